@@ -1,0 +1,60 @@
+package budget
+
+import (
+	"context"
+	"runtime"
+	"runtime/metrics"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+)
+
+const memoryPoll = 5 * time.Millisecond
+
+// DefaultMemory returns three quarters of the machine's memory, or of the
+// process's cgroup if that has less.
+var DefaultMemory = sync.OnceValue(func() int64 {
+	available := uint64(8 << 30) // a small laptop, if the system does not tell
+	if system, err := memlimit.FromSystem(); err == nil {
+		available = system
+	}
+	if group, err := memlimit.FromCgroup(); err == nil {
+		available = min(available, group)
+	}
+	return int64(available / 4 * 3)
+})
+
+// mapped is the memory that the process has from the operating system, outside Go's heap.
+var mapped atomic.Int64
+
+// Map records that bytes were taken from the operating system, or given back if negative.
+func Map(bytes int64) { mapped.Add(bytes) }
+
+// inUse returns the bytes that the process holds, garbage included.
+func inUse() int64 {
+	samples := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
+	metrics.Read(samples)
+	return int64(samples[0].Value.Uint64()+samples[1].Value.Uint64()) + mapped.Load()
+}
+
+// awaitExcess returns true once the process needs more than limit bytes, or false when ctx ends.
+func awaitExcess(ctx context.Context, limit int64) bool {
+	tick := time.NewTicker(memoryPoll)
+	defer tick.Stop()
+	for {
+		// The margin keeps work that is just under the limit from collecting all the time.
+		if inUse()-limit > limit/16 {
+			runtime.GC()
+			if inUse() > limit {
+				return true
+			}
+		}
+		select {
+		case <-ctx.Done():
+			return false
+		case <-tick.C:
+		}
+	}
+}
