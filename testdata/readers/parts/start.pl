@@ -1,0 +1,1 @@
+init(Ps) :- maplist(=(idle), Ps).
