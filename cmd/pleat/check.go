@@ -83,7 +83,7 @@ func (c *check) run(ctx context.Context, name string) (exit.Status, error) {
 	}
 	in, err := input.Read(name)
 	if err == nil {
-		err = outfile.Check(in.Paths(), c.pictures.html, c.pictures.dot)
+		err = outfile.Check(in.Paths(), outfile.Page(c.pictures.html), outfile.Graph(c.pictures.dot))
 	}
 	if err != nil {
 		return exit.BadInput, err

@@ -41,7 +41,7 @@ often each comes can change. The kernel checks every step. What the predicate de
 			}
 			in, err := input.Read(operands[0])
 			if err == nil {
-				err = outfile.Check(in.Paths(), *out)
+				err = outfile.Check(in.Paths(), outfile.Trace(*out))
 			}
 			if err != nil {
 				return exit.BadInput, err

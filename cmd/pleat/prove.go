@@ -49,7 +49,7 @@ type proving struct {
 func (p *proving) run(ctx context.Context, name string) (exit.Status, error) {
 	in, err := input.Read(name)
 	if err == nil {
-		err = outfile.Check(in.Paths(), p.trace, p.pictures.html, p.pictures.dot)
+		err = outfile.Check(in.Paths(), outfile.Trace(p.trace), outfile.Page(p.pictures.html), outfile.Graph(p.pictures.dot))
 	}
 	if err != nil {
 		return exit.BadInput, err

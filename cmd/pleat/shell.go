@@ -19,9 +19,7 @@ import (
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/cmd/pleat/internal/shell"
 	"github.com/pleat/pleat/engine"
-	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/transform/statement"
-	"github.com/pleat/pleat/transform/trace"
 )
 
 var shellCommand = command{
@@ -113,16 +111,11 @@ func (c *console) ask(ctx context.Context, goal string) error {
 
 // save replaces nothing but a trace, and in a pipe not even that after a failure.
 func (c *console) save(path string, steps io.WriterTo) error {
-	if err := outfile.Check(c.in.Paths(), path); err != nil {
+	if err := outfile.Check(c.in.Paths(), outfile.Trace(path)); err != nil {
 		return err
 	}
-	if outfile.HasContent(path) {
-		if !c.interactive && c.status != exit.Success && c.status != exit.Falsified {
-			return fmt.Errorf("%s is left as it was, since an earlier line failed", path)
-		}
-		if src, err := syntax.Open(path); err != nil || !trace.HasHeader(src) {
-			return fmt.Errorf("cannot write %s: it exists and is not a trace", path)
-		}
+	if outfile.HasContent(path) && !c.interactive && c.status != exit.Success && c.status != exit.Falsified {
+		return fmt.Errorf("%s is left as it was, since an earlier line failed", path)
 	}
 	return outfile.Replace(path, steps)
 }

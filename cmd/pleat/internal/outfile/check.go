@@ -1,21 +1,23 @@
 package outfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 )
 
-// Check refuses, before any long work, an output path that cannot be
-// written, is named twice, or is one of the inputs. An empty one is not asked for.
-func Check(inputs []string, paths ...string) error {
+// Check refuses, before any long work, an output that cannot be written, is named
+// twice, or would replace an input or a file of another kind.
+func Check(inputs []string, outputs ...Output) error {
 	named := map[string]bool{}
-	for _, path := range paths {
+	for _, o := range outputs {
+		path := o.path
 		if path == "" {
 			continue
 		}
-		if err := checkOne(path, inputs); err != nil {
+		if err := cmp.Or(checkPath(path, inputs), o.checkKind()); err != nil {
 			return err
 		}
 		whole, err := filepath.Abs(followLinks(path))
@@ -30,7 +32,7 @@ func Check(inputs []string, paths ...string) error {
 	return nil
 }
 
-func checkOne(path string, inputs []string) error {
+func checkPath(path string, inputs []string) error {
 	if path == "-" {
 		return errors.New("cannot write -: standard output carries the verdicts, so name a file")
 	}
@@ -51,7 +53,7 @@ func checkOne(path string, inputs []string) error {
 			return fmt.Errorf("cannot write %s: it is read-only", path)
 		}
 	}
-	f, _, err := createBeside(path)
+	f, _, err := createBeside(path, private)
 	if err != nil {
 		return err
 	}

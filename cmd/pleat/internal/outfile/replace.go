@@ -8,7 +8,20 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"sync"
 )
+
+const (
+	usual   os.FileMode = 0o666 // less the umask
+	private os.FileMode = 0o600
+)
+
+// writing is held, as a reader, while a temporary file exists.
+var writing sync.RWMutex
+
+// Settle waits for the files that are being replaced, and lets no other begin.
+// It is for a process that is about to exit in the midst of its work.
+func Settle() { writing.Lock() }
 
 // Replace writes a file all at once: a failure leaves what was there.
 func Replace(path string, content io.WriterTo) error {
@@ -22,13 +35,19 @@ func Replace(path string, content io.WriterTo) error {
 		_, err = content.WriteTo(f)
 		return errors.Join(err, f.Close())
 	}
-	f, target, err := createBeside(path)
+	permissions := usual
+	if exists { // others may not be meant to read it, and could keep an open file for later
+		permissions = private
+	}
+	writing.RLock()
+	defer writing.RUnlock()
+	f, target, err := createBeside(path, permissions)
 	if err != nil {
 		return err
 	}
 	defer os.Remove(f.Name())
 	if _, err = content.WriteTo(f); err == nil && exists {
-		err = f.Chmod(old.Mode().Perm())
+		err = inherit(f, old)
 	}
 	if err := errors.Join(err, f.Sync(), f.Close()); err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
@@ -38,10 +57,9 @@ func Replace(path string, content io.WriterTo) error {
 
 // createBeside makes a temporary file that can be renamed to target, which is
 // path with its links followed.
-func createBeside(path string) (f *os.File, target string, err error) {
+func createBeside(path string, permissions os.FileMode) (f *os.File, target string, err error) {
 	target = followLinks(path)
-	// Unlike os.CreateTemp, this gives a new file the user's usual permissions.
-	f, err = os.OpenFile(filepath.Join(filepath.Dir(target), ".pleat-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	f, err = os.OpenFile(filepath.Join(filepath.Dir(target), ".pleat-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, permissions)
 	if err != nil {
 		return nil, "", fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
 	}
