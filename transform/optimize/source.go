@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/graph"
 	"github.com/pleat/pleat/transform"
-	"github.com/pleat/pleat/transform/internal/calls"
 	"github.com/pleat/pleat/transform/internal/terms"
 )
 
@@ -51,7 +51,7 @@ func analyse(clauses []transform.Clause, root term.Functor, tabled map[term.Func
 		return called
 	}
 	var finished []*predicate
-	calls.Components(root, callees, func(members []term.Functor) {
+	graph.Components(root, callees, func(members []term.Functor) {
 		component := len(finished) + len(members)
 		for _, p := range members {
 			s.predicates[p].component, finished = component, append(finished, s.predicates[p])

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/transform/internal/calls"
+	"github.com/pleat/pleat/internal/graph"
 )
 
 // analyse loads pred and all that it calls, and finds their recursion.
@@ -20,7 +20,7 @@ func (p *program) analyse(pred *predicate) {
 		}
 		return fresh
 	}
-	calls.Components(pred, callees, func(members []*predicate) {
+	graph.Components(pred, callees, func(members []*predicate) {
 		for _, member := range members {
 			member.component = members[0]
 		}

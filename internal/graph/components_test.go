@@ -1,4 +1,4 @@
-package calls
+package graph
 
 import (
 	"strings"
