@@ -31,7 +31,7 @@ type Options struct {
 	// It must not use the engine.
 	Warn func(pos syntax.Pos, message string)
 	// Memory limits the engine's clauses, tables and stacks, in bytes. The
-	// default is three quarters of the machine's memory.
+	// default is three quarters of the machine's memory, or of its cgroup's.
 	Memory int64
 	// Why makes queries keep what [Rows.Why] and [Rows.Residual] need. They then
 	// run many times slower, in memory that grows with the calls that they make.

@@ -9,6 +9,7 @@ import (
 	"github.com/pleat/pleat/engine/internal/machine"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 )
 
 // An Exception is a Prolog exception that nothing caught.
@@ -28,7 +29,7 @@ func located(pos syntax.Pos, message string) string {
 }
 
 // ErrMemory is the cause of a [LimitError] when [Options.Memory] runs out.
-var ErrMemory = machine.ErrMemory
+var ErrMemory = budget.ErrMemory
 
 // A LimitError reports work that was stopped before it had a result.
 type LimitError struct {

@@ -7,20 +7,25 @@ import (
 	"time"
 
 	"github.com/pleat/pleat/engine"
+	"github.com/pleat/pleat/internal/budget"
 )
 
-func isLimit(err error) bool {
-	return errors.Is(err, engine.ErrMemory) || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)
+var isLimit = budget.IsLimit
+
+func (o Options) limits() budget.Limits {
+	if o.Memory == 0 {
+		return budget.Limits{Time: o.Timeout}
+	}
+	// With this room the engine's exact count comes first, and stops each run at the same state.
+	const room = 12 << 20
+	return budget.Limits{Time: o.Timeout, Memory: max(o.Memory, o.Memory+room)}
 }
 
 // timed runs work within the timeout, and turns a limit into the verdict Unknown.
 func (x *exploration) timed(ctx context.Context, work func(context.Context) (Result, error)) (Result, error) {
 	start := time.Now()
-	if x.Timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, x.Timeout)
-		defer cancel()
-	}
+	ctx, release := budget.Watch(ctx, x.limits())
+	defer release()
 	result, err := work(ctx)
 	if isLimit(err) {
 		result, err = Result{Verdict: Unknown, Reason: x.describeLimit(err)}, nil

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/transform/statement"
 )
 
@@ -44,11 +45,8 @@ func Sketch(ctx context.Context, file *statement.File, given []term.Term, extra 
 	}
 	e := engine.New(engine.Options{Output: io.Discard, ErrorOutput: io.Discard, Memory: opts.Engine.Memory})
 	defer e.Close()
-	if opts.Timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, opts.Timeout)
-		defer cancel()
-	}
+	ctx, release := budget.Watch(ctx, opts.limits())
+	defer release()
 	if err := m.load(ctx, e, &claimSet{}); err != nil && !isLimit(err) {
 		return nil, false, err
 	}

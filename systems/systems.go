@@ -24,8 +24,11 @@ import (
 type Options struct {
 	Size    *int          // the initial states are those of instance/2; if nil, of init/1
 	Timeout time.Duration // for each claim; zero for none
-	Jobs    int           // how many cores to use; zero for all. No result depends on it, unless the model has side effects.
-	Why     bool          // whether to justify each verdict
+	// Memory, if not zero, also ends a claim when the whole process holds more bytes than that.
+	// Engine.Memory counts only the clauses, tables, stacks and states.
+	Memory int64
+	Jobs   int  // how many cores to use; zero for all. No result depends on it, unless the model has side effects.
+	Why    bool // whether to justify each verdict
 	// Progress, if not nil, is called now and then while states are explored.
 	Progress func(Progress)
 	Engine   engine.Options

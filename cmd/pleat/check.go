@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/pleat/pleat/cmd/pleat/internal/exit"
+	"github.com/pleat/pleat/cmd/pleat/internal/guard"
 	"github.com/pleat/pleat/cmd/pleat/internal/input"
 	"github.com/pleat/pleat/cmd/pleat/internal/outfile"
 	"github.com/pleat/pleat/cmd/pleat/internal/report"
@@ -36,17 +37,18 @@ with a run that loops. In a run, ^^^ marks what a step changed; long states have
 	},
 	setup: func(flags *pflag.FlagSet) action {
 		var c check
-		size := flags.Int("size", 0, "check the instance with `N` processes")
+		var size number
+		flags.Var(&size, "size", "check the instance with `N` processes")
 		flags.StringVar(&c.claim, "claim", "", "check only the claim with this `NAME`")
 		flags.BoolVar(&c.explore, "explore", false, "check no claim; count the reachable states and transitions")
-		flags.IntVar(&c.jobs, "jobs", 0, "explore on `N` cores (default all)")
+		flags.Var(&c.jobs, "jobs", "explore on `N` cores (default all)")
 		flags.BoolVar(&c.why, "why", false, "justify each verdict, as a tree of subformulas in states")
 		flags.BoolVar(&c.clauses, "clauses", false, "check nothing; print the model and its properties as a tabled program")
 		c.pictures.declare(flags, "a small state graph, with the counterexample marked,")
 		c.declare(flags, "a claim")
 		return func(ctx context.Context, operands []string) (exit.Status, error) {
 			if flags.Changed("size") {
-				c.size = size
+				c.size = (*int)(&size)
 			}
 			return c.run(ctx, operands[0])
 		}
@@ -60,14 +62,14 @@ type check struct {
 	commonFlags
 	size                  *int
 	claim                 string
-	jobs                  int
+	jobs                  number
 	explore, why, clauses bool
 	pictures              pictures
 }
 
 func (c *check) validate() error {
 	switch {
-	case c.jobs < 0 || c.jobs > maxJobs:
+	case c.jobs > maxJobs:
 		return fmt.Errorf("pleat check: --jobs takes a number from 1 to %d, or 0 for all cores", maxJobs)
 	case c.explore && (c.claim != "" || c.why):
 		return errors.New("pleat check: --explore checks no claim, so it does not go with --claim or --why")
@@ -81,7 +83,7 @@ func (c *check) run(ctx context.Context, name string) (exit.Status, error) {
 	if err := c.validate(); err != nil {
 		return exit.BadInput, err
 	}
-	in, err := input.Read(name)
+	in, err := c.load(ctx, name)
 	if err == nil {
 		err = outfile.Check(in.Paths(), outfile.Page(c.pictures.html), outfile.Graph(c.pictures.dot))
 	}
@@ -94,7 +96,9 @@ func (c *check) run(ctx context.Context, name string) (exit.Status, error) {
 		}
 		return c.decide(ctx, in)
 	}
+	done := guard.Time(time.Duration(c.timeout))
 	program, err := systems.Clauses(in.File, c.claim, systems.Options{Size: c.size})
+	done()
 	if in.Model != nil {
 		program = "% A state is " + in.Model.Legend() + ".\n" + program
 	}
@@ -107,9 +111,9 @@ func (c *check) run(ctx context.Context, name string) (exit.Status, error) {
 func (c *check) decide(ctx context.Context, in input.Input) (exit.Status, error) {
 	progress := screen.NewProgress()
 	defer progress.Clear()
-	stderr := progress.Above(os.Stderr)
+	stderr := screen.Harmless(progress.Above(os.Stderr))
 	opts := systems.Options{
-		Size: c.size, Timeout: time.Duration(c.timeout), Jobs: c.jobs, Why: c.why,
+		Size: c.size, Timeout: time.Duration(c.timeout), Memory: int64(c.memory), Jobs: int(c.jobs), Why: c.why,
 		Engine: engine.Options{
 			Output: stderr, ErrorOutput: stderr, Memory: int64(c.memory),
 			Warn: func(at syntax.Pos, message string) { progress.Clear(); screen.Warn(at, message) },
@@ -123,7 +127,7 @@ func (c *check) decide(ctx context.Context, in input.Input) (exit.Status, error)
 		results = func(yield func(systems.Result, error) bool) { yield(systems.Explore(ctx, in.File, opts)) }
 	}
 	out := report.NewPrinter(c.json, in, c.claim)
-	for result, err := range results {
+	for result, err := range guard.Each(results, time.Duration(c.timeout)) {
 		r := report.Checked(result)
 		if progress.Clear(); err == nil {
 			err = out.Print(r)

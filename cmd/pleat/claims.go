@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/pleat/pleat/cmd/pleat/internal/exit"
-	"github.com/pleat/pleat/cmd/pleat/internal/input"
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/cmd/pleat/internal/show"
 	"github.com/pleat/pleat/transform/statement"
@@ -17,15 +16,16 @@ import (
 var claimsCommand = command{
 	name: "claims", operands: "FILE", least: 1, most: 1,
 	summary: "List the names of a file's properties and theorems",
-	details: "Each line is a name that --claim takes, so that a job runner can give each claim a job of its own.",
+	details: "Each line is a name that --claim takes, so that a job runner can give each claim a job of its own.\nWith --json each has its kind and position too.",
 	examples: []string{
 		"pleat claims german",
-		"pleat claims german | xargs -P 4 -I{} pleat prove german --claim {} --json",
+		"pleat claims german | xargs -d '\\n' -P 4 -I{} pleat prove german --claim={} --json",
 	},
 	setup: func(flags *pflag.FlagSet) action {
-		asJSON := flags.Bool("json", false, "print one JSON object a line, with the claim's kind and position")
-		return func(_ context.Context, operands []string) (exit.Status, error) {
-			in, err := input.Read(operands[0])
+		var common commonFlags
+		common.declare(flags, "the file")
+		return func(ctx context.Context, operands []string) (exit.Status, error) {
+			in, err := common.load(ctx, operands[0])
 			if err != nil {
 				return exit.BadInput, err
 			}
@@ -33,7 +33,7 @@ var claimsCommand = command{
 			if err != nil {
 				return exit.BadInput, err
 			}
-			return exit.Success, listClaims(claims, *asJSON)
+			return exit.Success, listClaims(claims, common.json)
 		}
 	},
 }

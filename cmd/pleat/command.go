@@ -1,16 +1,20 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/pleat/pleat/cmd/pleat/internal/exit"
+	"github.com/pleat/pleat/cmd/pleat/internal/guard"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/transform/statement"
 )
 
@@ -25,6 +29,7 @@ type command struct {
 	examples       []string
 	setup          func(*pflag.FlagSet) action // declares the flags
 	proves         bool
+	queries        bool // as well, so that it may need all the memory
 }
 
 // Proofs make much short-lived garbage on a small heap. Collecting less often
@@ -68,7 +73,24 @@ func (c command) run(ctx context.Context, args []string) (exit.Status, error) {
 	if c.proves {
 		debug.SetGCPercent(proofGCPercent)
 	}
-	return act(ctx, flags.Args())
+	if f := flags.Lookup("memory"); f != nil {
+		limit := f.Value.(*byteSize)
+		*limit = cmp.Or(*limit, c.defaultMemory())
+		guard.Memory(int64(*limit))
+	}
+	s, err := act(ctx, flags.Args())
+	if strict, _ := flags.GetBool("strict"); strict && err == nil && s == exit.Success && exit.Doubt() != "" {
+		fmt.Fprintf(os.Stderr, "pleat %s: undecided under --strict, since %s\n", c.name, exit.Doubt())
+		return exit.Undecided, nil
+	}
+	return s, err
+}
+
+func (c command) defaultMemory() byteSize {
+	if c.proves && !c.queries {
+		return byteSize(budget.ProofMemory())
+	}
+	return byteSize(budget.DefaultMemory())
 }
 
 // flagHint says what an unknown flag may have been meant as.

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/spf13/pflag"
+
+	"github.com/pleat/pleat/internal/budget"
 )
 
 // commonFlags are the flags of every command that does work.
@@ -20,8 +22,28 @@ type commonFlags struct {
 // declare adds the flags, with c's present values as their defaults.
 func (c *commonFlags) declare(flags *pflag.FlagSet, unit string) {
 	flags.BoolVar(&c.json, "json", false, "print one JSON object a line")
+	flags.Bool("strict", false, "exit with 3 instead of 0 after a warning, or a verdict that rests on an assumption")
 	flags.Var(&c.timeout, "timeout", "give up on "+unit+" after this `DURATION`, such as 20s or 5m; 0 for never")
 	flags.Var(&c.memory, "memory", "give up past this `SIZE` of memory, such as 512M or 4G")
+}
+
+func (c *commonFlags) limits() budget.Limits {
+	return budget.Limits{Time: time.Duration(c.timeout), Memory: int64(c.memory)}
+}
+
+// A number is a flag's whole number. It is decimal even with a leading zero, as `seq -w` writes it.
+type number int
+
+func (n *number) Type() string   { return "number" }
+func (n *number) String() string { return strconv.Itoa(int(*n)) }
+
+func (n *number) Set(text string) error {
+	value, err := strconv.Atoi(text)
+	if err != nil || value < 0 {
+		return errors.New("expected a whole number, 0 or more")
+	}
+	*n = number(value)
+	return nil
 }
 
 // A duration is a flag's time span that is not negative.

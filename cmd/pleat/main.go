@@ -9,13 +9,12 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/signal"
 	"runtime/debug"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/pleat/pleat/cmd/pleat/internal/exit"
+	"github.com/pleat/pleat/cmd/pleat/internal/guard"
 	"github.com/pleat/pleat/cmd/pleat/internal/input"
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/transform/statement"
@@ -27,8 +26,7 @@ var commands = []command{
 }
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	ctx := guard.Signals()
 	s, err := guarded(func() (exit.Status, error) { return dispatch(ctx, os.Args[1:]) })
 	if err != nil {
 		if s = exit.After(err); s != exit.BrokenPipe {
@@ -39,14 +37,14 @@ func main() {
 }
 
 // guarded turns a panic into an error, which has the stack only if that is asked for.
-func guarded(run func() (exit.Status, error)) (s exit.Status, err error) {
+func guarded[T any](run func() (T, error)) (result T, err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			more := "Please report it, with the input and what is printed with GOTRACEBACK=1 set."
 			if os.Getenv("GOTRACEBACK") != "" {
 				more = string(debug.Stack())
 			}
-			s, err = exit.BadInput, fmt.Errorf("pleat: internal error: %v\nThis is a fault in pleat. %s", fault, more)
+			err = fmt.Errorf("pleat: internal error: %v\nThis is a fault in pleat. %s", fault, more)
 		}
 	}()
 	return run()

@@ -62,9 +62,9 @@ func TestByteSize(t *testing.T) {
 func TestPanicBecomesAMessage(t *testing.T) {
 	for traceback, wantStack := range map[string]bool{"": false, "1": true} {
 		t.Setenv("GOTRACEBACK", traceback)
-		s, err := guarded(func() (exit.Status, error) { panic("a slip") })
-		if s != exit.BadInput || !strings.HasPrefix(err.Error(), "pleat: internal error: a slip\n") || strings.Contains(err.Error(), "goroutine") != wantStack {
-			t.Errorf("GOTRACEBACK=%s: got %d, %v", traceback, s, err)
+		_, err := guarded(func() (exit.Status, error) { panic("a slip") })
+		if exit.After(err) != exit.BadInput || !strings.HasPrefix(err.Error(), "pleat: internal error: a slip\n") || strings.Contains(err.Error(), "goroutine") != wantStack {
+			t.Errorf("GOTRACEBACK=%s: got %v", traceback, err)
 		}
 	}
 }

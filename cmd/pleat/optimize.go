@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/pleat/pleat/cmd/pleat/internal/exit"
-	"github.com/pleat/pleat/cmd/pleat/internal/input"
 	"github.com/pleat/pleat/cmd/pleat/internal/outfile"
 	"github.com/pleat/pleat/cmd/pleat/internal/report"
 	"github.com/pleat/pleat/cmd/pleat/internal/show"
@@ -39,7 +38,7 @@ often each comes can change. The kernel checks every step. What the predicate de
 			if err != nil {
 				return exit.BadInput, err
 			}
-			in, err := input.Read(operands[0])
+			in, err := common.load(ctx, operands[0])
 			if err == nil {
 				err = outfile.Check(in.Paths(), outfile.Trace(*out))
 			}

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/pleat/pleat/cmd/pleat/internal/exit"
-	"github.com/pleat/pleat/cmd/pleat/internal/input"
 	"github.com/pleat/pleat/cmd/pleat/internal/outfile"
 	"github.com/pleat/pleat/cmd/pleat/internal/report"
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
@@ -47,7 +46,7 @@ type proving struct {
 }
 
 func (p *proving) run(ctx context.Context, name string) (exit.Status, error) {
-	in, err := input.Read(name)
+	in, err := p.load(ctx, name)
 	if err == nil {
 		err = outfile.Check(in.Paths(), outfile.Trace(p.trace), outfile.Page(p.pictures.html), outfile.Graph(p.pictures.dot))
 	}

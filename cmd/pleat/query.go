@@ -14,11 +14,13 @@ import (
 	terminal "golang.org/x/term"
 
 	"github.com/pleat/pleat/cmd/pleat/internal/exit"
+	"github.com/pleat/pleat/cmd/pleat/internal/guard"
 	"github.com/pleat/pleat/cmd/pleat/internal/input"
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/cmd/pleat/internal/show"
 	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/internal/budget"
 )
 
 var queryCommand = command{
@@ -35,7 +37,7 @@ With no answer it prints "false" and exits with 1.`,
 	setup: func(flags *pflag.FlagSet) action {
 		var q query
 		flags.BoolVar(&q.count, "count", false, "print only the number of answers")
-		flags.Uint64Var(&q.limit, "limit", 0, "stop after `N` answers")
+		flags.Var(&q.limit, "limit", "stop after `N` answers")
 		flags.BoolVar(&q.why, "why", false, "print each answer's proof, or why there is none")
 		flags.BoolVar(&q.residual, "residual", false, "print the residual program behind each undefined answer")
 		q.declare(flags, "the query")
@@ -46,7 +48,7 @@ With no answer it prints "false" and exits with 1.`,
 type query struct {
 	commonFlags
 	count, why, residual bool
-	limit                uint64
+	limit                number
 }
 
 func (q *query) run(ctx context.Context, operands []string) (exit.Status, error) {
@@ -59,11 +61,8 @@ func (q *query) run(ctx context.Context, operands []string) (exit.Status, error)
 	if q.count && (q.why || q.residual) {
 		return exit.BadInput, errors.New("pleat query: --count prints no answer for --why or --residual to explain")
 	}
-	if q.timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, time.Duration(q.timeout))
-		defer cancel()
-	}
+	ctx, release := budget.Watch(ctx, q.limits())
+	defer release()
 	progress := screen.NewProgress()
 	defer progress.Clear()
 	buffer := bufio.NewWriterSize(os.Stdout, 1<<16)
@@ -79,9 +78,15 @@ func (q *query) run(ctx context.Context, operands []string) (exit.Status, error)
 		buffer.Flush() // to keep the two streams in order; the last Flush reports a failure
 		return os.Stderr.Write(text)
 	}))
+	answers := options.Output
+	if q.json { // standard output has nothing but JSON
+		options.Output = options.ErrorOutput
+	}
 	e := engine.New(options)
 	defer e.Close()
-	s, err := q.answer(ctx, e, options.Output, files, goal)
+	done := guard.Time(time.Duration(q.timeout))
+	s, err := q.answer(ctx, e, answers, files, goal)
+	done()
 	if halt, ok := errors.AsType[*engine.HaltError](err); ok {
 		s, err = exit.Status(halt.Status), nil
 	}
@@ -101,7 +106,7 @@ func (q *query) answer(ctx context.Context, e *engine.Engine, out io.Writer, fil
 	defer rows.Close()
 	printer := show.NewAnswers(out, e.Ops(), rows, show.Form{JSON: q.json, Count: q.count, Why: q.why, Residual: q.residual})
 	var answers uint64
-	for (q.limit == 0 || answers < q.limit) && rows.Next() {
+	for (q.limit == 0 || answers < uint64(q.limit)) && rows.Next() {
 		if answers++; q.count {
 			continue
 		}

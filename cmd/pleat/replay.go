@@ -33,7 +33,7 @@ breaks a rule) or "missing" (the trace does not decide it).`,
 		shown := flags.Bool("show", false, "print each step and the clauses that result, with their measures")
 		common.declare(flags, "the trace")
 		return func(ctx context.Context, operands []string) (exit.Status, error) {
-			in, err := input.Read(operands[0])
+			in, err := common.load(ctx, operands[0])
 			if err != nil {
 				return exit.BadInput, err
 			}

@@ -14,17 +14,19 @@ import (
 	terminal "golang.org/x/term"
 
 	"github.com/pleat/pleat/cmd/pleat/internal/exit"
+	"github.com/pleat/pleat/cmd/pleat/internal/guard"
 	"github.com/pleat/pleat/cmd/pleat/internal/input"
 	"github.com/pleat/pleat/cmd/pleat/internal/outfile"
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/cmd/pleat/internal/shell"
 	"github.com/pleat/pleat/engine"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/transform/statement"
 )
 
 var shellCommand = command{
 	name: "shell", operands: "[FILE]", most: 1,
-	proves:  true,
+	proves: true, queries: true,
 	summary: "Run queries, and prove or transform step by step, at a prompt",
 	details: `A line is a query (?- GOAL), a step of a trace, or a command such as auto, undo or save.
 Type "help" there for the list. From a pipe it prints no prompts, and the exit status tells how it went.`,
@@ -34,10 +36,10 @@ Type "help" there for the list. From a pipe it prints no prompts, and the exit s
 		"pleat shell lists.pl < steps.txt",
 	},
 	setup: func(flags *pflag.FlagSet) action {
-		c := &console{query: query{commonFlags: commonFlags{timeout: duration(time.Minute)}}}
-		flags.Uint64Var(&c.query.limit, "limit", 20, "stop a query after `N` answers; 0 for never")
+		c := &console{query: query{commonFlags: commonFlags{timeout: duration(time.Minute)}, limit: 20}}
+		flags.Var(&c.query.limit, "limit", "stop a query after `N` answers; 0 for never")
 		flags.Var(&c.query.timeout, "timeout", "give up on a query or a search after this `DURATION`; 0 for never")
-		flags.Var(&c.query.memory, "memory", "give up on a query past this `SIZE` of memory, such as 512M or 4G")
+		flags.Var(&c.query.memory, "memory", "give up on a query or a search past this `SIZE` of memory, such as 512M or 4G")
 		return c.run
 	},
 }
@@ -55,16 +57,17 @@ type console struct {
 
 func (c *console) run(ctx context.Context, operands []string) (exit.Status, error) {
 	c.interactive = terminal.IsTerminal(int(os.Stdin.Fd())) && terminal.IsTerminal(int(os.Stdout.Fd()))
-	c.engine = engine.New(engine.Options{Output: os.Stdout, ErrorOutput: os.Stderr, Memory: int64(c.query.memory), Warn: input.WarnOfClause})
+	c.engine = engine.New(engine.Options{Output: c.stream(os.Stdout), ErrorOutput: c.stream(os.Stderr), Memory: int64(c.query.memory), Warn: input.WarnOfClause})
 	defer c.engine.Close()
 	if err := c.load(ctx, operands); err != nil {
 		return exit.BadInput, err
 	}
 	c.shell = shell.New(c.in.File, shell.Options{
-		Out: screen.WriterFunc(c.print), Interactive: c.interactive, Timeout: time.Duration(c.query.timeout),
+		Out: screen.WriterFunc(c.print), Interactive: c.interactive, Limits: c.query.limits(),
 		Query: c.ask, Save: c.save,
 	})
 	if c.interactive {
+		guard.Dismiss()
 		return c.prompt(context.WithoutCancel(ctx)) // Ctrl-C is for one line, not for the shell
 	}
 	return c.pipe(ctx)
@@ -75,14 +78,26 @@ func (c *console) load(ctx context.Context, operands []string) (err error) {
 		c.in.File, err = statement.New("shell", nil, nil)
 		return err
 	}
-	if c.in, err = input.Read(operands[0]); err != nil {
+	if c.in, err = c.query.load(ctx, operands[0]); err != nil {
 		return err
 	}
+	ctx, release := budget.Watch(ctx, c.query.loadLimits())
+	defer release()
 	err = c.in.Consult(ctx, c.engine)
 	if _, halted := errors.AsType[*engine.HaltError](err); halted { // as a script's main goal does
 		return nil
 	}
 	return err
+}
+
+// stream is where a program writes. While its file is loaded, nobody has asked it to control the terminal.
+func (c *console) stream(w io.Writer) io.Writer {
+	return screen.WriterFunc(func(text []byte) (int, error) {
+		if c.shell == nil {
+			return screen.Harmless(w).Write(text)
+		}
+		return w.Write(text)
+	})
 }
 
 // print writes for the shell, whose lines have users' names in them. It keeps the first failure.
@@ -103,7 +118,7 @@ func (c *console) ask(ctx context.Context, goal string) error {
 	if err != nil {
 		return err
 	}
-	if c.status = c.status.And(s); s == exit.Success && answers == c.query.limit {
+	if c.status = c.status.And(s); s == exit.Success && answers == uint64(c.query.limit) {
 		fmt.Fprintf(os.Stderr, "%% stopped after %s; --limit changes that\n", screen.Count(answers, "answer"))
 	}
 	return nil
@@ -145,20 +160,3 @@ func (c *console) report(err error) (quit bool) {
 
 // inputName stands for standard input in positions.
 const inputName = "stdin"
-
-// await returns what next does, unless ctx ends first: a read cannot be interrupted.
-func await(ctx context.Context, next func() (string, error)) (string, error) {
-	var line string
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		line, err = next()
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return line, err
-	case <-ctx.Done():
-		return "", ctx.Err()
-	}
-}

@@ -36,9 +36,7 @@ func Watch(parent context.Context, limits Limits) (ctx context.Context, release 
 	ctx, cancel := context.WithCancelCause(parent)
 	var timers []*time.Timer
 	if limits.Time > 0 {
-		timers = append(timers, time.AfterFunc(limits.Time, func() {
-			cancel(&stop{fmt.Sprintf("the time limit of %s was reached", limits.Time), []error{context.DeadlineExceeded}})
-		}))
+		timers = append(timers, time.AfterFunc(limits.Time, func() { cancel(OutOfTime(limits.Time)) }))
 	}
 	if limits.Memory > 0 {
 		// Most work ends before the first look at the heap, and needs no goroutine.
@@ -54,6 +52,11 @@ func Watch(parent context.Context, limits Limits) (ctx context.Context, release 
 		}
 		cancel(nil)
 	}
+}
+
+// OutOfTime returns the error of work that needs longer than limit.
+func OutOfTime(limit time.Duration) error {
+	return &stop{fmt.Sprintf("the time limit of %s was reached", limit), []error{context.DeadlineExceeded}}
 }
 
 // OutOfMemory returns the error of work that needs more than limit bytes.
@@ -75,6 +78,19 @@ func Err(ctx context.Context) error {
 		return &stop{"the deadline passed", []error{err}}
 	}
 	return &stop{"interrupted", []error{err}}
+}
+
+// Cause is [Err] without the words: nil, [ErrMemory], or one of the context's two errors.
+func Cause(ctx context.Context) error {
+	if ctx.Err() == nil {
+		return nil
+	}
+	for _, cause := range []error{ErrMemory, context.DeadlineExceeded} {
+		if errors.Is(context.Cause(ctx), cause) {
+			return cause
+		}
+	}
+	return ctx.Err()
 }
 
 // IsLimit reports whether err ended work at a limit on time or memory, or on request.

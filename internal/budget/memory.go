@@ -13,8 +13,8 @@ import (
 
 const memoryPoll = 5 * time.Millisecond
 
-// DefaultMemory returns three quarters of the machine's memory, or of the
-// process's cgroup if that has less.
+// DefaultMemory returns three quarters of the machine's memory, or of what
+// the process's cgroup or a cap on its address space leaves, if that is less.
 var DefaultMemory = sync.OnceValue(func() int64 {
 	available := uint64(8 << 30) // a small laptop, if the system does not tell
 	if system, err := memlimit.FromSystem(); err == nil {
@@ -23,8 +23,15 @@ var DefaultMemory = sync.OnceValue(func() int64 {
 	if group, err := memlimit.FromCgroup(); err == nil {
 		available = min(available, group)
 	}
+	if space, capped := AddressSpace(); capped {
+		const runtimeReserves = 3 << 29 // addresses that Go sets aside and hardly uses
+		available = min(available, space-min(runtimeReserves, space/4*3))
+	}
 	return int64(available / 4 * 3)
 })
+
+// ProofMemory is the default for proofs. A search that needs more will hardly succeed.
+func ProofMemory() int64 { return min(4<<30, DefaultMemory()) }
 
 // mapped is the memory that the process has from the operating system, outside Go's heap.
 var mapped atomic.Int64

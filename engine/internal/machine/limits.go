@@ -1,20 +1,16 @@
 package machine
 
 import (
-	"errors"
-
 	"github.com/pleat/pleat/engine/internal/memory"
 	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/internal/budget"
 )
 
 // How a query is stopped: by its context, by its budget, or by a cycle.
 
-// ErrMemory is the cause of a [Stopped] that ran out of memory.
-var ErrMemory = errors.New("out of memory")
-
 // Stopped reports a query that reached a limit.
 type Stopped struct {
-	Cause  error // ErrMemory, or the context's error
+	Cause  error // budget.ErrMemory, or the context's error
 	Tables []TableSize
 	Stacks int64 // bytes
 	Pos    syntax.Pos
@@ -40,7 +36,7 @@ func (m *Machine) protect(f func()) (err error) {
 		case raised:
 			err = m.thrown(r)
 		case memory.Exhausted:
-			err = m.stopped(ErrMemory)
+			err = m.stopped(budget.ErrMemory)
 		case fatal:
 			err = r.error
 		default:
@@ -57,7 +53,7 @@ func (m *Machine) stopped(cause error) *Stopped {
 
 // poll stops the query if its context has ended.
 func (m *Machine) poll() {
-	if err := m.ctx.Err(); err != nil {
+	if err := budget.Cause(m.ctx); err != nil {
 		panic(fatal{m.stopped(err)})
 	}
 }
@@ -75,6 +71,7 @@ func (m *Machine) attend(n int, site word) bool {
 	if m.fuel < 0 {
 		m.fuel, m.calls = pollEvery, m.calls+pollEvery
 		m.poll()
+		m.afford(0) // the trail can grow while the heap does not
 		if m.Progress != nil {
 			m.Progress()
 		}

@@ -92,7 +92,7 @@ func (m *Machine) create() {
 		m.atoms, m.store = newAtomTable(m.budget), newStore(m.budget)
 	}
 	m.heap, m.frames, m.choices = memory.NewRegion(m.budget), memory.NewRegion(m.budget), memory.NewRegion(m.budget)
-	m.trail = memory.NewRegion(memory.NewBudget(m.budget.Limit()))
+	m.trail = memory.NewRegion(m.budget.Spare())
 	m.tr = word(m.trail.Base)
 	m.growHeap(word(m.heap.Base))
 	m.choices.Grow(m.choices.Base + uintptr(choiceSize))

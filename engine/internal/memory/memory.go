@@ -12,6 +12,8 @@ package memory
 import (
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/pleat/pleat/internal/budget"
 )
 
 // Exhausted is the value of the panic that reports a spent [Budget] or a
@@ -23,16 +25,20 @@ type Exhausted struct{}
 type Budget struct {
 	limit int64
 	used  atomic.Int64
+	spare bool
 }
 
-// NewBudget returns a budget of limit bytes, or for 0 one of three quarters of
-// the machine's memory.
+// NewBudget returns a budget of limit bytes, or for 0 one of [budget.DefaultMemory].
 func NewBudget(limit int64) *Budget {
 	if limit <= 0 {
-		limit = physical() / 4 * 3
+		limit = budget.DefaultMemory()
 	}
 	return &Budget{limit: limit}
 }
+
+// Spare returns a budget of the same size for memory that is mostly never
+// touched, and so does not count as the process's.
+func (b *Budget) Spare() *Budget { return &Budget{limit: b.limit, spare: true} }
 
 // Limit returns the size of the budget in bytes.
 func (b *Budget) Limit() int64 { return b.limit }
@@ -43,15 +49,34 @@ func (b *Budget) Used() int64 { return b.used.Load() }
 // Charge spends n bytes, or panics with [Exhausted].
 func (b *Budget) Charge(n uintptr) {
 	if b.used.Add(int64(n)) > b.limit {
-		b.refuse(n)
+		b.Refund(n)
+		panic(Exhausted{})
 	}
 }
 
 // Refund gives back n bytes.
 func (b *Budget) Refund(n uintptr) { b.used.Add(-int64(n)) }
 
+// chargeMapping is Charge for memory outside Go's heap, of which the process keeps count.
+func (b *Budget) chargeMapping(n uintptr) {
+	b.Charge(n)
+	b.noteMapping(int64(n))
+}
+
+func (b *Budget) refundMapping(n uintptr) {
+	b.Refund(n)
+	b.noteMapping(-int64(n))
+}
+
+func (b *Budget) noteMapping(bytes int64) {
+	if !b.spare {
+		budget.Map(bytes)
+	}
+}
+
+// refuse undoes chargeMapping when the operating system has said no.
 func (b *Budget) refuse(charged uintptr) {
-	b.Refund(charged)
+	b.refundMapping(charged)
 	panic(Exhausted{})
 }
 

@@ -67,13 +67,13 @@ func (p *Pool) Free(block, n uintptr) {
 func (p *Pool) enlarge(block, old, n uintptr) uintptr {
 	if old >= largeBlock {
 		from, to := p.mappings[block], roundUp(n, granule)
-		p.budget.Charge(to - from)
+		p.budget.chargeMapping(to - from)
 		if moved := remap(block, from, to); moved != 0 {
 			delete(p.mappings, block)
 			p.record(moved, to)
 			return moved
 		}
-		p.budget.Refund(to - from)
+		p.budget.refundMapping(to - from)
 	}
 	moved := p.Alloc(n)
 	copy(Slice[byte](moved, int(old)), Slice[byte](block, int(old)))
@@ -83,7 +83,7 @@ func (p *Pool) enlarge(block, old, n uintptr) uintptr {
 
 func (p *Pool) mapBlock(n uintptr) uintptr {
 	n = roundUp(n, granule)
-	p.budget.Charge(n)
+	p.budget.chargeMapping(n)
 	block := allocate(n)
 	if block == 0 {
 		p.budget.refuse(n)
@@ -101,7 +101,7 @@ func (p *Pool) record(block, n uintptr) {
 
 func (p *Pool) unmap(block uintptr) {
 	release(block, p.mappings[block])
-	p.budget.Refund(p.mappings[block])
+	p.budget.refundMapping(p.mappings[block])
 	delete(p.mappings, block)
 }
 

@@ -1,6 +1,6 @@
 package memory
 
-import "sync/atomic"
+import "github.com/pleat/pleat/internal/budget"
 
 // maxRegion lets a 32-bit number of words address any part of a region.
 const maxRegion = 32<<30 - hugePage
@@ -13,34 +13,21 @@ type Region struct {
 	unreserved bool
 }
 
-// A cap on address space, as by ulimit -v, counts reservations as if they were
-// used. A region then reserves nothing, and grows into one of many vacant lots
-// far from where the system puts other mappings.
-const (
-	firstLot = 1 << 44
-	lots     = 2048
-)
-
-var lotsTaken atomic.Uint64
-
 // NewRegion sets addresses aside for as much as the budget could pay for.
 func NewRegion(b *Budget) Region {
 	r := Region{size: roundUp(uintptr(min(b.limit, maxRegion)), hugePage), budget: b}
-	if !addressSpaceCapped() {
+	if _, capped := budget.AddressSpace(); !capped {
 		r.Base = reserve(r.size)
 	}
-	for try := 0; r.Base == 0; try++ {
-		lot := uintptr(firstLot + lotsTaken.Add(1)%lots*(maxRegion+hugePage))
-		b.Charge(granule)
-		if allocateAt(lot, granule) {
-			r.Base, r.End, r.unreserved = lot, lot+granule, true
-			return r
-		}
-		if b.Refund(granule); try == lots {
-			panic(Exhausted{})
-		}
+	if r.Base != 0 {
+		r.End = r.Base
+		return r
 	}
-	r.End = r.Base
+	b.chargeMapping(granule)
+	if r.Base = takeLot(); r.Base == 0 {
+		b.refuse(granule)
+	}
+	r.End, r.unreserved = r.Base+granule, true
 	return r
 }
 
@@ -55,7 +42,7 @@ func (r *Region) Grow(end uintptr) {
 		want = roundUp(r.Base+want, hugePage) - r.Base
 	}
 	want = min(want, max(r.size, end-r.Base))
-	r.budget.Charge(want - used)
+	r.budget.chargeMapping(want - used)
 	extend := commit
 	if r.unreserved {
 		extend = allocateAt
@@ -77,9 +64,10 @@ func (r *Region) Free() {
 	if r.Base != 0 {
 		if r.unreserved {
 			r.size = r.Size()
+			defer vacateLot(r.Base)
 		}
 		release(r.Base, r.size)
-		r.budget.Refund(r.Size())
+		r.budget.refundMapping(r.Size())
 		*r = Region{}
 	}
 }

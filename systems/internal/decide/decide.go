@@ -13,6 +13,7 @@ package decide
 import (
 	"context"
 
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems/internal/buchi"
 	"github.com/pleat/pleat/systems/internal/formula"
 	"github.com/pleat/pleat/systems/internal/graph"
@@ -86,7 +87,7 @@ func recoverLimit(err *error) {
 
 func (c *Checker) tick() {
 	if c.ticks++; c.ticks == 0 && c.ctx.Err() != nil {
-		panic(limit{c.ctx.Err()})
+		panic(limit{budget.Cause(c.ctx)})
 	}
 }
 

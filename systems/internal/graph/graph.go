@@ -54,6 +54,8 @@ type Graph struct {
 
 	depth, levelEnd int
 	reserved        int64
+	bytesEach       int // what the last block took for each of its states
+	paidBytes       int // for the table's chunks
 }
 
 // New returns a graph with no state, for the program in e.
@@ -76,12 +78,15 @@ func (g *Graph) AddInitial(t term.Term) error {
 	if err != nil {
 		return err
 	}
+	if err := g.roomForStates(1, len(packed)); err != nil {
+		return err
+	}
 	if s, isNew := g.states.add(packed, g.states.hash(packed)); isNew {
 		g.parents = append(g.parents, s)
 		g.initial++
 		g.levelEnd++
 	}
-	return g.account()
+	return nil
 }
 
 // Initial returns the number of initial states, which come first.
@@ -129,38 +134,4 @@ func (g *Graph) PathTo(s State) []State {
 	}
 	slices.Reverse(path)
 	return path
-}
-
-// Bytes returns the memory that the graph holds.
-func (g *Graph) Bytes() int64 { return g.reserved }
-
-// account charges the engine's limit for what the graph has grown by, and for
-// the predecessors that go with its transitions.
-func (g *Graph) account() error {
-	edges := cap(g.forward.first) + cap(g.forward.states) + cap(g.forward.actions)
-	bytes := int64(g.states.bytes() + cap(g.labels) + 4*(cap(g.parents)+2*edges))
-	if bytes == g.reserved {
-		return nil
-	}
-	err := g.workers[0].Reserve(bytes - g.reserved)
-	if err == nil {
-		g.reserved = bytes
-	}
-	return err
-}
-
-// Afford returns an error unless the memory limit has room for some bytes of passing use.
-func (g *Graph) Afford(bytes int) error {
-	if err := g.workers[0].Reserve(int64(bytes)); err != nil {
-		return err
-	}
-	return g.workers[0].Reserve(-int64(bytes))
-}
-
-// roomFor doubles a slice where append would add a quarter, which leaves less garbage.
-func roomFor[T any](s []T, n int) []T {
-	if len(s)+n <= cap(s) {
-		return s
-	}
-	return append(make([]T, 0, 2*len(s)+n), s...)
 }

@@ -6,8 +6,10 @@ import (
 	"math"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/pleat/pleat/engine"
+	"github.com/pleat/pleat/internal/budget"
 )
 
 const (
@@ -15,6 +17,10 @@ const (
 	// A round is an eighth of what has been expanded, so that a search that stops
 	// at the first bad state goes little beyond it, but no more than maxRound.
 	maxRound = 256 * blockSize
+	// Where states are large or have many successors, a round is shorter, so that
+	// its blocks hold about roundBytes.
+	roundBytes = 24 << 20
+	minRound   = 4 * blockSize
 )
 
 // A StateError is the failure of the model's clauses in one state.
@@ -29,7 +35,7 @@ func (e *StateError) Unwrap() error { return e.Err }
 // Step explores further. The first only labels the initial states. If it fails,
 // what was found before the failure, in breadth-first order, is in the graph.
 func (g *Graph) Step(ctx context.Context) error {
-	if err := ctx.Err(); err != nil {
+	if err := budget.Cause(ctx); err != nil {
 		return err
 	}
 	var failure error
@@ -37,18 +43,20 @@ func (g *Graph) Step(ctx context.Context) error {
 		if g.states.len() > maxStates || len(g.forward.states) > math.MaxUint32/2 {
 			return engine.ErrMemory
 		}
-		end := min(g.states.len(), g.expanded+min(1+g.expanded/8, maxRound))
+		end := min(g.states.len(), g.expanded+min(1+g.expanded/8, maxRound, max(minRound, roundBytes/(1+g.bytesEach))))
 		blocks, err := g.each(g.expanded, end, func(w *worker, b *block) { w.expand(ctx, b) })
 		for i := 0; i < len(blocks) && failure == nil; i++ {
-			g.merge(blocks[i])
-			failure = blocks[i].err
+			if failure = g.makeRoom(blocks[i]); failure == nil {
+				g.merge(blocks[i])
+				failure = blocks[i].err
+			}
 		}
 		if err != nil {
 			return err
 		}
 	}
 	// A failure to label comes first: its state was found before the other failure.
-	return cmp.Or(g.label(ctx), failure, g.account())
+	return cmp.Or(g.label(ctx), failure)
 }
 
 // each shares the states in [from, to) among the workers, in blocks.
@@ -108,12 +116,13 @@ func (g *Graph) merge(b *block) {
 			g.depth, g.levelEnd = g.depth+1, g.states.len()
 		}
 		if e.to, isNew = g.states.add(b.packed(e), e.hash); isNew {
-			g.parents = append(roomFor(g.parents, 1), e.from)
+			g.parents = append(g.parents, e.from)
 		}
 	}
 	for _, clause := range b.fired {
 		g.fired[clause] = true
 	}
+	g.bytesEach = (len(b.data) + len(b.edges)*int(unsafe.Sizeof(edge{}))) / max(1, b.to-b.from)
 	g.expanded, g.transitions = b.to, g.transitions+int64(len(b.edges))
 	for _, s := range b.deadlocks {
 		g.setLabel(g.config.AtomCount, s)
@@ -122,13 +131,12 @@ func (g *Graph) merge(b *block) {
 		return
 	}
 	f := &g.forward
-	f.first, f.states = roomFor(f.first, len(b.ends)), roomFor(f.states, len(b.edges))
 	for _, end := range b.ends {
 		f.first = append(f.first, uint32(len(f.states))+end)
 	}
 	for i := range b.edges {
 		if f.states = append(f.states, b.edges[i].to); g.config.Actions {
-			f.actions = append(roomFor(f.actions, 1), b.edges[i].actions)
+			f.actions = append(f.actions, b.edges[i].actions)
 		}
 	}
 }
@@ -138,7 +146,7 @@ func (g *Graph) setLabel(bit int, s State) { g.labels[int(s)*g.stride+bit/8] |= 
 // label evaluates the state predicates in the new states.
 func (g *Graph) label(ctx context.Context) error {
 	n := g.states.len()
-	g.labels = roomFor(g.labels, n*g.stride-len(g.labels))[:n*g.stride]
+	g.labels = g.labels[:n*g.stride]
 	for g.config.AtomCount > 0 && g.labelled < n {
 		blocks, err := g.each(g.labelled, min(n, g.labelled+4*maxRound), func(w *worker, b *block) { w.label(ctx, b) })
 		for i := 0; i < len(blocks) && err == nil; i++ {

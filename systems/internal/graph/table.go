@@ -30,8 +30,7 @@ func newTable() table {
 	return table{seed: maphash.MakeSeed(), slots: make([]uint64, 1<<8), shift: 32 - 8}
 }
 
-func (t *table) len() int   { return len(t.places) }
-func (t *table) bytes() int { return 8*(len(t.slots)+cap(t.places)) + len(t.chunks)<<chunkBits }
+func (t *table) len() int { return len(t.places) }
 
 func (t *table) hash(packed []byte) uint32 { return uint32(maphash.Bytes(t.seed, packed)) }
 
@@ -66,6 +65,7 @@ func (t *table) find(packed []byte, hash uint32) (State, *uint64) {
 	}
 }
 
+// add needs room that [Graph.roomForStates] has made.
 func (t *table) add(packed []byte, hash uint32) (s State, isNew bool) {
 	s, slot := t.find(packed, hash)
 	if s != absent {
@@ -76,13 +76,22 @@ func (t *table) add(packed []byte, hash uint32) (s State, isNew bool) {
 		t.chunks, last = append(t.chunks, make([]byte, 0, 1<<chunkBits)), last+1
 	}
 	s = State(t.len())
-	t.places = append(roomFor(t.places, 1), (place(last)<<chunkBits|place(len(t.chunks[last])))<<chunkBits|place(len(packed)))
+	t.places = append(t.places, (place(last)<<chunkBits|place(len(t.chunks[last])))<<chunkBits|place(len(packed)))
 	t.chunks[last] = append(t.chunks[last], packed...)
-	if *slot = uint64(hash)<<32 | uint64(s+1); t.len() > len(t.slots)/4*3 && t.shift > 0 {
-		t.grow()
-	}
+	*slot = uint64(hash)<<32 | uint64(s+1)
 	return s, true
 }
+
+// packedBytes returns the size of the chunks, less what is still free in the last.
+func (t *table) packedBytes() int {
+	if last := len(t.chunks) - 1; last >= 0 {
+		return last<<chunkBits + len(t.chunks[last])
+	}
+	return 0
+}
+
+// crowded reports whether the slots are too few for n more states.
+func (t *table) crowded(n int) bool { return t.len()+n > len(t.slots)/4*3 && t.shift > 0 }
 
 func (t *table) grow() {
 	old := t.slots

@@ -2,11 +2,10 @@
 package exit
 
 import (
-	"context"
 	"errors"
 	"syscall"
 
-	"github.com/pleat/pleat/engine"
+	"github.com/pleat/pleat/internal/budget"
 )
 
 // A Status is what the process exits with.
@@ -34,11 +33,10 @@ func (s Status) And(t Status) Status {
 
 // After returns the status of a run that an error ended.
 func After(err error) Status {
-	_, limit := errors.AsType[*engine.LimitError](err)
 	switch {
 	case errors.Is(err, syscall.EPIPE):
 		return BrokenPipe
-	case limit || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded):
+	case budget.IsLimit(err):
 		return Undecided
 	}
 	return BadInput

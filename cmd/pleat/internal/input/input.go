@@ -3,60 +3,16 @@ package input
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/engine/syntax"
-	"github.com/pleat/pleat/protocols"
 	"github.com/pleat/pleat/systems/cubicle"
 	"github.com/pleat/pleat/transform/horn"
 	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/trace"
 )
-
-// Open reads the file with that path, or else the bundled protocol with that name.
-func Open(name string) (syntax.Source, error) {
-	src, err := syntax.Open(name)
-	if err == nil {
-		return src, nil
-	}
-	if bundled, ok := protocols.Source(name); ok && !errors.Is(err, fs.ErrPermission) {
-		return bundled, nil
-	}
-	if !errors.Is(err, fs.ErrNotExist) {
-		return src, err
-	}
-	return src, fmt.Errorf("%s: no such file or bundled protocol%s", name, statement.Suggest(name, append(neighbours(name), protocols.Names()...)))
-}
-
-// OpenTrace reads the trace with that path.
-func OpenTrace(path string) (syntax.Source, error) {
-	src, err := syntax.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		err = fmt.Errorf("%s: no such file%s", path, statement.Suggest(path, neighbours(path)))
-	}
-	return src, err
-}
-
-// neighbours lists what a path may be a misspelling of.
-func neighbours(path string) (paths []string) {
-	entries, _ := os.ReadDir(filepath.Dir(path))
-	for _, e := range entries {
-		paths = append(paths, filepath.Join(filepath.Dir(path), e.Name()))
-	}
-	return paths
-}
-
-func extension(name string) string { return strings.ToLower(filepath.Ext(name)) }
-
-// translated reports whether a file's clauses come from an importer.
-func translated(name string) bool { return extension(name) == ".cub" || extension(name) == ".smt2" }
 
 // An Input is a program and its claims.
 type Input struct {
@@ -66,11 +22,17 @@ type Input struct {
 }
 
 // Read opens a file of any kind, and reads its clauses and claims.
-func Read(name string) (in Input, err error) {
-	if in.Source, err = Open(name); err != nil {
-		return in, err
+func Read(name string) (Input, error) {
+	src, err := Open(name)
+	if err != nil {
+		return Input{}, err
 	}
-	switch extension(name) {
+	return read(src)
+}
+
+func read(src syntax.Source) (in Input, err error) {
+	in.Source = src
+	switch extension(src.Name) {
 	case ".smt2":
 		in.File, err = horn.Read(in.Source)
 	case ".cub":
@@ -105,10 +67,8 @@ func (in Input) Sources() ([]syntax.Source, error) {
 // Consult loads a file of any kind into an engine.
 func Consult(ctx context.Context, e *engine.Engine, name string) (err error) {
 	var in Input
-	if translated(name) {
-		in, err = Read(name)
-	} else {
-		in.Source, err = Open(name)
+	if in.Source, err = Open(name); err == nil && translated(in.Source.Name) {
+		in, err = read(in.Source)
 	}
 	if err != nil {
 		return err

@@ -85,6 +85,9 @@ func (p *Printer) Reject() { p.status = exit.BadInput }
 // Print prints a verdict and its evidence.
 func (p *Printer) Print(r Claim) error {
 	p.count(r.Verdict, r.Reason)
+	if r.proofCounts != nil && len(r.Basis) > 0 {
+		exit.NoteAssumption()
+	}
 	if r.Verdict != "explored" {
 		p.claims++
 	}

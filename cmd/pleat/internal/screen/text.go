@@ -3,6 +3,7 @@ package screen
 
 import (
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
 	"unicode"
@@ -30,6 +31,14 @@ func PrintableLines(text string) string {
 		lines[i] = Printable(line)
 	}
 	return strings.Join(lines, "\n")
+}
+
+// Harmless returns a writer that passes text on to w as [PrintableLines] gives it.
+func Harmless(w io.Writer) io.Writer {
+	return WriterFunc(func(text []byte) (int, error) {
+		_, err := io.WriteString(w, PrintableLines(string(text)))
+		return len(text), err
+	})
 }
 
 // Columns returns the width of some text on a terminal.

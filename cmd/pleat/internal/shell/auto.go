@@ -9,6 +9,7 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems/invariant"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
@@ -133,7 +134,7 @@ func (s *Shell) instance(bindings []transform.Binding) string {
 func (s *Shell) gaveUp(ctx context.Context, subject string, found theorem.Outcome, err error) error {
 	why := found.Reason
 	if ctx.Err() != nil {
-		why = context.Cause(ctx).Error()
+		why = budget.Err(ctx).Error()
 	} else if err != nil {
 		why = "the search failed: " + err.Error()
 	}

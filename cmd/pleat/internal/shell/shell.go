@@ -13,10 +13,10 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/trace"
 )
@@ -31,7 +31,7 @@ var (
 type Options struct {
 	Out         io.Writer
 	Interactive bool                                         // a person types, so an empty line ends a definition
-	Timeout     time.Duration                                // for one query or search; zero for none
+	Limits      budget.Limits                                // for one query or search
 	Query       func(ctx context.Context, goal string) error // ErrQuit if the goal halts
 	Save        func(path string, trace io.WriterTo) error
 }
@@ -133,10 +133,7 @@ func unknown(r request) error {
 }
 
 func (s *Shell) limit(ctx context.Context) (context.Context, context.CancelFunc) {
-	if s.Timeout == 0 {
-		return context.WithCancel(ctx)
-	}
-	return context.WithTimeoutCause(ctx, s.Timeout, fmt.Errorf("the time limit of %s was reached", s.Timeout))
+	return budget.Watch(ctx, s.Limits)
 }
 
 func (s *Shell) query(ctx context.Context, r request, goal string) error {

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/pleat/pleat/engine"
+	"github.com/pleat/pleat/internal/budget"
 )
 
 // maxTreeDepth bounds the indentation, so that a tree's text is linear in its steps.
@@ -34,7 +35,7 @@ func (w *walker[S]) walk(ctx context.Context, out io.Writer, roots []S, write fu
 		_, seen := w.ids[s]
 		switch {
 		case ctx.Err() != nil:
-			return &engine.LimitError{Cause: ctx.Err()}
+			return &engine.LimitError{Cause: budget.Cause(ctx)}
 		case len(w.reasons(s)) == 0:
 			return write(s, at)
 		case seen:

@@ -1,0 +1,73 @@
+package input
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/protocols"
+	"github.com/pleat/pleat/transform/statement"
+)
+
+// Open reads the file with that path, or the one that has an extension as well,
+// or else the bundled protocol with that name.
+func Open(name string) (syntax.Source, error) {
+	_, err := os.Lstat(name)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) || err == nil && !isFolder(name) {
+		return syntax.Open(name)
+	}
+	meant := slices.DeleteFunc(modelsIn(filepath.Dir(name)), func(path string) bool {
+		return !strings.EqualFold(strings.TrimSuffix(path, filepath.Ext(path)), filepath.Clean(name))
+	})
+	bundled, isBundled := protocols.Source(name)
+	switch {
+	case len(meant) == 1 && strings.HasPrefix(meant[0], filepath.Clean(name)):
+		return syntax.Open(meant[0])
+	case len(meant) > 0:
+		return syntax.Source{}, fmt.Errorf("%s: no such file; did you mean %s?", name, strings.Join(meant, " or "))
+	case isBundled && len(modelsIn(name)) == 0:
+		return bundled, nil
+	case err == nil:
+		return syntax.Source{}, fmt.Errorf("%s: this is a folder; name a file in it", name)
+	}
+	return syntax.Source{}, fmt.Errorf("%s: no such file or bundled protocol%s", name, statement.Suggest(name, append(entries(filepath.Dir(name)), protocols.Names()...)))
+}
+
+// OpenTrace reads the trace with that path.
+func OpenTrace(path string) (syntax.Source, error) {
+	src, err := syntax.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("%s: no such file%s", path, statement.Suggest(path, entries(filepath.Dir(path))))
+	}
+	return src, err
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// entries lists the paths of what is in a folder, if it is one.
+func entries(folder string) (paths []string) {
+	found, _ := os.ReadDir(folder)
+	for _, e := range found {
+		paths = append(paths, filepath.Join(folder, e.Name()))
+	}
+	return paths
+}
+
+func modelsIn(folder string) []string {
+	return slices.DeleteFunc(entries(folder), func(path string) bool {
+		return !translated(path) && !slices.Contains([]string{".pl", ".prolog", ".pro", ".p"}, extension(path))
+	})
+}
+
+func extension(name string) string { return strings.ToLower(filepath.Ext(name)) }
+
+// translated reports whether a file's clauses come from an importer.
+func translated(name string) bool { return extension(name) == ".cub" || extension(name) == ".smt2" }

@@ -1,0 +1,48 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/pleat/pleat/cmd/pleat/internal/input"
+	"github.com/pleat/pleat/internal/budget"
+)
+
+// loadLimits gives loading a share of time of its own. A small file is read under
+// the shortest timeout, so that each claim gets its verdict.
+func (c *commonFlags) loadLimits() budget.Limits {
+	limits := c.limits()
+	if limits.Time > 0 {
+		limits.Time = max(limits.Time, 500*time.Millisecond)
+	}
+	return limits
+}
+
+// load reads a file of any kind.
+func (c *commonFlags) load(ctx context.Context, name string) (input.Input, error) {
+	ctx, release := budget.Watch(ctx, c.loadLimits())
+	defer release()
+	in, err := await(ctx, func() (input.Input, error) { return input.Read(name) })
+	if budget.IsLimit(err) {
+		err = fmt.Errorf("%s: %w while the file was being read", name, err)
+	}
+	return in, err
+}
+
+// await returns what read does, unless ctx ends first: a read from a pipe cannot be interrupted.
+func await[T any](ctx context.Context, read func() (T, error)) (T, error) {
+	var result, nothing T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		result, err = guarded(read)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return result, err
+	case <-ctx.Done():
+		return nothing, budget.Err(ctx)
+	}
+}
