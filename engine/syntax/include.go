@@ -90,9 +90,24 @@ func locate(spec term.Term, dir string) (string, error) {
 		path = filepath.Join(dir, path)
 	}
 	for _, extension := range []string{".pl", ".prolog", ".P", ""} {
-		if info, err := os.Stat(path + extension); err == nil && info.Mode().IsRegular() {
-			return path + extension, nil
+		if !isProlog(path + extension) {
+			return "", fmt.Errorf("there is no file %s.pl, and %s", path, onlyProlog)
 		}
+		if info, err := os.Stat(path + extension); err != nil || !info.Mode().IsRegular() {
+			continue
+		}
+		if target, err := filepath.EvalSymlinks(path + extension); err != nil || !isProlog(target) {
+			return "", fmt.Errorf("%s is a link to another kind of file, and %s", path+extension, onlyProlog)
+		}
+		return path + extension, nil
 	}
-	return "", fmt.Errorf("there is no file %s, with or without .pl", path)
+	return "", fmt.Errorf("there is no file %s", path)
+}
+
+// A file's lines appear in errors and in pages, and people run each other's
+// models. So a program may load Prolog text, and nothing else that its user can read.
+const onlyProlog = "only a file that ends in .pl, .prolog, .pro or .P can be loaded"
+
+func isProlog(path string) bool {
+	return slices.Contains([]string{".pl", ".prolog", ".pro", ".p"}, strings.ToLower(filepath.Ext(path)))
 }

@@ -177,7 +177,7 @@ main("a").
 		"lib/été.P:1:5! expected an operator, comma or full stop before bad",
 		"main.pl:2:29 :-ensure_loaded(library(lists))", `main.pl:3:1 main("a")`,
 		"loop.pl:1:1! include: a cycle of files: main.pl -> loop.pl -> main.pl",
-		"main.pl:5:1! consult: there is no file absent, with or without .pl",
+		"main.pl:5:1! consult: there is no file absent.pl, and only a file that ends in .pl, .prolog, .pro or .P can be loaded",
 		"main.pl:6:1! include: f(x) is not a file name")
 	for c := range syntax.Read(src, nil) { // leaving from within an included file
 		if c.Term != term.Atom("part") {
