@@ -56,6 +56,7 @@ type Kernel struct {
 	basis       basis  // of the current program
 	block       *block // the open one, or nil
 	unifier     term.Unifier
+	spend       func(steps int) error
 }
 
 // An Error is a refused step.
@@ -71,8 +72,13 @@ func refuse(rule, format string, args ...any) error {
 }
 
 // New returns a kernel for src.
-func New(src Source) (*Kernel, error) {
+func New(src Source) (*Kernel, error) { return NewWithin(src, func(int) error { return nil }) }
+
+// NewWithin is like [New], but the kernel reports long work to spend, now and in its
+// steps. An error of spend can only make it refuse.
+func NewWithin(src Source, spend func(steps int) error) (*Kernel, error) {
 	k := &Kernel{
+		spend:      spend,
 		predicates: map[term.Functor]*predicate{{Name: False}: newPredicate(), equals: newPredicate()},
 		refused:    maps.Clone(src.Refused),
 		statements: map[string]Statement{},
@@ -131,6 +137,9 @@ func (k *Kernel) load(clauses []Clause, weights map[ClauseID]int64) error {
 
 // mention makes the predicates of a trusted clause known.
 func (k *Kernel) mention(c Clause) error {
+	if err := k.spend(1 + len(c.Body)); err != nil {
+		return err
+	}
 	if err := k.checkAtoms("load", c, func(term.Functor) bool { return true }); err != nil {
 		return err
 	}

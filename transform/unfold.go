@@ -119,6 +119,9 @@ func (g *Goal) Unfold(fact int, counted bool) ([]*Goal, error) {
 				made += int64(term.Size(fact))
 			}
 		}
+		if err := k.spend(len(r.Body)); err != nil {
+			return nil, refuse("unfold", "%v", err)
+		}
 		if made > maxCases {
 			return nil, refuse("unfold", "the goals would grow beyond the limit of %d symbols", maxCases)
 		}

@@ -53,7 +53,7 @@ func (p *proving) run(ctx context.Context, name string) (exit.Status, error) {
 	if err != nil {
 		return exit.BadInput, err
 	}
-	prover, err := prove.New(in.File, p.proveOptions(p.claim))
+	prover, err := prove.NewWithin(ctx, in.File, p.proveOptions(p.claim))
 	if err != nil {
 		return exit.BadInput, err
 	}

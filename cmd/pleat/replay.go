@@ -48,11 +48,11 @@ breaks a rule) or "missing" (the trace does not decide it).`,
 				derivation = os.Stdout
 			}
 			out := report.NewPrinter(common.json, in, *claim)
-			if claims, programs := trace.Conclusions(text); programs && *claim == "" {
+			if trace.ConcludesProgram(text) && *claim == "" {
 				if err := replayPrograms(ctx, in.File, text, derivation, common, out); err != nil {
 					return exit.BadInput, err
 				}
-				if !claims || out.Status() != exit.Success {
+				if len(in.File.Claims) == 0 {
 					return out.Finish("")
 				}
 				derivation = nil // it has been shown

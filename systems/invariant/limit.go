@@ -13,7 +13,7 @@ const maxPredicates = 3000
 // tooLarge returns why p is not searched, or "".
 func tooLarge(p *statement.Problem) string {
 	predicates := map[term.Functor]bool{}
-	for _, c := range p.Clauses {
+	for _, c := range p.Clauses() {
 		f, _ := term.FunctorOf(c.Head)
 		predicates[f] = true
 	}

@@ -28,7 +28,7 @@ func idleWarnings(problem *statement.Problem, origins []*syntax.Clause, d invari
 	if len(d.Idle) == len(origins) {
 		return []systems.Warning{{Pos: origins[0].Pos, Message: "none of the transitions can fire: no initial state of " + d.Sampled + " has a successor"}}
 	}
-	recursive := slices.ContainsFunc(problem.Clauses, func(c transform.Clause) bool {
+	recursive := slices.ContainsFunc(problem.Clauses(), func(c transform.Clause) bool {
 		return predicate(c.Head) != problem.System.Reach &&
 			slices.ContainsFunc(c.Body, func(atom term.Term) bool { return predicate(atom) == problem.System.Trans })
 	})

@@ -17,7 +17,7 @@ const initialEffort = 200_000
 // breadth first, with the occurs check that the engine lacks, and refuses only if
 // no new goal is left.
 func checkInitial(file string, p *statement.Problem) error {
-	clauses := productive(p.Clauses)
+	clauses := productive(p.Clauses())
 	queue := [][]term.Term{{term.New(p.System.Init.Name, term.Var(0))}}
 	seen := map[string]bool{}
 	var u term.Unifier

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems"
 	"github.com/pleat/pleat/systems/invariant"
 	"github.com/pleat/pleat/transform"
@@ -26,7 +27,7 @@ import (
 type Options struct {
 	Claim   string        // empty for all
 	Timeout time.Duration // for each claim, or for a whole replay; zero for none
-	Memory  int64         // bytes in the heap of the process; zero for 4 GiB
+	Memory  int64         // bytes in the heap of the process; zero for 4 GiB, or less on a small machine
 }
 
 // Unknown is the verdict when a search gives up or reaches a limit. The others
@@ -70,11 +71,18 @@ type task struct {
 // New prepares to decide the claims that opts chooses. It fails if one of them
 // depends on what is not pure, or is about a system with no initial state.
 func New(file *statement.File, opts Options) (*Prover, error) {
-	theory, tasks, err := state(file, opts.Claim)
+	return NewWithin(context.Background(), file, opts)
+}
+
+// NewWithin is like [New], but fails too if ctx ends first.
+func NewWithin(ctx context.Context, file *statement.File, opts Options) (*Prover, error) {
+	ctx, release := opts.loading().limit(ctx)
+	defer release()
+	theory, tasks, err := state(ctx, file, opts.Claim)
 	if err != nil {
 		return nil, err
 	}
-	recorder, err := trace.NewRecorder(theory.Source())
+	recorder, err := trace.NewRecorderWithin(ctx, theory.Source())
 	if err != nil {
 		return nil, err
 	}
@@ -91,12 +99,12 @@ func New(file *statement.File, opts Options) (*Prover, error) {
 	return p, nil
 }
 
-func state(file *statement.File, name string) (*statement.Theory, []task, error) {
+func state(ctx context.Context, file *statement.File, name string) (*statement.Theory, []task, error) {
 	claims, err := file.Select(name)
 	if err != nil {
 		return nil, nil, err
 	}
-	theory, err := file.Theory()
+	theory, err := file.TheoryWithin(budget.NewMeter(ctx).Spend)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -141,8 +149,9 @@ func (p *Prover) decide(ctx context.Context, t task) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	ctx, release := limit(ctx, p.opts)
+	ctx, release := p.opts.limit(ctx)
 	defer release()
+	p.recorder.Within(ctx)
 	warnings := p.testAssumptions(ctx)
 	result, err := p.search(ctx, problem)
 	result.Warnings = append(warnings, result.Warnings...)
@@ -166,7 +175,7 @@ func (p *Prover) search(ctx context.Context, problem *statement.Problem) (Result
 	case errors.Is(err, invariant.ErrNoInitialState):
 		return Result{}, fmt.Errorf("%s: %w", p.file.Name, err)
 	case ctx.Err() != nil && !strings.Contains(reason, context.Cause(ctx).Error()):
-		reason = strings.TrimSpace(stopped(ctx).Error() + "\n" + reason)
+		reason = strings.TrimSpace(budget.Err(ctx).Error() + "\n" + reason)
 	case ctx.Err() == nil && err != nil:
 		reason = "the search failed: " + err.Error()
 	}

@@ -16,11 +16,13 @@ import (
 // The rejections are all the steps that the kernel refused, whichever claims need them.
 func Replay(ctx context.Context, file *statement.File, text syntax.Source, show io.Writer, opts Options) (results []Result, rejections []*trace.Rejection, err error) {
 	start := time.Now()
-	theory, tasks, err := state(file, opts.Claim)
+	ctx, release := opts.limit(ctx)
+	defer release()
+	theory, tasks, err := state(ctx, file, opts.Claim)
 	if err != nil {
 		return nil, nil, err
 	}
-	report, err := replay(ctx, file, theory, text, show, opts)
+	report, err := trace.Replay(ctx, theory.Source(), text, trace.Options{Show: show, Ops: file.Ops})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -37,15 +39,4 @@ func Replay(ctx context.Context, file *statement.File, text syntax.Source, show 
 		results = append(results, result)
 	}
 	return results, report.Rejections, nil
-}
-
-// replay is [trace.Replay] within the limits of opts.
-func replay(ctx context.Context, file *statement.File, theory *statement.Theory, text syntax.Source, show io.Writer, opts Options) (*trace.Report, error) {
-	ctx, release := limit(ctx, opts)
-	defer release()
-	report, err := trace.Replay(ctx, theory.Source(), text, trace.Options{Show: show, Ops: file.Ops})
-	if err != nil && ctx.Err() != nil {
-		err = stopped(ctx)
-	}
-	return report, err
 }

@@ -42,9 +42,11 @@ type nesting struct {
 	lexer.Lexer
 	stray lexer.TokenType
 	open  []lexer.Position
+	meter meter
 }
 
 func (n *nesting) Next() (lexer.Token, error) {
+	n.meter.count(1)
 	t, err := n.Lexer.Next()
 	switch {
 	case t.EOF() && len(n.open) > 0:
@@ -69,7 +71,7 @@ func (n *nesting) Next() (lexer.Token, error) {
 	return t, err
 }
 
-func parse(name, text string) *document {
+func parse(name, text string, m meter) *document {
 	must := func(err error) {
 		if err != nil {
 			refuse(lexer.Position{Filename: name, Line: 1, Column: 1}, "syntax error: %v", err)
@@ -78,7 +80,7 @@ func parse(name, text string) *document {
 	definition := parser().Lexer()
 	scanner, err := definition.Lex(name, strings.NewReader(text))
 	must(err)
-	tokens, err := lexer.Upgrade(&nesting{Lexer: scanner, stray: definition.Symbols()["Stray"]})
+	tokens, err := lexer.Upgrade(&nesting{Lexer: scanner, meter: m, stray: definition.Symbols()["Stray"]})
 	must(err)
 	doc, err := parser().ParseFromLexer(tokens)
 	must(err)

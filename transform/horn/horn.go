@@ -48,7 +48,10 @@ import (
 // Read translates a script in the HORN logic. Its claim, safe, is true if the
 // script is sat and false if it is unsat. A fault in the text, or a feature that
 // has no exact translation, is a [syntax.Error].
-func Read(src syntax.Source) (file *statement.File, err error) {
+func Read(src syntax.Source) (*statement.File, error) { return ReadWithin(src, statement.Unlimited) }
+
+// ReadWithin is like [Read], but ends with the first error of spend.
+func ReadWithin(src syntax.Source, spend func(steps int) error) (file *statement.File, err error) {
 	if len(src.Data) > maxBytes {
 		return nil, &syntax.Error{Pos: syntax.Pos{File: src.Name, Line: 1, Column: 1}, Msg: tooLong}
 	}
@@ -61,11 +64,13 @@ func Read(src syntax.Source) (file *statement.File, err error) {
 		case nil:
 		case refusal:
 			file, err = nil, r.in(text)
+		case stop:
+			file, err = nil, r.why
 		default:
 			panic(r)
 		}
 	}()
-	s := run(parse(src.Name, text))
+	s := run(parse(src.Name, text, spend), spend)
 	if file, err = statement.New(src.Name, s.emit(), nil); err != nil {
 		return nil, err
 	}

@@ -22,6 +22,18 @@ const (
 // A refusal is the panic with which any phase gives up. [Read] recovers it.
 type refusal syntax.Error
 
+// A stop is the panic with which any phase ends when its meter says so.
+type stop struct{ why error }
+
+// A meter is told of work, and returns an error if that must end.
+type meter func(steps int) error
+
+func (m meter) count(steps int) {
+	if err := m(steps); err != nil {
+		panic(stop{err})
+	}
+}
+
 func refuse(at lexer.Position, format string, args ...any) {
 	panic(refusal{Pos: position(at), Msg: fmt.Sprintf(format, args...)})
 }
@@ -42,6 +54,7 @@ func position(at lexer.Position) syntax.Pos {
 
 // spend bounds the work of a translation, which a short text can make exponential.
 func (s *script) spend(at lexer.Position, symbols int) {
+	s.meter.count(symbols)
 	if s.work += symbols; s.work > maxWork {
 		refuse(at, "the translation grows past its limit of %d symbols here: give disjunctions and shared terms predicates of their own", maxWork)
 	}

@@ -24,6 +24,7 @@ type script struct {
 	queries    []query
 	checked    lexer.Position // of check-sat
 	work       int
+	meter      meter
 }
 
 // A role is what kind of thing a function or an expression is.
@@ -50,8 +51,8 @@ type function struct {
 	field  int       // of a selector
 }
 
-func run(doc *document) *script {
-	s := &script{functions: map[string]*function{}, scope: map[string][]*expr{}, boolean: &sort{name: "Bool", value: term.Atom("false")}}
+func run(doc *document, m meter) *script {
+	s := &script{meter: m, functions: map[string]*function{}, scope: map[string][]*expr{}, boolean: &sort{name: "Bool", value: term.Atom("false")}}
 	s.rules = map[term.Atom][]syntax.Clause{}
 	s.sorts = map[string]*sort{"Bool": s.boolean}
 	for _, name := range []string{"false", "true"} {
@@ -66,6 +67,7 @@ func run(doc *document) *script {
 		if exited {
 			refuse(x.Pos, "nothing may follow (exit)")
 		}
+		m.count(1)
 		s.command(x)
 		exited = x.head() == "exit"
 	}

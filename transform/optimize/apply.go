@@ -51,7 +51,7 @@ func (p *plan) derive(ctx context.Context, src transform.Source, definitions []*
 	if len(p.definitions) > 0 && p.definitions[0].isRoot {
 		src.Weights = map[transform.ClauseID]int64{{Predicate: p.root, Number: 1}: 0}
 	}
-	recorder, err := trace.NewRecorder(src)
+	recorder, err := trace.NewRecorderWithin(ctx, src)
 	if err != nil {
 		return nil, err
 	}

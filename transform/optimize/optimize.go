@@ -27,6 +27,7 @@ import (
 	"strings"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/internal/terms"
 	"github.com/pleat/pleat/transform/statement"
@@ -51,7 +52,7 @@ type Result struct {
 
 // Predicate optimizes p, which must be a pure predicate of the file.
 func Predicate(ctx context.Context, file *statement.File, p term.Functor) (*Result, error) {
-	theory, err := file.Theory()
+	theory, err := file.TheoryWithin(budget.NewMeter(ctx).Spend)
 	if err != nil {
 		return nil, err
 	}

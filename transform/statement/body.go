@@ -23,6 +23,9 @@ type translator struct {
 	reach       term.Functor            // shared by all invariants, so that one is a lemma for the next
 	written     int64                   // see maxWritten
 	nesting     int                     // of calls to bodies
+	suggestions int                     // see maxSuggestions
+	spend       func(steps int) error
+	stopped     error // the first that spend returned
 }
 
 // A definition is a predicate's definite clauses, or why it has none.
@@ -89,6 +92,8 @@ func (t *translator) bodies(goal term.Term, at site) ([][]term.Term, error) {
 	defer func() { t.nesting-- }()
 	p, ok := term.FunctorOf(goal)
 	switch {
+	case t.work(1) != nil:
+		return nil, t.stopped
 	case t.nesting > maxNesting:
 		return nil, errorAt(at.pos, "goals and closures nest deeper here than the limit of %d", maxNesting)
 	case isVar(goal):
@@ -180,7 +185,7 @@ func (t *translator) atom(goal term.Term, p term.Functor, at site) (term.Term, e
 		if advice := remedy(p); advice != "" {
 			return nil, errorAt(at.pos, "%s uses %s, which is not pure: %s", at.owner, indicator(p), advice)
 		}
-		return nil, errorAt(at.pos, "%s calls %s, which has no clause and is not in the pure library%s", at.owner, indicator(p), t.file.suggest(p))
+		return nil, errorAt(at.pos, "%s calls %s, which has no clause and is not in the pure library%s", at.owner, indicator(p), t.suggest(p))
 	}
 	if called.impure != nil {
 		return nil, called.impure

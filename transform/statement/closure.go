@@ -41,7 +41,7 @@ func (t *translator) findSlots() {
 		known = len(t.slots)
 		t.eachPredicate(func(p term.Functor, own *predicate) {
 			for _, r := range own.rules {
-				if term.Ground(r.head) || r.size() > maxClauseSize {
+				if t.work(1) != nil || term.Ground(r.head) || r.size() > maxClauseSize {
 					continue
 				}
 				called := t.calledVariables(nil, r.body)

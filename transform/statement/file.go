@@ -77,11 +77,17 @@ type rule struct {
 }
 
 // Read reads Prolog text. Its error joins one [syntax.Error] for each fault.
-func Read(src syntax.Source) (*File, error) {
+func Read(src syntax.Source) (*File, error) { return ReadWithin(src, Unlimited) }
+
+// ReadWithin is like [Read], but ends with the first error of spend.
+func ReadWithin(src syntax.Source, spend func(steps int) error) (*File, error) {
 	ops := syntax.NewOps()
 	var clauses []syntax.Clause
 	var errs []error
 	for c, err := range syntax.Read(src, ops) {
+		if stop := spend(1 + term.Size(c.Term)); stop != nil {
+			return nil, stop
+		}
 		if err != nil {
 			errs = append(errs, err)
 			continue

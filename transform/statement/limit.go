@@ -57,10 +57,24 @@ func (t *translator) admit(head term.Term, bodies [][]term.Term, at site) error 
 		whole := clauseTerm(head, body)
 		symbols += int64(max(term.Size(whole), term.Span(whole)/4))
 	}
+	if err := t.work(int(symbols)); err != nil {
+		return err
+	}
 	if len(bodies) > 1 {
 		if err := t.charge(symbols, at); err != nil {
 			return err
 		}
 	}
 	return checkSolved(head, bodies, at)
+}
+
+// Unlimited is the spend function of work that nothing stops.
+func Unlimited(int) error { return nil }
+
+// work reports steps, and returns why the translation must stop, if it must.
+func (t *translator) work(steps int) error {
+	if t.stopped == nil {
+		t.stopped = t.spend(steps)
+	}
+	return t.stopped
 }

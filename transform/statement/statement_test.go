@@ -88,7 +88,7 @@ func TestStatements(t *testing.T) {
 			if got := show(obligations...); got != c.obligations {
 				t.Errorf("obligations\n got %s\nwant %s", got, c.obligations)
 			}
-			if got := show(p.Clauses...); got != c.clauses {
+			if got := show(p.Clauses()...); got != c.clauses {
 				t.Errorf("clauses\n got %s\nwant %s", got, c.clauses)
 			}
 		})
@@ -198,13 +198,13 @@ func TestDisjunctionsStayLinear(t *testing.T) {
 		t.Fatal(err)
 	}
 	distinct := map[string]bool{}
-	for _, c := range p.Clauses {
+	for _, c := range p.Clauses() {
 		if c.Head == term.Atom("p") && len(c.Body) == n {
 			distinct[show(c)] = true
 		}
 	}
-	if want := maxProduct + 2*(n-4); len(p.Clauses) != want || len(distinct) != maxProduct {
-		t.Errorf("got %d clauses, %d of them for p; want %d and %d", len(p.Clauses), len(distinct), want, maxProduct)
+	if want := maxProduct + 2*(n-4); len(p.Clauses()) != want || len(distinct) != maxProduct {
+		t.Errorf("got %d clauses, %d of them for p; want %d and %d", len(p.Clauses()), len(distinct), want, maxProduct)
 	}
 }
 

@@ -23,3 +23,14 @@ func (f *File) suggest(p term.Functor) string {
 	}
 	return Suggest(indicator(p), known)
 }
+
+// maxSuggestions bounds the faults of a translation that get a suggestion, since
+// each looks at every name in the file.
+const maxSuggestions = 32
+
+func (t *translator) suggest(p term.Functor) string {
+	if t.suggestions++; t.suggestions > maxSuggestions {
+		return ""
+	}
+	return t.file.suggest(p)
+}

@@ -19,8 +19,10 @@ type Theory struct {
 // A Problem is a claim as a search sees it.
 type Problem struct {
 	transform.Statement
-	Clauses []transform.Clause // all that the statement depends on, by predicate
-	System  *System            // nil for a theorem
+	// Clauses lists all that the statement depends on, by predicate. It is a function
+	// because thousands of claims may each depend on most of a file.
+	Clauses func() []transform.Clause
+	System  *System // nil for a theorem
 }
 
 // Invariant reports whether the claim is about every reachable state.
@@ -29,13 +31,19 @@ func (p *Problem) Invariant() bool { return p.System != nil && p.System.Reach.Na
 // Theory translates the whole file, so that a trace may use any pure predicate
 // of it. It fails if the text may not show every clause, or if an assumption is
 // not pure. The faults of single claims are left for [Theory.Problem].
-func (f *File) Theory() (*Theory, error) {
+func (f *File) Theory() (*Theory, error) { return f.TheoryWithin(Unlimited) }
+
+// TheoryWithin is like [File.Theory], but ends with the first error of spend.
+func (f *File) TheoryWithin(spend func(steps int) error) (*Theory, error) {
 	if f.open != nil {
 		return nil, f.open
 	}
-	t := &translator{file: f, definitions: map[term.Functor]*definition{}, uses: map[string]int{}, copies: map[string]term.Functor{}}
+	t := &translator{file: f, spend: spend, definitions: map[term.Functor]*definition{}, uses: map[string]int{}, copies: map[string]term.Functor{}}
 	t.findSlots()
 	t.eachPredicate(func(p term.Functor, own *predicate) {
+		if t.work(1) != nil {
+			return
+		}
 		d := t.add(p)
 		if d.err = own.impure; d.err == nil {
 			t.translate(d, p, own.rules)
@@ -49,6 +57,9 @@ func (f *File) Theory() (*Theory, error) {
 		} else {
 			th.problems[c.Name], th.faults[c.Name] = t.theorem(c)
 		}
+	}
+	if t.stopped != nil {
+		return nil, t.stopped
 	}
 	t.refuseCallers()
 
@@ -159,13 +170,18 @@ func (th *Theory) Problem(claim string) (*Problem, error) {
 		return nil, fmt.Errorf("no claim is named %s", claim)
 	}
 	problem := *th.problems[claim]
+	problem.Clauses = func() []transform.Clause { return th.clausesFor(problem.Statement) }
+	return &problem, nil
+}
+
+func (th *Theory) clausesFor(s transform.Statement) (clauses []transform.Clause) {
 	seen := map[term.Functor]bool{}
-	for todo := mentions(problem.Statement); len(todo) > 0; todo = todo[1:] {
+	for todo := mentions(s); len(todo) > 0; todo = todo[1:] {
 		if p := todo[0]; !seen[p] {
 			seen[p] = true
-			problem.Clauses = append(problem.Clauses, th.definitions[p].clauses...)
+			clauses = append(clauses, th.definitions[p].clauses...)
 			todo = append(todo, th.definitions[p].callees()...)
 		}
 	}
-	return &problem, nil
+	return clauses
 }

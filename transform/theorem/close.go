@@ -7,7 +7,7 @@ import (
 
 // solverFor returns a solver that knows the facts of g, and tries the live ones first.
 func (s *search) solverFor(g *goal) *solver {
-	v := &solver{meter: &s.meter, facts: map[*predicate][]term.Term{}}
+	v := &solver{meter: s.whole, facts: map[*predicate][]term.Term{}}
 	for _, spent := range []bool{false, true} {
 		for _, f := range g.facts {
 			if pred := s.program.of(f.atom); f.spent == spent {

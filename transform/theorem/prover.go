@@ -54,12 +54,12 @@ func (p *Prover) decide(ctx context.Context, problem *statement.Problem, earlier
 		for credit += main.slice / 2; credit > 0 && len(helpers) > 0 && ctx.Err() == nil; {
 			var open []*job
 			for _, j := range helpers {
-				before := j.steps
+				before := j.whole.Steps()
 				found, err := p.advance(j)
 				if err != nil {
 					return Outcome{}, err
 				}
-				if credit -= 1 + j.steps - before; !found.decided() {
+				if credit -= 1 + j.whole.Steps() - before; !found.decided() {
 					open = append(open, j)
 				}
 			}
@@ -136,7 +136,7 @@ func (p *Prover) lemmasFor(problem *statement.Problem) (ranked []*transform.Rule
 // Nothing is recorded, as a trace decides only claims.
 func (p *Prover) Test(ctx context.Context, assumption *statement.Problem) (trace.Result, error) {
 	scratch, err := trace.NewRecorder(transform.Source{
-		Clauses: assumption.Clauses, Statements: []transform.Statement{assumption.Statement},
+		Clauses: assumption.Clauses(), Statements: []transform.Statement{assumption.Statement},
 	})
 	if err != nil {
 		return trace.Result{}, err

@@ -20,25 +20,25 @@ const (
 // whose head fails. It returns the claims that the kernel wants for that: each
 // atom of the body, and that the head implies false.
 func (s *search) refute(o transform.Clause, steps int) []*claim {
-	if claims := s.refuteBy(&solver{meter: &s.meter}, o, steps*3/4); claims != nil {
+	if claims := s.refuteBy(&solver{meter: s.whole}, o, steps*3/4); claims != nil {
 		return claims
 	}
-	return s.refuteBy(&solver{meter: &s.meter, pursue: true}, o, steps/4)
+	return s.refuteBy(&solver{meter: s.whole, pursue: true}, o, steps/4)
 }
 
 func (s *search) refuteBy(left *solver, o transform.Clause, steps int) (claims []*claim) {
 	span := max(term.Span(o.Head), terms.Span(o.Body))
 	k := &conjecture{right: disjunction{{o.Head}}, universals: span}
-	right := &solver{meter: &s.meter}
+	right := &solver{meter: s.whole}
 	left.reset(span, steps)
-	end, suspects := s.steps+steps, 0
+	end, suspects := s.whole.Steps()+steps, 0
 	left.enumerate(s.program.calls(o.Body), steps, func() bool {
 		if verdict := s.check(right, k, &left.u, left.checkSteps()+steps/64); verdict != holds {
-			if suspects++; !s.aborted && (verdict == fails || suspects <= maxSuspects) {
+			if suspects++; !s.stopped() && (verdict == fails || suspects <= maxSuspects) {
 				claims = s.counterexample(o, left, verdict, max(steps/(2*maxSuspects), leastDenial))
 			}
 		}
-		return claims != nil || s.steps > end
+		return claims != nil || s.whole.Steps() > end
 	})
 	return claims
 }
@@ -105,7 +105,8 @@ func needed(folds []fold, atom term.Term) (kept []fold) {
 func (s *search) deny(atom term.Term, verdict truth, steps int) *claim {
 	source := transform.Clause{Head: transform.False, Body: []term.Term{atom}}
 	g := newGoal(source.Head, source.Body)
-	g.fuel, s.limit = maxExhaust, s.steps+steps
+	g.fuel = maxExhaust
+	s.allow(steps)
 	if c := s.newClaim(source, -1); verdict == fails {
 		if c.proof = s.exhaust(g); c.proof != nil {
 			return c

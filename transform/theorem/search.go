@@ -2,9 +2,9 @@ package theorem
 
 import (
 	"context"
-	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/internal/terms"
 	"github.com/pleat/pleat/transform/statement"
@@ -20,7 +20,9 @@ const (
 
 // A search holds what is learnt while one statement is decided.
 type search struct {
-	meter
+	ctx     context.Context
+	meter   *budget.Meter // with the limit of the attempt in hand
+	whole   *budget.Meter // with none
 	program program
 	*approach
 	avoid     map[term.Atom]bool
@@ -37,7 +39,8 @@ type search struct {
 
 func newSearch(ctx context.Context, kernel *transform.Kernel, problem *statement.Problem) *search {
 	s := &search{
-		meter:    meter{ctx: ctx},
+		ctx:      ctx,
+		meter:    budget.NewMeter(ctx),
 		program:  program{kernel, map[term.Functor]*predicate{}},
 		patience: closingSteps,
 		avoid:    map[term.Atom]bool{},
@@ -45,7 +48,8 @@ func newSearch(ctx context.Context, kernel *transform.Kernel, problem *statement
 		trials:   map[string]trial{},
 		proved:   map[string]*claim{},
 	}
-	clauses := slices.Clone(problem.Clauses)
+	s.whole = s.meter
+	clauses := problem.Clauses()
 	for _, o := range problem.Obligations {
 		clauses = append(clauses, o.Clause)
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 )
 
 // A solver is bounded SLD resolution. It closes goals from their facts, and tests
@@ -15,7 +16,7 @@ import (
 // unit of the allowance unless it is forced and takes a term apart, so iterative
 // deepening is fair and pays only for real choices.
 type solver struct {
-	meter  *meter
+	meter  *budget.Meter              // only counts, and stops at the end of the context
 	facts  map[*predicate][]term.Term // frozen
 	offers map[*predicate][]offer
 	// pursue puts the newest calls first. That follows a test as soon as a generator
@@ -78,7 +79,7 @@ func (v *solver) run(calls []call, allowance int, found func(left int) bool) boo
 		return found(allowance)
 	}
 	work := 1 + (len(v.log)+len(calls))/64 // long derivations have large terms; this also bounds the stack
-	if v.steps -= work; v.steps < 0 || !v.meter.tick(work) {
+	if v.steps -= work; v.steps < 0 || v.meter.Spend(work) != nil {
 		v.cut = true
 		return false
 	}
@@ -209,7 +210,7 @@ func (v *solver) modest(terms ...term.Term) bool {
 		measure(t)
 	}
 	v.steps -= size / 64
-	v.meter.tick(size / 64)
+	v.meter.Spend(size / 64)
 	v.cut = v.cut || size > limit
 	return size <= limit
 }
@@ -270,7 +271,7 @@ func (v *solver) alternatives(c call) (n int, guided bool) {
 	for _, o := range v.offers[c.pred] {
 		count(o.clause.head)
 	}
-	v.meter.tick(len(c.pred.clauses) / 16)
+	v.meter.Spend(len(c.pred.clauses) / 16)
 	return n, guided
 }
 
@@ -282,7 +283,7 @@ func (v *solver) reset(span, steps int) {
 
 // decide looks for one solution of any of the alternatives.
 func (v *solver) decide(alternatives ...[]call) truth {
-	for allowance := 2; v.steps > 0 && !v.meter.aborted; allowance += (allowance + 1) / 2 {
+	for allowance := 2; v.steps > 0 && v.meter.Err() == nil; allowance += (allowance + 1) / 2 {
 		v.cut = false
 		for _, calls := range alternatives {
 			if v.run(calls, allowance, func(int) bool { return true }) {
@@ -299,7 +300,7 @@ func (v *solver) decide(alternatives ...[]call) truth {
 // enumerate visits solutions, cheapest first and up to some cost, until visit
 // returns true or the steps run out.
 func (v *solver) enumerate(calls []call, most int, visit func() bool) {
-	for allowance := 0; allowance <= most && v.steps > 0 && !v.meter.aborted; allowance++ {
+	for allowance := 0; allowance <= most && v.steps > 0 && v.meter.Err() == nil; allowance++ {
 		v.cut = false
 		if v.run(calls, allowance, func(left int) bool { return left == 0 && v.printable() && visit() }) || !v.cut {
 			return

@@ -156,7 +156,7 @@ func (s *search) consequences(d draft) (atoms []term.Term) {
 	}
 	newest := term.Var(d.fresh + len(d.stand) - 1)
 	sample, variety := make(term.Subst, newest+1), 0
-	v := &solver{meter: &s.meter}
+	v := &solver{meter: s.whole}
 	v.reset(len(sample), trialSteps)
 	v.enumerate(s.program.calls(connected(left)), trialCost, func() bool {
 		if n := len(v.log); n > variety {

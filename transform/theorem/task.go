@@ -23,7 +23,8 @@ type task struct {
 // first tried as it stands. After that it is only unfolded, and the inductions are
 // left to nested claims, which can be more general.
 func (s *search) deepen(t *task, steps int) *claim {
-	s.approach, s.limit = t.approach, s.steps+steps
+	s.approach = t.approach
+	s.allow(steps)
 	head, body := t.clause.Head, t.clause.Body
 	if len(body) > maxFacts {
 		return nil
@@ -37,9 +38,12 @@ func (s *search) deepen(t *task, steps int) *claim {
 		return nil
 	}
 	if steps > firstSlice { // it may want no induction at all, but a long computation
-		s.patience, s.limit = steps/8, s.steps+steps/8
+		s.patience = steps / 8
+		s.allow(steps / 8)
 		c := try(-1, 0)
-		if s.patience, s.limit = closingSteps, s.steps+steps; c != nil {
+		s.patience = closingSteps
+		s.allow(steps)
+		if c != nil {
 			return c
 		}
 	}

@@ -16,7 +16,7 @@ type topic map[term.Functor]bool
 // topicOf returns the predicates on which a statement depends.
 func topicOf(problem *statement.Problem) topic {
 	t := topic{}
-	for _, c := range problem.Clauses {
+	for _, c := range problem.Clauses() {
 		t.add(c)
 	}
 	for _, o := range problem.Obligations {

@@ -27,12 +27,12 @@ type trial struct {
 // side become new constants: if the right side holds of those, it holds of anything.
 func (s *search) test(d draft) trial {
 	k := d.instance().conjecture
-	s.tick(k.size() / 2)
+	s.whole.Spend(k.size() / 2)
 	if t, ok := s.trials[k.key]; ok {
 		return t
 	}
 	var t trial
-	left, right, instances := &solver{meter: &s.meter}, &solver{meter: &s.meter}, 0
+	left, right, instances := &solver{meter: s.whole}, &solver{meter: s.whole}, 0
 	left.reset(k.universals, trialSteps)
 	left.enumerate(s.program.calls(connected(k.left)), trialCost+2*len(k.left), func() bool {
 		switch s.check(right, k, &left.u, left.checkSteps()) {
@@ -61,7 +61,7 @@ func (s *search) check(v *solver, k *conjecture, u *term.Unifier, steps int) tru
 	for i := range values {
 		values[i] = freeze(u.Apply(term.Var(i)), math.MaxInt)
 	}
-	s.tick(sizeOf(values) / 4)
+	s.whole.Spend(sizeOf(values) / 4)
 	span := 0
 	alternatives := make([][]call, len(k.right))
 	for i, atoms := range k.right {

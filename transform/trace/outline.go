@@ -45,7 +45,7 @@ func NewOutline(ctx context.Context, src transform.Source, trace syntax.Source) 
 	if err != nil {
 		return nil, err
 	}
-	r, err := newReplay(src, &reader{file: trace.Name, rest: text})
+	r, err := newReplay(ctx, src, &reader{file: trace.Name, rest: text})
 	if err != nil {
 		return nil, err
 	}

@@ -82,15 +82,14 @@ func (in *reader) header(given map[transform.ClauseID]int64) (map[transform.Clau
 	return weights, l.err
 }
 
-// Conclusions reports whether a trace has a step that concludes a claim, and one
-// that concludes a program. It checks nothing.
-func Conclusions(trace syntax.Source) (claim, program bool) {
+// ConcludesProgram reports whether a trace has a `program` step. It checks nothing.
+func ConcludesProgram(trace syntax.Source) bool {
 	text, _ := trace.Text() // Replay reports text that cannot be read
 	in := &reader{rest: text}
 	for l := new(line); in.next(l); {
-		if verb := l.plain(); l.keyword(verb) && !l.take(':') {
-			claim, program = claim || verb == "proved" || verb == "refuted", program || verb == "program"
+		if l.keyword("program") && !l.take(':') {
+			return true
 		}
 	}
-	return claim, program
+	return false
 }

@@ -1,10 +1,12 @@
 package trace
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/internal/terms"
 )
@@ -15,6 +17,7 @@ import (
 type Recorder struct {
 	kernel *transform.Kernel
 	source transform.Source
+	meter  *budget.Meter // of the kernel's work
 
 	entries     []*entry // finished, in order
 	open        *entry   // the open block
@@ -68,12 +71,19 @@ func closure(roots ...*entry) map[*entry]bool {
 
 // NewRecorder returns a recorder with a new kernel for src.
 func NewRecorder(src transform.Source) (*Recorder, error) {
-	k, err := transform.New(src)
+	return NewRecorderWithin(context.Background(), src)
+}
+
+// NewRecorderWithin is like [NewRecorder], but starts with [Recorder.Within].
+func NewRecorderWithin(ctx context.Context, src transform.Source) (*Recorder, error) {
+	meter := budget.NewMeter(ctx)
+	k, err := transform.NewWithin(src, meter.Spend)
 	if err != nil {
 		return nil, err
 	}
 	r := &Recorder{
 		kernel:     k,
+		meter:      meter,
 		source:     src,
 		blockOf:    map[*transform.Rule]*entry{},
 		definition: map[term.Functor]*entry{},
@@ -84,10 +94,16 @@ func NewRecorder(src transform.Source) (*Recorder, error) {
 	}
 	r.register(terms.Equals)
 	for _, c := range src.Clauses {
+		if err := meter.Spend(1); err != nil {
+			return nil, err
+		}
 		r.register(terms.Functor(c.Head))
 	}
 	return r, nil
 }
+
+// Within makes the kernel refuse long steps once ctx ends, until the next call.
+func (r *Recorder) Within(ctx context.Context) { *r.meter = *budget.NewMeter(ctx) }
 
 // register notes the first clauses of p, if it has not yet.
 func (r *Recorder) register(p term.Functor) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/transform"
 )
 
@@ -35,16 +36,17 @@ func Replay(ctx context.Context, src transform.Source, trace syntax.Source, opts
 		return nil, err
 	}
 	in := &reader{file: trace.Name, rest: text}
-	r, err := newReplay(src, in)
+	r, err := newReplay(ctx, src, in)
 	if err != nil {
 		return nil, err
 	}
 	r.show = newDisplay(opts)
 	for l := new(line); in.next(l); {
-		if err := ctx.Err(); err != nil {
+		r.step(l)
+		// A step that was stopped looks rejected, so this comes after it.
+		if err := budget.Err(ctx); err != nil {
 			return nil, errors.Join(err, r.show.flush())
 		}
-		r.step(l)
 	}
 	r.leaveBlock()
 	report := &Report{Programs: r.programs, Rejections: r.rejections}
@@ -59,13 +61,15 @@ func Replay(ctx context.Context, src transform.Source, trace syntax.Source, opts
 }
 
 // newReplay reads the header, and returns the state before the first step.
-func newReplay(src transform.Source, in *reader) (*replay, error) {
+func newReplay(ctx context.Context, src transform.Source, in *reader) (*replay, error) {
 	var err error
 	if src.Weights, err = in.header(src.Weights); err != nil {
 		return nil, err
 	}
-	recorder, err := NewRecorder(src)
-	if err != nil {
+	recorder, err := NewRecorderWithin(ctx, src)
+	if budget.IsLimit(err) {
+		return nil, err
+	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", in.file, err)
 	}
 	return &replay{

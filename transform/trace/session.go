@@ -57,10 +57,11 @@ func NewSession(src transform.Source, ops *syntax.Ops) (*Session, error) {
 // replay runs a whole trace. With an error comes the script of the steps before it.
 func (s *Session) replay(ctx context.Context, file, text string) (*replay, script, error) {
 	in := &reader{file: file, rest: text}
-	r, err := newReplay(s.source, in)
+	r, err := newReplay(ctx, s.source, in)
 	if err != nil {
 		return nil, nil, err
 	}
+	r.Within(context.Background()) // the state outlives ctx
 	steps, err := r.run(ctx, script{{text: text[:len(text)-len(in.rest)]}})
 	return r, steps, err
 }

@@ -83,7 +83,8 @@ func (s *Shell) autoGoal(ctx context.Context, label string) error {
 			return clauses
 		}
 		o := goal.Obligations[0]
-		problem := &statement.Problem{Statement: goal, Clauses: reachable(append([]term.Term{o.Head}, o.Body...), current)}
+		clauses := func() []transform.Clause { return reachable(append([]term.Term{o.Head}, o.Body...), current) }
+		problem := &statement.Problem{Statement: goal, Clauses: clauses}
 		found, err = s.induct(ctx, recorder, problem)
 		searched = true
 		return err

@@ -55,10 +55,11 @@ const step term.Atom = "$step"
 // Clauses returns a problem's clauses, and those that tell which clause of trans
 // makes a move.
 func Clauses(p *statement.Problem) []transform.Clause {
-	clauses := slices.Clone(p.Clauses)
-	for _, c := range p.Clauses {
+	own := p.Clauses()
+	clauses := slices.Clip(own)
+	for _, c := range own {
 		if f, _ := term.FunctorOf(c.Head); f == p.System.Trans {
-			number := term.Int(len(clauses) - len(p.Clauses))
+			number := term.Int(len(clauses) - len(own))
 			head := term.New(step, append(term.Args(c.Head), number)...)
 			clauses = append(clauses, transform.Clause{Head: head, Body: c.Body})
 		}
