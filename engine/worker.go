@@ -14,7 +14,8 @@ import (
 // workers. It is what a model checker needs to explore states on every core.
 //
 // It has its own copy of its engine's clauses, as they were when it was made,
-// and its own tables. It shares the engine's memory limit. Terms go in and out
+// and its own tables. Every [Effect] is forbidden to it, so what it has been
+// asked before does not change a relation. It shares the engine's memory limit. Terms go in and out
 // packed: as a few bytes, which are equal exactly when the terms are, and which
 // any worker of the same engine can read. A Worker is not safe for concurrent use.
 type Worker struct {
@@ -25,6 +26,28 @@ type Worker struct {
 // ErrUndefined reports an answer that is undefined in the well-founded model,
 // where only a true one will do, as in [Worker.Image].
 var ErrUndefined = machine.ErrUndefined
+
+// An Effect is a set of ways in which a goal's answers may come to depend on more than its arguments.
+type Effect = machine.Effect
+
+// The effects.
+const (
+	Changes = machine.Changes // to clauses, declarations, global variables, flags and operators
+	Chance  = machine.Chance  // the reading of random numbers, the clock, statistics, or which tables exist
+	Order   = machine.Order   // tabled subgoals that depend on each other, whose answers are in an order that earlier calls affect
+)
+
+// An EffectError ends a query that was about to have a forbidden effect. Prolog cannot catch it.
+type EffectError = machine.Forbidden
+
+// Forbid makes effects an *[EffectError] from now on, also in queries that are open.
+func (e *Engine) Forbid(effects Effect) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.program != nil {
+		e.program.Forbid(effects)
+	}
+}
 
 // NewWorker returns a worker for the engine's program.
 func (e *Engine) NewWorker() (*Worker, error) {
@@ -49,6 +72,13 @@ func (e *Engine) NewWorker() (*Worker, error) {
 	}
 	w.cleanup = runtime.AddCleanup(w, (*machine.Program).Close, w.machine.Program)
 	return w, nil
+}
+
+// AllowOrder lifts the ban on [Order], for a worker whose calls come in a fixed order.
+func (w *Worker) AllowOrder() {
+	if w.machine != nil {
+		w.machine.Allow(Order)
+	}
 }
 
 type sharedWriter struct {

@@ -70,7 +70,7 @@ func (x *exploration) report(ctx context.Context, c claim, checker *decide.Check
 			run, err = checker.Counterexample()
 		}
 		if err == nil {
-			r.Run, err = x.counterexample(ctx, run)
+			r.Run, err = x.follow(ctx, run)
 		}
 	}
 	switch {

@@ -10,12 +10,14 @@ import (
 	"github.com/pleat/pleat/systems/internal/buchi"
 	"github.com/pleat/pleat/systems/internal/decide"
 	"github.com/pleat/pleat/systems/internal/formula"
+	"github.com/pleat/pleat/systems/internal/lint"
 	"github.com/pleat/pleat/transform/statement"
 )
 
 // A claimSet is the claims that share an exploration.
 type claimSet struct {
 	formula.Vocabulary
+	text    *lint.Text
 	atomPos []syntax.Pos // where each state predicate is first used
 	list    []claim
 }
@@ -35,7 +37,10 @@ func readClaims(file *statement.File, name string) (*claimSet, error) {
 	if err != nil {
 		return nil, err
 	}
-	set := &claimSet{Vocabulary: formula.Vocabulary{Labelled: trans.Arity == 3, Fair: len(file.Fair) > 0}}
+	set := &claimSet{Vocabulary: formula.Vocabulary{Labelled: trans.Arity == 3, Fair: len(file.Fair) > 0}, text: lint.Read(file)}
+	if err := set.text.Ambiguity(selected); err != nil {
+		return nil, err
+	}
 	var fair []*formula.Formula
 	for _, c := range selected {
 		var temporal *decide.Claim

@@ -7,6 +7,7 @@ import (
 	"runtime"
 
 	"github.com/pleat/pleat/engine"
+	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/systems/internal/graph"
 	"github.com/pleat/pleat/transform/statement"
 )
@@ -41,29 +42,44 @@ func (x *exploration) start(ctx context.Context) error {
 	if x.graph != nil {
 		return nil
 	}
-	m, err := describe(x.file, x.Size)
+	m, err := describe(x.file, x.claims.text, x.Size)
 	if err != nil {
 		return err
 	}
 	x.model = m
-	if err = m.load(ctx, engine.New(x.Engine), x.claims); err == nil {
-		x.graph, err = graph.New(m.engine, graph.Config{
-			Next: nextName, Clauses: max(len(m.clauses), 1), Atoms: atomsName, AtomCount: len(x.claims.Atoms),
-			Edges: x.Why || x.claims.needEdges(), Actions: len(x.claims.Actions) > 0,
-			Jobs: cmp.Or(x.Jobs, runtime.GOMAXPROCS(0)),
-		})
-	}
+	found := false
+	err = m.load(ctx, engine.New(noteSlowStart(x.Engine, x.Size, func() bool { return found })), x.claims)
 	if err == nil {
-		err = m.eachInitial(ctx, x.graph.AddInitial)
+		err = m.eachInitial(ctx, x.addInitial)
 	}
-	if err != nil {
+	if found = true; err != nil {
 		x.close()
 	}
 	return err
 }
 
+// addInitial makes the graph at the first initial state, so that its workers get what init has stored.
+func (x *exploration) addInitial(s term.Term) (err error) {
+	if x.graph == nil {
+		x.graph, err = graph.New(x.engine, graph.Config{
+			Next: nextName, Clauses: max(len(x.clauses), 1), Atoms: atomsName, AtomCount: len(x.claims.Atoms),
+			Edges: x.Why || x.claims.needEdges(), Actions: len(x.claims.Actions) > 0,
+			Jobs: cmp.Or(x.Jobs, runtime.GOMAXPROCS(0)),
+		})
+	}
+	if err != nil {
+		return err
+	}
+	return x.graph.AddInitial(s)
+}
+
 func (x *exploration) step(ctx context.Context) error {
 	err := x.graph.Step(ctx)
+	if effect, ok := errors.AsType[*engine.EffectError](err); ok && effect.Effect == engine.Order {
+		// Such a model could tell which states its worker has had before.
+		x.graph.GoOnAlone()
+		return nil
+	}
 	if x.Progress != nil {
 		x.Progress(Progress{int64(x.graph.Len()), x.graph.Depth(), x.graph.Bytes()})
 	}

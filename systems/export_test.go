@@ -1,4 +1,4 @@
 package systems
 
-// InitPatience lets a test wait less for an endless init/1.
-var InitPatience = &initPatience
+// MaxSymbols lets a test reach that limit sooner.
+var MaxSymbols = &maxSymbols

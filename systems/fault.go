@@ -21,6 +21,9 @@ func (x *exploration) modellingError(ctx context.Context, failure *graph.StateEr
 	if _, ok := errors.AsType[*engine.Exception](failure); ok {
 		return fmt.Errorf("%w\n  %s", failure.Err, where)
 	}
+	if effect, ok := errors.AsType[*engine.EffectError](failure); ok {
+		return x.sideEffect(ctx, effect, failure.State, s, where)
+	}
 	fault := &syntax.Error{Pos: x.clausePos(0), Msg: fmt.Sprintf("%v\n  %s", failure, where)}
 	if int(failure.State) >= x.graph.Len() { // it was being labelled
 		fault.Pos = x.failingAtom(ctx, s)

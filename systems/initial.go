@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/systems/internal/written"
@@ -23,48 +24,48 @@ func (m *model) initialFault(message string) error {
 	return &syntax.Error{Pos: pos, Msg: message}
 }
 
-// Past either bound, init/1 is taken to describe a whole family of systems.
+// The limits on the initial states, none of which depends on their order. Many
+// states of a few sizes are common; so many sizes mostly come from a recursion with no end.
 const (
-	maxGrowth  = 1000 // answers that are each larger than all before
 	maxInitial = 10_000_000
+	maxSizes   = 1000 // beyond which maxSymbols applies
 )
 
-// initPatience is how long init/1 may go without an answer. A tabled one gives
-// none until it has them all, so counting them would not show that it is endless.
-// It does not apply to instance/2.
-var initPatience = 5 * time.Second
-
-var errSilent = errors.New("init/1 does not seem to end")
+var maxSymbols = 1 << 25
 
 // eachInitial visits the initial states. There must be one at least, and not endlessly many.
+//
+// What the model stores before the first of them is there for the rest of the
+// check. From then on it may change nothing, since all the states share one program.
 func (m *model) eachInitial(ctx context.Context, visit func(term.Term) error) error {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	silence := time.AfterFunc(initPatience, func() {
-		if m.size == nil {
-			cancel(errSilent)
-		}
-	})
-	defer silence.Stop()
-	var answers, growth, largest int
+	goal := term.New("init", term.Var(0))
+	if m.size != nil {
+		goal = term.New("instance", term.Int(*m.size), term.Var(0))
+	}
+	if m.text.Endless(goal) {
+		return m.initialFault("the initial states do not end: " + endlessHint(m.size))
+	}
+	answers, symbols, sizes := 0, 0, map[int]bool{}
 	for answer, err := range m.solve(ctx, term.New(initialName, term.Var(0))) {
-		if err != nil && context.Cause(ctx) == errSilent {
-			return m.initialFault(fmt.Sprintf("%v, having given no answer for %v: %s", errSilent, initPatience, endlessHint(nil)))
-		} else if err != nil {
+		if effect, ok := errors.AsType[*engine.EffectError](err); ok {
+			return m.lateChange(effect)
+		}
+		if err == nil && answers == 0 {
+			m.engine.Forbid(engine.Changes)
+			err = m.checkOneTrans(ctx)
+		}
+		if err != nil {
 			return err
 		}
-		silence.Reset(initPatience)
 		s := answer[0]
-		if size := term.Size(s); size > largest {
-			growth, largest = growth+1, size
-		}
-		switch answers++; {
+		answers, symbols, sizes[term.Size(s)] = answers+1, symbols+term.Size(s), true
+		switch {
 		case !term.Ground(s):
 			return m.initialFault("the initial state " + m.show(s) + " is not ground")
-		case growth > maxGrowth:
-			return m.initialFault(fmt.Sprintf("the initial states do not end: %s (the limit is %d that are each larger than all before)", endlessHint(m.size), maxGrowth))
+		case len(sizes) > maxSizes && symbols > maxSymbols:
+			return m.initialFault(fmt.Sprintf("the initial states have more than %d sizes and %d symbols; if they do not end, %s", maxSizes, maxSymbols, endlessHint(m.size)))
 		case answers > maxInitial:
-			return m.initialFault(fmt.Sprintf("there are more than %d initial states: %s", maxInitial, endlessHint(m.size)))
+			return m.initialFault(fmt.Sprintf("there are more than %d initial states; if they do not end, %s", maxInitial, endlessHint(m.size)))
 		}
 		if err := visit(s); err != nil {
 			return err
@@ -72,11 +73,38 @@ func (m *model) eachInitial(ctx context.Context, visit func(term.Term) error) er
 	}
 	switch {
 	case answers > 0:
-		return nil
+		m.engine.Forbid(engine.Chance)
+		return m.forgetTables(ctx)
 	case m.size != nil:
 		return m.initialFault(fmt.Sprintf("there is no initial state of size %d: instance(%[1]d, S) has no answer", *m.size))
 	}
 	return m.initialFault("there is no initial state: init/1 has no answer" + m.sizeHint())
+}
+
+// forgetTables drops the answers that were found before the program had its last change.
+func (m *model) forgetTables(ctx context.Context) error {
+	for _, err := range m.solve(ctx, term.Atom("abolish_all_tables")) {
+		return err
+	}
+	return nil
+}
+
+// patience is how long the initial states may take before a note says what is going on. It decides nothing.
+const patience = 3 * time.Second
+
+// noteSlowStart adds that note to an engine's options. It is left out once they are found.
+func noteSlowStart(opts engine.Options, size *int, found func() bool) engine.Options {
+	start, noted, report := time.Now(), opts.ErrorOutput == nil, opts.Progress
+	opts.Progress = func(largest []engine.Table) {
+		if !noted && !found() && time.Since(start) > patience {
+			noted = true
+			fmt.Fprintf(opts.ErrorOutput, "%% still finding the initial states; if they do not end, %s\n", endlessHint(size))
+		}
+		if report != nil {
+			report(largest)
+		}
+	}
+	return opts
 }
 
 // instanceHint suggests a clause of instance/2. Where the head of init/1 has one

@@ -10,6 +10,7 @@ import (
 	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/systems/internal/lint"
 	"github.com/pleat/pleat/systems/internal/written"
 	"github.com/pleat/pleat/transform/statement"
 )
@@ -17,6 +18,7 @@ import (
 // A model is one size of a system.
 type model struct {
 	file          *statement.File
+	text          *lint.Text
 	size          *int
 	trans         term.Functor
 	initial, step string          // goals in S, and in S, A and T
@@ -37,12 +39,12 @@ func transOf(file *statement.File) (term.Functor, error) {
 	return trans, err
 }
 
-func describe(file *statement.File, size *int) (*model, error) {
+func describe(file *statement.File, text *lint.Text, size *int) (*model, error) {
 	trans, err := transOf(file)
 	if err != nil {
 		return nil, err
 	}
-	m := &model{file: file, size: size, trans: trans, initial: "init(S)", step: "trans(S, A, T)"}
+	m := &model{file: file, text: text, size: size, trans: trans, initial: "init(S)", step: "trans(S, A, T)"}
 	if !m.labelled() {
 		m.step = "A = step, trans(S, T)"
 	}

@@ -6,9 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/systems"
 )
 
@@ -75,22 +73,6 @@ func TestOnlyTheorems(t *testing.T) {
 	for _, err := range []error{checked, explored, translated} {
 		if !strings.Contains(fmt.Sprint(err), "use `pleat prove`") {
 			t.Errorf("got %v", err)
-		}
-	}
-}
-
-func TestSilentInit(t *testing.T) {
-	defer func(was time.Duration) { *systems.InitPatience = was }(*systems.InitPatience)
-	model := func(init string) string { return "trans(0, 1).\n" + init + properties("ag(true)") }
-	r := mustCheck(t, model("init(X) :- init(X), atom(X)."), systems.Options{Engine: engine.Options{Memory: 16 << 20}})[0]
-	if r.Verdict != systems.Unknown || !regexp.MustCompile(`m\.pl:2:1.*initial states.*--size`).MatchString(r.Reason) {
-		t.Errorf("got %+v", r)
-	}
-	*systems.InitPatience = 50 * time.Millisecond
-	for _, init := range []string{"init(0). init(s(X)) :- init(X). :- table init/1.", "init(0). init(_) :- repeat, fail."} {
-		_, err := checkAll(t, read(t, model(init)), systems.Options{})
-		if !regexp.MustCompile(`^m\.pl:2:1: init/1 does not seem to end.*--size.*prove`).MatchString(fmt.Sprint(err)) {
-			t.Errorf("%s\ngot %v", init, err)
 		}
 	}
 }

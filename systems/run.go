@@ -2,27 +2,15 @@ package systems
 
 import (
 	"context"
-	"errors"
-	"fmt"
 
+	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/systems/internal/decide"
 )
 
-var errUnsteady = errors.New("the model's answers change from one call to the next; init and trans must have no side effects")
-
-// counterexample is follow for a run that must start in an initial state.
-func (x *exploration) counterexample(ctx context.Context, found decide.Run) (Run, error) {
-	run, err := x.follow(ctx, found)
-	if err != nil {
-		return Run{}, err
-	}
-	for answer, err := range x.solve(ctx, term.New(initialName, term.Var(0))) {
-		if err != nil || term.Equal(answer[0], run.States[0]) {
-			return run, err
-		}
-	}
-	return Run{}, fmt.Errorf("%s: %w", x.file.Name, errUnsteady)
+func (m *model) unsteady() error {
+	return &syntax.Error{Pos: m.clausePos(0), Msg: "the answers of trans change from one call to the next: " +
+		"it must not depend on the order in which a recursive tabled predicate gives its answers"}
 }
 
 // follow turns a run of the graph into one of the model. It takes each step
@@ -55,7 +43,7 @@ func (x *exploration) follow(ctx context.Context, found decide.Run) (run Run, er
 		case stuck && next == i:
 			return run, nil
 		case action == nil:
-			return Run{}, fmt.Errorf("%s: %w", x.file.Name, errUnsteady)
+			return Run{}, x.unsteady()
 		case x.labelled():
 			run.Actions = append(run.Actions, action)
 		}
@@ -98,5 +86,5 @@ func (m *model) clauseBetween(ctx context.Context, from, action, to term.Term) (
 			return int(answer[2].(term.Int)), nil
 		}
 	}
-	return 0, fmt.Errorf("%s: %w", m.file.Name, errUnsteady)
+	return 0, m.unsteady()
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/systems/internal/lint"
 	"github.com/pleat/pleat/transform/statement"
 )
 
@@ -39,7 +40,7 @@ var errEnough = errors.New("enough initial states")
 // between two states, and it leaves out the transitions of a state in which the
 // model fails or reaches a limit.
 func Sketch(ctx context.Context, file *statement.File, given []term.Term, extra int, opts Options) (nodes []Node, whole bool, err error) {
-	m, err := describe(file, opts.Size)
+	m, err := describe(file, lint.Read(file), opts.Size)
 	if err != nil {
 		return nil, false, err
 	}
@@ -70,6 +71,7 @@ func Sketch(ctx context.Context, file *statement.File, given []term.Term, extra 
 		return nil
 	})
 	whole = whole && err == nil
+	e.Forbid(engine.Changes | engine.Chance)
 	for next, unqueued := 0, 0; next < len(s.nodes); next++ {
 		for ; next == len(s.queue); unqueued++ { // a given state that nothing so far leads to
 			s.enqueue(unqueued)

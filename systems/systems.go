@@ -17,6 +17,7 @@ import (
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/systems/internal/clauses"
+	"github.com/pleat/pleat/systems/internal/lint"
 	"github.com/pleat/pleat/transform/statement"
 )
 
@@ -27,7 +28,7 @@ type Options struct {
 	// Memory, if not zero, also ends a claim when the whole process holds more bytes than that.
 	// Engine.Memory counts only the clauses, tables, stacks and states.
 	Memory int64
-	Jobs   int  // how many cores to use; zero for all. No result depends on it, unless the model has side effects.
+	Jobs   int  // how many cores to use; zero for all. No result depends on it.
 	Why    bool // whether to justify each verdict
 	// Progress, if not nil, is called now and then while states are explored.
 	Progress func(Progress)
@@ -124,7 +125,7 @@ func Check(ctx context.Context, file *statement.File, name string, opts Options)
 
 // Explore visits every reachable state, and checks no claim.
 func Explore(ctx context.Context, file *statement.File, opts Options) (Result, error) {
-	x := newExploration(file, &claimSet{}, opts)
+	x := newExploration(file, &claimSet{text: lint.Read(file)}, opts)
 	defer x.close()
 	return x.timed(ctx, func(ctx context.Context) (Result, error) {
 		err := x.start(ctx)
@@ -146,7 +147,7 @@ func Clauses(file *statement.File, name string, opts Options) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	m, err := describe(file, opts.Size)
+	m, err := describe(file, claims.text, opts.Size)
 	if err != nil {
 		return "", err
 	}

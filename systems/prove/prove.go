@@ -16,6 +16,7 @@ import (
 
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems"
+	"github.com/pleat/pleat/systems/internal/lint"
 	"github.com/pleat/pleat/systems/invariant"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
@@ -102,6 +103,9 @@ func NewWithin(ctx context.Context, file *statement.File, opts Options) (*Prover
 func state(ctx context.Context, file *statement.File, name string) (*statement.Theory, []task, error) {
 	claims, err := file.Select(name)
 	if err != nil {
+		return nil, nil, err
+	}
+	if err := lint.Read(file).Ambiguity(claims); err != nil {
 		return nil, nil, err
 	}
 	theory, err := file.TheoryWithin(budget.NewMeter(ctx).Spend)

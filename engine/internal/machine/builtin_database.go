@@ -101,6 +101,7 @@ func (m *Machine) dynamicPred(f word) *pred {
 
 func (m *Machine) makeDynamic(p *pred) {
 	if !p.dynamic {
+		m.changeOfPred(p)
 		p.dynamic, p.declared = true, true
 		p.forgetCode()
 	}

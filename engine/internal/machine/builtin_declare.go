@@ -23,6 +23,7 @@ func init() {
 	for _, name := range []term.Atom{"discontiguous", "multifile"} {
 		declaration(name, func(m *Machine, spec term.Term, _ declared) {
 			p := m.definable(m.atoms.functor(indicated(spec)))
+			m.changeOfPred(p)
 			p.declared, p.scattered = true, true
 		})
 	}
@@ -120,6 +121,7 @@ func (m *Machine) declareTable(spec term.Term, as declared) {
 		modes = spec
 	}
 	p := m.definable(m.atoms.functor(f))
+	m.changeOfPred(p)
 	if as&asDynamic != 0 {
 		m.makeDynamic(p)
 	}

@@ -17,7 +17,11 @@ func init() {
 		if m.globals == nil {
 			m.globals = map[global]word{}
 		}
-		if _, ok := m.globals[key]; !ok {
+		old, ok := m.globals[key]
+		if !ok || old != value {
+			m.changeOfGlobal(key)
+		}
+		if !ok {
 			m.budget.Charge(globalCost)
 		}
 		m.globals[key] = value
@@ -31,6 +35,7 @@ func init() {
 	define("$unset", 2, func(m *Machine, a []word) bool {
 		key := global{a[0], m.stored(a[1])}
 		if _, ok := m.globals[key]; ok {
+			m.changeOfGlobal(key)
 			m.budget.Refund(globalCost)
 			delete(m.globals, key)
 		}
@@ -46,7 +51,21 @@ func init() {
 		slices.SortFunc(keys, func(a, b word) int { return m.compare(a, b, 0) })
 		return m.unify(a[1], m.newList(keys, atomNil))
 	})
+}
 
+func (m *Machine) changeOfGlobal(g global) {
+	if m.forbidden&Changes == 0 {
+		return
+	}
+	switch m.describe(g.space) {
+	case "chunk": // findnsols/4 reads only what the same call has put there
+	case "variable":
+		m.changeOf("the global variable", g.key)
+	case "gensym":
+		m.changeOf("the counter of gensym/2 for", g.key)
+	default:
+		m.changeOf("the flag", g.key)
+	}
 }
 
 // stored returns the copy of w in the store. Variants have the same one.

@@ -6,8 +6,11 @@ import (
 	"github.com/pleat/pleat/engine/term"
 )
 
+const drawsRandom = "draws a random number"
+
 func init() {
 	defineFunction("random_float", 0, func(m *Machine, _, _ word) word {
+		m.effect(Chance, drawsRandom)
 		return m.newFloat((float64(m.random.Uint64()>>12) + 0.5) / (1 << 52))
 	})
 	defineFunction("random", 1, randomBelow)
@@ -16,6 +19,7 @@ func init() {
 		if !ok {
 			throw(domainError("random_option", m.export(a[0])))
 		}
+		m.effect(Chance, "seeds the random numbers")
 		m.random.Seed(0, 0)
 		for _, b := range term.AppendKey(nil, option) {
 			m.random.Seed(m.random.Uint64(), uint64(b))
@@ -25,6 +29,7 @@ func init() {
 }
 
 func randomBelow(m *Machine, bound, _ word) word {
+	m.effect(Chance, drawsRandom)
 	if m.integerArg(bound) <= 0 {
 		throw(evaluationError("undefined"))
 	} else if bound.isSmall() {

@@ -9,14 +9,18 @@ import (
 func init() {
 	define("statistics", 2, func(m *Machine, a []word) bool { return m.unify(a[1], m.statistic(m.atomArg(a[0]))) })
 	define("get_time", 1, func(m *Machine, a []word) bool {
+		m.effect(Chance, "reads the clock")
 		return m.unify(a[0], m.newFloat(float64(time.Now().UnixMicro())/1e6))
 	})
 	defineFunction("cputime", 0, func(m *Machine, _, _ word) word { return m.statistic("cputime") })
-	defineFunction("realtime", 0, func(*Machine, word, word) word { return small(time.Now().Unix()) })
-
+	defineFunction("realtime", 0, func(m *Machine, _, _ word) word {
+		m.effect(Chance, "reads the clock")
+		return small(time.Now().Unix())
+	})
 }
 
 func (m *Machine) statistic(key term.Atom) word {
+	m.effect(Chance, "reads the engine's statistics")
 	pair := func(a, b int64) word { return m.newList([]word{small(a), small(b)}, atomNil) }
 	lap := func(now time.Duration, last *time.Duration) word {
 		since := now.Milliseconds() - last.Milliseconds()

@@ -10,9 +10,7 @@ import (
 func init() {
 	// '$op'(Priority, Kind, Name), whose types have been checked.
 	define("$op", 3, func(m *Machine, a []word) bool {
-		if m.recentCells != nil { // forks share their operators
-			panic(raised{formal: permissionError("create", "operator", m.export(a[2])), message: "declare it in a directive"})
-		}
+		m.changeOf("the operator", a[2])
 		if err := m.Ops.Define(int(a[0].int()), m.atoms.text(a[1]), m.atoms.text(a[2])); err != nil {
 			panic(raised{formal: permissionError("modify", "operator", m.export(a[2])), message: err.Error()})
 		}

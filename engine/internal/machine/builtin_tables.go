@@ -18,11 +18,13 @@ func init() {
 		return m.scan(m.tableCalled(0, "explain").pred, toCall)
 	})
 	defineControl("$has_table", 1, func(m *Machine, _ *instr) *instr {
+		m.effect(Chance, "asks which tables exist")
 		t := m.userPred(m.spread(0)).table
 		return m.proceedIf(t != nil && m.findSubgoal(t).status != unevaluated)
 	})
 	// '$subgoals'(Goals) lists those of the user's tables.
 	define("$subgoals", 1, func(m *Machine, a []word) bool {
+		m.effect(Chance, "asks which tables exist")
 		var goals []word
 		for _, p := range m.preds {
 			if p.table == nil {

@@ -10,6 +10,7 @@ import (
 type environment struct {
 	globals           map[global]word // stored terms
 	random            rand.PCG
+	forbidden         Effect
 	columns           [2]int        // of user_output and user_error
 	lastCPU, lastWall time.Duration // when statistics/2 was last asked for each
 
@@ -18,7 +19,7 @@ type environment struct {
 }
 
 func (e *environment) fork() environment {
-	return environment{globals: maps.Clone(e.globals), random: e.random}
+	return environment{globals: maps.Clone(e.globals)}
 }
 
 // queryState is what built-ins remember until the query ends.

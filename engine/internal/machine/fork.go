@@ -3,11 +3,13 @@ package machine
 // Fork returns a copy of the program's clauses and declarations, with empty
 // tables, that can run at the same time as the original. The two share their
 // atoms, their store and their budget, so a stored term means the same in both.
+// They share their operators too, so the copy may change nothing.
 func (m *Machine) Fork() (*Program, error) {
 	q := newProgram(m.budget, m.Ops)
 	q.atoms, q.store = m.atoms, m.store.share()
 	q.files, q.tracksReads, q.recentCells = append([]string(nil), m.files...), m.tracksReads, new(recentCells)
 	q.environment = m.environment.fork()
+	q.Forbid(Changes | Chance | Order)
 	err := m.protect(func() {
 		for _, p := range m.preds {
 			if p.defined() {

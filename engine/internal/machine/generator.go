@@ -125,6 +125,7 @@ func (m *Machine) consume(s *subgoal) *instr {
 // dependOn merges the components from an incomplete subgoal's up to the newest.
 func (m *Machine) dependOn(s *subgoal) {
 	for *m.leaders.Last() > s.depth {
+		m.effect(Order, "calls tabled subgoals that depend on each other")
 		m.leaders.SetLen(m.leaders.Len() - 1)
 	}
 }

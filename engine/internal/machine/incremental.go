@@ -18,6 +18,7 @@ func (m *Machine) noteRead(p *pred) {
 
 // changing is called before a clause of p is added or erased.
 func (m *Machine) changing(p *pred) {
+	m.changeOfPred(p)
 	if p.readers == nil && p.table == nil || !m.tracksReads {
 		return
 	}

@@ -54,6 +54,18 @@ var operators = map[term.Functor]Op{
 	{Name: "u", Arity: 2}: Until, {Name: "r", Arity: 2}: Release,
 }
 
+// Operator returns what a functor stands for, within or outside the path formula of an ltl/1.
+func Operator(f term.Functor, inPath bool) Op {
+	op, known := operators[f]
+	if !known || op >= Next && !inPath {
+		return Atom
+	}
+	return op
+}
+
+// InPath reports whether the operator's arguments are within a path formula, given whether it is itself.
+func (op Op) InPath(inPath bool) bool { return op == LTL || inPath && (op <= Implies || op >= Next) }
+
 // A Formula is a node of a formula's tree.
 type Formula struct {
 	Op   Op

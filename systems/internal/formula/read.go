@@ -66,8 +66,8 @@ func (v *Vocabulary) read(t term.Term, in scope) (*Formula, error) {
 	if !callable {
 		return variable(t, in)
 	}
-	op, known := operators[name]
-	if !known || op >= Next && !in.inPath {
+	op := Operator(name, in.inPath)
+	if op == Atom {
 		return &Formula{Op: Atom, Term: t, Index: number(&v.Atoms, t)}, nil
 	}
 	f, args := &Formula{Op: op, Term: t}, term.Args(t)
@@ -84,7 +84,7 @@ func (v *Vocabulary) read(t term.Term, in scope) (*Formula, error) {
 		}
 		args = args[1:]
 	}
-	in.inPath = op == LTL || in.inPath && (op <= Implies || op >= Next)
+	in.inPath = op.InPath(in.inPath)
 	for i, a := range args {
 		inner := in
 		inner.negated = in.negated != f.Negates(i)

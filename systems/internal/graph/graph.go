@@ -8,6 +8,7 @@
 package graph
 
 import (
+	"context"
 	"slices"
 
 	"github.com/pleat/pleat/engine"
@@ -72,6 +73,15 @@ func (g *Graph) Close() {
 	}
 }
 
+// GoOnAlone leaves all further work to one worker, which may then have the effect [engine.Order].
+func (g *Graph) GoOnAlone() {
+	for _, w := range g.workers[1:] {
+		w.Close()
+	}
+	g.workers, g.config.Jobs = g.workers[:1], 1
+	g.workers[0].AllowOrder()
+}
+
 // AddInitial adds an initial state. It must come before the first [Graph.Step].
 func (g *Graph) AddInitial(t term.Term) error {
 	packed, err := g.workers[0].Pack(t)
@@ -124,6 +134,14 @@ func (g *Graph) Deadlock(s State) bool { return g.Holds(g.config.AtomCount, s) }
 
 // Term returns a state as a term.
 func (g *Graph) Term(s State) (term.Term, error) { return g.workers[0].Unpack(g.states.at(s)) }
+
+// Apply calls relation(S, _, K) in a state, and yields each K.
+func (g *Graph) Apply(ctx context.Context, relation term.Atom, s State, yield func(k int)) error {
+	return g.workers[0].Image(ctx, relation, g.states.at(s), func(_ []byte, k int64) bool {
+		yield(int(k))
+		return true
+	})
+}
 
 // PathTo returns a shortest path from an initial state to s.
 func (g *Graph) PathTo(s State) []State {

@@ -11,8 +11,10 @@ import (
 )
 
 // Split returns the head and the body of a clause.
-func Split(c syntax.Clause) (head, body term.Term) {
-	head, body = unqualified(c.Term), term.Atom("true")
+func Split(c syntax.Clause) (head, body term.Term) { return split(c.Term) }
+
+func split(clause term.Term) (head, body term.Term) {
+	head, body = unqualified(clause), term.Atom("true")
 	if r, ok := term.As(head, ":-", 2); ok {
 		return unqualified(r.Arg(0)), r.Arg(1)
 	}
@@ -43,16 +45,13 @@ func First(clauses []syntax.Clause, f term.Functor) (syntax.Clause, bool) {
 	return clauses[i], true
 }
 
-// Names iterates over the atoms and the names of the compounds in t. It has a walk
-// of its own because those of package term visit variables only.
+// Names iterates over the atoms and the names of the compounds in t.
 func Names(t term.Term) iter.Seq[term.Atom] {
 	return func(yield func(term.Atom) bool) {
-		for todo := []term.Term{t}; len(todo) > 0; {
-			last := todo[len(todo)-1]
-			if f, ok := term.FunctorOf(last); ok && !yield(f.Name) {
+		for part := range Parts(t) {
+			if f, ok := term.FunctorOf(part); ok && !yield(f.Name) {
 				return
 			}
-			todo = append(todo[:len(todo)-1], term.Args(last)...)
 		}
 	}
 }

@@ -1,0 +1,53 @@
+package machine
+
+import "github.com/pleat/pleat/engine/syntax"
+
+// An Effect is a set of ways in which a goal's answers may come to depend on more than its arguments.
+type Effect uint8
+
+// The effects.
+const (
+	// Changes are those to clauses, declarations, global variables, flags and operators.
+	Changes Effect = 1 << iota
+	// Chance is the reading of random numbers, the clock, statistics, or which tables exist.
+	Chance
+	// Order is the evaluation of subgoals that depend on each other. The order of
+	// their answers depends on which was called first, perhaps by an earlier query.
+	Order
+)
+
+// A Forbidden is the end of a query that was about to have a forbidden effect.
+// Prolog cannot catch it, since the query would then go on as another program.
+type Forbidden struct {
+	Effect Effect
+	What   string     // as in "changes the clauses of p/1"
+	Pos    syntax.Pos // of the innermost user's clause that was running, if any
+}
+
+func (f *Forbidden) Error() string { return "the program " + f.What }
+
+// Forbid adds to the effects that the program may not have.
+func (p *Program) Forbid(e Effect) { p.forbidden |= e }
+
+// Allow is the opposite of [Program.Forbid].
+func (p *Program) Allow(e Effect) { p.forbidden &^= e }
+
+// effect is called before the program has one.
+func (m *Machine) effect(e Effect, what string) {
+	if m.forbidden&e != 0 {
+		panic(fatal{&Forbidden{e, what, m.position()}})
+	}
+}
+
+// changeOf is [Machine.effect] for a change to a named thing. The name is written out only if it is needed.
+func (m *Machine) changeOf(kind string, name word) {
+	if m.forbidden&Changes != 0 {
+		m.effect(Changes, "changes "+kind+" "+m.describe(name))
+	}
+}
+
+func (m *Machine) changeOfPred(p *pred) {
+	if m.forbidden&Changes != 0 {
+		m.effect(Changes, "changes the predicate "+syntax.Format(m.atoms.indicator(p.functor).Indicator()))
+	}
+}
