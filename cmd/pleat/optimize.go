@@ -10,12 +10,16 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/pleat/pleat/cmd/pleat/internal/exit"
+	"github.com/pleat/pleat/cmd/pleat/internal/guard"
 	"github.com/pleat/pleat/cmd/pleat/internal/outfile"
 	"github.com/pleat/pleat/cmd/pleat/internal/report"
 	"github.com/pleat/pleat/cmd/pleat/internal/show"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/systems/prove"
+	"github.com/pleat/pleat/transform/optimize"
+	"github.com/pleat/pleat/transform/statement"
+	"github.com/pleat/pleat/transform/trace"
 )
 
 var optimizeCommand = command{
@@ -30,7 +34,7 @@ often each comes can change. The kernel checks every step. What the predicate de
 	},
 	setup: func(flags *pflag.FlagSet) action {
 		var common commonFlags
-		out := flags.String("trace", "", "write the steps to the file `OUT`, for replay")
+		out := flags.String("trace", "", "add the steps to the file `OUT`, for replay")
 		common.declare(flags, "the predicate")
 		return func(ctx context.Context, operands []string) (exit.Status, error) {
 			start := time.Now()
@@ -45,10 +49,7 @@ often each comes can change. The kernel checks every step. What the predicate de
 			if err != nil {
 				return exit.BadInput, err
 			}
-			result, err := prove.Optimize(ctx, in.File, p, common.proveOptions(""))
-			if err == nil && *out != "" {
-				err = outfile.Replace(*out, result.Trace)
-			}
+			result, err := common.optimize(ctx, in.File, p, *out)
 			if err != nil {
 				return exit.BadInput, err
 			}
@@ -61,6 +62,23 @@ often each comes can change. The kernel checks every step. What the predicate de
 			return exit.Success, show.JSON(os.Stdout, r)
 		}
 	},
+}
+
+// optimize adds the steps to the trace at path, unless that is empty.
+func (c *commonFlags) optimize(ctx context.Context, file *statement.File, p term.Functor, path string) (result *optimize.Result, err error) {
+	done := guard.Time(time.Duration(c.timeout))
+	defer done()
+	if path == "" {
+		return prove.Optimize(ctx, file, p, c.proveOptions(""))
+	}
+	out, err := openTraceFile(path, func(text syntax.Source) (store *trace.Store, err error) {
+		result, store, err = prove.OptimizeInto(ctx, file, p, text, c.proveOptions(""))
+		return store, err
+	})
+	if done(); err != nil {
+		return nil, err
+	}
+	return result, out.save()
 }
 
 // parseIndicator reads Name/Arity, or Name//Arity for a grammar rule.

@@ -1,7 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"os"
 	"os/signal"
 	"syscall"
 	"time"
@@ -9,10 +12,13 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/pleat/pleat/cmd/pleat/internal/exit"
+	"github.com/pleat/pleat/cmd/pleat/internal/guard"
 	"github.com/pleat/pleat/cmd/pleat/internal/outfile"
 	"github.com/pleat/pleat/cmd/pleat/internal/report"
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
+	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/systems/prove"
+	"github.com/pleat/pleat/transform/trace"
 )
 
 var proveCommand = command{
@@ -30,7 +36,7 @@ var proveCommand = command{
 	setup: func(flags *pflag.FlagSet) action {
 		p := proving{commonFlags: commonFlags{timeout: duration(time.Minute)}}
 		flags.StringVar(&p.claim, "claim", "", "prove only the claim with this `NAME`")
-		flags.StringVar(&p.trace, "trace", "", "write the proofs and refutations to the file `OUT`, for replay")
+		flags.StringVar(&p.trace, "trace", "", "keep the proofs and refutations in the file `OUT`, and search only for those that it lacks")
 		flags.BoolVar(&p.invariant, "invariant", false, "print all of a long invariant")
 		p.pictures.declare(flags, "the graph of the proofs' obligations and lemmas")
 		p.declare(flags, "a claim")
@@ -43,6 +49,7 @@ type proving struct {
 	claim, trace string
 	invariant    bool
 	pictures     pictures
+	undecided    bool // some claim is unknown
 }
 
 func (p *proving) run(ctx context.Context, name string) (exit.Status, error) {
@@ -53,43 +60,20 @@ func (p *proving) run(ctx context.Context, name string) (exit.Status, error) {
 	if err != nil {
 		return exit.BadInput, err
 	}
+	done := guard.Time(p.loadLimits().Time)
 	prover, err := prove.NewWithin(ctx, in.File, p.proveOptions(p.claim))
-	if err != nil {
+	if done(); err != nil {
 		return exit.BadInput, err
 	}
 	out := report.NewPrinter(p.json, in, p.claim)
-	done := progress{unknown: map[string]bool{}}
 	out.WholeInvariant = p.invariant
-	if p.trace != "" {
-		signal.Ignore(syscall.SIGPIPE) // so that `| head` does not lose the finished proofs
+	if p.trace == "" {
+		err = p.decide(ctx, prover, out)
+	} else {
+		err = p.decideAndSave(ctx, prover, out)
 	}
-	var unprinted error
-	for result, err := range prover.Prove(ctx) {
-		for _, w := range result.Warnings {
-			screen.Warn(w.Pos, w.Message)
-		}
-		if err != nil {
-			return exit.BadInput, err
-		}
-		if result.Verdict == prove.Unknown {
-			done.unknown[result.Claim] = true
-		} else {
-			done.decided = true
-		}
-		r := report.Proved(result)
-		if unprinted = out.Print(r); unprinted != nil {
-			break
-		}
-		p.pictures.add(r, result.Warnings)
-	}
-	if p.trace != "" {
-		done.interrupted = ctx.Err() != nil || unprinted != nil
-		if err := p.saveTrace(ctx, in.File, prover, done); err != nil {
-			return exit.BadInput, err
-		}
-	}
-	if unprinted != nil {
-		return exit.BadInput, unprinted
+	if err != nil {
+		return exit.BadInput, err
 	}
 	if p.pictures.wanted() {
 		if err := p.pictures.drawProofs(ctx, in, prover); err != nil {
@@ -97,6 +81,43 @@ func (p *proving) run(ctx context.Context, name string) (exit.Status, error) {
 		}
 	}
 	return out.Finish("")
+}
+
+// decide prints the verdicts as they come.
+func (p *proving) decide(ctx context.Context, prover *prove.Prover, out *report.Printer) error {
+	for result, err := range guard.Each(prover.Prove(ctx), time.Duration(p.timeout)) {
+		for _, w := range result.Warnings {
+			screen.Warn(w.Pos, w.Message)
+		}
+		if err != nil {
+			return err
+		}
+		p.undecided = p.undecided || result.Verdict == prove.Unknown
+		r := report.Proved(result)
+		if err := out.Print(r); err != nil {
+			return err
+		}
+		p.pictures.add(r, result.Warnings)
+	}
+	return nil
+}
+
+// decideAndSave keeps the finished proofs, however the run ends.
+func (p *proving) decideAndSave(ctx context.Context, prover *prove.Prover, out *report.Printer) error {
+	signal.Ignore(syscall.SIGPIPE) // so that `| head` ends the run by an error
+	file, err := openTraceFile(p.trace, func(text syntax.Source) (*trace.Store, error) { return prover.Resume(ctx, text) })
+	if err != nil {
+		return err
+	}
+	guard.Rescue(func() {
+		if err := file.saveIfGrown(); err != nil {
+			fmt.Fprintln(os.Stderr, err)
+		}
+	})
+	if err = p.decide(ctx, prover, out); err != nil || p.undecided || ctx.Err() != nil {
+		return cmp.Or(file.saveIfGrown(), err)
+	}
+	return file.save()
 }
 
 func (c *commonFlags) proveOptions(claim string) prove.Options {

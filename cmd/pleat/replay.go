@@ -9,12 +9,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/pleat/pleat/cmd/pleat/internal/exit"
+	"github.com/pleat/pleat/cmd/pleat/internal/guard"
 	"github.com/pleat/pleat/cmd/pleat/internal/input"
 	"github.com/pleat/pleat/cmd/pleat/internal/report"
-	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/systems/prove"
-	"github.com/pleat/pleat/transform/statement"
-	"github.com/pleat/pleat/transform/trace"
 )
 
 var replayCommand = command{
@@ -47,51 +45,38 @@ breaks a rule) or "missing" (the trace does not decide it).`,
 			} else if *shown {
 				derivation = os.Stdout
 			}
-			out := report.NewPrinter(common.json, in, *claim)
-			if trace.ConcludesProgram(text) && *claim == "" {
-				if err := replayPrograms(ctx, in.File, text, derivation, common, out); err != nil {
-					return exit.BadInput, err
-				}
-				if len(in.File.Claims) == 0 {
-					return out.Finish("")
-				}
-				derivation = nil // it has been shown
-			}
-			results, rejections, err := prove.Replay(ctx, in.File, text, derivation, common.proveOptions(*claim))
+			start := time.Now()
+			done := guard.Time(time.Duration(common.timeout))
+			replayed, err := prove.ReplayAll(ctx, in.File, text, derivation, common.proveOptions(*claim))
+			done()
 			if err != nil {
 				return exit.BadInput, err
 			}
-			if *claim == "" && len(rejections) > 0 {
+			if *claim != "" {
+				replayed.Programs = nil
+			}
+			out := report.NewPrinter(common.json, in, *claim)
+			if *claim == "" && len(replayed.Rejections) > 0 {
 				out.Reject()
 			}
-			for _, result := range results {
-				if err := out.Print(report.Proved(result)); err != nil {
-					return exit.BadInput, err
-				}
-			}
-			if out.Status() == exit.BadInput || out.Status() == exit.Undecided {
-				out.PrintRejections(rejections)
-			}
-			return out.Finish("")
+			return printReplayed(out, replayed, start)
 		}
 	},
 }
 
-// replayPrograms is replay for the programs that a trace concludes.
-func replayPrograms(ctx context.Context, file *statement.File, text syntax.Source, derivation io.Writer, common commonFlags, out *report.Printer) error {
-	start := time.Now()
-	programs, rejections, err := prove.ReplayPrograms(ctx, file, text, derivation, common.proveOptions(""))
-	if err != nil {
-		return err
-	}
-	for _, p := range programs {
+func printReplayed(out *report.Printer, replayed prove.Replayed, start time.Time) (exit.Status, error) {
+	for _, p := range replayed.Programs {
 		if err := out.PrintProgram(report.Transformed(p, start)); err != nil {
-			return err
+			return exit.BadInput, err
 		}
 	}
-	if len(rejections) > 0 {
-		out.Reject()
-		out.PrintRejections(rejections)
+	for _, result := range replayed.Results {
+		if err := out.Print(report.Proved(result)); err != nil {
+			return exit.BadInput, err
+		}
 	}
-	return nil
+	if out.Status() == exit.BadInput || out.Status() == exit.Undecided {
+		out.PrintRejections(replayed.Rejections)
+	}
+	return out.Finish("")
 }

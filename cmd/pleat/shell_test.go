@@ -32,3 +32,10 @@ func TestRescueKeepsUnsavedSteps(t *testing.T) {
 		t.Errorf("got %+v, %v", results, err)
 	}
 }
+
+func succeed(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

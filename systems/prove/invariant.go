@@ -8,8 +8,8 @@ import (
 	"github.com/pleat/pleat/transform/statement"
 )
 
-// invariant decides a property of all reachable states. If it was chosen by name
-// and is not easy, the claims before it are proved first, in case it needs them.
+// invariant decides a property of all reachable states. If it is not easy, the
+// claims that were passed over are proved first, in case it needs them.
 func (p *Prover) invariant(ctx context.Context, problem *statement.Problem) (Result, error) {
 	if len(p.earlier) > 0 {
 		if found, err := p.invariants.Try(ctx, problem); found.Result.Verdict != "" || err != nil {
@@ -33,7 +33,8 @@ func (p *Prover) proveEarlier(ctx context.Context) (err error) {
 		ctx, cancel = context.WithTimeout(ctx, p.opts.Timeout/2)
 		defer cancel()
 	}
-	for _, problem := range p.earlier {
+	for ; len(p.earlier) > 0; p.earlier = p.earlier[1:] {
+		problem := p.earlier[0]
 		if problem.Invariant() {
 			_, _, err = p.strengthenOrInduct(ctx, problem)
 		} else if problem.System == nil {

@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"cmp"
 	"context"
 	"io"
 
@@ -23,17 +24,25 @@ func Optimize(ctx context.Context, file *statement.File, p term.Functor, opts Op
 	return result, err
 }
 
-// ReplayPrograms is [Replay] for the programs that a trace concludes. The file needs no claim.
-func ReplayPrograms(ctx context.Context, file *statement.File, text syntax.Source, show io.Writer, opts Options) ([]trace.Program, []*trace.Rejection, error) {
+// OptimizeInto is like [Optimize], and adds the steps to what stands of a stored
+// trace, which may be empty. The new predicates avoid the names that it defines.
+func OptimizeInto(ctx context.Context, file *statement.File, p term.Functor, text syntax.Source, opts Options) (result *optimize.Result, store *trace.Store, err error) {
 	ctx, release := opts.limit(ctx)
 	defer release()
 	theory, err := file.TheoryWithin(budget.NewMeter(ctx).Spend)
-	if err != nil {
-		return nil, nil, err
+	if err == nil {
+		store, err = trace.OpenStore(ctx, theory.Source(), text)
 	}
-	report, err := trace.Replay(ctx, theory.Source(), text, trace.Options{Show: show, Ops: file.Ops})
-	if err != nil {
-		return nil, nil, err
+	if err == nil {
+		err = store.SetProgram(ctx, p, func(taken []term.Functor) (steps io.WriterTo, err error) {
+			if result, err = optimize.Predicate(ctx, file, p, taken...); err != nil {
+				return nil, err
+			}
+			return result.Trace, nil
+		})
 	}
-	return report.Programs, report.Rejections, nil
+	if err != nil {
+		return nil, nil, cmp.Or(budget.Err(ctx), err)
+	}
+	return result, store, nil
 }

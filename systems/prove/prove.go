@@ -46,6 +46,7 @@ type Result struct {
 	Run            systems.Run         // the run that breaks an invariant
 	Learned        []string            // the invariant that the search found, in words
 	Warnings       []systems.Warning   // why a proof may mean less than it seems to
+	Kept           bool                // the verdict is from the trace that was resumed
 	Elapsed        time.Duration
 }
 
@@ -54,8 +55,10 @@ type Prover struct {
 	file       *statement.File
 	opts       Options
 	tasks      []task
-	earlier    []*statement.Problem // the claims before the one that was chosen by name
+	earlier    []*statement.Problem // the claims that were passed over, and that a later one may need
 	recorder   *trace.Recorder
+	store      *trace.Store      // nil unless a trace was resumed
+	pending    []systems.Warning // for the next result
 	invariants *invariant.Prover
 	theorems   *theorem.Prover
 	theory     *statement.Theory
@@ -63,7 +66,7 @@ type Prover struct {
 	warned     bool              // of the clauses of trans
 }
 
-// A task is a chosen claim. It keeps no problem, as each has a copy of its clauses.
+// A task is a chosen claim.
 type task struct {
 	claim  string
 	stated bool // its formula is one for proof
@@ -87,8 +90,8 @@ func NewWithin(ctx context.Context, file *statement.File, opts Options) (*Prover
 	if err != nil {
 		return nil, err
 	}
-	p := &Prover{file: file, opts: opts, tasks: tasks, recorder: recorder, invariants: invariant.New(recorder, file.Clauses)}
-	p.theory, p.theorems, p.untested = theory, theorem.New(recorder), file.Assumptions
+	p := &Prover{file: file, opts: opts, tasks: tasks, theory: theory, untested: file.Assumptions}
+	p.searchWith(recorder)
 	for _, c := range file.Claims {
 		if c.Name == tasks[0].claim {
 			break
@@ -98,6 +101,10 @@ func NewWithin(ctx context.Context, file *statement.File, opts Options) (*Prover
 		}
 	}
 	return p, nil
+}
+
+func (p *Prover) searchWith(recorder *trace.Recorder) {
+	p.recorder, p.invariants, p.theorems = recorder, invariant.New(recorder, p.file.Clauses), theorem.New(recorder)
 }
 
 func state(ctx context.Context, file *statement.File, name string) (*statement.Theory, []task, error) {
@@ -156,8 +163,15 @@ func (p *Prover) decide(ctx context.Context, t task) (Result, error) {
 	ctx, release := p.opts.limit(ctx)
 	defer release()
 	p.recorder.Within(ctx)
-	warnings := p.testAssumptions(ctx)
-	result, err := p.search(ctx, problem)
+	warnings := append(p.pending, p.testAssumptions(ctx)...)
+	p.pending = nil
+	result, kept := p.kept(ctx, problem)
+	if !kept {
+		result, err = p.search(ctx, problem)
+	}
+	if p.store != nil {
+		p.store.Collect()
+	}
 	result.Warnings = append(warnings, result.Warnings...)
 	return result, err
 }
@@ -212,4 +226,9 @@ func resultOf(r trace.Result) Result {
 }
 
 // WriteTo writes the trace of the claims decided so far.
-func (p *Prover) WriteTo(w io.Writer) (int64, error) { return p.recorder.WriteTo(w) }
+func (p *Prover) WriteTo(w io.Writer) (int64, error) {
+	if p.store != nil {
+		return p.store.WriteTo(w)
+	}
+	return p.recorder.WriteTo(w)
+}

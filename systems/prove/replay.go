@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/trace"
 )
@@ -15,20 +16,43 @@ import (
 //
 // The rejections are all the steps that the kernel refused, whichever claims need them.
 func Replay(ctx context.Context, file *statement.File, text syntax.Source, show io.Writer, opts Options) (results []Result, rejections []*trace.Rejection, err error) {
+	r, err := ReplayAll(ctx, file, text, show, opts)
+	if err == nil && len(r.Results) == 0 {
+		_, err = file.Select(opts.Claim) // says that there is none
+	}
+	return r.Results, r.Rejections, err
+}
+
+// A Replayed is all that a trace shows of a file.
+type Replayed struct {
+	Results    []Result
+	Programs   []trace.Program
+	Rejections []*trace.Rejection
+}
+
+// ReplayAll is like [Replay], and also returns the programs that the trace
+// concludes. If there are any, the file needs no claim.
+func ReplayAll(ctx context.Context, file *statement.File, text syntax.Source, show io.Writer, opts Options) (r Replayed, err error) {
 	start := time.Now()
 	ctx, release := opts.limit(ctx)
 	defer release()
-	theory, tasks, err := state(ctx, file, opts.Claim)
+	var theory *statement.Theory
+	var tasks []task
+	if len(file.Claims) == 0 && opts.Claim == "" && trace.ConcludesProgram(text) {
+		theory, err = file.TheoryWithin(budget.NewMeter(ctx).Spend)
+	} else {
+		theory, tasks, err = state(ctx, file, opts.Claim)
+	}
 	if err != nil {
-		return nil, nil, err
+		return r, err
 	}
 	report, err := trace.Replay(ctx, theory.Source(), text, trace.Options{Show: show, Ops: file.Ops})
 	if err != nil {
-		return nil, nil, err
+		return r, err
 	}
 	replayed := map[string]trace.Result{}
-	for _, r := range report.Results {
-		replayed[r.Claim] = r
+	for _, result := range report.Results {
+		replayed[result.Claim] = result
 	}
 	for _, t := range tasks {
 		result := restate(file, resultOf(replayed[t.claim]))
@@ -36,7 +60,8 @@ func Replay(ctx context.Context, file *statement.File, text syntax.Source, show 
 			result = Result{Claim: t.claim, Verdict: trace.Missing, Reason: statement.ErrForm.Error()}
 		}
 		result.Elapsed = time.Since(start)
-		results = append(results, result)
+		r.Results = append(r.Results, result)
 	}
-	return results, report.Rejections, nil
+	r.Programs, r.Rejections = report.Programs, report.Rejections
+	return r, nil
 }

@@ -21,6 +21,7 @@ package optimize
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -50,8 +51,9 @@ type Result struct {
 	Trace io.WriterTo // writes the steps, for replay
 }
 
-// Predicate optimizes p, which must be a pure predicate of the file.
-func Predicate(ctx context.Context, file *statement.File, p term.Functor) (*Result, error) {
+// Predicate optimizes p, which must be a pure predicate of the file. No new
+// predicate gets the name of one that is taken.
+func Predicate(ctx context.Context, file *statement.File, p term.Functor, taken ...term.Functor) (*Result, error) {
 	theory, err := file.TheoryWithin(budget.NewMeter(ctx).Spend)
 	if err != nil {
 		return nil, err
@@ -59,6 +61,9 @@ func Predicate(ctx context.Context, file *statement.File, p term.Functor) (*Resu
 	src := theory.Source()
 	if err := checkPredicate(file.Name, src, p); err != nil {
 		return nil, err
+	}
+	for _, q := range taken {
+		src.Refused[q] = errors.New("its name is taken")
 	}
 	source := analyse(src.Clauses, p, tables(file))
 	for i := 0; ; i++ {

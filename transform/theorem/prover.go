@@ -22,13 +22,14 @@ const (
 type Prover struct {
 	recorder *trace.Recorder
 	stated   []*transform.Rule // the lemmas that are theorems of the file, newest first
-	refuted  map[string]bool   // assumptions
 }
 
 // New returns a prover that records its proofs with recorder, and may use the
 // recorder's lemmas and assumptions.
 func New(recorder *trace.Recorder) *Prover {
-	return &Prover{recorder: recorder, refuted: map[string]bool{}}
+	stated := recorder.Theorems()
+	slices.Reverse(stated)
+	return &Prover{recorder: recorder, stated: stated}
 }
 
 // Prove searches until the claim is decided or ctx is done. If the claim is hard,
@@ -110,8 +111,7 @@ func (p *Prover) advance(j *job) (Outcome, error) {
 func (p *Prover) lemmasFor(problem *statement.Problem) (ranked []*transform.Rule) {
 	kernel, about := p.recorder.Kernel(), topicOf(problem)
 	admit := func(r *transform.Rule) (full bool) {
-		unsound := slices.ContainsFunc(r.Basis(), func(name string) bool { return p.refuted[name] })
-		if !unsound && !slices.Contains(ranked, r) {
+		if p.recorder.Trusts(r.Basis()...) && !slices.Contains(ranked, r) {
 			ranked = append(ranked, r)
 		}
 		return len(ranked) == maxKnown
@@ -135,13 +135,17 @@ func (p *Prover) lemmasFor(problem *statement.Problem) (ranked []*transform.Rule
 // kernel accepts one, the verdict is refuted and the assumption is no longer used.
 // Nothing is recorded, as a trace decides only claims.
 func (p *Prover) Test(ctx context.Context, assumption *statement.Problem) (trace.Result, error) {
-	scratch, err := trace.NewRecorder(transform.Source{
+	scratch, err := trace.NewRecorderWithin(ctx, transform.Source{
 		Clauses: assumption.Clauses(), Statements: []transform.Statement{assumption.Statement},
 	})
-	if err != nil {
+	if ctx.Err() != nil {
+		return trace.Result{}, nil
+	} else if err != nil {
 		return trace.Result{}, err
 	}
 	found, err := newJob(ctx, scratch, assumption).disprove(assumptionSteps)
-	p.refuted[assumption.Name] = found.decided()
+	if found.decided() {
+		p.recorder.Distrust(assumption.Name)
+	}
 	return found.Result, err
 }

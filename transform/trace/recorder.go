@@ -29,6 +29,8 @@ type Recorder struct {
 	clauses    map[transform.ClauseID]*transform.Rule // of every version
 	arities    map[term.Atom][]int                    // of the predicates that have had a clause
 	reserved   map[term.Functor]bool
+	suffixes   map[term.Functor]int // the last that Fresh gave, by hint
+	distrusted map[string]bool
 	determined map[*transform.Rule]bool
 
 	posed *posedGoal // if not nil, conclusions are about this and not the source
@@ -41,6 +43,10 @@ type entry struct {
 	needs          map[*entry]bool
 	proofs         []*node // of a block, one for each claim
 	unfolds, folds int
+
+	// Of a conclusion on a claim.
+	result Result
+	lemmas []*transform.Rule
 }
 
 func (e *entry) need(other *entry) {
@@ -89,6 +95,8 @@ func NewRecorderWithin(ctx context.Context, src transform.Source) (*Recorder, er
 		definition: map[term.Functor]*entry{},
 		clauses:    map[transform.ClauseID]*transform.Rule{},
 		arities:    map[term.Atom][]int{},
+		suffixes:   map[term.Functor]int{},
+		distrusted: map[string]bool{},
 		reserved:   map[term.Functor]bool{},
 		determined: map[*transform.Rule]bool{},
 	}
@@ -122,11 +130,31 @@ func (r *Recorder) remember(clauses ...*transform.Rule) {
 // Kernel returns the kernel, to be read. A step made on it directly is not recorded.
 func (r *Recorder) Kernel() *transform.Kernel { return r.kernel }
 
+// Distrust notes that an assumption is false, so that searches do without it.
+func (r *Recorder) Distrust(assumption string) { r.distrusted[assumption] = true }
+
+// Trusts reports whether none of the assumptions is known to be false.
+func (r *Recorder) Trusts(basis ...string) bool {
+	return !slices.ContainsFunc(basis, func(name string) bool { return r.distrusted[name] })
+}
+
+// Theorems returns the lemmas by which claims have been proved, oldest first.
+func (r *Recorder) Theorems() (lemmas []*transform.Rule) {
+	for _, e := range r.conclusions {
+		if e.result.Verdict == Proved {
+			lemmas = append(lemmas, e.lemmas...)
+		}
+	}
+	return lemmas
+}
+
 // Fresh reserves a predicate that can be defined: hint, or hint_2, hint_3, ...
 func (r *Recorder) Fresh(hint string, arity int) term.Functor {
-	p := term.Functor{Name: term.Atom(hint), Arity: arity}
-	for n := 2; r.reserved[p] || r.kernel.Known(p) || r.source.Refused[p] != nil; n++ {
-		p.Name = term.Atom(fmt.Sprintf("%s_%d", hint, n))
+	plain := term.Functor{Name: term.Atom(hint), Arity: arity}
+	p := plain
+	for r.reserved[p] || r.kernel.Known(p) || r.source.Refused[p] != nil {
+		r.suffixes[plain] = max(r.suffixes[plain], 1) + 1
+		p.Name = term.Atom(fmt.Sprintf("%s_%d", hint, r.suffixes[plain]))
 	}
 	r.reserved[p] = true
 	return p
@@ -258,6 +286,7 @@ func (r *Recorder) conclude(t *transform.Theorem, lemmas []*transform.Rule) Resu
 		result.Unfolds += part.unfolds
 		result.Folds += part.folds
 	}
+	e.result, e.lemmas = result, lemmas
 	r.entries = append(r.entries, e)
 	r.conclusions = append(r.conclusions, e)
 	return result

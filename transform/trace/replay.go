@@ -66,6 +66,11 @@ func newReplay(ctx context.Context, src transform.Source, in *reader) (*replay, 
 	if src.Weights, err = in.header(src.Weights); err != nil {
 		return nil, err
 	}
+	return replayFrom(ctx, src, in)
+}
+
+// replayFrom is newReplay for a header that has been read.
+func replayFrom(ctx context.Context, src transform.Source, in *reader) (*replay, error) {
 	recorder, err := NewRecorderWithin(ctx, src)
 	if budget.IsLimit(err) {
 		return nil, err
@@ -103,6 +108,7 @@ type replay struct {
 	programs     []Program
 	rejections   []*Rejection
 	noted        map[*Rejection]bool
+	latest       *Rejection // even if it was noted before
 }
 
 // A lemma is what a name stands for: a claim, or why its proof was rejected.
@@ -193,6 +199,7 @@ func (r *replay) reject(pos syntax.Pos, err error) *Rejection {
 		r.noted[rejection] = true
 		r.rejections = append(r.rejections, rejection)
 	}
+	r.latest = rejection
 	r.show.rejected(rejection)
 	return rejection
 }

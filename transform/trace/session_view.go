@@ -89,6 +89,9 @@ func (r *replay) namingWriter() *writer {
 	w := r.newWriter()
 	for name, l := range r.lemmas {
 		w.names[l.rule] = formatName(name)
+		if hidden := r.assumed[name]; len(hidden) == 1 {
+			w.names[hidden[0]] = formatName(name) + "#1"
+		}
 	}
 	return w
 }

@@ -20,11 +20,7 @@ const maxIndent = 12
 // with the definitions and blocks that they need and no others.
 func (r *Recorder) WriteTo(out io.Writer) (int64, error) {
 	w := r.newWriter()
-	fmt.Fprintln(w, magic, version)
-	byText := func(a, b transform.ClauseID) int { return cmp.Compare(a.String(), b.String()) }
-	for _, id := range slices.SortedFunc(maps.Keys(r.source.Weights), byText) {
-		fmt.Fprintln(w, "weight", formatID(id), r.source.Weights[id])
-	}
+	w.WriteString(headerFor(r.source.Weights))
 	needed := closure(append([]*entry{r.program}, r.conclusions...)...)
 	for _, e := range r.entries {
 		if needed[e] {
@@ -32,6 +28,16 @@ func (r *Recorder) WriteTo(out io.Writer) (int64, error) {
 		}
 	}
 	return w.WriteTo(out)
+}
+
+func headerFor(weights map[transform.ClauseID]int64) string {
+	var text strings.Builder
+	fmt.Fprintln(&text, magic, version)
+	byText := func(a, b transform.ClauseID) int { return cmp.Compare(a.String(), b.String()) }
+	for _, id := range slices.SortedFunc(maps.Keys(weights), byText) {
+		fmt.Fprintln(&text, "weight", formatID(id), weights[id])
+	}
+	return text.String()
 }
 
 // newWriter returns a writer that knows the names of the assumptions.

@@ -20,6 +20,7 @@ type Claim struct {
 	Verdict string  `json:"verdict"`
 	Reason  string  `json:"reason,omitempty"`
 	Seconds float64 `json:"seconds"`
+	Kept    bool    `json:"kept,omitempty"`
 	*spaceCounts
 	*proofCounts
 	Learned        []string                `json:"invariant,omitempty"`
@@ -84,7 +85,11 @@ func (r Claim) instance() (names []string, values []term.Term) {
 }
 
 func (r Claim) figures() []string {
-	return append(r.counts(), fmt.Sprintf("%.2f s", r.elapsed.Seconds()))
+	figures := r.counts()
+	if r.Kept {
+		figures = append(figures, "kept")
+	}
+	return append(figures, fmt.Sprintf("%.2f s", r.elapsed.Seconds()))
 }
 
 func (r Claim) counts() (figures []string) {
@@ -113,7 +118,7 @@ func Proved(r prove.Result) Claim {
 	return Claim{
 		Claim: r.Claim, Verdict: string(r.Verdict), Reason: r.Reason, Warnings: warningsJSON(r.Warnings), elapsed: r.Elapsed,
 		proofCounts: &proofCounts{r.Unfolds, r.Folds, append([]string{}, r.Basis...)},
-		Learned:     r.Learned, run: r.Run, bindings: r.Bindings,
+		Kept:        r.Kept, Learned: r.Learned, run: r.Run, bindings: r.Bindings,
 	}
 }
 

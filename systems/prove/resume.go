@@ -1,0 +1,97 @@
+package prove
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/transform/statement"
+	"github.com/pleat/pleat/transform/trace"
+)
+
+// Resume replays a trace, which may be empty, so that [Prover.Prove] searches only
+// for the claims that it does not decide. It must come first. The store gains each
+// new proof before its verdict is given.
+func (p *Prover) Resume(ctx context.Context, text syntax.Source) (*trace.Store, error) {
+	ctx, release := p.opts.resuming(p.file).limit(ctx)
+	defer release()
+	store, err := trace.OpenStore(ctx, p.theory.Source(), text)
+	if err != nil {
+		return nil, err
+	}
+	rests := func(c statement.Claim) bool {
+		kept, _ := store.Result(c.Name)
+		return len(kept.Basis) > 0
+	}
+	if slices.ContainsFunc(p.file.Claims, rests) {
+		p.pending = append(p.pending, p.testAssumptions(ctx)...)
+		if err := store.Withdraw(ctx, p.doubt); err != nil {
+			return nil, err
+		}
+	}
+	recorder, err := store.Recorder(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, a := range p.file.Assumptions {
+		if !p.recorder.Trusts(a.Name) {
+			recorder.Distrust(a.Name)
+		}
+	}
+	p.store = store
+	p.searchWith(recorder)
+	p.earlier = slices.DeleteFunc(p.earlier, func(problem *statement.Problem) bool {
+		_, kept := store.Result(problem.Name)
+		return kept && !problem.Invariant()
+	})
+	return store, nil
+}
+
+// resuming returns the options for replaying a stored trace. It may hold a proof of
+// every claim, and has the time of all, so that what one run wrote the next can read.
+func (o Options) resuming(file *statement.File) Options {
+	o = o.loading()
+	claims := time.Duration(max(1, len(file.Claims)))
+	o.Timeout = min(o.Timeout, math.MaxInt64/claims) * claims
+	return o
+}
+
+// doubt returns why a stored verdict must not be kept, or nil.
+func (p *Prover) doubt(r trace.Result) error {
+	for _, name := range r.Basis {
+		if !p.recorder.Trusts(name) {
+			return fmt.Errorf("it rests on the assumption %s, which is refuted", name)
+		}
+	}
+	return nil
+}
+
+// kept returns the stored verdict on a claim, if there is one.
+func (p *Prover) kept(ctx context.Context, problem *statement.Problem) (result Result, ok bool) {
+	if p.store == nil {
+		return result, false
+	}
+	stored, ok := p.store.Result(problem.Name)
+	if !ok {
+		return result, false
+	}
+	result = restate(p.file, resultOf(stored))
+	result.Kept = true
+	if problem.Invariant() {
+		result = p.review(ctx, problem, result)
+	}
+	return result, true
+}
+
+// review adds to the stored verdict on an invariant what a trace does not hold: the
+// warnings about a proof, or the run behind a refutation.
+func (p *Prover) review(ctx context.Context, problem *statement.Problem, result Result) Result {
+	if result.Verdict == trace.Proved {
+		// The search can use a proved property only in the form that it finds itself.
+		p.earlier = append(p.earlier, problem)
+	}
+	return result
+}
