@@ -18,6 +18,10 @@ type conclusion struct {
 }
 
 func (s *search) conclude(p *proof) (Outcome, error) {
+	learned, err := s.describe(p)
+	if err != nil {
+		return Outcome{}, err
+	}
 	c := conclusion{search: s, proof: p}
 	c.fresh = slices.DeleteFunc(slices.Clone(p.patterns), func(k *forbidden) bool { return k.settled })
 	for _, step := range []func() error{c.lemmas, c.reachableIsTyped, c.reachableIsAllowed} {
@@ -33,9 +37,7 @@ func (s *search) conclude(p *proof) (Outcome, error) {
 		k.settled = true
 	}
 	s.shape, s.settled = p.typing, append(s.settled, c.fresh...)
-	o := Outcome{Result: result, Learned: s.describe(p)}
-	o.Doubts = s.doubts(p)
-	return o, nil
+	return Outcome{Result: result, Learned: learned, Doubts: s.doubts(p)}, nil
 }
 
 func (c *conclusion) lemmas() error {
@@ -52,7 +54,7 @@ func (c *conclusion) lemmas() error {
 		}
 		goals = append(goals, k.initial, k.carried)
 	}
-	return c.emitter.Emit(c.ctx, goals)
+	return c.emitter.Emit(goals)
 }
 
 func (s *search) reach(state term.Term) term.Term {
@@ -140,7 +142,7 @@ func (c *conclusion) property() (trace.Result, error) {
 	disjuncts := c.covered.Conclusion()
 	if slices.ContainsFunc(disjuncts, isGood) {
 		var err error
-		if good, err = c.good.Emit(c.rec, c.emitter); err != nil {
+		if good, err = c.good.Emit(c.upkeep, c.rec, c.emitter); err != nil {
 			return trace.Result{}, err
 		}
 	}

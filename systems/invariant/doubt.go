@@ -2,12 +2,14 @@ package invariant
 
 import (
 	"slices"
+
+	"github.com/pleat/pleat/systems/invariant/internal/program"
 )
 
 const (
 	// Before a clause is called idle, larger sizes get this much work, a little at a time.
 	idleWork, idleTurns = 5000, 4
-	emptySteps          = 10_000
+	emptySteps          = 10_000 * program.UnfoldCost
 )
 
 // Doubts are the signs that a model does not say what its author meant.
@@ -22,8 +24,7 @@ type Doubts struct {
 
 func (s *search) doubts(p *proof) (d Doubts) {
 	if s.problem.System.If.Name != "" && len(p.patterns) == 0 {
-		s.prover.Limit = s.prover.Steps + emptySteps
-		g, _, _ := s.prover.Prove(s.program.Atom(s.ifAtom()), nil, nil)
+		g, _, _ := s.prover.Prove(s.effort.Sub(emptySteps), s.program.Atom(s.ifAtom()), nil, nil)
 		d.Vacuous = g != nil
 	}
 	for turn := 0; turn < idleTurns && slices.Contains(s.system.Fired, false); turn++ {
@@ -37,5 +38,8 @@ func (s *search) doubts(p *proof) (d Doubts) {
 		}
 	}
 	d.Sampled = s.sizes(s.bugs.Sizes())
+	if !slices.Contains(s.system.Fired, true) && !slices.Equal(s.bugs.Safe(), s.bugs.Sizes()) {
+		d.Sampled = "the sample from " + d.Sampled // some of their initial states were not tried
+	}
 	return d
 }

@@ -29,7 +29,7 @@ type helper struct {
 
 	language      *regular.Language // of p
 	outside       *automaton.State  // to be forbidden
-	initial, link *tupling.Goal     // link takes p to an automaton
+	initial, link *tupling.Goal     // link relates p to the automaton outside
 }
 
 // adoptHelpers settles a pattern for each new helper.
@@ -37,7 +37,11 @@ func (s *search) adoptHelpers(t *typing, samples []term.Term) error {
 	k := s.rec.Kernel()
 	for _, rule := range slices.Concat(k.Assumptions(), k.Lemmas()) {
 		h := s.asHelper(rule)
-		if h == nil || !h.prepare(t, samples) {
+		useful := h != nil && h.prepare(t, samples)
+		if err := s.upkeep.Spend(1); err != nil {
+			return err
+		}
+		if !useful {
 			continue
 		}
 		never, err := h.emit()
@@ -58,7 +62,8 @@ func (s *search) asHelper(rule *transform.Rule) *helper {
 	}
 	from, to := term.New(p.Name, current), term.New(p.Name, s.next())
 	for trans := range body {
-		switch form, _ := term.Renumber(body[trans], body[1-trans], rule.Head()); {
+		form, _ := term.Renumber(body[trans], body[1-trans], rule.Head())
+		switch {
 		case !term.Equal(form[0], s.transAtom()):
 		case term.Equal(form[1], from) && term.Equal(form[2], to):
 			return &helper{search: s, rule: rule, p: p, kept: true, trans: trans}
@@ -80,29 +85,36 @@ func (h *helper) String() string {
 func (h *helper) atom() term.Term { return term.New(h.p.Name, current) }
 
 // prepare finds the proofs that the helper leaves open. It fails if p is not
-// regular, if an initial state or a sample is on the wrong side, or if nothing is new.
+// regular, if an initial state or a sample is on the wrong side, if nothing is new,
+// or if its steps run out.
 func (h *helper) prepare(t *typing, samples []term.Term) bool {
 	// The property need not depend on p, so the search's own program may lack it.
-	prog := program.New(definitions(h.rec.Kernel(), h.p, h.problem.System.Init))
-	p, init := prog.Atom(h.atom()), prog.Atom(h.initAtom())
-	h.language = regular.Compile(&h.states, current, p)
-	if h.outside = h.language.State; h.kept && h.outside != nil {
-		h.outside = h.states.Intern(automaton.Difference(t.state, nil, h.language.State))
-	}
-	if h.outside == nil || slices.ContainsFunc(samples, h.outside.Accepts) ||
-		slices.ContainsFunc(h.settled, func(k *forbidden) bool { return k.state == h.outside }) {
+	prog, err := program.New(h.upkeep, definitions(h.rec.Kernel(), h.p, h.problem.System.Init))
+	if err != nil {
 		return false
 	}
-	prover := tupling.New(h.ctx, prog, h.compile)
-	prover.Types, prover.Limit = h.prover.Types, shapeSteps
+	p, init := prog.Atom(h.atom()), prog.Atom(h.initAtom())
+	if h.language, err = regular.Compile(h.upkeep, &h.states, current, p); err != nil {
+		return false
+	}
+	m := h.upkeep.Sub(shapeSteps)
+	h.outside = h.language.State
+	if h.kept && h.outside != nil {
+		h.outside, _ = h.states.Difference(m, t.state, nil, h.language.State)
+	}
+	if !excludes(m, h.outside, samples) || slices.ContainsFunc(h.settled, func(k *forbidden) bool { return k.state == h.outside }) {
+		return false
+	}
+	prover := tupling.New(prog, h.compile)
+	prover.Types = h.prover.Types
 	inside := []tupling.Literal{{State: h.language.State, Var: current}}
 	outside := []tupling.Literal{{State: h.outside, Var: current}}
 	if h.kept {
-		h.initial, _, _ = prover.Prove(init, nil, inside)
-		h.link, _, _ = prover.Prove(p, outside, nil)
+		h.initial, _, _ = prover.Prove(m, init, nil, inside)
+		h.link, _, _ = prover.Prove(m, p, outside, nil)
 	} else {
-		h.initial, _, _ = prover.Prove(init, outside, nil)
-		h.link, _, _ = prover.Prove(p, nil, outside)
+		h.initial, _, _ = prover.Prove(m, init, outside, nil)
+		h.link, _, _ = prover.Prove(m, p, nil, outside)
 	}
 	return h.initial != nil && h.link != nil
 }

@@ -14,11 +14,11 @@ func (h *helper) emit() (*transform.Rule, error) {
 	if err := h.emitter.Define(h.outside, "worse"); err != nil {
 		return nil, err
 	}
-	toP, err := h.language.Emit(h.rec, h.emitter)
+	toP, err := h.language.Emit(h.upkeep, h.rec, h.emitter)
 	if err != nil {
 		return nil, err
 	}
-	if err := h.emitter.Emit(h.ctx, []*tupling.Goal{h.initial, h.link}); err != nil {
+	if err := h.emitter.Emit([]*tupling.Goal{h.initial, h.link}); err != nil {
 		return nil, err
 	}
 	invariant, err := h.induct(toP)

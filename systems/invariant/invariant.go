@@ -21,7 +21,8 @@
 // If the search gives up, it tries again with the patterns that theorems and
 // assumptions give (helper.go), and with those that rest on assumptions.
 //
-// Budgets count steps, so a problem always gives the same trace.
+// Budgets count steps, so a problem always gives the same trace. Every loop spends
+// from a meter, and a result is kept only if that meter has not ended by then.
 //
 // This package is for callers that keep their own recorder, as the shell does.
 // To decide the claims of a file, use package prove.
@@ -35,6 +36,7 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems/invariant/internal/automaton"
 	"github.com/pleat/pleat/systems/invariant/internal/explore"
 	"github.com/pleat/pleat/systems/invariant/internal/pattern"
@@ -70,7 +72,8 @@ type Outcome struct {
 // hand for the next.
 type Prover struct {
 	rec     *trace.Recorder
-	words   *pattern.Vocabulary
+	clauses []syntax.Clause
+	words   *pattern.Vocabulary // of the clauses; nil until an invariant is described
 	states  automaton.Table
 	emitter *tupling.Emitter
 	shape   *typing      // nil until a property has been proved
@@ -80,11 +83,15 @@ type Prover struct {
 // New returns a prover that records its proofs and refutations in rec. It takes
 // the names of a state's fields from the variables in clauses.
 func New(rec *trace.Recorder, clauses []syntax.Clause) *Prover {
-	return &Prover{rec: rec, words: pattern.NewVocabulary(clauses), emitter: tupling.NewEmitter(rec)}
+	return &Prover{rec: rec, clauses: clauses, emitter: tupling.NewEmitter(rec)}
 }
 
-func (pr *Prover) compile(about term.Var, atoms ...program.Atom) *automaton.State {
-	return regular.Compile(&pr.states, about, atoms...).State
+func (pr *Prover) compile(m *budget.Meter, about term.Var, atoms ...program.Atom) (*automaton.State, error) {
+	language, err := regular.Compile(m, &pr.states, about, atoms...)
+	if err != nil {
+		return nil, err
+	}
+	return language.State, nil
 }
 
 // finalWork is what the search for a bug gets when the proof has failed.
@@ -93,7 +100,11 @@ const finalWork = 40_000_000
 // A search is the work on one property.
 type search struct {
 	*Prover
-	ctx     context.Context
+	ctx context.Context
+	// effort counts the steps of the proof, which decide when it moves on to other
+	// patterns. upkeep counts all else but the search for a bug, only so that it stops.
+	effort, upkeep *budget.Meter
+
 	brief   bool // give up as soon as the problem proves hard
 	problem *statement.Problem
 	program *program.Program
@@ -104,7 +115,7 @@ type search struct {
 
 	stuck       *failure // the last obligation that could not be repaired
 	divergences int
-	owed        int // work, to the search for a bug
+	owed        int // work that the search for a bug has still to get
 }
 
 // Prove decides an invariant. If ctx ends first, the outcome has no verdict.
@@ -121,12 +132,14 @@ func (pr *Prover) prove(ctx context.Context, p *statement.Problem, brief bool) (
 	if !p.Invariant() {
 		return Outcome{}, fmt.Errorf("%s is not an invariant", p.Name)
 	}
-	if reason := tooLarge(p); reason != "" {
-		return Outcome{Reason: reason}, nil
-	}
 	defer pr.rec.Abandon()
-	s := &search{Prover: pr, ctx: ctx, brief: brief, problem: p, program: program.New(explore.Clauses(p))}
-	s.prover = tupling.New(ctx, s.program, pr.compile)
+	s := &search{Prover: pr, ctx: ctx, effort: budget.NewMeter(ctx), upkeep: budget.NewMeter(ctx), brief: brief, problem: p}
+	var err error
+	if s.program, err = program.New(s.upkeep, explore.Clauses(p)); err != nil {
+		return Outcome{Reason: err.Error()}, nil
+	}
+	s.emitter.SetMeter(s.upkeep)
+	s.prover = tupling.New(s.program, pr.compile)
 	s.system = explore.New(ctx, p, s.program)
 	defer s.system.Close()
 	s.bugs = s.system.Search()
@@ -171,14 +184,17 @@ func (s *search) decide() (Outcome, error) {
 // findProof returns neither a proof nor an error if it comes upon a bug.
 func (s *search) findProof(samples []term.Term) (*proof, error) {
 	if len(samples) == 0 {
-		s.prover.Limit = shapeSteps
-		if g, _, _ := s.prover.Prove(s.program.Atom(s.initAtom()), nil, nil); g != nil {
+		if g, _, _ := s.prover.Prove(s.effort.Sub(shapeSteps), s.program.Atom(s.initAtom()), nil, nil); g != nil {
 			return nil, ErrNoInitialState
 		}
 		return nil, giveUp("no small initial state was found")
 	}
 	if then := s.problem.System.Then; then.Name != "" {
-		s.good = regular.Compile(&s.states, current, s.program.Atom(term.New(then.Name, current)))
+		good, err := regular.Compile(s.upkeep, &s.states, current, s.program.Atom(term.New(then.Name, current)))
+		if err != nil {
+			return nil, err
+		}
+		s.good = good
 	}
 	t, err := s.findShape(samples)
 	if err != nil {

@@ -168,7 +168,7 @@ func TestUnknownSaysWhy(t *testing.T) {
 		  count([], N, N).
 		  count([_|T], M, N) :- count(T, s(M), N).
 		  bad(S) :- count(S, s(s(s(0))), s(s(0))).`,
-			[]string{"which is not bad: the search lost track"}},
+			[]string{"the search lost track of the clauses, and wrongly supposed that [a"}},
 		{"init(f(a" + strings.Repeat(", a", 2000) + ")). trans(S, S). bad(b).", []string{"has a limit of 2000"}},
 		{`init(a). trans(a, f(_)). bad(f(b)).`, []string{"trans/2 gives a state that is not ground: f(_)"}},
 	} {

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems/invariant/internal/explore"
 	"github.com/pleat/pleat/systems/invariant/internal/tupling"
 )
@@ -21,8 +22,7 @@ const current term.Var = 0
 func (s *search) initAtom() term.Term { return term.New(s.problem.System.Init.Name, current) }
 func (s *search) next() term.Var      { return term.Var(s.problem.System.Trans.Arity - 1) }
 
-// ifAtom says that the property has something to say of the state. That of
-// ag(Q) always has.
+// ifAtom is the P of ag(not(P)) or ag(implies(P, Q)). For ag(Q) it is true of every state.
 func (s *search) ifAtom() term.Term {
 	if p := s.problem.System.If; p.Name != "" {
 		return term.New(p.Name, current)
@@ -46,18 +46,29 @@ type giveUp string
 
 func (g giveUp) Error() string { return string(g) }
 
-// discharge returns a proof of o or a failure.
-func (s *search) discharge(o obligation) (*tupling.Goal, *failure, error) {
-	g, values, err := s.prover.Prove(s.program.Atom(o.atom), o.given, o.wanted)
+// asGiveUp makes a [giveUp] of an error that ends only the attempt at hand.
+func asGiveUp(err error) error {
 	switch {
-	case errors.Is(err, tupling.ErrBudget), errors.Is(err, tupling.ErrDiverges):
+	case errors.Is(err, budget.ErrSteps):
+		return giveUp("the search used up its steps")
+	case errors.Is(err, tupling.ErrDiverges):
+		return giveUp(err.Error())
+	}
+	return err
+}
+
+// discharge returns a proof of o or a failure.
+func (s *search) discharge(m *budget.Meter, o obligation) (*tupling.Goal, *failure, error) {
+	g, values, err := s.prover.Prove(m, s.program.Atom(o.atom), o.given, o.wanted)
+	switch {
+	case errors.Is(err, budget.ErrSteps), errors.Is(err, tupling.ErrDiverges):
 		if s.stuck == nil {
 			s.stuck = &failure{obligation: o}
 		}
 		if errors.Is(err, tupling.ErrDiverges) {
 			s.divergences++
 		}
-		return nil, nil, giveUp(err.Error())
+		return nil, nil, asGiveUp(err)
 	case g != nil || err != nil:
 		return g, nil, err
 	case len(values) > 1:

@@ -4,13 +4,15 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems/invariant/internal/explore"
+	"github.com/pleat/pleat/systems/invariant/internal/program"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/trace"
 )
 
-// maxFailureSteps bounds the unfoldings that show a state not to satisfy a predicate.
-const maxFailureSteps = 100_000
+// maxFailureSteps bounds the facts of all the goals that show a state not to satisfy a predicate.
+const maxFailureSteps = 100_000 * program.UnfoldCost
 
 // refute has the kernel check the bad run: a lemma reach(S) for each state, and
 // then that the last one breaks the property.
@@ -30,7 +32,8 @@ func (s *search) refute() (Outcome, error) {
 			o.Clauses = append(o.Clauses, m.Clause)
 		}
 		last = m.State
-		if o.States = append(o.States, last); m.Action != nil {
+		o.States = append(o.States, last)
+		if m.Action != nil {
 			o.Actions = append(o.Actions, m.Action)
 		}
 	}
@@ -49,9 +52,8 @@ func (s *search) refute() (Outcome, error) {
 		lemmas = append(lemmas, holds)
 	}
 	if p := s.problem.System.Then; p.Name != "" {
-		steps := maxFailureSteps
 		claim := transform.Clause{Head: transform.False, Body: []term.Term{term.New(p.Name, last)}}
-		fails, err := s.lemma(claim, func(g *trace.Goal) error { return s.exhaust(g, []int{0}, &steps) })
+		fails, err := s.lemma(claim, func(g *trace.Goal) error { return exhaust(s.upkeep.Sub(maxFailureSteps), g, []int{0}) })
 		if err != nil {
 			return Outcome{}, err
 		}
@@ -105,6 +107,9 @@ func (s *search) establish(g *trace.Goal, atom term.Term) (int, error) {
 }
 
 func (s *search) foldUp(g *trace.Goal, d *explore.Derivation) (fact int, err error) {
+	if err := s.upkeep.Spend(program.UnfoldCost); err != nil {
+		return 0, err
+	}
 	if fact = g.Find(d.Atom); fact >= 0 {
 		return fact, nil
 	}
@@ -114,13 +119,16 @@ func (s *search) foldUp(g *trace.Goal, d *explore.Derivation) (fact int, err err
 			return 0, err
 		}
 	}
+	if err := s.upkeep.Spend(program.UnfoldCost); err != nil {
+		return 0, err
+	}
 	p, _ := term.FunctorOf(d.Atom)
 	return g.Fold(s.rec.Kernel().Clauses(p)[d.Clause], on, d.Atom)
 }
 
 // exhaust unfolds the pending facts, leftmost first, until no case is left.
-func (s *search) exhaust(g *trace.Goal, pending []int, steps *int) error {
-	if *steps -= g.Len(); *steps < 0 || len(pending) == 0 {
+func exhaust(m *budget.Meter, g *trace.Goal, pending []int) error {
+	if m.Spend(g.Len()*program.UnfoldCost) != nil || len(pending) == 0 {
 		return explore.ErrUnbounded
 	}
 	first := g.Len()
@@ -130,7 +138,7 @@ func (s *search) exhaust(g *trace.Goal, pending []int, steps *int) error {
 		for fact := first; fact < cases[i].Len(); fact++ {
 			body = append(body, fact)
 		}
-		err = s.exhaust(cases[i], slices.Concat(body, pending[1:]), steps)
+		err = exhaust(m, cases[i], slices.Concat(body, pending[1:]))
 	}
 	return err
 }

@@ -2,21 +2,19 @@ package invariant
 
 import (
 	"cmp"
-	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems/invariant/internal/explore"
 	"github.com/pleat/pleat/systems/invariant/internal/pattern"
 )
 
 // describe writes the invariant: what is new, and which earlier ones it rests on.
-func (s *search) describe(p *proof) (lines []string) {
+func (s *search) describe(p *proof) (lines []string, err error) {
 	var learned []*pattern.Pattern
 	var others []string
 	for _, k := range p.patterns {
@@ -24,7 +22,8 @@ func (s *search) describe(p *proof) (lines []string) {
 		if k.helper != "" {
 			line = k.helper
 		} else if k.claim == s.problem.Name {
-			if line = "the property itself"; k.pattern != nil {
+			line = "the property itself"
+			if k.pattern != nil {
 				learned = append(learned, k.pattern)
 				continue
 			}
@@ -33,38 +32,67 @@ func (s *search) describe(p *proof) (lines []string) {
 			others = append(others, line)
 		}
 	}
-	return append(s.words.Describe(learned), others...)
+	if s.words == nil {
+		if s.words, err = pattern.NewVocabulary(s.upkeep, s.clauses); err != nil {
+			return nil, err
+		}
+	}
+	lines, err = s.words.Describe(s.upkeep, learned)
+	return append(lines, others...), err
 }
 
 // explain writes the reason for an outcome without a verdict.
 func (s *search) explain(why error) string {
-	parts := []string{why.Error()}
-	switch cause := context.Cause(s.ctx); {
-	case cause != s.ctx.Err():
-		parts[0] = cause.Error()
-	case errors.Is(s.ctx.Err(), context.DeadlineExceeded):
-		parts[0] = "the time ran out"
-	case s.ctx.Err() != nil:
-		parts[0] = "the search was interrupted"
-	}
+	parts := []string{cmp.Or(budget.Err(s.ctx), why).Error()}
 	if f := s.stuck; f != nil {
 		parts = append(parts, "could not show that "+f.says())
-		switch len(f.states) {
-		case 1:
-			parts = append(parts, "counterexample to induction: "+syntax.Format(f.states[0]))
-			if bad, err := s.system.Bad(f.states[0]); !bad && err == nil && term.Equal(f.atom, s.ifAtom()) {
-				parts[len(parts)-1] += ", which is not bad: the search lost track of the property's clauses"
-			}
-		case 2:
-			parts = append(parts, fmt.Sprintf("counterexample to induction: %s steps to %s",
-				syntax.Format(f.states[0]), syntax.Format(f.states[1])))
-			moves, err := s.system.Moves(f.states[0])
-			if err == nil && !slices.ContainsFunc(moves, func(m explore.Move) bool { return term.Equal(m.State, f.states[1]) }) {
-				parts[len(parts)-1] += ", but only because the search lost track of an accumulator"
-			}
+		if len(f.states) > 0 {
+			parts = append(parts, s.counterexample(f))
 		}
 	}
 	return strings.Join(append(parts, cmp.Or(s.system.Doubt, s.safeSizes())), "\n")
+}
+
+// counterexample writes the states of a failure. The prover may have found them for
+// a weaker goal than the obligation, so they are called a counterexample only if
+// the system's clauses confirm them.
+func (s *search) counterexample(f *failure) string {
+	state := syntax.Format(f.states[0])
+	var truth explore.Truth
+	var supposed string
+	switch {
+	case len(f.states) == 2:
+		next := syntax.Format(f.states[1])
+		truth = s.system.Decide(s.system.Trans(f.states[0], explore.Move{Action: term.Var(0), State: f.states[1]}))
+		state, supposed = state+" steps to "+next, "a step from "+state+" to "+next
+	case term.Equal(f.atom, s.initAtom()):
+		truth, supposed = s.system.Decide(term.Subst(f.states).Apply(f.atom)), "that "+state+" is initial"
+	default:
+		truth, supposed = s.breaks(f.states[0]), "that "+state+" is bad"
+	}
+	switch truth {
+	case explore.True:
+		return "counterexample to induction: " + state
+	case explore.False:
+		return "the search lost track of the clauses, and wrongly supposed " + supposed
+	}
+	return "the search supposed " + supposed + ", but could not confirm it"
+}
+
+// breaks says whether a state breaks the property.
+func (s *search) breaks(state term.Term) explore.Truth {
+	concerned := s.system.Decide(term.Subst{state}.Apply(s.ifAtom()))
+	then := s.problem.System.Then
+	if concerned == explore.False || then.Name == "" {
+		return concerned
+	}
+	switch s.system.Decide(term.New(then.Name, state)) {
+	case explore.True:
+		return explore.False
+	case explore.False:
+		return concerned
+	}
+	return explore.Undecided
 }
 
 func (s *search) safeSizes() string {

@@ -2,7 +2,9 @@ package invariant
 
 import (
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems/invariant/internal/automaton"
+	"github.com/pleat/pleat/systems/invariant/internal/program"
 	"github.com/pleat/pleat/systems/invariant/internal/shape"
 	"github.com/pleat/pleat/systems/invariant/internal/tupling"
 	"github.com/pleat/pleat/transform"
@@ -14,7 +16,7 @@ const (
 	shapeSizes, shapeStates = 6, 4
 
 	maxWidenings = 500
-	shapeSteps   = 500_000
+	shapeSteps   = 500_000 * program.UnfoldCost
 )
 
 // A typing is a shape with the proofs that it is invariant.
@@ -29,23 +31,23 @@ type typing struct {
 // is invariant.
 func (s *search) findShape(samples []term.Term) (*typing, error) {
 	if s.shape != nil {
-		s.useTypes(s.shape)
-		return s.shape, nil
+		return s.shape, s.useTypes(s.shape)
 	}
-	var inference shape.Inference
+	var known []term.Term
 	for size := range shapeSizes {
 		g, err := s.system.Initial(size, shapeStates)
 		if err != nil {
 			return nil, err
 		}
-		for _, state := range g.States {
-			inference.Add(state)
+		known = append(known, g.States...)
+	}
+	var inference shape.Inference
+	for _, state := range append(known, samples...) {
+		if err := inference.Add(s.upkeep, state); err != nil {
+			return nil, err
 		}
 	}
-	for _, state := range samples {
-		inference.Add(state)
-	}
-	s.prover.Limit = s.prover.Steps + shapeSteps
+	m := s.effort.Sub(shapeSteps)
 	for range maxWidenings {
 		inferred, err := inference.Shape()
 		if err != nil {
@@ -55,7 +57,7 @@ func (s *search) findShape(samples []term.Term) (*typing, error) {
 		if t.Root.Open {
 			return nil, giveUp("a state may be any term")
 		}
-		f, err := s.proveShape(t)
+		f, err := s.proveShape(m, t)
 		if err != nil {
 			return nil, err
 		}
@@ -64,28 +66,38 @@ func (s *search) findShape(samples []term.Term) (*typing, error) {
 			return t, nil
 		}
 		s.stuck = f
-		inference.Add(f.states[len(f.states)-1])
+		if err := inference.Add(s.upkeep, f.states[len(f.states)-1]); err != nil {
+			return nil, err
+		}
 	}
 	return nil, giveUp("the states have no regular shape")
 }
 
-func (s *search) useTypes(t *typing) {
-	s.prover.Types = nil
+// useTypes gives t its state, and tells the prover of its recursive parts.
+func (s *search) useTypes(t *typing) error {
+	drafts := []*automaton.State{t.Root.Automaton()}
 	for _, part := range t.Types {
 		if part.Recursive() {
-			s.prover.Types = append(s.prover.Types, s.states.Intern(part.Automaton()))
+			drafts = append(drafts, part.Automaton())
 		}
 	}
+	states, err := s.states.InternAll(s.upkeep, drafts...)
+	if err != nil {
+		return err
+	}
+	t.state, s.prover.Types = states[0], states[1:]
+	return nil
 }
 
-func (s *search) proveShape(t *typing) (f *failure, err error) {
-	t.state = s.states.Intern(t.Root.Automaton())
-	s.useTypes(t)
+func (s *search) proveShape(m *budget.Meter, t *typing) (f *failure, err error) {
+	if err := s.useTypes(t); err != nil {
+		return nil, err
+	}
 	before := []tupling.Literal{{State: t.state, Var: current}}
 	after := []tupling.Literal{{State: t.state, Var: s.next()}}
 	says := func() string { return "the states keep to one shape" }
-	if t.initial, f, err = s.discharge(obligation{s.initAtom(), nil, before, says}); t.initial != nil {
-		t.carried, f, err = s.discharge(obligation{s.transAtom(), before, after, says})
+	if t.initial, f, err = s.discharge(m, obligation{s.initAtom(), nil, before, says}); t.initial != nil {
+		t.carried, f, err = s.discharge(m, obligation{s.transAtom(), before, after, says})
 	}
 	return f, err
 }

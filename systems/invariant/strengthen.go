@@ -1,13 +1,14 @@
 package invariant
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems/invariant/internal/automaton"
 	"github.com/pleat/pleat/systems/invariant/internal/pattern"
+	"github.com/pleat/pleat/systems/invariant/internal/program"
 	"github.com/pleat/pleat/systems/invariant/internal/shape"
 	"github.com/pleat/pleat/systems/invariant/internal/tupling"
 	"github.com/pleat/pleat/transform"
@@ -36,18 +37,18 @@ const (
 	// That is mostly the doing of the clauses, whatever the patterns.
 	maxDivergences = 2
 
-	tierSteps = 3_000_000
-	// A step of the prover takes about as long as this many tests of a sample, or
-	// this much of the explorer's work.
-	testsPerStep, workPerStep = 30, 10
+	tierSteps = 4_000_000 * program.UnfoldCost
+	// stepsPerWork converts the explorer's work to steps that take about as long.
+	stepsPerWork = program.UnfoldCost / 10
 	// The proof has this many steps to itself, which settles most systems. After
 	// that the search for a bug gets a third of the effort.
-	headStart = 200_000
-	// tierWork is owed to the search for a bug when a tier fails, for each so far.
-	// It is paid at this multiple of the proof's effort, so a proof that is easy in
-	// a later tier does not wait for it.
+	headStart = 300_000 * program.UnfoldCost
+	// When the nth tier fails, the search for a bug is owed n times tierWork. It gets
+	// that bit by bit, at repayment times the effort of the proof, so that a proof
+	// which is easy in a later tier does not have to wait.
 	tierWork, repayment = 300_000, 4
 
+	// descendants is how many states are sampled from one that no pattern can exclude.
 	descendants = 300
 )
 
@@ -80,6 +81,7 @@ type proof struct {
 // A learner looks for a proof within some tiers.
 type learner struct {
 	*search
+	meter   *budget.Meter // of the latest tier
 	typing  *typing
 	tiers   []pattern.Tier
 	samples pattern.Samples
@@ -89,12 +91,16 @@ type learner struct {
 
 // strengthen goes up the tiers until one has a proof, or a bug is found.
 func (s *search) strengthen(t *typing, samples []term.Term, settled []*forbidden) (*proof, error) {
-	reachable := values(t.Root, samples)
+	reachable, err := s.values(t, samples)
+	if err != nil {
+		return nil, err
+	}
 	l := learner{search: s, typing: t, known: slices.Clone(settled)}
 	var why giveUp
 	for _, tier := range tiers {
 		if !slices.ContainsFunc(t.Types, func(t *shape.Type) bool { return t.Number }) {
-			if tier.Depth = 0; tier.Count {
+			tier.Depth = 0
+			if tier.Count {
 				continue
 			}
 		}
@@ -102,7 +108,10 @@ func (s *search) strengthen(t *typing, samples []term.Term, settled []*forbidden
 			continue
 		}
 		if tier == itself {
-			if l.own = s.ownPattern(t, samples); l.own == nil {
+			if l.own, err = s.ownPattern(t, samples); err != nil {
+				return nil, err
+			}
+			if l.own == nil {
 				continue
 			}
 		}
@@ -114,7 +123,7 @@ func (s *search) strengthen(t *typing, samples []term.Term, settled []*forbidden
 		if !errors.As(err, &why) {
 			return proof, err
 		}
-		if s.divergences == maxDivergences || s.brief && s.prover.Steps > headStart {
+		if s.divergences == maxDivergences || s.brief && s.effort.Steps() > headStart {
 			break
 		}
 		s.owed += tierWork * len(l.tiers)
@@ -124,60 +133,76 @@ func (s *search) strengthen(t *typing, samples []term.Term, settled []*forbidden
 
 // ownPattern returns the states that break the property, or nil if it finds no
 // automaton for them that leaves out the samples.
-func (s *search) ownPattern(t *typing, samples []term.Term) *forbidden {
+func (s *search) ownPattern(t *typing, samples []term.Term) (_ *forbidden, err error) {
 	var concerned, excused *automaton.State
 	if s.problem.System.If.Name != "" {
-		if concerned = s.compile(current, s.program.Atom(s.ifAtom())); concerned == nil {
-			return nil
+		if concerned, err = s.compile(s.upkeep, current, s.program.Atom(s.ifAtom())); concerned == nil {
+			return nil, err
 		}
 	}
 	if s.good != nil {
 		excused = s.good.State
 	}
-	bad := s.states.Intern(automaton.Difference(t.state, concerned, excused))
-	if bad == nil || slices.ContainsFunc(samples, bad.Accepts) {
-		return nil
+	m := s.upkeep.Sub(shapeSteps)
+	bad, _ := s.states.Difference(m, t.state, concerned, excused)
+	if !excludes(m, bad, samples) {
+		return nil, s.upkeep.Err()
 	}
-	return &forbidden{claim: s.problem.Name, state: bad}
+	return &forbidden{claim: s.problem.Name, state: bad}, nil
 }
 
-func values(t *shape.Type, states []term.Term) (vs []*shape.Value) {
+// excludes reports whether there is a state, and m is enough to see that it accepts no sample.
+func excludes(m *budget.Meter, state *automaton.State, samples []term.Term) bool {
+	return state != nil && !slices.ContainsFunc(samples, func(t term.Term) bool { return state.Accepts(m, t) }) && m.Err() == nil
+}
+
+// values returns the states that are of the type.
+func (s *search) values(t *typing, states []term.Term) (vs []*shape.Value, err error) {
 	for _, state := range states {
-		if v := t.Value(state); v != nil {
+		v, err := t.Root.Value(s.upkeep, state)
+		if err != nil {
+			return nil, err
+		}
+		if v != nil {
 			vs = append(vs, v)
 		}
 	}
-	return vs
+	return vs, nil
 }
 
 // learn repairs one failure after another.
 func (l *learner) learn() (*proof, error) {
-	if l.prover.Limit = l.prover.Steps + tierSteps; l.brief {
-		l.prover.Limit = headStart
+	l.meter = l.effort.Sub(tierSteps)
+	if l.brief {
+		l.meter = l.effort.Sub(headStart - l.effort.Steps())
 	}
 	for {
-		steps, tests, work := l.prover.Steps, l.samples.Tests, l.system.Work
+		start := l.effort.Steps()
 		proof, f, err := l.attempt()
 		if f == nil {
 			return proof, err
 		}
 		if err := l.repair(f); err != nil {
-			return nil, err
+			if l.stuck == nil {
+				l.stuck = f
+			}
+			return nil, asGiveUp(err)
 		}
-		l.prover.Steps += (l.samples.Tests-tests)/testsPerStep + (l.system.Work-work)/workPerStep
-		if err := l.lookForBug(l.prover.Steps - steps); err != nil || l.bugs.Found() {
+		if err := l.lookForBug(start); err != nil || l.bugs.Found() {
 			return nil, err
 		}
 	}
 }
 
-// lookForBug gives that search its share, for the steps that the proof has just taken.
-func (s *search) lookForBug(steps int) error {
-	work := min(s.owed, steps*workPerStep*repayment)
-	if s.owed -= work; s.prover.Steps-steps > headStart {
-		work += steps * workPerStep / 2
+// lookForBug gives that search its share, for the steps that the proof has taken since start.
+func (s *search) lookForBug(start int) error {
+	spent := (s.effort.Steps() - start) / stepsPerWork
+	work := min(s.owed, spent*repayment)
+	s.owed -= work
+	if start > headStart {
+		work += spent / 2
 	}
-	return cmp.Or(s.ctx.Err(), s.bugs.Continue(work))
+	return s.bugs.Continue(work)
 }
 
 // attempt proves the obligations of the patterns that the bad states need, and
@@ -202,7 +227,7 @@ func (l *learner) attempt() (p *proof, f *failure, err error) {
 	if l.good != nil && l.good.State != nil {
 		excuses = append([]tupling.Literal{{State: l.good.State, Var: current}}, worse...)
 	}
-	if p.covered, f, err = l.discharge(obligation{l.ifAtom(), []tupling.Literal{typed}, excuses, says}); p.covered == nil {
+	if p.covered, f, err = l.discharge(l.meter, obligation{l.ifAtom(), []tupling.Literal{typed}, excuses, says}); p.covered == nil {
 		return nil, f, err
 	}
 	use(p.covered)
@@ -213,12 +238,12 @@ func (l *learner) attempt() (p *proof, f *failure, err error) {
 		}
 		says := func() string { return "no initial state matches " + k.String() }
 		given := []tupling.Literal{{State: k.state, Var: current}}
-		if k.initial, f, err = l.discharge(obligation{l.initAtom(), given, nil, says}); k.initial == nil {
+		if k.initial, f, err = l.discharge(l.meter, obligation{l.initAtom(), given, nil, says}); k.initial == nil {
 			return nil, f, err
 		}
 		says = func() string { return "no step leads into " + k.String() }
 		given = []tupling.Literal{typed, {State: k.state, Var: l.next()}}
-		if k.carried, f, err = l.discharge(obligation{l.transAtom(), given, worse, says}); k.carried == nil {
+		if k.carried, f, err = l.discharge(l.meter, obligation{l.transAtom(), given, worse, says}); k.carried == nil {
 			return nil, f, err
 		}
 		use(k.carried)
@@ -226,38 +251,67 @@ func (l *learner) attempt() (p *proof, f *failure, err error) {
 	return p, nil, nil
 }
 
-// repair forbids a generalisation of the counterexample, from the lowest tier
-// that has one. If there is none, or the state is initial, then every invariant
-// of these tiers includes it, and it is as good as reachable.
+// repair forbids a generalisation of the counterexample. If there is none, or the
+// state is initial, then every invariant of these tiers includes it. It is then
+// as good as reachable, so the patterns that exclude its descendants are withdrawn.
 func (l *learner) repair(f *failure) error {
-	x := l.typing.Root.Value(f.states[0])
-	if x != nil && !term.Equal(f.atom, l.initAtom()) {
-		if l.own != nil && l.own.state.Accepts(f.states[0]) {
-			l.known = append(l.known, l.own)
+	if !term.Equal(f.atom, l.initAtom()) {
+		k, err := l.forbid(f.states[0])
+		if err != nil {
+			return err
+		}
+		if k != nil {
+			l.known = append(l.known, k)
 			return nil
 		}
-		for _, tier := range l.tiers {
-			if tier == itself {
-				continue
-			}
-			if p := l.samples.Generalise(x, tier); p != nil {
-				l.known = append(l.known, &forbidden{pattern: p, claim: l.problem.Name, state: l.states.Intern(p.Automaton())})
-				return nil
-			}
-		}
 	}
+	start := l.system.Work()
 	states, err := l.system.Descendants(f.states, descendants)
 	if err != nil {
 		return err
 	}
-	before := len(l.known)
-	for _, v := range values(l.typing.Root, states) {
-		l.samples.Add(v)
-		l.known = slices.DeleteFunc(l.known, func(k *forbidden) bool { return !k.settled && k.pattern != nil && k.pattern.Matches(v) })
+	reachable, err := l.values(l.typing, states)
+	if err != nil {
+		return err
 	}
-	if len(l.known) == before {
+	l.meter.Spend((l.system.Work() - start) * stepsPerWork)
+	kept := slices.Clone(l.known)
+	for _, v := range reachable {
+		l.samples.Add(v)
+		kept = slices.DeleteFunc(kept, func(k *forbidden) bool { return !k.settled && k.pattern != nil && k.pattern.Matches(l.meter, v) })
+	}
+	if err := l.meter.Err(); err != nil {
+		return err
+	}
+	if len(kept) == len(l.known) {
 		l.stuck = f
 		return giveUp("no invariant was found")
 	}
+	l.known = kept
 	return nil
+}
+
+// forbid returns a pattern that holds state and no sample, from the lowest tier that has one, or nil.
+func (l *learner) forbid(state term.Term) (*forbidden, error) {
+	x, err := l.typing.Root.Value(l.meter, state)
+	if x == nil || err != nil {
+		return nil, err
+	}
+	if l.own != nil && l.own.state.Accepts(l.meter, state) {
+		return l.own, nil
+	}
+	for _, tier := range l.tiers {
+		if tier == itself {
+			continue
+		}
+		p, err := l.samples.Generalise(l.meter, x, tier)
+		if err != nil {
+			return nil, err
+		}
+		if p != nil {
+			compiled, err := l.states.Intern(l.upkeep, p.Automaton())
+			return &forbidden{pattern: p, claim: l.problem.Name, state: compiled}, err
+		}
+	}
+	return nil, l.meter.Err()
 }

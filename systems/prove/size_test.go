@@ -4,23 +4,29 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/pleat/pleat/transform/trace"
 )
 
-func TestHugeSystemsAreUnknown(t *testing.T) {
-	const system = "trans(X, X). bad(_).\n:- property(m, ag(not(bad))).\n"
-	var chain, doubling strings.Builder
+const allBad = "\ntrans(X, X). bad(_).\n:- property(m, ag(not(bad))).\n"
+
+func TestLongChainOfCallsIsDecided(t *testing.T) {
+	var chain strings.Builder
 	for i := range 3000 {
 		fmt.Fprintf(&chain, "p%d(X) :- p%d(X).\n", i, i+1)
 	}
+	if r := finalResult(t, chain.String()+"p3000(a). init(X) :- p0(X)."+allBad, Options{}); r.Verdict != trace.Refuted {
+		t.Errorf("%s, %.200s", r.Verdict, r.Reason)
+	}
+}
+
+func TestHugeStateIsUnknown(t *testing.T) {
+	var doubling strings.Builder
 	for i := range 60 {
 		fmt.Fprintf(&doubling, "d(X%d, X%d), ", i, i+1)
 	}
-	for program, want := range map[string]string{
-		chain.String() + "p3000(a). init(X) :- p0(X).":                       "limit of 3000",
-		"d(X, f(X, X)). init(X60) :- X0 = a, " + doubling.String() + "true.": "no small initial state",
-	} {
-		if r := finalResult(t, program+"\n"+system, Options{}); r.Verdict != Unknown || !strings.Contains(r.Reason, want) {
-			t.Errorf("%.40s: %s, %.200s", program, r.Verdict, r.Reason)
-		}
+	r := finalResult(t, "d(X, f(X, X)). init(X60) :- X0 = a, "+doubling.String()+"true."+allBad, Options{})
+	if r.Verdict != Unknown || !strings.Contains(r.Reason, "no small initial state") {
+		t.Errorf("%s, %.200s", r.Verdict, r.Reason)
 	}
 }

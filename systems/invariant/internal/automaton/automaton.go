@@ -11,10 +11,8 @@
 package automaton
 
 import (
-	"encoding/binary"
-	"slices"
-
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 )
 
 // Opaque stands for a term of which nothing is known. The universe is open, so
@@ -62,96 +60,26 @@ func SameSymbol(a, b term.Term) bool {
 	return term.Equal(a, b)
 }
 
-// Accepts reports whether s accepts t, taking its variables as opaque.
-func (s *State) Accepts(t term.Term) bool {
+// Accepts reports whether s accepts t, taking its variables as opaque. Rules that
+// overlap can make that exponential. Once m has ended, false means nothing.
+func (s *State) Accepts(m *budget.Meter, t term.Term) bool {
 	if s == nil {
 		return true
 	}
 	if s.Clauses != nil {
-		return Test{State: s, Arg: t}.Holds()
+		return Test{State: s, Arg: t}.Holds(m)
+	}
+	if m.Spend(len(s.Rules)) != nil {
+		return false
 	}
 	for _, r := range s.Rules {
 		ok := SameSymbol(r.Head, t)
 		for i := 0; ok && i < len(r.Args); i++ {
-			ok = r.Args[i].Accepts(t.(*term.Compound).Arg(i))
+			ok = r.Args[i].Accepts(m, t.(*term.Compound).Arg(i))
 		}
 		if ok {
 			return true
 		}
 	}
 	return false
-}
-
-// A Table shares equal states, so that what is proved of a part of one pattern
-// serves every pattern with that part. The zero value is empty.
-type Table struct{ states map[string]*State }
-
-// Intern returns the table's copy of draft and of the states beneath it.
-func (t *Table) Intern(draft *State) *State {
-	if draft == nil {
-		return nil
-	}
-	var d description
-	d.write(draft)
-	if s := t.states[string(d.key)]; s != nil {
-		return s
-	}
-	if t.states == nil {
-		t.states = map[string]*State{}
-	}
-	s := &State{Hint: draft.Hint, Counts: draft.Counts, ID: len(t.states), Recursive: d.recursive}
-	t.states[string(d.key)] = s
-	for _, r := range draft.Rules {
-		args := make([]*State, len(r.Args))
-		for i, arg := range r.Args {
-			args[i] = t.Intern(arg)
-		}
-		s.Rules = append(s.Rules, Rule{r.Head, args})
-	}
-	for _, c := range draft.Clauses {
-		c.Body = slices.Clone(c.Body)
-		for i := range c.Body {
-			c.Body[i].State = t.Intern(c.Body[i].State)
-		}
-		s.Clauses = append(s.Clauses, c)
-	}
-	return s
-}
-
-// A description spells out an automaton as a tree with references to ancestors.
-type description struct {
-	key       []byte
-	ancestors []*State
-	recursive bool // the root is referred to
-}
-
-func (d *description) write(s *State) {
-	if s == nil {
-		d.key = append(d.key, '_')
-		return
-	}
-	if i := slices.Index(d.ancestors, s); i >= 0 {
-		d.recursive = d.recursive || i == 0
-		d.key = binary.AppendUvarint(append(d.key, '^'), uint64(i))
-		return
-	}
-	d.ancestors = append(d.ancestors, s)
-	d.key = append(d.key, '(')
-	for _, r := range s.Rules {
-		d.key = term.AppendKey(d.key, r.Head)
-		for _, arg := range r.Args {
-			d.write(arg)
-		}
-	}
-	for _, c := range s.Clauses {
-		d.key = append(d.key, ':')
-		for _, t := range append([]Test{{nil, c.Arg, c.Bound}}, c.Body...) {
-			d.write(t.State)
-			if d.key = term.AppendKey(d.key, t.Arg); t.Bound != nil {
-				d.key = term.AppendKey(d.key, t.Bound)
-			}
-		}
-	}
-	d.key = append(d.key, ')')
-	d.ancestors = d.ancestors[:len(d.ancestors)-1]
 }

@@ -4,11 +4,12 @@ import (
 	"iter"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 )
 
-// Counting is beyond rules, so a state may have clauses instead. They too have no
-// variable that is not in their head, but the head may be deep, and a counter
-// takes a second argument, its bound.
+// Rules cannot count, so a state may have clauses instead. As in a rule, every
+// variable of a clause is in its head. But the head may be nested, and a state that
+// counts, a counter, takes a second argument: the number to compare with, its bound.
 
 // A Clause accepts the instances of Arg and Bound for which its body holds.
 type Clause struct {
@@ -41,7 +42,8 @@ type Test struct {
 
 // Map returns t with f applied to its arguments.
 func (t Test) Map(f func(term.Term) term.Term) Test {
-	if t.Arg = f(t.Arg); t.Bound != nil {
+	t.Arg = f(t.Arg)
+	if t.Bound != nil {
 		t.Bound = f(t.Bound)
 	}
 	return t
@@ -90,15 +92,19 @@ func (r Rule) Body(t term.Term) (body []Test) {
 	return body
 }
 
-// Holds reports whether t is true, taking its variables as opaque.
-func (t Test) Holds() bool {
+// Holds reports whether t is true, taking its variables as opaque. Once m has
+// ended, false means nothing.
+func (t Test) Holds(m *budget.Meter) bool {
 	if t.State.Clauses == nil {
-		return t.State.Accepts(t.Arg)
+		return t.State.Accepts(m, t.Arg)
+	}
+	if m.Spend(len(t.State.Clauses)) != nil {
+		return false
 	}
 cases:
 	for _, body := range t.Cases() {
 		for _, sub := range body {
-			if !sub.Holds() {
+			if !sub.Holds(m) {
 				continue cases
 			}
 		}

@@ -1,10 +1,13 @@
 package explore
 
 import (
+	"cmp"
+	"context"
 	"errors"
 
 	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/transform/statement"
 )
 
@@ -27,11 +30,11 @@ const (
 // answers calls found with the values of goal's variables, until it returns false.
 // If it may have missed some, it reports that the answers are not complete.
 func (s *System) answers(goal term.Term, found func([]term.Term) bool) (complete bool, err error) {
-	if err := s.ctx.Err(); err != nil {
+	if err := s.meter.Spend(term.Size(goal)); err != nil {
 		return false, err
 	}
-	s.Work += term.Size(goal)
-	if s.goals++; s.goals == probation && s.Doubt == "" {
+	s.goals++
+	if s.goals == probation && s.Doubt == "" {
 		s.engine = engine.New(engine.Options{Memory: engineMemory})
 		if err := s.engine.Load(s.ctx, statement.Loadable(s.clauses)); err != nil {
 			return false, err
@@ -46,16 +49,24 @@ func (s *System) answers(goal term.Term, found func([]term.Term) bool) (complete
 		err = s.run(goal, limited)
 		complete = err == nil
 		// The engine lacks the occurs check, and its memory is finite.
-		if exception := new(engine.Exception); errors.As(err, &exception) || errors.Is(err, engine.ErrMemory) {
+		_, thrown := errors.AsType[*engine.Exception](err)
+		if thrown || errors.Is(err, engine.ErrMemory) {
 			err = s.Close()
 		}
 	} else {
 		complete, err = s.resolve(goal, limited)
 	}
-	if complete = complete && n < maxAnswers; !complete && s.Doubt == "" && err == nil {
-		s.Doubt = "the search of a single state does not always end"
+	err = cmp.Or(budget.Err(s.ctx), err)
+	switch {
+	case err != nil:
+		return false, err
+	case n >= maxAnswers:
+		s.doubt("a state has %d transitions or more, and only those were followed", maxAnswers)
+		return false, nil
+	case !complete:
+		s.doubt("the search of a single state does not always end")
 	}
-	return complete, err
+	return complete, nil
 }
 
 func (s *System) run(goal term.Term, found func([]term.Term) bool) error {
@@ -70,7 +81,7 @@ func (s *System) run(goal term.Term, found func([]term.Term) bool) error {
 }
 
 func (s *System) resolve(goal term.Term, found func([]term.Term) bool) (complete bool, err error) {
-	r := s.resolution(4*term.Size(goal)+64, goalSteps)
+	r := s.resolution(4*term.Size(goal)+64, goalSteps, stepWork)
 	r.each(goal, func() bool {
 		values := make([]term.Term, term.Span(goal))
 		for v := range values {
@@ -78,9 +89,40 @@ func (s *System) resolve(goal term.Term, found func([]term.Term) bool) (complete
 		}
 		return found(values)
 	})
-	s.Work += stepWork * (goalSteps - r.steps)
 	if errors.Is(r.err, ErrUnbounded) {
 		return false, nil
 	}
 	return !r.cutOff, r.err
+}
+
+// A Truth is what a short search has found out about a goal.
+type Truth int
+
+// The outcomes of [System.Decide].
+const (
+	Undecided Truth = iota
+	True
+	False
+)
+
+// decideWork is a few hundredths of a second.
+const decideWork = 200_000
+
+// Decide searches briefly for an answer to goal. It does so even after the system's
+// context has ended, so that what is reported at a limit can be checked first.
+func (s *System) Decide(goal term.Term) Truth {
+	r := s.resolution(4*term.Size(goal)+64, goalSteps, stepWork)
+	r.meter = budget.NewMeter(context.WithoutCancel(s.ctx)).Sub(decideWork)
+	found := false
+	r.each(goal, func() bool {
+		found = true
+		return false
+	})
+	switch {
+	case found:
+		return True
+	case r.err != nil || r.cutOff:
+		return Undecided
+	}
+	return False
 }

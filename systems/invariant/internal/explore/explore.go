@@ -15,6 +15,7 @@ import (
 	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems/invariant/internal/automaton"
 	"github.com/pleat/pleat/systems/invariant/internal/program"
 	"github.com/pleat/pleat/transform"
@@ -26,13 +27,13 @@ var ErrUnbounded = errors.New("a goal about a single state does not end")
 
 // A System evaluates the predicates of an invariant problem.
 type System struct {
-	Work int // done so far
 	// Doubt, once set, says why some transitions or initial states may be missing.
 	Doubt string
 	// Fired says which clauses of trans have made a move from a reachable state.
 	Fired []bool
 
-	ctx     context.Context
+	ctx     context.Context // for the engine
+	meter   *budget.Meter
 	program *program.Program
 	names   statement.System
 	spine   map[term.Functor]bool
@@ -70,7 +71,7 @@ func Clauses(p *statement.Problem) []transform.Clause {
 // New returns the system of a problem, given the program of its [Clauses]. It
 // stops working when ctx ends.
 func New(ctx context.Context, p *statement.Problem, prog *program.Program) *System {
-	s := &System{ctx: ctx, program: prog, names: *p.System, clauses: Clauses(p)}
+	s := &System{ctx: ctx, meter: budget.NewMeter(ctx), program: prog, names: *p.System, clauses: Clauses(p)}
 	s.Fired = make([]bool, len(prog.Predicate(s.names.Trans).Clauses))
 	s.consumes = map[*program.Predicate]bool{}
 	for _, f := range []term.Functor{{Name: step, Arity: s.names.Trans.Arity + 1}, s.names.If, s.names.Then} {
@@ -79,6 +80,16 @@ func New(ctx context.Context, p *statement.Problem, prog *program.Program) *Syst
 	}
 	s.findSpine()
 	return s
+}
+
+// Work returns the work done so far.
+func (s *System) Work() int { return s.meter.Steps() }
+
+// doubt notes that some states may be missing, unless there is a reason for that already.
+func (s *System) doubt(format string, args ...any) {
+	if s.Doubt == "" {
+		s.Doubt = fmt.Sprintf(format, args...)
+	}
 }
 
 // Close releases the engine's memory.
@@ -102,22 +113,27 @@ func (s *System) Moves(state term.Term) (moves []Move, err error) {
 	const next, clause, action term.Var = 0, 1, 2
 	goal := term.New(step, append(term.Args(s.Trans(state, Move{Action: action, State: next})), clause)...)
 	_, err = s.answers(goal, func(values []term.Term) bool {
+		if slices.ContainsFunc(values, tooLarge) {
+			s.doubt("%s gives a state of over %d symbols", syntax.Format(s.names.Trans.Indicator()), program.MaxSymbols)
+			return false
+		}
 		m := Move{State: s.state(values[next], s.names.Trans), Clause: int(values[clause].(term.Int))}
 		if len(values) > int(action) {
 			m.Action = ground(values[action])
 		}
-		s.Work += term.Size(m.State)
 		moves = append(moves, m)
-		return true
+		return s.meter.Spend(term.Size(m.State)) == nil
 	})
 	return moves, err
 }
+
+func tooLarge(t term.Term) bool { return term.Size(t) > program.MaxSymbols }
 
 // state returns an answer of p as a ground state.
 func (s *System) state(t term.Term, p term.Functor) term.Term {
 	if !term.Ground(t) && s.Doubt == "" {
 		unnamed := syntax.Style{Names: slices.Repeat([]string{"_"}, term.Span(t)), Quoted: true}
-		s.Doubt = fmt.Sprintf("%s gives a state that is not ground: %s", syntax.Format(p.Indicator()), unnamed.Format(t))
+		s.doubt("%s gives a state that is not ground: %s", syntax.Format(p.Indicator()), unnamed.Format(t))
 	}
 	return ground(t)
 }
@@ -130,7 +146,7 @@ func (s *System) Bad(state term.Term) (bool, error) {
 		return false
 	}
 	if p := s.names.If; p.Name != "" {
-		if _, err := s.answers(term.New(p.Name, state), note); !holds {
+		if _, err := s.answers(term.New(p.Name, state), note); err != nil || !holds {
 			return false, err
 		}
 	}

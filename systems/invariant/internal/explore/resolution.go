@@ -4,17 +4,24 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems/invariant/internal/program"
 )
 
-// maxSteps bounds one resolution.
-const maxSteps = 2_000_000
+const (
+	// maxSteps bounds one resolution. Each step takes a frame of Go's stack.
+	maxSteps = 2_000_000
+	// maxAtom bounds the atoms of a derivation, which hold a few states each.
+	maxAtom = 4 * program.MaxSymbols
+)
 
 // A resolution is depth-first search to a bounded depth. Unlike the engine it
 // can prune on a partial answer, and it remembers the clauses that it used.
 type resolution struct {
-	*System
-	depth, steps int
+	program      *program.Program
+	meter        *budget.Meter
+	depth, steps int         // the most that it may take
+	stepWork     int         // what a step costs
 	admit        func() bool // if set, whether the bindings so far are worth pursuing
 
 	u      term.Unifier
@@ -36,8 +43,19 @@ type pending struct {
 	rest        *pending
 }
 
-func (s *System) resolution(depth, steps int) *resolution {
-	return &resolution{System: s, depth: depth, steps: steps}
+func (s *System) resolution(depth, steps, stepWork int) *resolution {
+	return &resolution{program: s.program, meter: s.meter, depth: depth, steps: steps, stepWork: stepWork}
+}
+
+// glance is how many clauses or symbols can be looked at for one unit of work.
+const glance = 32
+
+// spend counts work, and reports whether the resolution may go on.
+func (r *resolution) spend(work int) bool {
+	if r.err == nil {
+		r.err = r.meter.Spend(work)
+	}
+	return r.err == nil
 }
 
 // each calls found with the bindings of each solution, until it returns false.
@@ -53,12 +71,11 @@ func (r *resolution) solve(todo *pending, span int, found func() bool) (more boo
 		r.cutOff = true
 		return true
 	}
-	if r.steps--; r.steps < 0 {
+	r.steps--
+	if r.steps < 0 {
 		r.err = ErrUnbounded
-	} else if r.steps%1024 == 0 {
-		r.err = r.ctx.Err()
 	}
-	if r.err != nil {
+	if !r.spend(r.stepWork + len(todo.atom.Pred.Clauses)/glance) {
 		return false
 	}
 	atom, mark := term.Shift(todo.atom.Term, todo.base), r.u.Mark()
@@ -66,7 +83,11 @@ func (r *resolution) solve(todo *pending, span int, found func() bool) (more boo
 		if !c.Resolve(&r.u, atom, span) {
 			continue
 		}
-		if r.admit == nil || r.admit() {
+		admitted := r.admit == nil || r.admit()
+		if !r.spend(c.Size / glance) {
+			return false
+		}
+		if admitted {
 			next := todo.rest
 			for _, a := range slices.Backward(c.Body) {
 				next = &pending{a, span, todo.depth + 1, next}
@@ -94,13 +115,16 @@ type Derivation struct {
 func (s *System) Derive(atom term.Term) (*Derivation, error) {
 	for depth := 4; ; depth += depth / 2 {
 		var d *Derivation
-		r := s.resolution(depth, maxSteps)
+		r := s.resolution(depth, maxSteps, stepWork)
 		r.each(atom, func() bool {
 			d = r.derivation()
 			return false
 		})
-		if d != nil || r.err != nil {
-			return d, r.err
+		if r.err != nil {
+			return nil, r.err
+		}
+		if d != nil {
+			return d, nil
 		}
 		if !r.cutOff || depth > maxSteps {
 			return nil, ErrUnbounded
@@ -113,8 +137,15 @@ func (r *resolution) derivation() *Derivation {
 	in := r.used[0]
 	r.used = r.used[1:]
 	c := in.pred.Clauses[in.index]
-	d := &Derivation{Atom: ground(r.u.Apply(term.Shift(c.Head, in.base))), Clause: in.index}
-	for range c.Body {
+	atom := r.u.Apply(term.Shift(c.Head, in.base))
+	if term.Size(atom) > maxAtom {
+		r.err = ErrUnbounded
+	}
+	if !r.spend(term.Size(atom)) {
+		return nil
+	}
+	d := &Derivation{Atom: ground(atom), Clause: in.index}
+	for i := 0; i < len(c.Body) && r.err == nil; i++ {
 		d.Body = append(d.Body, r.derivation())
 	}
 	return d

@@ -42,8 +42,8 @@ type level struct {
 	bad   bool // the last node is
 }
 
-// A node is a move, by its index, from its parent, or is an initial state if
-// that is -1. Its state is kept only until it has been expanded.
+// A node records how a state was reached: by which of its parent's moves, or if the
+// parent is -1, as which initial state. The state is kept only until it is expanded.
 type node struct {
 	state        term.Term
 	parent, move int32
@@ -54,8 +54,9 @@ func (s *System) Search() *Search { return &Search{system: s} }
 
 // Sample searches the smallest sizes, and returns the states that it visits.
 func (s *Search) Sample() (samples []term.Term, err error) {
+	start := s.system.Work()
 	for s.bad == nil && !s.exhausted && len(s.levels) < sampleSizes &&
-		(len(samples) < sampleStates && s.system.Work < smallWork || len(s.levels) < 2 || s.size <= 2) {
+		(len(samples) < sampleStates && s.system.Work()-start < smallWork || len(s.levels) < 2 || s.size <= 2) {
 		l, err := s.open()
 		if l != nil && err == nil {
 			visit := func(state term.Term) { samples = append(samples, state) }
@@ -91,7 +92,8 @@ func (s *Search) visit(l *level, n node) (err error) {
 		return nil
 	}
 	l.nodes = append(l.nodes, n)
-	if l.bad, err = s.system.Bad(n.state); l.bad {
+	l.bad, err = s.system.Bad(n.state)
+	if l.bad {
 		s.bad = l
 	}
 	return err
@@ -101,8 +103,8 @@ func (l *level) finished() bool { return l.bad || l.next == len(l.nodes) }
 
 // advance spends some work on l, and passes each state that it expands to visit.
 func (s *Search) advance(l *level, work int, visit func(term.Term)) error {
-	start := s.system.Work
-	for !l.finished() && s.system.Work-start < work {
+	start := s.system.Work()
+	for !l.finished() && s.system.Work()-start < work {
 		state := l.nodes[l.next].state
 		l.nodes[l.next].state = nil
 		visit(state)
@@ -116,7 +118,7 @@ func (s *Search) advance(l *level, work int, visit func(term.Term)) error {
 		}
 		l.next++
 	}
-	l.work += s.system.Work - start
+	l.work += s.system.Work() - start
 	if l.finished() && !l.bad {
 		l.nodes, l.seen, l.next = nil, nil, 0
 	}
@@ -127,7 +129,7 @@ func (s *Search) advance(l *level, work int, visit func(term.Term)) error {
 // bad state. One size may be infinite, so each that is unfinished gets a share
 // of the work: a quarter of what the one before it gets.
 func (s *Search) Continue(work int) (err error) {
-	for end := s.system.Work + work; err == nil && s.bad == nil && s.system.Work < end; {
+	for end := s.system.Work() + work; err == nil && s.bad == nil && s.system.Work() < end; {
 		var neediest *level
 		least, weight := 0, 1
 		for _, l := range s.levels {
@@ -145,7 +147,7 @@ func (s *Search) Continue(work int) (err error) {
 		case neediest == nil:
 			return nil
 		default:
-			err = s.advance(neediest, min(turn, end-s.system.Work), func(term.Term) {})
+			err = s.advance(neediest, min(turn, end-s.system.Work()), func(term.Term) {})
 		}
 	}
 	return err
@@ -158,9 +160,9 @@ func (s *Search) Found() bool { return s.bad != nil }
 // once one is [Search.Found]. A smaller size that is infinite, or nearly, is only
 // searched so far. The first move is the initial state alone.
 func (s *Search) Run() ([]Move, error) {
-	end := s.system.Work + smallerWork
+	end := s.system.Work() + smallerWork
 	for i := 0; s.levels[i] != s.bad; i++ {
-		if err := s.advance(s.levels[i], end-s.system.Work, func(term.Term) {}); err != nil {
+		if err := s.advance(s.levels[i], end-s.system.Work(), func(term.Term) {}); err != nil {
 			return nil, err
 		}
 		if s.levels[i] == s.bad {
@@ -198,8 +200,11 @@ func (s *Search) Sizes() (sizes []int) {
 
 // Safe returns the sizes that have been searched to the end with no bad state.
 func (s *Search) Safe() (sizes []int) {
+	if s.system.Doubt != "" {
+		return nil
+	}
 	for _, l := range s.levels {
-		if l.finished() && !l.bad && !l.partial {
+		if l.finished() && !l.bad && !l.partial && !l.unsure {
 			sizes = append(sizes, l.size)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/systems/invariant/internal/program"
 )
 
 // findSpine decides what the size of a state counts: the constructors that the
@@ -17,9 +18,9 @@ func (s *System) findSpine() {
 	wide := maps.Clone(s.spine)
 	maps.DeleteFunc(wide, func(f term.Functor, _ bool) bool { return f.Arity == 1 })
 	for depth := 2; depth <= 32 && len(wide) < len(s.spine); depth *= 2 {
-		r := s.resolution(depth, 1000)
+		r := s.resolution(depth, 1000, stepWork)
 		r.each(s.init(), func() bool {
-			n, modest := count(&r.u, wide, term.Var(0))
+			n, modest := r.count(wide, term.Var(0))
 			if n > 0 {
 				s.spine = wide
 			}
@@ -43,56 +44,66 @@ func (s *System) Unit() (names []string) {
 
 func (s *System) init() term.Term { return term.New(s.names.Init.Name, term.Var(0)) }
 
-// maxCompounds bounds an initial state written out: a few steps can make one of astronomical size.
-const maxCompounds = 1 << 18
-
-// count returns how often the functors occur in t, and whether t is within maxCompounds.
-func count(u *term.Unifier, functors map[term.Functor]bool, t term.Term) (n int, modest bool) {
+// count returns how often the functors occur in t, and whether t is small enough to write out.
+func (r *resolution) count(functors map[term.Functor]bool, t term.Term) (n int, modest bool) {
 	visited := 0
 	var visit func(term.Term)
 	visit = func(t term.Term) {
-		if c, ok := u.Walk(t).(*term.Compound); ok {
-			if visited++; functors[term.Functor{Name: c.Name(), Arity: c.Arity()}] {
+		visited++
+		if c, ok := r.u.Walk(t).(*term.Compound); ok {
+			if functors[term.Functor{Name: c.Name(), Arity: c.Arity()}] {
 				n++
 			}
-			for i := 0; i < c.Arity() && visited <= maxCompounds; i++ {
+			for i := 0; i < c.Arity() && visited <= program.MaxSymbols; i++ {
 				visit(c.Arg(i))
 			}
 		}
 	}
 	visit(t)
-	return n, visited <= maxCompounds
+	return n, r.spend(visited/(4*glance)) && visited <= program.MaxSymbols
 }
 
 // A Generation is the initial states of one size.
 type Generation struct {
 	States  []term.Term
 	partial bool // there are more of this size
+	unsure  bool // there may be more, with longer derivations
 	last    bool // there is none of a larger size
 }
+
+const (
+	initialSteps = 200_000 // for the initial states of one size
+	deepSteps    = 5000    // for a last try at them, with no bound on depth
+)
 
 // Initial returns the initial states of a size, or the first limit of them.
 func (s *System) Initial(size, limit int) (Generation, error) {
 	// The size does not bound a recursion that builds nothing, so the depth must.
 	depth := 4*size + 24
-	g, cutOff, err := s.initial(size, limit, depth)
-	if cutOff && !g.partial && err == nil {
-		found := len(g.States)
-		g, _, err = s.initial(size, limit, depth+8)
-		g.partial = g.partial || len(g.States) > found
+	g, err := s.initial(size, limit, depth, initialSteps)
+	if err != nil || !g.unsure || g.partial {
+		return g, err
+	}
+	found := len(g.States)
+	if g, err = s.initial(size, limit, depth+8, initialSteps); err != nil || !g.unsure || g.partial {
+		return g, err
+	}
+	g.partial = len(g.States) > found
+	deep, err := s.initial(size, limit, deepSteps, deepSteps)
+	if !deep.unsure && !deep.partial {
+		return deep, err
 	}
 	return g, err
 }
 
-func (s *System) initial(size, limit, depth int) (g Generation, cutOff bool, err error) {
-	const steps = maxSteps / 10
-	r, larger, current := s.resolution(depth, steps), false, 0
+func (s *System) initial(size, limit, depth, steps int) (g Generation, err error) {
+	r, larger, current := s.resolution(depth, steps, size+1), false, 0
 	r.admit = func() bool {
 		var modest bool
-		current, modest = count(&r.u, s.spine, term.Var(0))
+		current, modest = r.count(s.spine, term.Var(0))
 		larger = larger || current > size
-		if !modest {
-			r.steps, r.err = 0, ErrUnbounded
+		if !modest && r.err == nil {
+			r.err = ErrUnbounded
 		}
 		return modest && current <= size
 	}
@@ -107,11 +118,11 @@ func (s *System) initial(size, limit, depth int) (g Generation, cutOff bool, err
 		}
 		return !g.partial
 	})
-	s.Work += (steps - r.steps) * (size + 1)
 	if errors.Is(r.err, ErrUnbounded) {
 		g.partial, r.err = true, nil
 	}
 	g.States = slices.Clip(g.States[:min(limit, len(g.States))])
-	g.last = !larger && !r.cutOff && !g.partial
-	return g, r.cutOff, r.err
+	g.unsure = r.cutOff
+	g.last = !larger && !g.unsure && !g.partial
+	return g, r.err
 }

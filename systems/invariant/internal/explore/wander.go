@@ -18,9 +18,9 @@ const (
 // those alone would mostly be false.
 func (s *Search) wander(l *level, visit func(term.Term)) error {
 	random, seen := rand.New(rand.NewPCG(1, uint64(l.size))), set{}
-	for end := s.system.Work + wanderWork; s.system.Work < end; {
+	for end := s.system.Work() + wanderWork; s.system.Work() < end; {
 		state := l.States[random.IntN(len(l.States))]
-		for step := 0; step < walkLength && s.system.Work < end; step++ {
+		for step := 0; step < walkLength && s.system.Work() < end; step++ {
 			bad, err := s.system.Bad(state)
 			if bad {
 				return s.advance(l, pursuitWork, func(term.Term) {})
@@ -36,7 +36,8 @@ func (s *Search) wander(l *level, visit func(term.Term)) error {
 				break
 			}
 			for _, m := range moves {
-				if s.system.Fired[m.Clause] = true; seen.add(m.State) {
+				s.system.Fired[m.Clause] = true
+				if seen.add(m.State) {
 					visit(m.State)
 				}
 			}

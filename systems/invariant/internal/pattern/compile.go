@@ -71,7 +71,8 @@ func (p *Pattern) rule(c int) (automaton.Rule, bool) {
 		return r, false
 	}
 	for i, arg := range p.args[c] {
-		if r.Args[i] = arg.Automaton(); arg != nil && len(r.Args[i].Rules) == 0 {
+		r.Args[i] = arg.Automaton()
+		if arg != nil && len(r.Args[i].Rules) == 0 {
 			return r, false
 		}
 	}

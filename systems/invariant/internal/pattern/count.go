@@ -4,12 +4,14 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems/invariant/internal/automaton"
 	"github.com/pleat/pleat/systems/invariant/internal/shape"
 )
 
-// A count relates the cells of a class in a list to a number, plus an offset.
-// The larger the class, the more states it holds. A number is a list too, of cells that carry nothing.
+// A count compares a list with a number, plus an offset. It looks at those cells
+// of the list that fit a letter, its class. The larger the class, the more states
+// the count holds. The list may be a number too, whose cells carry nothing.
 type count struct {
 	list, number place
 	relation     relation
@@ -26,23 +28,24 @@ const (
 	fewer                  // the cells outside the class are fewer than the number
 )
 
-func (c *count) holds(v *shape.Value) bool {
+func (c *count) holds(m *budget.Meter, v *shape.Value) bool {
 	var room [16]*shape.Value
 	units, ok := c.number.cells(room[:0], v)
 	needed := len(units) + c.offset
 	cells, _ := c.list.cells(room[:0], v)
-	if !ok || needed < 0 {
+	if !ok || needed < 0 || m.Spend(len(cells)) != nil {
 		return false
 	}
+	inClass := func(cell *shape.Value) bool { return c.class.fits(m, cell) }
 	switch c.relation {
 	case after:
-		return slices.ContainsFunc(cells[min(needed, len(cells)):], c.class.fits)
+		return slices.ContainsFunc(cells[min(needed, len(cells)):], inClass)
 	case before:
-		return slices.ContainsFunc(cells[:min(needed, len(cells))], c.class.fits)
+		return slices.ContainsFunc(cells[:min(needed, len(cells))], inClass)
 	}
 	inside := 0
 	for _, cell := range cells {
-		if c.class.fits(cell) {
+		if inClass(cell) {
 			inside++
 		}
 	}
@@ -54,9 +57,9 @@ func (c *count) holds(v *shape.Value) bool {
 
 // counting returns a pattern with a count that holds x and no sample, or nil.
 // The class begins as the letter of one or two of x's own cells.
-func (s *Samples) counting(x *shape.Value, r relation) *Pattern {
+func (s *Samples) counting(m *budget.Meter, x *shape.Value, r relation) *Pattern {
 	all := places(nil, x, nil)
-	best := contest{samples: s}
+	best := contest{samples: s, meter: m}
 	for _, offset := range []int{-1, 0, 1} {
 		for i, list := range all {
 			cells, _ := list.cells(nil, x)
@@ -65,14 +68,17 @@ func (s *Samples) counting(x *shape.Value, r relation) *Pattern {
 					continue
 				}
 				for n := 1; n <= 2; n++ {
-					subsets(cells, n, nil, func(seeds []*shape.Value) {
+					for seeds := range subsets(cells, n) {
+						if m.Spend(buildCost*x.Compounds()) != nil {
+							return nil
+						}
 						var e embedding
 						p := e.build(x)
 						p.count = &count{list, number, r, e.gap(list.typ, seek, seeds), offset}
-						if p.Matches(x) {
+						if p.Matches(m, x) {
 							best.enter(p, e.slots)
 						}
-					})
+					}
 				}
 			}
 		}

@@ -110,5 +110,5 @@ func (e *embedding) seek(v *shape.Value) *Pattern {
 }
 
 func (e *embedding) holdsChosen(v *shape.Value) bool {
-	return slices.Contains(e.chosen, v) || slices.ContainsFunc(v.Args, e.holdsChosen)
+	return slices.ContainsFunc(e.chosen, v.Contains)
 }

@@ -22,8 +22,8 @@ func (e *embedding) gap(t *shape.Type, k kind, nodes []*shape.Value) *Pattern {
 			p.args[c] = append(p.args[c], field)
 		}
 		seen := slices.ContainsFunc(nodes, func(v *shape.Value) bool { return v.Index == c })
-		// Where a field can exclude the node, leave it to the field, which can be
-		// widened by degrees. A path never passes through a leaf.
+		// A constructor that no node has is still allowed if its fields exclude it,
+		// since they can be widened one by one. So is a leaf, which no path passes.
 		byField := len(e.slots) > before && (k != here || len(t.Constructors) == 1)
 		leaf := !slices.ContainsFunc(constructor.Args, t.Within)
 		p.allow[c] = seen || byField || k == seek && leaf

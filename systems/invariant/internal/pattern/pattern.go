@@ -8,6 +8,7 @@
 package pattern
 
 import (
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems/invariant/internal/shape"
 )
 
@@ -15,7 +16,8 @@ import (
 type Pattern struct {
 	typ  *shape.Type
 	kind kind
-	// The letter: a condition on one node and its arguments, by constructor.
+	// allow and args are the letter: a condition on one node. By constructor, they say
+	// whether the node may have it, and what its arguments must then match.
 	// A nil allow lets every constructor pass.
 	allow []bool
 	args  [][]*Pattern
@@ -36,28 +38,31 @@ func newPattern(t *shape.Type, k kind) *Pattern {
 	return &Pattern{typ: t, kind: k, args: make([][]*Pattern, len(t.Constructors))}
 }
 
-// Matches reports whether v is in p.
-func (p *Pattern) Matches(v *shape.Value) bool {
+// Matches reports whether v is in p. Once m has ended, the answer means nothing.
+func (p *Pattern) Matches(m *budget.Meter, v *shape.Value) bool {
 	switch p.kind {
 	case here:
-		return p.fits(v) && (p.count == nil || p.count.holds(v))
+		return p.fits(m, v) && (p.count == nil || p.count.holds(m, v))
 	case every:
-		if !p.fits(v) {
+		if !p.fits(m, v) {
 			return false
 		}
 		for _, arg := range v.Args {
-			if arg.Type == p.typ && !p.Matches(arg) {
+			if arg.Type == p.typ && !p.Matches(m, arg) {
 				return false
 			}
 		}
 		return true
 	}
-	if v.Type == p.target.typ && p.target.fits(v) {
+	if m.Spend(1) != nil {
+		return false
+	}
+	if v.Type == p.target.typ && p.target.fits(m, v) {
 		return true
 	}
-	if v.Type != p.typ || p.fits(v) {
+	if v.Type != p.typ || p.fits(m, v) {
 		for _, arg := range v.Args {
-			if len(arg.Args) > 0 && arg.Type.Within(p.typ) && p.Matches(arg) {
+			if len(arg.Args) > 0 && arg.Type.Within(p.typ) && p.Matches(m, arg) {
 				return true
 			}
 		}
@@ -65,12 +70,12 @@ func (p *Pattern) Matches(v *shape.Value) bool {
 	return false
 }
 
-func (p *Pattern) fits(v *shape.Value) bool {
+func (p *Pattern) fits(m *budget.Meter, v *shape.Value) bool {
 	if !p.allows(v.Index) {
 		return false
 	}
 	for i, arg := range p.args[v.Index] {
-		if arg != nil && !arg.Matches(v.Args[i]) {
+		if arg != nil && !arg.Matches(m, v.Args[i]) {
 			return false
 		}
 	}

@@ -7,15 +7,19 @@ import (
 	"strings"
 
 	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems/invariant/internal/shape"
 )
 
 // Describe says that no state matches any of the patterns, a sentence a line. It
 // leaves out a pattern that another includes, and makes one sentence of those
 // that differ only in the order of their elements.
-func (v *Vocabulary) Describe(patterns []*Pattern) (lines []string) {
+func (v *Vocabulary) Describe(m *budget.Meter, patterns []*Pattern) (lines []string, err error) {
 	patterns = slices.Clone(patterns)
 	for i := len(patterns) - 1; i >= 0; i-- {
+		if err := m.Spend(len(patterns)); err != nil {
+			return nil, err
+		}
 		if p := patterns[i]; slices.ContainsFunc(patterns, func(q *Pattern) bool { return q != p && q.includes(p) }) {
 			patterns = slices.Delete(patterns, i, i+1)
 		}
@@ -23,7 +27,11 @@ func (v *Vocabulary) Describe(patterns []*Pattern) (lines []string) {
 	sentences := make([]*sentence, len(patterns))
 	orders := map[string]int{} // how many have been seen, by the sentence in any order
 	for i, p := range patterns {
-		if sentences[i] = v.sentence(p); sentences[i] != nil {
+		if err := m.Spend(len(patterns)); err != nil {
+			return nil, err
+		}
+		sentences[i] = v.sentence(p)
+		if sentences[i] != nil {
 			orders[sentences[i].key()]++
 		}
 	}
@@ -38,7 +46,7 @@ func (v *Vocabulary) Describe(patterns []*Pattern) (lines []string) {
 			lines, said[s.key()] = append(lines, s.text(false)), true
 		}
 	}
-	return lines
+	return lines, nil
 }
 
 // A sentence forbids some elements of one list, while the rest of the state meets
@@ -63,8 +71,9 @@ func (v *Vocabulary) sentence(p *Pattern) *sentence {
 		}
 		s.shared = true
 	}
-	var named bool
-	if s.conditions, named = v.conditions(p, "", " is ", s.at); !named {
+	conditions, named := v.conditions(p, "", " is ", s.at)
+	s.conditions = conditions
+	if !named {
 		if s.at == nil {
 			return nil
 		}
@@ -158,7 +167,8 @@ func (p *Pattern) choices() string {
 			return p.String()
 		}
 		style := syntax.Style{Names: slices.Repeat([]string{"_"}, len(constructor.Args)), Quoted: true, Spaced: true}
-		if text := style.Format(constructor.Head); p.allows(c) {
+		text := style.Format(constructor.Head)
+		if p.allows(c) {
 			in = append(in, text)
 		} else {
 			out = append(out, text)

@@ -3,6 +3,8 @@ package pattern
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/pleat/pleat/internal/budget"
 )
 
 // A slotSet has a bit for each slot.
@@ -18,27 +20,29 @@ const (
 // and fails if that takes more than most. This is a hitting set problem whose
 // constraints are found lazily: each sample that gets in yields the slots that
 // could exclude it. So only the last guess costs a pass over all samples.
-func (s *Samples) fewest(p *Pattern, slots []slot, most int) (kept []slot, ok bool) {
+func (s *Samples) fewest(m *budget.Meter, p *Pattern, slots []slot, most int) (kept []slot, ok bool) {
 	for len(slots) > maxSlots {
 		last := slots[len(slots)-1]
 		slots = slots[:len(slots)-1]
-		if last.at.allow = nil; s.match(p) != nil {
+		last.at.allow = nil
+		if s.match(m, p) != nil {
 			last.at.allow, kept = last.allow, append(kept, last)
 		}
 	}
 	var conflicts []slotSet
-	for size := 0; size+len(kept) <= most; {
-		active, found := hit(conflicts, 0, size)
+	for size := 0; size+len(kept) <= most && m.Err() == nil; {
+		active, found := hit(m, conflicts, 0, size)
 		if !found {
 			size++
 			continue
 		}
 		for i, sl := range slots {
-			if sl.at.allow = nil; active&(1<<i) != 0 {
+			sl.at.allow = nil
+			if active&(1<<i) != 0 {
 				sl.at.allow = sl.allow
 			}
 		}
-		v := s.match(p)
+		v := s.match(m, p)
 		if v == nil {
 			for i, sl := range slots {
 				if active&(1<<i) != 0 {
@@ -52,13 +56,13 @@ func (s *Samples) fewest(p *Pattern, slots []slot, most int) (kept []slot, ok bo
 			if sl.at.allow != nil {
 				continue
 			}
-			if sl.at.allow = sl.allow; !p.Matches(v) {
+			sl.at.allow = sl.allow
+			if !p.Matches(m, v) {
 				sl.at.allow = nil
 				conflict |= 1 << i
 			}
 		}
-		s.Tests += len(slots)
-		if conflict == 0 {
+		if m.Spend(testCost*len(slots)) != nil || conflict == 0 {
 			break
 		}
 		conflicts = append(conflicts, conflict)
@@ -68,7 +72,10 @@ func (s *Samples) fewest(p *Pattern, slots []slot, most int) (kept []slot, ok bo
 
 // hit adds at most n slots to chosen so that it meets every conflict. Beyond
 // exactSlots it is greedy.
-func hit(conflicts []slotSet, chosen slotSet, n int) (slotSet, bool) {
+func hit(m *budget.Meter, conflicts []slotSet, chosen slotSet, n int) (slotSet, bool) {
+	if m.Spend(1+len(conflicts)/8) != nil {
+		return 0, false
+	}
 	var tightest slotSet
 	for _, c := range conflicts {
 		if c&chosen == 0 && (tightest == 0 || bits.OnesCount64(uint64(c)) < bits.OnesCount64(uint64(tightest))) {
@@ -79,7 +86,7 @@ func hit(conflicts []slotSet, chosen slotSet, n int) (slotSet, bool) {
 		return chosen, true
 	}
 	for rest := tightest; n > 0 && rest != 0; rest &= rest - 1 {
-		if all, ok := hit(conflicts, chosen|rest&-rest, n-1); ok || n > exactSlots {
+		if all, ok := hit(m, conflicts, chosen|rest&-rest, n-1); ok || n > exactSlots {
 			return all, ok
 		}
 	}
@@ -88,12 +95,12 @@ func hit(conflicts []slotSet, chosen slotSet, n int) (slotSet, bool) {
 
 // widen lets each slot allow every further constructor that lets no sample in.
 // One pattern then stands for many, and the proof shrinks severalfold.
-func (s *Samples) widen(p *Pattern, slots []slot) {
+func (s *Samples) widen(m *budget.Meter, p *Pattern, slots []slot) {
 	for _, sl := range slots {
 		for c, allowed := range sl.allow {
-			if !allowed {
+			if !allowed && m.Spend(1+len(sl.allow)/64) == nil {
 				sl.allow[c] = true
-				sl.allow[c] = slices.Contains(sl.allow, false) && s.match(p) == nil
+				sl.allow[c] = slices.Contains(sl.allow, false) && s.match(m, p) == nil
 			}
 		}
 	}

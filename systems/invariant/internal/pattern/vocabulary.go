@@ -1,18 +1,19 @@
 package pattern
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 )
 
 // A Vocabulary names the arguments of constructors after the variables that a
 // model's clauses most often put there.
 type Vocabulary struct {
-	uses map[field][]string
+	uses  map[field][]string
+	names map[term.Functor][]string // of the arguments, once they have been asked for
 }
 
 type field struct {
@@ -29,14 +30,17 @@ type occurrence struct {
 const maxClause = 100_000
 
 // NewVocabulary collects the names in clauses.
-func NewVocabulary(clauses []syntax.Clause) *Vocabulary {
-	v := &Vocabulary{map[field][]string{}}
+func NewVocabulary(m *budget.Meter, clauses []syntax.Clause) (*Vocabulary, error) {
+	v := &Vocabulary{map[field][]string{}, map[term.Functor][]string{}}
 	for _, c := range clauses {
+		if err := m.Spend(term.Size(c.Term)); err != nil {
+			return nil, err
+		}
 		if term.Size(c.Term) <= maxClause {
 			v.collect(c.Term, c.Names, map[occurrence]int{})
 		}
 	}
-	return v
+	return v, nil
 }
 
 // collect notes in homes where each variable of a clause first stood. A copy into
@@ -61,44 +65,43 @@ func (v *Vocabulary) collect(t term.Term, names []string, homes map[occurrence]i
 // reader more than its position does.
 func (v *Vocabulary) name(head term.Term, arg int) string {
 	f, _ := term.FunctorOf(head)
-	name := v.favourite(field{f, arg})
-	for i := range f.Arity {
-		if i != arg && v.favourite(field{f, i}) == name {
-			// Chan1 and Chan2, say, differ only in their numbers.
-			return v.numbered(field{f, arg}, name)
-		}
+	if v.names[f] == nil {
+		v.names[f] = v.nameArguments(f)
 	}
-	return name
+	return v.names[f][arg]
 }
 
-func (v *Vocabulary) favourite(f field) string {
-	var stems []string
-	for _, name := range v.uses[f] {
-		const shortest = 2
-		if stem := stem(name); len(stem) >= shortest {
-			stems = append(stems, stem)
+// nameArguments gives each argument the commonest stem of its variables. Where two
+// would get the same, as with Chan1 and Chan2, it takes the commonest whole name
+// with that stem, unless that too is another argument's.
+func (v *Vocabulary) nameArguments(f term.Functor) []string {
+	const shortest = 2
+	stems, wholes := make([]string, f.Arity), make([]string, f.Arity)
+	stemUsers, wholeUsers := map[string]int{}, map[string]int{}
+	for arg := range f.Arity {
+		var all []string
+		byStem := map[string][]string{}
+		for _, name := range v.uses[field{f, arg}] {
+			if s := stem(name); len(s) >= shortest {
+				all, byStem[s] = append(all, s), append(byStem[s], name)
+			}
+		}
+		stems[arg] = commonest(all)
+		wholes[arg] = commonest(byStem[stems[arg]])
+		stemUsers[stems[arg]]++
+		for _, names := range byStem {
+			wholeUsers[commonest(names)]++
 		}
 	}
-	return commonest(stems)
-}
-
-// numbered returns the commonest variable with that stem and a number, if no other
-// argument has it.
-func (v *Vocabulary) numbered(f field, root string) string {
-	if root == "" {
-		return ""
-	}
-	full := func(arg int) string {
-		others := func(name string) bool { return stem(name) != root }
-		return commonest(slices.DeleteFunc(slices.Clone(v.uses[field{f.Functor, arg}]), others))
-	}
-	name := full(f.arg)
-	for i := range f.Arity {
-		if i != f.arg && full(i) == name {
-			return ""
+	names := make([]string, f.Arity)
+	for arg := range names {
+		if stemUsers[stems[arg]] == 1 {
+			names[arg] = stems[arg]
+		} else if wholeUsers[wholes[arg]] == 1 {
+			names[arg] = word(wholes[arg])
 		}
 	}
-	return word(name)
+	return names
 }
 
 // stem returns the word in a variable such as _Cache, Cache_i or ExGranted1.
@@ -126,7 +129,8 @@ func word(name string) string {
 func commonest(words []string) (best string) {
 	counts := map[string]int{}
 	for _, w := range words {
-		if counts[w]++; counts[w] > counts[best] {
+		counts[w]++
+		if counts[w] > counts[best] {
 			best = w
 		}
 	}

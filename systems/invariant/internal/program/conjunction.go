@@ -14,15 +14,14 @@ func Components(atoms []Atom, span int) (groups [][]int) {
 			links.join(span+i, int(v))
 		}
 	}
+	numbers := make([]int32, len(links)) // of the groups, from 1, by their representatives
 	for i := range atoms {
-		g := 0
-		for g < len(groups) && links.find(span+groups[g][0]) != links.find(span+i) {
-			g++
-		}
-		if g == len(groups) {
+		number := &numbers[links.find(span+i)]
+		if *number == 0 {
 			groups = append(groups, nil)
+			*number = int32(len(groups))
 		}
-		groups[g] = append(groups[g], i)
+		groups[*number-1] = append(groups[*number-1], i)
 	}
 	return groups
 }

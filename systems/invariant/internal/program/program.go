@@ -10,8 +10,17 @@ package program
 
 import (
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/transform"
 )
+
+// MaxSymbols bounds the terms that a search writes out. Unification shares
+// subterms, so a few steps can make a term that would take for ever to walk.
+const MaxSymbols = 1 << 19
+
+// UnfoldCost is what one unfolding or fold takes from a meter. A single step is
+// about as much work as looking at one symbol or one clause.
+const UnfoldCost = 128
 
 // A Program is a set of pure predicates.
 type Program struct {
@@ -23,13 +32,16 @@ type Program struct {
 type Predicate struct {
 	term.Functor
 	Clauses   []*Clause
+	Size      int // of all its clauses, in symbols
 	recursive bool
 	// shrinks and Grows say, by argument, whether some recursive call receives
 	// less, or more, than the head.
 	shrinks, Grows []bool
 
 	results []int // the arguments that another recursion goes through
-	reaches map[*Predicate]bool
+	// component numbers the sets of mutually recursive predicates.
+	component int
+	recurses  bool // it calls a recursive predicate, perhaps through others
 }
 
 // A Clause has the variables 0..Span-1.
@@ -37,9 +49,10 @@ type Clause struct {
 	Head term.Term
 	Body []Atom
 	Span int
+	Size int // in symbols
 
-	solved term.Term // the head under the equations of the body
-	calls  [][]path  // the descents of each recursive call
+	solved term.Term   // the head under the equations of the body
+	calls  []*descents // the descents of each recursive call
 }
 
 // An Atom is a call to a predicate.
@@ -49,35 +62,38 @@ type Atom struct {
 }
 
 // New analyses clauses, to which it adds X = X.
-func New(clauses []transform.Clause) *Program {
+func New(m *budget.Meter, clauses []transform.Clause) (*Program, error) {
 	p := &Program{byFunctor: map[term.Functor]*Predicate{}}
 	p.add(transform.Clause{Head: term.New("=", term.Var(0), term.Var(0))})
 	for _, c := range clauses {
+		if err := m.Spend(1 + len(c.Body)); err != nil {
+			return nil, err
+		}
 		p.add(c)
 	}
-	p.findRecursion()
-	return p
+	if err := p.findRecursion(m); err != nil {
+		return nil, err
+	}
+	return p, nil
 }
 
 func (p *Program) add(source transform.Clause) {
-	c := &Clause{Head: source.Head, Span: term.Span(source.Head)}
+	c := &Clause{Head: source.Head, Span: term.Span(source.Head), Size: term.Size(source.Head)}
 	pred := p.Atom(c.Head).Pred
 	pred.Clauses = append(pred.Clauses, c)
 	for _, t := range source.Body {
 		c.Body = append(c.Body, p.Atom(t))
 		c.Span = max(c.Span, term.Span(t))
+		c.Size += term.Size(t)
 	}
+	pred.Size += c.Size
 }
 
 // Largest returns the number of symbols in the largest clause.
 func (p *Program) Largest() (largest int) {
 	for _, pred := range p.all {
 		for _, c := range pred.Clauses {
-			size := term.Size(c.Head)
-			for _, a := range c.Body {
-				size += term.Size(a.Term)
-			}
-			largest = max(largest, size)
+			largest = max(largest, c.Size)
 		}
 	}
 	return largest

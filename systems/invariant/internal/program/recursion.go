@@ -1,146 +1,127 @@
 package program
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/graph"
 )
 
-// A path is a sequence of argument positions, from an atom down.
-type path []int
-
-func (p *Program) findRecursion() {
-	for _, pred := range p.all {
-		pred.reaches = pred.callees(func(*Predicate) bool { return true })
-	}
+func (p *Program) findRecursion(m *budget.Meter) error {
+	components := p.components()
 	for _, pred := range p.all {
 		for _, c := range pred.Clauses {
-			c.findDescents(pred)
-		}
-	}
-	// A cycle is best cut where it consumes something.
-	for _, pred := range p.all {
-		pred.recursive = pred.callees(func(*Predicate) bool { return false })[pred]
-	}
-	for _, shrinking := range []bool{true, false} {
-		for _, pred := range p.all {
-			if !pred.recursive && pred.reaches[pred] && slices.Contains(pred.shrinks, true) == shrinking {
-				pred.recursive = pred.callees(func(q *Predicate) bool { return !q.recursive })[pred]
+			if err := c.findDescents(m, pred); err != nil {
+				return err
 			}
 		}
 	}
+	for _, members := range components {
+		if err := cutCycles(m, members); err != nil {
+			return err
+		}
+	}
 	for _, pred := range p.all {
 		for _, c := range pred.Clauses {
-			c.findResults(pred)
+			if err := c.findResults(m, pred); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// components returns the sets of mutually recursive predicates, callees first, each
+// in the program's order.
+func (p *Program) components() (components [][]*Predicate) {
+	top := new(Predicate)
+	successors := func(pred *Predicate) []*Predicate {
+		if pred == top {
+			return p.all
+		}
+		return slices.Collect(pred.calls())
+	}
+	graph.Components(top, successors, func(members []*Predicate) {
+		for _, pred := range members {
+			pred.component = len(components)
+		}
+		components = append(components, nil)
+	})
+	for _, pred := range p.all {
+		components[pred.component] = append(components[pred.component], pred)
+	}
+	return components
+}
+
+// cutCycles marks enough members of a component as recursive that every cycle of
+// calls has one. The components below it must be done.
+func cutCycles(m *budget.Meter, members []*Predicate) error {
+	for _, pred := range members {
+		pred.recursive = slices.Contains(slices.Collect(pred.calls()), pred)
+	}
+	// A cycle is best cut where it consumes something.
+	for _, shrinking := range []bool{true, false} {
+		for _, pred := range members {
+			if len(members) == 1 || pred.recursive || slices.Contains(pred.shrinks, true) != shrinking {
+				continue
+			}
+			uncut := pred.callees(func(q *Predicate) bool {
+				return q.component == pred.component && !q.recursive && m.Spend(q.Size) == nil
+			})
+			if err := m.Spend(pred.Size); err != nil {
+				return err
+			}
+			pred.recursive = uncut[pred]
+		}
+	}
+	recurses := slices.ContainsFunc(members, func(pred *Predicate) bool {
+		return slices.ContainsFunc(slices.Collect(pred.calls()), func(q *Predicate) bool { return q.recursive || q.recurses })
+	})
+	for _, pred := range members {
+		pred.recurses = recurses
+	}
+	return nil
+}
+
+// calls yields the predicate of each atom in pred's bodies.
+func (pred *Predicate) calls() iter.Seq[*Predicate] {
+	return func(yield func(*Predicate) bool) {
+		for _, c := range pred.Clauses {
+			for _, a := range c.Body {
+				if !yield(a.Pred) {
+					return
+				}
+			}
 		}
 	}
 }
+
+func anyPredicate(*Predicate) bool { return true }
 
 // callees returns what pred calls, directly or through the given predicates.
 func (pred *Predicate) callees(through func(*Predicate) bool) map[*Predicate]bool {
 	found := map[*Predicate]bool{}
 	for todo := []*Predicate{pred}; len(todo) > 0; todo = todo[1:] {
-		for _, c := range todo[0].Clauses {
-			for _, a := range c.Body {
-				if !found[a.Pred] && through(a.Pred) {
-					todo = append(todo, a.Pred)
-				}
-				found[a.Pred] = true
+		for callee := range todo[0].calls() {
+			if !found[callee] && through(callee) {
+				todo = append(todo, callee)
 			}
+			found[callee] = true
 		}
 	}
 	return found
 }
 
-func (c *Clause) findDescents(pred *Predicate) {
-	// An equation, or any predicate of one fact, only names a piece of structure.
-	var u term.Unifier
-	span := c.Span
-	for _, a := range c.Body {
-		if defs := a.Pred.Clauses; len(defs) == 1 && len(defs[0].Body) == 0 {
-			defs[0].Resolve(&u, a.Term, span)
-			span += defs[0].Span
-		}
-	}
-	c.solved = u.Apply(c.Head)
-	for _, a := range c.Body {
-		if !a.Pred.reaches[pred] {
-			continue
-		}
-		var descents []path
-		call := occurrences(u.Apply(a.Term))
-		for _, from := range occurrences(c.solved) {
-			for _, to := range call {
-				if from.v != to.v || a.Pred == pred && from.at[0] != to.at[0] {
-					continue
-				}
-				if len(from.at) > len(to.at) {
-					descents = append(descents, from.at)
-					pred.shrinks[from.at[0]] = true
-				} else if len(from.at) < len(to.at) {
-					a.Pred.Grows[to.at[0]] = true
-				}
-			}
-		}
-		c.calls = append(c.calls, descents)
-	}
-}
-
-type occurrence struct {
-	v  term.Var
-	at path
-}
-
-func occurrences(t term.Term) (found []occurrence) {
-	var walk func(t term.Term, at path)
-	walk = func(t term.Term, at path) {
-		if v, ok := t.(term.Var); ok {
-			found = append(found, occurrence{v, slices.Clone(at)})
-		} else if !term.Ground(t) {
-			for i, arg := range t.(*term.Compound).All() {
-				walk(arg, append(at, i))
-			}
-		}
-	}
-	walk(t, nil)
-	return found
-}
-
-// shrinks reports whether each recursive call of c has a descent along which
-// atom, which is compatible with c, is instantiated.
-func (c *Clause) shrinks(u *term.Unifier, atom term.Term) bool {
-	instantiated := func(descent path) bool {
-		t := atom
-		for _, i := range descent {
-			parent, ok := u.Walk(t).(*term.Compound)
-			if !ok {
-				return false
-			}
-			t = parent.Arg(i)
-		}
-		return true
-	}
-	for _, descents := range c.calls {
-		if !slices.ContainsFunc(descents, instantiated) {
-			return false
-		}
-	}
-	return true
-}
-
-// Spine returns the constructors that are stripped, last of all, by the recursion
-// of the predicates that pred calls: those that make its answers ever larger.
+// Spine returns the constructors that make pred's answers ever larger: those directly
+// above the variable of a descent, in any predicate that it calls.
 func (pred *Predicate) Spine() map[term.Functor]bool {
 	spine := map[term.Functor]bool{}
-	for callee := range pred.reaches {
+	for callee := range pred.callees(anyPredicate) {
 		for _, c := range callee.Clauses {
-			for _, descent := range slices.Concat(c.calls...) {
-				t := c.solved
-				for _, i := range descent[:len(descent)-1] {
-					t = t.(*term.Compound).Arg(i)
-				}
-				f, _ := term.FunctorOf(t)
-				spine[f] = true
+			for _, descents := range c.calls {
+				descents.collect(spine)
 			}
 		}
 	}
@@ -150,9 +131,9 @@ func (pred *Predicate) Spine() map[term.Functor]bool {
 // Consumes reports whether every recursion under pred has a descent. That is not
 // yet termination, which needs the descents to be instantiated.
 func (pred *Predicate) Consumes() bool {
-	for callee := range pred.reaches {
+	for callee := range pred.callees(anyPredicate) {
 		for _, c := range callee.Clauses {
-			if callee.recursive && slices.ContainsFunc(c.calls, func(descents []path) bool { return len(descents) == 0 }) {
+			if callee.recursive && slices.Contains(c.calls, nil) {
 				return false
 			}
 		}

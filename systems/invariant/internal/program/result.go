@@ -4,29 +4,37 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 )
 
 // findResults marks the results of c's recursive calls, if another recursion goes
 // through one of them, as append/3 does when a tree is flattened.
-func (c *Clause) findResults(pred *Predicate) {
-	inHead := slices.Collect(term.Vars(c.solved))
-	local := func(t term.Term) bool {
-		v, ok := t.(term.Var)
-		return ok && !slices.Contains(inHead, v)
+func (c *Clause) findResults(m *budget.Meter, pred *Predicate) error {
+	if c.calls == nil {
+		return nil
 	}
-	var calls, others []Atom
+	inHead := map[term.Term]bool{}
+	for v := range term.Vars(c.solved) {
+		inHead[v] = true
+	}
+	local := func(t term.Term) bool {
+		_, free := t.(term.Var)
+		return free && !inHead[t]
+	}
+	var calls []Atom
+	consumed := map[term.Term]bool{} // by the other atoms
 	for _, a := range c.Body {
-		if a.Pred.reaches[pred] {
+		if a.Pred.component == pred.component {
 			calls = append(calls, a)
-		} else {
-			others = append(others, a)
+			continue
+		}
+		for _, v := range a.consumed() {
+			consumed[v] = true
 		}
 	}
-	consumed := func(t term.Term) bool {
-		return local(t) && slices.ContainsFunc(others, func(a Atom) bool { return a.consumes(t.(term.Var)) })
-	}
-	if !slices.ContainsFunc(calls, func(a Atom) bool { return slices.ContainsFunc(term.Args(a.Term), consumed) }) {
-		return
+	handedOn := func(t term.Term) bool { return local(t) && consumed[t] }
+	if !slices.ContainsFunc(calls, func(a Atom) bool { return slices.ContainsFunc(term.Args(a.Term), handedOn) }) {
+		calls = nil
 	}
 	for _, a := range calls {
 		for i, arg := range term.Args(a.Term) {
@@ -35,20 +43,17 @@ func (c *Clause) findResults(pred *Predicate) {
 			}
 		}
 	}
+	return m.Spend(c.Size + term.Size(c.solved))
 }
 
-// consumes reports whether a may recurse on v.
-func (a Atom) consumes(v term.Var) bool {
-	recurses := false
-	for callee := range a.Pred.reaches {
-		recurses = recurses || callee.recursive
-	}
+// consumed returns the variables on which a may recurse.
+func (a Atom) consumed() (vars []term.Var) {
 	for i, arg := range term.Args(a.Term) {
-		if (a.Pred.shrinks[i] || recurses && !a.Pred.recursive) && slices.Contains(slices.Collect(term.Vars(arg)), v) {
-			return true
+		if a.Pred.shrinks[i] || a.Pred.recurses && !a.Pred.recursive {
+			vars = slices.AppendSeq(vars, term.Vars(arg))
 		}
 	}
-	return false
+	return vars
 }
 
 // Stages divides connected atoms where results are handed on. The first group of

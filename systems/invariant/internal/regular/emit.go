@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems/invariant/internal/automaton"
+	"github.com/pleat/pleat/systems/invariant/internal/program"
 	"github.com/pleat/pleat/systems/invariant/internal/tupling"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/trace"
@@ -14,6 +16,7 @@ import (
 // The head of a claim is the conjunction itself if that is one atom with no
 // other variable, and otherwise a predicate defined by it.
 type inclusion struct {
+	meter       *budget.Meter
 	rec         *trace.Recorder
 	claims      map[*conjunction]*transform.Rule
 	definitions map[*conjunction]*transform.Rule
@@ -21,13 +24,16 @@ type inclusion struct {
 
 // Emit proves, of a language that is not empty, the lemma that its state implies
 // the atom that it was compiled from.
-func (l *Language) Emit(rec *trace.Recorder, states *tupling.Emitter) (*transform.Rule, error) {
-	in := inclusion{rec, map[*conjunction]*transform.Rule{}, map[*conjunction]*transform.Rule{}}
+func (l *Language) Emit(m *budget.Meter, rec *trace.Recorder, states *tupling.Emitter) (*transform.Rule, error) {
+	in := inclusion{m, rec, map[*conjunction]*transform.Rule{}, map[*conjunction]*transform.Rule{}}
 	used := slices.Clone(l.conjunctions[:1])
 	var goals []*trace.Goal
 	for i := 0; i < len(used); i++ {
 		c := used[i]
 		for _, r := range c.recipes {
+			if err := m.Spend(program.UnfoldCost); err != nil {
+				return nil, err
+			}
 			for _, p := range r.parts {
 				if !slices.Contains(used, p.conjunction) {
 					used = append(used, p.conjunction)
@@ -99,6 +105,9 @@ func (in *inclusion) follow(g *trace.Goal, first int, c *conjunction, r *recipe)
 		}
 	}
 	for _, s := range slices.Backward(r.steps) {
+		if err := in.meter.Spend(program.UnfoldCost); err != nil {
+			return err
+		}
 		body := facts[s.first:][:len(s.pred.Clauses[s.clause].Body)]
 		clause := in.rec.Kernel().Clauses(s.pred.Functor)[s.clause]
 		if facts[s.fact], err = g.Fold(clause, slices.Clone(body), values.Apply(r.facts[s.fact])); err != nil {
@@ -113,15 +122,18 @@ func (in *inclusion) follow(g *trace.Goal, first int, c *conjunction, r *recipe)
 	return g.Close()
 }
 
-// parts descends a piece of r's form, the states of whose arguments are the facts
-// from next on. At each hole it uses a hypothesis, and notes the facts obtained.
+// parts walks form, a subterm of r's. The facts from next on say which states accept
+// its arguments. At each variable it uses a hypothesis, and notes in facts what that gives.
 func (in *inclusion) parts(g *trace.Goal, next int, r *recipe, form term.Term, facts []int) (*trace.Goal, error) {
 	for _, arg := range term.Args(form) {
 		v, hole := arg.(term.Var)
 		if hole && r.part(v) == nil {
 			continue
 		}
-		var err error
+		err := in.meter.Spend(program.UnfoldCost)
+		if err != nil {
+			return nil, err
+		}
 		if hole {
 			g, err = in.hypothesis(g, next, r.part(v), facts)
 		} else {

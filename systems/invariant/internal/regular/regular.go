@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems/invariant/internal/automaton"
 	"github.com/pleat/pleat/systems/invariant/internal/program"
 )
@@ -21,7 +22,7 @@ import (
 const (
 	maxStates     = 200
 	maxUnfoldings = 200 // on one branch
-	maxSteps      = 100_000
+	maxSteps      = 100_000 * program.UnfoldCost
 )
 
 // A Language is a regular set of terms that satisfy a predicate.
@@ -63,7 +64,7 @@ type compiler struct {
 	*Language
 	known map[string]*conjunction
 	u     term.Unifier
-	steps int
+	meter *budget.Meter
 }
 
 // A branch is an unfinished recipe.
@@ -75,8 +76,8 @@ type branch struct {
 }
 
 // Compile returns the language of the values of a variable that satisfy some atoms.
-func Compile(table *automaton.Table, about term.Var, atoms ...program.Atom) *Language {
-	c := compiler{Language: new(Language), known: map[string]*conjunction{}}
+func Compile(m *budget.Meter, table *automaton.Table, about term.Var, atoms ...program.Atom) (*Language, error) {
+	c := compiler{Language: new(Language), known: map[string]*conjunction{}, meter: m.Sub(maxSteps)}
 	c.conjunction(about, slices.Clone(atoms))
 	for i := 0; i < min(len(c.conjunctions), maxStates); i++ {
 		from := c.conjunctions[i]
@@ -86,19 +87,29 @@ func Compile(table *automaton.Table, about term.Var, atoms ...program.Atom) *Lan
 		}
 		c.advance(from, b)
 	}
-	c.trim()
-	for _, from := range c.conjunctions {
+	if err := c.trim(m); err != nil {
+		return nil, err
+	}
+	inhabited := slices.DeleteFunc(slices.Clone(c.conjunctions), func(from *conjunction) bool { return len(from.recipes) == 0 })
+	drafts := make([]*automaton.State, len(inhabited))
+	for i, from := range inhabited {
 		for _, r := range from.recipes {
+			if err := m.Spend(term.Size(r.form)); err != nil {
+				return nil, err
+			}
 			from.draft.Rules = append(from.draft.Rules, r.state(r.form).Rules...)
 		}
+		drafts[i] = from.draft
 	}
-	for _, from := range c.conjunctions {
-		if len(from.recipes) > 0 {
-			from.state = table.Intern(from.draft)
-		}
+	states, err := table.InternAll(m.Sub(maxSteps), drafts...)
+	if err != nil {
+		return c.Language, m.Err() // too large to be of use, so it is taken as empty
+	}
+	for i, from := range inhabited {
+		from.state = states[i]
 	}
 	c.State = c.conjunctions[0].state
-	return c.Language
+	return c.Language, nil
 }
 
 func (c *compiler) conjunction(about term.Var, atoms []program.Atom) *conjunction {
@@ -122,21 +133,28 @@ func (c *compiler) conjunction(about term.Var, atoms []program.Atom) *conjunctio
 
 // advance adds to from a recipe for each way to finish b.
 func (c *compiler) advance(from *conjunction, b branch) {
-	if c.steps++; c.steps > maxSteps || len(b.steps) > maxUnfoldings {
+	if c.meter.Spend(program.UnfoldCost) != nil || len(b.steps) > maxUnfoldings {
 		return
 	}
 	next := slices.IndexFunc(b.pending, func(fact int) bool {
+		if c.meter.Spend(len(b.facts[fact].Pred.Clauses)) != nil {
+			return false
+		}
 		_, ready := b.facts[fact].Ready(&c.u)
 		return ready
 	})
 	if next < 0 {
-		if next = c.finish(from, b); next < 0 {
-			return
-		}
+		next = c.finish(from, b)
+	}
+	if next < 0 {
+		return
 	}
 	fact, mark := b.pending[next], c.u.Mark()
 	atom := b.facts[fact]
 	for i, clause := range atom.Pred.Clauses {
+		if c.meter.Spend(1) != nil {
+			return
+		}
 		if !clause.Resolve(&c.u, atom.Term, b.span) {
 			continue
 		}
@@ -157,13 +175,20 @@ func (c *compiler) advance(from *conjunction, b branch) {
 // the pending fact that must be unfolded first.
 func (c *compiler) finish(from *conjunction, b branch) int {
 	r := recipe{form: c.u.Apply(term.Var(0)), steps: slices.Clone(b.steps)}
+	if !c.affords(r.form) {
+		return -1
+	}
 	_, formless := r.form.(term.Var)
 	holes := slices.Sorted(term.Vars(r.form))
 	if len(slices.Compact(slices.Clone(holes))) < len(holes) || formless && len(b.pending) == 0 {
 		return -1
 	}
 	for _, a := range b.facts {
-		r.facts = append(r.facts, c.u.Apply(a.Term))
+		fact := c.u.Apply(a.Term)
+		if !c.affords(fact) {
+			return -1
+		}
+		r.facts = append(r.facts, fact)
 	}
 	var atoms []program.Atom
 	for _, fact := range b.pending {
@@ -176,7 +201,7 @@ func (c *compiler) finish(from *conjunction, b branch) int {
 		for _, i := range component {
 			own, p.facts = append(own, atoms[i]), append(p.facts, b.pending[i])
 			for v := range term.Vars(atoms[i].Term) {
-				if slices.Contains(holes, v) && !slices.Contains(about, v) {
+				if _, hole := slices.BinarySearch(holes, v); hole && len(about) < 2 && !slices.Contains(about, v) {
 					about = append(about, v)
 				}
 			}
@@ -194,11 +219,19 @@ func (c *compiler) finish(from *conjunction, b branch) int {
 	return -1
 }
 
+// affords reports whether t may be written out, and spends the steps for that.
+func (c *compiler) affords(t term.Term) bool {
+	return term.Size(t) <= program.MaxSymbols && c.meter.Spend(term.Size(t)) == nil
+}
+
 // trim removes the recipes that need a conjunction which has none.
-func (c *compiler) trim() {
+func (c *compiler) trim(m *budget.Meter) error {
 	for changed := true; changed; {
 		changed = false
 		for _, from := range c.conjunctions {
+			if err := m.Spend(1 + len(from.recipes)); err != nil {
+				return err
+			}
 			var kept []recipe
 			for _, r := range from.recipes {
 				if !slices.ContainsFunc(r.parts, func(p part) bool { return len(p.recipes) == 0 }) {
@@ -209,6 +242,7 @@ func (c *compiler) trim() {
 			from.recipes = kept
 		}
 	}
+	return nil
 }
 
 // state returns the draft that accepts t, a piece of r's form.

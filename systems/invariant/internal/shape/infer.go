@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems/invariant/internal/automaton"
 )
 
@@ -36,9 +37,15 @@ type ancestor struct {
 }
 
 // Add widens the type to include t.
-func (in *Inference) Add(t term.Term) { in.add(&in.root, t) }
+func (in *Inference) Add(m *budget.Meter, t term.Term) error {
+	in.add(m, &in.root, t)
+	return m.Err()
+}
 
-func (in *Inference) add(at *position, t term.Term) {
+func (in *Inference) add(m *budget.Meter, at *position, t term.Term) {
+	if m.Spend(1+len(in.path)+len(at.find().symbols)) != nil {
+		return
+	}
 	if t == automaton.Opaque {
 		at.find().open = true
 		return
@@ -59,13 +66,14 @@ func (in *Inference) add(at *position, t term.Term) {
 	}
 	for j, arg := range at.symbols[i].args {
 		in.path = append(in.path, ancestor{at, c, j})
-		in.add(arg, c.Arg(j))
+		in.add(m, arg, c.Arg(j))
 		in.path = in.path[:len(in.path)-1]
 	}
 }
 
-// tie merges a position with the ancestors whose functor c repeats. Twice is
-// not yet recursion, except along a list: think of A-B-C, or of a list of lists.
+// tie makes the type recursive where c repeats the functor of its ancestors. The tail
+// of a list is tied at once. Anything else takes two such ancestors, since one
+// is often no recursion: think of A-B-C, or of a list of lists.
 func (in *Inference) tie(at *position, c *term.Compound) {
 	_, list := term.As(c, term.Cons, 2)
 	var same []*position
@@ -80,7 +88,8 @@ func (in *Inference) tie(at *position, c *term.Compound) {
 			}
 			continue
 		}
-		if same = append(same, a.at); len(same) == 2 || !list && a.at.find().repeats {
+		same = append(same, a.at)
+		if len(same) == 2 || !list && a.at.find().repeats {
 			for _, p := range same {
 				merge(p, at)
 			}
@@ -103,7 +112,8 @@ func (p *position) index(t term.Term) int {
 
 // merge makes p and q one position, and likewise their arguments.
 func merge(p, q *position) {
-	if p, q = p.find(), q.find(); p == q {
+	p, q = p.find(), q.find()
+	if p == q {
 		return
 	}
 	q.merged = p
@@ -120,7 +130,7 @@ func merge(p, q *position) {
 	}
 }
 
-// maxTypes bounds a shape, since work on its automaton is cubic in its depth.
+// maxTypes bounds a shape, since work on its automaton is quadratic.
 const maxTypes = 2000
 
 // Shape returns the type of the terms added so far, unless that is too large.

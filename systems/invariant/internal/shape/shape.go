@@ -10,6 +10,8 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/graph"
 	"github.com/pleat/pleat/systems/invariant/internal/automaton"
 )
 
@@ -45,7 +47,16 @@ type Value struct {
 	Type  *Type
 	Index int // of its constructor; meaningless if the type is open
 	Args  []*Value
+
+	// The compounds of a state are numbered in preorder. Those in this value are first..end-1.
+	first, end int32
 }
+
+// Contains reports whether part, which has arguments and belongs to the same state, is v or lies within it.
+func (v *Value) Contains(part *Value) bool { return v.first <= part.first && part.first < v.end }
+
+// Compounds returns the number of values in v that have arguments.
+func (v *Value) Compounds() int { return int(v.end - v.first) }
 
 // Recursive reports whether values of t can hold values of t.
 func (t *Type) Recursive() bool { return len(t.Group) > 0 }
@@ -72,9 +83,17 @@ func (t *Type) Automaton() *automaton.State {
 }
 
 // Value returns x as a value of t, or nil if it is none.
-func (t *Type) Value(x term.Term) *Value {
+func (t *Type) Value(m *budget.Meter, x term.Term) (*Value, error) {
+	v := t.value(m, x, 0)
+	return v, m.Err()
+}
+
+func (t *Type) value(m *budget.Meter, x term.Term, first int32) *Value {
 	if t.Open {
 		return &Value{Type: t}
+	}
+	if m.Spend(len(t.Constructors)) != nil {
+		return nil
 	}
 	for i, c := range t.Constructors {
 		if !automaton.SameSymbol(c.Head, x) {
@@ -83,44 +102,39 @@ func (t *Type) Value(x term.Term) *Value {
 		if len(c.Args) == 0 {
 			return c.constant
 		}
-		v := &Value{t, i, make([]*Value, len(c.Args))}
+		v := &Value{t, i, make([]*Value, len(c.Args)), first, first + 1}
 		for j, arg := range c.Args {
-			if v.Args[j] = arg.Value(x.(*term.Compound).Arg(j)); v.Args[j] == nil {
+			v.Args[j] = arg.value(m, x.(*term.Compound).Arg(j), v.end)
+			if v.Args[j] == nil {
 				return nil
 			}
+			v.end = max(v.end, v.Args[j].end)
 		}
 		return v
 	}
 	return nil
 }
 
+// classify finds the recursive types, and the numbers among them.
 func (s *Shape) classify() {
-	holds := map[*Type]map[*Type]bool{}
-	for _, t := range s.Types {
-		holds[t] = map[*Type]bool{}
-		t.parts(holds[t])
-	}
-	for _, t := range s.Types {
-		if !holds[t][t] {
-			continue
+	graph.Components(s.Root, (*Type).parts, func(members []*Type) {
+		t, parts := members[0], members[0].parts()
+		if len(members) == 1 && !slices.Contains(parts, t) {
+			return
 		}
-		for _, u := range s.Types {
-			if holds[t][u] && holds[u][t] {
-				t.Group = append(t.Group, u)
-			}
+		group := slices.Clone(members)
+		for _, member := range group {
+			member.Group = group
 		}
-		t.Number = len(holds[t]) == 1 &&
+		t.Number = !slices.ContainsFunc(parts, func(part *Type) bool { return part != t }) &&
 			!slices.ContainsFunc(t.Constructors, func(c Constructor) bool { return len(c.Args) > 1 })
-	}
+	})
 }
 
-func (t *Type) parts(found map[*Type]bool) {
+// parts returns the types of the arguments of t's constructors.
+func (t *Type) parts() (parts []*Type) {
 	for _, c := range t.Constructors {
-		for _, arg := range c.Args {
-			if !found[arg] {
-				found[arg] = true
-				arg.parts(found)
-			}
-		}
+		parts = append(parts, c.Args...)
 	}
+	return parts
 }

@@ -27,7 +27,7 @@ func (s *unfolding) generalise(a program.Atom, b *branch) term.Term {
 		args[i] = term.Var(b.span)
 		b.span++
 		for _, t := range s.Types {
-			e := expansion{u: &s.u, known: b.tests, yield: func(missing []Literal) bool { return len(missing) > 0 }}
+			e := expansion{meter: s.meter, u: &s.u, known: b.tests, yield: func(missing []Literal) bool { return len(missing) > 0 }}
 			if !e.expand(automaton.Test{State: t, Arg: arg}) {
 				b.tests = append(b.tests, test{automaton.Test{State: t, Arg: args[i]}, derived})
 			}

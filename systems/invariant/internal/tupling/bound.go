@@ -8,10 +8,11 @@ import (
 )
 
 // A counter's literal has a bound, N+k or k. The clauses of a counter look at the
-// bound, so on the right they cannot be matched until it is known whether N is 0.
-// Splitting N in every leaf would make k grow for ever. It is split only when a
-// leaf's counterexample turns out to satisfy the right side after all. Likewise
-// only then is N kept in one part with a list that nothing on the left relates it to.
+// bound, so a wanted literal cannot be expanded until it is known whether N is 0.
+// Splitting on N in every leaf would make k grow for ever. So a leaf first tries
+// without, and splits only if its counterexample turns out to satisfy a wanted
+// literal. Only then, too, does it keep N and the counted list in one part when no
+// fact relates them.
 
 // maxPlus keeps the literals finite.
 const maxPlus = 4
@@ -98,14 +99,15 @@ func obstacles(found []term.Var, head, t term.Term) []term.Var {
 	return found
 }
 
-// reconsider is called when a leaf has failed. If the witness is none after all,
-// it splits a variable by its type, or else links some, and goes on.
+// reconsider is called when a leaf has failed. If the witness satisfies a wanted
+// literal, it is no counterexample. The leaf is then tried again, with a variable
+// split by its type or else with some variables kept in one part.
 func (s *unfolding) reconsider(b branch, blocked []obstacle) *step {
 	var links []term.Term
 	for _, o := range blocked {
 		i := slices.IndexFunc(b.tests, func(t test) bool { return t.Arg == o.v && t.State.Clauses == nil })
 		switch {
-		case i < 0 || !s.witness.satisfies(s.goal.wanted[o.wanted]):
+		case i < 0 || !s.witness.satisfies(s.meter, s.goal.wanted[o.wanted]):
 		case o.apart == none:
 			return s.unfoldTest(b, i)
 		default:
@@ -116,7 +118,7 @@ func (s *unfolding) reconsider(b branch, blocked []obstacle) *step {
 		b.link = term.List(links...)
 		return s.conclude(b)
 	}
-	if slices.ContainsFunc(s.goal.wanted, func(l Literal) bool { return l.State.Clauses != nil && s.witness.satisfies(l) }) {
+	if slices.ContainsFunc(s.goal.wanted, func(l Literal) bool { return l.State.Clauses != nil && s.witness.satisfies(s.meter, l) }) && s.spend(0) {
 		s.err = ErrDiverges
 	}
 	return nil

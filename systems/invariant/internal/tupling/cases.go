@@ -44,20 +44,35 @@ type leaf struct {
 	alternatives []alternative // of several conjuncts
 }
 
+// maxConjuncts bounds the literals in all the alternatives of one leaf.
+const maxConjuncts = 1 << 19
+
+// conclude closes a branch on which nothing is ready.
 func (s *unfolding) conclude(b branch) *step {
 	all, store := make([]alternative, 0, 2*len(s.goal.wanted)), make([]Literal, 0, 4*len(s.goal.wanted))
-	e := expansion{u: &s.u, known: b.tests}
+	e := expansion{meter: s.meter, u: &s.u, known: b.tests}
 	e.yield = func(missing []Literal) bool {
 		store = append(store, missing...)
 		all = append(all, alternative{e.wanted, store[len(store)-len(missing):]})
-		return len(missing) > 0
+		if len(store) > maxConjuncts {
+			s.err = ErrDiverges
+		}
+		return len(missing) > 0 && s.err == nil
 	}
 	for i, w := range s.goal.wanted {
-		if e.wanted = reason(i); !e.expand(w.test()) {
+		e.wanted = reason(i)
+		follows := !e.expand(w.test())
+		if !s.spend(0) {
+			return nil
+		}
+		if follows {
 			return &step{argument: &argument{wanted: e.wanted}}
 		}
 	}
 	parts, homes := s.split(b)
+	if !s.spend(0) {
+		return nil
+	}
 	l := leaf{unfolding: s, homes: homes, alternatives: all[:0]}
 	// Nothing follows about a variable that the left side does not mention, or
 	// about two that it does not relate.
@@ -69,7 +84,8 @@ func (s *unfolding) conclude(b branch) *step {
 		return homes[c.Var].part == nil
 	}
 	for _, a := range all {
-		if e.wanted = a.wanted; slices.ContainsFunc(a.conjuncts, hopeless) {
+		e.wanted = a.wanted
+		if slices.ContainsFunc(a.conjuncts, hopeless) {
 			continue
 		}
 		if len(a.conjuncts) > 1 {
@@ -81,10 +97,9 @@ func (s *unfolding) conclude(b branch) *step {
 	if a := l.argue(parts, -1); a != nil {
 		return &step{argument: a}
 	}
-	if s.err != nil {
+	if !s.spend(0) || !l.combineWitnesses() {
 		return nil
 	}
-	l.combineWitnesses()
 	return s.reconsider(b, e.obstacles)
 }
 
@@ -106,7 +121,7 @@ func (l *leaf) argue(parts []*part, label reason) *argument {
 		p.witness = w
 	}
 	alt, ok := l.holding()
-	if !ok {
+	if !l.spend(len(l.alternatives)) || !ok {
 		return nil
 	}
 	a := &argument{wanted: alt.wanted, label: label}
@@ -143,7 +158,7 @@ func (l *leaf) alone(p *part) (*argument, witness) {
 func (l *leaf) holding() (best alternative, found bool) {
 	fails := func(conjunct Literal) bool {
 		p, c := l.local(conjunct)
-		return !p.witness.satisfies(c)
+		return !p.witness.satisfies(l.meter, c)
 	}
 	for _, a := range l.alternatives {
 		if (!found || len(a.conjuncts) < len(best.conjuncts)) && !slices.ContainsFunc(a.conjuncts, fails) {
@@ -164,14 +179,23 @@ func (l *leaf) fold(p *part, g *Goal) *argument {
 	return a
 }
 
-func (l *leaf) combineWitnesses() {
+// combineWitnesses makes the goal's witness of those of the parts, unless it is too large.
+func (l *leaf) combineWitnesses() bool {
 	l.witness = make(witness, l.goal.span)
 	for i := range l.witness {
-		l.witness[i].term = term.Map(l.u.Apply(term.Var(i)), func(v term.Var) term.Term {
+		form := l.u.Apply(term.Var(i))
+		if !l.affords(form) {
+			return false
+		}
+		l.witness[i].term = term.Map(form, func(v term.Var) term.Term {
 			if h := l.homes[v]; h.part != nil {
 				return h.part.witness[h.v].term
 			}
 			return automaton.Opaque
 		})
+		if !l.affords(l.witness[i].term) {
+			return false
+		}
 	}
+	return true
 }

@@ -18,6 +18,9 @@ func (p *Prover) settle(block []*Goal) {
 		changed = false
 		for _, g := range slices.Backward(block) {
 			for leaf := range g.proof.leaves() {
+				if !p.spend(1 + len(g.core)) {
+					return
+				}
 				for _, r := range leaf.argument.needs(false) {
 					if !slices.Contains(g.core, int(r)) {
 						g.core, changed = append(g.core, int(r)), true

@@ -1,6 +1,7 @@
 package tupling
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -14,8 +15,9 @@ import (
 //	flat(L, A), flat(R, B), append(A, B, Xs)
 //
 // leaves more atoms at each step, and never folds. So such a part is cut into
-// stages, which speak to each other by literals on the variables that they share.
-// One stage proves a disjunction of those, each of which is enough for another.
+// stages, which are linked only by literals on the variables that they share. One
+// stage proves a disjunction of such literals, and from each of them another stage
+// proves what is wanted.
 
 // A cut is a part, its stages, and the states that their literals may have.
 type cut struct {
@@ -50,12 +52,14 @@ func (l *leaf) byStages(p *part, stages [][]int) (*argument, witness) {
 	if a := c.handOn(stages[0], stages[1:], w); a != nil || l.err != nil {
 		return a, nil
 	}
-	// Make each result as like as can be to the one with which the first stage failed.
+	// There is no proof. To make the witness more likely a solution of the whole, solve
+	// each later stage again, with as many as it allows of the literals that hold of
+	// its results in the first stage's counterexample.
 	for _, atoms := range stages[1:] {
-		alike := slices.DeleteFunc(c.literals(atoms, stages[0]), func(l Literal) bool { return !w.satisfies(l) })
+		alike := slices.DeleteFunc(c.literals(atoms, stages[0]), func(l Literal) bool { return !w.satisfies(c.meter, l) })
 		var told []Literal
 		for _, l := range alike {
-			if c.try(c.stage(atoms, append(told, l)...), w) == nil {
+			if c.err == nil && c.try(c.stage(atoms, append(told, l)...), w) == nil {
 				told = append(told, l)
 			}
 		}
@@ -75,13 +79,16 @@ func (c *cut) findStates() {
 		all = append(all, l.State)
 	}
 	if shared := c.shared(c.stages[0], slices.Concat(c.stages[1:]...)); len(all) == 0 && len(shared) == 1 {
-		all = append(all, c.compile(term.Var(slices.Index(first.vars, shared[0])), first.atoms...))
+		state, err := c.compile(c.meter, term.Var(slices.Index(first.vars, shared[0])), first.atoms...)
+		all, c.err = append(all, state), cmp.Or(c.err, err)
 	}
 	roots := len(all)
-	for i := 0; i < len(all); i++ {
-		if all[i] == nil || slices.Contains(all[:i], all[i]) {
+	seen := map[*automaton.State]bool{nil: true}
+	for i := 0; i < len(all) && c.spend(1); i++ {
+		if seen[all[i]] {
 			continue
 		}
+		seen[all[i]] = true
 		if i < roots || all[i].Recursive {
 			c.states = append(c.states, all[i])
 		}
@@ -97,7 +104,7 @@ func (c *cut) shared(one, other []int) []term.Var {
 	return slices.DeleteFunc(c.stage(one).vars, func(v term.Var) bool { return !slices.Contains(vars, v) })
 }
 
-// literals returns all that one stage can tell another.
+// literals returns every literal on the variables that two stages share.
 func (c *cut) literals(one, other []int) (found []Literal) {
 	for _, v := range c.shared(one, other) {
 		for _, s := range c.states {
@@ -107,7 +114,7 @@ func (c *cut) literals(one, other []int) (found []Literal) {
 	return found
 }
 
-// stage returns some atoms of the whole with their literals, and with more that are told.
+// stage returns some atoms of the whole with their literals. Those in told are given too.
 func (c *cut) stage(atoms []int, told ...Literal) *stage {
 	s, whole := new(stage), c.whole
 	terms := make([]term.Term, len(atoms))
@@ -161,14 +168,15 @@ func (c *cut) try(s *stage, whole witness) *argument {
 	return nil
 }
 
-// handOn tries a stage, for which it is also enough to tell another what is enough there.
+// handOn tries the stage from with more wanted literals: each literal on a shared
+// variable that, once given, lets one of the stages in to prove the whole.
 func (c *cut) handOn(from []int, to [][]int, w witness) *argument {
 	s := c.stage(from)
 	onward := map[Literal]*argument{}
 	for _, other := range to {
 		for _, told := range c.literals(from, other) {
 			l, _ := s.local(told)
-			if slices.Contains(s.wanted, l) {
+			if c.err != nil || slices.Contains(s.wanted, l) {
 				continue
 			}
 			if a := c.try(c.stage(other, told), slices.Clone(w)); a != nil {

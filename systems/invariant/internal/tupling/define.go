@@ -27,7 +27,8 @@ func (e *Emitter) Define(s *automaton.State, hint string) error {
 			}
 		}
 	}
-	if name(s, hint); len(fresh) == 0 {
+	name(s, hint)
+	if len(fresh) == 0 {
 		return nil
 	}
 	var clauses []transform.Clause
@@ -40,7 +41,13 @@ func (e *Emitter) Define(s *automaton.State, hint string) error {
 			clauses = append(clauses, clause)
 		}
 	}
-	return e.rec.Define(clauses...)
+	err := e.rec.Define(clauses...)
+	if err != nil { // a later claim must not take them for defined
+		for _, s := range fresh {
+			delete(e.states, s)
+		}
+	}
+	return err
 }
 
 // Atom returns the atom that says that s, which has been defined, accepts t.

@@ -1,8 +1,11 @@
 package tupling
 
 import (
+	"cmp"
+
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/systems/invariant/internal/automaton"
+	"github.com/pleat/pleat/systems/invariant/internal/program"
 	"github.com/pleat/pleat/transform/trace"
 )
 
@@ -23,13 +26,16 @@ func (e *Emitter) derive(at *trace.Goal, t automaton.Test) (fact int, err error)
 	}
 	d := e.plan(at, t)
 	if d == nil {
-		return 0, errMismatch
+		return 0, cmp.Or(e.meter.Err(), errMismatch)
 	}
 	return e.follow(at, d)
 }
 
 // plan returns a way in which the facts imply t, or nil.
 func (e *Emitter) plan(at *trace.Goal, t automaton.Test) *derivation {
+	if e.meter.Spend(1) != nil {
+		return nil
+	}
 	if _, free := t.Arg.(term.Var); free {
 		if at.Find(e.atom(t)) < 0 {
 			return nil
@@ -50,6 +56,9 @@ clauses:
 }
 
 func (e *Emitter) follow(at *trace.Goal, d *derivation) (fact int, err error) {
+	if err := e.meter.Spend(program.UnfoldCost); err != nil {
+		return 0, err
+	}
 	atom := e.atom(d.Test)
 	if fact = at.Find(atom); fact >= 0 {
 		return fact, nil

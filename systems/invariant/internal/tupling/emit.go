@@ -2,12 +2,13 @@ package tupling
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems/invariant/internal/automaton"
+	"github.com/pleat/pleat/systems/invariant/internal/program"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/trace"
 )
@@ -18,23 +19,31 @@ var errMismatch = errors.New("the kernel's goal is not the one that the search p
 // predicate, and each goal a claim. A claim's head is false, its one disjunct,
 // or a defined predicate with a clause for each disjunct.
 type Emitter struct {
+	meter   *budget.Meter
 	rec     *trace.Recorder
 	states  map[*automaton.State]term.Functor
 	choices map[string]term.Atom
 	claims  map[*Goal]*transform.Rule
 }
 
-// NewEmitter returns an emitter that writes to rec.
+// NewEmitter returns an emitter that writes to rec. It needs [Emitter.SetMeter] before it is used.
 func NewEmitter(rec *trace.Recorder) *Emitter {
-	return &Emitter{rec, map[*automaton.State]term.Functor{}, map[string]term.Atom{}, map[*Goal]*transform.Rule{}}
+	return &Emitter{nil, rec, map[*automaton.State]term.Functor{}, map[string]term.Atom{}, map[*Goal]*transform.Rule{}}
 }
 
+// SetMeter says what the emitter spends from. It outlasts the work on one claim,
+// since the next may use the same states.
+func (e *Emitter) SetMeter(m *budget.Meter) { e.meter = m }
+
 // Emit makes lemmas of the goals, and of all that they rest on.
-func (e *Emitter) Emit(ctx context.Context, goals []*Goal) error {
+func (e *Emitter) Emit(goals []*Goal) error {
 	var needed []*Goal
 	seen := map[*Goal]bool{}
 	var visit func(a *argument)
 	visit = func(a *argument) {
+		if e.meter.Spend(1) != nil {
+			return
+		}
 		for _, sub := range a.conjuncts {
 			visit(sub)
 		}
@@ -59,13 +68,16 @@ func (e *Emitter) Emit(ctx context.Context, goals []*Goal) error {
 	for _, g := range goals {
 		visit(&argument{goal: g})
 	}
+	if err := e.meter.Err(); err != nil {
+		return err
+	}
 	slices.SortStableFunc(needed, func(g, h *Goal) int { return cmp.Compare(g.block, h.block) })
 	for len(needed) > 0 {
 		n := 1
 		for n < len(needed) && needed[n].block == needed[0].block {
 			n++
 		}
-		if err := e.block(ctx, needed[:n]); err != nil {
+		if err := e.block(needed[:n]); err != nil {
 			return err
 		}
 		needed = needed[n:]
@@ -76,9 +88,12 @@ func (e *Emitter) Emit(ctx context.Context, goals []*Goal) error {
 // block proves goals together. The induction is on the program's atoms, whose
 // driver is unfolded first; a goal without any counts its literals. Atoms never
 // come back once they are gone, so a block does not mix the two kinds.
-func (e *Emitter) block(ctx context.Context, goals []*Goal) error {
+func (e *Emitter) block(goals []*Goal) error {
 	starts := make([]*trace.Goal, len(goals))
 	for i, g := range goals {
+		if err := e.meter.Spend(program.UnfoldCost); err != nil {
+			return err
+		}
 		c, err := e.clause(g)
 		if err != nil {
 			return err
@@ -92,7 +107,7 @@ func (e *Emitter) block(ctx context.Context, goals []*Goal) error {
 		}
 	}
 	for i, g := range goals {
-		if err := e.step(ctx, starts[i], g, g.proof); err != nil {
+		if err := e.step(starts[i], g, g.proof); err != nil {
 			return err
 		}
 	}
@@ -123,8 +138,8 @@ func (e *Emitter) clause(g *Goal) (c transform.Clause, err error) {
 	return c, err
 }
 
-func (e *Emitter) step(ctx context.Context, at *trace.Goal, g *Goal, s *step) error {
-	if err := ctx.Err(); err != nil {
+func (e *Emitter) step(at *trace.Goal, g *Goal, s *step) error {
+	if err := e.meter.Spend(program.UnfoldCost); err != nil {
 		return err
 	}
 	if s.argument != nil {
@@ -138,7 +153,7 @@ func (e *Emitter) step(ctx context.Context, at *trace.Goal, g *Goal, s *step) er
 		return errMismatch
 	}
 	for i, next := range cases {
-		if err := e.step(ctx, next, g, s.cases[i]); err != nil {
+		if err := e.step(next, g, s.cases[i]); err != nil {
 			return err
 		}
 	}
@@ -198,6 +213,9 @@ func (e *Emitter) Use(at *trace.Goal, g *Goal, fact int, then Case) error {
 }
 
 func (e *Emitter) fold(at *trace.Goal, g *Goal, facts []int, then Case) (err error) {
+	if err := e.meter.Spend(program.UnfoldCost); err != nil {
+		return err
+	}
 	if slices.Contains(facts, derived) {
 		values := make(term.Subst, g.span)
 		for i, a := range g.atoms {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems/invariant/internal/automaton"
 )
 
@@ -11,6 +12,7 @@ import (
 // less those that are known. It only matches: the right side never binds a
 // variable.
 type expansion struct {
+	meter *budget.Meter
 	u     *term.Unifier
 	known []test
 	yield func(missing []Literal) bool
@@ -22,13 +24,16 @@ type expansion struct {
 	missing [16]Literal
 }
 
-// expand returns false as soon as yield does.
+// expand returns false as soon as yield does, or the meter ends.
 func (e *expansion) expand(t automaton.Test) bool {
 	return e.run(append(e.todo[:0], t), e.missing[:0])
 }
 
 // run leaves the contents of todo as it found them.
 func (e *expansion) run(todo []automaton.Test, missing []Literal) (more bool) {
+	if e.meter.Spend(1) != nil {
+		return false
+	}
 	if len(todo) == 0 {
 		return e.yield(missing)
 	}
@@ -64,6 +69,9 @@ func (e *expansion) leave(t automaton.Test, rest []automaton.Test, missing []Lit
 }
 
 func (e *expansion) byRules(t automaton.Test, rest []automaton.Test, missing []Literal) bool {
+	if e.meter.Spend(len(t.State.Rules)/8) != nil {
+		return false
+	}
 	for _, r := range t.State.Rules {
 		if !automaton.SameSymbol(r.Head, t.Arg) {
 			continue

@@ -42,6 +42,9 @@ func (s *unfolding) split(b branch) ([]*part, homes) {
 	var facts []int
 	for _, c := range b.calls {
 		c.Term = s.u.Apply(c.Term)
+		if !s.affords(c.Term) {
+			return nil, nil
+		}
 		if !slices.ContainsFunc(atoms, func(a program.Atom) bool { return term.Equal(a.Term, c.Term) }) {
 			atoms, facts = append(atoms, c.Atom), append(facts, c.fact)
 		}
@@ -62,9 +65,10 @@ func (s *unfolding) split(b branch) ([]*part, homes) {
 		}
 		l, from, ok := s.lower(l, t.fact)
 		if !ok {
-			continue // the goal is the harder for it, but finite
+			continue // dropping a fact makes the goal harder, but keeps the goals finite
 		}
-		if givens = append(givens, given{l, from}); l.relates() {
+		givens = append(givens, given{l, from})
+		if l.relates() {
 			atoms = append(atoms, program.Atom{Term: term.List(l.Var, l.bound.base)}) // only to link them
 		}
 	}
@@ -88,7 +92,8 @@ func (s *unfolding) split(b branch) ([]*part, homes) {
 			if s.pilesUp(atoms, i, component[k+1:]) {
 				continue
 			}
-			if t := term.Map(atoms[i].Term, rename); i < len(facts) {
+			t := term.Map(atoms[i].Term, rename)
+			if i < len(facts) {
 				p.atoms = append(p.atoms, program.Atom{Pred: atoms[i].Pred, Term: t})
 				p.sources = append(p.sources, source{fact: facts[i]})
 			}

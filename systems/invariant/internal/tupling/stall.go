@@ -15,7 +15,7 @@ const freeRounds = 3
 
 // measure returns what b's recursions have left to consume, or 0 while that does not matter to c.
 func (s *unfolding) measure(b branch, c call) (size int) {
-	for i := 0; c.rounds >= freeRounds && i < len(b.calls); i++ {
+	for i := 0; c.rounds >= freeRounds && i < len(b.calls) && s.spend(1); i++ {
 		size += b.calls[i].Measure(&s.u)
 	}
 	return size

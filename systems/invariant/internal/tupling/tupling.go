@@ -19,21 +19,18 @@ package tupling
 
 import (
 	"cmp"
-	"context"
 	"encoding/binary"
 	"errors"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems/invariant/internal/automaton"
 	"github.com/pleat/pleat/systems/invariant/internal/program"
 )
 
-// The ways in which a proof is given up.
-var (
-	ErrBudget   = errors.New("the search used up its steps")
-	ErrDiverges = errors.New("its goals grow without folding")
-)
+// ErrDiverges says that a proof was given up, though steps were left.
+var ErrDiverges = errors.New("its goals grow without folding")
 
 // Goals that fold stay far below these bounds.
 const (
@@ -54,10 +51,8 @@ type Literal struct {
 type Prover struct {
 	// Types are the states that may describe an accumulator.
 	Types []*automaton.State
-	// Steps counts the work done, and Limit is the count at which to give up.
-	Steps, Limit int
 
-	ctx       context.Context
+	meter     *budget.Meter // of the current call
 	compile   Compiler
 	maxSize   int   // of a goal
 	err       error // why the current call is being given up
@@ -69,11 +64,11 @@ type Prover struct {
 }
 
 // A Compiler returns a state for the values of a variable that satisfy some atoms, or nil.
-type Compiler func(about term.Var, atoms ...program.Atom) *automaton.State
+type Compiler func(m *budget.Meter, about term.Var, atoms ...program.Atom) (*automaton.State, error)
 
-// New returns a prover for prog that gives up when ctx ends.
-func New(ctx context.Context, prog *program.Program, compile Compiler) *Prover {
-	return &Prover{ctx: ctx, compile: compile, maxSize: prog.Largest() + maxGrowth, premises: map[string]*premise{}}
+// New returns a prover for prog.
+func New(prog *program.Program, compile Compiler) *Prover {
+	return &Prover{compile: compile, maxSize: prog.Largest() + maxGrowth, premises: map[string]*premise{}}
 }
 
 // A premise is a left side, over the variables 0..span-1, and what is known of it.
@@ -110,13 +105,13 @@ func (g *Goal) Conclusion() []Literal {
 
 // Prove proves that atom and given imply one of wanted. Failing that it returns
 // a value for each variable of atom, which must be numbered in order. They
-// satisfy given and none of wanted, and satisfy atom unless a goal had to be
-// generalised (accumulator.go).
-func (p *Prover) Prove(atom program.Atom, given, wanted []Literal) (*Goal, []term.Term, error) {
-	p.err = nil
+// satisfy given and none of wanted. They need not satisfy atom, if a goal was
+// weakened (accumulator.go, forget.go) or cut into stages (cut.go).
+func (p *Prover) Prove(m *budget.Meter, atom program.Atom, given, wanted []Literal) (*Goal, []term.Term, error) {
+	p.meter, p.err = m, nil
 	given = slices.SortedFunc(slices.Values(given), compareLiterals)
 	g, w := p.prove(p.premise([]program.Atom{atom}, given, term.Span(atom.Term)), wanted)
-	if p.err != nil {
+	if !p.spend(0) {
 		return nil, nil, p.err
 	}
 	var values []term.Term
@@ -155,14 +150,18 @@ func (p *Prover) premise(atoms []program.Atom, given []Literal, span int) *premi
 // prove returns a goal that implies the one asked for, or else a witness
 // against it, or neither if p.err is set.
 func (p *Prover) prove(pr *premise, wanted []Literal) (*Goal, witness) {
-	if !p.spend() {
+	if !p.spend(program.UnfoldCost) {
 		return nil, nil
 	}
 	if g := pr.find(wanted); g != nil {
 		return g, nil
 	}
 	for _, w := range slices.Backward(pr.witnesses) {
-		if !slices.ContainsFunc(wanted, w.satisfies) {
+		refutes := !slices.ContainsFunc(wanted, func(l Literal) bool { return w.satisfies(p.meter, l) })
+		if !p.spend(1) {
+			return nil, nil
+		}
+		if refutes {
 			return nil, w
 		}
 	}
@@ -187,6 +186,12 @@ func (p *Prover) prove(pr *premise, wanted []Literal) (*Goal, witness) {
 	g.proof = u.start()
 	p.nesting--
 
+	if g.proof != nil && g.low == position {
+		p.settle(p.unsettled[position:])
+	}
+	if !p.spend(0) {
+		g.proof, u.witness = nil, nil // work that was cut short shows nothing
+	}
 	if g.proof == nil {
 		// Whatever was finished meanwhile may have assumed g.
 		for _, h := range p.unsettled[position:] {
@@ -199,7 +204,6 @@ func (p *Prover) prove(pr *premise, wanted []Literal) (*Goal, witness) {
 		return nil, u.witness
 	}
 	if g.low == position {
-		p.settle(p.unsettled[position:])
 		p.unsettled = p.unsettled[:position]
 	}
 	return g, nil
@@ -222,14 +226,18 @@ goals:
 	return best
 }
 
-// spend counts a step, and reports whether the search may go on.
-func (p *Prover) spend() bool {
-	p.Steps++
-	if p.err == nil && p.Steps > p.Limit {
-		p.err = ErrBudget
-	}
-	if p.err == nil && p.Steps%1024 == 0 {
-		p.err = p.ctx.Err()
+// spend counts steps, and reports whether the search may go on.
+func (p *Prover) spend(steps int) bool {
+	if p.err == nil {
+		p.err = p.meter.Spend(steps)
 	}
 	return p.err == nil
+}
+
+// affords reports whether t may be written out, and spends the steps for that.
+func (p *Prover) affords(t term.Term) bool {
+	if p.err == nil && term.Size(t) > program.MaxSymbols {
+		p.err = ErrDiverges
+	}
+	return p.spend(term.Size(t))
 }

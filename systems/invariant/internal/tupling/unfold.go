@@ -66,8 +66,8 @@ func (s *unfolding) start() *step {
 	return s.unfoldTest(b, s.goal.driver())
 }
 
-// driver chooses the given literal to unfold: one with the fewest rules, but not
-// one on a wanted bound, which would only grow.
+// driver chooses the given literal to unfold: one with the fewest rules. It avoids
+// a variable that is the bound of a wanted counter, since that bound would only grow.
 func (g *Goal) driver() (best int) {
 	cost := func(l Literal) int {
 		if slices.ContainsFunc(g.wanted, func(w Literal) bool { return w.relates() && w.bound.base == l.Var }) {
@@ -89,14 +89,14 @@ func (s *unfolding) advance(b branch) *step {
 	if b.facts > maxFacts {
 		s.err = ErrDiverges
 	}
-	if !s.spend() {
+	if !s.spend(program.UnfoldCost) {
 		return nil
 	}
 	fewest, nextTest, nextCall := math.MaxInt, -1, -1
 	undecided := b.tests[:0]
 	for _, t := range b.tests {
 		t.Arg = s.u.Walk(t.Arg)
-		if t.Bound == nil && term.Ground(t.Arg) && t.State.Accepts(t.Arg) {
+		if t.Bound == nil && term.Ground(t.Arg) && t.State.Accepts(s.meter, t.Arg) {
 			continue
 		}
 		if cases, ok := t.ready(); ok && cases < fewest {
@@ -108,6 +108,9 @@ func (s *unfolding) advance(b branch) *step {
 	for i, c := range b.calls {
 		if fewest <= 1 {
 			break
+		}
+		if !s.spend(len(c.Pred.Clauses)) {
+			return nil
 		}
 		if cases, ok := c.Ready(&s.u); ok && cases < fewest && !s.stalls(b, c) {
 			fewest, nextCall = cases, i
@@ -142,6 +145,9 @@ func (s *unfolding) unfoldCall(b branch, i int) *step {
 	st := &step{fact: at.fact}
 	mark, size := s.u.Mark(), s.measure(b, at)
 	for _, c := range at.Pred.Clauses {
+		if !s.spend(1) {
+			return nil
+		}
 		if !c.Resolve(&s.u, at.Term, b.span) {
 			continue
 		}
