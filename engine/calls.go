@@ -95,45 +95,11 @@ func (g *callGraph) visit(c callSite) error {
 		}
 		g.asserted = append(g.asserted, callSite{goal: head}.predicate())
 	}
-	goals, extra := goalArguments(f)
+	goals, extra := syntax.GoalArguments(f)
 	for _, i := range goals {
 		if i < len(args) {
 			g.todo = append(g.todo, callSite{args[i], extra, c.pos})
 		}
 	}
 	return nil
-}
-
-// goalArguments returns which arguments a built-in calls, and how many it adds to each.
-func goalArguments(f term.Functor) (positions []int, extra int) {
-	switch f.Name {
-	case ",", ";", "|", "->", "*->", "forall", "foreach", "call_cleanup":
-		return []int{0, 1}, 0
-	case `\+`, "not", "once", "ignore", "tnot", "not_exists", "sk_not", "fail_if", "time", "assertion", "call_nth", "call_delays",
-		"call_residual_program", "get_residual":
-		return []int{0}, 0
-	case "findall", "tfindall", "bagof", "setof", "^", "limit", "offset", "order_by", "with_output_to":
-		return []int{1}, 0
-	case "findnsols", "group_by":
-		return []int{2}, 0
-	case "mapargs", "mapsubterms":
-		return []int{0}, 2
-	case "aggregate_all", "aggregate":
-		return []int{f.Arity - 2}, 0
-	case "distinct":
-		return []int{f.Arity - 1}, 0
-	case "setup_call_cleanup":
-		return []int{0, 1, 2}, 0
-	case "catch":
-		return []int{0, 2}, 0
-	case "call", "maplist", "foldl", "scanl", "convlist":
-		return []int{0}, f.Arity - 1
-	case "include", "exclude":
-		return []int{0}, 1
-	case "partition":
-		return []int{0}, f.Arity - 3
-	case "predsort":
-		return []int{0}, 3
-	}
-	return nil, 0
 }

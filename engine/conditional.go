@@ -53,7 +53,7 @@ func (l *loader) condition(goal term.Term) (bool, error) {
 	answer = func(t term.Term) term.Term {
 		args := term.Args(t)
 		switch f, _ := term.FunctorOf(t); {
-		case f == term.Functor{Name: "exists_source", Arity: 1} && hasLibrary(args[0]):
+		case f == term.Functor{Name: "exists_source", Arity: 1} && syntax.HasLibrary(args[0]):
 			return term.Atom("true")
 		case f == term.Functor{Name: "exists_source", Arity: 1} && predicateOf(args[0]).Name == "library":
 			return term.Atom("fail")

@@ -18,7 +18,7 @@ import (
 // It goes on after a faulty clause, and returns the faults joined, each a
 // *[syntax.Error]; or else a *[LimitError] or a *[HaltError].
 func (e *Engine) Consult(ctx context.Context, src syntax.Source) error {
-	l := &loader{Engine: e, fromText: true}
+	l := &loader{Engine: e}
 	return l.load(ctx, syntax.ReadIf(src, e.ops, l.isReading))
 }
 
@@ -38,20 +38,18 @@ const maxFaults = 100
 // A loader is one run of Consult or Load.
 type loader struct {
 	*Engine
-	machine  *machine.Machine
-	fromText bool
-	faults   []error
+	machine *machine.Machine
+	faults  []error
 
 	branches []branch        // the open :- if directives
 	later    []syntax.Clause // the goals of initialization/1
 	imported []syntax.Clause // the predicates that import names
-	modules  map[string]bool // the files that have a module header
 	style
 }
 
 func (l *loader) load(ctx context.Context, clauses iter.Seq2[syntax.Clause, error]) error {
 	return l.with(ctx, func(m *machine.Machine) error {
-		l.machine, l.modules, l.placed = m, map[string]bool{}, map[term.Functor]*placement{}
+		l.machine, l.placed = m, map[term.Functor]*placement{}
 		err := l.all(clauses)
 		if _, halted := err.(machine.Halted); err == nil || halted && l.faults != nil {
 			return errors.Join(l.faults...)
@@ -61,6 +59,7 @@ func (l *loader) load(ctx context.Context, clauses iter.Seq2[syntax.Clause, erro
 }
 
 func (l *loader) all(clauses iter.Seq2[syntax.Clause, error]) error {
+	merged := len(l.ops.Merged())
 	for c, err := range clauses {
 		if err == nil {
 			err = l.clause(c)
@@ -68,6 +67,9 @@ func (l *loader) all(clauses iter.Seq2[syntax.Clause, error]) error {
 		if err := l.note(c.Pos, err); err != nil || len(l.faults) == maxFaults {
 			return err
 		}
+	}
+	for _, fault := range l.ops.Merged()[merged:] {
+		l.warn(fault.Pos, fault.Msg)
 	}
 	for _, b := range l.branches {
 		l.faults = append(l.faults, refusal(b.pos, "this :- if has no :- endif"))

@@ -39,12 +39,10 @@ func (l *loader) handler(goal term.Term) func(syntax.Pos, []term.Term) error {
 	is := func(name term.Atom, arities ...int) bool { return f.Name == name && slices.Contains(arities, f.Arity) }
 	switch {
 	case is("property", 2), is("theorem", 2), is("assume", 2), is("fair", 1), // claims
-		is("export", 1), is("public", 1), is("meta_predicate", 1), is("module_transparent", 1), // there is one name space
+		is("module", 1, 2), is("export", 1), is("public", 1), is("meta_predicate", 1), is("module_transparent", 1), // there is one name space
 		is("index", 1, 2, 3), is("mode", 1), is("det", 1), is("volatile", 1), is("license", 1, 2), is("compiler_options", 1), // hints
 		is("use_variant_tabling", 1), is("use_subsumptive_tabling", 1):
 		return func(syntax.Pos, []term.Term) error { return nil }
-	case is("module", 1, 2):
-		return func(pos syntax.Pos, _ []term.Term) error { l.modules[pos.File] = true; return nil }
 	case is("use_module", 1, 2), is("ensure_loaded", 1), is("consult", 1), is("autoload", 1, 2), is("reexport", 1, 2):
 		return useLibrary
 	case is("table", 1):

@@ -1,38 +1,16 @@
 package engine
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 )
-
-// libraries are those whose predicates are always there, by the names that
-// SWI-Prolog and XSB give them.
-const libraries = `aggregate apply apply_macros assoc basics between dcg/basics debug dialect dif error format gensym
-	heaps increval listing lists listutil occurs option ordsets pairs random rbtrees setof solution_sequences
-	statistics strings tables tabling terms ugraphs wfs yall`
-
-func hasLibrary(spec term.Term) bool {
-	library, ok := term.As(spec, "library", 1)
-	return ok && slices.Contains(strings.Fields(libraries), syntax.Format(library.Arg(0)))
-}
 
 func useLibrary(pos syntax.Pos, args []term.Term) error {
 	if _, ok := term.As(args[0], "library", 1); !ok {
 		return refusal(pos, "to load "+brief(args[0])+", give use_module or ensure_loaded a directive of its own")
 	}
-	if !hasLibrary(args[0]) {
+	if !syntax.HasLibrary(args[0]) {
 		return refusal(pos, "there is no "+brief(args[0])+" in pleat")
-	}
-	if len(args) == 2 {
-		imports, _ := term.Items(args[1])
-		for _, item := range imports {
-			if _, renames := term.As(item, "as", 2); renames {
-				return refusal(pos, "importing under another name is not supported: "+brief(item))
-			}
-		}
 	}
 	return nil
 }

@@ -20,29 +20,17 @@ func (l *loader) place(f term.Functor, pos syntax.Pos) error {
 	if p != nil && p.settled || f.Name == "" {
 		return nil
 	}
+	if p == nil || p.first.File != pos.File { // the reader looks at clauses in several files
+		l.placed[f] = &placement{first: pos}
+		return nil
+	}
 	d, err := l.machine.Describe(f)
 	if err != nil {
 		return err
 	}
-	isNew := p == nil
-	if isNew {
-		p = &placement{first: pos}
-		l.placed[f] = p
-	}
-	// Callers of Load add to their own predicates as they please.
-	if d.Clauses == 0 || isNew && !l.fromText {
-		return nil
-	}
 	p.settled = true
-	name, elsewhere := brief(f.Indicator()), isNew || p.first.File != pos.File
-	switch {
-	case d.Scattered:
-	case elsewhere && (l.modules[pos.File] || l.modules[p.first.File]):
-		return refusal(pos, name+" has clauses in another file, and modules share one name space here: rename one, or declare :- multifile "+name)
-	case elsewhere:
-		l.warn(pos, name+" has clauses in another file, and these are added to them: declare :- multifile "+name+" if that is meant")
-	case !l.allowScattered && pos.Line != 0:
-		l.warn(pos, fmt.Sprintf("the clauses of %s are not together (the first is on line %d): declare :- discontiguous %[1]s if that is meant", name, p.first.Line))
+	if !d.Scattered && !l.allowScattered && pos.Line != 0 {
+		l.warn(pos, fmt.Sprintf("the clauses of %s are not together (the first is on line %d): declare :- discontiguous %[1]s if that is meant", brief(f.Indicator()), p.first.Line))
 	}
 	return nil
 }

@@ -16,6 +16,9 @@ import (
 func (e *Engine) Query(ctx context.Context, goal string, args ...term.Term) (*Rows, error) {
 	e.mu.Lock()
 	c, err := syntax.Parse(syntax.Pos{File: "goal", Line: 1, Column: 1}, goal, e.ops)
+	if err == nil {
+		err = e.ops.CheckQuery(c)
+	}
 	e.mu.Unlock()
 	if err != nil {
 		return nil, err

@@ -25,6 +25,7 @@ const (
 // load gives an engine the model, and the clauses through which it is explored.
 func (m *model) load(ctx context.Context, e *engine.Engine, claims *claimSet) error {
 	m.engine = e
+	e.Ops().Adopt(m.file.Ops)
 	if err := e.Load(ctx, m.file.Clauses); err != nil {
 		return err
 	}

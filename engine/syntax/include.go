@@ -15,17 +15,25 @@ func isLibrary(spec term.Term) bool {
 	return ok
 }
 
-// loadAll reads the files that the directive how/1 names. It yields a directive
-// for each library among them.
-func (r *reader) loadAll(how term.Atom, specs term.Term, c Clause) error {
-	for _, spec := range oneOrMany(specs) {
+// loadAll reads the files that the directive how(args) names. It yields a
+// directive for each library among them.
+func (r *reader) loadAll(how term.Atom, args []term.Term, c Clause) error {
+	takes, err := selection(args[1:])
+	if err != nil {
+		return err
+	}
+	for _, spec := range oneOrMany(args[0]) {
 		if isLibrary(spec) {
-			r.emit(c.with(term.New(":-", term.New(how, spec))))
+			if err := r.pass(term.New(how, spec), c); err != nil {
+				return err
+			}
 			continue
 		}
 		path, err := locate(spec, filepath.Dir(c.Pos.File))
-		if err == nil {
-			err = r.load(path, how == "include")
+		if err == nil && how == "include" {
+			err = r.include(path)
+		} else if err == nil {
+			err = r.load(path, takes)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", how, err)
@@ -34,21 +42,45 @@ func (r *reader) loadAll(how term.Atom, specs term.Term, c Clause) error {
 	return nil
 }
 
-func (r *reader) load(path string, include bool) error {
-	id := identity(path)
-	same := func(name string) bool { return identity(name) == id }
-	if include {
-		if i := slices.IndexFunc(r.open, same); i >= 0 {
-			return fmt.Errorf("a cycle of files: %s -> %s", strings.Join(r.open[i:], " -> "), path)
-		}
-	} else {
-		if slices.ContainsFunc(r.ops.loaded, same) {
-			return nil
-		}
-		r.ops.loaded = append(r.ops.loaded, path)
-		// A loaded file's flag is its own; an included file is part of its host.
-		defer func(outer term.Atom) { r.ops.doubleQuotes = outer }(r.ops.doubleQuotes)
+// include reads a file as part of the one that names it.
+func (r *reader) include(path string) error {
+	if i := slices.IndexFunc(r.open, sameFile(path)); i >= 0 {
+		return fmt.Errorf("a cycle of files: %s -> %s", strings.Join(r.open[i:], " -> "), path)
 	}
+	return r.readFile(path)
+}
+
+// load reads a file unless it has been read, and imports from it if it is a module.
+func (r *reader) load(path string, takes func(term.Functor) bool) error {
+	if !slices.ContainsFunc(r.ops.loaded, sameFile(path)) {
+		r.ops.loaded = append(r.ops.loaded, path)
+		host := r.unit
+		r.unit = &unit{path: path, module: host.module}
+		err := r.readFile(path)
+		if r.unit.scoped {
+			r.ops.leaveModule()
+		}
+		if r.unit = host; err != nil {
+			return err
+		}
+	}
+	if m := r.ops.space.byFile[identity(path)]; m != nil {
+		r.unit.module.take(m, takes)
+		return r.ops.importOperators(m)
+	}
+	return nil
+}
+
+func (o *Ops) importOperators(from *module) error {
+	for _, op := range from.operators {
+		if err := o.defineAll(op); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *reader) readFile(path string) error {
 	src, err := Open(path)
 	if err != nil {
 		return err
@@ -59,6 +91,11 @@ func (r *reader) load(path string, include bool) error {
 	r.ops.opened[path] = true
 	r.read(src)
 	return nil
+}
+
+func sameFile(path string) func(string) bool {
+	id := identity(path)
+	return func(other string) bool { return identity(other) == id }
 }
 
 // identity returns the same string for all paths to one file.

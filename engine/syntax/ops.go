@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -25,13 +26,41 @@ type Op struct {
 }
 
 // Ops holds what a program can change about how it is read: the operators, the
-// double_quotes flag, and which files it has loaded.
+// flags double_quotes and back_quotes, and which files and modules it has loaded.
 // A nil *Ops stands for the defaults wherever it is only read.
 type Ops struct {
-	changed      map[term.Atom]roles // overrides the defaults
-	doubleQuotes term.Atom           // codes, chars or atom; anything else means string
-	loaded       []string            // the files that are not to be loaded again
-	opened       map[string]bool     // the files that directives named
+	notation
+	outer  []notation      // of the modules that are loading this one, user's first
+	main   *module         // the last source, if it is a module: its notation is still in force
+	loaded []string        // the files that are not to be loaded again
+	opened map[string]bool // the files that directives named
+	space  namespace
+}
+
+// A notation is the part of [Ops] that each module has for itself.
+type notation struct {
+	changed                  map[term.Atom]roles // overrides the default operators
+	doubleQuotes, backQuotes term.Atom           // codes, chars, atom or string, or "" for the default
+}
+
+// enterModule starts a notation with user's operators and the default flags.
+func (o *Ops) enterModule() {
+	o.outer = append(o.outer, o.notation)
+	o.notation = notation{changed: maps.Clone(o.outer[0].changed)}
+}
+
+func (o *Ops) leaveModule() {
+	last := len(o.outer) - 1
+	o.notation, o.outer = o.outer[last], o.outer[:last]
+}
+
+// Adopt gives o the operators, flags and modules of a program that was read with
+// other. Neither may be used to read another program afterwards.
+func (o *Ops) Adopt(other *Ops) {
+	if other != nil {
+		*o = *other
+		o.changed = maps.Clone(other.changed)
+	}
 }
 
 // Files returns, sorted, the paths of the files that directives have loaded or included.
@@ -124,17 +153,26 @@ func declarationRoles(name term.Atom) (r roles) {
 }
 
 func (o *Ops) roles(name term.Atom) roles {
-	if o != nil {
-		if r, ok := o.changed[name]; ok {
-			return r
-		}
+	if o == nil {
+		return defaultOps()[name]
+	}
+	return o.notation.roles(name)
+}
+
+func (n *notation) roles(name term.Atom) roles {
+	if r, ok := n.changed[name]; ok {
+		return r
 	}
 	return defaultOps()[name]
 }
 
 // Define declares an operator, as op/3 does. Priority 0 removes one.
 func (o *Ops) Define(priority int, kind, name term.Atom) error {
-	r := o.roles(name)
+	return o.define(priority, kind, name)
+}
+
+func (n *notation) define(priority int, kind, name term.Atom) error {
+	r := n.roles(name)
 	switch {
 	case priority < 0 || priority > maxPriority:
 		return fmt.Errorf("operator priority %d is not between 0 and %d", priority, maxPriority)
@@ -145,10 +183,10 @@ func (o *Ops) Define(priority int, kind, name term.Atom) error {
 	case name == "|" && priority != 0 && (priority <= 1000 || len(kind) != 3):
 		return errors.New("'|' can only be an infix operator of priority above 1000")
 	}
-	if o.changed == nil {
-		o.changed = map[term.Atom]roles{}
+	if n.changed == nil {
+		n.changed = map[term.Atom]roles{}
 	}
-	o.changed[name] = r
+	n.changed[name] = r
 	return nil
 }
 
@@ -181,17 +219,23 @@ func (op operator) letter(operand int16) term.Atom {
 	return "x"
 }
 
-// text returns what s stands for in double quotes.
-func (o *Ops) text(s string) term.Term {
+// quoted returns what s stands for in double quotes, or in back quotes.
+func (o *Ops) quoted(s string, back bool) term.Term {
+	var flags notation
 	if o != nil {
-		switch o.doubleQuotes {
-		case "atom":
-			return term.Atom(s)
-		case "codes":
-			return codes(s)
-		case "chars":
-			return spell(s, func(r rune) term.Term { return term.Atom(r) })
-		}
+		flags = o.notation
+	}
+	form := cmp.Or(flags.doubleQuotes, "string")
+	if back {
+		form = cmp.Or(flags.backQuotes, "codes")
+	}
+	switch form {
+	case "atom":
+		return term.Atom(s)
+	case "codes":
+		return codes(s)
+	case "chars":
+		return spell(s, func(r rune) term.Term { return term.Atom(r) })
 	}
 	return term.String(s)
 }

@@ -140,10 +140,8 @@ func (p *parser) beforeOperand() *fault {
 	switch p.kind {
 	case tokNumber:
 		p.operand = operand{term: p.number}
-	case tokString:
-		p.operand = operand{term: p.ops.text(p.name)}
-	case tokCodes:
-		p.operand = operand{term: codes(p.name)}
+	case tokString, tokCodes:
+		p.operand = operand{term: p.ops.quoted(p.name, p.kind == tokCodes)}
 	case tokVar:
 		switch p.peek(p.end) {
 		case '(':

@@ -17,11 +17,12 @@ const maxErrors = 100
 // goes on with the next clause, up to a hundred errors.
 //
 // It obeys the directives that concern reading, and does not yield them: op/3 and
-// set_prolog_flag(double_quotes, _), which change ops; encoding/1; and include/1,
+// the flags double_quotes and back_quotes, which change ops; encoding/1; and include/1,
 // ensure_loaded/1, consult/1, [File] and use_module/1,2 of a file, whose clauses
 // come in the directive's place. All but include/1 pass over a file that has been
 // read already, even for another source with the same ops. It also obeys the
-// operators that module/2 exports.
+// operators that module/2 exports, and gives an error wherever one name space would
+// change the meaning of a program's modules. See also [Ops.Merged].
 //
 // Every other directive is yielded as :-(Goal), even if it was written ?-(Goal).
 // Grammar rules come translated. The clause end_of_file ends a file.
@@ -37,11 +38,36 @@ func ReadIf(src Source, ops *Ops, reading func() bool) iter.Seq2[Clause, error] 
 		if ops == nil {
 			r.ops = NewOps()
 		}
-		if slices.Contains(r.ops.loaded, src.Name) {
-			r.ops.loaded = nil // the program is being read anew
+		r.readSource(src)
+	}
+}
+
+func (r *reader) readSource(src Source) {
+	o := r.ops
+	if m := o.main; m != nil {
+		o.leaveModule()
+		if err := o.importOperators(m); err != nil {
+			r.report(&Error{Pos: Pos{src.Name, 1, 1}, Msg: err.Error()})
 		}
-		r.ops.loaded = append(r.ops.loaded, src.Name)
-		r.read(src)
+		o.main = nil
+	}
+	if slices.Contains(o.loaded, src.Name) && !o.opened[src.Name] {
+		o.loaded = nil // the program is being read anew
+	} else if len(o.opened) > 0 && slices.ContainsFunc(o.loaded, sameFile(src.Name)) {
+		return // an earlier source has loaded it
+	}
+	o.loaded = append(o.loaded, src.Name)
+	user := o.space.module(User)
+	r.unit = &unit{path: src.Name, module: user}
+	r.read(src)
+	if r.unit.scoped {
+		o.main = r.unit.module
+	}
+	user.take(r.unit.module, func(term.Functor) bool { return true })
+	if r.errors == 0 {
+		for _, fault := range o.hiddenUses() {
+			r.report(fault)
+		}
 	}
 }
 
@@ -53,6 +79,9 @@ type reader struct {
 	done    bool // nothing more may be yielded
 	errors  int
 	open    []string // the names of the files being read, outermost first
+	text    string   // of the innermost
+	unit    *unit
+	last    run // of the clause before
 }
 
 func (r *reader) emit(c Clause) { r.done = r.done || !r.yield(c, nil) }
@@ -68,8 +97,8 @@ func (r *reader) read(src Source) {
 		r.report(err)
 		return
 	}
-	r.open = append(r.open, src.Name)
-	defer func() { r.open = r.open[:len(r.open)-1] }()
+	defer func(open []string, text string) { r.open, r.text = open, text }(r.open, r.text)
+	r.open, r.text = append(r.open, src.Name), text
 	p := newParser(Pos{src.Name, 1, 1}, text, r.ops)
 	if strings.HasPrefix(text, "#!") {
 		p.end = p.lineEnd(0)
@@ -115,8 +144,11 @@ func (r *reader) take(c Clause) error {
 			}
 		}
 	}
-	r.emit(c)
-	return nil
+	err := r.noteClause(c)
+	if err == nil {
+		r.emit(c)
+	}
+	return err
 }
 
 // with returns c with the term t, whose variables it numbers afresh. Those that c

@@ -141,20 +141,24 @@ p(a in b to c by d).
 :- set_prolog_flag(double_quotes, text).
 :- op(2000, xfx, big).
 :- op(likes, 700, xfx).
-:- op(700, xfx, 1).`)),
+:- op(700, xfx, 1).
+`+"p(`a`). :- set_prolog_flag(back_quotes, chars). p(`a`). :- set_prolog_flag(back_quotes, string). p(`a`).\n"+
+		":- set_prolog_flag(back_quotes, symbol_char).\n:- encoding(iso_latin_1). % é")),
 		"1:1 :-module(m,[p/1,op(700,xfx,in)])", "2:1 :-dynamic p/1", "3:1 p(in(a,to(b,by(c,d))))",
 		"4:43 p([97,98])", "5:43 p([a,b])", "6:42 p(ab)", `7:44 p("ab")`, "8:1 :-use_module(library(lists))",
 		"9:1! the flag double_quotes must be codes, chars, atom or string",
 		"10:1! operator priority 2000 is not between 0 and 1200",
 		"11:1! op/3 takes a priority, a type and a name, as in op(700, xfx, likes)",
-		"12:1! an operator's name must be an atom, not 1")
+		"12:1! an operator's name must be an atom, not 1",
+		"13:1 p([97])", "13:49 p([a])", `13:98 p("a")`, "14:1! the flag back_quotes must be codes, chars or string",
+		"15:1! this file is read as UTF-8, not as iso_latin_1: remove the directive")
 }
 
 func TestReadFiles(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for name, text := range map[string]string{
 		"main.pl": `:- include(lib/part). :- include('lib/part.pl').
-:- ensure_loaded(lib/once). :- ['lib/../lib/once', library(lists)]. :- use_module("lib/once", []).
+:- ensure_loaded(lib/once). :- ['lib/../lib/once', library(lists)]. :- use_module(lib/once, []).
 main("a").
 :- include(loop).
 :- consult(absent).
@@ -175,7 +179,7 @@ main("a").
 	expect(t, listing(t, src),
 		"lib/part.pl:1:1 part", "lib/part.pl:1:1 part", "lib/once.pl:1:69 once([97])",
 		"lib/été.P:1:5! expected an operator, comma or full stop before bad",
-		"main.pl:2:29 :-ensure_loaded(library(lists))", `main.pl:3:1 main("a")`,
+		"main.pl:2:29 :-ensure_loaded(library(lists))", `main.pl:3:1 main([97])`,
 		"loop.pl:1:1! include: a cycle of files: main.pl -> loop.pl -> main.pl",
 		"main.pl:5:1! consult: there is no file absent.pl, and only a file that ends in .pl, .prolog, .pro or .P can be loaded",
 		"main.pl:6:1! include: f(x) is not a file name")

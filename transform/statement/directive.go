@@ -20,9 +20,12 @@ var actions = []string{"initialization/1", "initialization/2", "assert/1", "asse
 // harmlessFlags lists the flags that change neither the reading of a clause nor
 // what a proof takes it to mean.
 var harmlessFlags = []term.Atom{
-	"occurs_check", "unknown", "verbose", "verbose_load", "autoload", "optimise", "gc", "debug", "generate_debug_info",
+	"verbose", "verbose_load", "autoload", "optimise", "gc", "debug", "generate_debug_info",
 	"last_call_optimisation", "stack_limit", "table_space", "answer_write_options", "toplevel_print_anon",
 }
+
+// assumedFlags gives the values that a proof takes flags to have.
+var assumedFlags = map[term.Atom]term.Atom{"occurs_check": "true", "unknown": "error"}
 
 func (f *File) directive(d syntax.Clause) error {
 	p, ok := term.FunctorOf(d.Term)
@@ -46,17 +49,18 @@ func (f *File) directive(d syntax.Clause) error {
 		return f.declareAll(args[0], d.Pos, "is "+string(p.Name))
 	case ",/2":
 		return f.sequence(d)
-	case "export/1", "meta_predicate/1", "mode/1", "style_check/1":
-	case "module/2":
-		if d.Pos.File != f.Name {
-			f.loadedModule(args[1], d.Pos.File)
-		}
+	case "module/2", "export/1", "meta_predicate/1", "mode/1", "style_check/1":
 	case "import/1":
 		f.imports(args[0], d.Pos)
 	case "set_prolog_flag/2":
+		flag, _ := args[0].(term.Atom)
 		if f.predicates[p] != nil { // the engine runs it as a goal, and so runs the file's own
 			f.runsGoal(d.Pos)
-		} else if flag, _ := args[0].(term.Atom); !slices.Contains(harmlessFlags, flag) {
+		} else if assumed, ok := assumedFlags[flag]; ok {
+			if args[1] != assumed && f.open == nil {
+				f.open = errorAt(d.Pos, "a proof takes the flag %s to be %s: remove this directive", flag, assumed)
+			}
+		} else if !slices.Contains(harmlessFlags, flag) {
 			f.mayAddClauses(d.Pos, "the flag "+syntax.Format(args[0]), "it may change how the text is read, so remove it")
 		}
 	case "if/1", "elif/1", "else/0", "endif/0":
@@ -64,8 +68,6 @@ func (f *File) directive(d syntax.Clause) error {
 	case "use_module/1", "use_module/2", "ensure_loaded/1":
 		if _, ok := term.As(args[0], "library", 1); !ok {
 			f.mayAddClauses(d.Pos, name, "use include/1")
-		} else if renames(d.Term) {
-			f.mayAddClauses(d.Pos, "this import", "call each predicate by its own name")
 		}
 	default:
 		if f.predicates[p] == nil && !slices.Contains(actions, name) {

@@ -94,6 +94,9 @@ func ReadWithin(src syntax.Source, spend func(steps int) error) (*File, error) {
 		}
 		clauses = append(clauses, c)
 	}
+	for _, fault := range ops.Merged() {
+		errs = append(errs, fault)
+	}
 	if len(errs) > 0 {
 		return nil, errors.Join(errs...)
 	}
@@ -127,17 +130,17 @@ func New(name string, clauses []syntax.Clause, ops *syntax.Ops) (*File, error) {
 }
 
 func (f *File) clause(c syntax.Clause) error {
-	r := rule{c.Term, term.Atom("true"), c.Pos}
+	module, plain := syntax.Unqualified(nil, c.Term)
+	r := rule{plain, term.Atom("true"), c.Pos}
 	var impure error
-	if t, ok := term.As(c.Term, ":-", 2); ok {
+	if t, ok := term.As(plain, ":-", 2); ok {
 		r.head, r.body = t.Arg(0), t.Arg(1)
-	} else if t, ok := term.As(c.Term, "=>", 2); ok {
+	} else if t, ok := term.As(plain, "=>", 2); ok {
 		r.head = term.Flatten(",", t.Arg(0))[0]
 		impure = errorAt(c.Pos, "a `Head => Body` rule is not pure: write `Head :- Body`, or state a claim as `:- theorem(Name, (Left => Right)).`")
 	}
-	if _, ok := term.As(r.head, ":", 2); ok {
+	if module, r.head = syntax.Unqualified(module, r.head); module != nil {
 		f.mayAddClauses(c.Pos, "a clause for another module", "remove the module's name from its head")
-		return nil
 	}
 	p, ok := term.FunctorOf(r.head)
 	if !ok {
@@ -216,11 +219,20 @@ func (f *File) Select(name string) ([]Claim, error) {
 func (f *File) Trans() (term.Functor, error) {
 	two, three := term.Functor{Name: "trans", Arity: 2}, term.Functor{Name: "trans", Arity: 3}
 	plain, labelled := f.predicates[two], f.predicates[three]
+	other := two
+	if labelled == nil {
+		other = three
+	}
+	at, accessed := f.Ops.Accessed(other)
 	switch {
 	case plain == nil && labelled == nil:
 		return two, fmt.Errorf("%s defines neither trans/2 nor trans/3, so it is not a system%s", f.Name, f.suggest(two))
+	case accessed:
+		return two, errorAt(at, "%s is changed here, beside the other trans: give every transition an action, or none", indicator(other))
 	case labelled == nil:
 		return two, nil
+	case plain != nil && plain.impure != nil:
+		return three, fmt.Errorf("%w: beside trans/3, it could hide a transition", plain.impure)
 	case plain != nil:
 		s, t := term.Var(0), term.Var(1)
 		for _, r := range plain.rules {

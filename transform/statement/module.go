@@ -45,29 +45,3 @@ func renames(t term.Term) bool {
 	}
 	return false
 }
-
-// loadedModule refuses the predicates of a loaded module that other Prologs keep
-// apart from a namesake. All files share one name space here.
-func (f *File) loadedModule(exports term.Term, file string) {
-	exported := map[term.Functor]bool{}
-	specs, _ := term.Items(exports)
-	for _, spec := range specs {
-		p, _ := indicated(spec)
-		exported[p] = true
-	}
-	for _, p := range f.order {
-		own := f.predicates[p]
-		var inside *rule
-		clash := !exported[p] && inLibrary(p)
-		for i, r := range own.rules {
-			if r.pos.File != file {
-				clash = true
-			} else if inside == nil {
-				inside = &own.rules[i]
-			}
-		}
-		if inside != nil && clash {
-			own.refuse(errorAt(inside.pos, "%s has another meaning outside this module, and pleat has one name space: rename it", indicator(p)))
-		}
-	}
-}

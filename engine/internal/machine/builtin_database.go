@@ -10,7 +10,8 @@ func init() {
 		define(name, 1, func(m *Machine, a []word) bool { m.assert(a[0], front); return true })
 	}
 	defineControl("retract", 1, func(m *Machine, _ *instr) *instr {
-		clause := m.x[0].deref()
+		m.checkAccess(m.x[0])
+		_, clause := m.unqualify(0, m.x[0])
 		if m.x[1] = atomTrue; clause.principal() == functor(atomNeck, 2) {
 			m.x[0], m.x[1] = clause.arg(0), clause.arg(1)
 		}
@@ -26,6 +27,9 @@ func init() {
 		if body := m.x[1].deref(); !body.is(classVar | classCallable) {
 			m.throwType("callable", body)
 		}
+		if m.x[0].isQualified() {
+			m.checkAccess(m.x[0])
+		}
 		p := m.userPred(m.spread(2))
 		if !p.defined() {
 			m.refuseStatic(p, "access", "private_procedure")
@@ -34,6 +38,7 @@ func init() {
 		return m.scan(p, toInspect)
 	})
 	define("$make_dynamic", 1, func(m *Machine, a []word) bool {
+		m.checkAccess(a[0])
 		f, _ := m.callable(a[0])
 		m.dynamicPred(f)
 		return true
@@ -108,6 +113,7 @@ func (m *Machine) makeDynamic(p *pred) {
 }
 
 func (m *Machine) assert(w word, front bool) {
+	m.checkAccess(w)
 	if f, args := m.callable(w); f != functor(atomNeck, 2) && m.ground(w) {
 		p := m.dynamicPred(f)
 		m.changing(p)

@@ -8,7 +8,9 @@ import (
 func init() {
 	declaration := func(name term.Atom, declare func(m *Machine, spec term.Term, as declared)) {
 		define(name, 1, func(m *Machine, a []word) bool {
-			eachDeclared(m.export(a[0]), 0, func(spec term.Term, as declared) { declare(m, spec, as) })
+			specs := m.export(a[0])
+			m.checkDeclaration(specs)
+			eachDeclared(specs, 0, func(spec term.Term, as declared) { declare(m, spec, as) })
 			return true
 		})
 	}

@@ -43,6 +43,9 @@ func (m *Machine) spread(extra int) word {
 
 // call is call/N, with extra = N-1.
 func (m *Machine) call(extra int) *instr {
+	if m.x[0].isQualified() {
+		m.checkGoal(atomNil, m.x[0], extra, 0)
+	}
 	f := m.spread(extra) + word(extra)<<8
 	m.b0 = m.b
 	if isControl(f) {
@@ -86,6 +89,8 @@ func (m *Machine) dissect(w, whole word, p path) {
 	case w.isAtom():
 		f, args = functor(w, 0), nil
 	case w.principal() == functor(atomColon, 2):
+		// The module may be bound only by the time that the goal is reached.
+		m.shape, m.row = binary.LittleEndian.AppendUint64(m.shape, uint64(w.principal())), append(m.row, w.arg(0))
 		m.dissect(w.arg(1), whole, p+nested)
 		return
 	case w.is(classCompound):
@@ -114,7 +119,7 @@ func (m *Machine) skeleton(shape *[]byte, params *[]term.Term) term.Term {
 	}
 	args := make([]term.Term, f.arity())
 	for i := range args {
-		if isControl(f) {
+		if isControl(f) && (i > 0 || f != functor(atomColon, 2)) {
 			args[i] = m.skeleton(shape, params)
 		} else {
 			args[i] = param()

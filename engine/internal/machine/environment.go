@@ -4,11 +4,14 @@ import (
 	"maps"
 	"math/rand/v2"
 	"time"
+
+	"github.com/pleat/pleat/engine/term"
 )
 
 // An environment is what a program's built-ins remember between queries.
 type environment struct {
-	globals           map[global]word // stored terms
+	globals           map[global]word    // stored terms
+	homes             map[word]term.Atom // the modules of the predicates that a goal M:Head has made
 	random            rand.PCG
 	forbidden         Effect
 	columns           [2]int        // of user_output and user_error
@@ -19,7 +22,7 @@ type environment struct {
 }
 
 func (e *environment) fork() environment {
-	return environment{globals: maps.Clone(e.globals)}
+	return environment{globals: maps.Clone(e.globals), homes: maps.Clone(e.homes)}
 }
 
 // queryState is what built-ins remember until the query ends.

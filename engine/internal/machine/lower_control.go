@@ -75,7 +75,8 @@ func (l *lowerer) goal(g *goal) (rest *goal, ended bool) {
 	switch f {
 	case term.Functor{Name: ",", Arity: 2}:
 		return newGoal(a[0], g.cut, newGoal(a[1], g.cut, g.next)), false
-	case term.Functor{Name: ":", Arity: 2}: // there is one module
+	case term.Functor{Name: ":", Arity: 2}:
+		l.builtin(term.Functor{Name: "$in_module", Arity: 2}, l.terms([]term.Term{t, term.Int(0)})...)
 		return newGoal(a[1], g.cut, g.next), false
 	case term.Functor{Name: "fail"}, term.Functor{Name: "false"}:
 		l.add(step{instr: instr{op: opFail}})

@@ -19,7 +19,7 @@ group_by(By, Template, Goal, Bag) :-
 '$quantified'(Goal, Bound0, Bound, Inner) :-
     (   var(Goal)     -> instantiation_error(Goal)
     ;   Goal = Vs^Sub -> '$quantified'(Sub, Vs-Bound0, Bound, Inner)
-    ;   Goal = _:Sub  -> '$quantified'(Sub, Bound0, Bound, Inner)
+    ;   Goal = M:Sub  -> Inner = M:Plain, '$quantified'(Sub, Bound0, Bound, Plain)
     ;   Bound = Bound0, Inner = Goal
     ).
 

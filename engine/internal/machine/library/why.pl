@@ -52,7 +52,7 @@
 '$why_body'((A0 ; B0), (A ; B), Cuts) :- !, '$why_body'(A0, A, Cuts), '$why_body'(B0, B, Cuts).
 '$why_body'((If -> B0), (If -> B), Cuts) :- !, '$why_body'(B0, B, Cuts).
 '$why_body'((If *-> B0), (If *-> B), Cuts) :- !, '$why_body'(B0, B, Cuts).
-'$why_body'(_:G0, G, Cuts) :- !, '$why_body'(G0, G, Cuts).
+'$why_body'(M:G0, ('$why_module'(M:G0), G), Cuts) :- !, '$why_body'(G0, G, Cuts).
 '$why_body'('$why_stop', true, _) :- !.
 '$why_body'(G, G, _).
 
@@ -75,6 +75,7 @@
 '$why'(true, _, P, P, _) :- !.
 '$why'(!, _, P, P, cut-true) :- !.
 '$why'('$why_stop', _, P, P, stop-true) :- !.
+'$why'('$why_module'(Goal), _, P, P, _) :- !, '$in_module'(Goal, 0).
 '$why'((A, B), Try, P0, P, Rest) :- !,
     '$why'(A, Try, P0, P1, Early),
     ( var(Early) -> '$why'(B, Try, P1, P, Rest) ; Early = Stop-Goals, P1 = P, Rest = Stop-(Goals, B) ).
@@ -145,7 +146,7 @@
 '$why_extend'(G, Args, Goal) :-
     callable(G),
     (   G = _:Inner
-    ->  '$why_extend'(Inner, Args, Goal)
+    ->  length(Args, Extra), '$in_module'(G, Extra), '$why_extend'(Inner, Args, Goal)
     ;   G =.. Front, append(Front, Args, All), Goal =.. All
     ).
 
