@@ -127,6 +127,9 @@ func (c *check) decide(ctx context.Context, in input.Input) (exit.Status, error)
 		results = func(yield func(systems.Result, error) bool) { yield(systems.Explore(ctx, in.File, opts)) }
 	}
 	out := report.NewPrinter(c.json, in, c.claim)
+	if !c.explore {
+		guard.Rescue(out.Abandon)
+	}
 	for result, err := range guard.Each(results, time.Duration(c.timeout)) {
 		r := report.Checked(result)
 		if progress.Clear(); err == nil {

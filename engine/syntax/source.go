@@ -29,13 +29,14 @@ func Open(path string) (Source, error) {
 		return Source{}, err
 	}
 	defer f.Close()
-	var data bytes.Buffer
+	data := new(bytes.Buffer)
 	tooLarge := fmt.Errorf("%s: the file is larger than the limit of %d MiB", path, MaxSize>>20)
 	if info, err := f.Stat(); err == nil {
 		if info.Size() > MaxSize {
 			return Source{}, tooLarge
 		}
-		data.Grow(int(info.Size()) + bytes.MinRead)
+		// Unlike Grow, this touches no page before it is read, so a limit on memory can act in time.
+		data = bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
 	}
 	// A pipe does not tell its size beforehand.
 	if _, err := data.ReadFrom(io.LimitReader(f, MaxSize+1)); err != nil {
@@ -50,11 +51,13 @@ func Open(path string) (Source, error) {
 // Text decodes the source as UTF-8, or as UTF-16 if a byte-order mark says so.
 // Every line break in the result is "\n". Bytes that are not text give an *[Error].
 func (s Source) Text() (string, error) {
-	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(s.Data))
-	if err != nil {
+	// Copying piece by piece lets a limit on memory act in the midst of a large file.
+	var decoded strings.Builder
+	decoded.Grow(len(s.Data))
+	if _, err := io.Copy(&decoded, transform.NewReader(bytes.NewReader(s.Data), unicode.BOMOverride(transform.Nop))); err != nil {
 		return "", &Error{Pos: Pos{s.Name, 1, 1}, Msg: "cannot decode the file: " + err.Error()}
 	}
-	text = unixLines(text)
+	text := unixLines(decoded.String())
 	if utf8.ValidString(text) && !strings.Contains(text, "\x00") {
 		return text, nil
 	}

@@ -40,7 +40,7 @@ func Watch(parent context.Context, limits Limits) (ctx context.Context, release 
 	}
 	if limits.Memory > 0 {
 		// Most work ends before the first look at the heap, and needs no goroutine.
-		timers = append(timers, time.AfterFunc(memoryPoll, func() {
+		timers = append(timers, time.AfterFunc(5*time.Millisecond, func() {
 			if awaitExcess(ctx, limits.Memory) {
 				cancel(OutOfMemory(limits.Memory))
 			}

@@ -11,7 +11,11 @@ import (
 	"github.com/KimMachineGun/automemlimit/memlimit"
 )
 
-const memoryPoll = 5 * time.Millisecond
+// pause returns how long the process needs at least to fill so many bytes, within reason.
+func pause(room int64) time.Duration {
+	const bytesPerNanosecond = 4
+	return min(max(time.Duration(room/bytesPerNanosecond), time.Millisecond), 50*time.Millisecond)
+}
 
 // DefaultMemory returns three quarters of the machine's memory, or of what
 // the process's cgroup or a cap on its address space leaves, if that is less.
@@ -48,8 +52,6 @@ func inUse() int64 {
 
 // awaitExcess returns true once the process needs more than limit bytes, or false when ctx ends.
 func awaitExcess(ctx context.Context, limit int64) bool {
-	tick := time.NewTicker(memoryPoll)
-	defer tick.Stop()
 	for {
 		// The margin keeps work that is just under the limit from collecting all the time.
 		if inUse()-limit > limit/16 {
@@ -61,7 +63,7 @@ func awaitExcess(ctx context.Context, limit int64) bool {
 		select {
 		case <-ctx.Done():
 			return false
-		case <-tick.C:
+		case <-time.After(pause(limit - inUse())):
 		}
 	}
 }

@@ -8,21 +8,22 @@ import (
 
 // Confine is for a program that owns its process, and never returns. It has Go's
 // collector keep the process within limit bytes, so that garbage does not count.
-// It calls overrun whenever the process is a quarter past the limit all the same.
+// It calls overrun whenever the process is a fifth past the limit all the same.
 func Confine(limit int64, overrun func()) {
 	const runtimeOwn = 16 << 20 // what Go needs for itself, however small the limit
 	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	allowed := int64(0)
-	for range time.Tick(memoryPoll) {
+	for room := int64(0); ; time.Sleep(pause(room)) {
 		outside := mapped.Load()
+		metrics.Read(samples)
+		held := int64(samples[0].Value.Uint64()-samples[1].Value.Uint64()) + outside - runtimeOwn
+		if room = limit - held; -room > limit/5 {
+			overrun()
+		}
 		// Each change stops the world, so small ones are put off.
 		if now := max(limit-outside, 0) + runtimeOwn; allowed == 0 || max(now-allowed, allowed-now) > limit/64 {
 			allowed = now
 			debug.SetMemoryLimit(allowed)
-		}
-		metrics.Read(samples)
-		if held := int64(samples[0].Value.Uint64()-samples[1].Value.Uint64()) + outside; held-runtimeOwn-limit > limit/4 {
-			overrun()
 		}
 	}
 }

@@ -117,6 +117,7 @@ func (m *Machine) unifyLength(length, text word) bool {
 // unifyText makes a string if kind is the atom string, and otherwise an atom.
 // Any atomic term with the same text will do for w.
 func (m *Machine) unifyText(w, kind word, text string) bool {
+	m.affordText(len(text) / 4) // most of the copies have been made
 	switch {
 	case !w.isRef():
 		return w.is(classAtomic) && m.textArg(w) == text

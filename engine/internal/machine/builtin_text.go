@@ -160,8 +160,11 @@ func (m *Machine) codeArg(w word) rune {
 func (m *Machine) textArg(w word) string {
 	switch {
 	case w.isAtom():
-		return string(m.atoms.text(w))
+		text := string(m.atoms.text(w))
+		m.affordText(len(text))
+		return text
 	case w.is(classString):
+		m.affordText(w.stringLength())
 		return w.string()
 	case w.is(classNumber):
 		return syntax.Format(m.export(w))

@@ -58,6 +58,16 @@ func (m *Machine) poll() {
 	}
 }
 
+// affordText ends the query unless there is time for a long text, and room for
+// the copies of it that a built-in makes on Go's heap.
+func (m *Machine) affordText(length int) {
+	const long, copies = 1 << 12, 6
+	if length > long {
+		m.poll()
+		m.afford(uintptr(length) * copies)
+	}
+}
+
 const (
 	pollEvery = 1 << 15 // calls
 	// A loop over a cyclic list needs no memory and walks no whole term, so after

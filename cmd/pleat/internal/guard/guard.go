@@ -20,14 +20,14 @@ import (
 )
 
 const (
-	grace     = 700 * time.Millisecond // for work to stop by itself
-	lastWords = 100 * time.Millisecond // for a message, since standard error may be blocked too
+	grace     = 500 * time.Millisecond // for work to stop by itself
+	lastWords = 200 * time.Millisecond // for what is still to be written, to streams that may be blocked
 )
 
 var (
 	off     atomic.Bool
-	rescue  atomic.Pointer[func()]
-	quitter sync.Mutex
+	mu      sync.Mutex // never released once the process is ending
+	rescues []func(reason error)
 )
 
 // Signals returns a context that ends at Ctrl-C, SIGTERM or SIGHUP. The process follows within a second.
@@ -74,8 +74,12 @@ func Each[T any](steps iter.Seq2[T, error], limit time.Duration) iter.Seq2[T, er
 	}
 }
 
-// Rescue names what is to be saved before the process ends. It runs beside the work.
-func Rescue(save func()) { rescue.Store(&save) }
+// Rescue adds something to do before the process is ended. It runs beside the work.
+func Rescue(f func(reason error)) {
+	mu.Lock()
+	defer mu.Unlock()
+	rescues = append(rescues, f)
+}
 
 // Dismiss leaves it to a person at the keyboard to end the process.
 func Dismiss() { off.Store(true) }
@@ -84,17 +88,18 @@ func quit(reason error) {
 	if off.Load() {
 		return
 	}
-	quitter.Lock()
-	if save := rescue.Load(); save != nil {
-		saved := make(chan struct{})
-		go func() { (*save)(); close(saved) }()
-		select {
-		case <-saved:
-		case <-time.After(lastWords): // by now it is blocked, or writes a file, for which Settle waits
-		}
+	mu.Lock()
+	var rescuers sync.WaitGroup
+	for _, f := range rescues {
+		rescuers.Go(func() { f(reason) })
+	}
+	rescuers.Go(func() { fmt.Fprintln(os.Stderr, "pleat:", reason) })
+	done := make(chan struct{})
+	go func() { rescuers.Wait(); close(done) }()
+	select {
+	case <-done:
+	case <-time.After(lastWords): // by now each is blocked, or is writing a file
 	}
 	outfile.Settle()
-	time.AfterFunc(lastWords, func() { os.Exit(int(exit.Undecided)) })
-	fmt.Fprintln(os.Stderr, "pleat:", reason)
-	os.Exit(int(exit.Undecided))
+	os.Exit(int(exit.Abandoned()))
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pleat/pleat/cmd/pleat/internal/exit"
 	"github.com/pleat/pleat/cmd/pleat/internal/input"
@@ -15,6 +16,7 @@ import (
 	"github.com/pleat/pleat/cmd/pleat/internal/show"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/systems/cubicle"
+	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/trace"
 )
 
@@ -51,6 +53,9 @@ type Printer struct {
 	colours   screen.Palette
 	nameWidth int
 
+	mu               sync.Mutex
+	expected         []statement.Claim
+	printed          map[string]bool // by claim
 	status           exit.Status
 	tally            map[string]int64 // by verdict
 	reasons          map[string]bool  // those printed
@@ -61,7 +66,8 @@ type Printer struct {
 // NewPrinter returns a printer for the claim with that name, or for all if it is empty.
 func NewPrinter(asJSON bool, in input.Input, claim string) *Printer {
 	p := &Printer{json: asJSON, ops: in.File.Ops, model: in.Model, colours: screen.PaletteFor(os.Stdout)}
-	p.tally, p.reasons = map[string]int64{}, map[string]bool{}
+	p.tally, p.reasons, p.printed = map[string]int64{}, map[string]bool{}, map[string]bool{}
+	p.expected, _ = in.File.Select(claim) // the command reports a wrong name
 	for _, c := range in.File.Claims {
 		if n := screen.Columns(screen.Printable(c.Name)); claim == "" && n <= maxAlignedName {
 			p.nameWidth = max(p.nameWidth, n)
@@ -71,6 +77,7 @@ func NewPrinter(asJSON bool, in input.Input, claim string) *Printer {
 }
 
 func (p *Printer) count(verdict, reason string) {
+	exit.NoteVerdict(statusOf(verdict))
 	p.tally[verdict]++
 	p.reasons[reason] = true
 	p.status = p.status.And(statusOf(verdict))
@@ -84,6 +91,24 @@ func (p *Printer) Reject() { p.status = exit.BadInput }
 
 // Print prints a verdict and its evidence.
 func (p *Printer) Print(r Claim) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.print(r)
+}
+
+// Abandon reports as unknown the claims that have no verdict yet, and holds up all
+// later printing. Another goroutine may call it, when the process is about to end.
+func (p *Printer) Abandon(reason error) {
+	p.mu.Lock()
+	for _, c := range p.expected {
+		if !p.printed[c.Name] {
+			p.print(Claim{Claim: c.Name, Verdict: "unknown", Reason: reason.Error()})
+		}
+	}
+}
+
+func (p *Printer) print(r Claim) error {
+	p.printed[r.Claim] = true
 	p.count(r.Verdict, r.Reason)
 	if r.proofCounts != nil && len(r.Basis) > 0 {
 		exit.NoteAssumption()

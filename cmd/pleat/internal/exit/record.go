@@ -2,7 +2,23 @@ package exit
 
 import "sync/atomic"
 
-var warned, assumed atomic.Bool
+// What the run has met so far, wherever that was.
+var warned, assumed, falsified atomic.Bool
+
+// NoteVerdict records the status of a verdict.
+func NoteVerdict(s Status) {
+	if s == Falsified {
+		falsified.Store(true)
+	}
+}
+
+// Abandoned returns the status of a run that is ended in the midst of its work.
+func Abandoned() Status {
+	if falsified.Load() {
+		return Falsified
+	}
+	return Undecided
+}
 
 // NoteWarning records that the run has given a warning.
 func NoteWarning() { warned.Store(true) }
