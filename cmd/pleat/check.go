@@ -144,7 +144,7 @@ func (c *check) decide(ctx context.Context, in input.Input) (exit.Status, error)
 		c.pictures.add(r, result.Warnings)
 	}
 	if c.pictures.wanted() {
-		if err := c.pictures.drawChecks(ctx, in, opts); err != nil {
+		if err := c.pictures.drawChecks(ctx, in, opts, c.loadLimits().Time); err != nil {
 			return exit.BadInput, err
 		}
 	}

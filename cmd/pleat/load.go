@@ -21,13 +21,18 @@ func (c *commonFlags) loadLimits() budget.Limits {
 
 // load reads a file of any kind.
 func (c *commonFlags) load(ctx context.Context, name string) (input.Input, error) {
-	ctx, release := budget.Watch(ctx, c.loadLimits())
+	return within(ctx, c.loadLimits(), name, input.Read)
+}
+
+// within returns what read makes of a file, unless a limit comes first.
+func within[T any](ctx context.Context, limits budget.Limits, name string, read func(name string) (T, error)) (T, error) {
+	ctx, release := budget.Watch(ctx, limits)
 	defer release()
-	in, err := await(ctx, func() (input.Input, error) { return input.Read(name) })
+	result, err := await(ctx, func() (T, error) { return read(name) })
 	if budget.IsLimit(err) {
 		err = fmt.Errorf("%s: %w while the file was being read", name, err)
 	}
-	return in, err
+	return result, err
 }
 
 // await returns what read does, unless ctx ends first: a read from a pipe cannot be interrupted.

@@ -16,6 +16,7 @@ import (
 	"github.com/pleat/pleat/cmd/pleat/internal/exit"
 	"github.com/pleat/pleat/cmd/pleat/internal/guard"
 	"github.com/pleat/pleat/cmd/pleat/internal/input"
+	"github.com/pleat/pleat/cmd/pleat/internal/outfile"
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/transform/statement"
 )
@@ -33,6 +34,7 @@ func main() {
 			fmt.Fprintln(os.Stderr, screen.PrintableLines(err.Error()))
 		}
 	}
+	outfile.Settle()
 	os.Exit(int(s))
 }
 

@@ -12,14 +12,14 @@ import (
 	"github.com/pleat/pleat/cmd/pleat/internal/exit"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"pleat": main}) }
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"pleat": main, "peak": peak}) }
 
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script",
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": wantStatus, "evidence": wantEvidence,
-			"anysave": anySave, "interrupt": interrupt, "closedpipe": closedPipe,
+			"anysave": anySave, "interrupt": interrupt, "blocked": blocked, "closedpipe": closedPipe,
 		},
 	})
 }

@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/spf13/pflag"
 
+	"github.com/pleat/pleat/cmd/pleat/internal/guard"
 	"github.com/pleat/pleat/cmd/pleat/internal/input"
 	"github.com/pleat/pleat/cmd/pleat/internal/outfile"
 	"github.com/pleat/pleat/cmd/pleat/internal/picture"
@@ -34,7 +36,9 @@ func (p *pictures) declare(flags *pflag.FlagSet, graph string) {
 func (p *pictures) wanted() bool { return p.html != "" || p.dot != "" }
 
 // drawChecks writes the pictures of a run of check.
-func (p *pictures) drawChecks(ctx context.Context, in input.Input, opts systems.Options) error {
+func (p *pictures) drawChecks(ctx context.Context, in input.Input, opts systems.Options, limit time.Duration) error {
+	done := guard.Time(limit)
+	defer done()
 	p.shown.Scope = "checked from every initial state"
 	if opts.Size != nil {
 		p.shown.Scope = fmt.Sprint("checked at size ", *opts.Size)
@@ -43,7 +47,9 @@ func (p *pictures) drawChecks(ctx context.Context, in input.Input, opts systems.
 }
 
 // drawProofs writes the pictures of a run of prove. They show its trace as the kernel replays it.
-func (p *pictures) drawProofs(ctx context.Context, in input.Input, prover *prove.Prover) (err error) {
+func (p *pictures) drawProofs(ctx context.Context, in input.Input, prover *prove.Prover, limit time.Duration) (err error) {
+	done := guard.Time(limit)
+	defer done()
 	p.shown.Scope = "proofs and refutations, as checked by the kernel"
 	var steps bytes.Buffer
 	if _, err = prover.WriteTo(&steps); err != nil {

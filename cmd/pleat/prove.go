@@ -67,6 +67,7 @@ func (p *proving) run(ctx context.Context, name string) (exit.Status, error) {
 	}
 	out := report.NewPrinter(p.json, in, p.claim)
 	out.WholeInvariant = p.invariant
+	guard.Rescue(out.Abandon)
 	if p.trace == "" {
 		err = p.decide(ctx, prover, out)
 	} else {
@@ -76,7 +77,7 @@ func (p *proving) run(ctx context.Context, name string) (exit.Status, error) {
 		return exit.BadInput, err
 	}
 	if p.pictures.wanted() {
-		if err := p.pictures.drawProofs(ctx, in, prover); err != nil {
+		if err := p.pictures.drawProofs(ctx, in, prover, p.loadLimits().Time); err != nil {
 			return exit.BadInput, err
 		}
 	}
@@ -109,7 +110,7 @@ func (p *proving) decideAndSave(ctx context.Context, prover *prove.Prover, out *
 	if err != nil {
 		return err
 	}
-	guard.Rescue(func() {
+	guard.Rescue(func(error) {
 		if err := file.saveIfGrown(); err != nil {
 			fmt.Fprintln(os.Stderr, err)
 		}

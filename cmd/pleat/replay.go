@@ -35,7 +35,7 @@ breaks a rule) or "missing" (the trace does not decide it).`,
 			if err != nil {
 				return exit.BadInput, err
 			}
-			text, err := input.OpenTrace(operands[1])
+			text, err := within(ctx, common.loadLimits(), operands[1], input.OpenTrace)
 			if err != nil {
 				return exit.BadInput, err
 			}

@@ -15,6 +15,7 @@ import (
 	"github.com/pleat/pleat/cmd/pleat/internal/exit"
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/internal/budget"
 )
 
 // pipe runs the lines of standard input as they come.
@@ -39,7 +40,7 @@ func (c *console) pipe(ctx context.Context) (exit.Status, error) {
 		at.Line++
 		switch {
 		case ctx.Err() != nil:
-			return exit.Undecided, fmt.Errorf("%s: stopped: %w", at, ctx.Err())
+			return exit.Undecided, fmt.Errorf("%s: %w", at, budget.Err(ctx))
 		case err != nil:
 			return exit.BadInput, fmt.Errorf("%s: %w", at, err)
 		case !utf8.ValidString(line) || strings.ContainsAny(line, "\x00\r"):

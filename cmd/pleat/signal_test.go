@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"strconv"
 	"strings"
+	"syscall"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -34,6 +36,23 @@ func interrupt(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(err)
 	if err := cmd.Wait(); strconv.Itoa(cmd.ProcessState.ExitCode()) != args[0] {
 		ts.Fatalf("ended with %v, want exit status %s", err, args[0])
+	}
+}
+
+// blocked is the script command `blocked SIGNAL N ARG...`: pleat ARG... gets TERM or
+// HUP after its first line of output, of which nothing more is read. It exits with status N.
+func blocked(ts *testscript.TestScript, _ bool, args []string) {
+	cmd := pleatIn(ts, args[2:])
+	pipe, err := cmd.StdoutPipe()
+	ts.Check(err)
+	cmd.Stderr = cmd.Stdout
+	ts.Check(cmd.Start())
+	_, err = bufio.NewReader(pipe).ReadString('\n')
+	ts.Check(err)
+	time.Sleep(200 * time.Millisecond) // for the pipe to fill; if it has not, the test still passes
+	ts.Check(cmd.Process.Signal(map[string]os.Signal{"TERM": syscall.SIGTERM, "HUP": syscall.SIGHUP}[args[0]]))
+	if err := cmd.Wait(); strconv.Itoa(cmd.ProcessState.ExitCode()) != args[1] {
+		ts.Fatalf("ended with %v, want exit status %s", err, args[1])
 	}
 }
 

@@ -20,8 +20,8 @@ const (
 var writing sync.RWMutex
 
 // Settle waits for the files that are being replaced, and lets no other begin.
-// It is for a process that is about to exit in the midst of its work.
-func Settle() { writing.Lock() }
+// It is for a process that is about to exit.
+var Settle = sync.OnceFunc(writing.Lock)
 
 // Replace writes a file all at once: a failure leaves what was there.
 func Replace(path string, content io.WriterTo) error {
