@@ -19,7 +19,7 @@ var claimsCommand = command{
 	details: "Each line is a name that --claim takes, so that a job runner can give each claim a job of its own.\nWith --json each has its kind and position too.",
 	examples: []string{
 		"pleat claims german",
-		"pleat claims german | xargs -d '\\n' -P 4 -I{} pleat prove german --claim={} --json",
+		`pleat claims german | tr '\n' '\0' | xargs -0 -P 4 -n 1 pleat prove german --json --claim`,
 	},
 	setup: func(flags *pflag.FlagSet) action {
 		var common commonFlags

@@ -54,8 +54,8 @@ func Time(limit time.Duration) (done func()) {
 	if limit <= 0 {
 		return func() {}
 	}
-	// Long work has more to put away when it stops.
-	timer := time.AfterFunc(max(limit, limit+limit/50+grace), func() { quit(budget.OutOfTime(limit)) })
+	// This costs the claims that are left, so it is slow to come. Long work has more to put away.
+	timer := time.AfterFunc(max(limit, limit+limit/20+2*grace), func() { quit(budget.OutOfTime(limit)) })
 	return func() { timer.Stop() }
 }
 

@@ -12,25 +12,29 @@ import (
 )
 
 // Printable spells out the control characters of one line, which a terminal would obey.
-func Printable(line string) string {
+func Printable(line string) string { return escape(line, "\t", asInGo) }
+
+// PrintableLines is Printable for text whose line breaks are meant.
+func PrintableLines(text string) string { return escape(text, "\t\n", asInGo) }
+
+// PrintableJSON escapes the control characters that encoding/json leaves in strings.
+func PrintableJSON(text string) string {
+	return escape(text, "\n", func(r rune) string { return fmt.Sprintf(`\u%04x`, r) })
+}
+
+func asInGo(r rune) string { return strings.Trim(strconv.QuoteRune(r), "'") }
+
+func escape(text, kept string, spell func(rune) string) string {
 	var b strings.Builder
-	for _, r := range line {
-		if unicode.In(r, unicode.Cc, unicode.Bidi_Control) && r != '\t' {
-			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+	b.Grow(len(text))
+	for _, r := range text {
+		if (r < ' ' || r > '~') && unicode.In(r, unicode.Cc, unicode.Bidi_Control) && !strings.ContainsRune(kept, r) {
+			b.WriteString(spell(r))
 		} else {
 			b.WriteRune(r)
 		}
 	}
 	return b.String()
-}
-
-// PrintableLines is Printable for text whose line breaks are meant.
-func PrintableLines(text string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		lines[i] = Printable(line)
-	}
-	return strings.Join(lines, "\n")
 }
 
 // Harmless returns a writer that passes text on to w as [PrintableLines] gives it.

@@ -3,7 +3,9 @@ package show
 import (
 	"encoding/json"
 	"io"
+	"strings"
 
+	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/systems"
@@ -11,9 +13,14 @@ import (
 
 // JSON writes an object on one line.
 func JSON[T any](w io.Writer, object T) error {
-	encoder := json.NewEncoder(w)
+	var line strings.Builder
+	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(object)
+	if err := encoder.Encode(object); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, screen.PrintableJSON(line.String()))
+	return err
 }
 
 // Texts writes terms so that any Prolog reads them back, also as arguments:
