@@ -1,15 +1,23 @@
 package machine
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/pleat/pleat/engine/internal/memory"
+)
 
 // abolish forgets a table's subgoals, none of which may be on a completion stack.
 func (p *Program) abolish(t *table) {
-	for _, s := range t.subgoals.Slice() {
+	p.retireSubgoals(t.subgoals.Slice())
+	t.subgoals.Free(p.pool)
+	t.index.Free(p.pool)
+}
+
+func (p *Program) retireSubgoals(subgoals []word) {
+	for _, s := range subgoals {
 		p.retired = append(p.retired, s)
 		p.sweepDebt -= 1 + int(at[subgoal](s).count)
 	}
-	t.subgoals.Free(p.pool)
-	t.index.Free(p.pool)
 }
 
 // abolishTables forgets all subgoals. Open queries keep the answers that they are reading.
@@ -19,6 +27,42 @@ func (p *Program) abolishTables() {
 	}
 	p.evaluated = false
 	p.sweepRetired()
+}
+
+// abolishUnifying forgets the subgoals that unify with a goal.
+func (m *Machine) abolishUnifying(goal word) {
+	_, goal = m.unqualify(0, goal)
+	f, _ := m.callable(goal)
+	t := m.userPred(f).table
+	if t == nil {
+		return
+	}
+	for _, p := range m.library { // not_exists/1 has tables of its own, which may rest on these
+		if p != nil && p.table != nil {
+			m.abolish(p.table)
+		}
+	}
+	var kept, dropped []word
+	for _, w := range t.subgoals.Slice() {
+		top := m.h
+		m.fresh = m.fresh[:0]
+		if m.tentatively(goal, m.loadSubgoal(at[subgoal](w)), func([]word) {}) {
+			dropped = append(dropped, w)
+		} else {
+			kept = append(kept, w)
+		}
+		m.h = top
+	}
+	// The new index is made first, in case memory runs out.
+	var index memory.Hash
+	for i, w := range kept {
+		index.Add(m.pool, hashWords(at[subgoal](w).key().cells(f.arity())), i)
+	}
+	t.index.Free(m.pool)
+	t.index = index
+	t.subgoals.SetLen(copy(t.subgoals.Slice(), kept))
+	m.retireSubgoals(dropped)
+	m.sweepRetired()
 }
 
 // sweepRetired frees the abolished subgoals that no open query refers to. It

@@ -16,6 +16,7 @@ func (m *Machine) definable(f word) *pred {
 	if name := m.atoms.indicator(f); syntax.Protected(name) {
 		throw(permissionError("modify", "static_procedure", name.Indicator()))
 	}
+	p.abolished = false
 	if p.forgetCode(); p.inlined {
 		p.inlined = false
 		clear(m.skeletons)
@@ -63,6 +64,10 @@ func checkBody(t, whole term.Term) {
 		f, ok := term.FunctorOf(t)
 		if _, isVar := t.(term.Var); !ok && !isVar {
 			throw(typeError("callable", whole))
+		}
+		if f.Arity == 1 && f.Name == `\+` {
+			t = t.(*term.Compound).Arg(0)
+			continue
 		}
 		if f.Arity != 2 || f.Name != "," && f.Name != ";" && f.Name != "->" && f.Name != "*->" {
 			return

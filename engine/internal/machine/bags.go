@@ -45,6 +45,9 @@ func init() {
 	})
 	define(closeBag.Name, 3, func(m *Machine, a []word) bool {
 		b := &m.bags
+		if !a[1].isRef() && a[2] == atomNil {
+			m.checkListPattern(a[1])
+		}
 		start := b.starts[a[0].int()]
 		cells, items := b.cells.Slice()[start.cells:], b.items.Slice()[start.items:]
 		to := m.alloc(len(cells))

@@ -59,3 +59,12 @@ func (m *Machine) integerArg(w word) int64 {
 	}
 	return math.MaxInt64
 }
+
+// countArg is integerArg for an argument that may not be negative.
+func (m *Machine) countArg(w word) int64 {
+	n := m.integerArg(w)
+	if n < 0 {
+		throw(domainError("not_less_than_zero", m.export(w)))
+	}
+	return n
+}

@@ -17,7 +17,7 @@ func init() {
 		}
 		p := m.userPred(m.spread(1))
 		if !p.dynamic {
-			m.refuseStatic(p, "modify", "static_procedure")
+			m.refuseStatic(p)
 			return nil
 		}
 		return m.scan(p, toRetract)
@@ -32,7 +32,9 @@ func init() {
 		}
 		p := m.userPred(m.spread(2))
 		if !p.defined() {
-			m.refuseStatic(p, "access", "private_procedure")
+			if m.visible(p.functor) != nil {
+				throw(permissionError("access", "private_procedure", m.atoms.indicator(p.functor).Indicator()))
+			}
 			return nil
 		}
 		return m.scan(p, toInspect)
@@ -41,6 +43,14 @@ func init() {
 		m.checkAccess(a[0])
 		f, _ := m.callable(a[0])
 		m.dynamicPred(f)
+		return true
+	})
+	define("$undefine", 1, func(m *Machine, a []word) bool {
+		f, _ := m.callable(a[0])
+		p := m.userPred(f)
+		m.changeOfPred(p)
+		p.abolished = p.table == nil
+		p.forgetCode()
 		return true
 	})
 	// '$predicates'(Indicators) lists those that the user has defined.
@@ -88,9 +98,9 @@ func (m *Machine) properties(f word) (all []term.Term) {
 }
 
 // refuseStatic raises an error if p is defined, or may not be.
-func (m *Machine) refuseStatic(p *pred, action, kind term.Atom) {
+func (m *Machine) refuseStatic(p *pred) {
 	if name := m.atoms.indicator(p.functor); p.clauses.len() > 0 || syntax.Protected(name) {
-		throw(permissionError(action, kind, name.Indicator()))
+		throw(permissionError("modify", "static_procedure", name.Indicator()))
 	}
 }
 
@@ -98,8 +108,11 @@ func (m *Machine) refuseStatic(p *pred, action, kind term.Atom) {
 func (m *Machine) dynamicPred(f word) *pred {
 	p := m.userPred(f)
 	if !p.dynamic {
-		m.refuseStatic(p, "modify", "static_procedure")
+		m.refuseStatic(p)
 		m.makeDynamic(m.definable(f))
+	} else if p.abolished {
+		m.changeOfPred(p)
+		m.definable(f)
 	}
 	return p
 }

@@ -30,6 +30,11 @@ func init() {
 		})
 	}
 	declaration("table", (*Machine).declareTable)
+	define("abolish_table_subgoals", 1, func(m *Machine, a []word) bool {
+		m.refuseWhileIncomplete("abolish")
+		m.abolishUnifying(a[0])
+		return true
+	})
 	define("abolish_all_tables", 0, func(m *Machine, _ []word) bool {
 		m.refuseWhileIncomplete("abolish")
 		m.abolishTables()

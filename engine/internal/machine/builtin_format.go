@@ -142,7 +142,11 @@ func (f *formatter) directive(letter rune, count int) {
 	case 'a':
 		f.buf = append(f.buf, m.textArg(f.next())...)
 	case 's':
-		f.buf = append(f.buf, m.listTextArg(f.next())...)
+		text := f.next()
+		if text.is(classNumber) {
+			m.throwType("text", text)
+		}
+		f.buf = append(f.buf, m.listTextArg(text)...)
 	case 'c':
 		f.buf = m.appendRepeated(f.buf, m.codeArg(f.next()), int64(countOr(1)))
 	case 'd', 'D':

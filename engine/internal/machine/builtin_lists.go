@@ -28,6 +28,23 @@ func (m *Machine) skipList(w word) (n int, tail word) {
 	return int(p), w
 }
 
+// checkListPattern raises an error unless an argument that is to be unified with a list could be one.
+func (m *Machine) checkListPattern(w word) {
+	if _, tail := m.skipList(w); tail != atomNil && !tail.isRef() {
+		m.throwType("list", w)
+	}
+}
+
+// eachKnownItem checks a list pattern, and visits those of its elements that are not variables.
+func (m *Machine) eachKnownItem(w word, visit func(item word)) {
+	m.checkListPattern(w)
+	for w = w.deref(); w.isList(); w = w.arg(1) {
+		if item := w.arg(0); !item.isRef() {
+			visit(item)
+		}
+	}
+}
+
 // listArg returns the dereferenced elements of an argument that must be a proper list.
 func (m *Machine) listArg(w word) []word {
 	n, tail := m.skipList(w)

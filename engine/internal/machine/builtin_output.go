@@ -93,6 +93,7 @@ func letterNames(t term.Term) []string {
 func (m *Machine) appendWithOptions(buf []byte, w, options word) []byte {
 	style, e := syntax.Style{Ops: m.Ops}, exporter{m: m, byAddress: true}
 	var fullStop, newline bool
+	var maxDepth int64
 	flags := map[term.Atom]*bool{
 		"quoted": &style.Quoted, "ignore_ops": &style.IgnoreOps, "numbervars": &style.NumberVars, "fullstop": &fullStop, "nl": &newline,
 	}
@@ -104,9 +105,21 @@ func (m *Machine) appendWithOptions(buf []byte, w, options word) []byte {
 		}
 		switch name, value := m.atoms.text(o.principal()), o.arg(0); name {
 		case "priority":
-			style.Priority = int(min(max(m.integerArg(value), 1), 1200))
+			priority := m.integerArg(value)
+			if priority < 0 || priority > 1200 {
+				throw(domainError("operator_priority", m.export(value)))
+			}
+			style.Priority = int(max(priority, 1))
 		case "spacing":
-			style.Spaced = m.atomArg(value) == "next_argument"
+			if style.Spaced = m.atomArg(value) == "next_argument"; !style.Spaced && m.atomArg(value) != "standard" {
+				throw(domainError("spacing", m.export(value)))
+			}
+		case "max_depth":
+			maxDepth = m.integerArg(value)
+		case "dotlists", "no_lists":
+			if m.atomArg(value) != "false" {
+				throw(domainError("write_option", m.export(o)))
+			}
 		case "variable_names":
 			e.byAddress = false
 			for _, pair := range m.listArg(value) {
@@ -125,7 +138,11 @@ func (m *Machine) appendWithOptions(buf []byte, w, options word) []byte {
 			}
 		}
 	}
-	if buf = style.Append(buf, e.term(w)); fullStop {
+	t := e.term(w)
+	if maxDepth > 0 {
+		t = pruned(t, maxDepth)
+	}
+	if buf = style.Append(buf, t); fullStop {
 		if buf = appendFullStop(buf); !newline {
 			buf = append(buf, ' ')
 		}
@@ -134,6 +151,29 @@ func (m *Machine) appendWithOptions(buf []byte, w, options word) []byte {
 		buf = append(buf, '\n')
 	}
 	return buf
+}
+
+// pruned returns t with ... for what lies below its first levels. Each element of a list is one level further down.
+func pruned(t term.Term, levels int64) term.Term {
+	const more = term.Atom("...")
+	c, isCompound := t.(*term.Compound)
+	switch {
+	case levels == 0:
+		return more
+	case !isCompound:
+		return t
+	}
+	args := term.Args(c)
+	for i, a := range args {
+		switch isTail := i == 1 && c.Name() == term.Cons && len(args) == 2; {
+		case isTail && a == term.Nil:
+		case isTail && levels <= 2:
+			args[i] = more
+		default:
+			args[i] = pruned(a, levels-1)
+		}
+	}
+	return term.New(c.Name(), args...)
 }
 
 // appendFullStop keeps the stop apart from a symbol that it would join.

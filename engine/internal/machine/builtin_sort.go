@@ -10,11 +10,15 @@ func init() {
 	define("sort", 2, func(m *Machine, a []word) bool { return m.sort(a[0], a[1], 0, 1, true) })
 	define("msort", 2, func(m *Machine, a []word) bool { return m.sort(a[0], a[1], 0, 1, false) })
 	define("keysort", 2, func(m *Machine, a []word) bool {
-		for _, w := range m.listArg(a[0]) {
+		checkPair := func(w word) {
 			if w.principal() != functor(atomMinus, 2) {
 				m.throwType("pair", w)
 			}
 		}
+		for _, w := range m.listArg(a[0]) {
+			checkPair(w)
+		}
+		m.eachKnownItem(a[1], checkPair)
 		return m.sort(a[0], a[1], 1, 1, false)
 	})
 	define("sort", 4, func(m *Machine, a []word) bool {
@@ -37,6 +41,7 @@ func (m *Machine) sort(list, sorted word, key int64, direction int, unique bool)
 		index int
 	}
 	items := m.listArg(list)
+	m.checkListPattern(sorted)
 	keys := make([]keyed, len(items))
 	for i, w := range items {
 		if key != 0 {

@@ -16,13 +16,13 @@ func init() {
 	})
 	define("string_length", 2, func(m *Machine, a []word) bool { return m.unifyLength(a[1], a[0]) })
 	define("string_code", 3, func(m *Machine, a []word) bool {
-		char, ok := m.slice(a[1], m.integerArg(a[0])-1, 1)
+		char, ok := m.slice(a[1], m.countArg(a[0])-1, 1)
 		code, _ := utf8.DecodeRuneInString(char)
 		return ok && m.unify(a[2], small(int64(code)))
 	})
 	// '$concat'(Type, Front, Back, Whole), where Type is atom or string.
 	define("$concat", 4, func(m *Machine, a []word) bool {
-		return m.unifyText(a[3], a[0], m.textArg(a[1])+m.textArg(a[2]))
+		return m.unifyText(a[3], a[0], m.atomicText(a[1], "atomic")+m.atomicText(a[2], "atomic"))
 	})
 	// '$slice'(Type, Text, Before, Length, Part)
 	define("$slice", 5, func(m *Machine, a []word) bool {
@@ -50,14 +50,14 @@ func init() {
 	})
 	define("atomic_list_concat", 2, func(m *Machine, a []word) bool { return m.unifyText(a[1], 0, m.joinTexts(a[0], "")) })
 	define("atomic_list_concat", 3, func(m *Machine, a []word) bool {
-		separator := m.textArg(a[1])
+		separator := m.atomicText(a[1], "text")
 		if m.ground(a[0]) || a[2].isRef() {
 			return m.unifyText(a[2], 0, m.joinTexts(a[0], separator))
 		} else if separator == "" {
 			throw(domainError("non_empty_atom", m.export(a[1])))
 		}
 		var parts []word
-		for part := range strings.SplitSeq(m.textArg(a[2]), separator) {
+		for part := range strings.SplitSeq(m.atomicText(a[2], "atomic"), separator) {
 			parts = append(parts, m.newAtom(part))
 		}
 		return m.unify(a[0], m.newList(parts, atomNil))
@@ -109,7 +109,7 @@ func (m *Machine) unifyLength(length, text word) bool {
 		n = len(m.characters(text))
 	}
 	if !length.isRef() {
-		m.integerArg(length)
+		m.countArg(length)
 	}
 	return m.unify(length, smallOf(n))
 }
@@ -120,7 +120,7 @@ func (m *Machine) unifyText(w, kind word, text string) bool {
 	m.affordText(len(text) / 4) // most of the copies have been made
 	switch {
 	case !w.isRef():
-		return w.is(classAtomic) && m.textArg(w) == text
+		return m.atomicText(w, "atomic") == text
 	case kind.isAtom() && m.atoms.text(kind) == "string":
 		return m.unify(w, m.newString(text))
 	}
@@ -145,6 +145,7 @@ func (m *Machine) joinTexts(list word, separator string) string {
 // splitString strips the whole text and then each field. Where a separator is
 // also padding, stripping a field's start carries on over it, so a run of them is one.
 func splitString(m *Machine, a []word) bool {
+	m.checkListPattern(a[3])
 	separators, padding := m.listTextArg(a[1]), m.listTextArg(a[2])
 	text := strings.Trim(m.listTextArg(a[0]), padding)
 	var fields []word

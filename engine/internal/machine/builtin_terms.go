@@ -31,7 +31,7 @@ func init() {
 		if !a[1].is(classCompound) {
 			m.throwType("compound", a[1])
 		}
-		n, args := m.integerArg(a[0]), a[1].args()
+		n, args := m.countArg(a[0]), a[1].args()
 		return n >= 1 && n <= int64(len(args)) && m.unify(a[2], args[n-1])
 	})
 	define("=..", 2, univ)
@@ -72,7 +72,7 @@ func builtinFunctor(m *Machine, a []word) bool {
 // newNamed is newCompound for a name and arity that a program supplied.
 func (m *Machine) newNamed(name word, arity int64) word {
 	if !name.isAtom() {
-		m.throwType("callable", name)
+		m.throwType("atom", name)
 	} else if arity > maxArity {
 		throw(representationError("max_arity"))
 	}
@@ -83,6 +83,7 @@ func (m *Machine) newNamed(name word, arity int64) word {
 }
 
 func univ(m *Machine, a []word) bool {
+	m.checkListPattern(a[1])
 	switch {
 	case a[0].is(classCompound):
 		return m.unify(a[1], m.newTerm(atomCons, a[0].principal().name(), m.newList(a[0].args(), atomNil)))
@@ -93,7 +94,7 @@ func univ(m *Machine, a []word) bool {
 	switch {
 	case len(items) == 0:
 		throw(domainError("non_empty_list", term.Nil))
-	case !items[0].is(classAtomic):
+	case len(items) == 1 && !items[0].is(classAtomic):
 		m.throwType("atomic", items[0])
 	case len(items) == 1:
 		return m.unify(a[0], items[0])

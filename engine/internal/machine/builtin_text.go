@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 	"unicode"
@@ -17,10 +18,11 @@ type textForm struct {
 }
 
 func init() {
-	atom := textForm{(*Machine).textArg, (*Machine).newAtom}
+	atom := textForm{func(m *Machine, w word) string { return m.atomicText(w, "atom") }, (*Machine).newAtom}
+	anyAtom := textForm{(*Machine).textArg, (*Machine).newAtom}
 	str := textForm{(*Machine).textArg, (*Machine).newString}
-	codes := textForm{(*Machine).listTextArg, func(m *Machine, s string) word { return m.newText(s, false, atomNil) }}
-	chars := textForm{(*Machine).listTextArg, func(m *Machine, s string) word { return m.newText(s, true, atomNil) }}
+	codes := textForm{(*Machine).spellingArg, func(m *Machine, s string) word { return m.newText(s, false, atomNil) }}
+	chars := textForm{(*Machine).spellingArg, func(m *Machine, s string) word { return m.newText(s, true, atomNil) }}
 	numberOrAtom := textForm{atom.read, func(m *Machine, s string) word {
 		if n, ok := m.parseNumber(s); ok {
 			return n
@@ -28,16 +30,19 @@ func init() {
 		return m.newAtom(s)
 	}}
 	for name, forms := range map[term.Atom][2]textForm{
-		"atom_codes": {atom, codes}, "atom_chars": {atom, chars}, "atom_string": {atom, str}, "name": {numberOrAtom, codes},
-		"string_codes": {str, codes}, "string_chars": {str, chars}, "string_to_atom": {str, atom},
+		"atom_codes": {atom, codes}, "atom_chars": {atom, chars}, "atom_string": {anyAtom, str}, "name": {numberOrAtom, codes},
+		"string_codes": {str, codes}, "string_chars": {str, chars}, "string_to_atom": {str, anyAtom},
 	} {
+		spelt := name != "atom_string" && name != "string_to_atom"
 		define(name, 2, func(m *Machine, a []word) bool {
 			if a[0].isRef() {
 				return m.unify(a[0], forms[0].make(m, forms[1].read(m, a[1])))
 			}
 			text := forms[0].read(m, a[0])
-			if a[1].is(classAtomic) {
+			if a[1].is(classAtomic) || spelt && m.ground(a[1]) {
 				return text == forms[1].read(m, a[1])
+			} else if spelt {
+				m.checkSpelling(a[1])
 			}
 			return m.unify(a[1], forms[1].make(m, text))
 		})
@@ -47,6 +52,7 @@ func init() {
 			if !a[0].is(classVar | classNumber) {
 				m.throwType("number", a[0])
 			} else if !a[0].isRef() && !m.ground(a[1]) {
+				m.checkSpelling(a[1])
 				return m.unify(a[1], list.make(m, m.textArg(a[0])))
 			}
 			n, ok := m.parseNumber(strings.TrimLeftFunc(list.read(m, a[1]), unicode.IsSpace))
@@ -69,6 +75,9 @@ func init() {
 		if a[1].isRef() {
 			return m.unify(a[1], m.newString(m.numberText(a[0])))
 		}
+		if !a[0].is(classVar | classNumber) {
+			m.throwType("number", a[0])
+		}
 		n, ok := m.parseNumber(strings.TrimSpace(m.textArg(a[1])))
 		return ok && m.unify(a[0], n)
 	})
@@ -76,7 +85,11 @@ func init() {
 		if a[0].isRef() {
 			return m.unify(a[0], m.newAtom(string(m.codeArg(a[1]))))
 		}
-		return m.unify(a[1], small(int64(m.charArg(a[0]))))
+		code := m.charArg(a[0])
+		if !a[1].isRef() {
+			return m.codeArg(a[1]) == code
+		}
+		return m.unify(a[1], small(int64(code)))
 	})
 	for name, conversion := range map[term.Atom]struct {
 		change func(string) string
@@ -86,7 +99,11 @@ func init() {
 		"string_upper": {strings.ToUpper, str}, "string_lower": {strings.ToLower, str},
 	} {
 		define(name, 2, func(m *Machine, a []word) bool {
-			return m.unify(a[1], conversion.form.make(m, conversion.change(m.textArg(a[0]))))
+			changed := conversion.change(m.atomicText(a[0], "atomic"))
+			if !a[1].isRef() {
+				m.atomicText(a[1], "atom")
+			}
+			return m.unify(a[1], conversion.form.make(m, changed))
 		})
 	}
 	define("text_to_string", 2, func(m *Machine, a []word) bool { return m.unify(a[1], m.newString(m.listTextArg(a[0]))) })
@@ -104,6 +121,7 @@ func init() {
 	}
 	define("atom_to_term", 3, func(m *Machine, a []word) bool {
 		c := m.parse(m.textArg(a[0]))
+		m.checkListPattern(a[2])
 		var bindings []term.Term
 		for i, name := range c.Names {
 			if name != "_" {
@@ -173,13 +191,44 @@ func (m *Machine) textArg(w word) string {
 	}
 	var text []byte
 	for _, item := range m.listArg(w) {
-		if item.is(classInteger) {
-			text = utf8.AppendRune(text, m.codeArg(item))
-		} else {
-			text = utf8.AppendRune(text, m.charArg(item))
-		}
+		text = utf8.AppendRune(text, m.letterArg(item, w.arg(0)))
 	}
 	return string(text)
+}
+
+// letterArg reads an element of a list of codes or of characters. The first says which it is.
+func (m *Machine) letterArg(item, first word) rune {
+	if !first.is(classInteger) {
+		return m.charArg(item)
+	} else if !item.is(classInteger) {
+		m.throwType("character_code", item)
+	}
+	return m.codeArg(item)
+}
+
+// checkSpelling raises an error unless w could become a list of codes or of characters.
+func (m *Machine) checkSpelling(w word) {
+	var first word
+	m.eachKnownItem(w, func(item word) {
+		first = cmp.Or(first, item)
+		m.letterArg(item, first)
+	})
+}
+
+// spellingArg returns the text of a list of codes or characters, or of a string.
+func (m *Machine) spellingArg(w word) string {
+	if w != atomNil && !w.isList() && !w.is(classString) {
+		m.throwType("list", w)
+	}
+	return m.listTextArg(w)
+}
+
+// atomicText returns the text of an atomic term. Expected names its type in an error.
+func (m *Machine) atomicText(w word, expected term.Atom) string {
+	if !w.is(classAtomic) {
+		m.throwType(expected, w)
+	}
+	return m.textArg(w)
 }
 
 // listTextArg is textArg where [] is the empty list.

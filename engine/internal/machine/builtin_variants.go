@@ -20,6 +20,7 @@ func init() {
 	})
 	define("unify_with_occurs_check", 2, func(m *Machine, a []word) bool { return m.unifyFinite(a[0], a[1], 0) })
 	define("term_variables", 2, func(m *Machine, a []word) bool {
+		m.checkListPattern(a[1])
 		return m.unify(a[1], m.newList(m.variables(a[0]), atomNil))
 	})
 	define("term_variables", 3, func(m *Machine, a []word) bool { return m.unify(a[1], m.newList(m.variables(a[0]), a[2])) })

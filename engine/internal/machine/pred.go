@@ -13,6 +13,7 @@ type pred struct {
 	dynamic     bool
 	declared    bool // it may have no clause
 	scattered   bool // its clauses need not be together
+	abolished   bool // it is dynamic, but unknown until it is declared or given a clause again
 	incremental bool
 	inlined     bool    // some code has the built-in of this name in line
 	readers     []*pred // the tabled predicates whose tables depend on it
@@ -30,7 +31,7 @@ func newPred(f word) *pred {
 	return p
 }
 
-func (p *pred) defined() bool { return p.declared || p.clauses.len() > 0 }
+func (p *pred) defined() bool { return !p.abolished && (p.declared || p.clauses.len() > 0) }
 
 func (p *pred) forgetCode() { p.entry, p.resolver = &p.prepare, nil }
 

@@ -38,5 +38,5 @@ code_type(Code, Type) :- '$character_type'(code, Code, Type).
     ;   '$character'(Form, X, Other), '$change_case'(Way, Other, Code)
     ).
 
-'$change_case'(down, Code, Lower) :- string_lower([Code], String), string_code(1, String, Lower).
-'$change_case'(up, Code, Upper) :- string_upper([Code], String), string_code(1, String, Upper).
+'$change_case'(down, Code, Lower) :- char_code(Char, Code), string_lower(Char, String), string_code(1, String, Lower).
+'$change_case'(up, Code, Upper) :- char_code(Char, Code), string_upper(Char, String), string_code(1, String, Upper).

@@ -11,7 +11,7 @@ retractall(Head) :-
 abolish(Indicator) :-
     '$indicator'(Indicator, Name, Arity, Head, Qualified),
     must_be(nonvar, Name), must_be(nonvar, Arity), must_be(atom, Name), must_be(integer, Arity), functor(Head, Name, Arity),
-    ( '$properties'(Head, []) -> true ; retractall(Qualified) ).
+    ( '$properties'(Head, []) -> true ; retractall(Qualified), '$undefine'(Head) ).
 abolish(Name, Arity) :- abolish(Name/Arity).
 
 % Qualified is Head within the modules that the indicator names.
@@ -35,7 +35,7 @@ current_predicate(Indicator) :-
     ( '$unqualified'(Indicator, Spec), var(Spec) -> Spec = Name/Arity ; true ).
 current_predicate(Name, Qualified) :-
     '$unqualified'(Qualified, Head),
-    ( var(Head) -> true ; functor(Head, Name, Arity) ),
+    ( var(Head) -> true ; functor(Head, Name, Arity) ), ( var(Name) -> true ; atom(Name) ),
     current_predicate(Name/Arity), functor(Head, Name, Arity), '$seen_from'(Qualified).
 
 predicate_property(Qualified, Property) :-

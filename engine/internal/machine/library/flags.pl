@@ -4,7 +4,7 @@
 % Any other concerns another Prolog's speed, limits or messages, and is only remembered.
 set_prolog_flag(Qualified, Value) :-
     strip_module(Qualified, _, Flag), must_be(atom, Flag), must_be(nonvar, Value),
-    (   '$fixed_flag'(Flag, Fixed), Fixed \== Value
+    (   '$fixed_flag'(Flag, Fixed), ( Fixed \== Value ; memberchk(Flag, [bounded, max_integer, min_integer, max_arity]) )
     ->  (   memberchk(Flag, [double_quotes, back_quotes])
         ->  format(atom(Why), 'it is ~q, and only a directive of its own can change it', [Fixed])
         ;   format(atom(Why), 'it is ~q, and cannot be changed here', [Fixed])
@@ -12,6 +12,8 @@ set_prolog_flag(Qualified, Value) :-
         throw(error(permission_error(modify, flag, Flag), context(set_prolog_flag/2, Why)))
     ;   '$unsupported_flag'(Flag)
     ->  throw(error(permission_error(modify, flag, Flag), context(set_prolog_flag/2, 'it is not supported')))
+    ;   memberchk(Flag, [debug, gc, optimise]), \+ memberchk(Value, [true, false, on, off])
+    ->  domain_error(flag_value, Flag+Value)
     ;   '$set'(prolog_flag, Flag, Value)
     ).
 
@@ -69,10 +71,20 @@ current_prolog_flag(Qualified, Value) :-
                      dcg_style]).
 
 op(Priority, Kind, Qualified) :-
-    must_be(integer, Priority), must_be(atom, Kind), strip_module(Qualified, _, Names),
-    ( between(0, 1200, Priority) -> true ; domain_error(operator_priority, Priority) ),
-    ( memberchk(Kind, [xfx, xfy, yfx, fy, fx, xf, yf]) -> true ; domain_error(operator_specifier, Kind) ),
-    ( is_list(Names) -> List = Names ; List = [Names] ),
-    forall(member(Name, List), (must_be(atom, Name), '$op'(Priority, Kind, Name))).
+    '$operator_priority'(0, Priority), '$operator_kind'(Kind), strip_module(Qualified, _, Names),
+    ( atom(Names), Names \== [] -> List = [Names] ; must_be(list, Names), List = Names ),
+    forall(member(Name, List), must_be(atom, Name)),
+    forall(member(Name, List), '$op'(Priority, Kind, Name)).
 
-current_op(Priority, Kind, Qualified) :- strip_module(Qualified, _, Name), '$ops'(Ops), member(op(Priority, Kind, Name), Ops).
+current_op(Priority, Kind, Qualified) :-
+    '$unqualified'(Qualified, Name),
+    ( var(Priority) -> true ; '$operator_priority'(1, Priority) ),
+    ( var(Kind) -> true ; '$operator_kind'(Kind) ),
+    ( var(Name) -> true ; must_be(atom, Name) ),
+    '$ops'(Ops), member(op(Priority, Kind, Name), Ops).
+
+'$operator_priority'(Least, Priority) :-
+    must_be(integer, Priority), ( between(Least, 1200, Priority) -> true ; domain_error(operator_priority, Priority) ).
+
+'$operator_kind'(Kind) :-
+    must_be(atom, Kind), ( memberchk(Kind, [xfx, xfy, yfx, fy, fx, xf, yf]) -> true ; domain_error(operator_specifier, Kind) ).

@@ -3,6 +3,8 @@
 length(List, N) :-
     (   nonvar(N), \+ integer(N)
     ->  throw(error(type_error(integer, N), context(length/2, _)))
+    ;   nonvar(N), N < 0
+    ->  throw(error(domain_error(not_less_than_zero, N), context(length/2, _)))
     ;   '$skip_list'(List, Known, Tail), '$length'(Tail, Known, N, List)
     ).
 
@@ -11,7 +13,6 @@ length(List, N) :-
     ;   nonvar(Tail) -> throw(error(type_error(list, List), context(length/2, _)))
     ;   Tail == N   -> throw(error(resource_error(finite_memory), context(length/2, _)))
     ;   var(N)      -> '$lengthen'(Tail, Known, N)
-    ;   N < 0       -> throw(error(domain_error(not_less_than_zero, N), context(length/2, _)))
     ;   More is N - Known, '$variables'(More, Tail)
     ).
 

@@ -1,6 +1,7 @@
 % Capturing output, and messages.
 
-current_output(current_output).
+current_output(Stream) :-
+    ( ( var(Stream) ; memberchk(Stream, [current_output, user_output, user_error]) ) -> Stream = current_output ; domain_error(stream, Stream) ).
 
 ttyflush.
 

@@ -1,7 +1,7 @@
 % All solutions, and some of them.
 
 bagof(Template, Goal, Bag) :-
-    '$quantified'(Goal, Template, Bound, Inner),
+    '$quantified'(Goal, Template, Bound, Inner), '$list_pattern'(Bag),
     term_variables(Bound, BoundVars), term_variables(BoundVars-Inner, Vars), append(BoundVars, Free, Vars),
     (   Free == []
     ->  findall(Template, Inner, Found), Found \== [], Bag = Found
@@ -11,7 +11,9 @@ bagof(Template, Goal, Bag) :-
         member(Witness-Bag, Groups)
     ).
 
-setof(Template, Goal, Set) :- bagof(Template, Goal, Bag), sort(Bag, Set).
+'$list_pattern'(List) :- '$skip_list'(List, _, Tail), ( ( var(Tail) ; Tail == [] ) -> true ; type_error(list, List) ).
+
+setof(Template, Goal, Set) :- '$list_pattern'(Set), bagof(Template, Goal, Bag), sort(Bag, Set).
 
 group_by(By, Template, Goal, Bag) :-
     term_variables(By, Keys), term_variables(Keys-Goal, Vars), append(Keys, Others, Vars), bagof(Template, Others^Goal, Bag).

@@ -1,6 +1,6 @@
 % Sorting by a predicate: a merge sort that drops an element equal to an earlier one.
 
-predsort(Order, List, Sorted) :- length(List, N), '$predsort'(N, Order, List, _, Result), !, Sorted = Result.
+predsort(Order, List, Sorted) :- must_be(list, List), length(List, N), '$predsort'(N, Order, List, _, Result), !, Sorted = Result.
 
 '$predsort'(N, Order, List, Rest, Sorted) :-
     (   N =:= 0 -> Sorted = [], Rest = List

@@ -3,10 +3,13 @@
 :- table undefined/0.
 undefined :- tnot(undefined).
 
-abolish_table_pred(_) :- abolish_all_tables.
-abolish_table_subgoals(_) :- abolish_all_tables.
-abolish_table_call(_) :- abolish_all_tables.
-abolish_module_tables(_) :- abolish_all_tables.
+abolish_table_pred(Spec) :-
+    strip_module(Spec, _, Plain), must_be(callable, Plain),
+    (   ( Plain = _/_ ; Plain = _//_ ) -> '$indicator'(Spec, Name, Arity, _, _) ; functor(Plain, Name, Arity) ),
+    functor(Head, Name, Arity), abolish_table_subgoals(Head).
+abolish_table_call(Goal) :- abolish_table_subgoals(Goal).
+abolish_module_tables(Module) :-
+    must_be(atom, Module), forall((current_predicate(_, Home:Head), Home == Module), abolish_table_subgoals(Head)).
 abolish_private_tables :- abolish_all_tables.
 
 % A table has no handle, so its subgoal stands for it.
