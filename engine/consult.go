@@ -18,7 +18,7 @@ import (
 // It goes on after a faulty clause, and returns the faults joined, each a
 // *[syntax.Error]; or else a *[LimitError] or a *[HaltError].
 func (e *Engine) Consult(ctx context.Context, src syntax.Source) error {
-	l := &loader{Engine: e}
+	l := &loader{Engine: e, layout: layout{fromText: true}}
 	return l.load(ctx, syntax.ReadIf(src, e.ops, l.isReading))
 }
 
@@ -44,7 +44,7 @@ type loader struct {
 	branches []branch        // the open :- if directives
 	later    []syntax.Clause // the goals of initialization/1
 	imported []syntax.Clause // the predicates that import names
-	style
+	layout
 }
 
 func (l *loader) load(ctx context.Context, clauses iter.Seq2[syntax.Clause, error]) error {

@@ -1,10 +1,9 @@
 package engine
 
 import (
-	"fmt"
-
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/style"
 )
 
 // A placement is where a load first met a predicate.
@@ -29,8 +28,8 @@ func (l *loader) place(f term.Functor, pos syntax.Pos) error {
 		return err
 	}
 	p.settled = true
-	if !d.Scattered && !l.allowScattered && pos.Line != 0 {
-		l.warn(pos, fmt.Sprintf("the clauses of %s are not together (the first is on line %d): declare :- discontiguous %[1]s if that is meant", brief(f.Indicator()), p.first.Line))
+	if !d.Scattered && l.fromText && !l.allowed.Scattered {
+		l.warn(pos, style.Scattered(brief(f.Indicator()), p.first.Line))
 	}
 	return nil
 }

@@ -62,8 +62,12 @@ func TestProvedAndReplayed(t *testing.T) {
 	for _, name := range protocols.Names() {
 		t.Run(name, func(t *testing.T) {
 			file := read(t, name)
-			file.Warn(func(at syntax.Pos, message string) { t.Errorf("%s: %s", at, message) })
-			_, proof := mustProve(t, file, "")
+			results, proof := mustProve(t, file, "")
+			for _, r := range results {
+				if r.Warnings != nil {
+					t.Errorf("%s: %v", r.Claim, r.Warnings)
+				}
+			}
 			mustReplay(t, file, "", proof)
 		})
 	}

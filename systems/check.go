@@ -62,7 +62,7 @@ func (x *exploration) check(ctx context.Context, c claim) (Result, error) {
 func (x *exploration) report(ctx context.Context, c claim, checker *decide.Checker, holds bool, path []graph.State) (r Result, err error) {
 	if holds {
 		r.Verdict = Holds
-		r.Warnings, err = x.warnings(c, checker)
+		r.Warnings = x.warnings(ctx, c, checker)
 	} else {
 		r.Verdict = Fails
 		run := decide.Run{States: path, Loop: decide.NoLoop}
@@ -76,9 +76,11 @@ func (x *exploration) report(ctx context.Context, c claim, checker *decide.Check
 	switch {
 	case err != nil || !x.Why:
 	case x.graph.Settled():
-		r.Why, err = x.justify(ctx, c, checker, holds)
+		if r.Why, err = x.justify(ctx, c, checker, holds); isLimit(err) {
+			r.Warnings, err = append(r.Warnings, warning(c.Pos, "%s has no justification: %v", c.Name, err)), nil
+		}
 	default:
-		r.Warnings = append(r.Warnings, Warning{c.Pos, c.Name + " has no justification but its run: a state predicate could not be evaluated in a later state"})
+		r.Warnings = append(r.Warnings, warning(c.Pos, "%s has no justification but its run: a state predicate could not be evaluated in a later state", c.Name))
 	}
 	return r, err
 }

@@ -122,29 +122,55 @@ func TestLimits(t *testing.T) {
 }
 
 func TestWarnings(t *testing.T) {
-	const flip = "init(0).\ntrans(0, 1).\ntrans(1, 0).\non(1). never(2). at(X, X)."
+	const flip = ":- discontiguous trans/2. init(0).\ntrans(0, 1).\ntrans(1, 0).\non(1). never(2). at(X, X)."
 	for text, want := range map[string][]string{
-		flip + properties("ag(implies(on, ax(not(on))))", "ag(implies(not(never), true))"): nil,
-		flip + "\ntrans(2, 0)." + properties("ag(true)", "ag(true)"):                       {"5:1: this clause of trans never fired"},
-		":- table trans/2.\n" + flip + "\ntrans(2, 0)." + properties("ag(true)"):           {"6:1: this clause of trans never fired"},
-		":- dynamic trans/2.\n" + flip + properties("ag(true)"):                            nil,
-		"init(0).\ntrans(0, 0)." + properties("ag(true)"):                                  {"2:1: the system has only one state"},
-		flip + properties("ag(implies(never, af(on)))"):                                    {"5:1: never is true in no reachable state, so the implication in c0 says nothing"},
-		flip + properties("ag(implies(and(on, at(0)), false))"):                            {"5:1: and(on,at(0)) is true in no"},
-		flip + properties("ltl(implies(g(f(never)), g(on)))"):                              {"5:1: never is true in no"},
-		flip + "\n:- fair(never)." + properties("af(never)", "ag(true)"):                   {"5:1: no path from the initial state 0 is fair"},
-		flip + properties("implies(on, af(never))"):                                        {"5:1: on is true in no initial state"},
-		flip + "\n:- fair(on)." + properties("ag(af(on))"):                                 nil,
+		flip + properties("ag(implies(on, ax(not(on))))", "ag(implies(not(never), true))"):       nil,
+		flip + "\ntrans(2, 0)." + properties("ag(true)", "ag(true)"):                             {"5:1: this clause of trans never fired"},
+		":- table trans/2.\n" + flip + "\ntrans(2, 0)." + properties("ag(true)"):                 {"6:1: this clause of trans never fired"},
+		":- dynamic trans/2.\n" + flip + properties("ag(true)"):                                  nil,
+		"init(0).\ntrans(0, 0)." + properties("ag(true)"):                                        {"2:1: the system has only one state"},
+		flip + properties("ag(implies(never, af(on)))"):                                          {"5:1: never is true in no reachable state, so the implication in c0 says nothing"},
+		flip + properties("ag(implies(and(on, at(0)), false))"):                                  {"5:1: and(on,at(0)) is true in no"},
+		flip + properties("ltl(implies(g(f(never)), g(on)))"):                                    {"5:1: never is true in no"},
+		flip + "\n:- fair(never)." + properties("af(never)", "ag(true)"):                         {"5:1: no path from the initial state 0 is fair"},
+		flip + properties("implies(on, af(never))"):                                              {"5:1: on is true in no initial state"},
+		flip + properties("ag(not(and(on, never)))", "ag(or(not(at(3)), on))", "ag(not(never))"): {"5:1: never is true in no", "6:1: at(3) is true in no"},
+		flip + "\ngo :- fail.\n:- go." + properties("ag(true)"):                                  {"6:1: the directive failed"},
+		flip + "\n:- fair(on)." + properties("ag(af(on))"):                                       nil,
 	} {
-		var got []string
-		for _, r := range mustCheck(t, text, systems.Options{}) {
-			for _, w := range r.Warnings {
-				got = append(got, fmt.Sprintf("%d:%d: %s", w.Pos.Line, w.Pos.Column, w.Message))
-			}
+		wantWarnings(t, text, want)
+	}
+}
+
+func wantWarnings(t *testing.T, text string, want []string) {
+	t.Helper()
+	var got []string
+	for _, r := range mustCheck(t, text, systems.Options{}) {
+		for _, w := range r.Warnings {
+			got = append(got, fmt.Sprintf("%d:%d: %s", w.Pos.Line, w.Pos.Column, w.Message))
 		}
-		if !slices.EqualFunc(got, want, strings.HasPrefix) {
-			t.Errorf("%s\ngot %q, want %q", text, got, want)
-		}
+	}
+	if !slices.EqualFunc(got, want, strings.HasPrefix) {
+		t.Errorf("%s\ngot %q, want %q", text, got, want)
+	}
+}
+
+func TestStepsThatNeverFire(t *testing.T) {
+	const table = "move(a, b).\nmove(b, c).\nmove(cc, a).\ninit([a, a]).\n"
+	const step = "3:1: this step of move/2 never fired"
+	for text, want := range map[string][]string{
+		table + "trans(S, T) :- select(P, S, Q, T), move(P, Q).":                                             {step},
+		table + "trans([P|S], [Q|S]) :- move(P, Q). trans([P|S], [P|T]) :- trans(S, T).":                     {step},
+		table + "trans(S, T) :- one(S, T). one([P|S], [Q|S]) :- move(P, Q). one([P|S], [P|T]) :- one(S, T).": {step},
+		table + "trans([P, R], [Q, R]) :- ( move(P, Q) -> true ; Q = a ).":                                   {step},
+		table + "trans([P, R], [Q, R]) :- move(P, Q), Q \\== c.":                                             {"2:1: this step", "3:1: this step"},
+		table + "trans([P, R], [Q, R]) :- move(P, Q). trans([c, _], S) :- maplist(move, [cc, cc], S).":       nil,
+		table + "trans([P, R], [Q, R]) :- move(P, Q). trans([c, _], [cc, b]).":                               nil,
+		"init(0). trans(X, Y) :- up(X, Y). up(9, _) :- !, fail. up(X, Y) :- Y is X + 1.":                     nil,
+		"init(0). trans(X, Y) :- X < 5000, up(X, Y). up(3333, 0). up(X, Y) :- Y is X + 1.":                   nil,
+		"init(0). trans(X, go(X), Y) :- X < 3, Y is X + 1." + "\n:- property(p, ag(box(go(7), false))).":     {"2:1: no transition has an action that matches go(7)"},
+	} {
+		wantWarnings(t, text+properties("ag(true)"), want)
 	}
 }
 

@@ -25,6 +25,7 @@ type claimSet struct {
 type claim struct {
 	statement.Claim
 	temporal *decide.Claim // nil for a theorem
+	doubts   []Warning     // about the text
 }
 
 // readClaims reads all the claims first, so that a typo in the last costs no wait.
@@ -42,7 +43,8 @@ func readClaims(file *statement.File, name string) (*claimSet, error) {
 		return nil, err
 	}
 	var fair []*formula.Formula
-	for _, c := range selected {
+	doubts := set.text.Warnings(selected)
+	for i, c := range selected {
 		var temporal *decide.Claim
 		if c.Kind == statement.Property {
 			f, err := set.read(c)
@@ -56,7 +58,7 @@ func readClaims(file *statement.File, name string) (*claimSet, error) {
 				return nil, faultAt(c.Pos, err)
 			}
 		}
-		set.list = append(set.list, claim{c, temporal})
+		set.list = append(set.list, claim{c, temporal, doubts[i]})
 	}
 	return set, nil
 }

@@ -7,8 +7,10 @@ import (
 	"runtime"
 
 	"github.com/pleat/pleat/engine"
+	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/systems/internal/graph"
+	"github.com/pleat/pleat/systems/internal/lint"
 	"github.com/pleat/pleat/transform/statement"
 )
 
@@ -21,6 +23,8 @@ type exploration struct {
 	graph     *graph.Graph // nil until it has all the initial states
 	overgrown bool         // the graph has run into a limit
 	warned    bool         // of what concerns the system as a whole
+	loading   []Warning    // from the engine, as it ran the directives
+	steps     *lint.Steps
 }
 
 func newExploration(file *statement.File, claims *claimSet, opts Options) *exploration {
@@ -48,7 +52,12 @@ func (x *exploration) start(ctx context.Context) error {
 	}
 	x.model = m
 	found := false
-	err = m.load(ctx, engine.New(noteSlowStart(x.Engine, x.Size, func() bool { return found })), x.claims)
+	opts := noteSlowStart(x.Engine, x.Size, func() bool { return found })
+	x.loading, x.steps = nil, m.text.Steps(m.trans)
+	opts.Warn = func(at syntax.Pos, message string) { x.loading = append(x.loading, Warning{Pos: at, Message: message}) }
+	if err = m.load(ctx, engine.New(opts), x.claims); err == nil {
+		err = m.engine.Load(ctx, x.steps.Clauses)
+	}
 	if err == nil {
 		err = m.eachInitial(ctx, x.addInitial)
 	}

@@ -11,6 +11,7 @@ package systems
 import (
 	"context"
 	"iter"
+	"slices"
 	"time"
 
 	"github.com/pleat/pleat/engine"
@@ -32,7 +33,7 @@ type Options struct {
 	Why    bool // whether to justify each verdict
 	// Progress, if not nil, is called now and then while states are explored.
 	Progress func(Progress)
-	Engine   engine.Options
+	Engine   engine.Options // but for Warn: its warnings are among those of the results
 }
 
 // Progress is how far an exploration has got.
@@ -67,16 +68,14 @@ type Result struct {
 	Run Run
 	// Why, if asked for, justifies the verdict in the initial states.
 	Why []*Step
-	// Warnings say why a claim that holds may mean less than it seems to, or why a justification is missing.
+	// Warnings say why a verdict may mean less than it seems to, or why a justification is missing.
+	// Those about the text of the file come with each claim that they concern, even beside an error.
 	Warnings []Warning
 	Elapsed  time.Duration
 }
 
-// A Warning is a doubt about a model, at the clause or claim that it concerns.
-type Warning struct {
-	Pos     syntax.Pos
-	Message string
-}
+// A Warning is a doubt about a model: a Message, and the Pos of the clause or claim that it concerns.
+type Warning = lint.Warning
 
 // A Run is a path of states. A counterexample starts in an initial state.
 //
@@ -116,6 +115,7 @@ func Check(ctx context.Context, file *statement.File, name string, opts Options)
 		defer x.close()
 		for _, c := range claims.list {
 			result, err := x.timed(ctx, func(ctx context.Context) (Result, error) { return x.check(ctx, c) })
+			result.Warnings = slices.Concat(c.doubts, x.loading, result.Warnings)
 			if result.Claim = c.Name; !yield(result, err) || err != nil {
 				return
 			}
@@ -127,7 +127,7 @@ func Check(ctx context.Context, file *statement.File, name string, opts Options)
 func Explore(ctx context.Context, file *statement.File, opts Options) (Result, error) {
 	x := newExploration(file, &claimSet{text: lint.Read(file)}, opts)
 	defer x.close()
-	return x.timed(ctx, func(ctx context.Context) (Result, error) {
+	result, err := x.timed(ctx, func(ctx context.Context) (Result, error) {
 		err := x.start(ctx)
 		for err == nil && !x.graph.Complete() {
 			err = x.step(ctx)
@@ -135,8 +135,11 @@ func Explore(ctx context.Context, file *statement.File, opts Options) (Result, e
 		if err != nil {
 			return Result{}, err
 		}
-		return Result{Verdict: Explored, Warnings: x.systemWarnings()}, nil
+		return Result{Verdict: Explored, Warnings: x.systemWarnings(ctx)}, nil
 	})
+	doubts := x.claims.text.Warnings([]statement.Claim{{Kind: statement.Property, Clause: syntax.Clause{Term: term.Atom("true")}}})
+	result.Warnings = slices.Concat(doubts[0], x.loading, result.Warnings)
+	return result, err
 }
 
 // Clauses returns a program that has the model's clauses and the translation of

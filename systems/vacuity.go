@@ -1,54 +1,79 @@
 package systems
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
 	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/systems/internal/decide"
 	"github.com/pleat/pleat/systems/internal/formula"
 	"github.com/pleat/pleat/systems/internal/written"
 )
 
-// warnings says why a claim may hold for an empty reason.
-func (x *exploration) warnings(c claim, checker *decide.Checker) ([]Warning, error) {
-	var warnings []Warning
+func warning(at syntax.Pos, format string, args ...any) Warning {
+	return Warning{Pos: at, Message: fmt.Sprintf(format, args...)}
+}
+
+// warnings says why a claim may hold for an empty reason. A limit that is reached
+// on the way takes nothing from the verdict.
+func (x *exploration) warnings(ctx context.Context, c claim, checker *decide.Checker) (warnings []Warning) {
+	add := func(w Warning) {
+		if !slices.Contains(warnings, w) && !slices.Contains(c.doubts, w) {
+			warnings = append(warnings, w)
+		}
+	}
 	outermost, missed := x.missedStart(c)
 	if missed {
-		warnings = append(warnings, Warning{c.Pos, fmt.Sprintf("%s is true in no initial state, so the implication in %s says nothing; to claim it in every state, put ag or g around it",
-			c.format(x.file.Ops, outermost.Args[0].Term), c.Name)})
+		add(warning(c.Pos, "%s is true in no initial state, so the implication in %s says nothing; to claim it in every state, put ag or g around it",
+			c.format(x.file.Ops, outermost.Args[0].Term), c.Name))
 	}
 	if !x.graph.Complete() {
-		return warnings, nil
+		return warnings
 	}
-	warnings = append(warnings, x.systemWarnings()...)
+	never := func(f *formula.Formula, effect string) {
+		add(warning(c.Pos, "%s is true in no reachable state, so %s", c.format(x.file.Ops, f.Term), effect))
+	}
 	for f := range c.temporal.Formula.All {
-		if f.Op != formula.Implies || missed && f == outermost {
-			continue
-		}
-		for _, idle := range decide.NeverTrue(x.graph, f.Args[0]) {
-			effect := "may say less than it seems to"
-			if idle == f.Args[0] {
-				effect = "says nothing"
+		switch {
+		case f.Op == formula.Implies && !(missed && f == outermost):
+			for _, idle := range decide.NeverTrue(x.graph, f.Args[0]) {
+				if idle == f.Args[0] {
+					never(idle, "the implication in "+c.Name+" says nothing")
+				} else {
+					never(idle, "the implication in "+c.Name+" may say less than it seems to")
+				}
 			}
-			w := Warning{c.Pos, fmt.Sprintf("%s is true in no reachable state, so the implication in %s %s", c.format(x.file.Ops, idle.Term), c.Name, effect)}
-			if !slices.Contains(warnings, w) {
-				warnings = append(warnings, w)
+		case (f.Op == formula.Box || f.Op == formula.Dia) && !decide.Matched(x.graph, f.Index):
+			add(x.text.NoAction(c.Claim, term.Args(f.Term)[0]))
+		}
+		for _, condition := range f.Conditions() {
+			if condition.Op == formula.Atom && decide.FalseBelow(x.graph, condition, x.graph.Len()) {
+				never(condition, c.Name+" may say less than it seems to")
 			}
 		}
 	}
-	if len(c.temporal.Fair) == 0 || !c.temporal.Formula.Has(formula.Op.Fair) {
-		return warnings, nil
+	if len(c.temporal.Fair) > 0 && c.temporal.Formula.Has(formula.Op.Fair) {
+		warnings = append(warnings, x.unfairness(c, checker)...)
 	}
+	return append(x.systemWarnings(ctx), warnings...)
+}
+
+// unfairness warns of an initial state from which no path is fair.
+func (x *exploration) unfairness(c claim, checker *decide.Checker) []Warning {
 	start, unfair, err := checker.Unfair()
-	if !unfair {
-		return warnings, err
+	var s term.Term
+	if unfair {
+		s, err = x.graph.Term(start)
 	}
-	s, err := x.graph.Term(start)
-	if err != nil {
-		return nil, err
+	switch at := x.file.Fair[0].Pos; {
+	case err != nil:
+		return []Warning{warning(at, "%s may hold only because no path is fair; the search for one was cut short: %v", c.Name, err)}
+	case unfair:
+		return []Warning{warning(at, "no path from the initial state %s is fair, so %s says nothing about it", x.show(s), c.Name)}
 	}
-	return append(warnings, Warning{x.file.Fair[0].Pos, fmt.Sprintf("no path from the initial state %s is fair, so %s says nothing about it", x.show(s), c.Name)}), nil
+	return nil
 }
 
 // missedStart reports whether a claim is an implication whose left side is false in every initial state.
@@ -61,13 +86,13 @@ func (x *exploration) missedStart(c claim) (implication *formula.Formula, missed
 }
 
 // systemWarnings returns, once, the doubts about a system that has been explored in full.
-func (x *exploration) systemWarnings() (warnings []Warning) {
+func (x *exploration) systemWarnings(ctx context.Context) (warnings []Warning) {
 	if x.warned {
 		return nil
 	}
 	x.warned = true
 	if x.graph.Len() == 1 {
-		warnings = append(warnings, Warning{x.clausePos(0), "the system has only one state"})
+		warnings = append(warnings, warning(x.clausePos(0), "the system has only one state"))
 	}
 	if !x.faithful {
 		return warnings
@@ -81,8 +106,12 @@ func (x *exploration) systemWarnings() (warnings []Warning) {
 		_, body := written.Split(c)
 		recursive = recursive || written.Mentions(body, x.trans.Name)
 	}
-	for at, message := range written.Idle(idle, "", recursive) {
-		warnings = append(warnings, Warning{at, message})
+	for at, message := range written.Idle(idle, written.Unfired("", recursive)) {
+		warnings = append(warnings, Warning{Pos: at, Message: message})
 	}
-	return warnings
+	steps, err := x.idleSteps(ctx)
+	if err != nil {
+		return append(warnings, warning(x.clausePos(0), "some steps may never fire; the search for them was cut short: %v", err))
+	}
+	return append(warnings, steps...)
 }

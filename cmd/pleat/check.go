@@ -16,7 +16,6 @@ import (
 	"github.com/pleat/pleat/cmd/pleat/internal/report"
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/engine"
-	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/systems"
 )
 
@@ -116,7 +115,6 @@ func (c *check) decide(ctx context.Context, in input.Input) (exit.Status, error)
 		Size: c.size, Timeout: time.Duration(c.timeout), Memory: int64(c.memory), Jobs: int(c.jobs), Why: c.why,
 		Engine: engine.Options{
 			Output: stderr, ErrorOutput: stderr, Memory: int64(c.memory),
-			Warn: func(at syntax.Pos, message string) { progress.Clear(); screen.Warn(at, message) },
 		},
 	}
 	if progress.Visible() {
@@ -130,16 +128,14 @@ func (c *check) decide(ctx context.Context, in input.Input) (exit.Status, error)
 	if !c.explore {
 		guard.Rescue(out.Abandon)
 	}
+	warned := screen.Warned{}
 	for result, err := range guard.Each(results, time.Duration(c.timeout)) {
 		r := report.Checked(result)
 		if progress.Clear(); err == nil {
 			err = out.Print(r)
 		}
-		if err != nil {
+		if warned.Add(result.Warnings); err != nil {
 			return exit.BadInput, err
-		}
-		for _, w := range result.Warnings {
-			screen.Warn(w.Pos, w.Message)
 		}
 		c.pictures.add(r, result.Warnings)
 	}

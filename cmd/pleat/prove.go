@@ -86,10 +86,9 @@ func (p *proving) run(ctx context.Context, name string) (exit.Status, error) {
 
 // decide prints the verdicts as they come.
 func (p *proving) decide(ctx context.Context, prover *prove.Prover, out *report.Printer) error {
+	warned := screen.Warned{}
 	for result, err := range guard.Each(prover.Prove(ctx), time.Duration(p.timeout)) {
-		for _, w := range result.Warnings {
-			screen.Warn(w.Pos, w.Message)
-		}
+		warned.Add(result.Warnings)
 		if err != nil {
 			return err
 		}

@@ -73,7 +73,7 @@ func (q *query) run(ctx context.Context, operands []string) (exit.Status, error)
 	if progress.Visible() {
 		options.Progress = progress.Tables
 	}
-	options.Warn = func(at syntax.Pos, message string) { progress.Clear(); input.WarnOfClause(at, message) }
+	options.Warn = func(at syntax.Pos, message string) { progress.Clear(); screen.Warn(at, message) }
 	options.ErrorOutput = progress.Above(screen.WriterFunc(func(text []byte) (int, error) {
 		buffer.Flush() // to keep the two streams in order; the last Flush reports a failure
 		return os.Stderr.Write(text)

@@ -12,6 +12,7 @@ import (
 	"github.com/pleat/pleat/cmd/pleat/internal/guard"
 	"github.com/pleat/pleat/cmd/pleat/internal/input"
 	"github.com/pleat/pleat/cmd/pleat/internal/report"
+	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/systems/prove"
 )
 
@@ -70,7 +71,9 @@ func printReplayed(out *report.Printer, replayed prove.Replayed, start time.Time
 			return exit.BadInput, err
 		}
 	}
+	warned := screen.Warned{}
 	for _, result := range replayed.Results {
+		warned.Add(result.Warnings)
 		if err := out.Print(report.Proved(result)); err != nil {
 			return exit.BadInput, err
 		}

@@ -57,7 +57,7 @@ type console struct {
 
 func (c *console) run(ctx context.Context, operands []string) (exit.Status, error) {
 	c.interactive = terminal.IsTerminal(int(os.Stdin.Fd())) && terminal.IsTerminal(int(os.Stdout.Fd()))
-	c.engine = engine.New(engine.Options{Output: c.stream(os.Stdout), ErrorOutput: c.stream(os.Stderr), Memory: int64(c.query.memory), Warn: input.WarnOfClause})
+	c.engine = engine.New(engine.Options{Output: c.stream(os.Stdout), ErrorOutput: c.stream(os.Stderr), Memory: int64(c.query.memory), Warn: screen.Warn})
 	defer c.engine.Close()
 	if err := c.load(ctx, operands); err != nil {
 		return exit.BadInput, err

@@ -3,6 +3,7 @@ package invariant
 import (
 	"slices"
 
+	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/systems/invariant/internal/program"
 )
 
@@ -10,6 +11,7 @@ const (
 	// Before a clause is called idle, larger sizes get this much work, a little at a time.
 	idleWork, idleTurns = 5000, 4
 	emptySteps          = 10_000 * program.UnfoldCost
+	largerSamples       = 4
 )
 
 // Doubts are the signs that a model does not say what its author meant.
@@ -18,6 +20,8 @@ type Doubts struct {
 	// which names some sizes.
 	Idle    []int
 	Sampled string
+	// Samples are some reachable states, of those sizes and the next two.
+	Samples []term.Term
 	// Vacuous says that no term satisfies the P of ag(not(P)) or ag(implies(P, Q)).
 	Vacuous bool
 }
@@ -40,6 +44,12 @@ func (s *search) doubts(p *proof) (d Doubts) {
 	d.Sampled = s.sizes(s.bugs.Sizes())
 	if !slices.Contains(s.system.Fired, true) && !slices.Equal(s.bugs.Safe(), s.bugs.Sizes()) {
 		d.Sampled = "the sample from " + d.Sampled // some of their initial states were not tried
+	}
+	sizes := s.bugs.Sizes()
+	d.Samples = s.samples
+	for extra := 1; extra <= 2 && len(sizes) > 0; extra++ {
+		larger, _ := s.system.Initial(slices.Max(sizes)+extra, largerSamples)
+		d.Samples = slices.Concat(d.Samples, larger.States)
 	}
 	return d
 }

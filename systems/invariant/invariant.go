@@ -110,6 +110,7 @@ type search struct {
 	program *program.Program
 	system  *explore.System
 	bugs    *explore.Search
+	samples []term.Term
 	prover  *tupling.Prover
 	good    *regular.Language // of Q in ag(Q) or ag(implies(P, Q)); nil if there is none
 
@@ -156,6 +157,7 @@ func (s *search) decide() (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
+	s.samples = samples
 	var why giveUp
 	if !s.bugs.Found() {
 		proof, err := s.findProof(samples)

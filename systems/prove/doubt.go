@@ -43,7 +43,7 @@ func idleWarnings(problem *statement.Problem, origins []*syntax.Clause, d invari
 			idle, done[c.Pos] = append(idle, c.Pos), true
 		}
 	}
-	for at, message := range written.Idle(idle, " in "+d.Sampled, recursive) {
+	for at, message := range written.Idle(idle, written.Unfired(" in "+d.Sampled, recursive)) {
 		warnings = append(warnings, systems.Warning{Pos: at, Message: message})
 	}
 	return warnings

@@ -13,7 +13,7 @@ import (
 func (p *Prover) invariant(ctx context.Context, problem *statement.Problem) (Result, error) {
 	if len(p.earlier) > 0 {
 		if found, err := p.invariants.Try(ctx, problem); found.Result.Verdict != "" || err != nil {
-			return p.invariantResult(problem, found), err
+			return p.invariantResult(ctx, problem, found), err
 		}
 		if err := p.proveEarlier(ctx); err != nil {
 			return Result{}, err
@@ -23,7 +23,7 @@ func (p *Prover) invariant(ctx context.Context, problem *statement.Problem) (Res
 	if inducted {
 		return resultOf(found.Result), err
 	}
-	return p.invariantResult(problem, found), err
+	return p.invariantResult(ctx, problem, found), err
 }
 
 // proveEarlier leaves at least half of the time to the chosen claim.

@@ -1,13 +1,16 @@
 package prove
 
 import (
+	"context"
+	"slices"
+
 	"github.com/pleat/pleat/systems"
 	"github.com/pleat/pleat/systems/invariant"
 	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/trace"
 )
 
-func (p *Prover) invariantResult(problem *statement.Problem, found invariant.Outcome) Result {
+func (p *Prover) invariantResult(ctx context.Context, problem *statement.Problem, found invariant.Outcome) Result {
 	result := resultOf(found.Result)
 	result.Reason, result.Learned = found.Reason, found.Learned
 	result.Run = systems.Run{States: found.States, Actions: found.Actions}
@@ -15,6 +18,9 @@ func (p *Prover) invariantResult(problem *statement.Problem, found invariant.Out
 		result.Warnings = append(result.Warnings, p.vacuous(problem, "no term satisfies %s, so %s says nothing"))
 	} else if sys := problem.System; found.Result.Verdict == trace.Proved && len(found.Learned) == 0 && sys.If.Name != "" && sys.Then.Name == "" {
 		result.Warnings = append(result.Warnings, p.vacuous(problem, "no state of the system's type satisfies %s, so %s needs no invariant: check the spelling"))
+	}
+	if found.Samples != nil && !p.watched {
+		result.Warnings, p.watched = append(result.Warnings, p.idleSteps(ctx, problem.System.Trans, slices.Clone(found.Samples))...), true
 	}
 	if len(found.Actions) > 0 {
 		found.Clauses = nil // the actions name the steps

@@ -63,13 +63,15 @@ type Prover struct {
 	theorems   *theorem.Prover
 	theory     *statement.Theory
 	untested   []statement.Claim // assumptions
+	watched    bool              // the tables of steps
 	warned     bool              // of the clauses of trans
 }
 
 // A task is a chosen claim.
 type task struct {
 	claim  string
-	stated bool // its formula is one for proof
+	stated bool              // its formula is one for proof
+	doubts []systems.Warning // about the text
 }
 
 // New prepares to decide the claims that opts chooses. It fails if one of them
@@ -112,7 +114,8 @@ func state(ctx context.Context, file *statement.File, name string) (*statement.T
 	if err != nil {
 		return nil, nil, err
 	}
-	if err := lint.Read(file).Ambiguity(claims); err != nil {
+	text := lint.Read(file)
+	if err := text.Ambiguity(claims); err != nil {
 		return nil, nil, err
 	}
 	theory, err := file.TheoryWithin(budget.NewMeter(ctx).Spend)
@@ -123,7 +126,8 @@ func state(ctx context.Context, file *statement.File, name string) (*statement.T
 	var errs []error
 	reported := map[string]bool{} // many claims may share one fault
 	checkedInit := false
-	for _, c := range claims {
+	doubts := text.Warnings(claims)
+	for i, c := range claims {
 		problem, err := theory.Problem(c.Name)
 		if err == nil && problem.System != nil && !checkedInit {
 			err, checkedInit = checkInitial(file.Name, problem), true
@@ -131,7 +135,7 @@ func state(ctx context.Context, file *statement.File, name string) (*statement.T
 		if err != nil && !errors.Is(err, statement.ErrForm) && !reported[err.Error()] {
 			errs, reported[err.Error()] = append(errs, err), true
 		}
-		tasks = append(tasks, task{c.Name, problem != nil})
+		tasks = append(tasks, task{c.Name, problem != nil, doubts[i]})
 	}
 	return theory, tasks, errors.Join(errs...)
 }
@@ -145,6 +149,7 @@ func (p *Prover) Prove(ctx context.Context) iter.Seq2[Result, error] {
 			start := time.Now()
 			result, err := p.decide(ctx, t)
 			result.Claim, result.Elapsed = t.claim, time.Since(start)
+			result.Warnings = append(t.doubts, result.Warnings...)
 			if !yield(result, err) || err != nil {
 				return
 			}

@@ -59,7 +59,7 @@ func ReplayAll(ctx context.Context, file *statement.File, text syntax.Source, sh
 		if !t.stated {
 			result = Result{Claim: t.claim, Verdict: trace.Missing, Reason: statement.ErrForm.Error()}
 		}
-		result.Elapsed = time.Since(start)
+		result.Warnings, result.Elapsed = t.doubts, time.Since(start)
 		r.Results = append(r.Results, result)
 	}
 	r.Programs, r.Rejections = report.Programs, report.Rejections

@@ -213,23 +213,3 @@ func TestDisjunctionsStayLinear(t *testing.T) {
 		t.Errorf("got %d clauses, %d of them for p; want %d and %d", len(p.Clauses()), len(distinct), want, maxProduct)
 	}
 }
-
-func TestSharedVariablesWarn(t *testing.T) {
-	for formula, want := range map[string]int{
-		"ag(implies(q(X), q(X)))":          1,
-		"ltl(g(u(q(X-Y), x(q(Y-X)))))":     2,
-		"ag(implies(q(X-X), q(_)))":        0,
-		"nu(Z, and(box(_, Z), dia(a, Z)))": 0,
-		"ag(and(q(_), q(_)))":              0,
-	} {
-		f, err := Read(syntax.Source{Name: "f.pl", Data: []byte(system + ":- property(c, " + formula + ").")})
-		if err != nil {
-			t.Fatal(err)
-		}
-		got := 0
-		f.Warn(func(syntax.Pos, string) { got++ })
-		if got != want {
-			t.Errorf("%s: %d warnings, want %d", formula, got, want)
-		}
-	}
-}

@@ -46,3 +46,16 @@ func FalseBelow(g *graph.Graph, f *formula.Formula, n int) bool {
 	}
 	return true
 }
+
+// Matched reports whether the action of some transition matches the pattern with that index.
+func Matched(g *graph.Graph, pattern int) bool {
+	edges := g.Successors()
+	for s := range state(g.Expanded()) {
+		for i := range edges.Of(s) {
+			if edges.Matches(s, i, pattern) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -105,6 +105,28 @@ func (f *Formula) OfPath() bool {
 // Negates reports whether argument i of f counts against it.
 func (f *Formula) Negates(i int) bool { return f.Op == Not || f.Op == Implies && i == 0 }
 
+// Conditions returns the formulas that f, like an implication, takes as given:
+// P and Q of not(and(P, Q)), and P of or(not(P), Q).
+func (f *Formula) Conditions() (given []*Formula) {
+	var conjuncts func(*Formula)
+	conjuncts = func(g *Formula) {
+		if g.Op != And {
+			given = append(given, g)
+			return
+		}
+		conjuncts(g.Args[0])
+		conjuncts(g.Args[1])
+	}
+	for _, a := range f.Args {
+		if f.Op == Not && a.Op == And {
+			conjuncts(a)
+		} else if f.Op == Or && a.Op == Not {
+			conjuncts(a.Args[0])
+		}
+	}
+	return given
+}
+
 // Existential reports whether one argument or successor can make f true. If not, one can make it false.
 func (op Op) Existential() bool {
 	return op == Or || op == Implies || op == EX || op == Dia || op == EF || op == EU || op == EG

@@ -9,6 +9,7 @@ import (
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/systems/internal/formula"
+	"github.com/pleat/pleat/systems/internal/written"
 	"github.com/pleat/pleat/transform/statement"
 )
 
@@ -87,17 +88,25 @@ func (t *Text) predicates() map[term.Functor]bool {
 	return all
 }
 
-// called reports whether the body of another predicate's clause names p.
+// called reports whether a directive, or the body of another predicate's clause, names p.
 func (t *Text) called(p term.Functor) bool {
-	for q, clauses := range t.clauses {
-		if q != p && slices.ContainsFunc(clauses, func(c *syntax.Clause) bool {
-			return slices.ContainsFunc(goals(c)[1:], func(g term.Term) bool { return slices.Contains(slices.Collect(t.named(g)), p) })
-		}) {
-			return true
+	if t.inBodies == nil {
+		t.inBodies = map[term.Functor]bool{}
+		for _, c := range t.file.Clauses {
+			_, body := written.Split(c)
+			if d, ok := term.As(c.Term, ":-", 1); ok && !slices.Contains(declarations, functor(d.Arg(0)).Name) {
+				body = d.Arg(0)
+			}
+			for q := range t.named(body) {
+				t.inBodies[q] = t.inBodies[q] || q != written.Predicate(c)
+			}
 		}
 	}
-	return false
+	return t.inBodies[p]
 }
+
+// declarations are directives that name predicates, and are no goals.
+var declarations = []term.Atom{"property", "fair", "table", "discontiguous", "module", "export"}
 
 // callsClosures reports whether some of the predicates may call a term that they are given.
 func (t *Text) callsClosures(predicates map[term.Functor]bool) bool {

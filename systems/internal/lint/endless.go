@@ -174,8 +174,7 @@ func (p *pump) rules(goal term.Term) []*syntax.Clause {
 // generators has the library's predicates with which initial states are commonly
 // described.
 var generators = sync.OnceValue(func() *Text {
-	file := &statement.File{}
-	for c, err := range syntax.Read(syntax.Source{Data: []byte(`
+	return Read(&statement.File{Clauses: parse(`
 		X = X.
 		','(A, B) :- A, B.
 		(A ; _) :- A.
@@ -192,11 +191,5 @@ var generators = sync.OnceValue(func() *Text {
 		maplist(G, [X|Xs]) :- call(G, X), maplist(G, Xs).
 		maplist(_, [], []).
 		maplist(G, [X|Xs], [Y|Ys]) :- call(G, X, Y), maplist(G, Xs, Ys).
-	`)}, syntax.NewOps()) {
-		if err != nil {
-			panic(err)
-		}
-		file.Clauses = append(file.Clauses, c)
-	}
-	return Read(file)
+	`)})
 })

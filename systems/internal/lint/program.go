@@ -21,8 +21,12 @@ type Text struct {
 	clauses map[term.Functor][]*syntax.Clause
 	arities map[term.Atom][]int
 	// open predicates may have other answers than their clauses give.
-	open     map[term.Functor]bool
-	mentions map[term.Functor][]term.Functor // filled on demand
+	open map[term.Functor]bool
+
+	// These are filled on demand.
+	mentions           map[term.Functor][]term.Functor
+	inBodies, ofClaims map[term.Functor]bool
+	ofStates           map[term.Functor]int
 }
 
 // Read indexes a file.
@@ -139,6 +143,17 @@ func (t *Text) vocabulary(predicates map[term.Functor]bool) map[term.Functor]int
 		}
 	}
 	return counts
+}
+
+// parse reads clauses that are part of this package.
+func parse(text string) (clauses []syntax.Clause) {
+	for c, err := range syntax.Read(syntax.Source{Data: []byte(text)}, syntax.NewOps()) {
+		if err != nil {
+			panic(err)
+		}
+		clauses = append(clauses, syntax.Clause{Term: c.Term})
+	}
+	return clauses
 }
 
 func functor(t term.Term) term.Functor {

@@ -57,9 +57,9 @@ func Altered(body term.Term) iter.Seq[term.Functor] {
 				f, _ := term.FunctorOf(head)
 				found = append(found, f)
 			case "dynamic", "thread_local":
-				found = declared(c.Arg(0), true)
+				found = Declared(c.Arg(0), true)
 			case "table":
-				found = declared(c.Arg(0), Mentions(c.Arg(0), "dynamic"))
+				found = Declared(c.Arg(0), Mentions(c.Arg(0), "dynamic"))
 			}
 			if slices.ContainsFunc(found, func(f term.Functor) bool { return f.Name != "" && !yield(f) }) {
 				return
@@ -68,8 +68,8 @@ func Altered(body term.Term) iter.Seq[term.Functor] {
 	}
 }
 
-// declared returns the predicates that a declaration gives modes, and if all is set those that it names as Name/Arity.
-func declared(specs term.Term, all bool) (found []term.Functor) {
+// Declared returns the predicates that a declaration gives modes, and if all is set those that it names as Name/Arity.
+func Declared(specs term.Term, all bool) (found []term.Functor) {
 	for spec := range walk(specs, func(t term.Term) ([]term.Term, bool) {
 		switch f, _ := term.FunctorOf(t); f {
 		case term.Functor{Name: ",", Arity: 2}, term.Functor{Name: term.Cons, Arity: 2}:

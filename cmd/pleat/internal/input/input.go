@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/systems/cubicle"
@@ -43,7 +42,6 @@ func read(src syntax.Source) (in Input, err error) {
 		if in.File, err = statement.Read(in.Source); err != nil {
 			return in, unlessTrace(in.Source, err)
 		}
-		in.File.Warn(screen.Warn)
 	}
 	return in, err
 }
@@ -93,12 +91,4 @@ func unlessTrace(src syntax.Source, err error) error {
 		return fmt.Errorf("%s is a trace, not a program: replay it with `pleat replay FILE %[1]s`", src.Name)
 	}
 	return err
-}
-
-// WarnOfClause is [screen.Warn] for the engine, whose remarks on a translation's clauses
-// are nothing that the user could act on.
-func WarnOfClause(at syntax.Pos, message string) {
-	if !translated(at.File) {
-		screen.Warn(at, message)
-	}
 }
