@@ -9,7 +9,6 @@ import (
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/systems/internal/graph"
-	"github.com/pleat/pleat/systems/internal/written"
 )
 
 // sideEffect is the error for an effect of trans, or of a state predicate, in the state s.
@@ -53,7 +52,7 @@ func (m *model) lateChange(effect *engine.EffectError) error {
 }
 
 // checkOneTrans refuses a model that has asserted clauses for the trans that is not explored.
-// As in the text, trans/2 may be trans/3 without its action.
+// The text need not show that. As there, trans/2 may be trans/3 without its action.
 func (m *model) checkOneTrans(ctx context.Context) error {
 	const both = `(%t ; \+ \+ clause(trans(_, _, _), _)), clause(trans(S, T), Body), \+ (S-T-Body =@= A-B-trans(A, _, B))`
 	goal, err := syntax.Parse(syntax.Pos{}, fmt.Sprintf(both, m.labelled()), nil)
@@ -61,21 +60,7 @@ func (m *model) checkOneTrans(ctx context.Context) error {
 		return err
 	}
 	for _, err := range m.solve(ctx, goal.Term) {
-		other := term.Functor{Name: "trans", Arity: 5 - m.trans.Arity}
-		return cmp.Or[error](err, &syntax.Error{Pos: m.alteredAt(other), Msg: "both trans/2 and trans/3 have clauses once the model has run: give every transition an action, or none"})
+		return cmp.Or[error](err, &syntax.Error{Pos: m.clausePos(0), Msg: "both trans/2 and trans/3 have clauses once the model has run: give every transition an action, or none"})
 	}
 	return nil
-}
-
-// alteredAt returns the position of the last clause or directive that may add to a predicate.
-func (m *model) alteredAt(f term.Functor) syntax.Pos {
-	pos := m.clausePos(0)
-	for _, c := range m.file.Clauses {
-		for altered := range written.Altered(c.Term) {
-			if altered == f {
-				pos = c.Pos
-			}
-		}
-	}
-	return pos
 }

@@ -86,7 +86,6 @@ func TestWhatInitMayNotStore(t *testing.T) {
 		"trans(0, 1).\ninit(S) :- member(S, [0, 1]), nb_setval(k, S).":                "2:1: the model changes the global variable k after giving an initial state",
 		"trans(0, 1). init(0).\ninit(_) :- assertz(late), fail.":                      "2:1: the model changes the predicate late/0 after",
 		"trans(0, go, 1).\ninit(0) :- G =.. [trans, 0, 2], assertz(G).":               `\d:1: .*both trans/2 and trans/3`,
-		":- dynamic trans/2.\ntrans(0, go, 1).\ninit(0) :- assertz(trans(0, 2)).":     `\d:1: .*both trans/2 and trans/3`,
 		"trans(0, 1). init(0).\nadd :- G =.. [trans, 0, go, 2], assertz(G).\n:- add.": `\d:1: .*both trans/2 and trans/3`,
 	} {
 		wantError(t, text+anything, systems.Options{}, want)

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -89,12 +90,22 @@ func misspelt(name, meant string) bool {
 // maxVocabulary bounds the functors of a system that are searched for the one that was meant.
 const maxVocabulary = 2000
 
+// smallVocabulary is [Text.vocabulary], but empty if that is too large to search.
+func (t *Text) smallVocabulary(predicates map[term.Functor]bool) map[term.Functor]int {
+	if !slices.ContainsFunc(slices.Collect(maps.Keys(predicates)), t.isData) {
+		if counts := t.vocabulary(predicates); len(counts) <= maxVocabulary {
+			return counts
+		}
+	}
+	return map[term.Functor]int{}
+}
+
 // meant returns a functor of the system's clauses for which f, which they lack, may be a slip.
 func (t *Text) meant(f term.Functor) (meant term.Functor, ok bool) {
 	if t.ofStates == nil {
-		t.ofStates = t.vocabulary(reach(system, t.callees))
+		t.ofStates = t.smallVocabulary(reach(system, t.callees))
 	}
-	if t.ofStates[f] > 0 || t.arities[f.Name] != nil || len(t.ofStates) > maxVocabulary {
+	if t.ofStates[f] > 0 || t.arities[f.Name] != nil {
 		return meant, false
 	}
 	for known := range t.ofStates {
@@ -122,8 +133,8 @@ func (t *Text) misspeltInStatePredicates(slips map[term.Functor][]Warning) {
 		}
 	}
 	tests := reach(roots, t.callees)
-	counts := t.vocabulary(tests)
-	if len(counts) > maxVocabulary {
+	counts := t.smallVocabulary(tests)
+	if len(counts) == 0 {
 		return
 	}
 	for p := range tests {

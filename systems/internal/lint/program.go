@@ -45,6 +45,9 @@ func Read(file *statement.File) *Text {
 			t.clauses[p] = append(t.clauses[p], &file.Clauses[i])
 			_, body = written.Split(c)
 		}
+		if _, compound := body.(*term.Compound); !compound {
+			continue
+		}
 		for p := range written.Altered(body) {
 			t.declare(p)
 			t.open[p] = true
@@ -99,6 +102,9 @@ func goals(c *syntax.Clause) []term.Term {
 	return slices.AppendSeq([]term.Term{head}, written.Goals(body))
 }
 
+// isData reports whether p has so many clauses that its facts are not worth reading.
+func (t *Text) isData(p term.Functor) bool { return len(t.clauses[p]) > maxVocabulary }
+
 // callees returns the other predicates that the clauses of p name.
 func (t *Text) callees(p term.Functor) []term.Functor {
 	found, ok := t.mentions[p]
@@ -107,6 +113,9 @@ func (t *Text) callees(p term.Functor) []term.Functor {
 	}
 	seen := map[term.Functor]bool{p: true}
 	for _, c := range t.clauses[p] {
+		if t.isData(p) && functor(c.Term) == p {
+			continue
+		}
 		for _, g := range goals(c) {
 			for q := range t.named(g) {
 				if !seen[q] {
