@@ -64,6 +64,9 @@ func (r *reader) obey(goal term.Term, c Clause) (obeyed bool, err error) {
 		}
 		r.ops.backQuotes = value
 		return true, nil
+	case is("initialization", 1) && r.unit.loaded:
+		r.unit.later = append(r.unit.later, c.with(term.New("initialization", g.Arg(0), term.Atom("now"))))
+		return true, nil
 	case is("encoding", 1):
 		return true, r.checkEncoding(g.Arg(0))
 	case is(term.Cons, 2):

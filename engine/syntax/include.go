@@ -55,8 +55,13 @@ func (r *reader) load(path string, takes func(term.Functor) bool) error {
 	if !slices.ContainsFunc(r.ops.loaded, sameFile(path)) {
 		r.ops.loaded = append(r.ops.loaded, path)
 		host := r.unit
-		r.unit = &unit{path: path, module: host.module}
+		r.unit = &unit{path: path, module: host.module, loaded: true}
 		err := r.readFile(path)
+		for _, c := range r.unit.later {
+			if err == nil && r.errors == 0 {
+				err = r.pass(c.Term, c)
+			}
+		}
 		if r.unit.scoped {
 			r.ops.leaveModule()
 		}

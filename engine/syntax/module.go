@@ -46,8 +46,10 @@ type libraryImport struct {
 // A unit is one reading of a file, with the files that it includes.
 type unit struct {
 	path   string
-	module *module // its own, or else that of the text that loads it
-	scoped bool    // it has a module/2 header, and so operators and flags of its own
+	module *module  // its own, or else that of the text that loads it
+	loaded bool     // by a directive
+	later  []Clause // then its initialization goals, which are due at its end
+	scoped bool     // it has a module/2 header, and so operators and flags of its own
 }
 
 // A home is where a predicate is defined.

@@ -54,6 +54,7 @@ type parser struct {
 	declaration bool                // the operators of declarationRoles are in force
 	previous    int                 // the offset after the token before this one
 	slashes     int                 // the offset after the last // that may be meant as a comment, or 0
+	remark      int                 // likewise for a // with one word after it, which ends the line
 	divisions   []division
 }
 
@@ -108,7 +109,7 @@ func (p *parser) clause() (Clause, *fault) {
 	start := p.start
 	p.operand, p.waiting, p.items, p.divisions = operand{}, p.waiting[:0], p.items[:0], nil
 	p.brackets = append(p.brackets[:0], bracket{offset: start})
-	p.names, p.numbers, p.declaration, p.previous, p.slashes = p.names[:0], nil, false, start, 0
+	p.names, p.numbers, p.declaration, p.previous, p.slashes, p.remark = p.names[:0], nil, false, start, 0, 0
 	for {
 		var bad *fault
 		if p.operand.term == nil {

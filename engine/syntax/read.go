@@ -25,6 +25,7 @@ const maxErrors = 100
 // change the meaning of a program's modules. See also [Ops.Merged].
 //
 // Every other directive is yielded as :-(Goal), even if it was written ?-(Goal).
+// A loaded file's initialization(Goal) comes at its end, as initialization(Goal, now).
 // Grammar rules come translated. The clause end_of_file ends a file.
 func Read(src Source, ops *Ops) iter.Seq2[Clause, error] {
 	return ReadIf(src, ops, func() bool { return true })

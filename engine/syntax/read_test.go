@@ -117,6 +117,9 @@ func TestReadNamesSlashComments(t *testing.T) {
 			}
 		}
 	}
+	for _, text := range []string{"p(X) :- X = a // note\n; X = b.", "p([a, b, c, d // note \n, e])."} {
+		expect(t, listing(t, source(text)), "1:15! // does not start a comment in Prolog: use % or /* */; to mean the operator, write no space beside it")
+	}
 	expect(t, listing(t, source("// -\np.")), "1:1! // does not start a comment in Prolog: use % or /* */")
 	expect(t, listing(t, source("p(X) :- abs(X) // 2 > 1, q(a // b).\n:- table a // 1.\nA // B :- A, B.\np :- a//b.\np(X) :- X is abs(X) // X\nq.")),
 		"1:1 p(X):-abs(X)//2>1,q(a//b)", "2:1 :-table a//1", "3:1 A//B:-A,B", "4:1 p:-a//b",

@@ -37,16 +37,24 @@ func (p *parser) noteDivision() {
 	}
 	next, _ := classAt(p.text, after)
 	word := next == lower && p.peek(nameEnd(p.text, after)) != '('
+	if word && p.previous != p.start && after > p.end && !strings.Contains(p.text[p.end:after], "\n") {
+		if end := nameEnd(p.text, after); strings.HasPrefix(strings.TrimLeft(p.text[end:], " \t"), "\n") {
+			p.remark = p.start + 1
+		}
+	}
 	if word || callable && next != digit && p.room() >= goalPriority {
 		p.slashes = p.start + 1
 	}
 }
 
 // hiddenComment returns the fault of a clause t, read without an error, in which a
-// // opens the clause or follows its head or one of its goals.
+// // opens the clause, follows its head or one of its goals, or has one word after it on its line.
 func (p *parser) hiddenComment(t term.Term, start int) *fault {
 	if strings.HasPrefix(p.text[start:], "// ") {
 		return &fault{start, notAComment}
+	}
+	if p.remark > 0 {
+		return &fault{p.remark - 1, notAComment + "; to mean the operator, write no space beside it"}
 	}
 	if len(p.divisions) == 0 {
 		return nil
