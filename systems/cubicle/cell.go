@@ -22,7 +22,8 @@ func asCell(e expr) (c cell, ok bool) {
 		return c, false
 	}
 	t := e.(*term.Compound)
-	if c.slot = int(t.Arg(0).(term.Int)); t.Arity() == 2 {
+	c.slot = int(t.Arg(0).(term.Int))
+	if t.Arity() == 2 {
 		c.process = t.Arg(1)
 	}
 	return c, true

@@ -62,7 +62,8 @@ func (c *clause) known(e expr) expr {
 func (c *clause) require(f expr) {
 	var rest []expr
 	for _, f := range conjuncts(f) {
-		if args := term.Args(f); operator(f) != "eq" {
+		args := term.Args(f)
+		if operator(f) != "eq" {
 			rest = append(rest, f)
 		} else if !c.bindings.Unify(c.value(args[0], ""), c.value(args[1], "")) {
 			c.dead = true
@@ -122,7 +123,8 @@ func (c *clause) finish(name term.Atom) syntax.Clause {
 		uses[v]++
 	}
 	for i, v := range old {
-		if names[i] = "_"; uses[i] > 1 {
+		names[i] = "_"
+		if uses[i] > 1 {
 			names[i] = taken.add(c.names[v])
 		}
 	}
@@ -134,7 +136,8 @@ type nameSet map[string]int
 
 // add returns a new name like the given one.
 func (s nameSet) add(name string) string {
-	if s[name]++; s[name] == 1 {
+	s[name]++
+	if s[name] == 1 {
 		return name
 	}
 	return s.add(fmt.Sprint(name, "_", s[name]))

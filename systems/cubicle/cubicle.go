@@ -38,7 +38,10 @@ type Model struct {
 
 // Read translates a model. A fault in the text, or a feature outside the
 // finite-domain fragment, is a [syntax.Error].
-func Read(src syntax.Source) (m *Model, err error) {
+func Read(src syntax.Source) (*Model, error) { return ReadWithin(src, statement.Unlimited) }
+
+// ReadWithin is like [Read], but ends with the first error of spend.
+func ReadWithin(src syntax.Source, spend func(steps int) error) (m *Model, err error) {
 	if len(src.Data) > maxBytes {
 		return nil, fmt.Errorf("%s is too large: a Cubicle model may have %d bytes at most", src.Name, maxBytes)
 	}
@@ -51,12 +54,14 @@ func Read(src syntax.Source) (m *Model, err error) {
 		case nil:
 		case refusal:
 			m, err = nil, r.in(text)
+		case stop:
+			m, err = nil, r.why
 		default:
 			panic(r)
 		}
 	}()
-	work := &budget{left: maxWork}
-	sys := elaborate(parse(src.Name, text), work)
+	work := &budget{left: maxWork, outer: spend}
+	sys := elaborate(parse(src.Name, text, work), work)
 	file, err := statement.New(src.Name, emit(sys, work), nil)
 	if err != nil {
 		return nil, err

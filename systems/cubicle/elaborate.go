@@ -48,7 +48,8 @@ func elaborate(doc *document, work *budget) *system {
 			system: &system{layout: declare(doc, use), processNames: make([]string, firstFree)},
 			budget: work, predicates: map[string]*macro{},
 		}
-		if e.document(doc); e.needs == use {
+		e.document(doc)
+		if e.needs == use {
 			return e.system
 		}
 		use = e.needs
@@ -57,7 +58,8 @@ func elaborate(doc *document, work *budget) *system {
 
 func (e *elaborator) document(doc *document) {
 	for _, d := range doc.Declarations {
-		switch e.block = d.Pos; {
+		e.block = d.Pos
+		switch {
 		case d.Predicate != nil:
 			e.define(d.Predicate)
 		case d.Transition != nil:

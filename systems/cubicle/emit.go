@@ -75,7 +75,8 @@ func (t *translator) translate(name term.Atom, block *rule) {
 	})
 	if len(seen) == 0 {
 		c := t.newClause()
-		if c.arguments = []term.Term{c.fresh("S")}; block.next != nil {
+		c.arguments = []term.Term{c.fresh("S")}
+		if block.next != nil {
 			c.arguments = append(c.arguments, term.Atom(block.name), c.fresh("T"))
 		}
 		c.call("fail")
@@ -123,7 +124,8 @@ func (t *translator) inOrder(r rule, order []term.Var, generate bool) *clause {
 	for _, p := range order {
 		guard = append(guard, t.replace(r.all, this, p))
 	}
-	if c.require(t.arrange(and(guard...), order, 0)); c.dead {
+	c.require(t.arrange(and(guard...), order, 0))
+	if c.dead {
 		return c
 	}
 	// of returns what the rule asks of a parameter, or of this.
@@ -155,7 +157,8 @@ func (t *translator) inOrder(r rule, order []term.Var, generate bool) *clause {
 	if !generate {
 		c.goals = nil
 	}
-	if c.follow(t.newWalk(stretches), records, lists); !generate {
+	c.follow(t.newWalk(stretches), records, lists)
+	if !generate {
 		c.goals = append(c.goals, tests...)
 	}
 	if r.pairs != truth {

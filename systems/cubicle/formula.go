@@ -11,7 +11,8 @@ import (
 
 func (e *elaborator) requireDistinct(names []lowerName) {
 	for i, n := range names {
-		if e.spend(i); slices.ContainsFunc(names[:i], func(m lowerName) bool { return m.Text == n.Text }) {
+		e.spend(i)
+		if slices.ContainsFunc(names[:i], func(m lowerName) bool { return m.Text == n.Text }) {
 			refuse(n.Pos, "%s is named twice", n.Text)
 		}
 	}
@@ -43,7 +44,8 @@ func (e *elaborator) formula(f *formula, names *scope) expr {
 	}
 	result := or(append(disjuncts, and(parts...))...)
 	for i, left := range slices.Backward(sides) {
-		if e.spend(term.Size(result)); arrows[i] == "=>" {
+		e.spend(term.Size(result))
+		if arrows[i] == "=>" {
 			result = or(not(left), result)
 		} else {
 			result = ifThenElse(left, result, not(result))

@@ -148,17 +148,17 @@ func (tokenNames) Symbols() map[string]lexer.TokenType {
 	}
 }
 
-func (tokenNames) Lex(name string, r io.Reader) (lexer.Lexer, error) {
-	text, err := io.ReadAll(r)
-	return &scanner{rest: string(text), at: lexer.Position{Filename: name, Line: 1, Column: 1}}, err
-}
+// Lex is never called: [parse] makes its own scanner, which has a budget.
+func (tokenNames) Lex(string, io.Reader) (lexer.Lexer, error) { return nil, errors.ErrUnsupported }
 
 var parser = sync.OnceValue(func() *participle.Parser[document] {
 	return participle.MustBuild[document](participle.Lexer(tokenNames{}), participle.UseLookahead(0))
 })
 
-func parse(name, text string) *document {
-	doc, err := parser().ParseString(name, text)
+func parse(name, text string, work *budget) *document {
+	// The scanner has no errors to return: it refuses.
+	tokens, _ := lexer.Upgrade(&scanner{budget: work, rest: text, at: lexer.Position{Filename: name, Line: 1, Column: 1}})
+	doc, err := parser().ParseFromLexer(tokens)
 	if wrong, ok := errors.AsType[*participle.UnexpectedTokenError](err); ok {
 		refuse(wrong.Unexpected.Pos, "%s", unexpected(wrong))
 	} else if err != nil {

@@ -31,6 +31,7 @@ var signs = []string{
 
 // A scanner yields tokens. It is written by hand because comments nest.
 type scanner struct {
+	*budget
 	rest  string
 	at    lexer.Position
 	depth int
@@ -56,12 +57,14 @@ func isDigit(c rune) bool { return '0' <= c && c <= '9' }
 func inName(c rune) bool  { return unicode.IsLetter(c) || unicode.IsMark(c) || isDigit(c) || c == '_' }
 
 func (s *scanner) Next() (t lexer.Token, _ error) {
+	s.heed(writeCost)
 	s.skipLayout()
 	switch c, _ := utf8.DecodeRuneInString(s.rest); {
 	case s.rest == "":
 		return lexer.EOFToken(s.at), nil
 	case isLower(c):
-		if t = s.take(s.span(inName)); !slices.Contains(keywords, t.Value) {
+		t = s.take(s.span(inName))
+		if !slices.Contains(keywords, t.Value) {
 			t.Type = lowerToken
 		}
 	case isUpper(c):

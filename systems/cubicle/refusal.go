@@ -14,7 +14,7 @@ const (
 	maxNesting = 500
 )
 
-// A refusal is the panic with which any phase gives up. [Read] recovers it.
+// A refusal is the panic with which any phase gives up. [ReadWithin] recovers it.
 type refusal struct {
 	at      lexer.Position
 	message string

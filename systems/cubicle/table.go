@@ -55,7 +55,8 @@ func (c *clause) restrict(r row) {
 
 // among makes x one of some values of a sort.
 func (c *clause) among(x term.Term, s *sort, values []term.Term) {
-	if x = c.bindings.Walk(x); isConstant(x) || len(values) == 1 {
+	x = c.bindings.Walk(x)
+	if isConstant(x) || len(values) == 1 {
 		c.dead = c.dead || !slices.ContainsFunc(values, func(v term.Term) bool { return c.bindings.Unify(x, v) })
 		return
 	}
@@ -78,7 +79,8 @@ func (c *clause) lookUp(name string, e expr, rows []row, result term.Term) {
 	table := each(rows, func(r row) *clause {
 		entry := c.newClause()
 		entry.restrict(r)
-		if entry.arguments = each(cells, entry.read); result != nil {
+		entry.arguments = each(cells, entry.read)
+		if result != nil {
 			entry.arguments = append(entry.arguments, entry.value(r.result, ""))
 		}
 		return entry

@@ -124,7 +124,8 @@ func (c *clause) contents(cells []cell, s stretch) [][]term.Term {
 			c.among(old[i], held.sort, held.sort.values)
 		}
 		if s.next != nil {
-			if next[i] = c.value(s.next[at.slot], held.name); s.next[at.slot] == anything && !held.pointer {
+			next[i] = c.value(s.next[at.slot], held.name)
+			if s.next[at.slot] == anything && !held.pointer {
 				c.among(next[i], held.sort, held.sort.values)
 			}
 		}

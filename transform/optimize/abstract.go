@@ -17,6 +17,9 @@ const (
 // abstract turns the body of each leaf into calls.
 func (p *plan) abstract(tree *node, parent *definition) {
 	for _, n := range tree.leaves() {
+		if p.upkeep.Spend(size(n.Clause)) != nil {
+			return
+		}
 		a := abstraction{p, n.Body, occurrences(terms.Atoms(n.Clause)...), parent}
 		for _, places := range p.group(n.Body) {
 			if len(n.Body) > maxAtoms {
@@ -61,36 +64,51 @@ func (p *plan) connected(atoms []term.Term) int {
 }
 
 // group partitions a body into conjunctions of linked atoms, in the order in which
-// they are to run. Two atoms change places only if they share no variable. Atoms
-// that stand in between go first where they can, so that tests precede recursion.
+// they are to run.
 func (p *plan) group(body []term.Term) (groups [][]int) {
-	for at, atom := range body {
-		first := -1
-		var before, after [][]int
-		for i := len(groups) - 1; i >= 0 && first < 0 && len(body) <= maxGrouped; i-- {
-			held := pick(body, groups[i])
-			if len(held) == maxConjunction || !p.linked(atom, held) {
-				continue
-			}
-			first, before, after = i, nil, nil
-			for _, between := range groups[i+1:] {
-				atoms := pick(body, between)
-				if !share(term.List(atoms...), held...) && (len(between) == 1 || share(atom, atoms...)) {
-					before = append(before, between)
-					continue
-				}
-				if after, held = append(after, between), append(held, atoms...); share(atom, atoms...) {
-					first = -1
-				}
-			}
+	for at := range body {
+		var joined [][]int
+		for i := len(groups) - 1; i >= 0 && joined == nil && len(body) <= maxGrouped; i-- {
+			joined = p.join(body, groups, i, at)
 		}
-		if first < 0 {
-			groups = append(groups, []int{at})
-		} else {
-			groups = slices.Concat(groups[:first], before, [][]int{append(groups[first], at)}, after)
+		if joined == nil {
+			joined = append(groups, []int{at})
 		}
+		groups = joined
 	}
 	return groups
+}
+
+// join returns the groups with the atom at added to group i, or nil if that cannot be.
+// Each group in between must make way. It goes first if it can, so that tests precede
+// recursion, and otherwise the atom passes it.
+func (p *plan) join(body []term.Term, groups [][]int, i, at int) [][]int {
+	atom, held := body[at], pick(body, groups[i])
+	if p.upkeep.Spend(term.Size(term.List(body...))) != nil || len(held) == maxConjunction || !p.linked(atom, held) {
+		return nil
+	}
+	front := slices.Clone(groups[:i])
+	var back [][]int
+	var passed []term.Term // the atoms of back
+	for _, between := range groups[i+1:] {
+		atoms := pick(body, between)
+		if (len(between) == 1 || share(atom, atoms...)) && p.mayPass(atoms, slices.Concat(held, passed), pick(body, slices.Concat(front...))) {
+			front = append(front, between)
+		} else {
+			back, passed = append(back, between), append(passed, atoms...)
+		}
+	}
+	if passed != nil && !p.mayPass(body[at:at+1], passed, append(pick(body, slices.Concat(front...)), held...)) {
+		return nil
+	}
+	return slices.Concat(front, [][]int{append(groups[i], at)}, back)
+}
+
+// mayPass reports whether some atoms may run ahead of others, after the atoms before.
+// They must share no variable with those, lest they repeat work, and must be sure to end.
+func (p *plan) mayPass(atoms, others, before []term.Term) bool {
+	return p.upkeep.Spend(term.Size(term.List(others...))) == nil &&
+		!share(term.List(atoms...), others...) && !p.leadToTable(others...) && p.ends(atoms, before)
 }
 
 // selectAtom chooses where to unfold a definition: at a consumer that has its next
@@ -98,7 +116,7 @@ func (p *plan) group(body []term.Term) (groups [][]int) {
 func (p *plan) selectAtom(body []term.Term) int {
 	for at := len(body) - 1; at > 0; at-- {
 		fed := slices.ContainsFunc(p.inductiveArgs(body[at]), func(arg term.Term) bool { return !terms.IsVar(arg) && share(arg, body[:at]...) })
-		if fed && p.testsFirst(body, at) {
+		if fed && !p.leadToTable(body[:at]...) && p.testsFirst(body, at) {
 			return at
 		}
 	}
@@ -113,6 +131,9 @@ func (p *plan) testsFirst(body []term.Term, at int) bool {
 			return false
 		}
 		if test := next.Body[at]; terms.Functor(test) == terms.Equals || p.of(test).component == p.of(body[at]).component || share(test, next.Body[:at]...) {
+			return false
+		}
+		if !p.ends(next.Body[at:at+1], nil) {
 			return false
 		}
 	}
@@ -130,7 +151,7 @@ type abstraction struct {
 // cover returns calls that stand for the atoms of each part.
 func (a abstraction) cover(parts ...[]int) (calls []call) {
 	for _, places := range parts {
-		if len(places) > 0 {
+		if len(places) > 0 && a.upkeep.Spend(len(a.counts)+len(places)) == nil {
 			pattern, _ := term.Renumber(pick(a.body, places)...)
 			calls = append(calls, a.coverWith(places, pattern)...)
 		}
@@ -158,12 +179,18 @@ func (a abstraction) coverWith(places []int, pattern []term.Term) []call {
 		if calls := a.restrain(places, pattern, selected); calls != nil {
 			return calls
 		}
+		if a.stalls(pattern, selected) {
+			return a.coverShorter(places)
+		}
 		head := term.New("definition", exposed...)
 		if !a.defineIfModest(&definition{Clause: transform.Clause{Head: head, Body: pattern}, key: key, parent: a.parent, selected: selected}) {
 			return a.coverShorter(places)
 		}
 	}
 	d := a.byKey[key]
+	if a.stalls(pattern, d.selected) {
+		return a.coverShorter(places)
+	}
 	return []call{{places, d, term.Args(values.Apply(d.Head))}}
 }
 
@@ -188,12 +215,12 @@ func (a abstraction) instance(places []int, pattern []term.Term) (values term.Su
 	return values, exposed
 }
 
-// restrain is the whistle. If pattern embeds an ancestor, it covers the atoms by
+// restrain keeps the definitions finite. If pattern embeds an ancestor, it covers the atoms by
 // splitting off the part that does, or by generalising. Otherwise it returns nil.
 func (a abstraction) restrain(places []int, pattern []term.Term, selected int) []call {
 	e := terms.Embedding{}
-	defer func() { a.work += 4 * len(e) }()
-	for d := a.parent; d != nil; d = d.parent {
+	defer func() { a.work.Spend(4 * len(e)) }()
+	for d := a.parent; d != nil && a.upkeep.Spend(size(d.Clause)) == nil; d = d.parent {
 		n := len(d.Body)
 		if n == len(pattern) && d.selected == selected && slices.EqualFunc(d.Body, pattern, e.Couples) {
 			if general := generalise(d.Body, pattern); !slices.EqualFunc(general, pattern, term.Equal) {

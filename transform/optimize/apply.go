@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/internal/terms"
 	"github.com/pleat/pleat/transform/trace"
@@ -14,13 +15,17 @@ import (
 
 // A derivation is a plan carried out in the kernel.
 type derivation struct {
-	ctx      context.Context
-	recorder *trace.Recorder
-	root     term.Functor
-	rules    map[*definition]*transform.Rule // as defined
-	invented map[term.Functor]bool
-	tabled   map[term.Functor]tabling
+	meter        *budget.Meter
+	recorder     *trace.Recorder
+	root         term.Functor
+	rules        map[*definition]*transform.Rule // as defined
+	invented     map[term.Functor]bool
+	tabled       map[term.Functor]tabling
+	leadsToTable map[term.Functor]bool
 }
+
+// stepCost is what a step of the kernel takes from the meter.
+const stepCost = 256
 
 // apply carries out the plan. If tidying removes definitions it does so again, to
 // give the best names to those that are left.
@@ -55,10 +60,13 @@ func (p *plan) derive(ctx context.Context, src transform.Source, definitions []*
 	if err != nil {
 		return nil, err
 	}
-	d := &derivation{ctx, recorder, p.root, map[*definition]*transform.Rule{}, map[term.Functor]bool{}, map[term.Functor]tabling{}}
+	d := &derivation{
+		meter: budget.NewMeter(ctx), recorder: recorder, root: p.root, rules: map[*definition]*transform.Rule{},
+		invented: map[term.Functor]bool{}, tabled: map[term.Functor]tabling{}, leadsToTable: map[term.Functor]bool{},
+	}
 	names := newNamer(src)
 	for _, def := range definitions {
-		if err := ctx.Err(); err != nil {
+		if err := d.meter.Spend(stepCost); err != nil {
 			return nil, err
 		}
 		q := p.root
@@ -70,7 +78,7 @@ func (p *plan) derive(ctx context.Context, src transform.Source, definitions []*
 			q = terms.Functor(head)
 			d.invented[q], d.tabled[q] = true, p.of(def.Body[0]).table
 		}
-		d.rules[def] = recorder.Kernel().Clauses(q)[0]
+		d.rules[def], d.leadsToTable[q] = recorder.Kernel().Clauses(q)[0], p.leadToTable(def.Body...)
 	}
 	for _, def := range p.definitions {
 		if err := d.follow(d.rules[def], def.tree); err != nil {
@@ -79,19 +87,19 @@ func (p *plan) derive(ctx context.Context, src transform.Source, definitions []*
 	}
 	callersFirst := func(a, b term.Functor) int { return cmp.Compare(p.predicates[b].component, p.predicates[a].component) }
 	for _, q := range slices.SortedStableFunc(slices.Values(p.kept), callersFirst) {
-		d.tabled[q] = p.predicates[q].table
+		d.tabled[q], d.leadsToTable[q] = p.predicates[q].table, p.predicates[q].leadsToTable
 		for i, c := range recorder.Kernel().Clauses(q) {
 			if err := d.follow(c, p.rewritten[q][i]); err != nil {
 				return nil, err
 			}
 		}
 	}
-	return d, cmp.Or(d.tidy(), ctx.Err())
+	return d, cmp.Or(d.tidy(), budget.Err(ctx))
 }
 
 // follow takes the steps of n on the kernel's variant of its clause.
 func (d *derivation) follow(c *transform.Rule, n *node) error {
-	if err := d.ctx.Err(); err != nil {
+	if err := d.meter.Spend(stepCost); err != nil {
 		return err
 	}
 	if n.at == leaf {
@@ -123,7 +131,7 @@ func (d *derivation) fold(c *transform.Rule, n *node) (err error) {
 		if call.definition == nil {
 			continue
 		}
-		if err := d.ctx.Err(); err != nil {
+		if err := d.meter.Spend(stepCost); err != nil {
 			return err
 		}
 		using := d.rules[call.definition]

@@ -31,8 +31,10 @@ func occurrences(atoms ...term.Term) []int {
 }
 
 // share reports whether a variable of t occurs in one of the atoms.
-func share(t term.Term, atoms ...term.Term) bool {
-	counts := occurrences(atoms...)
+func share(t term.Term, atoms ...term.Term) bool { return mentions(t, occurrences(atoms...)) }
+
+// mentions reports whether t has a variable whose count is not 0.
+func mentions(t term.Term, counts []int) bool {
 	for v := range term.Vars(t) {
 		if int(v) < len(counts) && counts[v] > 0 {
 			return true

@@ -14,6 +14,7 @@ import (
 // turn, or if it saves something and never returns to the general predicate. A
 // definition that leads to a gain of its own kind is useful too.
 func (p *plan) useless() (useless []*definition) {
+	// A definition relapses if it goes back to a source predicate of its own recursion.
 	callees, relapses := map[*definition][]*definition{}, map[*definition]bool{}
 	for _, d := range p.definitions {
 		for _, n := range d.tree.leaves() {
@@ -30,7 +31,7 @@ func (p *plan) useless() (useless []*definition) {
 	}
 	reaches := func(from *definition, wanted func(*definition) bool) bool {
 		seen := map[*definition]bool{}
-		for todo := slices.Clone(callees[from]); len(todo) > 0; todo = todo[1:] {
+		for todo := slices.Clone(callees[from]); len(todo) > 0 && p.upkeep.Spend(1) == nil; todo = todo[1:] {
 			if d := todo[0]; wanted(d) {
 				return true
 			} else if !seen[d] {

@@ -10,6 +10,9 @@
 //     theorem the definitions are finitely many.
 //   - Definitions that gain nothing are banned, and the plan is made again (gain.go).
 //
+// The kernel checks only that the answers stay. That a query still ends is up to the
+// plan, which keeps to the conditions in ending.go.
+//
 // Then the kernel takes every step of the plan (apply.go), and of the tidying that
 // follows (tidy.go). Nothing here is trusted: the result is read from the kernel.
 //
@@ -65,9 +68,16 @@ func Predicate(ctx context.Context, file *statement.File, p term.Functor, taken 
 	for _, q := range taken {
 		src.Refused[q] = errors.New("its name is taken")
 	}
-	source := analyse(src.Clauses, p, tables(file))
+	source, err := analyse(ctx, src.Clauses, p, tables(file))
+	if err != nil {
+		return nil, err
+	}
 	for i := 0; ; i++ {
-		plan, last := makePlan(ctx, source, efforts[i]), i == len(efforts)-1
+		plan, err := makePlan(ctx, source, efforts[i])
+		if err != nil {
+			return nil, err
+		}
+		last := i == len(efforts)-1
 		if plan.bloated() && !last {
 			continue
 		}

@@ -1,10 +1,12 @@
 package optimize
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/internal/terms"
 )
@@ -37,9 +39,9 @@ const (
 type plan struct {
 	*source
 	effort
-	ctx    context.Context
-	work   int
-	banned map[string]bool // keys of definitions
+	// work counts towards maxWork. upkeep counts all else, only so that it stops.
+	work, upkeep *budget.Meter
+	banned       map[string]bool // keys of definitions
 
 	planned     int // symbols in the heads and the folded calls of the leaves
 	definitions []*definition
@@ -90,13 +92,15 @@ func (n *node) leaves() (leaves []*node) {
 	return leaves
 }
 
-func makePlan(ctx context.Context, s *source, e effort) *plan {
-	p := &plan{source: s, effort: e, ctx: ctx, banned: map[string]bool{}}
+func makePlan(ctx context.Context, s *source, e effort) (*plan, error) {
+	p := &plan{source: s, effort: e, work: budget.NewMeter(ctx), upkeep: budget.NewMeter(ctx), banned: map[string]bool{}}
 	for round := 1; ; round++ {
-		p.build()
+		if err := p.build(); err != nil {
+			return nil, err
+		}
 		useless := p.useless()
-		if len(useless) == 0 || round == maxRounds || p.bloated() || p.work > p.maxWork/2 {
-			return p
+		if len(useless) == 0 || round == maxRounds || p.bloated() || p.work.Steps() > p.maxWork/2 {
+			return p, p.stopped()
 		}
 		for _, d := range useless {
 			p.banned[d.key] = true
@@ -104,19 +108,28 @@ func makePlan(ctx context.Context, s *source, e effort) *plan {
 	}
 }
 
-func (p *plan) exhausted() bool { return p.work > p.maxWork || p.bloated() || p.ctx.Err() != nil }
+// stopped returns why planning must end at once. The plan is then worthless.
+func (p *plan) stopped() error { return cmp.Or(p.work.Err(), p.upkeep.Err()) }
+
+// exhausted reports whether the plan should leave the rest as it is.
+func (p *plan) exhausted() bool {
+	return p.work.Steps() > p.maxWork || p.bloated() || p.stopped() != nil
+}
 
 // bloated reports whether the plan is too large for tidying to save it.
 func (p *plan) bloated() bool { return p.planned > 2*p.allowance() }
 
 // build plans the root and all that it comes to call.
-func (p *plan) build() {
+func (p *plan) build() error {
 	p.definitions, p.kept, p.planned = nil, nil, 0
 	p.byKey, p.rewritten = map[string]*definition{}, map[term.Functor][]*node{}
 	if !p.defineRoot() {
 		p.keep(p.root)
 	}
 	for defined, kept := 0, 0; defined < len(p.definitions) || kept < len(p.kept); {
+		if err := p.stopped(); err != nil {
+			return err
+		}
 		if defined < len(p.definitions) {
 			d := p.definitions[defined]
 			p.unfoldDefinition(d)
@@ -126,12 +139,16 @@ func (p *plan) build() {
 		}
 		q := p.kept[kept]
 		for _, c := range p.predicates[q].clauses {
+			if err := p.upkeep.Spend(size(c)); err != nil {
+				return err
+			}
 			tree := p.unfoldClause(c)
 			p.abstract(tree, nil)
 			p.rewritten[q] = append(p.rewritten[q], tree)
 		}
 		kept++
 	}
+	return p.stopped()
 }
 
 // keep has a source predicate rewritten under its own name.
@@ -180,7 +197,8 @@ func (p *plan) define(d *definition) {
 func (p *plan) defineIfModest(d *definition) bool {
 	opened := 0
 	for next := range p.resolvents(newGoal(d.Clause, 0), d.selected) {
-		if opened += size(next.Clause); opened > maxOpened {
+		opened += size(next.Clause)
+		if opened > maxOpened {
 			return false
 		}
 	}

@@ -54,7 +54,8 @@ func Lines(clauses []transform.Clause) []string {
 				texts[j] = "(" + texts[j] + ")"
 			}
 		}
-		if lines[i] = texts[0]; len(texts) > 1 {
+		lines[i] = texts[0]
+		if len(texts) > 1 {
 			lines[i] += " :- " + strings.Join(texts[1:], ", ")
 		}
 		lines[i] += "."

@@ -45,7 +45,7 @@ func (d *derivation) dropBarren() error {
 			if at < 0 {
 				continue
 			}
-			err := d.ctx.Err()
+			err := d.meter.Spend(stepCost)
 			switch q := terms.Functor(c.Body()[at]); {
 			case err != nil:
 			case len(d.clauses(q)) == 0:
@@ -85,11 +85,16 @@ func (d *derivation) uses(p term.Functor) (uses []use) {
 	return uses
 }
 
+// followsTable reports whether unfolding u could change a tabled call; see ending.go.
+func (d *derivation) followsTable(u use) bool {
+	return slices.ContainsFunc(u.clause.Body()[:u.at], func(atom term.Term) bool { return d.leadsToTable[terms.Functor(atom)] })
+}
+
 // inline unfolds the calls to a new predicate, if that copies no work, next to no
 // code, and leaves the callers' heads as easy to index as they were.
 func (d *derivation) inline(p term.Functor) {
 	const small = 24 // symbols
-	if !d.invented[p] || d.tabled[p] != untabled || d.ctx.Err() != nil {
+	if !d.invented[p] || d.tabled[p] != untabled || d.meter.Spend(stepCost) != nil {
 		return
 	}
 	clauses, uses := d.clauses(p), d.uses(p)
@@ -100,13 +105,16 @@ func (d *derivation) inline(p term.Functor) {
 		slices.ContainsFunc(clauses, func(c *transform.Rule) bool { return size(c.Clause()) > maxSymbols }) {
 		return // each call that is unfolded can double a term
 	}
+	if slices.ContainsFunc(uses, d.followsTable) {
+		return
+	}
 	caller := uses[0].clause
 	forwards := len(caller.Body()) == 1 && !slices.ContainsFunc(term.Args(caller.Head()), func(arg term.Term) bool { return !terms.IsVar(arg) })
 	short := len(clauses) == 1 && len(clauses[0].Body()) <= 1 && size(clauses[0].Clause()) <= small
 	if !short && (len(uses) > 1 || len(clauses) > 1 && !forwards) {
 		return
 	}
-	for ; len(uses) > 0 && d.ctx.Err() == nil; uses = d.uses(p) {
+	for ; len(uses) > 0 && d.meter.Spend(stepCost) == nil; uses = d.uses(p) {
 		if _, err := d.recorder.UnfoldClause(uses[0].clause, uses[0].at); err != nil {
 			return // the result would pass the kernel's limit on size, so the call stays
 		}
@@ -115,9 +123,9 @@ func (d *derivation) inline(p term.Functor) {
 
 func (d *derivation) dropSubsumed(p term.Functor) {
 	clauses := d.clauses(p)
-	for i := len(clauses) - 1; i >= 0 && len(clauses) <= maxCompared && d.ctx.Err() == nil; i-- {
+	for i := len(clauses) - 1; i >= 0 && len(clauses) <= maxCompared && d.meter.Spend(stepCost) == nil; i-- {
 		for j, other := range clauses {
-			if j != i && d.recorder.DropIfSubsumed(clauses[i], other) {
+			if j != i && d.meter.Spend(stepCost) == nil && d.recorder.DropIfSubsumed(clauses[i], other) {
 				clauses = d.clauses(p)
 				break
 			}

@@ -42,10 +42,12 @@ func (p *plan) matching(atom term.Term) iter.Seq[transform.Clause] {
 	return func(yield func(transform.Clause) bool) {
 		own := p.of(atom)
 		apart := term.Shift(atom, own.span)
-		p.work += term.Size(atom)
+		p.work.Spend(term.Size(atom))
 		var u term.Unifier
 		for _, c := range own.clauses {
-			p.work++
+			if p.work.Spend(1) != nil || p.upkeep.Spend(term.Size(c.Head)) != nil {
+				return
+			}
 			if u.Unify(apart, c.Head) && !yield(c) {
 				return
 			}
@@ -78,7 +80,7 @@ func (p *plan) resolvents(g goal, at int) iter.Seq[goal] {
 				}
 				atoms[i] = u.Apply(atom)
 			}
-			p.work += 10*len(atoms) + 2*min(maxSymbols, term.Size(term.List(atoms...)))
+			p.work.Spend(10*len(atoms) + 2*min(maxSymbols, term.Size(term.List(atoms...))))
 			ancestors := slices.Concat(g.ancestors[:at], slices.Repeat([]*ancestor{from}, len(c.Body)), g.ancestors[at+1:])
 			if !yield(goal{transform.Clause{Head: atoms[0], Body: atoms[1:]}, ancestors, g.guards}) {
 				return
@@ -97,7 +99,7 @@ type unfolder struct {
 	frozen int         // the component being rewritten, whose clauses are no longer the source's
 	within *definition // being unfolded, or nil
 	steps  int
-	saves  bool
+	saves  bool // as for a definition
 }
 
 func (p *plan) unfoldClause(c transform.Clause) *node {
@@ -121,7 +123,8 @@ func (u *unfolder) unfoldable(atom term.Term) bool {
 
 // grow unfolds g as far as is safe and useful.
 func (u *unfolder) grow(g goal) *node {
-	if u.steps++; !u.unfolds || u.steps > maxSteps || u.exhausted() {
+	u.steps++
+	if !u.unfolds || u.steps > maxSteps || u.exhausted() {
 		return &node{Clause: g.Clause, at: leaf}
 	}
 	if at := u.failing(g); at >= 0 {
@@ -179,7 +182,7 @@ func (u *unfolder) determinate(g goal) (step, bool) {
 		}
 	}
 	for at, atom := range g.Body {
-		// After a guard has decided on some input, reading more is for the next call.
+		// Once a guard has tested some input, a step that reads more is left to the next call.
 		if !u.unfoldable(atom) || at == 0 && g.guards > 0 && u.of(atom).recursive && u.instantiates(atom) {
 			continue
 		}
@@ -210,7 +213,7 @@ func (u *unfolder) try(g goal, at int) (step, bool) {
 			failure = u.refute(next, at, len(g.Body)-at-1, maxLookahead)
 		}
 		if failure == nil {
-			if s.survivor >= 0 {
+			if s.survivor >= 0 || u.bindsPastTable(g, next, at) {
 				return s, false
 			}
 			s.survivor, s.next = len(s.children), next
@@ -268,10 +271,11 @@ func (u *unfolder) recurs(atom term.Term) bool {
 // whistles reports whether an atom embeds one of its ancestors.
 func (p *plan) whistles(atom term.Term, a *ancestor) bool {
 	e := terms.Embedding{}
-	for ; a != nil && !e.Couples(a.atom, atom); a = a.parent {
-		p.work++
+	for a != nil && p.upkeep.Spend(term.Size(atom)) == nil && !e.Couples(a.atom, atom) {
+		p.work.Spend(1)
+		a = a.parent
 	}
-	p.work += 4 * len(e)
+	p.work.Spend(4 * len(e))
 	return a != nil
 }
 

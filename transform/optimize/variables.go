@@ -59,7 +59,8 @@ func inferKinds(clauses []transform.Clause) kinds {
 func eachSlot(c transform.Clause, visit func(slot, term.Term)) {
 	for todo := terms.Atoms(c); len(todo) > 0; todo = todo[1:] {
 		for i, arg := range term.Args(todo[0]) {
-			if visit(slot{terms.Functor(todo[0]), i}, arg); !term.Ground(arg) {
+			visit(slot{terms.Functor(todo[0]), i}, arg)
+			if !term.Ground(arg) {
 				todo = append(todo, arg)
 			}
 		}
@@ -85,7 +86,8 @@ func (k kinds) names(c transform.Clause) []string {
 			continue
 		}
 		choices, n := variableNames[its], used[its]
-		if names[v] = choices[n%len(choices)]; n >= len(choices) {
+		names[v] = choices[n%len(choices)]
+		if n >= len(choices) {
 			names[v] += fmt.Sprint(n / len(choices))
 		}
 		used[its]++

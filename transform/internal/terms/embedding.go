@@ -5,8 +5,11 @@ import "github.com/pleat/pleat/engine/term"
 // An Embedding decides homeomorphic embedding: whether one term is got from another
 // by striking out symbols, all variables being alike. In every infinite sequence
 // of terms, some term embeds an earlier one. It remembers the pairs that it has
-// met, which makes it quadratic.
+// met, which makes it quadratic. Past maxPairs of them it takes any term for embedded
+// in one as large, which only makes a search give up sooner.
 type Embedding map[[2]*term.Compound]bool
+
+const maxPairs = 1 << 17
 
 // Couples reports whether a and b have one functor, and each argument of a is
 // embedded in that of b.
@@ -47,7 +50,7 @@ func (e Embedding) Embedded(a, b term.Term) bool {
 	if known {
 		return found
 	}
-	found = e.Couples(a, b)
+	found = len(e) >= maxPairs || e.Couples(a, b)
 	for i := 0; i < y.Arity() && !found; i++ {
 		found = e.Embedded(a, y.Arg(i))
 	}

@@ -9,8 +9,10 @@ import (
 )
 
 const (
-	// maxSteps bounds one resolution. Each step takes a frame of Go's stack.
+	// maxSteps bounds one resolution.
 	maxSteps = 2_000_000
+	// maxUsed bounds the clauses in one derivation, since each takes a frame of Go's stack.
+	maxUsed = 100_000
 	// maxAtom bounds the atoms of a derivation, which hold a few states each.
 	maxAtom = 4 * program.MaxSymbols
 )
@@ -72,7 +74,7 @@ func (r *resolution) solve(todo *pending, span int, found func() bool) (more boo
 		return true
 	}
 	r.steps--
-	if r.steps < 0 {
+	if r.steps < 0 || len(r.used) > maxUsed {
 		r.err = ErrUnbounded
 	}
 	if !r.spend(r.stepWork + len(todo.atom.Pred.Clauses)/glance) {
