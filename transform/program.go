@@ -11,6 +11,7 @@ type predicate struct {
 	versions [][]*Rule // the last is current
 	numbered int       // clauses so far
 	min      int64
+	index    *term.Index // of the current heads, or nil
 }
 
 func newPredicate() *predicate { return &predicate{versions: [][]*Rule{nil}} }
@@ -19,6 +20,32 @@ func (p *predicate) current() []*Rule { return p.versions[len(p.versions)-1] }
 
 // Clauses returns the current clauses of p.
 func (k *Kernel) Clauses(p term.Functor) []*Rule { return k.Definition(p, k.Versions(p)-1) }
+
+// Clause returns current clause i of p, counting from 0.
+func (k *Kernel) Clause(p term.Functor, i int) *Rule { return k.predicates[p].current()[i] }
+
+// candidates returns the current clauses of an atom's predicate, without some whose
+// heads cannot unify with it.
+func (k *Kernel) candidates(atom term.Term) []*Rule {
+	p := k.predicates[functor(atom)]
+	all := p.current()
+	if p.index == nil {
+		heads := make([]term.Term, len(all))
+		for i, c := range all {
+			heads[i] = c.Head()
+		}
+		p.index = term.NewIndex(heads)
+	}
+	places := p.index.Candidates(&k.unifier, atom)
+	if len(places) == len(all) {
+		return all
+	}
+	found := make([]*Rule, len(places))
+	for i, at := range places {
+		found[i] = all[at]
+	}
+	return found
+}
 
 // Versions returns the number of definitions that p has had. Each step on one of
 // its clauses makes another.
@@ -83,5 +110,5 @@ func (k *Kernel) replace(old []*Rule, results ...*Rule) {
 			next = append(next, c)
 		}
 	}
-	p.versions = append(p.versions, next)
+	p.versions, p.index = append(p.versions, next), nil
 }

@@ -107,7 +107,7 @@ func (g *Goal) Unfold(fact int, counted bool) ([]*Goal, error) {
 	var t tally
 	var goals []*Goal
 	var made int64
-	for r := range k.resolvents(g.clause, fact, k.predicates[functor(atom)].current()) {
+	for r := range k.resolvents(g.clause, fact, k.candidates(atom)) {
 		if err := cmp.Or(checkSize("unfold", r.Head), checkSize("unfold", r.Body...)); err != nil {
 			return nil, err
 		}

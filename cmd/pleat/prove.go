@@ -61,7 +61,9 @@ func (p *proving) run(ctx context.Context, name string) (exit.Status, error) {
 		return exit.BadInput, err
 	}
 	done := guard.Time(p.loadLimits().Time)
-	prover, err := prove.NewWithin(ctx, in.File, p.proveOptions(p.claim))
+	opts := p.proveOptions(p.claim)
+	opts.Describe = p.invariant
+	prover, err := prove.NewWithin(ctx, in.File, opts)
 	if done(); err != nil {
 		return exit.BadInput, err
 	}

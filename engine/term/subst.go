@@ -126,20 +126,35 @@ func Shift(t Term, n int) Term {
 // Renumber renames the variables of ts, taken together, to 0, 1, ... in order of
 // first occurrence, so that variants become [Equal]. Variable i was old[i].
 func Renumber(ts ...Term) (renamed []Term, old []Var) {
-	span := 0
+	span, size := 0, 0
 	for _, t := range ts {
-		span = max(span, Span(t))
+		span, size = max(span, Span(t)), size+Size(t)
 	}
-	names := make(Subst, span)
-	renamed = make([]Term, len(ts))
-	for i, t := range ts {
-		renamed[i] = Map(t, func(v Var) Term {
+	fresh := func(v Var) Term {
+		old = append(old, v)
+		return Var(len(old) - 1)
+	}
+	var rename func(Var) Term
+	if span <= 16*size {
+		names := make(Subst, span)
+		rename = func(v Var) Term {
 			if names[v] == nil {
-				names[v] = Var(len(old))
-				old = append(old, v)
+				names[v] = fresh(v)
 			}
 			return names[v]
-		})
+		}
+	} else { // a small part of a large term
+		names := map[Var]Term{}
+		rename = func(v Var) Term {
+			if names[v] == nil {
+				names[v] = fresh(v)
+			}
+			return names[v]
+		}
+	}
+	renamed = make([]Term, len(ts))
+	for i, t := range ts {
+		renamed[i] = Map(t, rename)
 	}
 	return renamed, old
 }

@@ -37,7 +37,7 @@ func (s *search) conclude(p *proof) (Outcome, error) {
 		k.settled = true
 	}
 	s.shape, s.settled = p.typing, append(s.settled, c.fresh...)
-	return Outcome{Result: result, Learned: learned, Doubts: s.doubts(p)}, nil
+	return Outcome{Result: result, Learned: learned, Doubts: s.doubts(len(p.patterns) == 0)}, nil
 }
 
 func (c *conclusion) lemmas() error {

@@ -24,10 +24,14 @@ type Doubts struct {
 	Samples []term.Term
 	// Vacuous says that no term satisfies the P of ag(not(P)) or ag(implies(P, Q)).
 	Vacuous bool
+	// Trivial says that the shape of the states gives the property, with no invariant.
+	Trivial bool
 }
 
-func (s *search) doubts(p *proof) (d Doubts) {
-	if s.problem.System.If.Name != "" && len(p.patterns) == 0 {
+// doubts takes whether the shape of the states alone gives the property.
+func (s *search) doubts(trivial bool) (d Doubts) {
+	d.Trivial = trivial
+	if s.problem.System.If.Name != "" && trivial {
 		g, _, _ := s.prover.Prove(s.effort.Sub(emptySteps), s.program.Atom(s.ifAtom()), nil, nil)
 		d.Vacuous = g != nil
 	}

@@ -37,7 +37,7 @@ func (s *search) adoptHelpers(t *typing, samples []term.Term) error {
 	k := s.rec.Kernel()
 	for _, rule := range slices.Concat(k.Assumptions(), k.Lemmas()) {
 		h := s.asHelper(rule)
-		useful := h != nil && h.prepare(t, samples)
+		useful := h != nil && s.rec.Trusts(rule.Basis()...) && h.prepare(t, samples)
 		if err := s.upkeep.Spend(1); err != nil {
 			return err
 		}

@@ -71,13 +71,14 @@ type Outcome struct {
 // A Prover decides the invariants of one system. What it proves for one is at
 // hand for the next.
 type Prover struct {
-	rec     *trace.Recorder
-	clauses []syntax.Clause
-	words   *pattern.Vocabulary // of the clauses; nil until an invariant is described
-	states  automaton.Table
-	emitter *tupling.Emitter
-	shape   *typing      // nil until a property has been proved
-	settled []*forbidden // the patterns that are lemmas
+	rec      *trace.Recorder
+	clauses  []syntax.Clause
+	words    *pattern.Vocabulary // of the clauses; nil until an invariant is described
+	states   automaton.Table
+	emitter  *tupling.Emitter
+	shape    *typing      // nil until a property has been proved
+	settled  []*forbidden // the patterns that are lemmas
+	reviewed *typing      // the shape that Review found, which is no lemma
 }
 
 // New returns a prover that records its proofs and refutations in rec. It takes
@@ -121,15 +122,15 @@ type search struct {
 
 // Prove decides an invariant. If ctx ends first, the outcome has no verdict.
 func (pr *Prover) Prove(ctx context.Context, p *statement.Problem) (Outcome, error) {
-	return pr.prove(ctx, p, false)
+	return pr.prove(ctx, p, false, (*search).decide)
 }
 
 // Try is like [Prover.Prove], but gives up unless the problem is easy.
 func (pr *Prover) Try(ctx context.Context, p *statement.Problem) (Outcome, error) {
-	return pr.prove(ctx, p, true)
+	return pr.prove(ctx, p, true, (*search).decide)
 }
 
-func (pr *Prover) prove(ctx context.Context, p *statement.Problem, brief bool) (Outcome, error) {
+func (pr *Prover) prove(ctx context.Context, p *statement.Problem, brief bool, work func(*search) (Outcome, error)) (Outcome, error) {
 	if !p.Invariant() {
 		return Outcome{}, fmt.Errorf("%s is not an invariant", p.Name)
 	}
@@ -145,7 +146,7 @@ func (pr *Prover) prove(ctx context.Context, p *statement.Problem, brief bool) (
 	defer s.system.Close()
 	s.bugs = s.system.Search()
 
-	outcome, err := s.decide()
+	outcome, err := work(s)
 	if err != nil && (ctx.Err() != nil || errors.Is(err, explore.ErrUnbounded)) {
 		return Outcome{Reason: s.explain(err)}, nil
 	}

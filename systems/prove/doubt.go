@@ -3,6 +3,7 @@ package prove
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
@@ -17,11 +18,10 @@ import (
 // The format takes the names of the two.
 func (p *Prover) vacuous(problem *statement.Problem, format string) systems.Warning {
 	condition := problem.System.If
-	if first, ok := written.First(p.file.Clauses, condition); ok {
-		return systems.Warning{Pos: first.Pos, Message: fmt.Sprintf(format, syntax.Format(condition.Indicator()), problem.Name)}
+	if at, ok := p.theory.Origin(transform.ClauseID{Predicate: condition, Number: 1}); ok && !strings.HasPrefix(string(condition.Name), "$") {
+		return systems.Warning{Pos: at, Message: fmt.Sprintf(format, syntax.Format(condition.Indicator()), problem.Name)}
 	}
-	claim := p.file.Claims[slices.IndexFunc(p.file.Claims, named(problem.Name))]
-	return systems.Warning{Pos: claim.Pos, Message: fmt.Sprintf(format, "the condition of "+problem.Name, "it")}
+	return systems.Warning{Pos: p.claims[problem.Name].Pos, Message: fmt.Sprintf(format, "the condition of "+problem.Name, "it")}
 }
 
 func idleWarnings(problem *statement.Problem, origins []*syntax.Clause, d invariant.Doubts) (warnings []systems.Warning) {
@@ -35,7 +35,8 @@ func idleWarnings(problem *statement.Problem, origins []*syntax.Clause, d invari
 	// A reader of another language may make several clauses at one position.
 	done := map[syntax.Pos]bool{}
 	for i, c := range origins {
-		done[c.Pos] = done[c.Pos] || !slices.Contains(d.Idle, i)
+		_, isIdle := slices.BinarySearch(d.Idle, i)
+		done[c.Pos] = done[c.Pos] || !isIdle
 	}
 	var idle []syntax.Pos
 	for _, c := range origins {

@@ -9,7 +9,7 @@ import (
 	"github.com/pleat/pleat/transform/statement"
 )
 
-// initialEffort bounds the symbols in all the goals that checkInitial looks at.
+// initialEffort bounds the clauses that checkInitial tries, and the symbols in its goals.
 const initialEffort = 200_000
 
 // checkInitial refuses a system whose init/1 has no answer, since every property
@@ -28,6 +28,9 @@ func checkInitial(file string, p *statement.Problem) error {
 		}
 		span := term.Span(term.List(goal...))
 		for _, c := range clauses[predicate(goal[0])] {
+			if effort++; effort > initialEffort {
+				return nil
+			}
 			if !u.Unify(goal[0], term.Shift(c.Head, span)) {
 				continue
 			}
@@ -56,17 +59,30 @@ func checkInitial(file string, p *statement.Problem) error {
 func productive(clauses []transform.Clause) map[term.Functor][]transform.Clause {
 	equal := transform.Clause{Head: term.New("=", term.Var(0), term.Var(0))}
 	found := map[term.Functor][]transform.Clause{predicate(equal.Head): {equal}}
-	waiting := slices.Clone(clauses)
-	slices.Reverse(waiting) // callees come after their callers
-	for before := -1; before != len(waiting); {
-		before = len(waiting)
-		waiting = slices.DeleteFunc(waiting, func(c transform.Clause) bool {
-			if slices.ContainsFunc(c.Body, func(atom term.Term) bool { return found[predicate(atom)] == nil }) {
-				return false
+	waiting := make([]int, len(clauses)) // calls to predicates that are not found yet
+	callers := map[term.Functor][]int{}
+	var ready []int
+	for i, c := range clauses {
+		for _, atom := range c.Body {
+			if p := predicate(atom); found[p] == nil {
+				waiting[i]++
+				callers[p] = append(callers[p], i)
 			}
-			found[predicate(c.Head)] = append(found[predicate(c.Head)], c)
-			return true
-		})
+		}
+		if waiting[i] == 0 {
+			ready = append(ready, i)
+		}
+	}
+	for ; len(ready) > 0; ready = ready[1:] {
+		c := clauses[ready[0]]
+		p := predicate(c.Head)
+		found[p] = append(found[p], c)
+		for _, i := range callers[p] {
+			if waiting[i]--; waiting[i] == 0 {
+				ready = append(ready, i)
+			}
+		}
+		delete(callers, p)
 	}
 	return found
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/pleat/pleat/systems"
 	"github.com/pleat/pleat/systems/invariant"
 	"github.com/pleat/pleat/transform/statement"
-	"github.com/pleat/pleat/transform/trace"
 )
 
 func (p *Prover) invariantResult(ctx context.Context, problem *statement.Problem, found invariant.Outcome) Result {
@@ -16,7 +15,7 @@ func (p *Prover) invariantResult(ctx context.Context, problem *statement.Problem
 	result.Run = systems.Run{States: found.States, Actions: found.Actions}
 	if found.Vacuous {
 		result.Warnings = append(result.Warnings, p.vacuous(problem, "no term satisfies %s, so %s says nothing"))
-	} else if sys := problem.System; found.Result.Verdict == trace.Proved && len(found.Learned) == 0 && sys.If.Name != "" && sys.Then.Name == "" {
+	} else if sys := problem.System; found.Trivial && sys.If.Name != "" && sys.Then.Name == "" {
 		result.Warnings = append(result.Warnings, p.vacuous(problem, "no state of the system's type satisfies %s, so %s needs no invariant: check the spelling"))
 	}
 	if found.Samples != nil && !p.watched {

@@ -11,9 +11,11 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems"
 	"github.com/pleat/pleat/systems/internal/lint"
@@ -26,9 +28,10 @@ import (
 
 // Options say which claims to decide, and within what limits.
 type Options struct {
-	Claim   string        // empty for all
-	Timeout time.Duration // for each claim, or for a whole replay; zero for none
-	Memory  int64         // bytes in the heap of the process; zero for 4 GiB, or less on a small machine
+	Claim    string        // empty for all
+	Describe bool          // search again for the invariant of a kept proof, which a trace does not hold in words
+	Timeout  time.Duration // for each claim, or for a whole replay; zero for none
+	Memory   int64         // bytes in the heap of the process; zero for 4 GiB, or less on a small machine
 }
 
 // Unknown is the verdict when a search gives up or reaches a limit. The others
@@ -55,16 +58,18 @@ type Prover struct {
 	file       *statement.File
 	opts       Options
 	tasks      []task
-	earlier    []*statement.Problem // the claims that were passed over, and that a later one may need
+	claims     map[string]statement.Claim // and assumptions
+	earlier    []*statement.Problem       // the claims that were passed over, and that a later one may need
 	recorder   *trace.Recorder
 	store      *trace.Store      // nil unless a trace was resumed
 	pending    []systems.Warning // for the next result
 	invariants *invariant.Prover
 	theorems   *theorem.Prover
 	theory     *statement.Theory
-	untested   []statement.Claim // assumptions
-	watched    bool              // the tables of steps
-	warned     bool              // of the clauses of trans
+	untested   []statement.Claim             // assumptions
+	watched    bool                          // the tables of steps
+	warned     bool                          // of the clauses of trans
+	written    map[syntax.Pos]*syntax.Clause // nil until origins needs it
 }
 
 // A task is a chosen claim.
@@ -94,6 +99,10 @@ func NewWithin(ctx context.Context, file *statement.File, opts Options) (*Prover
 	}
 	p := &Prover{file: file, opts: opts, tasks: tasks, theory: theory, untested: file.Assumptions}
 	p.searchWith(recorder)
+	p.claims = map[string]statement.Claim{}
+	for _, c := range slices.Concat(file.Claims, file.Assumptions) {
+		p.claims[c.Name] = c
+	}
 	for _, c := range file.Claims {
 		if c.Name == tasks[0].claim {
 			break

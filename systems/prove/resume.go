@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/systems/invariant"
 	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/trace"
 )
@@ -88,10 +89,22 @@ func (p *Prover) kept(ctx context.Context, problem *statement.Problem) (result R
 
 // review adds to the stored verdict on an invariant what a trace does not hold: the
 // warnings about a proof, or the run behind a refutation.
-func (p *Prover) review(ctx context.Context, problem *statement.Problem, result Result) Result {
-	if result.Verdict == trace.Proved {
-		// The search can use a proved property only in the form that it finds itself.
-		p.earlier = append(p.earlier, problem)
+func (p *Prover) review(ctx context.Context, problem *statement.Problem, kept Result) Result {
+	var found invariant.Outcome
+	var err error
+	if p.opts.Describe {
+		found, err = p.invariants.Prove(ctx, problem)
 	}
-	return result
+	if found.Result.Verdict == "" {
+		found, err = p.invariants.Review(ctx, problem, kept.Verdict)
+		if kept.Verdict == trace.Proved { // the search can use it only in the form that it finds itself
+			p.earlier = append(p.earlier, problem)
+		}
+	}
+	if err != nil || found.Result.Verdict != kept.Verdict {
+		return kept
+	}
+	more := p.invariantResult(ctx, problem, found)
+	kept.Run, kept.Learned, kept.Warnings = more.Run, more.Learned, more.Warnings
+	return kept
 }

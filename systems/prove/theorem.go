@@ -3,7 +3,6 @@ package prove
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
@@ -21,7 +20,7 @@ func (p *Prover) theorem(ctx context.Context, problem *statement.Problem) (Resul
 	found, err := p.theorems.Prove(ctx, problem, earlier...)
 	result := resultOf(found.Result)
 	if result.Reason = found.Reason; found.Stuck == nil && found.Reason != "" && problem.System == nil {
-		found.Stuck = p.file.Claims[slices.IndexFunc(p.file.Claims, named(problem.Name))].Term
+		found.Stuck = p.claims[problem.Name].Term
 	}
 	if found.Stuck != nil {
 		result.Reason += "\nstuck on this goal; prove it, or assume it, before the claim:\n" + p.directive(p.lemmaName(problem.Name), found.Stuck)
@@ -29,14 +28,10 @@ func (p *Prover) theorem(ctx context.Context, problem *statement.Problem) (Resul
 	return result, err
 }
 
-func named(name string) func(statement.Claim) bool {
-	return func(c statement.Claim) bool { return c.Name == name }
-}
-
 // lemmaName returns a name that the file has not taken.
 func (p *Prover) lemmaName(claim string) string {
-	taken, name := slices.Concat(p.file.Claims, p.file.Assumptions), claim+"_lemma"
-	for n := 2; slices.ContainsFunc(taken, named(name)); n++ {
+	name := claim + "_lemma"
+	for n := 2; p.claims[name].Name != ""; n++ {
 		name = fmt.Sprintf("%s_lemma_%d", claim, n)
 	}
 	return name

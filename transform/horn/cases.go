@@ -66,8 +66,12 @@ func (c *splitter) formula(e *expr, truth bool, k func()) {
 		c.application(e, func(atom term.Term) { c.assume(literal{atom, truth, e.at}, k) })
 	case tester:
 		c.value(e.args[0], func(t term.Term) {
+			if truth {
+				c.construct(e.of, t, k)
+				return
+			}
 			for _, f := range e.args[0].sort.constructors {
-				if c.spend(c.at, 1); (f == e.of) == truth {
+				if c.spend(c.at, 1); f != e.of {
 					c.construct(f, t, k)
 				}
 			}

@@ -242,7 +242,7 @@ func TestLimits(t *testing.T) {
 	const tree = `(declare-datatype T ((leaf) (node (l T) (r T)))) (declare-fun t (T) Bool)`
 	forall := tree + "(assert (forall ((x0 T)" + testtext.Numbered(60, "(x%[2]d T)", "") + ") "
 	for name, c := range map[string]struct{ text, want string }{
-		"size":         {strings.Repeat(" ", 1<<20), "1 MiB"},
+		"size":         {strings.Repeat(" ", 16<<20), "16 MiB"},
 		"nesting":      {strings.Repeat("(", 500_000), "nest 2000 deep"},
 		"width":        {"(assert (not (and " + strings.Repeat("(p z) ", 11_000) + ")))", "20000 symbols"},
 		"disjunctions": {"(assert (not (and " + strings.Repeat("(or (p z) (q z))", 60) + ")))", "grows past"},

@@ -11,12 +11,13 @@ import (
 )
 
 const (
-	maxBytes   = 1 << 20
-	maxNesting = 2000
-	maxCase    = 20_000    // symbols visited for one clause, which bounds the recursion
-	maxWork    = 5_000_000 // symbols visited or written in all
+	maxBytes    = 16 << 20
+	maxNesting  = 2000
+	maxCase     = 20_000    // symbols visited for one clause, which bounds the recursion
+	maxWork     = 5_000_000 // symbols visited or written in all,
+	workPerByte = 4         // and this many more for each byte of the text
 
-	tooLong = "the file is too large: an SMT-LIB script may have 1 MiB at most"
+	tooLong = "the file is too large: an SMT-LIB script may have 16 MiB at most"
 )
 
 // A refusal is the panic with which any phase gives up. [Read] recovers it.
@@ -55,8 +56,8 @@ func position(at lexer.Position) syntax.Pos {
 // spend bounds the work of a translation, which a short text can make exponential.
 func (s *script) spend(at lexer.Position, symbols int) {
 	s.meter.count(symbols)
-	if s.work += symbols; s.work > maxWork {
-		refuse(at, "the translation grows past its limit of %d symbols here: give disjunctions and shared terms predicates of their own", maxWork)
+	if s.work += symbols; s.work > s.allowed {
+		refuse(at, "the translation grows past its limit of %d symbols here: give disjunctions and shared terms predicates of their own", s.allowed)
 	}
 }
 

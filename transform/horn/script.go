@@ -14,17 +14,17 @@ import (
 
 // A script is what the commands so far have declared and asserted.
 type script struct {
-	sorts      map[string]*sort
-	functions  map[string]*function
-	scope      map[string][]*expr // what each bound name stands for, innermost last
-	boolean    *sort
-	predicates []*function
-	compared   []*sort // those whose disequality is used
-	rules      map[term.Atom][]syntax.Clause
-	queries    []query
-	checked    lexer.Position // of check-sat
-	work       int
-	meter      meter
+	sorts         map[string]*sort
+	functions     map[string]*function
+	scope         map[string][]*expr // what each bound name stands for, innermost last
+	boolean       *sort
+	predicates    []*function
+	compared      []*sort // those whose disequality is used
+	rules         map[term.Atom][]syntax.Clause
+	queries       []query
+	checked       lexer.Position // of check-sat
+	work, allowed int
+	meter         meter
 }
 
 // A role is what kind of thing a function or an expression is.
@@ -52,7 +52,7 @@ type function struct {
 }
 
 func run(doc *document, m meter) *script {
-	s := &script{meter: m, functions: map[string]*function{}, scope: map[string][]*expr{}, boolean: &sort{name: "Bool", value: term.Atom("false")}}
+	s := &script{allowed: maxWork + workPerByte*doc.EndPos.Offset, meter: m, functions: map[string]*function{}, scope: map[string][]*expr{}, boolean: &sort{name: "Bool", value: term.Atom("false")}}
 	s.rules = map[term.Atom][]syntax.Clause{}
 	s.sorts = map[string]*sort{"Bool": s.boolean}
 	for _, name := range []string{"false", "true"} {

@@ -21,8 +21,9 @@ func tooLarge(at syntax.Pos, what string) error {
 
 // checkSolved refuses bodies whose equations make a short clause stand for a huge one.
 func checkSolved(head term.Term, bodies [][]term.Term, at site) error {
+	var u term.Unifier
 	for _, body := range bodies {
-		var u term.Unifier
+		u.Undo(0)
 		var size int64
 		for _, atom := range body {
 			if e, ok := term.As(atom, "=", 2); ok && size <= maxSolved && u.Unify(e.Arg(0), e.Arg(1)) {
@@ -50,12 +51,11 @@ func (t *translator) charge(symbols int64, at site) error {
 }
 
 // admit checks a clause with that head for each body, and charges for them if they
-// are several. Numbering the variables of each takes time in proportion to the highest.
+// are several.
 func (t *translator) admit(head term.Term, bodies [][]term.Term, at site) error {
 	var symbols int64
 	for _, body := range bodies {
-		whole := clauseTerm(head, body)
-		symbols += int64(max(term.Size(whole), term.Span(whole)/4))
+		symbols += int64(term.Size(clauseTerm(head, body)))
 	}
 	if err := t.work(int(symbols)); err != nil {
 		return err

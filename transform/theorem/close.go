@@ -23,7 +23,11 @@ const closingSteps = 1500 // the usual patience
 // derives reports whether the facts that v knows give an instance of atoms, in
 // which the variables from span up are existential.
 func (s *search) derives(v *solver, span int, atoms ...term.Term) bool {
-	v.reset(max(span, terms.Span(atoms)), s.patience)
+	patience := s.patience
+	for _, atom := range atoms {
+		patience = max(patience, maxChainWork*s.program.of(atom).longest+closingSteps/2)
+	}
+	v.reset(max(span, terms.Span(atoms)), patience)
 	frozen := mapTerms(atoms, func(atom term.Term) term.Term { return freeze(atom, span) })
 	return v.decide(s.program.calls(frozen)) == holds
 }

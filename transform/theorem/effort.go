@@ -8,6 +8,10 @@ import (
 // glanceSteps bounds a side attempt that is worth making only if it is quick.
 const glanceSteps = 2500
 
+// A proof that is tried before any test gets obviousSteps, or enough to follow a
+// chain of calls to its end.
+const obviousSteps, stepsPerLink = 500, 64
+
 // spend charges for work on g, and reports whether the search may go on.
 func (s *search) spend(g *goal) bool {
 	work := 4 + term.Size(g.head)/4

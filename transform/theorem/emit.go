@@ -200,7 +200,7 @@ func (e *emitter) fold(f fold, g *trace.Goal, vars term.Subst) error {
 		premise = vars.Apply(e.rename(premise))
 		if on[i] = g.Find(premise); on[i] < 0 && isIdentity(premise) {
 			var err error
-			if on[i], err = g.Fold(kernel.Clauses(terms.Functor(premise))[0], nil, premise); err != nil {
+			if on[i], err = g.Fold(kernel.Clause(terms.Functor(premise), 0), nil, premise); err != nil {
 				return err
 			}
 		}
@@ -209,7 +209,7 @@ func (e *emitter) fold(f fold, g *trace.Goal, vars term.Subst) error {
 	if c := f.clause.claim; c != nil {
 		rule = c.rule
 	} else {
-		rule = kernel.Clauses(terms.Functor(head))[f.clause.number]
+		rule = kernel.Clause(terms.Functor(head), f.clause.number)
 	}
 	_, err := g.Fold(rule, on, head)
 	return err

@@ -15,6 +15,7 @@ type goal struct {
 
 	// What keeps the strategies from going on for ever along one branch.
 	fuel         int  // unfoldings left
+	chain        int  // the latest unfoldings that were of predicates that are not recursive
 	forks        int  // of those, the ones that may split a recursive atom
 	guesses      int  // premises conjectured for a hypothesis
 	splits       int  // of atoms that were not ready
@@ -103,13 +104,17 @@ func (s *search) unfold(g *goal, i int, next func(*goal) *proof) *proof {
 	}
 	var children []*goal
 	var u term.Unifier
-	givenUp := false
-	s.program.resolve(&u, parent.atom, g.span, func(c *clause) {
-		if givenUp = givenUp || len(g.facts)+len(c.premises) > maxFacts || s.ctx.Err() != nil; givenUp {
-			return
+	givenUp, recursive := false, s.program.of(parent.atom).recursive
+	s.program.resolve(&u, parent.atom, g.span, func(c *clause) bool {
+		long := len(c.body) > maxFacts && len(c.premises)-len(c.body) <= maxFacts // equations are never left out
+		if givenUp = !long && len(g.facts)+len(c.premises) > maxFacts || s.ctx.Err() != nil; givenUp {
+			return false
 		}
 		child := *g
 		child.head, child.span, child.fuel = u.Apply(g.head), g.span+c.span, g.fuel-1
+		if child.chain++; recursive {
+			child.chain = 0
+		}
 		child.facts = make([]fact, 0, len(g.facts)+len(c.body))
 		for j, f := range g.facts {
 			if j == i {
@@ -122,12 +127,18 @@ func (s *search) unfold(g *goal, i int, next func(*goal) *proof) *proof {
 		}
 		atoms := []term.Term{u.Apply(parent.atom)}
 		for _, atom := range c.body {
-			atom = u.Apply(term.Shift(atom, g.span))
-			atoms = append(atoms, atom)
+			atoms = append(atoms, u.Apply(term.Shift(atom, g.span)))
+		}
+		body := atoms[1:]
+		if long {
+			body = s.sift(body, child.head, child.span)
+		}
+		for _, atom := range body {
 			child.add(fact{atom: atom, counted: parent.counted, derived: parent.derived, used: parent.used, anchors: anchors})
 		}
 		children = append(children, &child)
 		p.cases = append(p.cases, branch{atoms: atoms})
+		return true
 	})
 	if givenUp {
 		return nil
@@ -151,5 +162,5 @@ const (
 )
 
 func (g *goal) oversized() bool {
-	return term.Size(g.head) > maxAtomSize || slices.ContainsFunc(g.facts, func(f fact) bool { return term.Size(f.atom) > maxAtomSize })
+	return len(g.facts) > maxFacts || term.Size(g.head) > maxAtomSize || slices.ContainsFunc(g.facts, func(f fact) bool { return term.Size(f.atom) > maxAtomSize })
 }

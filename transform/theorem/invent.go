@@ -46,8 +46,12 @@ func (s *search) headFor(k *conjecture) term.Term {
 func (s *search) invent(key string, arity int, define func(name term.Atom) []transform.Clause) *predicate {
 	if s.heads[key] == nil {
 		name := rigid + term.Atom(fmt.Sprint(len(s.heads)))
-		s.heads[key] = s.program.named(term.Functor{Name: name, Arity: arity})
-		s.heads[key].invented = define(name)
+		pred := &predicate{functor: term.Functor{Name: name, Arity: arity}}
+		if s.program.invented == nil {
+			s.program.invented = map[term.Functor]*predicate{}
+		}
+		s.heads[key], s.program.invented[pred.functor] = pred, pred
+		pred.invented = define(name)
 	}
 	return s.heads[key]
 }

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
-	"github.com/pleat/pleat/transform/trace"
 )
 
 // The search alternates between refuting and proving, in slices of steps that
@@ -17,6 +17,9 @@ import (
 const (
 	firstSlice = 1 << 14
 	lastSlice  = 1 << 21
+	// stepsPerClause gives a large program a large second slice, so that the work
+	// grows with the program, and not in jumps.
+	stepsPerClause = 32
 )
 
 // A job is the search for one statement, to be advanced a round at a time.
@@ -34,9 +37,9 @@ type job struct {
 // An obligation has a task for each approach.
 type obligation struct{ plain, informed *task }
 
-func newJob(ctx context.Context, recorder *trace.Recorder, problem *statement.Problem) *job {
-	j := &job{search: newSearch(ctx, recorder.Kernel(), problem), problem: problem, slice: firstSlice}
-	j.emitter = &emitter{ctx: ctx, recorder: recorder, program: &j.program, hint: problem.Name + "_case", names: map[*predicate]term.Atom{}}
+func (p *Prover) newJob(ctx context.Context, problem *statement.Problem) *job {
+	j := &job{search: newSearch(ctx, p.program, problem), problem: problem, slice: firstSlice}
+	j.emitter = &emitter{ctx: ctx, recorder: p.recorder, program: &j.program, hint: problem.Name + "_case", names: map[*predicate]term.Atom{}}
 	j.plain, j.informed = &approach{failed: map[string]int{}}, new(approach)
 	for _, o := range problem.Obligations {
 		j.todo = append(j.todo, &obligation{plain: &task{clause: o.Clause, approach: j.plain}})
@@ -69,30 +72,63 @@ func (j *job) disprove(steps int) (Outcome, error) {
 }
 
 // round spends one slice. The outcome is the zero value if that decides nothing.
-func (j *job) round() (Outcome, error) {
+// It asks for lemmas only if it fails without.
+func (j *job) round(lemmas func() []*transform.Rule) (Outcome, error) {
 	share := j.share()
 	aside := share // for counterexamples and for lemmas, which mostly pay off early
 	if j.slice > hardSlice {
 		aside /= 2
 	}
+	if j.slice == firstSlice {
+		j.takeObvious()
+	}
 	j.slice = min(2*j.slice, math.MaxInt/64)
 	if found, err := j.disprove(aside / 2); found.decided() || err != nil {
 		return found, err
 	}
-	j.todo = slices.DeleteFunc(j.todo, func(o *obligation) bool {
+	var open []*obligation
+	inform := sync.OnceFunc(func() { j.inform(lemmas()) })
+	for _, o := range j.todo {
 		c := j.deepen(o.plain, share)
-		if c == nil && o.informed != nil {
-			c = j.deepen(o.informed, aside)
+		if c == nil {
+			if inform(); o.informed != nil {
+				c = j.deepen(o.informed, aside)
+			}
 		}
-		if c != nil {
+		if c == nil {
+			open = append(open, o)
+		} else {
 			j.done = append(j.done, c)
 		}
-		return c != nil
-	})
-	if len(j.todo) > 0 {
+	}
+	if j.todo = open; len(open) > 0 {
+		j.slice = max(j.slice, stepsPerClause*j.scope().clauses)
 		return Outcome{}, nil
 	}
 	return j.emitter.conclude(j.emitter.recorder.Proved, j.problem.Name, j.done)
+}
+
+// takeObvious proves the obligations, if all are proved at a glance. That spares
+// testing them, which takes as long as their derivations are.
+func (j *job) takeObvious() {
+	var claims []*claim
+	j.approach = j.plain
+	for _, o := range j.todo {
+		if len(o.plain.clause.Body) > maxFacts {
+			return
+		}
+		steps := obviousSteps
+		for _, atom := range o.plain.clause.Body {
+			steps = max(steps, stepsPerLink*j.program.of(atom).longest)
+		}
+		j.allow(steps)
+		c := j.newClaim(o.plain.clause, -1)
+		if c.conjecture = exactly(c.Clause); !j.attempt(c, false, 0) {
+			return
+		}
+		claims = append(claims, c)
+	}
+	j.todo, j.done = nil, claims
 }
 
 // giveUp says why j is undecided, and where.

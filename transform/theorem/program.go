@@ -12,14 +12,23 @@ import (
 // together with the predicates that the search invents.
 type program struct {
 	kernel     *transform.Kernel
-	predicates map[term.Functor]*predicate
+	predicates map[term.Functor]*predicate // the kernel's, which all searches on it share
+	invented   map[term.Functor]*predicate
+}
+
+func newProgram(kernel *transform.Kernel) program {
+	return program{kernel: kernel, predicates: map[term.Functor]*predicate{}}
 }
 
 type predicate struct {
 	functor   term.Functor
 	clauses   []*clause
-	component *predicate // stands for all that are mutually recursive with it; nil until analysed
+	index     *term.Index        // of their heads, or nil
+	callees   []*predicate       // each once
+	constants map[term.Atom]bool // nil until asked for
+	component *predicate         // stands for all that are mutually recursive with it; nil until analysed
 	recursive bool
+	longest   int  // the steps in its longest derivation, leaving out recursive predicates
 	loops     bool // some recursive call shrinks no argument
 
 	// An invented predicate goes to the kernel only if the finished proof uses it.
@@ -58,8 +67,9 @@ func isEquation(atom term.Term) bool {
 }
 
 // of returns the predicate of an atom.
-func (p *program) of(atom term.Term) *predicate {
-	pred := p.named(terms.Functor(atom))
+func (p *program) of(atom term.Term) *predicate { return p.analysed(p.named(terms.Functor(atom))) }
+
+func (p *program) analysed(pred *predicate) *predicate {
 	if pred.component == nil {
 		p.analyse(pred)
 	}
@@ -68,6 +78,9 @@ func (p *program) of(atom term.Term) *predicate {
 
 // named returns the predicate f, which has no clauses until it is analysed.
 func (p *program) named(f term.Functor) *predicate {
+	if own := p.invented[f]; own != nil {
+		return own
+	}
 	if p.predicates[f] == nil {
 		p.predicates[f] = &predicate{functor: f}
 	}
@@ -79,7 +92,13 @@ func (p *program) load(pred *predicate) {
 	for _, r := range p.kernel.Clauses(pred.functor) {
 		clauses = append(clauses, r.Clause())
 	}
+	called := map[term.Functor]bool{terms.Equals: true}
 	for i, source := range clauses {
+		for _, atom := range source.Body {
+			if f := terms.Functor(atom); !called[f] {
+				pred.callees, called[f] = append(pred.callees, p.named(f)), true
+			}
+		}
 		if c := p.solved(source); c != nil {
 			c.number = i
 			pred.clauses = append(pred.clauses, c)
@@ -106,14 +125,42 @@ func (p *program) solved(source transform.Clause) *clause {
 	return c
 }
 
+// manyClauses is the number from which a predicate's clauses are indexed.
+const manyClauses = 16
+
+// candidates returns the clauses of pred, without some that cannot unify with atom under u.
+func (pred *predicate) candidates(u *term.Unifier, atom term.Term) []*clause {
+	if len(pred.clauses) < manyClauses {
+		return pred.clauses
+	}
+	if pred.index == nil {
+		heads := make([]term.Term, len(pred.clauses))
+		for i, c := range pred.clauses {
+			heads[i] = c.head
+		}
+		pred.index = term.NewIndex(heads)
+	}
+	places := pred.index.Candidates(u, atom)
+	if len(places) == len(pred.clauses) {
+		return pred.clauses
+	}
+	found := make([]*clause, len(places))
+	for i, at := range places {
+		found[i] = pred.clauses[at]
+	}
+	return found
+}
+
 // resolve calls visit for each clause whose head, shifted by span, unifies with
-// atom. The unifier holds only during the call.
-func (p *program) resolve(u *term.Unifier, atom term.Term, span int, visit func(*clause)) {
+// atom. The unifier holds only during the call. It stops if visit returns false.
+func (p *program) resolve(u *term.Unifier, atom term.Term, span int, visit func(*clause) bool) {
 	mark := u.Mark()
-	for _, c := range p.of(atom).clauses {
+	for _, c := range p.of(atom).candidates(u, atom) {
 		if fits, _ := compatible(u, c.head, atom); fits && u.Unify(atom, term.Shift(c.head, span)) {
-			visit(c)
-			u.Undo(mark)
+			more := visit(c)
+			if u.Undo(mark); !more {
+				return
+			}
 		}
 	}
 }
@@ -131,14 +178,19 @@ func (c *clause) shrinks(u *term.Unifier, atom term.Term, span int) bool {
 	return true
 }
 
+// manyCases is where counting the cases of a table stops: it is a last choice anyway.
+const manyCases = 64
+
 // cases counts the clauses that unify with atom. The atom is ready if each of
 // them shrinks it, so that unfolding it again and again comes to an end.
 func (p *program) cases(atom term.Term, span int) (n int, ready bool) {
 	var u term.Unifier
 	ready = true
-	p.resolve(&u, atom, span, func(c *clause) {
+	recursive := p.of(atom).recursive
+	p.resolve(&u, atom, span, func(c *clause) bool {
 		n++
 		ready = ready && c.shrinks(&u, atom, span)
+		return recursive || n < manyCases
 	})
 	return n, ready
 }

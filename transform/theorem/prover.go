@@ -21,15 +21,23 @@ const (
 // it proves becomes a lemma for what it is asked next.
 type Prover struct {
 	recorder *trace.Recorder
-	stated   []*transform.Rule // the lemmas that are theorems of the file, newest first
+	program  program
+
+	// The file's assumptions, its theorems that are proved, and all the kernel's lemmas.
+	assumed, stated, invented catalogue[*transform.Rule]
 }
 
 // New returns a prover that records its proofs with recorder, and may use the
-// recorder's lemmas and assumptions.
+// recorder's lemmas and assumptions. The program must not change while it is in use.
 func New(recorder *trace.Recorder) *Prover {
-	stated := recorder.Theorems()
-	slices.Reverse(stated)
-	return &Prover{recorder: recorder, stated: stated}
+	p := &Prover{recorder: recorder, program: newProgram(recorder.Kernel())}
+	for _, r := range recorder.Theorems() {
+		p.stated.add(r, r.Clause())
+	}
+	for _, r := range slices.Backward(recorder.Kernel().Assumptions()) {
+		p.assumed.add(r, r.Clause())
+	}
+	return p
 }
 
 // Prove searches until the claim is decided or ctx is done. If the claim is hard,
@@ -45,11 +53,11 @@ func (p *Prover) Try(ctx context.Context, problem *statement.Problem) (Outcome, 
 }
 
 func (p *Prover) decide(ctx context.Context, problem *statement.Problem, earlier []*statement.Problem, last int) (Outcome, error) {
-	main := newJob(ctx, p.recorder, problem)
+	main := p.newJob(ctx, problem)
 	var helpers []*job
-	for credit := 0; main.slice <= last && ctx.Err() == nil; {
-		if main.slice == hardSlice {
-			helpers = p.helpersFor(ctx, problem, earlier)
+	for credit, hard := 0, false; main.slice <= last && ctx.Err() == nil; {
+		if !hard && main.slice >= hardSlice {
+			helpers, hard = p.helpersFor(main, earlier), true
 		}
 		// Steps, not seconds, are shared out, so that the trace is always the same.
 		for credit += main.slice / 2; credit > 0 && len(helpers) > 0 && ctx.Err() == nil; {
@@ -73,19 +81,19 @@ func (p *Prover) decide(ctx context.Context, problem *statement.Problem, earlier
 	return main.giveUp(), nil
 }
 
-// helpersFor returns jobs for the earlier theorems that may bear on problem, in
+// helpersFor returns jobs for the earlier theorems that may bear on main, in
 // their own order, since each may need those before it.
-func (p *Prover) helpersFor(ctx context.Context, problem *statement.Problem, earlier []*statement.Problem) (jobs []*job) {
-	near := linked(topicOf(problem), earlier, func(other *statement.Problem) (clauses []transform.Clause) {
+func (p *Prover) helpersFor(main *job, earlier []*statement.Problem) (jobs []*job) {
+	var all catalogue[int]
+	for i, other := range earlier {
+		var clauses []transform.Clause
 		for _, o := range other.Obligations {
 			clauses = append(clauses, o.Clause)
 		}
-		return clauses
-	})
-	for _, other := range earlier {
-		if slices.Contains(near, other) && ctx.Err() == nil {
-			jobs = append(jobs, newJob(ctx, p.recorder, other))
-		}
+		all.add(i, clauses...)
+	}
+	for _, i := range slices.Sorted(slices.Values(linked(main.scope().topic, len(earlier), &all))) {
+		jobs = append(jobs, p.newJob(main.ctx, earlier[i]))
 	}
 	return jobs
 }
@@ -95,37 +103,27 @@ func (p *Prover) advance(j *job) (Outcome, error) {
 	if j.ctx.Err() != nil {
 		return Outcome{}, nil
 	}
-	j.inform(p.lemmasFor(j.problem))
-	found, err := j.round()
+	found, err := j.round(func() []*transform.Rule { return p.lemmasFor(j.scope().topic) })
 	if found.Result.Verdict == trace.Proved {
 		for _, c := range j.done {
-			p.stated = slices.Insert(p.stated, 0, c.rule)
+			p.stated.add(c.rule, c.rule.Clause())
 		}
 	}
 	return found, err
 }
 
-// lemmasFor ranks the rules that may help with problem: what the file states of
+// lemmasFor ranks the rules that may help with a topic: what the file states of
 // its predicates, then the lemmas invented on the way, then the file's other
 // statements that are linked to these.
-func (p *Prover) lemmasFor(problem *statement.Problem) (ranked []*transform.Rule) {
-	kernel, about := p.recorder.Kernel(), topicOf(problem)
-	admit := func(r *transform.Rule) (full bool) {
-		if p.recorder.Trusts(r.Basis()...) && !slices.Contains(ranked, r) {
+func (p *Prover) lemmasFor(about topic) (ranked []*transform.Rule) {
+	for _, r := range p.recorder.Kernel().LemmasAfter(len(p.invented.items)) {
+		p.invented.add(r, r.Clause())
+	}
+	const most = 2 * maxKnown // some are found twice, or are not trusted
+	candidates := slices.Concat(p.assumed.covered(about, most), p.stated.covered(about, most), p.invented.covered(about, most))
+	for _, r := range append(candidates, linked(about, most, &p.assumed, &p.stated)...) {
+		if len(ranked) < maxKnown && p.recorder.Trusts(r.Basis()...) && !slices.Contains(ranked, r) {
 			ranked = append(ranked, r)
-		}
-		return len(ranked) == maxKnown
-	}
-	stated, invented := slices.Concat(kernel.Assumptions(), p.stated), kernel.Lemmas()
-	slices.Reverse(invented)
-	for _, r := range slices.Concat(stated, invented) {
-		if about.covers(r.Clause()) && admit(r) {
-			return ranked
-		}
-	}
-	for _, r := range linked(about, stated, func(r *transform.Rule) []transform.Clause { return []transform.Clause{r.Clause()} }) {
-		if admit(r) {
-			break
 		}
 	}
 	return ranked
@@ -143,7 +141,7 @@ func (p *Prover) Test(ctx context.Context, assumption *statement.Problem) (trace
 	} else if err != nil {
 		return trace.Result{}, err
 	}
-	found, err := newJob(ctx, scratch, assumption).disprove(assumptionSteps)
+	found, err := New(scratch).newJob(ctx, assumption).disprove(assumptionSteps)
 	if found.decided() {
 		p.recorder.Distrust(assumption.Name)
 	}

@@ -26,6 +26,7 @@ func (p *program) analyse(pred *predicate) {
 		}
 		for _, member := range members {
 			member.markRecursion()
+			member.measure()
 		}
 	})
 }
@@ -41,6 +42,19 @@ func (pred *predicate) markRecursion() {
 			}
 		}
 		pred.loops = pred.loops || c.loops
+	}
+}
+
+func (pred *predicate) measure() {
+	if pred.recursive {
+		return
+	}
+	for _, c := range pred.clauses {
+		steps := 1
+		for _, callee := range c.preds {
+			steps = min(steps+callee.longest, maxDerivation)
+		}
+		pred.longest = max(pred.longest, steps)
 	}
 }
 

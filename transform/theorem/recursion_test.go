@@ -27,7 +27,7 @@ func TestRecursionIsFoundByComponent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p := program{kernel, map[term.Functor]*predicate{}}
+	p := newProgram(kernel)
 	var got []string
 	for _, name := range []term.Atom{"top", "even", "odd", "third", "spin", "leaf"} {
 		pred := p.of(term.New(name, term.Var(0)))

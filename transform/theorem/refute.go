@@ -50,7 +50,7 @@ func (s *search) counterexample(o transform.Clause, left *solver, verdict truth,
 	taken := 0
 	constant := func(v term.Var) term.Term {
 		for ; constants[v] == nil; taken++ {
-			if name := constantName(taken); !s.avoid[name] {
+			if name := constantName(taken); !s.mentions(name) {
 				constants[v] = name
 			}
 		}

@@ -106,17 +106,21 @@ func (r reducer) unfoldable(atom term.Term, outermost bool) bool {
 		return false // a fact may yet give the witness whole
 	}
 	var u term.Unifier
-	r.program.resolve(&u, atom, span, func(*clause) { ready = ready && len(r.equations(&u)) == 0 })
+	r.program.resolve(&u, atom, span, func(*clause) bool {
+		ready = len(r.equations(&u)) == 0
+		return ready
+	})
 	return ready
 }
 
 func (r reducer) unfold(atoms []term.Term, i int) (cases disjunction) {
 	var u term.Unifier
 	span := max(r.goal.span, terms.Span(atoms))
-	r.program.resolve(&u, atoms[i], span, func(c *clause) {
+	r.program.resolve(&u, atoms[i], span, func(c *clause) bool {
 		body := mapTerms(c.body, func(atom term.Term) term.Term { return term.Shift(atom, span) })
 		rest := mapTerms(slices.Concat(atoms[:i], body, atoms[i+1:]), u.Apply)
 		cases = append(cases, slices.Concat(r.equations(&u), rest))
+		return true
 	})
 	return cases
 }

@@ -3,10 +3,8 @@ package theorem
 import (
 	"context"
 
-	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/transform"
-	"github.com/pleat/pleat/transform/internal/terms"
 	"github.com/pleat/pleat/transform/statement"
 )
 
@@ -25,48 +23,31 @@ type search struct {
 	whole   *budget.Meter // with none
 	program program
 	*approach
-	avoid     map[term.Atom]bool
-	heads     map[string]*predicate // invented predicates, by their definitions
-	recursive []*predicate          // those of the statement
-	trials    map[string]trial
-	proved    map[string]*claim
-	stack     []*claim      // the claims being proved, outermost first
-	pending   []*claim      // proved, but with a hypothesis that is still on the stack
-	patience  int           // the steps allowed for deriving an atom from facts
-	shallow   bool          // more depth might have helped
-	obstacles []*conjecture // lemmas that the outermost induction wanted
+	obligations  []transform.Obligation
+	dependencies *scope                // nil until asked for
+	heads        map[string]*predicate // invented predicates, by their definitions
+	trials       map[string]trial
+	proved       map[string]*claim
+	stack        []*claim      // the claims being proved, outermost first
+	pending      []*claim      // proved, but with a hypothesis that is still on the stack
+	patience     int           // the steps allowed for deriving an atom from facts
+	shallow      bool          // more depth might have helped
+	obstacles    []*conjecture // lemmas that the outermost induction wanted
 }
 
-func newSearch(ctx context.Context, kernel *transform.Kernel, problem *statement.Problem) *search {
-	s := &search{
-		ctx:      ctx,
-		meter:    budget.NewMeter(ctx),
-		program:  program{kernel, map[term.Functor]*predicate{}},
-		patience: closingSteps,
-		avoid:    map[term.Atom]bool{},
-		heads:    map[string]*predicate{},
-		trials:   map[string]trial{},
-		proved:   map[string]*claim{},
+func newSearch(ctx context.Context, shared program, problem *statement.Problem) *search {
+	meter := budget.NewMeter(ctx)
+	return &search{
+		ctx:         ctx,
+		meter:       meter,
+		whole:       meter,
+		program:     shared,
+		obligations: problem.Obligations,
+		patience:    closingSteps,
+		heads:       map[string]*predicate{},
+		trials:      map[string]trial{},
+		proved:      map[string]*claim{},
 	}
-	s.whole = s.meter
-	clauses := problem.Clauses()
-	for _, o := range problem.Obligations {
-		clauses = append(clauses, o.Clause)
-	}
-	listed := map[*predicate]bool{}
-	for _, c := range clauses {
-		for _, atom := range terms.Atoms(c) {
-			if pred := s.program.of(atom); pred.recursive && !listed[pred] {
-				s.recursive, listed[pred] = append(s.recursive, pred), true
-			}
-			eachSubterm(atom, func(t term.Term) {
-				if name, ok := t.(term.Atom); ok {
-					s.avoid[name] = true
-				}
-			})
-		}
-	}
-	return s
 }
 
 // An approach is a choice of lemmas to work with. Earlier theorems can lead the
@@ -83,8 +64,16 @@ func (s *search) solve(g *goal, depth int) *proof {
 	}
 	next := func(child *goal) *proof { return s.solve(child, depth) }
 	forced, cases, ready := s.triage(g)
+	if forced >= 0 && g.chain == shortChain {
+		if p := s.close(g); p != nil {
+			return p
+		}
+	}
 	if forced >= 0 {
 		return s.unfold(g, forced, next)
+	}
+	if p, tried := s.relay(g, depth); tried {
+		return p
 	}
 	if p := s.close(g); p != nil {
 		return p

@@ -30,6 +30,15 @@ type solver struct {
 	cut   bool // a branch was given up, so failure proves nothing
 }
 
+const (
+	// Each step looks at every call and copies them all, so many are solved some at a time.
+	manyCalls, someCalls = 512, 32
+	// maxChainWork bounds the charge for a step that is not part of a recursion.
+	maxChainWork = 4
+	// maxDerivation keeps the solver within Go's stack.
+	maxDerivation = 1 << 19
+)
+
 // An offer is a claim to be used as a clause. If it is an induction hypothesis,
 // its driver must be the anchor, a frozen counted fact.
 type offer struct {
@@ -78,8 +87,14 @@ func (v *solver) run(calls []call, allowance int, found func(left int) bool) boo
 	if len(calls) == 0 {
 		return found(allowance)
 	}
-	work := 1 + (len(v.log)+len(calls))/64 // long derivations have large terms; this also bounds the stack
-	if v.steps -= work; v.steps < 0 || v.meter.Spend(work) != nil {
+	if len(calls) > manyCalls {
+		return v.run(calls[:someCalls], allowance, func(left int) bool { return v.run(calls[someCalls:], left, found) })
+	}
+	work := 1 + (len(v.log)+len(calls))/64 // long recursions have large terms
+	if !calls[0].pred.recursive {
+		work = min(work, maxChainWork)
+	}
+	if v.steps -= work; v.steps < 0 || len(v.log) > maxDerivation || v.meter.Spend(work) != nil {
 		v.cut = true
 		return false
 	}
@@ -114,7 +129,7 @@ func (v *solver) run(calls []call, allowance int, found func(left int) bool) boo
 		}
 		c.above = &ancestor{atom, c.above}
 	}
-	for _, d := range c.pred.clauses {
+	for _, d := range c.pred.candidates(&v.u, c.atom) {
 		left := allowance
 		if choices > 1 || d.loops || !guided && len(d.descents) > 0 {
 			left--
@@ -262,8 +277,9 @@ func (v *solver) alternatives(c call) (n int, guided bool) {
 			guided = guided || g
 		}
 	}
-	for _, d := range c.pred.clauses {
-		count(d.head)
+	candidates, tried := c.pred.candidates(&v.u, c.atom), 0
+	for ; tried < len(candidates) && n < manyCases; tried++ {
+		count(candidates[tried].head)
 	}
 	for _, fact := range v.facts[c.pred] {
 		count(fact)
@@ -271,7 +287,7 @@ func (v *solver) alternatives(c call) (n int, guided bool) {
 	for _, o := range v.offers[c.pred] {
 		count(o.clause.head)
 	}
-	v.meter.Spend(len(c.pred.clauses) / 16)
+	v.meter.Spend(tried / 16)
 	return n, guided
 }
 

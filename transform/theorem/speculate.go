@@ -181,7 +181,7 @@ func (s *search) consequences(d draft) (atoms []term.Term) {
 			}
 		}
 	}
-	for _, pred := range s.recursive {
+	for _, pred := range s.scope().recursive {
 		if pred.functor.Arity <= 3 && variety > 0 && !s.exhausted() {
 			extend(pred, nil)
 		}

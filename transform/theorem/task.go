@@ -5,7 +5,6 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/transform"
-	"github.com/pleat/pleat/transform/internal/terms"
 )
 
 // maxDepth bounds the nesting that a task tries.
@@ -25,11 +24,11 @@ type task struct {
 func (s *search) deepen(t *task, steps int) *claim {
 	s.approach = t.approach
 	s.allow(steps)
-	head, body := t.clause.Head, t.clause.Body
+	body := t.clause.Body
 	if len(body) > maxFacts {
 		return nil
 	}
-	k := &conjecture{left: body, right: disjunction{{head}}, universals: max(term.Span(head), terms.Span(body))}
+	k := exactly(t.clause)
 	try := func(driver, depth int) *claim {
 		c := s.newClaim(t.clause, driver)
 		if c.conjecture = k; s.attempt(c, false, depth) {

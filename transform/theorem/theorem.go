@@ -7,7 +7,8 @@
 // driver is unfolded, and each goal that results goes through these steps, of which
 // the first that applies is taken:
 //
-//  1. Unfold an atom that has at most one case (search.go).
+//  1. Unfold an atom that has at most one case (search.go). A long chain of such
+//     steps is handed on to a claim of its own (long.go).
 //  2. Close the goal by a goal-directed search from its facts, which also finds the
 //     witnesses for existential variables (close.go, solver.go).
 //  3. Add what the induction hypotheses give (hypothesis.go).

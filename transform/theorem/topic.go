@@ -1,66 +1,95 @@
 package theorem
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/internal/terms"
-	"github.com/pleat/pleat/transform/statement"
 )
 
 // A topic is a set of predicates.
 type topic map[term.Functor]bool
 
-// topicOf returns the predicates on which a statement depends.
-func topicOf(problem *statement.Problem) topic {
-	t := topic{}
-	for _, c := range problem.Clauses() {
-		t.add(c)
-	}
-	for _, o := range problem.Obligations {
-		t.add(o.Clause)
-	}
-	return t
-}
-
-func (t topic) add(c transform.Clause) {
-	for _, atom := range terms.Atoms(c) {
+func (t topic) add(atoms ...term.Term) {
+	for _, atom := range atoms {
 		if !isEquation(atom) && atom != transform.False {
 			t[terms.Functor(atom)] = true
 		}
 	}
 }
 
-func (t topic) has(atom term.Term) bool { return t[terms.Functor(atom)] }
-
-// covers reports whether the premises of c, or the fact that it is, lie within t.
-func (t topic) covers(c transform.Clause) bool {
-	foreign := func(atom term.Term) bool { return !isEquation(atom) && !t.has(atom) }
-	return !slices.ContainsFunc(c.Body, foreign) && (len(c.Body) > 0 || !foreign(c.Head))
+func (t topic) includes(other topic) bool {
+	for p := range other {
+		if !t[p] {
+			return false
+		}
+	}
+	return true
 }
 
-// linked returns the items that share a predicate with t, or with another such
-// item, nearest first. They may form a chain through predicates that t lacks.
-func linked[T any](t topic, items []T, clauses func(T) []transform.Clause) (found []T) {
-	t, items = maps.Clone(t), slices.Clone(items)
-	for from := -1; from < len(found); {
-		from = len(found)
-		items = slices.DeleteFunc(items, func(item T) bool {
-			near := slices.ContainsFunc(clauses(item), func(c transform.Clause) bool {
-				return t.has(c.Head) || slices.ContainsFunc(c.Body, t.has) || t.covers(c)
-			})
-			if near {
-				found = append(found, item)
-			}
-			return near
-		})
-		for _, item := range found[from:] {
-			for _, c := range clauses(item) {
-				t.add(c)
+// A scope is what a statement depends on. A search asks for it only when it needs
+// it, since thousands of easy claims may each depend on most of a file.
+type scope struct {
+	topic     topic
+	all       []*predicate // of the topic, breadth first
+	recursive []*predicate // in the order in which their clauses mention them
+	clauses   int
+}
+
+func (s *search) scope() *scope {
+	if s.dependencies != nil {
+		return s.dependencies
+	}
+	sc := &scope{topic: topic{}}
+	reach := func(pred *predicate) {
+		if f := pred.functor; !sc.topic[f] && f != terms.Equals && f != (term.Functor{Name: transform.False}) {
+			sc.all, sc.topic[f] = append(sc.all, pred), true
+		}
+	}
+	for _, o := range s.obligations {
+		for _, atom := range append(slices.Clip(o.Body), o.Head) {
+			reach(s.program.of(atom))
+		}
+	}
+	listed := map[*predicate]bool{}
+	for i := 0; i < len(sc.all); i++ {
+		pred := sc.all[i]
+		sc.clauses += len(pred.clauses)
+		for _, q := range append([]*predicate{pred}, pred.callees...) {
+			if reach(s.program.analysed(q)); q.recursive && !listed[q] {
+				sc.recursive, listed[q] = append(sc.recursive, q), true
 			}
 		}
 	}
-	return found
+	s.dependencies = sc
+	return sc
+}
+
+// mentions reports whether a constant occurs in the statement or in what it depends on.
+func (s *search) mentions(constant term.Atom) bool {
+	for _, o := range s.obligations {
+		if slices.ContainsFunc(terms.Atoms(o.Clause), func(atom term.Term) bool { return atom != constant && contains(atom, constant) }) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(s.scope().all, func(pred *predicate) bool { return s.program.constantsOf(pred)[constant] })
+}
+
+// constantsOf returns the constants in the clauses of pred.
+func (p *program) constantsOf(pred *predicate) map[term.Atom]bool {
+	if pred.constants != nil {
+		return pred.constants
+	}
+	pred.constants = map[term.Atom]bool{}
+	for _, r := range p.kernel.Clauses(pred.functor) {
+		for _, atom := range terms.Atoms(r.Clause()) {
+			eachSubterm(atom, func(t term.Term) {
+				if name, ok := t.(term.Atom); ok {
+					pred.constants[name] = true
+				}
+			})
+		}
+	}
+	return pred.constants
 }

@@ -82,7 +82,7 @@ func (s *search) typesFor(atom term.Term, rest draft) (types []term.Term) {
 		return nil
 	}
 	var own []term.Term
-	for _, pred := range s.recursive {
+	for _, pred := range s.scope().recursive {
 		if pred.functor.Arity == 1 {
 			own = append(own, term.New(pred.functor.Name, shared[0]))
 		}

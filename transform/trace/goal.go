@@ -2,6 +2,7 @@ package trace
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/transform"
@@ -11,7 +12,7 @@ import (
 type kernelGoal = transform.Goal
 
 // A Goal is a [transform.Goal] whose steps are recorded. It has that type's
-// methods for reading: Head, Len, Fact, Find, Span, Counted, IsCounted, Lo and
+// methods for reading: Head, Len, Fact, Span, Counted, IsCounted, Lo and
 // Case. Goals may be worked on in any order.
 type Goal struct {
 	*kernelGoal
@@ -20,6 +21,9 @@ type Goal struct {
 
 	unfolded   term.Term // the parent's fact, if there is a parent
 	parentSpan int
+
+	byDigest map[string][]int // the positions of the first indexed facts
+	indexed  int
 }
 
 // A node is the proof of one goal: some folds, and then it is closed or unfolded.
@@ -50,9 +54,41 @@ func (g *Goal) Unfold(fact int, counted bool) ([]*Goal, error) {
 	goals, span := make([]*Goal, len(results)), g.Span()
 	for i, result := range results {
 		g.node.cases[i].origin = result.Case()
-		goals[i] = &Goal{result, g.recorder, &g.node.cases[i], g.Fact(fact), span}
+		goals[i] = &Goal{kernelGoal: result, recorder: g.recorder, node: &g.node.cases[i], unfolded: g.Fact(fact), parentSpan: span}
 	}
 	return goals, nil
+}
+
+// manyFolds is the length from which a derivation pays for an index of its facts.
+const manyFolds = 64
+
+// Find returns the position of the last fact identical to atom, or -1.
+func (g *Goal) Find(atom term.Term) int {
+	if len(g.node.folds) < manyFolds {
+		return g.kernelGoal.Find(atom)
+	}
+	if g.byDigest == nil {
+		g.byDigest = map[string][]int{}
+	}
+	for ; g.indexed < g.Len(); g.indexed++ {
+		key := digest(g.Fact(g.indexed))
+		g.byDigest[key] = append(g.byDigest[key], g.indexed)
+	}
+	for _, i := range slices.Backward(g.byDigest[digest(atom)]) {
+		if term.Equal(g.Fact(i), atom) {
+			return i
+		}
+	}
+	return -1
+}
+
+// digest is the same for identical atoms, and short however large they are.
+func digest(atom term.Term) string {
+	const small = 64
+	if size := term.Size(atom); size > small {
+		return string(terms.Functor(atom).Name) + strconv.Itoa(size)
+	}
+	return terms.Key(atom)
 }
 
 // Carry returns t, a term over the variables of the goal that was unfolded to
