@@ -64,7 +64,7 @@ func (s *search) solve(g *goal, depth int) *proof {
 	}
 	next := func(child *goal) *proof { return s.solve(child, depth) }
 	forced, cases, ready := s.triage(g)
-	if forced >= 0 && g.chain == shortChain {
+	if forced >= 0 && g.chain == shortChain && len(s.stack) == 1 {
 		if p := s.close(g); p != nil {
 			return p
 		}
