@@ -42,6 +42,9 @@ func TestOneNameSpace(t *testing.T) {
 
 		{lists + "has(L) :- member(x, L).", ":- use_module(m). member(a, b).", "true", "m.pl:2:1: in module m, member/2 means the library's"},
 		{lists + "has(L) :- each(member(x), L). each(G, X) :- call(G, X).", "member(a, b). :- use_module(m).", "true", "m.pl:2:1: in module m, member/2"},
+		{lists + "has(L) :- test(G), each(G, L).\ntest(member(x)). each(G, X) :- call(G, X).", "member(a, b). :- use_module(m).", "true", "m.pl:3:1: in module m, member/2"},
+		{lists + "has(L) :- atom_concat(mem, ber, G), call(G, x, L).", "member(a, b). :- use_module(m).", "true", "m.pl:2:1: a goal here is not known"},
+		{lists + "has(G) :- call(G, a, b).", "member(a, b). :- use_module(m).", "has(member)", ""},
 		{":- export has/1. :- import member/2 from basics.\nhas(L) :- member(x, L).", ":- [m]. member(a, b).", "true", "m.pl:2:1: in module m, member/2"},
 		{lists + "has(L) :- mine(L), append(_, _, L).", ":- use_module(m). member(a, b). mine([]).", "has([])", ""},
 		{":- module(m, [has/1]). :- use_module(library(lists), except([member/2])). has(L) :- member(a, L).", ":- use_module(m). member(a, b).", "has(b)", ""},

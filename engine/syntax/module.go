@@ -61,11 +61,11 @@ type home struct {
 	accessed  Pos // of the first rule that is seen to assert, retract or inspect its clauses
 }
 
-// A rule is a clause's body, or a directive.
+// A rule is a clause or a directive.
 type rule struct {
-	module term.Term
-	body   term.Term
-	pos    Pos
+	module     term.Term
+	head, body term.Term // a directive has no head
+	pos        Pos
 }
 
 func (s *namespace) module(name term.Atom) *module {
@@ -102,17 +102,24 @@ func (s *namespace) define(in term.Term, f term.Functor, pos Pos) (*home, error)
 
 // noteClause notes a clause that is no directive.
 func (r *reader) noteClause(c Clause) error {
+	if f, _ := term.FunctorOf(c.Term); r.unit.module.name == User && (run{f, User, r.unit}) == r.last {
+		return nil // one more fact
+	}
 	s := &r.ops.space
 	in, head := headOf(r.unit.module.name, c.Term)
 	outer, plain := Unqualified(r.unit.module.name, c.Term)
 	if neck, ok := term.As(plain, ":-", 2); ok {
-		s.rules = append(s.rules, rule{outer, neck.Arg(1), c.Pos})
+		s.rules = append(s.rules, rule{outer, head, neck.Arg(1), c.Pos})
+	} else if outer != User { // user's facts may be millions
+		s.rules = append(s.rules, rule{outer, head, term.Atom("true"), c.Pos})
 	}
 	f, callable := term.FunctorOf(head)
 	if !callable || (run{f, in, r.unit}) == r.last {
 		return nil
 	}
-	r.last = run{f, in, r.unit}
+	if !Protected(f) { // or a rule could pass for a fact of :-/2
+		r.last = run{f, in, r.unit}
+	}
 	h, err := s.define(in, f, c.Pos)
 	switch {
 	case err != nil:
@@ -142,7 +149,7 @@ func (r *reader) noteDirective(directive term.Term, pos Pos) (err error) {
 		f, _ := term.FunctorOf(goal)
 		switch args := term.Args(goal); {
 		case f.Arity == 0:
-			s.rules = append(s.rules, rule{in, goal, pos})
+			s.rules = append(s.rules, rule{in, nil, goal, pos})
 		case slices.Contains([]term.Atom{"dynamic", "discontiguous", "multifile", "table", "thread_local"}, f.Name):
 			EachSpecified(in, args[0], func(in term.Term, p term.Functor) {
 				h, clash := s.define(in, p, pos)
@@ -168,7 +175,7 @@ func (r *reader) noteDirective(directive term.Term, pos Pos) (err error) {
 			r.unit.module.export(args[0])
 		case f.Name == "module" && f.Arity <= 2:
 		default:
-			s.rules = append(s.rules, rule{in, goal, pos})
+			s.rules = append(s.rules, rule{in, nil, goal, pos})
 		}
 	}
 	return err

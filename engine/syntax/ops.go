@@ -30,11 +30,12 @@ type Op struct {
 // A nil *Ops stands for the defaults wherever it is only read.
 type Ops struct {
 	notation
-	outer  []notation      // of the modules that are loading this one, user's first
-	main   *module         // the last source, if it is a module: its notation is still in force
-	loaded []string        // the files that are not to be loaded again
-	opened map[string]bool // the files that directives named
-	space  namespace
+	outer   []notation        // of the modules that are loading this one, user's first
+	main    *module           // the last source, if it is a module: its notation is still in force
+	loaded  []string          // the files that are not to be loaded again
+	opened  map[string]bool   // the files that directives named
+	sources map[string]uint64 // a hash of the text of each file that was given to Read, by its identity
+	space   namespace
 }
 
 // A notation is the part of [Ops] that each module has for itself.

@@ -3,6 +3,7 @@ package syntax
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
@@ -92,6 +93,8 @@ func (o *Ops) hiddenUses() (faults []*Error) {
 			s.eachUse(r, func(from term.Atom, f term.Functor, use Use) {
 				if h := s.homes[f]; h != nil && why == "" {
 					why = o.Hidden(from, h.module, f, use)
+				} else if f == anyPredicate && why == "" {
+					why = o.hiddenNamesake(from, namesakes)
 				}
 			})
 			if why != "" {
@@ -110,7 +113,7 @@ func (o *Ops) CheckQuery(query Clause) error {
 	if !o.space.divided {
 		return nil
 	}
-	if why := o.hiddenClosure(rule{User, query.Term, query.Pos}, o.space.namesakes()); why != "" {
+	if why := o.hiddenClosure(rule{User, nil, query.Term, query.Pos}, o.space.namesakes()); why != "" {
 		return &Error{Pos: query.Pos, Msg: why}
 	}
 	return nil
@@ -133,7 +136,14 @@ func (s *namespace) namesakes() map[term.Atom][]term.Functor {
 // hiddenClosure looks at every term of a rule, since any may be a closure that
 // is called with further arguments. Only a library's names are worth that suspicion.
 func (o *Ops) hiddenClosure(r rule, namesakes map[term.Atom][]term.Functor) string {
-	for todo := [][2]term.Term{{r.module, r.body}}; len(todo) > 0 && len(namesakes) > 0; todo = todo[1:] {
+	if len(namesakes) == 0 {
+		return ""
+	}
+	todo := [][2]term.Term{{r.module, r.body}}
+	for _, arg := range term.Args(r.head) {
+		todo = append(todo, [2]term.Term{r.module, arg})
+	}
+	for ; len(todo) > 0; todo = todo[1:] {
 		in, t := Unqualified(todo[0][0], todo[0][1])
 		f, _ := term.FunctorOf(t)
 		for _, p := range namesakes[f.Name] {
@@ -145,6 +155,21 @@ func (o *Ops) hiddenClosure(r rule, namesakes map[term.Atom][]term.Functor) stri
 		}
 		for _, arg := range term.Args(t) {
 			todo = append(todo, [2]term.Term{in, arg})
+		}
+	}
+	return ""
+}
+
+// anyPredicate stands for a goal that a clause computes, and does not get from its caller.
+var anyPredicate = term.Functor{Arity: -1}
+
+// hiddenNamesake says why a computed goal in a module might get the wrong predicate.
+func (o *Ops) hiddenNamesake(from term.Atom, namesakes map[term.Atom][]term.Functor) string {
+	for _, name := range slices.Sorted(maps.Keys(namesakes)) {
+		for _, p := range namesakes[name] {
+			if why := o.Hidden(from, o.Home(p), p, Calling); why != "" {
+				return "a goal here is not known from the text, and " + why
+			}
 		}
 	}
 	return ""
@@ -162,6 +187,9 @@ func (s *namespace) eachUse(r rule, visit func(from term.Atom, f term.Functor, u
 		in, goal := Unqualified(next.module, next.goal)
 		from, known := in.(term.Atom)
 		f, callable := term.FunctorOf(goal)
+		if v, ok := goal.(term.Var); ok && known && (r.head == nil || !slices.Contains(slices.Collect(term.Vars(r.head)), v)) {
+			visit(from, anyPredicate, Calling)
+		}
 		if f.Arity += next.extra; !known || !callable {
 			continue
 		}

@@ -2,7 +2,9 @@ package syntax
 
 import (
 	"fmt"
+	"hash/maphash"
 	"iter"
+	"os"
 	"slices"
 	"strings"
 
@@ -52,7 +54,9 @@ func (r *reader) readSource(src Source) {
 		}
 		o.main = nil
 	}
-	if slices.Contains(o.loaded, src.Name) && !o.opened[src.Name] {
+	if o.isRepeated(src) {
+		return
+	} else if slices.Contains(o.loaded, src.Name) && !o.opened[src.Name] {
 		o.loaded = nil // the program is being read anew
 	} else if len(o.opened) > 0 && slices.ContainsFunc(o.loaded, sameFile(src.Name)) {
 		return // an earlier source has loaded it
@@ -70,6 +74,22 @@ func (r *reader) readSource(src Source) {
 			r.report(fault)
 		}
 	}
+}
+
+var seed = maphash.MakeSeed()
+
+// isRepeated reports whether src is a file that was an earlier source too, with the same text.
+func (o *Ops) isRepeated(src Source) bool {
+	if info, err := os.Stat(src.Name); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	if o.sources == nil {
+		o.sources = map[string]uint64{}
+	}
+	id, sum := identity(src.Name), maphash.Bytes(seed, src.Data)
+	repeated := o.sources[id] == sum
+	o.sources[id] = sum
+	return repeated
 }
 
 // A reader is one run of Read.

@@ -60,6 +60,9 @@ func (m *Machine) checkGoal(module, goal word, extra int, p path) {
 
 // checkAccess is checkGoal for a clause or a head that is about to be added, erased or inspected.
 func (m *Machine) checkAccess(clause word) {
+	if f := clause.deref().principal(); m.homes == nil && f != functor(atomColon, 2) && f != functor(atomNeck, 2) {
+		return
+	}
 	module, head := m.unqualify(0, clause)
 	if head.principal() == functor(atomNeck, 2) {
 		module, head = m.unqualify(module, head.arg(0))
