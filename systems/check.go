@@ -77,7 +77,7 @@ func (x *exploration) report(ctx context.Context, c claim, checker *decide.Check
 	case err != nil || !x.Why:
 	case x.graph.Settled():
 		if r.Why, err = x.justify(ctx, c, checker, holds); isLimit(err) {
-			r.Warnings, err = append(r.Warnings, warning(c.Pos, "%s has no justification: %v", c.Name, err)), nil
+			r.Warnings, err = append(r.Warnings, warning(c.Pos, "%s has no justification: %v", c.Name, briefly(err))), nil
 		}
 	default:
 		r.Warnings = append(r.Warnings, warning(c.Pos, "%s has no justification but its run: a state predicate could not be evaluated in a later state", c.Name))

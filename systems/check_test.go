@@ -1,6 +1,7 @@
 package systems_test
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"reflect"
@@ -171,6 +172,36 @@ func TestStepsThatNeverFire(t *testing.T) {
 		"init(0). trans(X, go(X), Y) :- X < 3, Y is X + 1." + "\n:- property(p, ag(box(go(7), false))).":     {"2:1: no transition has an action that matches go(7)"},
 	} {
 		wantWarnings(t, text+properties("ag(true)"), want)
+	}
+}
+
+// An interrupter ends a context when the model writes for the nth time.
+type interrupter struct {
+	n    int
+	stop context.CancelFunc
+}
+
+func (w *interrupter) Write(data []byte) (int, error) {
+	if w.n--; w.n == 0 {
+		w.stop()
+	}
+	return len(data), nil
+}
+
+func TestLimitAfterTheVerdict(t *testing.T) {
+	// The search calls trans once in the state 0. The second call is for a warning, or for the justification.
+	const model = "init(0).\ntrans(0, X) :- write(x), \\+ (between(1, 100000, _), fail), move(0, X).\nmove(0, 1).\n"
+	for text, want := range map[string]string{
+		model + "move(2, 3)." + properties("ag(true)"): "some steps may never fire; the search for them was cut short: interrupted",
+		model + properties("eu(=(0), deadlock)"):       "c0 has no justification: interrupted",
+	} {
+		ctx, stop := context.WithCancel(t.Context())
+		defer stop()
+		for r, err := range systems.Check(ctx, read(t, text), "", systems.Options{Why: true, Engine: engine.Options{Output: &interrupter{2, stop}}}) {
+			if err != nil || r.Verdict != systems.Holds || len(r.Warnings) == 0 || r.Warnings[0].Message != want {
+				t.Errorf("%s\ngot %+v, %v", text, r, err)
+			}
+		}
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/systems/internal/decide"
@@ -14,6 +15,14 @@ import (
 
 func warning(at syntax.Pos, format string, args ...any) Warning {
 	return Warning{Pos: at, Message: fmt.Sprintf(format, args...)}
+}
+
+// briefly words a limit without the clause and the tables that were in use.
+func briefly(err error) error {
+	if isLimit(err) {
+		return &engine.LimitError{Cause: err}
+	}
+	return err
 }
 
 // warnings says why a claim may hold for an empty reason. A limit that is reached
@@ -69,7 +78,7 @@ func (x *exploration) unfairness(c claim, checker *decide.Checker) []Warning {
 	}
 	switch at := x.file.Fair[0].Pos; {
 	case err != nil:
-		return []Warning{warning(at, "%s may hold only because no path is fair; the search for one was cut short: %v", c.Name, err)}
+		return []Warning{warning(at, "%s may hold only because no path is fair; the search for one was cut short: %v", c.Name, briefly(err))}
 	case unfair:
 		return []Warning{warning(at, "no path from the initial state %s is fair, so %s says nothing about it", x.show(s), c.Name)}
 	}
@@ -111,7 +120,7 @@ func (x *exploration) systemWarnings(ctx context.Context) (warnings []Warning) {
 	}
 	steps, err := x.idleSteps(ctx)
 	if err != nil {
-		return append(warnings, warning(x.clausePos(0), "some steps may never fire; the search for them was cut short: %v", err))
+		return append(warnings, warning(x.clausePos(0), "some steps may never fire; the search for them was cut short: %v", briefly(err)))
 	}
 	return append(warnings, steps...)
 }

@@ -43,7 +43,7 @@ const stepsText = `
 // Steps returns the watch for a transition relation. It has no clauses if there is no table.
 func (t *Text) Steps(trans term.Functor) *Steps {
 	s := &Steps{}
-	if t.translated() || t.open[trans] {
+	if t.translated() || t.open[trans] || t.isData(trans) {
 		return s
 	}
 	w := watch{Text: t, tabled: t.tabled(), calls: map[term.Functor][]term.Functor{}}
