@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"sync"
 
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
@@ -15,6 +14,9 @@ import (
 
 // The grammar needs no lookahead, so an error is at the first token that cannot
 // be right. It takes more than the fragment, so that the rest is refused by name.
+
+// A checkpoint matches no text. It lets the caller stop a long parse.
+type checkpoint interface{ heed(steps int) }
 
 type document struct {
 	Declarations []*declaration `parser:"@@*"`
@@ -32,13 +34,15 @@ type declaration struct {
 }
 
 type lowerName struct {
-	Pos  lexer.Position
-	Text string `parser:"@Lower"`
+	Pos        lexer.Position
+	Text       string     `parser:"@Lower"`
+	Checkpoint checkpoint `parser:"@@"`
 }
 
 type upperName struct {
-	Pos  lexer.Position
-	Text string `parser:"@Upper"`
+	Pos        lexer.Position
+	Text       string     `parser:"@Upper"`
+	Checkpoint checkpoint `parser:"@@"`
 }
 
 type typeDef struct {
@@ -93,13 +97,15 @@ type branch struct {
 
 // A formula is operands and connectives as written: elaboration groups them.
 type formula struct {
-	First *unary  `parser:"@@"`
-	Links []*link `parser:"@@*"`
+	First      *unary     `parser:"@@"`
+	Links      []*link    `parser:"@@*"`
+	Checkpoint checkpoint `parser:"@@"`
 }
 
 type link struct {
-	Connective string `parser:"@('&&' | '||' | '=>' | '<=>')"`
-	Operand    *unary `parser:"@@"`
+	Connective string     `parser:"@('&&' | '||' | '=>' | '<=>')"`
+	Operand    *unary     `parser:"@@"`
+	Checkpoint checkpoint `parser:"@@"`
 }
 
 type unary struct {
@@ -137,6 +143,7 @@ type operand struct {
 	Call       bool       `parser:"| @'('"`
 	Arguments  []*operand `parser:"  (@@ (',' @@)*)? ')' )?"`
 	Arithmetic []string   `parser:"(@('+' | '-' | '*') (Upper | Lower | Number) ('[' Lower ']')?)*"`
+	Checkpoint checkpoint `parser:"@@"`
 }
 
 // tokenNames gives the grammar its names for the kinds of token.
@@ -151,14 +158,15 @@ func (tokenNames) Symbols() map[string]lexer.TokenType {
 // Lex is never called: [parse] makes its own scanner, which has a budget.
 func (tokenNames) Lex(string, io.Reader) (lexer.Lexer, error) { return nil, errors.ErrUnsupported }
 
-var parser = sync.OnceValue(func() *participle.Parser[document] {
-	return participle.MustBuild[document](participle.Lexer(tokenNames{}), participle.UseLookahead(0))
-})
-
 func parse(name, text string, work *budget) *document {
+	pass := func(*lexer.PeekingLexer) (checkpoint, error) {
+		work.heed(writeCost)
+		return work, nil
+	}
+	parser := participle.MustBuild[document](participle.Lexer(tokenNames{}), participle.UseLookahead(0), participle.ParseTypeWith(pass))
 	// The scanner has no errors to return: it refuses.
 	tokens, _ := lexer.Upgrade(&scanner{budget: work, rest: text, at: lexer.Position{Filename: name, Line: 1, Column: 1}})
-	doc, err := parser().ParseFromLexer(tokens)
+	doc, err := parser.ParseFromLexer(tokens)
 	if wrong, ok := errors.AsType[*participle.UnexpectedTokenError](err); ok {
 		refuse(wrong.Unexpected.Pos, "%s", unexpected(wrong))
 	} else if err != nil {

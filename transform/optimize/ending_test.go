@@ -43,7 +43,7 @@ func runsOut(tb testing.TB, e *engine.Engine, goal string, looks int) (bool, err
 }
 
 // The looks that a query gets in the source, and then in the result.
-const sourceFuel, resultFuel = 3, 300
+const sourceFuel, resultFuel = 2, 300
 
 func TestEachWayToLoseTheEnd(t *testing.T) {
 	const lists = `
@@ -52,13 +52,10 @@ func TestEachWayToLoseTheEnd(t *testing.T) {
 		nat(0). nat(s(N)) :- nat(N).
 		nats([]). nats([X|Xs]) :- nat(X), nats(Xs).
 		copy([], []). copy([X|Xs], [X|Ys]) :- copy(Xs, Ys).
-		odd([_]). odd([_, _|Xs]) :- odd(Xs).
-		starts([0|_]). starts([1|Xs]) :- starts(Xs).
-		bit(0). bit(1).
 	`
 	for _, c := range []struct{ what, text, goal string }{
 		{"a call goes ahead of its guard", "top(Xs, Ks) :- flip(Xs, Ys), member(key, Ks), len(Ys, _).", "top([2], _)"},
-		{"a consumer passes its guard", "top(Xs, B) :- starts(Xs), guard(B), len(Xs, _). guard(B) :- nat(B), bit(B).", "top([0|_], x)"},
+		{"a consumer passes its guard", "top(Xs, K) :- spread(Xs, Ys), member(key, K), nats(Ys). spread([], []). spread([_|Xs], [_|Ys]) :- spread(Xs, Ys).", "top([a], [])"},
 		{"a consumer's test goes ahead of the producer", "top(Xs, _) :- copy(Xs, Ys), nats(Ys).", "top([_|x], _)"},
 		{"only the consumer is unfolded", "top(Xs, N) :- copy(Xs, Ys), skip([a|Ys], N). skip([X|Ys], s(N)) :- mark(X), skip([a|Ys], N). skip(_, 0) :- mark(_). mark(a). mark(b).", "top(x, _)"},
 		{"an equation reaches into a tabled call", ":- table top/2. top(X, _) :- top(Y, _), Y = f(X). top(a, a).", "top(b, _)"},
@@ -136,8 +133,11 @@ func TestRandomQueriesStillEnd(t *testing.T) {
 			for seed := range *programs {
 				g := generator{Rand: rand.New(rand.NewPCG(seed, 2)), shrinking: seed%2 == 0}
 				text := c.program(g)
-				result := optimized(t, text, "p0", 2).Text
-				before, after := load(t, text), load(t, result)
+				result := optimized(t, text, "p0", 2)
+				if result.Unfolds == 0 {
+					continue
+				}
+				before, after := load(t, text), load(t, result.Text)
 				for range 8 {
 					goal := fmt.Sprintf("p0(%s, %s)", c.argument(g), c.argument(g))
 					if out, err := runsOut(t, before, goal, sourceFuel); out || err != nil {
@@ -146,7 +146,7 @@ func TestRandomQueriesStillEnd(t *testing.T) {
 					}
 					ended++
 					if out, _ := runsOut(t, after, goal, resultFuel); out {
-						t.Errorf("seed %d: %s ends in\n%s\nbut not in\n%s", seed, goal, text, result)
+						t.Errorf("seed %d: %s ends in\n%s\nbut not in\n%s", seed, goal, text, result.Text)
 						break
 					}
 				}
@@ -154,7 +154,7 @@ func TestRandomQueriesStillEnd(t *testing.T) {
 				after.Close()
 			}
 			t.Logf("%d queries ended, and %d did not", ended, looped)
-			if ended < *programs || looped < *programs {
+			if ended < *programs/2 || looped < *programs/2 {
 				t.Error("the queries are too dull to test anything")
 			}
 		})

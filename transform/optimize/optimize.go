@@ -89,9 +89,14 @@ func Predicate(ctx context.Context, file *statement.File, p term.Functor, taken 
 		if err != nil {
 			return nil, err
 		}
-		if size(program.Clauses...) <= source.allowance() || last {
-			return &Result{program, programText(p, program.Clauses, out.tabled), out.recorder}, nil
+		if size(program.Clauses...) > source.allowance() && !last {
+			continue
 		}
+		text, err := programText(out.meter, p, program.Clauses, out.tabled)
+		if err != nil {
+			return nil, err
+		}
+		return &Result{program, text, out.recorder}, nil
 	}
 }
 

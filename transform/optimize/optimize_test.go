@@ -132,6 +132,22 @@ func TestCancelled(t *testing.T) {
 	}
 }
 
+// Wherever a limit strikes, there is either an error or the result that there would be without it.
+func TestStoppedAtAnyPoint(t *testing.T) {
+	file, p := read(example("mixed")), term.Functor{Name: "sum_and_length", Arity: 3}
+	want := must(optimize.Predicate(t.Context(), file, p)).Text
+	for looks := 0; ; looks++ {
+		result, err := optimize.Predicate(&fuel{t.Context(), looks}, file, p)
+		if errors.Is(err, context.Canceled) {
+			continue
+		}
+		if err != nil || result.Text != want || looks < 10 {
+			t.Errorf("after %d looks: got %v, %v", looks, result, err)
+		}
+		return
+	}
+}
+
 func TestProgramStep(t *testing.T) {
 	const text = "p(X) :- q(X). q(a). q(b). r :- q(c). :- assume(none, (q(_) => false))."
 	for steps, want := range map[string]string{

@@ -1,12 +1,14 @@
 package optimize
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/internal/terms"
 )
@@ -36,13 +38,20 @@ func failing(p term.Functor) transform.Clause {
 // Lines writes each clause as it stands in the text of a [Result], on one line.
 // A predicate that is called and has no clause gets one that fails, at the end.
 func Lines(clauses []transform.Clause) []string {
-	clauses = completed(clauses)
-	kinds, lines := inferKinds(clauses), make([]string, len(clauses))
+	lines, _ := format(budget.NewMeter(context.Background()), completed(clauses)) // which nothing stops
+	return lines
+}
+
+func format(m *budget.Meter, clauses []transform.Clause) ([]string, error) {
+	kinds, lines := inferKinds(m, clauses), make([]string, len(clauses))
 	operators := map[term.Atom]bool{}
 	for op := range syntax.NewOps().All() {
 		operators[op.Name] = true
 	}
 	for i, c := range clauses {
+		if err := m.Spend(size(c)); err != nil {
+			return nil, err
+		}
 		atoms, _ := term.Renumber(terms.Atoms(c)...)
 		style := syntax.Style{Names: kinds.names(transform.Clause{Head: atoms[0], Body: atoms[1:]}), Quoted: true, Spaced: true, Priority: 999}
 		texts := make([]string, len(atoms))
@@ -60,17 +69,21 @@ func Lines(clauses []transform.Clause) []string {
 		}
 		lines[i] += "."
 	}
-	return lines
+	return lines, nil
 }
 
 // programText writes a Prolog file in the default operators.
-func programText(root term.Functor, clauses []transform.Clause, tabled map[term.Functor]tabling) string {
+func programText(m *budget.Meter, root term.Functor, clauses []transform.Clause, tabled map[term.Functor]tabling) (string, error) {
 	if len(clauses) == 0 { // a predicate with no clause would be an error to call
 		clauses, tabled = []transform.Clause{failing(root)}, nil
 	}
 	clauses = completed(clauses)
+	lines, err := format(m, clauses)
+	if err != nil {
+		return "", err
+	}
 	var paragraphs []string
-	for lines := Lines(clauses); len(clauses) > 0; {
+	for len(clauses) > 0 {
 		p := terms.Functor(clauses[0].Head)
 		n := slices.IndexFunc(clauses, func(c transform.Clause) bool { return terms.Functor(c.Head) != p })
 		if n < 0 {
@@ -86,5 +99,5 @@ func programText(root term.Functor, clauses []transform.Clause, tabled map[term.
 		paragraphs = append(paragraphs, directive+strings.Join(lines[:n], "\n")+"\n")
 		clauses, lines = clauses[n:], lines[n:]
 	}
-	return strings.Join(paragraphs, "\n")
+	return strings.Join(paragraphs, "\n"), nil
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/internal/terms"
 )
@@ -32,11 +33,14 @@ var (
 	successor = term.Functor{Name: "s", Arity: 1}
 )
 
-func inferKinds(clauses []transform.Clause) kinds {
+func inferKinds(m *budget.Meter, clauses []transform.Clause) kinds {
 	const passes = 4
 	k := kinds{{cons, 1}: list, {successor, 0}: numeral}
 	for range passes {
 		for _, c := range clauses {
+			if m.Spend(size(c)) != nil {
+				return k
+			}
 			variables := k.variables(c)
 			eachSlot(c, func(s slot, arg term.Term) {
 				if s.Functor == cons || s.Functor == successor || s.Functor == terms.Equals {
