@@ -125,6 +125,10 @@ func (in *interpreter) solve(goal term.Term, cut cutting, next func() error) err
 		if err := in.call(a[1], func() error { found = append(found, in.rename(a[0])); return nil }); err != nil {
 			return err
 		}
+		_, tail := term.Items(in.Apply(a[2]))
+		if _, open := tail.(term.Var); !open && tail != term.Nil {
+			return &Thrown{Ball: in.rename(term.New("error", typeError("list", a[2]), term.Nil))}
+		}
 		return in.unify(a[2], term.List(found...), next)
 	case "throw":
 		return &Thrown{Ball: in.rename(a[0])}
