@@ -43,7 +43,8 @@ func Read(src syntax.Source) (*Model, error) { return ReadWithin(src, statement.
 // ReadWithin is like [Read], but ends with the first error of spend.
 func ReadWithin(src syntax.Source, spend func(steps int) error) (m *Model, err error) {
 	if len(src.Data) > maxBytes {
-		return nil, fmt.Errorf("%s is too large: a Cubicle model may have %d bytes at most", src.Name, maxBytes)
+		message := fmt.Sprintf("the file is too large: a Cubicle model may have %d bytes at most", maxBytes)
+		return nil, &syntax.Error{Pos: syntax.Pos{File: src.Name, Line: 1, Column: 1}, Msg: message}
 	}
 	text, err := src.Text()
 	if err != nil {

@@ -42,6 +42,11 @@ func runsOut(tb testing.TB, e *engine.Engine, goal string, looks int) (bool, err
 	return false, err
 }
 
+// succeeds runs a goal that ends. It asks for no value, since one may be cyclic.
+func succeeds(tb testing.TB, e *engine.Engine, goal string) bool {
+	return len(answers(tb, e, `forall(true, `+goal+`)`)) > 0
+}
+
 // The looks that a query gets in the source, and then in the result.
 const sourceFuel, resultFuel = 2, 300
 
@@ -145,8 +150,12 @@ func TestRandomQueriesStillEnd(t *testing.T) {
 						continue
 					}
 					ended++
-					if out, _ := runsOut(t, after, goal, resultFuel); out {
-						t.Errorf("seed %d: %s ends in\n%s\nbut not in\n%s", seed, goal, text, result.Text)
+					if out, err := runsOut(t, after, goal, resultFuel); out || err != nil {
+						t.Errorf("seed %d: %s ends in\n%s\nbut not (%v) in\n%s", seed, goal, text, err, result.Text)
+						break
+					}
+					if want, got := succeeds(t, before, goal), succeeds(t, after, goal); got != want {
+						t.Errorf("seed %d: %s is %t in\n%s\nbut %t in\n%s", seed, goal, want, text, got, result.Text)
 						break
 					}
 				}

@@ -54,6 +54,9 @@ step_2([b|_]).`},
 		{"a table's kind", ":- table p/1 as subsumptive. p(a). p(X) :- p(f(X)).", "p", 1, ":- table p/1 as subsumptive."},
 		{"a subsumed clause", "p(a). p(X) :- q(X). q(_).", "p", 1, "p(_)."},
 		{"the file's operators", ":- op(700, xfx, likes). p(a likes 'B', \"c\").", "p", 2, `p(likes(a, 'B'), "c").`},
+		{"an equation that needs a cyclic term", "p :- X = f(X).", "p", 0, "p :- X=f(X)."},
+		{"a clause that needs a cyclic term", "p :- e(X, f(X)). e(X, X). e(a, b).", "p", 0, "p :- e(X, f(X))."},
+		{"a clash beside a cycle", "p :- g(X, a) = g(f(X), b).", "p", 0, "p :- fail."},
 		{"a symbol as a predicate", "(+).", "+", 0, "(+)."},
 	} {
 		if got := optimized(t, c.text, c.name, c.arity).Text; !strings.HasPrefix(got, strings.TrimPrefix(c.want, "\n")+"\n") {

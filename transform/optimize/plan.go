@@ -193,8 +193,11 @@ func (p *plan) define(d *definition) {
 }
 
 // defineIfModest defines d, unless the unfolding that d cannot do without would
-// blow it up, as one unifier can.
+// lose a cyclic term, or blow d up, as one unifier can.
 func (p *plan) defineIfModest(d *definition) bool {
+	if p.needsCycle(d.Body[d.selected]) {
+		return false
+	}
 	opened := 0
 	for next := range p.resolvents(newGoal(d.Clause, 0), d.selected) {
 		opened += size(next.Clause)

@@ -115,6 +115,10 @@ func (d *derivation) inline(p term.Functor) {
 		return
 	}
 	for ; len(uses) > 0 && d.meter.Spend(stepCost) == nil; uses = d.uses(p) {
+		call := uses[0].clause.Body()[uses[0].at]
+		if slices.ContainsFunc(clauses, func(c *transform.Rule) bool { return makesCycle(term.Shift(call, term.Span(c.Head())), c.Head()) }) {
+			return
+		}
 		if _, err := d.recorder.UnfoldClause(uses[0].clause, uses[0].at); err != nil {
 			return // the result would pass the kernel's limit on size, so the call stays
 		}

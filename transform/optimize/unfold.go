@@ -118,7 +118,7 @@ func (p *plan) unfoldDefinition(d *definition) {
 
 func (u *unfolder) unfoldable(atom term.Term) bool {
 	own := u.of(atom)
-	return own.table == untabled && own.component != u.frozen
+	return own.table == untabled && own.component != u.frozen && !u.needsCycle(atom)
 }
 
 // grow unfolds g as far as is safe and useful.
@@ -162,7 +162,7 @@ func (u *unfolder) branch(g goal, at int) *node {
 // failing returns an atom that matches no clause, or -1.
 func (u *unfolder) failing(g goal) int {
 	return slices.IndexFunc(g.Body, func(atom term.Term) bool {
-		return u.of(atom).component != u.frozen && u.count(atom, 1) == 0
+		return u.of(atom).component != u.frozen && u.count(atom, 1) == 0 && !u.needsCycle(atom)
 	})
 }
 
@@ -176,7 +176,7 @@ type step struct {
 // determinate finds a step that adds no choice: an equation's, or else the leftmost.
 // Such a step repeats no work and leaves the order of the other atoms alone.
 func (u *unfolder) determinate(g goal) (step, bool) {
-	if at := slices.IndexFunc(g.Body, func(atom term.Term) bool { return terms.Functor(atom) == terms.Equals }); at >= 0 {
+	if at := slices.IndexFunc(g.Body, func(atom term.Term) bool { return terms.Functor(atom) == terms.Equals && !u.needsCycle(atom) }); at >= 0 {
 		if s, ok := u.try(g, at); ok {
 			return s, true
 		}
