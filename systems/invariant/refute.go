@@ -123,7 +123,7 @@ func (s *search) foldUp(g *trace.Goal, d *explore.Derivation) (fact int, err err
 		return 0, err
 	}
 	p, _ := term.FunctorOf(d.Atom)
-	return g.Fold(s.rec.Kernel().Clauses(p)[d.Clause], on, d.Atom)
+	return g.Fold(s.rec.Kernel().Clause(p, d.Clause), on, d.Atom)
 }
 
 // exhaust unfolds the pending facts, leftmost first, until no case is left.

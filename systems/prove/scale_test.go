@@ -38,6 +38,10 @@ var linearJobs = map[string]string{
 	"undefined calls":     "{p#(X) :- missing#(X).\n}f(a). :- theorem(t, (f(X) => X = a)).",
 	"invariants":          flipFlop + "{bad#(c#). :- property(t#, ag(not(bad#))).\n}",
 	"reachability":        flipFlop + "{good#(b). :- property(t#, ef(good#)).\n}",
+	"chain in init":       "p0(a).\n{p@(X) :- p#(X).\n}init(X) :- p#(X). trans(a, b). bad(c). :- property(t, ag(not(bad))).",
+	"chain in trans":      "p0(a, b).\n{p@(X, Y) :- p#(X, Y).\n}init(a). trans(X, Y) :- p#(X, Y). bad(c). :- property(t, ag(not(bad))).",
+	"chain in bad":        flipFlop + "p0(c).\n{p@(X) :- p#(X).\n}:- property(t, ag(not(p#))).",
+	"long run":            "init(s0).\n{trans(s#, s@).\n}bad(s#). :- property(t, ag(not(bad))).",
 	"actions":             "init(a).\n{trans(a, go#, b).\n}bad(c). :- property(t, ag(not(bad))).",
 	"horn chain": naturals + "(declare-fun p0 (N) Bool)(assert (p0 z))\n" +
 		"{(declare-fun p@ (N) Bool)(assert (forall ((x N)) (=> (p# x) (p@ x))))\n}(assert (forall ((x N)) (=> (p# (s x)) false)))(check-sat)",

@@ -37,17 +37,27 @@ var parser = sync.OnceValue(func() *participle.Parser[document] {
 })
 
 // A nesting passes tokens on. It bounds the parser's recursion, and words the
-// faults that a text can have as a list of S-expressions.
+// faults that a text can have as a list of S-expressions. The parser cannot be
+// stopped, so it gets the commands in batches, each with an end of its own.
 type nesting struct {
 	lexer.Lexer
 	stray lexer.TokenType
 	open  []lexer.Position
 	meter meter
+	batch int // tokens in this one
+	ended bool
 }
+
+const batchTokens = 4096
 
 func (n *nesting) Next() (lexer.Token, error) {
 	n.meter.count(1)
+	if n.batch++; n.batch > batchTokens && len(n.open) == 0 {
+		n.batch = 0
+		return lexer.EOFToken(lexer.Position{}), nil
+	}
 	t, err := n.Lexer.Next()
+	n.ended = t.EOF()
 	switch {
 	case t.EOF() && len(n.open) > 0:
 		refuse(n.open[0], "syntax error: this bracket is never closed")
@@ -80,10 +90,14 @@ func parse(name, text string, m meter) *document {
 	definition := parser().Lexer()
 	scanner, err := definition.Lex(name, strings.NewReader(text))
 	must(err)
-	tokens, err := lexer.Upgrade(&nesting{Lexer: scanner, meter: m, stray: definition.Symbols()["Stray"]})
-	must(err)
-	doc, err := parser().ParseFromLexer(tokens)
-	must(err)
+	doc, n := new(document), &nesting{Lexer: scanner, meter: m, stray: definition.Symbols()["Stray"]}
+	for !n.ended {
+		tokens, err := lexer.Upgrade(n)
+		must(err)
+		batch, err := parser().ParseFromLexer(tokens)
+		must(err)
+		doc.Commands, doc.EndPos = append(doc.Commands, batch.Commands...), batch.EndPos
+	}
 	return doc
 }
 

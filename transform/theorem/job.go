@@ -137,7 +137,7 @@ func (j *job) giveUp() Outcome {
 	if j.ctx.Err() != nil {
 		reason = fmt.Sprintf("the search was stopped: %v", context.Cause(j.ctx))
 	}
-	if len(j.todo) == 0 { // it was stopped on the way to the kernel
+	if len(j.todo) == 0 || j.program.partial { // it was stopped on the way to the kernel, or while loading
 		return Outcome{Reason: reason}
 	}
 	return Outcome{Reason: reason, Stuck: j.stuckOn(j.todo[0])}

@@ -1,6 +1,7 @@
 package theorem
 
 import (
+	"context"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
@@ -14,10 +15,18 @@ type program struct {
 	kernel     *transform.Kernel
 	predicates map[term.Functor]*predicate // the kernel's, which all searches on it share
 	invented   map[term.Functor]*predicate
+
+	ctx     context.Context // of the search
+	loaded  int             // clauses
+	partial bool            // ctx ended, and some predicates lack clauses
 }
 
+// quickLoad is how many clauses are loaded even after the end of the context, to
+// say where the search was stuck.
+const quickLoad = 10_000
+
 func newProgram(kernel *transform.Kernel) program {
-	return program{kernel: kernel, predicates: map[term.Functor]*predicate{}}
+	return program{ctx: context.Background(), kernel: kernel, predicates: map[term.Functor]*predicate{}}
 }
 
 type predicate struct {
@@ -94,6 +103,10 @@ func (p *program) load(pred *predicate) {
 	}
 	called := map[term.Functor]bool{terms.Equals: true}
 	for i, source := range clauses {
+		if p.loaded++; p.loaded > quickLoad && p.ctx.Err() != nil {
+			p.partial = true
+			return
+		}
 		for _, atom := range source.Body {
 			if f := terms.Functor(atom); !called[f] {
 				pred.callees, called[f] = append(pred.callees, p.named(f)), true

@@ -54,6 +54,11 @@ func (p *Prover) Try(ctx context.Context, problem *statement.Problem) (Outcome, 
 
 func (p *Prover) decide(ctx context.Context, problem *statement.Problem, earlier []*statement.Problem, last int) (Outcome, error) {
 	main := p.newJob(ctx, problem)
+	defer func() {
+		if ctx.Err() != nil { // it may have been loaded in part
+			p.program = newProgram(p.recorder.Kernel())
+		}
+	}()
 	var helpers []*job
 	for credit, hard := 0, false; main.slice <= last && ctx.Err() == nil; {
 		if !hard && main.slice >= hardSlice {

@@ -37,6 +37,7 @@ type search struct {
 
 func newSearch(ctx context.Context, shared program, problem *statement.Problem) *search {
 	meter := budget.NewMeter(ctx)
+	shared.ctx = ctx
 	return &search{
 		ctx:         ctx,
 		meter:       meter,

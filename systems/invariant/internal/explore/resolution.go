@@ -77,11 +77,23 @@ func (r *resolution) solve(todo *pending, span int, found func() bool) (more boo
 	if r.steps < 0 || len(r.used) > maxUsed {
 		r.err = ErrUnbounded
 	}
-	if !r.spend(r.stepWork + len(todo.atom.Pred.Clauses)/glance) {
+	pred, atom, mark := todo.atom.Pred, term.Shift(todo.atom.Term, todo.base), r.u.Mark()
+	places, narrowed := pred.Candidates(&r.u, atom)
+	tries, depth := len(pred.Clauses), todo.depth+1
+	if narrowed {
+		tries = len(places)
+	}
+	if pred.Link() {
+		depth--
+	}
+	if !r.spend(r.stepWork + tries/glance) {
 		return false
 	}
-	atom, mark := term.Shift(todo.atom.Term, todo.base), r.u.Mark()
-	for i, c := range todo.atom.Pred.Clauses {
+	for i := range tries {
+		if narrowed {
+			i = places[i]
+		}
+		c := pred.Clauses[i]
 		if !c.Resolve(&r.u, atom, span) {
 			continue
 		}
@@ -92,9 +104,9 @@ func (r *resolution) solve(todo *pending, span int, found func() bool) (more boo
 		if admitted {
 			next := todo.rest
 			for _, a := range slices.Backward(c.Body) {
-				next = &pending{a, span, todo.depth + 1, next}
+				next = &pending{a, span, depth, next}
 			}
-			r.used = append(r.used, instance{todo.atom.Pred, i, span})
+			r.used = append(r.used, instance{pred, i, span})
 			if !r.solve(next, span+c.Span, found) {
 				return false
 			}

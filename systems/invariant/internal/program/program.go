@@ -32,7 +32,8 @@ type Program struct {
 type Predicate struct {
 	term.Functor
 	Clauses   []*Clause
-	Size      int // of all its clauses, in symbols
+	index     *term.Index // of their heads; nil until it is needed
+	Size      int         // of all its clauses, in symbols
 	recursive bool
 	// shrinks and Grows say, by argument, whether some recursive call receives
 	// less, or more, than the head.
@@ -114,6 +115,30 @@ func (p *Program) Predicate(f term.Functor) *Predicate {
 func (p *Program) Atom(t term.Term) Atom {
 	f, _ := term.FunctorOf(t)
 	return Atom{p.Predicate(f), t}
+}
+
+// Link reports whether pred only passes a call on. No cycle of calls is made of such.
+func (pred *Predicate) Link() bool {
+	return !pred.recursive && len(pred.Clauses) == 1 && len(pred.Clauses[0].Body) == 1
+}
+
+// manyClauses is the number from which a predicate is a table, and worth an index.
+const manyClauses = 256
+
+// Candidates returns the places of the clauses that may match atom under u, or
+// false if all are to be tried.
+func (pred *Predicate) Candidates(u *term.Unifier, atom term.Term) (places []int, narrowed bool) {
+	if len(pred.Clauses) < manyClauses {
+		return nil, false
+	}
+	if pred.index == nil {
+		heads := make([]term.Term, len(pred.Clauses))
+		for i, c := range pred.Clauses {
+			heads[i] = c.Head
+		}
+		pred.index = term.NewIndex(heads)
+	}
+	return pred.index.Candidates(u, atom), true
 }
 
 // Resolve unifies atom with the head of c, whose variables it numbers from base.

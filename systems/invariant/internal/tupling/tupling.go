@@ -36,6 +36,8 @@ var ErrDiverges = errors.New("its goals grow without folding")
 const (
 	maxNesting = 500 // open goals
 	maxFacts   = 2000
+	// A longer chain of calls goes on in a goal of its own, since each step of the kernel copies every fact.
+	maxChain = 128
 	// A goal's atoms may have this many symbols more than the largest clause.
 	maxGrowth = 60
 )

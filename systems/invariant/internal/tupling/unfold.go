@@ -32,6 +32,7 @@ type branch struct {
 	calls       []call
 	tests       []test
 	facts, span int
+	chain       int       // the latest unfoldings of predicates that only pass a call on
 	link        term.Term // if not nil, its variables are to stay in one part
 }
 
@@ -117,9 +118,9 @@ func (s *unfolding) advance(b branch) *step {
 		}
 	}
 	switch {
-	case nextCall >= 0:
+	case nextCall >= 0 && b.chain < maxChain:
 		return s.unfoldCall(b, nextCall)
-	case nextTest >= 0:
+	case nextCall < 0 && nextTest >= 0:
 		return s.unfoldTest(b, nextTest)
 	}
 	return s.conclude(b)
@@ -152,6 +153,9 @@ func (s *unfolding) unfoldCall(b branch, i int) *step {
 			continue
 		}
 		next := branch{tests: slices.Clone(b.tests), facts: b.facts, span: b.span + c.Span}
+		if at.Pred.Link() {
+			next.chain = b.chain + 1
+		}
 		next.calls = append(make([]call, 0, len(b.calls)-1+len(c.Body)), b.calls[:i]...)
 		for _, a := range c.Body {
 			a.Term = term.Shift(a.Term, b.span)
