@@ -42,6 +42,7 @@ var linearJobs = map[string]string{
 	"chain in trans":      "p0(a, b).\n{p@(X, Y) :- p#(X, Y).\n}init(a). trans(X, Y) :- p#(X, Y). bad(c). :- property(t, ag(not(bad))).",
 	"chain in bad":        flipFlop + "p0(c).\n{p@(X) :- p#(X).\n}:- property(t, ag(not(p#))).",
 	"long run":            "init(s0).\n{trans(s#, s@).\n}bad(s#). :- property(t, ag(not(bad))).",
+	"transitions":         "init(s0).\n{trans(s#, s@).\n}bad(c). :- property(t, ag(not(bad))).",
 	"actions":             "init(a).\n{trans(a, go#, b).\n}bad(c). :- property(t, ag(not(bad))).",
 	"horn chain": naturals + "(declare-fun p0 (N) Bool)(assert (p0 z))\n" +
 		"{(declare-fun p@ (N) Bool)(assert (forall ((x N)) (=> (p# x) (p@ x))))\n}(assert (forall ((x N)) (=> (p# (s x)) false)))(check-sat)",

@@ -30,6 +30,9 @@ type State struct {
 	// Set by [Table.Intern].
 	ID        int
 	Recursive bool
+
+	bySymbol map[string][]Rule // of the first sorted rules
+	sorted   int
 }
 
 // A Rule accepts the instances of Head whose arguments Args accept.
@@ -60,6 +63,26 @@ func SameSymbol(a, b term.Term) bool {
 	return term.Equal(a, b)
 }
 
+// ManySymbols is the number from which symbols are worth finding by their [Key].
+const ManySymbols = 64
+
+// Key is the same for terms that begin with the same constant or functor.
+func Key(t term.Term) string { return string(term.AppendKey(nil, Symbol(t))) }
+
+// RulesFor returns the rules of s, perhaps without some that do not begin as t does.
+func (s *State) RulesFor(t term.Term) []Rule {
+	if len(s.Rules) < ManySymbols {
+		return s.Rules
+	}
+	if s.sorted != len(s.Rules) {
+		s.bySymbol, s.sorted = map[string][]Rule{}, len(s.Rules)
+		for _, r := range s.Rules {
+			s.bySymbol[Key(r.Head)] = append(s.bySymbol[Key(r.Head)], r)
+		}
+	}
+	return s.bySymbol[Key(t)]
+}
+
 // Accepts reports whether s accepts t, taking its variables as opaque. Rules that
 // overlap can make that exponential. Once m has ended, false means nothing.
 func (s *State) Accepts(m *budget.Meter, t term.Term) bool {
@@ -69,10 +92,11 @@ func (s *State) Accepts(m *budget.Meter, t term.Term) bool {
 	if s.Clauses != nil {
 		return Test{State: s, Arg: t}.Holds(m)
 	}
-	if m.Spend(len(s.Rules)) != nil {
+	rules := s.RulesFor(t)
+	if m.Spend(len(rules)) != nil {
 		return false
 	}
-	for _, r := range s.Rules {
+	for _, r := range rules {
 		ok := SameSymbol(r.Head, t)
 		for i := 0; ok && i < len(r.Args); i++ {
 			ok = r.Args[i].Accepts(m, t.(*term.Compound).Arg(i))

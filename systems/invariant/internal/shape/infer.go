@@ -20,6 +20,7 @@ type Inference struct {
 type position struct {
 	merged  *position
 	symbols []symbol
+	places  map[string]int // of the first symbols, by their keys
 	open    bool
 	repeats bool // it has been merged with a descendant
 }
@@ -43,7 +44,7 @@ func (in *Inference) Add(m *budget.Meter, t term.Term) error {
 }
 
 func (in *Inference) add(m *budget.Meter, at *position, t term.Term) {
-	if m.Spend(1+len(in.path)+len(at.find().symbols)) != nil {
+	if m.Spend(1+len(in.path)+min(len(at.find().symbols), automaton.ManySymbols)) != nil {
 		return
 	}
 	if t == automaton.Opaque {
@@ -107,7 +108,19 @@ func (p *position) find() *position {
 }
 
 func (p *position) index(t term.Term) int {
-	return slices.IndexFunc(p.symbols, func(s symbol) bool { return automaton.SameSymbol(s.head, t) })
+	if len(p.symbols) < automaton.ManySymbols {
+		return slices.IndexFunc(p.symbols, func(s symbol) bool { return automaton.SameSymbol(s.head, t) })
+	}
+	if p.places == nil {
+		p.places = map[string]int{}
+	}
+	for i := len(p.places); i < len(p.symbols); i++ {
+		p.places[automaton.Key(p.symbols[i].head)] = i
+	}
+	if i, ok := p.places[automaton.Key(t)]; ok {
+		return i
+	}
+	return -1
 }
 
 // merge makes p and q one position, and likewise their arguments.

@@ -69,10 +69,11 @@ func (e *expansion) leave(t automaton.Test, rest []automaton.Test, missing []Lit
 }
 
 func (e *expansion) byRules(t automaton.Test, rest []automaton.Test, missing []Literal) bool {
-	if e.meter.Spend(len(t.State.Rules)/8) != nil {
+	rules := t.State.RulesFor(t.Arg)
+	if e.meter.Spend(len(rules)/8) != nil {
 		return false
 	}
-	for _, r := range t.State.Rules {
+	for _, r := range rules {
 		if !automaton.SameSymbol(r.Head, t.Arg) {
 			continue
 		}

@@ -133,7 +133,7 @@ func (t test) ready() (cases int, ok bool) {
 		return len(t.State.Rules), len(t.State.Rules) <= 1 && !t.State.Recursive
 	}
 	cases = len(t.State.Clauses)
-	for _, r := range t.State.Rules {
+	for _, r := range t.State.RulesFor(t.Arg) {
 		if automaton.SameSymbol(r.Head, t.Arg) {
 			cases++
 		}
@@ -180,7 +180,11 @@ func (s *unfolding) unfoldTest(b branch, i int) *step {
 		tests := append(make([]test, 0, len(b.tests)-1+body), b.tests[:i]...)
 		return branch{calls: b.calls, tests: append(tests, b.tests[i+1:]...), facts: b.facts, span: b.span + span}
 	}
-	for _, r := range at.State.Rules {
+	rules := at.State.Rules
+	if !free {
+		rules = at.State.RulesFor(at.Arg)
+	}
+	for _, r := range rules {
 		t, span := at.Arg, 0
 		if free {
 			t, span = term.Shift(r.Head, b.span), len(r.Args)
