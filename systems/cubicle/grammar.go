@@ -185,7 +185,8 @@ func unexpected(err *participle.UnexpectedTokenError) string {
 	}
 	_, rest, found := strings.Cut(err.Message(), " (expected ")
 	first, _, _ := strings.Cut(strings.TrimLeft(strings.TrimSuffix(rest, ")"), "("), " ")
-	switch first = strings.TrimRight(first, ")?*"); {
+	first = strings.TrimRight(first, ")?*")
+	switch {
 	case !found:
 		message += ", expected a declaration or a block"
 	case strings.HasPrefix(first, `"`) && !strings.HasPrefix(rest, "("):

@@ -143,7 +143,8 @@ func (m *model) explore(size int) (o outcome) {
 		for _, r := range m.steps {
 			for _, v := range instances(queue[0], r, true) {
 				for _, w := range m.fire(r, v) {
-					if successors[w] = true; !seen[w] {
+					successors[w] = true
+					if !seen[w] {
 						seen[w], queue = true, append(queue, w)
 					}
 				}

@@ -130,7 +130,8 @@ func (g *generator) pin(r *rule, i int, value int) {
 	if v.sort == "proc" || v.array && len(r.parameters) == 0 {
 		return
 	}
-	if g.text += " && " + v.name; v.array {
+	g.text += " && " + v.name
+	if v.array {
 		name = pick(g, r.parameters...)
 		g.text += "[" + name + "]"
 	}
@@ -158,7 +159,8 @@ func (g *generator) update(i int, names []string) update {
 			return in.world[i][in.names["j"]/spacing]
 		}}
 	}
-	if g.text += v.name; v.array {
+	g.text += v.name
+	if v.array {
 		g.text, names = g.text+"[j]", append(slices.Clip(names), "j", "j")
 	}
 	g.text += " := case"
@@ -256,7 +258,8 @@ func TestRandomModels(t *testing.T) {
 			}
 		}
 	}
-	if t.Log(counts); counts["unsafe true"] < models/10 || counts["unsafe false"] < models/10 {
+	t.Log(counts)
+	if counts["unsafe true"] < models/10 || counts["unsafe false"] < models/10 {
 		t.Errorf("too few models of some kind: %v", counts)
 	}
 }

@@ -149,6 +149,8 @@ func TestActions(t *testing.T) {
 	}
 }
 
+func peano(n int) string { return strings.Repeat("s(", n) + "0" + strings.Repeat(")", n) }
+
 func TestUnknownSaysWhy(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {
@@ -170,6 +172,8 @@ func TestUnknownSaysWhy(t *testing.T) {
 		  bad(S) :- count(S, s(s(s(0))), s(s(0))).`,
 			[]string{"the search lost track of the clauses, and wrongly supposed that [a"}},
 		{"init(f(a" + strings.Repeat(", a", 2000) + ")). trans(S, S). bad(b).", []string{"has a limit of 2000"}},
+		// The derivation of the bad state is too long for the kernel.
+		{"init(0). trans(N, s(N)). e(0). e(s(N)) :- e(N), e(N). bad(" + peano(80) + ") :- e(" + peano(17) + ").", []string{"a bad state was reached"}},
 		{`init(a). trans(a, f(_)). bad(f(b)).`, []string{"trans/2 gives a state that is not ground: f(_)"}},
 	} {
 		o, _, err := prove(t.Context(), text(":- property(p, ag(not(bad))).\n"+c.program), "p")

@@ -70,7 +70,8 @@ func (b broadcast) shortest(n int) int {
 					for _, p := range s[1:] {
 						t = append(t, r.others[p])
 					}
-					if t[i] = r.process[1]; s[i] == r.process[0] && !slices.Contains(t, -1) && !seen[fmt.Sprint(t)] {
+					t[i] = r.process[1]
+					if s[i] == r.process[0] && !slices.Contains(t, -1) && !seen[fmt.Sprint(t)] {
 						seen[fmt.Sprint(t)], next = true, append(next, t)
 					}
 				}
@@ -99,7 +100,8 @@ func TestRandomSystemsAgainstBruteForce(t *testing.T) {
 		if err != nil || o.Result.Verdict != want || replay(src, "safe", written) != want {
 			t.Fatalf("got %q (%s, %v), want %s for\n%s", o.Result.Verdict, o.Reason, err, want, src.Data)
 		}
-		if count[want]++; want == trace.Refuted {
+		count[want]++
+		if want == trace.Refuted {
 			if processes, _ := term.Items(term.Args(o.States[0])[1]); len(processes) != size || len(o.States) != steps+1 {
 				t.Fatalf("a run of %d steps at size %d, want %d at %d for\n%s", len(o.States)-1, len(processes), steps, size, src.Data)
 			}

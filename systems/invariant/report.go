@@ -44,7 +44,9 @@ func (s *search) describe(p *proof) (lines []string, err error) {
 // explain writes the reason for an outcome without a verdict.
 func (s *search) explain(why error) string {
 	parts := []string{cmp.Or(budget.Err(s.ctx), why).Error()}
-	if f := s.stuck; f != nil {
+	if s.bugs.Found() {
+		parts = append(parts, "a bad state was reached, but the kernel has not checked the run to it")
+	} else if f := s.stuck; f != nil {
 		parts = append(parts, "could not show that "+f.says())
 		if len(f.states) > 0 {
 			parts = append(parts, s.counterexample(f))

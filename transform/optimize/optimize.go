@@ -125,7 +125,8 @@ func checkPredicate(file string, src transform.Source, p term.Functor) error {
 	}
 	slices.Sort(names)
 	hint := statement.Suggest(indicator(p), names)
-	if slices.Sort(namesakes); namesakes != nil {
+	slices.Sort(namesakes)
+	if namesakes != nil {
 		hint = "; did you mean " + strings.Join(namesakes, " or ") + "?"
 	}
 	return fmt.Errorf("%s has no clause for %s%s", file, indicator(p), hint)

@@ -121,7 +121,8 @@ func model(clauses []transform.Clause, terms []term.Term) []string {
 			return
 		}
 		for _, choice := range choices {
-			if mark := u.Mark(); u.Unify(next, choice) {
+			mark := u.Mark()
+			if u.Unify(next, choice) {
 				derive(head, body)
 				u.Undo(mark)
 			}

@@ -59,7 +59,8 @@ func (p *plan) matching(atom term.Term) iter.Seq[transform.Clause] {
 // count returns the number of clauses that match an atom, up to most.
 func (p *plan) count(atom term.Term, most int) (n int) {
 	for range p.matching(atom) {
-		if n++; n == most {
+		n++
+		if n == most {
 			break
 		}
 	}

@@ -105,8 +105,8 @@ const (
 	False
 )
 
-// decideWork is a few hundredths of a second.
-const decideWork = 200_000
+// decideWork is enough for a step between small states, and takes a few milliseconds.
+const decideWork = 40_000
 
 // Decide searches briefly for an answer to goal. It does so even after the system's
 // context has ended, so that what is reported at a limit can be checked first.

@@ -37,6 +37,8 @@ type System struct {
 	program *program.Program
 	names   statement.System
 	spine   map[term.Functor]bool
+	// endlessInit says that a deep search of init/1 did not end, and is not worth repeating.
+	endlessInit bool
 
 	clauses  []transform.Clause
 	consumes map[*program.Predicate]bool

@@ -73,7 +73,8 @@ type Generation struct {
 
 const (
 	initialSteps = 200_000 // for the initial states of one size
-	deepSteps    = 5000    // for a last try at them, with no bound on depth
+	// A last try at them goes this much deeper than any chain of clauses, for a few steps.
+	deepDepth, deepSteps = 250, 2000
 )
 
 // Initial returns the initial states of a size, or the first limit of them.
@@ -89,11 +90,15 @@ func (s *System) Initial(size, limit int) (Generation, error) {
 		return g, err
 	}
 	g.partial = len(g.States) > found
-	deep, err := s.initial(size, limit, deepSteps, deepSteps)
-	if !deep.unsure && !deep.partial {
-		return deep, err
+	if s.endlessInit {
+		return g, nil
 	}
-	return g, err
+	deep, err := s.initial(size, limit, depth+deepDepth+len(s.clauses), deepSteps+len(s.clauses))
+	s.endlessInit = deep.unsure || deep.partial
+	if s.endlessInit {
+		return g, err
+	}
+	return deep, err
 }
 
 func (s *System) initial(size, limit, depth, steps int) (g Generation, err error) {

@@ -26,10 +26,10 @@ func Components(atoms []Atom, span int) (groups [][]int) {
 	return groups
 }
 
-// Driver chooses the atom to unfold when none is ready. Atoms that consume the
-// same variable advance together. Advancing them is safe unless another atom
-// merely carries such a variable, as append/3 does its second argument: that
-// one would grow.
+// Driver chooses the atom to unfold when none is ready. Atoms that consume the same
+// variable form a team: unfolding one makes the others ready. It prefers a team
+// none of whose variables is merely passed on by some atom, as append/3 passes on
+// its second argument, since that atom would grow at each step and never fold.
 func Driver(atoms []Atom, span int) int {
 	if len(atoms) == 1 {
 		return 0

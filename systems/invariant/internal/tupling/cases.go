@@ -8,10 +8,11 @@ import (
 	"github.com/pleat/pleat/systems/invariant/internal/program"
 )
 
-// An argument closes a leaf. If it has a goal, it folds with that goal and
-// disposes of each disjunct for a reason. Otherwise it establishes the conjuncts
-// of one alternative in turn, each by an argument in which that conjunct is the
-// reason label, and so obtains a wanted literal.
+// An argument closes a leaf in one of two ways. If it has a goal, it folds with that
+// goal, and each disjunct of the goal's conclusion is then enough for some reason.
+// Otherwise it proves the conjuncts of one alternative in turn, which together give
+// the literal wanted. The argument for a conjunct gives label as its reason
+// wherever it has obtained that conjunct.
 type argument struct {
 	goal    *Goal
 	sources []source // of the goal's premise
@@ -106,9 +107,9 @@ func (s *unfolding) conclude(b branch) *step {
 // local returns the part that c concerns, and c over that part's variables.
 func (l *leaf) local(c Literal) (*part, Literal) { return l.homes[c.Var].part, l.homes.local(c) }
 
-// argue tries the parts that have no witness against what is now asked of them.
-// If all fail, their witnesses together refute the leaf, unless an alternative
-// holds of them: then it is enough to prove the leaf with each conjunct added.
+// argue tries to prove some wanted literal from one of the parts alone. If all fail,
+// their witnesses together refute the leaf, unless they satisfy an alternative. In
+// that case it tries once for each conjunct of it, with that conjunct wanted as well.
 func (l *leaf) argue(parts []*part, label reason) *argument {
 	for _, p := range parts {
 		a, w := l.alone(p)

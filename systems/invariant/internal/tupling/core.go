@@ -53,9 +53,9 @@ func (s *step) eachLeaf(yield func(*step) bool) bool {
 	return true
 }
 
-// needs returns the reasons that a relies on, given the cores as they stand. An
-// argument for a conjunct that never mentions it closes the leaf by itself; with
-// prune, it takes the place of a.
+// needs returns the reasons that a relies on, given the cores as they stand. If the
+// argument for a conjunct turns out not to need that conjunct, it closes the leaf
+// by itself. With prune, it then takes the place of a.
 func (a *argument) needs(prune bool) (reasons []reason) {
 	if a.goal != nil {
 		for _, i := range a.goal.core {

@@ -9,8 +9,8 @@ import (
 // maxAlike is how many atoms of one predicate a goal may gather.
 const maxAlike = 3
 
-// pilesUp reports whether atom i should be forgotten, given those linked to it
-// that come later. A pass that compares each element with one number leaves an
+// pilesUp reports whether atom i should be dropped from its part, because too many
+// of the later atoms there have its predicate. A pass that compares each element with one number leaves an
 // atom behind at every step, and would never fold.
 func (s *unfolding) pilesUp(atoms []program.Atom, i int, later []int) bool {
 	alike := 0

@@ -29,7 +29,8 @@ type homes []home
 
 // local returns l over the variables of its part.
 func (h homes) local(l Literal) Literal {
-	if l.Var = h[l.Var].v; l.relates() {
+	l.Var = h[l.Var].v
+	if l.relates() {
 		l.bound.base = h[l.bound.base].v
 	}
 	return l

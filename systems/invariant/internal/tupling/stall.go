@@ -29,6 +29,7 @@ func (c call) child(a program.Atom, fact, size int) call {
 	return call{a, fact, c.rounds + 1, int32(min(size, math.MaxInt32))}
 }
 
+// stalls reports whether b has not shrunk since the call that led to c was unfolded.
 func (s *unfolding) stalls(b branch, c call) bool {
 	return c.bound > 0 && s.measure(b, c) >= int(c.bound)
 }
