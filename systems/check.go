@@ -5,6 +5,7 @@ import (
 	"context"
 	"runtime"
 
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems/internal/decide"
 	"github.com/pleat/pleat/systems/internal/graph"
 )
@@ -40,7 +41,7 @@ func (x *exploration) check(ctx context.Context, c claim) (Result, error) {
 			return x.report(ctx, c, checker, false, g.PathTo(watch.at-1))
 		case isInvariant && g.Complete():
 			return x.report(ctx, c, checker, true, nil)
-		case isInvariant || !g.Settled() || isLimit(failure):
+		case isInvariant || !g.Settled() || budget.IsLimit(failure):
 		case last || g.Expanded() > tried*growthBetweenTries || found && g.Expanded() > 2*triedForTarget:
 			if tried = g.Expanded(); found {
 				triedForTarget = tried
@@ -76,7 +77,7 @@ func (x *exploration) report(ctx context.Context, c claim, checker *decide.Check
 	switch {
 	case err != nil || !x.Why:
 	case x.graph.Settled():
-		if r.Why, err = x.justify(ctx, c, checker, holds); isLimit(err) {
+		if r.Why, err = x.justify(ctx, c, checker, holds); budget.IsLimit(err) {
 			r.Warnings, err = append(r.Warnings, warning(c.Pos, "%s has no justification: %v", c.Name, briefly(err))), nil
 		}
 	default:

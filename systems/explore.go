@@ -9,6 +9,7 @@ import (
 	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems/internal/graph"
 	"github.com/pleat/pleat/systems/internal/lint"
 	"github.com/pleat/pleat/transform/statement"
@@ -92,7 +93,7 @@ func (x *exploration) step(ctx context.Context) error {
 	if x.Progress != nil {
 		x.Progress(Progress{int64(x.graph.Len()), x.graph.Depth(), x.graph.Bytes()})
 	}
-	if failure, ok := errors.AsType[*graph.StateError](err); ok && !isLimit(err) {
+	if failure, ok := errors.AsType[*graph.StateError](err); ok && !budget.IsLimit(err) {
 		return x.modellingError(ctx, failure)
 	}
 	return err

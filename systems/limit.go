@@ -10,8 +10,6 @@ import (
 	"github.com/pleat/pleat/internal/budget"
 )
 
-var isLimit = budget.IsLimit
-
 func (o Options) limits() budget.Limits {
 	if o.Memory == 0 {
 		return budget.Limits{Time: o.Timeout}
@@ -27,7 +25,7 @@ func (x *exploration) timed(ctx context.Context, work func(context.Context) (Res
 	ctx, release := budget.Watch(ctx, x.limits())
 	defer release()
 	result, err := work(ctx)
-	if isLimit(err) {
+	if budget.IsLimit(err) {
 		result, err = Result{Verdict: Unknown, Reason: x.describeLimit(err)}, nil
 		x.overgrown = x.graph != nil
 	}

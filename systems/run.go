@@ -5,6 +5,7 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems/internal/decide"
 )
 
@@ -51,7 +52,7 @@ func (x *exploration) follow(ctx context.Context, found decide.Run) (run Run, er
 			switch k, err := x.clauseBetween(ctx, from, action, run.States[next]); {
 			case err == nil:
 				run.Clauses = append(run.Clauses, x.clausePos(k))
-			case x.faithful || isLimit(err):
+			case x.faithful || budget.IsLimit(err):
 				return Run{}, err
 			default: // the step's clause is not in the file
 				run.Clauses = nil

@@ -48,7 +48,7 @@ func Sketch(ctx context.Context, file *statement.File, given []term.Term, extra 
 	defer e.Close()
 	ctx, release := budget.Watch(ctx, opts.limits())
 	defer release()
-	if err := m.load(ctx, e, &claimSet{}); err != nil && !isLimit(err) {
+	if err := m.load(ctx, e, &claimSet{}); err != nil && !budget.IsLimit(err) {
 		return nil, false, err
 	}
 	s := sketch{index: map[string]int{}, room: len(given), queued: map[int]bool{}}

@@ -8,6 +8,7 @@ import (
 	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems/internal/decide"
 	"github.com/pleat/pleat/systems/internal/formula"
 	"github.com/pleat/pleat/systems/internal/written"
@@ -19,7 +20,7 @@ func warning(at syntax.Pos, format string, args ...any) Warning {
 
 // briefly words a limit without the clause and the tables that were in use.
 func briefly(err error) error {
-	if isLimit(err) {
+	if budget.IsLimit(err) {
 		return &engine.LimitError{Cause: err}
 	}
 	return err

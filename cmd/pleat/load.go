@@ -9,14 +9,8 @@ import (
 	"github.com/pleat/pleat/internal/budget"
 )
 
-// loadLimits gives loading a share of time of its own. A small file is read under
-// the shortest timeout, so that each claim gets its verdict.
 func (c *commonFlags) loadLimits() budget.Limits {
-	limits := c.limits()
-	if limits.Time > 0 {
-		limits.Time = max(limits.Time, 500*time.Millisecond)
-	}
-	return limits
+	return budget.Limits{Time: budget.LoadingTime(time.Duration(c.timeout)), Memory: int64(c.memory)}
 }
 
 // load reads a file of any kind.
@@ -25,10 +19,10 @@ func (c *commonFlags) load(ctx context.Context, name string) (input.Input, error
 }
 
 // within returns what read makes of a file, unless a limit comes first.
-func within[T any](ctx context.Context, limits budget.Limits, name string, read func(name string) (T, error)) (T, error) {
+func within[T any](ctx context.Context, limits budget.Limits, name string, read func(context.Context, string) (T, error)) (T, error) {
 	ctx, release := budget.Watch(ctx, limits)
 	defer release()
-	result, err := await(ctx, func() (T, error) { return read(name) })
+	result, err := await(ctx, func() (T, error) { return read(ctx, name) })
 	if budget.IsLimit(err) {
 		err = fmt.Errorf("%s: %w while the file was being read", name, err)
 	}

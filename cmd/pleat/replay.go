@@ -13,6 +13,7 @@ import (
 	"github.com/pleat/pleat/cmd/pleat/internal/input"
 	"github.com/pleat/pleat/cmd/pleat/internal/report"
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
+	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/systems/prove"
 )
 
@@ -36,7 +37,9 @@ breaks a rule) or "missing" (the trace does not decide it).`,
 			if err != nil {
 				return exit.BadInput, err
 			}
-			text, err := within(ctx, common.loadLimits(), operands[1], input.OpenTrace)
+			text, err := within(ctx, common.loadLimits(), operands[1], func(_ context.Context, path string) (syntax.Source, error) {
+				return input.OpenTrace(path)
+			})
 			if err != nil {
 				return exit.BadInput, err
 			}

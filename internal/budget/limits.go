@@ -19,6 +19,15 @@ type Limits struct {
 	Memory int64 // bytes in the whole process
 }
 
+// LoadingTime returns the time for the work before the first claim, given that for a
+// claim. A small file is read under the shortest limit, so that each claim gets its verdict.
+func LoadingTime(limit time.Duration) time.Duration {
+	if limit == 0 {
+		return 0
+	}
+	return max(limit, 500*time.Millisecond)
+}
+
 // ErrMemory is wrapped by the error of work that ran out of memory.
 var ErrMemory = errors.New("out of memory")
 

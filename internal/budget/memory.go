@@ -50,15 +50,26 @@ func inUse() int64 {
 	return int64(samples[0].Value.Uint64()+samples[1].Value.Uint64()) + mapped.Load()
 }
 
+// collecting holds up all meters, so that nothing grows while the garbage is told from the rest.
+var collecting atomic.Pointer[sync.WaitGroup]
+
+// collect returns the bytes that the process needs.
+func collect() int64 {
+	var done sync.WaitGroup
+	done.Add(1)
+	defer done.Done()
+	collecting.Store(&done)
+	defer collecting.Store(nil)
+	runtime.GC()
+	return inUse()
+}
+
 // awaitExcess returns true once the process needs more than limit bytes, or false when ctx ends.
 func awaitExcess(ctx context.Context, limit int64) bool {
 	for {
 		// The margin keeps work that is just under the limit from collecting all the time.
-		if inUse()-limit > limit/16 {
-			runtime.GC()
-			if inUse() > limit {
-				return true
-			}
+		if inUse()-limit > limit/16 && collect() > limit {
+			return true
 		}
 		select {
 		case <-ctx.Done():

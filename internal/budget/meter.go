@@ -40,6 +40,9 @@ func (m *Meter) Sub(steps int) *Meter {
 func (m *Meter) Spend(steps int) error {
 	m.steps += steps
 	if m.steps >= m.poll {
+		if done := collecting.Load(); done != nil {
+			done.Wait()
+		}
 		m.poll, m.stopped = m.steps+pollSteps, Err(m.ctx)
 	}
 	return m.Err()

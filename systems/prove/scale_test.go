@@ -133,7 +133,7 @@ func TestTenTimesTheInputCostsAtMostFifteenTimes(t *testing.T) {
 
 func BenchmarkLinearJobs(b *testing.B) {
 	for name, job := range linearJobs {
-		for _, n := range []int{2000, 20_000} {
+		for _, n := range []int{1000, 10_000} {
 			b.Run(fmt.Sprintf("%s/prove/%d", name, n), func(b *testing.B) {
 				text := expand(job, n)
 				for b.Loop() {

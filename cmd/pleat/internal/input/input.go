@@ -7,6 +7,7 @@ import (
 
 	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems/cubicle"
 	"github.com/pleat/pleat/transform/horn"
 	"github.com/pleat/pleat/transform/statement"
@@ -21,25 +22,26 @@ type Input struct {
 }
 
 // Read opens a file of any kind, and reads its clauses and claims.
-func Read(name string) (Input, error) {
+func Read(ctx context.Context, name string) (Input, error) {
 	src, err := Open(name)
 	if err != nil {
 		return Input{}, err
 	}
-	return read(src)
+	return read(ctx, src)
 }
 
-func read(src syntax.Source) (in Input, err error) {
+func read(ctx context.Context, src syntax.Source) (in Input, err error) {
+	spend := budget.NewMeter(ctx).Spend
 	in.Source = src
 	switch extension(src.Name) {
 	case ".smt2":
-		in.File, err = horn.Read(in.Source)
+		in.File, err = horn.ReadWithin(in.Source, spend)
 	case ".cub":
-		if in.Model, err = cubicle.Read(in.Source); err == nil {
+		if in.Model, err = cubicle.ReadWithin(in.Source, spend); err == nil {
 			in.File = in.Model.File
 		}
 	default:
-		if in.File, err = statement.Read(in.Source); err != nil {
+		if in.File, err = statement.ReadWithin(in.Source, spend); err != nil {
 			return in, unlessTrace(in.Source, err)
 		}
 	}
@@ -66,7 +68,7 @@ func (in Input) Sources() ([]syntax.Source, error) {
 func Consult(ctx context.Context, e *engine.Engine, name string) (err error) {
 	var in Input
 	if in.Source, err = Open(name); err == nil && translated(in.Source.Name) {
-		in, err = read(in.Source)
+		in, err = read(ctx, in.Source)
 	}
 	if err != nil {
 		return err
