@@ -16,10 +16,10 @@ import (
 	"github.com/pleat/pleat/cmd/pleat/internal/show"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/internal/search/optimize"
 	"github.com/pleat/pleat/systems/prove"
-	"github.com/pleat/pleat/transform/optimize"
 	"github.com/pleat/pleat/transform/statement"
-	"github.com/pleat/pleat/transform/trace"
 )
 
 var optimizeCommand = command{
@@ -71,7 +71,7 @@ func (c *commonFlags) optimize(ctx context.Context, file *statement.File, p term
 	if path == "" {
 		return prove.Optimize(ctx, file, p, c.proveOptions(""))
 	}
-	out, err := openTraceFile(path, func(text syntax.Source) (store *trace.Store, err error) {
+	out, err := openTraceFile(path, func(text syntax.Source) (store *proof.Store, err error) {
 		result, store, err = prove.OptimizeInto(ctx, file, p, text, c.proveOptions(""))
 		return store, err
 	})

@@ -17,9 +17,9 @@ import (
 	"github.com/pleat/pleat/cmd/pleat/internal/picture"
 	"github.com/pleat/pleat/cmd/pleat/internal/report"
 	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/systems"
 	"github.com/pleat/pleat/systems/prove"
-	"github.com/pleat/pleat/transform/trace"
 )
 
 // pictures are the flags --html and --dot, and the results that they are to show.
@@ -58,7 +58,7 @@ func (p *pictures) drawProofs(ctx context.Context, in input.Input, prover *prove
 	if p.shown.Theory, err = in.File.Theory(); err != nil {
 		return err
 	}
-	p.shown.Outline, err = trace.NewOutline(ctx, p.shown.Theory.Source(), syntax.Source{Name: "trace", Data: steps.Bytes()})
+	p.shown.Outline, err = proof.NewOutline(ctx, p.shown.Theory.Source(), syntax.Source{Name: "trace", Data: steps.Bytes()})
 	if err != nil && ctx.Err() == nil {
 		return err
 	}

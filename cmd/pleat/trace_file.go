@@ -10,12 +10,13 @@ import (
 	"github.com/pleat/pleat/cmd/pleat/internal/outfile"
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/transform/trace"
 )
 
 // A traceFile is the OUT of --trace, with what stands of it.
 type traceFile struct {
-	store *trace.Store
+	store *proof.Store
 
 	saving sync.Mutex // the guard may save it while the work goes on
 	text   syntax.Source
@@ -23,7 +24,7 @@ type traceFile struct {
 }
 
 // openTraceFile gives open what the file holds, and reports what no longer stands.
-func openTraceFile(path string, open func(syntax.Source) (*trace.Store, error)) (f *traceFile, err error) {
+func openTraceFile(path string, open func(syntax.Source) (*proof.Store, error)) (f *traceFile, err error) {
 	f = new(traceFile)
 	if f.text, err = contentOf(path); err == nil {
 		f.store, err = open(f.text)
@@ -47,7 +48,7 @@ func contentOf(path string) (syntax.Source, error) {
 	return syntax.Open(path)
 }
 
-func subject(loss trace.Loss) string {
+func subject(loss proof.Loss) string {
 	switch {
 	case loss.Verdict == trace.Proved:
 		return "the stored proof of " + loss.Claim
@@ -101,7 +102,7 @@ func (f *traceFile) save() error {
 }
 
 // unreplaced reports whether the store has nothing as good as what it lost.
-func (f *traceFile) unreplaced(loss trace.Loss) bool {
+func (f *traceFile) unreplaced(loss proof.Loss) bool {
 	result, ok := f.store.Result(loss.Claim)
 	return !ok || result.Verdict != loss.Verdict
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/systems"
 	"github.com/pleat/pleat/transform/trace"
 )
@@ -15,7 +16,7 @@ import (
 func (p *Prover) testAssumptions(ctx context.Context) (warnings []systems.Warning) {
 	for ; len(p.untested) > 0; p.untested = p.untested[1:] {
 		a := p.untested[0]
-		var found trace.Result
+		var found proof.Result
 		problem, err := p.theory.Problem(a.Name)
 		if err == nil {
 			found, err = p.theorems.Test(ctx, problem)
@@ -32,7 +33,7 @@ func (p *Prover) testAssumptions(ctx context.Context) (warnings []systems.Warnin
 	return warnings
 }
 
-func (p *Prover) falseAssumption(found trace.Result) string {
+func (p *Prover) falseAssumption(found proof.Result) string {
 	message := "the assumption " + found.Claim + " is refuted, and is not used"
 	style := syntax.Style{Ops: p.file.Ops, Quoted: true}
 	var bindings []string

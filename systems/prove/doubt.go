@@ -7,9 +7,9 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/search/invariant"
 	"github.com/pleat/pleat/systems"
 	"github.com/pleat/pleat/systems/internal/written"
-	"github.com/pleat/pleat/systems/invariant"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
 )

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/pleat/pleat/systems/invariant"
+	"github.com/pleat/pleat/internal/search/invariant"
 	"github.com/pleat/pleat/transform/statement"
 )
 

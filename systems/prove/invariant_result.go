@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/pleat/pleat/internal/search/invariant"
 	"github.com/pleat/pleat/systems"
-	"github.com/pleat/pleat/systems/invariant"
 	"github.com/pleat/pleat/transform/statement"
 )
 

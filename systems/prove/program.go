@@ -8,9 +8,9 @@ import (
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
-	"github.com/pleat/pleat/transform/optimize"
+	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/internal/search/optimize"
 	"github.com/pleat/pleat/transform/statement"
-	"github.com/pleat/pleat/transform/trace"
 )
 
 // Optimize is [optimize.Predicate] within the limits of opts.
@@ -26,12 +26,12 @@ func Optimize(ctx context.Context, file *statement.File, p term.Functor, opts Op
 
 // OptimizeInto is like [Optimize], and adds the steps to what stands of a stored
 // trace, which may be empty. The new predicates avoid the names that it defines.
-func OptimizeInto(ctx context.Context, file *statement.File, p term.Functor, text syntax.Source, opts Options) (result *optimize.Result, store *trace.Store, err error) {
+func OptimizeInto(ctx context.Context, file *statement.File, p term.Functor, text syntax.Source, opts Options) (result *optimize.Result, store *proof.Store, err error) {
 	ctx, release := opts.limit(ctx)
 	defer release()
 	theory, err := file.TheoryWithin(budget.NewMeter(ctx).Spend)
 	if err == nil {
-		store, err = trace.OpenStore(ctx, theory.Source(), text)
+		store, err = proof.OpenStore(ctx, theory.Source(), text)
 	}
 	if err == nil {
 		err = store.SetProgram(ctx, p, func(taken []term.Functor) (steps io.WriterTo, err error) {

@@ -17,12 +17,13 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/internal/search/induction"
+	"github.com/pleat/pleat/internal/search/invariant"
 	"github.com/pleat/pleat/systems"
 	"github.com/pleat/pleat/systems/internal/lint"
-	"github.com/pleat/pleat/systems/invariant"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
-	"github.com/pleat/pleat/transform/theorem"
 	"github.com/pleat/pleat/transform/trace"
 )
 
@@ -60,11 +61,11 @@ type Prover struct {
 	tasks      []task
 	claims     map[string]statement.Claim // and assumptions
 	earlier    []*statement.Problem       // the claims that were passed over, and that a later one may need
-	recorder   *trace.Recorder
-	store      *trace.Store      // nil unless a trace was resumed
+	recorder   *proof.Recorder
+	store      *proof.Store      // nil unless a trace was resumed
 	pending    []systems.Warning // for the next result
 	invariants *invariant.Prover
-	theorems   *theorem.Prover
+	theorems   *induction.Prover
 	theory     *statement.Theory
 	untested   []statement.Claim             // assumptions
 	watched    bool                          // the tables of steps
@@ -93,7 +94,7 @@ func NewWithin(ctx context.Context, file *statement.File, opts Options) (*Prover
 	if err != nil {
 		return nil, err
 	}
-	recorder, err := trace.NewRecorderWithin(ctx, theory.Source())
+	recorder, err := proof.NewRecorderWithin(ctx, theory.Source())
 	if err != nil {
 		return nil, err
 	}
@@ -114,8 +115,8 @@ func NewWithin(ctx context.Context, file *statement.File, opts Options) (*Prover
 	return p, nil
 }
 
-func (p *Prover) searchWith(recorder *trace.Recorder) {
-	p.recorder, p.invariants, p.theorems = recorder, invariant.New(recorder, p.file.Clauses), theorem.New(recorder)
+func (p *Prover) searchWith(recorder *proof.Recorder) {
+	p.recorder, p.invariants, p.theorems = recorder, invariant.New(recorder, p.file.Clauses), induction.New(recorder)
 }
 
 func state(ctx context.Context, file *statement.File, name string) (*statement.Theory, []task, error) {
@@ -231,7 +232,7 @@ func restate(file *statement.File, r Result) Result {
 	return r
 }
 
-func resultOf(r trace.Result) Result {
+func resultOf(r proof.Result) Result {
 	result := Result{Claim: r.Claim, Verdict: r.Verdict, Unfolds: r.Unfolds, Folds: r.Folds, Basis: r.Basis, Bindings: r.Bindings}
 	if r.Reason != nil {
 		result.Reason = r.Reason.Error()

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/trace"
 )
@@ -26,7 +27,7 @@ func Replay(ctx context.Context, file *statement.File, text syntax.Source, show 
 // A Replayed is all that a trace shows of a file.
 type Replayed struct {
 	Results    []Result
-	Programs   []trace.Program
+	Programs   []proof.Program
 	Rejections []*trace.Rejection
 }
 
@@ -38,7 +39,7 @@ func ReplayAll(ctx context.Context, file *statement.File, text syntax.Source, sh
 	defer release()
 	var theory *statement.Theory
 	var tasks []task
-	if len(file.Claims) == 0 && opts.Claim == "" && trace.ConcludesProgram(text) {
+	if len(file.Claims) == 0 && opts.Claim == "" && proof.ConcludesProgram(text) {
 		theory, err = file.TheoryWithin(budget.NewMeter(ctx).Spend)
 	} else {
 		theory, tasks, err = state(ctx, file, opts.Claim)
@@ -46,11 +47,11 @@ func ReplayAll(ctx context.Context, file *statement.File, text syntax.Source, sh
 	if err != nil {
 		return r, err
 	}
-	report, err := trace.Replay(ctx, theory.Source(), text, trace.Options{Show: show, Ops: file.Ops})
+	report, err := proof.Replay(ctx, theory.Source(), text, proof.Options{Show: show, Ops: file.Ops})
 	if err != nil {
 		return r, err
 	}
-	replayed := map[string]trace.Result{}
+	replayed := map[string]proof.Result{}
 	for _, result := range report.Results {
 		replayed[result.Claim] = result
 	}

@@ -8,7 +8,8 @@ import (
 	"time"
 
 	"github.com/pleat/pleat/engine/syntax"
-	"github.com/pleat/pleat/systems/invariant"
+	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/internal/search/invariant"
 	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/trace"
 )
@@ -16,10 +17,10 @@ import (
 // Resume replays a trace, which may be empty, so that [Prover.Prove] searches only
 // for the claims that it does not decide. It must come first. The store gains each
 // new proof before its verdict is given.
-func (p *Prover) Resume(ctx context.Context, text syntax.Source) (*trace.Store, error) {
+func (p *Prover) Resume(ctx context.Context, text syntax.Source) (*proof.Store, error) {
 	ctx, release := p.opts.resuming(p.file).limit(ctx)
 	defer release()
-	store, err := trace.OpenStore(ctx, p.theory.Source(), text)
+	store, err := proof.OpenStore(ctx, p.theory.Source(), text)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +62,7 @@ func (o Options) resuming(file *statement.File) Options {
 }
 
 // doubt returns why a stored verdict must not be kept, or nil.
-func (p *Prover) doubt(r trace.Result) error {
+func (p *Prover) doubt(r proof.Result) error {
 	for _, name := range r.Basis {
 		if !p.recorder.Trusts(name) {
 			return fmt.Errorf("it rests on the assumption %s, which is refuted", name)

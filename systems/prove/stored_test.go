@@ -14,9 +14,10 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/internal/search/optimize"
 	"github.com/pleat/pleat/systems/cubicle"
 	"github.com/pleat/pleat/transform/horn"
-	"github.com/pleat/pleat/transform/optimize"
 	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/trace"
 )
@@ -110,7 +111,7 @@ func TestVersion1StillReplays(t *testing.T) {
 		}
 	}
 	src := storedTheory(t, storedSource(t, "optimized.pl")).Source()
-	report, err := trace.Replay(t.Context(), src, storedSource(t, "optimized.trace"), trace.Options{})
+	report, err := proof.Replay(t.Context(), src, storedSource(t, "optimized.trace"), proof.Options{})
 	if err != nil || len(report.Rejections) > 0 || len(report.Programs) != 1 || len(report.Programs[0].Clauses) != 4 {
 		t.Errorf("optimized.pl: %+v, %v", report, err)
 	}
@@ -196,7 +197,7 @@ func TestNoMutantGivesTheWrongVerdict(t *testing.T) {
 				for range mutants {
 					changed := syntax.Source{Data: mutant(r, lines, words)}
 					for truth, theory := range theories {
-						report, err := trace.Replay(t.Context(), theory.Source(), changed, trace.Options{})
+						report, err := proof.Replay(t.Context(), theory.Source(), changed, proof.Options{})
 						if err != nil {
 							continue // a bad header
 						}

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/internal/testtext"
 	"github.com/pleat/pleat/systems/prove"
 	"github.com/pleat/pleat/transform/horn"
-	"github.com/pleat/pleat/transform/internal/testtext"
 	"github.com/pleat/pleat/transform/statement"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pleat/pleat/transform/internal/testtext"
+	"github.com/pleat/pleat/internal/testtext"
 )
 
 func TestLimits(t *testing.T) {

@@ -8,10 +8,10 @@ import (
 	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/systems/cubicle"
 	"github.com/pleat/pleat/transform/horn"
 	"github.com/pleat/pleat/transform/statement"
-	"github.com/pleat/pleat/transform/trace"
 )
 
 // An Input is a program and its claims.
@@ -89,7 +89,7 @@ func (in Input) Consult(ctx context.Context, e *engine.Engine) error {
 
 // unlessTrace returns the error that a program gave, or a plainer one if it is a trace.
 func unlessTrace(src syntax.Source, err error) error {
-	if trace.HasHeader(src) {
+	if proof.HasHeader(src) {
 		return fmt.Errorf("%s is a trace, not a program: replay it with `pleat replay FILE %[1]s`", src.Name)
 	}
 	return err

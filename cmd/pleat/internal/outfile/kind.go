@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/pleat/pleat/engine/syntax"
-	"github.com/pleat/pleat/transform/trace"
+	"github.com/pleat/pleat/internal/proof"
 )
 
 // A kind is what a file holds, in the words of a message.
@@ -68,7 +68,7 @@ func kindOf(path string) (kind, error) {
 	head = bytes.ToValidUTF8(head, nil) // the last character may be cut
 	extension := strings.ToLower(filepath.Ext(followLinks(path)))
 	switch {
-	case trace.HasHeader(syntax.Source{Data: head}):
+	case proof.HasHeader(syntax.Source{Data: head}):
 		return traceKind, nil
 	case regexp.MustCompile(`(?i)^\s*<!doctype html`).Match(head) || slices.Contains([]string{".html", ".htm"}, extension):
 		return pageKind, nil

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/pleat/pleat/cmd/pleat/internal/show"
+	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/transform"
-	"github.com/pleat/pleat/transform/trace"
 )
 
 const maxLemmas = 60 // that are drawn, besides those that meet an obligation
@@ -72,11 +72,11 @@ func (r *Report) ProofGraph() *bytes.Buffer {
 
 // uses returns the lemmas, assumptions and induction hypotheses that a lemma's proof folds with.
 func (r *Report) uses(lemma *transform.Rule) (used []*transform.Rule) {
-	proof, seen := r.Outline.Proofs[lemma], map[*transform.Rule]bool{}
-	if proof == nil {
+	tree, seen := r.Outline.Proofs[lemma], map[*transform.Rule]bool{}
+	if tree == nil {
 		return nil
 	}
-	eachCase(proof, func(c *trace.Case) {
+	eachCase(tree, func(c *proof.Case) {
 		for _, f := range c.Folds {
 			if f.Rule.ID().Number == 0 && !seen[f.Rule] {
 				seen[f.Rule], used = true, append(used, f.Rule)

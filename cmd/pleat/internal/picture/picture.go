@@ -16,11 +16,11 @@ import (
 	"github.com/pleat/pleat/cmd/pleat/internal/exit"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/systems"
 	"github.com/pleat/pleat/systems/cubicle"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
-	"github.com/pleat/pleat/transform/trace"
 )
 
 // A Report is all that a picture can show.
@@ -34,7 +34,7 @@ type Report struct {
 	Claims   []Claim
 
 	Theory  *statement.Theory // these two are nil without proofs
-	Outline *trace.Outline
+	Outline *proof.Outline
 }
 
 // A Claim is a verdict and its evidence.
@@ -93,8 +93,8 @@ func excerpt(run systems.Run, most int) (shown []int) {
 }
 
 // eachCase visits the goals of a proof, top down.
-func eachCase(proof *trace.Case, visit func(*trace.Case)) {
-	for todo := []*trace.Case{proof}; len(todo) > 0; {
+func eachCase(tree *proof.Case, visit func(*proof.Case)) {
+	for todo := []*proof.Case{tree}; len(todo) > 0; {
 		c := todo[len(todo)-1]
 		todo = todo[:len(todo)-1]
 		visit(c)

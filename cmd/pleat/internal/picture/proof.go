@@ -3,8 +3,8 @@ package picture
 import (
 	"fmt"
 
+	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/transform"
-	"github.com/pleat/pleat/transform/trace"
 )
 
 // maxGoals bounds a page's size. The lemmas farthest from the claims go without their steps.
@@ -89,14 +89,14 @@ func (d *proofData) clause(p *page, c transform.Clause) (atoms []int) {
 
 func (d *proofData) describe(p *page, rule *transform.Rule) ruleData {
 	data := ruleData{Name: p.Outline.Name(rule), Kind: "lemma", Atoms: d.clause(p, rule.Clause()), Counted: rule.Counted()}
-	switch proof := p.Outline.Proofs[rule]; {
+	switch tree := p.Outline.Proofs[rule]; {
 	case rule.ID().Number > 0:
 		lo, hi := rule.Bounds()
 		data.Kind, data.Bounds = "definition", fmt.Sprintf("(%d, %d)", lo, hi)
 		if at, ok := p.Theory.Origin(rule.ID()); ok || rule.ID().Predicate.Name == "=" {
 			data.Kind, data.Source = "source", p.link(at)
 		}
-	case proof == nil:
+	case tree == nil:
 		data.Kind = "assumption"
 		for _, a := range p.File.Assumptions {
 			if a.Name == rule.Basis()[0] {
@@ -105,14 +105,14 @@ func (d *proofData) describe(p *page, rule *transform.Rule) ruleData {
 		}
 	case len(d.Goals) < maxGoals:
 		data.Goal = new(len(d.Goals))
-		d.addGoals(p, proof)
+		d.addGoals(p, tree)
 	}
 	return data
 }
 
-func (d *proofData) addGoals(p *page, proof *trace.Case) {
-	parents := map[*trace.Case]int{}
-	eachCase(proof, func(c *trace.Case) {
+func (d *proofData) addGoals(p *page, tree *proof.Case) {
+	parents := map[*proof.Case]int{}
+	eachCase(tree, func(c *proof.Case) {
 		g, clause := c.Goal, transform.Clause{Head: c.Goal.Head()}
 		for i := range g.Len() {
 			clause.Body = append(clause.Body, g.Fact(i))

@@ -9,7 +9,8 @@ import (
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/cmd/pleat/internal/show"
 	"github.com/pleat/pleat/engine/syntax"
-	"github.com/pleat/pleat/transform/optimize"
+	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/internal/search/optimize"
 	"github.com/pleat/pleat/transform/trace"
 )
 
@@ -25,7 +26,7 @@ type Program struct {
 }
 
 // Transformed reports a program that optimize or replay concludes.
-func Transformed(p trace.Program, start time.Time) Program {
+func Transformed(p proof.Program, start time.Time) Program {
 	r := Program{
 		Predicate: syntax.Format(p.Predicate.Indicator()), Seconds: seconds(time.Since(start)),
 		proofCounts: proofCounts{p.Unfolds, p.Folds, append([]string{}, p.Basis...)},

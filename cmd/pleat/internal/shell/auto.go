@@ -10,10 +10,11 @@ import (
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
-	"github.com/pleat/pleat/systems/invariant"
+	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/internal/search/induction"
+	"github.com/pleat/pleat/internal/search/invariant"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
-	"github.com/pleat/pleat/transform/theorem"
 	"github.com/pleat/pleat/transform/trace"
 )
 
@@ -51,8 +52,8 @@ func (s *Shell) auto(ctx context.Context, r request) error {
 func (s *Shell) autoClaim(ctx context.Context, problem *statement.Problem) error {
 	ctx, release := s.limit(ctx)
 	defer release()
-	var found theorem.Outcome
-	steps, err := s.session.Search(func(recorder *trace.Recorder) (err error) {
+	var found induction.Outcome
+	steps, err := s.session.Search(func(recorder *proof.Recorder) (err error) {
 		if problem.Invariant() {
 			outcome, err := invariant.New(recorder, s.file.Clauses).Prove(ctx, problem)
 			if found.Reason = outcome.Reason; outcome.Result.Verdict != "" || err != nil || ctx.Err() != nil {
@@ -73,9 +74,9 @@ func (s *Shell) autoClaim(ctx context.Context, problem *statement.Problem) error
 func (s *Shell) autoGoal(ctx context.Context, label string) error {
 	ctx, release := s.limit(ctx)
 	defer release()
-	var found theorem.Outcome
+	var found induction.Outcome
 	searched := false
-	steps, err := s.session.SearchGoal(label, func(recorder *trace.Recorder, goal transform.Statement) (err error) {
+	steps, err := s.session.SearchGoal(label, func(recorder *proof.Recorder, goal transform.Statement) (err error) {
 		current := func(p term.Functor) (clauses []transform.Clause) {
 			for _, c := range recorder.Kernel().Clauses(p) {
 				clauses = append(clauses, c.Clause())
@@ -103,16 +104,16 @@ func (s *Shell) autoGoal(ctx context.Context, label string) error {
 }
 
 // induct searches as `pleat prove` does, without the assumptions that testing refutes.
-func (s *Shell) induct(ctx context.Context, recorder *trace.Recorder, problem *statement.Problem) (theorem.Outcome, error) {
-	prover := theorem.New(recorder)
+func (s *Shell) induct(ctx context.Context, recorder *proof.Recorder, problem *statement.Problem) (induction.Outcome, error) {
+	prover := induction.New(recorder)
 	for _, a := range s.file.Assumptions {
 		assumption, err := s.theory.Problem(a.Name)
 		if err != nil {
-			return theorem.Outcome{}, err
+			return induction.Outcome{}, err
 		}
 		found, err := prover.Test(ctx, assumption)
 		if err != nil {
-			return theorem.Outcome{}, err
+			return induction.Outcome{}, err
 		}
 		if found.Verdict != trace.Refuted || slices.Contains(s.disproved, a.Name) {
 			continue
@@ -132,7 +133,7 @@ func (s *Shell) instance(bindings []transform.Binding) string {
 }
 
 // gaveUp says why a search changed nothing, and what lemma it wanted.
-func (s *Shell) gaveUp(ctx context.Context, subject string, found theorem.Outcome, err error) error {
+func (s *Shell) gaveUp(ctx context.Context, subject string, found induction.Outcome, err error) error {
 	why := found.Reason
 	if ctx.Err() != nil {
 		why = budget.Err(ctx).Error()

@@ -9,11 +9,11 @@ import (
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/transform/statement"
-	"github.com/pleat/pleat/transform/trace"
 )
 
-func (s *Shell) print(listings []trace.Listing, none string) {
+func (s *Shell) print(listings []proof.Listing, none string) {
 	if len(listings) == 0 {
 		fmt.Fprintln(s.Out, " ", none)
 	}
@@ -22,7 +22,7 @@ func (s *Shell) print(listings []trace.Listing, none string) {
 	}
 }
 
-func (s *Shell) goals() (goals []trace.Listing, open bool) {
+func (s *Shell) goals() (goals []proof.Listing, open bool) {
 	if s.impure != nil {
 		return nil, false
 	}

@@ -1,7 +1,7 @@
 // Package shell interprets the lines of `pleat shell`. docs/shell.md describes them.
 //
 // A line is a query, a step of a trace, or one of the few commands that look at or
-// manage the steps. Steps go unread to a [trace.Session], which runs them by
+// manage the steps. Steps go unread to a [proof.Session], which runs them by
 // replay's own code. `prove` and `auto` only write such steps, so whatever is saved
 // replays, and nothing here is trusted.
 package shell
@@ -17,6 +17,7 @@ import (
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/trace"
 )
@@ -41,7 +42,7 @@ type Shell struct {
 	Options
 	file    *statement.File
 	theory  *statement.Theory
-	session *trace.Session
+	session *proof.Session
 	impure  error // why there is no theory and no session
 
 	verdicts  map[string]trace.Verdict // as last printed
@@ -61,7 +62,7 @@ type Shell struct {
 func New(file *statement.File, opts Options) *Shell {
 	s := &Shell{Options: opts, file: file, verdicts: map[string]trace.Verdict{}}
 	if s.theory, s.impure = file.Theory(); s.impure == nil {
-		s.session, s.impure = trace.NewSession(s.theory.Source(), file.Ops)
+		s.session, s.impure = proof.NewSession(s.theory.Source(), file.Ops)
 	}
 	s.blank = s.text()
 	s.saved = s.blank

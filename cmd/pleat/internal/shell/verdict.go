@@ -6,6 +6,7 @@ import (
 
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/cmd/pleat/internal/show"
+	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/trace"
 )
@@ -21,7 +22,7 @@ func (s *Shell) showNewVerdicts() {
 	}
 }
 
-func (s *Shell) showVerdict(r trace.Result) {
+func (s *Shell) showVerdict(r proof.Result) {
 	if r.Verdict == trace.Missing {
 		fmt.Fprintf(s.Out, "%s: undecided\n", screen.Printable(r.Claim))
 		return

@@ -1,0 +1,40 @@
+// Package proof writes proofs as text, one step a line, and checks such text.
+// docs/traces.md describes the format.
+//
+// A search drives the kernel through a [Recorder], which keeps the steps that the
+// kernel accepts and writes those that the conclusions need. [Replay] drives a
+// Recorder too, from text, so a proof is counted the same when it is found and
+// when it is checked. Where a step leaves out which atom goes with which, replay
+// works that out by matching; a Recorder never leaves it out of a step on a goal.
+//
+// A [Session] is a replay that takes its steps one at a time, for the shell.
+//
+// Nothing here is trusted: a verdict is read off a [transform.Theorem].
+package proof
+
+import (
+	"fmt"
+
+	"github.com/pleat/pleat/transform"
+	"github.com/pleat/pleat/transform/trace"
+)
+
+// The first line of a trace is the magic words and the version.
+const (
+	magic   = "pleat trace"
+	version = 1
+)
+
+// A Result is the verdict on one claim.
+type Result struct {
+	Claim          string
+	Verdict        trace.Verdict
+	Reason         error               // if rejected, the *Rejection at the root of it
+	Unfolds, Folds int                 // in the proof and the proofs of its lemmas
+	Basis          []string            // the assumptions that it rests on
+	Bindings       []transform.Binding // if refuted
+}
+
+func refuse(rule, format string, args ...any) error {
+	return &transform.Error{Rule: rule, Condition: fmt.Sprintf(format, args...)}
+}

@@ -1,0 +1,166 @@
+package induction
+
+import (
+	"slices"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/terms"
+)
+
+// A goal mirrors the kernel's. It is never changed once a strategy has passed it on.
+type goal struct {
+	head  term.Term
+	facts []fact
+	span  int // every variable is below it, and universal
+
+	// What keeps the strategies from going on for ever along one branch.
+	fuel         int  // unfoldings left
+	chain        int  // the latest unfoldings that were of predicates that are not recursive
+	forks        int  // of those, the ones that may split a recursive atom
+	guesses      int  // premises conjectured for a hypothesis
+	splits       int  // of atoms that were not ready
+	lemmaRounds  int  // rounds of earlier theorems applied
+	committed    bool // a ready atom has been unfolded, with a fallback above
+	noHypotheses bool
+}
+
+type fact struct {
+	atom    term.Term
+	counted bool // it descends from the driver, so it can anchor a hypothesis
+	spent   bool // it has been unfolded: other facts say all that it does
+	derived bool // it comes from a hypothesis or a lemma, and has not been used
+	used    bool // it has been a premise of a hypothesis
+	anchors int  // the hypotheses that it has anchored
+}
+
+func newGoal(head term.Term, body []term.Term) *goal {
+	g := &goal{head: head, span: max(term.Span(head), terms.Span(body)), fuel: 32 + sizeOf(body)}
+	g.forks = 2 + sizeOf(body)
+	for _, atom := range body {
+		g.forks -= len(slices.Collect(term.Vars(atom)))
+		g.add(fact{atom: atom})
+	}
+	return g
+}
+
+func (g *goal) clone() *goal {
+	next := *g
+	next.facts = slices.Clone(g.facts)
+	return &next
+}
+
+func (g *goal) find(atom term.Term) int {
+	return slices.IndexFunc(g.facts, func(f fact) bool { return term.Equal(f.atom, atom) })
+}
+
+// add keeps the facts a set. Counting an atom once where the kernel counts it
+// twice only forgoes hypotheses.
+func (g *goal) add(f fact) {
+	i := g.find(f.atom)
+	if i < 0 {
+		g.facts = append(g.facts, f)
+		return
+	}
+	old := &g.facts[i]
+	if f.counted && !old.counted {
+		old.counted, old.spent = true, f.spent
+	}
+	if !f.spent && !f.derived {
+		old.derived = false
+	}
+	old.used = old.used && f.used
+	old.anchors = max(old.anchors, f.anchors)
+}
+
+// with returns g after folds. The heads of claims become facts to work on, while
+// those of program clauses say nothing new.
+func (g *goal) with(folds []fold) *goal {
+	next := g.clone()
+	for _, f := range folds {
+		if f.clause.claim != nil {
+			next.add(fact{atom: f.head, derived: true})
+		}
+	}
+	return next
+}
+
+// live returns the facts that have not been unfolded.
+func (g *goal) live() []fact {
+	return slices.DeleteFunc(slices.Clone(g.facts), func(f fact) bool { return f.spent })
+}
+
+// maxSpent bounds the size of a fact that is kept after it is unfolded. It can be
+// derived again, and keeping every tail of a long term would take quadratic time.
+const maxSpent = 64
+
+// unfold unfolds fact i and proves every case with next, or returns nil. The step
+// is counted if the fact is.
+func (s *search) unfold(g *goal, i int, next func(*goal) *proofTree) *proofTree {
+	parent := g.facts[i]
+	p := &proofTree{atom: parent.atom, counted: parent.counted}
+	anchors := 0
+	if parent.anchors > 0 { // a hypothesis's cases would split its parts, and so on for ever
+		anchors = maxAnchors
+	}
+	var children []*goal
+	var u term.Unifier
+	givenUp, recursive := false, s.program.of(parent.atom).recursive
+	s.program.resolve(&u, parent.atom, g.span, func(c *clause) bool {
+		long := len(c.body) > maxFacts && len(c.premises)-len(c.body) <= maxFacts // equations are never left out
+		if givenUp = !long && len(g.facts)+len(c.premises) > maxFacts || s.ctx.Err() != nil; givenUp {
+			return false
+		}
+		child := *g
+		child.head, child.span, child.fuel = u.Apply(g.head), g.span+c.span, g.fuel-1
+		if child.chain++; recursive {
+			child.chain = 0
+		}
+		child.facts = make([]fact, 0, len(g.facts)+len(c.body))
+		for j, f := range g.facts {
+			if j == i {
+				f.spent, f.counted = true, false
+			}
+			if !f.spent || f.counted || term.Size(f.atom) <= maxSpent {
+				f.atom = u.Apply(f.atom)
+				child.add(f)
+			}
+		}
+		atoms := []term.Term{u.Apply(parent.atom)}
+		for _, atom := range c.body {
+			atoms = append(atoms, u.Apply(term.Shift(atom, g.span)))
+		}
+		body := atoms[1:]
+		if long {
+			body = s.sift(body, child.head, child.span)
+		}
+		for _, atom := range body {
+			child.add(fact{atom: atom, counted: parent.counted, derived: parent.derived, used: parent.used, anchors: anchors})
+		}
+		children = append(children, &child)
+		p.cases = append(p.cases, branch{atoms: atoms})
+		return true
+	})
+	if givenUp {
+		return nil
+	}
+	for j, child := range children {
+		if child.oversized() {
+			return nil
+		}
+		if p.cases[j].proof = next(child); p.cases[j].proof == nil {
+			return nil
+		}
+	}
+	return p
+}
+
+// A goal past these bounds is given up. Unifiers can double a term at every step,
+// and most work on a goal takes time in the square of its facts.
+const (
+	maxAtomSize = 1 << 14
+	maxFacts    = 1000
+)
+
+func (g *goal) oversized() bool {
+	return len(g.facts) > maxFacts || term.Size(g.head) > maxAtomSize || slices.ContainsFunc(g.facts, func(f fact) bool { return term.Size(f.atom) > maxAtomSize })
+}

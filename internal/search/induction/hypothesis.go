@@ -1,0 +1,198 @@
+package induction
+
+import (
+	"slices"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/terms"
+)
+
+// Bounds on the instances of claims that are added to one goal.
+const (
+	maxAnchors   = 3   // for one counted fact
+	premiseSteps = 200 // to derive the premises of one
+	premiseCost  = 8
+)
+
+// An application is the folds that derive the premises of a claim, and last the
+// fold with the claim itself.
+type application struct {
+	folds  []fold
+	anchor int // the fact that the driver matched, or -1
+}
+
+func (a application) conclusion() fold { return a.folds[len(a.folds)-1] }
+
+// hypotheses returns the open claims that the innermost may use, itself first.
+func (s *search) hypotheses() (claims []*claim) {
+	for _, c := range slices.Backward(s.stack[s.top().reach:]) {
+		if c.driver >= 0 && c.clause != nil {
+			claims = append(claims, c)
+		}
+	}
+	return claims
+}
+
+func (c *claim) drives(f fact) bool {
+	driver := c.driverAtom()
+	return f.counted && make(term.Subst, term.Span(driver)).Match(driver, f.atom)
+}
+
+// mayAnchor reports whether unfolding f would waste a chance of a hypothesis.
+func (s *search) mayAnchor(f fact) bool {
+	return f.counted && f.anchors == 0 && slices.ContainsFunc(s.hypotheses(), func(c *claim) bool { return c.drives(f) })
+}
+
+// offers returns the claims that a goal-directed search may use as clauses.
+func (s *search) offers(g *goal) (offers []offer) {
+	for _, c := range s.hypotheses() {
+		for _, f := range g.facts {
+			if c.drives(f) {
+				offers = append(offers, offer{c.clause, freeze(f.atom, g.span)})
+			}
+		}
+	}
+	if g.lemmaRounds > 0 {
+		for _, c := range s.known {
+			offers = append(offers, offer{clause: c.clause})
+		}
+	}
+	return offers
+}
+
+// useHypotheses adds the conclusions of induction hypotheses to g, if there are
+// new ones, and goes on from there.
+func (s *search) useHypotheses(g *goal, depth int) (p *proofTree, tried bool) {
+	if g.noHypotheses {
+		return nil, false
+	}
+	v := s.solverFor(g)
+	var chosen []application
+	for i, f := range g.facts {
+		taken := len(chosen)
+		for _, c := range s.hypotheses() {
+			if f.anchors >= maxAnchors || !c.drives(f) {
+				continue
+			}
+			found := s.applications(v, g, c, i, maxAnchors-f.anchors)
+			if len(chosen) == taken && (f.anchors == 0 || c == s.top()) {
+				chosen = append(chosen, found...)
+				continue
+			}
+			// Every further claim would multiply the cases, so it must end the goal.
+			for _, a := range found {
+				last := g.apply(a)
+				last.noHypotheses = true
+				if p := s.within(glanceSteps, func() *proofTree { return s.solve(last, 0) }); p != nil {
+					return p.after(a.folds), true
+				}
+			}
+		}
+	}
+	if len(chosen) == 0 {
+		return nil, false
+	}
+	p = s.solve(g.apply(chosen...), depth).after(foldsOf(chosen))
+	if p == nil && slices.ContainsFunc(chosen, s.hasCases) {
+		plain := g.clone()
+		plain.noHypotheses = true
+		p = s.solve(plain, depth)
+	}
+	return p, true
+}
+
+func (s *search) hasCases(a application) bool {
+	pred := s.program.of(a.conclusion().head)
+	return !pred.recursive && len(pred.clauses) > 1
+}
+
+func foldsOf(applications []application) (folds []fold) {
+	for _, a := range applications {
+		folds = append(folds, a.folds...)
+	}
+	return folds
+}
+
+func (g *goal) apply(applications ...application) *goal {
+	next := g.with(foldsOf(applications))
+	for _, a := range applications {
+		if a.anchor >= 0 {
+			next.facts[a.anchor].anchors++
+		}
+		for _, f := range a.folds {
+			for _, premise := range f.premises {
+				if i := g.find(premise); i >= 0 {
+					next.facts[i].used, next.facts[i].derived = true, false
+				}
+			}
+		}
+	}
+	return next
+}
+
+// applications finds up to limit instances of c whose premises follow from the
+// facts, which v knows, and whose conclusions are new.
+func (s *search) applications(v *solver, g *goal, c *claim, anchor, limit int) (found []application) {
+	var seen []term.Term
+	open := false
+	try := func(seed func() bool) {
+		v.reset(c.clause.span, premiseSteps)
+		v.log = append(v.log, resolution{c.clause, identity(c.clause.span)})
+		if anchor >= 0 && !v.u.Unify(c.driverAtom(), freeze(g.facts[anchor].atom, g.span)) || !seed() {
+			return
+		}
+		v.enumerate(s.program.calls(c.clause.body), premiseCost, func() bool {
+			head := v.u.Apply(c.clause.head)
+			if !term.Ground(head) {
+				open = true
+			} else if head = thaw(head); g.find(head) < 0 && !among(seen, head) && !isIdentity(head) {
+				seen = append(seen, head)
+				found = append(found, application{v.derivation(whatever), anchor})
+			}
+			return len(found) >= limit
+		})
+	}
+	try(func() bool { return true })
+	if open && len(found) == 0 && c.conjecture != nil {
+		// The premises leave the conclusion open, so what is wanted must settle it.
+		for _, a := range s.aims(g, c, s.residual(g, []term.Term{g.head}, false)) {
+			if len(found) < limit {
+				try(func() bool { return a.take(v) })
+			}
+		}
+	}
+	return found
+}
+
+func isIdentity(atom term.Term) bool {
+	e, ok := equation(atom)
+	return ok && term.Equal(e.Arg(0), e.Arg(1))
+}
+
+// An aim pairs an atom that a claim concludes with one that a goal wants. The
+// claim keeps its universal variables, and all existential ones lie above them.
+type aim struct{ given, wanted term.Term }
+
+func (a aim) take(v *solver) bool {
+	v.next = max(v.next, term.Span(a.given), term.Span(a.wanted))
+	return v.u.Unify(a.given, a.wanted)
+}
+
+func (s *search) aims(g *goal, c *claim, right disjunction) (aims []aim) {
+	k := c.conjecture
+	wanted := slices.Concat(right...)
+	for _, given := range slices.Concat(k.right...) {
+		given = term.Map(given, func(v term.Var) term.Term {
+			if int(v) < k.universals {
+				return v
+			}
+			return v + term.Var(c.clause.span)
+		})
+		for _, atom := range wanted {
+			if terms.Functor(atom) == terms.Functor(given) && !isEquation(atom) {
+				aims = append(aims, aim{given, term.Shift(freeze(atom, g.span), max(c.clause.span, term.Span(given)))})
+			}
+		}
+	}
+	return aims
+}

@@ -1,0 +1,74 @@
+// Package induction decides claims L => R by unfold/fold search, and has the kernel
+// check what it finds. Nothing here is trusted.
+//
+// # Proof
+//
+// A claim is proved by induction on the proof of one of its atoms, the driver. The
+// driver is unfolded, and each goal that results goes through these steps, of which
+// the first that applies is taken:
+//
+//  1. Unfold an atom that has at most one case (search.go). A long chain of such
+//     steps is handed on to a claim of its own (long.go).
+//  2. Close the goal by a goal-directed search from its facts, which also finds the
+//     witnesses for existential variables (close.go, solver.go).
+//  3. Add what the induction hypotheses give (hypothesis.go).
+//  4. Unfold a ready atom: one that every matching clause makes smaller.
+//
+// A goal that is stuck after that is met by guesses, with backtracking:
+//
+//   - Split a variable that the right side is waiting for (split.go).
+//   - Apply earlier theorems and assumptions (lemmas.go).
+//   - Show that a predicate is a function, to merge two results (functional.go).
+//   - Show that a predicate says that two terms are equal, or that they differ; a
+//     disequality on the left is then an equation on the right (equality.go).
+//   - Prove the missing premises of a blocked hypothesis, or that one of several
+//     hypotheses applies (premises.go).
+//   - Prove the type of a variable, to take the place of a fact (types.go).
+//   - Prove the goal as a nested claim (nest.go), with its right side reduced
+//     (residual.go) and made as general as testing allows (generalise.go, trial.go).
+//   - Guess a lemma that has an atom which the goal lacks (speculate.go).
+//
+// The depth of nesting grows round by round, and lemmas and failures are remembered.
+//
+// A nested claim whose driver descends from the enclosing one's may use the
+// enclosing claims as hypotheses. It is then pending until they are proved, and is
+// retracted if one is not (pending.go). So every cycle of claims passes only
+// through counted atoms, which is the kernel's measure condition.
+//
+// # Refutation
+//
+// Between the rounds, instances of the left side are enumerated, smallest first,
+// with new constants for what they leave free. That the right side fails for one is
+// itself a theorem, false :- R, so loops and infinite failures count too (refute.go).
+//
+// # Theories
+//
+// Each round tries a claim first on its own, and then with the file's theorems and
+// assumptions. Earlier theorems that are not proved yet get a share of the steps,
+// once the claim has turned out to be hard (prover.go).
+//
+// # Determinism
+//
+// The search works on its own goals, and only a finished proof goes to the kernel
+// (emit.go). Every budget counts steps, so the same input gives the same proof. The
+// context can only end the search.
+package induction
+
+import (
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/proof"
+)
+
+// An Outcome is the result of a search.
+type Outcome struct {
+	// Result is the kernel's verdict, with the bindings of a counterexample. It is
+	// the zero value if the claim is undecided.
+	Result proof.Result
+	// Reason says why the claim is undecided.
+	Reason string
+	// Stuck is then a term L => R that passed its tests, but that the search could
+	// not prove. It is nil if the search has none that a user could state.
+	Stuck term.Term
+}
+
+func (o Outcome) decided() bool { return o.Result.Verdict != "" }

@@ -1,0 +1,144 @@
+package induction
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/transform"
+	"github.com/pleat/pleat/transform/statement"
+)
+
+// The search alternates between refuting and proving, in slices of steps that
+// double from the first. Only [Prover.Try] stops at the last.
+const (
+	firstSlice = 1 << 14
+	lastSlice  = 1 << 21
+	// stepsPerClause gives a large program a large second slice, so that the work
+	// grows with the program, and not in jumps.
+	stepsPerClause = 32
+)
+
+// A job is the search for one statement, to be advanced a round at a time.
+type job struct {
+	*search
+	problem  *statement.Problem
+	emitter  *emitter
+	slice    int       // the steps of the next round
+	plain    *approach // with no lemmas
+	informed *approach
+	todo     []*obligation
+	done     []*claim
+}
+
+// An obligation has a task for each approach.
+type obligation struct{ plain, informed *task }
+
+func (p *Prover) newJob(ctx context.Context, problem *statement.Problem) *job {
+	j := &job{search: newSearch(ctx, p.program, problem), problem: problem, slice: firstSlice}
+	j.emitter = &emitter{ctx: ctx, recorder: p.recorder, program: &j.program, hint: problem.Name + "_case", names: map[*predicate]term.Atom{}}
+	j.plain, j.informed = &approach{failed: map[string]int{}}, new(approach)
+	for _, o := range problem.Obligations {
+		j.todo = append(j.todo, &obligation{plain: &task{clause: o.Clause, approach: j.plain}})
+	}
+	return j
+}
+
+// inform starts the informed tasks afresh if there are new lemmas for them.
+func (j *job) inform(rules []*transform.Rule) {
+	if known := j.learn(rules); !slices.EqualFunc(known, j.informed.known, func(a, b *claim) bool { return a.rule == b.rule }) {
+		j.informed = &approach{known, map[string]int{}}
+		for _, o := range j.todo {
+			o.informed = &task{clause: o.plain.clause, approach: j.informed}
+		}
+	}
+}
+
+// share returns the steps of this round for each open obligation.
+func (j *job) share() int { return max(j.slice/max(1, len(j.todo)), firstSlice) }
+
+// disprove spends steps on each open obligation, looking for a counterexample.
+func (j *job) disprove(steps int) (Outcome, error) {
+	j.approach = j.plain
+	for _, o := range j.todo {
+		if claims := j.refute(o.plain.clause, steps); claims != nil {
+			return j.emitter.conclude(j.emitter.recorder.Refuted, j.problem.Name, claims)
+		}
+	}
+	return Outcome{}, nil
+}
+
+// round spends one slice. The outcome is the zero value if that decides nothing.
+// It asks for lemmas only if it fails without.
+func (j *job) round(lemmas func() []*transform.Rule) (Outcome, error) {
+	share := j.share()
+	aside := share // for counterexamples and for lemmas, which mostly pay off early
+	if j.slice > hardSlice {
+		aside /= 2
+	}
+	if j.slice == firstSlice {
+		j.takeObvious()
+	}
+	j.slice = min(2*j.slice, math.MaxInt/64)
+	if found, err := j.disprove(aside / 2); found.decided() || err != nil {
+		return found, err
+	}
+	var open []*obligation
+	inform := sync.OnceFunc(func() { j.inform(lemmas()) })
+	for _, o := range j.todo {
+		c := j.deepen(o.plain, share)
+		if c == nil {
+			if inform(); o.informed != nil {
+				c = j.deepen(o.informed, aside)
+			}
+		}
+		if c == nil {
+			open = append(open, o)
+		} else {
+			j.done = append(j.done, c)
+		}
+	}
+	if j.todo = open; len(open) > 0 {
+		j.slice = max(j.slice, stepsPerClause*j.scope().clauses)
+		return Outcome{}, nil
+	}
+	return j.emitter.conclude(j.emitter.recorder.Proved, j.problem.Name, j.done)
+}
+
+// takeObvious proves the obligations, if all are proved at a glance. That spares
+// testing them, which takes as long as their derivations are.
+func (j *job) takeObvious() {
+	var claims []*claim
+	j.approach = j.plain
+	for _, o := range j.todo {
+		if len(o.plain.clause.Body) > maxFacts {
+			return
+		}
+		steps := obviousSteps
+		for _, atom := range o.plain.clause.Body {
+			steps = max(steps, stepsPerLink*j.program.of(atom).longest)
+		}
+		j.allow(steps)
+		c := j.newClaim(o.plain.clause, -1)
+		if c.conjecture = exactly(c.Clause); !j.attempt(c, false, 0) {
+			return
+		}
+		claims = append(claims, c)
+	}
+	j.todo, j.done = nil, claims
+}
+
+// giveUp says why j is undecided, and where.
+func (j *job) giveUp() Outcome {
+	reason := "the search found neither a proof nor a counterexample"
+	if j.ctx.Err() != nil {
+		reason = fmt.Sprintf("the search was stopped: %v", context.Cause(j.ctx))
+	}
+	if len(j.todo) == 0 || j.program.partial { // it was stopped on the way to the kernel, or while loading
+		return Outcome{Reason: reason}
+	}
+	return Outcome{Reason: reason, Stuck: j.stuckOn(j.todo[0])}
+}

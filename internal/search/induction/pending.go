@@ -1,0 +1,164 @@
+package induction
+
+import (
+	"math"
+	"slices"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/transform"
+)
+
+// A claim is a clause to be proved by induction on the proof of one body atom,
+// its driver, which is the only atom that it counts.
+type claim struct {
+	transform.Clause
+	conjecture *conjecture // nil for an earlier theorem
+	clause     *clause
+	driver     int // a position in Body, or -1 if there is no induction
+	proof      *proofTree
+	rule       *transform.Rule // once the kernel has it
+
+	// Levels are positions in the search's stack.
+	level   int  // its own, while it is there
+	reach   int  // the lowest whose claim it may take as a hypothesis
+	assumes int  // the lowest on which its proof rests, or settled
+	refuted bool // one of its goals has a counterexample
+}
+
+// settled is the level assumed by a claim that rests on no open one.
+const settled = math.MaxInt
+
+func (c *claim) driverAtom() term.Term { return c.Body[c.driver] }
+
+func (s *search) top() *claim { return s.stack[len(s.stack)-1] }
+
+// isOpen reports whether an induction on k is under way.
+func (s *search) isOpen(k *conjecture) bool {
+	return slices.ContainsFunc(s.stack, func(c *claim) bool { return c.conjecture.key == k.key })
+}
+
+func (s *search) newClaim(source transform.Clause, driver int) *claim {
+	c := &claim{Clause: source, driver: driver, assumes: settled}
+	if c.clause = s.program.solved(source); c.clause != nil {
+		c.clause.claim = c
+		for _, atom := range c.clause.body {
+			s.program.of(atom) // the solver expects it analysed
+		}
+	}
+	return c
+}
+
+// attempt proves c, or reports that it has not. If linked, the claim above uses c
+// on a counted atom, so that c may lean on it in turn: they will share a block.
+func (s *search) attempt(c *claim, linked bool, depth int) bool {
+	c.level, c.reach, c.assumes = len(s.stack), len(s.stack), len(s.stack)
+	if linked {
+		c.reach = s.top().reach
+	}
+	s.stack = append(s.stack, c)
+	mark := len(s.pending)
+	g := newGoal(c.Head, c.Body)
+	if c.driver < 0 {
+		c.proof = s.solve(g, depth)
+	} else {
+		i := g.find(c.driverAtom())
+		g.facts[i].counted = true
+		c.proof = s.unfold(g, i, func(child *goal) *proofTree { return s.solve(child, depth) })
+	}
+	s.stack = s.stack[:c.level]
+	if c.proof == nil {
+		s.retract(mark)
+		return false
+	}
+	s.settle(c, mark)
+	return true
+}
+
+// retract forgets the claims that were proved on the strength of one that failed.
+func (s *search) retract(mark int) {
+	for _, c := range s.pending[mark:] {
+		if key := c.conjecture.key; s.proved[key] == c {
+			delete(s.proved, key)
+		}
+	}
+	s.pending = s.pending[:mark]
+}
+
+// settle passes on to the claims that assumed c whatever c itself assumes.
+func (s *search) settle(c *claim, mark int) {
+	outer := func(level int) int {
+		if level >= c.level {
+			return settled
+		}
+		return level
+	}
+	c.proof.eachClause(func(d *clause) {
+		if d.claim != nil {
+			c.assumes = min(c.assumes, d.claim.assumes)
+		}
+	})
+	c.assumes = outer(c.assumes)
+	inner := append(slices.Clone(s.pending[mark:]), c)
+	s.pending = s.pending[:mark]
+	for _, d := range inner {
+		if d.assumes = min(outer(d.assumes), c.assumes); d.assumes != settled {
+			s.pending = append(s.pending, d)
+		}
+	}
+}
+
+// prove proves the conjecture of an instance, and returns the fold that applies it.
+func (s *search) prove(in instance, depth int) (fold, bool) {
+	k := in.conjecture
+	if c := s.proved[k.key]; c != nil && (c.assumes == settled || s.top().reach <= c.assumes && in.counts(c)) {
+		return in.fold(c), true
+	}
+	plans, reopened := s.plans(in), false
+	for _, c := range s.stack {
+		// An open conjecture can come up again only to carry on its own induction
+		// on another atom, as when two predicates take turns.
+		if c.conjecture.key == k.key {
+			reopened = true
+			plans = slices.DeleteFunc(plans, func(p plan) bool { return p.driver == c.driver || p.driver < 0 || !in.counted[p.driver] })
+		}
+	}
+	failedAt, tried := s.failed[k.key]
+	if tried && failedAt >= depth && !reopened {
+		s.shallow = s.shallow || failedAt != settled
+		return fold{}, false
+	}
+	depths := []int{0, depth} // any plan that needs no lemma comes first
+	if tried || depth == 0 {
+		depths = depths[1:]
+	}
+	for _, d := range depths {
+		for rank, p := range plans {
+			if d > 0 && !s.affords(d, rank*detourCost+1) {
+				break
+			}
+			c := s.claimFor(k, s.headFor(k), p)
+			if s.attempt(c, in.counts(c), max(0, d-rank*detourCost)) {
+				s.proved[k.key] = c
+				return in.fold(c), true
+			}
+			if c.refuted {
+				s.failed[k.key], s.trials[k.key] = settled, trial{refuted: true}
+				return fold{}, false
+			}
+		}
+	}
+	if !s.exhausted() && !reopened {
+		s.failed[k.key] = depth
+	}
+	return fold{}, false
+}
+
+func (s *search) claimFor(k *conjecture, head term.Term, p plan) *claim {
+	body, driver := k.left, p.driver
+	if p.shape != nil {
+		body, driver = append(slices.Clone(body), p.shape), len(body)
+	}
+	c := s.newClaim(transform.Clause{Head: head, Body: body}, driver)
+	c.conjecture = k
+	return c
+}

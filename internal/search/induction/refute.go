@@ -1,0 +1,137 @@
+package induction
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/transform"
+)
+
+// Bounds on showing that the right side of one instance fails.
+const (
+	maxSuspects = 3       // instances tried in one round whose right side may only be slow
+	maxExhaust  = 2000    // unfoldings along one branch
+	leastDenial = 1 << 15 // steps
+)
+
+// refute looks through the instances of the body of o, smallest first, for one
+// whose head fails. It returns the claims that the kernel wants for that: each
+// atom of the body, and that the head implies false.
+func (s *search) refute(o transform.Clause, steps int) []*claim {
+	if claims := s.refuteBy(&solver{meter: s.whole}, o, steps*3/4); claims != nil {
+		return claims
+	}
+	return s.refuteBy(&solver{meter: s.whole, pursue: true}, o, steps/4)
+}
+
+func (s *search) refuteBy(left *solver, o transform.Clause, steps int) (claims []*claim) {
+	span := max(term.Span(o.Head), terms.Span(o.Body))
+	k := &conjecture{right: disjunction{{o.Head}}, universals: span}
+	right := &solver{meter: s.whole}
+	left.reset(span, steps)
+	end, suspects := s.whole.Steps()+steps, 0
+	left.enumerate(s.program.calls(o.Body), steps, func() bool {
+		if verdict := s.check(right, k, &left.u, left.checkSteps()+steps/64); verdict != holds {
+			if suspects++; !s.stopped() && (verdict == fails || suspects <= maxSuspects) {
+				claims = s.counterexample(o, left, verdict, max(steps/(2*maxSuspects), leastDenial))
+			}
+		}
+		return claims != nil || s.whole.Steps() > end
+	})
+	return claims
+}
+
+// counterexample makes the claims for the solution at which left stands, or
+// returns nil if its head cannot be shown to fail within steps.
+func (s *search) counterexample(o transform.Clause, left *solver, verdict truth, steps int) []*claim {
+	constants := map[term.Var]term.Term{}
+	taken := 0
+	constant := func(v term.Var) term.Term {
+		for ; constants[v] == nil; taken++ {
+			if name := constantName(taken); !s.mentions(name) {
+				constants[v] = name
+			}
+		}
+		return constants[v]
+	}
+	ground := func(atom term.Term) term.Term { return term.Map(left.u.Apply(atom), constant) }
+	body := mapTerms(o.Body, ground)
+
+	claims := []*claim{}
+	if o.Head != transform.False {
+		denial := s.deny(ground(o.Head), verdict, steps)
+		if denial == nil {
+			return nil
+		}
+		claims = append(claims, denial)
+	}
+	folds := left.derivation(constant)
+	for i, atom := range body {
+		c := s.newClaim(transform.Clause{Head: atom}, -1)
+		c.proof = &proofTree{folds: needed(folds, atom)}
+		claims = slices.Insert(claims, i, c)
+	}
+	return claims
+}
+
+// constantName returns a, b, ... z, a1, b1, ...
+func constantName(n int) term.Atom {
+	name := term.Atom(rune('a' + n%26))
+	if n >= 26 {
+		name += term.Atom(fmt.Sprint(n / 26))
+	}
+	return name
+}
+
+// needed returns the folds on which atom rests.
+func needed(folds []fold, atom term.Term) (kept []fold) {
+	wanted := map[string]bool{terms.Key(atom): true}
+	for _, f := range slices.Backward(folds) {
+		if wanted[terms.Key(f.head)] {
+			kept = append(kept, f)
+			for _, premise := range f.premises {
+				wanted[terms.Key(premise)] = true
+			}
+		}
+	}
+	slices.Reverse(kept)
+	return kept
+}
+
+// deny proves false :- atom, by unfolding alone if the atom fails finitely, and
+// otherwise as any other theorem.
+func (s *search) deny(atom term.Term, verdict truth, steps int) *claim {
+	source := transform.Clause{Head: transform.False, Body: []term.Term{atom}}
+	g := newGoal(source.Head, source.Body)
+	g.fuel = maxExhaust
+	s.allow(steps)
+	if c := s.newClaim(source, -1); verdict == fails {
+		if c.proof = s.exhaust(g); c.proof != nil {
+			return c
+		}
+	}
+	return s.deepen(&task{clause: source, approach: s.approach}, steps)
+}
+
+// exhaust unfolds g until no case is left, taking the most constrained atom first.
+func (s *search) exhaust(g *goal) *proofTree {
+	if g.facts = g.live(); !s.spend(g) || g.fuel <= 0 {
+		return nil
+	}
+	best, least := -1, 0
+	for i, f := range g.facts {
+		n, ready := s.program.cases(f.atom, g.span)
+		if !ready {
+			n += maxExhaust
+		}
+		if best < 0 || n < least {
+			best, least = i, n
+		}
+	}
+	if best < 0 {
+		return nil
+	}
+	return s.unfold(g, best, s.exhaust)
+}

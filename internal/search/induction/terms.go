@@ -1,0 +1,139 @@
+package induction
+
+import (
+	"slices"
+
+	"github.com/pleat/pleat/engine/term"
+)
+
+func mapTerms(ts []term.Term, f func(term.Term) term.Term) []term.Term {
+	out := make([]term.Term, len(ts))
+	for i, t := range ts {
+		out[i] = f(t)
+	}
+	return out
+}
+
+func sizeOf(ts []term.Term) int {
+	n := 0
+	for _, t := range ts {
+		n += term.Size(t)
+	}
+	return n
+}
+
+func among(ts []term.Term, t term.Term) bool {
+	return slices.ContainsFunc(ts, func(other term.Term) bool { return term.Equal(other, t) })
+}
+
+// identity returns the substitution that fixes the variables below span.
+func identity(span int) term.Subst {
+	s := make(term.Subst, span)
+	for v := range s {
+		s[v] = term.Var(v)
+	}
+	return s
+}
+
+func without[T any](items []T, i int) []T { return slices.Concat(items[:i], items[i+1:]) }
+
+// replace rebuilds the arguments of t from the top down. Where f returns a term,
+// that stands for the subterm; where it returns nil, the walk goes on inside.
+// Package term has no such walk, as nothing else rewrites what is not a variable.
+func replace(t term.Term, f func(term.Term) term.Term) term.Term {
+	c, ok := t.(*term.Compound)
+	if !ok {
+		return t
+	}
+	var args []term.Term
+	for i, old := range c.All() {
+		arg := f(old)
+		if arg == nil {
+			arg = replace(old, f)
+		}
+		if arg != old && args == nil {
+			args = term.Args(c)
+		}
+		if args != nil {
+			args[i] = arg
+		}
+	}
+	if args == nil {
+		return t
+	}
+	return term.New(c.Name(), args...)
+}
+
+// eachSubterm visits the strict subterms of t, parents first.
+func eachSubterm(t term.Term, visit func(term.Term)) {
+	replace(t, func(part term.Term) term.Term {
+		visit(part)
+		return nil
+	})
+}
+
+func contains(whole, part term.Term) bool {
+	found := term.Equal(whole, part)
+	eachSubterm(whole, func(t term.Term) { found = found || term.Equal(t, part) })
+	return found
+}
+
+// rigid wraps the number of a universal variable. To unification the result is a
+// constant like no other, which is what the open universe makes of such a variable.
+// It is not UTF-8, so no file has that name.
+const rigid term.Atom = "\xff"
+
+// freeze makes the variables below limit rigid.
+func freeze(t term.Term, limit int) term.Term {
+	return term.Map(t, func(v term.Var) term.Term {
+		if int(v) < limit {
+			return term.New(rigid, term.Int(v))
+		}
+		return v
+	})
+}
+
+// thaw undoes freeze in the arguments of an atom.
+func thaw(atom term.Term) term.Term {
+	return replace(atom, func(t term.Term) term.Term {
+		if c, ok := term.As(t, rigid, 1); ok {
+			if v, ok := c.Arg(0).(term.Int); ok {
+				return term.Var(v)
+			}
+		}
+		return nil
+	})
+}
+
+// compatible is a quick test that binds nothing: fits is false only if pattern,
+// renamed apart, cannot unify with t. guided says that the two agree on some
+// constructor below the top.
+func compatible(u *term.Unifier, pattern, t term.Term) (fits, guided bool) {
+	p, ok := pattern.(*term.Compound)
+	if !ok {
+		return term.Equal(pattern, t), false
+	}
+	c, ok := term.As(t, p.Name(), p.Arity())
+	if !ok {
+		return false, false
+	}
+	for i := range p.Arity() {
+		if _, free := p.Arg(i).(term.Var); free {
+			continue
+		}
+		arg := u.Walk(c.Arg(i))
+		if _, free := arg.(term.Var); free {
+			continue
+		}
+		if fits, _ := compatible(u, p.Arg(i), arg); !fits {
+			return false, false
+		}
+		guided = true
+	}
+	return true, guided
+}
+
+func isCompound(t term.Term) bool {
+	_, ok := t.(*term.Compound)
+	return ok
+}

@@ -1,0 +1,59 @@
+package invariant
+
+import (
+	"slices"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/search/invariant/internal/program"
+)
+
+const (
+	// Before a clause is called idle, larger sizes get this much work, a little at a time.
+	idleWork, idleTurns = 5000, 4
+	emptySteps          = 10_000 * program.UnfoldCost
+	largerSamples       = 4
+)
+
+// Doubts are the signs that a model does not say what its author meant.
+type Doubts struct {
+	// Idle lists the kernel's clauses of trans, from 0, that never fired in Sampled,
+	// which names some sizes.
+	Idle    []int
+	Sampled string
+	// Samples are some reachable states, of those sizes and the next two.
+	Samples []term.Term
+	// Vacuous says that no term satisfies the P of ag(not(P)) or ag(implies(P, Q)).
+	Vacuous bool
+	// Trivial says that the shape of the states gives the property, with no invariant.
+	Trivial bool
+}
+
+// doubts takes whether the shape of the states alone gives the property.
+func (s *search) doubts(trivial bool) (d Doubts) {
+	d.Trivial = trivial
+	if s.problem.System.If.Name != "" && trivial {
+		g, _, _ := s.prover.Prove(s.effort.Sub(emptySteps), s.program.Atom(s.ifAtom()), nil, nil)
+		d.Vacuous = g != nil
+	}
+	for turn := 0; turn < idleTurns && slices.Contains(s.system.Fired, false); turn++ {
+		if s.bugs.Continue(idleWork) != nil {
+			return d
+		}
+	}
+	for i, fired := range s.system.Fired {
+		if !fired && s.system.Doubt == "" {
+			d.Idle = append(d.Idle, i)
+		}
+	}
+	d.Sampled = s.sizes(s.bugs.Sizes())
+	if !slices.Contains(s.system.Fired, true) && !slices.Equal(s.bugs.Safe(), s.bugs.Sizes()) {
+		d.Sampled = "the sample from " + d.Sampled // some of their initial states were not tried
+	}
+	sizes := s.bugs.Sizes()
+	d.Samples = s.samples
+	for extra := 1; extra <= 2 && len(sizes) > 0; extra++ {
+		larger, _ := s.system.Initial(slices.Max(sizes)+extra, largerSamples)
+		d.Samples = slices.Concat(d.Samples, larger.States)
+	}
+	return d
+}

@@ -1,0 +1,166 @@
+// Package explore runs a parameterized system on ground states: it enumerates
+// the initial states by size, searches each size breadth first for a bad state,
+// and finds the derivations that let the kernel check a run.
+//
+// Work is counted in symbols of the states produced, never in time, so that
+// the same system always gives the same run.
+package explore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/pleat/pleat/engine"
+	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
+	"github.com/pleat/pleat/internal/search/invariant/internal/program"
+	"github.com/pleat/pleat/transform"
+	"github.com/pleat/pleat/transform/statement"
+)
+
+// ErrUnbounded says that a goal about one state was given up.
+var ErrUnbounded = errors.New("a goal about a single state does not end")
+
+// A System evaluates the predicates of an invariant problem.
+type System struct {
+	// Doubt, once set, says why some transitions or initial states may be missing.
+	Doubt string
+	// Fired says which clauses of trans have made a move from a reachable state.
+	Fired []bool
+
+	ctx     context.Context // for the engine
+	meter   *budget.Meter
+	program *program.Program
+	names   statement.System
+	spine   map[term.Functor]bool
+	// endlessInit says that a deep search of init/1 did not end, and is not worth repeating.
+	endlessInit bool
+
+	clauses  []transform.Clause
+	consumes map[*program.Predicate]bool
+	goals    int
+	engine   *engine.Engine // nil until it takes over
+}
+
+// A Move is a transition's action, nil for trans/2, and the state that it leads to.
+type Move struct {
+	Action, State term.Term
+	Clause        int // of trans, from 0
+}
+
+// step names a copy of trans with a last argument for the clause that is used.
+const step term.Atom = "$step"
+
+// Clauses returns a problem's clauses, and those that tell which clause of trans
+// makes a move.
+func Clauses(p *statement.Problem) []transform.Clause {
+	own := p.Clauses()
+	clauses := slices.Clip(own)
+	for _, c := range own {
+		if f, _ := term.FunctorOf(c.Head); f == p.System.Trans {
+			number := term.Int(len(clauses) - len(own))
+			head := term.New(step, append(term.Args(c.Head), number)...)
+			clauses = append(clauses, transform.Clause{Head: head, Body: c.Body})
+		}
+	}
+	return clauses
+}
+
+// New returns the system of a problem, given the program of its [Clauses]. It
+// stops working when ctx ends.
+func New(ctx context.Context, p *statement.Problem, prog *program.Program) *System {
+	s := &System{ctx: ctx, meter: budget.NewMeter(ctx), program: prog, names: *p.System, clauses: Clauses(p)}
+	s.Fired = make([]bool, len(prog.Predicate(s.names.Trans).Clauses))
+	s.consumes = map[*program.Predicate]bool{}
+	for _, f := range []term.Functor{{Name: step, Arity: s.names.Trans.Arity + 1}, s.names.If, s.names.Then} {
+		pred := prog.Predicate(f)
+		s.consumes[pred] = pred.Consumes()
+	}
+	s.findSpine()
+	return s
+}
+
+// Work returns the work done so far.
+func (s *System) Work() int { return s.meter.Steps() }
+
+// doubt notes that some states may be missing, unless there is a reason for that already.
+func (s *System) doubt(format string, args ...any) {
+	if s.Doubt == "" {
+		s.Doubt = fmt.Sprintf(format, args...)
+	}
+}
+
+// Close releases the engine's memory.
+func (s *System) Close() (err error) {
+	if s.engine != nil {
+		err, s.engine = s.engine.Close(), nil
+	}
+	return err
+}
+
+// Trans returns the atom for a move from state.
+func (s *System) Trans(state term.Term, m Move) term.Term {
+	if s.names.Trans.Arity == 2 {
+		return term.New(s.names.Trans.Name, state, m.State)
+	}
+	return term.New(s.names.Trans.Name, state, m.Action, m.State)
+}
+
+// Moves returns the transitions from state.
+func (s *System) Moves(state term.Term) (moves []Move, err error) {
+	const next, clause, action term.Var = 0, 1, 2
+	goal := term.New(step, append(term.Args(s.Trans(state, Move{Action: action, State: next})), clause)...)
+	_, err = s.answers(goal, func(values []term.Term) bool {
+		if slices.ContainsFunc(values, tooLarge) {
+			s.doubt("%s gives a state of over %d symbols", syntax.Format(s.names.Trans.Indicator()), program.MaxSymbols)
+			return false
+		}
+		m := Move{State: s.state(values[next], s.names.Trans), Clause: int(values[clause].(term.Int))}
+		if len(values) > int(action) {
+			m.Action = ground(values[action])
+		}
+		moves = append(moves, m)
+		return s.meter.Spend(term.Size(m.State)) == nil
+	})
+	return moves, err
+}
+
+func tooLarge(t term.Term) bool { return term.Size(t) > program.MaxSymbols }
+
+// state returns an answer of p as a ground state.
+func (s *System) state(t term.Term, p term.Functor) term.Term {
+	if !term.Ground(t) && s.Doubt == "" {
+		unnamed := syntax.Style{Names: slices.Repeat([]string{"_"}, term.Span(t)), Quoted: true}
+		s.doubt("%s gives a state that is not ground: %s", syntax.Format(p.Indicator()), unnamed.Format(t))
+	}
+	return ground(t)
+}
+
+// Bad reports whether state is known to break the property.
+func (s *System) Bad(state term.Term) (bool, error) {
+	holds := false
+	note := func([]term.Term) bool {
+		holds = true
+		return false
+	}
+	if p := s.names.If; p.Name != "" {
+		if _, err := s.answers(term.New(p.Name, state), note); err != nil || !holds {
+			return false, err
+		}
+	}
+	if s.names.Then.Name == "" {
+		return true, nil
+	}
+	holds = false
+	complete, err := s.answers(term.New(s.names.Then.Name, state), note)
+	return complete && !holds, err
+}
+
+// ground takes the instance of t whose variables are all one new constant.
+func ground(t term.Term) term.Term {
+	return term.Map(t, func(term.Var) term.Term { return automaton.Opaque })
+}

@@ -1,0 +1,80 @@
+package optimize_test
+
+import (
+	"bytes"
+	"slices"
+	"testing"
+
+	"github.com/pleat/pleat/engine"
+	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/internal/search/optimize"
+	"github.com/pleat/pleat/transform"
+	"github.com/pleat/pleat/transform/statement"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func example(name string) string {
+	return string(must(syntax.Open("../../../testdata/optimize/" + name + ".pl")).Data)
+}
+
+func read(text string) *statement.File {
+	return must(statement.Read(syntax.Source{Name: "test.pl", Data: []byte(text)}))
+}
+
+func pure(text string) transform.Source { return must(read(text).Theory()).Source() }
+
+func replay(tb testing.TB, program, steps string) *proof.Report {
+	return must(proof.Replay(tb.Context(), pure(program), syntax.Source{Name: "test.trace", Data: []byte(steps)}, proof.Options{}))
+}
+
+func traceOf(result *optimize.Result) string {
+	var steps bytes.Buffer
+	must(result.Trace.WriteTo(&steps))
+	return steps.String()
+}
+
+// optimized also requires that replay confirms the clauses.
+func optimized(tb testing.TB, text string, name term.Atom, arity int) *optimize.Result {
+	tb.Helper()
+	result, err := optimize.Predicate(tb.Context(), read(text), term.Functor{Name: name, Arity: arity})
+	if err != nil {
+		tb.Fatalf("%v, for %s/%d of\n%s", err, name, arity, text)
+	}
+	report := replay(tb, text, traceOf(result))
+	if len(report.Rejections) > 0 || !slices.Equal(optimize.Lines(report.Programs[0].Clauses), optimize.Lines(result.Clauses)) {
+		tb.Fatalf("replay does not confirm the program: %v\n%s\n%s", report.Rejections, text, traceOf(result))
+	}
+	return result
+}
+
+func load(tb testing.TB, text string) *engine.Engine {
+	e := engine.New(engine.Options{})
+	tb.Cleanup(func() { e.Close() })
+	if err := e.Consult(tb.Context(), syntax.Source{Name: "test.pl", Data: []byte(text)}); err != nil {
+		tb.Fatalf("%v\n%s", err, text)
+	}
+	return e
+}
+
+// answers returns the set of answers to a goal.
+func answers(tb testing.TB, e *engine.Engine, goal string) (found []string) {
+	rows := must(e.Query(tb.Context(), goal))
+	defer rows.Close()
+	for rows.Next() {
+		values, _ := term.Renumber(rows.Terms()...)
+		found = append(found, syntax.Format(term.List(values...)))
+	}
+	if err := rows.Err(); err != nil {
+		tb.Fatal(err)
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
+}

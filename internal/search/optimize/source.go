@@ -1,0 +1,179 @@
+package optimize
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/graph"
+	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/transform"
+)
+
+// A source is the part of a program that one predicate depends on.
+type source struct {
+	root       term.Functor
+	predicates map[term.Functor]*predicate
+	size       int
+	members    map[int][]*predicate // of each component
+
+	analysis *budget.Meter // for ending.go
+	norms    map[int]*norm // by component
+}
+
+type predicate struct {
+	clauses      []transform.Clause
+	span         int // of the widest head
+	component    int // of the call graph, from 1; a callee's is no higher
+	recursive    bool
+	loops        bool          // it is recursive, or leads to a predicate that is
+	leadsToTable bool          // it is tabled, or leads to a predicate that is
+	large        bool          // it is left as it is
+	inductive    []bool        // the arguments that the recursion builds or takes apart
+	spine        map[slot]bool // the arguments of constructors along which it does so
+	table        tabling
+}
+
+// isHelper reports whether p was made up for a closure or a disjunction. No file
+// can define its name.
+func isHelper(p term.Functor) bool { return strings.HasPrefix(string(p.Name), "$") }
+
+func analyse(ctx context.Context, clauses []transform.Clause, root term.Functor, tabled map[term.Functor]tabling) (*source, error) {
+	m := budget.NewMeter(ctx)
+	all := map[term.Functor][]transform.Clause{terms.Equals: {{Head: term.New("=", term.Var(0), term.Var(0))}}}
+	for _, c := range clauses {
+		if err := m.Spend(1); err != nil {
+			return nil, err
+		}
+		all[terms.Functor(c.Head)] = append(all[terms.Functor(c.Head)], c)
+	}
+	s := &source{root: root, predicates: map[term.Functor]*predicate{}, members: map[int][]*predicate{}}
+	s.analysis, s.norms = budget.NewMeter(ctx).Sub(maxAnalysis), map[int]*norm{}
+	callees := func(p term.Functor) (called []term.Functor) {
+		if m.Spend(1+len(all[p])) != nil {
+			return nil
+		}
+		own := &predicate{clauses: all[p], inductive: make([]bool, p.Arity), spine: map[slot]bool{}, table: tablingOf(p, tabled)}
+		s.predicates[p], own.large = own, len(own.clauses) > maxClauses
+		s.size += size(own.clauses...)
+		for _, c := range own.clauses {
+			own.span, own.large = max(own.span, term.Span(c.Head)), own.large || len(c.Body) > maxAtoms
+			for _, atom := range c.Body {
+				called = append(called, terms.Functor(atom))
+			}
+		}
+		return called
+	}
+	graph.Components(root, callees, func(members []term.Functor) {
+		if m.Err() != nil {
+			return
+		}
+		component := len(s.members) + 1
+		for _, p := range members {
+			s.predicates[p].component = component
+			s.members[component] = append(s.members[component], s.predicates[p])
+		}
+		s.markComponent(m, s.members[component])
+	})
+	return s, m.Err()
+}
+
+// markComponent finds how some mutually recursive predicates recurse, and what they
+// lead to. The components below them must be done.
+func (s *source) markComponent(m *budget.Meter, members []*predicate) {
+	for changed := true; changed; {
+		changed = false
+		for _, own := range slices.Backward(members) {
+			changed = s.markInduction(m, own) || changed
+		}
+	}
+	loops, leadsToTable := false, false
+	for _, own := range members {
+		loops, leadsToTable = loops || own.recursive, leadsToTable || own.table != untabled
+		for _, c := range own.clauses {
+			for _, atom := range c.Body {
+				loops, leadsToTable = loops || s.of(atom).loops, leadsToTable || s.of(atom).leadsToTable
+			}
+		}
+	}
+	for _, own := range members {
+		own.loops, own.leadsToTable = loops, leadsToTable
+	}
+}
+
+func (s *source) of(atom term.Term) *predicate { return s.predicates[terms.Functor(atom)] }
+
+// markInduction marks the arguments that a recursive clause gives a shape, or hands
+// to an inductive argument of a partner in the recursion. It reports any change.
+func (s *source) markInduction(m *budget.Meter, own *predicate) (changed bool) {
+	for _, c := range own.clauses {
+		var u term.Unifier
+		var handed, recursive []term.Term
+		for _, atom := range c.Body {
+			if m.Spend(term.Size(atom)+u.Mark()) != nil {
+				return false
+			}
+			callee := s.of(atom)
+			if sides, ok := term.As(atom, "=", 2); ok {
+				u.Unify(sides.Arg(0), sides.Arg(1))
+			} else if callee.component == own.component {
+				recursive = append(recursive, atom)
+				if callee != own {
+					handed = append(handed, s.inductiveArgs(atom)...)
+				}
+			}
+		}
+		if recursive == nil {
+			continue
+		}
+		own.recursive = true
+		inHanded, inRecursive := occurrences(handed...), occurrences(recursive...)
+		for i, arg := range term.Args(c.Head) {
+			if !own.inductive[i] && (!terms.IsVar(u.Walk(arg)) || mentions(arg, inHanded)) {
+				own.inductive[i], changed = true, true
+			}
+			if shape := u.Apply(arg); m.Spend(min(maxSymbols, term.Size(shape))) == nil && term.Size(shape) <= maxSymbols {
+				own.markSpine(shape, inRecursive)
+			}
+		}
+	}
+	return changed
+}
+
+// markSpine marks the way through t to the variables of the recursive calls.
+func (own *predicate) markSpine(t term.Term, inRecursive []int) {
+	for i, arg := range term.Args(t) {
+		if mentions(arg, inRecursive) {
+			own.spine[slot{terms.Functor(t), i}] = true
+			own.markSpine(arg, inRecursive)
+		}
+	}
+}
+
+// frontier returns the variables on which an atom will recurse: for a list, its
+// tail and not its items.
+func (s *source) frontier(atom term.Term) (variables []term.Term) {
+	for todo := s.inductiveArgs(atom); len(todo) > 0; todo = todo[1:] {
+		if terms.IsVar(todo[0]) {
+			variables = append(variables, todo[0])
+		}
+		for i, arg := range term.Args(todo[0]) {
+			if !term.Ground(arg) && s.of(atom).spine[slot{terms.Functor(todo[0]), i}] {
+				todo = append(todo, arg)
+			}
+		}
+	}
+	return variables
+}
+
+func (s *source) inductiveArgs(atom term.Term) (args []term.Term) {
+	own := s.of(atom)
+	for i, arg := range term.Args(atom) {
+		if own.inductive[i] {
+			args = append(args, arg)
+		}
+	}
+	return args
+}

@@ -1,0 +1,138 @@
+package optimize
+
+import (
+	"slices"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/calls"
+	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/transform"
+)
+
+// maxCompared bounds the predicates whose clauses are compared in pairs.
+const maxCompared = 200
+
+// tidy removes the clauses that cannot succeed or add nothing, and the new
+// predicates that are not worth a call.
+func (d *derivation) tidy() error {
+	if err := d.dropBarren(); err != nil {
+		return err
+	}
+	for _, p := range slices.Backward(d.live()) {
+		d.inline(p)
+	}
+	for _, p := range d.live() {
+		d.dropSubsumed(p)
+	}
+	return nil
+}
+
+func (d *derivation) clauses(p term.Functor) []*transform.Rule { return d.recorder.Kernel().Clauses(p) }
+
+// live returns the predicates that the root still depends on.
+func (d *derivation) live() []term.Functor { return calls.Reachable(d.recorder.Kernel(), d.root) }
+
+// dropBarren drops each clause that calls a recursion with no base case.
+func (d *derivation) dropBarren() error {
+	barren := calls.Barren(d.recorder.Kernel(), d.root)
+	lemmas := map[term.Functor]*transform.Rule{}
+	for _, p := range d.live() {
+		if barren[p] && p != d.root {
+			continue // nothing will call it
+		}
+		for _, c := range d.clauses(p) {
+			at := barren.In(c)
+			if at < 0 {
+				continue
+			}
+			err := d.meter.Spend(stepCost)
+			switch q := terms.Functor(c.Body()[at]); {
+			case err != nil:
+			case len(d.clauses(q)) == 0:
+				_, err = d.recorder.UnfoldClause(c, at)
+			default:
+				if lemmas[q] == nil {
+					lemmas[q], err = d.recorder.Empty(q)
+				}
+				if err == nil {
+					err = d.recorder.Drop(c, lemmas[q], []int{at})
+				}
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// A use is a call in a clause.
+type use struct {
+	clause *transform.Rule
+	at     int
+}
+
+func (d *derivation) uses(p term.Functor) (uses []use) {
+	for _, q := range d.live() {
+		for _, c := range d.clauses(q) {
+			for at, atom := range c.Body() {
+				if terms.Functor(atom) == p {
+					uses = append(uses, use{c, at})
+				}
+			}
+		}
+	}
+	return uses
+}
+
+// followsTable reports whether unfolding u could change a tabled call; see ending.go.
+func (d *derivation) followsTable(u use) bool {
+	return slices.ContainsFunc(u.clause.Body()[:u.at], func(atom term.Term) bool { return d.leadsToTable[terms.Functor(atom)] })
+}
+
+// inline unfolds the calls to a new predicate, if that copies no work, next to no
+// code, and leaves the callers' heads as easy to index as they were.
+func (d *derivation) inline(p term.Functor) {
+	const small = 24 // symbols
+	if !d.invented[p] || d.tabled[p] != untabled || d.meter.Spend(stepCost) != nil {
+		return
+	}
+	clauses, uses := d.clauses(p), d.uses(p)
+	if len(uses) == 0 || slices.ContainsFunc(uses, func(u use) bool { return terms.Functor(u.clause.Head()) == p }) {
+		return
+	}
+	if slices.ContainsFunc(uses, func(u use) bool { return size(u.clause.Clause()) > maxSymbols }) ||
+		slices.ContainsFunc(clauses, func(c *transform.Rule) bool { return size(c.Clause()) > maxSymbols }) {
+		return // each call that is unfolded can double a term
+	}
+	if slices.ContainsFunc(uses, d.followsTable) {
+		return
+	}
+	caller := uses[0].clause
+	forwards := len(caller.Body()) == 1 && !slices.ContainsFunc(term.Args(caller.Head()), func(arg term.Term) bool { return !terms.IsVar(arg) })
+	short := len(clauses) == 1 && len(clauses[0].Body()) <= 1 && size(clauses[0].Clause()) <= small
+	if !short && (len(uses) > 1 || len(clauses) > 1 && !forwards) {
+		return
+	}
+	for ; len(uses) > 0 && d.meter.Spend(stepCost) == nil; uses = d.uses(p) {
+		call := uses[0].clause.Body()[uses[0].at]
+		if slices.ContainsFunc(clauses, func(c *transform.Rule) bool { return makesCycle(term.Shift(call, term.Span(c.Head())), c.Head()) }) {
+			return
+		}
+		if _, err := d.recorder.UnfoldClause(uses[0].clause, uses[0].at); err != nil {
+			return // the result would pass the kernel's limit on size, so the call stays
+		}
+	}
+}
+
+func (d *derivation) dropSubsumed(p term.Functor) {
+	clauses := d.clauses(p)
+	for i := len(clauses) - 1; i >= 0 && len(clauses) <= maxCompared && d.meter.Spend(stepCost) == nil; i-- {
+		for j, other := range clauses {
+			if j != i && d.meter.Spend(stepCost) == nil && d.recorder.DropIfSubsumed(clauses[i], other) {
+				clauses = d.clauses(p)
+				break
+			}
+		}
+	}
+}
