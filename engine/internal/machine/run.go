@@ -210,6 +210,7 @@ dispatch:
 	case opProceed:
 		if pc.flags != 0 {
 			m.popFrame()
+			m.fuel-- // one call may be followed by any number of returns
 		}
 		if pc = at[instr](m.cp); m.h < m.limit {
 			goto next

@@ -74,7 +74,7 @@ func grow[T uint8 | uint32 | place](g *Graph, s *[]T, n, copies int) (err error)
 		return nil
 	}
 	size := copies * int(unsafe.Sizeof(T(0)))
-	for _, more := range []int{len(*s), len(*s) / 8} {
+	for _, more := range []int{len(*s) + n, (len(*s) + n) / 8} {
 		room := len(*s) + more + n
 		if err = g.charge(size * room); err == nil {
 			old := cap(*s)
