@@ -21,13 +21,15 @@ type Meter struct {
 // A count is shared by a meter and all those made from it.
 type count struct {
 	ctx         context.Context
+	pace        func(steps int)
 	steps, poll int
+	paced       int // the steps that pace knows of
 	stopped     error
 }
 
 // NewMeter returns a meter with no limit on steps, which stops when ctx ends.
 func NewMeter(ctx context.Context) *Meter {
-	return &Meter{&count{ctx: ctx}, math.MaxInt}
+	return &Meter{&count{ctx: ctx, pace: paceOf(ctx)}, math.MaxInt}
 }
 
 // Sub returns a meter for a part of m's work, with at most that many of m's steps.
@@ -43,7 +45,8 @@ func (m *Meter) Spend(steps int) error {
 		if done := collecting.Load(); done != nil {
 			done.Wait()
 		}
-		m.poll, m.stopped = m.steps+pollSteps, Err(m.ctx)
+		m.pace(m.steps - m.paced)
+		m.paced, m.poll, m.stopped = m.steps, m.steps+pollSteps, Err(m.ctx)
 	}
 	return m.Err()
 }

@@ -24,6 +24,7 @@ type Recorder struct {
 	open        *entry   // the open block
 	program     *entry   // the last step on the program
 	conclusions []*entry
+	theorems    []*transform.Rule // the lemmas by which claims have been proved
 
 	blockOf    map[*transform.Rule]*entry // of each claim
 	definition map[term.Functor]*entry
@@ -139,15 +140,8 @@ func (r *Recorder) Trusts(basis ...string) bool {
 	return !slices.ContainsFunc(basis, func(name string) bool { return r.distrusted[name] })
 }
 
-// Theorems returns the lemmas by which claims have been proved, oldest first.
-func (r *Recorder) Theorems() (lemmas []*transform.Rule) {
-	for _, e := range r.conclusions {
-		if e.result.Verdict == trace.Proved {
-			lemmas = append(lemmas, e.lemmas...)
-		}
-	}
-	return lemmas
-}
+// TheoremsAfter returns the lemmas by which claims have been proved, oldest first, but for the first n.
+func (r *Recorder) TheoremsAfter(n int) []*transform.Rule { return slices.Clone(r.theorems[n:]) }
 
 // Fresh reserves a predicate that can be defined: hint, or hint_2, hint_3, ...
 func (r *Recorder) Fresh(hint string, arity int) term.Functor {
@@ -277,7 +271,7 @@ func (r *Recorder) Refuted(claim string, lemmas ...*transform.Rule) (Result, err
 func (r *Recorder) conclude(t *transform.Theorem, lemmas []*transform.Rule) Result {
 	result := Result{Claim: t.Statement(), Verdict: trace.Refuted, Basis: t.Basis(), Bindings: t.Bindings()}
 	if t.Holds() {
-		result.Verdict = trace.Proved
+		result.Verdict, r.theorems = trace.Proved, append(r.theorems, lemmas...)
 	}
 	e := &entry{write: func(w *writer) { w.conclusion(result.Verdict, result.Claim, lemmas) }}
 	for _, lemma := range lemmas {

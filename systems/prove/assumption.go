@@ -19,7 +19,7 @@ func (p *Prover) testAssumptions(ctx context.Context) (warnings []systems.Warnin
 		var found proof.Result
 		problem, err := p.theory.Problem(a.Name)
 		if err == nil {
-			found, err = p.theorems.Test(ctx, problem)
+			found, err = p.scheduler.Test(ctx, problem)
 		}
 		switch {
 		case err != nil:

@@ -7,7 +7,7 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/internal/search/invariant"
+	"github.com/pleat/pleat/internal/search/strategy"
 	"github.com/pleat/pleat/systems"
 	"github.com/pleat/pleat/systems/internal/written"
 	"github.com/pleat/pleat/transform"
@@ -24,7 +24,7 @@ func (p *Prover) vacuous(problem *statement.Problem, format string) systems.Warn
 	return systems.Warning{Pos: p.claims[problem.Name].Pos, Message: fmt.Sprintf(format, "the condition of "+problem.Name, "it")}
 }
 
-func idleWarnings(problem *statement.Problem, origins []*syntax.Clause, d invariant.Doubts) (warnings []systems.Warning) {
+func idleWarnings(problem *statement.Problem, origins []*syntax.Clause, d strategy.Doubts) (warnings []systems.Warning) {
 	if len(d.Idle) == len(origins) {
 		return []systems.Warning{{Pos: origins[0].Pos, Message: "none of the transitions can fire: no initial state of " + d.Sampled + " has a successor"}}
 	}

@@ -4,12 +4,12 @@ import (
 	"context"
 	"slices"
 
-	"github.com/pleat/pleat/internal/search/invariant"
+	"github.com/pleat/pleat/internal/search/strategy"
 	"github.com/pleat/pleat/systems"
 	"github.com/pleat/pleat/transform/statement"
 )
 
-func (p *Prover) invariantResult(ctx context.Context, problem *statement.Problem, found invariant.Outcome) Result {
+func (p *Prover) invariantResult(ctx context.Context, problem *statement.Problem, found strategy.Outcome) Result {
 	result := resultOf(found.Result)
 	result.Reason, result.Learned = found.Reason, found.Learned
 	result.Run = systems.Run{States: found.States, Actions: found.Actions}

@@ -18,8 +18,8 @@ import (
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/proof"
-	"github.com/pleat/pleat/internal/search/induction"
-	"github.com/pleat/pleat/internal/search/invariant"
+	"github.com/pleat/pleat/internal/search"
+	"github.com/pleat/pleat/internal/search/strategy"
 	"github.com/pleat/pleat/systems"
 	"github.com/pleat/pleat/systems/internal/lint"
 	"github.com/pleat/pleat/transform"
@@ -56,21 +56,19 @@ type Result struct {
 
 // A Prover decides claims and keeps their proofs.
 type Prover struct {
-	file       *statement.File
-	opts       Options
-	tasks      []task
-	claims     map[string]statement.Claim // and assumptions
-	earlier    []*statement.Problem       // the claims that were passed over, and that a later one may need
-	recorder   *proof.Recorder
-	store      *proof.Store      // nil unless a trace was resumed
-	pending    []systems.Warning // for the next result
-	invariants *invariant.Prover
-	theorems   *induction.Prover
-	theory     *statement.Theory
-	untested   []statement.Claim             // assumptions
-	watched    bool                          // the tables of steps
-	warned     bool                          // of the clauses of trans
-	written    map[syntax.Pos]*syntax.Clause // nil until origins needs it
+	file      *statement.File
+	opts      Options
+	tasks     []task
+	claims    map[string]statement.Claim // and assumptions
+	recorder  *proof.Recorder
+	store     *proof.Store      // nil unless a trace was resumed
+	pending   []systems.Warning // for the next result
+	scheduler *search.Scheduler
+	theory    *statement.Theory
+	untested  []statement.Claim             // assumptions
+	watched   bool                          // the tables of steps
+	warned    bool                          // of the clauses of trans
+	written   map[syntax.Pos]*syntax.Clause // nil until origins needs it
 }
 
 // A task is a chosen claim.
@@ -104,19 +102,20 @@ func NewWithin(ctx context.Context, file *statement.File, opts Options) (*Prover
 	for _, c := range slices.Concat(file.Claims, file.Assumptions) {
 		p.claims[c.Name] = c
 	}
-	for _, c := range file.Claims {
-		if c.Name == tasks[0].claim {
-			break
-		}
-		if problem, err := theory.Problem(c.Name); err == nil {
-			p.earlier = append(p.earlier, problem)
-		}
-	}
 	return p, nil
 }
 
+// searchWith defers the claims that come before the chosen one, in case it needs them.
 func (p *Prover) searchWith(recorder *proof.Recorder) {
-	p.recorder, p.invariants, p.theorems = recorder, invariant.New(recorder, p.file.Clauses), induction.New(recorder)
+	p.recorder, p.scheduler = recorder, search.New(strategy.Setting{Recorder: recorder, Text: p.file.Clauses})
+	for _, c := range p.file.Claims {
+		if c.Name == p.tasks[0].claim {
+			break
+		}
+		if problem, err := p.theory.Problem(c.Name); err == nil && (problem.Invariant() || !p.stores(c.Name)) {
+			p.scheduler.Defer(problem)
+		}
+	}
 }
 
 func state(ctx context.Context, file *statement.File, name string) (*statement.Theory, []task, error) {
@@ -192,20 +191,16 @@ func (p *Prover) decide(ctx context.Context, t task) (Result, error) {
 }
 
 func (p *Prover) search(ctx context.Context, problem *statement.Problem) (Result, error) {
-	var result Result
-	err := ctx.Err()
-	switch {
-	case err != nil:
-	case problem.Invariant():
-		result, err = p.invariant(ctx, problem)
-	default:
-		result, err = p.theorem(ctx, problem)
+	found, err := p.scheduler.Decide(ctx, problem)
+	result := p.theoremResult(problem, found)
+	if problem.Invariant() {
+		result = p.invariantResult(ctx, problem, found)
 	}
 	reason := result.Reason
 	switch {
 	case result.Verdict != "":
 		return restate(p.file, about(problem.Name, result)), nil
-	case errors.Is(err, invariant.ErrNoInitialState):
+	case errors.Is(err, strategy.ErrNoInitialState):
 		return Result{}, fmt.Errorf("%s: %w", p.file.Name, err)
 	case ctx.Err() != nil && !strings.Contains(reason, context.Cause(ctx).Error()):
 		reason = strings.TrimSpace(budget.Err(ctx).Error() + "\n" + reason)

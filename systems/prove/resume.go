@@ -9,9 +9,7 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/internal/proof"
-	"github.com/pleat/pleat/internal/search/invariant"
 	"github.com/pleat/pleat/transform/statement"
-	"github.com/pleat/pleat/transform/trace"
 )
 
 // Resume replays a trace, which may be empty, so that [Prover.Prove] searches only
@@ -45,10 +43,6 @@ func (p *Prover) Resume(ctx context.Context, text syntax.Source) (*proof.Store, 
 	}
 	p.store = store
 	p.searchWith(recorder)
-	p.earlier = slices.DeleteFunc(p.earlier, func(problem *statement.Problem) bool {
-		_, kept := store.Result(problem.Name)
-		return kept && !problem.Invariant()
-	})
 	return store, nil
 }
 
@@ -71,6 +65,13 @@ func (p *Prover) doubt(r proof.Result) error {
 	return nil
 }
 
+func (p *Prover) stores(claim string) (kept bool) {
+	if p.store != nil {
+		_, kept = p.store.Result(claim)
+	}
+	return kept
+}
+
 // kept returns the stored verdict on a claim, if there is one.
 func (p *Prover) kept(ctx context.Context, problem *statement.Problem) (result Result, ok bool) {
 	if p.store == nil {
@@ -91,17 +92,7 @@ func (p *Prover) kept(ctx context.Context, problem *statement.Problem) (result R
 // review adds to the stored verdict on an invariant what a trace does not hold: the
 // warnings about a proof, or the run behind a refutation.
 func (p *Prover) review(ctx context.Context, problem *statement.Problem, kept Result) Result {
-	var found invariant.Outcome
-	var err error
-	if p.opts.Describe {
-		found, err = p.invariants.Prove(ctx, problem)
-	}
-	if found.Result.Verdict == "" {
-		found, err = p.invariants.Review(ctx, problem, kept.Verdict)
-		if kept.Verdict == trace.Proved { // the search can use it only in the form that it finds itself
-			p.earlier = append(p.earlier, problem)
-		}
-	}
+	found, err := p.scheduler.Review(ctx, problem, kept.Verdict, p.opts.Describe)
 	if err != nil || found.Result.Verdict != kept.Verdict {
 		return kept
 	}

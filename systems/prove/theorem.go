@@ -1,23 +1,16 @@
 package prove
 
 import (
-	"context"
 	"fmt"
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/search/strategy"
 	"github.com/pleat/pleat/transform/statement"
 )
 
-// theorem decides a theorem, or an ef or eu property.
-func (p *Prover) theorem(ctx context.Context, problem *statement.Problem) (Result, error) {
-	var earlier []*statement.Problem
-	for _, other := range p.earlier {
-		if other.System == nil {
-			earlier = append(earlier, other)
-		}
-	}
-	found, err := p.theorems.Prove(ctx, problem, earlier...)
+// theoremResult reports a theorem, or an ef or eu property.
+func (p *Prover) theoremResult(problem *statement.Problem, found strategy.Outcome) Result {
 	result := resultOf(found.Result)
 	if result.Reason = found.Reason; found.Stuck == nil && found.Reason != "" && problem.System == nil {
 		found.Stuck = p.claims[problem.Name].Term
@@ -25,7 +18,8 @@ func (p *Prover) theorem(ctx context.Context, problem *statement.Problem) (Resul
 	if found.Stuck != nil {
 		result.Reason += "\nstuck on this goal; prove it, or assume it, before the claim:\n" + p.directive(p.lemmaName(problem.Name), found.Stuck)
 	}
-	return result, err
+	result.Learned = found.Learned
+	return result
 }
 
 // lemmaName returns a name that the file has not taken.

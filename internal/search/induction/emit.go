@@ -9,6 +9,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/internal/search/strategy"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
@@ -19,6 +20,7 @@ var errOutOfStep = errors.New("the search's goal differs from the kernel's")
 // form a block, and it finds the blocks, lemmas first, by Tarjan's algorithm.
 type emitter struct {
 	ctx      context.Context
+	alone    strategy.Turn
 	recorder *proof.Recorder
 	program  *program
 	hint     string
@@ -217,16 +219,21 @@ func (e *emitter) fold(f fold, g *proof.Goal, vars term.Subst) error {
 
 // conclude takes claims through the kernel, and asks it for the verdict. There is
 // none if the context ends first.
-func (e *emitter) conclude(judge func(string, ...*transform.Rule) (proof.Result, error), name string, claims []*claim) (Outcome, error) {
-	var lemmas []*transform.Rule
-	for _, c := range claims {
-		if _, err := e.emit(c); e.ctx.Err() != nil {
-			return Outcome{}, nil
-		} else if err != nil {
-			return Outcome{}, fmt.Errorf("recording the proof of %s: %w", name, err)
+func (e *emitter) conclude(judge func(string, ...*transform.Rule) (proof.Result, error), name string, claims []*claim) (strategy.Outcome, error) {
+	var o strategy.Outcome
+	err := e.alone(func() (err error) {
+		var lemmas []*transform.Rule
+		for _, c := range claims {
+			if _, err := e.emit(c); err != nil {
+				return fmt.Errorf("recording the proof of %s: %w", name, err)
+			}
+			lemmas = append(lemmas, c.rule)
 		}
-		lemmas = append(lemmas, c.rule)
+		o.Result, err = judge(name, lemmas...)
+		return err
+	})
+	if err != nil && e.ctx.Err() != nil {
+		return strategy.Outcome{}, nil
 	}
-	result, err := judge(name, lemmas...)
-	return Outcome{Result: result}, err
+	return o, err
 }

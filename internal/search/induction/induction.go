@@ -44,8 +44,7 @@
 // # Theories
 //
 // Each round tries a claim first on its own, and then with the file's theorems and
-// assumptions. Earlier theorems that are not proved yet get a share of the steps,
-// once the claim has turned out to be hard (prover.go).
+// assumptions (prover.go).
 //
 // # Determinism
 //
@@ -53,22 +52,3 @@
 // (emit.go). Every budget counts steps, so the same input gives the same proof. The
 // context can only end the search.
 package induction
-
-import (
-	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/internal/proof"
-)
-
-// An Outcome is the result of a search.
-type Outcome struct {
-	// Result is the kernel's verdict, with the bindings of a counterexample. It is
-	// the zero value if the claim is undecided.
-	Result proof.Result
-	// Reason says why the claim is undecided.
-	Reason string
-	// Stuck is then a term L => R that passed its tests, but that the search could
-	// not prove. It is nil if the search has none that a user could state.
-	Stuck term.Term
-}
-
-func (o Outcome) decided() bool { return o.Result.Verdict != "" }

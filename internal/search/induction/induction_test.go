@@ -12,6 +12,7 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/internal/search/strategy"
 	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/trace"
 )
@@ -23,8 +24,11 @@ type session struct {
 	testing.TB
 	theory   *statement.Theory
 	recorder *proof.Recorder
-	prover   *Prover
+	prover   *prover
 }
+
+// lastSlice is where the tests give up.
+const lastSlice = 1 << 21
 
 func load(tb testing.TB, text string) *session {
 	tb.Helper()
@@ -40,7 +44,7 @@ func load(tb testing.TB, text string) *session {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return &session{tb, theory, recorder, New(recorder)}
+	return &session{tb, theory, recorder, newProver(recorder)}
 }
 
 func read(tb testing.TB, name string) string {
@@ -53,13 +57,13 @@ func read(tb testing.TB, name string) string {
 }
 
 // decide searches up to the given slice, and requires any verdict to replay.
-func (s *session) decide(ctx context.Context, claim string, slice int) Outcome {
+func (s *session) decide(ctx context.Context, claim string, slice int) strategy.Outcome {
 	s.Helper()
 	problem, err := s.theory.Problem(claim)
 	if err != nil {
 		s.Fatal(err)
 	}
-	outcome, err := s.prover.decide(ctx, problem, nil, slice)
+	outcome, err := s.prover.decide(s.prover.newJob(ctx, problem, func(write func() error) error { return write() }), slice)
 	if err != nil {
 		s.Fatal(err)
 	}
@@ -76,7 +80,7 @@ func (s *session) decide(ctx context.Context, claim string, slice int) Outcome {
 	return outcome
 }
 
-func (s *session) want(claim string, verdict trace.Verdict) Outcome {
+func (s *session) want(claim string, verdict trace.Verdict) strategy.Outcome {
 	s.Helper()
 	outcome := s.decide(s.Context(), claim, lastSlice)
 	if outcome.Result.Verdict != verdict {

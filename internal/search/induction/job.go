@@ -8,15 +8,16 @@ import (
 	"sync"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/search/strategy"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
 )
 
 // The search alternates between refuting and proving, in slices of steps that
-// double from the first. Only [Prover.Try] stops at the last.
+// double from the first.
 const (
 	firstSlice = 1 << 14
-	lastSlice  = 1 << 21
+	hardSlice  = 1 << 17 // after which the proof gets more of each
 	// stepsPerClause gives a large program a large second slice, so that the work
 	// grows with the program, and not in jumps.
 	stepsPerClause = 32
@@ -37,9 +38,9 @@ type job struct {
 // An obligation has a task for each approach.
 type obligation struct{ plain, informed *task }
 
-func (p *Prover) newJob(ctx context.Context, problem *statement.Problem) *job {
+func (p *prover) newJob(ctx context.Context, problem *statement.Problem, alone strategy.Turn) *job {
 	j := &job{search: newSearch(ctx, p.program, problem), problem: problem, slice: firstSlice}
-	j.emitter = &emitter{ctx: ctx, recorder: p.recorder, program: &j.program, hint: problem.Name + "_case", names: map[*predicate]term.Atom{}}
+	j.emitter = &emitter{ctx: ctx, alone: alone, recorder: p.recorder, program: &j.program, hint: problem.Name + "_case", names: map[*predicate]term.Atom{}}
 	j.plain, j.informed = &approach{failed: map[string]int{}}, new(approach)
 	for _, o := range problem.Obligations {
 		j.todo = append(j.todo, &obligation{plain: &task{clause: o.Clause, approach: j.plain}})
@@ -61,19 +62,22 @@ func (j *job) inform(rules []*transform.Rule) {
 func (j *job) share() int { return max(j.slice/max(1, len(j.todo)), firstSlice) }
 
 // disprove spends steps on each open obligation, looking for a counterexample.
-func (j *job) disprove(steps int) (Outcome, error) {
+func (j *job) disprove(steps int) (strategy.Outcome, error) {
+	if j.problem.Invariant() { // it is to be refuted by a shortest run
+		return strategy.Outcome{}, nil
+	}
 	j.approach = j.plain
 	for _, o := range j.todo {
 		if claims := j.refute(o.plain.clause, steps); claims != nil {
 			return j.emitter.conclude(j.emitter.recorder.Refuted, j.problem.Name, claims)
 		}
 	}
-	return Outcome{}, nil
+	return strategy.Outcome{}, nil
 }
 
 // round spends one slice. The outcome is the zero value if that decides nothing.
 // It asks for lemmas only if it fails without.
-func (j *job) round(lemmas func() []*transform.Rule) (Outcome, error) {
+func (j *job) round(lemmas func() []*transform.Rule) (strategy.Outcome, error) {
 	share := j.share()
 	aside := share // for counterexamples and for lemmas, which mostly pay off early
 	if j.slice > hardSlice {
@@ -83,7 +87,7 @@ func (j *job) round(lemmas func() []*transform.Rule) (Outcome, error) {
 		j.takeObvious()
 	}
 	j.slice = min(2*j.slice, math.MaxInt/64)
-	if found, err := j.disprove(aside / 2); found.decided() || err != nil {
+	if found, err := j.disprove(aside / 2); found.Decided() || err != nil {
 		return found, err
 	}
 	var open []*obligation
@@ -103,7 +107,7 @@ func (j *job) round(lemmas func() []*transform.Rule) (Outcome, error) {
 	}
 	if j.todo = open; len(open) > 0 {
 		j.slice = max(j.slice, stepsPerClause*j.scope().clauses)
-		return Outcome{}, nil
+		return strategy.Outcome{}, nil
 	}
 	return j.emitter.conclude(j.emitter.recorder.Proved, j.problem.Name, j.done)
 }
@@ -132,13 +136,13 @@ func (j *job) takeObvious() {
 }
 
 // giveUp says why j is undecided, and where.
-func (j *job) giveUp() Outcome {
+func (j *job) giveUp() strategy.Outcome {
 	reason := "the search found neither a proof nor a counterexample"
-	if j.ctx.Err() != nil {
+	if j.ctx.Err() != nil && context.Cause(j.ctx) != strategy.ErrEnough {
 		reason = fmt.Sprintf("the search was stopped: %v", context.Cause(j.ctx))
 	}
 	if len(j.todo) == 0 || j.program.partial { // it was stopped on the way to the kernel, or while loading
-		return Outcome{Reason: reason}
+		return strategy.Outcome{Reason: reason}
 	}
-	return Outcome{Reason: reason, Stuck: j.stuckOn(j.todo[0])}
+	return strategy.Outcome{Reason: reason, Stuck: j.stuckOn(j.todo[0])}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/invariant/internal/tupling"
+	"github.com/pleat/pleat/internal/search/strategy"
 	"github.com/pleat/pleat/transform"
 )
 
@@ -17,27 +18,33 @@ type conclusion struct {
 	fresh []*forbidden // the patterns that no earlier property has settled
 }
 
-func (s *search) conclude(p *inductive) (Outcome, error) {
+func (s *search) conclude(p *inductive) (strategy.Outcome, error) {
 	learned, err := s.describe(p)
 	if err != nil {
-		return Outcome{}, err
+		return strategy.Outcome{}, err
 	}
+	doubts := s.doubts(len(p.patterns) == 0)
 	c := conclusion{search: s, inductive: p}
 	c.fresh = slices.DeleteFunc(slices.Clone(p.patterns), func(k *forbidden) bool { return k.settled })
-	for _, step := range []func() error{c.lemmas, c.reachableIsTyped, c.reachableIsAllowed} {
-		if err := step(); err != nil {
-			return Outcome{}, err
+	var result proof.Result
+	err = s.write(func() (err error) {
+		for _, step := range []func() error{c.lemmas, c.reachableIsTyped, c.reachableIsAllowed} {
+			if err := step(); err != nil {
+				return err
+			}
 		}
-	}
-	result, err := c.property()
+		result, err = c.property()
+		return err
+	})
 	if err != nil {
-		return Outcome{}, err
+		return strategy.Outcome{}, err
 	}
 	for _, k := range c.fresh {
 		k.settled = true
 	}
+	s.proved++
 	s.shape, s.settled = p.typing, append(s.settled, c.fresh...)
-	return Outcome{Result: result, Learned: learned, Doubts: s.doubts(len(p.patterns) == 0)}, nil
+	return strategy.Outcome{Result: result, Learned: learned, Doubts: doubts}, nil
 }
 
 func (c *conclusion) lemmas() error {
@@ -167,5 +174,5 @@ func (c *conclusion) property() (proof.Result, error) {
 	if err != nil {
 		return proof.Result{}, err
 	}
-	return c.rec.Proved(c.problem.Name, rule)
+	return c.problem.Proved(rule)
 }

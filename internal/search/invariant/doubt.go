@@ -3,8 +3,8 @@ package invariant
 import (
 	"slices"
 
-	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/search/invariant/internal/program"
+	"github.com/pleat/pleat/internal/search/strategy"
 )
 
 const (
@@ -14,25 +14,11 @@ const (
 	largerSamples       = 4
 )
 
-// Doubts are the signs that a model does not say what its author meant.
-type Doubts struct {
-	// Idle lists the kernel's clauses of trans, from 0, that never fired in Sampled,
-	// which names some sizes.
-	Idle    []int
-	Sampled string
-	// Samples are some reachable states, of those sizes and the next two.
-	Samples []term.Term
-	// Vacuous says that no term satisfies the P of ag(not(P)) or ag(implies(P, Q)).
-	Vacuous bool
-	// Trivial says that the shape of the states gives the property, with no invariant.
-	Trivial bool
-}
-
 // doubts takes whether the shape of the states alone gives the property.
-func (s *search) doubts(trivial bool) (d Doubts) {
+func (s *search) doubts(trivial bool) (d strategy.Doubts) {
 	d.Trivial = trivial
 	if s.problem.System.If.Name != "" && trivial {
-		g, _, _ := s.prover.Prove(s.effort.Sub(emptySteps), s.program.Atom(s.ifAtom()), nil, nil)
+		g, _, _ := s.tupler.Prove(s.effort.Sub(emptySteps), s.program.Atom(s.ifAtom()), nil, nil)
 		d.Vacuous = g != nil
 	}
 	for turn := 0; turn < idleTurns && slices.Contains(s.system.Fired, false); turn++ {

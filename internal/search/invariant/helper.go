@@ -37,6 +37,11 @@ func (s *search) adoptHelpers(t *typing, samples []term.Term) error {
 	k := s.rec.Kernel()
 	for _, rule := range slices.Concat(k.Assumptions(), k.Lemmas()) {
 		h := s.asHelper(rule)
+		if h != nil {
+			if err := s.write(func() error { return nil }); err != nil { // prepare reads init/1 from the kernel
+				return err
+			}
+		}
 		useful := h != nil && s.rec.Trusts(rule.Basis()...) && h.prepare(t, samples)
 		if err := s.upkeep.Spend(1); err != nil {
 			return err
@@ -44,7 +49,11 @@ func (s *search) adoptHelpers(t *typing, samples []term.Term) error {
 		if !useful {
 			continue
 		}
-		never, err := h.emit()
+		var never *transform.Rule
+		err := s.write(func() (err error) {
+			never, err = h.emit()
+			return err
+		})
 		if err != nil {
 			return err
 		}
@@ -106,7 +115,7 @@ func (h *helper) prepare(t *typing, samples []term.Term) bool {
 		return false
 	}
 	prover := tupling.New(prog, h.compile)
-	prover.Types = h.prover.Types
+	prover.Types = h.tupler.Types
 	inside := []tupling.Literal{{State: h.language.State, Var: current}}
 	outside := []tupling.Literal{{State: h.outside, Var: current}}
 	if h.kept {

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/pleat/pleat/internal/proof"
-	"github.com/pleat/pleat/internal/search/invariant"
 	"github.com/pleat/pleat/transform/trace"
 )
 
@@ -65,9 +64,9 @@ func TestHelperStaysOutOfLaterProofs(t *testing.T) {
 	src := text(":- assume(parity, (trans(X, _, Y), odd(Y) => odd(X)))." + evenLock +
 		"leak(st(s(0), held, [idle, idle])). :- property(no_leak, ag(not(leak))). :- property(again, ag(not(two))).")
 	th := theory(src)
-	prover := invariant.New(must(proof.NewRecorder(th.Source())), nil)
+	prover := newSolo(must(proof.NewRecorder(th.Source())), nil)
 	for _, c := range [][2]string{{"mutex", "parity"}, {"no_leak", ""}, {"again", "parity"}} {
-		o, err := prover.Prove(t.Context(), must(th.Problem(c[0])))
+		o, err := run(t.Context(), prover, must(th.Problem(c[0])))
 		if err != nil || o.Result.Verdict != trace.Proved || strings.Join(o.Result.Basis, " ") != c[1] {
 			t.Errorf("%s: got %+v, %v", c[0], o, err)
 		}

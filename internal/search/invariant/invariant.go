@@ -23,15 +23,12 @@
 //
 // Budgets count steps, so a problem always gives the same trace. Every loop spends
 // from a meter, and a result is kept only if that meter has not ended by then.
-//
-// This package is for callers that keep their own recorder, as the shell does.
-// To decide the claims of a file, use package prove.
 package invariant
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/pleat/pleat/engine/syntax"
@@ -44,33 +41,13 @@ import (
 	"github.com/pleat/pleat/internal/search/invariant/internal/program"
 	"github.com/pleat/pleat/internal/search/invariant/internal/regular"
 	"github.com/pleat/pleat/internal/search/invariant/internal/tupling"
-	"github.com/pleat/pleat/transform/statement"
+	"github.com/pleat/pleat/internal/search/strategy"
+	"github.com/pleat/pleat/internal/search/system"
 )
 
-// ErrNoInitialState says that init/1 has no answer, so that anything would hold.
-var ErrNoInitialState = errors.New("the system has no initial state: init/1 has no answer")
-
-// An Outcome is what became of a property.
-type Outcome struct {
-	// Result is the kernel's verdict. It is the zero value if there is none.
-	Result proof.Result
-	// Reason says why there is none: the obligation that failed, its
-	// counterexample to induction, and the sizes that were found safe.
-	Reason string
-	// States is a shortest run to a bad state, at the smallest size that has one.
-	// With trans/3, Actions are those between them.
-	States, Actions []term.Term
-	// Clauses says which of the kernel's clauses of trans, from 0, made each step.
-	Clauses []int
-	// Learned is the invariant that was proved, a sentence a line.
-	Learned []string
-	// Doubts say why a proof may mean less than it seems to.
-	Doubts
-}
-
-// A Prover decides the invariants of one system. What it proves for one is at
+// A prover decides the invariants of one system. What it proves for one is at
 // hand for the next.
-type Prover struct {
+type prover struct {
 	rec      *proof.Recorder
 	clauses  []syntax.Clause
 	words    *pattern.Vocabulary // of the clauses; nil until an invariant is described
@@ -78,16 +55,11 @@ type Prover struct {
 	emitter  *tupling.Emitter
 	shape    *typing      // nil until a property has been proved
 	settled  []*forbidden // the patterns that are lemmas
+	proved   int          // properties
 	reviewed *typing      // the shape that Review found, which is no lemma
 }
 
-// New returns a prover that records its proofs and refutations in rec. It takes
-// the names of a state's fields from the variables in clauses.
-func New(rec *proof.Recorder, clauses []syntax.Clause) *Prover {
-	return &Prover{rec: rec, clauses: clauses, emitter: tupling.NewEmitter(rec)}
-}
-
-func (pr *Prover) compile(m *budget.Meter, about term.Var, atoms ...program.Atom) (*automaton.State, error) {
+func (pr *prover) compile(m *budget.Meter, about term.Var, atoms ...program.Atom) (*automaton.State, error) {
 	language, err := regular.Compile(m, &pr.states, about, atoms...)
 	if err != nil {
 		return nil, err
@@ -100,95 +72,107 @@ const finalWork = 40_000_000
 
 // A search is the work on one property.
 type search struct {
-	*Prover
+	*prover
 	ctx context.Context
 	// effort counts the steps of the proof, which decide when it moves on to other
 	// patterns. upkeep counts all else but the search for a bug, only so that it stops.
 	effort, upkeep *budget.Meter
 
-	brief   bool // give up as soon as the problem proves hard
-	problem *statement.Problem
+	alone   strategy.Turn
+	problem *system.View
 	program *program.Program
 	system  *explore.System
 	bugs    *explore.Search
 	samples []term.Term
-	prover  *tupling.Prover
+	tupler  *tupling.Prover
 	good    *regular.Language // of Q in ag(Q) or ag(implies(P, Q)); nil if there is none
 
-	stuck       *failure // the last obligation that could not be repaired
-	divergences int
-	owed        int // work that the search for a bug has still to get
+	stuck        *failure // the last obligation that could not be repaired
+	divergences  int
+	provedBefore int // the prover's count when this search began
+	owed         int // work that the search for a bug has still to get
 }
 
-// Prove decides an invariant. If ctx ends first, the outcome has no verdict.
-func (pr *Prover) Prove(ctx context.Context, p *statement.Problem) (Outcome, error) {
-	return pr.prove(ctx, p, false, (*search).decide)
-}
-
-// Try is like [Prover.Prove], but gives up unless the problem is easy.
-func (pr *Prover) Try(ctx context.Context, p *statement.Problem) (Outcome, error) {
-	return pr.prove(ctx, p, true, (*search).decide)
-}
-
-func (pr *Prover) prove(ctx context.Context, p *statement.Problem, brief bool, work func(*search) (Outcome, error)) (Outcome, error) {
-	if !p.Invariant() {
-		return Outcome{}, fmt.Errorf("%s is not an invariant", p.Name)
-	}
-	defer pr.rec.Abandon()
-	s := &search{Prover: pr, ctx: ctx, effort: budget.NewMeter(ctx), upkeep: budget.NewMeter(ctx), brief: brief, problem: p}
+// search does some work on a view. If ctx ends first, the outcome has no verdict.
+func (pr *prover) search(ctx context.Context, alone strategy.Turn, v *system.View, work func(*search) (strategy.Outcome, error)) (strategy.Outcome, error) {
+	p := v.Problem
+	s := &search{prover: pr, ctx: ctx, effort: budget.NewMeter(ctx), upkeep: budget.NewMeter(ctx), alone: alone, problem: v, provedBefore: pr.proved}
 	var err error
 	if s.program, err = program.New(s.upkeep, explore.Clauses(p)); err != nil {
-		return Outcome{Reason: err.Error()}, nil
+		return strategy.Outcome{Reason: err.Error()}, nil
 	}
-	s.emitter.SetMeter(s.upkeep)
-	s.prover = tupling.New(s.program, pr.compile)
-	s.system = explore.New(ctx, p, s.program)
+	s.tupler = tupling.New(s.program, pr.compile)
+	s.system = explore.New(budget.Scaled(ctx, stepsPerWork), p, s.program)
 	defer s.system.Close()
 	s.bugs = s.system.Search()
 
 	outcome, err := work(s)
+	if context.Cause(ctx) == strategy.ErrOvertaken {
+		return strategy.Outcome{}, nil
+	}
 	if err != nil && (ctx.Err() != nil || errors.Is(err, explore.ErrUnbounded)) {
-		return Outcome{Reason: s.explain(err)}, nil
+		return strategy.Outcome{Reason: s.explain(err)}, nil
 	}
 	return outcome, err
 }
 
-func (s *search) decide() (Outcome, error) {
-	samples, err := s.bugs.Sample()
-	if err != nil {
-		return Outcome{}, err
+func (s *search) sample() (err error) {
+	s.samples, err = s.bugs.Sample()
+	return err
+}
+
+// errOutdated says that another property has been proved meanwhile, which may make this one easy.
+var errOutdated = errors.New("there are new lemmas")
+
+func (s *search) outdated() error {
+	if s.proved > s.provedBefore && !s.bugs.Found() {
+		return errOutdated
 	}
-	s.samples = samples
+	return nil
+}
+
+// write uses the kernel, which first learns the predicates of the view.
+func (s *search) write(steps func() error) error {
+	return s.alone(func() error {
+		s.emitter.SetMeter(s.upkeep)
+		if err := s.problem.Define(); err != nil {
+			return err
+		}
+		return steps()
+	})
+}
+
+func (s *search) decide() (strategy.Outcome, error) {
 	var why giveUp
 	if !s.bugs.Found() {
-		proof, err := s.findProof(samples)
+		proof, err := s.findProof(s.samples)
 		if proof != nil {
 			return s.conclude(proof)
 		}
 		if err != nil && !errors.As(err, &why) {
-			return Outcome{}, err
+			return strategy.Outcome{}, err
 		}
 	}
 	work := finalWork + s.owed
-	if s.brief {
-		work = tierWork
-	} else if s.divergences > 0 {
+	if s.divergences > 0 {
 		work = finalWork/4 + s.owed // the failure is no sign of a bug
 	}
-	if err := s.bugs.Continue(work); err != nil {
-		return Outcome{}, err
+	for ; work > 0 && !s.bugs.Found(); work -= tierWork {
+		if err := cmp.Or(s.bugs.Continue(min(work, tierWork)), s.outdated()); err != nil {
+			return strategy.Outcome{}, err
+		}
 	}
 	if s.bugs.Found() {
 		return s.refute()
 	}
-	return Outcome{Reason: s.explain(why)}, nil
+	return strategy.Outcome{Reason: s.explain(why)}, nil
 }
 
 // findProof returns neither a proof nor an error if it comes upon a bug.
 func (s *search) findProof(samples []term.Term) (*inductive, error) {
 	if len(samples) == 0 {
-		if g, _, _ := s.prover.Prove(s.effort.Sub(shapeSteps), s.program.Atom(s.initAtom()), nil, nil); g != nil {
-			return nil, ErrNoInitialState
+		if g, _, _ := s.tupler.Prove(s.effort.Sub(shapeSteps), s.program.Atom(s.initAtom()), nil, nil); g != nil {
+			return nil, strategy.ErrNoInitialState
 		}
 		return nil, giveUp("no small initial state was found")
 	}
@@ -206,7 +190,7 @@ func (s *search) findProof(samples []term.Term) (*inductive, error) {
 	// Assumptions come last, so that a proof rests on none unless the search fails without.
 	certain := slices.DeleteFunc(slices.Clone(s.settled), func(k *forbidden) bool { return len(k.never.Basis()) > 0 })
 	proof, err := s.strengthen(t, samples, certain)
-	if _, gaveUp := errors.AsType[giveUp](err); gaveUp && !s.brief {
+	if _, gaveUp := errors.AsType[giveUp](err); gaveUp {
 		if err := s.adoptHelpers(t, samples); err != nil {
 			return nil, err
 		}

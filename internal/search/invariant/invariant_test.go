@@ -13,8 +13,10 @@ import (
 	"testing"
 
 	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/invariant"
+	"github.com/pleat/pleat/internal/search/strategy"
 	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/trace"
 )
@@ -40,11 +42,28 @@ func text(program string) syntax.Source { return syntax.Source{Name: "test.pl", 
 
 func theory(src syntax.Source) *statement.Theory { return must(must(statement.Read(src)).Theory()) }
 
+// A solo is the strategy with no other beside it.
+type solo struct {
+	strategy.Strategy
+	rec *proof.Recorder
+}
+
+func newSolo(rec *proof.Recorder, text []syntax.Clause) solo {
+	return solo{invariant.New(strategy.Setting{Recorder: rec, Text: text}), rec}
+}
+
+func run(ctx context.Context, s solo, p *statement.Problem) (strategy.Outcome, error) {
+	return s.Start(p).Run(ctx, func(write func() error) error {
+		defer s.rec.Abandon()
+		return write()
+	})
+}
+
 // prove returns the outcome of one claim, and its trace.
-func prove(ctx context.Context, src syntax.Source, claim string) (invariant.Outcome, []byte, error) {
+func prove(ctx context.Context, src syntax.Source, claim string) (strategy.Outcome, []byte, error) {
 	th := theory(src)
 	rec := must(proof.NewRecorder(th.Source()))
-	o, err := invariant.New(rec, must(statement.Read(src)).Clauses).Prove(ctx, must(th.Problem(claim)))
+	o, err := run(ctx, newSolo(rec, must(statement.Read(src)).Clauses), must(th.Problem(claim)))
 	var written bytes.Buffer
 	must(rec.WriteTo(&written))
 	return o, written.Bytes(), err
@@ -137,7 +156,16 @@ func TestUnknownWithInfiniteSizes(t *testing.T) {
 	t.Parallel()
 	src := model("ticket.pl")
 	th := theory(src)
-	o, err := invariant.New(must(proof.NewRecorder(th.Source())), nil).Try(t.Context(), must(th.Problem("mutex")))
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	spent := 0
+	ctx = budget.Paced(ctx, func(steps int) {
+		spent += steps
+		if spent > 1e9 {
+			cancel()
+		}
+	})
+	o, err := run(ctx, newSolo(must(proof.NewRecorder(th.Source())), nil), must(th.Problem("mutex")))
 	if want := "size 0 is safe; a partial search of sizes 1"; err != nil || !strings.Contains(o.Reason, want) {
 		t.Errorf("reason %q lacks %q (%v)", o.Reason, want, err)
 	}
@@ -201,7 +229,7 @@ func TestCancelled(t *testing.T) {
 func TestNoInitialState(t *testing.T) {
 	for _, init := range []string{"init(_) :- fail.", "init([a|X]) :- init(X).", "init(X) :- init(X)."} {
 		_, _, err := prove(t.Context(), text(":- property(p, ag(not(bad))). trans(X, X). bad(_). "+init), "p")
-		if !errors.Is(err, invariant.ErrNoInitialState) {
+		if !errors.Is(err, strategy.ErrNoInitialState) {
 			t.Errorf("%s: got %v", init, err)
 		}
 	}

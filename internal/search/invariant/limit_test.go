@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/pleat/pleat/internal/proof"
-	"github.com/pleat/pleat/internal/search/invariant"
 	"github.com/pleat/pleat/transform/trace"
 )
 
@@ -36,11 +35,11 @@ func TestStoppedAtAnyPoint(t *testing.T) {
 		src := model(c.file)
 		th := theory(src)
 		for looks, stopped := 0, true; stopped; looks += 1 + looks/20 {
-			prover := invariant.New(must(proof.NewRecorder(th.Source())), nil)
-			o, err := prover.Prove(&fuel{t.Context(), looks}, must(th.Problem(c.claim)))
+			prover := newSolo(must(proof.NewRecorder(th.Source())), nil)
+			o, err := run(&fuel{t.Context(), looks}, prover, must(th.Problem(c.claim)))
 			stopped = o.Result.Verdict == ""
 			if stopped && err == nil && strings.HasPrefix(o.Reason, "interrupted") {
-				o, err = prover.Prove(t.Context(), must(th.Problem(c.claim)))
+				o, err = run(t.Context(), prover, must(th.Problem(c.claim)))
 			}
 			if err != nil || o.Result.Verdict != c.want {
 				t.Fatalf("%s after %d looks: %+v, %v", c.claim, looks, o, err)

@@ -59,7 +59,7 @@ func asGiveUp(err error) error {
 
 // discharge returns a proof of o or a failure.
 func (s *search) discharge(m *budget.Meter, o obligation) (*tupling.Goal, *failure, error) {
-	g, values, err := s.prover.Prove(m, s.program.Atom(o.atom), o.given, o.wanted)
+	g, values, err := s.tupler.Prove(m, s.program.Atom(o.atom), o.given, o.wanted)
 	switch {
 	case errors.Is(err, budget.ErrSteps), errors.Is(err, tupling.ErrDiverges):
 		if s.stuck == nil {

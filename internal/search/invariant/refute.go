@@ -8,59 +8,86 @@ import (
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/invariant/internal/explore"
 	"github.com/pleat/pleat/internal/search/invariant/internal/program"
+	"github.com/pleat/pleat/internal/search/strategy"
+	"github.com/pleat/pleat/internal/search/system"
 	"github.com/pleat/pleat/transform"
 )
 
 // maxFailureSteps bounds the facts of all the goals that show a state not to satisfy a predicate.
 const maxFailureSteps = 100_000 * program.UnfoldCost
 
-// refute has the kernel check the bad run: a lemma reach(S) for each state, and
-// then that the last one breaks the property.
-func (s *search) refute() (Outcome, error) {
+// refute has the kernel check the bad run, as a counterexample to the claim as it is written.
+func (s *search) refute() (strategy.Outcome, error) {
 	run, err := s.bugs.Run()
 	if err != nil {
-		return Outcome{}, err
+		return strategy.Outcome{}, err
 	}
-	var o Outcome
-	var reached *transform.Rule
-	var last term.Term
-	for _, m := range run {
-		if reached, err = s.reaches(reached, last, m); err != nil {
-			return Outcome{}, err
-		}
-		if last != nil {
-			o.Clauses = append(o.Clauses, m.Clause)
-		}
-		last = m.State
-		o.States = append(o.States, last)
+	o := strategy.Outcome{States: []term.Term{run[0].State}}
+	atoms := []term.Term{term.New(s.problem.System.Init.Name, run[0].State)}
+	for i, m := range run[1:] {
+		atoms = append(atoms, s.system.Trans(run[i].State, m))
+		o.States, o.Clauses = append(o.States, m.State), append(o.Clauses, m.Clause)
 		if m.Action != nil {
 			o.Actions = append(o.Actions, m.Action)
 		}
 	}
-	lemmas := []*transform.Rule{reached}
-	if p := s.problem.System.If; p.Name != "" {
-		atom := term.New(p.Name, last)
-		holds, err := s.lemma(transform.Clause{Head: atom}, func(g *proof.Goal) error {
-			if _, err := s.establish(g, atom); err != nil {
-				return err
-			}
-			return g.Close()
-		})
+	instances, err := s.problem.Instances(atoms, s.clauseFor)
+	if err != nil {
+		return strategy.Outcome{}, err
+	}
+	err = s.alone(func() (err error) {
+		o.Result, err = s.falsify(instances)
+		return err
+	})
+	return o, err
+}
+
+// clauseFor is a [system.Explainer].
+func (s *search) clauseFor(atom term.Term) (clause int, body []term.Term, err error) {
+	d, err := s.system.Derive(atom)
+	if err != nil {
+		return 0, nil, err
+	}
+	for _, sub := range d.Body {
+		body = append(body, sub.Atom)
+	}
+	return d.Clause, body, nil
+}
+
+// falsify proves a lemma for each link of a chain, and then that the obligation at its end fails.
+func (s *search) falsify(instances []system.Instance) (_ proof.Result, err error) {
+	var before *transform.Rule
+	for _, link := range instances[:len(instances)-1] {
+		if before, err = s.follow(link, before); err != nil {
+			return proof.Result{}, err
+		}
+	}
+	obligation := instances[len(instances)-1]
+	var lemmas []*transform.Rule
+	for i, atom := range obligation.Body {
+		holds := before
+		if i != obligation.Call {
+			holds, err = s.lemma(transform.Clause{Head: explore.Ground(atom)}, func(g *proof.Goal) error {
+				if _, err := s.establish(g, g.Head()); err != nil {
+					return err
+				}
+				return g.Close()
+			})
+		}
 		if err != nil {
-			return Outcome{}, err
+			return proof.Result{}, err
 		}
 		lemmas = append(lemmas, holds)
 	}
-	if p := s.problem.System.Then; p.Name != "" {
-		claim := transform.Clause{Head: transform.False, Body: []term.Term{term.New(p.Name, last)}}
+	if obligation.Head != transform.False {
+		claim := transform.Clause{Head: transform.False, Body: []term.Term{explore.Ground(obligation.Head)}}
 		fails, err := s.lemma(claim, func(g *proof.Goal) error { return exhaust(s.upkeep.Sub(maxFailureSteps), g, []int{0}) })
 		if err != nil {
-			return Outcome{}, err
+			return proof.Result{}, err
 		}
 		lemmas = append(lemmas, fails)
 	}
-	o.Result, err = s.rec.Refuted(s.problem.Name, lemmas...)
-	return o, err
+	return s.rec.Refuted(s.problem.Name, lemmas...)
 }
 
 // lemma proves a claim that needs no induction.
@@ -75,25 +102,24 @@ func (s *search) lemma(claim transform.Clause, prove func(*proof.Goal) error) (*
 	return rule, s.rec.Finish()
 }
 
-// reaches proves that m's state is reachable: it is initial if there is no
-// lemma about a state before it.
-func (s *search) reaches(before *transform.Rule, from term.Term, m explore.Move) (*transform.Rule, error) {
-	clauses := s.rec.Kernel().Clauses(s.problem.System.Reach)
-	return s.lemma(transform.Clause{Head: s.reach(m.State)}, func(g *proof.Goal) error {
-		var on []int
-		clause, atom := clauses[0], term.New(s.problem.System.Init.Name, m.State)
-		if before != nil {
-			fact, err := g.Fold(before, nil, nil)
+// follow proves the head of a link, given the lemma for the one before it, if there is one.
+func (s *search) follow(link system.Instance, before *transform.Rule) (*transform.Rule, error) {
+	return s.lemma(transform.Clause{Head: explore.Ground(link.Head)}, func(g *proof.Goal) (err error) {
+		on := make([]int, len(link.Body))
+		for i, atom := range link.Body {
+			if i == link.Call {
+				on[i], err = g.Fold(before, nil, nil)
+			} else {
+				on[i], err = s.establish(g, explore.Ground(atom))
+			}
 			if err != nil {
 				return err
 			}
-			on, clause, atom = []int{fact}, clauses[1], s.system.Trans(from, m)
 		}
-		fact, err := s.establish(g, atom)
-		if err != nil {
+		if _, err := g.Fold(link.Rule, on, g.Head()); err != nil {
 			return err
 		}
-		return closeBy(g, clause, append(on, fact)...)
+		return g.Close()
 	})
 }
 

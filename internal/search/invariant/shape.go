@@ -85,7 +85,7 @@ func (s *search) useTypes(t *typing) error {
 	if err != nil {
 		return err
 	}
-	t.state, s.prover.Types = states[0], states[1:]
+	t.state, s.tupler.Types = states[0], states[1:]
 	return nil
 }
 

@@ -123,7 +123,7 @@ func (s *search) strengthen(t *typing, samples []term.Term, settled []*forbidden
 		if !errors.As(err, &why) {
 			return proof, err
 		}
-		if s.divergences == maxDivergences || s.brief && s.effort.Steps() > headStart {
+		if s.divergences == maxDivergences {
 			break
 		}
 		s.owed += tierWork * len(l.tiers)
@@ -173,9 +173,6 @@ func (s *search) values(t *typing, states []term.Term) (vs []*shape.Value, err e
 // learn repairs one failure after another.
 func (l *learner) learn() (*inductive, error) {
 	l.meter = l.effort.Sub(tierSteps)
-	if l.brief {
-		l.meter = l.effort.Sub(headStart - l.effort.Steps())
-	}
 	for {
 		start := l.effort.Steps()
 		proof, f, err := l.attempt()
@@ -189,6 +186,9 @@ func (l *learner) learn() (*inductive, error) {
 			return nil, asGiveUp(err)
 		}
 		if err := l.lookForBug(start); err != nil || l.bugs.Found() {
+			return nil, err
+		}
+		if err := l.outdated(); err != nil {
 			return nil, err
 		}
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/proof"
-	"github.com/pleat/pleat/internal/search/induction"
-	"github.com/pleat/pleat/internal/search/invariant"
+	"github.com/pleat/pleat/internal/search"
+	"github.com/pleat/pleat/internal/search/strategy"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/trace"
@@ -52,15 +52,9 @@ func (s *Shell) auto(ctx context.Context, r request) error {
 func (s *Shell) autoClaim(ctx context.Context, problem *statement.Problem) error {
 	ctx, release := s.limit(ctx)
 	defer release()
-	var found induction.Outcome
+	var found strategy.Outcome
 	steps, err := s.session.Search(func(recorder *proof.Recorder) (err error) {
-		if problem.Invariant() {
-			outcome, err := invariant.New(recorder, s.file.Clauses).Prove(ctx, problem)
-			if found.Reason = outcome.Reason; outcome.Result.Verdict != "" || err != nil || ctx.Err() != nil {
-				return err
-			}
-		}
-		found, err = s.induct(ctx, recorder, problem)
+		found, err = s.search(ctx, recorder, problem)
 		return err
 	})
 	if err != nil || steps == "" {
@@ -74,7 +68,7 @@ func (s *Shell) autoClaim(ctx context.Context, problem *statement.Problem) error
 func (s *Shell) autoGoal(ctx context.Context, label string) error {
 	ctx, release := s.limit(ctx)
 	defer release()
-	var found induction.Outcome
+	var found strategy.Outcome
 	searched := false
 	steps, err := s.session.SearchGoal(label, func(recorder *proof.Recorder, goal transform.Statement) (err error) {
 		current := func(p term.Functor) (clauses []transform.Clause) {
@@ -86,7 +80,7 @@ func (s *Shell) autoGoal(ctx context.Context, label string) error {
 		o := goal.Obligations[0]
 		clauses := func() []transform.Clause { return reachable(append([]term.Term{o.Head}, o.Body...), current) }
 		problem := &statement.Problem{Statement: goal, Clauses: clauses}
-		found, err = s.induct(ctx, recorder, problem)
+		found, err = s.search(ctx, recorder, problem)
 		searched = true
 		return err
 	})
@@ -103,17 +97,18 @@ func (s *Shell) autoGoal(ctx context.Context, label string) error {
 	return nil
 }
 
-// induct searches as `pleat prove` does, without the assumptions that testing refutes.
-func (s *Shell) induct(ctx context.Context, recorder *proof.Recorder, problem *statement.Problem) (induction.Outcome, error) {
-	prover := induction.New(recorder)
+// search searches as `pleat prove` does, without the assumptions that testing refutes.
+func (s *Shell) search(ctx context.Context, recorder *proof.Recorder, problem *statement.Problem) (strategy.Outcome, error) {
+	scheduler := search.New(strategy.Setting{Recorder: recorder, Text: s.file.Clauses})
+	scheduler.Impatient = true
 	for _, a := range s.file.Assumptions {
 		assumption, err := s.theory.Problem(a.Name)
 		if err != nil {
-			return induction.Outcome{}, err
+			return strategy.Outcome{}, err
 		}
-		found, err := prover.Test(ctx, assumption)
+		found, err := scheduler.Test(ctx, assumption)
 		if err != nil {
-			return induction.Outcome{}, err
+			return strategy.Outcome{}, err
 		}
 		if found.Verdict != trace.Refuted || slices.Contains(s.disproved, a.Name) {
 			continue
@@ -121,7 +116,7 @@ func (s *Shell) induct(ctx context.Context, recorder *proof.Recorder, problem *s
 		s.disproved = append(s.disproved, a.Name)
 		fmt.Fprintf(s.Out, "%% the assumption %s is false%s, so `auto` does not use it\n", a.Name, s.instance(found.Bindings))
 	}
-	return prover.Try(ctx, problem)
+	return scheduler.Decide(ctx, problem)
 }
 
 // instance says for which values something is false, if it has variables.
@@ -133,7 +128,7 @@ func (s *Shell) instance(bindings []transform.Binding) string {
 }
 
 // gaveUp says why a search changed nothing, and what lemma it wanted.
-func (s *Shell) gaveUp(ctx context.Context, subject string, found induction.Outcome, err error) error {
+func (s *Shell) gaveUp(ctx context.Context, subject string, found strategy.Outcome, err error) error {
 	why := found.Reason
 	if ctx.Err() != nil {
 		why = budget.Err(ctx).Error()

@@ -121,7 +121,7 @@ func (s *System) Moves(state term.Term) (moves []Move, err error) {
 		}
 		m := Move{State: s.state(values[next], s.names.Trans), Clause: int(values[clause].(term.Int))}
 		if len(values) > int(action) {
-			m.Action = ground(values[action])
+			m.Action = Ground(values[action])
 		}
 		moves = append(moves, m)
 		return s.meter.Spend(term.Size(m.State)) == nil
@@ -137,7 +137,7 @@ func (s *System) state(t term.Term, p term.Functor) term.Term {
 		unnamed := syntax.Style{Names: slices.Repeat([]string{"_"}, term.Span(t)), Quoted: true}
 		s.doubt("%s gives a state that is not ground: %s", syntax.Format(p.Indicator()), unnamed.Format(t))
 	}
-	return ground(t)
+	return Ground(t)
 }
 
 // Bad reports whether state is known to break the property.
@@ -160,7 +160,7 @@ func (s *System) Bad(state term.Term) (bool, error) {
 	return complete && !holds, err
 }
 
-// ground takes the instance of t whose variables are all one new constant.
-func ground(t term.Term) term.Term {
+// Ground takes the instance of t whose variables are all one new constant.
+func Ground(t term.Term) term.Term {
 	return term.Map(t, func(term.Var) term.Term { return automaton.Opaque })
 }

@@ -158,7 +158,7 @@ func (r *resolution) derivation() *Derivation {
 	if !r.spend(term.Size(atom)) {
 		return nil
 	}
-	d := &Derivation{Atom: ground(atom), Clause: in.index}
+	d := &Derivation{Atom: Ground(atom), Clause: in.index}
 	for i := 0; i < len(c.Body) && r.err == nil; i++ {
 		d.Body = append(d.Body, r.derivation())
 	}

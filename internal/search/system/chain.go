@@ -1,0 +1,212 @@
+package system
+
+import (
+	"slices"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/transform"
+	"github.com/pleat/pleat/transform/statement"
+)
+
+// maxLinks keeps the reading of a chain quick. The search for an invariant would not cope with more.
+const maxLinks = 1000
+
+// A link is a clause of a chain, or an obligation.
+type link struct {
+	transform.Clause
+	rule *transform.Rule // nil for an obligation
+	at   int             // the position of the call to the next link, or -1
+}
+
+func (l *link) call() term.Term { return l.Body[l.at] }
+
+// others returns the positions of the body, without the call's.
+func (l *link) others() (positions []int) {
+	for i := range l.Body {
+		if i != l.at {
+			positions = append(positions, i)
+		}
+	}
+	return positions
+}
+
+// A chain is the predicates whose arguments are states, and their clauses.
+type chain struct {
+	queries    []*link
+	predicates []term.Functor
+	links      []*link
+}
+
+// chainOf returns nil unless each obligation calls a linear recursion.
+func (f *Finder) chainOf(p *statement.Problem) (c *chain, loops bool) {
+	c, loops = new(chain), true
+	for _, o := range p.Obligations {
+		at := slices.IndexFunc(o.Body, func(atom term.Term) bool { return f.of(atom).leads })
+		if at < 0 && o.Head == transform.False {
+			at, loops = f.onlyCall(o.Body), false
+		}
+		if at < 0 || o.Head != transform.False && len(p.Obligations) > 1 {
+			return nil, false
+		}
+		c.queries = append(c.queries, &link{Clause: o.Clause, at: at})
+		c.reach(o.Body[at])
+	}
+	recursive := false
+	for i := 0; i < len(c.predicates); i++ {
+		owner := f.cycleOf(c.predicates[i])
+		recursive = recursive || owner.recursive
+		for _, r := range f.kernel.Clauses(c.predicates[i]) {
+			l := &link{Clause: r.Clause(), rule: r}
+			l.at = f.callIn(l.Body, owner)
+			if l.at >= 0 {
+				c.reach(l.call())
+			}
+			c.links = append(c.links, l)
+			if len(c.links) > maxLinks {
+				return nil, false
+			}
+		}
+	}
+	if !recursive {
+		return nil, false
+	}
+	return c, loops
+}
+
+func (c *chain) reach(call term.Term) {
+	if p := terms.Functor(call); !slices.Contains(c.predicates, p) {
+		c.predicates = append(c.predicates, p)
+	}
+}
+
+// callIn returns the position of the atom by which a clause of owner continues the chain, or -1.
+func (f *Finder) callIn(body []term.Term, owner *cycle) int {
+	inner := slices.IndexFunc(body, func(atom term.Term) bool { return f.of(atom) == owner })
+	switch {
+	case inner >= 0 || owner.loops:
+		return inner
+	case owner.leads:
+		return f.entry(body)
+	}
+	return f.onlyCall(body)
+}
+
+// onlyCall returns the position of a body's one call, if all that it leads to is linear too. Otherwise it is -1.
+func (f *Finder) onlyCall(body []term.Term) int {
+	calls := where(body, func(atom term.Term) bool { return terms.Functor(atom) != terms.Equals })
+	if len(calls) != 1 || !f.of(body[calls[0]]).plain {
+		return -1
+	}
+	return calls[0]
+}
+
+// A role is what an argument of the recursion is for.
+type role int
+
+const (
+	stateful role = iota
+	log           // it records the steps, and the claim does not look at it
+	carried       // it takes a value from the claim to the other end of the chain
+)
+
+// A reading says which parts of a chain belong to the state.
+type reading struct {
+	roles       []role // nil if all arguments are stateful
+	far         []int  // the positions of the claim's goals that are about the carried arguments
+	forgetsLogs bool   // no record of the steps is part of the state
+}
+
+// read finds the roles. It fails if the claim's head is about the wrong end of the chain.
+func (c *chain) read(upwards bool) (r reading, ok bool) {
+	query := c.queries[0]
+	r.forgetsLogs = true
+	if len(c.predicates) > 1 || len(c.queries) > 1 {
+		return r, upwards || query.Head == transform.False
+	}
+	var rules []*transform.Rule
+	for _, l := range c.links {
+		rules = append(rules, l.rule)
+	}
+	args, whole := term.Args(query.call()), term.List(terms.Atoms(query.Clause)...)
+	r.roles = make([]role, len(args))
+	for i, isLog := range logged(rules) {
+		v, isVar := args[i].(term.Var)
+		switch {
+		case !isLog:
+		case isVar && occurrences(whole, v) == 1:
+			r.roles[i] = log
+		case c.handsOn(i):
+			r.roles[i] = carried
+		default:
+			r.forgetsLogs = false
+		}
+	}
+	near := r.nearVariables(query, upwards)
+	if slices.Contains(r.roles, carried) {
+		r.far = slices.DeleteFunc(query.others(), func(i int) bool { return near.meets(query.Body[i]) })
+	}
+	return r, upwards || !near.meets(query.Head)
+}
+
+// handsOn reports whether every step leaves argument i as it is.
+func (c *chain) handsOn(i int) bool {
+	return !slices.ContainsFunc(c.links, func(l *link) bool { return l.at >= 0 && term.Args(l.Head)[i] != term.Args(l.call())[i] })
+}
+
+type variables map[term.Var]bool
+
+func (s variables) meets(t term.Term) bool {
+	return slices.ContainsFunc(slices.Collect(term.Vars(t)), func(v term.Var) bool { return s[v] })
+}
+
+func (s variables) add(t term.Term) {
+	for v := range term.Vars(t) {
+		s[v] = true
+	}
+}
+
+// nearVariables returns the claim's variables that are linked to the state at its
+// own end of the chain. A carried argument that has one becomes stateful.
+func (r *reading) nearVariables(query *link, upwards bool) variables {
+	near, args := variables{}, term.Args(query.call())
+	if upwards {
+		near.add(query.Head)
+	}
+	for before := -1; before != len(near); {
+		before = len(near)
+		for i, arg := range args {
+			if r.roles[i] == stateful || near.meets(arg) {
+				r.roles[i] = stateful
+				near.add(arg)
+			}
+		}
+		for _, i := range query.others() {
+			if near.meets(query.Body[i]) {
+				near.add(query.Body[i])
+			}
+		}
+	}
+	return near
+}
+
+// state returns the state that an atom of the chain stands for.
+func (r *reading) state(atom term.Term) term.Term {
+	if r.roles == nil {
+		return atom
+	}
+	parts := r.arguments(atom, stateful)
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	return term.New(terms.Functor(atom).Name, parts...)
+}
+
+func (r *reading) arguments(atom term.Term, wanted role) (found []term.Term) {
+	for i, role := range r.roles {
+		if role == wanted {
+			found = append(found, term.Args(atom)[i])
+		}
+	}
+	return found
+}
