@@ -90,7 +90,7 @@ func (c *check) run(ctx context.Context, name string) (exit.Status, error) {
 		return exit.BadInput, err
 	}
 	if !c.clauses {
-		if in.Model != nil && c.size == nil {
+		if in.File.Sized && c.size == nil {
 			return exit.BadInput, fmt.Errorf("%s has any number of processes: check one instance with --size N, or every size with `pleat prove`", name)
 		}
 		return c.decide(ctx, in)
@@ -98,8 +98,8 @@ func (c *check) run(ctx context.Context, name string) (exit.Status, error) {
 	done := guard.Time(time.Duration(c.timeout))
 	program, err := systems.Clauses(in.File, c.claim, systems.Options{Size: c.size})
 	done()
-	if in.Model != nil {
-		program = "% A state is " + in.Model.Legend() + ".\n" + program
+	if in.File.Legend != "" {
+		program = "% A state is " + in.File.Legend + ".\n" + program
 	}
 	if err == nil {
 		_, err = os.Stdout.WriteString(program)

@@ -67,7 +67,7 @@ func (p *pictures) drawProofs(ctx context.Context, in input.Input, prover *prove
 
 // draw writes nothing for a run that was interrupted, which must not replace an earlier picture.
 func (p *pictures) draw(ctx context.Context, in input.Input, drawGraph func() (*bytes.Buffer, error)) (err error) {
-	p.shown.Title, p.shown.File, p.shown.Model = filepath.Base(in.Source.Name), in.File, in.Model
+	p.shown.Title, p.shown.File = filepath.Base(in.Source.Name), in.File
 	var page, graph *bytes.Buffer
 	if p.html != "" && ctx.Err() == nil {
 		if p.shown.Sources, err = in.Sources(); err == nil {

@@ -116,7 +116,10 @@ func (p *proving) decideAndSave(ctx context.Context, prover *prove.Prover, out *
 			fmt.Fprintln(os.Stderr, err)
 		}
 	})
-	if err = p.decide(ctx, prover, out); err != nil || p.undecided || ctx.Err() != nil {
+	err = p.decide(ctx, prover, out)
+	done := guard.Time(p.loadLimits().Time) // OUT may be a pipe that nobody reads
+	defer done()
+	if err != nil || p.undecided || ctx.Err() != nil {
 		return cmp.Or(file.saveIfGrown(), err)
 	}
 	return file.save()

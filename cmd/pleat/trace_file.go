@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/pleat/pleat/cmd/pleat/internal/outfile"
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
@@ -25,6 +26,12 @@ type traceFile struct {
 
 // openTraceFile gives open what the file holds, and reports what no longer stands.
 func openTraceFile(path string, open func(syntax.Source) (*proof.Store, error)) (f *traceFile, err error) {
+	note := time.AfterFunc(time.Second, func() { fmt.Fprintf(os.Stderr, "waiting for another run that writes %s\n", path) })
+	err = outfile.Lock(path)
+	note.Stop()
+	if err != nil {
+		return nil, err
+	}
 	f = new(traceFile)
 	if f.text, err = contentOf(path); err == nil {
 		f.store, err = open(f.text)

@@ -17,7 +17,7 @@ func TestReadingStopsWhenAsked(t *testing.T) {
 	enough := errors.New("enough")
 	// read lets so many calls pass, and returns how many were made.
 	read := func(allowed int) (calls int, err error) {
-		_, err = cubicle.ReadWithin(src, func(int) error {
+		_, err = cubicle.Language.Read(src, func(int) error {
 			calls++
 			if calls > allowed {
 				return enough

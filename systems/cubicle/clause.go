@@ -6,6 +6,7 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/transform/translate"
 )
 
 // A clause is one that is being written. Each cell that it reads is a variable,
@@ -128,7 +129,7 @@ func (c *clause) finish(name term.Atom) syntax.Clause {
 			names[i] = taken.add(c.names[v])
 		}
 	}
-	return syntax.Clause{Term: t, Names: names, Pos: position(c.block)}
+	return syntax.Clause{Term: t, Names: names, Pos: translate.Position(c.block)}
 }
 
 // A nameSet counts the requests for each name.

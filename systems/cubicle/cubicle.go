@@ -21,51 +21,22 @@
 package cubicle
 
 import (
-	"fmt"
-
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/transform/statement"
+	"github.com/pleat/pleat/transform/translate"
 )
 
-// A Model is a translated .cub file.
-type Model struct {
-	// File defines init/1, instance/2 and trans/3. Its claims are invariant_1,
-	// invariant_2 and so on for any invariant blocks, and then safe.
-	File *statement.File
-
-	layout *layout
+// Language reads a model. The file defines init/1, instance/2 and trans/3. Its claims
+// are invariant_1, invariant_2 and so on for any invariant blocks, and then safe.
+var Language = translate.Language{
+	Noun: "a Cubicle model", MaxBytes: 1 << 20,
+	Translate: func(name, text string, m translate.Meter) ([]syntax.Clause, statement.Presenter) {
+		work := &budget{left: maxWork, meter: m}
+		sys := elaborate(parse(name, text, work), work)
+		return emit(sys, work), statement.Presenter{Legend: sys.layout.legend(), Variables: sys.layout.variables, Sized: true}
+	},
 }
 
 // Read translates a model. A fault in the text, or a feature outside the
 // finite-domain fragment, is a [syntax.Error].
-func Read(src syntax.Source) (*Model, error) { return ReadWithin(src, statement.Unlimited) }
-
-// ReadWithin is like [Read], but ends with the first error of spend.
-func ReadWithin(src syntax.Source, spend func(steps int) error) (m *Model, err error) {
-	if len(src.Data) > maxBytes {
-		message := fmt.Sprintf("the file is too large: a Cubicle model may have %d bytes at most", maxBytes)
-		return nil, &syntax.Error{Pos: syntax.Pos{File: src.Name, Line: 1, Column: 1}, Msg: message}
-	}
-	text, err := src.Text()
-	if err != nil {
-		return nil, err
-	}
-	defer func() {
-		switch r := recover().(type) {
-		case nil:
-		case refusal:
-			m, err = nil, r.in(text)
-		case stop:
-			m, err = nil, r.why
-		default:
-			panic(r)
-		}
-	}()
-	work := &budget{left: maxWork, outer: spend}
-	sys := elaborate(parse(src.Name, text, work), work)
-	file, err := statement.New(src.Name, emit(sys, work), nil)
-	if err != nil {
-		return nil, err
-	}
-	return &Model{File: file, layout: sys.layout}, nil
-}
+func Read(src syntax.Source) (*statement.File, error) { return Language.Read(src, statement.Unlimited) }

@@ -14,13 +14,14 @@ import (
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/systems/cubicle"
 	"github.com/pleat/pleat/systems/prove"
+	"github.com/pleat/pleat/transform/statement"
 )
 
-func read(text string) (*cubicle.Model, error) {
+func read(text string) (*statement.File, error) {
 	return cubicle.Read(syntax.Source{Name: "m.cub", Data: []byte(text)})
 }
 
-func mustRead(tb testing.TB, text string) *cubicle.Model {
+func mustRead(tb testing.TB, text string) *statement.File {
 	tb.Helper()
 	m, err := read(text)
 	if err != nil {
@@ -51,7 +52,7 @@ func TestModels(t *testing.T) {
 	for name, text := range samples(t) {
 		t.Run(name, func(t *testing.T) {
 			want := regexp.MustCompile(`\w+: (proved|refuted)`).FindAllString(text, -1)
-			prover, err := prove.New(mustRead(t, text).File, prove.Options{})
+			prover, err := prove.New(mustRead(t, text), prove.Options{})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -67,7 +68,7 @@ func TestModels(t *testing.T) {
 				t.Fatal(err)
 			}
 			again := mustRead(t, "\ufeff"+strings.ReplaceAll(strings.TrimSpace(text), "\n", "\r\n"))
-			results, _, err := prove.Replay(t.Context(), again.File, syntax.Source{Name: "trace", Data: trace.Bytes()}, nil, prove.Options{})
+			results, _, err := prove.Replay(t.Context(), again, syntax.Source{Name: "trace", Data: trace.Bytes()}, nil, prove.Options{})
 			for _, r := range results {
 				replayed = append(replayed, fmt.Sprint(r.Claim, ": ", r.Verdict))
 			}
@@ -204,7 +205,7 @@ func FuzzRead(f *testing.F) {
 		} else if err != nil {
 			t.Fatal(err)
 		}
-		theory, err := m.File.Theory()
+		theory, err := m.Theory()
 		if err == nil {
 			_, err = theory.Problem("safe")
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/transform/statement"
+	"github.com/pleat/pleat/transform/translate"
 )
 
 // A sort is a type. That of processes has no values.
@@ -96,7 +97,7 @@ func (l *layout) add(s slot) int {
 func (l *layout) declareType(t *typeDef) {
 	name := t.Name.Text
 	if _, old := l.sorts[name]; old || name == "int" || name == "real" {
-		refuse(t.Name.Pos, "there is already a type %s", name)
+		translate.Refuse(t.Name.Pos, "there is already a type %s", name)
 	}
 	l.sorts[name] = nil
 	s := &sort{name: name}
@@ -109,7 +110,7 @@ func (l *layout) declareType(t *typeDef) {
 
 func (l *layout) requireNew(n upperName) {
 	if l.constructors[n.Text] != nil || l.symbols[n.Text] != nil {
-		refuse(n.Pos, "%s is already declared", n.Text)
+		translate.Refuse(n.Pos, "%s is already declared", n.Text)
 	}
 }
 
@@ -119,17 +120,17 @@ func (l *layout) declareVariable(v *variable) {
 	s, known := l.sorts[v.Type.Text]
 	switch {
 	case array != (len(v.Indexes) > 0):
-		refuse(v.Name.Pos, "write `array %s[proc] : %s`, or `var %[1]s : %[2]s`", name, v.Type.Text)
+		translate.Refuse(v.Name.Pos, "write `array %s[proc] : %s`, or `var %[1]s : %[2]s`", name, v.Type.Text)
 	case len(v.Indexes) > 1:
 		beyond(v.Indexes[1].Pos, "an array with several indexes (the matrix %s)", name)
 	case array && v.Indexes[0].Text != "proc":
-		refuse(v.Indexes[0].Pos, "an array is indexed by proc, not by %s", v.Indexes[0].Text)
+		translate.Refuse(v.Indexes[0].Pos, "an array is indexed by proc, not by %s", v.Indexes[0].Text)
 	case v.Type.Text == "int":
 		beyond(v.Type.Pos, "integer arithmetic (%s has the type int)", name)
 	case v.Type.Text == "real":
 		beyond(v.Type.Pos, "real arithmetic (%s has the type real)", name)
 	case !known:
-		refuse(v.Type.Pos, "unknown type %s%s", v.Type.Text, statement.Suggest(v.Type.Text, slices.Collect(maps.Keys(l.sorts))))
+		translate.Refuse(v.Type.Pos, "unknown type %s%s", v.Type.Text, statement.Suggest(v.Type.Text, slices.Collect(maps.Keys(l.sorts))))
 	case s == nil:
 		beyond(v.Type.Pos, "an abstract type (%s, which has no constructors)", v.Type.Text)
 	case array && s == l.process:

@@ -6,6 +6,7 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/transform/translate"
 )
 
 // A rule is a set of states, or of steps from them: those in which some distinct
@@ -69,10 +70,10 @@ func (e *elaborator) document(doc *document) {
 		}
 	}
 	if e.init == nil {
-		refuse(doc.EndPos, "the model has no init block")
+		translate.Refuse(doc.EndPos, "the model has no init block")
 	}
 	if e.unsafe == nil {
-		refuse(doc.EndPos, "the model has no unsafe block, so it claims nothing")
+		translate.Refuse(doc.EndPos, "the model has no unsafe block, so it claims nothing")
 	}
 }
 
@@ -94,7 +95,7 @@ func (e *elaborator) states(b *block) {
 	case b.Kind == "invariant": // like unsafe, it describes states that are never reached
 		e.invariants = append(e.invariants, r)
 	case e.init != nil:
-		refuse(r.at, "the model already has an init block, on line %d", e.init.at.Line)
+		translate.Refuse(r.at, "the model already has an init block, on line %d", e.init.at.Line)
 	default: // the parameters of init are universal, and need not be distinct
 		for _, p := range r.parameters {
 			e.spend(term.Size(r.guard))
@@ -133,7 +134,7 @@ func (e *elaborator) update(r *rule, u *update, names *scope) {
 	} else if len(indexes) > 0 {
 		j := indexes[0]
 		if _, bound := names.find(j.Name); bound || !j.plain() || !isLower([]rune(j.Name)[0]) {
-			refuse(j.Pos, "a case updates every process, so its index must be a new name, as in `%s[j] := case | j = x : ...`", sym.Name.Text)
+			translate.Refuse(j.Pos, "a case updates every process, so its index must be a new name, as in `%s[j] := case | j = x : ...`", sym.Name.Text)
 		}
 		names = &scope{j.Name, value{sort: e.process, expr: this}, names}
 	}
@@ -147,9 +148,9 @@ func (e *elaborator) update(r *rule, u *update, names *scope) {
 	for i, b := range branches {
 		switch last := i == len(branches)-1; {
 		case !last && b.Condition == nil:
-			refuse(branches[i+1].Pos, "this branch comes after `_`, so it is never taken")
+			translate.Refuse(branches[i+1].Pos, "this branch comes after `_`, so it is never taken")
 		case last && b.Condition != nil:
-			refuse(b.Pos, "a case must end with a branch `| _ : ...`")
+			translate.Refuse(b.Pos, "a case must end with a branch `| _ : ...`")
 		case !last:
 			conditions = append(conditions, e.formula(b.Condition, names))
 		}
@@ -180,16 +181,16 @@ func (e *elaborator) update(r *rule, u *update, names *scope) {
 func (e *elaborator) target(r *rule, u *update) *symbol {
 	t := u.Target
 	if e.constructors[t.Name] != nil || t.Call || t.Arithmetic != nil {
-		refuse(t.Pos, "only a variable or an array can be assigned")
+		translate.Refuse(t.Pos, "only a variable or an array can be assigned")
 	}
 	sym := e.symbol(t, nil)
 	switch {
 	case sym.Kind == "const":
-		refuse(t.Pos, "%s is a constant, and cannot be assigned", t.Name)
+		translate.Refuse(t.Pos, "%s is a constant, and cannot be assigned", t.Name)
 	case r.next[sym.slot] != nil:
-		refuse(t.Pos, "%s is assigned twice in this transition: use one case", t.Name)
+		translate.Refuse(t.Pos, "%s is assigned twice in this transition: use one case", t.Name)
 	case u.Any && sym.Kind == "array":
-		refuse(t.Pos, "only a global variable can be given any value, not the array %s", t.Name)
+		translate.Refuse(t.Pos, "only a global variable can be given any value, not the array %s", t.Name)
 	}
 	return sym
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/transform/translate"
 )
 
 type translator struct {
@@ -44,7 +45,7 @@ func emit(sys *system, work *budget) []syntax.Clause {
 
 func (t *translator) claim(name, bad term.Atom, r *rule) {
 	property := term.New("property", name, term.New("ag", term.New("not", bad)))
-	t.main = append(t.main, syntax.Clause{Term: term.New(":-", property), Pos: position(r.at)})
+	t.main = append(t.main, syntax.Clause{Term: term.New(":-", property), Pos: translate.Position(r.at)})
 }
 
 func (t *translator) instance() {

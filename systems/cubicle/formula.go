@@ -7,13 +7,14 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/transform/statement"
+	"github.com/pleat/pleat/transform/translate"
 )
 
 func (e *elaborator) requireDistinct(names []lowerName) {
 	for i, n := range names {
 		e.spend(i)
 		if slices.ContainsFunc(names[:i], func(m lowerName) bool { return m.Text == n.Text }) {
-			refuse(n.Pos, "%s is named twice", n.Text)
+			translate.Refuse(n.Pos, "%s is named twice", n.Text)
 		}
 	}
 }
@@ -114,7 +115,7 @@ type macro struct {
 
 func (e *elaborator) define(p *predicate) {
 	if e.predicates[p.Name.Text] != nil {
-		refuse(p.Name.Pos, "there is already a predicate %s", p.Name.Text)
+		translate.Refuse(p.Name.Pos, "there is already a predicate %s", p.Name.Text)
 	}
 	e.requireDistinct(p.Parameters)
 	e.predicates[p.Name.Text] = &macro{predicate: p}
@@ -125,13 +126,13 @@ func (e *elaborator) call(o *operand, names *scope) expr {
 	switch {
 	case !o.Call || o.Arithmetic != nil:
 		e.value(o, names)
-		refuse(o.Pos, "a value is not a formula: compare it, as in `X = True`")
+		translate.Refuse(o.Pos, "a value is not a formula: compare it, as in `X = True`")
 	case m == nil:
-		refuse(o.Pos, "no predicate %s is defined above%s", o.Name, statement.Suggest(o.Name, slices.Collect(maps.Keys(e.predicates))))
+		translate.Refuse(o.Pos, "no predicate %s is defined above%s", o.Name, statement.Suggest(o.Name, slices.Collect(maps.Keys(e.predicates))))
 	case m.open:
-		refuse(o.Pos, "the predicate %s calls itself", o.Name)
+		translate.Refuse(o.Pos, "the predicate %s calls itself", o.Name)
 	case len(o.Arguments) != len(m.Parameters):
-		refuse(o.Pos, "the predicate %s has %d parameter(s), not %d", o.Name, len(m.Parameters), len(o.Arguments))
+		translate.Refuse(o.Pos, "the predicate %s has %d parameter(s), not %d", o.Name, len(m.Parameters), len(o.Arguments))
 	}
 	var arguments *scope
 	for i, a := range o.Arguments {
@@ -151,7 +152,7 @@ func (e *elaborator) comparison(c *comparison, names *scope) expr {
 	case c.Relation == "<>":
 		return not(e.equal(a, b))
 	case a.sort != e.process:
-		refuse(c.Left.Pos, "only processes are ordered, not values of type %s", a.sort.name)
+		translate.Refuse(c.Left.Pos, "only processes are ordered, not values of type %s", a.sort.name)
 	case a.pointer != nil && b.pointer != nil:
 		beyond(c.Left.Pos, "order between two process-valued globals")
 	case c.Relation == "<":

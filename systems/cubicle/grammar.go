@@ -10,6 +10,7 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/pleat/pleat/transform/statement"
+	"github.com/pleat/pleat/transform/translate"
 )
 
 // The grammar needs no lookahead, so an error is at the first token that cannot
@@ -168,10 +169,10 @@ func parse(name, text string, work *budget) *document {
 	tokens, _ := lexer.Upgrade(&scanner{budget: work, rest: text, at: lexer.Position{Filename: name, Line: 1, Column: 1}})
 	doc, err := parser.ParseFromLexer(tokens)
 	if wrong, ok := errors.AsType[*participle.UnexpectedTokenError](err); ok {
-		refuse(wrong.Unexpected.Pos, "%s", unexpected(wrong))
+		translate.Refuse(wrong.Unexpected.Pos, "%s", unexpected(wrong))
 	} else if err != nil {
 		fault := err.(participle.Error)
-		refuse(fault.Position(), "syntax error: %s", fault.Message())
+		translate.Refuse(fault.Position(), "syntax error: %s", fault.Message())
 	}
 	return doc
 }

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/alecthomas/participle/v2/lexer"
+
+	"github.com/pleat/pleat/transform/translate"
 )
 
 const (
@@ -79,7 +81,7 @@ func (s *scanner) Next() (t lexer.Token, _ error) {
 	default:
 		i := slices.IndexFunc(signs, func(sign string) bool { return strings.HasPrefix(s.rest, sign) })
 		if i < 0 {
-			refuse(s.at, "unexpected character %q%s", c, spelling(c))
+			translate.Refuse(s.at, "unexpected character %q%s", c, spelling(c))
 		}
 		t = s.take(len(signs[i]))
 	}
@@ -112,7 +114,7 @@ func (s *scanner) skipLayout() {
 		for open := 1; open > 0; {
 			switch rest := s.rest[n:]; {
 			case rest == "":
-				refuse(s.at, "this comment is never closed; comments nest, so each (* needs its *)")
+				translate.Refuse(s.at, "this comment is never closed; comments nest, so each (* needs its *)")
 			case strings.HasPrefix(rest, "(*"):
 				open, n = open+1, n+2
 			case strings.HasPrefix(rest, "*)"):
@@ -139,6 +141,6 @@ func (s *scanner) nest(t lexer.Token) {
 		s.depth++
 	}
 	if s.depth > maxNesting {
-		refuse(t.Pos, "a formula may nest %d brackets, negations and quantifiers at most", maxNesting)
+		translate.Refuse(t.Pos, "a formula may nest %d brackets, negations and quantifiers at most", maxNesting)
 	}
 }

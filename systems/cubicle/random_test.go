@@ -13,6 +13,7 @@ import (
 	"github.com/pleat/pleat/systems"
 	"github.com/pleat/pleat/systems/cubicle"
 	"github.com/pleat/pleat/systems/prove"
+	"github.com/pleat/pleat/transform/statement"
 )
 
 var constructors = map[string][]string{"bool": {"False", "True"}, "colour": {"Red", "Green", "Blue"}}
@@ -248,7 +249,7 @@ func TestRandomModels(t *testing.T) {
 		if !unsafe || seed%4 != 0 {
 			continue
 		}
-		prover, err := prove.New(translated.File, prove.Options{Timeout: time.Minute})
+		prover, err := prove.New(translated, prove.Options{Timeout: time.Minute})
 		if err != nil {
 			t.Fatalf("seed %d: %v\n%s", seed, err, m.text)
 		}
@@ -264,17 +265,17 @@ func TestRandomModels(t *testing.T) {
 	}
 }
 
-func check(t *testing.T, m *cubicle.Model, size int) (o outcome) {
+func check(t *testing.T, m *statement.File, size int) (o outcome) {
 	t.Helper()
 	ctx, opts := context.Background(), systems.Options{Size: &size, Jobs: 1}
-	r, err := systems.Explore(ctx, m.File, opts)
+	r, err := systems.Explore(ctx, m, opts)
 	if err != nil && strings.Contains(err.Error(), "there is no initial state") {
 		return o
 	} else if err != nil {
 		t.Fatal(err)
 	}
 	o.states, o.transitions = r.States, r.Transitions
-	for r, err := range systems.Check(ctx, m.File, "safe", opts) {
+	for r, err := range systems.Check(ctx, m, "safe", opts) {
 		if err != nil {
 			t.Fatal(err)
 		}

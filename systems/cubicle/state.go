@@ -6,44 +6,26 @@ import (
 	"strings"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/transform/statement"
 )
 
-// Legend returns the form of a state with the model's names in it, such as
-// s(Lock, [p(Phase, Turn), ...]).
-func (m *Model) Legend() string {
-	name := func(at cell) string { return m.layout.slots[at.slot].name }
+// legend returns the form of a state with the model's names in it.
+func (l *layout) legend() string {
+	name := func(at cell) string { return l.slots[at.slot].name }
 	record := "p"
-	if fields := each(m.layout.cellsOf(this), name); len(fields) > 0 {
+	if fields := each(l.cellsOf(this), name); len(fields) > 0 {
 		record += "(" + strings.Join(fields, ", ") + ")"
 	}
-	return "s(" + strings.Join(append(each(m.layout.cellsOf(nil), name), "["+record+", ...]"), ", ") + ")"
+	return "s(" + strings.Join(append(each(l.cellsOf(nil), name), "["+record+", ...]"), ", ") + ")"
 }
 
-// Describe writes a state of the translation in the model's own names, as in
-// "Turn = #2" and "Phase = [Idle, Busy]". If before is not nil, it writes only what
-// differs from that state, as in "Phase[#2] = Busy". It panics on a term that is
-// not a state of this model.
-func (m *Model) Describe(before, state term.Term) (equations []string) {
-	var old []Variable
-	if before != nil {
-		old = m.Variables(before)
+// variables returns the parts of a state. It panics on a term that is not a state of this model.
+func (l *layout) variables(state term.Term) (variables []statement.Variable) {
+	for i, values := range l.values(state) {
+		sym := l.declared[i]
+		variables = append(variables, statement.Variable{Name: sym.Name.Text, Array: sym.Kind == "array", Values: values})
 	}
-	for i, now := range m.Variables(state) {
-		switch {
-		case old != nil && slices.Equal(old[i].Values, now.Values):
-		case !now.Array:
-			equations = append(equations, now.Name+" = "+now.Values[0])
-		case old == nil:
-			equations = append(equations, now.Name+" = ["+strings.Join(now.Values, ", ")+"]")
-		default:
-			for p, v := range now.Values {
-				if v != old[i].Values[p] {
-					equations = append(equations, fmt.Sprintf("%s[#%d] = %s", now.Name, p+1, v))
-				}
-			}
-		}
-	}
-	return equations
+	return variables
 }
 
 // values returns what each declared name holds: one value, or one for each process.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/transform/statement"
+	"github.com/pleat/pleat/transform/translate"
 )
 
 // A value is an operand with its type. A process is a variable or a pointer.
@@ -38,7 +39,7 @@ func (o *operand) plain() bool {
 func (e *elaborator) valueOf(want *sort, o *operand, names *scope) value {
 	v := e.value(o, names)
 	if v.sort != want {
-		refuse(o.Pos, "%s has the type %s, where %s is needed", o.Name, v.sort.name, want.name)
+		translate.Refuse(o.Pos, "%s has the type %s, where %s is needed", o.Name, v.sort.name, want.name)
 	}
 	return v
 }
@@ -50,14 +51,14 @@ func (e *elaborator) value(o *operand, names *scope) value {
 	case o.Name[0] == '#':
 		beyond(o.Pos, "a numbered process (%s)", o.Name)
 	case o.Call:
-		refuse(o.Pos, "%s(...) is a formula, where a value is needed; an array takes [ ]", o.Name)
+		translate.Refuse(o.Pos, "%s(...) is a formula, where a value is needed; an array takes [ ]", o.Name)
 	}
 	v, known := names.find(o.Name)
 	if s := e.constructors[o.Name]; s != nil {
 		v, known = value{sort: s, expr: term.Atom(o.Name)}, true
 	}
 	if known && o.Indexes != nil {
-		refuse(o.Pos, "%s is not an array", o.Name)
+		translate.Refuse(o.Pos, "%s is not an array", o.Name)
 	} else if known {
 		return v
 	}
@@ -80,11 +81,11 @@ func (e *elaborator) symbol(o *operand, names *scope) *symbol {
 		for ; names != nil; names = names.outer {
 			known = append(known, names.name)
 		}
-		refuse(o.Pos, "unknown name %s%s", o.Name, statement.Suggest(o.Name, known))
+		translate.Refuse(o.Pos, "unknown name %s%s", o.Name, statement.Suggest(o.Name, known))
 	case sym.Kind != "array" && o.Indexes != nil:
-		refuse(o.Pos, "%s is not an array", o.Name)
+		translate.Refuse(o.Pos, "%s is not an array", o.Name)
 	case sym.Kind == "array" && len(o.Indexes) != 1:
-		refuse(o.Pos, "the array %s takes one index", o.Name)
+		translate.Refuse(o.Pos, "the array %s takes one index", o.Name)
 	}
 	return sym
 }
@@ -92,7 +93,7 @@ func (e *elaborator) symbol(o *operand, names *scope) *symbol {
 func (e *elaborator) index(o *operand, names *scope) expr {
 	v := e.valueOf(e.process, o, names)
 	if v.pointer != nil {
-		refuse(o.Pos, "a global cannot be an index: add a parameter x, and require `%s = x`", v.pointer.Name.Text)
+		translate.Refuse(o.Pos, "a global cannot be an index: add a parameter x, and require `%s = x`", v.pointer.Name.Text)
 	}
 	return v.expr
 }

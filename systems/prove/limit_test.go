@@ -23,7 +23,7 @@ func TestEveryPhaseStopsWhenTold(t *testing.T) {
 	errEnough := errors.New("enough")
 	for phase, work := range map[string]func(spend) error{
 		"Prolog":      func(s spend) error { _, err := statement.ReadWithin(syntax.Source{Data: facts}, s); return err },
-		"SMT-LIB":     func(s spend) error { _, err := horn.ReadWithin(syntax.Source{Data: chain}, s); return err },
+		"SMT-LIB":     func(s spend) error { _, err := horn.Language.Read(syntax.Source{Data: chain}, s); return err },
 		"translation": func(s spend) error { _, err := file.TheoryWithin(s); return err },
 		"kernel":      func(s spend) error { _, err := transform.NewWithin(theory.Source(), s); return err },
 	} {

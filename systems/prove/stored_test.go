@@ -16,8 +16,7 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/optimize"
-	"github.com/pleat/pleat/systems/cubicle"
-	"github.com/pleat/pleat/transform/horn"
+	"github.com/pleat/pleat/systems/reader"
 	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/trace"
 )
@@ -57,18 +56,7 @@ func (s storedProof) trace(t *testing.T) syntax.Source {
 
 func storedFile(t *testing.T, src syntax.Source) *statement.File {
 	t.Helper()
-	read := statement.Read
-	switch filepath.Ext(src.Name) {
-	case ".smt2":
-		read = horn.Read
-	case ".cub":
-		model, err := cubicle.Read(src)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return model.File
-	}
-	file, err := read(src)
+	file, err := reader.Read(src, statement.Unlimited)
 	if err != nil {
 		t.Fatal(err)
 	}

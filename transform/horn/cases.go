@@ -6,6 +6,7 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/transform/translate"
 )
 
 // A splitter lists, by backtracking, the cases in which an assertion is false. A
@@ -51,7 +52,7 @@ func (s *script) assert(at lexer.Position, e *expr) {
 func (c *splitter) enter() {
 	c.spend(c.at, 1)
 	if c.depth++; c.depth > maxCase {
-		refuse(c.at, "this assertion is too large: a clause may have %d symbols at most", maxCase)
+		translate.Refuse(c.at, "this assertion is too large: a clause may have %d symbols at most", maxCase)
 	}
 }
 
@@ -94,7 +95,7 @@ func boolean(truth bool) term.Term {
 
 func (c *splitter) quantifier(e *expr, truth bool, k func()) {
 	if (e.name == "exists") != truth {
-		refuse(e.at, "this is not a Horn clause: forall may not stand in a premise, nor exists in a conclusion")
+		translate.Refuse(e.at, "this is not a Horn clause: forall may not stand in a premise, nor exists in a conclusion")
 	}
 	variables, body := e.args[:len(e.args)-1], e.args[len(e.args)-1]
 	c.spend(c.at, len(variables))
@@ -289,7 +290,7 @@ func (c *splitter) resolve(pending []selection) {
 		}
 	}
 	s := pending[0]
-	refuse(s.at, "the selector %s has no fixed value unless %s built its argument: add the premise ((_ is %[2]s) ...)", s.name, s.of.name)
+	translate.Refuse(s.at, "the selector %s has no fixed value unless %s built its argument: add the premise ((_ is %[2]s) ...)", s.name, s.of.name)
 }
 
 // conclude adds the clause that rules out the current case.
@@ -303,7 +304,7 @@ func (c *splitter) conclude() {
 		case head == nil || term.Equal(head, atom):
 			head = atom
 		default:
-			refuse(l.at, "this is not a Horn clause: it has a second conclusion here, or a negated predicate in its premise")
+			translate.Refuse(l.at, "this is not a Horn clause: it has a second conclusion here, or a negated predicate in its premise")
 		}
 	}
 	if head != nil {

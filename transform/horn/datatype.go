@@ -6,6 +6,7 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/transform/translate"
 )
 
 // A sort is Bool or a data type: the finite terms that its constructors build.
@@ -35,7 +36,7 @@ func (s *script) datatypes(names, bodies []*sexp) {
 	var sorts []*sort
 	for _, x := range names {
 		if s.sorts[x.name()] != nil {
-			refuse(x.Pos, "the sort %s is already declared", x.name())
+			translate.Refuse(x.Pos, "the sort %s is already declared", x.name())
 		}
 		s.sorts[x.name()] = &sort{name: x.name()}
 		sorts = append(sorts, s.sorts[x.name()])
@@ -58,7 +59,7 @@ func (s *script) datatypes(names, bodies []*sexp) {
 	}
 	for i, t := range sorts {
 		if t.value == nil {
-			refuse(names[i].Pos, "the data type %s has no finite value: give it a constructor that is not recursive", t.name)
+			translate.Refuse(names[i].Pos, "the data type %s has no finite value: give it a constructor that is not recursive", t.name)
 		}
 	}
 }

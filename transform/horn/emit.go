@@ -10,6 +10,7 @@ import (
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/transform"
+	"github.com/pleat/pleat/transform/translate"
 )
 
 // clauseCost is what a clause takes from the budget besides its symbols.
@@ -39,7 +40,7 @@ func (s *script) add(at lexer.Position, head term.Term, body ...term.Term) {
 // clause numbers and names the variables of t.
 func clause(at lexer.Position, t term.Term) syntax.Clause {
 	renamed, old := term.Renumber(t)
-	c := syntax.Clause{Term: renamed[0], Pos: position(at)}
+	c := syntax.Clause{Term: renamed[0], Pos: translate.Position(at)}
 	for v := range old {
 		c.Names = append(c.Names, variableName(v))
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/pleat/pleat/transform/statement"
+	"github.com/pleat/pleat/transform/translate"
 )
 
 // An expr is a well-sorted expression. A let leaves no trace: each use of its name
@@ -23,7 +24,7 @@ type expr struct {
 func (s *script) sorted(x *sexp, want *sort) *expr {
 	e := s.expr(x)
 	if e.sort != want {
-		refuse(x.Pos, "this has sort %s, where %s is expected", e.sort.name, want.name)
+		translate.Refuse(x.Pos, "this has sort %s, where %s is expected", e.sort.name, want.name)
 	}
 	return e
 }
@@ -31,7 +32,7 @@ func (s *script) sorted(x *sexp, want *sort) *expr {
 func (s *script) expr(x *sexp) *expr {
 	switch {
 	case x.Keyword != "":
-		refuse(x.Pos, "expected an expression: an attribute is written (! EXPRESSION %s ...)", x.Keyword)
+		translate.Refuse(x.Pos, "expected an expression: an attribute is written (! EXPRESSION %s ...)", x.Keyword)
 	case strings.HasPrefix(x.Literal, `"`):
 		beyond(x.Pos, "the theory of strings")
 	case strings.HasPrefix(x.Literal, "#"):
@@ -43,7 +44,7 @@ func (s *script) expr(x *sexp) *expr {
 	case "!":
 		parts := x.list(3, "(! EXPRESSION :ATTRIBUTE...)")
 		if parts[2].Keyword == "" {
-			refuse(parts[2].Pos, "expected an attribute, such as :named")
+			translate.Refuse(parts[2].Pos, "expected an attribute, such as :named")
 		}
 		return s.expr(parts[1])
 	case "let":
@@ -54,7 +55,7 @@ func (s *script) expr(x *sexp) *expr {
 			return &expr{function: &function{role: variable, name: name.name()}, at: name.Pos, sort: s.sort(sort)}
 		})
 		if body.sort != s.boolean {
-			refuse(x.Items[2].Pos, "this has sort %s, where Bool is expected", body.sort.name)
+			translate.Refuse(x.Items[2].Pos, "this has sort %s, where Bool is expected", body.sort.name)
 		}
 		return &expr{&function{role: quantifier, name: x.head()}, x.Pos, s.boolean, append(variables, body)}
 	case "match":
@@ -76,7 +77,7 @@ func (s *script) bind(x *sexp, what string, meaning func(name, x *sexp) *expr) (
 		pair := binding.tuple(2, "(NAME "+what+")")
 		name := pair[0].name()
 		if names[name] != nil {
-			refuse(pair[0].Pos, "%s is bound twice", name)
+			translate.Refuse(pair[0].Pos, "%s is bound twice", name)
 		}
 		names[name] = meaning(pair[0], pair[1])
 		bound = append(bound, names[name])
@@ -96,14 +97,14 @@ func (s *script) apply(at lexer.Position, operator *sexp, operands []*sexp) *exp
 		parts := operator.tuple(3, "(as NAME SORT)")
 		e, want := s.apply(at, parts[1], operands), s.sort(parts[2])
 		if e.sort != want {
-			refuse(at, "this has sort %s, not %s", e.sort.name, want.name)
+			translate.Refuse(at, "this has sort %s, not %s", e.sort.name, want.name)
 		}
 		return e
 	}
 	if !operator.Open {
 		if bound := s.scope[operator.name()]; len(bound) > 0 {
 			if len(operands) > 0 {
-				refuse(at, "%s is a variable here, so it takes no arguments", operator.name())
+				translate.Refuse(at, "%s is a variable here, so it takes no arguments", operator.name())
 			}
 			return bound[len(bound)-1]
 		}
@@ -111,12 +112,12 @@ func (s *script) apply(at lexer.Position, operator *sexp, operands []*sexp) *exp
 	f := s.function(operator)
 	if f.role == core {
 		if at == operator.Pos {
-			refuse(at, "%s needs a bracket before it", f.name)
+			translate.Refuse(at, "%s needs a bracket before it", f.name)
 		}
 		return s.core(at, f, operands)
 	}
 	if len(operands) != len(f.params) {
-		refuse(at, "%s has arity %d, not %d", f.name, len(f.params), len(operands))
+		translate.Refuse(at, "%s has arity %d, not %d", f.name, len(f.params), len(operands))
 	}
 	e := &expr{function: f, at: at, sort: f.result}
 	for i, x := range operands {
@@ -133,18 +134,18 @@ func (s *script) function(x *sexp) *function {
 		tested = x.Items[2].name()
 	case x.Open:
 		refuseIndexed(x)
-		refuse(x.Pos, "expected a name or (_ is CONSTRUCTOR)")
+		translate.Refuse(x.Pos, "expected a name or (_ is CONSTRUCTOR)")
 	case s.functions[x.name()] != nil:
 		return s.functions[x.name()]
 	case strings.HasPrefix(x.name(), "is-"):
 		tested = x.name()[len("is-"):]
 	default:
 		refuseTheory(x.Pos, x.name())
-		refuse(x.Pos, "%s is not declared%s", x.name(), statement.Suggest(x.name(), slices.Sorted(maps.Keys(s.functions))))
+		translate.Refuse(x.Pos, "%s is not declared%s", x.name(), statement.Suggest(x.name(), slices.Sorted(maps.Keys(s.functions))))
 	}
 	c := s.functions[tested]
 	if c == nil || c.role != constructor {
-		refuse(x.Pos, "this tests for %s, which is not a constructor", tested)
+		translate.Refuse(x.Pos, "this tests for %s, which is not a constructor", tested)
 	}
 	return &function{role: tester, name: "is-" + tested, params: []*sort{c.result}, result: s.boolean, of: c}
 }
@@ -154,9 +155,9 @@ func (s *script) core(at lexer.Position, f *function, operands []*sexp) *expr {
 	arity := map[string]int{"not": 1, "ite": 3}[f.name]
 	switch {
 	case arity > 0 && len(operands) != arity:
-		refuse(at, "%s has arity %d, not %d", f.name, arity, len(operands))
+		translate.Refuse(at, "%s has arity %d, not %d", f.name, arity, len(operands))
 	case arity == 0 && len(operands) < 2 && f.name != "and" && f.name != "or":
-		refuse(at, "%s takes two arguments or more", f.name)
+		translate.Refuse(at, "%s takes two arguments or more", f.name)
 	}
 	want := s.boolean
 	for i, x := range operands {

@@ -7,6 +7,8 @@ import (
 
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
+
+	"github.com/pleat/pleat/transform/translate"
 )
 
 type document struct {
@@ -43,7 +45,7 @@ type nesting struct {
 	lexer.Lexer
 	stray lexer.TokenType
 	open  []lexer.Position
-	meter meter
+	meter translate.Meter
 	batch int // tokens in this one
 	ended bool
 }
@@ -51,7 +53,7 @@ type nesting struct {
 const batchTokens = 4096
 
 func (n *nesting) Next() (lexer.Token, error) {
-	n.meter.count(1)
+	n.meter.Count(1)
 	if n.batch++; n.batch > batchTokens && len(n.open) == 0 {
 		n.batch = 0
 		return lexer.EOFToken(lexer.Position{}), nil
@@ -60,31 +62,31 @@ func (n *nesting) Next() (lexer.Token, error) {
 	n.ended = t.EOF()
 	switch {
 	case t.EOF() && len(n.open) > 0:
-		refuse(n.open[0], "syntax error: this bracket is never closed")
+		translate.Refuse(n.open[0], "syntax error: this bracket is never closed")
 	case t.Value == "|":
-		refuse(t.Pos, `syntax error: this quoted symbol is never closed, or has a \ in it`)
+		translate.Refuse(t.Pos, `syntax error: this quoted symbol is never closed, or has a \ in it`)
 	case t.Value == `"`:
-		refuse(t.Pos, "syntax error: this string is never closed")
+		translate.Refuse(t.Pos, "syntax error: this string is never closed")
 	case t.Type == n.stray && strings.ContainsFunc(t.Value, func(c rune) bool { return unicode.In(c, unicode.Pi, unicode.Pf) }):
-		refuse(t.Pos, "syntax error: typographic quote %s: a symbol is quoted as |name|", t.Value)
+		translate.Refuse(t.Pos, "syntax error: typographic quote %s: a symbol is quoted as |name|", t.Value)
 	case len(n.open) == 0 && (strings.HasPrefix(t.Value, "//") || strings.HasPrefix(t.Value, "/*")):
-		refuse(t.Pos, "syntax error: %.2s does not start a comment in SMT-LIB: use ;", t.Value)
+		translate.Refuse(t.Pos, "syntax error: %.2s does not start a comment in SMT-LIB: use ;", t.Value)
 	case t.Type == n.stray, t.Value == ")" && len(n.open) == 0:
-		refuse(t.Pos, "syntax error: unexpected %q", t.Value)
+		translate.Refuse(t.Pos, "syntax error: unexpected %q", t.Value)
 	case t.Value == ")":
 		n.open = n.open[:len(n.open)-1]
 	case t.Value == "(":
 		if n.open = append(n.open, t.Pos); len(n.open) > maxNesting {
-			refuse(t.Pos, "brackets may nest %d deep at most", maxNesting)
+			translate.Refuse(t.Pos, "brackets may nest %d deep at most", maxNesting)
 		}
 	}
 	return t, err
 }
 
-func parse(name, text string, m meter) *document {
+func parse(name, text string, m translate.Meter) *document {
 	must := func(err error) {
 		if err != nil {
-			refuse(lexer.Position{Filename: name, Line: 1, Column: 1}, "syntax error: %v", err)
+			translate.Refuse(lexer.Position{Filename: name, Line: 1, Column: 1}, "syntax error: %v", err)
 		}
 	}
 	definition := parser().Lexer()
@@ -104,7 +106,7 @@ func parse(name, text string, m meter) *document {
 // name returns the symbol that x must be. Bars are no part of it.
 func (x *sexp) name() string {
 	if x.Symbol == "" {
-		refuse(x.Pos, "expected a name")
+		translate.Refuse(x.Pos, "expected a name")
 	}
 	return strings.Trim(x.Symbol, "|")
 }
@@ -112,7 +114,7 @@ func (x *sexp) name() string {
 // list returns the items of x, which must be a list of least items or more.
 func (x *sexp) list(least int, form string) []*sexp {
 	if !x.Open || len(x.Items) < least {
-		refuse(x.Pos, "expected %s", form)
+		translate.Refuse(x.Pos, "expected %s", form)
 	}
 	return x.Items
 }
@@ -120,7 +122,7 @@ func (x *sexp) list(least int, form string) []*sexp {
 // tuple returns the items of x, which must be a list of n items.
 func (x *sexp) tuple(n int, form string) []*sexp {
 	if len(x.list(n, form)) > n {
-		refuse(x.Items[n].Pos, "too many parts: expected %s", form)
+		translate.Refuse(x.Items[n].Pos, "too many parts: expected %s", form)
 	}
 	return x.Items
 }

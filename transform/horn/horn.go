@@ -43,37 +43,19 @@ package horn
 import (
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/transform/statement"
+	"github.com/pleat/pleat/transform/translate"
 )
 
-// Read translates a script in the HORN logic. Its claim, safe, is true if the
-// script is sat and false if it is unsat. A fault in the text, or a feature that
-// has no exact translation, is a [syntax.Error].
-func Read(src syntax.Source) (*statement.File, error) { return ReadWithin(src, statement.Unlimited) }
-
-// ReadWithin is like [Read], but ends with the first error of spend.
-func ReadWithin(src syntax.Source, spend func(steps int) error) (file *statement.File, err error) {
-	if len(src.Data) > maxBytes {
-		return nil, &syntax.Error{Pos: syntax.Pos{File: src.Name, Line: 1, Column: 1}, Msg: tooLong}
-	}
-	text, err := src.Text()
-	if err != nil {
-		return nil, err
-	}
-	defer func() {
-		switch r := recover().(type) {
-		case nil:
-		case refusal:
-			file, err = nil, r.in(text)
-		case stop:
-			file, err = nil, r.why
-		default:
-			panic(r)
-		}
-	}()
-	s := run(parse(src.Name, text, spend), spend)
-	if file, err = statement.New(src.Name, s.emit(), nil); err != nil {
-		return nil, err
-	}
-	file.Restate = s.restate
-	return file, nil
+// Language reads a script in the HORN logic. Its claim, safe, is true if the script
+// is sat and false if it is unsat.
+var Language = translate.Language{
+	Noun: "an SMT-LIB script", MaxBytes: 16 << 20,
+	Translate: func(name, text string, m translate.Meter) ([]syntax.Clause, statement.Presenter) {
+		s := run(parse(name, text, m), m)
+		return s.emit(), statement.Presenter{Restate: s.restate}
+	},
 }
+
+// Read translates a script. A fault in the text, or a feature that has no exact
+// translation, is a [syntax.Error].
+func Read(src syntax.Source) (*statement.File, error) { return Language.Read(src, statement.Unlimited) }

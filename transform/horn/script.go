@@ -10,6 +10,7 @@ import (
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/transform/statement"
+	"github.com/pleat/pleat/transform/translate"
 )
 
 // A script is what the commands so far have declared and asserted.
@@ -24,7 +25,7 @@ type script struct {
 	queries       []query
 	checked       lexer.Position // of check-sat
 	work, allowed int
-	meter         meter
+	meter         translate.Meter
 }
 
 // A role is what kind of thing a function or an expression is.
@@ -51,7 +52,7 @@ type function struct {
 	field  int       // of a selector
 }
 
-func run(doc *document, m meter) *script {
+func run(doc *document, m translate.Meter) *script {
 	s := &script{allowed: maxWork + workPerByte*doc.EndPos.Offset, meter: m, functions: map[string]*function{}, scope: map[string][]*expr{}, boolean: &sort{name: "Bool", value: term.Atom("false")}}
 	s.rules = map[term.Atom][]syntax.Clause{}
 	s.sorts = map[string]*sort{"Bool": s.boolean}
@@ -65,14 +66,14 @@ func run(doc *document, m meter) *script {
 	exited := false
 	for _, x := range doc.Commands {
 		if exited {
-			refuse(x.Pos, "nothing may follow (exit)")
+			translate.Refuse(x.Pos, "nothing may follow (exit)")
 		}
-		m.count(1)
+		m.Count(1)
 		s.command(x)
 		exited = x.head() == "exit"
 	}
 	if s.checked.Line == 0 {
-		refuse(doc.EndPos, "the file has no (check-sat): add it after the last assertion")
+		translate.Refuse(doc.EndPos, "the file has no (check-sat): add it after the last assertion")
 	}
 	return s
 }
@@ -126,9 +127,9 @@ func (s *script) predicate(name *sexp, params []*sexp, result *sexp) {
 func (s *script) declare(name *sexp, f function) *function {
 	f.name, f.at = name.name(), name.Pos
 	if old := s.functions[f.name]; old != nil && old.at.Line == 0 {
-		refuse(f.at, "%s is built in", f.name)
+		translate.Refuse(f.at, "%s is built in", f.name)
 	} else if old != nil {
-		refuse(f.at, "%s is already declared, on line %d", f.name, old.at.Line)
+		translate.Refuse(f.at, "%s is already declared, on line %d", f.name, old.at.Line)
 	}
 	s.functions[f.name] = &f
 	return &f
@@ -142,7 +143,7 @@ func (s *script) sort(x *sexp) *sort {
 	found := s.sorts[x.name()]
 	if found == nil {
 		refuseTheory(x.Pos, x.name())
-		refuse(x.Pos, "the sort %s is not declared%s", x.name(), statement.Suggest(x.name(), slices.Sorted(maps.Keys(s.sorts))))
+		translate.Refuse(x.Pos, "the sort %s is not declared%s", x.name(), statement.Suggest(x.name(), slices.Sorted(maps.Keys(s.sorts))))
 	}
 	return found
 }

@@ -23,7 +23,6 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/transform"
 )
 
 // A File is a program and its claims.
@@ -35,9 +34,7 @@ type File struct {
 	Assumptions []Claim
 	Fair        []Claim
 
-	// Restate, if the file was translated from another language, turns the kernel's
-	// counterexample into one in that language's names and values. It may be nil.
-	Restate func([]transform.Binding) []transform.Binding
+	Presenter
 
 	predicates map[term.Functor]*predicate
 	order      []term.Functor // of first mention

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/protocols"
+	"github.com/pleat/pleat/systems/reader"
 	"github.com/pleat/pleat/transform/statement"
 )
 
@@ -63,11 +64,8 @@ func entries(folder string) (paths []string) {
 
 func modelsIn(folder string) []string {
 	return slices.DeleteFunc(entries(folder), func(path string) bool {
-		return !translated(path) && !slices.Contains([]string{".pl", ".prolog", ".pro", ".p"}, extension(path))
+		return !reader.Translated(path) && !slices.Contains([]string{".pl", ".prolog", ".pro", ".p"}, extension(path))
 	})
 }
 
 func extension(name string) string { return strings.ToLower(filepath.Ext(name)) }
-
-// translated reports whether a file's clauses come from an importer.
-func translated(name string) bool { return extension(name) == ".cub" || extension(name) == ".smt2" }

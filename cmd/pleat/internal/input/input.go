@@ -9,8 +9,7 @@ import (
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/proof"
-	"github.com/pleat/pleat/systems/cubicle"
-	"github.com/pleat/pleat/transform/horn"
+	"github.com/pleat/pleat/systems/reader"
 	"github.com/pleat/pleat/transform/statement"
 )
 
@@ -18,7 +17,6 @@ import (
 type Input struct {
 	Source syntax.Source
 	File   *statement.File
-	Model  *cubicle.Model // nil unless the file is translated from one
 }
 
 // Read opens a file of any kind, and reads its clauses and claims.
@@ -30,22 +28,12 @@ func Read(ctx context.Context, name string) (Input, error) {
 	return read(ctx, src)
 }
 
-func read(ctx context.Context, src syntax.Source) (in Input, err error) {
-	spend := budget.NewMeter(ctx).Spend
-	in.Source = src
-	switch extension(src.Name) {
-	case ".smt2":
-		in.File, err = horn.ReadWithin(in.Source, spend)
-	case ".cub":
-		if in.Model, err = cubicle.ReadWithin(in.Source, spend); err == nil {
-			in.File = in.Model.File
-		}
-	default:
-		if in.File, err = statement.ReadWithin(in.Source, spend); err != nil {
-			return in, unlessTrace(in.Source, err)
-		}
+func read(ctx context.Context, src syntax.Source) (Input, error) {
+	file, err := reader.Read(src, budget.NewMeter(ctx).Spend)
+	if err != nil {
+		return Input{}, unlessTrace(src, err)
 	}
-	return in, err
+	return Input{src, file}, nil
 }
 
 // Paths returns the name of the input, and then those of the files that it loads.
@@ -67,7 +55,7 @@ func (in Input) Sources() ([]syntax.Source, error) {
 // Consult loads a file of any kind into an engine.
 func Consult(ctx context.Context, e *engine.Engine, name string) (err error) {
 	var in Input
-	if in.Source, err = Open(name); err == nil && translated(in.Source.Name) {
+	if in.Source, err = Open(name); err == nil && reader.Translated(in.Source.Name) {
 		in, err = read(ctx, in.Source)
 	}
 	if err != nil {
@@ -78,7 +66,7 @@ func Consult(ctx context.Context, e *engine.Engine, name string) (err error) {
 
 // Consult loads the input into an engine, which reads Prolog text again to learn its operators.
 func (in Input) Consult(ctx context.Context, e *engine.Engine) error {
-	if translated(in.Source.Name) {
+	if reader.Translated(in.Source.Name) {
 		return e.Load(ctx, in.File.Clauses)
 	}
 	if err := e.Consult(ctx, in.Source); err != nil {

@@ -21,7 +21,10 @@ var writing sync.RWMutex
 
 // Settle waits for the files that are being replaced, and lets no other begin.
 // It is for a process that is about to exit.
-var Settle = sync.OnceFunc(writing.Lock)
+var Settle = sync.OnceFunc(func() {
+	writing.Lock()
+	removeLocks()
+})
 
 // Replace writes a file all at once: a failure leaves what was there.
 func Replace(path string, content io.WriterTo) error {

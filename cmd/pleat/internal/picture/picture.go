@@ -11,14 +11,13 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/pleat/pleat/cmd/pleat/internal/exit"
+	"github.com/pleat/pleat/cmd/pleat/internal/show"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/systems"
-	"github.com/pleat/pleat/systems/cubicle"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
 )
@@ -28,7 +27,6 @@ type Report struct {
 	Title    string // the name of the file
 	Scope    string // what was done with it
 	File     *statement.File
-	Model    *cubicle.Model // nil unless the file was translated from one
 	Sources  []syntax.Source
 	Warnings []systems.Warning
 	Claims   []Claim
@@ -106,8 +104,8 @@ func eachCase(tree *proof.Case, visit func(*proof.Case)) {
 
 // stateText writes a whole state.
 func (r *Report) stateText(state term.Term) string {
-	if r.Model != nil {
-		return strings.Join(r.Model.Describe(nil, state), ", ")
+	if r.File.Variables != nil {
+		return show.NamedState(r.File.Presenter, state)
 	}
 	return r.format(state)
 }

@@ -72,7 +72,7 @@ func (r *Report) namedStrips(states []term.Term) []strip {
 func (r *Report) namedValues(state term.Term) (heads []strip, values [][]string) {
 	var arrays []string
 	var processes [][]string
-	for _, v := range r.Model.Variables(state) {
+	for _, v := range r.File.Variables(state) {
 		if !v.Array {
 			heads, values = append(heads, strip{name: v.Name}), append(values, v.Values)
 			continue

@@ -63,7 +63,7 @@ func (p *page) table(run systems.Run) *table {
 	}
 
 	var strips []strip
-	if p.Model != nil {
+	if p.File.Variables != nil {
 		strips = p.namedStrips(states)
 	} else {
 		strips = p.termStrips(states)

@@ -9,9 +9,9 @@ import (
 	"github.com/pleat/pleat/cmd/pleat/internal/show"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/systems"
-	"github.com/pleat/pleat/systems/cubicle"
 	"github.com/pleat/pleat/systems/prove"
 	"github.com/pleat/pleat/transform"
+	"github.com/pleat/pleat/transform/statement"
 )
 
 // A Claim is the outcome for one claim. Its exported fields are the JSON object.
@@ -64,7 +64,7 @@ func warningsJSON(warnings []systems.Warning) (objects []jsonWarning) {
 }
 
 // completed fills in the fields that only the JSON object has.
-func (r Claim) completed(model *cubicle.Model) Claim {
+func (r Claim) completed(model statement.Presenter) Claim {
 	r.Seconds = seconds(r.elapsed)
 	if len(r.run.States) > 0 {
 		r.Counterexample = &counterexample{JSONRun: show.RunJSON(r.run), Values: show.NamedStates(model, r.run)}

@@ -15,7 +15,6 @@ import (
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/cmd/pleat/internal/show"
 	"github.com/pleat/pleat/engine/syntax"
-	"github.com/pleat/pleat/systems/cubicle"
 	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/trace"
 )
@@ -49,7 +48,7 @@ type Printer struct {
 
 	json      bool
 	ops       *syntax.Ops
-	model     *cubicle.Model // names the parts of a state; nil for Prolog text
+	model     statement.Presenter
 	colours   screen.Palette
 	nameWidth int
 
@@ -65,7 +64,7 @@ type Printer struct {
 
 // NewPrinter returns a printer for the claim with that name, or for all if it is empty.
 func NewPrinter(asJSON bool, in input.Input, claim string) *Printer {
-	p := &Printer{json: asJSON, ops: in.File.Ops, model: in.Model, colours: screen.PaletteFor(os.Stdout)}
+	p := &Printer{json: asJSON, ops: in.File.Ops, model: in.File.Presenter, colours: screen.PaletteFor(os.Stdout)}
 	p.tally, p.reasons, p.printed = map[string]int64{}, map[string]bool{}, map[string]bool{}
 	p.expected, _ = in.File.Select(claim) // the command reports a wrong name
 	for _, c := range in.File.Claims {
@@ -142,17 +141,17 @@ func (p *Printer) writeEvidence(out io.Writer, r Claim) error {
 	if r.proofCounts != nil && len(r.Basis) > 0 {
 		line("assuming " + screen.Printable(strings.Join(r.Basis, ", ")))
 	}
-	if p.model != nil && (r.Learned != nil || r.why != nil || r.Verdict == "unknown" && r.proofCounts != nil) {
-		line("% a state is " + p.model.Legend())
+	if p.model.Legend != "" && (r.Learned != nil || r.why != nil || r.Verdict == "unknown" && r.proofCounts != nil) {
+		line("% a state is " + p.model.Legend)
 	}
 	p.writeInvariant(out, r.Learned)
 	switch names, values := r.instance(); {
-	case len(r.run.States) > 0 && p.model != nil:
+	case len(r.run.States) > 0 && p.model.Variables != nil:
 		show.NamedRun(out, p.model, r.run)
 	case len(r.run.States) > 0:
 		show.Run(out, "  ", p.ops, r.run)
-	case len(names) > 0 && p.model != nil: // the bad state of a replayed run
-		line(strings.Join(p.model.Describe(nil, values[0]), ", "))
+	case len(names) > 0 && p.model.Variables != nil: // the bad state of a replayed run
+		line(show.NamedState(p.model, values[0]))
 	case len(names) > 0:
 		line(string(show.AppendBindings(nil, p.ops, names, values)))
 	}

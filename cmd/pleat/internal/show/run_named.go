@@ -3,17 +3,19 @@ package show
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/systems"
-	"github.com/pleat/pleat/systems/cubicle"
+	"github.com/pleat/pleat/transform/statement"
 )
 
-// NamedRun writes a run of a Cubicle model in the model's names: the first
+// NamedRun writes a run of a translated model in the model's names: the first
 // state, what each transition changes, and the last state.
-func NamedRun(out io.Writer, model *cubicle.Model, run systems.Run) {
+func NamedRun(out io.Writer, model statement.Presenter, run systems.Run) {
 	last, width := len(run.States)-1, len("init")
 	labels := make([]string, len(run.States))
 	labels[0] = "init"
@@ -22,10 +24,10 @@ func NamedRun(out io.Writer, model *cubicle.Model, run systems.Run) {
 		width = max(width, screen.Columns(labels[i+1]))
 	}
 	digits := len(fmt.Sprint(last))
-	line := func(number, label string, equations []string) {
+	line := func(number, label string, parts []string) {
 		margin := fmt.Sprintf("  %*s  %s%*s  ", digits, number, label, width-screen.Columns(label), "")
 		text := margin
-		for i, e := range equations {
+		for i, e := range parts {
 			if i > 0 && screen.Columns(text+", "+e) >= maxMarkedWidth {
 				fmt.Fprintln(out, text+",")
 				text = strings.Repeat(" ", screen.Columns(margin))
@@ -36,22 +38,52 @@ func NamedRun(out io.Writer, model *cubicle.Model, run systems.Run) {
 		}
 		fmt.Fprintln(out, text)
 	}
-	line("0", labels[0], model.Describe(nil, run.States[0]))
+	line("0", labels[0], equations(model, nil, run.States[0]))
 	for i := 1; i <= last; i++ {
-		line(fmt.Sprint(i), labels[i], model.Describe(run.States[i-1], run.States[i]))
+		line(fmt.Sprint(i), labels[i], equations(model, run.States[i-1], run.States[i]))
 	}
 	if last > 0 {
-		line("", "=", model.Describe(nil, run.States[last]))
+		line("", "=", equations(model, nil, run.States[last]))
 	}
 }
 
-// NamedStates writes each state of a run in the names of the model, if there is one.
-func NamedStates(model *cubicle.Model, run systems.Run) (states []string) {
-	if model == nil {
+// NamedStates writes each state of a run in the names of the model, if it has any.
+func NamedStates(model statement.Presenter, run systems.Run) (states []string) {
+	if model.Variables == nil {
 		return nil
 	}
 	for _, s := range run.States {
-		states = append(states, strings.Join(model.Describe(nil, s), ", "))
+		states = append(states, NamedState(model, s))
 	}
 	return states
+}
+
+// NamedState writes a state in the names of the model, as in "Turn = #2, Phase = [Idle, Busy]".
+func NamedState(model statement.Presenter, state term.Term) string {
+	return strings.Join(equations(model, nil, state), ", ")
+}
+
+// equations gives each variable its value. If before is not nil, it gives only what
+// differs from that state, as in "Phase[#2] = Busy".
+func equations(model statement.Presenter, before, state term.Term) (parts []string) {
+	var old []statement.Variable
+	if before != nil {
+		old = model.Variables(before)
+	}
+	for i, now := range model.Variables(state) {
+		switch {
+		case old != nil && slices.Equal(old[i].Values, now.Values):
+		case !now.Array:
+			parts = append(parts, now.Name+" = "+now.Values[0])
+		case old == nil:
+			parts = append(parts, now.Name+" = ["+strings.Join(now.Values, ", ")+"]")
+		default:
+			for p, v := range now.Values {
+				if v != old[i].Values[p] {
+					parts = append(parts, fmt.Sprintf("%s[#%d] = %s", now.Name, p+1, v))
+				}
+			}
+		}
+	}
+	return parts
 }

@@ -1,0 +1,26 @@
+package statement
+
+import (
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/transform"
+)
+
+// A Presenter shows results in the words of the language from which a file was
+// translated. It is the zero value for Prolog, and no verdict rests on it.
+type Presenter struct {
+	// Legend is the form of a state with the model's names in it, such as s(Lock, [p(Phase), ...]).
+	Legend string
+	// Variables, if not nil, returns the parts of a state, in the model's order.
+	Variables func(state term.Term) []Variable
+	// Restate, if not nil, gives the kernel's counterexample the file's names and values.
+	Restate func([]transform.Binding) []transform.Binding
+	// Sized says that the system has instances of every size, and no single one.
+	Sized bool
+}
+
+// A Variable is what one of a model's names holds in a state.
+type Variable struct {
+	Name   string
+	Array  bool
+	Values []string // one, or for an array one for each process
+}
