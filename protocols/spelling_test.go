@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/protocols"
 	"github.com/pleat/pleat/systems/prove"
+	"github.com/pleat/pleat/transform/horn"
 	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/trace"
 )
@@ -91,6 +93,27 @@ func TestEverySpellingOfTheLock(t *testing.T) {
 	}
 }
 
+func hornFile(tb testing.TB, name string) *statement.File {
+	tb.Helper()
+	src, err := syntax.Open("../testdata/spelling/" + name + ".smt2")
+	if err != nil {
+		tb.Fatal(err)
+	}
+	file, err := horn.Read(src)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return file
+}
+
+var hornModels = []string{"lock", "token_ring"}
+
+func TestProtocolsAsHornClauses(t *testing.T) {
+	for _, name := range hornModels {
+		decideAll(t, hornFile(t, name), trace.Proved)
+	}
+}
+
 func TestTheoremsWithAConclusion(t *testing.T) {
 	const known = "known(free). known(held). good(s(L, _)) :- known(L).\n"
 	model, _, _ := strings.Cut(lock, ":- property")
@@ -124,7 +147,7 @@ func TestTheTraceDoesNotDependOnTheCores(t *testing.T) {
 	}
 }
 
-// BenchmarkSpelling compares the time of each protocol as a theorem with its time as a property.
+// BenchmarkSpelling compares the time of each protocol as a theorem, and of two as Horn clauses, with its time as a property.
 func BenchmarkSpelling(b *testing.B) {
 	models := map[string]string{"lock": lock}
 	for _, name := range protocols.Names() {
@@ -132,7 +155,11 @@ func BenchmarkSpelling(b *testing.B) {
 		models[name] = string(src.Data)
 	}
 	for name, model := range models {
-		for form, file := range map[string]*statement.File{"property": parse(b, model), "theorem": spellings["reach"].of(b, model)} {
+		forms := map[string]*statement.File{"property": parse(b, model), "theorem": spellings["reach"].of(b, model)}
+		if slices.Contains(hornModels, name) {
+			forms["horn"] = hornFile(b, name)
+		}
+		for form, file := range forms {
 			b.Run(name+"/"+form, func(b *testing.B) {
 				for b.Loop() {
 					decideAll(b, file, trace.Proved)
