@@ -43,8 +43,11 @@ func (st *invariants) Start(p *statement.Problem) strategy.Attempt {
 		if len(views) == 2 && st.starts(ctx, views[1]) < st.starts(ctx, views[0]) {
 			slices.Reverse(views)
 		}
-		for _, v := range views {
-			found, err := st.attempt(ctx, alone, v, p.Invariant())
+		for i, v := range views {
+			found, err := st.attempt(ctx, alone, v, loops && i == 0)
+			if errors.Is(err, strategy.ErrNoInitialState) && !p.Invariant() {
+				continue // the theorem is true, as induction will show
+			}
 			if found.Decided() || err != nil || ctx.Err() != nil {
 				return found, err
 			}
@@ -74,15 +77,15 @@ func (st *invariants) starts(ctx context.Context, v *system.View) (n int) {
 	return n
 }
 
-// attempt works on one view. Unless the file says that this is a system, it declines
-// one that does not behave as such: it has no state, or one that is not ground.
-func (st *invariants) attempt(ctx context.Context, alone strategy.Turn, v *system.View, declared bool) (strategy.Outcome, error) {
+// attempt works on one view. Unless that is likely to be meant as a system, it
+// declines one that does not behave as such: it has no state, or one that is not ground.
+func (st *invariants) attempt(ctx context.Context, alone strategy.Turn, v *system.View, likely bool) (strategy.Outcome, error) {
 	for {
 		o, err := st.proverFor(v).search(ctx, alone, v, func(s *search) (strategy.Outcome, error) {
 			if err := s.sample(); err != nil {
 				return strategy.Outcome{}, err
 			}
-			if !declared && !s.bugs.Found() && (s.system.Doubt != "" || len(s.samples) == 0) {
+			if !likely && !s.bugs.Found() && (s.system.Doubt != "" || len(s.samples) == 0) {
 				return strategy.Outcome{}, nil
 			}
 			return s.decide()
