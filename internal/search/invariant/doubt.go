@@ -3,14 +3,14 @@ package invariant
 import (
 	"slices"
 
-	"github.com/pleat/pleat/internal/search/invariant/internal/program"
+	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 	"github.com/pleat/pleat/internal/search/strategy"
 )
 
 const (
 	// Before a clause is called idle, larger sizes get this much work, a little at a time.
 	idleWork, idleTurns = 5000, 4
-	emptySteps          = 10_000 * program.UnfoldCost
+	emptySteps          = 10_000 * flow.UnfoldCost
 	largerSamples       = 4
 )
 

@@ -6,7 +6,7 @@ import (
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
-	"github.com/pleat/pleat/internal/search/invariant/internal/program"
+	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 	"github.com/pleat/pleat/internal/search/invariant/internal/regular"
 	"github.com/pleat/pleat/internal/search/invariant/internal/tupling"
 	"github.com/pleat/pleat/transform"
@@ -98,7 +98,7 @@ func (h *helper) atom() term.Term { return term.New(h.p.Name, current) }
 // or if its steps run out.
 func (h *helper) prepare(t *typing, samples []term.Term) bool {
 	// The property need not depend on p, so the search's own program may lack it.
-	prog, err := program.New(h.upkeep, definitions(h.rec.Kernel(), h.p, h.problem.System.Init))
+	prog, err := flow.New(h.upkeep, definitions(h.rec.Kernel(), h.p, h.problem.System.Init))
 	if err != nil {
 		return false
 	}

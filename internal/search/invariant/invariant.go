@@ -37,8 +37,8 @@ import (
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
 	"github.com/pleat/pleat/internal/search/invariant/internal/explore"
+	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 	"github.com/pleat/pleat/internal/search/invariant/internal/pattern"
-	"github.com/pleat/pleat/internal/search/invariant/internal/program"
 	"github.com/pleat/pleat/internal/search/invariant/internal/regular"
 	"github.com/pleat/pleat/internal/search/invariant/internal/tupling"
 	"github.com/pleat/pleat/internal/search/strategy"
@@ -59,7 +59,7 @@ type prover struct {
 	reviewed *typing      // the shape that Review found, which is no lemma
 }
 
-func (pr *prover) compile(m *budget.Meter, about term.Var, atoms ...program.Atom) (*automaton.State, error) {
+func (pr *prover) compile(m *budget.Meter, about term.Var, atoms ...flow.Atom) (*automaton.State, error) {
 	language, err := regular.Compile(m, &pr.states, about, atoms...)
 	if err != nil {
 		return nil, err
@@ -80,7 +80,7 @@ type search struct {
 
 	alone   strategy.Turn
 	problem *system.View
-	program *program.Program
+	program *flow.Program
 	system  *explore.System
 	bugs    *explore.Search
 	samples []term.Term
@@ -98,7 +98,7 @@ func (pr *prover) search(ctx context.Context, alone strategy.Turn, v *system.Vie
 	p := v.Problem
 	s := &search{prover: pr, ctx: ctx, effort: budget.NewMeter(ctx), upkeep: budget.NewMeter(ctx), alone: alone, problem: v, provedBefore: pr.proved}
 	var err error
-	if s.program, err = program.New(s.upkeep, explore.Clauses(p)); err != nil {
+	if s.program, err = flow.New(s.upkeep, explore.Clauses(p)); err != nil {
 		return strategy.Outcome{Reason: err.Error()}, nil
 	}
 	s.tupler = tupling.New(s.program, pr.compile)

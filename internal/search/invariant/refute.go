@@ -7,14 +7,14 @@ import (
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/invariant/internal/explore"
-	"github.com/pleat/pleat/internal/search/invariant/internal/program"
+	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 	"github.com/pleat/pleat/internal/search/strategy"
 	"github.com/pleat/pleat/internal/search/system"
 	"github.com/pleat/pleat/transform"
 )
 
 // maxFailureSteps bounds the facts of all the goals that show a state not to satisfy a predicate.
-const maxFailureSteps = 100_000 * program.UnfoldCost
+const maxFailureSteps = 100_000 * flow.UnfoldCost
 
 // refute has the kernel check the bad run, as a counterexample to the claim as it is written.
 func (s *search) refute() (strategy.Outcome, error) {
@@ -133,7 +133,7 @@ func (s *search) establish(g *proof.Goal, atom term.Term) (int, error) {
 }
 
 func (s *search) foldUp(g *proof.Goal, d *explore.Derivation) (fact int, err error) {
-	if err := s.upkeep.Spend(program.UnfoldCost); err != nil {
+	if err := s.upkeep.Spend(flow.UnfoldCost); err != nil {
 		return 0, err
 	}
 	if fact = g.Find(d.Atom); fact >= 0 {
@@ -145,7 +145,7 @@ func (s *search) foldUp(g *proof.Goal, d *explore.Derivation) (fact int, err err
 			return 0, err
 		}
 	}
-	if err := s.upkeep.Spend(program.UnfoldCost); err != nil {
+	if err := s.upkeep.Spend(flow.UnfoldCost); err != nil {
 		return 0, err
 	}
 	p, _ := term.FunctorOf(d.Atom)
@@ -154,7 +154,7 @@ func (s *search) foldUp(g *proof.Goal, d *explore.Derivation) (fact int, err err
 
 // exhaust unfolds the pending facts, leftmost first, until no case is left.
 func exhaust(m *budget.Meter, g *proof.Goal, pending []int) error {
-	if m.Spend(g.Len()*program.UnfoldCost) != nil || len(pending) == 0 {
+	if m.Spend(g.Len()*flow.UnfoldCost) != nil || len(pending) == 0 {
 		return explore.ErrUnbounded
 	}
 	first := g.Len()

@@ -4,7 +4,7 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
-	"github.com/pleat/pleat/internal/search/invariant/internal/program"
+	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 	"github.com/pleat/pleat/internal/search/invariant/internal/shape"
 	"github.com/pleat/pleat/internal/search/invariant/internal/tupling"
 	"github.com/pleat/pleat/transform"
@@ -16,7 +16,7 @@ const (
 	shapeSizes, shapeStates = 6, 4
 
 	maxWidenings = 500
-	shapeSteps   = 500_000 * program.UnfoldCost
+	shapeSteps   = 500_000 * flow.UnfoldCost
 )
 
 // A typing is a shape with the proofs that it is invariant.

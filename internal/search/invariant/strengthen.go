@@ -7,8 +7,8 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
+	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 	"github.com/pleat/pleat/internal/search/invariant/internal/pattern"
-	"github.com/pleat/pleat/internal/search/invariant/internal/program"
 	"github.com/pleat/pleat/internal/search/invariant/internal/shape"
 	"github.com/pleat/pleat/internal/search/invariant/internal/tupling"
 	"github.com/pleat/pleat/transform"
@@ -37,12 +37,12 @@ const (
 	// That is mostly the doing of the clauses, whatever the patterns.
 	maxDivergences = 2
 
-	tierSteps = 4_000_000 * program.UnfoldCost
+	tierSteps = 4_000_000 * flow.UnfoldCost
 	// stepsPerWork converts the explorer's work to steps that take about as long.
-	stepsPerWork = program.UnfoldCost / 10
+	stepsPerWork = flow.UnfoldCost / 10
 	// The proof has this many steps to itself, which settles most systems. After
 	// that the search for a bug gets a third of the effort.
-	headStart = 300_000 * program.UnfoldCost
+	headStart = 300_000 * flow.UnfoldCost
 	// When the nth tier fails, the search for a bug is owed n times tierWork. It gets
 	// that bit by bit, at repayment times the effort of the proof, so that a proof
 	// which is easy in a later tier does not have to wait.

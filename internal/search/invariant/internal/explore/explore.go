@@ -17,7 +17,7 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
-	"github.com/pleat/pleat/internal/search/invariant/internal/program"
+	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
 )
@@ -34,14 +34,14 @@ type System struct {
 
 	ctx     context.Context // for the engine
 	meter   *budget.Meter
-	program *program.Program
+	program *flow.Program
 	names   statement.System
 	spine   map[term.Functor]bool
 	// endlessInit says that a deep search of init/1 did not end, and is not worth repeating.
 	endlessInit bool
 
 	clauses  []transform.Clause
-	consumes map[*program.Predicate]bool
+	consumes map[*flow.Predicate]bool
 	goals    int
 	engine   *engine.Engine // nil until it takes over
 }
@@ -72,10 +72,10 @@ func Clauses(p *statement.Problem) []transform.Clause {
 
 // New returns the system of a problem, given the program of its [Clauses]. It
 // stops working when ctx ends.
-func New(ctx context.Context, p *statement.Problem, prog *program.Program) *System {
+func New(ctx context.Context, p *statement.Problem, prog *flow.Program) *System {
 	s := &System{ctx: ctx, meter: budget.NewMeter(ctx), program: prog, names: *p.System, clauses: Clauses(p)}
 	s.Fired = make([]bool, len(prog.Predicate(s.names.Trans).Clauses))
-	s.consumes = map[*program.Predicate]bool{}
+	s.consumes = map[*flow.Predicate]bool{}
 	for _, f := range []term.Functor{{Name: step, Arity: s.names.Trans.Arity + 1}, s.names.If, s.names.Then} {
 		pred := prog.Predicate(f)
 		s.consumes[pred] = pred.Consumes()
@@ -116,7 +116,7 @@ func (s *System) Moves(state term.Term) (moves []Move, err error) {
 	goal := term.New(step, append(term.Args(s.Trans(state, Move{Action: action, State: next})), clause)...)
 	_, err = s.answers(goal, func(values []term.Term) bool {
 		if slices.ContainsFunc(values, tooLarge) {
-			s.doubt("%s gives a state of over %d symbols", syntax.Format(s.names.Trans.Indicator()), program.MaxSymbols)
+			s.doubt("%s gives a state of over %d symbols", syntax.Format(s.names.Trans.Indicator()), flow.MaxSymbols)
 			return false
 		}
 		m := Move{State: s.state(values[next], s.names.Trans), Clause: int(values[clause].(term.Int))}
@@ -129,7 +129,7 @@ func (s *System) Moves(state term.Term) (moves []Move, err error) {
 	return moves, err
 }
 
-func tooLarge(t term.Term) bool { return term.Size(t) > program.MaxSymbols }
+func tooLarge(t term.Term) bool { return term.Size(t) > flow.MaxSymbols }
 
 // state returns an answer of p as a ground state.
 func (s *System) state(t term.Term, p term.Functor) term.Term {

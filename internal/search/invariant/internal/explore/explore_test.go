@@ -11,12 +11,12 @@ import (
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/search/invariant/internal/fixture"
-	"github.com/pleat/pleat/internal/search/invariant/internal/program"
+	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 )
 
 func system(ctx context.Context, t *testing.T, text string) *System {
 	problem := fixture.Must(fixture.Theory(":- property(p, ag(not(bad))).\n" + text).Problem("p"))
-	s := New(ctx, problem, fixture.Must(program.New(fixture.Meter(), Clauses(problem))))
+	s := New(ctx, problem, fixture.Must(flow.New(fixture.Meter(), Clauses(problem))))
 	t.Cleanup(func() { s.Close() })
 	return s
 }
@@ -116,7 +116,7 @@ func TestDerivationFollowsTheClauses(t *testing.T) {
 	check = func(d *Derivation) {
 		c := s.program.Atom(d.Atom).Pred.Clauses[d.Clause]
 		values := make(term.Subst, c.Span)
-		fits := func(a program.Atom, sub *Derivation) bool { return values.Match(a.Term, sub.Atom) }
+		fits := func(a flow.Atom, sub *Derivation) bool { return values.Match(a.Term, sub.Atom) }
 		if !values.Match(c.Head, d.Atom) || !slices.EqualFunc(c.Body, d.Body, fits) {
 			t.Errorf("clause %d does not give %s", d.Clause, syntax.Format(d.Atom))
 		}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
-	"github.com/pleat/pleat/internal/search/invariant/internal/program"
+	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 )
 
 const (
@@ -14,13 +14,13 @@ const (
 	// maxUsed bounds the clauses in one derivation, since each takes a frame of Go's stack.
 	maxUsed = 100_000
 	// maxAtom bounds the atoms of a derivation, which hold a few states each.
-	maxAtom = 4 * program.MaxSymbols
+	maxAtom = 4 * flow.MaxSymbols
 )
 
 // A resolution is depth-first search to a bounded depth. Unlike the engine it
 // can prune on a partial answer, and it remembers the clauses that it used.
 type resolution struct {
-	program      *program.Program
+	program      *flow.Program
 	meter        *budget.Meter
 	depth, steps int         // the most that it may take
 	stepWork     int         // what a step costs
@@ -34,13 +34,13 @@ type resolution struct {
 
 // An instance is a clause with its variables numbered from base.
 type instance struct {
-	pred        *program.Predicate
+	pred        *flow.Predicate
 	index, base int
 }
 
 // pending is a list of atoms still to be solved.
 type pending struct {
-	atom        program.Atom
+	atom        flow.Atom
 	base, depth int
 	rest        *pending
 }

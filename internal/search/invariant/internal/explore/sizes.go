@@ -7,7 +7,7 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/internal/search/invariant/internal/program"
+	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 )
 
 // findSpine decides what the size of a state counts: the constructors that the
@@ -54,13 +54,13 @@ func (r *resolution) count(functors map[term.Functor]bool, t term.Term) (n int, 
 			if functors[term.Functor{Name: c.Name(), Arity: c.Arity()}] {
 				n++
 			}
-			for i := 0; i < c.Arity() && visited <= program.MaxSymbols; i++ {
+			for i := 0; i < c.Arity() && visited <= flow.MaxSymbols; i++ {
 				visit(c.Arg(i))
 			}
 		}
 	}
 	visit(t)
-	return n, r.spend(visited/(4*glance)) && visited <= program.MaxSymbols
+	return n, r.spend(visited/(4*glance)) && visited <= flow.MaxSymbols
 }
 
 // A Generation is the initial states of one size.

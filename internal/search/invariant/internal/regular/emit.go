@@ -7,7 +7,7 @@ import (
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
-	"github.com/pleat/pleat/internal/search/invariant/internal/program"
+	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 	"github.com/pleat/pleat/internal/search/invariant/internal/tupling"
 	"github.com/pleat/pleat/transform"
 )
@@ -31,7 +31,7 @@ func (l *Language) Emit(m *budget.Meter, rec *proof.Recorder, states *tupling.Em
 	for i := 0; i < len(used); i++ {
 		c := used[i]
 		for _, r := range c.recipes {
-			if err := m.Spend(program.UnfoldCost); err != nil {
+			if err := m.Spend(flow.UnfoldCost); err != nil {
 				return nil, err
 			}
 			for _, p := range r.parts {
@@ -105,7 +105,7 @@ func (in *inclusion) follow(g *proof.Goal, first int, c *conjunction, r *recipe)
 		}
 	}
 	for _, s := range slices.Backward(r.steps) {
-		if err := in.meter.Spend(program.UnfoldCost); err != nil {
+		if err := in.meter.Spend(flow.UnfoldCost); err != nil {
 			return err
 		}
 		body := facts[s.first:][:len(s.pred.Clauses[s.clause].Body)]
@@ -130,7 +130,7 @@ func (in *inclusion) parts(g *proof.Goal, next int, r *recipe, form term.Term, f
 		if hole && r.part(v) == nil {
 			continue
 		}
-		err := in.meter.Spend(program.UnfoldCost)
+		err := in.meter.Spend(flow.UnfoldCost)
 		if err != nil {
 			return nil, err
 		}

@@ -15,14 +15,14 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
-	"github.com/pleat/pleat/internal/search/invariant/internal/program"
+	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 )
 
 // Beyond these bounds a branch is left out.
 const (
 	maxStates     = 200
 	maxUnfoldings = 200 // on one branch
-	maxSteps      = 100_000 * program.UnfoldCost
+	maxSteps      = 100_000 * flow.UnfoldCost
 )
 
 // A Language is a regular set of terms that satisfy a predicate.
@@ -33,7 +33,7 @@ type Language struct {
 
 // A conjunction is about its variable 0.
 type conjunction struct {
-	atoms        []program.Atom
+	atoms        []flow.Atom
 	span         int
 	recipes      []recipe
 	draft, state *automaton.State
@@ -57,7 +57,7 @@ type part struct {
 // An unfolding of a fact by a clause gives the facts from first on.
 type unfolding struct {
 	fact, clause, first int
-	pred                *program.Predicate
+	pred                *flow.Predicate
 }
 
 type compiler struct {
@@ -69,14 +69,14 @@ type compiler struct {
 
 // A branch is an unfinished recipe.
 type branch struct {
-	facts   []program.Atom
+	facts   []flow.Atom
 	pending []int
 	steps   []unfolding
 	span    int
 }
 
 // Compile returns the language of the values of a variable that satisfy some atoms.
-func Compile(m *budget.Meter, table *automaton.Table, about term.Var, atoms ...program.Atom) (*Language, error) {
+func Compile(m *budget.Meter, table *automaton.Table, about term.Var, atoms ...flow.Atom) (*Language, error) {
 	c := compiler{Language: new(Language), known: map[string]*conjunction{}, meter: m.Sub(maxSteps)}
 	c.conjunction(about, slices.Clone(atoms))
 	for i := 0; i < min(len(c.conjunctions), maxStates); i++ {
@@ -112,7 +112,7 @@ func Compile(m *budget.Meter, table *automaton.Table, about term.Var, atoms ...p
 	return c.Language, nil
 }
 
-func (c *compiler) conjunction(about term.Var, atoms []program.Atom) *conjunction {
+func (c *compiler) conjunction(about term.Var, atoms []flow.Atom) *conjunction {
 	terms := []term.Term{about}
 	for _, a := range atoms {
 		terms = append(terms, a.Term)
@@ -133,7 +133,7 @@ func (c *compiler) conjunction(about term.Var, atoms []program.Atom) *conjunctio
 
 // advance adds to from a recipe for each way to finish b.
 func (c *compiler) advance(from *conjunction, b branch) {
-	if c.meter.Spend(program.UnfoldCost) != nil || len(b.steps) > maxUnfoldings {
+	if c.meter.Spend(flow.UnfoldCost) != nil || len(b.steps) > maxUnfoldings {
 		return
 	}
 	next := slices.IndexFunc(b.pending, func(fact int) bool {
@@ -190,13 +190,13 @@ func (c *compiler) finish(from *conjunction, b branch) int {
 		}
 		r.facts = append(r.facts, fact)
 	}
-	var atoms []program.Atom
+	var atoms []flow.Atom
 	for _, fact := range b.pending {
-		atoms = append(atoms, program.Atom{Pred: b.facts[fact].Pred, Term: r.facts[fact]})
+		atoms = append(atoms, flow.Atom{Pred: b.facts[fact].Pred, Term: r.facts[fact]})
 	}
-	for _, component := range program.Components(atoms, b.span) {
+	for _, component := range flow.Components(atoms, b.span) {
 		var p part
-		var own []program.Atom
+		var own []flow.Atom
 		var about []term.Var
 		for _, i := range component {
 			own, p.facts = append(own, atoms[i]), append(p.facts, b.pending[i])
@@ -207,7 +207,7 @@ func (c *compiler) finish(from *conjunction, b branch) int {
 			}
 		}
 		if formless || len(about) == 0 {
-			return component[program.Driver(own, b.span)]
+			return component[flow.Driver(own, b.span)]
 		}
 		if len(about) > 1 {
 			return -1
@@ -221,7 +221,7 @@ func (c *compiler) finish(from *conjunction, b branch) int {
 
 // affords reports whether t may be written out, and spends the steps for that.
 func (c *compiler) affords(t term.Term) bool {
-	return term.Size(t) <= program.MaxSymbols && c.meter.Spend(term.Size(t)) == nil
+	return term.Size(t) <= flow.MaxSymbols && c.meter.Spend(term.Size(t)) == nil
 }
 
 // trim removes the recipes that need a conjunction which has none.

@@ -11,13 +11,13 @@ import (
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
 	"github.com/pleat/pleat/internal/search/invariant/internal/fixture"
-	"github.com/pleat/pleat/internal/search/invariant/internal/program"
+	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 	"github.com/pleat/pleat/internal/search/invariant/internal/tupling"
 	"github.com/pleat/pleat/transform"
 )
 
 func compile(m *budget.Meter, src transform.Source) (*Language, error) {
-	prog := fixture.Must(program.New(fixture.Meter(), src.Clauses))
+	prog := fixture.Must(flow.New(fixture.Meter(), src.Clauses))
 	return Compile(m, new(automaton.Table), 0, prog.Atom(fixture.Term("p(X)")))
 }
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
-	"github.com/pleat/pleat/internal/search/invariant/internal/program"
+	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 )
 
 // A ground accumulator is kept while it has this many symbols at most, so that a
@@ -15,7 +15,7 @@ const exactCount = 4
 // generalise replaces each argument that grows with a's recursion by a fresh
 // variable, and adds to b the types that the argument is known to have. The
 // goal could never fold otherwise.
-func (s *unfolding) generalise(a program.Atom, b *branch) term.Term {
+func (s *unfolding) generalise(a flow.Atom, b *branch) term.Term {
 	if !slices.Contains(a.Pred.Grows, true) {
 		return a.Term
 	}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
-	"github.com/pleat/pleat/internal/search/invariant/internal/program"
+	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 )
 
 // An argument closes a leaf in one of two ways. If it has a goal, it folds with that
@@ -145,7 +145,7 @@ func (l *leaf) argue(parts []*part, label reason) *argument {
 
 // alone returns an argument from one part, or else its witness.
 func (l *leaf) alone(p *part) (*argument, witness) {
-	if stages := program.Stages(p.atoms, p.span); stages != nil {
+	if stages := flow.Stages(p.atoms, p.span); stages != nil {
 		return l.byStages(p, stages)
 	}
 	g, w := l.prove(p.premise, p.wanted)

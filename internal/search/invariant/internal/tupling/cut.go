@@ -7,7 +7,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
-	"github.com/pleat/pleat/internal/search/invariant/internal/program"
+	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 )
 
 // A recursion that goes through its own results, such as
@@ -23,7 +23,7 @@ import (
 type cut struct {
 	*leaf
 	whole  *part
-	stages [][]int // as from [program.Stages]
+	stages [][]int // as from [flow.Stages]
 	states []*automaton.State
 }
 
@@ -122,9 +122,9 @@ func (c *cut) stage(atoms []int, told ...Literal) *stage {
 		terms[i] = whole.atoms[a].Term
 	}
 	terms, s.vars = term.Renumber(terms...)
-	own := make([]program.Atom, len(atoms))
+	own := make([]flow.Atom, len(atoms))
 	for i, a := range atoms {
-		own[i], s.sources = program.Atom{Pred: whole.atoms[a].Pred, Term: terms[i]}, append(s.sources, whole.sources[a])
+		own[i], s.sources = flow.Atom{Pred: whole.atoms[a].Pred, Term: terms[i]}, append(s.sources, whole.sources[a])
 	}
 	from := map[Literal]source{}
 	for _, l := range told {

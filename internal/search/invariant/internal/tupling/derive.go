@@ -6,7 +6,7 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
-	"github.com/pleat/pleat/internal/search/invariant/internal/program"
+	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 )
 
 // derived stands for the number of a fact that must first be found, or obtained by folds.
@@ -56,7 +56,7 @@ clauses:
 }
 
 func (e *Emitter) follow(at *proof.Goal, d *derivation) (fact int, err error) {
-	if err := e.meter.Spend(program.UnfoldCost); err != nil {
+	if err := e.meter.Spend(flow.UnfoldCost); err != nil {
 		return 0, err
 	}
 	atom := e.atom(d.Test)

@@ -9,7 +9,7 @@ import (
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
-	"github.com/pleat/pleat/internal/search/invariant/internal/program"
+	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 	"github.com/pleat/pleat/transform"
 )
 
@@ -91,7 +91,7 @@ func (e *Emitter) Emit(goals []*Goal) error {
 func (e *Emitter) block(goals []*Goal) error {
 	starts := make([]*proof.Goal, len(goals))
 	for i, g := range goals {
-		if err := e.meter.Spend(program.UnfoldCost); err != nil {
+		if err := e.meter.Spend(flow.UnfoldCost); err != nil {
 			return err
 		}
 		c, err := e.clause(g)
@@ -139,7 +139,7 @@ func (e *Emitter) clause(g *Goal) (c transform.Clause, err error) {
 }
 
 func (e *Emitter) step(at *proof.Goal, g *Goal, s *step) error {
-	if err := e.meter.Spend(program.UnfoldCost); err != nil {
+	if err := e.meter.Spend(flow.UnfoldCost); err != nil {
 		return err
 	}
 	if s.argument != nil {
@@ -213,7 +213,7 @@ func (e *Emitter) Use(at *proof.Goal, g *Goal, fact int, then Case) error {
 }
 
 func (e *Emitter) fold(at *proof.Goal, g *Goal, facts []int, then Case) (err error) {
-	if err := e.meter.Spend(program.UnfoldCost); err != nil {
+	if err := e.meter.Spend(flow.UnfoldCost); err != nil {
 		return err
 	}
 	if slices.Contains(facts, derived) {

@@ -3,7 +3,7 @@ package tupling
 import (
 	"slices"
 
-	"github.com/pleat/pleat/internal/search/invariant/internal/program"
+	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 )
 
 // maxAlike is how many atoms of one predicate a goal may gather.
@@ -12,12 +12,12 @@ const maxAlike = 3
 // pilesUp reports whether atom i should be dropped from its part, because too many
 // of the later atoms there have its predicate. A pass that compares each element with one number leaves an
 // atom behind at every step, and would never fold.
-func (s *unfolding) pilesUp(atoms []program.Atom, i int, later []int) bool {
+func (s *unfolding) pilesUp(atoms []flow.Atom, i int, later []int) bool {
 	alike := 0
 	for _, j := range later {
 		if atoms[j].Pred == atoms[i].Pred {
 			alike++
 		}
 	}
-	return alike >= maxAlike && slices.ContainsFunc(s.goal.atoms, func(a program.Atom) bool { return a.Pred == atoms[i].Pred })
+	return alike >= maxAlike && slices.ContainsFunc(s.goal.atoms, func(a flow.Atom) bool { return a.Pred == atoms[i].Pred })
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/internal/search/invariant/internal/program"
+	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 )
 
 // A part is a connected piece of a leaf's left side. No two share a variable,
@@ -39,14 +39,14 @@ func (h homes) local(l Literal) Literal {
 // split divides a branch on which nothing is ready. It returns the parts, those
 // without atoms first since they are cheap, and the home of each variable.
 func (s *unfolding) split(b branch) ([]*part, homes) {
-	var atoms []program.Atom
+	var atoms []flow.Atom
 	var facts []int
 	for _, c := range b.calls {
 		c.Term = s.u.Apply(c.Term)
 		if !s.affords(c.Term) {
 			return nil, nil
 		}
-		if !slices.ContainsFunc(atoms, func(a program.Atom) bool { return term.Equal(a.Term, c.Term) }) {
+		if !slices.ContainsFunc(atoms, func(a flow.Atom) bool { return term.Equal(a.Term, c.Term) }) {
 			atoms, facts = append(atoms, c.Atom), append(facts, c.fact)
 		}
 	}
@@ -70,17 +70,17 @@ func (s *unfolding) split(b branch) ([]*part, homes) {
 		}
 		givens = append(givens, given{l, from})
 		if l.relates() {
-			atoms = append(atoms, program.Atom{Term: term.List(l.Var, l.bound.base)}) // only to link them
+			atoms = append(atoms, flow.Atom{Term: term.List(l.Var, l.bound.base)}) // only to link them
 		}
 	}
 
 	if b.link != nil {
-		atoms = append(atoms, program.Atom{Term: b.link})
+		atoms = append(atoms, flow.Atom{Term: b.link})
 	}
 
 	where := make(homes, b.span)
 	var linked []*part
-	for _, component := range program.Components(atoms, b.span) {
+	for _, component := range flow.Components(atoms, b.span) {
 		p := &part{premise: new(premise)}
 		rename := func(v term.Var) term.Term {
 			if where[v].part == nil {
@@ -95,7 +95,7 @@ func (s *unfolding) split(b branch) ([]*part, homes) {
 			}
 			t := term.Map(atoms[i].Term, rename)
 			if i < len(facts) {
-				p.atoms = append(p.atoms, program.Atom{Pred: atoms[i].Pred, Term: t})
+				p.atoms = append(p.atoms, flow.Atom{Pred: atoms[i].Pred, Term: t})
 				p.sources = append(p.sources, source{fact: facts[i]})
 			}
 		}

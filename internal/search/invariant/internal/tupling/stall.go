@@ -3,7 +3,7 @@ package tupling
 import (
 	"math"
 
-	"github.com/pleat/pleat/internal/search/invariant/internal/program"
+	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 )
 
 // Two calls can keep each other ready for ever, as nth(N, L, X) and
@@ -22,7 +22,7 @@ func (s *unfolding) measure(b branch, c call) (size int) {
 }
 
 // child returns a call in the body of a clause for c, whose branch has the given size.
-func (c call) child(a program.Atom, fact, size int) call {
+func (c call) child(a flow.Atom, fact, size int) call {
 	if a.Pred != c.Pred {
 		return call{Atom: a, fact: fact}
 	}

@@ -26,7 +26,7 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
-	"github.com/pleat/pleat/internal/search/invariant/internal/program"
+	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 )
 
 // ErrDiverges says that a proof was given up, though steps were left.
@@ -66,16 +66,16 @@ type Prover struct {
 }
 
 // A Compiler returns a state for the values of a variable that satisfy some atoms, or nil.
-type Compiler func(m *budget.Meter, about term.Var, atoms ...program.Atom) (*automaton.State, error)
+type Compiler func(m *budget.Meter, about term.Var, atoms ...flow.Atom) (*automaton.State, error)
 
 // New returns a prover for prog.
-func New(prog *program.Program, compile Compiler) *Prover {
+func New(prog *flow.Program, compile Compiler) *Prover {
 	return &Prover{compile: compile, maxSize: prog.Largest() + maxGrowth, premises: map[string]*premise{}}
 }
 
 // A premise is a left side, over the variables 0..span-1, and what is known of it.
 type premise struct {
-	atoms     []program.Atom
+	atoms     []flow.Atom
 	given     []Literal
 	span      int
 	goals     []*Goal
@@ -109,10 +109,10 @@ func (g *Goal) Conclusion() []Literal {
 // a value for each variable of atom, which must be numbered in order. They
 // satisfy given and none of wanted. They need not satisfy atom, if a goal was
 // weakened (accumulator.go, forget.go) or cut into stages (cut.go).
-func (p *Prover) Prove(m *budget.Meter, atom program.Atom, given, wanted []Literal) (*Goal, []term.Term, error) {
+func (p *Prover) Prove(m *budget.Meter, atom flow.Atom, given, wanted []Literal) (*Goal, []term.Term, error) {
 	p.meter, p.err = m, nil
 	given = slices.SortedFunc(slices.Values(given), compareLiterals)
-	g, w := p.prove(p.premise([]program.Atom{atom}, given, term.Span(atom.Term)), wanted)
+	g, w := p.prove(p.premise([]flow.Atom{atom}, given, term.Span(atom.Term)), wanted)
 	if !p.spend(0) {
 		return nil, nil, p.err
 	}
@@ -129,7 +129,7 @@ func compareLiterals(a, b Literal) int {
 }
 
 // premise returns the one record of a left side in canonical form.
-func (p *Prover) premise(atoms []program.Atom, given []Literal, span int) *premise {
+func (p *Prover) premise(atoms []flow.Atom, given []Literal, span int) *premise {
 	key := binary.AppendUvarint(p.key[:0], uint64(len(atoms)))
 	for _, a := range atoms {
 		key = term.AppendKey(key, a.Term)
@@ -152,7 +152,7 @@ func (p *Prover) premise(atoms []program.Atom, given []Literal, span int) *premi
 // prove returns a goal that implies the one asked for, or else a witness
 // against it, or neither if p.err is set.
 func (p *Prover) prove(pr *premise, wanted []Literal) (*Goal, witness) {
-	if !p.spend(program.UnfoldCost) {
+	if !p.spend(flow.UnfoldCost) {
 		return nil, nil
 	}
 	if g := pr.find(wanted); g != nil {
@@ -238,7 +238,7 @@ func (p *Prover) spend(steps int) bool {
 
 // affords reports whether t may be written out, and spends the steps for that.
 func (p *Prover) affords(t term.Term) bool {
-	if p.err == nil && term.Size(t) > program.MaxSymbols {
+	if p.err == nil && term.Size(t) > flow.MaxSymbols {
 		p.err = ErrDiverges
 	}
 	return p.spend(term.Size(t))

@@ -13,7 +13,7 @@ import (
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
 	"github.com/pleat/pleat/internal/search/invariant/internal/fixture"
-	"github.com/pleat/pleat/internal/search/invariant/internal/program"
+	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 	"github.com/pleat/pleat/transform"
 )
 
@@ -60,7 +60,7 @@ func randomImplication(r *rand.Rand) implication {
 
 // prover returns a way to prove im with one prover, again and again.
 func (im implication) prover() func(*budget.Meter) (*Goal, []term.Term, error) {
-	prog := fixture.Must(program.New(fixture.Meter(), im.src.Clauses))
+	prog := fixture.Must(flow.New(fixture.Meter(), im.src.Clauses))
 	p := New(prog, nil)
 	return func(m *budget.Meter) (*Goal, []term.Term, error) {
 		return p.Prove(m, prog.Atom(fixture.Term("step(X, Y)")), im.given, im.wanted)

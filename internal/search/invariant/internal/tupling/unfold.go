@@ -6,7 +6,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
-	"github.com/pleat/pleat/internal/search/invariant/internal/program"
+	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 )
 
 // A step of a proof unfolds a fact, with a case for each clause that unifies,
@@ -39,7 +39,7 @@ type branch struct {
 // A call is a fact of the program, and a test one of an automaton.
 type (
 	call struct {
-		program.Atom
+		flow.Atom
 		fact int
 		// rounds counts the recursive calls that have led to this one, and bound is
 		// the measure at the last of them (stall.go).
@@ -62,7 +62,7 @@ func (s *unfolding) start() *step {
 		b.facts++
 	}
 	if len(b.calls) > 0 {
-		return s.unfoldCall(b, program.Driver(s.goal.atoms, b.span))
+		return s.unfoldCall(b, flow.Driver(s.goal.atoms, b.span))
 	}
 	return s.unfoldTest(b, s.goal.driver())
 }
@@ -90,7 +90,7 @@ func (s *unfolding) advance(b branch) *step {
 	if b.facts > maxFacts {
 		s.err = ErrDiverges
 	}
-	if !s.spend(program.UnfoldCost) {
+	if !s.spend(flow.UnfoldCost) {
 		return nil
 	}
 	fewest, nextTest, nextCall := math.MaxInt, -1, -1
@@ -126,7 +126,7 @@ func (s *unfolding) advance(b branch) *step {
 	return s.conclude(b)
 }
 
-// ready is like [program.Atom.Ready]. A choice on an unbound variable is never
+// ready is like [flow.Atom.Ready]. A choice on an unbound variable is never
 // ready, so the values of a record's fields are not multiplied out.
 func (t test) ready() (cases int, ok bool) {
 	if _, free := t.Arg.(term.Var); free {

@@ -1,4 +1,4 @@
-// Package program indexes a system's clauses and works out how their recursion
+// Package flow indexes a system's clauses and works out how their recursion
 // consumes its arguments, which tells a search what it can unfold without
 // running away.
 //
@@ -6,7 +6,7 @@
 // unfolding the others always ends. A descent of a clause is a path in its head
 // to a variable that a recursive call receives at a smaller depth: an atom that
 // is instantiated along a descent gets smaller when it is unfolded.
-package program
+package flow
 
 import (
 	"github.com/pleat/pleat/engine/term"
