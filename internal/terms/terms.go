@@ -50,3 +50,18 @@ func Key(ts ...term.Term) string {
 	}
 	return string(key)
 }
+
+// Contains reports whether part is whole or a subterm of it.
+func Contains(whole, part term.Term) bool {
+	for term.Size(whole) > term.Size(part) {
+		c := whole.(*term.Compound)
+		last := c.Arity() - 1
+		for i := range last {
+			if Contains(c.Arg(i), part) {
+				return true
+			}
+		}
+		whole = c.Arg(last)
+	}
+	return term.Equal(whole, part)
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
@@ -113,7 +114,7 @@ func (in instance) premise(c *claim, i int) int {
 	if left := in.conjecture.left; i >= len(left) {
 		return slices.IndexFunc(left, func(atom term.Term) bool {
 			return terms.Functor(atom) == terms.Functor(c.Body[i]) &&
-				term.Equal(shapeOf(atom, c.clause.preds[i], in.conjecture.universals), c.Body[i])
+				term.Equal(shapeOf(atom, c.clause.Calls[i].Pred, in.conjecture.universals), c.Body[i])
 		})
 	}
 	return i
@@ -125,10 +126,10 @@ func (in instance) counts(c *claim) bool {
 }
 
 // fold applies c, a claim of the conjecture, to the goal.
-func (in instance) fold(c *claim) fold {
-	f := fold{clause: c.clause, head: in.values.Apply(c.Head)}
+func (in instance) fold(c *claim) eval.Fold {
+	f := eval.Fold{Clause: c.clause, Head: in.values.Apply(c.Head)}
 	for i := range c.Body {
-		f.premises = append(f.premises, in.values.Apply(c.Body[in.premise(c, i)]))
+		f.Premises = append(f.Premises, in.values.Apply(c.Body[in.premise(c, i)]))
 	}
 	return f
 }

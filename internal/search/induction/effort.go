@@ -1,6 +1,8 @@
 package induction
 
 import (
+	"context"
+
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 )
@@ -35,4 +37,21 @@ func (s *search) within(steps int, try func() *proofTree) *proofTree {
 	defer func(outer *budget.Meter) { s.meter = outer }(s.meter)
 	s.meter = s.meter.Sub(steps)
 	return try()
+}
+
+// quickLoad is how many atoms of the program are loaded even after the end of the
+// context, to say where the search was stuck.
+const quickLoad = 20_000
+
+// loading returns what stops a search from loading its program. It is no meter, which
+// could pause the search while others that share the program go on.
+func loading(ctx context.Context) func(steps int) error {
+	loaded := 0
+	return func(steps int) error {
+		loaded += steps
+		if loaded <= quickLoad {
+			return nil
+		}
+		return ctx.Err()
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/strategy"
 	"github.com/pleat/pleat/internal/terms"
@@ -22,9 +23,9 @@ type emitter struct {
 	ctx      context.Context
 	alone    strategy.Turn
 	recorder *proof.Recorder
-	program  *program
+	program  *program.Program
 	hint     string
-	names    map[*predicate]term.Atom // the kernel's, for invented predicates
+	names    map[*program.Predicate]term.Atom // the kernel's, for invented predicates
 	open     []*claim
 }
 
@@ -39,10 +40,10 @@ func (e *emitter) emit(c *claim) (low int, err error) {
 	}
 	at := len(e.open)
 	e.open, low = append(e.open, c), at
-	c.proof.eachClause(func(d *clause) {
-		if d.claim != nil && err == nil {
+	c.proof.eachClaim(func(d *claim) {
+		if err == nil {
 			var reached int
-			reached, err = e.emit(d.claim)
+			reached, err = e.emit(d)
 			low = min(low, reached)
 		}
 	})
@@ -84,12 +85,12 @@ func (e *emitter) block(claims []*claim) error {
 
 // define gives the kernel the predicate of atom, if it is invented and new.
 func (e *emitter) define(atom term.Term) error {
-	pred := e.program.of(atom)
-	if _, done := e.names[pred]; done || pred.invented == nil {
+	pred := e.program.Of(atom)
+	if _, done := e.names[pred]; done || pred.Defined == nil {
 		return nil
 	}
-	e.names[pred] = e.recorder.Fresh(e.hint, pred.functor.Arity).Name
-	for _, c := range pred.invented {
+	e.names[pred] = e.recorder.Fresh(e.hint, pred.Arity).Name
+	for _, c := range pred.Defined {
 		for _, called := range c.Body {
 			if err := e.define(called); err != nil {
 				return err
@@ -97,14 +98,14 @@ func (e *emitter) define(atom term.Term) error {
 		}
 	}
 	var clauses []transform.Clause
-	for _, c := range pred.invented {
+	for _, c := range pred.Defined {
 		clauses = append(clauses, e.renameClause(c))
 	}
 	return e.recorder.Define(clauses...)
 }
 
 func (e *emitter) rename(atom term.Term) term.Term {
-	if name, ok := e.names[e.program.of(atom)]; ok {
+	if name, ok := e.names[e.program.Of(atom)]; ok {
 		return term.New(name, term.Args(atom)...)
 	}
 	return atom
@@ -120,7 +121,8 @@ func (e *emitter) follow(p *proofTree, g *proof.Goal, vars term.Subst) error {
 		return err
 	}
 	for _, f := range p.folds {
-		if err := cmp.Or(e.fold(f, g, vars), e.ctx.Err()); err != nil {
+		_, err := f.Map(func(atom term.Term) term.Term { return vars.Apply(e.rename(atom)) }).Record(e.recorder.Kernel(), g)
+		if err := cmp.Or(err, e.ctx.Err()); err != nil {
 			return err
 		}
 		if g.Find(g.Head()) >= 0 || g.Find(transform.False) >= 0 {
@@ -189,32 +191,6 @@ func solveEquations(g *proof.Goal, first int, vars term.Subst) (*proof.Goal, ter
 		vars = mapTerms(vars, carry)
 	}
 	return g, vars, nil
-}
-
-func (e *emitter) fold(f fold, g *proof.Goal, vars term.Subst) error {
-	head := vars.Apply(e.rename(f.head))
-	if g.Find(head) >= 0 {
-		return nil
-	}
-	kernel := e.recorder.Kernel()
-	on := make([]int, len(f.premises))
-	for i, premise := range f.premises {
-		premise = vars.Apply(e.rename(premise))
-		if on[i] = g.Find(premise); on[i] < 0 && isIdentity(premise) {
-			var err error
-			if on[i], err = g.Fold(kernel.Clause(terms.Functor(premise), 0), nil, premise); err != nil {
-				return err
-			}
-		}
-	}
-	var rule *transform.Rule
-	if c := f.clause.claim; c != nil {
-		rule = c.rule
-	} else {
-		rule = kernel.Clause(terms.Functor(head), f.clause.number)
-	}
-	_, err := g.Fold(rule, on, head)
-	return err
 }
 
 // conclude takes claims through the kernel, and asks it for the verdict. There is

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
@@ -26,7 +27,7 @@ func (s *search) comparisonOf(f fact) (c comparison, ok bool) {
 			at = append(at, i)
 		}
 	}
-	if f.spent || len(at) != 2 || !s.program.of(f.atom).recursive {
+	if f.spent || len(at) != 2 || !s.program.Of(f.atom).Recursive() {
 		return c, false
 	}
 	return comparison{f.atom, at[0], at[1]}, true
@@ -70,8 +71,8 @@ func (s *search) useEquality(g *goal, depth int) (p *proofTree, tried bool) {
 		if term.Equal(c.sides()) {
 			d = c.irreflexive(g)
 		}
-		if use, ok := s.proveProperty(d); ok && g.find(use.head) < 0 {
-			return s.solve(g.with([]fold{use}), depth).after([]fold{use}), true
+		if use, ok := s.proveProperty(d); ok && g.find(use.Head) < 0 {
+			return s.solve(g.with([]eval.Fold{use}), depth).after([]eval.Fold{use}), true
 		}
 	}
 	return nil, false

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/terms"
 )
 
@@ -21,8 +22,8 @@ func (s *search) mergeResults(g *goal, depth int) (p *proofTree, tried bool) {
 			if !ok {
 				continue
 			}
-			if f, ok := s.proveProperty(d); ok && g.find(f.head) < 0 {
-				return s.solve(g.with([]fold{f}), depth).after([]fold{f}), true
+			if f, ok := s.proveProperty(d); ok && g.find(f.Head) < 0 {
+				return s.solve(g.with([]eval.Fold{f}), depth).after([]eval.Fold{f}), true
 			}
 		}
 	}
@@ -30,10 +31,10 @@ func (s *search) mergeResults(g *goal, depth int) (p *proofTree, tried bool) {
 }
 
 // proveProperty proves a draft about one predicate, with an effort of its own.
-func (s *search) proveProperty(d draft) (fold, bool) {
+func (s *search) proveProperty(d draft) (eval.Fold, bool) {
 	in := d.instance()
 	if !s.plausible(d) || s.isOpen(in.conjecture) {
-		return fold{}, false
+		return eval.Fold{}, false
 	}
 	defer func(shallow bool) { s.shallow = shallow }(s.shallow)
 	return s.prove(in, functionalDepth)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/terms"
 )
 
@@ -74,11 +75,11 @@ func (g *goal) add(f fact) {
 
 // with returns g after folds. The heads of claims become facts to work on, while
 // those of program clauses say nothing new.
-func (g *goal) with(folds []fold) *goal {
+func (g *goal) with(folds []eval.Fold) *goal {
 	next := g.clone()
 	for _, f := range folds {
-		if f.clause.claim != nil {
-			next.add(fact{atom: f.head, derived: true})
+		if f.Clause.Claim != nil {
+			next.add(fact{atom: f.Head, derived: true})
 		}
 	}
 	return next
@@ -87,6 +88,24 @@ func (g *goal) with(folds []fold) *goal {
 // live returns the facts that have not been unfolded.
 func (g *goal) live() []fact {
 	return slices.DeleteFunc(slices.Clone(g.facts), func(f fact) bool { return f.spent })
+}
+
+// manyCases is where counting the cases of a table stops: it is a last choice anyway.
+const manyCases = 64
+
+// cases counts the clauses that unify with atom. The atom is ready if each of
+// them shrinks it, so that unfolding it again and again comes to an end.
+func (s *search) cases(atom term.Term, span int) (n int, ready bool) {
+	var u term.Unifier
+	pred, ready := s.program.Of(atom), true
+	for c := range pred.Resolve(nil, &u, atom, span) {
+		n++
+		ready = ready && pred.Shrinks(c, &u, atom, span)
+		if n == manyCases && !pred.Recursive() {
+			break
+		}
+	}
+	return n, ready
 }
 
 // maxSpent bounds the size of a fact that is kept after it is unfolded. It can be
@@ -104,18 +123,18 @@ func (s *search) unfold(g *goal, i int, next func(*goal) *proofTree) *proofTree 
 	}
 	var children []*goal
 	var u term.Unifier
-	givenUp, recursive := false, s.program.of(parent.atom).recursive
-	s.program.resolve(&u, parent.atom, g.span, func(c *clause) bool {
-		long := len(c.body) > maxFacts && len(c.premises)-len(c.body) <= maxFacts // equations are never left out
-		if givenUp = !long && len(g.facts)+len(c.premises) > maxFacts || s.ctx.Err() != nil; givenUp {
-			return false
+	recursive := s.program.Of(parent.atom).Recursive()
+	for c := range s.program.Of(parent.atom).Resolve(nil, &u, parent.atom, g.span) {
+		long := len(c.Calls) > maxFacts && len(c.Body)-len(c.Calls) <= maxFacts // equations are never left out
+		if !long && len(g.facts)+len(c.Body) > maxFacts || s.ctx.Err() != nil {
+			return nil
 		}
 		child := *g
-		child.head, child.span, child.fuel = u.Apply(g.head), g.span+c.span, g.fuel-1
+		child.head, child.span, child.fuel = u.Apply(g.head), g.span+c.Span, g.fuel-1
 		if child.chain++; recursive {
 			child.chain = 0
 		}
-		child.facts = make([]fact, 0, len(g.facts)+len(c.body))
+		child.facts = make([]fact, 0, len(g.facts)+len(c.Calls))
 		for j, f := range g.facts {
 			if j == i {
 				f.spent, f.counted = true, false
@@ -126,8 +145,8 @@ func (s *search) unfold(g *goal, i int, next func(*goal) *proofTree) *proofTree 
 			}
 		}
 		atoms := []term.Term{u.Apply(parent.atom)}
-		for _, atom := range c.body {
-			atoms = append(atoms, u.Apply(term.Shift(atom, g.span)))
+		for _, a := range c.Calls {
+			atoms = append(atoms, u.Apply(term.Shift(a.Term, g.span)))
 		}
 		body := atoms[1:]
 		if long {
@@ -138,10 +157,6 @@ func (s *search) unfold(g *goal, i int, next func(*goal) *proofTree) *proofTree 
 		}
 		children = append(children, &child)
 		p.cases = append(p.cases, branch{atoms: atoms})
-		return true
-	})
-	if givenUp {
-		return nil
 	}
 	for j, child := range children {
 		if child.oversized() {

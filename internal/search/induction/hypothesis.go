@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/terms"
 )
 
@@ -17,11 +18,11 @@ const (
 // An application is the folds that derive the premises of a claim, and last the
 // fold with the claim itself.
 type application struct {
-	folds  []fold
+	folds  []eval.Fold
 	anchor int // the fact that the driver matched, or -1
 }
 
-func (a application) conclusion() fold { return a.folds[len(a.folds)-1] }
+func (a application) conclusion() eval.Fold { return a.folds[len(a.folds)-1] }
 
 // hypotheses returns the open claims that the innermost may use, itself first.
 func (s *search) hypotheses() (claims []*claim) {
@@ -44,17 +45,17 @@ func (s *search) mayAnchor(f fact) bool {
 }
 
 // offers returns the claims that a goal-directed search may use as clauses.
-func (s *search) offers(g *goal) (offers []offer) {
+func (s *search) offers(g *goal) (offers []eval.Offer) {
 	for _, c := range s.hypotheses() {
 		for _, f := range g.facts {
 			if c.drives(f) {
-				offers = append(offers, offer{c.clause, freeze(f.atom, g.span)})
+				offers = append(offers, eval.Offer{Clause: c.clause, Premise: c.driverAtom(), Anchor: freeze(f.atom, g.span)})
 			}
 		}
 	}
 	if g.lemmaRounds > 0 {
 		for _, c := range s.known {
-			offers = append(offers, offer{clause: c.clause})
+			offers = append(offers, eval.Offer{Clause: c.clause})
 		}
 	}
 	return offers
@@ -102,11 +103,11 @@ func (s *search) useHypotheses(g *goal, depth int) (p *proofTree, tried bool) {
 }
 
 func (s *search) hasCases(a application) bool {
-	pred := s.program.of(a.conclusion().head)
-	return !pred.recursive && len(pred.clauses) > 1
+	pred := s.program.Of(a.conclusion().Head)
+	return !pred.Recursive() && len(pred.Clauses) > 1
 }
 
-func foldsOf(applications []application) (folds []fold) {
+func foldsOf(applications []application) (folds []eval.Fold) {
 	for _, a := range applications {
 		folds = append(folds, a.folds...)
 	}
@@ -120,7 +121,7 @@ func (g *goal) apply(applications ...application) *goal {
 			next.facts[a.anchor].anchors++
 		}
 		for _, f := range a.folds {
-			for _, premise := range f.premises {
+			for _, premise := range f.Premises {
 				if i := g.find(premise); i >= 0 {
 					next.facts[i].used, next.facts[i].derived = true, false
 				}
@@ -132,22 +133,22 @@ func (g *goal) apply(applications ...application) *goal {
 
 // applications finds up to limit instances of c whose premises follow from the
 // facts, which v knows, and whose conclusions are new.
-func (s *search) applications(v *solver, g *goal, c *claim, anchor, limit int) (found []application) {
+func (s *search) applications(v *eval.Solver, g *goal, c *claim, anchor, limit int) (found []application) {
 	var seen []term.Term
 	open := false
 	try := func(seed func() bool) {
-		v.reset(c.clause.span, premiseSteps)
-		v.log = append(v.log, resolution{c.clause, identity(c.clause.span)})
-		if anchor >= 0 && !v.u.Unify(c.driverAtom(), freeze(g.facts[anchor].atom, g.span)) || !seed() {
+		v.Reset(c.clause.Span, premiseSteps)
+		v.Begin(c.clause)
+		if anchor >= 0 && !v.Unify(c.driverAtom(), freeze(g.facts[anchor].atom, g.span)) || !seed() {
 			return
 		}
-		v.enumerate(s.program.calls(c.clause.body), premiseCost, func() bool {
-			head := v.u.Apply(c.clause.head)
+		v.Enumerate(c.clause.Calls, premiseCost, func() bool {
+			head := v.Apply(c.clause.Head)
 			if !term.Ground(head) {
 				open = true
 			} else if head = thaw(head); g.find(head) < 0 && !among(seen, head) && !isIdentity(head) {
 				seen = append(seen, head)
-				found = append(found, application{v.derivation(whatever), anchor})
+				found = append(found, application{derivation(v, whatever), anchor})
 			}
 			return len(found) >= limit
 		})
@@ -173,9 +174,9 @@ func isIdentity(atom term.Term) bool {
 // claim keeps its universal variables, and all existential ones lie above them.
 type aim struct{ given, wanted term.Term }
 
-func (a aim) take(v *solver) bool {
-	v.next = max(v.next, term.Span(a.given), term.Span(a.wanted))
-	return v.u.Unify(a.given, a.wanted)
+func (a aim) take(v *eval.Solver) bool {
+	v.Next = max(v.Next, term.Span(a.given), term.Span(a.wanted))
+	return v.Unify(a.given, a.wanted)
 }
 
 func (s *search) aims(g *goal, c *claim, right disjunction) (aims []aim) {
@@ -186,11 +187,11 @@ func (s *search) aims(g *goal, c *claim, right disjunction) (aims []aim) {
 			if int(v) < k.universals {
 				return v
 			}
-			return v + term.Var(c.clause.span)
+			return v + term.Var(c.clause.Span)
 		})
 		for _, atom := range wanted {
 			if terms.Functor(atom) == terms.Functor(given) && !isEquation(atom) {
-				aims = append(aims, aim{given, term.Shift(freeze(atom, g.span), max(c.clause.span, term.Span(given)))})
+				aims = append(aims, aim{given, term.Shift(freeze(atom, g.span), max(c.clause.Span, term.Span(given)))})
 			}
 		}
 	}

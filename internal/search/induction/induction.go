@@ -10,7 +10,7 @@
 //  1. Unfold an atom that has at most one case (search.go). A long chain of such
 //     steps is handed on to a claim of its own (long.go).
 //  2. Close the goal by a goal-directed search from its facts, which also finds the
-//     witnesses for existential variables (close.go, solver.go).
+//     witnesses for existential variables (close.go).
 //  3. Add what the induction hypotheses give (hypothesis.go).
 //  4. Unfold a ready atom: one that every matching clause makes smaller.
 //

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
@@ -39,19 +40,14 @@ func (s *search) headFor(k *conjecture) term.Term {
 		}
 		return clauses
 	})
-	return term.New(pred.functor.Name, shared...)
+	return term.New(pred.Name, shared...)
 }
 
 // invent returns the predicate that key stands for. If it is new, define gives its clauses.
-func (s *search) invent(key string, arity int, define func(name term.Atom) []transform.Clause) *predicate {
+func (s *search) invent(key string, arity int, define func(name term.Atom) []transform.Clause) *program.Predicate {
 	if s.heads[key] == nil {
 		name := rigid + term.Atom(fmt.Sprint(len(s.heads)))
-		pred := &predicate{functor: term.Functor{Name: name, Arity: arity}}
-		if s.program.invented == nil {
-			s.program.invented = map[term.Functor]*predicate{}
-		}
-		s.heads[key], s.program.invented[pred.functor] = pred, pred
-		pred.invented = define(name)
+		s.heads[key] = s.program.Define(term.Functor{Name: name, Arity: arity}, define(name))
 	}
 	return s.heads[key]
 }

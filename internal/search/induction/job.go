@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/search/strategy"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
@@ -39,8 +40,8 @@ type job struct {
 type obligation struct{ plain, informed *task }
 
 func (p *prover) newJob(ctx context.Context, problem *statement.Problem, alone strategy.Turn) *job {
-	j := &job{search: newSearch(ctx, p.program, problem), problem: problem, slice: firstSlice}
-	j.emitter = &emitter{ctx: ctx, alone: alone, recorder: p.recorder, program: &j.program, hint: problem.Name + "_case", names: map[*predicate]term.Atom{}}
+	j := &job{search: newSearch(ctx, p, problem), problem: problem, slice: firstSlice}
+	j.emitter = &emitter{ctx: ctx, alone: alone, recorder: p.recorder, program: j.program, hint: problem.Name + "_case", names: map[*program.Predicate]term.Atom{}}
 	j.plain, j.informed = &approach{failed: map[string]int{}}, new(approach)
 	for _, o := range problem.Obligations {
 		j.todo = append(j.todo, &obligation{plain: &task{clause: o.Clause, approach: j.plain}})
@@ -123,7 +124,7 @@ func (j *job) takeObvious() {
 		}
 		steps := obviousSteps
 		for _, atom := range o.plain.clause.Body {
-			steps = max(steps, stepsPerLink*j.program.of(atom).longest)
+			steps = max(steps, stepsPerLink*j.program.Of(atom).Component.Longest)
 		}
 		j.allow(steps)
 		c := j.newClaim(o.plain.clause, -1)
@@ -141,7 +142,7 @@ func (j *job) giveUp() strategy.Outcome {
 	if j.ctx.Err() != nil && context.Cause(j.ctx) != strategy.ErrEnough {
 		reason = fmt.Sprintf("the search was stopped: %v", context.Cause(j.ctx))
 	}
-	if len(j.todo) == 0 || j.program.partial { // it was stopped on the way to the kernel, or while loading
+	if len(j.todo) == 0 || j.program.Err() != nil { // it was stopped on the way to the kernel, or while loading
 		return strategy.Outcome{Reason: reason}
 	}
 	return strategy.Outcome{Reason: reason, Stuck: j.stuckOn(j.todo[0])}

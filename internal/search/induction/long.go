@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/eval"
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
@@ -27,7 +29,7 @@ func (s *search) relay(g *goal, depth int) (p *proofTree, tried bool) {
 	for _, f := range g.live() {
 		premises = append(premises, f.atom)
 	}
-	if !slices.ContainsFunc(premises, func(atom term.Term) bool { return !s.program.of(atom).recursive }) {
+	if !slices.ContainsFunc(premises, func(atom term.Term) bool { return !s.program.Of(atom).Recursive() }) {
 		return nil, false
 	}
 	atoms, _ := term.Renumber(append(slices.Clip(premises), g.head)...)
@@ -40,21 +42,19 @@ func (s *search) relay(g *goal, depth int) (p *proofTree, tried bool) {
 		s.top().refuted = c.refuted
 		return nil, true
 	}
-	return &proofTree{folds: []fold{{c.clause, g.head, premises}}}, true
+	return &proofTree{folds: []eval.Fold{{Clause: c.clause, Head: g.head, Premises: premises}}}, true
 }
 
 // sift returns the few atoms, of a body too long for a goal, that are likeliest to
 // give head: itself, one that fails, and those of predicates that it depends on.
 func (s *search) sift(body []term.Term, head term.Term, span int) (kept []term.Term) {
 	const most = 32
-	useful := map[term.Functor]bool{}
-	for todo := []*predicate{s.program.of(head)}; len(todo) > 0; todo = todo[1:] {
-		if pred := todo[0]; !useful[pred.functor] {
-			todo, useful[pred.functor] = append(todo, pred.callees...), true
-		}
+	useful := topic{}
+	for _, pred := range program.Reachable(s.program.Of(head)) {
+		useful[pred.Functor] = true
 	}
 	for _, atom := range body {
-		if n, _ := s.program.cases(atom, span); n == 0 || term.Equal(atom, head) {
+		if n, _ := s.cases(atom, span); n == 0 || term.Equal(atom, head) {
 			return []term.Term{atom}
 		}
 		if useful[terms.Functor(atom)] && len(kept) < most {

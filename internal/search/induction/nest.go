@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/terms"
 )
 
@@ -31,7 +32,7 @@ func (s *search) establish(g *goal, atoms []term.Term, depth int, rest func(*goa
 	if in := exact.instance(); sizeOf(in.conjecture.left) <= sizeOf(s.top().Body) && s.isNewState(exact, in.conjecture) {
 		// This is how an automaton runs: it needs no guess, but many such steps.
 		if f, ok := s.prove(in, depth); ok {
-			return rest(g.with([]fold{f})).after([]fold{f})
+			return rest(g.with([]eval.Fold{f})).after([]eval.Fold{f})
 		}
 	}
 	bold, absurd := exact, exact
@@ -44,14 +45,14 @@ func (s *search) establish(g *goal, atoms []term.Term, depth int, rest func(*goa
 	}
 	for _, d := range []draft{exact, newDraft(g, s.residual(g, atoms, true))} {
 		if f, ok := s.proveDraft(d, depth, 2*detourCost); ok {
-			return rest(g.with([]fold{f})).after([]fold{f})
+			return rest(g.with([]eval.Fold{f})).after([]eval.Fold{f})
 		}
 	}
 	return nil
 }
 
 // proveParts proves each independent part of the right side of d by a lemma.
-func (s *search) proveParts(g *goal, d draft, depth int) (folds []fold, ok bool) {
+func (s *search) proveParts(g *goal, d draft, depth int) (folds []eval.Fold, ok bool) {
 	parts := []disjunction{d.right}
 	if len(d.right) == 1 {
 		parts = nil
@@ -74,7 +75,7 @@ func (s *search) proveParts(g *goal, d draft, depth int) (folds []fold, ok bool)
 
 // proveLemma tries the two natural lemmas for d: the one that starts from what the
 // hypotheses gave, and the one that makes no use of it.
-func (s *search) proveLemma(d draft, depth int) (fold, bool) {
+func (s *search) proveLemma(d draft, depth int) (eval.Fold, bool) {
 	for rank, expendable := range []func(fact) bool{
 		func(f fact) bool { return f.used },
 		func(f fact) bool { return f.derived },
@@ -90,12 +91,12 @@ func (s *search) proveLemma(d draft, depth int) (fold, bool) {
 			s.obstacles = append(s.obstacles, lemma.instance().conjecture)
 		}
 	}
-	return fold{}, false
+	return eval.Fold{}, false
 }
 
 // proveDraft proves d as it is. The detour is charged for having passed over
 // other drafts, unless d is just another state of the induction.
-func (s *search) proveDraft(d draft, depth, detour int) (fold, bool) {
+func (s *search) proveDraft(d draft, depth, detour int) (eval.Fold, bool) {
 	in, cost := d.instance(), lemmaCost+detour
 	switch {
 	case s.isNewState(d, in.conjecture):
@@ -107,7 +108,7 @@ func (s *search) proveDraft(d draft, depth, detour int) (fold, bool) {
 		cost = min(cost, depth)
 	}
 	if !s.affords(depth, cost) || s.exhausted() || s.test(d).refuted {
-		return fold{}, false
+		return eval.Fold{}, false
 	}
 	return s.prove(in, depth-cost)
 }

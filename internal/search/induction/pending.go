@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/eval"
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/transform"
 )
 
@@ -13,7 +15,7 @@ import (
 type claim struct {
 	transform.Clause
 	conjecture *conjecture // nil for an earlier theorem
-	clause     *clause
+	clause     *program.Clause
 	driver     int // a position in Body, or -1 if there is no induction
 	proof      *proofTree
 	rule       *transform.Rule // once the kernel has it
@@ -28,6 +30,9 @@ type claim struct {
 // settled is the level assumed by a claim that rests on no open one.
 const settled = math.MaxInt
 
+// Rule makes c a [program.Claim].
+func (c *claim) Rule() *transform.Rule { return c.rule }
+
 func (c *claim) driverAtom() term.Term { return c.Body[c.driver] }
 
 func (s *search) top() *claim { return s.stack[len(s.stack)-1] }
@@ -39,12 +44,7 @@ func (s *search) isOpen(k *conjecture) bool {
 
 func (s *search) newClaim(source transform.Clause, driver int) *claim {
 	c := &claim{Clause: source, driver: driver, assumes: settled}
-	if c.clause = s.program.solved(source); c.clause != nil {
-		c.clause.claim = c
-		for _, atom := range c.clause.body {
-			s.program.of(atom) // the solver expects it analysed
-		}
-	}
+	c.clause = s.program.Prepare(source, c)
 	return c
 }
 
@@ -92,11 +92,7 @@ func (s *search) settle(c *claim, mark int) {
 		}
 		return level
 	}
-	c.proof.eachClause(func(d *clause) {
-		if d.claim != nil {
-			c.assumes = min(c.assumes, d.claim.assumes)
-		}
-	})
+	c.proof.eachClaim(func(d *claim) { c.assumes = min(c.assumes, d.assumes) })
 	c.assumes = outer(c.assumes)
 	inner := append(slices.Clone(s.pending[mark:]), c)
 	s.pending = s.pending[:mark]
@@ -108,7 +104,7 @@ func (s *search) settle(c *claim, mark int) {
 }
 
 // prove proves the conjecture of an instance, and returns the fold that applies it.
-func (s *search) prove(in instance, depth int) (fold, bool) {
+func (s *search) prove(in instance, depth int) (eval.Fold, bool) {
 	k := in.conjecture
 	if c := s.proved[k.key]; c != nil && (c.assumes == settled || s.top().reach <= c.assumes && in.counts(c)) {
 		return in.fold(c), true
@@ -125,7 +121,7 @@ func (s *search) prove(in instance, depth int) (fold, bool) {
 	failedAt, tried := s.failed[k.key]
 	if tried && failedAt >= depth && !reopened {
 		s.shallow = s.shallow || failedAt != settled
-		return fold{}, false
+		return eval.Fold{}, false
 	}
 	depths := []int{0, depth} // any plan that needs no lemma comes first
 	if tried || depth == 0 {
@@ -143,14 +139,14 @@ func (s *search) prove(in instance, depth int) (fold, bool) {
 			}
 			if c.refuted {
 				s.failed[k.key], s.trials[k.key] = settled, trial{refuted: true}
-				return fold{}, false
+				return eval.Fold{}, false
 			}
 		}
 	}
 	if !s.exhausted() && !reopened {
 		s.failed[k.key] = depth
 	}
-	return fold{}, false
+	return eval.Fold{}, false
 }
 
 func (s *search) claimFor(k *conjecture, head term.Term, p plan) *claim {

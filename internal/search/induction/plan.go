@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/program"
+	"github.com/pleat/pleat/internal/terms"
 )
 
 // A plan is one way to do the induction.
@@ -24,13 +26,13 @@ func (s *search) plans(in instance) []plan {
 	var plans, shapes []plan
 	scores := make([]int, len(k.left))
 	for i, atom := range k.left {
-		pred := s.program.of(atom)
-		if !pred.recursive {
+		pred := s.program.Of(atom)
+		if !pred.Recursive() {
 			continue
 		}
 		plans = append(plans, plan{driver: i})
 		for at, arg := range term.Args(atom) {
-			if v, ok := arg.(term.Var); ok && pred.descendsOn(at) {
+			if v, ok := arg.(term.Var); ok && pred.DescendsOn(at) {
 				scores[i] += s.influence(k, i, v)
 			}
 		}
@@ -54,8 +56,8 @@ func (s *search) influence(k *conjecture, i int, v term.Var) (score int) {
 	for _, atom := range slices.Concat(without(k.left, i), slices.Concat(k.right...)) {
 		for at, arg := range term.Args(atom) {
 			switch {
-			case isEquation(atom) || !contains(arg, v):
-			case s.program.of(atom).descendsOn(at):
+			case isEquation(atom) || !terms.Contains(arg, v):
+			case s.program.Of(atom).DescendsOn(at):
 				score += 2
 			default:
 				score -= 2
@@ -67,11 +69,11 @@ func (s *search) influence(k *conjecture, i int, v term.Var) (score int) {
 
 // shapeOf returns atom with fresh variables for all but its first recursive
 // argument, or nil if its arguments are distinct variables already.
-func shapeOf(atom term.Term, pred *predicate, fresh int) term.Term {
+func shapeOf(atom term.Term, pred *program.Predicate, fresh int) term.Term {
 	args := term.Args(atom)
 	keep := -1
 	for at, arg := range slices.Backward(args) {
-		if _, ok := arg.(term.Var); ok && pred.descendsOn(at) {
+		if _, ok := arg.(term.Var); ok && pred.DescendsOn(at) {
 			keep = at
 		}
 	}
@@ -84,5 +86,5 @@ func shapeOf(atom term.Term, pred *predicate, fresh int) term.Term {
 			args[at] = term.Var(fresh + at)
 		}
 	}
-	return term.New(pred.functor.Name, args...)
+	return term.New(pred.Name, args...)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/terms"
 )
 
@@ -86,7 +87,7 @@ func (s *search) supplyCases(g *goal, depth int) *proofTree {
 	if !ok {
 		return nil
 	}
-	return s.solve(next.with([]fold{f}), depth-stateCost).after([]fold{f})
+	return s.solve(next.with([]eval.Fold{f}), depth-stateCost).after([]eval.Fold{f})
 }
 
 // allGaps returns the gaps of every hypothesis, smallest first.
@@ -116,17 +117,17 @@ func (s *search) gaps(g *goal, c *claim, anchor int, right disjunction) (gaps []
 		if i == len(premises) {
 			if budget--; len(missing) > 0 {
 				gaps = append(gaps, gap{mapTerms(missing, func(atom term.Term) term.Term {
-					return thaw(term.Shift(v.u.Apply(atom), g.span))
+					return thaw(term.Shift(v.Apply(atom), g.span))
 				}), matched})
 			}
 			return
 		}
-		mark := v.u.Mark()
+		mark := v.Mark()
 		for j, f := range g.facts {
-			if terms.Functor(f.atom) == terms.Functor(premises[i]) && v.u.Unify(premises[i], freeze(f.atom, g.span)) {
-				identical := v.u.Mark() == mark
+			if terms.Functor(f.atom) == terms.Functor(premises[i]) && v.Unify(premises[i], freeze(f.atom, g.span)) {
+				identical := v.Mark() == mark
 				match(i+1, missing, append(slices.Clip(matched), j))
-				if v.u.Undo(mark); identical {
+				if v.Undo(mark); identical {
 					return
 				}
 			}
@@ -138,8 +139,8 @@ func (s *search) gaps(g *goal, c *claim, anchor int, right disjunction) (gaps []
 		aims = append(aims, aim{term.Nil, term.Nil})
 	}
 	for _, a := range aims {
-		v.reset(c.clause.span, 0)
-		if budget = maxMatches; v.u.Unify(c.driverAtom(), freeze(g.facts[anchor].atom, g.span)) && a.take(v) {
+		v.Reset(c.clause.Span, 0)
+		if budget = maxMatches; v.Unify(c.driverAtom(), freeze(g.facts[anchor].atom, g.span)) && a.take(v) {
 			match(0, nil, []int{anchor})
 		}
 	}

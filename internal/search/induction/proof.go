@@ -4,22 +4,16 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/eval"
 )
 
 // A proofTree is a tree of the kernel's rules on claims: some folds, and then either
 // the closing of the goal or the unfolding of one atom.
 type proofTree struct {
-	folds   []fold
+	folds   []eval.Fold
 	atom    term.Term // nil if the goal is closed
 	counted bool
 	cases   []branch
-}
-
-// A fold is an instance of a clause whose premises are facts.
-type fold struct {
-	clause   *clause
-	head     term.Term
-	premises []term.Term
 }
 
 // A branch is the proof for one clause. Its atoms, the unfolded one and the
@@ -30,7 +24,7 @@ type branch struct {
 }
 
 // after returns p with folds in front, or nil if p is nil.
-func (p *proofTree) after(folds []fold) *proofTree {
+func (p *proofTree) after(folds []eval.Fold) *proofTree {
 	if p == nil {
 		return nil
 	}
@@ -39,12 +33,14 @@ func (p *proofTree) after(folds []fold) *proofTree {
 	return &longer
 }
 
-// eachClause visits the clause of every fold.
-func (p *proofTree) eachClause(visit func(*clause)) {
+// eachClaim visits the claim of every fold that uses one.
+func (p *proofTree) eachClaim(visit func(*claim)) {
 	for _, f := range p.folds {
-		visit(f.clause)
+		if c, ok := f.Clause.Claim.(*claim); ok {
+			visit(c)
+		}
 	}
 	for _, b := range p.cases {
-		b.proof.eachClause(visit)
+		b.proof.eachClaim(visit)
 	}
 }

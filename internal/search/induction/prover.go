@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/strategy"
 	"github.com/pleat/pleat/transform"
@@ -22,8 +23,9 @@ const (
 // A prover decides the theorems, and the ef and eu properties, of one file. What
 // it proves becomes a lemma for what it is asked next.
 type prover struct {
-	recorder *proof.Recorder
-	program  program
+	recorder  *proof.Recorder
+	program   *program.Program
+	constants constants
 
 	// The file's assumptions, its theorems that are proved, and all the kernel's lemmas.
 	assumed, stated, invented catalogue[*transform.Rule]
@@ -33,7 +35,7 @@ type prover struct {
 func New(setting strategy.Setting) strategy.Strategy { return newProver(setting.Recorder) }
 
 func newProver(recorder *proof.Recorder) *prover {
-	p := &prover{recorder: recorder, program: newProgram(recorder.Kernel())}
+	p := &prover{recorder: recorder, program: program.NewSolved(program.FromKernel(recorder.Kernel())), constants: constants{}}
 	for _, r := range slices.Backward(recorder.Kernel().Assumptions()) {
 		p.assumed.add(r, r.Clause())
 	}

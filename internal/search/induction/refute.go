@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
@@ -20,21 +21,21 @@ const (
 // whose head fails. It returns the claims that the kernel wants for that: each
 // atom of the body, and that the head implies false.
 func (s *search) refute(o transform.Clause, steps int) []*claim {
-	if claims := s.refuteBy(&solver{meter: s.whole}, o, steps*3/4); claims != nil {
+	if claims := s.refuteBy(&eval.Solver{Meter: s.whole}, o, steps*3/4); claims != nil {
 		return claims
 	}
-	return s.refuteBy(&solver{meter: s.whole, pursue: true}, o, steps/4)
+	return s.refuteBy(&eval.Solver{Meter: s.whole, Order: eval.Newest}, o, steps/4)
 }
 
-func (s *search) refuteBy(left *solver, o transform.Clause, steps int) (claims []*claim) {
+func (s *search) refuteBy(left *eval.Solver, o transform.Clause, steps int) (claims []*claim) {
 	span := max(term.Span(o.Head), terms.Span(o.Body))
 	k := &conjecture{right: disjunction{{o.Head}}, universals: span}
-	right := &solver{meter: s.whole}
-	left.reset(span, steps)
+	right := &eval.Solver{Meter: s.whole}
+	left.Reset(span, steps)
 	end, suspects := s.whole.Steps()+steps, 0
-	left.enumerate(s.program.calls(o.Body), steps, func() bool {
-		if verdict := s.check(right, k, &left.u, left.checkSteps()+steps/64); verdict != holds {
-			if suspects++; !s.stopped() && (verdict == fails || suspects <= maxSuspects) {
+	left.Enumerate(s.program.Atoms(o.Body...), steps, func() bool {
+		if verdict := s.check(right, k, &left.Unifier, checkSteps(left)+steps/64); verdict != eval.True {
+			if suspects++; !s.stopped() && (verdict == eval.False || suspects <= maxSuspects) {
 				claims = s.counterexample(o, left, verdict, max(steps/(2*maxSuspects), leastDenial))
 			}
 		}
@@ -45,7 +46,7 @@ func (s *search) refuteBy(left *solver, o transform.Clause, steps int) (claims [
 
 // counterexample makes the claims for the solution at which left stands, or
 // returns nil if its head cannot be shown to fail within steps.
-func (s *search) counterexample(o transform.Clause, left *solver, verdict truth, steps int) []*claim {
+func (s *search) counterexample(o transform.Clause, left *eval.Solver, verdict eval.Truth, steps int) []*claim {
 	constants := map[term.Var]term.Term{}
 	taken := 0
 	constant := func(v term.Var) term.Term {
@@ -56,7 +57,7 @@ func (s *search) counterexample(o transform.Clause, left *solver, verdict truth,
 		}
 		return constants[v]
 	}
-	ground := func(atom term.Term) term.Term { return term.Map(left.u.Apply(atom), constant) }
+	ground := func(atom term.Term) term.Term { return term.Map(left.Apply(atom), constant) }
 	body := mapTerms(o.Body, ground)
 
 	claims := []*claim{}
@@ -67,7 +68,7 @@ func (s *search) counterexample(o transform.Clause, left *solver, verdict truth,
 		}
 		claims = append(claims, denial)
 	}
-	folds := left.derivation(constant)
+	folds := derivation(left, constant)
 	for i, atom := range body {
 		c := s.newClaim(transform.Clause{Head: atom}, -1)
 		c.proof = &proofTree{folds: needed(folds, atom)}
@@ -86,12 +87,12 @@ func constantName(n int) term.Atom {
 }
 
 // needed returns the folds on which atom rests.
-func needed(folds []fold, atom term.Term) (kept []fold) {
+func needed(folds []eval.Fold, atom term.Term) (kept []eval.Fold) {
 	wanted := map[string]bool{terms.Key(atom): true}
 	for _, f := range slices.Backward(folds) {
-		if wanted[terms.Key(f.head)] {
+		if wanted[terms.Key(f.Head)] {
 			kept = append(kept, f)
-			for _, premise := range f.premises {
+			for _, premise := range f.Premises {
 				wanted[terms.Key(premise)] = true
 			}
 		}
@@ -102,12 +103,12 @@ func needed(folds []fold, atom term.Term) (kept []fold) {
 
 // deny proves false :- atom, by unfolding alone if the atom fails finitely, and
 // otherwise as any other theorem.
-func (s *search) deny(atom term.Term, verdict truth, steps int) *claim {
+func (s *search) deny(atom term.Term, verdict eval.Truth, steps int) *claim {
 	source := transform.Clause{Head: transform.False, Body: []term.Term{atom}}
 	g := newGoal(source.Head, source.Body)
 	g.fuel = maxExhaust
 	s.allow(steps)
-	if c := s.newClaim(source, -1); verdict == fails {
+	if c := s.newClaim(source, -1); verdict == eval.False {
 		if c.proof = s.exhaust(g); c.proof != nil {
 			return c
 		}
@@ -122,7 +123,7 @@ func (s *search) exhaust(g *goal) *proofTree {
 	}
 	best, least := -1, 0
 	for i, f := range g.facts {
-		n, ready := s.program.cases(f.atom, g.span)
+		n, ready := s.cases(f.atom, g.span)
 		if !ready {
 			n += maxExhaust
 		}

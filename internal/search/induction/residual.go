@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/terms"
 )
 
@@ -18,7 +19,7 @@ const (
 type reducer struct {
 	*search
 	goal  *goal
-	facts *solver
+	facts *eval.Solver
 	// eager allows unfoldings that split a universal variable. They are needed to
 	// keep the states of an automaton finite, but blur a lemma.
 	eager bool
@@ -98,30 +99,33 @@ func (r reducer) unfoldable(atom term.Term, outermost bool) bool {
 		return false
 	}
 	span := max(r.goal.span, term.Span(atom))
-	n, ready := r.program.cases(atom, span)
-	if !ready || r.eager || n <= 1 || outermost && !r.program.of(atom).recursive {
+	n, ready := r.cases(atom, span)
+	if !ready || r.eager || n <= 1 || outermost && !r.program.Of(atom).Recursive() {
 		return ready
 	}
-	if term.Span(atom) > r.goal.span && r.program.of(atom).recursive {
+	if term.Span(atom) > r.goal.span && r.program.Of(atom).Recursive() {
 		return false // a fact may yet give the witness whole
 	}
 	var u term.Unifier
-	r.program.resolve(&u, atom, span, func(*clause) bool {
-		ready = len(r.equations(&u)) == 0
-		return ready
-	})
-	return ready
+	for range r.program.Of(atom).Resolve(nil, &u, atom, span) {
+		if len(r.equations(&u)) > 0 {
+			return false
+		}
+	}
+	return true
 }
 
 func (r reducer) unfold(atoms []term.Term, i int) (cases disjunction) {
 	var u term.Unifier
 	span := max(r.goal.span, terms.Span(atoms))
-	r.program.resolve(&u, atoms[i], span, func(c *clause) bool {
-		body := mapTerms(c.body, func(atom term.Term) term.Term { return term.Shift(atom, span) })
+	for c := range r.program.Of(atoms[i]).Resolve(nil, &u, atoms[i], span) {
+		var body []term.Term
+		for _, a := range c.Calls {
+			body = append(body, term.Shift(a.Term, span))
+		}
 		rest := mapTerms(slices.Concat(atoms[:i], body, atoms[i+1:]), u.Apply)
 		cases = append(cases, slices.Concat(r.equations(&u), rest))
-		return true
-	})
+	}
 	return cases
 }
 
@@ -131,7 +135,7 @@ func components(atoms []term.Term, locals int) (parts [][]term.Term) {
 		var merged []term.Term
 		parts = slices.DeleteFunc(parts, func(part []term.Term) bool {
 			for v := range term.Vars(atom) {
-				if int(v) >= locals && slices.ContainsFunc(part, func(other term.Term) bool { return contains(other, v) }) {
+				if int(v) >= locals && slices.ContainsFunc(part, func(other term.Term) bool { return terms.Contains(other, v) }) {
 					merged = append(merged, part...)
 					return true
 				}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
 )
@@ -18,14 +19,15 @@ const (
 
 // A search holds what is learnt while one statement is decided.
 type search struct {
-	ctx     context.Context
-	meter   *budget.Meter // with the limit of the attempt in hand
-	whole   *budget.Meter // with none
-	program program
+	ctx       context.Context
+	meter     *budget.Meter // with the limit of the attempt in hand
+	whole     *budget.Meter // with none
+	program   *program.Program
+	constants constants
 	*approach
 	obligations  []transform.Obligation
-	dependencies *scope                // nil until asked for
-	heads        map[string]*predicate // invented predicates, by their definitions
+	dependencies *scope                        // nil until asked for
+	heads        map[string]*program.Predicate // invented predicates, by their definitions
 	trials       map[string]trial
 	proved       map[string]*claim
 	stack        []*claim      // the claims being proved, outermost first
@@ -35,17 +37,17 @@ type search struct {
 	obstacles    []*conjecture // lemmas that the outermost induction wanted
 }
 
-func newSearch(ctx context.Context, shared program, problem *statement.Problem) *search {
+func newSearch(ctx context.Context, p *prover, problem *statement.Problem) *search {
 	meter := budget.NewMeter(ctx)
-	shared.ctx = ctx
 	return &search{
 		ctx:         ctx,
 		meter:       meter,
 		whole:       meter,
-		program:     shared,
+		program:     p.program.View(loading(ctx)),
+		constants:   p.constants,
 		obligations: problem.Obligations,
 		patience:    closingSteps,
-		heads:       map[string]*predicate{},
+		heads:       map[string]*program.Predicate{},
 		trials:      map[string]trial{},
 		proved:      map[string]*claim{},
 	}
@@ -92,7 +94,7 @@ func (s *search) solve(g *goal, depth int) *proofTree {
 	// would make a good lemma, so the first split on a branch can be undone.
 	p := s.unfold(g, ready, func(child *goal) *proofTree {
 		child.committed = true
-		if s.program.of(g.facts[ready].atom).recursive {
+		if s.program.Of(g.facts[ready].atom).Recursive() {
 			child.forks--
 		}
 		return next(child)
@@ -113,7 +115,7 @@ func (s *search) triage(g *goal) (forced, cases, ready int) {
 		if f.spent {
 			continue
 		}
-		n, isReady := s.program.cases(f.atom, g.span)
+		n, isReady := s.cases(f.atom, g.span)
 		switch {
 		case n == 0:
 			return i, -1, -1
@@ -122,11 +124,11 @@ func (s *search) triage(g *goal) (forced, cases, ready int) {
 			if forced < 0 {
 				forced = i
 			}
-		case f.derived && !s.program.of(f.atom).recursive:
+		case f.derived && !s.program.Of(f.atom).Recursive():
 			if cases < 0 {
 				cases = i
 			}
-		case n > 1 && g.forks <= 0 && s.program.of(f.atom).recursive: // two atoms can keep each other ready for ever
+		case n > 1 && g.forks <= 0 && s.program.Of(f.atom).Recursive(): // two atoms can keep each other ready for ever
 		case ready < 0 || n < fewest:
 			ready, fewest = i, n
 		}

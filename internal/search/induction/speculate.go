@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/eval"
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/terms"
 )
 
@@ -62,14 +64,14 @@ func (s *search) speculate(g *goal, depth int) *proofTree {
 // A guess is a draft, with the folds that give those of its premises that the goal lacks.
 type guess struct {
 	draft
-	units []fold
+	units []eval.Fold
 }
 
 // withUnits reads a constant c in d as the unit of one of its operations, as in
 // op(c, Y, Y). It puts A for c and B for one Y, and adds op(A, Y, B).
 func (s *search) withUnits(d draft) (guesses []guess) {
 	for _, f := range d.left {
-		for _, c := range s.program.of(f.atom).clauses {
+		for _, c := range s.program.Of(f.atom).Clauses {
 			unit, first, second, ok := unitOf(c)
 			if !ok {
 				continue
@@ -79,7 +81,7 @@ func (s *search) withUnits(d draft) (guesses []guess) {
 				if !ok {
 					continue
 				}
-				args := term.Args(c.head)
+				args := term.Args(c.Head)
 				general := d.abstract(args[unit], everywhere)
 				args[unit], args[at[0]], args[at[1]] = term.Var(d.fresh+len(d.stand)), y, term.Var(d.fresh+len(d.stand)+1)
 				for i := range maxOccurrences {
@@ -87,9 +89,9 @@ func (s *search) withUnits(d draft) (guesses []guess) {
 					if !next.mentions(args[unit]) || !next.mentions(args[at[1]]) {
 						break
 					}
-					link := term.New(terms.Functor(c.head).Name, args...)
+					link := term.New(terms.Functor(c.Head).Name, args...)
 					if next.left = append(next.left, fact{atom: link}); s.plausible(next) {
-						guesses = append(guesses, guess{next, []fold{{clause: c, head: term.Map(link, next.value)}}})
+						guesses = append(guesses, guess{next, []eval.Fold{{Clause: c, Head: term.Map(link, next.value)}}})
 					}
 				}
 			}
@@ -99,9 +101,9 @@ func (s *search) withUnits(d draft) (guesses []guess) {
 }
 
 // unitOf finds the positions of c and of Y in a fact such as op(c, Y, Y).
-func unitOf(c *clause) (unit, first, second int, ok bool) {
-	args := term.Args(c.head)
-	if len(args) != 3 || len(c.premises) > 0 {
+func unitOf(c *program.Clause) (unit, first, second int, ok bool) {
+	args := term.Args(c.Head)
+	if len(args) != 3 || len(c.Body) > 0 {
 		return 0, 0, 0, false
 	}
 	for unit := range args {
@@ -156,33 +158,33 @@ func (s *search) consequences(d draft) (atoms []term.Term) {
 	}
 	newest := term.Var(d.fresh + len(d.stand) - 1)
 	sample, variety := make(term.Subst, newest+1), 0
-	v := &solver{meter: s.whole}
-	v.reset(len(sample), trialSteps)
-	v.enumerate(s.program.calls(connected(left)), trialCost, func() bool {
-		if n := len(v.log); n > variety {
+	v := &eval.Solver{Meter: s.whole}
+	v.Reset(len(sample), trialSteps)
+	v.Enumerate(s.program.Atoms(connected(left)...), trialCost, func() bool {
+		if n := v.Len(); n > variety {
 			variety = n
 			for _, x := range vars {
-				sample[x] = freeze(v.u.Apply(x), math.MaxInt)
+				sample[x] = freeze(v.Apply(x), math.MaxInt)
 			}
 		}
 		return false
 	})
-	var extend func(pred *predicate, args []term.Term)
-	extend = func(pred *predicate, args []term.Term) {
-		if len(args) < pred.functor.Arity {
+	var extend func(pred *program.Predicate, args []term.Term)
+	extend = func(pred *program.Predicate, args []term.Term) {
+		if len(args) < pred.Arity {
 			for _, x := range vars {
 				if !among(args, x) {
 					extend(pred, append(slices.Clip(args), x))
 				}
 			}
-		} else if atom := term.New(pred.functor.Name, args...); among(args, newest) && !among(left, atom) {
-			if v.reset(0, sampleSteps); v.decide(s.program.calls([]term.Term{sample.Apply(atom)})) == holds {
+		} else if atom := term.New(pred.Name, args...); among(args, newest) && !among(left, atom) {
+			if v.Reset(0, sampleSteps); v.Decide(s.program.Atoms(sample.Apply(atom))) == eval.True {
 				atoms = append(atoms, atom)
 			}
 		}
 	}
 	for _, pred := range s.scope().recursive {
-		if pred.functor.Arity <= 3 && variety > 0 && !s.exhausted() {
+		if pred.Arity <= 3 && variety > 0 && !s.exhausted() {
 			extend(pred, nil)
 		}
 	}

@@ -72,7 +72,7 @@ func (s *search) demanded(g *goal) (facts []int) {
 	}
 	for i, f := range g.facts {
 		for at, arg := range term.Args(f.atom) {
-			if !f.spent && among(waiting, arg) && s.program.of(f.atom).descendsOn(at) {
+			if !f.spent && among(waiting, arg) && s.program.Of(f.atom).DescendsOn(at) {
 				facts = append(facts, i)
 				break
 			}

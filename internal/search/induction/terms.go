@@ -6,6 +6,15 @@ import (
 	"github.com/pleat/pleat/engine/term"
 )
 
+func argument(atom term.Term, i int) term.Term { return atom.(*term.Compound).Arg(i) }
+
+func equation(atom term.Term) (*term.Compound, bool) { return term.As(atom, "=", 2) }
+
+func isEquation(atom term.Term) bool {
+	_, ok := equation(atom)
+	return ok
+}
+
 func mapTerms(ts []term.Term, f func(term.Term) term.Term) []term.Term {
 	out := make([]term.Term, len(ts))
 	for i, t := range ts {
@@ -72,12 +81,6 @@ func eachSubterm(t term.Term, visit func(term.Term)) {
 	})
 }
 
-func contains(whole, part term.Term) bool {
-	found := term.Equal(whole, part)
-	eachSubterm(whole, func(t term.Term) { found = found || term.Equal(t, part) })
-	return found
-}
-
 // rigid wraps the number of a universal variable. To unification the result is a
 // constant like no other, which is what the open universe makes of such a variable.
 // It is not UTF-8, so no file has that name.
@@ -103,34 +106,6 @@ func thaw(atom term.Term) term.Term {
 		}
 		return nil
 	})
-}
-
-// compatible is a quick test that binds nothing: fits is false only if pattern,
-// renamed apart, cannot unify with t. guided says that the two agree on some
-// constructor below the top.
-func compatible(u *term.Unifier, pattern, t term.Term) (fits, guided bool) {
-	p, ok := pattern.(*term.Compound)
-	if !ok {
-		return term.Equal(pattern, t), false
-	}
-	c, ok := term.As(t, p.Name(), p.Arity())
-	if !ok {
-		return false, false
-	}
-	for i := range p.Arity() {
-		if _, free := p.Arg(i).(term.Var); free {
-			continue
-		}
-		arg := u.Walk(c.Arg(i))
-		if _, free := arg.(term.Var); free {
-			continue
-		}
-		if fits, _ := compatible(u, p.Arg(i), arg); !fits {
-			return false, false
-		}
-		guided = true
-	}
-	return true, guided
 }
 
 func isCompound(t term.Term) bool {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
@@ -32,8 +33,8 @@ func (t topic) includes(other topic) bool {
 // it, since thousands of easy claims may each depend on most of a file.
 type scope struct {
 	topic     topic
-	all       []*predicate // of the topic, breadth first
-	recursive []*predicate // in the order in which their clauses mention them
+	all       []*program.Predicate // of the topic, breadth first
+	recursive []*program.Predicate // in the order in which their clauses mention them
 	clauses   int
 }
 
@@ -42,22 +43,19 @@ func (s *search) scope() *scope {
 		return s.dependencies
 	}
 	sc := &scope{topic: topic{}}
-	reach := func(pred *predicate) {
-		if f := pred.functor; !sc.topic[f] && f != terms.Equals && f != (term.Functor{Name: transform.False}) {
-			sc.all, sc.topic[f] = append(sc.all, pred), true
-		}
-	}
+	var roots []*program.Predicate
 	for _, o := range s.obligations {
 		for _, atom := range append(slices.Clip(o.Body), o.Head) {
-			reach(s.program.of(atom))
+			roots = append(roots, s.program.Of(atom))
 		}
 	}
-	listed := map[*predicate]bool{}
-	for i := 0; i < len(sc.all); i++ {
-		pred := sc.all[i]
-		sc.clauses += len(pred.clauses)
-		for _, q := range append([]*predicate{pred}, pred.callees...) {
-			if reach(s.program.analysed(q)); q.recursive && !listed[q] {
+	sc.all = slices.DeleteFunc(program.Reachable(roots...), func(pred *program.Predicate) bool { return pred.Functor == term.Functor{Name: transform.False} })
+	listed := map[*program.Predicate]bool{}
+	for _, pred := range sc.all {
+		sc.topic[pred.Functor] = true
+		sc.clauses += len(pred.Clauses)
+		for _, q := range append([]*program.Predicate{pred}, pred.Callees...) {
+			if q.Recursive() && !listed[q] {
 				sc.recursive, listed[q] = append(sc.recursive, q), true
 			}
 		}
@@ -69,27 +67,30 @@ func (s *search) scope() *scope {
 // mentions reports whether a constant occurs in the statement or in what it depends on.
 func (s *search) mentions(constant term.Atom) bool {
 	for _, o := range s.obligations {
-		if slices.ContainsFunc(terms.Atoms(o.Clause), func(atom term.Term) bool { return atom != constant && contains(atom, constant) }) {
+		if slices.ContainsFunc(terms.Atoms(o.Clause), func(atom term.Term) bool { return atom != constant && terms.Contains(atom, constant) }) {
 			return true
 		}
 	}
-	return slices.ContainsFunc(s.scope().all, func(pred *predicate) bool { return s.program.constantsOf(pred)[constant] })
+	return slices.ContainsFunc(s.scope().all, func(pred *program.Predicate) bool { return s.constants.of(pred)[constant] })
 }
 
-// constantsOf returns the constants in the clauses of pred.
-func (p *program) constantsOf(pred *predicate) map[term.Atom]bool {
-	if pred.constants != nil {
-		return pred.constants
+// constants remembers those in the clauses of each predicate.
+type constants map[*program.Predicate]map[term.Atom]bool
+
+func (known constants) of(pred *program.Predicate) map[term.Atom]bool {
+	if known[pred] != nil {
+		return known[pred]
 	}
-	pred.constants = map[term.Atom]bool{}
-	for _, r := range p.kernel.Clauses(pred.functor) {
-		for _, atom := range terms.Atoms(r.Clause()) {
+	found := map[term.Atom]bool{}
+	for _, c := range pred.Clauses {
+		for _, atom := range terms.Atoms(c.Clause) {
 			eachSubterm(atom, func(t term.Term) {
 				if name, ok := t.(term.Atom); ok {
-					pred.constants[name] = true
+					found[name] = true
 				}
 			})
 		}
 	}
-	return pred.constants
+	known[pred] = found
+	return found
 }

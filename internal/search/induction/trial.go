@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/eval"
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/terms"
 )
 
@@ -32,13 +34,13 @@ func (s *search) test(d draft) trial {
 		return t
 	}
 	var t trial
-	left, right, instances := &solver{meter: s.whole}, &solver{meter: s.whole}, 0
-	left.reset(k.universals, trialSteps)
-	left.enumerate(s.program.calls(connected(k.left)), trialCost+2*len(k.left), func() bool {
-		switch s.check(right, k, &left.u, left.checkSteps()) {
-		case fails:
+	left, right, instances := &eval.Solver{Meter: s.whole}, &eval.Solver{Meter: s.whole}, 0
+	left.Reset(k.universals, trialSteps)
+	left.Enumerate(s.program.Atoms(connected(k.left)...), trialCost+2*len(k.left), func() bool {
+		switch s.check(right, k, &left.Unifier, checkSteps(left)) {
+		case eval.False:
 			t.refuted = true
-		case undecided:
+		case eval.Undecided:
 			t.doubts++
 		}
 		instances++
@@ -50,26 +52,26 @@ func (s *search) test(d draft) trial {
 
 // checkSteps is the effort worth spending on the right side for the solution at
 // which v stands.
-func (v *solver) checkSteps() int { return 600 + len(v.log)*(20+len(v.log)/4) }
+func checkSteps(v *eval.Solver) int { return 600 + v.Len()*(20+v.Len()/4) }
 
 // plausible reports whether every instance tried bears d out.
 func (s *search) plausible(d draft) bool { return !s.exhausted() && s.test(d) == trial{} }
 
 // check decides the right side of k for the universal variables as u binds them.
-func (s *search) check(v *solver, k *conjecture, u *term.Unifier, steps int) truth {
+func (s *search) check(v *eval.Solver, k *conjecture, u *term.Unifier, steps int) eval.Truth {
 	values := make(term.Subst, k.universals)
 	for i := range values {
 		values[i] = freeze(u.Apply(term.Var(i)), math.MaxInt)
 	}
 	s.whole.Spend(sizeOf(values) / 4)
 	span := 0
-	alternatives := make([][]call, len(k.right))
+	alternatives := make([][]program.Atom, len(k.right))
 	for i, atoms := range k.right {
-		alternatives[i] = s.program.calls(mapTerms(atoms, values.Apply))
+		alternatives[i] = s.program.Atoms(mapTerms(atoms, values.Apply)...)
 		span = max(span, terms.Span(atoms))
 	}
-	v.reset(span, steps)
-	return v.decide(alternatives...)
+	v.Reset(span, steps)
+	return v.Decide(alternatives...)
 }
 
 // connected orders atoms so that each shares a variable with an earlier one, if

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/eval"
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
@@ -37,11 +39,11 @@ func (s *search) supplyType(g *goal, depth int) *proofTree {
 			if !ok {
 				continue
 			}
-			next := g.with([]fold{use})
+			next := g.with([]eval.Fold{use})
 			next.guesses++
 			replaced := &next.facts[g.find(f.atom)]
 			replaced.used, replaced.spent = true, true
-			return s.solve(next, depth-stateCost).after([]fold{use})
+			return s.solve(next, depth-stateCost).after([]eval.Fold{use})
 		}
 	}
 	return nil
@@ -61,7 +63,7 @@ func (s *search) typesFor(atom term.Term, rest draft) (types []term.Term) {
 	}
 	var shared []term.Term
 	for v := range term.Vars(atom) {
-		if !among(shared, v) && slices.ContainsFunc(others, func(other term.Term) bool { return contains(other, v) }) {
+		if !among(shared, v) && slices.ContainsFunc(others, func(other term.Term) bool { return terms.Contains(other, v) }) {
 			shared = append(shared, v)
 		}
 	}
@@ -69,10 +71,10 @@ func (s *search) typesFor(atom term.Term, rest draft) (types []term.Term) {
 		return nil
 	}
 	for _, other := range others {
-		pred := s.program.of(other)
+		pred := s.program.Of(other)
 		for at, arg := range term.Args(other) {
-			if arg == shared[0] && pred.descendsOn(at) {
-				if t := term.New(s.skeletonOf(pred, at).functor.Name, arg); !among(types, t) {
+			if arg == shared[0] && pred.DescendsOn(at) {
+				if t := term.New(s.skeletonOf(pred, at).Name, arg); !among(types, t) {
 					types = append(types, t)
 				}
 			}
@@ -83,25 +85,25 @@ func (s *search) typesFor(atom term.Term, rest draft) (types []term.Term) {
 	}
 	var own []term.Term
 	for _, pred := range s.scope().recursive {
-		if pred.functor.Arity == 1 {
-			own = append(own, term.New(pred.functor.Name, shared[0]))
+		if pred.Arity == 1 {
+			own = append(own, term.New(pred.Name, shared[0]))
 		}
 	}
 	return append(own, types...)
 }
 
 // skeletonOf invents the predicate of the terms that argument at of pred takes apart.
-func (s *search) skeletonOf(pred *predicate, at int) *predicate {
+func (s *search) skeletonOf(pred *program.Predicate, at int) *program.Predicate {
 	var shapes []term.Term // each is a list of a pattern and its recursive parts
-	for _, c := range pred.clauses {
-		pattern := argument(c.head, at)
+	for _, c := range pred.Clauses {
+		pattern := argument(c.Head, at)
 		if _, free := pattern.(term.Var); free {
 			continue
 		}
 		shape := []term.Term{pattern}
-		for i, call := range c.body {
-			if c.preds[i] == pred && term.Size(argument(call, at)) < term.Size(pattern) && contains(pattern, argument(call, at)) {
-				shape = append(shape, argument(call, at))
+		for _, call := range c.Calls {
+			if call.Pred == pred && term.Size(argument(call.Term, at)) < term.Size(pattern) && terms.Contains(pattern, argument(call.Term, at)) {
+				shape = append(shape, argument(call.Term, at))
 			}
 		}
 		if renamed, _ := term.Renumber(term.List(shape...)); !among(shapes, renamed[0]) {

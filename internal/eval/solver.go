@@ -1,0 +1,289 @@
+// Package eval runs goals for the searches.
+//
+// A [Solver] is SLD resolution with bounds (solver.go), in one of several orders
+// (order.go), and its derivations become the kernel's folds (fold.go). The engine
+// cannot do that job: proofs need the occurs check, a derivation, and a search that
+// stops after a set number of steps, and the engine's speed comes from having none
+// of those. Where only answers are needed, an [Answerer] hands over to it (answer.go).
+// [BreadthFirst] is for showing that a goal has no answer (breadth.go).
+package eval
+
+import (
+	"errors"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/program"
+)
+
+// ErrUnbounded says that a search was given up, having used the steps that it was allowed.
+var ErrUnbounded = errors.New("a goal does not end")
+
+// MaxDerivation bounds the steps of one derivation, each of which takes some of Go's stack.
+const MaxDerivation = 1 << 19
+
+// A Solver searches depth first. Set its fields, and call [Solver.Reset] before each search.
+type Solver struct {
+	// Meter is charged for the work, and can stop it.
+	Meter *budget.Meter
+	Order Order
+	// Facts are tried before the clauses of their predicate. They must be ground.
+	Facts map[*program.Predicate][]term.Term
+	// Offers are tried after the clauses.
+	Offers map[*program.Predicate][]Offer
+	// Admit, if not nil, says after each step whether the bindings are worth pursuing.
+	Admit func() bool
+	// Weight is what a step in the order [Leftmost] takes from the meter.
+	Weight int
+
+	program.Bindings
+	log   []resolution
+	steps int   // left to take
+	cut   bool  // a branch was given up, so failure proves nothing
+	err   error // why the whole search was
+
+	// The calls and the values of the branch in hand are taken from the ends of these.
+	calls  []call
+	values term.Subst
+}
+
+// An Offer is a claim to be used as a clause. If Anchor is not nil, Premise, an atom
+// of the claim, must unify with it.
+type Offer struct {
+	Clause          *program.Clause
+	Premise, Anchor term.Term
+}
+
+// A resolution is the use of a clause, with the values of its variables.
+type resolution struct {
+	clause *program.Clause
+	values term.Subst
+}
+
+// A call is the first of a list of atoms still to be solved. Goals share their tails.
+type call struct {
+	program.Atom
+	rest          *call
+	length, depth int32 // of the list, and of the call in the derivation's tree
+	above         *ancestor
+}
+
+// An ancestor is an unfinished call that might recur unchanged.
+type ancestor struct {
+	atom  term.Term
+	above *ancestor
+}
+
+// Reset readies s for atoms whose variables are below span, and allows it some steps.
+func (s *Solver) Reset(span, steps int) {
+	s.Undo(0)
+	s.Next, s.steps, s.cut, s.err = span, steps, false, nil
+	s.log, s.calls, s.values = s.log[:0], s.calls[:0], s.values[:0]
+	if s.Order != Leftmost && s.Affords == nil {
+		s.Affords = func(t term.Term) bool { return s.modest(t) }
+	}
+}
+
+// Begin starts the derivation with c, under its own variables, for a search of its calls.
+func (s *Solver) Begin(c *program.Clause) {
+	values := make(term.Subst, c.Span)
+	for v := range values {
+		values[v] = term.Var(v)
+	}
+	s.log = append(s.log, resolution{c, values})
+}
+
+// Len returns the number of steps in the derivation in hand.
+func (s *Solver) Len() int { return len(s.log) }
+
+// Cut reports whether the latest search left out a branch, as being beyond its bound.
+func (s *Solver) Cut() bool { return s.cut }
+
+// Err returns why the search was given up: [ErrUnbounded], or the meter's error.
+func (s *Solver) Err() error { return s.err }
+
+// Spend charges the meter, and reports whether the search may go on.
+func (s *Solver) Spend(work int) bool {
+	if s.err == nil {
+		s.err = s.Meter.Spend(work)
+	}
+	return s.err == nil
+}
+
+// GiveUp ends the search with [ErrUnbounded].
+func (s *Solver) GiveUp() {
+	if s.err == nil {
+		s.err = ErrUnbounded
+	}
+}
+
+// Search calls found at each solution of goal within a bound, whose meaning depends
+// on the order, until found returns true. Then, and only then, it returns true and
+// keeps the bindings and the derivation.
+func (s *Solver) Search(goal []program.Atom, bound int, found func() bool) bool {
+	s.cut = false
+	return s.search(goal, bound, func(int) bool { return found() })
+}
+
+func (s *Solver) search(goal []program.Atom, bound int, found func(left int) bool) bool {
+	calls := len(s.calls)
+	for _, a := range goal {
+		s.calls = append(s.calls, call{Atom: a})
+	}
+	if s.run(link(s.calls[calls:], nil), bound, found) {
+		return true
+	}
+	s.calls = s.calls[:calls]
+	return false
+}
+
+// A Truth is what a bounded search finds out.
+type Truth int
+
+// The truths.
+const (
+	Undecided Truth = iota
+	True
+	False
+)
+
+// Decide looks for one solution of any of the alternatives, by iterative deepening.
+func (s *Solver) Decide(alternatives ...[]program.Atom) Truth {
+	for bound := 2; s.steps > 0 && s.Spend(0); bound += (bound + 1) / 2 {
+		s.cut = false
+		for _, goal := range alternatives {
+			if s.search(goal, bound, func(int) bool { return true }) {
+				return True
+			}
+		}
+		if !s.cut && s.err == nil {
+			return False
+		}
+	}
+	return Undecided
+}
+
+// Enumerate visits the solutions that are [Solver.Printable], cheapest first and up
+// to some cost, until visit returns true. The order must not be [Leftmost].
+func (s *Solver) Enumerate(goal []program.Atom, most int, visit func() bool) {
+	for bound := 0; bound <= most && s.steps > 0 && s.Spend(0); bound++ {
+		s.cut = false
+		if s.search(goal, bound, func(left int) bool { return left == 0 && s.Printable() && visit() }) || !s.cut {
+			return
+		}
+	}
+}
+
+// run solves goal, and tells found what is left of the bound at each solution.
+func (s *Solver) run(goal *call, bound int, found func(left int) bool) bool {
+	if goal == nil {
+		return found(bound)
+	}
+	if goal.length > manyCalls && s.Order != Leftmost {
+		rest := goal
+		for range someCalls {
+			rest = rest.rest
+		}
+		return s.run(s.copyUntil(goal, rest, nil), bound, func(left int) bool { return s.run(rest, left, found) })
+	}
+	ch := s.choose(goal, bound)
+	if ch.call == nil {
+		return false
+	}
+	mark, calls := s.Mark(), len(s.calls)
+	for _, fact := range s.Facts[ch.Pred] {
+		if !s.Unify(ch.Term, fact) {
+			continue
+		}
+		identical := s.Mark() == mark
+		if s.run(s.copyUntil(goal, ch.call, ch.rest), bound, found) {
+			return true
+		}
+		s.Undo(mark)
+		s.calls = s.calls[:calls]
+		if identical || s.err != nil {
+			return false
+		}
+	}
+	if s.repeats(&ch) {
+		return false
+	}
+	for _, c := range ch.clauses {
+		if fits, _ := program.Compatible(&s.Unifier, c.Head, ch.Term); fits && s.step(goal, &ch, Offer{Clause: c}, bound-s.cost(&ch, c), found) {
+			return true
+		}
+		if s.err != nil {
+			return false
+		}
+	}
+	for _, o := range s.Offers[ch.Pred] {
+		if fits, _ := program.Compatible(&s.Unifier, o.Clause.Head, ch.Term); fits && s.err == nil && s.step(goal, &ch, o, bound-1, found) {
+			return true
+		}
+	}
+	return false
+}
+
+// step resolves the chosen call with one clause, and runs what results.
+func (s *Solver) step(goal *call, ch *choice, o Offer, bound int, found func(int) bool) bool {
+	c := o.Clause
+	next, mark, calls, start := s.Next, s.Mark(), len(s.calls), len(s.values)
+	s.values = append(s.values, make(term.Subst, c.Span)...)
+	values := s.values[start:]
+	if s.Meet(values, c.Head, ch.Term) && (o.Anchor == nil || s.Meet(values, o.Premise, o.Anchor)) && s.admits(c, bound) {
+		s.log = append(s.log, resolution{c, values})
+		if s.run(s.resolvent(goal, ch, c, values), bound, found) {
+			return true
+		}
+		s.log = s.log[:len(s.log)-1]
+	}
+	s.Undo(mark)
+	s.Next, s.calls, s.values = next, s.calls[:calls], s.values[:start]
+	return false
+}
+
+// resolvent returns goal with the body of c for the chosen call. The body takes its
+// place, so that the calls stay in the order in which the program has data flow
+// through them, unless the order is [Newest].
+func (s *Solver) resolvent(goal *call, ch *choice, c *program.Clause, values term.Subst) *call {
+	rest := ch.rest
+	if s.Order == Newest {
+		rest = s.copyUntil(goal, ch.call, rest)
+	}
+	depth := ch.depth + 1
+	if ch.Pred.Link() {
+		depth = ch.depth
+	}
+	start := len(s.calls)
+	for _, a := range c.Calls {
+		a.Term = s.Instance(values, a.Term)
+		s.calls = append(s.calls, call{Atom: a, depth: depth, above: ch.parent})
+	}
+	rest = link(s.calls[start:], rest)
+	if s.Order == Newest {
+		return rest
+	}
+	return s.copyUntil(goal, ch.call, rest)
+}
+
+// copyUntil returns the calls of goal that come before end, and then rest.
+func (s *Solver) copyUntil(goal, end, rest *call) *call {
+	start := len(s.calls)
+	for c := goal; c != end; c = c.rest {
+		s.calls = append(s.calls, *c)
+	}
+	return link(s.calls[start:], rest)
+}
+
+// link makes a list of calls and then rest.
+func link(calls []call, rest *call) *call {
+	for i := len(calls) - 1; i >= 0; i-- {
+		c := &calls[i]
+		c.rest, c.length = rest, 1
+		if rest != nil {
+			c.length += rest.length
+		}
+		rest = c
+	}
+	return rest
+}

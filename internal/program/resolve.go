@@ -1,0 +1,158 @@
+package program
+
+import (
+	"iter"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
+)
+
+// Resolve yields each clause of pred whose head, with its variables numbered from
+// base, unifies with atom. u has those bindings until the body of the loop ends.
+//
+// Each clause tried takes a step of m, unless m is nil. The loop ends early when m
+// does, so a caller that needs every case must look at m afterwards.
+func (pred *Predicate) Resolve(m *budget.Meter, u *term.Unifier, atom term.Term, base int) iter.Seq[*Clause] {
+	return func(yield func(*Clause) bool) {
+		mark := u.Mark()
+		for _, c := range pred.Candidates(u, atom) {
+			if m != nil && m.Spend(1) != nil {
+				return
+			}
+			if !c.Unify(u, atom, base) {
+				continue
+			}
+			more := yield(c)
+			u.Undo(mark)
+			if !more {
+				return
+			}
+		}
+	}
+}
+
+// Unify unifies atom with the head of c, whose variables it numbers from base.
+func (c *Clause) Unify(u *term.Unifier, atom term.Term, base int) bool {
+	fits, _ := Compatible(u, c.Head, atom)
+	return fits && u.Unify(atom, term.Shift(c.Head, base))
+}
+
+// manyClauses is the number from which a predicate's clauses are indexed.
+const manyClauses = 16
+
+// Candidates returns the clauses of pred in order, without some that cannot unify
+// with atom under u. The result must not be changed.
+func (pred *Predicate) Candidates(u *term.Unifier, atom term.Term) []*Clause {
+	if len(pred.Clauses) < manyClauses {
+		return pred.Clauses
+	}
+	return pred.lookUp(u, atom)
+}
+
+func (pred *Predicate) lookUp(u *term.Unifier, atom term.Term) []*Clause {
+	if pred.index == nil {
+		heads := make([]term.Term, len(pred.Clauses))
+		for i, c := range pred.Clauses {
+			heads[i] = c.Head
+		}
+		pred.index = term.NewIndex(heads)
+	}
+	places := pred.index.Candidates(u, atom)
+	if len(places) == len(pred.Clauses) {
+		return pred.Clauses
+	}
+	found := make([]*Clause, len(places))
+	for i, at := range places {
+		found[i] = pred.Clauses[at]
+	}
+	return found
+}
+
+// Compatible is a quick test that binds nothing, and spares renaming most clauses.
+// fits is false only if head, renamed apart, cannot unify with atom. guided says
+// that the two agree on some constructor below the top.
+func Compatible(u *term.Unifier, head, atom term.Term) (fits, guided bool) {
+	h, ok := head.(*term.Compound)
+	if !ok {
+		return term.Equal(head, atom), false
+	}
+	c, ok := term.As(atom, h.Name(), h.Arity())
+	if !ok {
+		return false, false
+	}
+	for i := range h.Arity() {
+		if _, free := h.Arg(i).(term.Var); free {
+			continue
+		}
+		arg := u.Walk(c.Arg(i))
+		if _, free := arg.(term.Var); free {
+			continue
+		}
+		if fits, _ := Compatible(u, h.Arg(i), arg); !fits {
+			return false, false
+		}
+		guided = true
+	}
+	return true, guided
+}
+
+// Bindings resolve for an evaluator, which does not mind how a clause's variables
+// are numbered. They get values in a [term.Subst] instead, which spares a copy of the
+// head, and an occurs check for each.
+type Bindings struct {
+	term.Unifier
+	// Next is the first unused variable.
+	Next int
+	// Affords, if not nil, is asked before a compound is compared with another, and may forbid it.
+	Affords func(term.Term) bool
+}
+
+// largeTerm is the size above which a value is put behind a variable. A clause can
+// double a term, and the unifier sees that parts are shared only through variables.
+const largeTerm = 1 << 12
+
+// Meet unifies t with a pattern from a clause, whose variables have the given values
+// so far. If it fails, it may leave some bindings.
+func (b *Bindings) Meet(values term.Subst, pattern, t term.Term) bool {
+	t = b.Walk(t)
+	switch p := pattern.(type) {
+	case term.Var:
+		if values[p] == nil && term.Size(t) > largeTerm {
+			return b.Unify(b.Instance(values, p), t)
+		}
+		if values[p] == nil {
+			values[p] = t
+			return true
+		}
+	case *term.Compound:
+		if c, ok := term.As(t, p.Name(), p.Arity()); ok {
+			for i := range p.Arity() {
+				if !b.Meet(values, p.Arg(i), c.Arg(i)) {
+					return false
+				}
+			}
+			return true
+		}
+	}
+	other := b.Walk(b.Instance(values, pattern))
+	if b.Affords != nil && isCompound(t) && isCompound(other) && !b.Affords(t) {
+		return false
+	}
+	return b.Unify(t, other)
+}
+
+// Instance applies values to a pattern, giving new variables to those without one.
+func (b *Bindings) Instance(values term.Subst, pattern term.Term) term.Term {
+	return term.Map(pattern, func(x term.Var) term.Term {
+		if values[x] == nil {
+			values[x] = term.Var(b.Next)
+			b.Next++
+		}
+		return values[x]
+	})
+}
+
+func isCompound(t term.Term) bool {
+	_, ok := t.(*term.Compound)
+	return ok
+}
