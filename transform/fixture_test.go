@@ -50,8 +50,8 @@ func functor(atom term.Term) term.Functor {
 var weighted = regexp.MustCompile(`^(.*) \[(\d+)\]$`)
 
 // program reads clauses, each of which may end in a weight in brackets.
-func program(text string) transform.Source {
-	src := transform.Source{Weights: map[transform.ClauseID]int64{}}
+func program(text string) source {
+	src := source{Weights: map[transform.ClauseID]int64{}}
 	numbers := map[term.Functor]int{}
 	for part := range strings.SplitSeq(strings.TrimSuffix(text, "."), ". ") {
 		weight := int64(1)
@@ -67,9 +67,19 @@ func program(text string) transform.Source {
 	return src
 }
 
-func load(t *testing.T, src transform.Source) fixture {
+// A source has the weights with which its kernel starts.
+type source struct {
+	transform.Source
+	Weights map[transform.ClauseID]int64
+}
+
+func (s source) start() (*transform.Kernel, error) {
+	return transform.Seal(s.Source).Start(s.Weights, func(int) error { return nil })
+}
+
+func load(t *testing.T, src source) fixture {
 	t.Helper()
-	k, err := transform.New(src)
+	k, err := src.start()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -22,34 +22,24 @@
 // that it refuses returns an *[Error] and changes nothing. All unification has the
 // occurs check. The package imports nothing of the project but terms.
 //
-// No method hands out anything by which the kernel's state can be changed. Go does
-// allow *a = *b on any struct, and a caller who overwrites a rule, a goal or a
-// term in that way voids the guarantee. A trace cannot, so replay is the last word.
+// A kernel starts from a [Root], and concludes with a [Theorem] or a [Program] that
+// carries it. No method hands out anything by which one of these can be changed. Go
+// does allow *a = *b on any struct, and a caller who overwrites a kernel, a rule, a goal
+// or a term in that way voids the guarantee. A trace cannot, so replay is the last word.
 package transform
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
 )
 
-// A Source is what a kernel takes on trust. A predicate that it mentions, and
-// gives no clause, is empty.
-type Source struct {
-	Clauses     []Clause               // without X = X, which is built in
-	Statements  []Statement            // what is to be proved or refuted
-	Assumptions []Statement            // lemmas that need no proof
-	Refused     map[term.Functor]error // predicates that nothing may mention, and why
-	Weights     map[ClauseID]int64     // for the clauses whose weight is not 1
-}
-
 // A Kernel is a program under transformation and the lemmas proved of it so far.
-// [New] makes one. It is not safe for concurrent use.
+// [Root.Start] makes one. It is not safe for concurrent use.
 type Kernel struct {
+	root        Root
 	predicates  map[term.Functor]*predicate // all that were ever mentioned
-	refused     map[term.Functor]error
 	statements  map[string]Statement
 	assumptions []*Rule
 	lemmas      []*Rule
@@ -71,20 +61,19 @@ func refuse(rule, format string, args ...any) error {
 	return &Error{rule, fmt.Sprintf(format, args...)}
 }
 
-// New returns a kernel for src.
-func New(src Source) (*Kernel, error) { return NewWithin(src, func(int) error { return nil }) }
-
-// NewWithin is like [New], but the kernel reports long work to spend, now and in its
-// steps. An error of spend can only make it refuse.
-func NewWithin(src Source, spend func(steps int) error) (*Kernel, error) {
+// Start returns a kernel for r. weights has the source clauses whose weight is not 1;
+// no choice of them lets it prove what is false. The kernel reports long work to spend,
+// now and in its steps. An error of spend can only make it refuse.
+func (r Root) Start(weights map[ClauseID]int64, spend func(steps int) error) (*Kernel, error) {
+	src := r.source
 	k := &Kernel{
+		root:       r,
 		spend:      spend,
 		predicates: map[term.Functor]*predicate{{Name: False}: newPredicate(), equals: newPredicate()},
-		refused:    maps.Clone(src.Refused),
 		statements: map[string]Statement{},
 	}
 	k.introduce(Clause{Head: term.New(equals.Name, term.Var(0), term.Var(0))}, 1)
-	if err := k.load(src.Clauses, src.Weights); err != nil {
+	if err := k.load(src.Clauses, weights); err != nil {
 		return nil, err
 	}
 	for _, s := range slices.Concat(src.Statements, src.Assumptions) {
@@ -98,7 +87,7 @@ func NewWithin(src Source, spend func(steps int) error) (*Kernel, error) {
 		if _, taken := k.statements[s.Name]; taken {
 			return nil, refuse("load", "two statements are named %s", s.Name)
 		}
-		k.statements[s.Name] = s.clone()
+		k.statements[s.Name] = s
 	}
 	for _, s := range src.Assumptions {
 		trusted := &block{finished: true, basis: basis{s.Name}}
@@ -161,8 +150,8 @@ func (k *Kernel) checkAtoms(rule string, c Clause, allowed func(term.Functor) bo
 		case term.Size(atom) > maxSize:
 			return checkSize(rule, atom)
 		case k.Known(p):
-		case k.refused[p] != nil:
-			return refuse(rule, "%s cannot be used in a proof: %v", indicator(p), k.refused[p])
+		case k.root.source.Refused[p] != nil:
+			return refuse(rule, "%s cannot be used in a proof: %v", indicator(p), k.root.source.Refused[p])
 		case !allowed(p):
 			return refuse(rule, "the predicate %s is unknown", indicator(p))
 		}

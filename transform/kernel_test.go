@@ -70,9 +70,9 @@ func TestStatementsAndAssumptionsMention(t *testing.T) {
 	_, _, err := f.Claim(clause("false :- cut"), nil)
 	f.refused("it has a cut", err)
 	src.Clauses = append(src.Clauses, clause("q :- cut"))
-	f.refused("it has a cut", errorOf(transform.New(src)))
-	f.refused("cannot be given clauses", errorOf(transform.New(program("false."))))
-	f.refused("cannot be given clauses", errorOf(transform.New(program("a = b."))))
+	f.refused("it has a cut", errorOf(src.start()))
+	f.refused("cannot be given clauses", errorOf(program("false.").start()))
+	f.refused("cannot be given clauses", errorOf(program("a = b.").start()))
 }
 
 func TestMeasuresDoNotOverflow(t *testing.T) {

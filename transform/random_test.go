@@ -262,7 +262,7 @@ func randomWalk(t *testing.T, seed uint64, arities []int, accepted map[string]in
 		}
 	}()
 	w := &walk{Rand: rand.New(rand.NewPCG(seed, 0)), accepted: accepted}
-	src := transform.Source{Weights: map[transform.ClauseID]int64{}}
+	src := source{Weights: map[transform.ClauseID]int64{}}
 	for i, arity := range arities {
 		w.predicates = append(w.predicates, term.Functor{Name: term.Atom(rune('p' + i)), Arity: arity})
 	}

@@ -36,6 +36,7 @@ func (k *Kernel) Statement(name string) (Statement, bool) {
 // A Theorem records that a statement is true or that it is false. Only
 // [Kernel.Prove] and [Kernel.Refute] make one.
 type Theorem struct {
+	root Root
 	statement string
 	holds     bool
 	basis     basis
@@ -49,8 +50,10 @@ type Binding struct {
 	Value term.Term
 }
 
-// Statement returns the name of the statement that t decides.
-func (t *Theorem) Statement() string { return t.statement }
+// Decides reports whether t is about the named statement of that root. t may be nil.
+func (t *Theorem) Decides(root Root, statement string) bool {
+	return t != nil && t.root.source != nil && t.root == root && t.statement == statement
+}
 
 // Holds reports whether the statement is true.
 func (t *Theorem) Holds() bool { return t.holds }
@@ -78,7 +81,7 @@ func (k *Kernel) Prove(statement string, instances []Instance) (*Theorem, error)
 	if len(instances) != len(s.Obligations) {
 		return nil, refuse("proved", "%s has %d obligations, not %d", statement, len(s.Obligations), len(instances))
 	}
-	t := &Theorem{statement: statement, holds: true}
+	t := &Theorem{root: k.root, statement: statement, holds: true}
 	for i, o := range s.Obligations {
 		lemma := instances[i].Lemma
 		if !k.isLemma(lemma) {
@@ -104,7 +107,7 @@ func (k *Kernel) Refute(statement string, lemmas []*Rule) (*Theorem, error) {
 	if !ok {
 		return nil, refuse("refuted", "there is no claim named %s", statement)
 	}
-	t := &Theorem{statement: statement}
+	t := &Theorem{root: k.root, statement: statement}
 	for _, lemma := range lemmas {
 		if !k.isLemma(lemma) {
 			return nil, refuse("refuted", "a clause that is no lemma is named")

@@ -115,7 +115,8 @@ func (g *Goal) Unfold(fact int, counted bool) ([]*Goal, error) {
 			made += int64(term.Size(r.Head))
 		}
 		for i, fact := range r.Body {
-			if made++; i >= g.Len() || fact != g.Fact(i) {
+			made++
+			if i >= g.Len() || fact != g.Fact(i) {
 				made += int64(term.Size(fact))
 			}
 		}

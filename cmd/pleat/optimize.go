@@ -16,8 +16,6 @@ import (
 	"github.com/pleat/pleat/cmd/pleat/internal/show"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/internal/proof"
-	"github.com/pleat/pleat/internal/search/optimize"
 	"github.com/pleat/pleat/systems/prove"
 	"github.com/pleat/pleat/transform/statement"
 )
@@ -57,7 +55,7 @@ often each comes can change. The kernel checks every step. What the predicate de
 				_, err = os.Stdout.WriteString(result.Text)
 				return exit.Success, err
 			}
-			r := report.Transformed(result.Program, start)
+			r := report.Transformed(result, start)
 			r.Program = result.Text
 			return exit.Success, show.JSON(os.Stdout, r)
 		}
@@ -65,18 +63,19 @@ often each comes can change. The kernel checks every step. What the predicate de
 }
 
 // optimize adds the steps to the trace at path, unless that is empty.
-func (c *commonFlags) optimize(ctx context.Context, file *statement.File, p term.Functor, path string) (result *optimize.Result, err error) {
+func (c *commonFlags) optimize(ctx context.Context, file *statement.File, p term.Functor, path string) (result prove.Program, err error) {
 	done := guard.Time(time.Duration(c.timeout))
 	defer done()
 	if path == "" {
 		return prove.Optimize(ctx, file, p, c.proveOptions(""))
 	}
-	out, err := openTraceFile(path, func(text syntax.Source) (store *proof.Store, err error) {
+	out, err := openTraceFile(path, func(text syntax.Source) (store prove.Store, err error) {
 		result, store, err = prove.OptimizeInto(ctx, file, p, text, c.proveOptions(""))
 		return store, err
 	})
-	if done(); err != nil {
-		return nil, err
+	done()
+	if err != nil {
+		return result, err
 	}
 	return result, out.save()
 }

@@ -58,7 +58,7 @@ func (p *pictures) drawProofs(ctx context.Context, in input.Input, prover *prove
 	if p.shown.Theory, err = in.File.Theory(); err != nil {
 		return err
 	}
-	p.shown.Outline, err = proof.NewOutline(ctx, p.shown.Theory.Source(), syntax.Source{Name: "trace", Data: steps.Bytes()})
+	p.shown.Outline, err = proof.NewOutline(ctx, p.shown.Theory.Root(), syntax.Source{Name: "trace", Data: steps.Bytes()})
 	if err != nil && ctx.Err() == nil {
 		return err
 	}

@@ -17,7 +17,6 @@ import (
 	"github.com/pleat/pleat/cmd/pleat/internal/report"
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/engine/syntax"
-	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/systems/prove"
 )
 
@@ -64,7 +63,8 @@ func (p *proving) run(ctx context.Context, name string) (exit.Status, error) {
 	opts := p.proveOptions(p.claim)
 	opts.Describe = p.invariant
 	prover, err := prove.NewWithin(ctx, in.File, opts)
-	if done(); err != nil {
+	done()
+	if err != nil {
 		return exit.BadInput, err
 	}
 	out := report.NewPrinter(p.json, in, p.claim)
@@ -107,7 +107,7 @@ func (p *proving) decide(ctx context.Context, prover *prove.Prover, out *report.
 // decideAndSave keeps the finished proofs, however the run ends.
 func (p *proving) decideAndSave(ctx context.Context, prover *prove.Prover, out *report.Printer) error {
 	signal.Ignore(syscall.SIGPIPE) // so that `| head` ends the run by an error
-	file, err := openTraceFile(p.trace, func(text syntax.Source) (*proof.Store, error) { return prover.Resume(ctx, text) })
+	file, err := openTraceFile(p.trace, func(text syntax.Source) (prove.Store, error) { return prover.Resume(ctx, text) })
 	if err != nil {
 		return err
 	}

@@ -4,20 +4,18 @@ import (
 	"bytes"
 	"fmt"
 	"os"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/pleat/pleat/cmd/pleat/internal/outfile"
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/engine/syntax"
-	"github.com/pleat/pleat/internal/proof"
-	"github.com/pleat/pleat/transform/trace"
+	"github.com/pleat/pleat/systems/prove"
 )
 
 // A traceFile is the OUT of --trace, with what stands of it.
 type traceFile struct {
-	store *proof.Store
+	store prove.Store
 
 	saving sync.Mutex // the guard may save it while the work goes on
 	text   syntax.Source
@@ -25,7 +23,7 @@ type traceFile struct {
 }
 
 // openTraceFile gives open what the file holds, and reports what no longer stands.
-func openTraceFile(path string, open func(syntax.Source) (*proof.Store, error)) (f *traceFile, err error) {
+func openTraceFile(path string, open func(syntax.Source) (prove.Store, error)) (f *traceFile, err error) {
 	note := time.AfterFunc(time.Second, func() { fmt.Fprintf(os.Stderr, "waiting for another run that writes %s\n", path) })
 	err = outfile.Lock(path)
 	note.Stop()
@@ -42,7 +40,7 @@ func openTraceFile(path string, open func(syntax.Source) (*proof.Store, error)) 
 		return nil, err
 	}
 	for _, loss := range f.store.Lost() {
-		fmt.Fprintln(os.Stderr, screen.PrintableLines(fmt.Sprintf("%s no longer stands: %v", subject(loss), loss.Reason)))
+		fmt.Fprintln(os.Stderr, screen.PrintableLines(loss.Error()))
 	}
 	return f, nil
 }
@@ -53,18 +51,6 @@ func contentOf(path string) (syntax.Source, error) {
 		return syntax.Source{Name: path}, nil
 	}
 	return syntax.Open(path)
-}
-
-func subject(loss proof.Loss) string {
-	switch {
-	case loss.Verdict == trace.Proved:
-		return "the stored proof of " + loss.Claim
-	case loss.Verdict == trace.Refuted:
-		return "the stored refutation of " + loss.Claim
-	case loss.Program.Name != "":
-		return "the stored program for " + syntax.Format(loss.Program.Indicator())
-	}
-	return "a stored step"
 }
 
 // saveIfGrown is for a run that fell short, which must not replace a trace by less.
@@ -95,7 +81,7 @@ func (f *traceFile) save() error {
 	why := ""
 	if !bytes.Equal(now.Data, f.text.Data) {
 		why = "was changed by something else during this run"
-	} else if slices.ContainsFunc(f.store.Lost(), f.unreplaced) {
+	} else if f.store.Poorer() {
 		why = "had steps that no longer stand"
 	}
 	if why != "" && len(now.Data) > 0 {
@@ -106,10 +92,4 @@ func (f *traceFile) save() error {
 		defer fmt.Fprintf(os.Stderr, "%s %s; its earlier text is in %s\n", path, why, aside)
 	}
 	return outfile.Replace(path, f.store)
-}
-
-// unreplaced reports whether the store has nothing as good as what it lost.
-func (f *traceFile) unreplaced(loss proof.Loss) bool {
-	result, ok := f.store.Result(loss.Claim)
-	return !ok || result.Verdict != loss.Verdict
 }

@@ -40,12 +40,12 @@ type Fold struct {
 }
 
 // NewOutline replays a trace and keeps its goals. It fails at the first rejected step.
-func NewOutline(ctx context.Context, src transform.Source, written syntax.Source) (*Outline, error) {
-	text, err := written.Text()
+func NewOutline(ctx context.Context, root transform.Root, src syntax.Source) (*Outline, error) {
+	text, err := src.Text()
 	if err != nil {
 		return nil, err
 	}
-	r, err := newReplay(ctx, src, &reader{file: written.Name, rest: text})
+	r, err := newReplay(ctx, root, &reader{file: src.Name, rest: text})
 	if err != nil {
 		return nil, err
 	}

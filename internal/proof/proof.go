@@ -1,5 +1,5 @@
-// Package proof writes proofs as text, one step a line, and checks such text.
-// docs/traces.md describes the format.
+// Package proof records the kernel's steps as a trace, and feeds a trace's steps
+// back to the kernel. docs/traces.md describes the format.
 //
 // A search drives the kernel through a [Recorder], which keeps the steps that the
 // kernel accepts and writes those that the conclusions need. [Replay] drives a
@@ -8,8 +8,10 @@
 // works that out by matching; a Recorder never leaves it out of a step on a goal.
 //
 // A [Session] is a replay that takes its steps one at a time, for the shell.
+// A [Store] is a trace that is added to.
 //
-// Nothing here is trusted: a verdict is read off a [transform.Theorem].
+// Nothing here is trusted. Callers pass in the [transform.Root] of a file, get the
+// kernel's theorems back, and have [trace.Judge] say what those show.
 package proof
 
 import (
@@ -25,8 +27,10 @@ const (
 	version = 1
 )
 
-// A Result is the verdict on one claim.
+// A Result is what has become of one claim. Only its Theorem is evidence: the other
+// fields are copies for the searches, which anyone can fill.
 type Result struct {
+	Theorem *transform.Theorem // nil unless the kernel has decided the claim
 	Claim          string
 	Verdict        trace.Verdict
 	Reason         error               // if rejected, the *Rejection at the root of it

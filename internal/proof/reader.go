@@ -2,7 +2,6 @@ package proof
 
 import (
 	"fmt"
-	"maps"
 	"strconv"
 	"strings"
 
@@ -60,8 +59,8 @@ func HasHeader(src syntax.Source) bool {
 	return (&reader{rest: text}).magic(new(line))
 }
 
-// header reads the version, and returns the weights with those that follow it.
-func (in *reader) header(given map[transform.ClauseID]int64) (map[transform.ClauseID]int64, error) {
+// header reads the version, and returns the weights that follow it.
+func (in *reader) header() (map[transform.ClauseID]int64, error) {
 	l := &line{file: in.file, number: 1}
 	if !in.magic(l) {
 		return nil, &trace.Rejection{Pos: l.pos(), Rule: l.verb, Condition: fmt.Sprintf("this is not a trace, which begins with the line `%s %d`", magic, version)}
@@ -70,7 +69,6 @@ func (in *reader) header(given map[transform.ClauseID]int64) (map[transform.Clau
 		return nil, &trace.Rejection{Pos: l.pos(), Rule: l.verb, Condition: fmt.Sprintf("the trace has version %s, and this pleat reads version %d", v.text, version)}
 	}
 	weights := map[transform.ClauseID]int64{}
-	maps.Copy(weights, given)
 	for l.end() == nil && in.nextIf(l, "weight") {
 		l.verb = "weight"
 		w := l.word("a clause")
@@ -84,8 +82,8 @@ func (in *reader) header(given map[transform.ClauseID]int64) (map[transform.Clau
 }
 
 // ConcludesProgram reports whether a trace has a `program` step. It checks nothing.
-func ConcludesProgram(written syntax.Source) bool {
-	text, _ := written.Text() // Replay reports text that cannot be read
+func ConcludesProgram(src syntax.Source) bool {
+	text, _ := src.Text() // Replay reports text that cannot be read
 	in := &reader{rest: text}
 	for l := new(line); in.next(l); {
 		if l.keyword("program") && !l.take(':') {

@@ -16,14 +16,17 @@ import (
 // step returns a *[transform.Error] and changes nothing. Positions count from 0.
 // A Recorder is not safe for concurrent use.
 type Recorder struct {
-	kernel *transform.Kernel
-	source transform.Source
-	meter  *budget.Meter // of the kernel's work
+	kernel  *transform.Kernel
+	root    transform.Root
+	source  transform.Source // a copy of the root's
+	weights map[transform.ClauseID]int64
+	meter   *budget.Meter // of the kernel's work
 
 	entries     []*entry // finished, in order
 	open        *entry   // the open block
 	program     *entry   // the last step on the program
 	conclusions []*entry
+	decided     map[string]Result // the first conclusion on each claim
 	theorems    []*transform.Rule // the lemmas by which claims have been proved
 
 	blockOf    map[*transform.Rule]*entry // of each claim
@@ -77,22 +80,27 @@ func closure(roots ...*entry) map[*entry]bool {
 	return seen
 }
 
-// NewRecorder returns a recorder with a new kernel for src.
+// NewRecorder returns a recorder for src, with a root of its own. What it proves is
+// therefore no verdict on any file.
 func NewRecorder(src transform.Source) (*Recorder, error) {
-	return NewRecorderWithin(context.Background(), src)
+	return NewRecorderWithin(context.Background(), transform.Seal(src), nil)
 }
 
-// NewRecorderWithin is like [NewRecorder], but starts with [Recorder.Within].
-func NewRecorderWithin(ctx context.Context, src transform.Source) (*Recorder, error) {
+// NewRecorderWithin returns a recorder with a kernel that starts from root and those
+// weights, and stops as [Recorder.Within] says.
+func NewRecorderWithin(ctx context.Context, root transform.Root, weights map[transform.ClauseID]int64) (*Recorder, error) {
 	meter := budget.NewMeter(ctx)
-	k, err := transform.NewWithin(src, meter.Spend)
+	k, err := root.Start(weights, meter.Spend)
 	if err != nil {
 		return nil, err
 	}
 	r := &Recorder{
 		kernel:     k,
 		meter:      meter,
-		source:     src,
+		root:       root,
+		source:     root.Source(),
+		weights:    weights,
+		decided:    map[string]Result{},
 		blockOf:    map[*transform.Rule]*entry{},
 		definition: map[term.Functor]*entry{},
 		clauses:    map[transform.ClauseID]*transform.Rule{},
@@ -103,13 +111,18 @@ func NewRecorderWithin(ctx context.Context, src transform.Source) (*Recorder, er
 		determined: map[*transform.Rule]bool{},
 	}
 	r.register(terms.Equals)
-	for _, c := range src.Clauses {
+	for _, c := range r.source.Clauses {
 		if err := meter.Spend(1); err != nil {
 			return nil, err
 		}
 		r.register(terms.Functor(c.Head))
 	}
 	return r, nil
+}
+
+// Trial returns a recorder for the same clauses, whose statements are r's assumptions.
+func (r *Recorder) Trial(ctx context.Context) (*Recorder, error) {
+	return NewRecorderWithin(ctx, transform.Seal(transform.Source{Clauses: r.source.Clauses, Statements: r.source.Assumptions}), nil)
 }
 
 // Within makes the kernel refuse long steps once ctx ends, until the next call.
@@ -252,7 +265,7 @@ func (r *Recorder) Proved(claim string, lemmas ...*transform.Rule) (Result, erro
 	if err != nil {
 		return Result{}, err
 	}
-	return r.conclude(theorem, used), nil
+	return r.conclude(claim, theorem, used), nil
 }
 
 // Refuted concludes that a statement of the source is false, from the lemmas
@@ -265,11 +278,11 @@ func (r *Recorder) Refuted(claim string, lemmas ...*transform.Rule) (Result, err
 	if err != nil {
 		return Result{}, err
 	}
-	return r.conclude(theorem, slices.Clone(lemmas)), nil
+	return r.conclude(claim, theorem, slices.Clone(lemmas)), nil
 }
 
-func (r *Recorder) conclude(t *transform.Theorem, lemmas []*transform.Rule) Result {
-	result := Result{Claim: t.Statement(), Verdict: trace.Refuted, Basis: t.Basis(), Bindings: t.Bindings()}
+func (r *Recorder) conclude(claim string, t *transform.Theorem, lemmas []*transform.Rule) Result {
+	result := Result{Claim: claim, Theorem: t, Verdict: trace.Refuted, Basis: t.Basis(), Bindings: t.Bindings()}
 	if t.Holds() {
 		result.Verdict, r.theorems = trace.Proved, append(r.theorems, lemmas...)
 	}
@@ -284,5 +297,11 @@ func (r *Recorder) conclude(t *transform.Theorem, lemmas []*transform.Rule) Resu
 	e.result, e.lemmas = result, lemmas
 	r.entries = append(r.entries, e)
 	r.conclusions = append(r.conclusions, e)
+	if r.decided[claim].Theorem == nil {
+		r.decided[claim] = result
+	}
 	return result
 }
+
+// Result returns the first conclusion on a claim, or the zero value.
+func (r *Recorder) Result(claim string) Result { return r.decided[claim] }

@@ -43,7 +43,7 @@ func clauses(r *proof.Recorder, name term.Atom, arity int) []*transform.Rule {
 }
 
 // roundTrip requires the recorder's trace to replay with the same result, and returns it.
-func roundTrip(t testing.TB, src transform.Source, r *proof.Recorder, result proof.Result) string {
+func roundTrip(t testing.TB, src transform.Root, r *proof.Recorder, result proof.Result) string {
 	t.Helper()
 	var text strings.Builder
 	must(r.WriteTo(&text))
@@ -55,7 +55,7 @@ func roundTrip(t testing.TB, src transform.Source, r *proof.Recorder, result pro
 
 func TestRecorderWritesOnlyWhatIsNeeded(t *testing.T) {
 	src := source(t, parity)
-	r := must(proof.NewRecorder(src))
+	r := must(proof.NewRecorderWithin(t.Context(), src, nil))
 
 	check(r.Define(clause("unused(X) :- even(X)")))
 	_, g := claim(r, clause("false :- odd(0)"))
@@ -108,7 +108,7 @@ proved apart by l2
 
 func TestWitnessesSurviveRenaming(t *testing.T) {
 	src := source(t, "pair(f(X, Y), Y, X). any(_). ok(A) :- pair(A, Y, X), any(g(X, Y, _)). :- theorem(t, (pair(P, _, _) => ok(P))).")
-	r := must(proof.NewRecorder(src))
+	r := must(proof.NewRecorderWithin(t.Context(), src, nil))
 	h, g := claim(r, transform.Clause{Head: term.New("ok", term.Var(7)), Body: []term.Term{term.New("pair", term.Var(7), term.Var(2), term.Var(4))}})
 	g = must(g.Unfold(0, false))[0]
 	witness := g.Carry(term.New("any", term.New("g", term.Var(4), term.Var(2), term.Var(40))))
@@ -121,10 +121,11 @@ func TestWitnessesSurviveRenaming(t *testing.T) {
 }
 
 func TestStepsOnTheProgramAreRecorded(t *testing.T) {
-	src := source(t, parity+"strange(X) :- even(X), odd(X). strange(X) :- odd(X), even(X), odd(X).")
-	src.Statements[0].Obligations[0].Clause = clause("false :- strange(X)")
-	src.Weights = map[transform.ClauseID]int64{{Predicate: term.Functor{Name: "odd", Arity: 1}, Number: 2}: 5}
-	r := must(proof.NewRecorder(src))
+	altered := source(t, parity+"strange(X) :- even(X), odd(X). strange(X) :- odd(X), even(X), odd(X).").Source()
+	altered.Statements[0].Obligations[0].Clause = clause("false :- strange(X)")
+	src := transform.Seal(altered)
+	weights := map[transform.ClauseID]int64{{Predicate: term.Functor{Name: "odd", Arity: 1}, Number: 2}: 5}
+	r := must(proof.NewRecorderWithin(t.Context(), src, weights))
 	given := clauses(r, "strange", 1)
 	check(r.Drop(given[1], given[0], []int{1, 0}))
 	cases := must(r.UnfoldClause(clauses(r, "strange", 1)[0], 0))
@@ -165,12 +166,12 @@ func TestAnyNameStaysAName(t *testing.T) {
 		must(g.Fold(fact, nil, nil))
 		must(g.Fold(h, []int{0, 0}, nil))
 		check(g.Close(), r.Finish())
-		roundTrip(t, src, r, must(r.Proved(name, last)))
+		roundTrip(t, transform.Seal(src), r, must(r.Proved(name, last)))
 	}
 }
 
 func TestFresh(t *testing.T) {
-	r := must(proof.NewRecorder(source(t, parity+"odd_2(_) :- !.")))
+	r := must(proof.NewRecorder(source(t, parity+"odd_2(_) :- !.").Source()))
 	if got := fmt.Sprint(r.Fresh("odd", 1), r.Fresh("odd", 1), r.Fresh("odd", 2)); got != "{odd_3 1} {odd_4 1} {odd 2}" {
 		t.Error(got)
 	}
@@ -188,7 +189,7 @@ func BenchmarkReplay(b *testing.B) {
 		fmt.Fprintf(&program, "bad%d([_|L]) :- bad%d(L).\n", c, (c+1)%claims)
 	}
 	src := source(b, program.String()+":- theorem(t, (move(L, M, G), bad0(M) => false)).")
-	r := must(proof.NewRecorder(src))
+	r := must(proof.NewRecorderWithin(b.Context(), src, nil))
 	var hypotheses []*transform.Rule
 	var goals []*proof.Goal
 	for c := range claims {

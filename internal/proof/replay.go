@@ -28,16 +28,16 @@ type Report struct {
 	Rejections []*trace.Rejection // in order, without those that only follow from an earlier one
 }
 
-// Replay checks a trace against src. A rejected step spoils its block and whatever
+// Replay checks a trace against root. A rejected step spoils its block and whatever
 // uses that, and the rest is still checked. The error is for text that is no
 // trace of a known version, a bad header, a failure to show, or the end of ctx.
-func Replay(ctx context.Context, src transform.Source, written syntax.Source, opts Options) (*Report, error) {
-	text, err := written.Text()
+func Replay(ctx context.Context, root transform.Root, src syntax.Source, opts Options) (*Report, error) {
+	text, err := src.Text()
 	if err != nil {
 		return nil, err
 	}
-	in := &reader{file: written.Name, rest: text}
-	r, err := newReplay(ctx, src, in)
+	in := &reader{file: src.Name, rest: text}
+	r, err := newReplay(ctx, root, in)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +51,7 @@ func Replay(ctx context.Context, src transform.Source, written syntax.Source, op
 	}
 	r.leaveBlock()
 	report := &Report{Programs: r.programs, Rejections: r.rejections}
-	for _, s := range src.Statements {
+	for _, s := range r.source.Statements {
 		result, ok := r.results[s.Name]
 		if !ok {
 			result = Result{Claim: s.Name, Verdict: trace.Missing}
@@ -62,17 +62,17 @@ func Replay(ctx context.Context, src transform.Source, written syntax.Source, op
 }
 
 // newReplay reads the header, and returns the state before the first step.
-func newReplay(ctx context.Context, src transform.Source, in *reader) (*replay, error) {
-	var err error
-	if src.Weights, err = in.header(src.Weights); err != nil {
+func newReplay(ctx context.Context, root transform.Root, in *reader) (*replay, error) {
+	weights, err := in.header()
+	if err != nil {
 		return nil, err
 	}
-	return replayFrom(ctx, src, in)
+	return replayFrom(ctx, root, weights, in)
 }
 
 // replayFrom is newReplay for a header that has been read.
-func replayFrom(ctx context.Context, src transform.Source, in *reader) (*replay, error) {
-	recorder, err := NewRecorderWithin(ctx, src)
+func replayFrom(ctx context.Context, root transform.Root, weights map[transform.ClauseID]int64, in *reader) (*replay, error) {
+	recorder, err := NewRecorderWithin(ctx, root, weights)
 	if budget.IsLimit(err) {
 		return nil, err
 	} else if err != nil {

@@ -23,7 +23,7 @@ const unfinished = "abandon % unfinished: the shell's `load` reopens this block\
 // Its state is always that of replaying the text that it has accepted. The kernel
 // cannot go backwards, so a refusal or an undo replays that text afresh.
 type Session struct {
-	source transform.Source
+	root transform.Root
 	ops    *syntax.Ops
 	state  *replay
 	script script
@@ -48,8 +48,8 @@ func (s script) String() string {
 }
 
 // NewSession returns a session with no steps, which shows terms with ops.
-func NewSession(src transform.Source, ops *syntax.Ops) (*Session, error) {
-	s := &Session{source: src, ops: ops}
+func NewSession(root transform.Root, ops *syntax.Ops) (*Session, error) {
+	s := &Session{root: root, ops: ops}
 	var err error
 	s.state, s.script, err = s.replay(context.Background(), "", fmt.Sprintln(magic, version))
 	return s, err
@@ -58,7 +58,7 @@ func NewSession(src transform.Source, ops *syntax.Ops) (*Session, error) {
 // replay runs a whole trace. With an error comes the script of the steps before it.
 func (s *Session) replay(ctx context.Context, file, text string) (*replay, script, error) {
 	in := &reader{file: file, rest: text}
-	r, err := newReplay(ctx, s.source, in)
+	r, err := newReplay(ctx, s.root, in)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -144,13 +144,13 @@ func (s *Session) weigh(at syntax.Pos, text string) error {
 
 // Load puts the steps of a trace in the place of the session's. If one of them is
 // refused, it keeps those before it, and returns the *[Rejection].
-func (s *Session) Load(ctx context.Context, written syntax.Source) error {
-	text, err := written.Text()
+func (s *Session) Load(ctx context.Context, src syntax.Source) error {
+	text, err := src.Text()
 	if err != nil {
 		return err
 	}
 	text = strings.TrimSuffix(strings.TrimRight(text, " \t\n")+"\n", unfinished)
-	r, steps, err := s.replay(ctx, written.Name, text)
+	r, steps, err := s.replay(ctx, src.Name, text)
 	if _, refused := errors.AsType[*trace.Rejection](err); refused && r != nil {
 		s.advance(s.restore(steps), steps)
 	} else if err == nil {

@@ -38,12 +38,13 @@ func (s script) split() (before, block script) {
 }
 
 // Search lets search decide claims of the source on a recorder, adds what it
-// concludes to the session, and returns those steps.
+// concludes to the session, and returns those steps. What it has concluded stands
+// even if it then fails, as at a limit.
 func (s *Session) Search(search func(*Recorder) error) (steps string, err error) {
 	before, block := s.script.split()
 	r := s.restore(before)
 	entries, conclusions := len(r.entries), len(r.conclusions)
-	if err := search(r.Recorder); err != nil || len(r.conclusions) == conclusions {
+	if err := search(r.Recorder); len(r.conclusions) == conclusions {
 		return "", err
 	}
 	steps = s.writeSince(r, entries, r.conclusions[conclusions:]...).String()
@@ -79,7 +80,7 @@ func (s *Session) SearchGoal(label string, search func(*Recorder, transform.Stat
 		names := letters(len(g.variables(nil)))
 		err := search(outside.Recorder, transform.Statement{Name: "goal", Obligations: []transform.Obligation{{Clause: goal, Names: names}}})
 		lemma := outside.posed.lemma
-		if err != nil || lemma == nil {
+		if lemma == nil {
 			return "", err
 		}
 		root := new(entry)

@@ -137,8 +137,11 @@ func (s *Session) Outcome(predicate string) (lines []string) {
 	if err != nil {
 		return nil
 	}
-	program, _ := s.state.currentProgram(p)
-	for _, c := range program.Clauses {
+	theorem, err := s.state.currentProgram(p)
+	if err != nil {
+		return nil
+	}
+	for _, c := range theorem.Clauses() {
 		lines = append(lines, "   and "+formatClause(c))
 	}
 	return lines

@@ -22,7 +22,7 @@ import (
 // Searches expect the clauses of the source, so what they find goes before the
 // first step on the program.
 type Store struct {
-	source transform.Source
+	root transform.Root
 	name   string
 	*parsed
 	lost []Loss
@@ -49,16 +49,16 @@ type Loss struct {
 
 // OpenStore replays a trace, which may be empty, and keeps what stands. It fails
 // as [Replay] does, so that text which it cannot judge is never left out.
-func OpenStore(ctx context.Context, src transform.Source, written syntax.Source) (*Store, error) {
-	text, err := written.Text()
+func OpenStore(ctx context.Context, root transform.Root, src syntax.Source) (*Store, error) {
+	text, err := src.Text()
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{source: src, name: written.Name}
+	s := &Store{root: root, name: src.Name}
 	if strings.TrimSpace(text) == "" {
 		text, s.changed = fmt.Sprintln(magic, version), true
 	}
-	if s.parsed, err = parse(ctx, src, written.Name, text); err != nil {
+	if s.parsed, err = parse(ctx, root, src.Name, text); err != nil {
 		return nil, err
 	}
 	return s, s.leaveOut(ctx, func(*part) bool { return false })
@@ -69,9 +69,9 @@ func OpenStore(ctx context.Context, src transform.Source, written syntax.Source)
 func (s *Store) leaveOut(ctx context.Context, unwanted func(*part) bool) error {
 	for s.faulty() || slices.ContainsFunc(s.parts, unwanted) {
 		s.lost, s.changed = append(s.lost, s.losses()...), true
-		next, err := parse(ctx, s.source, s.name, s.without(unwanted, true))
+		next, err := parse(ctx, s.root, s.name, s.without(unwanted, true))
 		if err == nil && next.faulty() {
-			next, err = parse(ctx, s.source, s.name, s.without(unwanted, false))
+			next, err = parse(ctx, s.root, s.name, s.without(unwanted, false))
 		}
 		if err != nil {
 			return err
@@ -129,7 +129,7 @@ func (s *Store) Recorder(ctx context.Context) (*Recorder, error) {
 	front := s.parsed
 	if at := s.gaps()[0]; at < len(s.parts) {
 		var err error
-		if front, err = parse(ctx, s.source, s.name, s.header+join(s.parts[:at])); err != nil {
+		if front, err = parse(ctx, s.root, s.name, s.header+join(s.parts[:at])); err != nil {
 			return nil, err
 		}
 	}
@@ -218,12 +218,12 @@ func (s *Store) SetProgram(ctx context.Context, p term.Functor, derive func(take
 	if _, err := steps.WriteTo(&text); err != nil {
 		return err
 	}
-	derived, err := parse(ctx, s.source, s.name, text.String())
+	derived, err := parse(ctx, s.root, s.name, text.String())
 	if err != nil {
 		return err
 	}
 	for _, old := range before.state.programs {
-		if old.Predicate == p && sameClauses(old.Clauses, derived.state.programs[0].Clauses) == nil {
+		if old.Predicate == p && sameClauses(old.Theorem.Clauses(), derived.state.programs[0].Theorem.Clauses()) == nil {
 			s.parsed, s.changed = before, changed
 			return nil
 		}
@@ -234,7 +234,7 @@ func (s *Store) SetProgram(ctx context.Context, p term.Functor, derive func(take
 	var conflict *trace.Rejection
 	for _, at := range slices.Backward(s.gaps()) {
 		header := s.headerWith(derived.weights)
-		next, err := parse(ctx, s.source, s.name, header+join(s.parts[:at])+join(derived.parts)+join(s.parts[at:])+s.trailer)
+		next, err := parse(ctx, s.root, s.name, header+join(s.parts[:at])+join(derived.parts)+join(s.parts[at:])+s.trailer)
 		if err != nil {
 			return err
 		}

@@ -53,30 +53,30 @@ func join(parts []*part) string {
 	return text.String()
 }
 
-// parse replays a trace, and passes over the weights of clauses that src lacks.
-func parse(ctx context.Context, src transform.Source, name, text string) (*parsed, error) {
+// parse replays a trace, and passes over the weights of clauses that root lacks.
+func parse(ctx context.Context, root transform.Root, name, text string) (*parsed, error) {
 	if !strings.HasSuffix(text, "\n") {
 		text += "\n"
 	}
 	in := &reader{file: name, rest: text}
-	weights, err := in.header(nil)
+	weights, err := in.header()
 	if err != nil {
 		return nil, err
 	}
-	t := &parsed{header: text[:len(text)-len(in.rest)], weights: existing(src, weights)}
-	t.staleWeights, src.Weights = len(t.weights) < len(weights), t.weights
-	if t.state, err = replayFrom(ctx, src, in); err != nil {
+	t := &parsed{header: text[:len(text)-len(in.rest)], weights: existing(root, weights)}
+	t.staleWeights = len(t.weights) < len(weights)
+	if t.state, err = replayFrom(ctx, root, t.weights, in); err != nil {
 		return nil, err
 	}
 	return t, t.divide(ctx)
 }
 
-func existing(src transform.Source, weights map[transform.ClauseID]int64) map[transform.ClauseID]int64 {
+func existing(root transform.Root, weights map[transform.ClauseID]int64) map[transform.ClauseID]int64 {
 	if len(weights) == 0 {
 		return weights
 	}
 	clauses := map[term.Functor]int{}
-	for _, c := range src.Clauses {
+	for _, c := range root.Source().Clauses {
 		clauses[terms.Functor(c.Head)]++
 	}
 	weights = maps.Clone(weights)

@@ -12,7 +12,7 @@ import (
 	"github.com/pleat/pleat/transform/trace"
 )
 
-func refreshed(t *testing.T, src transform.Source, text string) (*proof.Store, string) {
+func refreshed(t *testing.T, src transform.Root, text string) (*proof.Store, string) {
 	t.Helper()
 	store, err := proof.OpenStore(t.Context(), src, syntax.Source{Name: "t", Data: []byte(text)})
 	if err != nil {

@@ -19,7 +19,7 @@ var update = flag.Bool("update", false, "rewrite the .show files in testdata/tra
 
 const stored = "../../testdata/traces"
 
-func source(t testing.TB, program string) transform.Source {
+func source(t testing.TB, program string) transform.Root {
 	t.Helper()
 	file, err := statement.Read(syntax.Source{Name: "p.pl", Data: []byte(program)})
 	if err != nil {
@@ -29,7 +29,7 @@ func source(t testing.TB, program string) transform.Source {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return theory.Source()
+	return theory.Root()
 }
 
 func read(t testing.TB, name string) string {
@@ -41,7 +41,7 @@ func read(t testing.TB, name string) string {
 	return string(data)
 }
 
-func replay(t testing.TB, src transform.Source, text string, opts proof.Options) *proof.Report {
+func replay(t testing.TB, src transform.Root, text string, opts proof.Options) *proof.Report {
 	t.Helper()
 	report, err := proof.Replay(t.Context(), src, syntax.Source{Name: "t", Data: []byte(text)}, opts)
 	if err != nil {

@@ -21,7 +21,7 @@ const maxIndent = 12
 // with the definitions and blocks that they need and no others.
 func (r *Recorder) WriteTo(out io.Writer) (int64, error) {
 	w := r.newWriter()
-	w.WriteString(headerFor(r.source.Weights))
+	w.WriteString(headerFor(r.weights))
 	needed := closure(append([]*entry{r.program}, r.conclusions...)...)
 	for _, e := range r.entries {
 		if needed[e] {

@@ -32,6 +32,7 @@ type Scheduler struct {
 
 	recorder   *proof.Recorder
 	strategies []strategy.Strategy
+	tester     induction.Tester
 	deferred   []*statement.Problem
 	hasLemmas  bool // there has been an assumption or a theorem
 }
@@ -54,7 +55,7 @@ func (s *Scheduler) Defer(p *statement.Problem) {
 // Test looks briefly for a counterexample to an assumption. If the kernel accepts
 // one, the verdict is refuted and no search uses the assumption.
 func (s *Scheduler) Test(ctx context.Context, assumption *statement.Problem) (proof.Result, error) {
-	return induction.Test(ctx, s.recorder, assumption)
+	return s.tester.Test(ctx, s.recorder, assumption)
 }
 
 // Review asks the first [strategy.Reviewer] about an invariant that a stored trace decides.

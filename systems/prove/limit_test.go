@@ -7,7 +7,6 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/horn"
 	"github.com/pleat/pleat/transform/statement"
 )
@@ -25,7 +24,7 @@ func TestEveryPhaseStopsWhenTold(t *testing.T) {
 		"Prolog":      func(s spend) error { _, err := statement.ReadWithin(syntax.Source{Data: facts}, s); return err },
 		"SMT-LIB":     func(s spend) error { _, err := horn.Language.Read(syntax.Source{Data: chain}, s); return err },
 		"translation": func(s spend) error { _, err := file.TheoryWithin(s); return err },
-		"kernel":      func(s spend) error { _, err := transform.NewWithin(theory.Source(), s); return err },
+		"kernel":      func(s spend) error { _, err := theory.Root().Start(nil, s); return err },
 	} {
 		whole := 0
 		if err := work(func(int) error { whole++; return nil }); err != nil || whole < 200 {

@@ -3,46 +3,74 @@ package prove
 import (
 	"cmp"
 	"context"
-	"io"
+	"errors"
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/internal/budget"
-	"github.com/pleat/pleat/internal/proof"
-	"github.com/pleat/pleat/internal/search/optimize"
+	"github.com/pleat/pleat/systems/prove/internal/finder"
 	"github.com/pleat/pleat/transform/statement"
+	"github.com/pleat/pleat/transform/trace"
 )
 
-// Optimize is [optimize.Predicate] within the limits of opts.
-func Optimize(ctx context.Context, file *statement.File, p term.Functor, opts Options) (*optimize.Result, error) {
-	ctx, release := opts.limit(ctx)
-	defer release()
-	result, err := optimize.Predicate(ctx, file, p)
-	if err != nil && ctx.Err() != nil {
-		err = budget.Err(ctx)
-	}
-	return result, err
+// A Program is a set of clauses in whose least model a predicate has the answers
+// that it has in the file. Basis, Clauses and Text are written from the kernel's theorem.
+type Program struct {
+	Predicate      term.Functor
+	Verdict        trace.Verdict // proved or, in a replay, rejected
+	Reason         string        // why it is rejected
+	Unfolds, Folds int
+	Basis          []string // the assumptions that it rests on
+	Clauses        []string // one a line; none if the predicate has no clause left
+	Text           string   // a Prolog file, with the table directives that [Optimize] finds it to need
+}
+
+// Optimize rewrites p, a pure predicate of the file, within the limits of opts.
+func Optimize(ctx context.Context, file *statement.File, p term.Functor, opts Options) (Program, error) {
+	return optimize(ctx, file, p, opts, finder.Optimize)
 }
 
 // OptimizeInto is like [Optimize], and adds the steps to what stands of a stored
 // trace, which may be empty. The new predicates avoid the names that it defines.
-func OptimizeInto(ctx context.Context, file *statement.File, p term.Functor, text syntax.Source, opts Options) (result *optimize.Result, store *proof.Store, err error) {
-	ctx, release := opts.limit(ctx)
-	defer release()
-	theory, err := file.TheoryWithin(budget.NewMeter(ctx).Spend)
-	if err == nil {
-		store, err = proof.OpenStore(ctx, theory.Source(), text)
-	}
-	if err == nil {
-		err = store.SetProgram(ctx, p, func(taken []term.Functor) (steps io.WriterTo, err error) {
-			if result, err = optimize.Predicate(ctx, file, p, taken...); err != nil {
-				return nil, err
-			}
-			return result.Trace, nil
-		})
-	}
+func OptimizeInto(ctx context.Context, file *statement.File, p term.Functor, text syntax.Source, opts Options) (program Program, store Store, err error) {
+	program, err = optimize(ctx, file, p, opts, func(ctx context.Context, job finder.Job, p term.Functor) (found finder.Program, err error) {
+		found, store, err = finder.OptimizeInto(ctx, job, p, text)
+		return found, err
+	})
 	if err != nil {
-		return nil, nil, cmp.Or(budget.Err(ctx), err)
+		return Program{}, nil, err
 	}
-	return result, store, nil
+	return program, store, nil
+}
+
+type optimizer func(context.Context, finder.Job, term.Functor) (finder.Program, error)
+
+func optimize(ctx context.Context, file *statement.File, p term.Functor, opts Options, find optimizer) (Program, error) {
+	ctx, release := finder.Options(opts).Limit(ctx)
+	defer release()
+	j, job, err := seal(ctx, file, nil, opts)
+	if err != nil {
+		return Program{}, err
+	}
+	found, err := find(ctx, job, p)
+	if err != nil {
+		return Program{}, err
+	}
+	program := j.program(p, found)
+	if program.Verdict != trace.Proved {
+		return Program{}, errors.New(program.Reason)
+	}
+	if len(program.Basis) > 0 { // the text alone would not say so
+		return Program{}, errors.New("the search failed: its program rests on the assumption " + program.Basis[0])
+	}
+	return program, nil
+}
+
+// program writes out the theorem that was found, if it is about p.
+func (j judge) program(p term.Functor, found finder.Program) Program {
+	if err := trace.JudgeProgram(j.root, p, found.Theorem); err != nil {
+		return Program{Predicate: p, Verdict: trace.Rejected, Reason: cmp.Or(found.Reason, err).Error()}
+	}
+	program := Program{Predicate: p, Verdict: trace.Proved, Unfolds: found.Unfolds, Folds: found.Folds, Basis: found.Theorem.Basis()}
+	program.Clauses, program.Text = writeProgram(p, found.Theorem.Clauses(), found.Names, found.Tables)
+	return program
 }

@@ -6,8 +6,7 @@ import (
 	"time"
 
 	"github.com/pleat/pleat/engine/syntax"
-	"github.com/pleat/pleat/internal/budget"
-	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/systems/prove/internal/finder"
 	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/trace"
 )
@@ -27,42 +26,42 @@ func Replay(ctx context.Context, file *statement.File, text syntax.Source, show 
 // A Replayed is all that a trace shows of a file.
 type Replayed struct {
 	Results    []Result
-	Programs   []proof.Program
+	Programs   []Program
 	Rejections []*trace.Rejection
 }
 
 // ReplayAll is like [Replay], and also returns the programs that the trace
 // concludes. If there are any, the file needs no claim.
-func ReplayAll(ctx context.Context, file *statement.File, text syntax.Source, show io.Writer, opts Options) (r Replayed, err error) {
+func ReplayAll(ctx context.Context, file *statement.File, text syntax.Source, show io.Writer, opts Options) (Replayed, error) {
 	start := time.Now()
-	ctx, release := opts.limit(ctx)
+	claims, err := file.Select(opts.Claim)
+	if err != nil && (opts.Claim != "" || !finder.ConcludesProgram(text)) {
+		return Replayed{}, err
+	}
+	ctx, release := finder.Options(opts).Limit(ctx)
 	defer release()
-	var theory *statement.Theory
-	var tasks []task
-	if len(file.Claims) == 0 && opts.Claim == "" && proof.ConcludesProgram(text) {
-		theory, err = file.TheoryWithin(budget.NewMeter(ctx).Spend)
-	} else {
-		theory, tasks, err = state(ctx, file, opts.Claim)
-	}
+	j, job, err := seal(ctx, file, claims, opts)
 	if err != nil {
-		return r, err
+		return Replayed{}, err
 	}
-	report, err := proof.Replay(ctx, theory.Source(), text, proof.Options{Show: show, Ops: file.Ops})
+	report, err := finder.Replay(ctx, job, text, show)
 	if err != nil {
-		return r, err
+		return Replayed{}, err
 	}
-	replayed := map[string]proof.Result{}
-	for _, result := range report.Results {
-		replayed[result.Claim] = result
-	}
-	for _, t := range tasks {
-		result := restate(file, resultOf(replayed[t.claim]))
-		if !t.stated {
-			result = Result{Claim: t.claim, Verdict: trace.Missing, Reason: statement.ErrForm.Error()}
+	return j.replayed(report, start), nil
+}
+
+func (j judge) replayed(report finder.Report, start time.Time) Replayed {
+	r := Replayed{Rejections: report.Rejections}
+	for _, claim := range j.claims {
+		found, undecided := report.Findings[claim], trace.Missing
+		if found.Rejected {
+			undecided = trace.Rejected
 		}
-		result.Warnings, result.Elapsed = t.doubts, time.Since(start)
-		r.Results = append(r.Results, result)
+		r.Results = append(r.Results, j.result(claim, found, undecided, start))
 	}
-	r.Programs, r.Rejections = report.Programs, report.Rejections
-	return r, nil
+	for _, found := range report.Programs {
+		r.Programs = append(r.Programs, j.program(found.Predicate, found))
+	}
+	return r
 }

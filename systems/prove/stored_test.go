@@ -15,7 +15,6 @@ import (
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/proof"
-	"github.com/pleat/pleat/internal/search/optimize"
 	"github.com/pleat/pleat/systems/reader"
 	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/trace"
@@ -98,8 +97,7 @@ func TestVersion1StillReplays(t *testing.T) {
 			t.Errorf("%s: %+v, %v, %v", s.input, results, rejections, err)
 		}
 	}
-	src := storedTheory(t, storedSource(t, "optimized.pl")).Source()
-	report, err := proof.Replay(t.Context(), src, storedSource(t, "optimized.trace"), proof.Options{})
+	report, err := ReplayAll(t.Context(), storedFile(t, storedSource(t, "optimized.pl")), storedSource(t, "optimized.trace"), nil, Options{})
 	if err != nil || len(report.Rejections) > 0 || len(report.Programs) != 1 || len(report.Programs[0].Clauses) != 4 {
 		t.Errorf("optimized.pl: %+v, %v", report, err)
 	}
@@ -114,12 +112,12 @@ func TestSameInputGivesSameTrace(t *testing.T) {
 		for _, s := range storedProofs {
 			_, traces[s.input] = proveAnew(t, storedSource(t, s.input))
 		}
-		result, err := optimize.Predicate(t.Context(), storedFile(t, storedSource(t, "optimized.pl")), term.Functor{Name: "double_append", Arity: 4})
+		_, store, err := OptimizeInto(t.Context(), storedFile(t, storedSource(t, "optimized.pl")), term.Functor{Name: "double_append", Arity: 4}, syntax.Source{}, Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
 		var written strings.Builder
-		if _, err := result.Trace.WriteTo(&written); err != nil {
+		if _, err := store.WriteTo(&written); err != nil {
 			t.Fatal(err)
 		}
 		traces["optimized.pl"] = written.String()
@@ -185,7 +183,7 @@ func TestNoMutantGivesTheWrongVerdict(t *testing.T) {
 				for range mutants {
 					changed := syntax.Source{Data: mutant(r, lines, words)}
 					for truth, theory := range theories {
-						report, err := proof.Replay(t.Context(), theory.Source(), changed, proof.Options{})
+						report, err := proof.Replay(t.Context(), theory.Root(), changed, proof.Options{})
 						if err != nil {
 							continue // a bad header
 						}

@@ -10,7 +10,7 @@ import (
 
 // A Theory is the pure part of a file, with its claims as kernel statements.
 type Theory struct {
-	source      transform.Source
+	root transform.Root
 	definitions map[term.Functor]*definition
 	problems    map[string]*Problem
 	faults      map[string]error // of the claims that cannot be stated
@@ -45,7 +45,8 @@ func (f *File) TheoryWithin(spend func(steps int) error) (*Theory, error) {
 			return
 		}
 		d := t.add(p)
-		if d.err = own.impure; d.err == nil {
+		d.err = own.impure
+		if d.err == nil {
 			t.translate(d, p, own.rules)
 		}
 	})
@@ -63,12 +64,12 @@ func (f *File) TheoryWithin(spend func(steps int) error) (*Theory, error) {
 	}
 	t.refuseCallers()
 
-	th.source.Refused = map[term.Functor]error{}
+	src := transform.Source{Refused: map[term.Functor]error{}}
 	for _, p := range t.order {
 		if d := t.definitions[p]; d.err != nil {
-			th.source.Refused[p] = d.err
+			src.Refused[p] = d.err
 		} else {
-			th.source.Clauses = append(th.source.Clauses, d.clauses...)
+			src.Clauses = append(src.Clauses, d.clauses...)
 		}
 	}
 	for _, c := range claims {
@@ -79,11 +80,12 @@ func (f *File) TheoryWithin(spend func(steps int) error) (*Theory, error) {
 		case err != nil && c.Kind == Assumption:
 			return nil, err
 		case c.Kind == Assumption:
-			th.source.Assumptions = append(th.source.Assumptions, th.problems[c.Name].Statement)
+			src.Assumptions = append(src.Assumptions, th.problems[c.Name].Statement)
 		case err == nil:
-			th.source.Statements = append(th.source.Statements, th.problems[c.Name].Statement)
+			src.Statements = append(src.Statements, th.problems[c.Name].Statement)
 		}
 	}
+	th.root = transform.Seal(src)
 	return th, nil
 }
 
@@ -156,9 +158,12 @@ func (th *Theory) impurity(s transform.Statement) error {
 	return nil
 }
 
-// Source returns what the kernel starts from. It has a statement for each claim
-// that [Theory.Problem] accepts.
-func (th *Theory) Source() transform.Source { return th.source }
+// Root returns what kernels start from. A theorem is about this file only if it
+// carries that root, which has a statement for each claim that [Theory.Problem] accepts.
+func (th *Theory) Root() transform.Root { return th.root }
+
+// Source returns a copy of the root's source.
+func (th *Theory) Source() transform.Source { return th.root.Source() }
 
 // Problem returns a claim with the clauses that it depends on. The error is
 // [ErrForm], or says what is not pure.

@@ -70,7 +70,7 @@ func (s *session) decide(ctx context.Context, claim string, slice int) strategy.
 	if outcome.Result.Verdict == "" {
 		return outcome
 	}
-	report, err := proof.Replay(ctx, s.theory.Source(), syntax.Source{Name: "test.trace", Data: s.trace()}, proof.Options{})
+	report, err := proof.Replay(ctx, s.theory.Root(), syntax.Source{Name: "test.trace", Data: s.trace()}, proof.Options{})
 	if err != nil {
 		s.Fatal(err)
 	}

@@ -82,19 +82,25 @@ func (p *prover) lemmasFor(about topic) (ranked []*transform.Rule) {
 	return ranked
 }
 
+// A Tester looks for counterexamples to the assumptions of one recorder. They share
+// a kernel of their own, since a trace decides only claims.
+type Tester struct{ trial *prover }
+
 // Test looks briefly for a counterexample to an assumption. If the
 // kernel accepts one, the verdict is refuted and the assumption is no longer used.
-// Nothing is recorded, as a trace decides only claims.
-func Test(ctx context.Context, recorder *proof.Recorder, assumption *statement.Problem) (proof.Result, error) {
-	scratch, err := proof.NewRecorderWithin(ctx, transform.Source{
-		Clauses: assumption.Clauses(), Statements: []transform.Statement{assumption.Statement},
-	})
-	if ctx.Err() != nil {
-		return proof.Result{}, nil
-	} else if err != nil {
-		return proof.Result{}, err
+func (t *Tester) Test(ctx context.Context, recorder *proof.Recorder, assumption *statement.Problem) (proof.Result, error) {
+	if t.trial == nil {
+		scratch, err := recorder.Trial(ctx)
+		if ctx.Err() != nil {
+			return proof.Result{}, nil
+		} else if err != nil {
+			return proof.Result{}, err
+		}
+		t.trial = newProver(scratch)
 	}
-	found, err := newProver(scratch).newJob(ctx, assumption, func(write func() error) error { return write() }).disprove(assumptionSteps)
+	t.trial.recorder.Within(ctx)
+	defer t.trial.recorder.Abandon()
+	found, err := t.trial.newJob(ctx, assumption, func(write func() error) error { return write() }).disprove(assumptionSteps)
 	if found.Decided() {
 		recorder.Distrust(assumption.Name)
 	}

@@ -70,7 +70,7 @@ func prove(ctx context.Context, src syntax.Source, claim string) (strategy.Outco
 }
 
 func replay(src syntax.Source, claim string, written []byte) trace.Verdict {
-	report := must(proof.Replay(context.Background(), theory(src).Source(), text(string(written)), proof.Options{}))
+	report := must(proof.Replay(context.Background(), theory(src).Root(), text(string(written)), proof.Options{}))
 	return report.Results[slices.IndexFunc(report.Results, func(r proof.Result) bool { return r.Claim == claim })].Verdict
 }
 

@@ -1,6 +1,7 @@
 package optimize
 
 import (
+	"maps"
 	"cmp"
 	"context"
 	"fmt"
@@ -29,8 +30,8 @@ const stepCost = 256
 
 // apply carries out the plan. If tidying removes definitions it does so again, to
 // give the best names to those that are left.
-func (p *plan) apply(ctx context.Context, src transform.Source) (*derivation, error) {
-	d, err := p.derive(ctx, src, p.definitions)
+func (p *plan) apply(ctx context.Context, root transform.Root, names namer) (*derivation, error) {
+	d, err := p.derive(ctx, root, names, p.definitions)
 	if err != nil {
 		return nil, err
 	}
@@ -47,16 +48,17 @@ func (p *plan) apply(ctx context.Context, src transform.Source) (*derivation, er
 		}
 	}
 	if order := append(left, gone...); !slices.Equal(order, p.definitions) {
-		return p.derive(ctx, src, order)
+		return p.derive(ctx, root, names, order)
 	}
 	return d, nil
 }
 
-func (p *plan) derive(ctx context.Context, src transform.Source, definitions []*definition) (*derivation, error) {
+func (p *plan) derive(ctx context.Context, root transform.Root, names namer, definitions []*definition) (*derivation, error) {
+	var weights map[transform.ClauseID]int64
 	if len(p.definitions) > 0 && p.definitions[0].isRoot {
-		src.Weights = map[transform.ClauseID]int64{{Predicate: p.root, Number: 1}: 0}
+		weights = map[transform.ClauseID]int64{{Predicate: p.root, Number: 1}: 0}
 	}
-	recorder, err := proof.NewRecorderWithin(ctx, src)
+	recorder, err := proof.NewRecorderWithin(ctx, root, weights)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +66,7 @@ func (p *plan) derive(ctx context.Context, src transform.Source, definitions []*
 		meter: budget.NewMeter(ctx), recorder: recorder, root: p.root, rules: map[*definition]*transform.Rule{},
 		invented: map[term.Functor]bool{}, tabled: map[term.Functor]tabling{}, leadsToTable: map[term.Functor]bool{},
 	}
-	names := newNamer(src)
+	names = maps.Clone(names)
 	for _, def := range definitions {
 		if err := d.meter.Spend(stepCost); err != nil {
 			return nil, err

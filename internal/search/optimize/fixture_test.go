@@ -8,8 +8,8 @@ import (
 	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/optimize"
+	"github.com/pleat/pleat/systems/prove"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
 )
@@ -31,25 +31,40 @@ func read(text string) *statement.File {
 
 func pure(text string) transform.Source { return must(read(text).Theory()).Source() }
 
-func replay(tb testing.TB, program, steps string) *proof.Report {
-	return must(proof.Replay(tb.Context(), pure(program), syntax.Source{Name: "test.trace", Data: []byte(steps)}, proof.Options{}))
+func replay(tb testing.TB, program, steps string) prove.Replayed {
+	return must(prove.ReplayAll(tb.Context(), read(program), syntax.Source{Name: "test.trace", Data: []byte(steps)}, nil, prove.Options{}))
 }
 
-func traceOf(result *optimize.Result) string {
+func input(text string) optimize.Input {
+	file := read(text)
+	return optimize.Input{Name: file.Name, Root: must(file.Theory()).Root(), Text: file.Clauses}
+}
+
+// An optimization is a result with its clauses, and the text that package prove writes of it.
+type optimization struct {
+	*optimize.Result
+	Clauses []transform.Clause
+	Text    string
+}
+
+func traceOf(result optimization) string {
 	var steps bytes.Buffer
 	must(result.Trace.WriteTo(&steps))
 	return steps.String()
 }
 
 // optimized also requires that replay confirms the clauses.
-func optimized(tb testing.TB, text string, name term.Atom, arity int) *optimize.Result {
+func optimized(tb testing.TB, text string, name term.Atom, arity int) optimization {
 	tb.Helper()
-	result, err := optimize.Predicate(tb.Context(), read(text), term.Functor{Name: name, Arity: arity})
+	p := term.Functor{Name: name, Arity: arity}
+	found, err := optimize.Predicate(tb.Context(), input(text), p)
 	if err != nil {
 		tb.Fatalf("%v, for %s/%d of\n%s", err, name, arity, text)
 	}
+	program := must(prove.Optimize(tb.Context(), read(text), p, prove.Options{}))
+	result := optimization{found, found.Theorem.Clauses(), program.Text}
 	report := replay(tb, text, traceOf(result))
-	if len(report.Rejections) > 0 || !slices.Equal(optimize.Lines(report.Programs[0].Clauses), optimize.Lines(result.Clauses)) {
+	if len(report.Rejections) > 0 || !slices.Equal(report.Programs[0].Clauses, program.Clauses) {
 		tb.Fatalf("replay does not confirm the program: %v\n%s\n%s", report.Rejections, text, traceOf(result))
 	}
 	return result

@@ -15,7 +15,7 @@ import (
 // A namer holds the names that predicates have, of any arity.
 type namer map[term.Atom]bool
 
-func newNamer(src transform.Source) namer {
+func newNamer(src transform.Source, others []term.Functor) namer {
 	taken := namer{}
 	note := func(c transform.Clause) {
 		for _, atom := range terms.Atoms(c) {
@@ -31,6 +31,9 @@ func newNamer(src transform.Source) namer {
 		}
 	}
 	for p := range src.Refused {
+		taken[p.Name] = true
+	}
+	for _, p := range others {
 		taken[p.Name] = true
 	}
 	return taken

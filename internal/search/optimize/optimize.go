@@ -24,14 +24,13 @@ package optimize
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
+	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
@@ -47,28 +46,29 @@ const (
 
 func (s *source) allowance() int { return maxGrowth*s.size + slack }
 
+// An Input is a file, as far as the search may see it.
+type Input struct {
+	Name  string
+	Root  transform.Root
+	Text  []syntax.Clause // for its table directives
+	Taken []term.Functor  // no new predicate gets the name of one of these
+}
+
 // A Result is a program in which one predicate has the answers that it had.
 type Result struct {
 	proof.Program
-	Text  string      // the clauses as a Prolog file, with their table directives
-	Trace io.WriterTo // writes the steps, for replay
+	Tables map[term.Functor]bool // the predicates that need a table, and whether it is subsumptive
+	Trace  io.WriterTo           // writes the steps, for replay
 }
 
-// Predicate optimizes p, which must be a pure predicate of the file. No new
-// predicate gets the name of one that is taken.
-func Predicate(ctx context.Context, file *statement.File, p term.Functor, taken ...term.Functor) (*Result, error) {
-	theory, err := file.TheoryWithin(budget.NewMeter(ctx).Spend)
-	if err != nil {
+// Predicate optimizes p, which must be a pure predicate of the file.
+func Predicate(ctx context.Context, in Input, p term.Functor) (*Result, error) {
+	src := in.Root.Source()
+	if err := checkPredicate(in.Name, src, p); err != nil {
 		return nil, err
 	}
-	src := theory.Source()
-	if err := checkPredicate(file.Name, src, p); err != nil {
-		return nil, err
-	}
-	for _, q := range taken {
-		src.Refused[q] = errors.New("its name is taken")
-	}
-	source, err := analyse(ctx, src.Clauses, p, tables(file))
+	names := newNamer(src, in.Taken)
+	source, err := analyse(ctx, src.Clauses, p, tables(in.Text))
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +81,7 @@ func Predicate(ctx context.Context, file *statement.File, p term.Functor, taken 
 		if plan.bloated() && !last {
 			continue
 		}
-		out, err := plan.apply(ctx, src)
+		out, err := plan.apply(ctx, in.Root, names)
 		if err != nil {
 			return nil, err
 		}
@@ -89,14 +89,16 @@ func Predicate(ctx context.Context, file *statement.File, p term.Functor, taken 
 		if err != nil {
 			return nil, err
 		}
-		if size(program.Clauses...) > source.allowance() && !last {
+		if size(program.Theorem.Clauses()...) > source.allowance() && !last {
 			continue
 		}
-		text, err := programText(out.meter, p, program.Clauses, out.tabled)
-		if err != nil {
-			return nil, err
+		result := &Result{program, map[term.Functor]bool{}, out.recorder}
+		for q, how := range out.tabled {
+			if how != untabled {
+				result.Tables[q] = how == bySubsumption
+			}
 		}
-		return &Result{program, text, out.recorder}, nil
+		return result, nil
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -130,21 +131,21 @@ func TestGrowthIsBounded(t *testing.T) {
 func TestCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := optimize.Predicate(ctx, read(example("matcher")), term.Functor{Name: "find", Arity: 1}); !errors.Is(err, context.Canceled) {
+	if _, err := optimize.Predicate(ctx, input(example("matcher")), term.Functor{Name: "find", Arity: 1}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
 
 // Wherever a limit strikes, there is either an error or the result that there would be without it.
 func TestStoppedAtAnyPoint(t *testing.T) {
-	file, p := read(example("mixed")), term.Functor{Name: "sum_and_length", Arity: 3}
-	want := must(optimize.Predicate(t.Context(), file, p)).Text
+	file, p := input(example("mixed")), term.Functor{Name: "sum_and_length", Arity: 3}
+	want := must(optimize.Predicate(t.Context(), file, p)).Theorem.Clauses()
 	for looks := 0; ; looks++ {
 		result, err := optimize.Predicate(&fuel{t.Context(), looks}, file, p)
 		if errors.Is(err, context.Canceled) {
 			continue
 		}
-		if err != nil || result.Text != want || looks < 10 {
+		if err != nil || !reflect.DeepEqual(result.Theorem.Clauses(), want) || looks < 10 {
 			t.Errorf("after %d looks: got %v, %v", looks, result, err)
 		}
 		return
@@ -169,11 +170,11 @@ func TestProgramStep(t *testing.T) {
 		"unfold r.1 at q\nprogram r\nand 3":                            "is listed, but",
 	} {
 		reason := replay(t, text, "pleat trace 1\n"+steps).Programs[0].Reason
-		if (reason == nil) != (want == "") || !strings.Contains(fmt.Sprint(reason), want) {
+		if (reason == "") != (want == "") || !strings.Contains(reason, want) {
 			t.Errorf("%q: got %v, want %q", steps, reason, want)
 		}
 	}
-	if got := replay(t, text, "pleat trace 1\ndrop p.1 by none\nprogram p").Programs[0]; got.Reason != nil || !slices.Equal(got.Basis, []string{"none"}) {
+	if got := replay(t, text, "pleat trace 1\ndrop p.1 by none\nprogram p").Programs[0]; got.Reason != "" || !slices.Equal(got.Basis, []string{"none"}) {
 		t.Errorf("a program that rests on an assumption: got %+v", got)
 	}
 }
@@ -182,7 +183,7 @@ func TestEmptiedPredicateDoesNotBecomeTheLibrarys(t *testing.T) {
 	const steps = "pleat trace 1\nempty e: member/2\ndrop member.1 by e\nprogram p\nand p(X) :- member(X, [a])"
 	program := replay(t, "p(X) :- member(X, [a]). member(X, Y) :- member(X, Y).", steps).Programs[0]
 	want := []string{"p(X) :- member(X, [a]).", "member(_, _) :- fail."}
-	if got := optimize.Lines(program.Clauses); !slices.Equal(got, want) {
+	if got := program.Clauses; !slices.Equal(got, want) {
 		t.Errorf("got %q, %v", got, program.Reason)
 	}
 }

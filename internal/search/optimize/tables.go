@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/terms"
-	"github.com/pleat/pleat/transform/statement"
 )
 
 // A tabling is how a predicate is tabled.
@@ -33,7 +33,7 @@ func tablingOf(p term.Functor, tabled map[term.Functor]tabling) tabling {
 
 // tables reads the file's table directives, which are known to be well formed.
 // Package statement does not keep them: it is trusted, and no proof depends on them.
-func tables(file *statement.File) map[term.Functor]tabling {
+func tables(text []syntax.Clause) map[term.Functor]tabling {
 	tabled := map[term.Functor]tabling{}
 	var declare func(specs term.Term, how tabling)
 	declare = func(specs term.Term, how tabling) {
@@ -61,7 +61,7 @@ func tables(file *statement.File) map[term.Functor]tabling {
 			tabled[p] = how
 		}
 	}
-	for _, c := range file.Clauses {
+	for _, c := range text {
 		if d, ok := term.As(c.Term, ":-", 1); ok {
 			for _, goal := range term.Flatten(",", d.Arg(0)) {
 				if table, ok := term.As(goal, "table", 1); ok {

@@ -33,6 +33,20 @@ var (
 	successor = term.Functor{Name: "s", Arity: 1}
 )
 
+// VariableNames suggests names for the variables of each clause, in order of first
+// occurrence. It suggests none once the meter has stopped.
+func VariableNames(m *budget.Meter, clauses []transform.Clause) (names [][]string) {
+	k := inferKinds(m, clauses)
+	for _, c := range clauses {
+		if m.Spend(size(c)) != nil {
+			return nil
+		}
+		atoms, _ := term.Renumber(terms.Atoms(c)...)
+		names = append(names, k.names(transform.Clause{Head: atoms[0], Body: atoms[1:]}))
+	}
+	return names
+}
+
 func inferKinds(m *budget.Meter, clauses []transform.Clause) kinds {
 	const passes = 4
 	k := kinds{{cons, 1}: list, {successor, 0}: numeral}

@@ -9,8 +9,7 @@ import (
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/cmd/pleat/internal/show"
 	"github.com/pleat/pleat/engine/syntax"
-	"github.com/pleat/pleat/internal/proof"
-	"github.com/pleat/pleat/internal/search/optimize"
+	"github.com/pleat/pleat/systems/prove"
 	"github.com/pleat/pleat/transform/trace"
 )
 
@@ -26,15 +25,13 @@ type Program struct {
 }
 
 // Transformed reports a program that optimize or replay concludes.
-func Transformed(p proof.Program, start time.Time) Program {
+func Transformed(p prove.Program, start time.Time) Program {
 	r := Program{
-		Predicate: syntax.Format(p.Predicate.Indicator()), Seconds: seconds(time.Since(start)),
+		Predicate: syntax.Format(p.Predicate.Indicator()), Verdict: string(p.Verdict), Reason: p.Reason, Seconds: seconds(time.Since(start)),
 		proofCounts: proofCounts{p.Unfolds, p.Folds, append([]string{}, p.Basis...)},
 	}
-	if p.Reason != nil {
-		r.Verdict, r.Reason = string(trace.Rejected), p.Reason.Error()
-	} else {
-		r.Verdict, r.Clauses = string(trace.Proved), optimize.Lines(p.Clauses)
+	if p.Verdict == trace.Proved {
+		r.Clauses = append([]string{}, p.Clauses...)
 	}
 	return r
 }

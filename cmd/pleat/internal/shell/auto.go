@@ -39,7 +39,7 @@ func (s *Shell) auto(ctx context.Context, r request) error {
 	}
 	var errs []error
 	for _, c := range s.theory.Source().Statements {
-		if problem, err := s.theory.Problem(c.Name); err == nil && s.session.Result(c.Name).Verdict == trace.Missing && ctx.Err() == nil {
+		if problem, err := s.theory.Problem(c.Name); err == nil && s.verdict(c.Name) == trace.Missing && ctx.Err() == nil {
 			errs = append(errs, s.autoClaim(ctx, problem))
 		}
 	}

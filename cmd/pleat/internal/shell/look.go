@@ -96,7 +96,7 @@ func (s *Shell) claims(_ context.Context, r request) error {
 			fmt.Fprintf(s.Out, "%s: not for proof\n  %v\n", screen.Printable(c.Name), err)
 			continue
 		}
-		s.showVerdict(s.session.Result(c.Name))
+		s.showVerdict(c.Name, s.session.Result(c.Name))
 		for _, step := range s.session.Obligations(c.Name, "") {
 			fmt.Fprintln(s.Out, " ", step)
 		}

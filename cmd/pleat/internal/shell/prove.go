@@ -19,7 +19,7 @@ func (s *Shell) problem(word string) (*statement.Problem, error) {
 		return nil, err
 	}
 	name := claims[0].Name
-	if verdict := s.session.Result(name).Verdict; verdict != trace.Missing {
+	if verdict := s.verdict(name); verdict != trace.Missing {
 		return nil, fmt.Errorf("%s is %s already", name, verdict)
 	}
 	return s.theory.Problem(name)
@@ -56,7 +56,7 @@ func (s *Shell) prove(_ context.Context, r request) error {
 // conclude ends the claims that were taken up, once lemmas meet their obligations.
 func (s *Shell) conclude(at syntax.Pos) error {
 	for _, claim := range s.taken {
-		if s.session.Result(claim).Verdict != trace.Missing {
+		if s.verdict(claim) != trace.Missing {
 			continue
 		}
 		if step, ok := s.session.Conclusion(claim); ok {

@@ -3,7 +3,7 @@
 // A line is a query, a step of a trace, or one of the few commands that look at or
 // manage the steps. Steps go unread to a [proof.Session], which runs them by
 // replay's own code. `prove` and `auto` only write such steps, so whatever is saved
-// replays, and nothing here is trusted.
+// replays. A verdict is printed only from the kernel's theorem (verdict.go).
 package shell
 
 import (
@@ -18,6 +18,7 @@ import (
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/trace"
 )
@@ -42,6 +43,7 @@ type Shell struct {
 	Options
 	file    *statement.File
 	theory  *statement.Theory
+	root    transform.Root // of the theory, kept here since searches are handed parts of that
 	session *proof.Session
 	impure  error // why there is no theory and no session
 
@@ -61,8 +63,10 @@ type Shell struct {
 // still runs queries, and says why when it is asked for more.
 func New(file *statement.File, opts Options) *Shell {
 	s := &Shell{Options: opts, file: file, verdicts: map[string]trace.Verdict{}}
-	if s.theory, s.impure = file.Theory(); s.impure == nil {
-		s.session, s.impure = proof.NewSession(s.theory.Source(), file.Ops)
+	s.theory, s.impure = file.Theory()
+	if s.impure == nil {
+		s.root = s.theory.Root()
+		s.session, s.impure = proof.NewSession(s.root, file.Ops)
 	}
 	s.blank = s.text()
 	s.saved = s.blank

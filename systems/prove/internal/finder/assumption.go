@@ -1,4 +1,4 @@
-package prove
+package finder
 
 import (
 	"context"
@@ -13,7 +13,7 @@ import (
 
 // testAssumptions warns of the assumptions that have a small counterexample, and
 // keeps them out of proofs. One whose test is cut short waits for the next claim.
-func (p *Prover) testAssumptions(ctx context.Context) (warnings []systems.Warning) {
+func (p *Finder) testAssumptions(ctx context.Context) (warnings []systems.Warning) {
 	for ; len(p.untested) > 0; p.untested = p.untested[1:] {
 		a := p.untested[0]
 		var found proof.Result
@@ -33,7 +33,7 @@ func (p *Prover) testAssumptions(ctx context.Context) (warnings []systems.Warnin
 	return warnings
 }
 
-func (p *Prover) falseAssumption(found proof.Result) string {
+func (p *Finder) falseAssumption(found proof.Result) string {
 	message := "the assumption " + found.Claim + " is refuted, and is not used"
 	style := syntax.Style{Ops: p.file.Ops, Quoted: true}
 	var bindings []string

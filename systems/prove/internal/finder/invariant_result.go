@@ -1,4 +1,4 @@
-package prove
+package finder
 
 import (
 	"context"
@@ -9,8 +9,8 @@ import (
 	"github.com/pleat/pleat/transform/statement"
 )
 
-func (p *Prover) invariantResult(ctx context.Context, problem *statement.Problem, found strategy.Outcome) Result {
-	result := resultOf(found.Result)
+func (p *Finder) invariantResult(ctx context.Context, problem *statement.Problem, found strategy.Outcome) Finding {
+	result := findingOf(found.Result)
 	result.Reason, result.Learned = found.Reason, found.Learned
 	result.Run = systems.Run{States: found.States, Actions: found.Actions}
 	if found.Vacuous {
@@ -19,7 +19,8 @@ func (p *Prover) invariantResult(ctx context.Context, problem *statement.Problem
 		result.Warnings = append(result.Warnings, p.vacuous(problem, "no state of the system's type satisfies %s, so %s needs no invariant: check the spelling"))
 	}
 	if found.Samples != nil && !p.watched {
-		result.Warnings, p.watched = append(result.Warnings, p.idleSteps(ctx, problem.System.Trans, slices.Clone(found.Samples))...), true
+		p.watched = true
+		result.Warnings = append(result.Warnings, p.idleSteps(ctx, problem.System.Trans, slices.Clone(found.Samples))...)
 	}
 	if len(found.Actions) > 0 {
 		found.Clauses = nil // the actions name the steps
@@ -36,7 +37,8 @@ func (p *Prover) invariantResult(ctx context.Context, problem *statement.Problem
 		result.Run.Clauses = append(result.Run.Clauses, origins[i].Pos)
 	}
 	if idle {
-		result.Warnings, p.warned = append(result.Warnings, idleWarnings(problem, origins, found.Doubts)...), true
+		p.warned = true
+		result.Warnings = append(result.Warnings, idleWarnings(problem, origins, found.Doubts)...)
 	}
 	return result
 }

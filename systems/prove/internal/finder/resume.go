@@ -1,4 +1,4 @@
-package prove
+package finder
 
 import (
 	"context"
@@ -10,17 +10,16 @@ import (
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/transform/statement"
+	"github.com/pleat/pleat/transform/trace"
 )
 
-// Resume replays a trace, which may be empty, so that [Prover.Prove] searches only
-// for the claims that it does not decide. It must come first. The store gains each
-// new proof before its verdict is given.
-func (p *Prover) Resume(ctx context.Context, text syntax.Source) (*proof.Store, error) {
-	ctx, release := p.opts.resuming(p.file).limit(ctx)
+// Resume replays a trace, whose theorems [Finder.Find] then returns without a search.
+func (p *Finder) Resume(ctx context.Context, text syntax.Source) (Store, error) {
+	ctx, release := p.opts.resuming(p.file).Limit(ctx)
 	defer release()
-	store, err := proof.OpenStore(ctx, p.theory.Source(), text)
+	store, err := proof.OpenStore(ctx, p.theory.Root(), text)
 	if err != nil {
-		return nil, err
+		return Store{}, err
 	}
 	rests := func(c statement.Claim) bool {
 		kept, _ := store.Result(c.Name)
@@ -29,12 +28,12 @@ func (p *Prover) Resume(ctx context.Context, text syntax.Source) (*proof.Store, 
 	if slices.ContainsFunc(p.file.Claims, rests) {
 		p.pending = append(p.pending, p.testAssumptions(ctx)...)
 		if err := store.Withdraw(ctx, p.doubt); err != nil {
-			return nil, err
+			return Store{}, err
 		}
 	}
 	recorder, err := store.Recorder(ctx)
 	if err != nil {
-		return nil, err
+		return Store{}, err
 	}
 	for _, a := range p.file.Assumptions {
 		if !p.recorder.Trusts(a.Name) {
@@ -43,20 +42,20 @@ func (p *Prover) Resume(ctx context.Context, text syntax.Source) (*proof.Store, 
 	}
 	p.store = store
 	p.searchWith(recorder)
-	return store, nil
+	return Store{store}, nil
 }
 
 // resuming returns the options for replaying a stored trace. It may hold a proof of
 // every claim, and has the time of all, so that what one run wrote the next can read.
 func (o Options) resuming(file *statement.File) Options {
-	o = o.loading()
+	o = o.Loading()
 	claims := time.Duration(max(1, len(file.Claims)))
 	o.Timeout = min(o.Timeout, math.MaxInt64/claims) * claims
 	return o
 }
 
 // doubt returns why a stored verdict must not be kept, or nil.
-func (p *Prover) doubt(r proof.Result) error {
+func (p *Finder) doubt(r proof.Result) error {
 	for _, name := range r.Basis {
 		if !p.recorder.Trusts(name) {
 			return fmt.Errorf("it rests on the assumption %s, which is refuted", name)
@@ -65,7 +64,7 @@ func (p *Prover) doubt(r proof.Result) error {
 	return nil
 }
 
-func (p *Prover) stores(claim string) (kept bool) {
+func (p *Finder) stores(claim string) (kept bool) {
 	if p.store != nil {
 		_, kept = p.store.Result(claim)
 	}
@@ -73,7 +72,7 @@ func (p *Prover) stores(claim string) (kept bool) {
 }
 
 // kept returns the stored verdict on a claim, if there is one.
-func (p *Prover) kept(ctx context.Context, problem *statement.Problem) (result Result, ok bool) {
+func (p *Finder) kept(ctx context.Context, problem *statement.Problem) (result Finding, ok bool) {
 	if p.store == nil {
 		return result, false
 	}
@@ -81,19 +80,19 @@ func (p *Prover) kept(ctx context.Context, problem *statement.Problem) (result R
 	if !ok {
 		return result, false
 	}
-	result = restate(p.file, resultOf(stored))
+	result = findingOf(stored)
 	result.Kept = true
 	if problem.Invariant() {
-		result = p.review(ctx, problem, result)
+		result = p.review(ctx, problem, stored.Verdict, result)
 	}
 	return result, true
 }
 
 // review adds to the stored verdict on an invariant what a trace does not hold: the
 // warnings about a proof, or the run behind a refutation.
-func (p *Prover) review(ctx context.Context, problem *statement.Problem, kept Result) Result {
-	found, err := p.scheduler.Review(ctx, problem, kept.Verdict, p.opts.Describe)
-	if err != nil || found.Result.Verdict != kept.Verdict {
+func (p *Finder) review(ctx context.Context, problem *statement.Problem, known trace.Verdict, kept Finding) Finding {
+	found, err := p.scheduler.Review(ctx, problem, known, p.opts.Describe)
+	if err != nil || found.Result.Verdict != known {
 		return kept
 	}
 	more := p.invariantResult(ctx, problem, found)

@@ -1,4 +1,4 @@
-package prove
+package finder
 
 import (
 	"github.com/pleat/pleat/engine/syntax"
@@ -8,7 +8,7 @@ import (
 
 // origins returns the clause of the file that each of the kernel's clauses of trans
 // comes from, or nil. A clause with disjunctions gives several.
-func (p *Prover) origins(problem *statement.Problem) (origins []*syntax.Clause) {
+func (p *Finder) origins(problem *statement.Problem) (origins []*syntax.Clause) {
 	if p.written == nil {
 		p.written = map[syntax.Pos]*syntax.Clause{}
 		for i, c := range p.file.Clauses {

@@ -1,4 +1,4 @@
-package prove
+package finder
 
 import (
 	"context"
@@ -19,7 +19,7 @@ const (
 
 // idleSteps warns of the rows, in tables of steps, that fire neither in some reachable
 // states nor in many others beyond them. It says nothing if the engine cannot run the model.
-func (p *Prover) idleSteps(ctx context.Context, trans term.Functor, states []term.Term) []systems.Warning {
+func (p *Finder) idleSteps(ctx context.Context, trans term.Functor, states []term.Term) []systems.Warning {
 	steps := lint.Read(p.file).Steps(trans)
 	if steps.AllFired() || len(states) == 0 {
 		return nil
@@ -46,7 +46,8 @@ func (p *Prover) idleSteps(ctx context.Context, trans term.Functor, states []ter
 		}
 		for limit := symbols + stepSymbols; rows.Next(); {
 			next := rows.Terms()[0]
-			if symbols += term.Size(next); symbols > limit || !term.Ground(next) {
+			symbols += term.Size(next)
+			if symbols > limit || !term.Ground(next) {
 				return nil
 			}
 			used, _ := term.Items(rows.Terms()[1])
@@ -57,7 +58,8 @@ func (p *Prover) idleSteps(ctx context.Context, trans term.Functor, states []ter
 				seen[key], states = true, append(states, next)
 			}
 		}
-		if rows.Close(); rows.Err() != nil {
+		rows.Close()
+		if rows.Err() != nil {
 			return nil
 		}
 	}

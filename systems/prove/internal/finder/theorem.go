@@ -1,4 +1,4 @@
-package prove
+package finder
 
 import (
 	"fmt"
@@ -10,9 +10,10 @@ import (
 )
 
 // theoremResult reports a theorem, or an ef or eu property.
-func (p *Prover) theoremResult(problem *statement.Problem, found strategy.Outcome) Result {
-	result := resultOf(found.Result)
-	if result.Reason = found.Reason; found.Stuck == nil && found.Reason != "" && problem.System == nil {
+func (p *Finder) theoremResult(problem *statement.Problem, found strategy.Outcome) Finding {
+	result := findingOf(found.Result)
+	result.Reason = found.Reason
+	if found.Stuck == nil && found.Reason != "" && problem.System == nil {
 		found.Stuck = p.claims[problem.Name].Term
 	}
 	if found.Stuck != nil {
@@ -23,7 +24,7 @@ func (p *Prover) theoremResult(problem *statement.Problem, found strategy.Outcom
 }
 
 // lemmaName returns a name that the file has not taken.
-func (p *Prover) lemmaName(claim string) string {
+func (p *Finder) lemmaName(claim string) string {
 	name := claim + "_lemma"
 	for n := 2; p.claims[name].Name != ""; n++ {
 		name = fmt.Sprintf("%s_lemma_%d", claim, n)
@@ -32,7 +33,7 @@ func (p *Prover) lemmaName(claim string) string {
 }
 
 // directive writes an implication as a theorem that can be pasted into the file.
-func (p *Prover) directive(name string, implication term.Term) string {
+func (p *Finder) directive(name string, implication term.Term) string {
 	style := syntax.Style{Ops: p.file.Ops, Quoted: true, Spaced: true, Names: make([]string, term.Span(implication))}
 	uses, count := make([]int, len(style.Names)), 0
 	for v := range term.Vars(implication) {

@@ -1,4 +1,4 @@
-package prove
+package finder
 
 import (
 	"fmt"
@@ -16,7 +16,7 @@ import (
 
 // vacuous warns at the first clause of a claim's condition, or else at the claim.
 // The format takes the names of the two.
-func (p *Prover) vacuous(problem *statement.Problem, format string) systems.Warning {
+func (p *Finder) vacuous(problem *statement.Problem, format string) systems.Warning {
 	condition := problem.System.If
 	if at, ok := p.theory.Origin(transform.ClauseID{Predicate: condition, Number: 1}); ok && !strings.HasPrefix(string(condition.Name), "$") {
 		return systems.Warning{Pos: at, Message: fmt.Sprintf(format, syntax.Format(condition.Indicator()), problem.Name)}

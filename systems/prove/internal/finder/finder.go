@@ -1,0 +1,199 @@
+// Package finder looks for the kernel's theorems about a file: by the searches, or in
+// a trace. It also words the warnings and the reasons that come with a verdict.
+//
+// Nothing here is trusted. Package prove makes the verdicts, from the theorems alone.
+package finder
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/internal/search"
+	"github.com/pleat/pleat/internal/search/strategy"
+	"github.com/pleat/pleat/systems"
+	"github.com/pleat/pleat/systems/internal/lint"
+	"github.com/pleat/pleat/transform"
+	"github.com/pleat/pleat/transform/statement"
+	"github.com/pleat/pleat/transform/trace"
+)
+
+// A Job is a file and what is asked of it.
+type Job struct {
+	File   *statement.File
+	Theory *statement.Theory
+	Claims []statement.Claim // the chosen ones
+	Options
+}
+
+// A Finding is what has become of a claim. The fields are those of a result of package prove.
+type Finding struct {
+	Theorem        *transform.Theorem // nil if the claim is undecided
+	Rejected       bool               // a trace decides it by a step that is refused
+	Reason         string
+	Unfolds, Folds int
+	Run            systems.Run
+	Learned        []string
+	Warnings       []systems.Warning
+	Kept           bool
+}
+
+// A Finder searches for the theorems of a job, and keeps their proofs.
+type Finder struct {
+	file      *statement.File
+	opts      Options
+	tasks     map[string]task            // by claim
+	first     string                     // of the chosen claims
+	claims    map[string]statement.Claim // and assumptions
+	recorder  *proof.Recorder
+	store     *proof.Store      // nil unless a trace was resumed
+	pending   []systems.Warning // for the next result
+	scheduler *search.Scheduler
+	theory    *statement.Theory
+	untested  []statement.Claim             // assumptions
+	watched   bool                          // the rows of tables of steps that never fire have been looked for
+	warned    bool                          // the clauses of trans that never fire have been warned of
+	written   map[syntax.Pos]*syntax.Clause // nil until origins needs it
+}
+
+// A task is a chosen claim.
+type task struct {
+	stated bool              // its formula is one for proof
+	doubts []systems.Warning // about the text
+}
+
+// New prepares for a job, which must have a claim.
+func New(ctx context.Context, job Job) (*Finder, error) {
+	tasks, err := job.tasks()
+	if err != nil {
+		return nil, err
+	}
+	recorder, err := proof.NewRecorderWithin(ctx, job.Theory.Root(), nil)
+	if err != nil {
+		return nil, err
+	}
+	file := job.File
+	p := &Finder{file: file, opts: job.Options, tasks: tasks, first: job.Claims[0].Name, theory: job.Theory, untested: file.Assumptions}
+	p.searchWith(recorder)
+	p.claims = map[string]statement.Claim{}
+	for _, c := range slices.Concat(file.Claims, file.Assumptions) {
+		p.claims[c.Name] = c
+	}
+	return p, nil
+}
+
+// searchWith starts a scheduler. It is told of the claims that come before the chosen
+// ones, which may need them as lemmas.
+func (p *Finder) searchWith(recorder *proof.Recorder) {
+	p.recorder, p.scheduler = recorder, search.New(strategy.Setting{Recorder: recorder, Text: p.file.Clauses})
+	for _, c := range p.file.Claims {
+		if c.Name == p.first {
+			break
+		}
+		if problem, err := p.theory.Problem(c.Name); err == nil && (problem.Invariant() || !p.stores(c.Name)) {
+			p.scheduler.Defer(problem)
+		}
+	}
+}
+
+// tasks fails if a claim is ambiguous, depends on what is not pure, or is about a
+// system with no initial state.
+func (job Job) tasks() (map[string]task, error) {
+	file, theory, claims := job.File, job.Theory, job.Claims
+	if len(claims) == 0 {
+		return nil, nil
+	}
+	text := lint.Read(file)
+	if err := text.Ambiguity(claims); err != nil {
+		return nil, err
+	}
+	tasks := map[string]task{}
+	var errs []error
+	reported := map[string]bool{} // many claims may share one fault
+	checkedInit := false
+	doubts := text.Warnings(claims)
+	for i, c := range claims {
+		problem, err := theory.Problem(c.Name)
+		if err == nil && problem.System != nil && !checkedInit {
+			err, checkedInit = checkInitial(file.Name, problem), true
+		}
+		if err != nil && !errors.Is(err, statement.ErrForm) && !reported[err.Error()] {
+			errs, reported[err.Error()] = append(errs, err), true
+		}
+		tasks[c.Name] = task{problem != nil, doubts[i]}
+	}
+	return tasks, errors.Join(errs...)
+}
+
+// Find looks for a theorem about a chosen claim. An error is a fault in the file.
+func (p *Finder) Find(ctx context.Context, claim string) (Finding, error) {
+	t := p.tasks[claim]
+	if !t.stated {
+		return Finding{Reason: statement.ErrForm.Error(), Warnings: t.doubts}, nil
+	}
+	problem, err := p.theory.Problem(claim)
+	if err != nil {
+		return Finding{}, err
+	}
+	ctx, release := p.opts.Limit(ctx)
+	defer release()
+	p.recorder.Within(ctx)
+	warnings := slices.Concat(t.doubts, p.pending, p.testAssumptions(ctx))
+	p.pending = nil
+	result, kept := p.kept(ctx, problem)
+	if !kept {
+		result, err = p.search(ctx, problem)
+	}
+	if p.store != nil {
+		p.store.Collect()
+	}
+	result.Warnings = append(warnings, result.Warnings...)
+	return result, err
+}
+
+func (p *Finder) search(ctx context.Context, problem *statement.Problem) (Finding, error) {
+	found, err := p.scheduler.Decide(ctx, problem)
+	if !found.Decided() { // a limit may have struck between the kernel's theorem and the end of the attempt
+		found.Result = p.recorder.Result(problem.Name)
+	}
+	result := p.theoremResult(problem, found)
+	if problem.Invariant() {
+		result = p.invariantResult(ctx, problem, found)
+	}
+	reason := result.Reason
+	switch {
+	case result.Theorem != nil:
+		return result, nil
+	case found.Decided():
+		reason = "the search failed: it gave a verdict with no theorem"
+	case errors.Is(err, strategy.ErrNoInitialState):
+		return Finding{}, fmt.Errorf("%s: %w", p.file.Name, err)
+	case ctx.Err() != nil && !strings.Contains(reason, context.Cause(ctx).Error()):
+		reason = strings.TrimSpace(budget.Err(ctx).Error() + "\n" + reason)
+	case ctx.Err() == nil && err != nil:
+		reason = "the search failed: " + err.Error()
+	}
+	return Finding{Reason: reason}, nil
+}
+
+func findingOf(r proof.Result) Finding {
+	result := Finding{Theorem: r.Theorem, Rejected: r.Verdict == trace.Rejected, Unfolds: r.Unfolds, Folds: r.Folds}
+	if r.Reason != nil {
+		result.Reason = r.Reason.Error()
+	}
+	return result
+}
+
+// WriteTo writes the trace of the claims decided so far.
+func (p *Finder) WriteTo(w io.Writer) (int64, error) {
+	if p.store != nil {
+		return p.store.WriteTo(w)
+	}
+	return p.recorder.WriteTo(w)
+}

@@ -1,0 +1,83 @@
+package prove
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/pleat/pleat/systems"
+	"github.com/pleat/pleat/systems/prove/internal/finder"
+	"github.com/pleat/pleat/transform"
+	"github.com/pleat/pleat/transform/statement"
+	"github.com/pleat/pleat/transform/trace"
+)
+
+// Unknown is the verdict when a search gives up or reaches a limit. The others
+// are those of package trace.
+const Unknown trace.Verdict = "unknown"
+
+// A Result is the outcome for one claim. A verdict of proved or refuted, its Basis
+// and its Bindings are the kernel's. The rest is what the search or the replayer says.
+type Result struct {
+	Claim          string
+	Verdict        trace.Verdict
+	Reason         string              // why it is unknown, rejected or missing
+	Unfolds, Folds int                 // steps in the proof
+	Basis          []string            // the assumptions that it uses
+	Bindings       []transform.Binding // the instance that refutes it
+	Run            systems.Run         // the run that breaks an invariant
+	Learned        []string            // the invariant that the search found, in words
+	Warnings       []systems.Warning   // why a proof may mean less than it seems to
+	Kept           bool                // the verdict is from the trace that was resumed
+	Elapsed        time.Duration
+}
+
+// A judge knows what was asked. Untrusted code can reach nothing in it that can be changed.
+type judge struct {
+	root    transform.Root
+	claims  []string
+	restate func([]transform.Binding) []transform.Binding // or nil
+}
+
+// seal translates a file. The job has a copy of it, so that untrusted code cannot
+// change what a later call translates.
+func seal(ctx context.Context, file *statement.File, claims []statement.Claim, opts Options) (judge, finder.Job, error) {
+	theory, err := file.TheoryWithin(finder.Spender(ctx))
+	if err != nil {
+		return judge{}, finder.Job{}, err
+	}
+	j := judge{root: theory.Root(), restate: file.Restate}
+	for _, c := range claims {
+		j.claims = append(j.claims, c.Name)
+	}
+	lent := *file
+	lent.Clauses, lent.Fair = slices.Clone(file.Clauses), cloneClaims(file.Fair)
+	lent.Claims, lent.Assumptions = cloneClaims(file.Claims), cloneClaims(file.Assumptions)
+	return j, finder.Job{File: &lent, Theory: theory, Claims: cloneClaims(claims), Options: finder.Options(opts)}, nil
+}
+
+func cloneClaims(claims []statement.Claim) []statement.Claim {
+	claims = slices.Clone(claims)
+	for i := range claims {
+		claims[i].Names = slices.Clone(claims[i].Names)
+	}
+	return claims
+}
+
+// result gives the verdict of the theorem that was found, or else undecided.
+func (j judge) result(claim string, found finder.Finding, undecided trace.Verdict, start time.Time) Result {
+	r := Result{Claim: claim, Verdict: trace.Judge(j.root, claim, found.Theorem), Warnings: found.Warnings, Elapsed: time.Since(start)}
+	if r.Verdict == trace.Missing {
+		r.Verdict, r.Reason = undecided, found.Reason
+		if found.Theorem != nil {
+			r.Reason = "the theorem that was offered is about another claim or another file"
+		}
+		return r
+	}
+	r.Basis, r.Bindings = found.Theorem.Basis(), found.Theorem.Bindings()
+	if r.Verdict == trace.Refuted && j.restate != nil {
+		r.Bindings = j.restate(r.Bindings)
+	}
+	r.Unfolds, r.Folds, r.Run, r.Learned, r.Kept = found.Unfolds, found.Folds, found.Run, found.Learned, found.Kept
+	return r
+}
