@@ -36,7 +36,7 @@ func (k *Kernel) Statement(name string) (Statement, bool) {
 // A Theorem records that a statement is true or that it is false. Only
 // [Kernel.Prove] and [Kernel.Refute] make one.
 type Theorem struct {
-	root Root
+	root      Root
 	statement string
 	holds     bool
 	basis     basis
@@ -124,7 +124,8 @@ func (k *Kernel) Refute(statement string, lemmas []*Rule) (*Theorem, error) {
 			occurs[v] = true
 		}
 		for v, name := range o.Names {
-			if value := u.Apply(term.Var(v)); name != "" && name != "_" && occurs[v] {
+			if name != "" && name != "_" && occurs[v] {
+				value := u.Apply(term.Var(v))
 				if term.Size(value) > maxSize {
 					return nil, refuse("refuted", "the value of %s is beyond the limit of %d symbols", name, maxSize)
 				}

@@ -101,7 +101,8 @@ func (l *line) done() bool {
 // end requires that the line has been read, up to a full stop that Prolog
 // programmers will write, and returns its first error.
 func (l *line) end() error {
-	if l.take('.'); !l.done() {
+	l.take('.')
+	if !l.done() {
 		l.expected("the end of the line")
 	}
 	return l.err
@@ -160,7 +161,7 @@ func (l *line) require(keyword string) {
 
 func (l *line) seesWord() bool { return !l.done() && (l.text[l.at] == '\'' || l.plain() != "") }
 
-// word reads one; what says in an error what it was to be.
+// word reads a word. what describes the one that is expected, for an error.
 func (l *line) word(what string) word {
 	w := word{name: l.plain(), arity: -1}
 	start := l.at
@@ -194,7 +195,7 @@ func (l *line) name(what string) string {
 	return w.name
 }
 
-// words reads one or more, up to the end or one of the keywords.
+// words reads one or more words, up to the end or one of the keywords.
 func (l *line) words(what string, keywords ...string) []word {
 	words := []word{l.word(what)}
 	for l.seesWord() {
@@ -232,7 +233,8 @@ func (l *line) quoted() string {
 		switch c := l.text[i]; {
 		case c == '\\' || strings.HasPrefix(l.text[i:], "''"):
 			escaped = true
-			if i++; c == '\\' && i < len(l.text) && strings.ContainsRune("x01234567", rune(l.text[i])) {
+			i++
+			if c == '\\' && i < len(l.text) && strings.ContainsRune("x01234567", rune(l.text[i])) {
 				// A numeric escape ends in a backslash of its own.
 				rest := strings.TrimLeft(l.text[i+1:], "0123456789abcdefABCDEF")
 				i = len(l.text) - len(strings.TrimPrefix(rest, `\`)) - 1

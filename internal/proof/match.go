@@ -44,11 +44,13 @@ func (m *matcher) instances(c transform.Clause, head term.Term, atoms []term.Ter
 			}
 			pattern := c.Body[len(on)]
 			for i, atom := range atoms {
-				if m.work++; terms.Functor(atom) != terms.Functor(pattern) || used[i] {
+				m.work++
+				if terms.Functor(atom) != terms.Functor(pattern) || used[i] {
 					continue
 				}
 				m.work += int64(len(s) + term.Size(pattern))
-				if m.tries++; m.exhausted() {
+				m.tries++
+				if m.exhausted() {
 					return false
 				}
 				used[i] = m.distinct
@@ -105,7 +107,8 @@ func meet(s transform.Statement, lemmas []*transform.Rule) (instances []transfor
 		if !ok {
 			return nil, nil, refuse("proved", "no lemma that is named implies the obligation %s", briefClause(o.Clause))
 		}
-		if instances = append(instances, instance); !listed[instance.Lemma] {
+		instances = append(instances, instance)
+		if !listed[instance.Lemma] {
 			used, listed[instance.Lemma] = append(used, instance.Lemma), true
 		}
 	}

@@ -56,7 +56,8 @@ func NewOutline(ctx context.Context, root transform.Root, src syntax.Source) (*O
 			return nil, err
 		}
 		unread := *l
-		if r.step(l); len(r.rejections) > 0 {
+		r.step(l)
+		if len(r.rejections) > 0 {
 			return nil, r.rejections[0]
 		}
 		if l.verb == "proved" || l.verb == "refuted" {
@@ -91,7 +92,8 @@ func (o *Outline) conclude(r *replay, l *line) {
 		lemmas, _ = r.rules(verb, l.words("a lemma"))
 	}
 	var supports []Support
-	if statement, _ := r.kernel.Statement(claim); verb == "proved" {
+	statement, _ := r.kernel.Statement(claim)
+	if verb == "proved" {
 		instances, _, _ := meet(statement, lemmas)
 		for i, obligation := range statement.Obligations {
 			supports = append(supports, Support{obligation.Clause, instances[i].Lemma})

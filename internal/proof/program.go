@@ -86,7 +86,8 @@ func pick(definition, wanted []*transform.Rule) ([]*transform.Rule, bool) {
 	}
 	found := make([]*transform.Rule, len(wanted))
 	for i, w := range wanted {
-		if found[i] = named[w.ID()]; found[i] == nil {
+		found[i] = named[w.ID()]
+		if found[i] == nil {
 			return nil, false
 		}
 	}
@@ -102,7 +103,8 @@ func pairUp(m *matcher, result transform.Clause, at int, folded, using []*transf
 	for i, d := range using {
 		pairs[i] = transform.Pair{Folded: folded[i], Using: d}
 		var u term.Unifier
-		if m.work += int64(size); m.exhausted() || !u.Unify(result.Body[at], term.Shift(d.Head(), span)) {
+		m.work += int64(size)
+		if m.exhausted() || !u.Unify(result.Body[at], term.Shift(d.Head(), span)) {
 			continue
 		}
 		body := d.Body()

@@ -30,10 +30,10 @@ const (
 // A Result is what has become of one claim. Only its Theorem is evidence: the other
 // fields are copies for the searches, which anyone can fill.
 type Result struct {
-	Theorem *transform.Theorem // nil unless the kernel has decided the claim
+	Theorem        *transform.Theorem // nil unless the kernel has decided the claim
 	Claim          string
 	Verdict        trace.Verdict
-	Reason         error               // if rejected, the *Rejection at the root of it
+	Reason         error               // if rejected, the *[trace.Rejection] that caused it
 	Unfolds, Folds int                 // in the proof and the proofs of its lemmas
 	Basis          []string            // the assumptions that it rests on
 	Bindings       []transform.Binding // if refuted

@@ -31,6 +31,12 @@ func (in *reader) next(l *line) bool {
 	return false
 }
 
+// more reports whether a line is left.
+func (in *reader) more() bool {
+	ahead := *in
+	return ahead.next(new(line))
+}
+
 // nextIf reads the next line only if it begins with the keyword, which it consumes.
 func (in *reader) nextIf(l *line, keyword string) bool {
 	ahead, candidate := *in, line{}

@@ -43,9 +43,11 @@ func Replay(ctx context.Context, root transform.Root, src syntax.Source, opts Op
 	}
 	r.show = newDisplay(opts)
 	for l := new(line); in.next(l); {
+		r.latest = nil
 		r.step(l)
-		// A step that was stopped looks rejected, so this comes after it.
-		if err := budget.Err(ctx); err != nil {
+		// The kernel refuses a step that a limit cuts short, which is no fault of the trace.
+		// But a limit that comes after the last step has been accepted takes nothing away.
+		if err := budget.Err(ctx); err != nil && (r.latest != nil || in.more()) {
 			return nil, errors.Join(err, r.show.flush())
 		}
 	}
@@ -102,14 +104,14 @@ type replay struct {
 
 	// What a rejected step has spoiled, so that later failures are put down to it.
 	undefined map[term.Functor]*trace.Rejection
-	derailed  *trace.Rejection // a step on the program, after which clauses have other numbers
+	derailed  *trace.Rejection // of a step on the program: without it, later clauses have other numbers
 
 	results      map[string]Result
 	contradicted map[string]bool // the claims that are both proved and refuted
 	programs     []Program
 	rejections   []*trace.Rejection
 	noted        map[*trace.Rejection]bool
-	latest       *trace.Rejection // even if it was noted before
+	latest       *trace.Rejection // of the last step that failed, even if an earlier one failed for the same reason
 }
 
 // A lemma is what a name stands for: a claim, or why its proof was rejected.
@@ -189,11 +191,12 @@ func (r *replay) dispatch(l *line) error {
 // reject notes why a step failed, and returns the rejection at the root of that.
 func (r *replay) reject(pos syntax.Pos, err error) *trace.Rejection {
 	rejection, ok := errors.AsType[*trace.Rejection](err)
-	switch refused, _ := errors.AsType[*transform.Error](err); {
+	switch {
 	case ok:
 	case r.derailed != nil:
 		rejection = r.derailed
 	default:
+		refused, _ := errors.AsType[*transform.Error](err)
 		rejection = &trace.Rejection{Pos: pos, Rule: refused.Rule, Condition: refused.Condition}
 	}
 	if !r.noted[rejection] {

@@ -9,10 +9,11 @@ import (
 	"github.com/pleat/pleat/transform"
 )
 
-// predicate returns the one that w names, whatever its clause number.
+// predicate returns the predicate that w names, ignoring any clause number.
 func (r *replay) predicate(verb string, w word) (term.Functor, error) {
 	p := term.Functor{Name: term.Atom(w.name), Arity: w.arity}
-	if arities := r.arities[p.Name]; w.arity < 0 {
+	if w.arity < 0 {
+		arities := r.arities[p.Name]
 		if len(arities) != 1 {
 			return p, refuse(verb, "%d predicates with clauses are named %s: give the arity", len(arities), formatName(w.name))
 		}
@@ -114,7 +115,8 @@ func (r *replay) goal(verb string, label word) (*list.Element, error) {
 	}
 	for e := r.block.goals.Front(); e != nil; e = e.Next() {
 		if origin == nil || e.Value.(openGoal).Case() == origin {
-			if n--; n == 0 {
+			n--
+			if n == 0 {
 				return e, nil
 			}
 		}

@@ -23,7 +23,7 @@ const unfinished = "abandon % unfinished: the shell's `load` reopens this block\
 // Its state is always that of replaying the text that it has accepted. The kernel
 // cannot go backwards, so a refusal or an undo replays that text afresh.
 type Session struct {
-	root transform.Root
+	root   transform.Root
 	ops    *syntax.Ops
 	state  *replay
 	script script
@@ -73,7 +73,8 @@ func (r *replay) run(ctx context.Context, steps script) (script, error) {
 		if err := ctx.Err(); err != nil {
 			return steps, err
 		}
-		if r.step(l); len(r.rejections) > 0 {
+		r.step(l)
+		if len(r.rejections) > 0 {
 			return steps, r.rejections[0]
 		}
 		steps = append(steps, scriptStep{rest[:len(rest)-len(r.in.rest)], l.verb, r.block != nil})
@@ -85,7 +86,7 @@ func (r *replay) run(ctx context.Context, steps script) (script, error) {
 func (s *Session) restore(steps script) *replay {
 	r, _, err := s.replay(context.Background(), "", steps.String())
 	if err != nil {
-		panic("trace: replay is not deterministic: " + err.Error())
+		panic("proof: replay is not deterministic: " + err.Error())
 	}
 	return r
 }
@@ -105,7 +106,7 @@ func (s *Session) capture(print func(*display)) string {
 }
 
 // Do applies the steps of text, whose first line is that of at, and returns what
-// results, as replay shows it. If one is refused, it returns a *[Rejection] and
+// results, as replay shows it. If one is refused, it returns a *[trace.Rejection] and
 // nothing has changed.
 func (s *Session) Do(at syntax.Pos, text string) (shown string, err error) {
 	text = strings.TrimSuffix(text, "\n") + "\n"
@@ -143,7 +144,7 @@ func (s *Session) weigh(at syntax.Pos, text string) error {
 }
 
 // Load puts the steps of a trace in the place of the session's. If one of them is
-// refused, it keeps those before it, and returns the *[Rejection].
+// refused, it keeps those before it, and returns the *[trace.Rejection].
 func (s *Session) Load(ctx context.Context, src syntax.Source) error {
 	text, err := src.Text()
 	if err != nil {

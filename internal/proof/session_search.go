@@ -12,7 +12,7 @@ import (
 	"github.com/pleat/pleat/transform/trace"
 )
 
-// A search never touches a session's own state. It runs on a copy, what it finds
+// A search never touches a session's own state. It runs on a copy. What it finds
 // is written as text, and the session replays that like any other steps. Blocks do
 // not nest, so the text goes before the block that is open.
 
@@ -44,7 +44,8 @@ func (s *Session) Search(search func(*Recorder) error) (steps string, err error)
 	before, block := s.script.split()
 	r := s.restore(before)
 	entries, conclusions := len(r.entries), len(r.conclusions)
-	if err := search(r.Recorder); len(r.conclusions) == conclusions {
+	err = search(r.Recorder)
+	if len(r.conclusions) == conclusions {
 		return "", err
 	}
 	steps = s.writeSince(r, entries, r.conclusions[conclusions:]...).String()

@@ -16,7 +16,7 @@ type simulation struct {
 	failed map[implication]*transform.Rule // with a clause that has no counterpart
 }
 
-// attempt checks root and what it relies on. If one of them fails it says false.
+// attempt checks root and what it relies on. It returns false if one of them fails.
 func (s *simulation) attempt(root implication) bool {
 	seen := map[implication]bool{root: true}
 	for todo := []implication{root}; len(todo) > 0; todo = todo[1:] {
@@ -41,7 +41,8 @@ func (s *simulation) attempt(root implication) bool {
 func (s *simulation) counterpart(c *transform.Rule, q term.Functor) (*transform.Rule, []int) {
 	target := anonymous(c)
 	for _, d := range s.kernel.Clauses(q) {
-		if s.tries++; s.exhausted() {
+		s.tries++
+		if s.exhausted() {
 			break
 		}
 		for on := range s.instances(anonymous(d), target.Head, target.Body) {

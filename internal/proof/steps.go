@@ -21,13 +21,16 @@ func (r *replay) defineStep(l *line) {
 	var err error
 	for part := *l; ; {
 		weight := int64(1)
-		if part.verb = "define"; part.take('[') {
-			if weight = part.weight(); !part.take(']') {
+		part.verb = "define"
+		if part.take('[') {
+			weight = part.weight()
+			if !part.take(']') {
 				part.expected("`]`")
 			}
 		}
 		clauses, weights = append(clauses, part.clause()), append(weights, weight)
-		if err = cmp.Or(err, part.err); !r.in.nextIf(&part, "and") {
+		err = cmp.Or(err, part.err)
+		if !r.in.nextIf(&part, "and") {
 			break
 		}
 		r.show.step(&part)
@@ -324,7 +327,8 @@ func (r *replay) conclusionStep(l *line) {
 		lemmas, err = r.rules(l.verb, l.words("a lemma"))
 	}
 	var result Result
-	switch err = cmp.Or(l.end(), err); {
+	err = cmp.Or(l.end(), err)
+	switch {
 	case err != nil:
 	case l.verb == "proved":
 		result, err = r.Proved(claim, lemmas...)

@@ -23,15 +23,15 @@ import (
 // first step on the program.
 type Store struct {
 	root transform.Root
-	name   string
-	*parsed
+	name string
+	*parsedTrace
 	lost []Loss
 
 	recorder *Recorder // nil until it is asked for
 	writer   *writer
-	written  map[*entry]bool
-	position map[*entry]int
-	taken    int // of the recorder's conclusions
+	written  map[*entry]bool // the recorder's entries that the text has
+	position map[*entry]int  // of each among the recorder's entries
+	taken    int             // how many of the recorder's conclusions Collect has seen
 
 	mutex   sync.Mutex
 	changed bool
@@ -41,9 +41,9 @@ type Store struct {
 
 // A Loss is a part of a trace that a [Store] has left out.
 type Loss struct {
-	Claim   string        // that it concluded, or
-	Program term.Functor  // that it concluded, or neither
-	Verdict trace.Verdict // that it gave
+	Claim   string        // if the part was a conclusion on a claim
+	Program term.Functor  // if it was a `program` step
+	Verdict trace.Verdict // that it gave the claim
 	Reason  error
 }
 
@@ -58,7 +58,7 @@ func OpenStore(ctx context.Context, root transform.Root, src syntax.Source) (*St
 	if strings.TrimSpace(text) == "" {
 		text, s.changed = fmt.Sprintln(magic, version), true
 	}
-	if s.parsed, err = parse(ctx, root, src.Name, text); err != nil {
+	if s.parsedTrace, err = parse(ctx, root, src.Name, text); err != nil {
 		return nil, err
 	}
 	return s, s.leaveOut(ctx, func(*part) bool { return false })
@@ -76,7 +76,7 @@ func (s *Store) leaveOut(ctx context.Context, unwanted func(*part) bool) error {
 		if err != nil {
 			return err
 		}
-		s.parsed = next
+		s.parsedTrace = next
 	}
 	s.results = s.state.results
 	return nil
@@ -126,7 +126,7 @@ func (s *Store) Grown() bool {
 // Recorder returns a recorder for searches to go on with. It has the lemmas that
 // come before the first step on the program.
 func (s *Store) Recorder(ctx context.Context) (*Recorder, error) {
-	front := s.parsed
+	front := s.parsedTrace
 	if at := s.gaps()[0]; at < len(s.parts) {
 		var err error
 		if front, err = parse(ctx, s.root, s.name, s.header+join(s.parts[:at])); err != nil {
@@ -196,8 +196,8 @@ func (s *Store) WriteTo(w io.Writer) (n int64, err error) {
 	at := s.gaps()[0]
 	texts := slices.Concat([]string{s.header, join(s.parts[:at])}, s.added, []string{join(s.parts[at:]), s.trailer})
 	s.mutex.Unlock()
-	written, err := io.WriteString(w, strings.Join(texts, ""))
-	return int64(written), err
+	size, err := io.WriteString(w, strings.Join(texts, ""))
+	return int64(size), err
 }
 
 // SetProgram puts the trace that derive writes in the place of the store's program
@@ -206,7 +206,7 @@ func (s *Store) WriteTo(w io.Writer) (n int64, err error) {
 // All derivations in a trace change one program, so two that rewrite the same
 // clauses may stand in neither order. It then fails, and the store is of no more use.
 func (s *Store) SetProgram(ctx context.Context, p term.Functor, derive func(taken []term.Functor) (io.WriterTo, error)) error {
-	before, changed := s.parsed, s.changed
+	before, changed := s.parsedTrace, s.changed
 	if err := s.leaveOut(ctx, func(old *part) bool { return old.verb == "program" && old.program == p }); err != nil {
 		return err
 	}
@@ -224,7 +224,7 @@ func (s *Store) SetProgram(ctx context.Context, p term.Functor, derive func(take
 	}
 	for _, old := range before.state.programs {
 		if old.Predicate == p && sameClauses(old.Theorem.Clauses(), derived.state.programs[0].Theorem.Clauses()) == nil {
-			s.parsed, s.changed = before, changed
+			s.parsedTrace, s.changed = before, changed
 			return nil
 		}
 	}
@@ -239,7 +239,7 @@ func (s *Store) SetProgram(ctx context.Context, p term.Functor, derive func(take
 			return err
 		}
 		if !next.faulty() {
-			s.parsed, s.changed = next, true
+			s.parsedTrace, s.changed = next, true
 			return nil
 		}
 		conflict = next.state.rejections[0]

@@ -13,11 +13,11 @@ import (
 	"github.com/pleat/pleat/transform/trace"
 )
 
-// A parsed is a trace that has been replayed, with its text in parts.
-type parsed struct {
+// A parsedTrace is a trace that has been replayed, with its text in parts.
+type parsedTrace struct {
 	header, trailer string
 	weights         map[transform.ClauseID]int64 // of the header, for clauses that exist
-	staleWeights    bool                         // it has others too
+	staleWeights    bool                         // the header also weighs clauses that do not exist
 	parts           []*part
 	state           *replay
 }
@@ -54,7 +54,7 @@ func join(parts []*part) string {
 }
 
 // parse replays a trace, and passes over the weights of clauses that root lacks.
-func parse(ctx context.Context, root transform.Root, name, text string) (*parsed, error) {
+func parse(ctx context.Context, root transform.Root, name, text string) (*parsedTrace, error) {
 	if !strings.HasSuffix(text, "\n") {
 		text += "\n"
 	}
@@ -63,7 +63,7 @@ func parse(ctx context.Context, root transform.Root, name, text string) (*parsed
 	if err != nil {
 		return nil, err
 	}
-	t := &parsed{header: text[:len(text)-len(in.rest)], weights: existing(root, weights)}
+	t := &parsedTrace{header: text[:len(text)-len(in.rest)], weights: existing(root, weights)}
 	t.staleWeights = len(t.weights) < len(weights)
 	if t.state, err = replayFrom(ctx, root, t.weights, in); err != nil {
 		return nil, err
@@ -84,8 +84,9 @@ func existing(root transform.Root, weights map[transform.ClauseID]int64) map[tra
 	return weights
 }
 
-// divide takes the steps. A definition within a block becomes a part before it.
-func (t *parsed) divide(ctx context.Context) error {
+// divide replays the steps and groups their text into parts. A definition within a
+// block becomes a part of its own, before the block.
+func (t *parsedTrace) divide(ctx context.Context) error {
 	r := t.state
 	var lines strings.Builder // of the open block
 	var steps *entry
@@ -106,7 +107,7 @@ func (t *parsed) divide(ctx context.Context) error {
 		}
 		p := &part{text: rest[:len(rest)-len(r.in.rest)], verb: l.verb, entries: r.entries[entries:], reason: r.latest}
 		if p.concludes() && len(p.entries) > 0 {
-			p.reason = nil // what it rejected was a block with no end
+			p.reason = nil // the conclusion stands: the rejection is of an unfinished block before it
 		}
 		apart := p.concludes() || slices.Contains([]string{"define", "drop", "empty", "implies", "equivalent"}, p.verb) || block == nil && r.block == nil
 		if !apart {
@@ -133,21 +134,22 @@ func (t *parsed) divide(ctx context.Context) error {
 }
 
 // named fills in what a conclusion is about.
-func (t *parsed) named(p *part, l *line) *part {
+func (t *parsedTrace) named(p *part, l *line) *part {
 	l.word("a step")
 	if p.verdict() != "" {
 		p.claim = l.word("a claim").name
-	} else if programs := t.state.programs; p.verb == "program" && !l.take(':') {
+	} else if p.verb == "program" && !l.take(':') {
+		programs := t.state.programs
 		p.program = programs[len(programs)-1].Predicate
 	}
 	return p
 }
 
-func (t *parsed) faulty() bool { return t.staleWeights || len(t.state.rejections) > 0 }
+func (t *parsedTrace) faulty() bool { return t.staleWeights || len(t.state.rejections) > 0 }
 
-// losses returns the conclusions that are rejected, and the rejected steps that
-// none of those is put down to and that come before none.
-func (t *parsed) losses() (lost []Loss) {
+// losses returns the rejected conclusions. It reports another rejected step only if
+// the next conclusion stands or there is none, since otherwise that is the loss.
+func (t *parsedTrace) losses() (lost []Loss) {
 	var stray *trace.Rejection
 	noted := map[*trace.Rejection]bool{}
 	flush := func() {
@@ -173,23 +175,24 @@ func (t *parsed) losses() (lost []Loss) {
 	return lost
 }
 
-// without returns the text that is left when rejected steps and unwanted conclusions
-// go. The steps since the conclusion before go with a conclusion, unless others need
-// them. Every later step counts as needing a step on the program, so those of a
-// program stay, unless bold is set.
-func (t *parsed) without(unwanted func(*part) bool, bold bool) string {
+// without returns the text with no rejected step and no unwanted conclusion. When a
+// conclusion is removed, so are the steps between it and the conclusion before, unless
+// a step that stays needs them. Any later step is taken to need a step on the program,
+// which would keep the derivation of a removed program: dropDerivations removes that anyway.
+func (t *parsedTrace) without(unwanted func(*part) bool, dropDerivations bool) string {
 	gone := map[*part]bool{}
 	weights := maps.Clone(t.weights)
 	var roots []*entry
-	var fallen *part // the conclusion after this part, if that goes
+	var fallen *part // the next conclusion, if it is removed
 	for _, p := range slices.Backward(t.parts) {
 		if p.concludes() {
-			if fallen = nil; p.reason != nil || unwanted(p) {
+			fallen = nil
+			if p.reason != nil || unwanted(p) {
 				fallen, gone[p] = p, true
 			}
 		}
 		switch {
-		case bold && fallen != nil && fallen.verb == "program":
+		case dropDerivations && fallen != nil && fallen.verb == "program":
 			gone[p] = true
 			delete(weights, transform.ClauseID{Predicate: fallen.program, Number: 1}) // as optimize gives it
 		case p.reason != nil:
@@ -210,7 +213,7 @@ func (t *parsed) without(unwanted func(*part) bool, bold bool) string {
 }
 
 // headerWith returns the header with more weights.
-func (t *parsed) headerWith(more map[transform.ClauseID]int64) string {
+func (t *parsedTrace) headerWith(more map[transform.ClauseID]int64) string {
 	weights := maps.Clone(t.weights)
 	maps.Copy(weights, more)
 	if maps.Equal(weights, t.weights) {
@@ -219,13 +222,14 @@ func (t *parsed) headerWith(more map[transform.ClauseID]int64) string {
 	return headerFor(weights)
 }
 
-// gaps returns the places among the parts where steps can be added: the last that is
-// after a conclusion and before every step on the program, and those after each
-// later conclusion.
-func (t *parsed) gaps() []int {
+// gaps returns the positions among the parts where steps can be inserted. Each is at
+// the start or after a conclusion. The first is the latest at which the program is
+// still the source's, and the others are all those after it.
+func (t *parsedTrace) gaps() []int {
 	gaps, changed := []int{0}, false
 	for i, p := range t.parts {
-		switch changed = changed || p.changesProgram(); {
+		changed = changed || p.changesProgram()
+		switch {
 		case !p.concludes():
 		case changed:
 			gaps = append(gaps, i+1)

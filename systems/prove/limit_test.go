@@ -66,3 +66,18 @@ func TestEveryEntryStopsWithItsContext(t *testing.T) {
 		}
 	}
 }
+
+func TestLimitAfterAProofDoesNotLoseIt(t *testing.T) {
+	p, err := New(readJob(t, []byte(asked)), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	for range 2 { // the second time, the kernel has the theorems and no search can start
+		for r, err := range p.Prove(ctx) {
+			requireDecided(t, r, err)
+		}
+		cancel()
+	}
+}

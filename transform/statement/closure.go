@@ -85,7 +85,8 @@ func (t *translator) specialise(goal term.Term, p term.Functor, rules []rule, at
 	for i, arg := range args {
 		switch closure := t.slots[slot{p, i}]; {
 		case closure && !isVar(arg):
-			if size += term.Size(arg); size > maxClosureSize || len(t.copies) > maxCopies {
+			size += term.Size(arg)
+			if size > maxClosureSize || len(t.copies) > maxCopies {
 				return nil, errorAt(at.pos, "the closures passed to %s grow past the limit of %d symbols or %d copies: write a first-order predicate", indicator(p), maxClosureSize, maxCopies)
 			}
 			args[i] = term.Map(arg, func(v term.Var) term.Term { return parameter(v) })

@@ -136,7 +136,8 @@ func (f *File) clause(c syntax.Clause) error {
 		r.head = term.Flatten(",", t.Arg(0))[0]
 		impure = errorAt(c.Pos, "a `Head => Body` rule is not pure: write `Head :- Body`, or state a claim as `:- theorem(Name, (Left => Right)).`")
 	}
-	if module, r.head = syntax.Unqualified(module, r.head); module != nil {
+	module, r.head = syntax.Unqualified(module, r.head)
+	if module != nil {
 		f.mayAddClauses(c.Pos, "a clause for another module", "remove the module's name from its head")
 	}
 	p, ok := term.FunctorOf(r.head)

@@ -29,7 +29,8 @@ func (f *File) suggest(p term.Functor) string {
 const maxSuggestions = 32
 
 func (t *translator) suggest(p term.Functor) string {
-	if t.suggestions++; t.suggestions > maxSuggestions {
+	t.suggestions++
+	if t.suggestions > maxSuggestions {
 		return ""
 	}
 	return t.file.suggest(p)

@@ -74,7 +74,8 @@ type rationed struct {
 }
 
 func (r *rationed) Err() error {
-	if r.polls--; r.polls < 0 {
+	r.polls--
+	if r.polls < 0 {
 		return context.Canceled
 	}
 	return r.Context.Err()
