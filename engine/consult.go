@@ -22,7 +22,8 @@ func (e *Engine) Consult(ctx context.Context, src syntax.Source) error {
 	return l.load(ctx, syntax.ReadIf(src, e.ops, l.isReading))
 }
 
-// Load is [Engine.Consult] for clauses that have been read already.
+// Load is [Engine.Consult] for clauses that have been read already. It refuses a
+// directive that calls op/3 before the last of them, since that comes too late.
 func (e *Engine) Load(ctx context.Context, clauses []syntax.Clause) error {
 	return (&loader{Engine: e}).load(ctx, func(yield func(syntax.Clause, error) bool) {
 		for _, c := range clauses {
@@ -59,13 +60,24 @@ func (l *loader) load(ctx context.Context, clauses iter.Seq2[syntax.Clause, erro
 }
 
 func (l *loader) all(clauses iter.Seq2[syntax.Clause, error]) error {
-	merged := len(l.ops.Merged())
+	merged, opCalls := len(l.ops.Merged()), l.machine.OpCalls()
+	var before syntax.Pos
 	for c, err := range clauses {
-		if err == nil {
+		if !l.fromText && l.machine.OpCalls() != opCalls {
+			l.faults = append(l.faults, refusal(before, "this directive calls op/3, but the text after it has been read already: "+
+				"declare each operator in a directive of its own, as in :- op(700, xfx, likes)"))
+			return nil
+		}
+		if before = c.Pos; err == nil {
 			err = l.clause(c)
 		}
 		if err := l.note(c.Pos, err); err != nil || len(l.faults) == maxFaults {
 			return err
+		}
+	}
+	if l.fromText && l.faults == nil {
+		if fault := l.machine.CheckMade(); fault != nil {
+			l.faults = append(l.faults, fault)
 		}
 	}
 	for _, fault := range l.ops.Merged()[merged:] {

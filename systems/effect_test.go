@@ -161,3 +161,29 @@ func TestEndlessInit(t *testing.T) {
 		t.Errorf("got %+v", r)
 	}
 }
+
+func TestAssertedPredicateDoesNotLoseToAnOperator(t *testing.T) {
+	const steps = "trans(a, b). trans(b, a). add(F) :- assertz(F).\n"
+	for _, start := range []string{
+		"init(a). :- initialization(forall(member(F, [deadlock(b)]), assertz(F))).",
+		"init(a) :- add(deadlock(b)).",
+	} {
+		const want = `3:1: deadlock could be the formula of that name or the file's own deadlock/1`
+		wantError(t, steps+start+properties("ag(not(deadlock))"), systems.Options{}, want)
+		wantError(t, steps+start+"\n:- fair(deadlock)."+properties("ag(true)"), systems.Options{}, want)
+		if got := verdicts(mustCheck(t, steps+start+properties("ag(ex(true))"), systems.Options{})); got != "holds" {
+			t.Errorf("%s: a claim without deadlock got %s", start, got)
+		}
+	}
+}
+
+func TestOperatorThatComesTooLate(t *testing.T) {
+	const model = "init(a-b-c). trans(S, S). bad(a-_). right :- op(200, xfy, -).\n"
+	claim := properties("ag(not(bad))")
+	for _, directive := range []string{":- right.", ":- initialization(right, now)."} {
+		wantError(t, model+directive+claim, systems.Options{}, `2:1: this directive calls op/3, but the text after it has been read`)
+	}
+	if got := verdicts(mustCheck(t, model+":- initialization(right)."+claim, systems.Options{})); got != "holds" {
+		t.Errorf("an operator that is declared after loading got %s", got)
+	}
+}

@@ -1,6 +1,7 @@
 package systems
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -52,7 +53,7 @@ func (m *model) eachInitial(ctx context.Context, visit func(term.Term) error) er
 		}
 		if err == nil && answers == 0 {
 			m.engine.Forbid(engine.Changes)
-			err = m.checkOneTrans(ctx)
+			err = cmp.Or(m.checkOneTrans(ctx), m.text.LateAmbiguity(m.claims, m.engine.Defines))
 		}
 		if err != nil {
 			return err

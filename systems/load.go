@@ -24,7 +24,10 @@ const (
 
 // load gives an engine the model, and the clauses through which it is explored.
 func (m *model) load(ctx context.Context, e *engine.Engine, claims *claimSet) error {
-	m.engine = e
+	m.engine, m.claims = e, nil
+	for _, c := range claims.list {
+		m.claims = append(m.claims, c.Claim)
+	}
 	e.Ops().Adopt(m.file.Ops)
 	if err := e.Load(ctx, m.file.Clauses); err != nil {
 		return err

@@ -27,6 +27,7 @@ type model struct {
 	// in its place. If trans is dynamic, say, the copy only serves to name a clause.
 	faithful bool
 	engine   *engine.Engine
+	claims   []statement.Claim // those that it was loaded for
 }
 
 // transOf returns the transition relation. A file that has none, and only theorems, was meant for prove.

@@ -2,70 +2,94 @@ package syntax
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/pleat/pleat/engine/term"
 )
 
-// libraries are those that a program may name, with the names that SWI-Prolog or
-// XSB export from them. A module that imports one means the library's predicate
-// by such a name, even if pleat lacks it.
+// libraries are those that a program may name, with the predicates that SWI-Prolog
+// or XSB export from them, as Name/Arities. A module that imports one means the
+// library's predicate, even if pleat lacks it.
 var libraries = map[string]string{
-	"aggregate":    `aggregate aggregate_all foreach free_variables`,
-	"apply":        `convlist exclude foldl include maplist partition scanl`,
-	"apply_macros": `expand_phrase`,
-	"assoc": `assoc_to_keys assoc_to_list assoc_to_values del_assoc del_max_assoc del_min_assoc empty_assoc gen_assoc
-		get_assoc is_assoc list_to_assoc map_assoc max_assoc min_assoc ord_list_to_assoc put_assoc`,
-	"basics": `abscheck absmember absmerge append comma_append comma_length comma_member comma_memberchk comma_to_list
-		copy_term flatten for ground ith length log_ith member memberchk reverse select subseq`,
-	"between": `between numlist`,
-	"dcg/basics": `alpha_to_lower atom blank blanks blanks_to_nl digit digits eol eos float integer nonblank nonblanks number
-		prolog_var_name remainder string string_without white whites xdigit xdigits xinteger`,
-	"debug":   `assertion debug debug_message_context debugging list_debug_topics nodebug`,
-	"dialect": `exists_source expects_dialect source_exports`,
-	"dif":     `dif`,
-	"error": `current_type domain_error existence_error instantiation_error is_of_type must_be permission_error
-		representation_error resource_error syntax_error type_error uninstantiation_error`,
-	"format": `format`,
-	"gensym": `gensym reset_gensym`,
-	"heaps": `add_to_heap delete_from_heap empty_heap get_from_heap heap_size heap_to_list is_heap list_to_heap merge_heaps
-		min_of_heap singleton_heap`,
-	"increval": `incr_assert incr_asserta incr_assertz incr_directly_depends incr_invalid_subgoals incr_invalidate_call
-		incr_invalidate_calls incr_is_invalid incr_propagate_calls incr_retract incr_retractall incr_table_update
-		incr_trans_depends is_incremental_subgoal`,
-	"listing": `listing portray_clause`,
-	"lists": `append clumped delete flatten intersection is_set last list_to_set max_list max_member member memberchk
-		min_list min_member nextto nth0 nth1 numlist permutation prefix proper_length reverse same_length select
-		selectchk subset subtract sum_list sumlist union`,
-	"listutil": `delete_ith get_ith_nonvar_element last listsum member2 merge nextto numlist perm perm2 same_length select
-		sumlist`,
-	"occurs": `contains_term contains_var free_of_term free_of_var occurrences_of_term occurrences_of_var sub_term
-		sub_term_shared_variables sub_var`,
-	"option": `dict_options merge_options meta_options option select_option`,
-	"ordsets": `is_ordset list_to_ord_set ord_add_element ord_del_element ord_disjoint ord_empty ord_intersect
-		ord_intersection ord_memberchk ord_selectchk ord_seteq ord_subset ord_subtract ord_symdiff ord_union`,
-	"pairs": `group_pairs_by_key map_list_to_pairs pairs_keys pairs_keys_values pairs_values transpose_pairs`,
-	"random": `getrand maybe random random_between random_member random_numlist random_perm2 random_permutation random_select
-		random_subseq randseq randset setrand`,
-	"rbtrees": `is_rbtree list_to_rbtree ord_list_to_rbtree rb_apply rb_clone rb_del_max rb_del_min rb_delete rb_empty rb_fold
-		rb_in rb_insert rb_insert_new rb_keys rb_lookup rb_map rb_max rb_min rb_new rb_next rb_partial_map rb_previous
-		rb_size rb_update rb_visit`,
-	"setof":              `bagof findall setof sort tfindall`,
-	"solution_sequences": `call_nth distinct group_by limit offset order_by reduced`,
-	"statistics":         `call_time profile profile_data profile_procedure_data show_profile statistics thread_statistics time`,
-	"strings":            `dedent_lines indent_lines interpolate_string string string_lines`,
-	"tables": `abolish_all_tables abolish_module_tables abolish_table_call abolish_table_pred abolish_table_subgoals get_call
-		get_calls get_residual get_returns get_returns_and_dls get_returns_and_tvs get_returns_for_call set_pil_off
-		set_pil_on tfindall`,
+	"aggregate":    `aggregate/3,4 aggregate_all/3,4 foreach/2 free_variables/4`,
+	"apply":        `convlist/3 exclude/3 foldl/4,5,6,7 include/3 maplist/2,3,4,5 partition/4,5 scanl/4,5,6,7`,
+	"apply_macros": `expand_phrase/2,4`,
+	"assoc": `assoc_to_keys/2 assoc_to_list/2 assoc_to_values/2 del_assoc/4 del_max_assoc/4 del_min_assoc/4 empty_assoc/1
+		gen_assoc/3 get_assoc/3,5 is_assoc/1 list_to_assoc/2 map_assoc/2,3 max_assoc/3 min_assoc/3 ord_list_to_assoc/2
+		put_assoc/4`,
+	"basics": `abscheck/2 absmember/2 absmerge/3 append/3 comma_append/3 comma_length/2 comma_member/2 comma_memberchk/2
+		comma_to_list/2 copy_term/2 flatten/2 for/3 ground/1 ith/3 length/2 log_ith/3 member/2 memberchk/2 reverse/2
+		select/3 subseq/3`,
+	"between": `between/3 numlist/3`,
+	"dcg/basics": `alpha_to_lower/3 atom/3 blank/2 blanks/2 blanks_to_nl/2 digit/3 digits/3 eol/2 eos/2 float/3 integer/3
+		nonblank/3 nonblanks/3 number/3 prolog_var_name/3 remainder/3 string/3 string_without/4 white/2 whites/2
+		xdigit/3 xdigits/3 xinteger/3`,
+	"debug":   `assertion/1 debug/1,3 debug_message_context/1 debugging/1,2 list_debug_topics/0,1 nodebug/1`,
+	"dialect": `exists_source/1 expects_dialect/1 source_exports/2`,
+	"dif":     `dif/2`,
+	"error": `current_type/3 domain_error/2 existence_error/2,3 instantiation_error/1 is_of_type/2 must_be/2
+		permission_error/3 representation_error/1 resource_error/1 syntax_error/1 type_error/2 uninstantiation_error/1`,
+	"format": `format/1,2,3`,
+	"gensym": `gensym/2 reset_gensym/0,1`,
+	"heaps": `add_to_heap/4 delete_from_heap/4 empty_heap/1 get_from_heap/4 heap_size/2 heap_to_list/2 is_heap/1
+		list_to_heap/2 merge_heaps/3 min_of_heap/3,5 singleton_heap/3`,
+	"increval": `incr_assert/1 incr_asserta/1 incr_assertz/1 incr_directly_depends/2 incr_invalid_subgoals/1
+		incr_invalidate_call/1 incr_invalidate_calls/1 incr_is_invalid/1 incr_propagate_calls/1 incr_retract/1
+		incr_retractall/1 incr_table_update/0 incr_trans_depends/2 is_incremental_subgoal/1`,
+	"listing": `listing/0,1,2 portray_clause/1,2,3`,
+	"lists": `append/2,3 clumped/2 delete/3 flatten/2 intersection/3 is_set/1 last/2 list_to_set/2 max_list/2
+		max_member/2,3 member/2 memberchk/2 min_list/2 min_member/2,3 nextto/3 nth0/3,4 nth1/3,4 numlist/3 permutation/2
+		prefix/2 proper_length/2 reverse/2 same_length/2 select/3,4 selectchk/3,4 subset/2 subtract/3 sum_list/2 union/3
+		sumlist/2`,
+	"listutil": `delete_ith/4 get_ith_nonvar_element/3 last/2 listsum/2 member2/2 merge/3 nextto/3 numlist/3 perm/2
+		perm2/4 same_length/2 select/3 sumlist/2`,
+	"occurs": `contains_term/2 contains_var/2 free_of_term/2 free_of_var/2 occurrences_of_term/3 occurrences_of_var/3
+		sub_term/2 sub_term_shared_variables/3 sub_var/2`,
+	"option": `dict_options/2 merge_options/3 meta_options/3 option/2,3 select_option/3,4`,
+	"ordsets": `is_ordset/1 list_to_ord_set/2 ord_add_element/3 ord_del_element/3 ord_disjoint/2 ord_empty/1
+		ord_intersect/2,3 ord_intersection/2,3,4 ord_memberchk/2 ord_selectchk/3 ord_seteq/2 ord_subset/2 ord_subtract/3
+		ord_symdiff/3 ord_union/2,3,4`,
+	"pairs": `group_pairs_by_key/2 map_list_to_pairs/3 pairs_keys/2 pairs_keys_values/3 pairs_values/2 transpose_pairs/2`,
+	"random": `getrand/1 maybe/0,1,2 random/1,3 random_between/3 random_member/2 random_numlist/4 random_perm2/4
+		random_permutation/2 random_select/3 random_subseq/3 randseq/3 randset/3 setrand/1`,
+	"rbtrees": `is_rbtree/1 list_to_rbtree/2 ord_list_to_rbtree/2 rb_apply/4 rb_clone/3 rb_del_max/4 rb_del_min/4
+		rb_delete/3,4 rb_empty/1 rb_fold/4 rb_in/3 rb_insert/4 rb_insert_new/4 rb_keys/2 rb_lookup/3 rb_map/2,3 rb_max/3
+		rb_min/3 rb_new/1 rb_next/4 rb_partial_map/4 rb_previous/4 rb_size/2 rb_update/4,5 rb_visit/2`,
+	"setof":              `bagof/3 findall/3 setof/3 sort/2 tfindall/3`,
+	"solution_sequences": `call_nth/2 distinct/1,2 group_by/4 limit/2 offset/2 order_by/2 reduced/1,3`,
+	"statistics": `call_time/2,3 profile/1,2 profile_data/1 profile_procedure_data/2 show_profile/1 statistics/0,1
+		thread_statistics/2 time/1`,
+	"strings": `dedent_lines/3 indent_lines/3,4 interpolate_string/4 string/4 string_lines/2`,
+	"tables": `abolish_all_tables/0 abolish_module_tables/1 abolish_table_call/1,2 abolish_table_pred/1
+		abolish_table_subgoals/2 get_call/3 get_calls/3 get_residual/2 get_returns/2,3 get_returns_and_dls/3
+		get_returns_and_tvs/3 get_returns_for_call/2 set_pil_off/0 set_pil_on/0 tfindall/3`,
 	"tabling": ``,
-	"terms": `cyclic_term foldsubterms mapargs mapsubterms mapsubterms_var same_functor subsumes subsumes_chk
-		term_factorized term_hash term_size term_subsumer term_variables variant`,
-	"ugraphs": `add_edges add_vertices complement compose connect_ugraph del_edges del_vertices edges neighbors neighbours
-		reachable top_sort transitive_closure transpose_ugraph ugraph_union vertices vertices_edges_to_ugraph`,
-	"wfs":  `answer_residual call_delays call_residual_program delays_residual_program`,
-	"yall": `>> is_lambda lambda_calls`,
+	"terms": `cyclic_term/1 foldsubterms/4,5 mapargs/3 mapsubterms/3 mapsubterms_var/3 same_functor/2,3,4 subsumes/2
+		subsumes_chk/2 term_factorized/3 term_hash/2,4 term_size/2 term_subsumer/3 term_variables/3 variant/2`,
+	"ugraphs": `add_edges/3 add_vertices/3 complement/2 compose/3 connect_ugraph/3 del_edges/3 del_vertices/3 edges/2
+		neighbors/3 neighbours/3 reachable/3 top_sort/2,3 transitive_closure/2 transpose_ugraph/2 ugraph_union/3
+		vertices/2 vertices_edges_to_ugraph/3`,
+	"wfs":  `answer_residual/2 call_delays/2 call_residual_program/2 delays_residual_program/2`,
+	"yall": `>>/2,3,4,5,6,7,8,9 is_lambda/1 lambda_calls/2,3`,
 }
+
+// system is the other built-ins that a program may define for itself.
+const system = `=@=/2 ?=/2 \=@=/2 ^/2 abolish/2 abolish_private_tables/0 abolish_table_subgoals/1 ansi_format/3
+	apply/2 assert/1 atom_number/2 atom_string/2 atom_to_term/3 atomic_list_concat/2,3 atomics_to_string/2
+	b_getval/2 call_cleanup/2 catch_with_backtrace/3 char_type/2 code_type/2 comma_list/2 compound_name_arguments/3
+	compound_name_arity/3 concat_atom/2,3 conget/2 conset/2 cputime/1 create_prolog_flag/3 current_output/1
+	current_predicate/2 current_prolog_flag/2 current_table/2 divmod/4 downcase_atom/2 duplicate_term/2 dynamic/2
+	fail_if/1 findnsols/4,5 flag/3 flush_output/1 forall/2 garbage_collect/0 get_flag/2 get_time/1 ignore/1
+	is_list/1 is_most_general_term/1 msort/2 name/2 nb_current/2 nb_delete/1 nb_getval/2 nb_setval/2 nl/1
+	normalize_space/2 not/1 not_exists/1 number_string/2 numbervars/1,3 ord_insert/3 phrase/2,3 plus/3
+	predicate_property/2 predsort/3 print/1,2 print_message/2 put_char/2 put_code/1,2 rational/1
+	read_term_from_atom/3 set_flag/2 set_prolog_flag/2 set_random/1 setup_call_cleanup/3 sformat/3 sk_not/1 sort/4
+	split_string/4 statistics/2 string/1 string_chars/2 string_code/3 string_codes/2 string_concat/3 string_length/2
+	string_lower/2 string_to_atom/2 string_upper/2 strip_module/3 sub_string/5 succ/2 tab/1,2 table/1 term_string/2
+	term_to_atom/2 text_concat/3 text_to_string/2 thread_local/1 tnot/1 ttyflush/0 undefined/0 upcase_atom/2
+	walltime/1 with_output_to/2 write/2 write_canonical/2 write_term/3 writeln/1,2 writeq/2`
 
 // HasLibrary reports whether spec is library(L), for a library that needs no loading.
 func HasLibrary(spec term.Term) bool {
@@ -76,21 +100,37 @@ func HasLibrary(spec term.Term) bool {
 	return ok
 }
 
-// exporters gives the libraries that export each name.
-var exporters = sync.OnceValue(func() map[term.Atom][]string {
-	byName := map[term.Atom][]string{}
-	for library, names := range libraries {
-		for name := range strings.FieldsSeq(names) {
-			byName[term.Atom(name)] = append(byName[term.Atom(name)], library)
+// exporters gives the libraries that export each predicate.
+var exporters = sync.OnceValue(func() map[term.Functor][]string {
+	found := map[term.Functor][]string{}
+	add := func(library, exports string) {
+		for export := range strings.FieldsSeq(exports) {
+			name, arities, _ := strings.Cut(export, "/")
+			for digits := range strings.SplitSeq(arities, ",") {
+				arity, _ := strconv.Atoi(digits)
+				f := term.Functor{Name: term.Atom(name), Arity: arity}
+				found[f] = append(found[f], library)
+			}
 		}
 	}
-	return byName
+	add("system", system)
+	for library, exports := range libraries {
+		add(library, exports)
+	}
+	return found
 })
 
-// mayExport is true of every name, for a library that pleat does not know.
-func mayExport(library string, name term.Atom) bool {
+// autoloads reports whether SWI-Prolog finds f in a library that has not been imported.
+func autoloads(f term.Functor) bool {
+	return slices.ContainsFunc(exporters()[f], func(library string) bool {
+		return library != "dcg/basics" && library != "basics" && library != "listutil"
+	})
+}
+
+// mayExport is true of every predicate, for a library that pleat does not know.
+func mayExport(library string, f term.Functor) bool {
 	_, known := libraries[library]
-	return !known || slices.Contains(exporters()[name], library)
+	return !known || slices.Contains(exporters()[f], library)
 }
 
 // isLibraryModule reports whether other Prologs have a module of that name.

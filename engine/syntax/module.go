@@ -14,7 +14,7 @@ import (
 // pleat has one name space. That gives a program the meaning that it has in a
 // Prolog with modules as long as each predicate belongs to one module, and each
 // call would reach it there too. The reader refuses any other program: this file
-// notes who defines and imports what, and reach.go checks the calls.
+// notes who defines and imports what, sites.go finds the calls, and reach.go checks them.
 
 // User is the module of the text that is in no other.
 const User = term.Atom("user")
@@ -24,10 +24,18 @@ type namespace struct {
 	modules map[term.Atom]*module
 	byFile  map[string]*module // by the identity of the file that declares it
 	homes   map[term.Functor]*home
-	rules   []rule
-	scanned int      // how many of the rules have been searched for asserts
+	order   []term.Functor // the keys of homes
+	metas   map[term.Functor][]GoalArgument
 	divided bool     // some text is in a module other than user, or names one
 	merged  []*Error // see [Ops.Merged]
+
+	rules   []rule
+	scanned int // how many of the rules have given their sites
+	sites   []site
+	first   map[site]Pos
+	maker   term.Atom // see [Ops.Maker]
+	// looseChange says that an assert or a retract is written as data, so a computed goal may be one.
+	looseChange bool
 }
 
 type module struct {
@@ -58,8 +66,11 @@ type home struct {
 	pos       Pos   // of its first definition, and once it has clauses, of the first
 	unit      *unit // of its clauses
 	multifile bool
-	accessed  Pos // of the first rule that is seen to assert, retract or inspect its clauses
+	dynamic   bool
+	changed   Pos // of the first rule that is seen to assert or retract its clauses
 }
+
+func (h *home) mayChange() bool { return h.dynamic || h.unit == nil || h.changed != Pos{} }
 
 // A rule is a clause or a directive.
 type rule struct {
@@ -71,6 +82,7 @@ type rule struct {
 func (s *namespace) module(name term.Atom) *module {
 	if s.modules == nil {
 		s.modules, s.byFile, s.homes = map[term.Atom]*module{}, map[string]*module{}, map[term.Functor]*home{}
+		s.metas, s.first = map[term.Functor][]GoalArgument{}, map[site]Pos{}
 	}
 	if s.modules[name] == nil {
 		s.modules[name] = &module{name: name, exports: map[term.Functor]bool{}, imports: map[term.Functor]bool{}}
@@ -89,28 +101,33 @@ func (s *namespace) define(in term.Term, f term.Functor, pos Pos) (*home, error)
 	if !ok {
 		return nil, errors.New("the name of a module must be an atom")
 	}
-	h := s.homes[f]
-	if h == nil {
-		h = &home{module: name, pos: pos}
-		s.homes[f], s.divided = h, s.divided || name != User
-	} else if h.module != name {
+	h := s.homeOf(f, name, pos)
+	if h.module != name {
 		return nil, fmt.Errorf("%s is defined here in module %s, and at %s in module %s, but pleat has one name space: rename one",
 			Format(f.Indicator()), Format(name), h.pos, Format(h.module))
 	}
 	return h, nil
 }
 
+// homeOf returns the home of f, which is the given module if it had none.
+func (s *namespace) homeOf(f term.Functor, module term.Atom, pos Pos) *home {
+	if s.homes[f] == nil {
+		s.homes[f], s.order, s.divided = &home{module: module, pos: pos}, append(s.order, f), s.divided || module != User
+	}
+	return s.homes[f]
+}
+
 // noteClause notes a clause that is no directive.
 func (r *reader) noteClause(c Clause) error {
-	if f, _ := term.FunctorOf(c.Term); r.unit.module.name == User && (run{f, User, r.unit}) == r.last {
+	s := &r.ops.space
+	if f, _ := term.FunctorOf(c.Term); (run{f, r.unit.module.name, r.unit}) == r.last && countChanges(c.Term) == 0 {
 		return nil // one more fact
 	}
-	s := &r.ops.space
 	in, head := headOf(r.unit.module.name, c.Term)
 	outer, plain := Unqualified(r.unit.module.name, c.Term)
 	if neck, ok := term.As(plain, ":-", 2); ok {
 		s.rules = append(s.rules, rule{outer, head, neck.Arg(1), c.Pos})
-	} else if outer != User { // user's facts may be millions
+	} else if countChanges(head) > 0 {
 		s.rules = append(s.rules, rule{outer, head, term.Atom("true"), c.Pos})
 	}
 	f, callable := term.FunctorOf(head)
@@ -151,14 +168,24 @@ func (r *reader) noteDirective(directive term.Term, pos Pos) (err error) {
 		case f.Arity == 0:
 			s.rules = append(s.rules, rule{in, nil, goal, pos})
 		case slices.Contains([]term.Atom{"dynamic", "discontiguous", "multifile", "table", "thread_local"}, f.Name):
+			isDynamic := f.Name == "dynamic" || f.Name == "thread_local" || f.Name == "table" && strings.Contains(Format(args[0]), "dynamic")
 			EachSpecified(in, args[0], func(in term.Term, p term.Functor) {
 				h, clash := s.define(in, p, pos)
 				if clash != nil {
 					err = clash
-				} else if f.Name == "multifile" {
-					h.multifile = true
+					return
 				}
+				h.multifile = h.multifile || f.Name == "multifile"
+				h.dynamic = h.dynamic || isDynamic
 			})
+			if f.Name == "table" {
+				s.noteJoins(in, args[0], pos)
+			}
+		case f.Name == "meta_predicate":
+			s.noteMetas(args[0])
+		case f.Name == "module_transparent": // it may do anything in its caller's module
+			EachSpecified(in, args[0], func(_ term.Term, p term.Functor) { s.metas[p] = []GoalArgument{{p.Arity, anyUse}} })
+			s.scanned, s.looseChange = 0, true
 		case slices.Contains([]term.Atom{"use_module", "ensure_loaded", "consult", "autoload", "reexport"}, f.Name) && isLibrary(args[0]):
 			takes, bad := selection(args[1:])
 			if bad != nil {
@@ -179,6 +206,45 @@ func (r *reader) noteDirective(directive term.Term, pos Pos) (err error) {
 		}
 	}
 	return err
+}
+
+// noteMetas notes a meta_predicate declaration.
+func (s *namespace) noteMetas(specs term.Term) {
+	for _, part := range term.Flatten(",", specs) {
+		for _, spec := range oneOrMany(part) {
+			_, head := Unqualified(nil, spec)
+			var goals []GoalArgument
+			for i, mode := range term.Args(head) {
+				if extra, ok := mode.(term.Int); ok {
+					goals = append(goals, GoalArgument{i, int(extra)})
+				} else if extra, ok := map[term.Term]int{term.Atom("^"): 0, term.Atom("//"): grammar, term.Atom(":"): anyUse}[mode]; ok {
+					goals = append(goals, GoalArgument{i, extra})
+				}
+			}
+			if f, ok := term.FunctorOf(head); ok {
+				s.metas[f], s.scanned = goals, 0 // its callers may have been scanned
+			}
+		}
+	}
+}
+
+// noteJoins notes the calls that a table makes to combine its answers.
+func (s *namespace) noteJoins(in, specs term.Term, pos Pos) {
+	in, specs = Unqualified(in, specs)
+	f, _ := term.FunctorOf(specs)
+	extra := map[term.Functor]int{{Name: "lattice", Arity: 1}: 3, {Name: "po", Arity: 1}: 2}[f]
+	for _, arg := range term.Args(specs) {
+		if extra == 0 {
+			s.noteJoins(in, arg, pos)
+			continue
+		}
+		if indicator, ok := term.As(arg, "/", 2); ok {
+			arg = indicator.Arg(0)
+		}
+		in, arg := Unqualified(in, arg)
+		join, _ := term.FunctorOf(arg)
+		s.rules = append(s.rules, rule{in, nil, term.New(join.Name, slices.Repeat([]term.Term{term.Nil}, extra)...), pos})
+	}
 }
 
 func (r *reader) becomeModule(name term.Atom) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/pleat/pleat/engine/syntax"
@@ -89,5 +90,12 @@ func TestRunNamesItsClauses(t *testing.T) {
 		trans(a, b).`, "").Run
 	if len(run.Clauses) != 2 || run.Clauses[0].Line != 3 || run.Clauses[1].Line != 2 {
 		t.Errorf("clauses at %v", run.Clauses)
+	}
+}
+
+func TestAssertedDeadlockIsRefused(t *testing.T) {
+	const program = "add(F) :- assertz(F). init(a) :- add(deadlock(b)). trans(a, b). trans(b, a). :- property(p, ag(not(deadlock)))."
+	if _, err := New(readJob(t, []byte(program)), Options{}); err == nil || !strings.Contains(err.Error(), "the file's own deadlock/1") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -28,7 +28,7 @@ func init() {
 			m.throwType("callable", body)
 		}
 		if m.x[0].isQualified() {
-			m.checkAccess(m.x[0])
+			m.checkClause(0, m.x[0], syntax.Inspecting)
 		}
 		p := m.userPred(m.spread(2))
 		if !p.defined() {
@@ -120,6 +120,7 @@ func (m *Machine) dynamicPred(f word) *pred {
 func (m *Machine) makeDynamic(p *pred) {
 	if !p.dynamic {
 		m.changeOfPred(p)
+		m.checkMade(p.functor)
 		p.dynamic, p.declared = true, true
 		p.forgetCode()
 	}

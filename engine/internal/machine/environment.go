@@ -13,6 +13,7 @@ type environment struct {
 	globals           map[global]word    // stored terms
 	homes             map[word]term.Atom // the modules of the predicates that a goal M:Head has made
 	random            rand.PCG
+	opCalls           int
 	forbidden         Effect
 	columns           [2]int        // of user_output and user_error
 	lastCPU, lastWall time.Duration // when statistics/2 was last asked for each

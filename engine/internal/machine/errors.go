@@ -14,6 +14,8 @@ type Thrown struct {
 	// spoils says that it arose from the order of evaluation within a component,
 	// where catching it would make answers depend on that order.
 	spoils bool
+	// final says that it cannot be caught, since the query would then go on as another program.
+	final bool
 }
 
 func (t *Thrown) Error() string { return "uncaught exception: " + syntax.Format(t.Ball) }
@@ -23,6 +25,7 @@ type raised struct {
 	formal  term.Term
 	message string
 	spoils  bool
+	final   bool
 	pos     syntax.Pos // if not that of the running clause
 }
 
@@ -43,7 +46,7 @@ func (m *Machine) thrown(r raised) *Thrown {
 	if r.message != "" {
 		message = term.Atom(r.message)
 	}
-	return &Thrown{term.New("error", r.formal, term.New("context", culprit, message)), cmp.Or(r.pos, m.position()), r.spoils}
+	return &Thrown{term.New("error", r.formal, term.New("context", culprit, message)), cmp.Or(r.pos, m.position()), r.spoils, r.final}
 }
 
 // position returns that of the innermost user's clause that is still running.

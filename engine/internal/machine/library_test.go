@@ -2,6 +2,8 @@ package machine
 
 import (
 	"io/fs"
+	"maps"
+	"slices"
 	"testing"
 
 	"github.com/pleat/pleat/engine/syntax"
@@ -27,6 +29,21 @@ func TestLibraryIndexHasEveryClause(t *testing.T) {
 	for f, n := range want {
 		if got := len(readLibrary(f.Name)[f.Arity].clauses); got != n || builtins[f] != nil {
 			t.Errorf("%v: the index has %d of %d clauses; also in Go: %t", f, got, n, builtins[f] != nil)
+		}
+	}
+}
+
+// A module's private predicate could take the place of a built-in that the reader does not know of.
+func TestReaderKnowsEveryBuiltIn(t *testing.T) {
+	all := slices.Concat(slices.Collect(maps.Keys(builtins)), slices.Collect(maps.Keys(tests)), slices.Collect(maps.Keys(macros)))
+	for name := range libraryIndex() {
+		for arity := range readLibrary(name) {
+			all = append(all, term.Functor{Name: name, Arity: arity})
+		}
+	}
+	for _, f := range all {
+		if !isInternal(f) && !syntax.Protected(f) && syntax.NewOps().Hidden("system", "m", f, syntax.Naming) == "" {
+			t.Errorf("add %s/%d to the reader's libraries", f.Name, f.Arity)
 		}
 	}
 }

@@ -163,7 +163,7 @@ func (m *Machine) Next() (found bool, err error) {
 		if err == nil {
 			return found, nil
 		}
-		if next, ok := errors.AsType[*Thrown](err); ok && next != thrown {
+		if next, ok := errors.AsType[*Thrown](err); ok && next != thrown && !next.final {
 			thrown = next
 			continue
 		}

@@ -39,13 +39,31 @@ func subformulas(f term.Term) iter.Seq2[term.Term, formula.Op] {
 // Ambiguity returns an error if one of the claims, or a fairness condition, has
 // an operator that could as well be a state predicate of the file.
 func (t *Text) Ambiguity(claims []statement.Claim) error {
+	return t.ambiguity(claims, func(part term.Term, own term.Functor) bool { return t.defines(own) && t.mayMeanOwn(part) })
+}
+
+// LateAmbiguity is [Text.Ambiguity] for the predicates that a model has once it
+// has run, and that its text does not show.
+func (t *Text) LateAmbiguity(claims []statement.Claim, has func(term.Functor) bool) error {
+	return t.ambiguity(claims, func(_ term.Term, own term.Functor) bool { return !t.defines(own) && has(own) })
+}
+
+// MayAssert stands in for a run of the model: it reports whether the text asserts
+// a clause that it does not show in the call, and has a term that could be one of p.
+func (t *Text) MayAssert(p term.Functor) bool {
+	return t.assertsUnknown && slices.ContainsFunc(t.file.Clauses, func(c syntax.Clause) bool {
+		return slices.ContainsFunc(slices.Collect(written.Parts(c.Term)), func(part term.Term) bool { return functor(part) == p })
+	})
+}
+
+func (t *Text) ambiguity(claims []statement.Claim, mayMean func(part term.Term, own term.Functor) bool) error {
 	for _, c := range slices.Concat(claims, t.file.Fair) {
 		if c.Kind == statement.Theorem {
 			continue
 		}
 		for part, op := range subformulas(c.Term) {
 			own := functor(inState(part))
-			if op == formula.Atom || !t.defines(own) || !t.mayMeanOwn(part) {
+			if op == formula.Atom || !mayMean(part, own) {
 				continue
 			}
 			where := ""

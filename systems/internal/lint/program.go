@@ -22,6 +22,8 @@ type Text struct {
 	arities map[term.Atom][]int
 	// open predicates may have other answers than their clauses give.
 	open map[term.Functor]bool
+	// assertsUnknown says that some assert is given a variable.
+	assertsUnknown bool
 
 	// These are filled on demand.
 	mentions           map[term.Functor][]term.Functor
@@ -49,6 +51,10 @@ func Read(file *statement.File) *Text {
 			continue
 		}
 		for p := range written.Altered(body) {
+			if p.Name == "" {
+				t.assertsUnknown = true
+				continue
+			}
 			t.declare(p)
 			t.open[p] = true
 		}

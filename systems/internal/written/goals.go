@@ -43,6 +43,7 @@ func walk(t term.Term, look func(term.Term) (inner []term.Term, wanted bool)) it
 
 // Altered iterates over the predicates that a body or a directive asserts, declares
 // dynamic or tables with modes. Their clauses in the file do not fix their answers.
+// One that is not known from the text comes as the zero Functor.
 func Altered(body term.Term) iter.Seq[term.Functor] {
 	return func(yield func(term.Functor) bool) {
 		for part := range Parts(body) {
@@ -61,7 +62,7 @@ func Altered(body term.Term) iter.Seq[term.Functor] {
 			case "table":
 				found = Declared(c.Arg(0), Mentions(c.Arg(0), "dynamic"))
 			}
-			if slices.ContainsFunc(found, func(f term.Functor) bool { return f.Name != "" && !yield(f) }) {
+			if slices.ContainsFunc(found, func(f term.Functor) bool { return !yield(f) }) {
 				return
 			}
 		}

@@ -5,6 +5,7 @@
 package finder
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -110,7 +111,7 @@ func (job Job) tasks() (map[string]task, error) {
 		return nil, nil
 	}
 	text := lint.Read(file)
-	if err := text.Ambiguity(claims); err != nil {
+	if err := cmp.Or(text.Ambiguity(claims), text.LateAmbiguity(claims, text.MayAssert)); err != nil {
 		return nil, err
 	}
 	tasks := map[string]task{}
