@@ -165,8 +165,5 @@ func (k *Kernel) Known(p term.Functor) bool { return k.predicates[p] != nil }
 // Assumptions returns the obligations of the source's assumptions, as lemmas.
 func (k *Kernel) Assumptions() []*Rule { return slices.Clone(k.assumptions) }
 
-// Lemmas returns the claims of the finished blocks, oldest first.
-func (k *Kernel) Lemmas() []*Rule { return k.LemmasAfter(0) }
-
-// LemmasAfter returns [Kernel.Lemmas] without the first n.
+// LemmasAfter returns the claims of the finished blocks, oldest first, without the first n.
 func (k *Kernel) LemmasAfter(n int) []*Rule { return slices.Clone(k.lemmas[n:]) }

@@ -183,8 +183,8 @@ func (w *walk) tryStepOnProgram() {
 		if d := pick(w, rules); errorOf(w.DropSubsumed(c, d, w.positions(d, n))) == nil {
 			w.check("drop subsumed")
 		}
-	case kind < 10 && w.Lemmas() != nil:
-		if d := pick(w, w.Lemmas()); w.DropImpossible(c, d, w.positions(d, n)) == nil {
+	case kind < 10 && w.LemmasAfter(0) != nil:
+		if d := pick(w, w.LemmasAfter(0)); w.DropImpossible(c, d, w.positions(d, n)) == nil {
 			w.check("drop impossible")
 		}
 	case n < 4:
@@ -206,7 +206,7 @@ func (w *walk) tryBlock() {
 		w.ok(err)
 		claims, goals = append(claims, claim), append(goals, g)
 	}
-	kinds := [][]*transform.Rule{claims, w.Lemmas(), w.rules(func(p term.Functor) int { return w.IntN(w.Versions(p)) })}
+	kinds := [][]*transform.Rule{claims, w.LemmasAfter(0), w.rules(func(p term.Functor) int { return w.IntN(w.Versions(p)) })}
 	outcome := "block"
 	for tries := 0; len(goals) > 0 && tries < 60; tries++ {
 		g := goals[0]

@@ -55,7 +55,7 @@ func (p *pictures) drawProofs(ctx context.Context, in input.Input, prover *prove
 	if _, err = prover.WriteTo(&steps); err != nil {
 		return err
 	}
-	if p.shown.Theory, err = in.File.Theory(); err != nil {
+	if p.shown.Theory, err = in.File.Theory(nil); err != nil {
 		return err
 	}
 	p.shown.Outline, err = proof.NewOutline(ctx, p.shown.Theory.Root(), syntax.Source{Name: "trace", Data: steps.Bytes()})

@@ -74,7 +74,7 @@ func (s *Session) Lemmas() (lemmas []Listing) {
 	for _, rule := range r.kernel.Assumptions() {
 		add("assumed ", rule)
 	}
-	for _, rule := range r.kernel.Lemmas() {
+	for _, rule := range r.kernel.LemmasAfter(0) {
 		add("", rule)
 	}
 	if r.block != nil {
@@ -119,7 +119,7 @@ func (s *Session) Obligations(claim, counting string) (steps []string) {
 // that have names meet all its obligations.
 func (s *Session) Conclusion(claim string) (step string, ok bool) {
 	r, w := s.state, s.state.namingWriter()
-	named := slices.DeleteFunc(r.kernel.Lemmas(), func(l *transform.Rule) bool { return w.names[l] == "" })
+	named := slices.DeleteFunc(r.kernel.LemmasAfter(0), func(l *transform.Rule) bool { return w.names[l] == "" })
 	slices.Reverse(named)
 	statement, ok := r.kernel.Statement(claim)
 	_, used, err := meet(statement, named)

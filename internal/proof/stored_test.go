@@ -25,7 +25,7 @@ func source(t testing.TB, program string) transform.Root {
 	if err != nil {
 		t.Fatal(err)
 	}
-	theory, err := file.Theory()
+	theory, err := file.Theory(nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -39,4 +39,4 @@ var Language = translate.Language{
 
 // Read translates a model. A fault in the text, or a feature outside the
 // finite-domain fragment, is a [syntax.Error].
-func Read(src syntax.Source) (*statement.File, error) { return Language.Read(src, statement.Unlimited) }
+func Read(src syntax.Source) (*statement.File, error) { return Language.Read(src, nil) }

@@ -205,7 +205,7 @@ func FuzzRead(f *testing.F) {
 		} else if err != nil {
 			t.Fatal(err)
 		}
-		theory, err := m.Theory()
+		theory, err := m.Theory(nil)
 		if err == nil {
 			_, err = theory.Problem("safe")
 		}

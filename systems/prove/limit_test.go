@@ -14,7 +14,7 @@ import (
 func TestEveryPhaseStopsWhenTold(t *testing.T) {
 	facts, chain := expand(linearJobs["facts"], 200), expand(linearJobs["horn chain"], 200)
 	file := readJob(t, facts)
-	theory, err := file.Theory()
+	theory, err := file.Theory(nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -23,7 +23,7 @@ func TestEveryPhaseStopsWhenTold(t *testing.T) {
 	for phase, work := range map[string]func(spend) error{
 		"Prolog":      func(s spend) error { _, err := statement.ReadWithin(syntax.Source{Data: facts}, s); return err },
 		"SMT-LIB":     func(s spend) error { _, err := horn.Language.Read(syntax.Source{Data: chain}, s); return err },
-		"translation": func(s spend) error { _, err := file.TheoryWithin(s); return err },
+		"translation": func(s spend) error { _, err := file.Theory(s); return err },
 		"kernel":      func(s spend) error { _, err := theory.Root().Start(nil, s); return err },
 	} {
 		whole := 0

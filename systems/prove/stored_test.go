@@ -55,7 +55,7 @@ func (s storedProof) trace(t *testing.T) syntax.Source {
 
 func storedFile(t *testing.T, src syntax.Source) *statement.File {
 	t.Helper()
-	file, err := reader.Read(src, statement.Unlimited)
+	file, err := reader.Read(src, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -64,7 +64,7 @@ func storedFile(t *testing.T, src syntax.Source) *statement.File {
 
 func storedTheory(t *testing.T, src syntax.Source) *statement.Theory {
 	t.Helper()
-	theory, err := storedFile(t, src).Theory()
+	theory, err := storedFile(t, src).Theory(nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -42,7 +42,7 @@ type judge struct {
 // seal translates a file. The job has a copy of it, so that untrusted code cannot
 // change what a later call translates.
 func seal(ctx context.Context, file *statement.File, claims []statement.Claim, opts Options) (judge, finder.Job, error) {
-	theory, err := file.TheoryWithin(finder.Spender(ctx))
+	theory, err := file.Theory(finder.Spender(ctx))
 	if err != nil {
 		return judge{}, finder.Job{}, err
 	}

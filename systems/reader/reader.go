@@ -29,7 +29,7 @@ func Translated(name string) bool {
 	return ok
 }
 
-// Read reads a file. It ends with the first error of spend, which is told of its work.
+// Read reads a file. It ends with the first error of spend, which is told of its work, unless that is nil.
 func Read(src syntax.Source, spend func(steps int) error) (*statement.File, error) {
 	if l, ok := languageOf(src.Name); ok {
 		return l.Read(src, spend)

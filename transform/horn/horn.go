@@ -58,4 +58,4 @@ var Language = translate.Language{
 
 // Read translates a script. A fault in the text, or a feature that has no exact
 // translation, is a [syntax.Error].
-func Read(src syntax.Source) (*statement.File, error) { return Language.Read(src, statement.Unlimited) }
+func Read(src syntax.Source) (*statement.File, error) { return Language.Read(src, nil) }

@@ -275,7 +275,7 @@ func FuzzRead(f *testing.F) {
 			}
 			return
 		}
-		theory, err := file.Theory()
+		theory, err := file.Theory(nil)
 		if err == nil {
 			_, err = theory.Problem("safe")
 		}

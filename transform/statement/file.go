@@ -1,5 +1,4 @@
-// Package statement turns a file into what the kernel is asked to prove. With
-// the reader and the kernel it is all the code that a proof has to trust.
+// Package statement turns a file into what the kernel is asked to prove. It is trusted.
 //
 // It works in two stages. [Read] sorts a file into clauses, declarations and
 // claims, and needs no purity. [File.Theory] then translates every predicate and
@@ -74,16 +73,18 @@ type rule struct {
 }
 
 // Read reads Prolog text. Its error joins one [syntax.Error] for each fault.
-func Read(src syntax.Source) (*File, error) { return ReadWithin(src, Unlimited) }
+func Read(src syntax.Source) (*File, error) { return ReadWithin(src, nil) }
 
-// ReadWithin is like [Read], but ends with the first error of spend.
+// ReadWithin is like [Read], but ends with the first error of spend, unless that is nil.
 func ReadWithin(src syntax.Source, spend func(steps int) error) (*File, error) {
 	ops := syntax.NewOps()
 	var clauses []syntax.Clause
 	var errs []error
 	for c, err := range syntax.Read(src, ops) {
-		if stop := spend(1 + term.Size(c.Term)); stop != nil {
-			return nil, stop
+		if spend != nil {
+			if stop := spend(1 + term.Size(c.Term)); stop != nil {
+				return nil, stop
+			}
 		}
 		if err != nil {
 			errs = append(errs, err)

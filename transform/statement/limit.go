@@ -68,12 +68,9 @@ func (t *translator) admit(head term.Term, bodies [][]term.Term, at site) error 
 	return checkSolved(head, bodies, at)
 }
 
-// Unlimited is the spend function of work that nothing stops.
-func Unlimited(int) error { return nil }
-
 // work reports steps, and returns why the translation must stop, if it must.
 func (t *translator) work(steps int) error {
-	if t.stopped == nil {
+	if t.stopped == nil && t.spend != nil {
 		t.stopped = t.spend(steps)
 	}
 	return t.stopped

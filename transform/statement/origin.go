@@ -5,7 +5,7 @@ import (
 	"github.com/pleat/pleat/transform"
 )
 
-// Origin returns where the text of a clause of [Theory.Source] begins. The
+// Origin returns where the text of a clause of [Theory.Root] begins. The
 // position is zero for a helper's clause, and ok is false for any other clause.
 func (th *Theory) Origin(id transform.ClauseID) (at syntax.Pos, ok bool) {
 	d := th.definitions[id.Predicate]

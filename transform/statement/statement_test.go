@@ -8,6 +8,7 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
 
@@ -20,7 +21,7 @@ func problem(text string) (*Problem, error) {
 	if _, err := f.Select("c"); err != nil {
 		return nil, err
 	}
-	th, err := f.Theory()
+	th, err := f.Theory(nil)
 	if err != nil {
 		return nil, err
 	}
@@ -30,7 +31,7 @@ func problem(text string) (*Problem, error) {
 func show(clauses ...transform.Clause) string {
 	var lines []string
 	style := syntax.Style{Names: strings.Split("ABCDEFGH", "")}
-	for _, c := range Loadable(clauses) {
+	for _, c := range terms.Loadable(clauses) {
 		lines = append(lines, strings.ReplaceAll(style.Format(c.Term), " ", ""))
 	}
 	return strings.Join(lines, " ")
@@ -177,11 +178,11 @@ func TestImpurePredicatesAreWithheld(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	th, err := f.Theory()
+	th, err := f.Theory(nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	src := th.Source()
+	src := th.Root().Source()
 	for name, refused := range map[term.Atom]bool{"a": true, "b": true, "c": true, "d": false} {
 		if got := src.Refused[term.Functor{Name: name}]; (got != nil) != refused {
 			t.Errorf("%s: refused with %v", name, got)

@@ -10,7 +10,7 @@ import (
 
 // A Theory is the pure part of a file, with its claims as kernel statements.
 type Theory struct {
-	root transform.Root
+	root        transform.Root
 	definitions map[term.Functor]*definition
 	problems    map[string]*Problem
 	faults      map[string]error // of the claims that cannot be stated
@@ -31,10 +31,8 @@ func (p *Problem) Invariant() bool { return p.System != nil && p.System.Reach.Na
 // Theory translates the whole file, so that a trace may use any pure predicate
 // of it. It fails if the text may not show every clause, or if an assumption is
 // not pure. The faults of single claims are left for [Theory.Problem].
-func (f *File) Theory() (*Theory, error) { return f.TheoryWithin(Unlimited) }
-
-// TheoryWithin is like [File.Theory], but ends with the first error of spend.
-func (f *File) TheoryWithin(spend func(steps int) error) (*Theory, error) {
+// It ends with the first error of spend, unless that is nil.
+func (f *File) Theory(spend func(steps int) error) (*Theory, error) {
 	if f.open != nil {
 		return nil, f.open
 	}
@@ -161,9 +159,6 @@ func (th *Theory) impurity(s transform.Statement) error {
 // Root returns what kernels start from. A theorem is about this file only if it
 // carries that root, which has a statement for each claim that [Theory.Problem] accepts.
 func (th *Theory) Root() transform.Root { return th.root }
-
-// Source returns a copy of the root's source.
-func (th *Theory) Source() transform.Source { return th.root.Source() }
 
 // Problem returns a claim with the clauses that it depends on. The error is
 // [ErrForm], or says what is not pure.

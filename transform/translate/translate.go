@@ -23,7 +23,8 @@ type Language struct {
 }
 
 // Read translates a file. A fault in the text, or a feature that has no exact
-// translation, is a [syntax.Error]. It ends with the first error of spend.
+// translation, is a [syntax.Error]. It ends with the first error of spend,
+// unless that is nil.
 func (l Language) Read(src syntax.Source, spend func(steps int) error) (file *statement.File, err error) {
 	if len(src.Data) > l.MaxBytes {
 		message := fmt.Sprintf("the file is too large: %s may have %d MiB at most", l.Noun, l.MaxBytes>>20)
@@ -74,6 +75,9 @@ type Meter func(steps int) error
 
 // Count tells m of some work, and ends the translation if it says so.
 func (m Meter) Count(steps int) {
+	if m == nil {
+		return
+	}
 	if err := m(steps); err != nil {
 		panic(stop{err})
 	}

@@ -36,11 +36,11 @@ func load(tb testing.TB, text string) *session {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	theory, err := file.Theory()
+	theory, err := file.Theory(nil)
 	if err != nil {
 		tb.Fatal(err)
 	}
-	recorder, err := proof.NewRecorder(theory.Source())
+	recorder, err := proof.NewRecorder(theory.Root().Source())
 	if err != nil {
 		tb.Fatal(err)
 	}

@@ -35,7 +35,7 @@ type helper struct {
 // adoptHelpers settles a pattern for each new helper.
 func (s *search) adoptHelpers(t *typing, samples []term.Term) error {
 	k := s.rec.Kernel()
-	for _, rule := range slices.Concat(k.Assumptions(), k.Lemmas()) {
+	for _, rule := range slices.Concat(k.Assumptions(), k.LemmasAfter(0)) {
 		h := s.asHelper(rule)
 		if h != nil {
 			if err := s.write(func() error { return nil }); err != nil { // prepare reads init/1 from the kernel

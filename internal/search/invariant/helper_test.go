@@ -64,7 +64,7 @@ func TestHelperStaysOutOfLaterProofs(t *testing.T) {
 	src := text(":- assume(parity, (trans(X, _, Y), odd(Y) => odd(X)))." + evenLock +
 		"leak(st(s(0), held, [idle, idle])). :- property(no_leak, ag(not(leak))). :- property(again, ag(not(two))).")
 	th := theory(src)
-	prover := newSolo(must(proof.NewRecorder(th.Source())), nil)
+	prover := newSolo(must(proof.NewRecorder(th.Root().Source())), nil)
 	for _, c := range [][2]string{{"mutex", "parity"}, {"no_leak", ""}, {"again", "parity"}} {
 		o, err := run(t.Context(), prover, must(th.Problem(c[0])))
 		if err != nil || o.Result.Verdict != trace.Proved || strings.Join(o.Result.Basis, " ") != c[1] {

@@ -40,7 +40,7 @@ func model(name string) syntax.Source { return must(syntax.Open(filepath.Join(fo
 
 func text(program string) syntax.Source { return syntax.Source{Name: "test.pl", Data: []byte(program)} }
 
-func theory(src syntax.Source) *statement.Theory { return must(must(statement.Read(src)).Theory()) }
+func theory(src syntax.Source) *statement.Theory { return must(must(statement.Read(src)).Theory(nil)) }
 
 // A solo is the strategy with no other beside it.
 type solo struct {
@@ -62,7 +62,7 @@ func run(ctx context.Context, s solo, p *statement.Problem) (strategy.Outcome, e
 // prove returns the outcome of one claim, and its trace.
 func prove(ctx context.Context, src syntax.Source, claim string) (strategy.Outcome, []byte, error) {
 	th := theory(src)
-	rec := must(proof.NewRecorder(th.Source()))
+	rec := must(proof.NewRecorder(th.Root().Source()))
 	o, err := run(ctx, newSolo(rec, must(statement.Read(src)).Clauses), must(th.Problem(claim)))
 	var written bytes.Buffer
 	must(rec.WriteTo(&written))
@@ -165,7 +165,7 @@ func TestUnknownWithInfiniteSizes(t *testing.T) {
 			cancel()
 		}
 	})
-	o, err := run(ctx, newSolo(must(proof.NewRecorder(th.Source())), nil), must(th.Problem("mutex")))
+	o, err := run(ctx, newSolo(must(proof.NewRecorder(th.Root().Source())), nil), must(th.Problem("mutex")))
 	if want := "size 0 is safe; a partial search of sizes 1"; err != nil || !strings.Contains(o.Reason, want) {
 		t.Errorf("reason %q lacks %q (%v)", o.Reason, want, err)
 	}

@@ -35,7 +35,7 @@ func TestStoppedAtAnyPoint(t *testing.T) {
 		src := model(c.file)
 		th := theory(src)
 		for looks, stopped := 0, true; stopped; looks += 1 + looks/20 {
-			prover := newSolo(must(proof.NewRecorder(th.Source())), nil)
+			prover := newSolo(must(proof.NewRecorder(th.Root().Source())), nil)
 			o, err := run(&fuel{t.Context(), looks}, prover, must(th.Problem(c.claim)))
 			stopped = o.Result.Verdict == ""
 			if stopped && err == nil && strings.HasPrefix(o.Reason, "interrupted") {

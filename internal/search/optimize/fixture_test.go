@@ -29,7 +29,7 @@ func read(text string) *statement.File {
 	return must(statement.Read(syntax.Source{Name: "test.pl", Data: []byte(text)}))
 }
 
-func pure(text string) transform.Source { return must(read(text).Theory()).Source() }
+func pure(text string) transform.Source { return must(read(text).Theory(nil)).Root().Source() }
 
 func replay(tb testing.TB, program, steps string) prove.Replayed {
 	return must(prove.ReplayAll(tb.Context(), read(program), syntax.Source{Name: "test.trace", Data: []byte(steps)}, nil, prove.Options{}))
@@ -37,7 +37,7 @@ func replay(tb testing.TB, program, steps string) prove.Replayed {
 
 func input(text string) optimize.Input {
 	file := read(text)
-	return optimize.Input{Name: file.Name, Root: must(file.Theory()).Root(), Text: file.Clauses}
+	return optimize.Input{Name: file.Name, Root: must(file.Theory(nil)).Root(), Text: file.Clauses}
 }
 
 // An optimization is a result with its clauses, and the text that package prove writes of it.

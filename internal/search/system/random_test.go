@@ -71,8 +71,8 @@ func TestViewsAgreeWithTheEngine(t *testing.T) {
 
 // decide gives the claim t to the search for an invariant alone. An error is a step that the kernel refused.
 func decide(t *testing.T, text string) (trace.Verdict, error) {
-	theory := must(must(statement.Read(syntax.Source{Data: []byte(text)})).Theory())
-	recorder := must(proof.NewRecorder(theory.Source()))
+	theory := must(must(statement.Read(syntax.Source{Data: []byte(text)})).Theory(nil))
+	recorder := must(proof.NewRecorder(theory.Root().Source()))
 	attempt := invariant.New(strategy.Setting{Recorder: recorder}).Start(must(theory.Problem("t")))
 	if attempt.Run == nil {
 		return "", nil

@@ -38,7 +38,7 @@ func (s *Shell) auto(ctx context.Context, r request) error {
 		return s.autoGoal(ctx, r.label)
 	}
 	var errs []error
-	for _, c := range s.theory.Source().Statements {
+	for _, c := range s.theory.Root().Source().Statements {
 		if problem, err := s.theory.Problem(c.Name); err == nil && s.verdict(c.Name) == trace.Missing && ctx.Err() == nil {
 			errs = append(errs, s.autoClaim(ctx, problem))
 		}

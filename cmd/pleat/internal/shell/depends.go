@@ -10,7 +10,7 @@ import (
 // interesting leaves out the library's predicates that the file does not call.
 func (s *Shell) interesting() func(term.Functor) bool {
 	hidden := map[term.Functor]bool{{Name: "=", Arity: 2}: true}
-	src := s.theory.Source()
+	src := s.theory.Root().Source()
 	for _, c := range src.Clauses {
 		hidden[functor(c.Head)] = true
 	}

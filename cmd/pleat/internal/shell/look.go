@@ -70,7 +70,7 @@ func (s *Shell) list(_ context.Context, r request) error {
 			continue
 		}
 		var reasons []string
-		for p, why := range s.theory.Source().Refused {
+		for p, why := range s.theory.Root().Source().Refused {
 			if named(p) {
 				reasons = append(reasons, why.Error())
 			}

@@ -63,7 +63,7 @@ type Shell struct {
 // still runs queries, and says why when it is asked for more.
 func New(file *statement.File, opts Options) *Shell {
 	s := &Shell{Options: opts, file: file, verdicts: map[string]trace.Verdict{}}
-	s.theory, s.impure = file.Theory()
+	s.theory, s.impure = file.Theory(nil)
 	if s.impure == nil {
 		s.root = s.theory.Root()
 		s.session, s.impure = proof.NewSession(s.root, file.Ops)

@@ -8,7 +8,7 @@ import (
 	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
-	"github.com/pleat/pleat/transform/statement"
+	"github.com/pleat/pleat/internal/terms"
 )
 
 // The engine is several times faster than bounded resolution, but cannot be
@@ -36,7 +36,7 @@ func (s *System) answers(goal term.Term, found func([]term.Term) bool) (complete
 	s.goals++
 	if s.goals == probation && s.Doubt == "" {
 		s.engine = engine.New(engine.Options{Memory: engineMemory})
-		if err := s.engine.Load(s.ctx, statement.Loadable(s.clauses)); err != nil {
+		if err := s.engine.Load(s.ctx, terms.Loadable(s.clauses)); err != nil {
 			return false, err
 		}
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 func analysed(text string) *Program {
-	return fixture.Must(New(fixture.Meter(), fixture.Theory(text).Source().Clauses))
+	return fixture.Must(New(fixture.Meter(), fixture.Theory(text).Root().Source().Clauses))
 }
 
 func (p *Program) atoms(text string) (atoms []Atom, span int) {
@@ -118,7 +118,7 @@ func TestAnalysisIsLinearInAChain(t *testing.T) {
 	for i := range n {
 		fmt.Fprintf(&text, "p%d(X) :- p%d(X).\n", i, i+1)
 	}
-	clauses := fixture.Theory(fmt.Sprintf("%sp%d(a).", &text, n)).Source().Clauses
+	clauses := fixture.Theory(fmt.Sprintf("%sp%d(a).", &text, n)).Root().Source().Clauses
 	if _, err := New(fixture.Meter().Sub(20*n), clauses); err != nil {
 		t.Error(err)
 	}

@@ -33,7 +33,7 @@ func TestLanguageAgainstProlog(t *testing.T) {
 		"p(L) :- append(A, A, L).":                                                         false,
 		"p(L) :- n(L, 0). n([], 0). n([a|L], N) :- n(L, s(N)). n([b|L], s(N)) :- n(L, N).": true, // as far as these lists go
 	} {
-		src, m := fixture.Theory(text).Source(), fixture.Meter()
+		src, m := fixture.Theory(text).Root().Source(), fixture.Meter()
 		language := fixture.Must(compile(m, src))
 		missed := false
 		for _, list := range fixture.Lists(4, "a", "b", "c") {
@@ -52,7 +52,7 @@ func TestLanguageAgainstProlog(t *testing.T) {
 		rec := fixture.Must(proof.NewRecorder(src))
 		emitter := tupling.NewEmitter(rec)
 		emitter.SetMeter(m)
-		if lemma, err := language.Emit(m, rec, emitter); err != nil || !slices.Contains(rec.Kernel().Lemmas(), lemma) {
+		if lemma, err := language.Emit(m, rec, emitter); err != nil || !slices.Contains(rec.Kernel().LemmasAfter(0), lemma) {
 			t.Errorf("%s: the kernel refuses the lemma: %v", text, err)
 		}
 	}
@@ -63,7 +63,7 @@ func TestCompileStops(t *testing.T) {
 	src := fixture.Theory(`
 		p(L) :- count(L, Yes, No), less(No, Yes).
 		count([], 0, 0). count([a|L], s(Y), N) :- count(L, Y, N). count([b|L], Y, s(N)) :- count(L, Y, N).
-		less(0, s(_)). less(s(X), s(Y)) :- less(X, Y).`).Source()
+		less(0, s(_)). less(s(X), s(Y)) :- less(X, Y).`).Root().Source()
 	all := fixture.Meter().Sub(3 * maxSteps)
 	if _, err := compile(all, src); err != nil {
 		t.Fatal(err)

@@ -50,7 +50,7 @@ var steps = []string{
 
 func randomImplication(r *rand.Rand) implication {
 	var table automaton.Table
-	im := implication{src: fixture.Theory(steps[r.IntN(len(steps))]).Source()}
+	im := implication{src: fixture.Theory(steps[r.IntN(len(steps))]).Root().Source()}
 	im.given = []Literal{{State: randomLists(r, &table), Var: 0}}
 	for range r.IntN(4) {
 		im.wanted = append(im.wanted, Literal{State: randomLists(r, &table), Var: 1})
@@ -137,7 +137,7 @@ func TestTermThatDoublesIsGivenUp(t *testing.T) {
 	for i := range 60 {
 		text += fmt.Sprintf(", d(X%d, X%d)", i, i+1)
 	}
-	if _, _, err := (implication{src: fixture.Theory(text + ".").Source()}).prover()(fixture.Meter()); !errors.Is(err, ErrDiverges) {
+	if _, _, err := (implication{src: fixture.Theory(text + ".").Root().Source()}).prover()(fixture.Meter()); !errors.Is(err, ErrDiverges) {
 		t.Errorf("got %v", err)
 	}
 }
