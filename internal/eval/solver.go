@@ -17,7 +17,7 @@ import (
 )
 
 // ErrUnbounded says that a search was given up, having used the steps that it was allowed.
-var ErrUnbounded = errors.New("a goal does not end")
+var ErrUnbounded = errors.New("the evaluation of a goal does not end")
 
 // MaxDerivation bounds the steps of one derivation, each of which takes some of Go's stack.
 const MaxDerivation = 1 << 19

@@ -5,6 +5,7 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
 	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 	"github.com/pleat/pleat/internal/search/invariant/internal/regular"
@@ -130,18 +131,14 @@ func (h *helper) prepare(t *typing, samples []term.Term) bool {
 
 // definitions returns the kernel's clauses for some predicates and all that they call.
 func definitions(k *transform.Kernel, predicates ...term.Functor) (clauses []transform.Clause) {
-	seen := map[term.Functor]bool{{Name: "=", Arity: 2}: true}
-	for i := 0; i < len(predicates); i++ {
-		if seen[predicates[i]] {
-			continue
-		}
-		seen[predicates[i]] = true
-		for _, c := range k.Clauses(predicates[i]) {
-			clauses = append(clauses, c.Clause())
-			for _, atom := range c.Body() {
-				called, _ := term.FunctorOf(atom)
-				predicates = append(predicates, called)
-			}
+	p := program.New(program.FromKernel(k))
+	var roots []*program.Predicate
+	for _, f := range predicates {
+		roots = append(roots, p.Predicate(f))
+	}
+	for _, pred := range program.Reachable(roots...) {
+		for _, c := range pred.Clauses {
+			clauses = append(clauses, c.Clause)
 		}
 	}
 	return clauses

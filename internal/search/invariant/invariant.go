@@ -34,6 +34,7 @@ import (
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
 	"github.com/pleat/pleat/internal/search/invariant/internal/explore"
@@ -110,7 +111,7 @@ func (pr *prover) search(ctx context.Context, alone strategy.Turn, v *system.Vie
 	if context.Cause(ctx) == strategy.ErrOvertaken {
 		return strategy.Outcome{}, nil
 	}
-	if err != nil && (ctx.Err() != nil || errors.Is(err, explore.ErrUnbounded)) {
+	if err != nil && (ctx.Err() != nil || errors.Is(err, eval.ErrUnbounded)) {
 		return strategy.Outcome{Reason: s.explain(err)}, nil
 	}
 	return outcome, err

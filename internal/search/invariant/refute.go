@@ -5,6 +5,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/invariant/internal/explore"
 	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
@@ -44,14 +45,12 @@ func (s *search) refute() (strategy.Outcome, error) {
 
 // clauseFor is a [system.Explainer].
 func (s *search) clauseFor(atom term.Term) (clause int, body []term.Term, err error) {
-	d, err := s.system.Derive(atom)
+	folds, err := s.system.Derive(atom)
 	if err != nil {
 		return 0, nil, err
 	}
-	for _, sub := range d.Body {
-		body = append(body, sub.Atom)
-	}
-	return d.Clause, body, nil
+	last := folds[len(folds)-1]
+	return last.Clause.Number, last.Premises, nil
 }
 
 // falsify proves a lemma for each link of a chain, and then that the obligation at its end fails.
@@ -124,38 +123,20 @@ func (s *search) follow(link system.Instance, before *transform.Rule) (*transfor
 }
 
 // establish makes a true ground atom a fact of g, by folds alone.
-func (s *search) establish(g *proof.Goal, atom term.Term) (int, error) {
-	d, err := s.system.Derive(atom)
-	if err != nil {
-		return 0, err
-	}
-	return s.foldUp(g, d)
-}
-
-func (s *search) foldUp(g *proof.Goal, d *explore.Derivation) (fact int, err error) {
-	if err := s.upkeep.Spend(flow.UnfoldCost); err != nil {
-		return 0, err
-	}
-	if fact = g.Find(d.Atom); fact >= 0 {
-		return fact, nil
-	}
-	on := make([]int, len(d.Body))
-	for i, sub := range d.Body {
-		if on[i], err = s.foldUp(g, sub); err != nil {
-			return 0, err
+func (s *search) establish(g *proof.Goal, atom term.Term) (fact int, err error) {
+	folds, err := s.system.Derive(atom)
+	for i := 0; err == nil && i < len(folds); i++ {
+		if err = s.upkeep.Spend(2 * flow.UnfoldCost); err == nil {
+			fact, err = folds[i].Record(s.rec.Kernel(), g)
 		}
 	}
-	if err := s.upkeep.Spend(flow.UnfoldCost); err != nil {
-		return 0, err
-	}
-	p, _ := term.FunctorOf(d.Atom)
-	return g.Fold(s.rec.Kernel().Clause(p, d.Clause), on, d.Atom)
+	return fact, err
 }
 
 // exhaust unfolds the pending facts, leftmost first, until no case is left.
 func exhaust(m *budget.Meter, g *proof.Goal, pending []int) error {
 	if m.Spend(g.Len()*flow.UnfoldCost) != nil || len(pending) == 0 {
-		return explore.ErrUnbounded
+		return eval.ErrUnbounded
 	}
 	first := g.Len()
 	cases, err := g.Unfold(pending[0], false)

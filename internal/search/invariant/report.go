@@ -9,6 +9,7 @@ import (
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/search/invariant/internal/explore"
 	"github.com/pleat/pleat/internal/search/invariant/internal/pattern"
 )
@@ -60,7 +61,7 @@ func (s *search) explain(why error) string {
 // the system's clauses confirm them.
 func (s *search) counterexample(f *failure) string {
 	state := syntax.Format(f.states[0])
-	var truth explore.Truth
+	var truth eval.Truth
 	var supposed string
 	switch {
 	case len(f.states) == 2:
@@ -73,28 +74,28 @@ func (s *search) counterexample(f *failure) string {
 		truth, supposed = s.breaks(f.states[0]), "that "+state+" is bad"
 	}
 	switch truth {
-	case explore.True:
+	case eval.True:
 		return "counterexample to induction: " + state
-	case explore.False:
+	case eval.False:
 		return "the search lost track of the clauses, and wrongly supposed " + supposed
 	}
 	return "the search supposed " + supposed + ", but could not confirm it"
 }
 
 // breaks says whether a state breaks the property.
-func (s *search) breaks(state term.Term) explore.Truth {
+func (s *search) breaks(state term.Term) eval.Truth {
 	concerned := s.system.Decide(term.Subst{state}.Apply(s.ifAtom()))
 	then := s.problem.System.Then
-	if concerned == explore.False || then.Name == "" {
+	if concerned == eval.False || then.Name == "" {
 		return concerned
 	}
 	switch s.system.Decide(term.New(then.Name, state)) {
-	case explore.True:
-		return explore.False
-	case explore.False:
+	case eval.True:
+		return eval.False
+	case eval.False:
 		return concerned
 	}
-	return explore.Undecided
+	return eval.Undecided
 }
 
 func (s *search) safeSizes() string {

@@ -3,60 +3,24 @@ package explore
 import (
 	"cmp"
 	"context"
-	"errors"
 
-	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/eval"
+	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 	"github.com/pleat/pleat/internal/terms"
 )
 
-// The engine is several times faster than bounded resolution, but cannot be
-// stopped after a number of steps, and pure clauses need not terminate in
-// Prolog's order. So the first goals are resolved here, and the engine takes
-// over if none of them met a bound and its recursions consume something. Both
-// give answers in the same order, as far as their bounds and the occurs check allow.
-
-const (
-	probation  = 64 // goals
-	goalSteps  = 50_000
-	maxAnswers = 5000
-	// stepWork is what a step of resolution costs, in symbols.
-	stepWork = 4
-	// engineMemory is ample for one state: a goal that needs more is running away.
-	engineMemory = 256 << 20
-)
+const maxAnswers = 5000
 
 // answers calls found with the values of goal's variables, until it returns false.
 // If it may have missed some, it reports that the answers are not complete.
 func (s *System) answers(goal term.Term, found func([]term.Term) bool) (complete bool, err error) {
-	if err := s.meter.Spend(term.Size(goal)); err != nil {
-		return false, err
-	}
-	s.goals++
-	if s.goals == probation && s.Doubt == "" {
-		s.engine = engine.New(engine.Options{Memory: engineMemory})
-		if err := s.engine.Load(s.ctx, terms.Loadable(s.clauses)); err != nil {
-			return false, err
-		}
-	}
 	n := 0
-	limited := func(values []term.Term) bool {
+	complete, err = s.answerer.Each(goal, s.consumes[terms.Functor(goal)], func(values []term.Term) bool {
 		n++
 		return found(values) && n < maxAnswers
-	}
-	if s.engine != nil && s.consumes[s.program.Atom(goal).Pred] {
-		err = s.run(goal, limited)
-		complete = err == nil
-		// The engine lacks the occurs check, and its memory is finite.
-		_, thrown := errors.AsType[*engine.Exception](err)
-		if thrown || errors.Is(err, engine.ErrMemory) {
-			err = s.Close()
-		}
-	} else {
-		complete, err = s.resolve(goal, limited)
-	}
-	err = cmp.Or(budget.Err(s.ctx), err)
+	})
 	switch {
 	case err != nil:
 		return false, err
@@ -69,60 +33,47 @@ func (s *System) answers(goal term.Term, found func([]term.Term) bool) (complete
 	return complete, nil
 }
 
-func (s *System) run(goal term.Term, found func([]term.Term) bool) error {
-	rows, err := s.engine.Solve(s.ctx, goal)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() && found(rows.Terms()) {
-	}
-	return rows.Err()
-}
-
-func (s *System) resolve(goal term.Term, found func([]term.Term) bool) (complete bool, err error) {
-	r := s.resolution(4*term.Size(goal)+64, goalSteps, stepWork)
-	r.each(goal, func() bool {
-		values := make([]term.Term, term.Span(goal))
-		for v := range values {
-			values[v] = r.u.Apply(term.Var(v))
-		}
-		return found(values)
-	})
-	if errors.Is(r.err, ErrUnbounded) {
-		return false, nil
-	}
-	return !r.cutOff, r.err
-}
-
-// A Truth is what a short search has found out about a goal.
-type Truth int
-
-// The outcomes of [System.Decide].
-const (
-	Undecided Truth = iota
-	True
-	False
-)
-
 // decideWork is enough for a step between small states, and takes a few milliseconds.
 const decideWork = 40_000
 
 // Decide searches briefly for an answer to goal. It does so even after the system's
 // context has ended, so that what is reported at a limit can be checked first.
-func (s *System) Decide(goal term.Term) Truth {
-	r := s.resolution(4*term.Size(goal)+64, goalSteps, stepWork)
-	r.meter = budget.NewMeter(context.WithoutCancel(s.ctx)).Sub(decideWork)
-	found := false
-	r.each(goal, func() bool {
-		found = true
-		return false
-	})
-	switch {
-	case found:
-		return True
-	case r.err != nil || r.cutOff:
-		return Undecided
+func (s *System) Decide(goal term.Term) eval.Truth {
+	return eval.Try(budget.NewMeter(context.WithoutCancel(s.ctx)).Sub(decideWork), s.program.Source, goal)
+}
+
+// solver returns one that is ready for goal, and may take so many steps of some weight.
+func (s *System) solver(goal term.Term, steps, weight int) *eval.Solver {
+	v := &eval.Solver{Meter: s.meter, Order: eval.Leftmost, Weight: weight}
+	v.Reset(term.Span(goal), steps)
+	return v
+}
+
+const (
+	// deriveSteps bounds each round of the search for a derivation.
+	deriveSteps = 2_000_000
+	// maxAtom bounds the atoms of a derivation, which hold a few states each.
+	maxAtom = 4 * flow.MaxSymbols
+)
+
+// Derive returns a derivation of a ground atom that is known to be true. The last fold gives the atom.
+func (s *System) Derive(atom term.Term) (folds []eval.Fold, err error) {
+	v, goal := s.solver(atom, deriveSteps, eval.SymbolWeight), s.program.Source.Atoms(atom)
+	for depth := 4; !v.Search(goal, depth, func() bool { return true }); depth += depth / 2 {
+		if v.Err() != nil || !v.Cut() || depth > deriveSteps {
+			return nil, cmp.Or(v.Err(), eval.ErrUnbounded)
+		}
+		v.Reset(0, deriveSteps)
 	}
-	return False
+	for f := range v.Derivation() {
+		// Each premise is the head of an earlier fold, so it is not too large either.
+		if term.Size(f.Head) > maxAtom {
+			return nil, eval.ErrUnbounded
+		}
+		if err := s.meter.Spend(term.Size(f.Head)); err != nil {
+			return nil, err
+		}
+		folds = append(folds, f.Map(Ground))
+	}
+	return folds, nil
 }

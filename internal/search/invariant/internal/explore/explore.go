@@ -8,22 +8,18 @@ package explore
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
-	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
 	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
 )
-
-// ErrUnbounded says that a goal about one state was given up.
-var ErrUnbounded = errors.New("a goal about a single state does not end")
 
 // A System evaluates the predicates of an invariant problem.
 type System struct {
@@ -32,7 +28,7 @@ type System struct {
 	// Fired says which clauses of trans have made a move from a reachable state.
 	Fired []bool
 
-	ctx     context.Context // for the engine
+	ctx     context.Context
 	meter   *budget.Meter
 	program *flow.Program
 	names   statement.System
@@ -40,10 +36,9 @@ type System struct {
 	// endlessInit says that a deep search of init/1 did not end, and is not worth repeating.
 	endlessInit bool
 
-	clauses  []transform.Clause
-	consumes map[*flow.Predicate]bool
-	goals    int
-	engine   *engine.Engine // nil until it takes over
+	clauses  int
+	consumes map[term.Functor]bool
+	answerer *eval.Answerer
 }
 
 // A Move is a transition's action, nil for trans/2, and the state that it leads to.
@@ -73,12 +68,13 @@ func Clauses(p *statement.Problem) []transform.Clause {
 // New returns the system of a problem, given the program of its [Clauses]. It
 // stops working when ctx ends.
 func New(ctx context.Context, p *statement.Problem, prog *flow.Program) *System {
-	s := &System{ctx: ctx, meter: budget.NewMeter(ctx), program: prog, names: *p.System, clauses: Clauses(p)}
+	clauses := Clauses(p)
+	s := &System{ctx: ctx, meter: budget.NewMeter(ctx), program: prog, names: *p.System, clauses: len(clauses)}
+	s.answerer = eval.NewAnswerer(ctx, s.meter, prog.Source, clauses)
 	s.Fired = make([]bool, len(prog.Predicate(s.names.Trans).Clauses))
-	s.consumes = map[*flow.Predicate]bool{}
+	s.consumes = map[term.Functor]bool{}
 	for _, f := range []term.Functor{{Name: step, Arity: s.names.Trans.Arity + 1}, s.names.If, s.names.Then} {
-		pred := prog.Predicate(f)
-		s.consumes[pred] = pred.Consumes()
+		s.consumes[f] = prog.Consumes(f)
 	}
 	s.findSpine()
 	return s
@@ -89,18 +85,14 @@ func (s *System) Work() int { return s.meter.Steps() }
 
 // doubt notes that some states may be missing, unless there is a reason for that already.
 func (s *System) doubt(format string, args ...any) {
+	s.answerer.Beware()
 	if s.Doubt == "" {
 		s.Doubt = fmt.Sprintf(format, args...)
 	}
 }
 
 // Close releases the engine's memory.
-func (s *System) Close() (err error) {
-	if s.engine != nil {
-		err, s.engine = s.engine.Close(), nil
-	}
-	return err
-}
+func (s *System) Close() error { return s.answerer.Close() }
 
 // Trans returns the atom for a move from state.
 func (s *System) Trans(state term.Term, m Move) term.Term {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/search/invariant/internal/fixture"
 	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 )
@@ -49,17 +50,18 @@ func TestInitialStatesBySize(t *testing.T) {
 // The engine takes over from resolution after some goals, and must give the same moves.
 func TestMovesAgainstProlog(t *testing.T) {
 	s := system(t.Context(), t, lights+"bad(x).")
+	clauses := fixture.Theory(lights).Source().Clauses
 	states := fixture.Lists(4, "red", "green", "blue")
 	for _, from := range states {
 		moves := fixture.Must(s.Moves(from))
 		for _, to := range states {
 			found := slices.ContainsFunc(moves, func(m Move) bool { return term.Equal(m.State, to) })
-			if term.Size(from) == term.Size(to) && found != fixture.Holds(s.clauses, term.New("trans", from, to)) {
+			if term.Size(from) == term.Size(to) && found != fixture.Holds(clauses, term.New("trans", from, to)) {
 				t.Fatalf("%t for %s to %s", found, syntax.Format(from), syntax.Format(to))
 			}
 		}
 	}
-	if s.engine == nil {
+	if !s.answerer.HandedOver() {
 		t.Error("the engine never took over")
 	}
 }
@@ -103,7 +105,7 @@ func TestDecideOutlastsTheContext(t *testing.T) {
 	if _, err := s.Moves(term.Nil); !errors.Is(err, context.Canceled) || s.Doubt != "" {
 		t.Errorf("got %v, with the doubt %q", err, s.Doubt)
 	}
-	for goal, want := range map[string]Truth{"trans([red], [green])": True, "trans([red], [blue])": False, "bad(a)": Undecided} {
+	for goal, want := range map[string]eval.Truth{"trans([red], [green])": eval.True, "trans([red], [blue])": eval.False, "bad(a)": eval.Undecided} {
 		if got := s.Decide(fixture.Term(goal)); got != want {
 			t.Errorf("%s: got %d, want %d", goal, got, want)
 		}
@@ -112,20 +114,22 @@ func TestDecideOutlastsTheContext(t *testing.T) {
 
 func TestDerivationFollowsTheClauses(t *testing.T) {
 	s := system(t.Context(), t, lights+"bad(x).")
-	var check func(d *Derivation)
-	check = func(d *Derivation) {
-		c := s.program.Atom(d.Atom).Pred.Clauses[d.Clause]
-		values := make(term.Subst, c.Span)
-		fits := func(a flow.Atom, sub *Derivation) bool { return values.Match(a.Term, sub.Atom) }
-		if !values.Match(c.Head, d.Atom) || !slices.EqualFunc(c.Body, d.Body, fits) {
-			t.Errorf("clause %d does not give %s", d.Clause, syntax.Format(d.Atom))
+	atom := fixture.Term("trans([red, green, green, green], [red, green, blue, green])")
+	var facts []term.Term
+	for _, f := range fixture.Must(s.Derive(atom)) {
+		values := make(term.Subst, f.Clause.Span)
+		fits := func(pattern, premise term.Term) bool {
+			return values.Match(pattern, premise) && slices.ContainsFunc(facts, func(fact term.Term) bool { return term.Equal(fact, premise) })
 		}
-		for _, sub := range d.Body {
-			check(sub)
+		if !values.Match(f.Clause.Head, f.Head) || !slices.EqualFunc(f.Clause.Body, f.Premises, fits) {
+			t.Errorf("clause %d does not give %s", f.Clause.Number, syntax.Format(f.Head))
 		}
+		facts = append(facts, f.Head)
 	}
-	check(fixture.Must(s.Derive(fixture.Term("trans([red, green, green, green], [red, green, blue, green])"))))
-	if _, err := s.Derive(fixture.Term("trans([red], [red])")); !errors.Is(err, ErrUnbounded) {
+	if last := facts[len(facts)-1]; !term.Equal(last, atom) {
+		t.Errorf("the derivation gives %s", syntax.Format(last))
+	}
+	if _, err := s.Derive(fixture.Term("trans([red], [red])")); !errors.Is(err, eval.ErrUnbounded) {
 		t.Errorf("a false atom: %v", err)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/eval"
 )
 
 const (
@@ -181,7 +182,7 @@ func (s *Search) Run() ([]Move, error) {
 			return nil, err
 		}
 		if int(i) >= len(moves) { // the engine found it, and has been given up since
-			return nil, ErrUnbounded
+			return nil, eval.ErrUnbounded
 		}
 		run = append(run, moves[i])
 	}

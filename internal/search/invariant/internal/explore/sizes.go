@@ -7,6 +7,7 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 )
 
@@ -14,17 +15,17 @@ import (
 // recursion of init/1 adds. Beside a list or a tree, numbers do not count, for
 // they are then the names of processes rather than their number.
 func (s *System) findSpine() {
-	s.spine = s.program.Predicate(s.names.Init).Spine()
+	s.spine = s.program.Spine(s.names.Init)
 	wide := maps.Clone(s.spine)
 	maps.DeleteFunc(wide, func(f term.Functor, _ bool) bool { return f.Arity == 1 })
 	for depth := 2; depth <= 32 && len(wide) < len(s.spine); depth *= 2 {
-		r := s.resolution(depth, 1000, stepWork)
-		r.each(s.init(), func() bool {
-			n, modest := r.count(wide, term.Var(0))
+		v := s.solver(s.init(), 1000, eval.SymbolWeight)
+		v.Search(s.program.Source.Atoms(s.init()), depth, func() bool {
+			n, modest := count(v, wide, term.Var(0))
 			if n > 0 {
 				s.spine = wide
 			}
-			return modest
+			return !modest
 		})
 	}
 }
@@ -44,13 +45,16 @@ func (s *System) Unit() (names []string) {
 
 func (s *System) init() term.Term { return term.New(s.names.Init.Name, term.Var(0)) }
 
+// symbolsPerWork is how many symbols can be counted for one unit of work.
+const symbolsPerWork = 128
+
 // count returns how often the functors occur in t, and whether t is small enough to write out.
-func (r *resolution) count(functors map[term.Functor]bool, t term.Term) (n int, modest bool) {
+func count(v *eval.Solver, functors map[term.Functor]bool, t term.Term) (n int, modest bool) {
 	visited := 0
 	var visit func(term.Term)
 	visit = func(t term.Term) {
 		visited++
-		if c, ok := r.u.Walk(t).(*term.Compound); ok {
+		if c, ok := v.Walk(t).(*term.Compound); ok {
 			if functors[term.Functor{Name: c.Name(), Arity: c.Arity()}] {
 				n++
 			}
@@ -60,7 +64,7 @@ func (r *resolution) count(functors map[term.Functor]bool, t term.Term) (n int, 
 		}
 	}
 	visit(t)
-	return n, r.spend(visited/(4*glance)) && visited <= flow.MaxSymbols
+	return n, v.Spend(visited/symbolsPerWork) && visited <= flow.MaxSymbols
 }
 
 // A Generation is the initial states of one size.
@@ -93,7 +97,7 @@ func (s *System) Initial(size, limit int) (Generation, error) {
 	if s.endlessInit {
 		return g, nil
 	}
-	deep, err := s.initial(size, limit, depth+deepDepth+len(s.clauses), deepSteps+len(s.clauses))
+	deep, err := s.initial(size, limit, depth+deepDepth+s.clauses, deepSteps+s.clauses)
 	s.endlessInit = deep.unsure || deep.partial
 	if s.endlessInit {
 		return g, err
@@ -102,32 +106,32 @@ func (s *System) Initial(size, limit int) (Generation, error) {
 }
 
 func (s *System) initial(size, limit, depth, steps int) (g Generation, err error) {
-	r, larger, current := s.resolution(depth, steps, size+1), false, 0
-	r.admit = func() bool {
+	v, larger, current := s.solver(s.init(), steps, size+1), false, 0
+	v.Admit = func() bool {
 		var modest bool
-		current, modest = r.count(s.spine, term.Var(0))
+		current, modest = count(v, s.spine, term.Var(0))
 		larger = larger || current > size
-		if !modest && r.err == nil {
-			r.err = ErrUnbounded
+		if !modest {
+			v.GiveUp()
 		}
 		return modest && current <= size
 	}
 	seen := set{}
-	r.each(s.init(), func() bool {
+	v.Search(s.program.Source.Atoms(s.init()), depth, func() bool {
 		if current < size {
-			return true
+			return false
 		}
-		if state := s.state(r.u.Apply(term.Var(0)), s.names.Init); seen.add(state) {
+		if state := s.state(v.Apply(term.Var(0)), s.names.Init); seen.add(state) {
 			g.partial = len(g.States) == limit
 			g.States = append(g.States, state)
 		}
-		return !g.partial
+		return g.partial
 	})
-	if errors.Is(r.err, ErrUnbounded) {
-		g.partial, r.err = true, nil
+	if err = v.Err(); errors.Is(err, eval.ErrUnbounded) {
+		g.partial, err = true, nil
 	}
 	g.States = slices.Clip(g.States[:min(limit, len(g.States))])
-	g.unsure = r.cutOff
+	g.unsure = v.Cut()
 	g.last = !larger && !g.unsure && !g.partial
-	return g, r.err
+	return g, err
 }

@@ -37,7 +37,7 @@ func Driver(atoms []Atom, span int) int {
 	teams := newPartition(span + len(atoms))
 	carried := make([]bool, span)
 	for i, a := range atoms {
-		if !a.Pred.recursive {
+		if !a.Pred.cuts {
 			return i
 		}
 		for j, arg := range term.Args(a.Term) {

@@ -19,13 +19,13 @@ type descents struct {
 type place struct{ argument, depth int }
 
 // findDescents compares the head of c, a clause of pred, with each recursive call.
-func (c *Clause) findDescents(m *budget.Meter, pred *Predicate) error {
+func (c *clause) findDescents(m *budget.Meter, pred *Predicate) error {
 	// An equation, or any predicate of one fact, only names a piece of structure.
 	var u term.Unifier
 	span := c.Span
-	for _, a := range c.Body {
+	for _, a := range c.atoms {
 		if defs := a.Pred.Clauses; len(defs) == 1 && len(defs[0].Body) == 0 && m.Spend(defs[0].Size+u.Mark()) == nil {
-			defs[0].Resolve(&u, a.Term, span)
+			defs[0].Unify(&u, a.Term, span)
 			span += defs[0].Span
 		}
 	}
@@ -36,8 +36,8 @@ func (c *Clause) findDescents(m *budget.Meter, pred *Predicate) error {
 		return t
 	}
 	c.solved = solve(c.Head)
-	for _, a := range c.Body {
-		if a.Pred.component != pred.component {
+	for _, a := range c.atoms {
+		if a.Pred.Component != pred.Component {
 			continue
 		}
 		call := solve(a.Term)
@@ -116,7 +116,7 @@ func (c comparison) rises(v term.Var, from place) (rises bool) {
 
 // shrinks reports whether each recursive call of c has a descent along which
 // atom, which is compatible with c, is instantiated.
-func (c *Clause) shrinks(u *term.Unifier, atom term.Term) bool {
+func (c *clause) shrinks(u *term.Unifier, atom term.Term) bool {
 	for _, d := range c.calls {
 		if !d.instantiated(u, atom) {
 			return false

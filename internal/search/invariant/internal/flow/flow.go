@@ -1,8 +1,7 @@
-// Package flow indexes a system's clauses and works out how their recursion
-// consumes its arguments, which tells a search what it can unfold without
-// running away.
+// Package flow works out how the recursion of a system's clauses consumes its
+// arguments, which tells a search what it can unfold without running away.
 //
-// Enough predicates are marked recursive to cut every cycle of calls, so
+// Enough predicates are marked to cut every cycle of calls, so
 // unfolding the others always ends. A descent of a clause is a path in its head
 // to a variable that a recursive call receives at a smaller depth: an atom that
 // is instantiated along a descent gets smaller when it is unfolded.
@@ -11,6 +10,8 @@ package flow
 import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/program"
+	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
 
@@ -22,36 +23,29 @@ const MaxSymbols = 1 << 19
 // about as much work as looking at one symbol or one clause.
 const UnfoldCost = 128
 
-// A Program is a set of pure predicates.
+// A Program is a [program.Program] with the results of the analysis.
 type Program struct {
-	byFunctor map[term.Functor]*Predicate
-	all       []*Predicate
+	Source   *program.Program
+	analysed map[*program.Predicate]*Predicate
+	all      []*Predicate // in the order in which the clauses mention them
 }
 
-// A Predicate has its clauses in the kernel's order.
+// A Predicate is one of the source's, with what its recursion does.
 type Predicate struct {
-	term.Functor
-	Clauses   []*Clause
-	index     *term.Index // of their heads; nil until it is needed
-	Size      int         // of all its clauses, in symbols
-	recursive bool
+	*program.Predicate
+	clauses []clause // one for each of Clauses
+	cuts    bool     // it is marked to cut a cycle of calls
 	// shrinks and Grows say, by argument, whether some recursive call receives
 	// less, or more, than the head.
 	shrinks, Grows []bool
 
-	results []int // the arguments that another recursion goes through
-	// component numbers the sets of mutually recursive predicates.
-	component int
-	recurses  bool // it calls a recursive predicate, perhaps through others
+	results  []int // the arguments that another recursion goes through
+	recurses bool  // it calls a recursive predicate, perhaps through others
 }
 
-// A Clause has the variables 0..Span-1.
-type Clause struct {
-	Head term.Term
-	Body []Atom
-	Span int
-	Size int // in symbols
-
+type clause struct {
+	*program.Clause
+	atoms  []Atom      // of the body
 	solved term.Term   // the head under the equations of the body
 	calls  []*descents // the descents of each recursive call
 }
@@ -64,13 +58,14 @@ type Atom struct {
 
 // New analyses clauses, to which it adds X = X.
 func New(m *budget.Meter, clauses []transform.Clause) (*Program, error) {
-	p := &Program{byFunctor: map[term.Functor]*Predicate{}}
-	p.add(transform.Clause{Head: term.New("=", term.Var(0), term.Var(0))})
+	p := &Program{Source: program.New(program.FromClauses(clauses)).View(m.Spend), analysed: map[*program.Predicate]*Predicate{}}
+	p.add(p.Predicate(terms.Equals))
 	for _, c := range clauses {
-		if err := m.Spend(1 + len(c.Body)); err != nil {
+		pred := p.Atom(c.Head).Pred
+		if err := p.Source.Err(); err != nil {
 			return nil, err
 		}
-		p.add(c)
+		p.add(pred)
 	}
 	if err := p.findRecursion(m); err != nil {
 		return nil, err
@@ -78,16 +73,16 @@ func New(m *budget.Meter, clauses []transform.Clause) (*Program, error) {
 	return p, nil
 }
 
-func (p *Program) add(source transform.Clause) {
-	c := &Clause{Head: source.Head, Span: term.Span(source.Head), Size: term.Size(source.Head)}
-	pred := p.Atom(c.Head).Pred
-	pred.Clauses = append(pred.Clauses, c)
-	for _, t := range source.Body {
-		c.Body = append(c.Body, p.Atom(t))
-		c.Span = max(c.Span, term.Span(t))
-		c.Size += term.Size(t)
+// add takes up the next clause of pred, unless loading was stopped before it.
+func (p *Program) add(pred *Predicate) {
+	if len(pred.clauses) == len(pred.Clauses) {
+		return
 	}
-	pred.Size += c.Size
+	c := clause{Clause: pred.Clauses[len(pred.clauses)]}
+	for _, a := range c.Calls {
+		c.atoms = append(c.atoms, Atom{p.of(a.Pred), a.Term})
+	}
+	pred.clauses = append(pred.clauses, c)
 }
 
 // Largest returns the number of symbols in the largest clause.
@@ -100,61 +95,34 @@ func (p *Program) Largest() (largest int) {
 	return largest
 }
 
-// Predicate returns the predicate f, which is empty if it has no clause.
-func (p *Program) Predicate(f term.Functor) *Predicate {
-	pred := p.byFunctor[f]
+func (p *Program) of(source *program.Predicate) *Predicate {
+	pred := p.analysed[source]
 	if pred == nil {
-		pred = &Predicate{Functor: f, shrinks: make([]bool, f.Arity), Grows: make([]bool, f.Arity)}
-		p.byFunctor[f] = pred
-		p.all = append(p.all, pred)
+		pred = &Predicate{Predicate: source, shrinks: make([]bool, source.Arity), Grows: make([]bool, source.Arity)}
+		p.analysed[source], p.all = pred, append(p.all, pred)
 	}
 	return pred
 }
 
+// Predicate returns the predicate f, which is empty if it has no clause.
+func (p *Program) Predicate(f term.Functor) *Predicate { return p.of(p.Source.Predicate(f)) }
+
 // Atom returns t with its predicate.
-func (p *Program) Atom(t term.Term) Atom {
-	f, _ := term.FunctorOf(t)
-	return Atom{p.Predicate(f), t}
-}
+func (p *Program) Atom(t term.Term) Atom { return Atom{p.of(p.Source.Of(t)), t} }
 
-// Link reports whether pred only passes a call on. No cycle of calls is made of such.
-func (pred *Predicate) Link() bool {
-	return !pred.recursive && len(pred.Clauses) == 1 && len(pred.Clauses[0].Body) == 1
-}
+// Body returns the atoms of c, a clause of pred.
+func (pred *Predicate) Body(c *program.Clause) []Atom { return pred.clauses[c.Number].atoms }
 
-// manyClauses is the number from which a predicate is a table, and worth an index.
-const manyClauses = 256
-
-// Candidates returns the places of the clauses that may match atom under u, or
-// false if all are to be tried.
-func (pred *Predicate) Candidates(u *term.Unifier, atom term.Term) (places []int, narrowed bool) {
-	if len(pred.Clauses) < manyClauses {
-		return nil, false
-	}
-	if pred.index == nil {
-		heads := make([]term.Term, len(pred.Clauses))
-		for i, c := range pred.Clauses {
-			heads[i] = c.Head
-		}
-		pred.index = term.NewIndex(heads)
-	}
-	return pred.index.Candidates(u, atom), true
-}
-
-// Resolve unifies atom with the head of c, whose variables it numbers from base.
-func (c *Clause) Resolve(u *term.Unifier, atom term.Term, base int) bool {
-	return compatible(u, c.Head, atom) && u.Unify(atom, term.Shift(c.Head, base))
-}
-
-// Ready reports whether unfolding a is sure to make progress: it is not
-// recursive, or each clause that may match it shrinks it. If so, cases bounds
+// Ready reports whether unfolding a is sure to make progress: it cuts no
+// cycle, or each clause that may match it shrinks it. If so, cases bounds
 // the number of those clauses.
 func (a Atom) Ready(u *term.Unifier) (cases int, ready bool) {
-	for _, c := range a.Pred.Clauses {
-		if !compatible(u, c.solved, a.Term) {
+	for i := range a.Pred.clauses {
+		c := &a.Pred.clauses[i]
+		if fits, _ := program.Compatible(u, c.solved, a.Term); !fits {
 			continue
 		}
-		if a.Pred.recursive && !c.shrinks(u, a.Term) {
+		if a.Pred.cuts && !c.shrinks(u, a.Term) {
 			return 0, false
 		}
 		cases++
@@ -170,24 +138,4 @@ func (a Atom) Measure(u *term.Unifier) (size int) {
 		}
 	}
 	return size
-}
-
-// compatible reports whether head and t have no clash of symbols. Most clauses
-// fail this test, which spares renaming them.
-func compatible(u *term.Unifier, head, t term.Term) bool {
-	if _, free := head.(term.Var); free {
-		return true
-	}
-	switch t := u.Walk(t).(type) {
-	case term.Var:
-		return true
-	case *term.Compound:
-		h, ok := term.As(head, t.Name(), t.Arity())
-		for i := 0; ok && i < t.Arity(); i++ {
-			ok = compatible(u, h.Arg(i), t.Arg(i))
-		}
-		return ok
-	default:
-		return term.Equal(head, t)
-	}
 }

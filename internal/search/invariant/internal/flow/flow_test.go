@@ -11,6 +11,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/search/invariant/internal/fixture"
 )
 
@@ -65,11 +66,12 @@ func TestWhatRecursionDoesToArguments(t *testing.T) {
 	if rev := named("rev", 3); fmt.Sprint(rev.shrinks, rev.Grows) != "[true false false] [false true false]" {
 		t.Errorf("rev shrinks %v and grows %v", rev.shrinks, rev.Grows)
 	}
+	start := named("start", 1).Functor
 	spine := map[term.Functor]bool{{Name: term.Cons, Arity: 2}: true, {Name: "s", Arity: 1}: true}
-	if got := named("start", 1).Spine(); !maps.Equal(got, spine) {
+	if got := p.Spine(start); !maps.Equal(got, spine) {
 		t.Errorf("the spine is %v", got)
 	}
-	if !named("start", 1).Consumes() || named("stuck", 1).Consumes() {
+	if !p.Consumes(start) || p.Consumes(named("stuck", 1).Functor) {
 		t.Error("start consumes, and stuck does not")
 	}
 }
@@ -97,15 +99,17 @@ func TestEveryCycleOfCallsIsCut(t *testing.T) {
 				fmt.Fprintf(&text, "p%d(%s) :- p%d(X).\n", i, []string{"X", "s(X)"}[r.IntN(2)], r.IntN(6))
 			}
 		}
-		for _, pred := range analysed(text.String()).all {
-			reached := pred.callees(anyPredicate)
-			if pred.recursive && !reached[pred] {
+		p := analysed(text.String())
+		cuts := func(q *program.Predicate) bool { return p.of(q).cuts }
+		for _, pred := range p.all {
+			if pred.cuts && !pred.Recursive() {
 				t.Fatalf("%s is marked, but on no cycle:\n%s", pred.Name, &text)
 			}
-			if !pred.recursive && pred.callees(func(q *Predicate) bool { return !q.recursive })[pred] {
+			uncut := program.ReachableWithin(func(q *program.Predicate) bool { return !cuts(q) }, pred.Callees...)
+			if slices.Contains(uncut, pred.Predicate) {
 				t.Fatalf("%s is on a cycle that is not cut:\n%s", pred.Name, &text)
 			}
-			if pred.recurses != slices.ContainsFunc(slices.Collect(maps.Keys(reached)), func(q *Predicate) bool { return q.recursive }) {
+			if pred.recurses != slices.ContainsFunc(program.Reachable(pred.Callees...), cuts) {
 				t.Fatalf("recurses is %t for %s:\n%s", pred.recurses, pred.Name, &text)
 			}
 		}

@@ -9,7 +9,7 @@ import (
 
 // findResults marks the results of c's recursive calls, if another recursion goes
 // through one of them, as append/3 does when a tree is flattened.
-func (c *Clause) findResults(m *budget.Meter, pred *Predicate) error {
+func (c *clause) findResults(m *budget.Meter, pred *Predicate) error {
 	if c.calls == nil {
 		return nil
 	}
@@ -23,8 +23,8 @@ func (c *Clause) findResults(m *budget.Meter, pred *Predicate) error {
 	}
 	var calls []Atom
 	consumed := map[term.Term]bool{} // by the other atoms
-	for _, a := range c.Body {
-		if a.Pred.component == pred.component {
+	for _, a := range c.atoms {
+		if a.Pred.Component == pred.Component {
 			calls = append(calls, a)
 			continue
 		}
@@ -49,7 +49,7 @@ func (c *Clause) findResults(m *budget.Meter, pred *Predicate) error {
 // consumed returns the variables on which a may recurse.
 func (a Atom) consumed() (vars []term.Var) {
 	for i, arg := range term.Args(a.Term) {
-		if a.Pred.shrinks[i] || a.Pred.recurses && !a.Pred.recursive {
+		if a.Pred.shrinks[i] || a.Pred.recurses && !a.Pred.cuts {
 			vars = slices.AppendSeq(vars, term.Vars(arg))
 		}
 	}

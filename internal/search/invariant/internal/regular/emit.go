@@ -5,6 +5,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
 	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
@@ -108,9 +109,8 @@ func (in *inclusion) follow(g *proof.Goal, first int, c *conjunction, r *recipe)
 		if err := in.meter.Spend(flow.UnfoldCost); err != nil {
 			return err
 		}
-		body := facts[s.first:][:len(s.pred.Clauses[s.clause].Body)]
-		clause := in.rec.Kernel().Clauses(s.pred.Functor)[s.clause]
-		if facts[s.fact], err = g.Fold(clause, slices.Clone(body), values.Apply(r.facts[s.fact])); err != nil {
+		fold := eval.Fold{Clause: s.clause, Head: r.facts[s.fact], Premises: r.facts[s.first:][:len(s.clause.Body)]}
+		if facts[s.fact], err = fold.Map(values.Apply).Record(in.rec.Kernel(), g); err != nil {
 			return err
 		}
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
 	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 )
@@ -56,8 +57,8 @@ type part struct {
 
 // An unfolding of a fact by a clause gives the facts from first on.
 type unfolding struct {
-	fact, clause, first int
-	pred                *flow.Predicate
+	fact, first int
+	clause      *program.Clause
 }
 
 type compiler struct {
@@ -149,25 +150,18 @@ func (c *compiler) advance(from *conjunction, b branch) {
 	if next < 0 {
 		return
 	}
-	fact, mark := b.pending[next], c.u.Mark()
+	fact := b.pending[next]
 	atom := b.facts[fact]
-	for i, clause := range atom.Pred.Clauses {
-		if c.meter.Spend(1) != nil {
-			return
-		}
-		if !clause.Resolve(&c.u, atom.Term, b.span) {
-			continue
-		}
+	for clause := range atom.Pred.Resolve(c.meter, &c.u, atom.Term, b.span) {
 		after := branch{facts: b.facts, span: b.span + clause.Span}
-		after.steps = append(b.steps, unfolding{fact, i, len(b.facts), atom.Pred})
+		after.steps = append(b.steps, unfolding{fact, len(b.facts), clause})
 		var body []int
-		for _, a := range clause.Body {
+		for _, a := range atom.Pred.Body(clause) {
 			a.Term = term.Shift(a.Term, b.span)
 			body, after.facts = append(body, len(after.facts)), append(after.facts, a)
 		}
 		after.pending = slices.Concat(b.pending[:next], body, b.pending[next+1:])
 		c.advance(from, after)
-		c.u.Undo(mark)
 	}
 }
 

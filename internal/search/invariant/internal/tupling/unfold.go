@@ -144,28 +144,25 @@ func (t test) ready() (cases int, ok bool) {
 func (s *unfolding) unfoldCall(b branch, i int) *step {
 	at := b.calls[i]
 	st := &step{fact: at.fact}
-	mark, size := s.u.Mark(), s.measure(b, at)
-	for _, c := range at.Pred.Clauses {
-		if !s.spend(1) {
-			return nil
-		}
-		if !c.Resolve(&s.u, at.Term, b.span) {
-			continue
-		}
+	size := s.measure(b, at)
+	for c := range at.Pred.Resolve(s.meter, &s.u, at.Term, b.span) {
 		next := branch{tests: slices.Clone(b.tests), facts: b.facts, span: b.span + c.Span}
 		if at.Pred.Link() {
 			next.chain = b.chain + 1
 		}
 		next.calls = append(make([]call, 0, len(b.calls)-1+len(c.Body)), b.calls[:i]...)
-		for _, a := range c.Body {
+		for _, a := range at.Pred.Body(c) {
 			a.Term = term.Shift(a.Term, b.span)
 			next.calls = append(next.calls, at.child(a, next.facts, size))
 			next.facts++
 		}
 		next.calls = append(next.calls, b.calls[i+1:]...)
-		if !s.addCase(st, next, mark) {
+		if !s.addCase(st, next, s.u.Mark()) {
 			return nil
 		}
+	}
+	if !s.spend(0) { // some clauses may not have been tried
+		return nil
 	}
 	return st
 }
