@@ -26,6 +26,9 @@ func FromKernel(k *transform.Kernel) Source {
 	}
 }
 
+// Current returns the predicate f as k has it now, for a look at its call graph.
+func Current(k *transform.Kernel, f term.Functor) *Predicate { return New(FromKernel(k)).Predicate(f) }
+
 // FromClauses is the source of some clauses, and of X = X.
 func FromClauses(clauses []transform.Clause) Source {
 	byHead := map[term.Functor][]transform.Clause{terms.Equals: {{Head: term.New("=", term.Var(0), term.Var(0))}}}

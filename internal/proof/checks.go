@@ -2,7 +2,7 @@ package proof
 
 import (
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/internal/calls"
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
@@ -69,14 +69,14 @@ func (r *Recorder) induct(rule string, root implication, derive func(implication
 // Empty proves the lemma false :- p(X1..Xn), if p is in a set of predicates every
 // clause of which calls one of the set.
 func (r *Recorder) Empty(p term.Functor) (*transform.Rule, error) {
-	barren := calls.Barren(r.kernel, p)
+	barren := program.Barren(program.Current(r.kernel, p))
 	for _, c := range r.kernel.Clauses(p) {
-		if barren.In(c) < 0 {
+		if barren.In(c.Body()) < 0 {
 			return nil, refuse("empty", "%s, %s, calls no predicate that is empty by its form", c.ID(), briefClause(c.Clause()))
 		}
 	}
 	return r.induct("empty", implication{from: p}, func(_ implication, g *Goal, claim hypotheses) error {
-		at := 1 + barren.In(g.Case())
+		at := 1 + barren.In(g.Case().Body())
 		hypothesis, err := claim(implication{from: terms.Functor(g.Fact(at))})
 		if err == nil {
 			_, err = g.Fold(hypothesis, []int{at}, nil)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
@@ -11,7 +12,7 @@ import (
 
 // related returns the problems that may bear on p, in their own order: those that
 // speak of a predicate on which p depends, or of one that another such problem speaks of.
-func related(p *statement.Problem, others []*statement.Problem) []*statement.Problem {
+func related(prog *program.Program, p *statement.Problem, others []*statement.Problem) []*statement.Problem {
 	if len(others) == 0 {
 		return nil
 	}
@@ -24,8 +25,12 @@ func related(p *statement.Problem, others []*statement.Problem) []*statement.Pro
 		}
 	}
 	topic, near := mentioned(p), map[*statement.Problem]bool{}
-	for _, c := range p.Clauses() {
-		topic = append(topic, terms.Functor(c.Head))
+	var roots []*program.Predicate
+	for _, q := range topic {
+		roots = append(roots, prog.Predicate(q))
+	}
+	for _, pred := range program.Reachable(roots...) {
+		topic = append(topic, pred.Functor)
 	}
 	for i := 0; i < len(topic); i++ {
 		for _, other := range speakers[topic[i]] {

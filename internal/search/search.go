@@ -11,6 +11,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/induction"
 	"github.com/pleat/pleat/internal/search/invariant"
@@ -31,6 +32,7 @@ type Scheduler struct {
 	Impatient bool
 
 	recorder   *proof.Recorder
+	program    *program.Program // for its call graph
 	strategies []strategy.Strategy
 	tester     induction.Tester
 	deferred   []*statement.Problem
@@ -39,7 +41,7 @@ type Scheduler struct {
 
 // New returns a scheduler that records its proofs and refutations in the setting's recorder.
 func New(setting strategy.Setting) *Scheduler {
-	s := &Scheduler{recorder: setting.Recorder}
+	s := &Scheduler{recorder: setting.Recorder, program: program.New(program.FromKernel(setting.Recorder.Kernel()))}
 	s.hasLemmas = len(s.recorder.Kernel().Assumptions())+len(s.recorder.TheoremsAfter(0)) > 0
 	for _, start := range strategies {
 		s.strategies = append(s.strategies, start(setting))
@@ -85,7 +87,7 @@ func (s *Scheduler) Decide(ctx context.Context, p *statement.Problem) (strategy.
 		main.stop(nil)
 		return main.result()
 	}
-	aside := helpers{Scheduler: s, ctx: ctx, patience: patience, waiting: related(p, s.deferred)}
+	aside := helpers{Scheduler: s, ctx: ctx, patience: patience, waiting: related(s.program, p, s.deferred)}
 	defer aside.stop()
 	for slice := hard; main.winner == nil && aside.open() && ctx.Err() == nil; slice += slice / 4 {
 		if aside.advance(slice) {

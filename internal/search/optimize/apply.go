@@ -1,10 +1,10 @@
 package optimize
 
 import (
-	"maps"
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"

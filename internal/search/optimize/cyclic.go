@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/terms"
-	"github.com/pleat/pleat/transform"
 )
 
 // The kernel unifies with the occurs check, and Prolog without. Where the two differ,
@@ -59,9 +59,7 @@ func (p *plan) needsCycle(atom term.Term) bool {
 	if linear(atom) {
 		return false
 	}
-	own := p.of(atom)
-	apart := term.Shift(atom, own.span)
-	return slices.ContainsFunc(own.clauses, func(c transform.Clause) bool {
-		return p.upkeep.Spend(term.Size(c.Head)) != nil || makesCycle(apart, c.Head)
+	return slices.ContainsFunc(p.of(atom).Candidates(new(term.Unifier), atom), func(c *program.Clause) bool {
+		return p.upkeep.Spend(term.Size(c.Head)) != nil || makesCycle(atom, term.Shift(c.Head, term.Span(atom)))
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
@@ -162,8 +163,8 @@ func (n *norm) weaken(members []*predicate, claims func(*summary) []bool, holds 
 		for _, member := range members {
 			claimed := claims(n.summaries[member])
 			for arg := range claimed {
-				fails := func(c transform.Clause) bool { return n.analysis.Spend(size(c)) != nil || !holds(c, arg) }
-				if claimed[arg] && slices.ContainsFunc(member.clauses, fails) {
+				fails := func(c *program.Clause) bool { return n.analysis.Spend(c.Size) != nil || !holds(c.Clause, arg) }
+				if claimed[arg] && slices.ContainsFunc(member.Clauses, fails) {
 					claimed[arg], changed = false, true
 				}
 			}

@@ -138,11 +138,11 @@ func (p *plan) build() error {
 			continue
 		}
 		q := p.kept[kept]
-		for _, c := range p.predicates[q].clauses {
-			if err := p.upkeep.Spend(size(c)); err != nil {
+		for _, c := range p.predicates[q].Clauses {
+			if err := p.upkeep.Spend(c.Size); err != nil {
 				return err
 			}
-			tree := p.unfoldClause(c)
+			tree := p.unfoldClause(c.Clause)
 			p.abstract(tree, nil)
 			p.rewritten[q] = append(p.rewritten[q], tree)
 		}
@@ -162,13 +162,13 @@ func (p *plan) keep(q term.Functor) {
 // the result recurses on the root itself.
 func (p *plan) defineRoot() bool {
 	own := p.predicates[p.root]
-	c := own.clauses[0]
-	if len(own.clauses) > 1 || own.large || own.recursive || own.table != untabled || len(c.Body) == 0 || p.effort.definitions == 0 {
+	c := own.Clauses[0]
+	if len(own.Clauses) > 1 || own.large || own.Recursive() || own.table != untabled || len(c.Body) == 0 || p.effort.definitions == 0 {
 		return false
 	}
 	atoms, _ := term.Renumber(append(slices.Clone(c.Body), c.Head)...)
 	body, head := atoms[:len(c.Body)], atoms[len(c.Body)]
-	if term.Span(head) > terms.Span(body) || p.connected(body) < len(body) || !p.copyable(body[0]) || !p.of(body[0]).recursive {
+	if term.Span(head) > terms.Span(body) || p.connected(body) < len(body) || !p.copyable(body[0]) || !p.of(body[0]).Recursive() {
 		return false
 	}
 	var exposed []term.Term

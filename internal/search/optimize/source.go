@@ -7,7 +7,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
-	"github.com/pleat/pleat/internal/graph"
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
@@ -24,10 +24,8 @@ type source struct {
 }
 
 type predicate struct {
-	clauses      []transform.Clause
-	span         int // of the widest head
-	component    int // of the call graph, from 1; a callee's is no higher
-	recursive    bool
+	*program.Predicate
+	component    int           // of the call graph, from 1; a callee's is no higher
 	loops        bool          // it is recursive, or leads to a predicate that is
 	leadsToTable bool          // it is tabled, or leads to a predicate that is
 	large        bool          // it is left as it is
@@ -42,41 +40,23 @@ func isHelper(p term.Functor) bool { return strings.HasPrefix(string(p.Name), "$
 
 func analyse(ctx context.Context, clauses []transform.Clause, root term.Functor, tabled map[term.Functor]tabling) (*source, error) {
 	m := budget.NewMeter(ctx)
-	all := map[term.Functor][]transform.Clause{terms.Equals: {{Head: term.New("=", term.Var(0), term.Var(0))}}}
-	for _, c := range clauses {
-		if err := m.Spend(1); err != nil {
-			return nil, err
-		}
-		all[terms.Functor(c.Head)] = append(all[terms.Functor(c.Head)], c)
-	}
+	prog := program.New(program.FromClauses(clauses)).View(m.Spend)
+	prog.Predicate(root)
 	s := &source{root: root, predicates: map[term.Functor]*predicate{}, members: map[int][]*predicate{}}
 	s.analysis, s.norms = budget.NewMeter(ctx).Sub(maxAnalysis), map[int]*norm{}
-	callees := func(p term.Functor) (called []term.Functor) {
-		if m.Spend(1+len(all[p])) != nil {
-			return nil
+	for i, k := range prog.Components() {
+		if m.Spend(1) != nil {
+			break
 		}
-		own := &predicate{clauses: all[p], inductive: make([]bool, p.Arity), spine: map[slot]bool{}, table: tablingOf(p, tabled)}
-		s.predicates[p], own.large = own, len(own.clauses) > maxClauses
-		s.size += size(own.clauses...)
-		for _, c := range own.clauses {
-			own.span, own.large = max(own.span, term.Span(c.Head)), own.large || len(c.Body) > maxAtoms
-			for _, atom := range c.Body {
-				called = append(called, terms.Functor(atom))
-			}
-		}
-		return called
-	}
-	graph.Components(root, callees, func(members []term.Functor) {
-		if m.Err() != nil {
-			return
-		}
-		component := len(s.members) + 1
-		for _, p := range members {
-			s.predicates[p].component = component
-			s.members[component] = append(s.members[component], s.predicates[p])
+		component := i + 1
+		for _, p := range k.Members {
+			own := &predicate{Predicate: p, component: component, inductive: make([]bool, p.Arity), spine: map[slot]bool{}, table: tablingOf(p.Functor, tabled)}
+			own.large = len(p.Clauses) > maxClauses || slices.ContainsFunc(p.Clauses, func(c *program.Clause) bool { return len(c.Body) > maxAtoms })
+			s.predicates[p.Functor], s.members[component] = own, append(s.members[component], own)
+			s.size += p.Size
 		}
 		s.markComponent(m, s.members[component])
-	})
+	}
 	return s, m.Err()
 }
 
@@ -91,11 +71,10 @@ func (s *source) markComponent(m *budget.Meter, members []*predicate) {
 	}
 	loops, leadsToTable := false, false
 	for _, own := range members {
-		loops, leadsToTable = loops || own.recursive, leadsToTable || own.table != untabled
-		for _, c := range own.clauses {
-			for _, atom := range c.Body {
-				loops, leadsToTable = loops || s.of(atom).loops, leadsToTable || s.of(atom).leadsToTable
-			}
+		loops, leadsToTable = loops || own.Recursive(), leadsToTable || own.table != untabled
+		for _, p := range own.Callees {
+			callee := s.predicates[p.Functor]
+			loops, leadsToTable = loops || callee.loops, leadsToTable || callee.leadsToTable
 		}
 	}
 	for _, own := range members {
@@ -108,7 +87,7 @@ func (s *source) of(atom term.Term) *predicate { return s.predicates[terms.Funct
 // markInduction marks the arguments that a recursive clause gives a shape, or hands
 // to an inductive argument of a partner in the recursion. It reports any change.
 func (s *source) markInduction(m *budget.Meter, own *predicate) (changed bool) {
-	for _, c := range own.clauses {
+	for _, c := range own.Clauses {
 		var u term.Unifier
 		var handed, recursive []term.Term
 		for _, atom := range c.Body {
@@ -128,7 +107,6 @@ func (s *source) markInduction(m *budget.Meter, own *predicate) (changed bool) {
 		if recursive == nil {
 			continue
 		}
-		own.recursive = true
 		inHanded, inRecursive := occurrences(handed...), occurrences(recursive...)
 		for i, arg := range term.Args(c.Head) {
 			if !own.inductive[i] && (!terms.IsVar(u.Walk(arg)) || mentions(arg, inHanded)) {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/internal/calls"
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
@@ -30,18 +30,23 @@ func (d *derivation) tidy() error {
 func (d *derivation) clauses(p term.Functor) []*transform.Rule { return d.recorder.Kernel().Clauses(p) }
 
 // live returns the predicates that the root still depends on.
-func (d *derivation) live() []term.Functor { return calls.Reachable(d.recorder.Kernel(), d.root) }
+func (d *derivation) live() (predicates []term.Functor) {
+	for _, pred := range program.Reachable(program.Current(d.recorder.Kernel(), d.root)) {
+		predicates = append(predicates, pred.Functor)
+	}
+	return predicates
+}
 
 // dropBarren drops each clause that calls a recursion with no base case.
 func (d *derivation) dropBarren() error {
-	barren := calls.Barren(d.recorder.Kernel(), d.root)
+	barren := program.Barren(program.Current(d.recorder.Kernel(), d.root))
 	lemmas := map[term.Functor]*transform.Rule{}
 	for _, p := range d.live() {
 		if barren[p] && p != d.root {
 			continue // nothing will call it
 		}
 		for _, c := range d.clauses(p) {
-			at := barren.In(c)
+			at := barren.In(c.Body())
 			if at < 0 {
 				continue
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
@@ -37,28 +38,15 @@ func newGoal(c transform.Clause, guards int) goal {
 	return goal{c, make([]*ancestor, len(c.Body)), guards}
 }
 
-// matching yields the source clauses whose heads unify with an atom.
-func (p *plan) matching(atom term.Term) iter.Seq[transform.Clause] {
-	return func(yield func(transform.Clause) bool) {
-		own := p.of(atom)
-		apart := term.Shift(atom, own.span)
-		p.work.Spend(term.Size(atom))
-		var u term.Unifier
-		for _, c := range own.clauses {
-			if p.work.Spend(1) != nil || p.upkeep.Spend(term.Size(c.Head)) != nil {
-				return
-			}
-			if u.Unify(apart, c.Head) && !yield(c) {
-				return
-			}
-			u.Undo(0)
-		}
-	}
+// matching yields the source clauses whose heads unify with an atom, under u.
+func (p *plan) matching(u *term.Unifier, atom term.Term, base int) iter.Seq[*program.Clause] {
+	p.work.Spend(term.Size(atom))
+	return p.of(atom).Resolve(p.work, u, atom, base)
 }
 
 // count returns the number of clauses that match an atom, up to most.
 func (p *plan) count(atom term.Term, most int) (n int) {
-	for range p.matching(atom) {
+	for range p.matching(new(term.Unifier), atom, term.Span(atom)) {
 		n++
 		if n == most {
 			break
@@ -71,9 +59,9 @@ func (p *plan) count(atom term.Term, most int) (n int) {
 func (p *plan) resolvents(g goal, at int) iter.Seq[goal] {
 	return func(yield func(goal) bool) {
 		shift, from := terms.Span(terms.Atoms(g.Clause)), &ancestor{g.Body[at], g.ancestors[at]}
-		for c := range p.matching(g.Body[at]) {
-			var u term.Unifier
-			u.Unify(g.Body[at], term.Shift(c.Head, shift))
+		var u term.Unifier
+		for c := range p.matching(&u, g.Body[at], shift) {
+			p.upkeep.Spend(c.Size)
 			atoms := slices.Concat([]term.Term{g.Head}, g.Body[:at], c.Body, g.Body[at+1:])
 			for i, atom := range atoms {
 				if at < i && i <= at+len(c.Body) {
@@ -114,7 +102,7 @@ func (p *plan) unfoldClause(c transform.Clause) *node {
 func (p *plan) unfoldDefinition(d *definition) {
 	u := &unfolder{plan: p, within: d}
 	d.tree = u.branch(newGoal(d.Clause, 0), d.selected)
-	d.saves = u.saves || len(d.tree.children) < len(p.of(d.Body[d.selected]).clauses)
+	d.saves = u.saves || len(d.tree.children) < len(p.of(d.Body[d.selected]).Clauses)
 }
 
 func (u *unfolder) unfoldable(atom term.Term) bool {
@@ -184,7 +172,7 @@ func (u *unfolder) determinate(g goal) (step, bool) {
 	}
 	for at, atom := range g.Body {
 		// Once a guard has tested some input, a step that reads more is left to the next call.
-		if !u.unfoldable(atom) || at == 0 && g.guards > 0 && u.of(atom).recursive && u.instantiates(atom) {
+		if !u.unfoldable(atom) || at == 0 && g.guards > 0 && u.of(atom).Recursive() && u.instantiates(atom) {
 			continue
 		}
 		s, ok := u.try(g, at)
@@ -249,7 +237,7 @@ func (u *unfolder) refute(g goal, before, after, depth int) *node {
 
 // instantiates reports whether resolving an atom can bind one of its variables.
 func (u *unfolder) instantiates(atom term.Term) bool {
-	for c := range u.matching(atom) {
+	for c := range u.matching(new(term.Unifier), atom, term.Span(atom)) {
 		if !make(term.Subst, term.Span(c.Head)).Match(c.Head, atom) {
 			return true
 		}
@@ -283,7 +271,7 @@ func (p *plan) whistles(atom term.Term, a *ancestor) bool {
 // isGuard reports whether the cases of the first atom are worth a clause each: they
 // decide a later call, or are a few facts out of more. Being first, it repeats no work.
 func (u *unfolder) isGuard(g goal) bool {
-	if !u.branches || len(g.Body) == 0 || g.guards == maxGuards || !u.unfoldable(g.Body[0]) || u.of(g.Body[0]).recursive {
+	if !u.branches || len(g.Body) == 0 || g.guards == maxGuards || !u.unfoldable(g.Body[0]) || u.of(g.Body[0]).Recursive() {
 		return false
 	}
 	cases := u.count(g.Body[0], maxCases+1)
@@ -305,5 +293,5 @@ func (u *unfolder) isGuard(g goal) bool {
 			}
 		}
 	}
-	return decides || facts && cases <= fewCases && cases < len(u.of(g.Body[0]).clauses)
+	return decides || facts && cases <= fewCases && cases < len(u.of(g.Body[0]).Clauses)
 }

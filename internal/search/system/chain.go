@@ -36,6 +36,7 @@ type chain struct {
 	queries    []*link
 	predicates []term.Functor
 	links      []*link
+	logs       []bool // of the first predicate, as from [logged]
 }
 
 // chainOf returns nil unless each obligation calls a linear recursion.
@@ -71,6 +72,7 @@ func (f *Finder) chainOf(p *statement.Problem) (c *chain, loops bool) {
 	if !recursive {
 		return nil, false
 	}
+	c.logs = logged(f.program.Predicate(c.predicates[0]))
 	return c, loops
 }
 
@@ -124,13 +126,9 @@ func (c *chain) read(upwards bool) (r reading, ok bool) {
 	if len(c.predicates) > 1 || len(c.queries) > 1 {
 		return r, upwards || query.Head == transform.False
 	}
-	var rules []*transform.Rule
-	for _, l := range c.links {
-		rules = append(rules, l.rule)
-	}
 	args, whole := term.Args(query.call()), term.List(terms.Atoms(query.Clause)...)
 	r.roles = make([]role, len(args))
-	for i, isLog := range logged(rules) {
+	for i, isLog := range c.logs {
 		v, isVar := args[i].(term.Var)
 		switch {
 		case !isLog:

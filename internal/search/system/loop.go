@@ -4,9 +4,8 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/internal/graph"
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/terms"
-	"github.com/pleat/pleat/transform"
 )
 
 // A cycle is a set of predicates that call one another, or one that is not recursive.
@@ -24,54 +23,43 @@ type cycle struct {
 
 // cycleOf classifies p and all that it calls, once.
 func (f *Finder) cycleOf(p term.Functor) *cycle {
-	if c := f.cycles[p]; c != nil {
-		return c
+	pred := f.program.Predicate(p)
+	for _, k := range f.program.Components()[len(f.cycles):] {
+		f.classify(k)
 	}
-	unclassified := func(p term.Functor) (callees []term.Functor) {
-		for _, r := range f.kernel.Clauses(p) {
-			for _, atom := range r.Body() {
-				if q := terms.Functor(atom); f.cycles[q] == nil {
-					callees = append(callees, q)
-				}
-			}
-		}
-		return callees
-	}
-	graph.Components(p, unclassified, f.classify)
-	return f.cycles[p]
+	return f.cycles[pred.Component]
 }
 
-func (f *Finder) classify(members []term.Functor) {
-	c := &cycle{linear: true, plain: true}
-	for _, p := range members {
-		f.cycles[p] = c
-	}
+// classify needs the components that k calls to be done.
+func (f *Finder) classify(k *program.Component) {
+	c := &cycle{linear: true, recursive: k.Recursive, plain: true}
+	f.cycles[k] = c
+	of := func(a program.Atom) *cycle { return f.cycles[a.Pred.Component] }
 	enters := false
-	for _, p := range members {
-		rules := f.kernel.Clauses(p)
-		logs := logged(rules)
-		for _, r := range rules {
-			body := r.Body()
-			inner := where(body, func(atom term.Term) bool { return f.of(atom) == c })
-			calls := where(body, func(atom term.Term) bool { return terms.Functor(atom) != terms.Equals })
-			c.linear, c.recursive = c.linear && len(inner) <= 1, c.recursive || len(inner) > 0
-			c.plain = c.plain && len(calls) <= 1 && (len(calls) == 0 || f.of(body[calls[0]]).plain)
-			c.loops = c.loops || len(inner) == 1 && !descends(r.Head(), body[inner[0]], logs)
-			enters = enters || len(inner) == 0 && f.entry(body) >= 0
+	for _, pred := range k.Members {
+		logs := logged(pred)
+		for _, r := range pred.Clauses {
+			inner := where(r.Calls, func(a program.Atom) bool { return of(a) == c })
+			calls := where(r.Calls, func(a program.Atom) bool { return a.Pred.Functor != terms.Equals })
+			leading := where(r.Calls, func(a program.Atom) bool { return of(a).leads })
+			c.linear = c.linear && len(inner) <= 1
+			c.plain = c.plain && len(calls) <= 1 && (len(calls) == 0 || of(r.Calls[calls[0]]).plain)
+			c.loops = c.loops || len(inner) == 1 && !descends(r.Head, r.Body[inner[0]], logs)
+			enters = enters || len(inner) == 0 && len(leading) == 1
 		}
 	}
-	if len(members) > 1 && c.loops { // a function's cycle may have calls that only pass the term on
-		c.loops = !slices.ContainsFunc(members, f.alwaysDescends)
+	if len(k.Members) > 1 && c.loops { // a function's cycle may have calls that only pass the term on
+		c.loops = !slices.ContainsFunc(k.Members, alwaysDescends)
 	}
 	c.loops = c.loops && c.linear
 	c.leads = c.loops || c.linear && !c.recursive && enters
 }
 
-// alwaysDescends reports whether each call of p within its cycle takes a term apart.
-func (f *Finder) alwaysDescends(p term.Functor) bool {
-	for _, r := range f.kernel.Clauses(p) {
-		for _, atom := range r.Body() {
-			if f.of(atom) == f.cycles[p] && !descends(r.Head(), atom, nil) {
+// alwaysDescends reports whether each call of pred within its cycle takes a term apart.
+func alwaysDescends(pred *program.Predicate) bool {
+	for _, r := range pred.Clauses {
+		for _, a := range r.Calls {
+			if a.Pred.Component == pred.Component && !descends(r.Head, a.Term, nil) {
 				return false
 			}
 		}
@@ -89,7 +77,7 @@ func (f *Finder) entry(body []term.Term) int {
 	return -1
 }
 
-func where(atoms []term.Term, wanted func(term.Term) bool) (positions []int) {
+func where[Atom any](atoms []Atom, wanted func(Atom) bool) (positions []int) {
 	for i, atom := range atoms {
 		if wanted(atom) {
 			positions = append(positions, i)
@@ -109,16 +97,12 @@ func descends(head, call term.Term, logs []bool) bool {
 			if v, ok := arg.(term.Var); ok && whole != arg && occurrences(whole, v) > 0 {
 				return true
 			}
-			if !term.Ground(arg) && !term.Equal(whole, arg) && contains(whole, arg) {
+			if !term.Ground(arg) && !term.Equal(whole, arg) && terms.Contains(whole, arg) {
 				return true
 			}
 		}
 	}
 	return false
-}
-
-func contains(whole, part term.Term) bool {
-	return term.Equal(whole, part) || slices.ContainsFunc(term.Args(whole), func(arg term.Term) bool { return contains(arg, part) })
 }
 
 func occurrences(t term.Term, v term.Var) (n int) {
@@ -133,20 +117,16 @@ func occurrences(t term.Term, v term.Var) (n int) {
 // logged returns the arguments of a predicate that only record its own recursion, as
 // a count of steps or a list of actions does, while other goals decide where that
 // goes. An argument that is handed on unchanged is one too.
-func logged(rules []*transform.Rule) []bool {
-	if len(rules) == 0 {
-		return nil
-	}
-	p := terms.Functor(rules[0].Head())
-	logs := slices.Repeat([]bool{true}, p.Arity)
-	eachRecursion(rules, func(head, call []term.Term, whole term.Term) {
+func logged(pred *program.Predicate) []bool {
+	logs := slices.Repeat([]bool{true}, pred.Arity)
+	eachRecursion(pred, func(head, call []term.Term, whole term.Term) {
 		for i, arg := range call {
 			v, isVar := arg.(term.Var)
 			logs[i] = logs[i] && isVar && occurrences(head[i], v) == 1 && occurrences(whole, v) == 2
 		}
 	})
 	driven := false
-	eachRecursion(rules, func(head, call []term.Term, whole term.Term) {
+	eachRecursion(pred, func(head, call []term.Term, whole term.Term) {
 		given := variables{}
 		for i, arg := range head {
 			if !logs[i] {
@@ -166,11 +146,11 @@ func logged(rules []*transform.Rule) []bool {
 }
 
 // eachRecursion visits each call of a predicate to itself, with the arguments and all the clause.
-func eachRecursion(rules []*transform.Rule, visit func(head, call []term.Term, whole term.Term)) {
-	for _, r := range rules {
-		for _, atom := range r.Body() {
-			if terms.Functor(atom) == terms.Functor(r.Head()) {
-				visit(term.Args(r.Head()), term.Args(atom), term.List(terms.Atoms(r.Clause())...))
+func eachRecursion(pred *program.Predicate, visit func(head, call []term.Term, whole term.Term)) {
+	for _, r := range pred.Clauses {
+		for _, a := range r.Calls {
+			if a.Pred == pred {
+				visit(term.Args(r.Head), term.Args(a.Term), term.List(terms.Atoms(r.Clause)...))
 			}
 		}
 	}

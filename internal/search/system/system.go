@@ -14,7 +14,7 @@ package system
 import (
 	"slices"
 
-	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
@@ -24,13 +24,15 @@ import (
 type Finder struct {
 	recorder *proof.Recorder
 	kernel   *transform.Kernel
-	cycles   map[term.Functor]*cycle
+	program  *program.Program
+	cycles   map[*program.Component]*cycle
 	cores    map[string]*core // by their clauses, so that claims about one system share its names
 }
 
 // NewFinder returns a finder for the program of a recorder.
 func NewFinder(recorder *proof.Recorder) *Finder {
-	return &Finder{recorder, recorder.Kernel(), map[term.Functor]*cycle{}, map[string]*core{}}
+	k := recorder.Kernel()
+	return &Finder{recorder, k, program.New(program.FromKernel(k)), map[*program.Component]*cycle{}, map[string]*core{}}
 }
 
 // Views returns the readings of a problem as an invariant, the likelier first. loops

@@ -8,6 +8,7 @@ import (
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/search/strategy"
+	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/systems"
 	"github.com/pleat/pleat/systems/internal/written"
 	"github.com/pleat/pleat/transform"
@@ -29,8 +30,8 @@ func idleWarnings(problem *statement.Problem, origins []*syntax.Clause, d strate
 		return []systems.Warning{{Pos: origins[0].Pos, Message: "none of the transitions can fire: no initial state of " + d.Sampled + " has a successor"}}
 	}
 	recursive := slices.ContainsFunc(problem.Clauses(), func(c transform.Clause) bool {
-		return predicate(c.Head) != problem.System.Reach &&
-			slices.ContainsFunc(c.Body, func(atom term.Term) bool { return predicate(atom) == problem.System.Trans })
+		return terms.Functor(c.Head) != problem.System.Reach &&
+			slices.ContainsFunc(c.Body, func(atom term.Term) bool { return terms.Functor(atom) == problem.System.Trans })
 	})
 	// A reader of another language may make several clauses at one position.
 	done := map[syntax.Pos]bool{}

@@ -50,7 +50,7 @@ func TestInitialStatesBySize(t *testing.T) {
 // The engine takes over from resolution after some goals, and must give the same moves.
 func TestMovesAgainstProlog(t *testing.T) {
 	s := system(t.Context(), t, lights+"bad(x).")
-	clauses := fixture.Theory(lights).Source().Clauses
+	clauses := fixture.Theory(lights).Root().Source().Clauses
 	states := fixture.Lists(4, "red", "green", "blue")
 	for _, from := range states {
 		moves := fixture.Must(s.Moves(from))
