@@ -24,6 +24,15 @@ const (
 	Leftmost
 )
 
+// longest bounds the steps of one derivation, each of which takes some of Go's stack.
+// Prolog's order is the likeliest to run away, so it is given up soonest.
+func (o Order) longest() int {
+	if o == Leftmost {
+		return 100_000
+	}
+	return 1 << 19
+}
+
 const (
 	// Choosing looks at every call, so a goal of many is solved some at a time.
 	manyCalls, someCalls = 512, 32
@@ -71,7 +80,7 @@ func (s *Solver) choose(goal *call, bound int) choice {
 // the search may go on.
 func (s *Solver) take(steps, work int) bool {
 	s.steps -= steps
-	if s.steps < 0 || len(s.log) > MaxDerivation {
+	if s.steps < 0 || len(s.log) > s.Order.longest() {
 		s.GiveUp()
 	}
 	return s.Spend(work)

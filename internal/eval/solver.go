@@ -19,9 +19,6 @@ import (
 // ErrUnbounded says that a search was given up, having used the steps that it was allowed.
 var ErrUnbounded = errors.New("the evaluation of a goal does not end")
 
-// MaxDerivation bounds the steps of one derivation, each of which takes some of Go's stack.
-const MaxDerivation = 1 << 19
-
 // A Solver searches depth first. Set its fields, and call [Solver.Reset] before each search.
 type Solver struct {
 	// Meter is charged for the work, and can stop it.

@@ -107,23 +107,28 @@ type Bindings struct {
 	Affords func(term.Term) bool
 }
 
-// largeTerm is the size above which a value is put behind a variable. A clause can
-// double a term, and the unifier sees that parts are shared only through variables.
-const largeTerm = 1 << 12
+// A clause can double a term, and the unifier sees that parts are shared only through
+// variables. So a value above smallTerm symbols stays behind the variable that it came
+// by, and one above largeTerm gets a variable if it has none.
+const smallTerm, largeTerm = 16, 256
 
-// Meet unifies t with a pattern from a clause, whose variables have the given values
+// Meet unifies a given term with a pattern from a clause, whose variables have the given values
 // so far. If it fails, it may leave some bindings.
-func (b *Bindings) Meet(values term.Subst, pattern, t term.Term) bool {
-	t = b.Walk(t)
+func (b *Bindings) Meet(values term.Subst, pattern, given term.Term) bool {
+	t := b.Walk(given)
 	switch p := pattern.(type) {
 	case term.Var:
-		if values[p] == nil && term.Size(t) > largeTerm {
+		if values[p] != nil {
+			break
+		}
+		if term.Size(t) > smallTerm {
+			t = given
+		}
+		if term.Size(t) > largeTerm {
 			return b.Unify(b.Instance(values, p), t)
 		}
-		if values[p] == nil {
-			values[p] = t
-			return true
-		}
+		values[p] = t
+		return true
 	case *term.Compound:
 		if c, ok := term.As(t, p.Name(), p.Arity()); ok {
 			for i := range p.Arity() {
