@@ -44,6 +44,8 @@ var linearJobs = map[string]string{
 	"chain in bad":           flipFlop + "p0(c).\n{p@(X) :- p#(X).\n}:- property(t, ag(not(p#))).",
 	"long run":               "init(s0).\n{trans(s#, s@).\n}bad(s#). :- property(t, ag(not(bad))).",
 	"transitions":            "init(s0).\n{trans(s#, s@).\n}bad(c). :- property(t, ag(not(bad))).",
+	"transitions apart":      "init(c0).\n{trans(c#, c@).\n}trans(z, z). bad(z). :- property(t, ag(not(bad))).",
+	"table with a flag":      "init(s(c0, off)).\n{next(c#, c@).\n}trans(s(A, F), s(B, F)) :- next(A, B). trans(s(c0, off), s(x, on)). bad(s(c#, on)). :- property(t, ag(not(bad))).",
 	"actions":                "init(a).\n{trans(a, go#, b).\n}bad(c). :- property(t, ag(not(bad))).",
 	"horn chain": naturals + "(declare-fun p0 (N) Bool)(assert (p0 z))\n" +
 		"{(declare-fun p@ (N) Bool)(assert (forall ((x N)) (=> (p# x) (p@ x))))\n}(assert (forall ((x N)) (=> (p# (s x)) false)))(check-sat)",
@@ -134,7 +136,7 @@ func TestTenTimesTheInputCostsAtMostFifteenTimes(t *testing.T) {
 
 func BenchmarkLinearJobs(b *testing.B) {
 	for name, job := range linearJobs {
-		for _, n := range []int{1000, 10_000} {
+		for _, n := range []int{2000, 20_000} {
 			b.Run(fmt.Sprintf("%s/prove/%d", name, n), func(b *testing.B) {
 				text := expand(job, n)
 				for b.Loop() {

@@ -23,7 +23,7 @@ func (s *search) conclude(p *inductive) (strategy.Outcome, error) {
 	if err != nil {
 		return strategy.Outcome{}, err
 	}
-	doubts := s.doubts(len(p.patterns) == 0)
+	doubts := s.doubts(p.typing, len(p.patterns) == 0)
 	c := conclusion{search: s, inductive: p}
 	c.fresh = slices.DeleteFunc(slices.Clone(p.patterns), func(k *forbidden) bool { return k.settled })
 	var result proof.Result

@@ -3,7 +3,9 @@ package invariant
 import (
 	"slices"
 
+	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
+	"github.com/pleat/pleat/internal/search/invariant/internal/pattern"
 	"github.com/pleat/pleat/internal/search/strategy"
 )
 
@@ -14,8 +16,9 @@ const (
 	largerSamples       = 4
 )
 
-// doubts takes whether the shape of the states alone gives the property.
-func (s *search) doubts(trivial bool) (d strategy.Doubts) {
+// doubts takes the shape of the states, if one is known, and whether that alone gives the property.
+func (s *search) doubts(t *typing, trivial bool) (d strategy.Doubts) {
+	surveyed := s.surveyed(t)
 	d.Trivial = trivial
 	if s.problem.System.If.Name != "" && trivial {
 		g, _, _ := s.tupler.Prove(s.effort.Sub(emptySteps), s.program.Atom(s.ifAtom()), nil, nil)
@@ -36,10 +39,31 @@ func (s *search) doubts(trivial bool) (d strategy.Doubts) {
 		d.Sampled = "the sample from " + d.Sampled // some of their initial states were not tried
 	}
 	sizes := s.bugs.Sizes()
-	d.Samples = s.samples
+	d.Samples = slices.Concat(surveyed, s.samples)
 	for extra := 1; extra <= 2 && len(sizes) > 0; extra++ {
 		larger, _ := s.system.Initial(slices.Max(sizes)+extra, largerSamples)
 		d.Samples = slices.Concat(d.Samples, larger.States)
 	}
 	return d
+}
+
+// surveyed returns the states of a survey, which it makes if there is a register. The
+// last steps of that fire only in sizes that the samples do not reach.
+func (s *search) surveyed(t *typing) (states []term.Term) {
+	if t == nil {
+		return nil
+	}
+	if t.survey == nil {
+		samples, _ := s.values(t, s.samples) // an error leaves more doubts
+		if register := pattern.Register(samples); register > 0 {
+			t.survey, _ = s.survey(t.Root, register)
+		}
+	}
+	for _, v := range t.survey {
+		if v.from != nil {
+			s.system.Fired[v.Clause] = true
+		}
+		states = append(states, v.State)
+	}
+	return states
 }

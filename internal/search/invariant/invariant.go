@@ -68,8 +68,9 @@ func (pr *prover) compile(m *budget.Meter, about term.Var, atoms ...flow.Atom) (
 	return language.State, nil
 }
 
-// finalWork is what the search for a bug gets when the proof has failed.
-const finalWork = 40_000_000
+// finalWork is what the search for a bug gets when the proof has failed, and
+// shorterWork what it gets to improve on a bad run that is known.
+const finalWork, shorterWork = 40_000_000, 3_000_000
 
 // A search is the work on one property.
 type search struct {
@@ -88,7 +89,8 @@ type search struct {
 	tupler  *tupling.Prover
 	good    *regular.Language // of Q in ag(Q) or ag(implies(P, Q)); nil if there is none
 
-	stuck        *failure // the last obligation that could not be repaired
+	shortcut     []explore.Move // a run to a bad state that a survey came upon, perhaps not a shortest
+	stuck        *failure       // the last obligation that could not be repaired
 	divergences  int
 	provedBefore int // the prover's count when this search began
 	owed         int // work that the search for a bug has still to get
@@ -155,7 +157,9 @@ func (s *search) decide() (strategy.Outcome, error) {
 		}
 	}
 	work := finalWork + s.owed
-	if s.divergences > 0 {
+	if s.shortcut != nil {
+		work = shorterWork
+	} else if s.divergences > 0 {
 		work = finalWork/4 + s.owed // the failure is no sign of a bug
 	}
 	for ; work > 0 && !s.bugs.Found(); work -= tierWork {
@@ -163,7 +167,7 @@ func (s *search) decide() (strategy.Outcome, error) {
 			return strategy.Outcome{}, err
 		}
 	}
-	if s.bugs.Found() {
+	if s.bugs.Found() || s.shortcut != nil {
 		return s.refute()
 	}
 	return strategy.Outcome{Reason: s.explain(why)}, nil

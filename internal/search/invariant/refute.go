@@ -18,10 +18,12 @@ import (
 const maxFailureSteps = 100_000 * flow.UnfoldCost
 
 // refute has the kernel check the bad run, as a counterexample to the claim as it is written.
-func (s *search) refute() (strategy.Outcome, error) {
-	run, err := s.bugs.Run()
-	if err != nil {
-		return strategy.Outcome{}, err
+func (s *search) refute() (_ strategy.Outcome, err error) {
+	run := s.shortcut
+	if s.bugs.Found() {
+		if run, err = s.bugs.Run(); err != nil {
+			return strategy.Outcome{}, err
+		}
 	}
 	o := strategy.Outcome{States: []term.Term{run[0].State}}
 	atoms := []term.Term{term.New(s.problem.System.Init.Name, run[0].State)}

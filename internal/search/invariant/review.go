@@ -48,7 +48,7 @@ func (st *invariants) Review(ctx context.Context, p *statement.Problem, known tr
 			trivial = g != nil
 		}
 		if len(samples) > 0 {
-			o.Doubts = s.doubts(trivial)
+			o.Doubts = s.doubts(s.reviewed, trivial)
 		}
 		return o, nil
 	})

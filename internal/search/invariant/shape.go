@@ -1,6 +1,8 @@
 package invariant
 
 import (
+	"slices"
+
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
@@ -16,7 +18,10 @@ const (
 	shapeSizes, shapeStates = 6, 4
 
 	maxWidenings = 500
-	shapeSteps   = 500_000 * flow.UnfoldCost
+	lookAhead    = 4 // states, for each constant that is known
+	// The shape gets shapeSteps, and clauseSteps more for each clause, since a table has a case for each.
+	clauseSteps = 32 * flow.UnfoldCost
+	shapeSteps  = 500_000 * flow.UnfoldCost
 )
 
 // A typing is a shape with the proofs that it is invariant.
@@ -25,6 +30,15 @@ type typing struct {
 	state            *automaton.State
 	initial, carried *tupling.Goal
 	typed            *transform.Rule // shape(S) :- reach(S), once the kernel has it
+	survey           []*visit        // nil until tallies are tried
+}
+
+// widest returns the most constructors that a part of the shape has.
+func (t *typing) widest() (n int) {
+	for _, part := range t.Types {
+		n = max(n, len(part.Constructors))
+	}
+	return n
 }
 
 // findShape infers a shape, and widens it by its own counterexamples until it
@@ -47,7 +61,7 @@ func (s *search) findShape(samples []term.Term) (*typing, error) {
 			return nil, err
 		}
 	}
-	m := s.effort.Sub(shapeSteps)
+	m := s.effort.Sub(shapeSteps + len(s.clauses)*clauseSteps)
 	for range maxWidenings {
 		inferred, err := inference.Shape()
 		if err != nil {
@@ -66,8 +80,19 @@ func (s *search) findShape(samples []term.Term) (*typing, error) {
 			return t, nil
 		}
 		s.stuck = f
-		if err := inference.Add(s.upkeep, f.states[len(f.states)-1]); err != nil {
-			return nil, err
+		more := f.states[len(f.states)-1:]
+		if n := t.widest(); n >= automaton.ManySymbols {
+			// A table of constants would take a round for each. Looking ahead multiplies them instead.
+			descendants, err := s.system.Descendants(more, lookAhead*n)
+			if err != nil {
+				return nil, err
+			}
+			more = slices.Concat(more, descendants)
+		}
+		for _, state := range more {
+			if err := inference.Add(s.upkeep, state); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return nil, giveUp("the states have no regular shape")

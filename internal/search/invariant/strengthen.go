@@ -26,7 +26,12 @@ var tiers = []pattern.Tier{
 	{Elements: 3, Depth: 3},
 	{Elements: 3, Depth: 3, Gaps: true},
 	{Elements: 4, Depth: 4},
+	tallies,
 }
+
+// tallies is the tier that counts cells up to any constant. It needs a survey, so it
+// comes last unless the states seem to have a register, and then first.
+var tallies = pattern.Tier{Tally: true}
 
 // itself is the tier whose one pattern is the set of bad states, as the property
 // has it. It lets the user supply an invariant that no other tier can express.
@@ -85,6 +90,7 @@ type learner struct {
 	typing  *typing
 	tiers   []pattern.Tier
 	samples pattern.Samples
+	census  *pattern.Census // nil until the tier of tallies
 	known   []*forbidden
 	own     *forbidden // the pattern of the tier itself, once that is reached
 }
@@ -97,7 +103,12 @@ func (s *search) strengthen(t *typing, samples []term.Term, settled []*forbidden
 	}
 	l := learner{search: s, typing: t, known: slices.Clone(settled)}
 	var why giveUp
-	for _, tier := range tiers {
+	checked := false // whether the survey has been searched for a bad state
+	order := tiers
+	if pattern.Register(reachable) > 0 {
+		order = slices.Concat([]pattern.Tier{tallies}, tiers)
+	}
+	for _, tier := range order {
 		if !slices.ContainsFunc(t.Types, func(t *shape.Type) bool { return t.Number }) {
 			tier.Depth = 0
 			if tier.Count {
@@ -115,7 +126,21 @@ func (s *search) strengthen(t *typing, samples []term.Term, settled []*forbidden
 				continue
 			}
 		}
-		l.tiers, l.samples = append(l.tiers, tier), pattern.Samples{}
+		if tier == tallies {
+			if !slices.ContainsFunc(reachable, func(v *shape.Value) bool { return pattern.Cells(v) > 0 }) {
+				continue
+			}
+			if reachable, err = l.takeCensus(reachable); err != nil {
+				return nil, err
+			}
+			l.tiers = slices.Insert(l.tiers, 0, tier)
+			if len(l.tiers) == 1 {
+				continue // tallies alone cannot speak of two sorts of process
+			}
+		} else {
+			l.tiers = append(l.tiers, tier)
+		}
+		l.samples = pattern.Samples{}
 		for _, v := range reachable {
 			l.samples.Add(v)
 		}
@@ -123,12 +148,25 @@ func (s *search) strengthen(t *typing, samples []term.Term, settled []*forbidden
 		if !errors.As(err, &why) {
 			return proof, err
 		}
+		if l.census != nil && !checked {
+			checked = true
+			if s.shortcut, err = s.badRun(t.survey); s.shortcut != nil || err != nil {
+				return nil, err
+			}
+		}
 		if s.divergences == maxDivergences {
 			break
 		}
 		s.owed += tierWork * len(l.tiers)
 	}
 	return nil, why
+}
+
+// standing returns the patterns that are lemmas, or hold none of the states.
+func standing(m *budget.Meter, known []*forbidden, states []*shape.Value) []*forbidden {
+	return slices.DeleteFunc(slices.Clone(known), func(k *forbidden) bool {
+		return !k.settled && k.pattern != nil && slices.ContainsFunc(states, func(v *shape.Value) bool { return k.pattern.Matches(m, v) })
+	})
 }
 
 // ownPattern returns the states that break the property, or nil if it finds no
@@ -266,7 +304,7 @@ func (l *learner) repair(f *failure) error {
 		}
 	}
 	start := l.system.Work()
-	states, err := l.system.Descendants(f.states, descendants)
+	states, err := l.system.Descendants(f.states, max(descendants, lookAhead*l.typing.widest()))
 	if err != nil {
 		return err
 	}
@@ -275,11 +313,13 @@ func (l *learner) repair(f *failure) error {
 		return err
 	}
 	l.meter.Spend((l.system.Work() - start) * stepsPerWork)
-	kept := slices.Clone(l.known)
 	for _, v := range reachable {
 		l.samples.Add(v)
-		kept = slices.DeleteFunc(kept, func(k *forbidden) bool { return !k.settled && k.pattern != nil && k.pattern.Matches(l.meter, v) })
+		if l.census != nil {
+			l.census.Add(v, false)
+		}
 	}
+	kept := standing(l.meter, l.known, reachable)
 	if err := l.meter.Err(); err != nil {
 		return err
 	}
@@ -301,10 +341,12 @@ func (l *learner) forbid(state term.Term) (*forbidden, error) {
 		return l.own, nil
 	}
 	for _, tier := range l.tiers {
-		if tier == itself {
-			continue
+		var p *pattern.Pattern
+		if tier == tallies {
+			p, err = l.census.Generalise(l.meter, x)
+		} else if tier != itself {
+			p, err = l.samples.Generalise(l.meter, x, tier)
 		}
-		p, err := l.samples.Generalise(l.meter, x, tier)
 		if err != nil {
 			return nil, err
 		}

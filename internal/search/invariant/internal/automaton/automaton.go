@@ -31,7 +31,7 @@ type State struct {
 	ID        int
 	Recursive bool
 
-	bySymbol map[string][]Rule // of the first sorted rules
+	bySymbol map[string]bucket // of the first sorted rules
 	sorted   int
 }
 
@@ -74,32 +74,81 @@ func (s *State) RulesFor(t term.Term) []Rule {
 	if len(s.Rules) < ManySymbols {
 		return s.Rules
 	}
+	return s.alike(t).rules
+}
+
+// A bucket has the rules of a state that begin with one symbol, and their places among all.
+type bucket struct {
+	rules  []Rule
+	places []int
+}
+
+func (s *State) alike(t term.Term) bucket {
 	if s.sorted != len(s.Rules) {
-		s.bySymbol, s.sorted = map[string][]Rule{}, len(s.Rules)
-		for _, r := range s.Rules {
-			s.bySymbol[Key(r.Head)] = append(s.bySymbol[Key(r.Head)], r)
+		s.bySymbol, s.sorted = map[string]bucket{}, len(s.Rules)
+		for i, r := range s.Rules {
+			key := Key(r.Head)
+			b := s.bySymbol[key]
+			s.bySymbol[key] = bucket{append(b.rules, r), append(b.places, i)}
 		}
 	}
 	return s.bySymbol[Key(t)]
 }
 
-// Accepts reports whether s accepts t, taking its variables as opaque. Rules that
-// overlap can make that exponential. Once m has ended, false means nothing.
+// Accepts reports whether s accepts t, taking its variables as opaque. Once m has
+// ended, false means nothing.
 func (s *State) Accepts(m *budget.Meter, t term.Term) bool {
+	r := run{meter: m}
+	return r.accepts(s, t)
+}
+
+// A run tries a term on a state. Rules that overlap would make that exponential,
+// so one that has gone on for a while remembers its verdicts.
+type run struct {
+	meter    *budget.Meter
+	visits   int
+	verdicts map[trial]bool
+}
+
+type trial struct {
+	state *State
+	term  *term.Compound
+}
+
+const shortRun = 256 // visits
+
+func (r *run) accepts(s *State, t term.Term) bool {
 	if s == nil {
 		return true
 	}
+	r.visits++
+	c, compound := t.(*term.Compound)
+	if r.visits < shortRun || !compound || !s.Recursive {
+		return r.tries(s, t)
+	}
+	if r.verdicts == nil {
+		r.verdicts = map[trial]bool{}
+	}
+	verdict, known := r.verdicts[trial{s, c}]
+	if !known {
+		verdict = r.tries(s, t)
+		r.verdicts[trial{s, c}] = verdict
+	}
+	return verdict
+}
+
+func (r *run) tries(s *State, t term.Term) bool {
 	if s.Clauses != nil {
-		return Test{State: s, Arg: t}.Holds(m)
+		return Test{State: s, Arg: t}.Holds(r.meter)
 	}
 	rules := s.RulesFor(t)
-	if m.Spend(len(rules)) != nil {
+	if r.meter.Spend(len(rules)) != nil {
 		return false
 	}
-	for _, r := range rules {
-		ok := SameSymbol(r.Head, t)
-		for i := 0; ok && i < len(r.Args); i++ {
-			ok = r.Args[i].Accepts(m, t.(*term.Compound).Arg(i))
+	for _, rule := range rules {
+		ok := SameSymbol(rule.Head, t)
+		for i := 0; ok && i < len(rule.Args); i++ {
+			ok = r.accepts(rule.Args[i], t.(*term.Compound).Arg(i))
 		}
 		if ok {
 			return true

@@ -52,7 +52,14 @@ func (t Test) Map(f func(term.Term) term.Term) Test {
 // Cases yields the index and the body of each rule or clause that matches t.
 func (t Test) Cases() iter.Seq2[int, []Test] {
 	return func(yield func(int, []Test) bool) {
-		for i, r := range t.State.Rules {
+		b := bucket{rules: t.State.Rules}
+		if len(b.rules) >= ManySymbols {
+			b = t.State.alike(t.Arg)
+		}
+		for i, r := range b.rules {
+			if b.places != nil {
+				i = b.places[i]
+			}
 			if SameSymbol(r.Head, t.Arg) && !yield(i, r.Body(t.Arg)) {
 				return
 			}

@@ -11,6 +11,9 @@ func (p *Pattern) Automaton() *automaton.State {
 	if p == nil {
 		return nil
 	}
+	if p.tally != nil {
+		return p.tally.automaton(p)
+	}
 	if p.kind == seek {
 		return p.seeker(p.typ, map[*shape.Type]*automaton.State{})
 	}

@@ -17,6 +17,8 @@ func (p *Pattern) String() string {
 	switch {
 	case p == nil:
 		return "_"
+	case p.tally != nil:
+		return p.tally.describe(p)
 	case p.count != nil && p.restricts():
 		return p.letter() + " and " + p.count.describe(p.typ)
 	case p.count != nil:

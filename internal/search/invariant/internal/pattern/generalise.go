@@ -15,6 +15,7 @@ type Tier struct {
 	Count    bool // instead of all that: whether a list outnumbers a number
 	Index    bool // with Count: whether a cell lies before or after that number instead
 	Fewer    bool // with Count: whether the number outnumbers the list instead
+	Tally    bool // instead of all that: whether a class of cells passes a constant, as a [Census] finds
 }
 
 func (t Tier) relations() []relation {
@@ -109,11 +110,11 @@ func (c *contest) winner() *Pattern {
 }
 
 // subsets yields each choice of n values, in one slice that it reuses.
-func subsets(from []*shape.Value, n int) iter.Seq[[]*shape.Value] {
-	return func(yield func([]*shape.Value) bool) { extend(nil, from, n, yield) }
+func subsets[T any](from []T, n int) iter.Seq[[]T] {
+	return func(yield func([]T) bool) { extend(nil, from, n, yield) }
 }
 
-func extend(chosen, from []*shape.Value, n int, yield func([]*shape.Value) bool) bool {
+func extend[T any](chosen, from []T, n int, yield func([]T) bool) bool {
 	if n == 0 {
 		return yield(chosen)
 	}

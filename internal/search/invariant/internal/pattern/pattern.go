@@ -24,6 +24,7 @@ type Pattern struct {
 
 	target *Pattern // of a seek
 	count  *count   // a further condition, on a whole state
+	tally  *tally   // likewise
 }
 
 type kind uint8
@@ -42,7 +43,7 @@ func newPattern(t *shape.Type, k kind) *Pattern {
 func (p *Pattern) Matches(m *budget.Meter, v *shape.Value) bool {
 	switch p.kind {
 	case here:
-		return p.fits(m, v) && (p.count == nil || p.count.holds(m, v))
+		return p.fits(m, v) && (p.count == nil || p.count.holds(m, v)) && (p.tally == nil || p.tally.holds(m, v))
 	case every:
 		if !p.fits(m, v) {
 			return false
@@ -101,7 +102,7 @@ func (p *Pattern) simplified() *Pattern {
 		p.target.simplified()
 	} else if p.count != nil {
 		p.count.class.simplified()
-	} else if !restricts {
+	} else if !restricts && p.tally == nil {
 		return nil
 	}
 	return p

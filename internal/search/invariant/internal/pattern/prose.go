@@ -15,7 +15,8 @@ import (
 // leaves out a pattern that another includes, and makes one sentence of those
 // that differ only in the order of their elements.
 func (v *Vocabulary) Describe(m *budget.Meter, patterns []*Pattern) (lines []string, err error) {
-	patterns = slices.Clone(patterns)
+	tallies := slices.DeleteFunc(slices.Clone(patterns), func(p *Pattern) bool { return p.tally == nil })
+	patterns = slices.DeleteFunc(slices.Clone(patterns), func(p *Pattern) bool { return p.tally != nil })
 	for i := len(patterns) - 1; i >= 0; i-- {
 		if err := m.Spend(len(patterns)); err != nil {
 			return nil, err
@@ -46,7 +47,7 @@ func (v *Vocabulary) Describe(m *budget.Meter, patterns []*Pattern) (lines []str
 			lines, said[s.key()] = append(lines, s.text(false)), true
 		}
 	}
-	return lines, nil
+	return append(lines, v.describeTallies(tallies)...), nil
 }
 
 // A sentence forbids some elements of one list, while the rest of the state meets

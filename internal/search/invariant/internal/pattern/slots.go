@@ -2,9 +2,10 @@ package pattern
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
+	"github.com/pleat/pleat/internal/search/invariant/internal/shape"
 )
 
 // A slotSet has a bit for each slot.
@@ -97,11 +98,52 @@ func hit(m *budget.Meter, conflicts []slotSet, chosen slotSet, n int) (slotSet, 
 // One pattern then stands for many, and the proof shrinks severalfold.
 func (s *Samples) widen(m *budget.Meter, p *Pattern, slots []slot) {
 	for _, sl := range slots {
-		for c, allowed := range sl.allow {
-			if !allowed && m.Spend(1+len(sl.allow)/64) == nil {
-				sl.allow[c] = true
-				sl.allow[c] = slices.Contains(sl.allow, false) && s.match(m, p) == nil
-			}
+		if len(sl.allow) < automaton.ManySymbols {
+			sl.widen(m, func(int) bool { return s.match(m, p) == nil })
+			continue
+		}
+		having := s.byConstructor(m, sl.at.typ)
+		sl.widen(m, func(c int) bool { return having[c].match(m, p) == nil })
+	}
+}
+
+// widen allows each further constructor, but not the last, and takes it back unless that is harmless.
+func (sl slot) widen(m *budget.Meter, harmless func(constructor int) bool) {
+	barred := 0
+	for _, allowed := range sl.allow {
+		if !allowed {
+			barred++
 		}
 	}
+	for c, allowed := range sl.allow {
+		if allowed || barred == 1 || m.Spend(1) != nil {
+			continue
+		}
+		sl.allow[c] = true
+		sl.allow[c] = harmless(c)
+		if sl.allow[c] {
+			barred--
+		}
+	}
+}
+
+// byConstructor returns, for each constructor of t, the samples in which it occurs.
+// Only those can get into a pattern that comes to allow it.
+func (s *Samples) byConstructor(m *budget.Meter, t *shape.Type) []Samples {
+	having := make([]Samples, len(t.Constructors))
+	var note func(sample, part *shape.Value)
+	note = func(sample, part *shape.Value) {
+		if part.Type == t {
+			having[part.Index].Add(sample)
+		}
+		for _, arg := range part.Args {
+			note(sample, arg)
+		}
+	}
+	for _, v := range s.values {
+		if m.Spend(1+v.Compounds()) == nil {
+			note(v, v)
+		}
+	}
+	return having
 }

@@ -31,7 +31,8 @@ type Type struct {
 	// Number says that the type is recursive and its values carry nothing else.
 	Number bool
 
-	draft *automaton.State
+	draft  *automaton.State
+	places map[string]int // of the constructors by their keys, if they are many
 }
 
 // A Constructor is a symbol with the types of its arguments.
@@ -92,27 +93,40 @@ func (t *Type) value(m *budget.Meter, x term.Term, first int32) *Value {
 	if t.Open {
 		return &Value{Type: t}
 	}
-	if m.Spend(len(t.Constructors)) != nil {
+	i := t.index(x)
+	if m.Spend(min(len(t.Constructors), automaton.ManySymbols)) != nil || i < 0 {
 		return nil
 	}
-	for i, c := range t.Constructors {
-		if !automaton.SameSymbol(c.Head, x) {
-			continue
-		}
-		if len(c.Args) == 0 {
-			return c.constant
-		}
-		v := &Value{t, i, make([]*Value, len(c.Args)), first, first + 1}
-		for j, arg := range c.Args {
-			v.Args[j] = arg.value(m, x.(*term.Compound).Arg(j), v.end)
-			if v.Args[j] == nil {
-				return nil
-			}
-			v.end = max(v.end, v.Args[j].end)
-		}
-		return v
+	c := t.Constructors[i]
+	if len(c.Args) == 0 {
+		return c.constant
 	}
-	return nil
+	v := &Value{t, i, make([]*Value, len(c.Args)), first, first + 1}
+	for j, arg := range c.Args {
+		v.Args[j] = arg.value(m, x.(*term.Compound).Arg(j), v.end)
+		if v.Args[j] == nil {
+			return nil
+		}
+		v.end = max(v.end, v.Args[j].end)
+	}
+	return v
+}
+
+// index returns the constructor with which x begins, or -1.
+func (t *Type) index(x term.Term) int {
+	if len(t.Constructors) < automaton.ManySymbols {
+		return slices.IndexFunc(t.Constructors, func(c Constructor) bool { return automaton.SameSymbol(c.Head, x) })
+	}
+	if t.places == nil {
+		t.places = make(map[string]int, len(t.Constructors))
+		for i, c := range t.Constructors {
+			t.places[automaton.Key(c.Head)] = i
+		}
+	}
+	if i, ok := t.places[automaton.Key(x)]; ok {
+		return i
+	}
+	return -1
 }
 
 // classify finds the recursive types, and the numbers among them.

@@ -14,8 +14,9 @@ import (
 // literal. Only then, too, does it keep N and the counted list in one part when no
 // fact relates them.
 
-// maxPlus keeps the literals finite.
-const maxPlus = 4
+// These keep the literals finite. A constant bound only shrinks as a list is taken
+// apart, so it may be as large as the numerals in a table of facts.
+const maxPlus, maxConstant = 4, 32
 
 // A bound is plus more than a variable, or than zero if that is none.
 type bound struct {
@@ -24,6 +25,14 @@ type bound struct {
 }
 
 const none term.Var = -1
+
+// excess returns by how much b is too large for a literal.
+func (b bound) excess() int32 {
+	if b.base == none {
+		return b.plus - maxConstant
+	}
+	return b.plus - maxPlus
+}
 
 // literal returns t, whose argument is a variable, as a literal if it can be one.
 func literal(u *term.Unifier, t automaton.Test) (Literal, bool) {
@@ -45,11 +54,11 @@ func literal(u *term.Unifier, t automaton.Test) (Literal, bool) {
 	}
 }
 
-// lower brings the bound of a given literal down to maxPlus, by the lemma that a
+// lower brings the bound of a given literal down to its limit, by the lemma that a
 // larger bound implies a smaller. What a lemma gives is not counted, so a goal
 // whose induction is on its literals must do without.
 func (s *unfolding) lower(l Literal, fact int) (Literal, source, bool) {
-	from := source{fact: fact, times: int(l.bound.plus - maxPlus)}
+	from := source{fact: fact, times: int(l.bound.excess())}
 	if from.times <= 0 {
 		return l, source{fact: fact}, true
 	}
@@ -57,7 +66,7 @@ func (s *unfolding) lower(l Literal, fact int) (Literal, source, bool) {
 		larger, smaller := Literal{l.State, 0, bound{1, 1}}, Literal{l.State, 0, bound{1, 0}}
 		from.lemma, _ = s.prove(s.premise(nil, []Literal{larger}, 2), []Literal{smaller})
 	}
-	l.bound.plus = maxPlus
+	l.bound.plus -= l.bound.excess()
 	return l, from, from.lemma != nil
 }
 

@@ -69,5 +69,5 @@ func (e *Emitter) follow(at *proof.Goal, d *derivation) (fact int, err error) {
 			return 0, err
 		}
 	}
-	return at.Fold(e.rec.Kernel().Clauses(e.states[d.State])[d.clause], on, atom)
+	return at.Fold(e.rec.Kernel().Clause(e.states[d.State], d.clause), on, atom)
 }

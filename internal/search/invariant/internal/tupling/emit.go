@@ -252,7 +252,7 @@ func (e *Emitter) close(at *proof.Goal, g *Goal, r reason) error {
 	fact, err := e.derive(at, g.wanted[r].test().Map(values.Apply))
 	if err == nil && len(g.core) > 1 {
 		choice, _ := term.FunctorOf(at.Head())
-		_, err = at.Fold(e.rec.Kernel().Clauses(choice)[slices.Index(g.core, int(r))], []int{fact}, at.Head())
+		_, err = at.Fold(e.rec.Kernel().Clause(choice, slices.Index(g.core, int(r))), []int{fact}, at.Head())
 	}
 	if err != nil {
 		return err

@@ -52,7 +52,7 @@ func (e *expansion) run(todo []automaton.Test, missing []Literal) (more bool) {
 
 func (e *expansion) leave(t automaton.Test, rest []automaton.Test, missing []Literal) bool {
 	l, ok := literal(e.u, t)
-	if !ok || l.bound.plus > maxPlus {
+	if !ok || l.bound.excess() > 0 {
 		return true
 	}
 	for _, k := range e.known {

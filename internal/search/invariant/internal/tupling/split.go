@@ -90,7 +90,7 @@ func (s *unfolding) split(b branch) ([]*part, homes) {
 			return where[v].v
 		}
 		for k, i := range component {
-			if s.pilesUp(atoms, i, component[k+1:]) {
+			if len(component) > len(s.goal.atoms) && s.pilesUp(atoms, i, component[k+1:]) {
 				continue
 			}
 			t := term.Map(atoms[i].Term, rename)
