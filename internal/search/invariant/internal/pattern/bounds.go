@@ -11,6 +11,8 @@ import (
 const (
 	maxGlobals = 3 // that a pattern with a tally restricts
 	maxSorts   = 8 // in a state from which one is learned
+
+	maxLetters, maxComplement = 4, 64
 )
 
 // A bound says that states have at most limit cells of some sorts or, if it is a lower one, at least that many.
@@ -104,10 +106,23 @@ func (c *Census) generalise(m *budget.Meter, x *shape.Value) *Pattern {
 			best.strengthen(m, fitting())
 			c.widen(m, p, kept, *best)
 			p.tally = &tally{c.letters(m, best.sorts), best.limit, best.lower}
+			if !p.tally.plain() {
+				return nil
+			}
 			return p.simplified()
 		}
 	}
 	return nil
+}
+
+// plain reports whether the class is simple enough to be more than an accident of the
+// samples. That also bounds its complement, which has a letter for each way to miss all of its own.
+func (t *tally) plain() bool {
+	ways := 1
+	for _, letter := range t.class {
+		ways = min(ways*max(1, len((*Pattern)(nil).minus(letter))), maxComplement+1)
+	}
+	return len(t.class) <= maxLetters && (!t.fewer || ways <= maxComplement)
 }
 
 // restrict lifts all the slots but some.
