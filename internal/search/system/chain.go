@@ -47,7 +47,7 @@ func (f *Finder) chainOf(p *statement.Problem) (c *chain, loops bool) {
 		if at < 0 && o.Head == transform.False {
 			at, loops = f.onlyCall(o.Body), false
 		}
-		if at < 0 || o.Head != transform.False && len(p.Obligations) > 1 {
+		if at < 0 {
 			return nil, false
 		}
 		c.queries = append(c.queries, &link{Clause: o.Clause, at: at})
@@ -124,7 +124,7 @@ func (c *chain) read(upwards bool) (r reading, ok bool) {
 	query := c.queries[0]
 	r.forgetsLogs = true
 	if len(c.predicates) > 1 || len(c.queries) > 1 {
-		return r, upwards || query.Head == transform.False
+		return r, upwards || !slices.ContainsFunc(c.queries, func(q *link) bool { return q.Head != transform.False })
 	}
 	args, whole := term.Args(query.call()), term.List(terms.Atoms(query.Clause)...)
 	r.roles = make([]role, len(args))

@@ -71,8 +71,17 @@ func (f *Finder) view(p *statement.Problem, c *chain, upwards bool) *View {
 			promises = append(promises, unnamed([]term.Term{promise}, from))
 		}
 	}
-	if len(inits) == 0 || len(steps) == 0 || len(conditions) == 0 || len(promises) > 1 {
+	if len(inits) == 0 || len(steps) == 0 || len(conditions) == 0 {
 		return nil
+	}
+	if len(promises) > 0 { // an invariant makes one promise, of all the states that it concerns
+		differs := func(c transform.Clause) bool {
+			return terms.Key(terms.Atoms(c)...) != terms.Key(terms.Atoms(promises[0])...)
+		}
+		if len(promises) < len(conditions) || slices.ContainsFunc(promises, differs) {
+			return nil
+		}
+		promises = promises[:1]
 	}
 	v.core, v.condition, v.promise = v.coreOf(inits, steps), new(relation), new(relation)
 	if always := conditions[0]; len(conditions) > 1 || len(always.Body) > 0 || !terms.IsVar(term.Args(always.Head)[0]) {
