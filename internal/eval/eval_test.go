@@ -162,6 +162,16 @@ func TestAwkwardGoalsInEveryOrder(t *testing.T) {
 	}
 }
 
+// A new variable for each tail would take an occurs check each, and so quadratic time.
+func TestLongOpenListIsWalkedWithoutNewVariables(t *testing.T) {
+	const n = 1000
+	p := load(t, "go :- walk(["+strings.Repeat("_, ", n)+"a]). walk([]). walk([_|T]) :- walk(T).")
+	s := solver(t, Leftmost, 0, 2*n)
+	if !s.Search(p.Atoms(term.Atom("go")), 2*n, func() bool { return true }) || s.Next != n {
+		t.Errorf("%d variables, want %d; %v", s.Next, n, s.Err())
+	}
+}
+
 func TestStoppedSearchDecidesNothing(t *testing.T) {
 	p, goal := load(t, "go :- a, b. a. a. b :- a, c(1). c(2)."), term.Atom("go")
 	ctx, cancel := context.WithCancel(t.Context())

@@ -74,7 +74,7 @@ type ancestor struct {
 // Reset readies s for atoms whose variables are below span, and allows it some steps.
 func (s *Solver) Reset(span, steps int) {
 	s.Undo(0)
-	s.Next, s.steps, s.cut, s.err = span, steps, false, nil
+	s.Next, s.Written, s.steps, s.cut, s.err = span, 0, steps, false, nil
 	s.log, s.calls, s.values = s.log[:0], s.calls[:0], s.values[:0]
 	if s.Order != Leftmost && s.Affords == nil {
 		s.Affords = func(t term.Term) bool { return s.modest(t) }
@@ -125,7 +125,7 @@ func (s *Solver) Search(goal []program.Atom, bound int, found func() bool) bool 
 func (s *Solver) search(goal []program.Atom, bound int, found func(left int) bool) bool {
 	calls := len(s.calls)
 	for _, a := range goal {
-		s.calls = append(s.calls, call{Atom: a})
+		s.calls, s.Written = append(s.calls, call{Atom: a}), max(s.Written, term.Size(a.Term))
 	}
 	if s.run(link(s.calls[calls:], nil), bound, found) {
 		return true

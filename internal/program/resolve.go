@@ -103,13 +103,16 @@ type Bindings struct {
 	term.Unifier
 	// Next is the first unused variable.
 	Next int
+	// Written is the size of the largest atom of the goal, or of a clause used so far.
+	Written int
 	// Affords, if not nil, is asked before a compound is compared with another, and may forbid it.
 	Affords func(term.Term) bool
 }
 
 // A clause can double a term, and the unifier sees that parts are shared only through
 // variables. So a value above smallTerm symbols stays behind the variable that it came
-// by, and one above largeTerm gets a variable if it has none.
+// by. One that has grown to largeTerm more than was written gets a variable if it has
+// none. Doing that sooner would cost an occurs check for each tail of a long list.
 const smallTerm, largeTerm = 16, 256
 
 // Meet unifies a given term with a pattern from a clause, whose variables have the given values
@@ -124,7 +127,7 @@ func (b *Bindings) Meet(values term.Subst, pattern, given term.Term) bool {
 		if term.Size(t) > smallTerm {
 			t = given
 		}
-		if term.Size(t) > largeTerm {
+		if term.Size(t) > b.Written+largeTerm {
 			return b.Unify(b.Instance(values, p), t)
 		}
 		values[p] = t
@@ -148,6 +151,7 @@ func (b *Bindings) Meet(values term.Subst, pattern, given term.Term) bool {
 
 // Instance applies values to a pattern, giving new variables to those without one.
 func (b *Bindings) Instance(values term.Subst, pattern term.Term) term.Term {
+	b.Written = max(b.Written, term.Size(pattern))
 	return term.Map(pattern, func(x term.Var) term.Term {
 		if values[x] == nil {
 			values[x] = term.Var(b.Next)
