@@ -115,35 +115,57 @@ func (c *Census) Settings() int { return len(c.groups) }
 func Cells(v *shape.Value) int { return len(cells(nil, v)) }
 
 // Register returns the number of values of the widest global that seems to count
-// cells, or 0. Such a one has a value that the states show only when they have
-// several cells, and more than the smallest of them.
-func Register(states []*shape.Value) (values int) {
+// cells, or 0. Such a one has a value that the states show only when they have several
+// cells, and more than the smallest of them. If even that has several, it is enough that
+// several have left the sorts of the first state, which should be an initial one.
+func Register(states []*shape.Value) int {
+	if len(states) == 0 {
+		return 0
+	}
+	smallest := Cells(states[0])
+	for _, v := range states {
+		smallest = min(smallest, Cells(v))
+	}
+	values := needing(states, max(1, smallest)+1, Cells)
+	if values > 0 || smallest < 2 {
+		return values
+	}
+	var first Census
+	first.Add(states[0], false)
+	return needing(states, 2, func(v *shape.Value) (moved int) {
+		for _, cell := range cells(nil, v) {
+			if _, known := first.count([]*shape.Value{cell}, false); !known {
+				moved++
+			}
+		}
+		return moved
+	})
+}
+
+// needing returns the number of values of the widest global that has three or more, one
+// of which the states show only when their measure is at least n. It returns 0 if there is none.
+func needing(states []*shape.Value, n int, measure func(*shape.Value) int) (values int) {
 	type setting struct {
 		typ   *shape.Type
 		index int
 	}
-	least, smallest := map[setting]int{}, -1
-	var note func(v *shape.Value, size int)
-	note = func(v *shape.Value, size int) {
+	early := map[setting]bool{} // of each that is shown: whether also below n
+	var note func(v *shape.Value, below bool)
+	note = func(v *shape.Value, below bool) {
 		if v.Type.Recursive() {
 			return
 		}
-		if n, seen := least[setting{v.Type, v.Index}]; !seen || size < n {
-			least[setting{v.Type, v.Index}] = size
-		}
+		s := setting{v.Type, v.Index}
+		early[s] = early[s] || below
 		for _, arg := range v.Args {
-			note(arg, size)
+			note(arg, below)
 		}
 	}
 	for _, v := range states {
-		size := Cells(v)
-		note(v, size)
-		if smallest < 0 || size < smallest {
-			smallest = size
-		}
+		note(v, measure(v) < n)
 	}
-	for s, size := range least {
-		if size > max(1, smallest) && len(s.typ.Constructors) > 2 {
+	for s, below := range early {
+		if !below && len(s.typ.Constructors) > 2 {
 			values = max(values, len(s.typ.Constructors))
 		}
 	}

@@ -84,3 +84,29 @@ func TestABoundThatGrowsWithTheSizeIsNone(t *testing.T) {
 		}
 	}
 }
+
+func TestRegister(t *testing.T) {
+	for states, want := range map[string]int{
+		"[s(zero, [a]), s(one, [b]), s(two, [b, b])]":                    3,
+		"[s(zero, [a, a]), s(one, [a, b]), s(two, [b, b])]":              3,
+		"[s(red, [a]), s(amber, [b]), s(green, [c]), s(green, [c, c])]":  0,
+		"[s(red, [a, a]), s(amber, [a, b]), s(green, [c, a])]":           0,
+		"[s(calm, [a]), s(calm, [b]), s(busy, [b, b]), s(calm, [a, b])]": 0,
+	} {
+		items, _ := term.Items(fixture.Term(states))
+		var in shape.Inference
+		for _, state := range items {
+			if err := in.Add(fixture.Meter(), state); err != nil {
+				t.Fatal(err)
+			}
+		}
+		root := fixture.Must(in.Shape()).Root
+		var values []*shape.Value
+		for _, state := range items {
+			values = append(values, fixture.Must(root.Value(fixture.Meter(), state)))
+		}
+		if got := Register(values); got != want {
+			t.Errorf("%s: got %d, want %d", states, got, want)
+		}
+	}
+}
