@@ -5,7 +5,6 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
-	"github.com/pleat/pleat/internal/search/invariant/internal/pattern"
 	"github.com/pleat/pleat/internal/search/strategy"
 )
 
@@ -18,7 +17,14 @@ const (
 
 // doubts takes the shape of the states, if one is known, and whether that alone gives the property.
 func (s *search) doubts(t *typing, trivial bool) (d strategy.Doubts) {
-	surveyed := s.surveyed(t)
+	// The last steps of a register fire only in sizes that the samples do not reach.
+	var surveyed []term.Term
+	for _, v := range s.registerSurvey(t) {
+		surveyed = append(surveyed, v.State)
+		if v.from != nil {
+			s.system.Fired[v.Clause] = true
+		}
+	}
 	d.Trivial = trivial
 	if s.problem.System.If.Name != "" && trivial {
 		g, _, _ := s.tupler.Prove(s.effort.Sub(emptySteps), s.program.Atom(s.ifAtom()), nil, nil)
@@ -45,25 +51,4 @@ func (s *search) doubts(t *typing, trivial bool) (d strategy.Doubts) {
 		d.Samples = slices.Concat(d.Samples, larger.States)
 	}
 	return d
-}
-
-// surveyed returns the states of a survey, which it makes if there is a register. The
-// last steps of that fire only in sizes that the samples do not reach.
-func (s *search) surveyed(t *typing) (states []term.Term) {
-	if t == nil {
-		return nil
-	}
-	if t.survey == nil {
-		samples, _ := s.values(t, s.samples) // an error leaves more doubts
-		if register := pattern.Register(samples); register > 0 {
-			t.survey, _ = s.survey(t.Root, register)
-		}
-	}
-	for _, v := range t.survey {
-		if v.from != nil {
-			s.system.Fired[v.Clause] = true
-		}
-		states = append(states, v.State)
-	}
-	return states
 }

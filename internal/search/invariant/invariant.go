@@ -124,11 +124,14 @@ func (s *search) sample() (err error) {
 	return err
 }
 
+// found reports whether a bad state has been reached.
+func (s *search) found() bool { return s.bugs.Found() || s.shortcut != nil }
+
 // errOutdated says that another property has been proved meanwhile, which may make this one easy.
 var errOutdated = errors.New("there are new lemmas")
 
 func (s *search) outdated() error {
-	if s.proved > s.provedBefore && !s.bugs.Found() {
+	if s.proved > s.provedBefore && !s.found() {
 		return errOutdated
 	}
 	return nil
@@ -167,7 +170,7 @@ func (s *search) decide() (strategy.Outcome, error) {
 			return strategy.Outcome{}, err
 		}
 	}
-	if s.bugs.Found() || s.shortcut != nil {
+	if s.found() {
 		return s.refute()
 	}
 	return strategy.Outcome{Reason: s.explain(why)}, nil

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/internal/search/strategy"
 	"github.com/pleat/pleat/transform/trace"
 )
 
@@ -75,6 +77,12 @@ func TestBugBeyondAFullSearch(t *testing.T) {
 	o, written, err := prove(t.Context(), src, "all_free")
 	if err != nil || o.Result.Verdict != trace.Refuted || replay(src, "all_free", written) != trace.Refuted {
 		t.Errorf("got %q (%s, %v)", o.Result.Verdict, o.Reason, err)
+	}
+	th := theory(src)
+	reviewer := newSolo(must(proof.NewRecorder(th.Root().Source())), nil).Strategy.(strategy.Reviewer)
+	again, err := reviewer.Review(t.Context(), must(th.Problem("all_free")), trace.Refuted, false)
+	if err != nil || len(again.States) != len(o.States) {
+		t.Errorf("the review found a run of %d states, not %d (%v)", len(again.States), len(o.States), err)
 	}
 }
 

@@ -45,7 +45,7 @@ func (s *search) describe(p *inductive) (lines []string, err error) {
 // explain writes the reason for an outcome without a verdict.
 func (s *search) explain(why error) string {
 	parts := []string{cmp.Or(budget.Err(s.ctx), why).Error()}
-	if s.bugs.Found() {
+	if s.found() {
 		parts = append(parts, "a bad state was reached, but the kernel has not checked the run to it")
 	} else if f := s.stuck; f != nil {
 		parts = append(parts, "could not show that "+f.says())
@@ -107,7 +107,7 @@ func (s *search) safeSizes() string {
 		text = s.sizes(safe) + " are safe"
 	}
 	partial := slices.DeleteFunc(s.bugs.Sizes(), func(size int) bool { return slices.Contains(safe, size) })
-	if len(partial) > 0 && !s.bugs.Found() {
+	if len(partial) > 0 && !s.found() {
 		text += "; a partial search of " + s.sizes(partial) + " found no bad state"
 	}
 	return text

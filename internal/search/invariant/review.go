@@ -32,10 +32,7 @@ func (st *invariants) Review(ctx context.Context, p *statement.Problem, known tr
 		}
 		samples := s.samples
 		if known == trace.Refuted {
-			if err := s.bugs.Continue(finalWork); err != nil || !s.bugs.Found() {
-				return strategy.Outcome{}, err
-			}
-			return s.refute()
+			return s.recoverRun()
 		}
 		if s.reviewed == nil && len(samples) > 0 {
 			s.reviewed, _ = s.findShape(samples) // without one, there is a doubt fewer
@@ -52,4 +49,23 @@ func (st *invariants) Review(ctx context.Context, p *statement.Problem, known tr
 		}
 		return o, nil
 	})
+}
+
+// recoverRun looks for the run that refutes a property, wherever the search may have found it.
+func (s *search) recoverRun() (_ strategy.Outcome, err error) {
+	if err := s.bugs.Continue(shorterWork); err != nil {
+		return strategy.Outcome{}, err
+	}
+	if !s.bugs.Found() && len(s.samples) > 0 {
+		t, _ := s.findShape(s.samples) // without one, there is no survey
+		if s.shortcut, err = s.badRun(s.registerSurvey(t)); err != nil {
+			return strategy.Outcome{}, err
+		}
+	}
+	if s.shortcut == nil {
+		if err := s.bugs.Continue(finalWork); err != nil || !s.bugs.Found() {
+			return strategy.Outcome{}, err
+		}
+	}
+	return s.refute()
 }

@@ -77,6 +77,20 @@ func (s *search) badRun(visits []*visit) ([]explore.Move, error) {
 	return nil, nil
 }
 
+// registerSurvey returns the survey of a shape, if there is one. It makes one only for a register.
+func (s *search) registerSurvey(t *typing) []*visit {
+	if t == nil {
+		return nil
+	}
+	if t.survey == nil {
+		samples, _ := s.values(t, s.samples) // an error leaves no survey
+		if register := pattern.Register(samples); register > 0 {
+			t.survey, _ = s.survey(t.Root, register)
+		}
+	}
+	return t.survey
+}
+
 type surveyor struct {
 	*search
 	root            *shape.Type
