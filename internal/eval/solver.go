@@ -10,6 +10,7 @@ package eval
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
@@ -30,6 +31,8 @@ type Solver struct {
 	Offers map[*program.Predicate][]Offer
 	// Admit, if not nil, says after each step whether the bindings are worth pursuing.
 	Admit func() bool
+	// First, if not nil, picks the clause with which to start where there is a choice.
+	First func([]*program.Clause) int
 	// Weight is what a step in the order [Leftmost] takes from the meter.
 	Weight int
 
@@ -204,6 +207,10 @@ func (s *Solver) run(goal *call, bound int, found func(left int) bool) bool {
 	}
 	if s.repeats(&ch) {
 		return false
+	}
+	if s.First != nil && ch.alternatives > 1 && len(ch.clauses) > 1 {
+		first := s.First(ch.clauses)
+		ch.clauses = slices.Concat(ch.clauses[first:], ch.clauses[:first])
 	}
 	for _, c := range ch.clauses {
 		if fits, _ := program.Compatible(&s.Unifier, c.Head, ch.Term); fits && s.step(goal, &ch, Offer{Clause: c}, bound-s.cost(&ch, c), found) {

@@ -40,6 +40,7 @@ type instance struct {
 	conjecture *conjecture
 	values     term.Subst // of the universal variables
 	lemma      bool       // it starts from what a hypothesis gave
+	guessed    bool       // it is a guess, no smaller than what it is for, and so not to be proved from another
 	counted    []bool     // whether the goal counts each left atom
 }
 

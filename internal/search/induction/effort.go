@@ -30,7 +30,7 @@ func (s *search) exhausted() bool { return s.meter.Err() != nil }
 func (s *search) stopped() bool { return s.whole.Err() != nil }
 
 // allow gives the attempts that follow a limit, in place of the present one.
-func (s *search) allow(steps int) { s.meter = s.whole.Sub(steps) }
+func (s *search) allow(steps int) { s.meter, s.allowance = s.whole.Sub(steps), steps }
 
 // within runs try with a limit of its own, inside the present one.
 func (s *search) within(steps int, try func() *proofTree) *proofTree {

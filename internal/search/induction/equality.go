@@ -27,6 +27,9 @@ func (s *search) comparisonOf(f fact) (c comparison, ok bool) {
 			at = append(at, i)
 		}
 	}
+	if len(at) > 2 {
+		at = slices.DeleteFunc(at, func(i int) bool { return term.Ground(args[i]) })
+	}
 	if f.spent || len(at) != 2 || !s.program.Of(f.atom).Recursive() {
 		return c, false
 	}

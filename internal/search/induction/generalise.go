@@ -103,13 +103,23 @@ func (s *search) generaliseOnce(d draft, rejected map[string]bool) (draft, bool)
 	slices.SortStableFunc(parts, func(a, b term.Term) int { return cmp.Compare(term.Size(b), term.Size(a)) })
 	for _, t := range parts {
 		for _, chosen := range choices(t, occurrences[terms.Key(t)]) {
-			if next := d.abstract(t, chosen); s.plausible(next) {
+			if next := d.abstract(t, chosen); s.plausible(next) && !(term.Ground(t) && s.isFixed(next, d.nextVariable())) {
 				return next, true
 			}
 		}
 		rejected[terms.Key(t)] = true
 	}
 	return d, false
+}
+
+// isFixed reports whether the premises of d hold only if v is the ground term that
+// it stands for. Then d is no more general for v, and only hides the term.
+func (s *search) isFixed(d draft, v term.Var) bool {
+	if len(d.right) == 0 {
+		return false
+	}
+	d.right = disjunction{{term.New("=", v, d.value(v))}}
+	return !s.test(d).refuted
 }
 
 // everywhere chooses all the occurrences of a term, however many.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/eval"
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/terms"
 )
 
@@ -23,6 +24,10 @@ type goal struct {
 	lemmaRounds  int  // rounds of earlier theorems applied
 	committed    bool // a ready atom has been unfolded, with a fallback above
 	noHypotheses bool
+	rewrites     int  // laws applied to facts
+	rewriting    bool // no hypothesis has applied since the latest of those
+
+	laws []*program.Clause // for the closing search
 }
 
 type fact struct {

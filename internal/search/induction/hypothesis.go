@@ -13,6 +13,8 @@ const (
 	maxAnchors   = 3   // for one counted fact
 	premiseSteps = 200 // to derive the premises of one
 	premiseCost  = 8
+	// So many instances that need choices show that the solver is making values up.
+	arbitrary = 4
 )
 
 // An application is the folds that derive the premises of a claim, and last the
@@ -52,6 +54,9 @@ func (s *search) offers(g *goal) (offers []eval.Offer) {
 				offers = append(offers, eval.Offer{Clause: c.clause, Premise: c.driverAtom(), Anchor: freeze(f.atom, g.span)})
 			}
 		}
+	}
+	for _, c := range g.laws {
+		offers = append(offers, eval.Offer{Clause: c})
 	}
 	if g.lemmaRounds > 0 {
 		for _, c := range s.known {
@@ -116,6 +121,7 @@ func foldsOf(applications []application) (folds []eval.Fold) {
 
 func (g *goal) apply(applications ...application) *goal {
 	next := g.with(foldsOf(applications))
+	next.rewriting = false
 	for _, a := range applications {
 		if a.anchor >= 0 {
 			next.facts[a.anchor].anchors++
@@ -136,13 +142,14 @@ func (g *goal) apply(applications ...application) *goal {
 func (s *search) applications(v *eval.Solver, g *goal, c *claim, anchor, limit int) (found []application) {
 	var seen []term.Term
 	open := false
-	try := func(seed func() bool) {
+	// collect adds the instances whose premises cost at most so many choices.
+	collect := func(seed func() bool, choices, limit int) {
 		v.Reset(c.clause.Span, premiseSteps)
 		v.Begin(c.clause)
 		if anchor >= 0 && !v.Unify(c.driverAtom(), freeze(g.facts[anchor].atom, g.span)) || !seed() {
 			return
 		}
-		v.Enumerate(c.clause.Calls, premiseCost, func() bool {
+		v.Enumerate(c.clause.Calls, choices, func() bool {
 			head := v.Apply(c.clause.Head)
 			if !term.Ground(head) {
 				open = true
@@ -152,6 +159,18 @@ func (s *search) applications(v *eval.Solver, g *goal, c *claim, anchor, limit i
 			}
 			return len(found) >= limit
 		})
+	}
+	try := func(seed func() bool) {
+		collect(seed, 0, limit)
+		plain := len(found)
+		if plain == limit {
+			return
+		}
+		collect(seed, premiseCost, plain+arbitrary)
+		if len(found) == plain+arbitrary {
+			found, seen, open = found[:plain], seen[:plain], true
+		}
+		found = found[:min(len(found), limit)]
 	}
 	try(func() bool { return true })
 	if open && len(found) == 0 && c.conjecture != nil {
@@ -172,16 +191,20 @@ func isIdentity(atom term.Term) bool {
 
 // An aim pairs an atom that a claim concludes with one that a goal wants. The
 // claim keeps its universal variables, and all existential ones lie above them.
-type aim struct{ given, wanted term.Term }
+type aim struct {
+	given, wanted term.Term
+	beside        []term.Term // what else is wanted of its witnesses, and the claim cannot give
+}
 
 func (a aim) take(v *eval.Solver) bool {
-	v.Next = max(v.Next, term.Span(a.given), term.Span(a.wanted))
+	v.Next = max(v.Next, term.Span(a.given), term.Span(a.wanted), terms.Span(a.beside))
 	return v.Unify(a.given, a.wanted)
 }
 
 func (s *search) aims(g *goal, c *claim, right disjunction) (aims []aim) {
 	k := c.conjecture
-	wanted := slices.Concat(right...)
+	concluded := topic{}
+	concluded.add(slices.Concat(k.right...)...)
 	for _, given := range slices.Concat(k.right...) {
 		given = term.Map(given, func(v term.Var) term.Term {
 			if int(v) < k.universals {
@@ -189,9 +212,21 @@ func (s *search) aims(g *goal, c *claim, right disjunction) (aims []aim) {
 			}
 			return v + term.Var(c.clause.Span)
 		})
-		for _, atom := range wanted {
-			if terms.Functor(atom) == terms.Functor(given) && !isEquation(atom) {
-				aims = append(aims, aim{given, term.Shift(freeze(atom, g.span), max(c.clause.Span, term.Span(given)))})
+		apart := func(atom term.Term) term.Term {
+			return term.Shift(freeze(atom, g.span), max(c.clause.Span, term.Span(given)))
+		}
+		for _, atoms := range right {
+			for _, atom := range atoms {
+				if terms.Functor(atom) != terms.Functor(given) || isEquation(atom) {
+					continue
+				}
+				a := aim{given: given, wanted: apart(atom)}
+				for _, other := range mapTerms(atoms, apart) {
+					if !concluded[terms.Functor(other)] && !isEquation(other) && sharesVariable(other, a.wanted) {
+						a.beside = append(a.beside, other)
+					}
+				}
+				aims = append(aims, a)
 			}
 		}
 	}

@@ -103,6 +103,8 @@ func (s *search) proveDraft(d draft, depth, detour int) (eval.Fold, bool) {
 		cost = stateCost
 	case len(s.stack) == 1 || d.size() < s.top().conjecture.size():
 		cost = stateCost + detour
+	case !d.followsHypothesis() && slices.ContainsFunc(s.stack[1:], func(c *claim) bool { return in.conjecture.outgrows(c.conjecture) }):
+		cost += detourCost // the next would most likely be larger still
 	}
 	if s.proved[in.conjecture.key] != nil {
 		cost = min(cost, depth)
@@ -120,9 +122,17 @@ func (s *search) isNewState(d draft, k *conjecture) bool {
 		slices.ContainsFunc(d.left, func(f fact) bool { return f.derived }) {
 		return false
 	}
-	return !slices.ContainsFunc(s.stack[s.top().reach:], func(c *claim) bool {
-		return allEmbed(c.conjecture.left, k.left) && allEmbed(slices.Concat(c.conjecture.right...), slices.Concat(k.right...))
-	})
+	return !slices.ContainsFunc(s.stack[s.top().reach:], func(c *claim) bool { return k.outgrows(c.conjecture) })
+}
+
+// followsHypothesis reports whether d has a premise or a conclusion of a hypothesis.
+func (d draft) followsHypothesis() bool {
+	return slices.ContainsFunc(d.left, func(f fact) bool { return f.used || f.derived })
+}
+
+// outgrows reports whether every atom of an earlier conjecture is embedded in one of k.
+func (k *conjecture) outgrows(earlier *conjecture) bool {
+	return allEmbed(earlier.left, k.left) && allEmbed(slices.Concat(earlier.right...), slices.Concat(k.right...))
 }
 
 func allEmbed(small, large []term.Term) bool {

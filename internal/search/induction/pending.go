@@ -51,6 +51,11 @@ func (s *search) newClaim(source transform.Clause, driver int) *claim {
 // attempt proves c, or reports that it has not. If linked, the claim above uses c
 // on a counted atom, so that c may lean on it in turn: they will share a block.
 func (s *search) attempt(c *claim, linked bool, depth int) bool {
+	return s.attemptBy(c, linked, func(g *goal) *proofTree { return s.solve(g, depth) })
+}
+
+// attemptBy is [search.attempt] with a given way to prove each case.
+func (s *search) attemptBy(c *claim, linked bool, solve func(*goal) *proofTree) bool {
 	c.level, c.reach, c.assumes = len(s.stack), len(s.stack), len(s.stack)
 	if linked {
 		c.reach = s.top().reach
@@ -59,11 +64,11 @@ func (s *search) attempt(c *claim, linked bool, depth int) bool {
 	mark := len(s.pending)
 	g := newGoal(c.Head, c.Body)
 	if c.driver < 0 {
-		c.proof = s.solve(g, depth)
+		c.proof = solve(g)
 	} else {
 		i := g.find(c.driverAtom())
 		g.facts[i].counted = true
-		c.proof = s.unfold(g, i, func(child *goal) *proofTree { return s.solve(child, depth) })
+		c.proof = s.unfold(g, i, solve)
 	}
 	s.stack = s.stack[:c.level]
 	if c.proof == nil {
@@ -123,30 +128,50 @@ func (s *search) prove(in instance, depth int) (eval.Fold, bool) {
 		s.shallow = s.shallow || failedAt != settled
 		return eval.Fold{}, false
 	}
-	depths := []int{0, depth} // any plan that needs no lemma comes first
-	if tried || depth == 0 {
-		depths = depths[1:]
+	var c *claim
+	if !tried && depth > 0 { // any plan that needs no lemma comes first
+		c = s.induce(in, plans, 0)
 	}
-	for _, d := range depths {
-		for rank, p := range plans {
-			if d > 0 && !s.affords(d, rank*detourCost+1) {
-				break
-			}
-			c := s.claimFor(k, s.headFor(k), p)
-			if s.attempt(c, in.counts(c), max(0, d-rank*detourCost)) {
-				s.proved[k.key] = c
-				return in.fold(c), true
-			}
-			if c.refuted {
-				s.failed[k.key], s.trials[k.key] = settled, trial{refuted: true}
-				return eval.Fold{}, false
-			}
-		}
+	// A guess takes longer to make than a shallow induction, but less than a deep one.
+	guessing, early := !reopened && !in.guessed, depth > lemmaCost
+	if c == nil && guessing && early {
+		c = s.speculate(k, depth)
+	}
+	if c == nil && guessing && early && s.hasGuesses(k) {
+		s.shallow = true
+		c = s.induce(in, plans, depth-detourCost)
+	} else if c == nil {
+		c = s.induce(in, plans, depth)
+	}
+	if c == nil && guessing && !early {
+		c = s.speculate(k, depth)
+	}
+	if c != nil {
+		s.proved[k.key] = c
+		return in.fold(c), true
 	}
 	if !s.exhausted() && !reopened {
-		s.failed[k.key] = depth
+		s.failed[k.key] = max(depth, s.failed[k.key])
 	}
 	return eval.Fold{}, false
+}
+
+// induce tries plans in turn, each with less depth than the one before.
+func (s *search) induce(in instance, plans []plan, depth int) *claim {
+	k := in.conjecture
+	for rank, p := range plans {
+		if s.failed[k.key] == settled || depth > 0 && !s.affords(depth, rank*detourCost+1) {
+			break
+		}
+		c := s.claimFor(k, s.headFor(k), p)
+		if s.attempt(c, in.counts(c), max(0, depth-rank*detourCost)) {
+			return c
+		}
+		if c.refuted {
+			s.failed[k.key], s.trials[k.key] = settled, trial{refuted: true}
+		}
+	}
+	return nil
 }
 
 func (s *search) claimFor(k *conjecture, head term.Term, p plan) *claim {

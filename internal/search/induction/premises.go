@@ -6,6 +6,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/eval"
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/terms"
 )
 
@@ -30,7 +31,16 @@ func (s *search) supplyPremises(g *goal, depth int) *proofTree {
 		return nil
 	}
 	tried := map[string]bool{}
-	for _, gap := range s.allGaps(g, s.residual(g, []term.Term{g.head}, false)) {
+	right := s.residual(g, []term.Term{g.head}, false)
+	gaps := s.allGaps(g, right)
+	if len(gaps) > 0 && len(right) == 1 && len(right[0]) > 1 { // a fact may say at which witness to aim
+		d := newDraft(g, right)
+		for more := true; more; {
+			d, more = s.takeWitness(g, d, 0)
+		}
+		gaps = s.allGaps(g, d.right)
+	}
+	for _, gap := range gaps {
 		detour := len(tried) * detourCost
 		if !s.affords(depth, detour+stateCost) {
 			break
@@ -99,8 +109,23 @@ func (s *search) allGaps(g *goal, right disjunction) (gaps []gap) {
 			}
 		}
 	}
-	slices.SortStableFunc(gaps, func(a, b gap) int { return cmp.Compare(len(a.missing), len(b.missing)) })
+	slices.SortStableFunc(gaps, func(a, b gap) int { return cmp.Compare(s.difficulty(a), s.difficulty(b)) })
 	return gaps
+}
+
+// difficulty counts the missing atoms, other than types, and counts again each whose
+// recursion rests on other predicates.
+func (s *search) difficulty(g gap) (n int) {
+	for _, atom := range g.missing {
+		pred := s.program.Of(atom)
+		if pred.Arity > 1 {
+			n += 2
+		}
+		if slices.ContainsFunc(pred.Callees, func(callee *program.Predicate) bool { return callee != pred }) {
+			n++
+		}
+	}
+	return n
 }
 
 // gaps matches the driver of c with a fact, and its other premises with facts or
@@ -109,13 +134,20 @@ func (s *search) gaps(g *goal, c *claim, anchor int, right disjunction) (gaps []
 	v := s.solverFor(g)
 	premises := without(c.Body, c.driver)
 	var budget int
+	var beside []term.Term
 	var match func(i int, missing []term.Term, matched []int)
 	match = func(i int, missing []term.Term, matched []int) {
 		if budget == 0 {
 			return
 		}
 		if i == len(premises) {
-			if budget--; len(missing) > 0 {
+			budget--
+			if len(missing) > 0 {
+				for _, atom := range beside {
+					if sharesVariable(v.Apply(atom), v.Apply(term.List(missing...))) {
+						missing = append(slices.Clip(missing), atom)
+					}
+				}
 				gaps = append(gaps, gap{mapTerms(missing, func(atom term.Term) term.Term {
 					return thaw(term.Shift(v.Apply(atom), g.span))
 				}), matched})
@@ -136,11 +168,12 @@ func (s *search) gaps(g *goal, c *claim, anchor int, right disjunction) (gaps []
 	}
 	aims := s.aims(g, c, right)
 	if g.facts[anchor].anchors == 0 { // any instance is better than none
-		aims = append(aims, aim{term.Nil, term.Nil})
+		aims = append(aims, aim{given: term.Nil, wanted: term.Nil})
 	}
 	for _, a := range aims {
 		v.Reset(c.clause.Span, 0)
-		if budget = maxMatches; v.Unify(c.driverAtom(), freeze(g.facts[anchor].atom, g.span)) && a.take(v) {
+		budget, beside = maxMatches, a.beside
+		if v.Unify(c.driverAtom(), freeze(g.facts[anchor].atom, g.span)) && a.take(v) {
 			match(0, nil, []int{anchor})
 		}
 	}

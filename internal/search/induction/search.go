@@ -30,6 +30,11 @@ type search struct {
 	heads        map[string]*program.Predicate // invented predicates, by their definitions
 	trials       map[string]trial
 	proved       map[string]*claim
+	laws         map[string]*law // nil where there is none
+	guessed      map[guessing][]guess
+	speculated   map[string]int // the depth to which the guesses for a conjecture have been tried
+	allowance    int            // the steps of the attempt in hand, at its start
+	guessers     []*guesser
 	stack        []*claim      // the claims being proved, outermost first
 	pending      []*claim      // proved, but with a hypothesis that is still on the stack
 	patience     int           // the steps allowed for deriving an atom from facts
@@ -50,6 +55,10 @@ func newSearch(ctx context.Context, p *prover, problem *statement.Problem) *sear
 		heads:       map[string]*program.Predicate{},
 		trials:      map[string]trial{},
 		proved:      map[string]*claim{},
+		laws:        map[string]*law{},
+		guessed:     map[guessing][]guess{},
+		speculated:  map[string]int{},
+		guessers:    newGuessers(),
 	}
 }
 
@@ -138,6 +147,9 @@ func (s *search) triage(g *goal) (forced, cases, ready int) {
 
 // stuck tries in turn the strategies that guess.
 func (s *search) stuck(g *goal, depth int) *proofTree {
+	if g.rewriting {
+		return s.distribute(g, depth)
+	}
 	if p, tried := s.useEquality(g, depth); tried {
 		return p
 	}
@@ -154,7 +166,7 @@ func (s *search) stuck(g *goal, depth int) *proofTree {
 	if p, tried := s.mergeResults(g, depth); tried {
 		return p
 	}
-	for _, strategy := range []func(*goal, int) *proofTree{s.contrapose, s.supplyPremises, s.supplyCases, s.nest, s.useLemmas, s.supplyType, s.speculate, s.splitCases} {
+	for _, strategy := range []func(*goal, int) *proofTree{s.contrapose, s.distribute, s.supplyPremises, s.supplyCases, s.nest, s.useLemmas, s.supplyType, s.splitCases} {
 		if s.exhausted() || s.top().refuted {
 			break
 		}

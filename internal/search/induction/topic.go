@@ -36,6 +36,7 @@ type scope struct {
 	all       []*program.Predicate // of the topic, breadth first
 	recursive []*program.Predicate // in the order in which their clauses mention them
 	clauses   int
+	types     []*program.Predicate // nil until asked for
 }
 
 func (s *search) scope() *scope {

@@ -2,6 +2,7 @@ package induction
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
@@ -13,16 +14,18 @@ import (
 // The effort of one trial. Most false conjectures fail on one of their first few
 // instances, so these figures set the cost of a true one.
 const (
-	trialSteps     = 2500
-	trialInstances = 80
+	trialSteps     = 800 // to find the smallest instances
+	trialInstances = 12  // of those
+	trialCost      = 8   // of one, and two more for each atom
 	trialDoubts    = 3
-	trialCost      = 8 // of an instance, and two more for each atom
+	trialProbes    = 12 // random instances
+	probeSteps     = 80 // to find one, and eight more for each atom
 )
 
-// A trial is the result of testing a conjecture on its smallest instances.
+// A trial is the result of testing a conjecture on some instances.
 type trial struct {
 	refuted bool
-	doubts  int // instances whose right side was not decided
+	doubts  int // small instances whose right side was not decided
 }
 
 // test tries the conjecture of d. The variables left in a solution of the left
@@ -30,24 +33,60 @@ type trial struct {
 func (s *search) test(d draft) trial {
 	k := d.instance().conjecture
 	s.whole.Spend(k.size() / 2)
-	if t, ok := s.trials[k.key]; ok {
+	t, ok := s.trials[k.key]
+	if ok {
 		return t
 	}
-	var t trial
-	left, right, instances := &eval.Solver{Meter: s.whole}, &eval.Solver{Meter: s.whole}, 0
-	left.Reset(k.universals, trialSteps)
-	left.Enumerate(s.program.Atoms(connected(k.left)...), trialCost+2*len(k.left), func() bool {
-		switch s.check(right, k, &left.Unifier, checkSteps(left)) {
-		case eval.False:
-			t.refuted = true
-		case eval.Undecided:
+	right := &eval.Solver{Meter: s.whole}
+	s.instances(k, func(left *eval.Solver, small bool) bool {
+		steps := 3 * probeSteps
+		if small {
+			steps = checkSteps(left)
+		}
+		verdict := s.check(right, k, &left.Unifier, steps)
+		if verdict == eval.Undecided && small {
 			t.doubts++
 		}
-		instances++
-		return t.refuted || t.doubts == trialDoubts || instances == trialInstances
+		t.refuted = verdict == eval.False
+		return t.refuted || t.doubts == trialDoubts
 	})
 	s.trials[k.key] = t
 	return t
+}
+
+// instances visits solutions of the left side of k until visit returns true: the
+// smallest, and then some at random. With many atoms, the smallest are all so
+// degenerate that nearly anything holds of them.
+func (s *search) instances(k *conjecture, visit func(v *eval.Solver, small bool) bool) {
+	goal, seen, done := s.program.Atoms(connected(k.left)...), 0, false
+	v := &eval.Solver{Meter: s.whole}
+	v.Reset(k.universals, trialSteps)
+	v.Enumerate(goal, trialCost+2*len(k.left), func() bool {
+		seen++
+		done = visit(v, true)
+		return done || seen == trialInstances
+	})
+	if seen < trialInstances && !v.Cut() && v.Err() == nil { // those were all
+		return
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	steps := probeSteps + 8*len(goal)
+	for probe := 0; probe < trialProbes && !done; probe++ {
+		// Growing at first and shrinking later makes a solution large, but finite.
+		growth := steps * (1 + probe%4) / 8
+		v.First = func(clauses []*program.Clause) int {
+			i, j := random.IntN(len(clauses)), random.IntN(len(clauses))
+			if v.Len() >= growth {
+				return slices.Index(clauses, slices.MinFunc(clauses, func(a, b *program.Clause) int { return len(a.Calls) - len(b.Calls) }))
+			}
+			if probe%3 > 0 && len(clauses[i].Calls) == 0 {
+				return j
+			}
+			return i
+		}
+		v.Reset(k.universals, steps)
+		done = v.Search(goal, steps, v.Printable) && visit(v, false)
+	}
 }
 
 // checkSteps is the effort worth spending on the right side for the solution at

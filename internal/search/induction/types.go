@@ -14,9 +14,12 @@ import (
 // type that it gives a variable. The fact spoils the lemma's induction, where the
 // type itself would not.
 
+// maxTypedIn bounds the nesting of claims at which types are guessed.
+const maxTypedIn = 3
+
 // supplyType proves the type of a variable, if that lets a lemma do without a fact.
 func (s *search) supplyType(g *goal, depth int) *proofTree {
-	if g.guesses >= maxGuesses || !s.maySpeculate(depth) {
+	if g.guesses >= maxGuesses || s.top().driver < 0 || len(s.stack) > maxTypedIn || !s.affords(depth, lemmaCost+detourCost) {
 		return nil
 	}
 	d := newDraft(g, s.residual(g, []term.Term{g.head}, false))

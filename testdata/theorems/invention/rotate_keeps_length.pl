@@ -1,0 +1,8 @@
+% Any turn keeps the length.
+app([], Ys, Ys).  app([X|Xs], Ys, [X|Zs]) :- app(Xs, Ys, Zs).
+len([], 0).  len([_|Xs], s(N)) :- len(Xs, N).
+rot(0, Xs, Xs).
+rot(s(_), [], []).
+rot(s(N), [X|Xs], Ys) :- app(Xs, [X], Zs), rot(N, Zs, Ys).
+
+:- theorem(rotate_keeps_length, (rot(_K, Xs, Ys), len(Xs, N) => len(Ys, N))).
