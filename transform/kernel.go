@@ -147,7 +147,7 @@ func (k *Kernel) checkAtoms(rule string, c Clause, allowed func(term.Functor) bo
 		switch {
 		case !ok:
 			return refuse(rule, "a variable, number or string stands where an atom must")
-		case term.Size(atom) > maxSize:
+		case term.Size(atom) > maxSize || term.Span(atom) > maxSpan:
 			return checkSize(rule, atom)
 		case k.Known(p):
 		case k.root.source.Refused[p] != nil:

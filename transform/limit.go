@@ -10,6 +10,10 @@ import (
 // step makes. Steps can double them, and a short trace must not take for ever.
 const maxSize = 1 << 22
 
+// maxSpan bounds the numbers of variables. Clauses are renamed apart by adding to
+// those, which would make two meet if one were negative or the sum overflowed.
+const maxSpan = 1 << 26
+
 // maxCases bounds the facts, and the symbols of those that change, in all the
 // goals that one unfolding makes.
 const maxCases = 1 << 24
@@ -19,6 +23,9 @@ const maxCases = 1 << 24
 const maxCounted = 1000
 
 func checkSize(rule string, atoms ...term.Term) error {
+	if slices.ContainsFunc(atoms, func(t term.Term) bool { return term.Span(t) > maxSpan }) {
+		return refuse(rule, "a variable's number is not between 0 and %d", maxSpan)
+	}
 	if slices.ContainsFunc(atoms, func(t term.Term) bool { return term.Size(t) > maxSize }) {
 		return refuse(rule, "an atom would grow beyond the limit of %d symbols", maxSize)
 	}

@@ -155,11 +155,11 @@ func As(t Term, name Atom, arity int) (*Compound, bool) {
 }
 
 // Span returns one more than the highest variable in t, or 0 if t is ground.
-// It takes constant time.
+// It takes constant time. A negative variable, which is no valid one, gives [math.MaxInt32].
 func Span(t Term) int {
 	switch t := t.(type) {
 	case Var:
-		return int(t) + 1
+		return int(min(uint32(t), math.MaxInt32-1)) + 1
 	case *Compound:
 		return int(t.span)
 	}
