@@ -26,6 +26,8 @@ var spellings = map[string]spelling{
 	"left closure":  {"path(S, S). path(R, T) :- path(R, S), STEP.", "init(S), path(S, T), BAD(T)"},
 	"right closure": {"path(S, S). path(S, U) :- STEP, path(T, U).", "init(S), path(S, T), BAD(T)"},
 	"run":           {"run(S, [], S). run(S, [T|Ts], U) :- STEP, run(T, Ts, U).", "init(S), run(S, _, T), BAD(T)"},
+	"wrapped":       {"reach(T) :- init(S), path(S, T). path(S, S). path(S, U) :- STEP, path(T, U).", "reach(S), BAD(S)"},
+	"with another":  {"reach(S) :- init(S). reach(T) :- reach(S), STEP.", "reach(S), BAD(S) ; maplist(=(a), L), member(b, L)"},
 	"mutual":        {"reach(S) :- init(S). reach(T) :- moved(T). moved(T) :- reach(S), STEP.", "reach(S), BAD(S)"},
 }
 
@@ -120,6 +122,7 @@ func TestTheoremsWithAConclusion(t *testing.T) {
 	for _, claim := range []string{
 		"reach(S) :- init(S). reach(T) :- reach(S), trans(S, _, T). :- theorem(t, (reach(S) => good(S))).",
 		"reach(S) :- init(S). reach(T) :- reach(S), trans(S, _, T). :- theorem(t, (reach(s(L, _)) => known(L))).",
+		"reach(S) :- init(S). reach(T) :- reach(S), trans(S, _, T). :- theorem(t, (reach(s(K, _)), member(L, [K]) => known(L))).",
 		"path(S, S). path(S, U) :- trans(S, _, T), path(T, U). :- theorem(t, (init(S), path(S, T) => good(T))).",
 	} {
 		decideAll(t, parse(t, model+known+claim), trace.Proved)

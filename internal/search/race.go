@@ -12,6 +12,8 @@ import (
 // Steps take about a nanosecond each.
 const (
 	millisecond = 1_000_000
+	// glance is what every attempt with a full share gets at once, in case it finds the problem trivial.
+	glance = millisecond
 	// headStart is what the leading attempt gets to itself. That settles most problems on one core.
 	headStart = 30 * millisecond
 )
@@ -57,7 +59,7 @@ func (r *race) advance(steps int) (spent int) {
 	for spent < steps && !r.over() {
 		// A winner waits for the others to end the lap, so laps are short beside the whole.
 		lap := min(max(r.clock/16, millisecond), steps-spent)
-		if r.clock < headStart {
+		if r.clock >= glance && r.clock < headStart {
 			lap = min(headStart-r.clock, steps-spent)
 		}
 		before := r.runners[0].spent
@@ -77,6 +79,9 @@ func (r *race) lap() {
 		a.allowed = r.clock
 		if i > 0 {
 			a.allowed = (r.clock - headStart) / r.handicap(a)
+			if r.handicap(a) == 1 {
+				a.allowed = max(a.allowed, min(r.clock, glance))
+			}
 		}
 		if a.Endless && a.spent >= r.patience {
 			a.stop(strategy.ErrEnough)

@@ -72,10 +72,10 @@ func TestStepsDecideTheRaceAndTimeDoesNot(t *testing.T) {
 	}
 }
 
-func TestAnEasyProblemStartsOnlyTheLeader(t *testing.T) {
+func TestAnEasyProblemIsLeftToTheLeader(t *testing.T) {
 	leader := &plodder{fit: strategy.Made, needs: headStart / 2, decides: true}
-	second := &plodder{fit: strategy.General, needs: millisecond, decides: true}
-	if _, err := decide(t.Context(), t, false, leader, second); err != nil || !leader.wrote || second.spent > 0 {
+	second := &plodder{fit: strategy.General, needs: 2 * glance, decides: true}
+	if _, err := decide(t.Context(), t, false, leader, second); err != nil || !leader.wrote || second.spent > glance {
 		t.Errorf("%v; the second took %d steps", err, second.spent)
 	}
 }

@@ -48,7 +48,7 @@ func (st *invariants) Start(p *statement.Problem) strategy.Attempt {
 			if errors.Is(err, strategy.ErrNoInitialState) && !p.Invariant() {
 				continue // the theorem is true, as induction will show
 			}
-			if found.Decided() || err != nil || ctx.Err() != nil {
+			if found.Decided() || v.Met() || err != nil || ctx.Err() != nil {
 				return found, err
 			}
 			if o.Reason == "" {
@@ -81,15 +81,20 @@ func (st *invariants) starts(ctx context.Context, v *system.View) (n int) {
 // declines one that does not behave as such: it has no state, or one that is not ground.
 func (st *invariants) attempt(ctx context.Context, alone strategy.Turn, v *system.View, likely bool) (strategy.Outcome, error) {
 	for {
+		odd := false
 		o, err := st.proverFor(v).search(ctx, alone, v, func(s *search) (strategy.Outcome, error) {
 			if err := s.sample(); err != nil {
 				return strategy.Outcome{}, err
 			}
-			if !likely && !s.bugs.Found() && (s.system.Doubt != "" || len(s.samples) == 0) {
+			odd = s.system.Doubt != "" || len(s.samples) == 0
+			if odd && !likely && !s.bugs.Found() {
 				return strategy.Outcome{}, nil
 			}
 			return s.decide()
 		})
+		if odd && !v.Native() { // the reason would speak of a system that the author may never have meant
+			o.Reason = ""
+		}
 		if !errors.Is(err, errOutdated) {
 			return o, err
 		}

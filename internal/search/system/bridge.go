@@ -37,26 +37,55 @@ type bridge struct {
 	err       error
 }
 
-// Proved concludes the claim, from the lemma that is the view's obligation.
+// Proved concludes the claim, from the lemma that is the view's obligation. If only
+// some of the claim's obligations call the chain, it makes those lemmas, for another
+// strategy to finish with, and the result is the zero value.
 func (v *View) Proved(invariant *transform.Rule) (proof.Result, error) {
-	if !slices.ContainsFunc(v.relations(), func(r *relation) bool { return r.clauses != nil }) {
-		return v.recorder.Proved(v.Name, invariant)
-	}
 	b := bridge{View: v, invariant: invariant, lemmas: map[term.Functor]*transform.Rule{}}
-	if !v.core.native {
-		b.induct()
+	wrapped := slices.ContainsFunc(v.obligations, func(o link) bool { return v.wraps(o.call(), 0) })
+	met := []*transform.Rule{invariant}
+	if wrapped || slices.ContainsFunc(v.relations(), func(r *relation) bool { return r.clauses != nil }) {
+		met = b.queryLemmas()
 	}
-	var met []*transform.Rule
-	for _, query := range v.queries {
-		if rule, g := b.claim(query.Clause); b.err == nil {
-			b.meet(g, query)
-			met = append(met, rule)
-		}
+	if wrapped {
+		met = b.obligationLemmas(met)
 	}
-	if b.finish(); b.err != nil {
+	v.met = b.err == nil
+	if v.partial || b.err != nil {
 		return proof.Result{}, b.err
 	}
 	return v.recorder.Proved(v.Name, met...)
+}
+
+// Met reports whether the view has done all that it can for its claim.
+func (v *View) Met() bool { return v.met }
+
+func (b *bridge) queryLemmas() (lemmas []*transform.Rule) {
+	if !b.core.native {
+		b.induct()
+	}
+	for _, query := range b.queries {
+		rule, g := b.claim(query.Clause)
+		if b.err != nil {
+			return nil
+		}
+		b.meet(g, query)
+		lemmas = append(lemmas, rule)
+	}
+	b.finish()
+	return lemmas
+}
+
+func (b *bridge) obligationLemmas(cases []*transform.Rule) (lemmas []*transform.Rule) {
+	for _, o := range b.obligations {
+		rule, g := b.claim(o.Clause)
+		if b.err != nil {
+			return nil
+		}
+		cases, lemmas = b.rewrap(g, positions(0, len(o.Body)), o.at, 0, cases), append(lemmas, rule)
+	}
+	b.finish()
+	return lemmas
 }
 
 // induct proves the lemmas.
@@ -129,6 +158,11 @@ func (b *bridge) meet(g *proof.Goal, query *link) {
 	switch {
 	case b.core.native:
 		b.end(g, query, near, query.at)
+	case b.witnessed:
+		values := make(term.Subst, query.span())
+		values.Match(query.Head, g.Head())
+		from, to := b.state(g.Fact(query.at)), values.Apply(b.witness(query))
+		b.end(g, query, nil, b.step(g, query, near, b.fold(g, lemma, on, nil), from, to))
 	case b.upwards:
 		b.end(g, query, near, b.fold(g, lemma, on, nil))
 	default:

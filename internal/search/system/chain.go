@@ -17,6 +17,37 @@ type link struct {
 	transform.Clause
 	rule *transform.Rule // nil for an obligation
 	at   int             // the position of the call to the next link, or -1
+	// via has the wrappers that were unfolded into a query, innermost first, and then
+	// its obligation. They share its variables.
+	via    []link
+	number int // of a query
+}
+
+func (l *link) span() int {
+	span := terms.Span(terms.Atoms(l.Clause))
+	for _, outer := range l.via {
+		span = max(span, outer.span())
+	}
+	return span
+}
+
+// mapped returns l with f applied to all its atoms.
+func (l *link) mapped(f func(term.Term) term.Term) link {
+	m := link{Clause: transform.Clause{Head: f(l.Head)}, rule: l.rule, at: l.at, number: l.number}
+	for _, atom := range l.Body {
+		m.Body = append(m.Body, f(atom))
+	}
+	for _, outer := range l.via {
+		m.via = append(m.via, outer.mapped(f))
+	}
+	return m
+}
+
+// apart returns a copy of l with variables from *span on.
+func (l *link) apart(span *int) link {
+	renamed := l.mapped(func(t term.Term) term.Term { return term.Shift(t, *span) })
+	*span += l.span()
+	return renamed
 }
 
 func (l *link) call() term.Term { return l.Body[l.at] }
@@ -33,25 +64,40 @@ func (l *link) others() (positions []int) {
 
 // A chain is the predicates whose arguments are states, and their clauses.
 type chain struct {
-	queries    []*link
-	predicates []term.Functor
-	links      []*link
-	logs       []bool // of the first predicate, as from [logged]
+	obligations []link  // those that call it
+	partial     bool    // there are others
+	queries     []*link // their cases
+	predicates  []term.Functor
+	links       []*link
+	logs        []bool // of the first predicate, as from [logged]
 }
 
-// chainOf returns nil unless each obligation calls a linear recursion.
+// chainOf returns nil unless some obligation calls a loop, or each calls a linear recursion.
 func (f *Finder) chainOf(p *statement.Problem) (c *chain, loops bool) {
-	c, loops = new(chain), true
+	c = new(chain)
 	for _, o := range p.Obligations {
-		at := slices.IndexFunc(o.Body, func(atom term.Term) bool { return f.of(atom).leads })
-		if at < 0 && o.Head == transform.False {
-			at, loops = f.onlyCall(o.Body), false
+		if at := slices.IndexFunc(o.Body, func(atom term.Term) bool { return f.of(atom).leads }); at >= 0 {
+			c.obligations, loops = append(c.obligations, link{Clause: o.Clause, at: at}), true
 		}
-		if at < 0 {
+	}
+	for i := 0; !loops && i < len(p.Obligations); i++ {
+		o := p.Obligations[i]
+		at := f.onlyCall(o.Body)
+		if at < 0 || o.Head != transform.False {
 			return nil, false
 		}
-		c.queries = append(c.queries, &link{Clause: o.Clause, at: at})
-		c.reach(o.Body[at])
+		c.obligations = append(c.obligations, link{Clause: o.Clause, at: at})
+	}
+	c.partial = len(c.obligations) < len(p.Obligations)
+	for _, o := range c.obligations {
+		c.queries = f.unwrap(o, c.queries)
+	}
+	if len(c.queries) > maxLinks {
+		return nil, false
+	}
+	for i, query := range c.queries {
+		query.number = i + 1
+		c.reach(query.call())
 	}
 	recursive := false
 	for i := 0; i < len(c.predicates); i++ {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
 
@@ -24,8 +23,10 @@ type Explainer func(atom term.Term) (clause int, body []term.Term, err error)
 // is an atom of Init and then those of Trans. The instances come innermost first,
 // and the last is the obligation that fails.
 func (v *View) Instances(run []term.Term, explain Explainer) ([]Instance, error) {
-	final := term.Args(run[len(run)-1])
-	run = append(slices.Clip(run), term.New(v.condition.Name, final[len(final)-1]))
+	if !v.witnessed {
+		final := term.Args(run[len(run)-1])
+		run = append(slices.Clip(run), term.New(v.condition.Name, final[len(final)-1]))
+	}
 	var u term.Unifier
 	var links []link
 	var far []term.Term
@@ -34,7 +35,7 @@ func (v *View) Instances(run []term.Term, explain Explainer) ([]Instance, error)
 		r, candidates := v.core.trans, v.steps
 		if i == 0 {
 			r, candidates = v.core.init, v.starts
-		} else if i == len(run)-1 {
+		} else if i == len(run)-1 && !v.witnessed {
 			r, candidates = v.condition, v.ends
 		}
 		clause, body, err := r.explain(atom, explain)
@@ -64,9 +65,12 @@ func (v *View) Instances(run []term.Term, explain Explainer) ([]Instance, error)
 	if !fits {
 		return nil, errors.New("the run does not fit the clauses")
 	}
+	if query := links[len(links)-1]; query.via != nil {
+		links = append(links[:len(links)-1], query.via...)
+	}
 	instances := make([]Instance, len(links))
 	for i, l := range links {
-		instances[i] = Instance{mapped(l.Clause, u.Apply), l.rule, l.at}
+		instances[i] = Instance{l.mapped(u.Apply).Clause, l.rule, l.at}
 	}
 	return instances, nil
 }
@@ -80,19 +84,4 @@ func (r *relation) explain(atom term.Term, explain Explainer) (clause int, body 
 		return 0, []term.Term{atom}, nil
 	}
 	return explain(atom)
-}
-
-// apart returns a copy of l with variables from *span on.
-func (l *link) apart(span *int) link {
-	renamed := link{mapped(l.Clause, func(t term.Term) term.Term { return term.Shift(t, *span) }), l.rule, l.at}
-	*span += terms.Span(terms.Atoms(l.Clause))
-	return renamed
-}
-
-func mapped(c transform.Clause, f func(term.Term) term.Term) transform.Clause {
-	result := transform.Clause{Head: f(c.Head)}
-	for _, atom := range c.Body {
-		result.Body = append(result.Body, f(atom))
-	}
-	return result
 }

@@ -40,11 +40,12 @@ func (g generator) program() (clauses, premises, conclusion string) {
 		) + "\n")
 	}
 	text.WriteString(g.pick("q(X, Y) :- p(X, Y).", "q(X, Y) :- p(Y, X), u(X).", "q(X, Y) :- p(X, Y). q(d, d).") + "\n")
-	call := g.pick("p(X, Y)", "p(X, Y)", "q(X, Y)", "p(X, X), X = Y", "p(a, Y), X = a", "p(X, _), dom(Y)", "p(_, Y), dom(X)")
+	text.WriteString(g.pick("w(Y, X) :- u(X), p(X, Y).", "w(X, Y) :- p(X, Y). w(a, Y) :- q(Z, Y), v(Z).", "w(X, X) :- p(X, _).") + " ww(X, Y) :- w(Y, X).\n")
+	call := g.pick("w(X, Y)", "ww(X, Y)", "p(X, Y)", "p(X, Y)", "q(X, Y)", "p(X, X), X = Y", "p(a, Y), X = a", "p(X, _), dom(Y)", "p(_, Y), dom(X)")
 	premises = g.pick("%s", "u(X), %s", "%s, v(Y)", "u(X), %s, v(Y)", "%s, e(Y, X)", "v(Y), e(X, W), %s, u(W)")
 	premises = fmt.Sprintf(premises, call)
 	if g.IntN(5) == 0 {
-		premises += " ; q(X, Y), v(X), u(Y)"
+		premises += g.pick(" ; q(X, Y), v(X), u(Y)", " ; e(X, Y), u(Y)")
 	}
 	return text.String(), premises, g.pick("false", "false", "u(Y)", "dom(X)", "dom(Y)", "e(X, Y)")
 }

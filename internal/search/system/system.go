@@ -6,8 +6,8 @@
 // be read upwards, as reach(T) :- reach(S), trans(S, T) is meant, or downwards, as
 // unsafe(S) :- trans(S, T), unsafe(T) is. Each reading is a [View].
 //
-// loop.go finds the recursion, chain.go reads it, and view.go names init, trans and
-// the rest, with the program's own predicates where it has them. bridge.go takes a
+// loop.go finds the recursion, wrapper.go unfolds the claim as far as that, chain.go reads
+// it, and view.go names init, trans and the rest, with the program's own predicates where it has them. bridge.go takes a
 // proof about the view back to the claim, and instance.go a run.
 package system
 

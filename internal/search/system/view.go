@@ -17,7 +17,11 @@ type View struct {
 	*Finder
 	*chain
 	reading
-	upwards   bool
+	upwards bool
+	// witnessed says that a query is one more step, to a state that holds the values of
+	// its head's variables. That is for heads which do not speak of the state alone.
+	witnessed bool
+	met       bool // the obligations that call the chain are lemmas
 	core      *core
 	condition *relation // If
 	promise   *relation // Then
@@ -44,6 +48,9 @@ func (f *Finder) view(p *statement.Problem, c *chain, upwards bool) *View {
 		return nil
 	}
 	v := &View{Finder: f, chain: c, reading: r, upwards: upwards}
+	v.witnessed = upwards && slices.ContainsFunc(c.queries, func(q *link) bool {
+		return q.Head != transform.False && (len(c.queries) > 1 || !within(q.Head, r.state(q.call())))
+	})
 	var inits, steps, conditions, promises []transform.Clause
 	for _, l := range slices.Concat(c.links, c.queries) {
 		whole, promise, ok := v.conjoin(l)
@@ -54,34 +61,27 @@ func (f *Finder) view(p *statement.Problem, c *chain, upwards bool) *View {
 		}
 		switch {
 		case !ok:
+			continue
 		case from == nil:
 			inits, v.starts = append(inits, unnamed(body, to)), append(v.starts, l)
+			continue
 		case to != nil:
 			steps, v.steps = append(steps, unnamed(body, from, to)), append(v.steps, l)
-		default:
-			conditions, v.ends = append(conditions, unnamed(body, from)), append(v.ends, l)
-			if promise == transform.False {
-				break
+			if l.rule != nil {
+				continue
 			}
-			known := variables{}
-			known.add(from)
-			if slices.ContainsFunc(slices.Collect(term.Vars(promise)), func(x term.Var) bool { return !known[x] }) {
-				return nil
-			}
+			from, body = to, nil // a witness is an end as well
+		}
+		conditions, v.ends = append(conditions, unnamed(body, from)), append(v.ends, l)
+		if promise != transform.False {
 			promises = append(promises, unnamed([]term.Term{promise}, from))
 		}
-	}
-	if len(inits) == 0 || len(steps) == 0 || len(conditions) == 0 {
-		return nil
-	}
-	if len(promises) > 0 { // an invariant makes one promise, of all the states that it concerns
-		differs := func(c transform.Clause) bool {
-			return terms.Key(terms.Atoms(c)...) != terms.Key(terms.Atoms(promises[0])...)
-		}
-		if len(promises) < len(conditions) || slices.ContainsFunc(promises, differs) {
+		if !within(promise, from) {
 			return nil
 		}
-		promises = promises[:1]
+	}
+	if len(inits) == 0 || len(steps) == 0 || len(conditions) == 0 || len(promises) > 1 && !v.witnessed {
+		return nil
 	}
 	v.core, v.condition, v.promise = v.coreOf(inits, steps), new(relation), new(relation)
 	if always := conditions[0]; len(conditions) > 1 || len(always.Body) > 0 || !terms.IsVar(term.Args(always.Head)[0]) {
@@ -138,11 +138,30 @@ func (v *View) endsOf(l link) (from, to term.Term) {
 	}
 	if l.rule != nil {
 		outer = v.state(l.Head)
+	} else if v.witnessed {
+		outer = v.witness(&l)
 	}
 	if v.upwards {
 		return inner, outer
 	}
 	return outer, inner
+}
+
+// witness returns the state to which a query steps.
+func (v *View) witness(query *link) term.Term {
+	_, free := term.Renumber(query.Head)
+	args := []term.Term{term.Int(query.number)}
+	for _, x := range free {
+		args = append(args, x)
+	}
+	return term.New("premises", args...)
+}
+
+// within reports whether whole has all the variables of part.
+func within(part, whole term.Term) bool {
+	known := variables{}
+	known.add(whole)
+	return !slices.ContainsFunc(slices.Collect(term.Vars(part)), func(x term.Var) bool { return !known[x] })
 }
 
 // unnamed returns a clause for a relation that has no name yet.
@@ -200,6 +219,9 @@ func (v *View) coreOf(inits, steps []transform.Clause) *core {
 	}}
 	return c
 }
+
+// Native reports whether the program itself has the system's init, trans and reach.
+func (v *View) Native() bool { return v.core.native }
 
 func (v *View) relations() []*relation {
 	return []*relation{v.core.init, v.core.trans, v.core.reach, v.condition, v.promise}
