@@ -163,6 +163,9 @@ type reading struct {
 	roles       []role // nil if all arguments are stateful
 	far         []int  // the positions of the claim's goals that are about the carried arguments
 	forgetsLogs bool   // no record of the steps is part of the state
+	// witnessed says that a query is one more step, to a state that holds the values of
+	// its head's variables. That is for heads which do not speak of the state alone.
+	witnessed bool
 }
 
 // read finds the roles. It fails if the claim's head is about the wrong end of the chain.
@@ -240,7 +243,7 @@ func (r *reading) state(atom term.Term) term.Term {
 		return atom
 	}
 	parts := r.arguments(atom, stateful)
-	if len(parts) == 1 {
+	if len(parts) == 1 && !r.witnessed { // else the name keeps a witness from taking steps
 		return parts[0]
 	}
 	return term.New(terms.Functor(atom).Name, parts...)

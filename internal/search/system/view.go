@@ -17,10 +17,7 @@ type View struct {
 	*Finder
 	*chain
 	reading
-	upwards bool
-	// witnessed says that a query is one more step, to a state that holds the values of
-	// its head's variables. That is for heads which do not speak of the state alone.
-	witnessed bool
+	upwards   bool
 	met       bool // the obligations that call the chain are lemmas
 	core      *core
 	condition *relation // If
