@@ -44,8 +44,10 @@ type candidate struct {
 	weight    int
 }
 
-// spareLocals is room for the existential variables that links bring.
-const spareLocals = 8
+const (
+	spareLocals = 8 // room for the existential variables that links bring
+	maxVaried   = 3 // occurrences of a unit that become one variable
+)
 
 // newGeneraliser returns nil if the recursion changes no argument of k.
 func (s *search) newGeneraliser(k *conjecture) *generaliser {
@@ -76,13 +78,7 @@ func (s *search) accumulations(k *conjecture, links func(unit term.Term) []link)
 	if e == nil {
 		return nil
 	}
-	var initial []term.Term
-	for _, p := range e.places {
-		arg := e.start.at(p)
-		if e.isChanged(p) && term.Ground(arg) && !among(initial, arg) {
-			initial = append(initial, arg)
-		}
-	}
+	initial := e.initialValues()
 	if len(initial) == 0 {
 		return nil
 	}
@@ -91,6 +87,51 @@ func (s *search) accumulations(k *conjecture, links func(unit term.Term) []link)
 		e.linkOnce(unit, links(unit))
 	}
 	return e.best()
+}
+
+// initialValues returns the largest ground terms in the arguments that the recursion changes.
+func (e *generaliser) initialValues() (values []term.Term) {
+	for _, p := range e.places {
+		if !e.isChanged(p) {
+			continue
+		}
+		replace(term.New("argument", e.start.at(p)), func(t term.Term) term.Term {
+			if !term.Ground(t) {
+				return nil
+			}
+			if !among(values, t) {
+				values = append(values, t)
+			}
+			return t
+		})
+	}
+	return values
+}
+
+// correspondences guesses lemmas in which two accumulators of k are variables, and a
+// predicate that holds of their initial values keeps them in step.
+func (s *search) correspondences(k *conjecture) (guesses []guess) {
+	e := s.newGeneraliser(k)
+	if e == nil {
+		return nil
+	}
+	fixed := slices.DeleteFunc(slices.Clone(e.places), func(p place) bool { return !e.isChanged(p) || !term.Ground(e.start.at(p)) })
+	for i, a := range fixed {
+		for _, b := range fixed[:i] {
+			d, x := e.start.vary(a)
+			d, y := d.vary(b)
+			for _, pred := range s.vocabulary(2) {
+				for _, atom := range atomsOver(pred, []term.Term{x, y}) {
+					related := d
+					related.left = append(slices.Clip(d.left), fact{atom: atom})
+					if s.holdsIn(sample{nil}, term.Map(atom, d.value)) && s.plausible(related) && !s.isFixed(related, x) {
+						guesses = append(guesses, guess{draft: s.generalise(related)})
+					}
+				}
+			}
+		}
+	}
+	return smallestFirst(guesses)
 }
 
 // extensions guesses lemmas in which two occurrences of a term of k grow in different ways.
@@ -128,7 +169,7 @@ type insertion struct {
 func (e *generaliser) insertions(unit term.Term, links []link) (fitting []insertion) {
 	for _, p := range e.places {
 		arg := e.start.at(p)
-		if term.Ground(arg) {
+		if term.Ground(arg) || e.exhausted() {
 			continue
 		}
 		for _, l := range links {
@@ -154,8 +195,8 @@ func (e *generaliser) linkOnce(unit term.Term, links []link) {
 	})
 	parameter := e.start.nextVariable()
 	for _, in := range e.insertions(unit, links) {
-		for chosen := uint(1); chosen < 1<<min(occurrences, maxOccurrences); chosen++ {
-			if bits.OnesCount(chosen) > 3 {
+		for chosen := uint(1); chosen < 1<<min(occurrences, maxOccurrences) && !e.exhausted(); chosen++ {
+			if bits.OnesCount(chosen) > maxVaried {
 				continue
 			}
 			general := e.start.abstract(unit, chosen)
@@ -191,10 +232,11 @@ func (e *generaliser) linkTwice(unit term.Term, links []link) {
 			continue
 		}
 		for _, b := range insertions {
-			if a.place == b.place || !term.Equal(d.at(a.place), d.at(b.place)) {
+			if e.exhausted() || a.place == b.place || !term.Equal(d.at(a.place), d.at(b.place)) {
 				continue
 			}
-			// A link on the right would have to be shown total, so it goes there only to leave an equation.
+			// The two must grow apart. The second link is a conclusion only in place of an
+			// equation, since elsewhere it would have to be shown total.
 			half := d.insert(a, parameter, false)
 			both := half.insert(b, parameter, false)
 			both.right = disjunction{{term.New("=", d.nextVariable(), half.nextVariable())}}
@@ -214,19 +256,26 @@ func (d draft) standIn(t term.Term) (draft, term.Var) {
 	return d, v
 }
 
+// vary puts a new universal variable at a place.
+func (d draft) vary(p place) (draft, term.Var) {
+	d, v := d.standIn(d.at(p))
+	atom := withArgument(d.atomAt(p), p.at, v)
+	d.left, d.right = slices.Clone(d.left), disjunction{slices.Clone(d.right[0])}
+	if p.right {
+		d.right[0][p.atom] = atom
+	} else {
+		d.left[p.atom].atom = atom
+	}
+	return d, v
+}
+
 // insert puts a new variable at a place, and adds the link from the old argument
 // to it, as a conclusion or as a premise. What a conclusion alone mentions is existential.
 func (d draft) insert(in insertion, parameter term.Var, conclusion bool) draft {
 	old := d.at(in.place)
-	d, changed := d.standIn(old)
+	d, changed := d.vary(in.place)
 	d, middle := d.standIn(in.middle)
-	atom, atoms := withArgument(d.atomAt(in.place), in.at, changed), in.instance(old, changed, parameter, middle)
-	d.left, d.right = slices.Clone(d.left), disjunction{slices.Clone(d.right[0])}
-	if in.right {
-		d.right[0][in.atom] = atom
-	} else {
-		d.left[in.atom].atom = atom
-	}
+	atoms := in.instance(old, changed, parameter, middle)
 	if !conclusion {
 		for _, atom := range atoms {
 			d.left = append(d.left, fact{atom: atom})

@@ -38,7 +38,8 @@ func (c *catalogue[T]) add(item T, clauses ...transform.Clause) {
 			premises = []term.Term{clause.Head}
 		}
 		for _, atom := range premises {
-			if p, _ := term.FunctorOf(atom); !isEquation(atom) {
+			p, _ := term.FunctorOf(atom)
+			if !isEquation(atom) {
 				if len(l.needs) == 0 || len(c.byPremise[p]) < len(c.byPremise[rarest]) {
 					rarest = p
 				}

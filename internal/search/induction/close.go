@@ -12,7 +12,8 @@ func (s *search) solverFor(g *goal) *eval.Solver {
 	v := &eval.Solver{Meter: s.whole, Facts: map[*program.Predicate][]term.Term{}}
 	for _, spent := range []bool{false, true} {
 		for _, f := range g.facts {
-			if pred := s.program.Of(f.atom); f.spent == spent {
+			pred := s.program.Of(f.atom)
+			if f.spent == spent {
 				v.Facts[pred] = append(v.Facts[pred], freeze(f.atom, g.span))
 			}
 		}

@@ -76,7 +76,8 @@ func (s *search) lawFor(op *program.Predicate, result int, pred *program.Predica
 	}
 	for _, parts := range candidates {
 		l := &law{operation, whole, parts}
-		if d := l.forward(); s.plausible(d) && s.plausible(l.backward()) && len(s.sampleOf(d.instance().conjecture)) == maxSamples {
+		d := l.forward()
+		if s.plausible(d) && s.plausible(l.backward()) && len(s.sampleOf(d.instance().conjecture)) == maxSamples {
 			s.laws[key] = l
 			return l
 		}
@@ -99,7 +100,8 @@ func (s *search) lawsAbout(g *goal, atom term.Term) iter.Seq2[*law, term.Term] {
 		for _, f := range g.live() {
 			for at, arg := range term.Args(atom) {
 				result := slices.Index(term.Args(f.atom), arg)
-				if _, free := arg.(term.Var); !free || result < 0 || term.Equal(f.atom, atom) {
+				_, free := arg.(term.Var)
+				if !free || result < 0 || term.Equal(f.atom, atom) {
 					continue
 				}
 				l := s.lawFor(s.program.Of(f.atom), result, s.program.Of(atom), at)

@@ -17,7 +17,8 @@ import (
 func (s *search) narrow(g *goal, d draft) draft {
 	for i := len(d.right) - 1; i >= 0; i-- {
 		fewer := d
-		if fewer.right = without(d.right, i); s.plausible(fewer) {
+		fewer.right = without(d.right, i)
+		if s.plausible(fewer) {
 			d = fewer
 		}
 	}
@@ -42,7 +43,8 @@ func (s *search) takeWitness(g *goal, d draft, i int) (draft, bool) {
 			}
 			next := d
 			next.right = slices.Clone(d.right)
-			if next.right[i] = mapTerms(without(d.right[i], j), values.Apply); s.plausible(next) {
+			next.right[i] = mapTerms(without(d.right[i], j), values.Apply)
+			if s.plausible(next) {
 				return next, true
 			}
 		}
@@ -53,7 +55,8 @@ func (s *search) takeWitness(g *goal, d draft, i int) (draft, bool) {
 // weaken drops the facts that are not needed, the expendable ones first.
 func (s *search) weaken(d draft, expendable func(fact) bool) draft {
 	fewer := d
-	if fewer.left = slices.DeleteFunc(slices.Clone(d.left), expendable); s.plausible(fewer) {
+	fewer.left = slices.DeleteFunc(slices.Clone(d.left), expendable)
+	if s.plausible(fewer) {
 		d = fewer
 	}
 	for _, first := range []bool{true, false} {
@@ -61,7 +64,8 @@ func (s *search) weaken(d draft, expendable func(fact) bool) draft {
 			if expendable(d.left[i]) != first {
 				continue
 			}
-			if fewer.left = without(d.left, i); s.plausible(fewer) {
+			fewer.left = without(d.left, i)
+			if s.plausible(fewer) {
 				d = fewer
 				i--
 			}
@@ -95,7 +99,8 @@ func (s *search) generaliseOnce(d draft, rejected map[string]bool) (draft, bool)
 	occurrences := map[string]int{}
 	d.rewrite(func(t term.Term) term.Term {
 		key := terms.Key(t)
-		if occurrences[key]++; occurrences[key] == 1 && !rejected[key] && !slices.ContainsFunc(slices.Collect(term.Vars(t)), d.isLocal) {
+		occurrences[key]++
+		if occurrences[key] == 1 && !rejected[key] && !slices.ContainsFunc(slices.Collect(term.Vars(t)), d.isLocal) {
 			parts = append(parts, t)
 		}
 		return nil
@@ -103,7 +108,8 @@ func (s *search) generaliseOnce(d draft, rejected map[string]bool) (draft, bool)
 	slices.SortStableFunc(parts, func(a, b term.Term) int { return cmp.Compare(term.Size(b), term.Size(a)) })
 	for _, t := range parts {
 		for _, chosen := range choices(t, occurrences[terms.Key(t)]) {
-			if next := d.abstract(t, chosen); s.plausible(next) && !(term.Ground(t) && s.isFixed(next, d.nextVariable())) {
+			next := d.abstract(t, chosen)
+			if s.plausible(next) && !(term.Ground(t) && s.isFixed(next, d.nextVariable())) {
 				return next, true
 			}
 		}
@@ -152,7 +158,8 @@ func (d draft) abstract(t term.Term, chosen uint) draft {
 		if !term.Equal(part, t) {
 			return nil
 		}
-		if n++; chosen == everywhere || chosen>>(n-1)&1 == 1 {
+		n++
+		if chosen == everywhere || chosen>>(n-1)&1 == 1 {
 			return v
 		}
 		return part

@@ -123,7 +123,7 @@ func (s *search) unfold(g *goal, i int, next func(*goal) *proofTree) *proofTree 
 	parent := g.facts[i]
 	p := &proofTree{atom: parent.atom, counted: parent.counted}
 	anchors := 0
-	if parent.anchors > 0 { // a hypothesis's cases would split its parts, and so on for ever
+	if parent.anchors > 0 { // hypotheses on its parts would lead to further splits, without end
 		anchors = maxAnchors
 	}
 	var children []*goal
@@ -136,7 +136,8 @@ func (s *search) unfold(g *goal, i int, next func(*goal) *proofTree) *proofTree 
 		}
 		child := *g
 		child.head, child.span, child.fuel = u.Apply(g.head), g.span+c.Span, g.fuel-1
-		if child.chain++; recursive {
+		child.chain++
+		if recursive {
 			child.chain = 0
 		}
 		child.facts = make([]fact, 0, len(g.facts)+len(c.Calls))
@@ -167,7 +168,8 @@ func (s *search) unfold(g *goal, i int, next func(*goal) *proofTree) *proofTree 
 		if child.oversized() {
 			return nil
 		}
-		if p.cases[j].proof = next(child); p.cases[j].proof == nil {
+		p.cases[j].proof = next(child)
+		if p.cases[j].proof == nil {
 			return nil
 		}
 	}

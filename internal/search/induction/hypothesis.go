@@ -85,7 +85,7 @@ func (s *search) useHypotheses(g *goal, depth int) (p *proofTree, tried bool) {
 				chosen = append(chosen, found...)
 				continue
 			}
-			// Every further claim would multiply the cases, so it must end the goal.
+			// A further hypothesis multiplies the cases, so it is used only if it closes the goal.
 			for _, a := range found {
 				last := g.apply(a)
 				last.noHypotheses = true
@@ -153,7 +153,10 @@ func (s *search) applications(v *eval.Solver, g *goal, c *claim, anchor, limit i
 			head := v.Apply(c.clause.Head)
 			if !term.Ground(head) {
 				open = true
-			} else if head = thaw(head); g.find(head) < 0 && !among(seen, head) && !isIdentity(head) {
+				return false
+			}
+			head = thaw(head)
+			if g.find(head) < 0 && !among(seen, head) && !isIdentity(head) {
 				seen = append(seen, head)
 				found = append(found, application{derivation(v, whatever), anchor})
 			}
@@ -174,7 +177,7 @@ func (s *search) applications(v *eval.Solver, g *goal, c *claim, anchor, limit i
 	}
 	try(func() bool { return true })
 	if open && len(found) == 0 && c.conjecture != nil {
-		// The premises leave the conclusion open, so what is wanted must settle it.
+		// The premises leave variables in the conclusion, so match it with a wanted atom.
 		for _, a := range s.aims(g, c, s.residual(g, []term.Term{g.head}, false)) {
 			if len(found) < limit {
 				try(func() bool { return a.take(v) })

@@ -21,12 +21,22 @@
 //   - Show that a predicate is a function, to merge two results (functional.go).
 //   - Show that a predicate says that two terms are equal, or that they differ; a
 //     disequality on the left is then an equation on the right (equality.go).
+//   - Carry an atom over an operation to its operands, by a law that testing finds
+//     (distribute.go).
 //   - Prove the missing premises of a blocked hypothesis, or that one of several
 //     hypotheses applies (premises.go).
 //   - Prove the type of a variable, to take the place of a fact (types.go).
 //   - Prove the goal as a nested claim (nest.go), with its right side reduced
 //     (residual.go) and made as general as testing allows (generalise.go, trial.go).
-//   - Guess a lemma that has an atom which the goal lacks (speculate.go).
+//
+// A nested claim may also be proved from a lemma that is put together from the
+// program's predicates, and that passes its tests (speculate.go):
+//
+//   - one with a variable for an accumulator's initial value, and an operation that
+//     makes up for it, or with a list extended at both ends (accumulator.go, link.go);
+//   - one that concludes the shape of a result, where the claim assumes it (result.go);
+//   - an equation or an atom that follows from some premises, and can take their
+//     place (interpolate.go, sample.go).
 //
 // The depth of nesting grows round by round, and lemmas and failures are remembered.
 //

@@ -9,6 +9,9 @@ import (
 // An interpolant is an atom that follows from some premises of a conjecture, and
 // can take their place. It splits the conjecture into two smaller ones.
 
+// maxShared bounds the variables from which the arguments of an interpolant are picked.
+const maxShared = 4
+
 // interpolants guesses lemmas that conclude an interpolant of k: an equation
 // between two of its variables, or else an atom that sums up two of its premises.
 func (s *search) interpolants(k *conjecture) (guesses []guess) {
@@ -61,7 +64,7 @@ func (s *search) summaries(d draft, solutions sample, a, b term.Term) (guesses [
 	}
 	outer := variablesOf(elsewhere...)
 	shared := slices.DeleteFunc(vars, func(v term.Term) bool { return !among(outer, v) })
-	if len(shared) > 4 {
+	if len(shared) > maxShared {
 		return nil
 	}
 	for _, pred := range slices.Concat(s.vocabulary(2), s.vocabulary(3)) {

@@ -96,7 +96,8 @@ func (j *job) round(lemmas func() []*transform.Rule) (strategy.Outcome, error) {
 	for _, o := range j.todo {
 		c := j.deepen(o.plain, share)
 		if c == nil {
-			if inform(); o.informed != nil {
+			inform()
+			if o.informed != nil {
 				c = j.deepen(o.informed, aside)
 			}
 		}
@@ -106,14 +107,15 @@ func (j *job) round(lemmas func() []*transform.Rule) (strategy.Outcome, error) {
 			j.done = append(j.done, c)
 		}
 	}
-	if j.todo = open; len(open) > 0 {
+	j.todo = open
+	if len(open) > 0 {
 		j.slice = max(j.slice, stepsPerClause*j.scope().clauses)
 		return strategy.Outcome{}, nil
 	}
 	return j.emitter.conclude(j.emitter.recorder.Proved, j.problem.Name, j.done)
 }
 
-// takeObvious proves the obligations, if all are proved at a glance. That spares
+// takeObvious proves the obligations, if each takes only a few steps. That spares
 // testing them, which takes as long as their derivations are.
 func (j *job) takeObvious() {
 	var claims []*claim
@@ -128,7 +130,8 @@ func (j *job) takeObvious() {
 		}
 		j.allow(steps)
 		c := j.newClaim(o.plain.clause, -1)
-		if c.conjecture = exactly(c.Clause); !j.attempt(c, false, 0) {
+		c.conjecture = exactly(c.Clause)
+		if !j.attempt(c, false, 0) {
 			return
 		}
 		claims = append(claims, c)

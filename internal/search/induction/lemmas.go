@@ -35,8 +35,9 @@ func (s *search) useLemmas(g *goal, depth int) *proofTree {
 	v := s.solverFor(g)
 	var found []application
 	for _, c := range s.known {
-		if room := min(maxAnchors, maxLemmaResults-len(found)); room > 0 && !s.exhausted() && len(c.clause.Calls) > 0 {
-			// An instance that owes nothing to the facts says nothing about the goal.
+		room := min(maxAnchors, maxLemmaResults-len(found))
+		if room > 0 && !s.exhausted() && len(c.clause.Calls) > 0 {
+			// An instance that uses none of the facts says nothing about the goal.
 			found = append(found, slices.DeleteFunc(s.applications(v, g, c, -1, room), func(a application) bool {
 				return !slices.ContainsFunc(a.conclusion().Premises, func(atom term.Term) bool { return g.find(atom) >= 0 })
 			})...)

@@ -38,7 +38,8 @@ func (s *search) relay(g *goal, depth int) (p *proofTree, tried bool) {
 	if c.clause == nil {
 		return nil, false
 	}
-	if c.conjecture = exactly(source); !s.attempt(c, false, depth) {
+	c.conjecture = exactly(source)
+	if !s.attempt(c, false, depth) {
 		s.top().refuted = c.refuted
 		return nil, true
 	}

@@ -22,22 +22,24 @@ func (s *search) nest(g *goal, depth int) *proofTree {
 	return s.establish(g, head, depth, func(next *goal) *proofTree { return s.solve(next, 0) })
 }
 
-// establish proves atoms from the facts of g by nested claims, from the boldest
+// establish proves atoms from the facts of g by nested claims, from the most general
 // to the goal as it stands, and then goes on with rest.
 func (s *search) establish(g *goal, atoms []term.Term, depth int, rest func(*goal) *proofTree) *proofTree {
 	exact := newDraft(g, s.residual(g, atoms, false))
 	if exact.size() > maxConjecture {
 		return nil
 	}
-	if in := exact.instance(); sizeOf(in.conjecture.left) <= sizeOf(s.top().Body) && s.isNewState(exact, in.conjecture) {
-		// This is how an automaton runs: it needs no guess, but many such steps.
+	in := exact.instance()
+	if sizeOf(in.conjecture.left) <= sizeOf(s.top().Body) && s.isNewState(exact, in.conjecture) {
+		// The goal is the next state of an automaton. That needs no guess, but many steps.
 		if f, ok := s.prove(in, depth); ok {
 			return rest(g.with([]eval.Fold{f})).after([]eval.Fold{f})
 		}
 	}
 	bold, absurd := exact, exact
-	if absurd.right = nil; atoms[0] != g.head && s.plausible(absurd) {
-		// Anything follows from all the facts, so testing says nothing until some go.
+	absurd.right = nil
+	if atoms[0] != g.head && s.plausible(absurd) {
+		// The facts contradict each other, so every test passes until some are dropped.
 		bold = s.weaken(bold, func(f fact) bool { return f.used })
 	}
 	if folds, ok := s.proveParts(g, s.narrow(g, bold), depth); ok {
@@ -91,7 +93,11 @@ func (s *search) proveLemma(d draft, depth int) (eval.Fold, bool) {
 			s.obstacles = append(s.obstacles, lemma.instance().conjecture)
 		}
 	}
-	return eval.Fold{}, false
+	// Generalising can go too far, to a lemma that is true but out of reach.
+	if !s.affords(depth, lemmaCost+2*detourCost) {
+		return eval.Fold{}, false
+	}
+	return s.proveDraft(s.weaken(d, func(f fact) bool { return f.used }), depth, 2*detourCost)
 }
 
 // proveDraft proves d as it is. The detour is charged for having passed over

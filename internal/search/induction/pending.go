@@ -102,7 +102,8 @@ func (s *search) settle(c *claim, mark int) {
 	inner := append(slices.Clone(s.pending[mark:]), c)
 	s.pending = s.pending[:mark]
 	for _, d := range inner {
-		if d.assumes = min(outer(d.assumes), c.assumes); d.assumes != settled {
+		d.assumes = min(outer(d.assumes), c.assumes)
+		if d.assumes != settled {
 			s.pending = append(s.pending, d)
 		}
 	}

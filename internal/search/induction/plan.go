@@ -19,7 +19,7 @@ type plan struct {
 }
 
 // plans ranks the atoms as drivers. One that continues the enclosing induction
-// comes first, unless that has already paid off, and then one whose unfolding lets
+// comes first, unless a hypothesis of that has been applied, and then one whose unfolding lets
 // the most other atoms follow.
 func (s *search) plans(in instance) []plan {
 	k := in.conjecture

@@ -88,7 +88,8 @@ func (s *search) supplyCases(g *goal, depth int) *proofTree {
 	if d.size() > maxConjecture || !s.plausible(d) {
 		return nil
 	}
-	// One case is for supplyPremises, and a case of the right side's own is no progress.
+	// A single case is left to supplyPremises. Without a premise among the cases, the
+	// lemma would be the goal again.
 	d = s.narrow(next, d)
 	if len(d.right) < 2 || !slices.ContainsFunc(premises, func(atoms []term.Term) bool { return slices.EqualFunc(atoms, d.right[0], term.Equal) }) {
 		return nil
@@ -159,7 +160,8 @@ func (s *search) gaps(g *goal, c *claim, anchor int, right disjunction) (gaps []
 			if terms.Functor(f.atom) == terms.Functor(premises[i]) && v.Unify(premises[i], freeze(f.atom, g.span)) {
 				identical := v.Mark() == mark
 				match(i+1, missing, append(slices.Clip(matched), j))
-				if v.Undo(mark); identical {
+				v.Undo(mark)
+				if identical {
 					return
 				}
 			}

@@ -107,7 +107,8 @@ func TestDatalogAgreesWithBruteForce(t *testing.T) {
 			want = trace.Refuted
 		}
 		got := load(t, text).decide(t.Context(), "t", firstSlice).Result.Verdict
-		if seen[got]++; got != "" && got != want {
+		seen[got]++
+		if got != "" && got != want {
 			t.Fatalf("%s, want %s:\n%s", got, want, text)
 		}
 	}

@@ -35,7 +35,8 @@ func (s *search) refuteBy(left *eval.Solver, o transform.Clause, steps int) (cla
 	end, suspects := s.whole.Steps()+steps, 0
 	left.Enumerate(s.program.Atoms(o.Body...), steps, func() bool {
 		if verdict := s.check(right, k, &left.Unifier, checkSteps(left)+steps/64); verdict != eval.True {
-			if suspects++; !s.stopped() && (verdict == eval.False || suspects <= maxSuspects) {
+			suspects++
+			if !s.stopped() && (verdict == eval.False || suspects <= maxSuspects) {
 				claims = s.counterexample(o, left, verdict, max(steps/(2*maxSuspects), leastDenial))
 			}
 		}
@@ -108,8 +109,10 @@ func (s *search) deny(atom term.Term, verdict eval.Truth, steps int) *claim {
 	g := newGoal(source.Head, source.Body)
 	g.fuel = maxExhaust
 	s.allow(steps)
-	if c := s.newClaim(source, -1); verdict == eval.False {
-		if c.proof = s.exhaust(g); c.proof != nil {
+	c := s.newClaim(source, -1)
+	if verdict == eval.False {
+		c.proof = s.exhaust(g)
+		if c.proof != nil {
 			return c
 		}
 	}
@@ -118,7 +121,8 @@ func (s *search) deny(atom term.Term, verdict eval.Truth, steps int) *claim {
 
 // exhaust unfolds g until no case is left, taking the most constrained atom first.
 func (s *search) exhaust(g *goal) *proofTree {
-	if g.facts = g.live(); !s.spend(g) || g.fuel <= 0 {
+	g.facts = g.live()
+	if !s.spend(g) || g.fuel <= 0 {
 		return nil
 	}
 	best, least := -1, 0

@@ -21,7 +21,7 @@ type reducer struct {
 	goal  *goal
 	facts *eval.Solver
 	// eager allows unfoldings that split a universal variable. They are needed to
-	// keep the states of an automaton finite, but blur a lemma.
+	// keep the states of an automaton finite, but make a lemma harder to generalise.
 	eager bool
 }
 
@@ -32,7 +32,8 @@ func (s *search) residual(g *goal, atoms []term.Term, eager bool) disjunction {
 	todo := disjunction{atoms}
 	for n := 0; len(todo) > 0; n++ {
 		atoms, ok := r.tidy(todo[0])
-		if todo = todo[1:]; !ok {
+		todo = todo[1:]
+		if !ok {
 			continue
 		}
 		i := -1
@@ -104,7 +105,7 @@ func (r reducer) unfoldable(atom term.Term, outermost bool) bool {
 		return ready
 	}
 	if term.Span(atom) > r.goal.span && r.program.Of(atom).Recursive() {
-		return false // a fact may yet give the witness whole
+		return false // a later fact may supply the witness without a case split
 	}
 	var u term.Unifier
 	for range r.program.Of(atom).Resolve(nil, &u, atom, span) {

@@ -32,6 +32,7 @@ func (s *search) sampleOf(k *conjecture) sample {
 		for i := range next.values {
 			value := freeze(v.Apply(term.Var(i)), math.MaxInt)
 			if !among(next.values[:i], value) {
+				// Middling sizes score best: large values are slow to compute with.
 				next.variety += 8 + min(term.Size(value), 6) - term.Size(value)/4
 			}
 			next.values[i] = value

@@ -10,7 +10,8 @@ import (
 
 // A conjecture that induction does not prove may follow from a lemma that is no
 // generalisation of any of its goals. Such lemmas are guessed from the program's
-// predicates and filtered by testing (accumulator.go, interpolate.go).
+// predicates and filtered by testing (accumulator.go, distribute.go,
+// interpolate.go, result.go).
 
 // maxGuessed bounds the lemmas of one kind that are tried for a conjecture.
 const maxGuessed = 3
@@ -37,6 +38,7 @@ const (
 func newGuessers() []*guesser {
 	return []*guesser{
 		{(*search).shapes, 1, likely},
+		{(*search).correspondences, 2, likely},
 		{(*search).interpolants, 4, likely},
 		{func(s *search, k *conjecture) []guess { return s.accumulations(k, s.links) }, 2, likely},
 		{func(s *search, k *conjecture) []guess { return s.accumulations(k, s.indirectLinks) }, 1, unlikely},

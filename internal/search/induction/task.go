@@ -31,7 +31,8 @@ func (s *search) deepen(t *task, steps int) *claim {
 	k := exactly(t.clause)
 	try := func(driver, depth int) *claim {
 		c := s.newClaim(t.clause, driver)
-		if c.conjecture = k; s.attempt(c, false, depth) {
+		c.conjecture = k
+		if s.attempt(c, false, depth) {
 			return c
 		}
 		return nil
@@ -64,7 +65,8 @@ func (s *search) deepen(t *task, steps int) *claim {
 		if s.exhausted() {
 			break
 		}
-		if t.depth += max(lemmaCost, t.depth/4); !s.shallow {
+		t.depth += max(lemmaCost, t.depth/4)
+		if !s.shallow {
 			t.depth = maxDepth + 1
 		}
 	}

@@ -11,8 +11,8 @@ import (
 )
 
 // In an open universe a lemma may need a fact, such as height(T, N), only for the
-// type that it gives a variable. The fact spoils the lemma's induction, where the
-// type itself would not.
+// type that it gives a variable. The fact is one more premise for the hypothesis to
+// meet, and the type is easier to supply.
 
 // maxTypedIn bounds the nesting of claims at which types are guessed.
 const maxTypedIn = 3
