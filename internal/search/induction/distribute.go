@@ -147,6 +147,7 @@ func (s *search) rewritings(g *goal) (guesses []guess) {
 		if f.counted {
 			continue
 		}
+		guesses = append(guesses, s.shifts(g, f.atom)...)
 		for l, operation := range s.lawsAbout(g, f.atom) {
 			// The law's variables go above the goal's, and stand for terms of it.
 			d := l.forward()
@@ -159,6 +160,30 @@ func (s *search) rewritings(g *goal) (guesses []guess) {
 				locals: g.span, fresh: g.span + 2, stand: values,
 			}
 			guesses = append(guesses, guess{d, []term.Term{f.atom}})
+		}
+	}
+	return guesses
+}
+
+// shifts returns the laws that move a unary constructor from an argument on which a
+// fact does not recur to another, as from add(X, s(Y), Z) to Z = s(W), add(X, Y, W).
+func (s *search) shifts(g *goal, atom term.Term) (guesses []guess) {
+	pred, args := s.program.Of(atom), term.Args(atom)
+	for at, arg := range args {
+		c, ok := arg.(*term.Compound)
+		if !ok || c.Arity() != 1 || !pred.Recursive() || pred.DescendsOn(at) {
+			continue
+		}
+		inner, vars := term.Var(g.span), identity(g.span + 1 + len(args))[g.span+1:]
+		d := draft{locals: g.span, fresh: g.span + 1, stand: slices.Clone(args)}
+		d.stand[at] = c.Arg(0)
+		plain := term.New(pred.Name, vars...)
+		d.left = []fact{{atom: withArgument(plain, at, term.New(c.Name(), vars[at]))}}
+		for i, result := range vars {
+			d.right = disjunction{{term.New("=", result, term.New(c.Name(), inner)), withArgument(plain, i, inner)}}
+			if i != at && s.plausible(d) {
+				guesses = append(guesses, guess{d, []term.Term{atom}})
+			}
 		}
 	}
 	return guesses

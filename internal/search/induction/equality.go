@@ -83,9 +83,9 @@ func (s *search) useEquality(g *goal, depth int) (p *proofTree, tried bool) {
 
 // contrapose refutes g by showing that the two sides of an irreflexive relation
 // are equal. An equation makes a far stronger hypothesis than false does.
-func (s *search) contrapose(g *goal, depth int) *proofTree {
+func (s *search) contrapose(g *goal, depth int) (p *proofTree, tried bool) {
 	if g.head != transform.False {
-		return nil
+		return nil, false
 	}
 	for i, f := range slices.Backward(g.facts) {
 		c, ok := s.comparisonOf(f)
@@ -101,7 +101,7 @@ func (s *search) contrapose(g *goal, depth int) *proofTree {
 		return s.establish(rest, equal, depth, func(next *goal) *proofTree {
 			next.facts[i].spent = false
 			return s.solve(next, 0)
-		})
+		}), true
 	}
-	return nil
+	return nil, false
 }

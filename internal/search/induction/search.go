@@ -166,7 +166,17 @@ func (s *search) stuck(g *goal, depth int) *proofTree {
 	if p, tried := s.mergeResults(g, depth); tried {
 		return p
 	}
-	for _, strategy := range []func(*goal, int) *proofTree{s.contrapose, s.distribute, s.supplyPremises, s.supplyCases, s.nest, s.useLemmas, s.supplyType, s.splitCases} {
+	p, tried := s.contrapose(g, depth)
+	if p != nil {
+		return p
+	}
+	if tried { // the goal as it stands is weaker, and much less likely to do better
+		if !s.affords(depth, detourCost+stateCost) {
+			return nil
+		}
+		depth -= detourCost
+	}
+	for _, strategy := range []func(*goal, int) *proofTree{s.distribute, s.supplyPremises, s.supplyCases, s.nest, s.useLemmas, s.supplyType, s.splitCases} {
 		if s.exhausted() || s.top().refuted {
 			break
 		}
