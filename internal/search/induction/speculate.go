@@ -118,12 +118,16 @@ func (s *search) cut(g *goal, lemma guess, depth int) *proofTree {
 	if s.isOpen(in.conjecture) {
 		return nil
 	}
+	// What is smaller than the conjecture is progress, and gets some depth even in a shallow round.
+	enough := max(depth, 2*lemmaCost)
 	in.guessed = in.conjecture.size() >= s.top().conjecture.size()
+	if !in.guessed {
+		depth = enough
+	}
 	use, ok := s.prove(in, depth)
 	if !ok {
 		return nil
 	}
-	depth = max(depth, 2*lemmaCost)
 	var folds []eval.Fold
 	for _, premise := range use.Premises {
 		wanted := g.clone()
@@ -132,7 +136,7 @@ func (s *search) cut(g *goal, lemma guess, depth int) *proofTree {
 			folds = append(folds, p.folds...)
 			continue
 		}
-		f, ok := s.proveLemma(newDraft(g, disjunction{{premise}}), depth)
+		f, ok := s.proveLemma(newDraft(g, disjunction{{premise}}), enough)
 		if !ok {
 			return nil
 		}
@@ -143,7 +147,7 @@ func (s *search) cut(g *goal, lemma guess, depth int) *proofTree {
 		next.facts[i].used = among(use.Premises, f.atom)
 		next.facts[i].spent = among(lemma.replaces, f.atom)
 	}
-	return s.solve(next, depth).after(append(folds, use))
+	return s.solve(next, enough).after(append(folds, use))
 }
 
 // draft returns k as a draft over its own variables, with room for spare more existential ones.
