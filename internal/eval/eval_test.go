@@ -172,6 +172,19 @@ func TestLongOpenListIsWalkedWithoutNewVariables(t *testing.T) {
 	}
 }
 
+func TestFirstClauseChangesOnlyTheOrder(t *testing.T) {
+	p, s := load(t, "c(a). c(b). c(c)."), solver(t, Constrained, 1, 100)
+	s.First = func([]*program.Clause) int { return 1 }
+	var answers []term.Term
+	s.Search(p.Atoms(term.New("c", term.Var(0))), 1, func() bool {
+		answers = append(answers, s.Apply(term.Var(0)))
+		return false
+	})
+	if got := syntax.Format(term.List(answers...)); got != "[b,c,a]" {
+		t.Errorf("got %s, want [b,c,a]", got)
+	}
+}
+
 func TestStoppedSearchDecidesNothing(t *testing.T) {
 	p, goal := load(t, "go :- a, b. a. a. b :- a, c(1). c(2)."), term.Atom("go")
 	ctx, cancel := context.WithCancel(t.Context())

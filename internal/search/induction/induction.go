@@ -34,7 +34,8 @@
 //
 //   - one with a variable for an accumulator's initial value, and an operation that
 //     makes up for it, or with a list extended at both ends (accumulator.go, link.go);
-//   - one that concludes the shape of a result, where the claim assumes it (result.go);
+//   - one that concludes the shape of a result, where the claim assumes it, or
+//     that gives the witness of the conclusion (result.go);
 //   - an equation or an atom that follows from some premises, and can take their
 //     place (interpolate.go, sample.go).
 //

@@ -7,11 +7,11 @@ import (
 	"github.com/pleat/pleat/internal/terms"
 )
 
-// A premise that fixes the shape of a result, as run(Code, S, [V|T]) does, keeps the
-// hypothesis from applying to a result of unknown shape. The shape is better concluded.
+// The guesses here move what is said of a result from one side of a conjecture to the other.
 
 // shapes guesses lemmas in which a compound argument of a premise of k is a variable,
-// and the right side says what that variable is.
+// and the right side says what that variable is. A premise such as
+// run(Code, S, [V|T]) keeps the hypothesis from applying to a result of unknown shape.
 func (s *search) shapes(k *conjecture) (guesses []guess) {
 	if len(k.right) != 1 {
 		return nil
@@ -39,6 +39,33 @@ func (s *search) shapes(k *conjecture) (guesses []guess) {
 		}
 	}
 	return smallestFirst(guesses)
+}
+
+// witnesses guesses that one atom of the conclusion of k has a solution, and that the
+// others hold of any such solution. They can then be proved with that atom as a premise.
+func (s *search) witnesses(k *conjecture) (guesses []guess) {
+	if len(k.right) != 1 || len(k.right[0]) < 2 {
+		return nil
+	}
+	for i, atom := range k.right[0] {
+		if isEquation(atom) || term.Span(atom) <= k.universals {
+			continue
+		}
+		lemma, rest := k.draft(0), k.draft(0)
+		rest.left = append(rest.left, fact{atom: atom})
+		rest.right = disjunction{without(k.right[0], i)}
+		for _, v := range variablesOf(atom) {
+			if rest.isLocal(v.(term.Var)) {
+				next, universal := rest.standIn(term.Nil) // it is only tested
+				rest = next.substitute(v, universal)
+			}
+		}
+		lemma.right = disjunction{{atom}}
+		if s.plausible(rest) {
+			guesses = append(guesses, guess{draft: s.generalise(s.weaken(lemma, func(fact) bool { return false }))})
+		}
+	}
+	return guesses
 }
 
 // pinDown puts variables of the premises of d for existential ones, where tests allow it.

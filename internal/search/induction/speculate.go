@@ -38,6 +38,7 @@ const (
 func newGuessers() []*guesser {
 	return []*guesser{
 		{(*search).shapes, 1, likely},
+		{(*search).witnesses, 1, likely},
 		{(*search).correspondences, 2, likely},
 		{(*search).interpolants, 4, likely},
 		{func(s *search, k *conjecture) []guess { return s.accumulations(k, s.links) }, 2, likely},
