@@ -74,7 +74,8 @@ func (g *callGraph) visit(c callSite) error {
 		if d, err = g.machine.Describe(f); err != nil {
 			return err
 		}
-		if g.seen[f] = d; !d.Known {
+		g.seen[f] = d
+		if !d.Known {
 			g.unknown = append(g.unknown, c)
 		}
 		rules, err := g.machine.Rules(f)

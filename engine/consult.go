@@ -68,7 +68,8 @@ func (l *loader) all(clauses iter.Seq2[syntax.Clause, error]) error {
 				"declare each operator in a directive of its own, as in :- op(700, xfx, likes)"))
 			return nil
 		}
-		if before = c.Pos; err == nil {
+		before = c.Pos
+		if err == nil {
 			err = l.clause(c)
 		}
 		if err := l.note(c.Pos, err); err != nil || len(l.faults) == maxFaults {

@@ -26,7 +26,8 @@ func (l *loader) directive(pos syntax.Pos, goal term.Term) error {
 			}
 			err = l.run(pos, term.Chain(",", parts[:n-1], parts[n-1]))
 		}
-		if parts = parts[n:]; err != nil {
+		parts = parts[n:]
+		if err != nil {
 			return err
 		}
 	}

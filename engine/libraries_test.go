@@ -22,7 +22,8 @@ func TestLibrariesThatAreThereCanBeNamed(t *testing.T) {
 		if err == nil {
 			err = firstAnswer(t, e, goal)
 		}
-		if e.Close(); err != nil {
+		e.Close()
+		if err != nil {
 			t.Errorf("%s: %v", library, err)
 		}
 	}

@@ -132,7 +132,8 @@ func TestOneNameSpace(t *testing.T) {
 				if err == nil {
 					err = firstAnswer(t, e, c.goal)
 				}
-				if e.Close(); (err == nil) != (c.refusal == "") || err != nil && !strings.Contains(err.Error(), c.refusal) {
+				e.Close()
+				if (err == nil) != (c.refusal == "") || err != nil && !strings.Contains(err.Error(), c.refusal) {
 					t.Errorf("%s\n%s\n?- %s (why: %t)\n got %v\nwant %s", c.m, c.main, c.goal, why, err, c.refusal)
 				}
 			}

@@ -28,7 +28,8 @@ func (e *Engine) Query(ctx context.Context, goal string, args ...term.Term) (*Ro
 	}
 	if len(args) > 0 {
 		used := 0
-		if c.Term = fillPlaceholders(c.Term, args, &used, len(c.Names)); used != len(args) {
+		c.Term = fillPlaceholders(c.Term, args, &used, len(c.Names))
+		if used != len(args) {
 			return nil, fmt.Errorf("the goal has %d placeholders, but there are %d arguments", used, len(args))
 		}
 	}

@@ -33,7 +33,8 @@ func (r *Rows) Next() bool {
 			r.answer, err = r.machine.Answer()
 		}
 	}
-	if r.err = public(r.inquiry.Locate(err)); !found || err != nil {
+	r.err = public(r.inquiry.Locate(err))
+	if !found || err != nil {
 		r.release()
 	}
 	return r.machine != nil

@@ -59,7 +59,8 @@ func TestOpenRowsOutliveTheirTables(t *testing.T) {
 func TestRowsOfAClosedEngine(t *testing.T) {
 	e := countingEngine(t)
 	rows := atFirstRow(t, e, "upto(3, X)")
-	if e.Close(); rows.Next() || rows.Err() == nil {
+	e.Close()
+	if rows.Next() || rows.Err() == nil {
 		t.Error("the rows do not end with an error")
 	}
 	if _, err := e.Query(t.Context(), "true"); err == nil {
@@ -91,7 +92,8 @@ func TestDeadlineEndsARunawayQuery(t *testing.T) {
 		if err == nil && !rows.Next() {
 			err = rows.Err()
 		}
-		if cancel(); !errors.Is(err, context.DeadlineExceeded) {
+		cancel()
+		if !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("%s ends with %v", goal, err)
 		}
 	}

@@ -43,7 +43,8 @@ func (x *exploration) check(ctx context.Context, c claim) (Result, error) {
 			return x.report(ctx, c, checker, true, nil)
 		case isInvariant || !g.Settled() || budget.IsLimit(failure):
 		case last || g.Expanded() > tried*growthBetweenTries || found && g.Expanded() > 2*triedForTarget:
-			if tried = g.Expanded(); found {
+			tried = g.Expanded()
+			if found {
 				triedForTarget = tried
 			}
 			if holds, decided, err := checker.Decide(); err != nil {

@@ -155,7 +155,8 @@ func (m *system) beyond(set states) (next states) {
 func (m *system) auditWhy(claim *tree, r systems.Result) error {
 	var covered states
 	for _, s := range r.Why {
-		if covered |= 1 << number(s.State); s.Formula != claim.String() || s.Value != (r.Verdict == systems.Holds) {
+		covered |= 1 << number(s.State)
+		if s.Formula != claim.String() || s.Value != (r.Verdict == systems.Holds) {
 			return fmt.Errorf("%+v is not the verdict", s)
 		}
 	}

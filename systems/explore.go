@@ -62,7 +62,8 @@ func (x *exploration) start(ctx context.Context) error {
 	if err == nil {
 		err = m.eachInitial(ctx, x.addInitial)
 	}
-	if found = true; err != nil {
+	found = true
+	if err != nil {
 		x.close()
 	}
 	return err

@@ -31,7 +31,8 @@ func (x *exploration) modellingError(ctx context.Context, failure *graph.StateEr
 	}
 	answers := 0
 	for answer, err := range x.solve(ctx, term.New(fireName, s, term.Var(0), term.Var(1), term.Var(2))) {
-		if answers++; err != nil {
+		answers++
+		if err != nil {
 			break
 		}
 		if !term.Ground(answer[1]) {

@@ -29,7 +29,8 @@ func (x *exploration) timed(ctx context.Context, work func(context.Context) (Res
 		result, err = Result{Verdict: Unknown, Reason: x.describeLimit(err)}, nil
 		x.overgrown = x.graph != nil
 	}
-	if result.Elapsed = time.Since(start); x.graph != nil {
+	result.Elapsed = time.Since(start)
+	if x.graph != nil {
 		result.States, result.Transitions = int64(x.graph.Len()), x.graph.Transitions()
 	}
 	return result, err

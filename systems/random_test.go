@@ -182,7 +182,8 @@ func compare(t *testing.T, m *system, claims []*tree, why bool, seen map[systems
 		if m.initial&^m.eval(claims[i]) != 0 {
 			want = systems.Fails
 		}
-		if seen[want]++; r.Verdict != want || byClauses[r.Claim] != want {
+		seen[want]++
+		if r.Verdict != want || byClauses[r.Claim] != want {
 			t.Fatalf("%s\n%s %s, but Check says %s and the clauses say %s", text, r.Claim, want, r.Verdict, byClauses[r.Claim])
 		}
 		if want == systems.Fails {

@@ -67,7 +67,8 @@ func (x *exploration) follow(ctx context.Context, found decide.Run) (run Run, er
 func (m *model) stepBetween(ctx context.Context, from, pattern, to term.Term) (action term.Term, stuck bool, err error) {
 	stuck = true
 	for answer, err := range m.solve(ctx, term.New(stepName, from, term.Var(0), term.Var(1))) {
-		if stuck = false; err != nil {
+		stuck = false
+		if err != nil {
 			return nil, false, err
 		}
 		if term.Equal(answer[1], to) && new(term.Unifier).Unify(answer[0], term.Shift(pattern, term.Span(answer[0]))) {

@@ -116,7 +116,8 @@ func Check(ctx context.Context, file *statement.File, name string, opts Options)
 		for _, c := range claims.list {
 			result, err := x.timed(ctx, func(ctx context.Context) (Result, error) { return x.check(ctx, c) })
 			result.Warnings = slices.Concat(c.doubts, x.loading, result.Warnings)
-			if result.Claim = c.Name; !yield(result, err) || err != nil {
+			result.Claim = c.Name
+			if !yield(result, err) || err != nil {
 				return
 			}
 		}

@@ -78,7 +78,8 @@ func pick[T any](w *walk, items []T) T { return items[w.IntN(len(items))] }
 func (w *walk) atom(p term.Functor, variables int) term.Term {
 	args := make([]term.Term, p.Arity)
 	for i := range args {
-		if args[i] = term.Var(w.IntN(variables)); w.IntN(4) == 0 {
+		args[i] = term.Var(w.IntN(variables))
+		if w.IntN(4) == 0 {
 			args[i] = pick(w, universe[:2])
 		}
 	}

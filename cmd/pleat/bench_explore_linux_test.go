@@ -55,7 +55,8 @@ func BenchmarkExplore(b *testing.B) {
 			}
 			var ours, alone, theirs []cost
 			for b.Loop() {
-				if ours, alone = append(ours, check()), append(alone, check("--jobs", "1")); absent == nil {
+				ours, alone = append(ours, check()), append(alone, check("--jobs", "1"))
+				if absent == nil {
 					theirs = append(theirs, spin(b, strings.TrimSuffix(file, ".pl")+".pml", size, search == "bfs"))
 				}
 			}

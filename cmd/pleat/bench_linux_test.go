@@ -53,7 +53,8 @@ func sideBySide(b *testing.B, pleat, file, goal, result string, withPeer bool) (
 	var ours, theirs []cost
 	for b.Loop() {
 		out, c := measure(b, pleat, "query", file, goal)
-		if ours = append(ours, c); strings.ReplaceAll(out, " ", "") != "R="+result {
+		ours = append(ours, c)
+		if strings.ReplaceAll(out, " ", "") != "R="+result {
 			b.Fatalf("got %s, want R = %s", out, result)
 		}
 		if withPeer && absent == nil {

@@ -131,10 +131,12 @@ func (c *check) decide(ctx context.Context, in input.Input) (exit.Status, error)
 	warned := screen.Warned{}
 	for result, err := range guard.Each(results, time.Duration(c.timeout)) {
 		r := report.Checked(result)
-		if progress.Clear(); err == nil {
+		progress.Clear()
+		if err == nil {
 			err = out.Print(r)
 		}
-		if warned.Add(result.Warnings); err != nil {
+		warned.Add(result.Warnings)
+		if err != nil {
 			return exit.BadInput, err
 		}
 		c.pictures.add(r, result.Warnings)

@@ -107,7 +107,8 @@ func (q *query) answer(ctx context.Context, e *engine.Engine, out io.Writer, fil
 	printer := show.NewAnswers(out, e.Ops(), rows, show.Form{JSON: q.json, Count: q.count, Why: q.why, Residual: q.residual})
 	var answers uint64
 	for (q.limit == 0 || answers < uint64(q.limit)) && rows.Next() {
-		if answers++; q.count {
+		answers++
+		if q.count {
 			continue
 		}
 		if err := printer.Print(ctx); err != nil {

@@ -118,7 +118,8 @@ func (c *console) ask(ctx context.Context, goal string) error {
 	if err != nil {
 		return err
 	}
-	if c.status = c.status.And(s); s == exit.Success && answers == uint64(c.query.limit) {
+	c.status = c.status.And(s)
+	if s == exit.Success && answers == uint64(c.query.limit) {
 		fmt.Fprintf(os.Stderr, "%% stopped after %s; --limit changes that\n", screen.Count(answers, "answer"))
 	}
 	return nil

@@ -49,7 +49,8 @@ func (c *console) pipe(ctx context.Context) (exit.Status, error) {
 		quit = c.report(c.shell.Run(ctx, at, line))
 	}
 	refuted, err := c.shell.End(at)
-	if c.report(err); refuted {
+	c.report(err)
+	if refuted {
 		c.status = c.status.And(exit.Falsified)
 	}
 	if c.shell.Unsaved() != nil {

@@ -56,7 +56,8 @@ func (c *console) prompt(ctx context.Context) (exit.Status, error) {
 		}
 		running, release := signal.NotifyContext(ctx, os.Interrupt)
 		quit := c.report(c.shell.Run(running, at, line))
-		if release(); quit {
+		release()
+		if quit {
 			return exit.Success, nil
 		}
 	}

@@ -92,7 +92,8 @@ func (p *parser) syntaxError(bad *fault) *Error {
 	p.wrapped = 0
 	for p.kind != tokEnd && p.kind != tokEOF {
 		// A stray quote, as in 'it's', must not swallow the clauses that follow.
-		if p.next(); p.wrapped == p.start+1 {
+		p.next()
+		if p.wrapped == p.start+1 {
 			p.skipLine(p.start)
 		}
 	}

@@ -65,7 +65,8 @@ func (r *reader) load(path string, takes func(term.Functor) bool) error {
 		if r.unit.scoped {
 			r.ops.leaveModule()
 		}
-		if r.unit = host; err != nil {
+		r.unit = host
+		if err != nil {
 			return err
 		}
 	}

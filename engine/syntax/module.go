@@ -291,7 +291,8 @@ func selection(rest []term.Term) (takes func(term.Functor) bool, err error) {
 	if len(rest) > 0 {
 		list := rest[0]
 		others, ok := term.As(list, "except", 1)
-		if except = ok; ok {
+		except = ok
+		if ok {
 			list = others.Arg(0)
 		}
 		for _, item := range oneOrMany(list) {

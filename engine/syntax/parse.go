@@ -30,7 +30,8 @@ func Parse(at Pos, text string, ops *Ops) (Clause, error) {
 	if bad != nil {
 		return Clause{}, p.syntaxError(bad)
 	}
-	if p.next(); p.kind != tokEOF {
+	p.next()
+	if p.kind != tokEOF {
 		return Clause{}, p.at.errorAt(p.start, "syntax error: expected one term, but "+p.spelling()+" follows its full stop")
 	}
 	return c, nil
@@ -407,7 +408,8 @@ func (p *parser) openArguments(name term.Atom) {
 // openUnlessEmpty takes [ or {, which with its closing bracket may be a name.
 func (p *parser) openUnlessEmpty(role bracketRole, name term.Atom) {
 	ahead := p.scanner
-	if ahead.next(); ahead.kind != closers[role] {
+	ahead.next()
+	if ahead.kind != closers[role] {
 		p.open(role, "")
 		return
 	}

@@ -131,7 +131,8 @@ func (o *Ops) hiddenSite(at site) string {
 // one that it means. A use of one predicate from one module is reported once.
 func (o *Ops) hiddenUses() (faults []*Error) {
 	s := &o.space
-	if s.scan(); !s.divided {
+	s.scan()
+	if !s.divided {
 		return nil
 	}
 	s.sites = slices.DeleteFunc(s.sites, func(at site) bool {

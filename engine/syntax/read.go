@@ -126,7 +126,8 @@ func (r *reader) read(src Source) {
 	}
 	for !r.done {
 		p.wrapped = 0
-		if p.next(); p.kind == tokEOF {
+		p.next()
+		if p.kind == tokEOF {
 			return
 		}
 		start := p.start

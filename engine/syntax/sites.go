@@ -173,7 +173,8 @@ func (w *walk) call(c call) {
 		}
 	case isBuiltIn && f.Arity == 2 && (f.Name == "theorem" || f.Name == "assume" || f.Name == "=>" || f.Name == "<=>"):
 		c.use = Naming
-		if push(second, 0); f.Name == "=>" || f.Name == "<=>" {
+		push(second, 0)
+		if f.Name == "=>" || f.Name == "<=>" {
 			push(first, 0)
 		}
 	case isBuiltIn && (f.Name == "property" && f.Arity == 2 || f.Name == "fair" && f.Arity == 1):

@@ -61,7 +61,8 @@ func (p *parser) hiddenComment(t term.Term, start int) *fault {
 	}
 	for todo := []term.Term{t}; len(todo) > 0; {
 		goal, ok := todo[len(todo)-1].(*term.Compound)
-		if todo = todo[:len(todo)-1]; !ok || goal.Arity() > 2 {
+		todo = todo[:len(todo)-1]
+		if !ok || goal.Arity() > 2 {
 			continue
 		}
 		switch goal.Name() {

@@ -135,7 +135,8 @@ func (w *writer) begin(t term.Term, at place) (term.Term, place, rest) {
 		case arity == 1 && r.prefix.priority > 0:
 			closer := w.embrace(r.prefix, at)
 			w.atom(name)
-			if w.after = afterPrefix; name == "-" {
+			w.after = afterPrefix
+			if name == "-" {
 				w.after = afterMinus
 			}
 			return first, r.prefix.rightPlace(), closing(closer)

@@ -48,7 +48,8 @@ func (x *Index) Candidates(u *Unifier, t Term) []int {
 		if len(found)+len(divided.open) >= len(best) {
 			continue
 		}
-		if best = found; len(divided.open) > 0 {
+		best = found
+		if len(divided.open) > 0 {
 			best = slices.Concat(found, divided.open)
 			slices.Sort(best)
 		}

@@ -94,7 +94,8 @@ func rewrite(t Term, f func(Var) (result Term, again bool)) Term {
 				t = top.old.args[top.arg]
 				break
 			}
-			if t = top.old; top.changed != nil {
+			t = top.old
+			if top.changed != nil {
 				t = top.changed.seal()
 			}
 			if top.remember {

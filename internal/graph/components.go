@@ -30,7 +30,8 @@ func Components[P comparable](root P, successors func(P) []P, found func(members
 			}
 			continue
 		}
-		if path = path[:len(path)-1]; v.low < v.at {
+		path = path[:len(path)-1]
+		if v.low < v.at {
 			parent := &path[len(path)-1]
 			parent.low = min(parent.low, v.low)
 			continue

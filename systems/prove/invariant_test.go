@@ -24,7 +24,8 @@ func lastResult(t *testing.T, program, claim string) (last Result) {
 		t.Fatal(err)
 	}
 	for r, err := range p.Prove(t.Context()) {
-		if last = r; err != nil {
+		last = r
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

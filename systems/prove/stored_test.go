@@ -79,7 +79,8 @@ func proveAnew(t *testing.T, src syntax.Source) (verdict trace.Verdict, text str
 		t.Fatal(err)
 	}
 	for r, err := range p.Prove(t.Context()) {
-		if verdict = r.Verdict; err != nil {
+		verdict = r.Verdict
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -188,7 +189,8 @@ func TestNoMutantGivesTheWrongVerdict(t *testing.T) {
 							continue // a bad header
 						}
 						got := report.Results[0].Verdict
-						if seen[got]++; got == opposite[truth] {
+						seen[got]++
+						if got == opposite[truth] {
 							t.Fatalf("a claim that is %s is %s by\n%s", truth, got, changed.Data)
 						}
 					}

@@ -72,7 +72,8 @@ func (c *splitter) formula(e *expr, truth bool, k func()) {
 				return
 			}
 			for _, f := range e.args[0].sort.constructors {
-				if c.spend(c.at, 1); f != e.of {
+				c.spend(c.at, 1)
+				if f != e.of {
 					c.construct(f, t, k)
 				}
 			}

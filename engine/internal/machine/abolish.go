@@ -74,7 +74,8 @@ func (p *Program) sweepRetired() {
 	p.sweepDebt = 0
 	inUse := map[word]bool{}
 	for c := range p.eachOpenChoice {
-		if p.sweepDebt++; c.alt == addressOf(&routines.nextAnswer) {
+		p.sweepDebt++
+		if c.alt == addressOf(&routines.nextAnswer) {
 			inUse[c.a] = true
 		}
 	}

@@ -17,7 +17,8 @@ func (m *Machine) definable(f word) *pred {
 		throw(permissionError("modify", "static_procedure", name.Indicator()))
 	}
 	p.abolished = false
-	if p.forgetCode(); p.inlined {
+	p.forgetCode()
+	if p.inlined {
 		p.inlined = false
 		clear(m.skeletons)
 		for _, q := range m.preds {
@@ -111,7 +112,8 @@ func (m *Machine) AddClause(c syntax.Clause) error {
 		if m.evaluated {
 			m.abolishTables()
 		}
-		if m.at = 0; m.steps%1024 == 0 {
+		m.at = 0
+		if m.steps%1024 == 0 {
 			m.poll()
 		}
 		m.steps++

@@ -149,7 +149,8 @@ func (s *subgoal) compact(pool *memory.Pool) {
 	}
 	s.count = uint32(n)
 	s.rows.SetLen(n * int(s.width))
-	if s.marks.SetLen(n); allTrue {
+	s.marks.SetLen(n)
+	if allTrue {
 		s.marks.Free(pool)
 	}
 }

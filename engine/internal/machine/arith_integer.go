@@ -68,7 +68,8 @@ func modulo(a, b int64) int64 {
 }
 
 func bigModulo(z, a, b *big.Int) *big.Int {
-	if z.Rem(a, b); z.Sign() != 0 && z.Sign() != b.Sign() {
+	z.Rem(a, b)
+	if z.Sign() != 0 && z.Sign() != b.Sign() {
 		z.Add(z, b)
 	}
 	return z

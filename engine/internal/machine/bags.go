@@ -82,7 +82,8 @@ func (m *Machine) truncateBags(n int) {
 	}
 	b.items.SetLen(b.starts[n].items)
 	b.cells.SetLen(b.starts[n].cells)
-	if b.starts = b.starts[:n]; n == 0 && b.items.Bytes()+b.cells.Bytes() > maxIdleBags {
+	b.starts = b.starts[:n]
+	if n == 0 && b.items.Bytes()+b.cells.Bytes() > maxIdleBags {
 		b.free(m.pool)
 	}
 }

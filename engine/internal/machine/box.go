@@ -34,7 +34,8 @@ func (m *Machine) newBox(kind word, data []byte, negative bool) word {
 	for i := range cells {
 		cells[i] = tagInt
 	}
-	if cells[0] = smallOf(len(data)); negative {
+	cells[0] = smallOf(len(data))
+	if negative {
 		cells[0] = smallOf(-len(data))
 	}
 	for i, b := range data {

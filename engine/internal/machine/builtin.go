@@ -30,12 +30,14 @@ func defineControl(name term.Atom, arity int, control func(*Machine, *instr) *in
 }
 
 func (m *Machine) callBuiltin(in *instr) bool {
-	if m.at = addressOf(in); m.constrained && !m.checkDifs() {
+	m.at = addressOf(in)
+	if m.constrained && !m.checkDifs() {
 		return false
 	}
 	args := m.args[:len(in.list)]
 	for i, o := range in.list {
-		if args[i] = o; !o.isCanonical() {
+		args[i] = o
+		if !o.isCanonical() {
 			args[i] = m.x[o.register()].deref()
 		}
 	}

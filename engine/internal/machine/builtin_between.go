@@ -13,7 +13,8 @@ func between(m *Machine, _ *instr) *instr {
 	} else {
 		m.integerArg(high)
 	}
-	if m.integerArg(low); !x.isRef() {
+	m.integerArg(low)
+	if !x.isRef() {
 		m.integerArg(x)
 		return m.proceedIf(compareNumbers(low, x) != greater && compareNumbers(x, high) != greater)
 	}
@@ -33,7 +34,8 @@ func nextInteger(m *Machine, _ *instr) *instr {
 	if !bothSmall(low, high) {
 		n = functions[term.Functor{Name: "+", Arity: 2}].apply(m, low, small(int64(c.a)))
 	}
-	if c.a++; n == high || !n.isSmall() && m.identical(n, high) {
+	c.a++
+	if n == high || !n.isSmall() && m.identical(n, high) {
 		m.popChoice()
 	}
 	m.bind(x, n)

@@ -12,7 +12,8 @@ func init() {
 	defineControl("retract", 1, func(m *Machine, _ *instr) *instr {
 		m.checkAccess(m.x[0])
 		_, clause := m.unqualify(0, m.x[0])
-		if m.x[1] = atomTrue; clause.principal() == functor(atomNeck, 2) {
+		m.x[1] = atomTrue
+		if clause.principal() == functor(atomNeck, 2) {
 			m.x[0], m.x[1] = clause.arg(0), clause.arg(1)
 		}
 		p := m.userPred(m.spread(1))

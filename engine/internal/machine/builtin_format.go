@@ -85,7 +85,8 @@ func (m *Machine) format(column int, control, args word) []byte {
 	}
 	for {
 		literal, after, found := strings.Cut(rest, "~")
-		if f.buf, rest = append(f.buf, literal...), after; !found {
+		f.buf, rest = append(f.buf, literal...), after
+		if !found {
 			break
 		}
 		count, r := noCount, next()
@@ -247,7 +248,8 @@ func (f *formatter) decimal(n *big.Int, places int, grouped bool) {
 func (f *formatter) float(n word, letter byte, places int) {
 	switch x := n.real(); {
 	case letter == 'f' && n.is(classInteger):
-		if f.decimal(n.big(), 0, false); places > 0 {
+		f.decimal(n.big(), 0, false)
+		if places > 0 {
 			f.buf = f.m.appendRepeated(append(f.buf, '.'), '0', int64(places))
 		}
 	case x-x != 0:

@@ -81,7 +81,8 @@ func (m *Machine) appendCanonical(buf []byte, w word) []byte {
 func letterNames(t term.Term) []string {
 	names, counts, next := make([]string, term.Span(t)), countVars(t), 0
 	for v := range names {
-		if names[v] = "_"; counts[term.Var(v)] > 1 {
+		names[v] = "_"
+		if counts[term.Var(v)] > 1 {
 			names[v] = plainStyle.Format(term.New("$VAR", term.Int(next)))
 			next++
 		}
@@ -142,8 +143,10 @@ func (m *Machine) appendWithOptions(buf []byte, w, options word) []byte {
 	if maxDepth > 0 {
 		t = pruned(t, maxDepth)
 	}
-	if buf = style.Append(buf, t); fullStop {
-		if buf = appendFullStop(buf); !newline {
+	buf = style.Append(buf, t)
+	if fullStop {
+		buf = appendFullStop(buf)
+		if !newline {
 			buf = append(buf, ' ')
 		}
 	}

@@ -39,7 +39,8 @@ func init() {
 				break
 			}
 			at += utf8.RuneCountInString(text[:i])
-			if positions = append(positions, smallOf(at)); i == len(text) {
+			positions = append(positions, smallOf(at))
+			if i == len(text) {
 				break
 			}
 			_, size := utf8.DecodeRuneInString(text[i:])
@@ -135,7 +136,8 @@ func (m *Machine) joinTexts(list word, separator string) string {
 		} else if i > 0 {
 			b.WriteString(separator)
 		}
-		if b.WriteString(m.textArg(item)); b.Len() > 1<<20 {
+		b.WriteString(m.textArg(item))
+		if b.Len() > 1<<20 {
 			m.afford(uintptr(b.Len()))
 		}
 	}

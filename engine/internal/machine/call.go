@@ -98,7 +98,8 @@ func (m *Machine) dissect(w, whole word, p path) {
 	case !w.isRef():
 		m.throwType("callable", whole)
 	}
-	if m.shape = binary.LittleEndian.AppendUint64(m.shape, uint64(f)); !isControl(f) {
+	m.shape = binary.LittleEndian.AppendUint64(m.shape, uint64(f))
+	if !isControl(f) {
 		m.row = append(m.row, args...)
 		return
 	}
@@ -114,7 +115,8 @@ func (m *Machine) skeleton(shape *[]byte, params *[]term.Term) term.Term {
 		return (*params)[len(*params)-1]
 	}
 	f := word(binary.LittleEndian.Uint64(*shape))
-	if *shape = (*shape)[8:]; f == 0 {
+	*shape = (*shape)[8:]
+	if f == 0 {
 		return param()
 	}
 	args := make([]term.Term, f.arity())

@@ -90,7 +90,8 @@ func (s *clauseSet) add(pool *memory.Pool, keys []word, r *rule, info clauseInfo
 		case k == 0:
 			c.variables++
 		case !k.isCanonical():
-			if c.open++; firstKey(k) == 0 {
+			c.open++
+			if firstKey(k) == 0 {
 				c.openFirst++
 			}
 		case k.hasCells():

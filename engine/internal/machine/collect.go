@@ -96,7 +96,8 @@ func (g *collector) mark(w word) {
 			if w.isList() {
 				n = 2
 			} else if w.isStruct() {
-				if n += p.cell(0).arity(); g.live.has(p - g.base) {
+				n += p.cell(0).arity()
+				if g.live.has(p - g.base) {
 					n = 0
 				}
 			}

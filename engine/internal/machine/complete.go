@@ -24,7 +24,8 @@ func schedule(m *Machine, _ *instr) *instr {
 	m.generators.SetLen(m.generators.Len() - 1)
 	m.template = append(m.template[:0], m.choice().saved()...)
 	m.at = m.cp
-	if m.popChoice(); negative {
+	m.popChoice()
+	if negative {
 		return m.negate(s)
 	}
 	return m.consume(s)
@@ -36,7 +37,8 @@ func (m *Machine) nextHungry(g *generator) *consumer {
 	for {
 		for g.cursor != 0 {
 			c := at[consumer](g.cursor)
-			if g.cursor = c.next; c.position < at[subgoal](c.subgoal).count && at[subgoal](c.owner).status == incomplete {
+			g.cursor = c.next
+			if c.position < at[subgoal](c.subgoal).count && at[subgoal](c.owner).status == incomplete {
 				return c
 			}
 		}
@@ -74,7 +76,8 @@ func (m *Machine) complete(g *generator) {
 	}
 	for i := depth; i < m.pending.Len(); i++ {
 		s := m.retire(m.pending.At(i))
-		if s.status = complete; s.marks.Len() > 0 {
+		s.status = complete
+		if s.marks.Len() > 0 {
 			s.compact(m.pool)
 		}
 	}

@@ -119,7 +119,8 @@ func feed(m *Machine, _ *instr) *instr {
 	c := at[consumer](m.choice().a)
 	for s := at[subgoal](c.subgoal); c.position < s.count; {
 		i := int(c.position)
-		if c.position++; s.mark(i) != markRemoved {
+		c.position++
+		if s.mark(i) != markRemoved {
 			return m.deliver(s, i, m.b+choiceSize)
 		}
 	}

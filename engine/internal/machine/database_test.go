@@ -83,7 +83,8 @@ func TestLogicalUpdateView(t *testing.T) {
 						t.Errorf("step %d: got clause %v, want %s", id, a.Values[0], showVariant(fact))
 						return
 					}
-					if c.expected = c.expected[1:]; c.retracts {
+					c.expected = c.expected[1:]
+					if c.retracts {
 						facts = slices.DeleteFunc(facts, func(f term.Term) bool { return f == fact })
 					}
 				}

@@ -56,7 +56,8 @@ func (d dif) unchanged() bool {
 func (m *Machine) checkDifs() bool {
 	seen, changed := 0, 0 // how far down the last that has changed is
 	for d := range m.eachDif {
-		if seen++; !d.unchanged() {
+		seen++
+		if !d.unchanged() {
 			changed = seen
 		}
 	}

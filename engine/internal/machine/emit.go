@@ -202,7 +202,8 @@ func (e *emitter) call(s *step) {
 	}
 	e.arguments(s.list)
 	e.put(instr{op: s.op, flags: e.frameFlag(), a: uint16(len(s.list)), pred: s.pred})
-	if e.registers = e.registers[:0]; s.op == opCall {
+	e.registers = e.registers[:0]
+	if s.op == opCall {
 		e.site(s.index + 1)
 		e.reserve()
 	}

@@ -19,7 +19,8 @@ var programCount = flag.Int("programs", 1500, "how many random programs each com
 func eachSeed(t *testing.T, count int, check func(r *rand.Rand)) {
 	t.Helper()
 	for seed := range uint64(count) {
-		if check(rand.New(rand.NewPCG(seed, 1))); t.Failed() {
+		check(rand.New(rand.NewPCG(seed, 1)))
+		if t.Failed() {
 			t.Fatalf("seed %d", seed)
 		}
 	}

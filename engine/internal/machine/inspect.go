@@ -59,7 +59,8 @@ func (p *Program) TableSizes() []TableSize {
 			size.Answers += int64(s.count)
 			bytes += t.recordSize() + s.rows.Bytes() + s.marks.Bytes()
 		}
-		if size.Bytes = int64(bytes); size.Subgoals > 0 {
+		size.Bytes = int64(bytes)
+		if size.Subgoals > 0 {
 			sizes = append(sizes, size)
 		}
 	}

@@ -96,7 +96,8 @@ func (m *Machine) attend(n int, site word) bool {
 		m.collect(n, site)
 	}
 	m.growHeap(m.h + heapSlack)
-	if m.limit = min(m.collectAt, word(m.heap.End)-heapSlack); m.constrained {
+	m.limit = min(m.collectAt, word(m.heap.End)-heapSlack)
+	if m.constrained {
 		m.limit = 0
 		return m.checkDifs()
 	}
@@ -117,7 +118,8 @@ func (m *Machine) refuseCycles(n int, site word) {
 
 // Reserve charges the budget, or refunds it if bytes is negative.
 func (m *Machine) Reserve(bytes int64) error {
-	if m.at = 0; bytes < 0 {
+	m.at = 0
+	if bytes < 0 {
 		m.budget.Refund(uintptr(-bytes))
 		return nil
 	}

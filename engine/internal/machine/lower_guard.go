@@ -76,7 +76,8 @@ func (l *lowerer) test(t term.Term, when bool, label int) {
 		if s.op == opCompare {
 			lower = l.expression
 		}
-		if s.x = l.held(lower(a[0])); f.Arity == 2 {
+		s.x = l.held(lower(a[0]))
+		if f.Arity == 2 {
 			s.second(lower(a[1]))
 		}
 		l.add(s)

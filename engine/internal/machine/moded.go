@@ -35,7 +35,8 @@ func (t *table) setModes(head term.Term) {
 		}
 		specs = append(specs, spec)
 	}
-	if t.moded, t.joinSpec = moded, nil; inProlog {
+	t.moded, t.joinSpec = moded, nil
+	if inProlog {
 		t.joinSpec = term.List(specs...)
 	}
 }

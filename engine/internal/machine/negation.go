@@ -84,7 +84,8 @@ func (m *Machine) resumeNegative(g *generator) bool {
 			m.delay(literal{subgoal: c.subgoal, answer: noAnswer})
 		}
 		m.waiting.SetLen(m.waiting.Len() - 1)
-		if m.freeConsumer(c); alive {
+		m.freeConsumer(c)
+		if alive {
 			return true
 		}
 	}
@@ -187,7 +188,8 @@ func (m *Machine) beforeCut(in *instr, b word) bool {
 		return true
 	}
 	oldest := at[choice](b + choiceSize + word(at[choice](b).n)*cellSize)
-	if m.at = addressOf(in); m.delays.Len() > int(oldest.delays) {
+	m.at = addressOf(in)
+	if m.delays.Len() > int(oldest.delays) {
 		m.refuseUndefined()
 		if in.op == opCommit && in.flags == twoValued {
 			m.delays.SetLen(int(oldest.delays))

@@ -103,7 +103,8 @@ func (m *Machine) unpack(in []byte) (w word, rest []byte) {
 	case codeInteger:
 		return small(int64(code>>3) ^ -int64(code>>2&1)), in
 	case codeStored:
-		if w = word(m.store.region.Base) + n*cellSize | canonicalBit; isList {
+		w = word(m.store.region.Base) + n*cellSize | canonicalBit
+		if isList {
 			return w | tagList, in
 		}
 		return w | tagStruct, in

@@ -75,7 +75,8 @@ func (e *emitter) place(v word, register int) uint16 {
 	for len(e.registers) <= register {
 		e.registers = append(e.registers, 0)
 	}
-	if e.registers[register] = v; v != 0 {
+	e.registers[register] = v
+	if v != 0 {
 		e.homes[v>>3].register = int32(register)
 	}
 	return uint16(register)

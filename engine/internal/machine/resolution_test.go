@@ -54,7 +54,8 @@ func (in *interpreter) unify(a, b term.Term, next func() error) error {
 		a, b := in.Walk(pairs[0]), in.Walk(pairs[1])
 		_, aVar := a.(term.Var)
 		_, bVar := b.(term.Var)
-		if in.steps++; !in.Unify(a, b) {
+		in.steps++
+		if !in.Unify(a, b) {
 			f, _ := term.FunctorOf(a)
 			if g, _ := term.FunctorOf(b); aVar || bVar {
 				return errUnfit
@@ -344,7 +345,8 @@ func TestCompilerAgainstInterpreter(t *testing.T) {
 			}
 		}
 	})
-	if t.Log(compared, "queries,", answered, "with answers"); answered < *programCount {
+	t.Log(compared, "queries,", answered, "with answers")
+	if answered < *programCount {
 		t.Error("too few queries have answers")
 	}
 }

@@ -212,7 +212,8 @@ dispatch:
 			m.popFrame()
 			m.fuel-- // one call may be followed by any number of returns
 		}
-		if pc = at[instr](m.cp); m.h < m.limit {
+		pc = at[instr](m.cp)
+		if m.h < m.limit {
 			goto next
 		}
 		goto dispatch
@@ -307,7 +308,8 @@ choose:
 			}
 		}
 	}
-	if candidates = pc.selector.all; pc.selector.probes != nil {
+	candidates = pc.selector.all
+	if pc.selector.probes != nil {
 		if candidates = narrow(pc.selector.probes, addressOf(&x[0]), candidates); candidates == 0 {
 			goto fail
 		}
@@ -348,7 +350,8 @@ func (m *Machine) second(in *instr) word {
 // whether that changed them. Arithmetic first hopes that it need not.
 func (m *Machine) derefOperands(in *instr) bool {
 	a := m.x[in.a]
-	if m.x[in.a] = a.deref(); in.w != 0 {
+	m.x[in.a] = a.deref()
+	if in.w != 0 {
 		return m.x[in.a] != a
 	}
 	b := m.x[in.b]

@@ -63,7 +63,8 @@ func nextClause(m *Machine, _ *instr) *instr {
 		m.x[uint16(i)] = *(m.b + choiceSize).cell(i)
 	}
 	id := sc.advance(addressOf(&m.x[0]))
-	if *saved, m.b0 = sc.cursor, c.prev; sc.cursor == (cursor{}) {
+	*saved, m.b0 = sc.cursor, c.prev
+	if sc.cursor == (cursor{}) {
 		m.popChoice()
 	}
 	p := sc.index.pred

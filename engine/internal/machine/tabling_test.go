@@ -197,7 +197,8 @@ func TestCancellationAtAnyCall(t *testing.T) {
 		cancel()
 		m.fuel = int32(calls)
 		found, err := m.Next()
-		if m.Release(); found && calls > 1000 {
+		m.Release()
+		if found && calls > 1000 {
 			return
 		}
 		if stopped, ok := err.(*Stopped); !ok || stopped.Cause != context.Canceled {
@@ -225,7 +226,8 @@ func TestMemoryRunsOutAtAnyPoint(t *testing.T) {
 		if got != want && got != "stops: out of memory" || s.ask(query) != want {
 			t.Fatalf("with room for %d bytes: %.80s", room, got)
 		}
-		if s.Close(); got == want {
+		s.Close()
+		if got == want {
 			break
 		}
 		stops++

@@ -145,7 +145,8 @@ func (m *Machine) copyInto(to *word, w word, p path) {
 		*to = m.newCompound(w.principal())
 		args, last := to.args(), len(from)-1
 		for i, a := range from[:last] {
-			if args[i] = a; !a.isCanonical() {
+			args[i] = a
+			if !a.isCanonical() {
 				m.copyInto(&args[i], a, p+nested)
 			}
 		}

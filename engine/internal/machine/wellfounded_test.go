@@ -213,13 +213,15 @@ func TestWellFoundedModel(t *testing.T) {
 				} else if possible[atomKey(instance)] {
 					want = "undefined"
 				}
-				if truths[want]++; (got != want || err != nil) && !t.Failed() {
+				truths[want]++
+				if (got != want || err != nil) && !t.Failed() {
 					t.Errorf("after %v, %s is %s (%v), want %s, in\n%s", p.queries[:i+1], showVariant(instance), got, err, want, p.text)
 				}
 			})
 		}
 	})
-	if t.Log(*programCount, "programs:", truths); len(truths) != 3 {
+	t.Log(*programCount, "programs:", truths)
+	if len(truths) != 3 {
 		t.Error("the programs do not show all three truth values")
 	}
 }

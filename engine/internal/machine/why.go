@@ -207,7 +207,8 @@ func (m *Machine) noteDerivation(subgoal int, goal, step word) {
 	id, known := j.answerOf[key]
 	if !known || s.sums() {
 		id = m.noteAnswer(key.goal, s)
-		if j.answerOf[key] = id; s.first == nil {
+		j.answerOf[key] = id
+		if s.first == nil {
 			s.first = j.answers[id]
 		}
 		if s.table.moded != nil {

@@ -17,7 +17,8 @@ func init() {
 	ask("$why_kind", 2, func(m *Machine, _ *journal, a []word) word { return m.atoms.word(m.kindOf(a[0])) })
 	ask("$why_try", 3, func(m *Machine, j *journal, a []word) word {
 		c := j.calls[a[0].int()]
-		if j.at = m.positionIn(a[1]); c == nil {
+		j.at = m.positionIn(a[1])
+		if c == nil {
 			return small(0)
 		}
 		t, id := m.noteTry(j.at, c.room)
@@ -43,7 +44,8 @@ func init() {
 		if t == nil {
 			return small(0)
 		}
-		if j.at = t.pos; *t.room == 0 {
+		j.at = t.pos
+		if *t.room == 0 {
 			t.overflow = true
 			return small(0)
 		}

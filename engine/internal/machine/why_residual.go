@@ -22,7 +22,8 @@ func (p premise) isFalse() bool { return !p.isUndefined() && (p.answer.proof != 
 func (m *Machine) premises(proof word) (found []premise) {
 	j, seen := m.journal, map[word]bool{}
 	postOrder(proof, func(w word) bool { return seen[w] || w == atomNil }, func(w word) []word {
-		if seen[w] = true; w.isList() {
+		seen[w] = true
+		if w.isList() {
 			return w.args()
 		}
 		switch m.atoms.text(w.principal()) {

@@ -197,7 +197,8 @@ func (e *explainer) failure(c *callNote) *why.Step {
 	case c.kind == "tabled" || c.kind == "clauses":
 		for _, t := range c.tries {
 			tried := &why.Step{Kind: why.Tried, Pos: t.pos}
-			if s.Steps = append(s.Steps, tried); t.cut {
+			s.Steps = append(s.Steps, tried)
+			if t.cut {
 				tried.Kind = why.Committed
 			}
 			e.todo = append(e.todo, func() { tried.Steps = e.failures(t) })

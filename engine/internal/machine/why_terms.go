@@ -27,7 +27,8 @@ func postOrder[N comparable](root N, done func(N) bool, children func(N) []N, le
 			continue
 		}
 		next := top.left[0]
-		if top.left = top.left[1:]; !done(next) {
+		top.left = top.left[1:]
+		if !done(next) {
 			stack = append(stack, visit{next, children(next)})
 		}
 	}

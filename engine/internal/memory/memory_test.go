@@ -33,7 +33,8 @@ func TestBlocksAreZeroAndDisjoint(t *testing.T) {
 			blocks[i][j] = byte(i + 1)
 		}
 	}
-	if p.Close(); b.Used() != 0 {
+	p.Close()
+	if b.Used() != 0 {
 		t.Errorf("%d bytes are still charged", b.Used())
 	}
 }
@@ -87,7 +88,8 @@ func TestRegionGrowsInPlace(t *testing.T) {
 	if !exhausts(func() { r.Grow(r.Base + 17<<20) }) || *At[int](r.Base) != 7 || b.Used() != int64(r.Size()) {
 		t.Errorf("%d bytes are charged for a region of %d", b.Used(), r.Size())
 	}
-	if r.Free(); b.Used() != 0 {
+	r.Free()
+	if b.Used() != 0 {
 		t.Errorf("%d bytes are still charged", b.Used())
 	}
 }

@@ -74,7 +74,8 @@ func For(f *formula.Formula) (*Automaton, error) {
 			}
 			edges = append(edges, edge)
 		}
-		if a.Edges = append(a.Edges, edges); b.work > maxWork {
+		a.Edges = append(a.Edges, edges)
+		if b.work > maxWork {
 			return nil, fmt.Errorf("the LTL formula's automaton is too large, past the limit of %d steps; split the claim, or state fairness with fair/1", maxWork)
 		}
 	}
@@ -99,7 +100,8 @@ type builder struct {
 
 func (b *builder) id(n node) int {
 	if _, ok := b.ids[n]; !ok {
-		if b.ids[n] = len(b.nodes); n.op == formula.Until {
+		b.ids[n] = len(b.nodes)
+		if n.op == formula.Until {
 			b.untils = append(b.untils, len(b.nodes))
 		}
 		b.nodes = append(b.nodes, n)
@@ -169,7 +171,8 @@ func (c cover) subsumes(d cover) bool {
 
 func (b *builder) covers(obligations []int) (covers []cover) {
 	b.expand(obligations, cover{}, func(c cover) {
-		if b.work += len(covers); !slices.ContainsFunc(covers, func(d cover) bool { return d.subsumes(c) }) {
+		b.work += len(covers)
+		if !slices.ContainsFunc(covers, func(d cover) bool { return d.subsumes(c) }) {
 			covers = append(slices.DeleteFunc(covers, c.subsumes), c)
 		}
 	})

@@ -185,7 +185,8 @@ func (p *Program) predicate(g goal) string {
 		state := term.Var(term.Span(f.Term))
 		bodies = []string{withNames(term.New(name.Name, append(term.Args(f.Term), state)...), state)}
 	case formula.And, formula.Or, formula.Implies:
-		if bodies = []string{first("S"), last("S")}; !existential {
+		bodies = []string{first("S"), last("S")}
+		if !existential {
 			bodies = []string{strings.Join(bodies, ", ")}
 		}
 	case formula.EX, formula.AX, formula.Box, formula.Dia:
@@ -204,7 +205,8 @@ func (p *Program) predicate(g goal) string {
 		}
 		bodies = []string{last("S"), onward}
 	case formula.Mu, formula.Nu:
-		if bodies = make([]string, 1); staged(f) {
+		bodies = make([]string, 1)
+		if staged(f) {
 			bodies[0], helpers = p.approximate(g)
 		} else {
 			bodies[0] = first("S")

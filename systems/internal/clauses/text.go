@@ -15,7 +15,8 @@ func (p *Program) copyModel(model []syntax.Clause) {
 	var previous term.Functor
 	for i, c := range model {
 		f := written.Predicate(c)
-		if p.avoid(c.Term); i > 0 && f != previous {
+		p.avoid(c.Term)
+		if i > 0 && f != previous {
 			p.model.WriteString("\n")
 		}
 		previous = f
@@ -104,7 +105,8 @@ func abridged(t term.Term) string {
 func withNames(t, state term.Term) string {
 	names := make([]string, term.Span(t))
 	for v := range names {
-		if names[v] = fmt.Sprint("X", v); state == term.Var(v) {
+		names[v] = fmt.Sprint("X", v)
+		if state == term.Var(v) {
 			names[v] = "S"
 		}
 	}

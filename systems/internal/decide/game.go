@@ -72,7 +72,8 @@ func (gm *game) add(g goal, binders map[*formula.Formula]uint32) (index uint32, 
 		gm.positions[index].closed = gm.sure(g)
 		return index, 0
 	}
-	if binders[f] = index; f.Op == formula.Var {
+	binders[f] = index
+	if f.Op == formula.Var {
 		link(binders[f.Binder])
 	}
 	for i := range f.Args {

@@ -147,7 +147,8 @@ search:
 			}
 		}
 		r := roots[len(roots)-1]
-		if calls = calls[:len(calls)-1]; r.place != p.status[f.node] {
+		calls = calls[:len(calls)-1]
+		if r.place != p.status[f.node] {
 			continue
 		}
 		status := p.verdict(r)

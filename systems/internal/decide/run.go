@@ -54,7 +54,8 @@ func (c *Checker) Counterexample() (run Run, err error) {
 		for i, pattern := range e.path.Patterns {
 			run.Patterns[base+i] = pattern
 		}
-		if run.States = append(run.States[:base], e.path.States...); e.path.Loop != NoLoop {
+		run.States = append(run.States[:base], e.path.States...)
+		if e.path.Loop != NoLoop {
 			run.Loop = base + e.path.Loop
 			return run, nil
 		}

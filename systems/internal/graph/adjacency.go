@@ -35,7 +35,8 @@ func (g *Graph) Predecessors() *Adjacency {
 	for s := range State(g.expanded) {
 		for i, t := range f.Of(s) {
 			b.first[t]--
-			if b.states[b.first[t]] = s; g.config.Actions {
+			b.states[b.first[t]] = s
+			if g.config.Actions {
 				b.actions[b.first[t]] = f.actions[int(f.first[s])+i]
 			}
 		}

@@ -73,7 +73,8 @@ func (g *Graph) each(from, to int, do func(*worker, *block)) ([]*block, error) {
 		for i := int(taken.Add(1)) - 1; i < n; i = int(taken.Add(1)) - 1 {
 			b := g.blocks[i]
 			b.from, b.to, b.err = from+i*blockSize, min(to, from+(i+1)*blockSize), nil
-			if do(w, b); b.err != nil {
+			do(w, b)
+			if b.err != nil {
 				taken.Store(int64(n)) // every earlier block has been taken
 			}
 		}
@@ -88,7 +89,8 @@ func together(workers []*worker, work func(*worker)) {
 	var group sync.WaitGroup
 	faults := make(chan any, len(workers))
 	defer func() {
-		if group.Wait(); len(faults) > 0 {
+		group.Wait()
+		if len(faults) > 0 {
 			panic(<-faults)
 		}
 	}()
@@ -135,7 +137,8 @@ func (g *Graph) merge(b *block) {
 		f.first = append(f.first, uint32(len(f.states))+end)
 	}
 	for i := range b.edges {
-		if f.states = append(f.states, b.edges[i].to); g.config.Actions {
+		f.states = append(f.states, b.edges[i].to)
+		if g.config.Actions {
 			f.actions = append(f.actions, b.edges[i].actions)
 		}
 	}

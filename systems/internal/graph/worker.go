@@ -81,7 +81,8 @@ func (w *worker) expand(ctx context.Context, b *block) {
 			b.to, b.err, b.edges = int(s), &StateError{s, err}, b.edges[:w.first]
 			break
 		}
-		if b.ends = append(b.ends, uint32(len(b.edges))); w.answers == 0 {
+		b.ends = append(b.ends, uint32(len(b.edges)))
+		if w.answers == 0 {
 			b.deadlocks = append(b.deadlocks, s)
 		}
 	}

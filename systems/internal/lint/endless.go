@@ -55,7 +55,8 @@ func (p *pump) pumps(goal term.Term) bool {
 	kept := p.effort / 2
 	p.answer, p.cutOff, p.effort = goal, true, p.effort-kept
 	for depth := 2; depth <= endlessDepth && p.cutOff; depth += 2 {
-		if p.cutOff = false; p.derive([]term.Term{goal}, nil, false, depth) {
+		p.cutOff = false
+		if p.derive([]term.Term{goal}, nil, false, depth) {
 			return true
 		}
 	}

@@ -104,7 +104,8 @@ func (s *Steps) Idle(where string) (found []Warning) {
 		table, live := rows[0].table, false
 		var idle []syntax.Pos
 		for ; len(rows) > 0 && rows[0].table == table; rows = rows[1:] {
-			if live = live || rows[0].fired; !rows[0].fired {
+			live = live || rows[0].fired
+			if !rows[0].fired {
 				idle = append(idle, rows[0].pos)
 			}
 		}
@@ -164,7 +165,8 @@ func (w *watch) delegates(p term.Functor) (found []term.Functor) {
 			continue
 		}
 		shared, inHead := variables(own[0]), variables(all[0])
-		if maps.DeleteFunc(shared, func(v term.Var, _ bool) bool { return !inHead[v] }); len(shared) >= 2 {
+		maps.DeleteFunc(shared, func(v term.Var, _ bool) bool { return !inHead[v] })
+		if len(shared) >= 2 {
 			found = append(found, functor(own[0]))
 		}
 	}

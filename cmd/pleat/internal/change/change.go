@@ -46,7 +46,8 @@ func Parts(style syntax.Style, before, after term.Term) []string {
 		if gap < 0 {
 			continue
 		}
-		if seen += gap + len(part); i%2 == 1 {
+		seen += gap + len(part)
+		if i%2 == 1 {
 			parts, done = append(parts, text[done:seen-len(part)], part), seen
 		}
 	}

@@ -83,7 +83,8 @@ func followLinks(path string) string {
 		if err != nil {
 			break
 		}
-		if path = target; !filepath.IsAbs(target) {
+		path = target
+		if !filepath.IsAbs(target) {
 			path = folder + string(filepath.Separator) + target // Join would drop a link before ..
 		}
 	}

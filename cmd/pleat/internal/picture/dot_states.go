@@ -85,7 +85,8 @@ func (r *Report) drawStates(g *digraph, prefix string, nodes []systems.Node, run
 	step := func(i, to int, note string) {
 		action, at := r.step(run, i)
 		pair := [2]int{nodeOf[i], nodeOf[to]}
-		if taken[pair] = append(taken[pair], action); at.Line > 0 {
+		taken[pair] = append(taken[pair], action)
+		if at.Line > 0 {
 			action = cmp.Or(action, place(at))
 		}
 		g.add(name(pair[0])+" -> "+name(pair[1]), strings.TrimSpace(fmt.Sprintf(" %d. %s", i+1, action))+note, runEdge)

@@ -77,7 +77,8 @@ func (r *Report) namedValues(state term.Term) (heads []strip, values [][]string)
 			heads, values = append(heads, strip{name: v.Name}), append(values, v.Values)
 			continue
 		}
-		if arrays = append(arrays, v.Name); processes == nil {
+		arrays = append(arrays, v.Name)
+		if processes == nil {
 			processes = make([][]string, len(v.Values))
 		}
 		for i, value := range v.Values {

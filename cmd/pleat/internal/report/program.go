@@ -39,7 +39,8 @@ func Transformed(p prove.Program, start time.Time) Program {
 // PrintProgram prints the verdict on a program, and its clauses.
 func (p *Printer) PrintProgram(r Program) error {
 	p.count(r.Verdict, r.Reason)
-	if p.programs++; p.json {
+	p.programs++
+	if p.json {
 		return show.JSON(os.Stdout, r)
 	}
 	figures := Claim{proofCounts: &r.proofCounts, elapsed: time.Duration(r.Seconds * float64(time.Second))}.figures()

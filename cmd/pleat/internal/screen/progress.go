@@ -80,7 +80,8 @@ func (p *Progress) Above(w io.Writer) io.Writer {
 	return WriterFunc(func(text []byte) (int, error) {
 		turn.Lock()
 		defer turn.Unlock()
-		if p.Clear(); len(text) > 0 {
+		p.Clear()
+		if len(text) > 0 {
 			p.blocked = text[len(text)-1] != '\n'
 		}
 		return w.Write(text)

@@ -117,7 +117,8 @@ func TestUndoRestoresEachState(t *testing.T) {
 		u.enter(line)
 	}
 	for _, want := range slices.Backward(views) {
-		if u.enter("undo"); u.view() != want {
+		u.enter("undo")
+		if u.view() != want {
 			t.Fatalf("got\n%s\nwant\n%s", u.view(), want)
 		}
 	}
@@ -167,7 +168,8 @@ func TestInterruptedSearchChangesNothing(t *testing.T) {
 
 func TestEquivalenceHasTwoGoals(t *testing.T) {
 	u := start(t, "several")
-	if u.enter("prove every_number_has_parity"); u.Prompt() != "pleat [2 goals]> " {
+	u.enter("prove every_number_has_parity")
+	if u.Prompt() != "pleat [2 goals]> " {
 		t.Errorf("the prompt is %q", u.Prompt())
 	}
 	u.enter("auto", "auto", "qed")
@@ -177,13 +179,16 @@ func TestEquivalenceHasTwoGoals(t *testing.T) {
 func TestQuitWarnsOfUnsavedSteps(t *testing.T) {
 	u := start(t, "addition")
 	quits := func() bool { _, err := u.try("quit"); return errors.Is(err, ErrQuit) }
-	if u.enter("define p :- q", "and q :- p"); quits() {
+	u.enter("define p :- q", "and q :- p")
+	if quits() {
 		t.Error("quit without a warning")
 	}
-	if u.enter("goals"); quits() || !quits() {
+	u.enter("goals")
+	if quits() || !quits() {
 		t.Error("want a new warning, and then to quit")
 	}
-	if u.enter("save p.trace"); !quits() {
+	u.enter("save p.trace")
+	if !quits() {
 		t.Error("warned of saved steps")
 	}
 }

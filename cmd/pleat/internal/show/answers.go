@@ -82,7 +82,8 @@ func (p *Answers) printJSON(steps []*engine.Step, residual []term.Term) error {
 	}{Undefined: p.rows.Undefined()}
 	written := Texts(slices.Concat(p.rows.Terms(), p.rows.Constraints()))
 	answer.Bindings = ByName(p.rows.Columns(), written)
-	if answer.Constraints = written[len(p.rows.Terms()):]; p.form.Why {
+	answer.Constraints = written[len(p.rows.Terms()):]
+	if p.form.Why {
 		answer.Why = p.flatten(steps)
 	}
 	for _, clause := range residual {

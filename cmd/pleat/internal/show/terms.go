@@ -43,7 +43,8 @@ func nameVariables(terms []term.Term) ([]term.Term, []string) {
 	terms, old := term.Renumber(terms...)
 	names := make([]string, len(old))
 	for i := range names {
-		if names[i] = "_" + string(rune('A'+i%26)); i >= 26 {
+		names[i] = "_" + string(rune('A'+i%26))
+		if i >= 26 {
 			names[i] += strconv.Itoa(i / 26)
 		}
 	}
