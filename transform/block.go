@@ -2,6 +2,8 @@ package transform
 
 import (
 	"slices"
+
+	"github.com/pleat/pleat/engine/term"
 )
 
 // A block is a set of claims that are proved together.
@@ -40,7 +42,8 @@ func (k *Kernel) Claim(c Clause, counted []int) (*Rule, *Goal, error) {
 	}
 	claim := k.newRule(c, k.block)
 	claim.counted = slices.Clone(counted)
-	g := &Goal{kernel: k, clause: c.clone(), counted: claim.counted, origin: claim}
+	g := &Goal{kernel: k, head: c.Head, span: term.Span(c.Head), counted: claim.counted, origin: claim}
+	g.add(c.Body...)
 	k.block.claims = append(k.block.claims, claim)
 	k.block.open[g] = true
 	return claim, g, nil

@@ -7,7 +7,7 @@ import (
 )
 
 // A Program is the theorem that a predicate of the source has the same answers in
-// the least model of some clauses as in the source's. Only [Kernel.Program] makes one.
+// the perfect model of some clauses as in the source's. Only [Kernel.Program] makes one.
 type Program struct {
 	root      Root
 	predicate term.Functor
@@ -16,7 +16,7 @@ type Program struct {
 }
 
 // Program concludes with the current clauses of p and of all that it depends on,
-// breadth first. The source must have a clause for p.
+// breadth first. The source must have a clause for p, and they must be stratified.
 func (k *Kernel) Program(p term.Functor) (*Program, error) {
 	if k.block != nil {
 		return nil, refuse("program", "a block is open")
@@ -30,11 +30,14 @@ func (k *Kernel) Program(p term.Functor) (*Program, error) {
 		for _, c := range k.predicates[todo[0]].current() {
 			t.clauses = append(t.clauses, c.clause)
 			for _, atom := range c.clause.Body {
-				if q := functor(atom); !seen[q] {
+				if q := callee(atom); !seen[q] {
 					todo, seen[q] = append(todo, q), true
 				}
 			}
 		}
+	}
+	if err := checkStratified("program", t.clauses); err != nil {
+		return nil, err
 	}
 	return t, nil
 }

@@ -14,7 +14,7 @@ func (k *Kernel) DropSubsumed(c, d *Rule, on []int) (*Rule, error) {
 	if !s.Match(d.Head(), c.Head()) {
 		return nil, refuse("drop", "the head of %s is no instance of the head of %s", c.ID(), d.ID())
 	}
-	if err := d.matchBody("drop", s, c.clause.Body, on); err != nil {
+	if err := d.matchBody("drop", s, factsOf(c.clause.Body), on); err != nil {
 		return nil, err
 	}
 	if !distinct(on) {
@@ -36,7 +36,7 @@ func (k *Kernel) DropImpossible(c, lemma *Rule, on []int) error {
 	if !k.isLemma(lemma) || lemma.Head() != False {
 		return refuse("drop", "the reason is not a lemma whose head is false")
 	}
-	if err := lemma.matchBody("drop", make(term.Subst, lemma.span), c.clause.Body, on); err != nil {
+	if err := lemma.matchBody("drop", make(term.Subst, lemma.span), factsOf(c.clause.Body), on); err != nil {
 		return err
 	}
 	k.basis = k.basis.join(lemma.block.basis)

@@ -115,7 +115,7 @@ func (g *Goal) Fold(d *Rule, on []int, head term.Term) error {
 		return refuse("fold", "the clause is not of this program, a lemma, or a claim of this block")
 	}
 	s := make(term.Subst, d.span)
-	if err := d.matchBody("fold", s, g.clause.Body, on); err != nil {
+	if err := d.matchBody("fold", s, g.facts, on); err != nil {
 		return err
 	}
 	if head == nil {
@@ -138,7 +138,7 @@ func (g *Goal) Fold(d *Rule, on []int, head term.Term) error {
 	} else if d.block != nil {
 		k.block.basis = k.block.basis.join(d.block.basis)
 	}
-	g.clause.Body = append(g.clause.Body, head)
+	g.add(head)
 	return nil
 }
 

@@ -12,8 +12,10 @@ import (
 // a goal is, instantiated, fact i of every goal that comes from it.
 type Goal struct {
 	kernel  *Kernel
-	clause  Clause // the head and the facts
-	counted []int  // a multiset of facts
+	head    term.Term
+	facts   facts
+	span    int
+	counted []int // a multiset of facts
 	lo      int64
 	origin  *Rule
 }
@@ -25,19 +27,50 @@ func (g *Goal) checkOpen(rule string) error {
 	return nil
 }
 
+// checkFacts requires g to be open, and to have facts at the positions.
+func (g *Goal) checkFacts(rule string, positions ...int) error {
+	for _, at := range positions {
+		if err := checkPosition(rule, at, g.Len()); err != nil {
+			return err
+		}
+	}
+	return g.checkOpen(rule)
+}
+
+func (g *Goal) add(atoms ...term.Term) {
+	for _, atom := range atoms {
+		g.facts, g.span = g.facts.with(atom), max(g.span, term.Span(atom))
+	}
+}
+
+// branch returns a copy of g to which facts can be added without adding them to another.
+func (g *Goal) branch() *Goal {
+	next := *g
+	next.facts = facts{slices.Clip(g.facts.full), slices.Clip(g.facts.rest)}
+	return &next
+}
+
+// replaceBy closes g, and opens the cases instead.
+func (g *Goal) replaceBy(cases ...*Goal) {
+	delete(g.kernel.block.open, g)
+	for _, next := range cases {
+		g.kernel.block.open[next] = true
+	}
+}
+
 // Head returns what g is to derive.
-func (g *Goal) Head() term.Term { return g.clause.Head }
+func (g *Goal) Head() term.Term { return g.head }
 
 // Len returns the number of facts.
-func (g *Goal) Len() int { return len(g.clause.Body) }
+func (g *Goal) Len() int { return g.facts.len() }
 
 // Fact returns fact i, counting from 0.
-func (g *Goal) Fact(i int) term.Term { return g.clause.Body[i] }
+func (g *Goal) Fact(i int) term.Term { return g.facts.at(i) }
 
 // Find returns the position of a fact identical to atom, or -1.
 func (g *Goal) Find(atom term.Term) int {
-	for i, fact := range slices.Backward(g.clause.Body) {
-		if term.Equal(fact, atom) {
+	for i := g.Len() - 1; i >= 0; i-- {
+		if term.Equal(g.Fact(i), atom) {
 			return i
 		}
 	}
@@ -45,7 +78,7 @@ func (g *Goal) Find(atom term.Term) int {
 }
 
 // Span returns one more than the highest variable of g.
-func (g *Goal) Span() int { return g.clause.span() }
+func (g *Goal) Span() int { return g.span }
 
 // Counted returns the positions of the counted facts.
 func (g *Goal) Counted() []int { return slices.Clone(g.counted) }
@@ -62,4 +95,31 @@ func (g *Goal) Case() *Rule { return g.origin }
 // indexIn returns where atom stands in a list of positions of facts, or -1.
 func (g *Goal) indexIn(facts []int, atom term.Term) int {
 	return slices.IndexFunc(facts, func(i int) bool { return term.Equal(g.Fact(i), atom) })
+}
+
+// facts is a list in chunks, so that the cases of a goal can share all but the last.
+type facts struct {
+	full [][]term.Term
+	rest []term.Term
+}
+
+const chunk = 32
+
+// factsOf returns a list that is only to be read.
+func factsOf(atoms []term.Term) facts { return facts{rest: atoms} }
+
+func (f facts) len() int { return len(f.full)*chunk + len(f.rest) }
+
+func (f facts) at(i int) term.Term {
+	if i < len(f.full)*chunk {
+		return f.full[i/chunk][i%chunk]
+	}
+	return f.rest[i-len(f.full)*chunk]
+}
+
+func (f facts) with(atom term.Term) facts {
+	if len(f.rest) == chunk {
+		f = facts{append(f.full, f.rest), make([]term.Term, 0, chunk)}
+	}
+	return facts{f.full, append(f.rest, atom)}
 }

@@ -1,10 +1,14 @@
 // Package transform is the proof kernel: the only code that can make a theorem.
 //
-// A [Kernel] holds a definite program, whose meaning is its least Herbrand
-// model, and checks two families of steps. Steps on the program rewrite it and
-// keep that model: [Kernel.Define], [Kernel.Unfold], [Kernel.Fold] and the two
-// kinds of drop. Steps on claims show clauses to be true in it, a block at a
-// time and by induction: [Goal.Unfold], [Goal.Fold] and [Goal.Close].
+// A [Kernel] holds a stratified program, whose meaning is its perfect model, and
+// checks two families of steps. Steps on the program rewrite it and keep that
+// model: [Kernel.Define], [Kernel.Unfold], [Kernel.Fold], the two kinds of drop and
+// the two of restating. Steps on claims show clauses to be true in it, a block at a
+// time and by induction: [Goal.Unfold], [Goal.Fold], [Goal.Split], [Goal.Let] and
+// the ways to close a goal.
+//
+// Negations, comparisons and type tests are [Given] literals. They have no clauses,
+// and no step changes their truth, so they are leaves of proofs and weigh nothing.
 //
 // Every source or defined clause has a fixed weight. Let α(A) be the least total
 // weight of a proof of the ground atom A from those clauses. A program clause
@@ -42,6 +46,7 @@ type Kernel struct {
 	predicates  map[term.Functor]*predicate // all that were ever mentioned
 	statements  map[string]Statement
 	assumptions []*Rule
+	laws        []*Rule
 	lemmas      []*Rule
 	basis       basis  // of the current program
 	block       *block // the open one, or nil
@@ -69,15 +74,15 @@ func (r Root) Start(weights map[ClauseID]int64, spend func(steps int) error) (*K
 	k := &Kernel{
 		root:       r,
 		spend:      spend,
-		predicates: map[term.Functor]*predicate{{Name: False}: newPredicate(), equals: newPredicate()},
+		predicates: map[term.Functor]*predicate{},
 		statements: map[string]Statement{},
 	}
-	k.introduce(Clause{Head: term.New(equals.Name, term.Var(0), term.Var(0))}, 1)
+	k.loadBuiltIn()
 	if err := k.load(src.Clauses, weights); err != nil {
 		return nil, err
 	}
 	for _, s := range slices.Concat(src.Statements, src.Assumptions) {
-		for _, o := range s.Obligations {
+		for _, o := range slices.Concat(s.Obligations, s.Refutable) {
 			if err := k.mention(o.Clause); err != nil {
 				return nil, err
 			}
@@ -105,7 +110,7 @@ func (k *Kernel) load(clauses []Clause, weights map[ClauseID]int64) error {
 			return err
 		}
 		p := functor(c.Head)
-		if c.Head == False || p == equals {
+		if c.Head == False || p == equals || p == natural || Given(c.Head) {
 			return refuse("load", "%s cannot be given clauses", indicator(p))
 		}
 		weight := int64(1)
@@ -121,6 +126,13 @@ func (k *Kernel) load(clauses []Clause, weights map[ClauseID]int64) error {
 	if weighed < len(weights) {
 		return refuse("weight", "a weight is given for a clause that the program does not have")
 	}
+	return checkStratified("load", clauses)
+}
+
+func checkStratified(rule string, clauses []Clause) error {
+	if faults := Unstratified(clauses); faults != nil {
+		return refuse(rule, "%s depends on its own negation", indicator(functor(clauses[faults[0]].Head)))
+	}
 	return nil
 }
 
@@ -133,20 +145,23 @@ func (k *Kernel) mention(c Clause) error {
 		return err
 	}
 	for _, atom := range c.atoms() {
-		if p := functor(atom); !k.Known(p) {
+		if p := callee(atom); !k.Known(p) {
 			k.predicates[p] = newPredicate()
 		}
 	}
 	return nil
 }
 
-// checkAtoms requires c to be made of atoms whose predicates are known or allowed.
+// checkAtoms requires c to be made of atoms whose predicates are known or allowed, and their negations.
 func (k *Kernel) checkAtoms(rule string, c Clause, allowed func(term.Functor) bool) error {
-	for _, atom := range c.atoms() {
+	for _, literal := range c.atoms() {
+		atom, _ := AtomOf(literal)
 		p, ok := term.FunctorOf(atom)
 		switch {
 		case !ok:
 			return refuse(rule, "a variable, number or string stands where an atom must")
+		case p == negation:
+			return refuse(rule, "a negation cannot be negated")
 		case term.Size(atom) > maxSize || term.Span(atom) > maxSpan:
 			return checkSize(rule, atom)
 		case k.Known(p):

@@ -22,6 +22,21 @@ const maxCases = 1 << 24
 // looks for each of them among the goal's.
 const maxCounted = 1000
 
+// maxExpression bounds the symbols of an expression, and maxAlgebra the operations on
+// machine words in the algebra of one step.
+const (
+	maxExpression = 1 << 18
+	maxAlgebra    = 1 << 22
+)
+
+// charge reports long work, and refuses the step if it is to stop.
+func (k *Kernel) charge(rule string, steps int) error {
+	if err := k.spend(steps); err != nil {
+		return refuse(rule, "%v", err)
+	}
+	return nil
+}
+
 func checkSize(rule string, atoms ...term.Term) error {
 	if slices.ContainsFunc(atoms, func(t term.Term) bool { return term.Span(t) > maxSpan }) {
 		return refuse(rule, "a variable's number is not between 0 and %d", maxSpan)

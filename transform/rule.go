@@ -56,24 +56,24 @@ func (r *Rule) Basis() []string {
 	return slices.Clone(r.block.basis)
 }
 
-// matchBody extends s so that body atom i of r becomes atoms[on[i]].
-func (r *Rule) matchBody(rule string, s term.Subst, atoms []term.Term, on []int) error {
+// matchBody extends s so that body atom i of r becomes atom on[i] of atoms.
+func (r *Rule) matchBody(rule string, s term.Subst, atoms facts, on []int) error {
 	if len(on) != len(r.clause.Body) {
 		return refuse(rule, "the body has %d atoms, but %d are named for it", len(r.clause.Body), len(on))
 	}
 	for i, at := range on {
-		if err := checkPosition(rule, at, len(atoms)); err != nil {
+		if err := checkPosition(rule, at, atoms.len()); err != nil {
 			return err
 		}
-		if pattern := r.clause.Body[i]; !s.Match(pattern, atoms[at]) {
+		if pattern := r.clause.Body[i]; !s.Match(pattern, atoms.at(at)) {
 			return refuse(rule, "body atom %d, of %s, does not match atom %d, of %s",
-				i+1, indicator(functor(pattern)), at+1, indicator(functor(atoms[at])))
+				i+1, indicator(functor(pattern)), at+1, indicator(functor(atoms.at(at))))
 		}
 	}
 	return nil
 }
 
-// isLemma reports whether r is an assumption or a claim of a finished block of k.
+// isLemma reports whether r is a law, an assumption or a claim of a finished block of k.
 func (k *Kernel) isLemma(r *Rule) bool { return r.kernel == k && r.block != nil && r.block.finished }
 
 // checkPosition takes a position that counts from 0, and reports it counting from 1.

@@ -6,10 +6,13 @@ import (
 	"github.com/pleat/pleat/engine/term"
 )
 
-// A Statement is true if all its obligations hold in the least model.
+// A Statement is true if all its obligations hold in the perfect model.
 type Statement struct {
 	Name        string
 	Obligations []Obligation
+	// Refutable, unless it is empty, takes the place of the obligations in a
+	// refutation. So a source can ask more of a counterexample.
+	Refutable []Obligation
 }
 
 // An Obligation is a clause with the user's names for its variables. A refutation
@@ -19,12 +22,10 @@ type Obligation struct {
 	Names []string
 }
 
+func (o Obligation) clone() Obligation { return Obligation{o.Clause.clone(), slices.Clone(o.Names)} }
+
 func (s Statement) clone() Statement {
-	obligations := make([]Obligation, len(s.Obligations))
-	for i, o := range s.Obligations {
-		obligations[i] = Obligation{o.clone(), slices.Clone(o.Names)}
-	}
-	return Statement{s.Name, obligations}
+	return Statement{s.Name, cloneAll(s.Obligations, Obligation.clone), cloneAll(s.Refutable, Obligation.clone)}
 }
 
 // Statement returns the source's statement of that name.
@@ -91,7 +92,7 @@ func (k *Kernel) Prove(statement string, instances []Instance) (*Theorem, error)
 		if lemma.Head() != False && !subst.Match(lemma.Head(), o.Head) {
 			return nil, refuse("proved", "the head of obligation %d is no instance of its lemma's", i+1)
 		}
-		if err := lemma.matchBody("proved", subst, o.Body, instances[i].On); err != nil {
+		if err := lemma.matchBody("proved", subst, factsOf(o.Body), instances[i].On); err != nil {
 			return nil, err
 		}
 		t.basis = t.basis.join(lemma.block.basis)
@@ -113,6 +114,9 @@ func (k *Kernel) Refute(statement string, lemmas []*Rule) (*Theorem, error) {
 			return nil, refuse("refuted", "a clause that is no lemma is named")
 		}
 		t.basis = t.basis.join(lemma.block.basis)
+	}
+	if len(s.Refutable) > 0 {
+		s.Obligations = s.Refutable
 	}
 	for _, o := range s.Obligations {
 		u, ok := counterexample(o.Clause, lemmas)

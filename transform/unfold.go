@@ -14,29 +14,34 @@ type resolvent struct {
 	with *Rule
 }
 
-// resolvents unifies body atom at of c with the head of every clause of
-// definition, renamed apart. Each resolvent is all of c and then that clause's
-// body, under the unifier. The atom itself stays.
-func (k *Kernel) resolvents(c Clause, at int, definition []*Rule) iter.Seq[resolvent] {
-	return func(yield func(resolvent) bool) {
-		u, span := &k.unifier, c.span()
+// unifying yields each clause of definition whose head, with span added to its
+// variables, unifies with atom. With it comes its body under that unifier, which
+// k.unifier holds until the next.
+func (k *Kernel) unifying(atom term.Term, span int, definition []*Rule) iter.Seq2[*Rule, []term.Term] {
+	return func(yield func(*Rule, []term.Term) bool) {
+		u := &k.unifier
+		defer u.Undo(0)
 		for _, d := range definition {
-			if !u.Unify(c.Body[at], term.Shift(d.clause.Head, span)) {
+			if !u.Unify(atom, term.Shift(d.clause.Head, span)) {
 				continue
 			}
-			head, body := u.Apply(c.Head), make([]term.Term, 0, len(c.Body)+len(d.clause.Body))
-			for _, atom := range c.Body {
-				body = append(body, u.Apply(atom))
+			body := d.Body()
+			for i, literal := range body {
+				body[i] = u.Apply(term.Shift(literal, span))
 			}
-			for _, atom := range d.clause.Body {
-				body = append(body, u.Apply(term.Shift(atom, span)))
-			}
-			u.Undo(0)
-			if !yield(resolvent{Clause{head, body}, d}) {
+			if !yield(d, body) {
 				return
 			}
+			u.Undo(0)
 		}
 	}
+}
+
+func checkUnfoldable(rule string, atom term.Term) error {
+	if Given(atom) {
+		return refuse(rule, "%s is given, and has no clauses to unfold it with", indicator(functor(atom)))
+	}
+	return nil
 }
 
 // unfoldings returns the resolvents with the atom replaced, where it stood, by the
@@ -44,11 +49,17 @@ func (k *Kernel) resolvents(c Clause, at int, definition []*Rule) iter.Seq[resol
 // clauses, and the numbers of its variables. So the results are bounded in all,
 // and their variables are numbered afresh.
 func (k *Kernel) unfoldings(rule string, c Clause, at int, definition []*Rule) ([]resolvent, error) {
+	if err := checkUnfoldable(rule, c.Body[at]); err != nil {
+		return nil, err
+	}
 	var results []resolvent
 	var size int64
-	n := len(c.Body)
-	for r := range k.resolvents(c, at, definition) {
-		atoms := slices.Concat([]term.Term{r.Head}, r.Body[:at], r.Body[n:], r.Body[at+1:n])
+	for d, body := range k.unifying(c.Body[at], c.span(), definition) {
+		atoms := c.atoms()
+		for i, atom := range atoms {
+			atoms[i] = k.unifier.Apply(atom)
+		}
+		atoms = slices.Replace(atoms, at+1, at+2, body...)
 		for _, atom := range atoms {
 			size += int64(term.Size(atom))
 		}
@@ -56,7 +67,7 @@ func (k *Kernel) unfoldings(rule string, c Clause, at int, definition []*Rule) (
 			return nil, refuse(rule, "the unfolded clauses would grow beyond the limit of %d symbols", maxSize)
 		}
 		atoms, _ = term.Renumber(atoms...)
-		results = append(results, resolvent{Clause{atoms[0], atoms[1:]}, r.with})
+		results = append(results, resolvent{Clause{atoms[0], atoms[1:]}, d})
 	}
 	return results, nil
 }
@@ -93,10 +104,13 @@ func (k *Kernel) Unfold(c *Rule, at int) ([]*Rule, error) {
 // counted, the body also replaces the fact among the counted atoms, and lo grows
 // by the clause's.
 func (g *Goal) Unfold(fact int, counted bool) ([]*Goal, error) {
-	if err := cmp.Or(g.checkOpen("unfold"), checkPosition("unfold", fact, g.Len())); err != nil {
+	if err := g.checkFacts("unfold", fact); err != nil {
 		return nil, err
 	}
 	k, atom, rest := g.kernel, g.Fact(fact), g.counted
+	if err := checkUnfoldable("unfold", atom); err != nil {
+		return nil, err
+	}
 	if counted {
 		i := g.indexIn(rest, atom)
 		if i < 0 {
@@ -107,28 +121,26 @@ func (g *Goal) Unfold(fact int, counted bool) ([]*Goal, error) {
 	var t tally
 	var goals []*Goal
 	var made int64
-	for r := range k.resolvents(g.clause, fact, k.candidates(atom)) {
-		if err := cmp.Or(checkSize("unfold", r.Head), checkSize("unfold", r.Body...)); err != nil {
+	for d, body := range k.unifying(atom, g.span, k.candidates(atom)) {
+		next, changed, copied := g.instance(atom)
+		next.add(body...)
+		changed = append(changed, body...)
+		if err := checkSize("unfold", changed...); err != nil {
 			return nil, err
 		}
-		if r.Head != g.Head() {
-			made += int64(term.Size(r.Head))
+		made += int64(copied + len(body))
+		for _, fact := range changed {
+			made += int64(term.Size(fact))
 		}
-		for i, fact := range r.Body {
-			made++
-			if i >= g.Len() || fact != g.Fact(i) {
-				made += int64(term.Size(fact))
-			}
-		}
-		if err := k.spend(len(r.Body)); err != nil {
-			return nil, refuse("unfold", "%v", err)
+		if err := k.charge("unfold", copied+len(body)); err != nil {
+			return nil, err
 		}
 		if made > maxCases {
 			return nil, refuse("unfold", "the goals would grow beyond the limit of %d symbols", maxCases)
 		}
-		next := &Goal{kernel: k, clause: r.Clause, counted: slices.Clip(rest), lo: g.lo, origin: r.with}
+		next.counted, next.origin = slices.Clip(rest), d
 		if counted {
-			next.lo = t.add(g.lo, r.with.lo)
+			next.lo = t.add(g.lo, d.lo)
 			for j := g.Len(); j < next.Len(); j++ {
 				next.counted = append(next.counted, j)
 			}
@@ -138,9 +150,29 @@ func (g *Goal) Unfold(fact int, counted bool) ([]*Goal, error) {
 	if err := t.check("unfold"); err != nil {
 		return nil, err
 	}
-	delete(k.block.open, g)
-	for _, next := range goals {
-		k.block.open[next] = true
-	}
+	g.replaceBy(goals...)
 	return goals, nil
+}
+
+// instance returns the head, facts and lo of g under the kernel's unifier, which
+// binds no variable of g but those of atom. It also returns the atoms that
+// changed, and how many facts it had to copy.
+func (g *Goal) instance(atom term.Term) (next *Goal, changed []term.Term, copied int) {
+	u := &g.kernel.unifier
+	if u.Apply(atom) == atom {
+		return g.branch(), nil, 0
+	}
+	apply := func(t term.Term) term.Term {
+		after := u.Apply(t)
+		if after != t {
+			changed = append(changed, after)
+		}
+		return after
+	}
+	next = &Goal{kernel: g.kernel, head: apply(g.head), lo: g.lo}
+	next.span, next.facts.rest = term.Span(next.head), make([]term.Term, 0, min(g.Len()+4, chunk))
+	for i := range g.Len() {
+		next.add(apply(g.Fact(i)))
+	}
+	return next, changed, g.Len()
 }

@@ -13,7 +13,7 @@
 //
 // # Differences from SWI-Prolog
 //
-// Dicts, rational numbers, quasi-quotations and compounds without arguments are
+// Dicts, quasi-quotations and compounds without arguments are
 // errors. A space joins digits only in groups of three. '[]' is [], and '.'(H,T)
 // is a list cell, as in XSB. The operators of XSB's declarations, such as import and
 // from, hold only in those directives, and are plain atoms elsewhere. As in XSB, not Goal

@@ -42,7 +42,7 @@ func (s *scanner) scanNumber(i int, negative bool) {
 	case after == '.' && isDigit(s.peek(end+1)), s.exponentEnd(end) > end:
 		s.scanFloat(i, end, negative)
 	case after == 'r' && isDigit(s.peek(end+1)):
-		s.fail(nameEnd(s.text, end), faultf(s.start, "rational numbers such as 1r3 are not supported"))
+		s.scanFraction(i, end, negative)
 	case end-i > 18 || s.nextGroup(end, 10) > end:
 		s.scanInteger(i, 10, negative)
 	default:
@@ -133,6 +133,27 @@ func (s *scanner) scanInteger(i, base int, negative bool) {
 		n.Neg(n)
 	}
 	s.number, s.end = term.Integer(n), i
+}
+
+// maxFractionDigits keeps the reduction to lowest terms quick.
+const maxFractionDigits = 100_000
+
+// scanFraction scans a number such as 1r3, whose numerator is text[i:mark].
+func (s *scanner) scanFraction(i, mark int, negative bool) {
+	end := s.digitsEnd(mark + 1)
+	if end-i > maxFractionDigits {
+		s.fail(end, faultf(s.start, "the fraction is longer than the limit of %d digits", maxFractionDigits))
+		return
+	}
+	above, below := integerOf([]byte(s.text[i:mark]), 10), integerOf([]byte(s.text[mark+1:end]), 10)
+	if below.Sign() == 0 {
+		s.fail(end, faultf(s.start, "the denominator of a fraction cannot be 0"))
+		return
+	}
+	if negative {
+		above.Neg(above)
+	}
+	s.number, s.end = term.Rational(new(big.Rat).SetFrac(above, below)), end
 }
 
 // integerOf converts by halves, because big.Int.SetString takes quadratic time.

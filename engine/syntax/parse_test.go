@@ -199,7 +199,7 @@ func TestParseErrors(t *testing.T) {
 		{`_{a:1}`, 1, "dicts"},
 		{`point{x:1}`, 1, "dicts"},
 		{`X = Y.key`, 6, "dicts"},
-		{`1r3`, 1, "rational"},
+		{`1r0`, 1, "denominator"},
 		{`{|string||text|}`, 1, "quasi-quotations"},
 		{`1e999`, 1, "too large"},
 		{`0'`, 1, "character must follow"},

@@ -276,6 +276,9 @@ func (w *writer) leaf(t term.Term, at place) {
 		w.number(strconv.AppendInt(digits[:0], int64(t), 10))
 	case term.Big:
 		w.number(t.Value().Append(nil, 10))
+	case term.Fraction:
+		r := term.Exact(t)
+		w.number(r.Denom().Append(append(r.Num().Append(nil, 10), 'r'), 10))
 	case term.Float:
 		w.number(appendFloat(digits[:0], float64(t)))
 	}

@@ -42,6 +42,9 @@ func equalLeaves(a, b Term) bool {
 	case Big:
 		y, ok := b.(Big)
 		return ok && x.n.Cmp(y.n) == 0
+	case Fraction:
+		y, ok := b.(Fraction)
+		return ok && x.r.Cmp(y.r) == 0
 	case Float: // by bits: NaN is itself, and 0.0 is not -0.0
 		y, ok := b.(Float)
 		return ok && math.Float64bits(float64(x)) == math.Float64bits(float64(y))
@@ -98,7 +101,7 @@ func rank(t Term) int {
 	return 1
 }
 
-// compareNumbers orders by value, with a float before the integer that it equals.
+// compareNumbers orders by value, with a float before the exact number that it equals.
 func compareNumbers(a, b Term) int {
 	if x, ok := a.(Int); ok {
 		if y, ok := b.(Int); ok {
@@ -112,19 +115,14 @@ func compareNumbers(a, b Term) int {
 		return cmp.Or(cmp.Compare(x, y), cmp.Compare(int64(math.Float64bits(float64(x))), int64(math.Float64bits(float64(y)))))
 	case yFloat:
 		return -compareNumbers(b, a)
-	case xFloat && math.IsNaN(float64(x)):
+	case xFloat && math.IsInf(float64(x), 1):
+		return 1
+	case xFloat && (math.IsNaN(float64(x)) || math.IsInf(float64(x), -1)):
 		return -1
 	case xFloat:
-		return cmp.Or(big.NewFloat(float64(x)).Cmp(new(big.Float).SetInt(bigOf(b))), -1)
+		return cmp.Or(new(big.Rat).SetFloat64(float64(x)).Cmp(Exact(b)), -1)
 	}
-	return bigOf(a).Cmp(bigOf(b))
-}
-
-func bigOf(t Term) *big.Int {
-	if b, ok := t.(Big); ok {
-		return b.n
-	}
-	return big.NewInt(int64(t.(Int)))
+	return Exact(a).Cmp(Exact(b))
 }
 
 // AppendKey appends an encoding of t for use as a map key. Two sequences of
@@ -155,6 +153,8 @@ func appendLeaf(key []byte, t Term) []byte {
 		return binary.AppendUvarint(append(key, 'f'), math.Float64bits(float64(x)))
 	case Big:
 		return appendText(key, 'b', x.n.Text(32))
+	case Fraction:
+		return appendText(appendText(key, 'r', x.r.Num().Text(32)), '/', x.r.Denom().Text(32))
 	case Atom:
 		return appendText(key, 'a', string(x))
 	}

@@ -15,7 +15,7 @@ import (
 	"slices"
 )
 
-// A Term is an [Atom], [Int], [Big], [Float], [String], [Var] or *[Compound].
+// A Term is an [Atom], [Int], [Big], [Fraction], [Float], [String], [Var] or *[Compound].
 type Term interface{ isTerm() }
 
 // An Atom is a symbolic constant.
@@ -26,6 +26,9 @@ type Int int64
 
 // A Big is an integer that does not fit an [Int]. [Integer] makes one.
 type Big struct{ n *big.Int }
+
+// A Fraction is a rational number that is no integer. [Rational] makes one.
+type Fraction struct{ r *big.Rat }
 
 // A Float is a floating-point number.
 type Float float64
@@ -47,6 +50,7 @@ type Compound struct {
 func (Atom) isTerm()      {}
 func (Int) isTerm()       {}
 func (Big) isTerm()       {}
+func (Fraction) isTerm()  {}
 func (Float) isTerm()     {}
 func (String) isTerm()    {}
 func (Var) isTerm()       {}
@@ -62,6 +66,27 @@ func Integer(n *big.Int) Term {
 
 // Value returns a copy of the integer.
 func (b Big) Value() *big.Int { return new(big.Int).Set(b.n) }
+
+// Rational returns r as a [Fraction], or as [Integer] does if it is whole.
+func Rational(r *big.Rat) Term {
+	if r.IsInt() {
+		return Integer(r.Num())
+	}
+	return Fraction{new(big.Rat).Set(r)}
+}
+
+// Exact returns a copy of the value of an integer or a fraction, and nil for any other term.
+func Exact(t Term) *big.Rat {
+	switch t := t.(type) {
+	case Int:
+		return new(big.Rat).SetInt64(int64(t))
+	case Big:
+		return new(big.Rat).SetInt(t.n)
+	case Fraction:
+		return new(big.Rat).Set(t.r)
+	}
+	return nil
+}
 
 // New returns name(args...), or the atom name if there are no arguments.
 // It copies args.

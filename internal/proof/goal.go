@@ -2,7 +2,6 @@ package proof
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/terms"
@@ -22,25 +21,27 @@ type Goal struct {
 	unfolded   term.Term // the parent's fact, if there is a parent
 	parentSpan int
 
-	byDigest map[string][]int // the positions of the first indexed facts
-	indexed  int
+	index  factIndex
+	naming naming
 }
 
-// A node is the proof of one goal: some folds, and then it is closed or unfolded.
+// A node is the proof of one goal: some steps, of which the last closes or unfolds it.
 type node struct {
-	origin  *transform.Rule
-	folds   []fold
-	closed  bool
-	fact    int // that was unfolded
-	counted bool
-	cases   []node
+	origin *transform.Rule
+	steps  []step
+	cases  []node
 }
 
-type fold struct {
-	rule   *transform.Rule
-	on     []int
-	giving term.Term // with the variables numbered as the trace names them, or nil
+// A step is a line of a trace: its verb, and those of the other parts that it has.
+type step struct {
+	verb  string
+	rule  *transform.Rule
+	facts []int
+	term  term.Term // with the variables numbered as the trace names them
+	side  *node     // of a split, the proof of its first goal
 }
+
+func (g *Goal) record(s step) { g.node.steps = append(g.node.steps, s) }
 
 // Unfold replaces g by one goal for each clause whose head unifies with a fact,
 // in the order of the clauses. In each, the clause's body follows the facts of g.
@@ -50,46 +51,25 @@ func (g *Goal) Unfold(fact int, counted bool) ([]*Goal, error) {
 		return nil, err
 	}
 	g.recorder.open.unfolds++
-	g.node.fact, g.node.counted, g.node.cases = fact, counted, make([]node, len(results))
-	goals, span := make([]*Goal, len(results)), g.Span()
+	verb := "unfold"
+	if counted {
+		verb = "unfold*"
+	}
+	g.record(step{verb: verb, facts: []int{fact}})
+	g.node.cases = make([]node, len(results))
+	goals := make([]*Goal, len(results))
 	for i, result := range results {
 		g.node.cases[i].origin = result.Case()
-		goals[i] = &Goal{kernelGoal: result, recorder: g.recorder, node: &g.node.cases[i], unfolded: g.Fact(fact), parentSpan: span}
+		goals[i] = &Goal{kernelGoal: result, recorder: g.recorder, node: &g.node.cases[i], unfolded: g.Fact(fact), parentSpan: g.Span()}
+		if result.Fact(fact) == g.Fact(fact) { // so no fact has changed
+			goals[i].index, goals[i].naming = g.index, g.naming
+		}
 	}
 	return goals, nil
 }
 
-// manyFolds is the length from which a derivation pays for an index of its facts.
-const manyFolds = 64
-
-// Find returns the position of the last fact identical to atom, or -1.
-func (g *Goal) Find(atom term.Term) int {
-	if len(g.node.folds) < manyFolds {
-		return g.kernelGoal.Find(atom)
-	}
-	if g.byDigest == nil {
-		g.byDigest = map[string][]int{}
-	}
-	for ; g.indexed < g.Len(); g.indexed++ {
-		key := digest(g.Fact(g.indexed))
-		g.byDigest[key] = append(g.byDigest[key], g.indexed)
-	}
-	for _, i := range slices.Backward(g.byDigest[digest(atom)]) {
-		if term.Equal(g.Fact(i), atom) {
-			return i
-		}
-	}
-	return -1
-}
-
-// digest is the same for identical atoms, and short however large they are.
-func digest(atom term.Term) string {
-	const small = 64
-	if size := term.Size(atom); size > small {
-		return string(terms.Functor(atom).Name) + strconv.Itoa(size)
-	}
-	return terms.Key(atom)
-}
+// Recorder returns the recorder that g belongs to.
+func (g *Goal) Recorder() *Recorder { return g.recorder }
 
 // Carry returns t, a term over the variables of the goal that was unfolded to
 // make g, under that step's unifier.
@@ -105,12 +85,12 @@ func (g *Goal) Carry(t term.Term) term.Term {
 // Body atom i of d is matched with fact on[i]. head is the instance; it may be nil
 // if the body determines it, or if it is the head of g.
 func (g *Goal) Fold(d *transform.Rule, on []int, head term.Term) (int, error) {
-	r, step := g.recorder, fold{rule: d, on: slices.Clone(on)}
+	r, s := g.recorder, step{verb: "fold", rule: d, facts: slices.Clone(on)}
 	if !r.determinesHead(d) {
 		if head == nil || term.Equal(head, g.Head()) {
 			head = g.Head()
 		} else {
-			step.giving = g.toNames(head)
+			s.term = g.toNames(head)
 		}
 	}
 	if err := g.kernelGoal.Fold(d, on, head); err != nil {
@@ -118,16 +98,18 @@ func (g *Goal) Fold(d *transform.Rule, on []int, head term.Term) (int, error) {
 	}
 	r.open.folds++
 	r.needRule(r.open, d)
-	g.node.folds = append(g.node.folds, step)
+	g.record(s)
 	return g.Len() - 1, nil
 }
 
-// Close ends a goal that has its head, or false, among its facts.
-func (g *Goal) Close() error {
-	if err := g.kernelGoal.Close(); err != nil {
+// Close ends a goal that has its head, or false, among its facts. Given one fact, it
+// ends a goal in which that is plainly false, and given two, one in which they are
+// a literal and its negation.
+func (g *Goal) Close(facts ...int) error {
+	if err := g.kernelGoal.Close(facts...); err != nil {
 		return err
 	}
-	g.node.closed = true
+	g.record(step{verb: "close", facts: slices.Clone(facts)})
 	return nil
 }
 
@@ -152,60 +134,3 @@ func (g *Goal) facts() []term.Term {
 }
 
 func (g *Goal) clause() transform.Clause { return transform.Clause{Head: g.Head(), Body: g.facts()} }
-
-// variables returns those of g, then those of more if not nil, by first occurrence. A
-// trace names them in this order, whatever numbers the kernel has given them.
-// [term.Renumber] would tell the same, but copy every fact at every step.
-func (g *Goal) variables(more term.Term) (order []term.Var) {
-	seen := make([]bool, max(g.Span(), term.Span(more)))
-	note := func(t term.Term) {
-		for v := range term.Vars(t) {
-			if !seen[v] {
-				seen[v] = true
-				order = append(order, v)
-			}
-		}
-	}
-	note(g.Head())
-	for i := range g.Len() {
-		note(g.Fact(i))
-	}
-	note(more)
-	return order
-}
-
-// toNames renumbers a term over the variables of g as a trace names them.
-func (g *Goal) toNames(t term.Term) term.Term {
-	if term.Ground(t) {
-		return t
-	}
-	names := make(term.Subst, term.Span(t))
-	for name, v := range g.variables(t) {
-		if int(v) < len(names) {
-			names[v] = term.Var(name)
-		}
-	}
-	return names.Apply(t)
-}
-
-// fromNames is the converse of toNames, for a term that was read with these
-// names. Those that come next after the goal's own stand for new variables.
-func (g *Goal) fromNames(t term.Term, names []string) (term.Term, error) {
-	if term.Ground(t) {
-		return t, nil
-	}
-	order, span := g.variables(nil), g.Span()
-	values := make(term.Subst, len(names))
-	for i, name := range names {
-		n := letterNumber(name)
-		switch {
-		case n < 0 || n >= len(order)+len(names):
-			return nil, refuse("fold", "the goal has no variable %s: its own are named A, B, ... in order of first occurrence", name)
-		case n < len(order):
-			values[i] = order[n]
-		default:
-			values[i] = term.Var(span + n - len(order))
-		}
-	}
-	return values.Apply(t), nil
-}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
 
@@ -64,6 +65,42 @@ func (g *Goal) foldAnywhere(d *transform.Rule, head term.Term) error {
 		first = cmp.Or(first, err)
 	}
 	return first
+}
+
+// CloseAnyhow closes g if [Goal.Close] can with some choice of facts.
+func (g *Goal) CloseAnyhow() error {
+	refusal := g.Close()
+	for i := g.Len() - 1; i >= 0 && refusal != nil; i-- {
+		if truth, decided := transform.Evaluate(g.Fact(i)); decided && !truth {
+			return g.Close(i)
+		}
+		if atom, negated := transform.AtomOf(g.Fact(i)); negated && g.Find(atom) >= 0 {
+			return g.Close(g.Find(atom), i)
+		}
+	}
+	return refusal
+}
+
+// contradict closes g by an instance of d whose body is among the facts, and whose
+// head is false, the head of g, or the negation of a fact.
+func (g *Goal) contradict(d *transform.Rule) error {
+	var m matcher
+	heads := []term.Term{transform.False, g.Head()}
+	for _, fact := range g.facts() {
+		heads = append(heads, transform.Negate(fact))
+	}
+	for _, head := range heads {
+		if terms.Functor(head) != terms.Functor(d.Head()) {
+			continue
+		}
+		if on, ok := m.first(d.Clause(), head, g.facts()); ok {
+			if _, err := g.Fold(d, on, head); err != nil {
+				return err
+			}
+			return g.CloseAnyhow()
+		}
+	}
+	return refuse("propagate", "no instance of %s contradicts the facts if the literal is false", briefClause(d.Clause()))
 }
 
 // foldClausesAnywhere folds when the step does not give the result. It replaces
@@ -138,4 +175,48 @@ func (r *Recorder) dropAnywhere(c, reason *transform.Rule) error {
 func (r *Recorder) DropIfSubsumed(c, d *transform.Rule) bool {
 	on, ok := (&matcher{distinct: true}).first(d.Clause(), c.Head(), c.Body())
 	return ok && r.Drop(c, d, on) == nil
+}
+
+// restateAnywhere restates c as giving, which has one literal more or less.
+func (r *Recorder) restateAnywhere(c, lemma *transform.Rule, giving transform.Clause, atoms []word) (*transform.Rule, error) {
+	longer, shorter, adds := c.Clause(), giving, len(giving.Body) > len(c.Body())
+	if adds {
+		longer, shorter = shorter, longer
+	}
+	refusal := refuse("restate", "the result is not the clause with one literal more or less")
+	for at, literal := range longer.Body {
+		others := transform.Clause{Head: longer.Head, Body: slices.Concat(longer.Body[:at], longer.Body[at+1:])}
+		if variantKey(others) != variantKey(shorter) {
+			continue
+		}
+		on, err := findInBody("restate", atoms, others.Body)
+		if err != nil {
+			return nil, err
+		}
+		if on == nil {
+			on, _ = new(matcher).first(lemma.Clause(), literal, others.Body)
+		}
+		var added term.Term
+		if adds {
+			added = renamedLike(literal, others, shorter)
+		}
+		var result *transform.Rule
+		result, refusal = r.Restate(c, at, added, lemma, on)
+		if refusal == nil {
+			return result, nil
+		}
+	}
+	return nil, refusal
+}
+
+// renamedLike renames t as the variants from and to are renamed. Its other variables stay apart.
+func renamedLike(t term.Term, from, to transform.Clause) term.Term {
+	_, old := term.Renumber(terms.Atoms(from)...)
+	_, now := term.Renumber(terms.Atoms(to)...)
+	return term.Map(t, func(v term.Var) term.Term {
+		if i := slices.Index(old, v); i >= 0 {
+			return now[i]
+		}
+		return v + term.Var(terms.Span(terms.Atoms(to)))
+	})
 }

@@ -28,8 +28,9 @@ func isDelimiter(c rune) bool {
 type word struct {
 	text         string // as it was written
 	name         string
-	arity        int // or -1
-	number, part int // or 0
+	predicate    term.Atom // that the name stands for, if it is one's
+	arity        int       // or -1
+	number, part int       // or 0
 }
 
 // bare reports whether w is a name alone.
@@ -47,12 +48,13 @@ func (w word) position() int {
 // A line is the text of one step, read from left to right. After the first
 // error, which it keeps, it reads as if it had ended.
 type line struct {
-	file   string
-	number int
-	text   string
-	at     int
-	verb   string
-	err    error
+	file    string
+	number  int
+	text    string
+	at      int
+	verb    string
+	err     error
+	aliases aliases
 }
 
 func (l *line) posAt(offset int) syntax.Pos {
@@ -181,6 +183,7 @@ func (l *line) word(what string) word {
 	w.number = l.suffix('.', 1, 0)
 	w.part = l.suffix('#', 1, 0)
 	w.text = l.text[start:l.at]
+	w.predicate = l.aliases.name(w.name, w.arity)
 	return w
 }
 
@@ -293,9 +296,9 @@ func (l *line) clause() transform.Clause {
 	neck, ok := term.As(t, ":-", 2)
 	switch {
 	case !ok:
-		return transform.Clause{Head: t}
+		return l.aliases.clause(transform.Clause{Head: t})
 	case neck.Arg(1) == term.Atom("true"):
-		return transform.Clause{Head: neck.Arg(0)}
+		return l.aliases.clause(transform.Clause{Head: neck.Arg(0)})
 	}
-	return transform.Clause{Head: neck.Arg(0), Body: term.Flatten(",", neck.Arg(1))}
+	return l.aliases.clause(transform.Clause{Head: neck.Arg(0), Body: term.Flatten(",", neck.Arg(1))})
 }

@@ -107,9 +107,16 @@ func (o *Outline) conclude(r *replay, l *line) {
 }
 
 func (r *replay) outline(n *node, block *entry, goals map[*node]*transform.Goal) *Case {
-	c := &Case{Goal: goals[n], Closed: n.closed, Unfolded: n.fact, Counted: n.counted}
-	for _, f := range n.folds {
-		c.Folds = append(c.Folds, Fold{f.rule, f.on, r.blockOf[f.rule] == block})
+	c := &Case{Goal: goals[n]}
+	for _, s := range n.steps {
+		switch s.verb {
+		case "fold":
+			c.Folds = append(c.Folds, Fold{s.rule, s.facts, r.blockOf[s.rule] == block})
+		case "close", "sum":
+			c.Closed = true
+		case "unfold", "unfold*":
+			c.Unfolded, c.Counted = s.facts[0], s.verb == "unfold*"
+		}
 	}
 	for i := range n.cases {
 		c.Cases = append(c.Cases, r.outline(&n.cases[i], block, goals))

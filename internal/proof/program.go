@@ -156,3 +156,16 @@ func (r *Recorder) Drop(c, reason *transform.Rule, on []int) error {
 	r.recordProgramStep(&entry{write: func(w *writer) { w.drop(c, reason, on) }}, c, reason)
 	return nil
 }
+
+// Restate adds a given literal to the clause c as body atom at, or removes that atom
+// if added is nil. Body atom i of the lemma is matched with on[i] of the other atoms.
+func (r *Recorder) Restate(c *transform.Rule, at int, added term.Term, lemma *transform.Rule, on []int) (*transform.Rule, error) {
+	on = slices.Clone(on)
+	result, err := r.kernel.Restate(c, at, added, transform.Instance{Lemma: lemma, On: on})
+	if err != nil {
+		return nil, err
+	}
+	r.remember(result)
+	r.recordProgramStep(&entry{write: func(w *writer) { w.restate(c, lemma, on, result.Clause()) }}, c, lemma)
+	return result, nil
+}

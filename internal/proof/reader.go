@@ -13,9 +13,10 @@ import (
 
 // A reader hands out the lines that are not blank or comments.
 type reader struct {
-	file   string
-	rest   string
-	number int
+	file    string
+	rest    string
+	number  int
+	aliases aliases // nil unless the trace has version 1
 }
 
 func (in *reader) next(l *line) bool {
@@ -23,7 +24,7 @@ func (in *reader) next(l *line) bool {
 		var text string
 		text, in.rest, _ = strings.Cut(in.rest, "\n")
 		in.number++
-		*l = line{file: in.file, number: in.number, text: strings.TrimSuffix(text, "\r")}
+		*l = line{file: in.file, number: in.number, text: strings.TrimSuffix(text, "\r"), aliases: in.aliases}
 		if !l.done() {
 			return true
 		}
@@ -71,8 +72,11 @@ func (in *reader) header() (map[transform.ClauseID]int64, error) {
 	if !in.magic(l) {
 		return nil, &trace.Rejection{Pos: l.pos(), Rule: l.verb, Condition: fmt.Sprintf("this is not a trace, which begins with the line `%s %d`", magic, version)}
 	}
-	if v := l.word("the version"); l.err == nil && v.text != strconv.Itoa(version) {
-		return nil, &trace.Rejection{Pos: l.pos(), Rule: l.verb, Condition: fmt.Sprintf("the trace has version %s, and this pleat reads version %d", v.text, version)}
+	v := l.word("the version")
+	if v.text == "1" {
+		in.aliases = aliases{}
+	} else if l.err == nil && v.text != strconv.Itoa(version) {
+		return nil, &trace.Rejection{Pos: l.pos(), Rule: l.verb, Condition: fmt.Sprintf("the trace has version %s, and this pleat reads versions 1 to %d", v.text, version)}
 	}
 	weights := map[transform.ClauseID]int64{}
 	for l.end() == nil && in.nextIf(l, "weight") {

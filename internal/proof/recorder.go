@@ -17,6 +17,7 @@ import (
 // A Recorder is not safe for concurrent use.
 type Recorder struct {
 	kernel  *transform.Kernel
+	laws    []*transform.Rule
 	root    transform.Root
 	source  transform.Source // a copy of the root's
 	weights map[transform.ClauseID]int64
@@ -96,6 +97,7 @@ func NewRecorderWithin(ctx context.Context, root transform.Root, weights map[tra
 	}
 	r := &Recorder{
 		kernel:     k,
+		laws:       k.Laws(),
 		meter:      meter,
 		root:       root,
 		source:     root.Source(),
@@ -111,6 +113,7 @@ func NewRecorderWithin(ctx context.Context, root transform.Root, weights map[tra
 		determined: map[*transform.Rule]bool{},
 	}
 	r.register(terms.Equals)
+	r.register(term.Functor{Name: transform.Natural, Arity: 1})
 	for _, c := range r.source.Clauses {
 		if err := meter.Spend(1); err != nil {
 			return nil, err
@@ -144,6 +147,9 @@ func (r *Recorder) remember(clauses ...*transform.Rule) {
 
 // Kernel returns the kernel, to be read. A step made on it directly is not recorded.
 func (r *Recorder) Kernel() *transform.Kernel { return r.kernel }
+
+// Law returns one of the kernel's built-in lemmas.
+func (r *Recorder) Law(law transform.Law) *transform.Rule { return r.laws[law] }
 
 // Distrust notes that an assumption is false, so that searches do without it.
 func (r *Recorder) Distrust(assumption string) { r.distrusted[assumption] = true }
@@ -198,7 +204,7 @@ func (r *Recorder) define(clauses []transform.Clause, weights []int64) error {
 
 func (r *Recorder) needPredicates(e *entry, c transform.Clause) {
 	for _, atom := range terms.Atoms(c) {
-		e.need(r.definition[terms.Functor(atom)])
+		e.need(r.definition[terms.Callee(atom)])
 	}
 }
 

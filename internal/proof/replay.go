@@ -141,14 +141,14 @@ func (r *replay) step(l *line) {
 	}
 	l.verb = w.text
 	var err error
-	switch onGoal := l.verb == "unfold" || l.verb == "unfold*" || l.verb == "fold" || l.verb == "close"; {
+	switch onGoal := goalSteps[l.verb] != nil; {
 	case onGoal && r.block != nil:
 		if r.block.spoiled == nil {
 			err = r.stepOnGoal(l, label)
 		}
 	case l.err != nil:
 		err = l.err
-	case label.text != "" || l.verb == "unfold*" || l.verb == "close":
+	case label.text != "" || onGoal && l.verb != "unfold" && l.verb != "fold":
 		err = refuse(strings.TrimSuffix(l.verb, "*"), "only a step on a goal of an open block has this form")
 	default:
 		err = r.dispatch(l)
@@ -162,7 +162,7 @@ func (r *replay) dispatch(l *line) error {
 	switch l.verb {
 	case "define":
 		r.defineStep(l)
-	case "unfold", "fold", "drop":
+	case "unfold", "fold", "drop", "restate":
 		if err := r.stepOnProgram(l); err != nil {
 			r.derailed = r.reject(l.pos(), err)
 		}
@@ -183,7 +183,7 @@ func (r *replay) dispatch(l *line) error {
 	case "and":
 		return refuse("and", "it must follow `define`")
 	default:
-		return refuse("step", "`%.30s` is none of define, unfold, fold, drop, claim, close, qed, abandon, empty, implies, equivalent, proved, refuted, program", l.verb)
+		return refuse("step", "`%.30s` is none of define, unfold, fold, drop, restate, claim, split, close, sum, let, evaluate, propagate, learn, qed, abandon, empty, implies, equivalent, proved, refuted, program", l.verb)
 	}
 	return nil
 }

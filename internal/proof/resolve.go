@@ -11,7 +11,7 @@ import (
 
 // predicate returns the predicate that w names, ignoring any clause number.
 func (r *replay) predicate(verb string, w word) (term.Functor, error) {
-	p := term.Functor{Name: term.Atom(w.name), Arity: w.arity}
+	p := term.Functor{Name: w.predicate, Arity: w.arity}
 	if w.arity < 0 {
 		arities := r.arities[p.Name]
 		if len(arities) != 1 {
@@ -86,7 +86,7 @@ func findAtoms(verb string, words []word, n int, atom func(int) term.Term) ([]in
 	for _, w := range words {
 		at := w.position() - 1
 		if at < 0 {
-			at = last[term.Functor{Name: term.Atom(w.name), Arity: w.arity}] - 1
+			at = last[term.Functor{Name: w.predicate, Arity: w.arity}] - 1
 		}
 		if at < 0 || at >= n || w.number > 0 || w.part > 0 {
 			return nil, refuse(verb, "there is no atom %s among the %d there", w.text, n)
@@ -131,7 +131,7 @@ func (r *replay) goal(verb string, label word) (*list.Element, error) {
 func (r *replay) checkDefined(clauses ...transform.Clause) error {
 	for _, c := range clauses {
 		for _, atom := range terms.Atoms(c) {
-			if why := r.undefined[terms.Functor(atom)]; why != nil {
+			if why := r.undefined[terms.Callee(atom)]; why != nil {
 				return why
 			}
 		}

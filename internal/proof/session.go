@@ -115,7 +115,7 @@ func (s *Session) Do(at syntax.Pos, text string) (shown string, err error) {
 	}
 	var steps script
 	shown = s.capture(func(d *display) {
-		s.state.in, s.state.show = &reader{file: at.File, rest: text, number: at.Line - 1}, d
+		s.state.in, s.state.show = &reader{file: at.File, rest: text, number: at.Line - 1, aliases: s.state.in.aliases}, d
 		steps, err = s.state.run(context.Background(), s.script)
 	})
 	if err != nil {
@@ -175,6 +175,9 @@ func (s *Session) Undo() bool {
 // that is open, in a way that [Session.Load] undoes.
 func (s *Session) WriteTo(w io.Writer) (int64, error) {
 	text := s.script.String()
+	if len(s.state.in.aliases) == 0 {
+		text = upgraded(text)
+	}
 	if s.state.block != nil {
 		text += unfinished
 	}

@@ -74,11 +74,11 @@ func (s *Session) SearchGoal(label string, search func(*Recorder, transform.Stat
 	g := e.Value.(openGoal).Goal
 	closing, lemmas := r.useHypotheses(g), ""
 	before, block := s.script.split()
-	if g.Find(g.Head()) < 0 && g.Find(transform.False) < 0 {
+	if g.CloseAnyhow() != nil {
 		outside := s.restore(before)
 		entries, goal := len(outside.entries), r.essence(g)
 		outside.posed = &posedGoal{clause: goal}
-		names := letters(len(g.variables(nil)))
+		names := letters(len(g.names().order))
 		err := search(outside.Recorder, transform.Statement{Name: "goal", Obligations: []transform.Obligation{{Clause: goal, Names: names}}})
 		lemma := outside.posed.lemma
 		if lemma == nil {
@@ -159,9 +159,12 @@ func (s *Session) writeSince(r *replay, start int, roots ...*entry) *writer {
 	again := map[*entry]bool{}
 	var visit func(*node)
 	visit = func(n *node) {
-		for _, f := range n.folds {
-			if w.names[f.rule] == "" {
-				again[r.blockOf[f.rule]] = true
+		for _, s := range n.steps {
+			if s.rule != nil && w.names[s.rule] == "" {
+				again[r.blockOf[s.rule]] = true
+			}
+			if s.side != nil {
+				visit(s.side)
 			}
 		}
 		for i := range n.cases {

@@ -92,9 +92,18 @@ func (d *display) cases(goals []*Goal) {
 	}
 }
 
-func (d *display) newFact(g *Goal) {
+// newFacts shows the facts of g from a position on.
+func (d *display) newFacts(g *Goal, from int) {
+	for i := from; d != nil && i < g.Len(); i++ {
+		d.result(fmt.Sprintf("+ %d:%s", i+1, formatAtom(g.toNames(g.Fact(i)), d.ops)))
+	}
+}
+
+// split shows what each of two goals has that the other has not.
+func (d *display) split(first, second *Goal) {
 	if d != nil {
-		d.result(fmt.Sprintf("+ %d:%s", g.Len(), formatAtom(g.toNames(g.Fact(g.Len()-1)), d.ops)))
+		d.newFacts(first, second.Len()-1)
+		d.result(fmt.Sprintf("or else %d:%s", second.Len(), formatAtom(second.toNames(second.Fact(second.Len()-1)), d.ops)))
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/trace"
@@ -35,6 +34,7 @@ func (r *replay) defineStep(l *line) {
 		}
 		r.show.step(&part)
 	}
+	r.in.aliases.define(clauses)
 	if err = cmp.Or(err, r.checkDefined(clauses...)); err == nil {
 		err = r.define(clauses, weights)
 	}
@@ -73,6 +73,8 @@ func (r *replay) stepOnProgram(l *line) error {
 		return r.unfoldClauseStep(l)
 	case "fold":
 		return r.foldClausesStep(l)
+	case "restate":
+		return r.restateStep(l)
 	}
 	return r.dropStep(l)
 }
@@ -152,6 +154,24 @@ func (r *replay) dropStep(l *line) error {
 	return err
 }
 
+// restateStep takes `restate CLAUSE by LEMMA [on ATOM...] giving CLAUSE`.
+func (r *replay) restateStep(l *line) error {
+	c, err1 := r.rule("restate", l.word("a clause"))
+	l.require("by")
+	lemma, err2 := r.rule("restate", l.word("a lemma"))
+	atoms := optionalAtoms(l)
+	l.require("giving")
+	giving := l.clause()
+	if err := cmp.Or(l.end(), err1, err2); err != nil {
+		return err
+	}
+	result, err := r.restateAnywhere(c, lemma, giving, atoms)
+	if err == nil {
+		r.show.clauses(result)
+	}
+	return err
+}
+
 // claimStep takes `claim NAME [counting ATOM...]: CLAUSE`.
 func (r *replay) claimStep(l *line) error {
 	if r.block == nil {
@@ -184,69 +204,6 @@ func (r *replay) claimStep(l *line) error {
 	r.block.goals.PushBack(openGoal{g, l.number})
 	r.show.goal(formatName(name), g)
 	return nil
-}
-
-// stepOnGoal takes `unfold ATOM`, `unfold* ATOM`, `fold ...` and `close`.
-func (r *replay) stepOnGoal(l *line, label word) error {
-	e, err := r.goal(strings.TrimSuffix(l.verb, "*"), label)
-	if err != nil {
-		return cmp.Or(l.err, err)
-	}
-	g, goals := e.Value.(openGoal).Goal, &r.block.goals
-	switch l.verb {
-	case "fold":
-		goals.MoveToFront(e)
-		return r.foldGoalStep(l, g)
-	case "close":
-		goals.Remove(e)
-		if err := l.end(); err != nil {
-			return err
-		}
-		return g.Close()
-	}
-	atom := l.word("an atom's number or predicate")
-	if l.sees("at") {
-		return refuse("unfold", "the program cannot change while a block is open")
-	}
-	at, err := findAtoms("unfold", []word{atom}, g.Len(), g.Fact)
-	if err := cmp.Or(l.end(), err); err != nil {
-		return err
-	}
-	cases, err := g.Unfold(at[0], l.verb == "unfold*")
-	if err != nil {
-		return err
-	}
-	goals.Remove(e)
-	for _, c := range slices.Backward(cases) {
-		goals.PushFront(openGoal{c, l.number})
-	}
-	r.show.cases(cases)
-	return nil
-}
-
-// foldGoalStep takes `fold RULE [on ATOM...] [giving ATOM]`.
-func (r *replay) foldGoalStep(l *line, g *Goal) error {
-	d, err1 := r.rule("fold", l.word("a clause, a lemma or a claim"))
-	on, err2 := findAtoms("fold", optionalAtoms(l), g.Len(), g.Fact)
-	var giving syntax.Clause
-	if l.keyword("giving") {
-		giving = l.term()
-	}
-	if err := cmp.Or(l.end(), err1, err2); err != nil {
-		return err
-	}
-	head, err := g.fromNames(giving.Term, giving.Names)
-	switch {
-	case err != nil:
-	case on == nil && len(d.Body()) > 0:
-		err = g.foldAnywhere(d, head)
-	default:
-		_, err = g.Fold(d, on, head)
-	}
-	if err == nil {
-		r.show.newFact(g)
-	}
-	return err
 }
 
 // endBlock takes `qed` and `abandon`.

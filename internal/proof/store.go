@@ -61,6 +61,9 @@ func OpenStore(ctx context.Context, root transform.Root, src syntax.Source) (*St
 	if s.parsedTrace, err = parse(ctx, root, src.Name, text); err != nil {
 		return nil, err
 	}
+	if len(s.state.in.aliases) > 0 {
+		return nil, fmt.Errorf("%s defines a predicate that is now built in, so it replays, but cannot be added to: name another file", src.Name)
+	}
 	return s, s.leaveOut(ctx, func(*part) bool { return false })
 }
 
@@ -194,7 +197,7 @@ func (s *Store) Collect() {
 func (s *Store) WriteTo(w io.Writer) (n int64, err error) {
 	s.mutex.Lock()
 	at := s.gaps()[0]
-	texts := slices.Concat([]string{s.header, join(s.parts[:at])}, s.added, []string{join(s.parts[at:]), s.trailer})
+	texts := slices.Concat([]string{upgraded(s.header), join(s.parts[:at])}, s.added, []string{join(s.parts[at:]), s.trailer})
 	s.mutex.Unlock()
 	size, err := io.WriteString(w, strings.Join(texts, ""))
 	return int64(size), err

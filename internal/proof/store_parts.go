@@ -42,7 +42,7 @@ func (p *part) verdict() trace.Verdict {
 func (p *part) concludes() bool { return p.verdict() != "" || p.verb == "program" }
 
 func (p *part) changesProgram() bool {
-	return p.verb == "unfold" || p.verb == "fold" || p.verb == "drop"
+	return p.verb == "unfold" || p.verb == "fold" || p.verb == "drop" || p.verb == "restate"
 }
 
 func join(parts []*part) string {
@@ -109,7 +109,7 @@ func (t *parsedTrace) divide(ctx context.Context) error {
 		if p.concludes() && len(p.entries) > 0 {
 			p.reason = nil // the conclusion stands: the rejection is of an unfinished block before it
 		}
-		apart := p.concludes() || slices.Contains([]string{"define", "drop", "empty", "implies", "equivalent"}, p.verb) || block == nil && r.block == nil
+		apart := p.concludes() || slices.Contains([]string{"define", "drop", "restate", "empty", "implies", "equivalent"}, p.verb) || block == nil && r.block == nil
 		if !apart {
 			lines.WriteString(p.text)
 		}

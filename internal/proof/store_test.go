@@ -44,7 +44,7 @@ func damage(r *rand.Rand, text string) string {
 	lines := slices.Collect(strings.Lines(text))
 	for range r.IntN(4) {
 		switch i := 1 + r.IntN(len(lines)-1); {
-		case strings.HasPrefix(lines[i], "pleat") || strings.HasPrefix(lines[i], "weight") || !slices.Contains(lines[:i], "pleat trace 1\n"):
+		case strings.HasPrefix(lines[i], "pleat") || strings.HasPrefix(lines[i], "weight") || !slices.Contains(lines[:i], "pleat trace 2\n"):
 		case r.IntN(4) == 0:
 			lines[i] = "\n"
 		case r.IntN(3) == 0:

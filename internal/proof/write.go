@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/trace"
 )
@@ -41,7 +43,7 @@ func headerFor(weights map[transform.ClauseID]int64) string {
 	return text.String()
 }
 
-// newWriter returns a writer that knows the names of the assumptions.
+// newWriter returns a writer that knows the names of the laws and the assumptions.
 func (r *Recorder) newWriter() *writer {
 	w := &writer{names: map[*transform.Rule]string{}, assumed: assumptionsByName(r.kernel)}
 	for name, rules := range w.assumed {
@@ -55,11 +57,29 @@ func (r *Recorder) newWriter() *writer {
 	return w
 }
 
+// lawNames are what a trace calls the kernel's laws.
+var lawNames = [...]string{
+	transform.IntegerIsRational: "$integer_is_rational",
+	transform.EqualNumbers:      "$equal_numbers",
+	transform.Antisymmetry:      "$antisymmetry",
+	transform.IsNatural:         "$is_natural",
+	transform.Irreflexivity:     "$irreflexivity",
+	transform.Transitivity:      "$transitivity",
+	transform.Totality:          "$totality",
+	transform.NumericOrder:      "$numeric_order",
+}
+
+// assumptionsByName returns the assumptions and the laws.
 func assumptionsByName(k *transform.Kernel) map[string][]*transform.Rule {
 	assumed := map[string][]*transform.Rule{}
 	for _, rule := range k.Assumptions() {
 		name := rule.Basis()[0]
 		assumed[name] = append(assumed[name], rule)
+	}
+	for i, law := range k.Laws() {
+		if assumed[lawNames[i]] == nil {
+			assumed[lawNames[i]] = []*transform.Rule{law}
+		}
 	}
 	return assumed
 }
@@ -71,6 +91,7 @@ type writer struct {
 	names   map[*transform.Rule]string
 	assumed map[string][]*transform.Rule
 	lemmas  int
+	letters []string
 }
 
 func (w *writer) name(rule *transform.Rule) string {
@@ -124,6 +145,10 @@ func (w *writer) drop(c, reason *transform.Rule, on []int) {
 	fmt.Fprintln(w, "drop", w.name(c), "by", w.name(reason)+positions(" on", on))
 }
 
+func (w *writer) restate(c, lemma *transform.Rule, on []int, result transform.Clause) {
+	fmt.Fprintln(w, "restate", w.name(c), "by", w.name(lemma)+positions(" on", on), "giving", formatClause(result))
+}
+
 func (w *writer) conclusion(verdict trace.Verdict, claim string, lemmas []*transform.Rule) {
 	fmt.Fprintf(w, "\n%s %s%s\n", verdict, formatName(claim), w.rules(" by", lemmas))
 }
@@ -153,35 +178,18 @@ func (w *writer) nextLemma() string {
 // proof writes the steps of n, depth first. Where there is a choice of goals, the
 // first step of each is labelled with its claim or case.
 func (w *writer) proof(n *node, depth int, labelled bool) {
-	line := func(text ...string) {
-		for range min(depth, maxIndent) {
-			w.WriteByte(' ')
-		}
-		if labelled {
-			w.WriteString(w.name(n.origin) + ": ")
-			labelled = false
-			depth++
-		}
-		for _, part := range text {
-			w.WriteString(part)
-		}
-		w.WriteByte('\n')
-	}
 	for {
-		for _, f := range n.folds {
-			giving := ""
-			if f.giving != nil {
-				giving = " giving " + formatTerm(f.giving)
+		for _, s := range n.steps {
+			w.WriteString(strings.Repeat(" ", min(depth, maxIndent)))
+			if labelled {
+				w.WriteString(w.name(n.origin) + ": ")
+				labelled = false
+				depth++
 			}
-			line("fold ", w.name(f.rule), positions(" on", f.on), giving)
-		}
-		switch {
-		case n.closed:
-			line("close")
-		case n.counted:
-			line("unfold* ", strconv.Itoa(n.fact+1))
-		default:
-			line("unfold ", strconv.Itoa(n.fact+1))
+			w.step(s)
+			if s.side != nil {
+				w.proof(s.side, depth+1, false)
+			}
 		}
 		if len(n.cases) != 1 {
 			break
@@ -191,4 +199,24 @@ func (w *writer) proof(n *node, depth int, labelled bool) {
 	for i := range n.cases {
 		w.proof(&n.cases[i], depth, true)
 	}
+}
+
+func (w *writer) step(s step) {
+	w.WriteString(s.verb)
+	beforeFacts, beforeTerm, priority := " ", " ", 1000
+	if s.rule != nil {
+		w.WriteString(" " + w.name(s.rule))
+		beforeFacts, beforeTerm, priority = " on ", " giving ", 999
+	}
+	for _, at := range s.facts {
+		w.WriteString(beforeFacts + strconv.Itoa(at+1))
+		beforeFacts = " "
+	}
+	if s.term != nil {
+		if span := term.Span(s.term); span > len(w.letters) {
+			w.letters = letters(2 * span)
+		}
+		w.WriteString(beforeTerm + syntax.Style{Names: w.letters, Quoted: true, Priority: priority}.Format(s.term))
+	}
+	w.WriteByte('\n')
 }

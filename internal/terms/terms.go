@@ -65,3 +65,9 @@ func Contains(whole, part term.Term) bool {
 	}
 	return term.Equal(whole, part)
 }
+
+// Callee returns the predicate that a literal mentions, negated or not.
+func Callee(literal term.Term) term.Functor {
+	atom, _ := transform.AtomOf(literal)
+	return Functor(atom)
+}
