@@ -17,6 +17,7 @@ import (
 //	*string             the text of an atom or string; any other term as writeq/1 has it
 //	*int, *int64, ...   an integer that fits
 //	**big.Int           any integer
+//	**big.Rat           any integer or fraction
 //	*float64            a number
 //	*bool               the atom true or false
 //	*[]T                a list, for T any of these
@@ -44,14 +45,7 @@ func (r *Rows) Scan(dest ...any) error {
 }
 
 func store(to reflect.Value, t term.Term) bool {
-	var integer *big.Int
-	switch t := t.(type) {
-	case term.Int:
-		integer = big.NewInt(int64(t))
-	case term.Big:
-		integer = t.Value()
-	}
-	from := reflect.ValueOf(t)
+	exact, from := term.Exact(t), reflect.ValueOf(t)
 	switch {
 	case from.Type().AssignableTo(to.Type()):
 		to.Set(from)
@@ -65,17 +59,27 @@ func store(to reflect.Value, t term.Term) bool {
 		return storeFloat(to, from.Float())
 	case to.Kind() == reflect.Slice:
 		return storeList(to, t)
-	case integer == nil:
+	case exact == nil:
 		return false
+	case to.Type() == reflect.TypeOf(exact):
+		to.Set(reflect.ValueOf(exact))
+	case to.CanFloat():
+		f, _ := exact.Float64()
+		return !math.IsInf(f, 0) && storeFloat(to, f)
+	default:
+		return exact.IsInt() && storeInteger(to, exact.Num())
+	}
+	return true
+}
+
+func storeInteger(to reflect.Value, integer *big.Int) bool {
+	switch {
 	case to.Type() == reflect.TypeOf(integer):
 		to.Set(reflect.ValueOf(integer))
 	case to.CanInt() && integer.IsInt64() && !to.OverflowInt(integer.Int64()):
 		to.SetInt(integer.Int64())
 	case to.CanUint() && integer.IsUint64() && !to.OverflowUint(integer.Uint64()):
 		to.SetUint(integer.Uint64())
-	case to.CanFloat():
-		f, _ := integer.Float64()
-		return !math.IsInf(f, 0) && storeFloat(to, f)
 	default:
 		return false
 	}

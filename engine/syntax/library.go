@@ -23,6 +23,11 @@ var libraries = map[string]string{
 		comma_to_list/2 copy_term/2 flatten/2 for/3 ground/1 ith/3 length/2 log_ith/3 member/2 memberchk/2 reverse/2
 		select/3 subseq/3`,
 	"between": `between/3 numlist/3`,
+	"clpfd": `#=/2 #\=/2 #</2 #>/2 #=</2 #>=/2 #\/1,2 #/\/2 #\//2 #==>/2 #<==/2 #<==>/2 all_different/1 all_distinct/1
+		automaton/3,8 chain/2 circuit/1 cumulative/1,2 disjoint2/1 element/3 fd_dom/2 fd_inf/2 fd_size/2 fd_sup/2 fd_var/1
+		global_cardinality/2,3 in/2 indomain/1 ins/2 label/1 labeling/2 lex_chain/1 scalar_product/4 serialized/2 sum/3
+		transpose/2 tuples_in/2 zcompare/3`,
+	"clpq": `{}/1 bb_inf/3,4 dump/3 entailed/1 inf/2,4 maximize/1 minimize/1 sup/2,4`,
 	"dcg/basics": `alpha_to_lower/3 atom/3 blank/2 blanks/2 blanks_to_nl/2 digit/3 digits/3 eol/2 eos/2 float/3 integer/3
 		nonblank/3 nonblanks/3 number/3 prolog_var_name/3 remainder/3 string/3 string_without/4 white/2 whites/2
 		xdigit/3 xdigits/3 xinteger/3`,
@@ -84,12 +89,21 @@ const system = `=@=/2 ?=/2 \=@=/2 ^/2 abolish/2 abolish_private_tables/0 abolish
 	fail_if/1 findnsols/4,5 flag/3 flush_output/1 forall/2 garbage_collect/0 get_flag/2 get_time/1 ignore/1
 	is_list/1 is_most_general_term/1 msort/2 name/2 nb_current/2 nb_delete/1 nb_getval/2 nb_setval/2 nl/1
 	normalize_space/2 not/1 not_exists/1 number_string/2 numbervars/1,3 ord_insert/3 phrase/2,3 plus/3
-	predicate_property/2 predsort/3 print/1,2 print_message/2 put_char/2 put_code/1,2 rational/1
+	predicate_property/2 predsort/3 print/1,2 print_message/2 put_char/2 put_code/1,2 rational/1,3
 	read_term_from_atom/3 set_flag/2 set_prolog_flag/2 set_random/1 setup_call_cleanup/3 sformat/3 sk_not/1 sort/4
 	split_string/4 statistics/2 string/1 string_chars/2 string_code/3 string_codes/2 string_concat/3 string_length/2
 	string_lower/2 string_to_atom/2 string_upper/2 strip_module/3 sub_string/5 succ/2 tab/1,2 table/1 term_string/2
 	term_to_atom/2 text_concat/3 text_to_string/2 thread_local/1 tnot/1 ttyflush/0 undefined/0 upcase_atom/2
 	walltime/1 with_output_to/2 write/2 write_canonical/2 write_term/3 writeln/1,2 writeq/2`
+
+// libraryOperators are the operators that a text gets by loading a library.
+var libraryOperators = map[string][]Op{
+	"clpfd": {
+		{760, "yfx", "#<==>"}, {750, "xfy", "#==>"}, {750, "yfx", "#<=="}, {740, "yfx", `#\/`}, {730, "yfx", `#\`},
+		{720, "yfx", `#/\`}, {710, "fy", `#\`}, {700, "xfx", "#="}, {700, "xfx", `#\=`}, {700, "xfx", "#<"}, {700, "xfx", "#>"},
+		{700, "xfx", "#=<"}, {700, "xfx", "#>="}, {700, "xfx", "in"}, {700, "xfx", "ins"}, {450, "xfx", ".."},
+	},
+}
 
 // HasLibrary reports whether spec is library(L), for a library that needs no loading.
 func HasLibrary(spec term.Term) bool {
@@ -105,7 +119,8 @@ var exporters = sync.OnceValue(func() map[term.Functor][]string {
 	found := map[term.Functor][]string{}
 	add := func(library, exports string) {
 		for export := range strings.FieldsSeq(exports) {
-			name, arities, _ := strings.Cut(export, "/")
+			slash := strings.LastIndex(export, "/")
+			name, arities := export[:slash], export[slash+1:]
 			for digits := range strings.SplitSeq(arities, ",") {
 				arity, _ := strconv.Atoi(digits)
 				f := term.Functor{Name: term.Atom(name), Arity: arity}
@@ -123,7 +138,7 @@ var exporters = sync.OnceValue(func() map[term.Functor][]string {
 // autoloads reports whether SWI-Prolog finds f in a library that has not been imported.
 func autoloads(f term.Functor) bool {
 	return slices.ContainsFunc(exporters()[f], func(library string) bool {
-		return library != "dcg/basics" && library != "basics" && library != "listutil"
+		return !slices.Contains([]string{"dcg/basics", "basics", "listutil", "clpfd", "clpq"}, library)
 	})
 }
 

@@ -191,7 +191,11 @@ func (r *reader) noteDirective(directive term.Term, pos Pos) (err error) {
 			if bad != nil {
 				return bad
 			}
-			r.importLibrary(Format(term.Args(args[0])[0]), takes)
+			library := Format(term.Args(args[0])[0])
+			r.importLibrary(library, takes)
+			for _, op := range libraryOperators[library] {
+				err = errors.Join(err, r.ops.Define(op.Priority, op.Kind, op.Name))
+			}
 		case f == term.Functor{Name: "import", Arity: 1}:
 			r.importFrom(args[0])
 		case f == term.Functor{Name: "export", Arity: 1}:

@@ -3,7 +3,6 @@ package machine
 import (
 	"cmp"
 	"math"
-	"math/big"
 
 	"github.com/pleat/pleat/engine/term"
 )
@@ -74,21 +73,27 @@ func (m *Machine) compareValues(a, b word) outcome {
 	return compareNumbers(m.evaluate(a, 0), m.evaluate(b, 0))
 }
 
-// compareNumbers is exact, also between an integer and a float.
+// compareNumbers is exact, also between a rational number and a float.
 func compareNumbers(a, b word) outcome {
 	switch {
 	case bothSmall(a, b):
 		return outcomeOf(cmp.Compare(a.int(), b.int()))
 	case a.is(classInteger) && b.is(classInteger):
 		return outcomeOf(a.big().Cmp(b.big()))
+	case a.is(classRational) && b.is(classRational):
+		return outcomeOf(a.rational().Cmp(b.rational()))
 	}
 	switch x, y := a.real(), b.real(); {
 	case math.IsNaN(x) || math.IsNaN(y):
 		return unordered
-	case x != y || math.Abs(x) < 1<<53:
+	case x != y || a.class() == b.class() || math.Abs(x) < 1<<53 && (a.class()|b.class())&classFraction == 0:
 		return outcomeOf(cmp.Compare(x, y))
+	case math.IsInf(x, 0) && a.is(classFloat): // the other is finite, but too large for a float
+		return outcomeOf(cmp.Compare(x, 0))
+	case math.IsInf(y, 0):
+		return outcomeOf(cmp.Compare(0, y))
 	}
-	return outcomeOf(a.exact().Cmp(b.exact()))
+	return outcomeOf(exactValue(a).Cmp(exactValue(b)))
 }
 
 // real returns the float nearest to a number.
@@ -99,13 +104,6 @@ func (w word) real() float64 {
 	case w.is(classFloat):
 		return w.float()
 	}
-	f, _ := w.exact().Float64()
+	f, _ := w.rational().Float64()
 	return f
-}
-
-func (w word) exact() *big.Float {
-	if w.is(classFloat) {
-		return big.NewFloat(w.float())
-	}
-	return new(big.Float).SetInt(w.big())
 }

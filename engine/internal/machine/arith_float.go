@@ -22,10 +22,12 @@ func (m *Machine) floatResult(f float64, a, b word) word {
 	return m.newFloat(f)
 }
 
-// mixed makes a function that is exact on integers, and otherwise works on floats.
-func mixed(exact integerOp, real func(a, b float64) float64) func(m *Machine, a, b word) word {
+// mixed makes a function that is exact on integers and fractions, and otherwise works on floats.
+func mixed(whole integerOp, exact fractionOp, real func(a, b float64) float64) func(m *Machine, a, b word) word {
 	return func(m *Machine, a, b word) word {
 		if a.is(classInteger) && b.is(classInteger) {
+			return whole.apply(m, a, b)
+		} else if a.is(classRational) && b.is(classRational) {
 			return exact.apply(m, a, b)
 		}
 		return m.floatResult(real(a.real(), b.real()), a, b)
@@ -35,6 +37,8 @@ func mixed(exact integerOp, real func(a, b float64) float64) func(m *Machine, a,
 // divide is //2 where that is exact, as in SWI-Prolog, and otherwise gives a float.
 func divide(m *Machine, a, b word) word {
 	switch {
+	case a.is(classFraction) && b.is(classRational), a.is(classInteger) && b.is(classFraction):
+		return fractionOp(exactQuotient).apply(m, a, b)
 	case b.real() == 0 && a.real() == 0:
 		throw(evaluationError("undefined"))
 	case b.real() == 0:
@@ -52,6 +56,16 @@ func divide(m *Machine, a, b word) word {
 		return m.floatResult(f, a, b)
 	}
 	return m.floatResult(a.real()/b.real(), a, b)
+}
+
+func power(m *Machine, a, b word) word {
+	switch classes := a.class() | b.class(); {
+	case classes == classInteger && (b.real() >= 0 || math.Abs(a.real()) == 1):
+		return integerOp{smallPower, bigPower}.apply(m, a, b)
+	case classes&(classFraction|classFloat) == classFraction:
+		return fractionPower(m, a, b)
+	}
+	return m.floatResult(realPower(a.real(), b.real()), a, b)
 }
 
 func realPower(a, b float64) float64 {
@@ -78,22 +92,15 @@ func realSign(a, _ float64) float64 {
 }
 
 func init() {
-	defineFunction("+", 2, mixed(total(func(a, b int64) int64 { return a + b }, (*big.Int).Add),
+	defineFunction("+", 2, mixed(total(func(a, b int64) int64 { return a + b }, (*big.Int).Add), (*big.Rat).Add,
 		func(a, b float64) float64 { return a + b })).op = opAdd
-	defineFunction("-", 2, mixed(total(func(a, b int64) int64 { return a - b }, (*big.Int).Sub),
+	defineFunction("-", 2, mixed(total(func(a, b int64) int64 { return a - b }, (*big.Int).Sub), (*big.Rat).Sub,
 		func(a, b float64) float64 { return a - b })).op = opSubtract
-	defineFunction("*", 2, mixed(integerOp{product, (*big.Int).Mul},
+	defineFunction("*", 2, mixed(integerOp{product, (*big.Int).Mul}, (*big.Rat).Mul,
 		func(a, b float64) float64 { return a * b })).op = opMultiply
 	defineFunction("/", 2, divide)
-	power := mixed(integerOp{smallPower, bigPower}, realPower)
-	for _, name := range []term.Atom{"^", "**"} {
-		defineFunction(name, 2, func(m *Machine, a, b word) word {
-			if b.real() < 0 && math.Abs(a.real()) != 1 {
-				return m.floatResult(realPower(a.real(), b.real()), a, b)
-			}
-			return power(m, a, b)
-		})
-	}
+	defineFunction("^", 2, power)
+	defineFunction("**", 2, power)
 	for name, keepsFirst := range map[term.Atom]outcome{"min": less | equal, "max": greater | equal} {
 		defineFunction(name, 2, func(_ *Machine, a, b word) word {
 			if compareNumbers(a, b)&keepsFirst != 0 || math.IsNaN(a.real()) {
@@ -106,38 +113,23 @@ func init() {
 	defineFunction("+", 1, func(_ *Machine, a, _ word) word { return a })
 	defineFunction("-", 1, mixed(
 		total(func(a, _ int64) int64 { return -a }, func(z, a, _ *big.Int) *big.Int { return z.Neg(a) }),
+		func(z, a, _ *big.Rat) *big.Rat { return z.Neg(a) },
 		func(a, _ float64) float64 { return -a }))
 	defineFunction("abs", 1, mixed(
 		total(func(a, _ int64) int64 { return max(a, -a) }, func(z, a, _ *big.Int) *big.Int { return z.Abs(a) }),
+		func(z, a, _ *big.Rat) *big.Rat { return z.Abs(a) },
 		func(a, _ float64) float64 { return math.Abs(a) }))
 	defineFunction("sign", 1, mixed(
 		total(func(a, _ int64) int64 { return min(1, max(a, -1)) }, func(z, a, _ *big.Int) *big.Int { return z.SetInt64(int64(a.Sign())) }),
+		func(z, a, _ *big.Rat) *big.Rat { return z.SetInt64(int64(a.Sign())) },
 		realSign))
 
-	for name, round := range map[term.Atom]func(float64) float64{
-		"integer": math.Round, "round": math.Round, "truncate": math.Trunc, "trunc": math.Trunc, "floor": math.Floor, "ceiling": math.Ceil,
-	} {
-		defineFunction(name, 1, func(m *Machine, a, _ word) word {
-			if a.is(classInteger) {
-				return a
-			}
-			f := round(a.float())
-			if math.Abs(f) < 1<<59 {
-				return small(int64(f))
-			} else if f-f != 0 {
-				throw(evaluationError("undefined"))
-			}
-			n, _ := big.NewFloat(f).Int(nil)
-			return m.newBig(n)
-		})
-	}
 	for name, f := range map[term.Atom]func(float64) float64{
 		"float": func(x float64) float64 { return x }, "sqrt": math.Sqrt, "exp": math.Exp,
 		"log": logarithm(math.Log), "log2": logarithm(math.Log2), "log10": logarithm(math.Log10),
 		"sin": math.Sin, "cos": math.Cos, "tan": math.Tan, "asin": math.Asin, "acos": math.Acos, "atan": math.Atan,
 		"sinh": math.Sinh, "cosh": math.Cosh, "tanh": math.Tanh, "asinh": math.Asinh, "acosh": math.Acosh, "atanh": math.Atanh,
-		"cot":                func(x float64) float64 { return 1 / math.Tan(x) },
-		"float_integer_part": math.Trunc, "float_fractional_part": func(x float64) float64 { return x - math.Trunc(x) },
+		"cot": func(x float64) float64 { return 1 / math.Tan(x) },
 	} {
 		defineFunction(name, 1, func(m *Machine, a, b word) word { return m.floatResult(f(a.real()), a, b) })
 	}

@@ -8,8 +8,10 @@ import (
 
 const (
 	floatFunctor = 2<<8 | kindFloat
-	bytesPerCell = 7
-	wideChar     = 3
+	// shortFraction has a numerator and a denominator. A fraction too long for that has more cells, of bytes.
+	shortFraction = 2<<8 | kindFraction
+	bytesPerCell  = 7
+	wideChar      = 3
 )
 
 func (m *Machine) newFloat(f float64) word {
@@ -120,4 +122,32 @@ func (w word) big() *big.Int {
 		n.Neg(n)
 	}
 	return n
+}
+
+// newRational returns an integer where r is one.
+func (m *Machine) newRational(r *big.Rat) word {
+	if r.IsInt() {
+		return m.newBig(r.Num())
+	}
+	if p, q := r.Num(), r.Denom(); p.BitLen() <= 60 && q.BitLen() <= 60 {
+		w := m.newCompound(shortFraction)
+		w.args()[0], w.args()[1] = small(p.Int64()), small(q.Int64())
+		return w
+	}
+	data, _ := r.GobEncode() // which never fails
+	return m.newBox(kindFraction, data, false)
+}
+
+// rational returns the value of an integer or a fraction.
+func (w word) rational() *big.Rat {
+	switch {
+	case w.is(classInteger):
+		return new(big.Rat).SetInt(w.big())
+	case w.principal() == shortFraction:
+		return big.NewRat(w.args()[0].int(), w.args()[1].int())
+	}
+	data, _ := w.unbox()
+	r := new(big.Rat)
+	_ = r.GobDecode(data) // newRational wrote it
+	return r
 }

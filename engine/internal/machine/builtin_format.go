@@ -252,6 +252,9 @@ func (f *formatter) float(n word, letter byte, places int) {
 		if places > 0 {
 			f.buf = f.m.appendRepeated(append(f.buf, '.'), '0', int64(places))
 		}
+	case letter == 'f' && n.is(classFraction):
+		checkBits(4 * int64(places))
+		f.buf = append(f.buf, n.rational().FloatString(places)...)
 	case x-x != 0:
 		f.buf = append(f.buf, strings.ToLower(strings.TrimPrefix(strconv.FormatFloat(x, 'f', 0, 64), "+"))...)
 	default:

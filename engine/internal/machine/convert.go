@@ -54,6 +54,8 @@ func (m *Machine) buildLeaf(t term.Term) word {
 		return m.newInteger(int64(t))
 	case term.Big:
 		return m.newBig(t.Value())
+	case term.Fraction:
+		return m.newRational(term.Exact(t))
 	case term.Float:
 		return m.newFloat(float64(t))
 	case term.String:
@@ -137,6 +139,8 @@ func (e *exporter) leaf(w word) term.Term {
 		return v
 	case w.is(classFloat):
 		return term.Float(w.float())
+	case w.is(classFraction):
+		return term.Rational(w.rational())
 	case w.is(classString):
 		return term.String(w.string())
 	}

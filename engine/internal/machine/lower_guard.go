@@ -26,6 +26,7 @@ var tests = map[term.Functor]test{
 	{Name: "var", Arity: 1}:      {opClass, uint8(classVar)},
 	{Name: "nonvar", Arity: 1}:   {opClass, uint8(^classVar)},
 	{Name: "integer", Arity: 1}:  {opClass, uint8(classInteger)},
+	{Name: "rational", Arity: 1}: {opClass, uint8(classRational)},
 	{Name: "float", Arity: 1}:    {opClass, uint8(classFloat)},
 	{Name: "number", Arity: 1}:   {opClass, uint8(classNumber)},
 	{Name: "atom", Arity: 1}:     {opClass, uint8(classAtom)},

@@ -21,7 +21,7 @@ const (
 )
 
 // A functor has its atom in the high half, its arity from bit 8, and one of these
-// kinds in its low byte. Floats, strings and big integers are boxes: structures
+// kinds in its low byte. Floats, strings, fractions and big integers are boxes: structures
 // whose arguments are small integers. So unifying, copying, storing and
 // collecting need no case for them.
 const (
@@ -29,7 +29,8 @@ const (
 	kindFloat    = 1<<3 | tagMark
 	kindBig      = 2<<3 | tagMark
 	kindString   = 3<<3 | tagMark
-	kindVariable = 4<<3 | tagMark // its number is above the low byte
+	kindFraction = 4<<3 | tagMark
+	kindVariable = 5<<3 | tagMark // its number is above the low byte
 
 	maxArity = 1<<24 - 1
 	maxSmall = 1<<60 - 1
@@ -111,15 +112,19 @@ type class uint8
 const (
 	classVar class = 1 << iota
 	classInteger
+	classFraction
 	classFloat
 	classString
 	classAtom
 	classCompound
 
-	classNumber   = classInteger | classFloat
+	classRational = classInteger | classFraction
+	classNumber   = classRational | classFloat
 	classAtomic   = classNumber | classAtom | classString
 	classCallable = classAtom | classCompound
 )
+
+var kindClasses = [8]class{classCompound, classFloat, classInteger, classString, classFraction}
 
 // class returns the type of a dereferenced word.
 func (w word) class() class {
@@ -131,7 +136,7 @@ func (w word) class() class {
 	case w.isAtom():
 		return classAtom
 	}
-	return [...]class{classCompound, classFloat, classInteger, classString}[w.principal()>>3&3]
+	return kindClasses[w.principal()>>3&7]
 }
 
 func (w word) is(c class) bool { return w.class()&c != 0 }

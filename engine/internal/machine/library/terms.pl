@@ -30,7 +30,7 @@ subsumes(General, Specific) :- subsumes_term(General, Specific), General = Speci
 
 '?='(A, B) :- ( A == B -> true ; A \= B ).
 
-rational(X) :- integer(X).
+rational(X, Numerator, Denominator) :- rational(X), Numerator is numerator(X), Denominator is denominator(X).
 
 sub_term(X, X).
 sub_term(X, Term) :- compound(Term), arg(_, Term, Arg), sub_term(X, Arg).
