@@ -7,6 +7,7 @@ import (
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/transform"
 )
 
 // BreadthFirst says whether atom has an answer. It remembers every goal, so unlike a
@@ -18,6 +19,9 @@ func BreadthFirst(m *budget.Meter, p *program.Program, atom term.Term) Truth {
 	for queue := [][]term.Term{{atom}}; len(queue) > 0; queue = queue[1:] {
 		goal := queue[0]
 		span := terms.Span(goal)
+		if transform.Given(goal[0]) {
+			return Undecided
+		}
 		for c := range p.Of(goal[0]).Resolve(m, &u, goal[0], span) {
 			if barren.In(c.Body) >= 0 {
 				continue

@@ -18,16 +18,23 @@ type Component struct {
 	Longest int
 
 	onlyPassesOn bool // each member has one clause, with one call
+	definite     bool
 }
 
 // newComponent joins members. The components that they call must exist.
 func newComponent(members []*Predicate) *Component {
 	first := members[0]
-	k := &Component{Members: slices.Clone(members), onlyPassesOn: true}
+	k := &Component{Members: slices.Clone(members), onlyPassesOn: true, definite: true}
 	k.Recursive = len(members) > 1 || slices.Contains(first.Callees, first)
 	for _, pred := range members {
 		pred.Component = k
 		k.onlyPassesOn = k.onlyPassesOn && pred.passesOn()
+	}
+	for _, pred := range members {
+		k.definite = k.definite && pred.Given == Ordinary
+		for _, c := range pred.Clauses {
+			k.definite = k.definite && !slices.ContainsFunc(c.Calls, func(a Atom) bool { return !a.Pred.Definite() })
+		}
 	}
 	if k.Recursive {
 		return k
@@ -58,6 +65,7 @@ func (pred *Predicate) Link() bool {
 }
 
 // Reachable returns roots and the predicates that they lead to, breadth first, without =/2.
+// It looks through negations, and leaves out given predicates.
 func Reachable(roots ...*Predicate) []*Predicate {
 	return ReachableWithin(func(pred *Predicate) bool { return pred.Functor != terms.Equals }, roots...)
 }
@@ -67,7 +75,8 @@ func ReachableWithin(allowed func(*Predicate) bool, roots ...*Predicate) (found 
 	seen := map[*Predicate]bool{}
 	visit := func(predicates []*Predicate) {
 		for _, pred := range predicates {
-			if !seen[pred] && allowed(pred) {
+			pred = pred.Mentioned()
+			if !seen[pred] && pred.Given == Ordinary && allowed(pred) {
 				found = append(found, pred)
 			}
 			seen[pred] = true

@@ -1,6 +1,6 @@
 // Package program is the searches' view of a set of clauses: an index and the
-// resolution step (resolve.go), the call graph (graph.go), and the arguments that a
-// recursion takes apart (descent.go).
+// resolution step (resolve.go), the call graph (graph.go), the arguments that a
+// recursion takes apart (descent.go), and the literals whose truth is given (given.go).
 //
 // A predicate is loaded when it is first asked for, with all that it calls, and its
 // index is built as it is used. So a [Program] is for one goroutine at a time.
@@ -39,7 +39,7 @@ func FromClauses(clauses []transform.Clause) Source {
 	return func(f term.Functor) []transform.Clause { return byHead[f] }
 }
 
-// A Program is a set of pure predicates.
+// A Program is a set of predicates.
 type Program struct {
 	source Source
 	solves bool // the equations in bodies
@@ -55,12 +55,15 @@ type Program struct {
 type Predicate struct {
 	term.Functor
 	Clauses   []*Clause
-	Callees   []*Predicate // each once, in the order of the clauses
+	Given     Given
+	Negates   *Predicate   // nil unless it is a [Negation]
+	Callees   []*Predicate // the ordinary ones that it calls or negates, each once, in the order of the clauses
 	Component *Component
 	Size      int // of all its clauses, in symbols
 	// Defined has the clauses given to [Program.Define], and is nil for the source's predicates.
 	Defined []transform.Clause
 
+	negation        *Predicate  // nil until it is needed
 	index           *term.Index // of the heads; nil until it is needed
 	measured, loops bool        // see descent.go
 }
@@ -68,7 +71,7 @@ type Predicate struct {
 // A Clause has the variables 0..Span-1.
 type Clause struct {
 	transform.Clause
-	// Calls are the atoms of the body, less any equations that are solved.
+	// Calls are the literals of the body, less any equations that are solved.
 	Calls  []Atom
 	Span   int
 	Size   int   // in symbols
@@ -84,7 +87,7 @@ type Claim interface {
 	Rule() *transform.Rule
 }
 
-// An Atom is a call to a predicate.
+// An Atom is a call to a predicate, or a given literal.
 type Atom struct {
 	Pred *Predicate
 	Term term.Term
@@ -119,16 +122,17 @@ func (p *Program) Define(f term.Functor, clauses []transform.Clause) *Predicate 
 }
 
 // Predicate returns the predicate f.
-func (p *Program) Predicate(f term.Functor) *Predicate {
-	pred := p.named(f)
+func (p *Program) Predicate(f term.Functor) *Predicate { return p.loaded(p.named(f)) }
+
+func (p *Program) loaded(pred *Predicate) *Predicate {
 	if pred.Component == nil {
 		p.loadFrom(pred)
 	}
 	return pred
 }
 
-// Of returns the predicate of an atom.
-func (p *Program) Of(atom term.Term) *Predicate { return p.Predicate(terms.Functor(atom)) }
+// Of returns the predicate of a literal.
+func (p *Program) Of(literal term.Term) *Predicate { return p.loaded(p.namedBy(literal)) }
 
 // Atoms returns each of atoms with its predicate.
 func (p *Program) Atoms(atoms ...term.Term) []Atom {
@@ -142,7 +146,7 @@ func (p *Program) Atoms(atoms ...term.Term) []Atom {
 // Prepare gives a claim the form of p's clauses. It returns nil if the claim has
 // equations that cannot be solved.
 func (p *Program) Prepare(source transform.Clause, claim Claim) *Clause {
-	c := p.clause(source, p.Predicate)
+	c := p.clause(source, p.Of)
 	if c != nil {
 		c.Claim = claim
 	}
@@ -156,8 +160,18 @@ func (p *Program) named(f term.Functor) *Predicate {
 		return own
 	}
 	if pred == nil {
-		pred = &Predicate{Functor: f}
+		pred = &Predicate{Functor: f, Given: givens[f]}
 		p.shared[f] = pred
+	}
+	return pred
+}
+
+// namedBy is [Program.named] for the predicate of a literal.
+func (p *Program) namedBy(literal term.Term) *Predicate {
+	atom, negated := transform.AtomOf(literal)
+	pred := p.named(terms.Functor(atom))
+	if negated {
+		return pred.negated()
 	}
 	return pred
 }
@@ -170,19 +184,27 @@ func (p *Program) loadFrom(root *Predicate) {
 			return
 		}
 		for _, pred := range members { // it may lack clauses, so other views must load it again
-			delete(p.shared, pred.Functor)
-			p.own[pred.Functor] = pred
+			if pred.Given == Ordinary {
+				delete(p.shared, pred.Functor)
+				p.own[pred.Functor] = pred
+			}
 		}
 	})
 }
 
 // load gives pred its clauses, and returns the callees that have no component yet.
 func (p *Program) load(pred *Predicate) (open []*Predicate) {
+	if pred.Given != Ordinary {
+		if pred.Negates != nil && pred.Negates.Component == nil {
+			open = append(open, pred.Negates)
+		}
+		return open
+	}
 	sources := pred.Defined
 	if sources == nil {
 		sources = p.source(pred.Functor)
 	}
-	called := map[*Predicate]bool{}
+	called, mentioned := map[*Predicate]bool{}, map[*Predicate]bool{}
 	for i, source := range sources {
 		if p.spend != nil && p.err == nil {
 			p.err = p.spend(1 + len(source.Body))
@@ -190,7 +212,7 @@ func (p *Program) load(pred *Predicate) (open []*Predicate) {
 		if p.err != nil {
 			break
 		}
-		c := p.clause(source, p.named)
+		c := p.clause(source, p.namedBy)
 		if c == nil {
 			continue
 		}
@@ -200,7 +222,10 @@ func (p *Program) load(pred *Predicate) (open []*Predicate) {
 			if called[a.Pred] {
 				continue
 			}
-			pred.Callees, called[a.Pred] = append(pred.Callees, a.Pred), true
+			called[a.Pred] = true
+			if callee := a.Pred.Mentioned(); callee.Given == Ordinary && !mentioned[callee] {
+				pred.Callees, mentioned[callee] = append(pred.Callees, callee), true
+			}
 			if a.Pred.Component == nil {
 				open = append(open, a.Pred)
 			}
@@ -209,7 +234,7 @@ func (p *Program) load(pred *Predicate) (open []*Predicate) {
 	return open
 }
 
-func (p *Program) clause(source transform.Clause, predicate func(term.Functor) *Predicate) *Clause {
+func (p *Program) clause(source transform.Clause, predicate func(term.Term) *Predicate) *Clause {
 	solvable := true
 	if p.solves {
 		source, solvable = solved(source)
@@ -220,8 +245,8 @@ func (p *Program) clause(source transform.Clause, predicate func(term.Functor) *
 	c := &Clause{Clause: source, Span: term.Span(source.Head), Size: term.Size(source.Head)}
 	for _, atom := range source.Body {
 		c.Span, c.Size = max(c.Span, term.Span(atom)), c.Size+term.Size(atom)
-		if f := terms.Functor(atom); !p.solves || f != terms.Equals {
-			c.Calls = append(c.Calls, Atom{predicate(f), atom})
+		if !p.solves || terms.Functor(atom) != terms.Equals {
+			c.Calls = append(c.Calls, Atom{predicate(atom), atom})
 		}
 	}
 	return c

@@ -163,3 +163,31 @@ func TestChainOfCallsTakesNoStack(t *testing.T) {
 		t.Errorf("%d predicates are barren", len(barren))
 	}
 }
+
+func TestGivenLiteralsAreNotEmptyAndNegationsAreLookedThrough(t *testing.T) {
+	x := term.Var(0)
+	of := func(name term.Atom) term.Term { return term.New(name, x) }
+	p := New(FromClauses([]transform.Clause{
+		{Head: of("top"), Body: []term.Term{of("small"), transform.Negate(of("none")), transform.Negate(of("pure"))}},
+		{Head: of("small"), Body: []term.Term{of(transform.Integer), transform.Negate(term.New(transform.AtMost, term.Int(3), x))}},
+		{Head: of("pure")},
+	}))
+	top := p.Of(of("top"))
+	var reached []term.Atom
+	for _, pred := range Reachable(top) {
+		reached = append(reached, pred.Name)
+	}
+	if want := []term.Atom{"top", "small", "none", "pure"}; !slices.Equal(reached, want) {
+		t.Errorf("top reaches %v, want %v", reached, want)
+	}
+	if barren := Barren(top); len(barren) != 1 || !barren[named("none", 1)] {
+		t.Errorf("only none/1 is barren, not %v", barren)
+	}
+	pure, negation := p.Of(of("pure")), p.Of(transform.Negate(of("pure")))
+	if top.Definite() || p.Of(of("small")).Definite() || negation.Definite() || !pure.Definite() {
+		t.Error("only pure/1 is definite")
+	}
+	if negation.Given != Negation || negation.Negates != pure || top.Clauses[0].Calls[2].Pred != negation {
+		t.Error("a negation must have one predicate, which knows what it negates")
+	}
+}

@@ -46,7 +46,7 @@ func related(prog *program.Program, p *statement.Problem, others []*statement.Pr
 func mentioned(p *statement.Problem) (predicates []term.Functor) {
 	for _, o := range p.Obligations {
 		for _, atom := range terms.Atoms(o.Clause) {
-			if q := terms.Functor(atom); q != terms.Equals && atom != transform.False {
+			if q := terms.Callee(atom); q != terms.Equals && atom != transform.False && !transform.Given(terms.MostGeneral(q)) {
 				predicates = append(predicates, q)
 			}
 		}

@@ -14,7 +14,7 @@ import (
 // invariant, it looks only for the run that refutes a property, or for the doubts about its proof.
 func (st *invariants) Review(ctx context.Context, p *statement.Problem, known trace.Verdict, describe bool) (strategy.Outcome, error) {
 	views, _ := st.finder.Views(p)
-	if len(views) == 0 {
+	if len(views) == 0 || !st.finder.Definite(p) {
 		return strategy.Outcome{}, nil
 	}
 	alone := func(write func() error) error {

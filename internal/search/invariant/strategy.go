@@ -30,6 +30,9 @@ func New(setting strategy.Setting) strategy.Strategy {
 }
 
 func (st *invariants) Start(p *statement.Problem) strategy.Attempt {
+	if !st.finder.Definite(p) {
+		return strategy.Attempt{}
+	}
 	views, loops := st.finder.Views(p)
 	if len(views) == 0 {
 		return strategy.Attempt{}

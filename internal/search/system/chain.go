@@ -76,8 +76,8 @@ type chain struct {
 func (f *Finder) chainOf(p *statement.Problem) (c *chain, loops bool) {
 	c = new(chain)
 	for _, o := range p.Obligations {
-		if at := slices.IndexFunc(o.Body, func(atom term.Term) bool { return f.of(atom).leads }); at >= 0 {
-			c.obligations, loops = append(c.obligations, link{Clause: o.Clause, at: at}), true
+		if at := f.leading(o.Body); at != nil {
+			c.obligations, loops = append(c.obligations, link{Clause: o.Clause, at: at[0]}), true
 		}
 	}
 	for i := 0; !loops && i < len(p.Obligations); i++ {
@@ -101,7 +101,7 @@ func (f *Finder) chainOf(p *statement.Problem) (c *chain, loops bool) {
 	}
 	recursive := false
 	for i := 0; i < len(c.predicates); i++ {
-		owner := f.cycleOf(c.predicates[i])
+		owner := f.cycleOf(f.program.Predicate(c.predicates[i]))
 		recursive = recursive || owner.recursive
 		for _, r := range f.kernel.Clauses(c.predicates[i]) {
 			l := &link{Clause: r.Clause(), rule: r}
@@ -142,7 +142,7 @@ func (f *Finder) callIn(body []term.Term, owner *cycle) int {
 
 // onlyCall returns the position of a body's one call, if all that it leads to is linear too. Otherwise it is -1.
 func (f *Finder) onlyCall(body []term.Term) int {
-	calls := where(body, func(atom term.Term) bool { return terms.Functor(atom) != terms.Equals })
+	calls := where(body, isCall)
 	if len(calls) != 1 || !f.of(body[calls[0]]).plain {
 		return -1
 	}

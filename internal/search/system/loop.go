@@ -6,6 +6,7 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/transform"
 )
 
 // A cycle is a set of predicates that call one another, or one that is not recursive.
@@ -17,15 +18,16 @@ type cycle struct {
 	loops bool
 	// leads says that it loops, or has a clause with just one call that leads to a loop.
 	leads bool
+	// counts says that it leads only to loops on numbers, which call nothing else.
+	counts bool
 	// plain says that no clause here or beneath has more than one call.
 	plain bool
 }
 
-// cycleOf classifies p and all that it calls, once.
-func (f *Finder) cycleOf(p term.Functor) *cycle {
-	pred := f.program.Predicate(p)
-	for _, k := range f.program.Components()[len(f.cycles):] {
-		f.classify(k)
+// cycleOf classifies pred and all that it calls, once.
+func (f *Finder) cycleOf(pred *program.Predicate) *cycle {
+	for f.cycles[pred.Component] == nil {
+		f.classify(f.program.Components()[len(f.cycles)])
 	}
 	return f.cycles[pred.Component]
 }
@@ -35,17 +37,22 @@ func (f *Finder) classify(k *program.Component) {
 	c := &cycle{linear: true, recursive: k.Recursive, plain: true}
 	f.cycles[k] = c
 	of := func(a program.Atom) *cycle { return f.cycles[a.Pred.Component] }
-	enters := false
+	enters, counts := false, true
 	for _, pred := range k.Members {
 		logs := logged(pred)
 		for _, r := range pred.Clauses {
 			inner := where(r.Calls, func(a program.Atom) bool { return of(a) == c })
-			calls := where(r.Calls, func(a program.Atom) bool { return a.Pred.Functor != terms.Equals })
-			leading := where(r.Calls, func(a program.Atom) bool { return of(a).leads })
+			calls := where(r.Calls, func(a program.Atom) bool { return isCall(a.Term) })
+			leading := f.leading(r.Body)
 			c.linear = c.linear && len(inner) <= 1
 			c.plain = c.plain && len(calls) <= 1 && (len(calls) == 0 || of(r.Calls[calls[0]]).plain)
 			c.loops = c.loops || len(inner) == 1 && !descends(r.Head, r.Body[inner[0]], logs)
 			enters = enters || len(inner) == 0 && len(leading) == 1
+			if k.Recursive {
+				counts = counts && !pred.Definite() && len(calls) == len(inner)
+			} else if len(leading) > 0 {
+				counts = counts && of(r.Calls[leading[0]]).counts
+			}
 		}
 	}
 	if len(k.Members) > 1 && c.loops { // a function's cycle may have calls that only pass the term on
@@ -53,6 +60,7 @@ func (f *Finder) classify(k *program.Component) {
 	}
 	c.loops = c.loops && c.linear
 	c.leads = c.loops || c.linear && !c.recursive && enters
+	c.counts = c.leads && counts
 }
 
 // alwaysDescends reports whether each call of pred within its cycle takes a term apart.
@@ -67,14 +75,28 @@ func alwaysDescends(pred *program.Predicate) bool {
 	return true
 }
 
-func (f *Finder) of(atom term.Term) *cycle { return f.cycleOf(terms.Functor(atom)) }
+func (f *Finder) of(literal term.Term) *cycle { return f.cycleOf(f.program.Of(literal)) }
+
+// isCall reports whether a literal is neither an equation nor given.
+func isCall(literal term.Term) bool {
+	return terms.Functor(literal) != terms.Equals && !transform.Given(literal)
+}
 
 // entry returns the position of the only atom that leads to a loop, or -1.
 func (f *Finder) entry(body []term.Term) int {
-	if found := where(body, func(atom term.Term) bool { return f.of(atom).leads }); len(found) == 1 {
+	if found := f.leading(body); len(found) == 1 {
 		return found[0]
 	}
 	return -1
+}
+
+// leading returns the positions of the atoms that lead to a loop. A loop that only counts,
+// as between/3 does, is left out beside one that does more.
+func (f *Finder) leading(body []term.Term) []int {
+	if found := where(body, func(atom term.Term) bool { return f.of(atom).leads && !f.of(atom).counts }); found != nil {
+		return found
+	}
+	return where(body, func(atom term.Term) bool { return f.of(atom).leads })
 }
 
 func where[Atom any](atoms []Atom, wanted func(Atom) bool) (positions []int) {

@@ -35,6 +35,9 @@ func NewFinder(recorder *proof.Recorder) *Finder {
 	return &Finder{recorder, k, program.New(program.FromKernel(k)), map[*program.Component]*cycle{}, map[string]*core{}}
 }
 
+// Definite reports whether a problem depends on no given literal.
+func (f *Finder) Definite(p *statement.Problem) bool { return f.program.Definite(p.Statement) }
+
 // Views returns the readings of a problem as an invariant, the likelier first. loops
 // is false if its recursion only takes terms apart, so that induction suits it better.
 func (f *Finder) Views(p *statement.Problem) (views []*View, loops bool) {

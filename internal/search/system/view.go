@@ -178,7 +178,7 @@ func (f *Finder) relation(hint string, clauses []transform.Clause) *relation {
 			args = []term.Term{args[0], args[2]}
 		}
 		general := terms.MostGeneral(term.Functor{Arity: arity})
-		if p != terms.Equals && term.Equal(first.Head, general) && term.Equal(term.New("", args...), general) {
+		if isCall(first.Body[0]) && term.Equal(first.Head, general) && term.Equal(term.New("", args...), general) {
 			return &relation{Functor: p}
 		}
 	}
