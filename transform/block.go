@@ -22,20 +22,15 @@ type block struct {
 // Claim adds c to the open block, opening one if there is none, and returns it
 // as a hypothesis with the goal that is to prove it. counted lists positions in
 // its body.
-func (k *Kernel) Claim(c Clause, counted []int) (*Rule, *Goal, error) {
-	if err := k.checkAtoms("claim", c, k.Known); err != nil {
-		return nil, nil, err
-	}
+func (k *Kernel) Claim(c Clause, counted []int) (_ *Rule, _ *Goal, err error) {
+	defer step("claim", &err)
+	k.checkAtoms(c, k.Known)
 	if len(counted) > maxCounted {
-		return nil, nil, refuse("claim", "a claim may count %d atoms at most", maxCounted)
+		refuse("a claim may count %d atoms at most", maxCounted)
 	}
-	for _, at := range counted {
-		if err := checkPosition("claim", at, len(c.Body)); err != nil {
-			return nil, nil, err
-		}
-	}
+	checkPositions(len(c.Body), counted...)
 	if !distinct(counted) {
-		return nil, nil, refuse("claim", "an atom is counted twice")
+		refuse("an atom is counted twice")
 	}
 	if k.block == nil {
 		k.block = &block{open: map[*Goal]bool{}, basis: k.basis}
@@ -50,12 +45,13 @@ func (k *Kernel) Claim(c Clause, counted []int) (*Rule, *Goal, error) {
 }
 
 // Finish turns the claims of the open block into lemmas, if every goal is closed.
-func (k *Kernel) Finish() error {
+func (k *Kernel) Finish() (err error) {
+	defer step("qed", &err)
 	if k.block == nil {
-		return refuse("qed", "no block is open")
+		refuse("no block is open")
 	}
 	if n := len(k.block.open); n > 0 {
-		return refuse("qed", "not every goal is closed: %d left", n)
+		refuse("not every goal is closed: %d left", n)
 	}
 	k.block.finished = true
 	k.lemmas = append(k.lemmas, k.block.claims...)

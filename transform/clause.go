@@ -23,13 +23,7 @@ func (c Clause) atoms() []term.Term { return append([]term.Term{c.Head}, c.Body.
 func (c Clause) clone() Clause { return Clause{c.Head, slices.Clone(c.Body)} }
 
 // span returns one more than the highest variable of c.
-func (c Clause) span() int {
-	n := term.Span(c.Head)
-	for _, atom := range c.Body {
-		n = max(n, term.Span(atom))
-	}
-	return n
-}
+func (c Clause) span() int { return slices.Max(each(c.atoms(), term.Span)) }
 
 func functor(atom term.Term) term.Functor {
 	f, _ := term.FunctorOf(atom)

@@ -17,12 +17,13 @@ type Program struct {
 
 // Program concludes with the current clauses of p and of all that it depends on,
 // breadth first. The source must have a clause for p, and they must be stratified.
-func (k *Kernel) Program(p term.Functor) (*Program, error) {
+func (k *Kernel) Program(p term.Functor) (_ *Program, err error) {
+	defer step("program", &err)
 	if k.block != nil {
-		return nil, refuse("program", "a block is open")
+		refuse("a block is open")
 	}
 	if !slices.ContainsFunc(k.root.source.Clauses, func(c Clause) bool { return functor(c.Head) == p }) {
-		return nil, refuse("program", "the file has no clause for %s", indicator(p))
+		refuse("the file has no clause for %s", indicator(p))
 	}
 	t := &Program{root: k.root, predicate: p, basis: k.basis}
 	seen := map[term.Functor]bool{p: true, equals: true}
@@ -36,9 +37,7 @@ func (k *Kernel) Program(p term.Functor) (*Program, error) {
 			}
 		}
 	}
-	if err := checkStratified("program", t.clauses); err != nil {
-		return nil, err
-	}
+	checkStratified(t.clauses)
 	return t, nil
 }
 
@@ -48,7 +47,7 @@ func (t *Program) Defines(root Root, p term.Functor) bool {
 }
 
 // Clauses returns a copy of the clauses, with those of each predicate together.
-func (t *Program) Clauses() []Clause { return cloneAll(t.clauses, Clause.clone) }
+func (t *Program) Clauses() []Clause { return each(t.clauses, Clause.clone) }
 
 // Basis returns the sorted names of the assumptions on which t rests.
 func (t *Program) Basis() []string { return slices.Clone(t.basis) }

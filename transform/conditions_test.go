@@ -102,9 +102,9 @@ func TestEveryConditionMatters(t *testing.T) {
 		}},
 		{"fresh means never mentioned", "p :- u.", func(f fixture) {
 			for _, text := range []string{"u", "p", "false", "a = b"} {
-				f.refused("not fresh", f.Define([]transform.Clause{clause(text)}, nil))
+				f.refused("not fresh", f.define(text))
 			}
-			f.refused("unknown", f.Define([]transform.Clause{clause("v :- w")}, nil))
+			f.refused("unknown", f.define("v :- w"))
 			_, _, err := f.Claim(clause("false :- w"), nil)
 			f.refused("unknown", err)
 		}},

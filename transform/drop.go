@@ -6,19 +6,16 @@ import "github.com/pleat/pleat/engine/term"
 // clause d is a part: body atom i of the instance is body atom on[i] of c, each
 // used once. Proofs that went through c now go through d, so d is replaced by a
 // clause of the same number with the lesser lo of the two, which is returned.
-func (k *Kernel) DropSubsumed(c, d *Rule, on []int) (*Rule, error) {
-	if err := k.checkCurrent("drop", c, d); err != nil {
-		return nil, err
-	}
+func (k *Kernel) DropSubsumed(c, d *Rule, on []int) (_ *Rule, err error) {
+	defer step("drop", &err)
+	k.checkCurrent(c, d)
 	s := make(term.Subst, d.span)
 	if !s.Match(d.Head(), c.Head()) {
-		return nil, refuse("drop", "the head of %s is no instance of the head of %s", c.ID(), d.ID())
+		refuse("the head of %s is no instance of the head of %s", c.ID(), d.ID())
 	}
-	if err := d.matchBody("drop", s, factsOf(c.clause.Body), on); err != nil {
-		return nil, err
-	}
+	d.matchBody(s, facts{rest: c.clause.Body}, on)
 	if !distinct(on) {
-		return nil, refuse("drop", "bodies are multisets, and an atom of %s is used twice", c.ID())
+		refuse("bodies are multisets, and an atom of %s is used twice", c.ID())
 	}
 	lowered := *d
 	lowered.lo = min(d.lo, c.lo)
@@ -29,16 +26,13 @@ func (k *Kernel) DropSubsumed(c, d *Rule, on []int) (*Rule, error) {
 // DropImpossible removes the clause c, whose body cannot be true: body atom i of
 // an instance of the lemma false :- Body is body atom on[i] of c. The lemma's
 // basis joins the program's.
-func (k *Kernel) DropImpossible(c, lemma *Rule, on []int) error {
-	if err := k.checkCurrent("drop", c); err != nil {
-		return err
-	}
+func (k *Kernel) DropImpossible(c, lemma *Rule, on []int) (err error) {
+	defer step("drop", &err)
+	k.checkCurrent(c)
 	if !k.isLemma(lemma) || lemma.Head() != False {
-		return refuse("drop", "the reason is not a lemma whose head is false")
+		refuse("the reason is not a lemma whose head is false")
 	}
-	if err := lemma.matchBody("drop", make(term.Subst, lemma.span), factsOf(c.clause.Body), on); err != nil {
-		return err
-	}
+	lemma.matchBody(make(term.Subst, lemma.span), facts{rest: c.clause.Body}, on)
 	k.basis = k.basis.join(lemma.block.basis)
 	k.replace([]*Rule{c})
 	return nil

@@ -137,6 +137,10 @@ func (f fixture) refused(condition string, err error) {
 	}
 }
 
+func (f fixture) define(text string) error {
+	return f.Define([]transform.Clause{clause(text)}, []int64{1})
+}
+
 func errorOf[T any](_ T, err error) error { return err }
 
 func pair(folded, using *transform.Rule, order ...int) transform.Pair {

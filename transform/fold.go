@@ -1,7 +1,6 @@
 package transform
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -19,40 +18,30 @@ type Pair struct {
 // Fold replaces current clauses Ci by result, A :- B, R, where B is body atom at.
 // Unfolding B with the given version of its predicate must give back exactly the
 // Ci, each from a clause Di such that hi(Di) < lo(Ci) + Σ min(R).
-func (k *Kernel) Fold(result Clause, at, version int, pairs []Pair) (*Rule, error) {
+func (k *Kernel) Fold(result Clause, at, version int, pairs []Pair) (_ *Rule, err error) {
+	defer step("fold", &err)
 	if len(pairs) == 0 {
-		return nil, refuse("fold", "there is no clause to fold")
+		refuse("there is no clause to fold")
 	}
-	folded := make([]*Rule, len(pairs))
-	for i, p := range pairs {
-		folded[i] = p.Folded
-	}
-	err := cmp.Or(k.checkCurrent("fold", folded...), checkPosition("fold", at, len(result.Body)),
-		k.checkAtoms("fold", result, k.Known))
-	if err != nil {
-		return nil, err
-	}
-	if err := k.checkReversible(result, at, version, pairs); err != nil {
-		return nil, err
-	}
-	var t tally
+	folded := each(pairs, func(p Pair) *Rule { return p.Folded })
+	k.checkCurrent(folded...)
+	checkPositions(len(result.Body), at)
+	k.checkAtoms(result, k.Known)
+	k.checkReversible(result, at, version, pairs)
 	var rest int64
 	for i, atom := range result.Body {
 		if i != at {
-			rest = t.add(rest, k.minWeight(functor(atom)))
+			rest = plus(rest, k.minWeight(functor(atom)))
 		}
 	}
 	lo, hi := int64(math.MaxInt64), int64(math.MinInt64)
 	for _, p := range pairs {
 		c, d := p.Folded, p.Using
-		if bound := t.add(c.lo, rest); !t.overflow && d.hi >= bound {
-			return nil, refuse("fold", "the measure condition hi(%s) < lo(%s) + Σ min(R) fails: %d < %d + %d is false",
+		if d.hi >= plus(c.lo, rest) {
+			refuse("the measure condition hi(%s) < lo(%s) + Σ min(R) fails: %d < %d + %d is false",
 				d.ID(), c.ID(), d.hi, c.lo, rest)
 		}
-		lo, hi = min(lo, t.sub(c.lo, d.hi)), max(hi, t.sub(c.hi, d.lo))
-	}
-	if err := t.check("fold"); err != nil {
-		return nil, err
+		lo, hi = min(lo, minus(c.lo, d.hi)), max(hi, minus(c.hi, d.lo))
 	}
 	r := k.newClause(result, lo, hi)
 	k.replace(folded, r)
@@ -61,40 +50,30 @@ func (k *Kernel) Fold(result Clause, at, version int, pairs []Pair) (*Rule, erro
 
 // checkReversible requires the unfoldings of result to pair one to one with the
 // folded clauses.
-func (k *Kernel) checkReversible(result Clause, at, version int, pairs []Pair) error {
-	unfolded, err := k.unfoldings("fold", result, at, k.Definition(functor(result.Body[at]), version))
-	if err != nil {
-		return err
-	}
+func (k *Kernel) checkReversible(result Clause, at, version int, pairs []Pair) {
+	unfolded := k.unfoldings(result, at, k.Definition(functor(result.Body[at]), version))
 	for _, r := range unfolded {
 		i := slices.IndexFunc(pairs, func(p Pair) bool { return p.Using == r.with })
 		if i < 0 {
-			return refuse("fold", "%s unifies with the folded atom, but takes no part", r.with.ID())
+			refuse("%s unifies with the folded atom, but takes no part", r.with.ID())
 		}
 		if c := pairs[i].Folded; !variant(r.Clause, c.clause, pairs[i].Order) {
-			return refuse("fold", "unfolding the result with %s does not give back %s", r.with.ID(), c.ID())
+			refuse("unfolding the result with %s does not give back %s", r.with.ID(), c.ID())
 		}
 	}
 	if len(unfolded) != len(pairs) {
-		return refuse("fold", "unfolding the result gives %d clauses, not %d", len(unfolded), len(pairs))
+		refuse("unfolding the result gives %d clauses, not %d", len(unfolded), len(pairs))
 	}
-	return nil
 }
 
 // variant reports whether a is b up to renaming, with the body of b permuted by order.
 func variant(a, b Clause, order []int) bool {
-	if len(order) != len(b.Body) || !distinct(order) {
+	if len(order) != len(b.Body) || !distinct(order) || slices.ContainsFunc(order, func(i int) bool { return i < 0 || i >= len(order) }) {
 		return false
 	}
-	permuted := []term.Term{b.Head}
-	for _, i := range order {
-		if i < 0 || i >= len(b.Body) {
-			return false
-		}
-		permuted = append(permuted, b.Body[i])
-	}
+	permuted := Clause{b.Head, each(order, func(i int) term.Term { return b.Body[i] })}
 	x, _ := term.Renumber(a.atoms()...)
-	y, _ := term.Renumber(permuted...)
+	y, _ := term.Renumber(permuted.atoms()...)
 	return slices.EqualFunc(x, y, term.Equal)
 }
 
@@ -105,36 +84,29 @@ func variant(a, b Clause, order []int) bool {
 // d is a program clause of any version, a lemma, or a claim of the open block.
 // A claim's counted atoms must be among those of g, as multisets, and with R the
 // rest of them, 0 < lo + Σ min(R).
-func (g *Goal) Fold(d *Rule, on []int, head term.Term) error {
-	if err := g.checkOpen("fold"); err != nil {
-		return err
-	}
+func (g *Goal) Fold(d *Rule, on []int, head term.Term) (err error) {
+	defer step("fold", &err)
+	g.checkFacts()
 	k := g.kernel
 	hypothesis := d.block == k.block
 	if d.kernel != k || d.block != nil && !d.block.finished && !hypothesis {
-		return refuse("fold", "the clause is not of this program, a lemma, or a claim of this block")
+		refuse("the clause is not of this program, a lemma, or a claim of this block")
 	}
 	s := make(term.Subst, d.span)
-	if err := d.matchBody("fold", s, g.facts, on); err != nil {
-		return err
-	}
+	d.matchBody(s, g.facts, on)
 	if head == nil {
 		for v := range term.Vars(d.clause.Head) {
 			if s[v] == nil {
-				return refuse("fold", "the body does not determine the head")
+				refuse("the body does not determine the head")
 			}
 		}
 		head = s.Apply(d.clause.Head)
 	} else if !s.Match(d.clause.Head, head) {
-		return refuse("fold", "the atom to be added is not the head of that instance")
+		refuse("the atom to be added is not the head of that instance")
 	}
-	if err := checkSize("fold", head); err != nil {
-		return err
-	}
+	checkSize(head)
 	if hypothesis {
-		if err := g.checkSmaller(d, on); err != nil {
-			return err
-		}
+		g.checkSmaller(d, on)
 	} else if d.block != nil {
 		k.block.basis = k.block.basis.join(d.block.basis)
 	}
@@ -143,22 +115,20 @@ func (g *Goal) Fold(d *Rule, on []int, head term.Term) error {
 }
 
 // checkSmaller is the measure condition on an induction hypothesis.
-func (g *Goal) checkSmaller(hypothesis *Rule, on []int) error {
+func (g *Goal) checkSmaller(hypothesis *Rule, on []int) {
 	rest := slices.Clone(g.counted)
 	for _, at := range hypothesis.counted {
 		i := g.indexIn(rest, g.Fact(on[at]))
 		if i < 0 {
-			return refuse("fold", "the hypothesis counts atom %d more often than the goal does", on[at]+1)
+			refuse("the hypothesis counts atom %d more often than the goal does", on[at]+1)
 		}
 		rest = slices.Delete(rest, i, i+1)
 	}
-	var t tally
 	var least int64
 	for _, fact := range rest {
-		least = t.add(least, g.kernel.minWeight(functor(g.Fact(fact))))
+		least = plus(least, g.kernel.minWeight(functor(g.Fact(fact))))
 	}
-	if gain := t.add(g.lo, least); !t.overflow && gain <= 0 {
-		return refuse("fold", "the measure condition 0 < lo + Σ min(R) fails: 0 < %d + %d is false", g.lo, least)
+	if plus(g.lo, least) <= 0 {
+		refuse("the measure condition 0 < lo + Σ min(R) fails: 0 < %d + %d is false", g.lo, least)
 	}
-	return t.check("fold")
 }

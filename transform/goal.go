@@ -20,21 +20,12 @@ type Goal struct {
 	origin  *Rule
 }
 
-func (g *Goal) checkOpen(rule string) error {
-	if g.kernel == nil || g.kernel.block == nil || !g.kernel.block.open[g] {
-		return refuse(rule, "the goal is not open")
-	}
-	return nil
-}
-
 // checkFacts requires g to be open, and to have facts at the positions.
-func (g *Goal) checkFacts(rule string, positions ...int) error {
-	for _, at := range positions {
-		if err := checkPosition(rule, at, g.Len()); err != nil {
-			return err
-		}
+func (g *Goal) checkFacts(positions ...int) {
+	if g.kernel == nil || g.kernel.block == nil || !g.kernel.block.open[g] {
+		refuse("the goal is not open")
 	}
-	return g.checkOpen(rule)
+	checkPositions(g.Len(), positions...)
 }
 
 func (g *Goal) add(atoms ...term.Term) {
@@ -83,9 +74,6 @@ func (g *Goal) Span() int { return g.span }
 // Counted returns the positions of the counted facts.
 func (g *Goal) Counted() []int { return slices.Clone(g.counted) }
 
-// IsCounted reports whether fact i, or one identical to it, is counted.
-func (g *Goal) IsCounted(i int) bool { return g.indexIn(g.counted, g.Fact(i)) >= 0 }
-
 // Lo returns the sum of the lower bounds of the counted unfoldings that led to g.
 func (g *Goal) Lo() int64 { return g.lo }
 
@@ -98,15 +86,13 @@ func (g *Goal) indexIn(facts []int, atom term.Term) int {
 }
 
 // facts is a list in chunks, so that the cases of a goal can share all but the last.
+// One that is only read may have all its atoms in rest.
 type facts struct {
 	full [][]term.Term
 	rest []term.Term
 }
 
 const chunk = 32
-
-// factsOf returns a list that is only to be read.
-func factsOf(atoms []term.Term) facts { return facts{rest: atoms} }
 
 func (f facts) len() int { return len(f.full)*chunk + len(f.rest) }
 

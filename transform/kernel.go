@@ -2,10 +2,9 @@
 //
 // A [Kernel] holds a stratified program, whose meaning is its perfect model, and
 // checks two families of steps. Steps on the program rewrite it and keep that
-// model: [Kernel.Define], [Kernel.Unfold], [Kernel.Fold], the two kinds of drop and
-// the two of restating. Steps on claims show clauses to be true in it, a block at a
-// time and by induction: [Goal.Unfold], [Goal.Fold], [Goal.Split], [Goal.Let] and
-// the ways to close a goal.
+// model: [Kernel.Define], [Kernel.Unfold], [Kernel.Fold], [Kernel.Restate] and the drops.
+// Steps on claims show clauses to be true in it, a block at a time and by induction:
+// [Goal.Unfold], [Goal.Fold], [Goal.Split], [Goal.Let], [Goal.Close] and [Goal.Sum].
 //
 // Negations, comparisons and type tests are [Given] literals. They have no clauses,
 // and no step changes their truth, so they are leaves of proofs and weigh nothing.
@@ -33,7 +32,6 @@
 package transform
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
@@ -54,124 +52,81 @@ type Kernel struct {
 	spend       func(steps int) error
 }
 
-// An Error is a refused step.
-type Error struct {
-	Rule      string // such as "fold"
-	Condition string // the one that failed, with its numbers
-}
-
-func (e *Error) Error() string { return e.Rule + ": " + e.Condition }
-
-func refuse(rule, format string, args ...any) error {
-	return &Error{rule, fmt.Sprintf(format, args...)}
-}
-
 // Start returns a kernel for r. weights has the source clauses whose weight is not 1;
 // no choice of them lets it prove what is false. The kernel reports long work to spend,
 // now and in its steps. An error of spend can only make it refuse.
-func (r Root) Start(weights map[ClauseID]int64, spend func(steps int) error) (*Kernel, error) {
+func (r Root) Start(weights map[ClauseID]int64, spend func(steps int) error) (_ *Kernel, err error) {
+	defer step("load", &err)
 	src := r.source
-	k := &Kernel{
-		root:       r,
-		spend:      spend,
-		predicates: map[term.Functor]*predicate{},
-		statements: map[string]Statement{},
-	}
+	k := &Kernel{root: r, spend: spend, predicates: map[term.Functor]*predicate{}, statements: map[string]Statement{}}
 	k.loadBuiltIn()
-	if err := k.load(src.Clauses, weights); err != nil {
-		return nil, err
-	}
-	for _, s := range slices.Concat(src.Statements, src.Assumptions) {
-		for _, o := range slices.Concat(s.Obligations, s.Refutable) {
-			if err := k.mention(o.Clause); err != nil {
-				return nil, err
-			}
+	weighed := 0
+	for _, c := range src.Clauses {
+		if err := spend(1 + len(c.Body)); err != nil {
+			return nil, err
 		}
+		k.mention(c)
+		p := functor(c.Head)
+		if c.Head == False || p == equals || p == natural || Given(c.Head) {
+			refuse("%s cannot be given clauses", indicator(p))
+		}
+		weight := int64(1)
+		if w, ok := weights[ClauseID{p, k.predicates[p].numbered + 1}]; ok {
+			weight, weighed = w, weighed+1
+		}
+		checkWeight(weight)
+		k.introduce(c, weight)
 	}
+	if weighed < len(weights) {
+		refuse("a weight is given for a clause that the program does not have")
+	}
+	checkStratified(src.Clauses)
 	for _, s := range src.Statements {
 		if _, taken := k.statements[s.Name]; taken {
-			return nil, refuse("load", "two statements are named %s", s.Name)
+			refuse("two statements are named %s", s.Name)
+		}
+		for _, o := range slices.Concat(s.Obligations, s.Refutable) {
+			k.mention(o.Clause)
 		}
 		k.statements[s.Name] = s
 	}
 	for _, s := range src.Assumptions {
 		trusted := &block{finished: true, basis: basis{s.Name}}
 		for _, o := range s.Obligations {
+			k.mention(o.Clause)
 			k.assumptions = append(k.assumptions, k.newRule(o.Clause, trusted))
 		}
 	}
 	return k, nil
 }
 
-func (k *Kernel) load(clauses []Clause, weights map[ClauseID]int64) error {
-	weighed := 0
-	for _, c := range clauses {
-		if err := k.mention(c); err != nil {
-			return err
-		}
-		p := functor(c.Head)
-		if c.Head == False || p == equals || p == natural || Given(c.Head) {
-			return refuse("load", "%s cannot be given clauses", indicator(p))
-		}
-		weight := int64(1)
-		if w, ok := weights[ClauseID{p, k.predicates[p].numbered + 1}]; ok {
-			weight = w
-			weighed++
-		}
-		if weight < 0 {
-			return refuse("weight", "the weight %d is negative", weight)
-		}
-		k.introduce(c, weight)
-	}
-	if weighed < len(weights) {
-		return refuse("weight", "a weight is given for a clause that the program does not have")
-	}
-	return checkStratified("load", clauses)
-}
-
-func checkStratified(rule string, clauses []Clause) error {
-	if faults := Unstratified(clauses); faults != nil {
-		return refuse(rule, "%s depends on its own negation", indicator(functor(clauses[faults[0]].Head)))
-	}
-	return nil
-}
-
 // mention makes the predicates of a trusted clause known.
-func (k *Kernel) mention(c Clause) error {
-	if err := k.spend(1 + len(c.Body)); err != nil {
-		return err
-	}
-	if err := k.checkAtoms("load", c, func(term.Functor) bool { return true }); err != nil {
-		return err
-	}
+func (k *Kernel) mention(c Clause) {
+	k.checkAtoms(c, func(term.Functor) bool { return true })
 	for _, atom := range c.atoms() {
 		if p := callee(atom); !k.Known(p) {
 			k.predicates[p] = newPredicate()
 		}
 	}
-	return nil
 }
 
 // checkAtoms requires c to be made of atoms whose predicates are known or allowed, and their negations.
-func (k *Kernel) checkAtoms(rule string, c Clause, allowed func(term.Functor) bool) error {
+func (k *Kernel) checkAtoms(c Clause, allowed func(term.Functor) bool) {
 	for _, literal := range c.atoms() {
 		atom, _ := AtomOf(literal)
-		p, ok := term.FunctorOf(atom)
-		switch {
+		checkSize(atom)
+		switch p, ok := term.FunctorOf(atom); {
 		case !ok:
-			return refuse(rule, "a variable, number or string stands where an atom must")
+			refuse("a variable, number or string stands where an atom must")
 		case p == negation:
-			return refuse(rule, "a negation cannot be negated")
-		case term.Size(atom) > maxSize || term.Span(atom) > maxSpan:
-			return checkSize(rule, atom)
+			refuse("a negation cannot be negated")
 		case k.Known(p):
 		case k.root.source.Refused[p] != nil:
-			return refuse(rule, "%s cannot be used in a proof: %v", indicator(p), k.root.source.Refused[p])
+			refuse("%s cannot be used in a proof: %v", indicator(p), k.root.source.Refused[p])
 		case !allowed(p):
-			return refuse(rule, "the predicate %s is unknown", indicator(p))
+			refuse("the predicate %s is unknown", indicator(p))
 		}
 	}
-	return nil
 }
 
 // Known reports whether the source or a definition has mentioned p.

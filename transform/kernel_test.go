@@ -17,10 +17,10 @@ func TestOnlyFinishedClaimsAreLemmas(t *testing.T) {
 	f := load(t, src)
 	wrong, old := f.claim("false :- p")
 	instances := []transform.Instance{{Lemma: wrong, On: []int{0}}}
-	f.refused("not met by a lemma", errorOf(f.Prove("no_p", instances)))
+	f.refused("no lemma", errorOf(f.Prove("no_p", instances)))
 	f.refused("block is open", errorOf(f.Unfold(f.rule("q", 1), 0)))
 	f.Abandon()
-	f.refused("not met by a lemma", errorOf(f.Prove("no_p", instances)))
+	f.refused("no lemma", errorOf(f.Prove("no_p", instances)))
 	f.refused("not a lemma", f.DropImpossible(f.rule("q", 1), wrong, []int{0}))
 	f.refused("no block is open", f.Finish())
 
@@ -33,7 +33,7 @@ func TestOnlyFinishedClaimsAreLemmas(t *testing.T) {
 	src.Assumptions = src.Statements
 	foreign := load(t, src).Assumptions()[0]
 	f.refused("not of this program", g.Fold(foreign, []int{0}, nil))
-	f.refused("not met by a lemma", errorOf(f.Prove("no_p", []transform.Instance{{Lemma: foreign, On: []int{0}}})))
+	f.refused("no lemma", errorOf(f.Prove("no_p", []transform.Instance{{Lemma: foreign, On: []int{0}}})))
 }
 
 func TestGoalIsUsedOnce(t *testing.T) {
@@ -64,9 +64,9 @@ func TestStatementsAndAssumptionsMention(t *testing.T) {
 	src.Assumptions = []transform.Statement{statement("a", "false :- v")}
 	src.Refused = map[term.Functor]error{{Name: "cut"}: errors.New("it has a cut")}
 	f := load(t, src)
-	f.refused("not fresh", f.Define([]transform.Clause{clause("u")}, nil))
-	f.refused("not fresh", f.Define([]transform.Clause{clause("v")}, nil))
-	f.refused("it has a cut", f.Define([]transform.Clause{clause("cut")}, nil))
+	f.refused("not fresh", f.define("u"))
+	f.refused("not fresh", f.define("v"))
+	f.refused("it has a cut", f.define("cut"))
 	_, _, err := f.Claim(clause("false :- cut"), nil)
 	f.refused("it has a cut", err)
 	src.Clauses = append(src.Clauses, clause("q :- cut"))

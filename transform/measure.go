@@ -11,24 +11,18 @@ func (k *Kernel) minWeight(p term.Functor) int64 {
 	return 0
 }
 
-// A tally does the arithmetic of one step, and remembers an overflow.
-type tally struct{ overflow bool }
-
-func (t *tally) add(a, b int64) int64 {
-	sum := a + b
-	t.overflow = t.overflow || (sum > a) != (b > 0)
-	return sum
-}
-
-func (t *tally) sub(a, b int64) int64 {
-	difference := a - b
-	t.overflow = t.overflow || (difference < a) != (b > 0)
-	return difference
-}
-
-func (t *tally) check(rule string) error {
-	if t.overflow {
-		return refuse(rule, "a measure overflows 64 bits")
+func checkWeight(w int64) {
+	if w < 0 {
+		refuse("the weight %d is negative", w)
 	}
-	return nil
 }
+
+// plus and minus are for measures, which must not overflow.
+func plus(a, b int64) int64 {
+	if (a+b > a) != (b > 0) {
+		refuse("a measure overflows 64 bits")
+	}
+	return a + b
+}
+
+func minus(a, b int64) int64 { return plus(a, plus(^b, 1)) } // ^b + 1 is -b

@@ -115,29 +115,27 @@ func (r *reading) collect(p polynomial, sign int64, t term.Term) {
 }
 
 // readWith returns a reading in which the variables of some type tests among the facts are numeric.
-func (g *Goal) readWith(rule string, tests []int) (*reading, error) {
-	if err := g.checkFacts(rule, tests...); err != nil {
-		return nil, err
-	}
+func (g *Goal) readWith(tests []int) *reading {
+	g.checkFacts(tests...)
 	r := &reading{tests: map[term.Var]term.Atom{}}
 	for _, at := range tests {
 		p := functor(g.Fact(at))
 		if p != integerTest && p != rationalTest {
-			return nil, refuse(rule, "atom %d is no type test", at+1)
+			refuse("atom %d is no type test", at+1)
 		}
 		if v, ok := term.Args(g.Fact(at))[0].(term.Var); ok && r.tests[v] != Integer {
 			r.tests[v] = p.Name
 		}
 	}
-	return r, nil
+	return r
 }
 
-func (r *reading) check(rule string, k *Kernel) error {
-	switch {
-	case r.tooLarge:
-		return refuse(rule, "the polynomials would grow beyond their limit")
-	case r.unreadable:
-		return refuse(rule, "a term is not made of integers, fractions and variables known to be numbers, by +, - and *")
+// check refuses the step if the reading has failed.
+func (r *reading) check(k *Kernel) {
+	if r.tooLarge {
+		refuse("the polynomials would grow beyond their limit")
+	} else if r.unreadable {
+		refuse("a term is not made of integers, fractions and variables known to be numbers, by +, - and *")
 	}
-	return k.charge(rule, r.work)
+	k.charge(r.work)
 }

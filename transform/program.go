@@ -28,23 +28,10 @@ func (k *Kernel) Clause(p term.Functor, i int) *Rule { return k.predicates[p].cu
 // heads cannot unify with it.
 func (k *Kernel) candidates(atom term.Term) []*Rule {
 	p := k.predicates[functor(atom)]
-	all := p.current()
 	if p.index == nil {
-		heads := make([]term.Term, len(all))
-		for i, c := range all {
-			heads[i] = c.Head()
-		}
-		p.index = term.NewIndex(heads)
+		p.index = term.NewIndex(each(p.current(), (*Rule).Head))
 	}
-	places := p.index.Candidates(&k.unifier, atom)
-	if len(places) == len(all) {
-		return all
-	}
-	found := make([]*Rule, len(places))
-	for i, at := range places {
-		found[i] = all[at]
-	}
-	return found
+	return each(p.index.Candidates(&k.unifier, atom), func(at int) *Rule { return p.current()[at] })
 }
 
 // Versions returns the number of definitions that p has had. Each step on one of
@@ -83,19 +70,18 @@ func (k *Kernel) introduce(c Clause, weight int64) {
 }
 
 // checkCurrent requires that the program may change and that it has the clauses.
-func (k *Kernel) checkCurrent(rule string, clauses ...*Rule) error {
+func (k *Kernel) checkCurrent(clauses ...*Rule) {
 	if k.block != nil {
-		return refuse(rule, "the program cannot change while a block is open")
+		refuse("the program cannot change while a block is open")
 	}
 	for i, c := range clauses {
 		if p := k.predicates[functor(c.Head())]; p == nil || !slices.Contains(p.current(), c) {
-			return refuse(rule, "%s is not a clause of the current program", c.ID())
+			refuse("%s is not a clause of the current program", c.ID())
 		}
 		if slices.Contains(clauses[:i], c) {
-			return refuse(rule, "%s is named twice", c.ID())
+			refuse("%s is named twice", c.ID())
 		}
 	}
-	return nil
 }
 
 // replace makes a new version of a predicate, with results in the place of

@@ -11,52 +11,66 @@ import (
 	"github.com/pleat/pleat/transform"
 )
 
-// The programs mention a and b. The universe is open, and c stands for the rest.
-var universe = []term.Term{term.Atom("a"), term.Atom("b"), term.Atom("c")}
-
 // A model gives each true ground atom the least weight of a proof.
 type model map[string]int64
 
 func key(atom term.Term) string { return string(term.AppendKey(nil, atom)) }
 
-// instances calls visit for each ground instance of c whose body is true, with
-// the weight of the body.
-func (m model) instances(c transform.Clause, visit func(head string, body int64)) {
-	atoms, variables := term.Renumber(append([]term.Term{c.Head}, c.Body...)...)
-	s := make(term.Subst, len(variables))
-	var assign func(v int)
-	assign = func(v int) {
-		if v < len(s) {
-			for _, s[v] = range universe {
-				assign(v + 1)
-			}
-			return
-		}
-		var sum int64
-		for _, atom := range atoms[1:] {
-			weight, ok := m[key(s.Apply(atom))]
-			if !ok {
-				return
-			}
-			sum += weight
-		}
-		visit(key(s.Apply(atoms[0])), sum)
+// A world is a universe, and the meaning of the literals that no step changes.
+type world struct {
+	universe []term.Term // the programs mention all but the last, which stands for the rest
+	base     model       // of the predicates that are only called
+	negated  model       // against which negations are read
+}
+
+// weight returns that of a ground literal in m, and whether it is true.
+func (w *world) weight(m model, literal term.Term) (int64, bool) {
+	if atom, negated := transform.AtomOf(literal); negated {
+		_, holds := w.weight(w.negated, atom)
+		return 0, !holds
 	}
-	assign(0)
+	if holds, builtIn := builtInTruth(literal); builtIn && transform.Given(literal) {
+		return 0, holds
+	} else if builtIn {
+		return 1, holds
+	}
+	weight, ok := m[key(literal)]
+	return weight, ok
+}
+
+// instances calls visit for each ground instance of c whose body is true in m, with
+// the weight of the body.
+func (w *world) instances(m model, c transform.Clause, visit func(head term.Term, body int64)) {
+	atoms, _ := term.Renumber(append(slices.Clone(c.Body), c.Head)...)
+	s := make(term.Subst, term.Span(term.List(atoms...)))
+	var assign func(v, atom int, sum int64)
+	assign = func(v, atom int, sum int64) {
+		if v < term.Span(atoms[atom]) {
+			for _, s[v] = range w.universe {
+				assign(v+1, atom, sum)
+			}
+		} else if atom == len(c.Body) {
+			visit(s.Apply(atoms[atom]), sum)
+		} else if weight, ok := w.weight(m, s.Apply(atoms[atom])); ok {
+			assign(v, atom+1, sum+weight)
+		}
+	}
+	assign(0, 0, 0)
 }
 
 // leastModel is by brute force, with the lo of each clause as its weight if weigh is set.
-func leastModel(rules []*transform.Rule, weigh bool) model {
+func (w *world) leastModel(rules []*transform.Rule, weigh bool) model {
 	m := model{}
+	maps.Copy(m, w.base)
 	for changed := true; changed; {
 		changed = false
 		for _, r := range rules {
-			m.instances(r.Clause(), func(head string, weight int64) {
+			w.instances(m, r.Clause(), func(head term.Term, weight int64) {
 				if lo, _ := r.Bounds(); weigh {
 					weight += lo
 				}
-				if old, ok := m[head]; !ok || weight < old {
-					m[head], changed = weight, true
+				if old, ok := m[key(head)]; !ok || weight < old {
+					m[key(head)], changed = weight, true
 				}
 			})
 		}
@@ -68,6 +82,8 @@ func leastModel(rules []*transform.Rule, weigh bool) model {
 type walk struct {
 	fixture
 	*rand.Rand
+	world
+	given      bool // the clauses have given literals
 	predicates []term.Functor
 	truth      model
 	accepted   map[string]int
@@ -80,7 +96,7 @@ func (w *walk) atom(p term.Functor, variables int) term.Term {
 	for i := range args {
 		args[i] = term.Var(w.IntN(variables))
 		if w.IntN(4) == 0 {
-			args[i] = pick(w, universe[:2])
+			args[i] = pick(w, w.universe[:len(w.universe)-1])
 		}
 	}
 	return term.New(p.Name, args...)
@@ -88,6 +104,9 @@ func (w *walk) atom(p term.Functor, variables int) term.Term {
 
 func (w *walk) clause(head term.Functor) transform.Clause {
 	c := transform.Clause{Head: w.atom(head, 2)}
+	if w.given {
+		return w.stratifiedClause(c.Head)
+	}
 	for range w.IntN(3) {
 		c.Body = append(c.Body, w.atom(pick(w, w.predicates), 2))
 	}
@@ -113,19 +132,26 @@ func (w *walk) positions(r *transform.Rule, among int) []int {
 	return on
 }
 
-func (w *walk) weigh() { w.truth = leastModel(w.rules(func(term.Functor) int { return 0 }), true) }
+// weigh finds the perfect model. A predicate negates only earlier ones, so each round settles another.
+func (w *walk) weigh() {
+	for round := 0; round == 0 || w.given && round < len(w.predicates); round++ {
+		w.truth = w.leastModel(w.rules(func(term.Functor) int { return 0 }), true)
+		w.negated = w.truth
+	}
+}
 
 // check requires the least model to be unchanged, and the bounds to keep their promises.
 func (w *walk) check(step string) {
 	w.accepted[step]++
-	now := leastModel(w.current(), false)
+	now := w.leastModel(w.current(), false)
 	if !maps.EqualFunc(now, w.truth, func(_, _ int64) bool { return true }) {
 		w.t.Fatalf("%s changed the least model", step)
 	}
 	witnessed := map[string]bool{}
 	for _, r := range w.current() {
 		lo, hi := r.Bounds()
-		w.truth.instances(r.Clause(), func(head string, body int64) {
+		w.instances(w.truth, r.Clause(), func(atom term.Term, body int64) {
+			head := key(atom)
 			if w.truth[head] > hi+body {
 				w.t.Fatalf("after %s, hi of %s is too low", step, format(r.Clause()))
 			}
@@ -176,8 +202,7 @@ func (w *walk) tryStepOnProgram() {
 	n := len(c.Body())
 	switch kind := w.IntN(50); {
 	case kind == 0 && n > 0:
-		if len(rules) < 12 && n < 4 && c.Span() < 4 {
-			w.ok(errorOf(w.Unfold(c, w.IntN(n))))
+		if len(rules) < 12 && n < 4 && c.Span() < 4 && errorOf(w.Unfold(c, w.IntN(n))) == nil {
 			w.check("unfold")
 		}
 	case kind == 1:
@@ -188,6 +213,8 @@ func (w *walk) tryStepOnProgram() {
 		if d := pick(w, w.LemmasAfter(0)); w.DropImpossible(c, d, w.positions(d, n)) == nil {
 			w.check("drop impossible")
 		}
+	case kind < 20 && w.given:
+		w.tryRestate(c)
 	case n < 4:
 		w.tryFold(c)
 	}
@@ -203,17 +230,25 @@ func (w *walk) tryBlock() {
 		if w.IntN(2) == 0 {
 			c.Head = transform.False
 		}
+		if w.given {
+			c = w.claimWithLiterals(c)
+		}
 		claim, g, err := w.Claim(c, w.Perm(len(c.Body))[:w.IntN(len(c.Body)+1)])
 		w.ok(err)
 		claims, goals = append(claims, claim), append(goals, g)
 	}
 	kinds := [][]*transform.Rule{claims, w.LemmasAfter(0), w.rules(func(p term.Functor) int { return w.IntN(w.Versions(p)) })}
+	if w.given {
+		kinds = append(kinds, w.Laws())
+	}
 	outcome := "block"
 	for tries := 0; len(goals) > 0 && tries < 60; tries++ {
 		g := goals[0]
 		switch rules := pick(w, kinds); {
 		case g.Close() == nil:
 			goals = goals[1:]
+		case w.given && w.IntN(2) == 0:
+			goals = append(w.tryGivenStep(g), goals[1:]...)
 		case w.IntN(4) == 0:
 			if cases, err := g.Unfold(w.IntN(max(g.Len(), 1)), w.IntN(3) > 0); err == nil {
 				goals = append(cases, goals[1:]...)
@@ -231,8 +266,8 @@ func (w *walk) tryBlock() {
 	}
 	w.accepted[outcome]++
 	for _, claim := range claims {
-		w.truth.instances(claim.Clause(), func(head string, _ int64) {
-			if _, ok := w.truth[head]; !ok {
+		w.instances(w.truth, claim.Clause(), func(head term.Term, _ int64) {
+			if _, ok := w.weight(w.truth, head); !ok {
 				w.t.Fatalf("proved %s, which is false", format(claim.Clause()))
 			}
 		})
@@ -244,7 +279,7 @@ func TestRandomStepsKeepTheLeastModel(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			accepted := map[string]int{}
 			for seed := range uint64(800) {
-				randomWalk(t, seed, arities, accepted)
+				randomWalk(t, seed, arities, &walk{accepted: accepted, world: world{universe: []term.Term{term.Atom("a"), term.Atom("b"), term.Atom("c")}}})
 			}
 			t.Log(accepted)
 			for _, step := range []string{"define", "unfold", "fold", "fold several", "drop subsumed", "drop impossible", "block", "block by induction"} {
@@ -256,13 +291,13 @@ func TestRandomStepsKeepTheLeastModel(t *testing.T) {
 	}
 }
 
-func randomWalk(t *testing.T, seed uint64, arities []int, accepted map[string]int) {
+func randomWalk(t *testing.T, seed uint64, arities []int, w *walk) {
 	defer func() {
 		if t.Failed() {
 			t.Log("seed", seed)
 		}
 	}()
-	w := &walk{Rand: rand.New(rand.NewPCG(seed, 0)), accepted: accepted}
+	w.Rand = rand.New(rand.NewPCG(seed, 0))
 	src := source{Weights: map[transform.ClauseID]int64{}}
 	for i, arity := range arities {
 		w.predicates = append(w.predicates, term.Functor{Name: term.Atom(rune('p' + i)), Arity: arity})
@@ -271,6 +306,12 @@ func randomWalk(t *testing.T, seed uint64, arities []int, accepted map[string]in
 		for number := range 1 + w.IntN(3) {
 			src.Clauses = append(src.Clauses, w.clause(p))
 			src.Weights[transform.ClauseID{Predicate: p, Number: number + 1}] = w.Int64N(4)
+		}
+	}
+	for _, x := range w.universe[:len(w.universe)-1] {
+		if w.given {
+			src.Clauses = append(src.Clauses, transform.Clause{Head: term.New(domain, x)})
+			w.base[key(term.New(domain, x))] = 1
 		}
 	}
 	w.fixture = load(t, src)

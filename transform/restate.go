@@ -1,7 +1,6 @@
 package transform
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
@@ -11,22 +10,21 @@ import (
 // or, if added is nil, by one without that atom. The literal is the head of an instance
 // of a lemma whose body is within the other body atoms, in which by counts. The bounds
 // stay, and the lemma's basis joins the program's.
-func (k *Kernel) Restate(c *Rule, at int, added term.Term, by Instance) (*Rule, error) {
+func (k *Kernel) Restate(c *Rule, at int, added term.Term, by Instance) (_ *Rule, err error) {
+	defer step("restate", &err)
 	longer := c.Body()
 	if added != nil && at >= 0 && at <= len(longer) {
 		longer = slices.Insert(longer, at, added)
 	}
-	if err := cmp.Or(k.checkCurrent("restate", c), checkPosition("restate", at, len(longer)), checkSize("restate", longer...)); err != nil {
-		return nil, err
-	}
+	k.checkCurrent(c)
+	checkPositions(len(longer), at)
+	checkSize(longer...)
 	literal, body := longer[at], slices.Concat(longer[:at], longer[at+1:])
 	s := make(term.Subst, by.Lemma.span)
 	if !Given(literal) || !k.isLemma(by.Lemma) || !s.Match(by.Lemma.Head(), literal) {
-		return nil, refuse("restate", "the literal is not a given one that a lemma has as its head")
+		refuse("the literal is not a given one that a lemma has as its head")
 	}
-	if err := by.Lemma.matchBody("restate", s, factsOf(body), by.On); err != nil {
-		return nil, err
-	}
+	by.Lemma.matchBody(s, facts{rest: body}, by.On)
 	if added != nil {
 		body = longer
 	}

@@ -2,7 +2,6 @@ package transform
 
 import (
 	"maps"
-	"slices"
 
 	"github.com/pleat/pleat/engine/term"
 )
@@ -17,20 +16,15 @@ type Source struct {
 }
 
 func (s Source) clone() Source {
-	return Source{
-		Clauses:     cloneAll(s.Clauses, Clause.clone),
-		Statements:  cloneAll(s.Statements, Statement.clone),
-		Assumptions: cloneAll(s.Assumptions, Statement.clone),
-		Refused:     maps.Clone(s.Refused),
-	}
+	return Source{each(s.Clauses, Clause.clone), each(s.Statements, Statement.clone), each(s.Assumptions, Statement.clone), maps.Clone(s.Refused)}
 }
 
-func cloneAll[T any](items []T, clone func(T) T) []T {
-	items = slices.Clone(items)
-	for i, item := range items {
-		items[i] = clone(item)
+// each returns the results of f for the items.
+func each[T, U any](items []T, f func(T) U) (results []U) {
+	for _, item := range items {
+		results = append(results, f(item))
 	}
-	return items
+	return results
 }
 
 // A Root is a source that nobody can change. Anyone may start kernels from it, and

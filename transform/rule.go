@@ -10,17 +10,13 @@ import (
 // claim, which is an induction hypothesis while its block is open and a lemma
 // once the block is finished.
 type Rule struct {
-	kernel *Kernel
-	clause Clause
-	span   int
-
-	// Of a program clause.
-	number int
-	lo, hi int64
-
-	// Of a claim or an assumption.
-	block   *block
-	counted []int
+	kernel  *Kernel
+	clause  Clause
+	span    int
+	number  int    // of a program clause
+	lo, hi  int64  // likewise
+	block   *block // of a claim, a law or an assumption
+	counted []int  // of a claim
 }
 
 func (k *Kernel) newRule(c Clause, b *block) *Rule {
@@ -57,36 +53,21 @@ func (r *Rule) Basis() []string {
 }
 
 // matchBody extends s so that body atom i of r becomes atom on[i] of atoms.
-func (r *Rule) matchBody(rule string, s term.Subst, atoms facts, on []int) error {
+func (r *Rule) matchBody(s term.Subst, atoms facts, on []int) {
 	if len(on) != len(r.clause.Body) {
-		return refuse(rule, "the body has %d atoms, but %d are named for it", len(r.clause.Body), len(on))
+		refuse("the body has %d atoms, but %d are named for it", len(r.clause.Body), len(on))
 	}
+	checkPositions(atoms.len(), on...)
 	for i, at := range on {
-		if err := checkPosition(rule, at, atoms.len()); err != nil {
-			return err
-		}
 		if pattern := r.clause.Body[i]; !s.Match(pattern, atoms.at(at)) {
-			return refuse(rule, "body atom %d, of %s, does not match atom %d, of %s",
+			refuse("body atom %d, of %s, does not match atom %d, of %s",
 				i+1, indicator(functor(pattern)), at+1, indicator(functor(atoms.at(at))))
 		}
 	}
-	return nil
 }
 
 // isLemma reports whether r is a law, an assumption or a claim of a finished block of k.
 func (k *Kernel) isLemma(r *Rule) bool { return r.kernel == k && r.block != nil && r.block.finished }
-
-// checkPosition takes a position that counts from 0, and reports it counting from 1.
-func checkPosition(rule string, at, atoms int) error {
-	if at < 0 || at >= atoms {
-		return refuse(rule, "there is no atom %d, only %d in all", at+1, atoms)
-	}
-	return nil
-}
-
-func distinct(positions []int) bool {
-	return len(slices.Compact(slices.Sorted(slices.Values(positions)))) == len(positions)
-}
 
 // A basis is a sorted set of names of assumptions. It is never changed in place.
 type basis []string

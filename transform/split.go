@@ -1,21 +1,15 @@
 package transform
 
-import (
-	"cmp"
-
-	"github.com/pleat/pleat/engine/term"
-)
+import "github.com/pleat/pleat/engine/term"
 
 // Split replaces g by a goal that has a literal as its last fact, and one that has
 // the negation. Neither is counted.
 func (g *Goal) Split(literal term.Term) (holds, fails *Goal, err error) {
-	if err := g.checkOpen("split"); err != nil {
-		return nil, nil, err
-	}
+	defer step("split", &err)
+	g.checkFacts()
 	k := g.kernel
-	if err := cmp.Or(k.checkAtoms("split", Clause{Head: literal}, k.Known), k.charge("split", 1)); err != nil {
-		return nil, nil, err
-	}
+	k.checkAtoms(Clause{Head: literal}, k.Known)
+	k.charge(1)
 	// One of the two may take over the spare room of g, to which nothing more is added.
 	holds, fails = g.branch(), new(*g)
 	holds.add(literal)

@@ -2,14 +2,18 @@ package transform
 
 import "github.com/pleat/pleat/engine/term"
 
+func checkStratified(clauses []Clause) {
+	if faults := Unstratified(clauses); faults != nil {
+		refuse("%s depends on its own negation", indicator(functor(clauses[faults[0]].Head)))
+	}
+}
+
 // Unstratified returns the positions of the clauses that negate a predicate which
 // depends on their own.
 func Unstratified(clauses []Clause) (faults []int) {
 	callees := map[term.Functor][]term.Functor{}
 	for _, c := range clauses {
-		for _, literal := range c.Body {
-			callees[functor(c.Head)] = append(callees[functor(c.Head)], callee(literal))
-		}
+		callees[functor(c.Head)] = append(callees[functor(c.Head)], each(c.Body, callee)...)
 	}
 	// This is Tarjan's algorithm. Components are numbered from 1.
 	order, component := map[term.Functor]int{}, map[term.Functor]int{}

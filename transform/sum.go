@@ -22,16 +22,11 @@ type Summand struct {
 // Sum ends a goal by a certificate whose sum is a negative constant, or is 0 and has
 // a strict product in it. A product is strict if all its factors still are after
 // tightening, and it has no square. tests names the facts by which variables are numbers.
-func (g *Goal) Sum(certificate []Summand, tests []int) error {
-	r, err := g.readWith("sum", tests)
-	if err != nil {
-		return err
-	}
-	sum, strict := polynomial{}, false
+func (g *Goal) Sum(certificate []Summand, tests []int) (err error) {
+	defer step("sum", &err)
+	r, sum, strict := g.readWith(tests), polynomial{}, false
 	for _, s := range certificate {
-		if err := g.checkFacts("sum", s.Facts...); err != nil {
-			return err
-		}
+		g.checkFacts(s.Facts...)
 		times := r.read(s.Times)
 		if len(s.Facts) == 1 && s.Square == nil && functor(g.Fact(s.Facts[0])) == sameValue {
 			sides := term.Args(g.Fact(s.Facts[0]))
@@ -39,7 +34,7 @@ func (g *Goal) Sum(certificate []Summand, tests []int) error {
 			continue
 		}
 		if value := term.Exact(s.Times); value == nil || value.Sign() <= 0 {
-			return refuse("sum", "only an equation may be multiplied by what is not a positive number")
+			refuse("only an equation may be multiplied by what is not a positive number")
 		}
 		product, allStrict := polynomial{"": big.NewRat(1, 1)}, s.Square == nil
 		if s.Square != nil {
@@ -49,7 +44,7 @@ func (g *Goal) Sum(certificate []Summand, tests []int) error {
 		for _, at := range s.Facts {
 			atom, negated := AtomOf(g.Fact(at))
 			if functor(atom) != atMost {
-				return refuse("sum", "atom %d is no inequality", at+1)
+				refuse("atom %d is no inequality", at+1)
 			}
 			factor, isStrict := r.inequality(term.Args(atom), negated)
 			product, allStrict = r.addProduct(polynomial{}, product, factor), allStrict && isStrict
@@ -57,15 +52,11 @@ func (g *Goal) Sum(certificate []Summand, tests []int) error {
 		r.addProduct(sum, times, product)
 		strict = strict || allStrict
 	}
-	switch sign := sum.constant().Sign(); {
-	case r.tooLarge || r.unreadable:
-	case !sum.isConstant():
-		return refuse("sum", "the variables do not cancel")
-	case sign > 0 || sign == 0 && !strict:
-		return refuse("sum", "the sum is %.30s, which is no contradiction", sum.constant().RatString())
-	}
-	if err := r.check("sum", g.kernel); err != nil {
-		return err
+	r.check(g.kernel)
+	if sign := sum.constant().Sign(); !sum.isConstant() {
+		refuse("the variables do not cancel")
+	} else if sign > 0 || sign == 0 && !strict {
+		refuse("the sum is %.30s, which is no contradiction", sum.constant().RatString())
 	}
 	g.replaceBy()
 	return nil

@@ -25,7 +25,7 @@ type Obligation struct {
 func (o Obligation) clone() Obligation { return Obligation{o.Clause.clone(), slices.Clone(o.Names)} }
 
 func (s Statement) clone() Statement {
-	return Statement{s.Name, cloneAll(s.Obligations, Obligation.clone), cloneAll(s.Refutable, Obligation.clone)}
+	return Statement{s.Name, each(s.Obligations, Obligation.clone), each(s.Refutable, Obligation.clone)}
 }
 
 // Statement returns the source's statement of that name.
@@ -72,30 +72,37 @@ type Instance struct {
 	On    []int
 }
 
-// Prove concludes that a statement is true, from one instance for each of its
-// obligations. The instance's head is the obligation's, or false.
-func (k *Kernel) Prove(statement string, instances []Instance) (*Theorem, error) {
+// begin returns a statement of the source, and a theorem about it that rests on some lemmas.
+func (k *Kernel) begin(statement string, holds bool, lemmas []*Rule) (Statement, *Theorem) {
 	s, ok := k.statements[statement]
 	if !ok {
-		return nil, refuse("proved", "there is no claim named %s", statement)
+		refuse("there is no claim named %s", statement)
 	}
-	if len(instances) != len(s.Obligations) {
-		return nil, refuse("proved", "%s has %d obligations, not %d", statement, len(s.Obligations), len(instances))
-	}
-	t := &Theorem{root: k.root, statement: statement, holds: true}
-	for i, o := range s.Obligations {
-		lemma := instances[i].Lemma
+	t := &Theorem{root: k.root, statement: statement, holds: holds}
+	for _, lemma := range lemmas {
 		if !k.isLemma(lemma) {
-			return nil, refuse("proved", "obligation %d is not met by a lemma", i+1)
-		}
-		subst := make(term.Subst, lemma.span)
-		if lemma.Head() != False && !subst.Match(lemma.Head(), o.Head) {
-			return nil, refuse("proved", "the head of obligation %d is no instance of its lemma's", i+1)
-		}
-		if err := lemma.matchBody("proved", subst, factsOf(o.Body), instances[i].On); err != nil {
-			return nil, err
+			refuse("a clause that is no lemma is named")
 		}
 		t.basis = t.basis.join(lemma.block.basis)
+	}
+	return s, t
+}
+
+// Prove concludes that a statement is true, from one instance for each of its
+// obligations. The instance's head is the obligation's, or false.
+func (k *Kernel) Prove(statement string, instances []Instance) (_ *Theorem, err error) {
+	defer step("proved", &err)
+	lemmas := each(instances, func(i Instance) *Rule { return i.Lemma })
+	s, t := k.begin(statement, true, lemmas)
+	if len(instances) != len(s.Obligations) {
+		refuse("%s has %d obligations, not %d", statement, len(s.Obligations), len(instances))
+	}
+	for i, o := range s.Obligations {
+		subst := make(term.Subst, lemmas[i].span)
+		if lemmas[i].Head() != False && !subst.Match(lemmas[i].Head(), o.Head) {
+			refuse("the head of obligation %d is no instance of its lemma's", i+1)
+		}
+		lemmas[i].matchBody(subst, facts{rest: o.Body}, instances[i].On)
 	}
 	return t, nil
 }
@@ -103,54 +110,39 @@ func (k *Kernel) Prove(statement string, instances []Instance) (*Theorem, error)
 // Refute concludes that a statement is false, because an instance of one of its
 // obligations has a true body and a false head. The lemmas are a fact for each
 // body atom, in order, and then false :- Head, unless the head is false itself.
-func (k *Kernel) Refute(statement string, lemmas []*Rule) (*Theorem, error) {
-	s, ok := k.statements[statement]
-	if !ok {
-		return nil, refuse("refuted", "there is no claim named %s", statement)
-	}
-	t := &Theorem{root: k.root, statement: statement}
-	for _, lemma := range lemmas {
-		if !k.isLemma(lemma) {
-			return nil, refuse("refuted", "a clause that is no lemma is named")
-		}
-		t.basis = t.basis.join(lemma.block.basis)
-	}
+func (k *Kernel) Refute(statement string, lemmas []*Rule) (_ *Theorem, err error) {
+	defer step("refuted", &err)
+	s, t := k.begin(statement, false, lemmas)
 	if len(s.Refutable) > 0 {
 		s.Obligations = s.Refutable
 	}
-	for _, o := range s.Obligations {
-		u, ok := counterexample(o.Clause, lemmas)
-		if !ok {
-			continue
-		}
-		occurs := make([]bool, max(len(o.Names), o.span()))
-		for v := range term.Vars(term.List(o.atoms()...)) {
-			occurs[v] = true
-		}
-		for v, name := range o.Names {
-			if name != "" && name != "_" && occurs[v] {
-				value := u.Apply(term.Var(v))
-				if term.Size(value) > maxSize {
-					return nil, refuse("refuted", "the value of %s is beyond the limit of %d symbols", name, maxSize)
-				}
-				t.bindings = append(t.bindings, Binding{name, value})
-			}
-		}
-		return t, nil
+	at := slices.IndexFunc(s.Obligations, func(o Obligation) bool { return counterexample(o.Clause, lemmas) != nil })
+	if at < 0 {
+		refuse("the lemmas make no instance of %s false", statement)
 	}
-	return nil, refuse("refuted", "the lemmas make no instance of %s false", statement)
+	o := s.Obligations[at]
+	u, occurring := counterexample(o.Clause, lemmas), slices.Sorted(term.Vars(term.List(o.atoms()...)))
+	for _, v := range slices.Compact(occurring) {
+		if int(v) < len(o.Names) && o.Names[v] != "" && o.Names[v] != "_" {
+			value := u.Apply(v)
+			if term.Size(value) > maxSize {
+				refuse("the value of %s is beyond the limit of %d symbols", o.Names[v], maxSize)
+			}
+			t.bindings = append(t.bindings, Binding{o.Names[v], value})
+		}
+	}
+	return t, nil
 }
 
-// counterexample unifies the atoms of c with what the lemmas say of them. Each
-// lemma holds of all its instances, so every ground instance of the result
-// refutes c.
-func counterexample(c Clause, lemmas []*Rule) (*term.Unifier, bool) {
+// counterexample unifies the atoms of c with what the lemmas say of them, or returns nil.
+// Each lemma holds of all its instances, so every ground instance of the result refutes c.
+func counterexample(c Clause, lemmas []*Rule) *term.Unifier {
 	atoms := slices.Clone(c.Body)
 	if c.Head != False {
 		atoms = append(atoms, c.Head)
 	}
 	if len(lemmas) != len(atoms) {
-		return nil, false
+		return nil
 	}
 	u, span := new(term.Unifier), c.span()
 	for i, lemma := range lemmas {
@@ -161,12 +153,12 @@ func counterexample(c Clause, lemmas []*Rule) (*term.Unifier, bool) {
 		case i == len(c.Body) && l.Head == False && len(l.Body) == 1:
 			said = l.Body[0]
 		default:
-			return nil, false
+			return nil
 		}
 		if !u.Unify(atoms[i], term.Shift(said, span)) {
-			return nil, false
+			return nil
 		}
 		span += lemma.span
 	}
-	return u, true
+	return u
 }

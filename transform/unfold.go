@@ -1,7 +1,6 @@
 package transform
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 
@@ -25,11 +24,7 @@ func (k *Kernel) unifying(atom term.Term, span int, definition []*Rule) iter.Seq
 			if !u.Unify(atom, term.Shift(d.clause.Head, span)) {
 				continue
 			}
-			body := d.Body()
-			for i, literal := range body {
-				body[i] = u.Apply(term.Shift(literal, span))
-			}
-			if !yield(d, body) {
+			if !yield(d, each(d.clause.Body, func(t term.Term) term.Term { return u.Apply(term.Shift(t, span)) })) {
 				return
 			}
 			u.Undo(0)
@@ -37,63 +32,45 @@ func (k *Kernel) unifying(atom term.Term, span int, definition []*Rule) iter.Seq
 	}
 }
 
-func checkUnfoldable(rule string, atom term.Term) error {
+func checkUnfoldable(atom term.Term) {
 	if Given(atom) {
-		return refuse(rule, "%s is given, and has no clauses to unfold it with", indicator(functor(atom)))
+		refuse("%s is given, and has no clauses to unfold it with", indicator(functor(atom)))
 	}
-	return nil
 }
 
 // unfoldings returns the resolvents with the atom replaced, where it stood, by the
 // new body. Unfolding a clause with itself can double its body, the number of
 // clauses, and the numbers of its variables. So the results are bounded in all,
 // and their variables are numbered afresh.
-func (k *Kernel) unfoldings(rule string, c Clause, at int, definition []*Rule) ([]resolvent, error) {
-	if err := checkUnfoldable(rule, c.Body[at]); err != nil {
-		return nil, err
-	}
-	var results []resolvent
+func (k *Kernel) unfoldings(c Clause, at int, definition []*Rule) (results []resolvent) {
+	checkUnfoldable(c.Body[at])
 	var size int64
 	for d, body := range k.unifying(c.Body[at], c.span(), definition) {
-		atoms := c.atoms()
-		for i, atom := range atoms {
-			atoms[i] = k.unifier.Apply(atom)
-		}
-		atoms = slices.Replace(atoms, at+1, at+2, body...)
+		atoms := slices.Replace(each(c.atoms(), k.unifier.Apply), at+1, at+2, body...)
 		for _, atom := range atoms {
 			size += int64(term.Size(atom))
 		}
 		if size > maxSize {
-			return nil, refuse(rule, "the unfolded clauses would grow beyond the limit of %d symbols", maxSize)
+			refuse("the unfolded clauses would grow beyond the limit of %d symbols", maxSize)
 		}
 		atoms, _ = term.Renumber(atoms...)
 		results = append(results, resolvent{Clause{atoms[0], atoms[1:]}, d})
 	}
-	return results, nil
+	return results
 }
 
 // Unfold replaces the clause c by its resolvents at one body atom with every
 // current clause whose head unifies, c included. Their bounds are the sums of
 // their parents'. It returns them.
-func (k *Kernel) Unfold(c *Rule, at int) ([]*Rule, error) {
-	if err := cmp.Or(k.checkCurrent("unfold", c), checkPosition("unfold", at, len(c.clause.Body))); err != nil {
-		return nil, err
-	}
-	resolvents, err := k.unfoldings("unfold", c.clause, at, k.Clauses(functor(c.clause.Body[at])))
-	if err != nil {
-		return nil, err
-	}
-	var t tally
-	lo, hi := make([]int64, len(resolvents)), make([]int64, len(resolvents))
-	for i, r := range resolvents {
-		lo[i], hi[i] = t.add(c.lo, r.with.lo), t.add(c.hi, r.with.hi)
-	}
-	if err := t.check("unfold"); err != nil {
-		return nil, err
-	}
+func (k *Kernel) Unfold(c *Rule, at int) (_ []*Rule, err error) {
+	defer step("unfold", &err)
+	k.checkCurrent(c)
+	checkPositions(len(c.clause.Body), at)
+	resolvents := k.unfoldings(c.clause, at, k.Clauses(functor(c.clause.Body[at])))
+	bounds := each(resolvents, func(r resolvent) [2]int64 { return [2]int64{plus(c.lo, r.with.lo), plus(c.hi, r.with.hi)} })
 	results := make([]*Rule, len(resolvents))
 	for i, r := range resolvents {
-		results[i] = k.newClause(r.Clause, lo[i], hi[i])
+		results[i] = k.newClause(r.Clause, bounds[i][0], bounds[i][1])
 	}
 	k.replace([]*Rule{c}, results...)
 	return results, nil
@@ -103,52 +80,41 @@ func (k *Kernel) Unfold(c *Rule, at int) ([]*Rule, error) {
 // a fact. In each, that clause's body follows the facts of g. If the step is
 // counted, the body also replaces the fact among the counted atoms, and lo grows
 // by the clause's.
-func (g *Goal) Unfold(fact int, counted bool) ([]*Goal, error) {
-	if err := g.checkFacts("unfold", fact); err != nil {
-		return nil, err
-	}
+func (g *Goal) Unfold(fact int, counted bool) (_ []*Goal, err error) {
+	defer step("unfold", &err)
+	g.checkFacts(fact)
 	k, atom, rest := g.kernel, g.Fact(fact), g.counted
-	if err := checkUnfoldable("unfold", atom); err != nil {
-		return nil, err
-	}
+	checkUnfoldable(atom)
 	if counted {
 		i := g.indexIn(rest, atom)
 		if i < 0 {
-			return nil, refuse("unfold", "atom %d is not counted", fact+1)
+			refuse("atom %d is not counted", fact+1)
 		}
 		rest = slices.Delete(slices.Clone(rest), i, i+1)
 	}
-	var t tally
 	var goals []*Goal
 	var made int64
 	for d, body := range k.unifying(atom, g.span, k.candidates(atom)) {
 		next, changed, copied := g.instance(atom)
 		next.add(body...)
 		changed = append(changed, body...)
-		if err := checkSize("unfold", changed...); err != nil {
-			return nil, err
-		}
+		checkSize(changed...)
 		made += int64(copied + len(body))
 		for _, fact := range changed {
 			made += int64(term.Size(fact))
 		}
-		if err := k.charge("unfold", copied+len(body)); err != nil {
-			return nil, err
-		}
+		k.charge(copied + len(body))
 		if made > maxCases {
-			return nil, refuse("unfold", "the goals would grow beyond the limit of %d symbols", maxCases)
+			refuse("the goals would grow beyond the limit of %d symbols", maxCases)
 		}
 		next.counted, next.origin = slices.Clip(rest), d
 		if counted {
-			next.lo = t.add(g.lo, d.lo)
+			next.lo = plus(g.lo, d.lo)
 			for j := g.Len(); j < next.Len(); j++ {
 				next.counted = append(next.counted, j)
 			}
 		}
 		goals = append(goals, next)
-	}
-	if err := t.check("unfold"); err != nil {
-		return nil, err
 	}
 	g.replaceBy(goals...)
 	return goals, nil

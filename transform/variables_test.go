@@ -15,7 +15,7 @@ func TestVariablesOutOfRangeAreRefused(t *testing.T) {
 			t.Fatal(err)
 		}
 		same := term.New("=", v, v)
-		if k.Define([]Clause{{Head: term.New("p", term.Var(0), v)}}, nil) == nil {
+		if k.Define([]Clause{{Head: term.New("p", term.Var(0), v)}}, []int64{1}) == nil {
 			t.Errorf("a definition with the variable %d was accepted", v)
 		}
 		if _, _, err := k.Claim(Clause{Head: False, Body: []term.Term{same}}, nil); err == nil {

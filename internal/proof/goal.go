@@ -11,7 +11,7 @@ import (
 type kernelGoal = transform.Goal
 
 // A Goal is a [transform.Goal] whose steps are recorded. It has that type's
-// methods for reading: Head, Len, Fact, Span, Counted, IsCounted, Lo and
+// methods for reading: Head, Len, Fact, Span, Counted, Lo and
 // Case. Goals may be worked on in any order.
 type Goal struct {
 	*kernelGoal
@@ -66,6 +66,11 @@ func (g *Goal) Unfold(fact int, counted bool) ([]*Goal, error) {
 		}
 	}
 	return goals, nil
+}
+
+// IsCounted reports whether fact i, or one identical to it, is counted.
+func (g *Goal) IsCounted(i int) bool {
+	return slices.ContainsFunc(g.Counted(), func(j int) bool { return term.Equal(g.Fact(j), g.Fact(i)) })
 }
 
 // Recorder returns the recorder that g belongs to.
