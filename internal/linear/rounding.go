@@ -1,0 +1,155 @@
+package linear
+
+import "github.com/pleat/pleat/internal/budget"
+
+// maxPatch is the longest step that patching tries.
+const maxPatch = 16
+
+// fractional returns the least of the caller's integers from x on whose value is not whole, or none.
+func (s *Simplex) fractional(x Var) Var {
+	s.work += (len(s.vars) - int(x)) / 4
+	for ; int(x) < len(s.vars); x++ {
+		if v := &s.vars[x]; v.basic && v.integer && !v.isSlack() && !v.value.isInt() {
+			return x
+		}
+	}
+	return none
+}
+
+// patch tries to make a solution whole by short steps of nonbasic variables that break
+// no bound, and reports whether it is whole.
+func (s *Simplex) patch(m *budget.Meter) bool {
+	whole := true
+	for x := s.fractional(0); x != none; x = s.fractional(x + 1) {
+		if s.charge(m) != nil {
+			return false
+		}
+		whole = s.patchRow(x) && whole
+	}
+	return whole
+}
+
+func (s *Simplex) patchRow(x Var) bool {
+	v := &s.vars[x]
+	for _, c := range v.row.cells {
+		y, rate := &s.vars[c.of], c.times.Div(v.row.scale)
+		if s.isFixed(y) || y.integer && rate.IsInt() {
+			continue
+		}
+		for _, d := range [...]side{upper, lower} {
+			step, found := v.value.stepToWhole(rate, d, y.integer)
+			if found && !s.atBound(y, d) && s.harmless(c.of, step) {
+				s.move(c.of, step)
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// stepToWhole returns the shortest step to side d that, times rate, takes v to an integer.
+func (v *value) stepToWhole(rate Number, d side, wholeStep bool) (step value, found bool) {
+	if !wholeStep {
+		target := value{real: v.floor()}
+		if d.times(rate) == upper {
+			target.real = target.real.Add(one)
+		}
+		return target.sub(v).div(rate), true
+	}
+	if !v.delta.IsZero() || !v.real.Mul(rate.Denominator()).IsInt() {
+		return step, false
+	}
+	for range maxPatch {
+		if step.real = step.real.Sub(d.sign()); v.real.addMul(rate, step.real).IsInt() {
+			return step, true
+		}
+	}
+	return step, false
+}
+
+// harmless reports whether a step of a nonbasic variable breaks no bound, and keeps whole what is.
+func (s *Simplex) harmless(x Var, step value) bool {
+	for _, rate := range s.rates(x) {
+		v, before := &s.vars[rate.Var], s.valueOf(rate.Var)
+		after := *before
+		after.addMul(rate.Times, &step)
+		if _, broken := s.broken(v, &after); broken || v.integer && !v.isSlack() && before.isInt() && !after.isInt() {
+			return false
+		}
+	}
+	return true
+}
+
+// roundCube is the unit cube test of Bromberger and Weidenbach, on the lattice that the
+// equations leave. It looks for a solution so far within the inequalities that rounding cannot
+// break them. That finds whole solutions in wide, unbounded regions, where branching wanders.
+// Either way the values are a rational solution afterwards, unless the meter stops it.
+func (s *Simplex) roundCube(m *budget.Meter) bool {
+	var equations, inequalities []Var
+	for x := range s.vars {
+		if v := &s.vars[x]; s.isFixed(v) {
+			equations = append(equations, Var(x))
+		} else if !v.isFree() {
+			inequalities = append(inequalities, Var(x))
+		}
+	}
+	l := s.newLattice(append(equations, inequalities...))
+	for range equations {
+		if y, found := l.solveNext(); found && !s.isWhole(l.basis(y)) || s.charge(m) != nil {
+			return false
+		}
+	}
+	s.Push()
+	for i, x := range inequalities {
+		var margin Number
+		for _, t := range l.sums[i].Terms {
+			if s.vars[t.Var].integer {
+				margin = margin.Add(t.Times.Abs().Div(Int(2)))
+			}
+		}
+		s.narrow(x, margin)
+	}
+	found, _ := s.Check(m)
+	s.Pop(1)
+	if found {
+		found = s.fixRounded(m, &l)
+	}
+	if !found {
+		found, _ = s.Check(m)
+		found = found && s.fractional(0) == none
+	}
+	return found
+}
+
+// narrow moves both bounds of x inwards by a margin.
+func (s *Simplex) narrow(x Var, margin Number) {
+	for _, d := range [...]side{lower, upper} {
+		if at := s.vars[x].bound[d]; at != none {
+			limit := s.bounds[at].limit
+			s.Assert(s.tightened(Bound{Var: x, Upper: d == upper, Strict: !limit.delta.IsZero(), Limit: limit.real.addMul(d.sign(), margin)}), 0)
+		}
+	}
+}
+
+// fixRounded rounds the coordinates of the solution in the lattice, and reports whether that gives a solution.
+func (s *Simplex) fixRounded(m *budget.Meter, l *lattice) bool {
+	var rounded []Constraint
+	for x := range s.vars {
+		if v := &s.vars[x]; v.integer && !v.isSlack() {
+			y := l.basis(Var(x))
+			rounded = append(rounded, Equal(y, Constant(s.sum(y.Terms).real.round())))
+		}
+	}
+	s.Push()
+	for _, c := range rounded {
+		s.Assume(c, 0)
+	}
+	found, _ := s.Check(m)
+	s.Pop(1)
+	return found
+}
+
+func (s *Simplex) isWhole(e Expr) bool {
+	v := s.sum(e.Terms)
+	return v.isInt()
+}
