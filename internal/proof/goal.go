@@ -30,6 +30,7 @@ type node struct {
 	origin *transform.Rule
 	steps  []step
 	cases  []node
+	goal   *Goal // kept only for an [Outline]
 }
 
 // A step is a line of a trace: its verb, and those of the other parts that it has.
@@ -39,9 +40,17 @@ type step struct {
 	facts []int
 	term  term.Term // with the variables numbered as the trace names them
 	side  *node     // of a split, the proof of its first goal
+	left  int       // how many facts the goal has after it
 }
 
-func (g *Goal) record(s step) { g.node.steps = append(g.node.steps, s) }
+// record keeps a step that the kernel has taken.
+func (g *Goal) record(s step) {
+	s.left = g.Len()
+	g.node.steps = append(g.node.steps, s)
+	if g.recorder.outlined {
+		g.node.goal = g
+	}
+}
 
 // Unfold replaces g by one goal for each clause whose head unifies with a fact,
 // in the order of the clauses. In each, the clause's body follows the facts of g.

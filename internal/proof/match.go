@@ -68,8 +68,17 @@ func (m *matcher) instances(c transform.Clause, head term.Term, atoms []term.Ter
 	}
 }
 
-// first returns the first of the instances.
+// first returns one of the instances.
 func (m *matcher) first(c transform.Clause, head term.Term, atoms []term.Term) ([]int, bool) {
+	// A long clause is mostly matched with a variant of itself, which takes no search.
+	s := make(term.Subst, terms.Span(terms.Atoms(c)))
+	if (head == nil || s.Match(c.Head, head)) && s.Match(term.List(c.Body...), term.List(atoms...)) {
+		on := make([]int, len(atoms))
+		for i := range on {
+			on[i] = i
+		}
+		return on, true
+	}
 	for on := range m.instances(c, head, atoms) {
 		return on, true
 	}

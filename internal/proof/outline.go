@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/transform"
 )
 
@@ -22,21 +23,24 @@ type Support struct {
 	Lemma  *transform.Rule
 }
 
-// A Case is the proof of one goal: some folds, and then it is closed or unfolded.
+// A Case is the proof of one goal: some steps, of which the last closes or unfolds it.
 type Case struct {
-	Goal     *transform.Goal // as the folds leave it: each has added one fact
-	Folds    []Fold
-	Closed   bool
-	Unfolded int  // the position of the fact, unless the goal is closed
-	Counted  bool // whether that unfolding is counted
-	Cases    []*Case
+	Goal      *Goal // as the steps leave it
+	Inherited int   // how many facts it has from the goal above, unchanged
+	Own       int   // how many it starts with
+	Steps     []Step
+	Cases     []*Case // of the unfolding
 }
 
-// A Fold is a step that adds a fact to a goal.
-type Fold struct {
-	Rule       *transform.Rule
+// A Step is a line of a trace that works on a goal.
+type Step struct {
+	Verb       string
+	Rule       *transform.Rule // of a fold
+	Hypothesis bool            // the rule is a claim of the goal's own block
 	On         []int
-	Hypothesis bool // the rule is a claim of the goal's own block
+	Argument   term.Term // of `sum` and `let`, for [Outline.Format]
+	Facts      int       // how many the goal has after it
+	Side       *Case     // the first goal of a split
 }
 
 // NewOutline replays a trace and keeps its goals. It fails at the first rejected step.
@@ -50,7 +54,7 @@ func NewOutline(ctx context.Context, root transform.Root, src syntax.Source) (*O
 		return nil, err
 	}
 	o := &Outline{Conclusions: map[string][]Support{}, Proofs: map[*transform.Rule]*Case{}}
-	goals := map[*node]*transform.Goal{}
+	r.outlined = true
 	for l := new(line); r.in.next(l); {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -63,21 +67,10 @@ func NewOutline(ctx context.Context, root transform.Root, src syntax.Source) (*O
 		if l.verb == "proved" || l.verb == "refuted" {
 			o.conclude(r, &unread)
 		}
-		if r.block == nil || r.block.goals.Len() == 0 {
-			continue
-		}
-		// A claim's goal goes last, and those of an unfolding first.
-		last := r.block.goals.Back().Value.(openGoal)
-		goals[last.node] = last.kernelGoal
-		for e := r.block.goals.Front(); e != nil && e.Value.(openGoal).line == l.number; e = e.Next() {
-			goals[e.Value.(openGoal).node] = e.Value.(openGoal).kernelGoal
-		}
 	}
 	for _, block := range r.entries {
 		for _, proof := range block.proofs {
-			if goals[proof] != nil {
-				o.Proofs[proof.origin] = r.outline(proof, block, goals)
-			}
+			o.Proofs[proof.origin] = r.outline(proof, block, 0, len(proof.origin.Body()))
 		}
 	}
 	o.names = r.namingWriter()
@@ -106,22 +99,34 @@ func (o *Outline) conclude(r *replay, l *line) {
 	o.Conclusions[claim] = supports
 }
 
-func (r *replay) outline(n *node, block *entry, goals map[*node]*transform.Goal) *Case {
-	c := &Case{Goal: goals[n]}
+func (r *replay) outline(n *node, block *entry, inherited, own int) *Case {
+	c := &Case{Goal: n.goal, Inherited: inherited, Own: own}
 	for _, s := range n.steps {
-		switch s.verb {
-		case "fold":
-			c.Folds = append(c.Folds, Fold{s.rule, s.facts, r.blockOf[s.rule] == block})
-		case "close", "sum":
-			c.Closed = true
-		case "unfold", "unfold*":
-			c.Unfolded, c.Counted = s.facts[0], s.verb == "unfold*"
+		shown := Step{Verb: s.verb, Rule: s.rule, Hypothesis: r.blockOf[s.rule] == block, On: s.facts, Facts: s.left}
+		if s.verb == "sum" || s.verb == "let" {
+			shown.Argument = s.term
 		}
+		if s.side != nil {
+			shown.Side = r.outline(s.side, block, s.left-1, s.left)
+		}
+		c.Steps = append(c.Steps, shown)
 	}
 	for i := range n.cases {
-		c.Cases = append(c.Cases, r.outline(&n.cases[i], block, goals))
+		below, at, inherited := &n.cases[i], n.steps[len(n.steps)-1].facts[0], 0
+		if below.goal.Fact(at) == n.goal.Fact(at) {
+			inherited = n.goal.Len()
+		}
+		c.Cases = append(c.Cases, r.outline(below, block, inherited, n.goal.Len()+len(below.origin.Body())))
 	}
 	return c
+}
+
+// Format writes a term whose variables are numbered as a trace names them.
+func (o *Outline) Format(t term.Term, ops *syntax.Ops) string { return o.names.format(t, ops, 1000) }
+
+// Literal writes the head or a fact of a goal.
+func (o *Outline) Literal(g *Goal, t term.Term, ops *syntax.Ops) string {
+	return o.names.format(g.toNames(t), ops, 999)
 }
 
 // Name returns what the trace calls a clause, a lemma or an assumption.

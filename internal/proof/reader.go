@@ -66,6 +66,12 @@ func HasHeader(src syntax.Source) bool {
 	return (&reader{rest: text}).magic(new(line))
 }
 
+// IsFirstLine reports whether a text is the first line of a trace whose version is read.
+func IsFirstLine(text string) bool {
+	_, err := (&reader{rest: text}).header()
+	return err == nil
+}
+
 // header reads the version, and returns the weights that follow it.
 func (in *reader) header() (map[transform.ClauseID]int64, error) {
 	l := &line{file: in.file, number: 1}

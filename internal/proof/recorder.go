@@ -39,7 +39,8 @@ type Recorder struct {
 	distrusted map[string]bool
 	determined map[*transform.Rule]bool
 
-	posed *posedGoal // if not nil, conclusions are about this and not the source
+	outlined bool       // goals are kept
+	posed    *posedGoal // if not nil, conclusions are about this and not the source
 }
 
 // An entry is a part of a trace that is written whole or not at all: a

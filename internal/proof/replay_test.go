@@ -29,7 +29,7 @@ func TestReplay(t *testing.T) {
 			"claim h counting even: false :- odd(X), even(X)|unfold* even|2: unfold odd|even.1: unfold odd|fold h on 4, 3|close|qed|proved apart by h",
 			"apart proved 3/1"},
 		{"an abandoned block", parity, "claim h: false :- even(X), odd(X)|abandon|proved apart by h",
-			"apart rejected at 4; t:4:1: proved: obligation 1 is not met by a lemma"},
+			"apart rejected at 4; t:4:1: proved: a clause that is no lemma is named"},
 		{"the hypothesis at once", parity, "claim h counting 1: false :- even(X), odd(X)|  fold h|close|qed|proved apart by h",
 			"apart rejected at 3; t:3:3: fold: the measure condition 0 < lo + Σ min(R) fails: 0 < 0 + 0 is false"},
 		{"a new clause leaves a case open", parity + "even(two).", apart + "proved apart by h",

@@ -85,6 +85,15 @@ func (s *Session) Lemmas() (lemmas []Listing) {
 	return lemmas
 }
 
+// Laws returns the kernel's built-in lemmas.
+func (s *Session) Laws() (laws []Listing) {
+	for i, law := range s.state.laws {
+		name := formatName(lawNames[i])
+		laws = append(laws, Listing{name, s.capture(func(d *display) { d.lemma(name, law) })})
+	}
+	return laws
+}
+
 // namingWriter returns a writer that calls lemmas what the steps so far call them.
 func (r *replay) namingWriter() *writer {
 	w := r.newWriter()

@@ -21,9 +21,9 @@ func (g *Goal) Split(literal term.Term) (*Goal, error) {
 	}
 	g.names()
 	g.recorder.open.need(g.recorder.definition[terms.Callee(literal)])
-	g.record(s)
 	side := *g
 	side.kernelGoal, side.node, g.kernelGoal = holds, s.side, fails
+	g.record(s)
 	return &side, nil
 }
 

@@ -213,10 +213,15 @@ func (w *writer) step(s step) {
 		beforeFacts = " "
 	}
 	if s.term != nil {
-		if span := term.Span(s.term); span > len(w.letters) {
-			w.letters = letters(2 * span)
-		}
-		w.WriteString(beforeTerm + syntax.Style{Names: w.letters, Quoted: true, Priority: priority}.Format(s.term))
+		w.WriteString(beforeTerm + w.format(s.term, nil, priority))
 	}
 	w.WriteByte('\n')
+}
+
+// format names variables by letters, which it keeps since a goal may have thousands.
+func (w *writer) format(t term.Term, ops *syntax.Ops, priority int) string {
+	if span := term.Span(t); span > len(w.letters) {
+		w.letters = letters(2 * span)
+	}
+	return syntax.Style{Ops: ops, Names: w.letters, Quoted: true, Priority: priority}.Format(t)
 }

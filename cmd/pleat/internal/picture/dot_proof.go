@@ -77,13 +77,18 @@ func (r *Report) uses(lemma *transform.Rule) (used []*transform.Rule) {
 		return nil
 	}
 	eachCase(tree, func(c *proof.Case) {
-		for _, f := range c.Folds {
-			if f.Rule.ID().Number == 0 && !seen[f.Rule] {
+		for _, f := range c.Steps {
+			if f.Rule != nil && f.Rule.ID().Number == 0 && !seen[f.Rule] && !r.isLaw(f.Rule) {
 				seen[f.Rule], used = true, append(used, f.Rule)
 			}
 		}
 	})
 	return used
+}
+
+// isLaw reports whether a lemma is built into the kernel: it has no proof, and is no assumption.
+func (r *Report) isLaw(lemma *transform.Rule) bool {
+	return r.Outline.Proofs[lemma] == nil && len(lemma.Basis()) == 0
 }
 
 func (r *Report) clauseText(c transform.Clause) string {

@@ -41,17 +41,17 @@ function where({ source }) {
   return e;
 }
 
-function fact(goal, n) {
-  const counted = goal.counted?.includes(n - 1);
-  return element("span", counted ? "fact counted" : "fact", element("i", "", n + ":"), atoms[goal.atoms[n]] + (counted ? "*" : ""));
+// Positions count from 0, and are shown counting from 1.
+function fact(goal, at, atom) {
+  const counted = goal.counted?.includes(at);
+  return element("span", counted ? "fact counted" : "fact", element("i", "", at + 1 + ":"), atoms[atom] + (counted ? "*" : ""));
 }
 
-// A goal's own facts come before those that its folds add.
-const given = goal => goal.atoms.length - 1 - (goal.folds?.length ?? 0);
-
 function statement(goal) {
-  const box = element("div", "goal", measure("lo " + goal.lo), " ", bold(atoms[goal.atoms[0]]), given(goal) ? " :- " : "");
-  for (let n = 1; n <= given(goal); n++) box.append(fact(goal, n));
+  const [head, ...facts] = goal.atoms, hidden = goal.hidden ?? 0;
+  const box = element("div", "goal", measure("lo " + goal.lo), " ", bold(atoms[head]), facts.length + hidden ? " :- " : "");
+  if (hidden) box.append(quiet(`up to ${hidden} as above `));
+  facts.forEach((atom, i) => box.append(fact(goal, hidden + i, atom)));
   return box;
 }
 
@@ -64,11 +64,25 @@ function ruleNode(rule, open) {
   return foldable([quiet("lemma"), bold(rule.name), text], proof, open);
 }
 
-function foldNode(goal, fold, i) {
-  const rule = rules[fold.rule];
-  const parts = [bold("fold"), rule.name, fold.hypothesis && measure("induction hypothesis"), where(rule),
-    fold.on && "on " + fold.on.map(n => n + 1).join(" "), quiet("gives"), fact(goal, given(goal) + 1 + i)];
-  return foldable(parts, () => [ruleNode(rule, !fold.hypothesis)]);
+function stepNode(goal, step) {
+  const facts = (step.facts ?? []).map((atom, i) => fact(goal, (step.from ?? 0) + i, atom));
+  const on = step.on?.map(n => n + 1).join(" ");
+  switch (step.verb) {
+    case "fold": {
+      const rule = rules[step.rule];
+      const parts = [bold("fold"), rule.name, step.hypothesis && measure("induction hypothesis"), where(rule), on && "on " + on, quiet("gives"), ...facts];
+      return foldable(parts, () => [ruleNode(rule, !step.hypothesis)]);
+    }
+    case "split":
+      return foldable([bold("split"), quiet("ends the other case, and leaves"), ...facts], () => steps(goals[step.side]));
+    case "close":
+    case "sum":
+      return line(element("b", "end", step.verb), on, step.argument);
+    case "unfold":
+    case "unfold*":
+      return line(bold(step.verb), ...facts, !goal.cases && element("span", "end", "no clause matches"));
+  }
+  return line(bold(step.verb), step.argument, quiet("gives"), ...facts);
 }
 
 function caseParts(goal) {
@@ -80,10 +94,8 @@ function caseParts(goal) {
 function* steps(goal) {
   for (;;) {
     yield statement(goal);
-    for (const [i, fold] of (goal.folds ?? []).entries()) yield foldNode(goal, fold, i);
-    if (!goal.unfolded) return yield line(element("b", "end", "close"));
+    for (const step of goal.steps) yield stepNode(goal, step);
     const cases = (goal.cases ?? []).map(i => goals[i]);
-    yield line(bold(goal.starred ? "unfold*" : "unfold"), fact(goal, goal.unfolded), !cases.length && element("span", "end", "no clause matches"));
     if (cases.length !== 1) {
       for (const c of cases) yield foldable(caseParts(c), () => steps(c));
       return;
@@ -100,7 +112,10 @@ function needed(lemmas) {
     for (const todo = rules[i].goal === undefined ? [] : [rules[i].goal]; todo.length;) {
       const goal = goals[todo.pop()];
       found.add(goal.rule);
-      goal.folds?.forEach(fold => found.add(fold.rule));
+      for (const step of goal.steps) {
+        if (step.rule !== undefined) found.add(step.rule);
+        if (step.side) todo.push(step.side);
+      }
       goal.cases?.forEach(c => todo.push(c));
     }
   }

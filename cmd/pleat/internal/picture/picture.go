@@ -99,6 +99,11 @@ func eachCase(tree *proof.Case, visit func(*proof.Case)) {
 		for _, below := range slices.Backward(c.Cases) {
 			todo = append(todo, below)
 		}
+		for _, s := range slices.Backward(c.Steps) {
+			if s.Side != nil {
+				todo = append(todo, s.Side)
+			}
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package picture
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/transform"
@@ -30,7 +31,7 @@ type supportData struct {
 
 type ruleData struct {
 	Name    string `json:"name"`
-	Kind    string `json:"kind"` // "source", "definition", "assumption" or "lemma"
+	Kind    string `json:"kind"` // "source", "definition", "law", "assumption" or "lemma"
 	Atoms   []int  `json:"atoms"`
 	Counted []int  `json:"counted,omitempty"`
 	Bounds  string `json:"bounds,omitempty"`
@@ -39,20 +40,24 @@ type ruleData struct {
 }
 
 type goalData struct {
-	Rule     int        `json:"rule"`
-	Atoms    []int      `json:"atoms"` // with the facts that the folds add
-	Counted  []int      `json:"counted,omitempty"`
-	Lo       int64      `json:"lo"`
-	Folds    []foldData `json:"folds,omitempty"`
-	Unfolded int        `json:"unfolded,omitempty"` // from 1; none if the goal is closed
-	Starred  bool       `json:"starred,omitempty"`
-	Cases    []int      `json:"cases,omitempty"`
+	Rule    int        `json:"rule"`
+	Atoms   []int      `json:"atoms"`
+	Hidden  int        `json:"hidden,omitempty"` // how many of the first facts are left out of Atoms, as they stand above
+	Counted []int      `json:"counted,omitempty"`
+	Lo      int64      `json:"lo"`
+	Steps   []stepData `json:"steps"`
+	Cases   []int      `json:"cases,omitempty"`
 }
 
-type foldData struct {
-	Rule       int   `json:"rule"`
-	On         []int `json:"on,omitempty"`
-	Hypothesis bool  `json:"hypothesis,omitempty"`
+type stepData struct {
+	Verb       string `json:"verb"`
+	Rule       *int   `json:"rule,omitempty"`
+	Hypothesis bool   `json:"hypothesis,omitempty"`
+	On         []int  `json:"on,omitempty"`
+	Argument   string `json:"argument,omitempty"`
+	Facts      []int  `json:"facts,omitempty"` // those that it adds, or that it unfolds
+	From       int    `json:"from,omitempty"`  // the position of the first
+	Side       int    `json:"side,omitempty"`
 }
 
 func (p *page) proofs() *proofData {
@@ -77,12 +82,16 @@ func (d *proofData) rule(rule *transform.Rule) int {
 	return d.rules[rule]
 }
 
+func (d *proofData) atom(text string) int {
+	if _, ok := d.atoms[text]; !ok {
+		d.atoms[text], d.Atoms = len(d.Atoms), append(d.Atoms, text)
+	}
+	return d.atoms[text]
+}
+
 func (d *proofData) clause(p *page, c transform.Clause) (atoms []int) {
 	for _, text := range p.Outline.Atoms(c, p.File.Ops) {
-		if _, ok := d.atoms[text]; !ok {
-			d.atoms[text], d.Atoms = len(d.Atoms), append(d.Atoms, text)
-		}
-		atoms = append(atoms, d.atoms[text])
+		atoms = append(atoms, d.atom(text))
 	}
 	return atoms
 }
@@ -93,9 +102,11 @@ func (d *proofData) describe(p *page, rule *transform.Rule) ruleData {
 	case rule.ID().Number > 0:
 		lo, hi := rule.Bounds()
 		data.Kind, data.Bounds = "definition", fmt.Sprintf("(%d, %d)", lo, hi)
-		if at, ok := p.Theory.Origin(rule.ID()); ok || rule.ID().Predicate.Name == "=" {
+		if at, ok := p.Theory.Origin(rule.ID()); ok || rule.ID().Predicate.Name == "=" || rule.ID().Predicate.Name == transform.Natural {
 			data.Kind, data.Source = "source", p.link(at)
 		}
+	case p.Report.isLaw(rule):
+		data.Kind = "law"
 	case tree == nil:
 		data.Kind = "assumption"
 		for _, a := range p.File.Assumptions {
@@ -104,32 +115,49 @@ func (d *proofData) describe(p *page, rule *transform.Rule) ruleData {
 			}
 		}
 	case len(d.Goals) < maxGoals:
-		data.Goal = new(len(d.Goals))
-		d.addGoals(p, tree)
+		data.Goal = new(d.goal(p, tree, 0))
 	}
 	return data
 }
 
-func (d *proofData) addGoals(p *page, tree *proof.Case) {
-	parents := map[*proof.Case]int{}
-	eachCase(tree, func(c *proof.Case) {
-		g, clause := c.Goal, transform.Clause{Head: c.Goal.Head()}
-		for i := range g.Len() {
-			clause.Body = append(clause.Body, g.Fact(i))
+// fewFacts is the number up to which the cases of an unfolding repeat the facts that they inherit.
+const fewFacts = 40
+
+// goal adds a proof, without the first facts of its goal, and returns its index.
+func (d *proofData) goal(p *page, c *proof.Case, hidden int) int {
+	g, index := c.Goal, len(d.Goals)
+	d.Goals = append(d.Goals, goalData{})
+	facts := func(atoms []int, from, to int) []int {
+		for i := from; i < to; i++ {
+			atoms = append(atoms, d.atom(p.Outline.Literal(g, g.Fact(i), p.File.Ops)))
 		}
-		data := goalData{Rule: d.rule(g.Case()), Atoms: d.clause(p, clause), Counted: g.Counted(), Lo: g.Lo(), Starred: c.Counted}
-		for _, f := range c.Folds {
-			data.Folds = append(data.Folds, foldData{d.rule(f.Rule), f.On, f.Hypothesis})
+		return atoms
+	}
+	head := d.atom(p.Outline.Literal(g, g.Head(), p.File.Ops))
+	data := goalData{Rule: d.rule(g.Case()), Atoms: facts([]int{head}, hidden, c.Own), Hidden: hidden, Counted: g.Counted(), Lo: g.Lo()}
+	known := c.Own
+	for _, s := range c.Steps {
+		step := stepData{Verb: s.Verb, Hypothesis: s.Hypothesis, On: s.On, Facts: facts(nil, known, s.Facts), From: known}
+		known = s.Facts
+		switch {
+		case s.Rule != nil:
+			step.Rule = new(d.rule(s.Rule))
+		case s.Argument != nil:
+			step.Argument = p.Outline.Format(s.Argument, p.File.Ops)
+		case s.Side != nil:
+			step.Side = d.goal(p, s.Side, s.Side.Inherited)
+		case strings.HasPrefix(s.Verb, "unfold"):
+			step.Facts, step.From, step.On = facts(nil, s.On[0], s.On[0]+1), s.On[0], nil
 		}
-		if !c.Closed {
-			data.Unfolded = c.Unfolded + 1
+		data.Steps = append(data.Steps, step)
+	}
+	for _, below := range c.Cases {
+		hidden := 0
+		if below.Inherited > fewFacts {
+			hidden = below.Inherited
 		}
-		for _, below := range c.Cases {
-			parents[below] = len(d.Goals)
-		}
-		if parent, ok := parents[c]; ok {
-			d.Goals[parent].Cases = append(d.Goals[parent].Cases, len(d.Goals))
-		}
-		d.Goals = append(d.Goals, data)
-	})
+		data.Cases = append(data.Cases, d.goal(p, below, hidden))
+	}
+	d.Goals[index] = data
+	return index
 }

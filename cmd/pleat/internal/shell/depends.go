@@ -4,12 +4,13 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
 
 // interesting leaves out the library's predicates that the file does not call.
 func (s *Shell) interesting() func(term.Functor) bool {
-	hidden := map[term.Functor]bool{{Name: "=", Arity: 2}: true}
+	hidden := map[term.Functor]bool{{Name: "=", Arity: 2}: true, {Name: transform.Natural, Arity: 1}: true}
 	src := s.theory.Root().Source()
 	for _, c := range src.Clauses {
 		hidden[functor(c.Head)] = true
@@ -37,7 +38,7 @@ func (s *Shell) interesting() func(term.Functor) bool {
 func reachable(atoms []term.Term, definition func(term.Functor) []transform.Clause) (clauses []transform.Clause) {
 	seen := map[term.Functor]bool{{Name: "=", Arity: 2}: true}
 	for ; len(atoms) > 0; atoms = atoms[1:] {
-		if p := functor(atoms[0]); !seen[p] {
+		if p := terms.Callee(atoms[0]); !seen[p] {
 			seen[p] = true
 			for _, c := range definition(p) {
 				clauses, atoms = append(clauses, c), append(atoms, c.Body...)

@@ -51,6 +51,11 @@ func (s *Shell) lemmas(context.Context, request) error {
 	return nil
 }
 
+func (s *Shell) laws(context.Context, request) error {
+	s.print(s.session.Laws(), "")
+	return nil
+}
+
 func (s *Shell) steps(context.Context, request) error {
 	_, err := s.session.WriteTo(s.Out)
 	return err

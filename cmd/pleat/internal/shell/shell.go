@@ -111,7 +111,7 @@ func (s *Shell) dispatch(ctx context.Context, r request) error {
 	}
 	c, ok := lookUp(r.verb)
 	switch {
-	case strings.Join(strings.Fields(r.verb+" "+r.rest), " ")+"\n" == s.blank:
+	case proof.IsFirstLine(r.line):
 		return nil // the first line of a trace, so that one can be piped in
 	case !ok || c.run != nil && strings.HasPrefix(r.rest, "("):
 		return unknown(r)
@@ -167,8 +167,10 @@ func (s *Shell) step(r request) error {
 		return err
 	}
 	switch r.verb {
-	case "close", "unfold", "unfold*":
-		s.showNextGoal(r.verb == "close")
+	case "close", "sum":
+		s.showNextGoal(true)
+	case "unfold", "unfold*":
+		s.showNextGoal(false)
 	case "qed", "empty", "implies", "equivalent":
 		return s.conclude(r.at)
 	}
