@@ -22,7 +22,7 @@ const (
 // goes across a thin region and not along it. Now and then the bounds that the solution
 // lies on are solved too, which gives Dillig's cuts from proofs.
 func (s *Simplex) Branch(m *budget.Meter) (Bound, bool) {
-	if s.patch(m) || s.fractional(0) == none {
+	if s.fractional(0) == none || s.patch(m) {
 		return Bound{}, false
 	}
 	s.branches++

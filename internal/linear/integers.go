@@ -84,7 +84,7 @@ func (b *brancher) search(depth int) (Result, *Refutation) {
 		return Feasible, nil
 	case depth == 0 && b.round == 1 && b.roundCube(b.meter):
 		return Feasible, nil
-	case depth == b.maxDepth || b.splits <= 0:
+	case depth == b.maxDepth || b.splits <= 0 || b.meter.Err() != nil:
 		return Undecided, nil
 	}
 	b.splits--

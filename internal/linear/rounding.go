@@ -19,17 +19,16 @@ func (s *Simplex) fractional(x Var) Var {
 // patch tries to make a solution whole by short steps of nonbasic variables that break
 // no bound, and reports whether it is whole.
 func (s *Simplex) patch(m *budget.Meter) bool {
-	whole := true
 	for x := s.fractional(0); x != none; x = s.fractional(x + 1) {
 		if s.charge(m) != nil {
 			return false
 		}
-		whole = s.patchRow(x) && whole
+		s.patchRow(x)
 	}
-	return whole
+	return s.fractional(0) == none
 }
 
-func (s *Simplex) patchRow(x Var) bool {
+func (s *Simplex) patchRow(x Var) {
 	v := &s.vars[x]
 	for _, c := range v.row.cells {
 		y, rate := &s.vars[c.of], c.times.Div(v.row.scale)
@@ -40,11 +39,10 @@ func (s *Simplex) patchRow(x Var) bool {
 			step, found := v.value.stepToWhole(rate, d, y.integer)
 			if found && !s.atBound(y, d) && s.harmless(c.of, step) {
 				s.move(c.of, step)
-				return true
+				return
 			}
 		}
 	}
-	return false
 }
 
 // stepToWhole returns the shortest step to side d that, times rate, takes v to an integer.
