@@ -17,6 +17,7 @@ type Clause struct {
 	Term  term.Term
 	Names []string
 	Pos   Pos
+	Text  string // as it was written, from Pos on; empty if the term was made in another way
 }
 
 // Parse reads text as one term, with or without a full stop. The text's first
@@ -126,7 +127,7 @@ func (p *parser) clause() (Clause, *fault) {
 			return Clause{}, faultf(p.start, "the term is nested deeper than the limit of %d", maxDepth)
 		}
 		if len(p.brackets) == 0 {
-			c := Clause{Term: p.operand.term, Pos: p.at.pos(start)}
+			c := Clause{Term: p.operand.term, Pos: p.at.pos(start), Text: p.text[start:p.end]}
 			if len(p.names) > 0 {
 				c.Names = slices.Clone(p.names)
 			}

@@ -12,33 +12,37 @@ import (
 // maxProduct bounds the bodies that multiplying out one conjunction may give.
 const maxProduct = 16
 
-// A translator makes definite clauses of a file's rules.
+// A translator makes the kernel's clauses of a file's rules. Its methods return an
+// error only for a limit. Any other fault becomes a call to a predicate that is refused.
 type translator struct {
 	file        *File
 	definitions map[term.Functor]*definition
 	order       []term.Functor
-	uses        map[string]int          // how often a helper's name was asked for
-	slots       map[slot]bool           // the arguments that take closures
-	copies      map[string]term.Functor // by the key of the call that each stands for
-	reach       term.Functor            // shared by all invariants, so that one is a lemma for the next
-	written     int64                   // see maxWritten
-	nesting     int                     // of calls to bodies
-	suggestions int                     // see maxSuggestions
+	uses        map[string]int             // how often a helper's name was asked for
+	slots       map[slot]bool              // the arguments that take closures
+	copies      map[string]term.Functor    // by the key of the call that each stands for
+	borrowed    map[term.Functor]term.Atom // the names of the library predicates that have been added
+	reach       term.Functor               // shared by all invariants, so that one is a lemma for the next
+	numbers     func() numbers
+	written     int64 // see maxWritten
+	nesting     int   // of calls to bodies
+	suggestions int   // see maxSuggestions
 	spend       func(steps int) error
 	stopped     error // the first that spend returned
 }
 
-// A definition is a predicate's definite clauses, or why it has none.
+// A definition is a predicate's clauses, and why the kernel cannot have them, if it cannot.
 type definition struct {
 	clauses []transform.Clause
+	runs    []run        // the same clauses, with their notes
 	origins []syntax.Pos // of the clauses, if they come from rules
 	err     error
 }
 
-// A site is where a goal was written, and for which predicate or claim.
-type site struct {
-	pos   syntax.Pos
-	owner string
+// A run is a clause as Prolog runs it.
+type run struct {
+	head term.Term
+	body body
 }
 
 func (t *translator) add(p term.Functor) *definition {
@@ -58,10 +62,11 @@ func (t *translator) helper(name string, arity int) (term.Functor, *definition) 
 }
 
 // extend adds the clause head :- body for each body.
-func (d *definition) extend(head term.Term, bodies ...[]term.Term) {
-	for _, body := range bodies {
-		atoms, _ := term.Renumber(append([]term.Term{head}, body...)...)
+func (d *definition) extend(head term.Term, bodies ...body) {
+	for _, b := range bodies {
+		atoms, _ := term.Renumber(append([]term.Term{head}, b.literals()...)...)
 		d.clauses = append(d.clauses, transform.Clause{Head: atoms[0], Body: atoms[1:]})
+		d.runs = append(d.runs, run{head, b})
 	}
 }
 
@@ -69,10 +74,11 @@ func (d *definition) extend(head term.Term, bodies ...[]term.Term) {
 func (t *translator) translate(d *definition, p term.Functor, rules []rule) {
 	for _, r := range rules {
 		if r.size() > maxClauseSize {
-			d.err = tooLarge(r.pos, "clause of "+indicator(p))
+			d.err = tooLarge(r.at.text.Pos, "clause of "+indicator(p))
 			return
 		}
-		at := site{r.pos, indicator(p)}
+		at := r.at.opening(r.head, r.body)
+		at.owner = indicator(p)
 		bodies, err := t.bodies(r.body, at)
 		if err == nil {
 			err = t.admit(r.head, bodies, at)
@@ -82,90 +88,113 @@ func (t *translator) translate(d *definition, p term.Functor, rules []rule) {
 			return
 		}
 		d.extend(r.head, bodies...)
-		d.origins = append(d.origins, slices.Repeat([]syntax.Pos{r.pos}, len(bodies))...)
+		d.origins = append(d.origins, slices.Repeat([]syntax.Pos{at.text.Pos}, len(bodies))...)
 	}
 }
 
-// bodies returns conjunctions of atoms whose disjunction is equivalent to goal.
-func (t *translator) bodies(goal term.Term, at site) ([][]term.Term, error) {
+// refuse stands for a goal that has no translation. It lets the rest be translated, so
+// that one run finds every such goal.
+func (t *translator) refuse(at site, format string, args ...any) []body {
+	p, d := t.helper("refused", 1)
+	t.work(len(at.text.Text))
+	d.err = at.errorf("%s %s", at.owner, fmt.Sprintf(format, args...))
+	return []body{{literal(p.Name, term.List(variables(at.goal)...))}}
+}
+
+// bodies returns conjunctions whose disjunction is equivalent to goal.
+func (t *translator) bodies(goal term.Term, at site) ([]body, error) {
 	t.nesting++
 	defer func() { t.nesting-- }()
 	p, ok := term.FunctorOf(goal)
+	at = at.cite(goal)
 	switch {
 	case t.work(1) != nil:
 		return nil, t.stopped
 	case t.nesting > maxNesting:
-		return nil, errorAt(at.pos, "goals and closures nest deeper here than the limit of %d", maxNesting)
+		return nil, at.errorf("goals and closures nest deeper here than the limit of %d", maxNesting)
 	case isVar(goal):
-		return nil, unknownClosure(at)
+		return t.refuse(at, unknownClosure), nil
 	case !ok:
-		return nil, errorAt(at.pos, "%s is not a goal", syntax.Format(goal))
-	case p == term.Functor{Name: "true"}:
-		return [][]term.Term{nil}, nil
-	case p == term.Functor{Name: "fail"}, p == term.Functor{Name: "false"}:
-		return [][]term.Term{{transform.False}}, nil
-	case p == term.Functor{Name: "=", Arity: 2}:
-		return [][]term.Term{{goal}}, nil
-	case p == term.Functor{Name: ",", Arity: 2}:
-		return t.conjunction(term.Flatten(",", goal), at)
-	case p == term.Functor{Name: ";", Arity: 2}, p == term.Functor{Name: "|", Arity: 2}:
-		var all [][]term.Term
-		for _, branch := range term.Flatten(p.Name, goal) {
-			some, err := t.bodies(branch, at)
-			if err != nil {
-				return nil, err
-			}
-			all = append(all, some...)
-		}
-		return all, nil
+		return t.refuse(at, "has the goal %s, which cannot be called", syntax.Format(goal)), nil
 	case p.Name == "call" && p.Arity > 0:
-		args := term.Args(goal)
-		closure, ok := term.FunctorOf(args[0])
-		if !ok {
-			return t.bodies(args[0], at) // says why it cannot be called
-		}
-		if err := t.charge(int64(closure.Arity), at); err != nil {
-			return nil, err
-		}
-		return t.bodies(term.New(closure.Name, append(term.Args(args[0]), args[1:]...)...), at)
+		return t.call(term.Args(goal), at)
 	}
-	atom, err := t.atom(goal, p, at)
-	return [][]term.Term{{atom}}, err
+	if own := t.own(p, at); own != nil && own.impure != nil {
+		return []body{{{role: calls, term: goal}}}, nil
+	} else if own != nil {
+		return t.specialise(goal, own.rules, at)
+	}
+	return t.builtIn(goal, p, at)
+}
+
+// own returns the file's own predicate p, if there is one and it is in force.
+func (t *translator) own(p term.Functor, at site) *predicate {
+	if at.library {
+		return nil
+	}
+	return t.file.predicates[p]
+}
+
+// call translates call/N.
+func (t *translator) call(args []term.Term, at site) ([]body, error) {
+	at.built = true
+	closure, ok := term.FunctorOf(args[0])
+	if !ok {
+		return t.bodies(args[0], at) // says why it cannot be called
+	}
+	if err := t.charge(int64(closure.Arity), at); err != nil {
+		return nil, err
+	}
+	return t.bodies(term.New(closure.Name, append(term.Args(args[0]), args[1:]...)...), at)
 }
 
 // conjunction multiplies out while the product is small. Beyond that it gives a
 // disjunction a predicate of its own, which keeps the result linear in the text.
-func (t *translator) conjunction(goals []term.Term, at site) ([][]term.Term, error) {
-	product := [][]term.Term{nil}
+func (t *translator) conjunction(goals []term.Term, at site) ([]body, error) {
+	product := []body{nil}
 	for _, goal := range goals {
 		factor, err := t.bodies(goal, at)
+		if err == nil {
+			product, err = t.multiply(product, factor, goal, at)
+		}
 		if err != nil {
 			return nil, err
 		}
-		if len(factor) > 1 && len(product)*len(factor) > maxProduct {
-			named, err := t.name("or("+at.owner+")", variables(goal), factor, at)
-			if err != nil {
-				return nil, err
-			}
-			factor = [][]term.Term{{named}}
-		}
-		var next [][]term.Term
-		for _, front := range product {
-			if len(factor) > 1 {
-				front = slices.Clip(front) // so that each append copies it
-			}
-			for _, back := range factor {
-				next = append(next, append(front, back...))
-			}
-		}
-		product = next
 	}
 	return product, nil
 }
 
+// multiply follows each body of product by each of factor, the translation of goal.
+func (t *translator) multiply(product, factor []body, goal term.Term, at site) (next []body, err error) {
+	if len(factor) > 1 && len(product)*len(factor) > maxProduct {
+		named, err := t.name("or("+at.owner+")", t.shared(goal, at), factor, at)
+		if err != nil {
+			return nil, err
+		}
+		factor = []body{{{role: calls, term: named}}}
+	}
+	for _, front := range product {
+		if len(factor) > 1 {
+			front = slices.Clip(front) // so that each append copies it
+		}
+		for _, back := range factor {
+			next = append(next, append(front, back...))
+		}
+	}
+	return next, nil
+}
+
+// after puts some steps before each of the bodies.
+func after(bodies []body, first ...step) (longer []body) {
+	for _, b := range bodies {
+		longer = append(longer, slices.Concat(first, b))
+	}
+	return longer
+}
+
 // name defines a helper that holds of args when one of the bodies does, and
 // returns its head.
-func (t *translator) name(name string, args []term.Term, bodies [][]term.Term, at site) (term.Term, error) {
+func (t *translator) name(name string, args []term.Term, bodies []body, at site) (term.Term, error) {
 	if err := t.admit(term.New(term.Atom(name), args...), bodies, at); err != nil {
 		return nil, err
 	}
@@ -173,32 +202,4 @@ func (t *translator) name(name string, args []term.Term, bodies [][]term.Term, a
 	head := term.New(p.Name, args...)
 	d.extend(head, bodies...)
 	return head, nil
-}
-
-// atom returns the first-order atom for a call to p, which is no control construct.
-func (t *translator) atom(goal term.Term, p term.Functor, at site) (term.Term, error) {
-	called := t.file.predicates[p]
-	if called == nil {
-		called = library().predicates[p]
-	}
-	if called == nil {
-		if advice := remedy(p); advice != "" {
-			return nil, errorAt(at.pos, "%s uses %s, which is not pure: %s", at.owner, indicator(p), advice)
-		}
-		return nil, errorAt(at.pos, "%s calls %s, which has no clause and is not in the pure library%s", at.owner, indicator(p), t.suggest(p))
-	}
-	if called.impure != nil {
-		return nil, called.impure
-	}
-	return t.specialise(goal, p, called.rules, at)
-}
-
-// variables returns the distinct variables of t, in order of first occurrence.
-func variables(t term.Term) []term.Term {
-	_, old := term.Renumber(t)
-	vars := make([]term.Term, len(old))
-	for i, v := range old {
-		vars[i] = v
-	}
-	return vars
 }

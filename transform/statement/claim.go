@@ -4,13 +4,14 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/transform"
 )
 
-// ErrForm is the error for a property that cannot be stated as definite clauses.
+// ErrForm is the error for a property that the kernel cannot be asked about.
 var ErrForm = errors.New("prove takes ag(not(P)), ag(P), ag(implies(P, Q)), ef(P) and eu(P, Q), " +
-	"where P and Q are predicates joined by and/2 and or/2; use `pleat check` for this formula")
+	"where P and Q are predicates joined by and/2, or/2 and not/1; use `pleat check` for this formula")
 
 // A System names the predicates in the statement of a property.
 //
@@ -25,6 +26,13 @@ var ErrForm = errors.New("prove takes ag(not(P)), ag(P), ag(implies(P, Q)), ef(P
 //	Until(S) :- If(S), Trans(S, T), Until(T).
 //
 // A zero If stands for true, and a zero Then for false.
+//
+// If an invariant has provisos, a refutation must show a run on which nothing goes wrong.
+// Its Refutable is Then(S) :- Run(S), If(S), \+ Wrong(S), with a Wrong for each state
+// predicate that has one, and
+//
+//	Run(S) :- Init(S), \+ WrongInit(S).
+//	Run(T) :- Run(S), Trans(S, T), \+ WrongTrans(S).
 type System struct {
 	Init, Trans term.Functor
 	Reach       term.Functor // zero for ef and eu
@@ -40,58 +48,67 @@ var connectives = []string{
 	"ag/1", "ef/1", "af/1", "eg/1", "ax/1", "ex/1", "eu/2", "au/2", "ltl/1", "mu/2", "nu/2", "box/2", "dia/2",
 }
 
+// site returns where the goals of a claim stand.
+func (c Claim) site() site { return site{owner: c.Name, text: &c.Clause, names: c.Names} }
+
 // theorem states an implication, or an equivalence as two.
 func (t *translator) theorem(c Claim) (*Problem, error) {
-	sides, at := c.Term.(*term.Compound), site{c.Pos, c.Name}
+	sides := c.Term.(*term.Compound)
 	left, right := sides.Arg(0), sides.Arg(1)
-	forward, err := t.implication(left, right, "right("+c.Name+")", c.Names, at)
+	at := c.site().opening(term.Nil, term.New(",", left, right))
+	forward, bodies, err := t.implication(left, right, "right("+c.Name+")", at)
 	var backward []transform.Obligation
 	if err == nil && sides.Name() == "<=>" {
-		backward, err = t.implication(right, left, "left("+c.Name+")", c.Names, at)
+		at.scope.met = nil
+		backward, _, err = t.implication(right, left, "left("+c.Name+")", at)
 	}
-	return &Problem{Statement: transform.Statement{Name: c.Name, Obligations: append(forward, backward...)}}, err
+	return &Problem{
+		Statement: transform.Statement{Name: c.Name, Obligations: append(forward, backward...)},
+		entries:   []entry{{"theorem " + c.Name, term.List(t.shared(c.Term, at)...), true, bodies}},
+	}, err
 }
 
-// implication gives one obligation for each disjunct of left. Their head is right
-// itself if that is one atom with no variable of its own, and otherwise a helper
-// over the shared variables, which leaves the others existential.
-func (t *translator) implication(left, right term.Term, helper string, names []string, at site) ([]transform.Obligation, error) {
+// implication gives one obligation for each disjunct of left, and the bodies of both sides.
+// The head is right itself if that is one literal with no variable of its own, and
+// otherwise a helper over the shared variables, which leaves the others existential.
+func (t *translator) implication(left, right term.Term, helper string, at site) ([]transform.Obligation, []body, error) {
 	premises, err := t.bodies(left, at)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	conclusions, err := t.bodies(right, at)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	universal := map[term.Term]bool{}
 	for v := range term.Vars(left) {
 		universal[v] = true
 	}
-	all := variables(right)
+	all := t.shared(right, at)
 	shared := slices.DeleteFunc(slices.Clone(all), func(v term.Term) bool { return !universal[v] })
-	var head term.Term
-	if len(conclusions) == 1 && len(conclusions[0]) == 1 && len(shared) == len(all) {
-		head = conclusions[0][0]
-	} else if head, err = t.name(helper, shared, conclusions, at); err != nil {
-		return nil, err
+	head, single := only(conclusions)
+	if !single || len(shared) < len(all) {
+		if head, err = t.name(helper, shared, conclusions, at); err != nil {
+			return nil, nil, err
+		}
 	}
 	if err := t.admit(head, premises, at); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	var obligations []transform.Obligation
-	for _, body := range premises {
-		atoms, old := term.Renumber(append(body, head)...)
-		o := transform.Obligation{Clause: transform.Clause{Head: atoms[len(body)], Body: atoms[:len(body):len(body)]}}
+	for _, b := range premises {
+		atoms, old := term.Renumber(append(b.literals(), head)...)
+		n := len(atoms) - 1
+		o := transform.Obligation{Clause: transform.Clause{Head: atoms[n], Body: atoms[:n:n]}}
 		o.Names = make([]string, len(old))
 		for i, v := range old {
-			if int(v) < len(names) {
-				o.Names[i] = names[v]
+			if int(v) < len(at.names) {
+				o.Names[i] = at.names[v]
 			}
 		}
 		obligations = append(obligations, o)
 	}
-	return obligations, nil
+	return obligations, slices.Concat(premises, conclusions), nil
 }
 
 // The variables of the clauses about a system.
@@ -101,11 +118,41 @@ const (
 	action
 )
 
+func aboutState(claim transform.Clause) []transform.Obligation {
+	return []transform.Obligation{{Clause: claim, Names: []string{"State"}}}
+}
+
+// initial and step return the calls init(state) and trans(state, next).
+func (s *System) initial() step { return step{role: calls, term: term.New(s.Init.Name, state)} }
+
+func (s *System) step() step {
+	if s.Trans.Arity == 3 {
+		return step{role: calls, term: term.New(s.Trans.Name, state, action, next)}
+	}
+	return step{role: calls, term: term.New(s.Trans.Name, state, next)}
+}
+
+// iterate defines the states that are reached from an initial one that meets first, by
+// transitions from states that meet each.
+func (t *translator) iterate(name string, sys *System, first, each body) term.Functor {
+	p, d := t.helper(name, 1)
+	d.extend(term.New(p.Name, state), append(body{sys.initial()}, first...))
+	d.extend(term.New(p.Name, next), append(body{literal(p.Name, state), sys.step()}, each...))
+	return p
+}
+
+func (t *translator) reachable(sys *System) term.Functor {
+	if t.reach.Name == "" {
+		t.reach = t.iterate("reach", sys, nil, nil)
+	}
+	return t.reach
+}
+
 // property states an invariant, ef or eu as [System] describes.
 func (t *translator) property(c Claim) (*Problem, error) {
-	at := site{c.Pos, c.Name}
 	guard, goal, invariant, ok := split(c.Term)
-	if !ok || !positive(guard) || !positive(goal) {
+	leaves, propositional := statePredicates(nil, guard, goal)
+	if !ok || !propositional {
 		if p, ok := term.FunctorOf(c.Term); ok && !connective(p) && t.file.predicates[term.Functor{Name: p.Name, Arity: p.Arity + 1}] == nil {
 			return nil, errorAt(c.Pos, "%s is neither a temporal operator nor a state predicate%s", indicator(p), Suggest(indicator(p), connectives))
 		}
@@ -116,45 +163,44 @@ func (t *translator) property(c Claim) (*Problem, error) {
 	if sys.Trans, err = t.file.Trans(); err != nil {
 		return nil, err
 	}
-	initial, step := term.New("init", state), term.New("trans", state, next)
-	if sys.Trans.Arity == 3 {
-		step = term.New("trans", state, action, next)
+	if t.file.predicates[sys.Init] == nil {
+		return nil, errorAt(c.Pos, "%s calls init/1, which has no clause%s", c.Name, t.suggest(sys.Init))
 	}
-	if _, err := t.atom(initial, sys.Init, at); err != nil {
-		return nil, err
-	}
-	var guards []term.Term
+	at := c.site()
+	at.names = nil
+	var guards body
 	if guard != nil {
-		if sys.If, err = t.statePredicate(guard, "if("+c.Name+")", at); err != nil {
+		if sys.If, err = t.stateFormula(guard, "if("+c.Name+")", at); err != nil {
 			return nil, err
 		}
-		guards = []term.Term{term.New(sys.If.Name, state)}
+		guards = body{literal(sys.If.Name, state)}
 	}
-	var then term.Term = transform.False
+	then := literal(transform.False)
 	if goal != nil {
-		if sys.Then, err = t.statePredicate(goal, "then("+c.Name+")", at); err != nil {
+		if sys.Then, err = t.stateFormula(goal, "then("+c.Name+")", at); err != nil {
 			return nil, err
 		}
-		then = term.New(sys.Then.Name, state)
+		then = literal(sys.Then.Name, state)
 	}
 	var claim transform.Clause
-	var d *definition
 	if invariant {
-		if t.reach.Name == "" {
-			t.reach, d = t.helper("reach", 1)
-			d.extend(term.New(t.reach.Name, state), []term.Term{initial})
-			d.extend(term.New(t.reach.Name, next), []term.Term{term.New(t.reach.Name, state), step})
-		}
-		sys.Reach = t.reach
-		claim = transform.Clause{Head: then, Body: append([]term.Term{term.New(sys.Reach.Name, state)}, guards...)}
+		sys.Reach = t.reachable(sys)
+		claim = transform.Clause{Head: then.term, Body: append([]term.Term{term.New(sys.Reach.Name, state)}, guards.literals()...)}
 	} else {
-		var until term.Functor
-		until, d = t.helper("until("+c.Name+")", 1)
-		claim = transform.Clause{Head: term.New(until.Name, state), Body: []term.Term{initial}}
-		d.extend(claim.Head, []term.Term{then}, append(guards, step, term.New(until.Name, next)))
+		until, d := t.helper("until("+c.Name+")", 1)
+		claim = transform.Clause{Head: term.New(until.Name, state), Body: []term.Term{sys.initial().term}}
+		d.extend(claim.Head, body{then}, append(guards, sys.step(), literal(until.Name, next)))
 	}
-	obligations := []transform.Obligation{{Clause: claim, Names: []string{"State"}}}
-	return &Problem{Statement: transform.Statement{Name: c.Name, Obligations: obligations}, System: sys}, nil
+	entries := []entry{{"init", state, false, []body{{sys.initial()}}}, {"trans", state, true, []body{{sys.step()}}}}
+	for _, leaf := range leaves {
+		bodies, err := t.stateBodies(leaf, at)
+		if err != nil {
+			return nil, err
+		}
+		canonical, _ := term.Renumber(leaf)
+		entries = append(entries, entry{"state " + syntax.Style{Quoted: true, IgnoreOps: true}.Format(canonical[0]), state, true, bodies})
+	}
+	return &Problem{Statement: transform.Statement{Name: c.Name, Obligations: aboutState(claim)}, System: sys, entries: entries}, nil
 }
 
 // split finds the formulas that become If and Then; either may be nil.
@@ -178,29 +224,34 @@ func split(formula term.Term) (guard, goal term.Term, invariant, ok bool) {
 	return nil, always.Arg(0), true, true
 }
 
-// positive reports whether formula has no connective but and, or, true and false.
-func positive(formula term.Term) bool {
-	p, _ := term.FunctorOf(formula)
-	switch indicator(p) {
-	case "and/2", "or/2":
-		args := term.Args(formula)
-		return positive(args[0]) && positive(args[1])
-	case "true/0", "false/0":
-		return true
+// statePredicates appends the leaves of some formulas, if those have no connective but
+// and, or, not, true and false.
+func statePredicates(leaves []term.Term, formulas ...term.Term) (_ []term.Term, ok bool) {
+	for _, formula := range formulas {
+		p, _ := term.FunctorOf(formula)
+		switch {
+		case formula == nil:
+		case slices.Contains([]string{"and/2", "or/2", "not/1", "true/0", "false/0"}, indicator(p)):
+			if leaves, ok = statePredicates(leaves, term.Args(formula)...); !ok {
+				return nil, false
+			}
+		case connective(p):
+			return nil, false
+		default:
+			leaves = append(leaves, formula)
+		}
 	}
-	return !connective(p)
+	return leaves, true
 }
 
-// statePredicate returns a predicate of one argument, true of the states that
-// satisfy a positive formula.
-func (t *translator) statePredicate(formula term.Term, helper string, at site) (term.Functor, error) {
-	span := int(state) + 1
-	bodies, err := t.bodies(holds(formula, &span), at)
+// stateFormula returns a predicate of one argument, true of the states that satisfy a formula.
+func (t *translator) stateFormula(formula term.Term, helper string, at site) (term.Functor, error) {
+	bodies, err := t.stateBodies(formula, at)
 	if err != nil {
 		return term.Functor{}, err
 	}
-	if len(bodies) == 1 && len(bodies[0]) == 1 {
-		if p, _ := term.FunctorOf(bodies[0][0]); term.Equal(bodies[0][0], term.New(p.Name, state)) {
+	if atom, ok := only(bodies); ok && !transform.Given(atom) {
+		if p, _ := term.FunctorOf(atom); term.Equal(atom, term.New(p.Name, state)) {
 			return p, nil
 		}
 	}
@@ -209,14 +260,24 @@ func (t *translator) statePredicate(formula term.Term, helper string, at site) (
 	return p, err
 }
 
-// holds returns the goal that the state satisfies a positive formula. Each state
+func (t *translator) stateBodies(formula term.Term, at site) ([]body, error) {
+	span := int(state) + 1
+	goal := satisfies(formula, &span)
+	at.goal, at.built = formula, true
+	return t.bodies(goal, at.opening(state, goal))
+}
+
+// satisfies returns the goal that the state satisfies a formula. Each state
 // predicate is a call of its own, so it gets fresh variables, from *span on.
-func holds(formula term.Term, span *int) term.Term {
+func satisfies(formula term.Term, span *int) term.Term {
 	if f, ok := term.As(formula, "and", 2); ok {
-		return term.New(",", holds(f.Arg(0), span), holds(f.Arg(1), span))
+		return term.New(",", satisfies(f.Arg(0), span), satisfies(f.Arg(1), span))
 	}
 	if f, ok := term.As(formula, "or", 2); ok {
-		return term.New(";", holds(f.Arg(0), span), holds(f.Arg(1), span))
+		return term.New(";", satisfies(f.Arg(0), span), satisfies(f.Arg(1), span))
+	}
+	if f, ok := term.As(formula, "not", 1); ok {
+		return term.New(`\+`, satisfies(f.Arg(0), span))
 	}
 	if formula == term.Atom("true") || formula == term.Atom("false") {
 		return formula

@@ -23,6 +23,15 @@ type slot struct {
 // anyArity marks the slots of a closure, which still lacks some arguments.
 const anyArity = -1
 
+// builtInSlots has the other arguments that built-ins and the library call.
+var builtInSlots = []struct {
+	Name  term.Atom
+	index int
+}{
+	{"->", 0}, {"->", 1}, {`\+`, 0}, {"not", 0}, {"tnot", 0}, {"once", 0}, {"forall", 0}, {"forall", 1},
+	{"findall", 1}, {"aggregate_all", 1}, {"foldl", 0}, {"include", 0}, {"exclude", 0},
+}
+
 // findSlots finds the arguments to specialise on. Soundness does not rest on it:
 // a copy is right for any choice, and a call to an unknown closure is refused.
 func (t *translator) findSlots() {
@@ -37,10 +46,19 @@ func (t *translator) findSlots() {
 		mark(term.Functor{Name: ";", Arity: 2}, i)
 		mark(term.Functor{Name: "|", Arity: 2}, i)
 	}
+	taken := map[term.Atom]bool{} // a closure with such a name is the file's
+	for _, p := range t.file.order {
+		taken[p.Name] = true
+	}
+	for _, s := range builtInSlots {
+		if !taken[s.Name] {
+			mark(term.Functor{Name: s.Name, Arity: anyArity}, s.index)
+		}
+	}
 	for known, round := 0, 0; known < len(t.slots) && round < maxHandovers; round++ {
 		known = len(t.slots)
-		t.eachPredicate(func(p term.Functor, own *predicate) {
-			for _, r := range own.rules {
+		t.eachPredicate(func(p term.Functor, rules []rule) {
+			for _, r := range rules {
 				if t.work(1) != nil || term.Ground(r.head) || r.size() > maxClauseSize {
 					continue
 				}
@@ -72,32 +90,35 @@ func (t *translator) calledVariables(found []term.Var, goal term.Term) []term.Va
 	return found
 }
 
-// specialise returns an atom equivalent to goal, a call to p. If goal passes
-// closures, that is a call to a copy of p: for maplist(le(N), Xs), the predicate
+const unknownClosure = "calls a closure that is not known from the text: write the predicate's name in the call"
+
+// specialise translates a call to the predicate that has those rules. If it passes
+// closures, that is a call to a copy: for maplist(le(N), Xs), the predicate
 // copy(A, B) :- maplist(le(A), B), unfolded once.
-func (t *translator) specialise(goal term.Term, p term.Functor, rules []rule, at site) (term.Term, error) {
+func (t *translator) specialise(goal term.Term, rules []rule, at site) ([]body, error) {
 	var actual []term.Term
 	parameter := func(arg term.Term) term.Term {
 		actual = append(actual, arg)
 		return term.Var(len(actual) - 1)
 	}
+	p, _ := term.FunctorOf(goal)
 	args, size, own := term.Args(goal), 0, t.file.predicates[p] != nil
 	for i, arg := range args {
-		switch closure := t.slots[slot{p, i}]; {
+		switch closure := t.slots[slot{p, i}] || !own && i == 0; {
 		case closure && !isVar(arg):
 			size += term.Size(arg)
 			if size > maxClosureSize || len(t.copies) > maxCopies {
-				return nil, errorAt(at.pos, "the closures passed to %s grow past the limit of %d symbols or %d copies: write a first-order predicate", indicator(p), maxClosureSize, maxCopies)
+				return nil, at.errorf("the closures passed to %s grow past the limit of %d symbols or %d copies: write a first-order predicate", indicator(p), maxClosureSize, maxCopies)
 			}
 			args[i] = term.Map(arg, func(v term.Var) term.Term { return parameter(v) })
 		case closure && !own:
-			return nil, unknownClosure(at)
+			return t.refuse(at, unknownClosure), nil
 		default:
 			args[i] = parameter(arg)
 		}
 	}
 	if size == 0 {
-		return goal, nil
+		return []body{{{role: calls, term: goal}}}, nil
 	}
 	pattern := term.New(p.Name, args...)
 	key := string(term.AppendKey(nil, pattern))
@@ -114,22 +135,50 @@ func (t *translator) specialise(goal term.Term, p term.Functor, rules []rule, at
 		blanked := term.Map(pattern, func(term.Var) term.Term { return term.Atom("_") })
 		special, d = t.helper(syntax.Style{IgnoreOps: true}.Format(blanked), len(actual))
 		t.copies[key] = special
-		head := term.New(special.Name, variables(pattern)...)
 		var unfolded []rule
 		for _, r := range rules {
-			if !own {
-				r.pos = at.pos // a fault in the closure lies with the caller
+			if !own { // a fault in the closure lies with the caller
+				r.at.text, r.at.goal, r.at.skip, r.at.built, r.at.names = at.text, at.goal, at.skip, true, at.names
 			}
 			var u term.Unifier
-			if u.Unify(pattern, term.Shift(r.head, len(actual))) {
-				unfolded = append(unfolded, rule{u.Apply(head), u.Apply(term.Shift(r.body, len(actual))), r.pos})
+			if !u.Unify(pattern, term.Shift(r.head, len(actual))) {
+				continue
 			}
+			r.head, r.body = u.Apply(term.New(special.Name, variables(pattern)...)), term.Shift(r.body, len(actual))
+			if makesBranch(&u, r.body) {
+				d.err = at.errorf("%s passes a closure of the form (If -> Then): give it a name and clauses of its own", at.owner)
+			}
+			if own {
+				r.at.names = renamed(&u, r.at.names, len(actual))
+			}
+			r.body = u.Apply(r.body)
+			unfolded = append(unfolded, r)
 		}
 		t.translate(d, p, unfolded)
 	}
-	return term.New(special.Name, actual...), t.definitions[special].err
+	return []body{{{role: calls, term: term.New(special.Name, actual...)}}}, t.definitions[special].err
 }
 
-func unknownClosure(at site) error {
-	return errorAt(at.pos, "%s calls a closure that is not known from the text: write the predicate's name in the call", at.owner)
+// makesBranch reports whether u turns a disjunction (G ; E) into an if-then-else, which
+// it is not in Prolog.
+func makesBranch(u *term.Unifier, body term.Term) (makes bool) {
+	eachPart(body, func(part term.Term) {
+		if p, _ := term.FunctorOf(part); p.Arity == 2 && (p.Name == ";" || p.Name == "|") {
+			left := term.Args(part)[0]
+			_, branch := term.As(u.Walk(left), "->", 2)
+			makes = makes || branch && isVar(left)
+		}
+	})
+	return makes
+}
+
+// renamed returns the names of a rule's variables, once they are shifted and u is applied.
+func renamed(u *term.Unifier, names []string, shift int) []string {
+	after := slices.Repeat([]string{"_"}, shift+len(names))
+	for i, name := range names {
+		if v, ok := u.Walk(term.Var(shift + i)).(term.Var); ok {
+			after[v] = name
+		}
+	}
+	return after
 }

@@ -2,6 +2,7 @@ package statement
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
@@ -169,6 +170,9 @@ func (f *File) claim(kind Kind, name term.Term, c syntax.Clause) error {
 	atom, ok := name.(term.Atom)
 	if !ok || atom == "" {
 		return errorAt(c.Pos, "the name of a claim must be an atom, such as mutex")
+	}
+	if strings.HasPrefix(string(atom), "$") {
+		return errorAt(c.Pos, "names that start with $ are reserved: give this claim another")
 	}
 	if first, taken := f.claimed[string(atom)]; taken {
 		return errorAt(c.Pos, "a claim named %s is already stated at %s", atom, first)

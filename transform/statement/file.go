@@ -1,23 +1,30 @@
 // Package statement turns a file into what the kernel is asked to prove. It is trusted.
 //
-// It works in two stages. [Read] sorts a file into clauses, declarations and
-// claims, and needs no purity. [File.Theory] then translates every predicate and
-// every claim into definite clauses:
+// It works in two stages. [Read] sorts a file into clauses, declarations and claims,
+// whatever they contain. [File.Theory] then translates every predicate and every claim
+// into the kernel's clauses:
 //
-//   - A body becomes one or more lists of atoms (body.go).
+//   - A body becomes one or more lists of steps (body.go, step.go). A step is a literal, or
+//     a note on what Prolog needs, binds or risks at that point. builtin.go is the table.
 //   - A call that passes a closure becomes a call to a copy of the predicate
 //     made for that closure (closure.go).
 //   - A claim becomes obligations over helper predicates (claim.go).
 //
-// The invariant is that a predicate reaches the kernel with all of its meaning
+// The invariant is that a predicate reaches the kernel with all of its logical meaning
 // or not at all. Whatever cannot be translated is refused, with everything that
 // depends on it, so that it never looks empty. Helper predicates have names that
 // start with $, which a file may not define.
+//
+// The notes tie that meaning to what Prolog does. A claim is refused unless each step
+// finds ground what it needs (ground.go). Where a step could go wrong, as X > 0 does if
+// X is 1+1, a property gets provisos: further statements, which say that it never does
+// (wrong.go, proviso.go).
 package statement
 
 import (
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/pleat/pleat/engine/syntax"
@@ -69,7 +76,16 @@ type predicate struct {
 // A rule is a clause as written.
 type rule struct {
 	head, body term.Term
-	pos        syntax.Pos
+	at         site
+}
+
+// ruleOf takes apart a clause, which was written as text.
+func ruleOf(clause term.Term, text *syntax.Clause) rule {
+	r := rule{clause, term.Atom("true"), site{text: text, names: text.Names}}
+	if t, ok := term.As(clause, ":-", 2); ok {
+		r.head, r.body = t.Arg(0), t.Arg(1)
+	}
+	return r
 }
 
 // Read reads Prolog text. Its error joins one [syntax.Error] for each fault.
@@ -129,11 +145,9 @@ func New(name string, clauses []syntax.Clause, ops *syntax.Ops) (*File, error) {
 
 func (f *File) clause(c syntax.Clause) error {
 	module, plain := syntax.Unqualified(nil, c.Term)
-	r := rule{plain, term.Atom("true"), c.Pos}
+	r := ruleOf(plain, &c)
 	var impure error
-	if t, ok := term.As(plain, ":-", 2); ok {
-		r.head, r.body = t.Arg(0), t.Arg(1)
-	} else if t, ok := term.As(plain, "=>", 2); ok {
+	if t, ok := term.As(plain, "=>", 2); ok {
 		r.head = term.Flatten(",", t.Arg(0))[0]
 		impure = errorAt(c.Pos, "a `Head => Body` rule is not pure: write `Head :- Body`, or state a claim as `:- theorem(Name, (Left => Right)).`")
 	}
@@ -237,7 +251,7 @@ func (f *File) Trans() (term.Functor, error) {
 		for _, r := range plain.rules {
 			got, _ := term.Renumber(r.head, r.body)
 			if !term.Equal(got[0], term.New("trans", s, t)) || !term.Equal(got[1], term.New("trans", s, term.Var(2), t)) {
-				return three, errorAt(r.pos, "both trans/2 and trans/3 are defined: give every transition an action, or none")
+				return three, errorAt(r.at.text.Pos, "both trans/2 and trans/3 are defined: give every transition an action, or none")
 			}
 		}
 	}
@@ -248,4 +262,4 @@ func errorAt(at syntax.Pos, format string, args ...any) error {
 	return &syntax.Error{Pos: at, Msg: fmt.Sprintf(format, args...)}
 }
 
-func indicator(p term.Functor) string { return fmt.Sprintf("%s/%d", p.Name, p.Arity) }
+func indicator(p term.Functor) string { return string(p.Name) + "/" + strconv.Itoa(p.Arity) }

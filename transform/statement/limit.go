@@ -11,6 +11,7 @@ const (
 	maxSolved     = 1 << 20 // symbols in a clause with its equations solved, as the searches have it
 	maxWritten    = 1 << 24 // symbols that multiplying out and copying add to one file
 	maxNesting    = 200_000 // goals within goals, through the copies for closures too
+	maxModes      = 100_000 // ways in which predicates are called, for the groundness check
 )
 
 func (r rule) size() int64 { return int64(term.Size(r.head)) + int64(term.Size(r.body)) }
@@ -31,7 +32,7 @@ func checkSolved(head term.Term, bodies [][]term.Term, at site) error {
 			}
 		}
 		if size > maxSolved || size > 0 && term.Size(u.Apply(clauseTerm(head, body))) > maxSolved {
-			return errorAt(at.pos, "with its equations solved, a clause of %s has more than the limit of %d symbols", at.owner, maxSolved)
+			return errorAt(at.text.Pos, "with its equations solved, a clause of %s has more than the limit of %d symbols", at.owner, maxSolved)
 		}
 	}
 	return nil
@@ -44,7 +45,7 @@ func clauseTerm(head term.Term, body []term.Term) term.Term {
 // charge accounts for symbols that the translation is about to write.
 func (t *translator) charge(symbols int64, at site) error {
 	if t.written+symbols > maxWritten {
-		return errorAt(at.pos, "multiplying out the disjunctions and closures of %s passes the limit of %d symbols: give its parts predicates of their own", at.owner, maxWritten)
+		return errorAt(at.text.Pos, "multiplying out the disjunctions and closures of %s passes the limit of %d symbols: give its parts predicates of their own", at.owner, maxWritten)
 	}
 	t.written += symbols
 	return nil
@@ -52,10 +53,12 @@ func (t *translator) charge(symbols int64, at site) error {
 
 // admit checks a clause with that head for each body, and charges for them if they
 // are several.
-func (t *translator) admit(head term.Term, bodies [][]term.Term, at site) error {
+func (t *translator) admit(head term.Term, bodies []body, at site) error {
 	var symbols int64
-	for _, body := range bodies {
-		symbols += int64(term.Size(clauseTerm(head, body)))
+	literals := make([][]term.Term, len(bodies))
+	for i, b := range bodies {
+		literals[i] = b.literals()
+		symbols += int64(term.Size(clauseTerm(head, literals[i])))
 	}
 	if err := t.work(int(symbols)); err != nil {
 		return err
@@ -65,7 +68,7 @@ func (t *translator) admit(head term.Term, bodies [][]term.Term, at site) error 
 			return err
 		}
 	}
-	return checkSolved(head, bodies, at)
+	return checkSolved(head, literals, at)
 }
 
 // work reports steps, and returns why the translation must stop, if it must.

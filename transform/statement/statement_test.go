@@ -53,7 +53,7 @@ func TestStatements(t *testing.T) {
 		{"bar", "p :- (fail | true). :- theorem(c, (p => false)).", "false:-p", "p:-false p"},
 		{"standard import", ":- import last/2 from basics. :- theorem(c, (last(_, _) => false)).", "false:-last(A,B)", "last([A],A) last([A|B],C):-last(B,C)"},
 		{"declared", ":- table p/0. :- theorem(c, (p => false)).", "false:-p", ""},
-		{"impure elsewhere", "p. q :- \\+ p, typo. :- theorem(c, (true => p)).", "p", "p"},
+		{"impure elsewhere", "p. q :- p, !, typo. :- theorem(c, (true => p)).", "p", "p"},
 		{"override", "member(a, b). :- theorem(c, (member(_, _) => false)).", "false:-member(A,B)", "member(a,b)"},
 		{
 			"closure with a variable", "le(0,0). :- theorem(c, (maplist(le(_), _) => false)).",
@@ -99,11 +99,10 @@ func TestStatements(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	const claim = "\n:- theorem(c, (p => false))."
 	for _, c := range []struct{ text, want string }{
-		{"p :- q.\nq :- p, !." + claim, "f.pl:2:1: q/0 uses !/0, which is not pure: remove the cut"},
-		{"p :- (true -> fail ; true)." + claim, "->/2"},
-		{"p :- 1 < 2." + claim, "write numbers as 0, s(0)"},
+		{"p :- q.\nq :- p, !." + claim, "f.pl:2:9: q/0 uses !/0, which prove does not take: remove the cut"},
+		{"p :- (true *-> fail ; true)." + claim, "*->/2"},
 		{"p :- helpr. helper." + claim, "did you mean helper/0?"},
-		{"p :- 3." + claim, "3 is not a goal"},
+		{"p :- 3." + claim, "the goal 3, which cannot be called"},
 		{":- dynamic q/0, p/0." + claim, "p/0 is dynamic"},
 		{":- dynamic([user:p/0])." + claim, "p/0 is dynamic"},
 		{":- table p/0 as dynamic." + claim, "as dynamic"},
@@ -116,14 +115,14 @@ func TestRefusals(t *testing.T) {
 		{"p :- fail. go. :- go." + claim, "could add clauses"},
 		{"set_prolog_flag(_, _) :- assertz(p). :- set_prolog_flag(gc, true). p :- fail." + claim, "could add clauses"},
 		{"p :- q(G), call(G). q(true)." + claim, "not known from the text"},
-		{"q(true).\np :- q(G), maplist(G, [])." + claim, "f.pl:2:1: p/0 calls a closure"},
-		{"\n\np :- maplist(atom, [])." + claim, "f.pl:3:1: maplist/2 uses atom/1"},
+		{"q(true).\np :- q(G), maplist(G, [])." + claim, "f.pl:2:12: p/0 calls a closure"},
+		{"\n\np :- maplist(atom, [])." + claim, "f.pl:3:6: maplist/2 uses atom/1"},
 		{"p :- q(true). q(G) :- G, q(f(G)), q(g(G)). f(G) :- G. g(G) :- G." + claim, "grow past the limit"},
 		{"p :- '$reach'(_). " + system + ":- property(d, ag(p))." + claim, "has no clause"},
 		{"'$right(c)'." + claim, "reserved"},
 		{":- table length/2. p :- length([], 0)." + claim, "cannot define length/2"},
 		{"number(z). p :- number(1)." + claim, "cannot define number/1"},
-		{"p :- ground(a)." + claim, "ground/1, which is not pure"},
+		{"p :- ground(a)." + claim, "ground/1, which prove does not take"},
 		{":- table p/0. [p]." + claim, "a list is not a clause"},
 		{":- table p/0. (p :- true) :- true." + claim, "cannot define :-/2"},
 		{":- table p/0. (:- p) :- true." + claim, "cannot define :-/1"},
@@ -143,7 +142,7 @@ func TestRefusals(t *testing.T) {
 		{":- if(true). p. :- endif." + claim, "conditional compilation"},
 		{"p. false." + claim, "built in"},
 		{"p. a = b." + claim, "built in"},
-		{"p. :- assume(a, (p => 1 < 2))." + claim, "not pure"},
+		{"p. :- assume(a, (p => atom(a)))." + claim, "atom/1"},
 		{"p. :- theorm(d, (p => p))." + claim, "did you mean theorem/2?"},
 		{"p." + claim + claim, "already stated at f.pl:2:1"},
 		{"p. :- theorem(c, p).", "(true => Goal)"},
@@ -156,7 +155,7 @@ func TestRefusals(t *testing.T) {
 		{"init(0). p(0). trans(0,a,1). :- dynamic trans/2. :- property(c, ag(p)).", "could hide a transition"},
 		{"init(0). p(0). trans(0,a,1).\ninstance(_,0) :- assertz(trans(0,2)). :- property(c, ag(p)).", "f.pl:2:1: trans/2 is changed here"},
 		{system + "go :- forall(p(X), assertz(trans(X,a,2))). :- property(c, ag(p)).", "trans/3 is changed here"},
-		{system + "trans(X,X) :- X > 0. :- property(c, ef(p)).", ">/2"},
+		{system + "trans(X,X) :- atom(X). :- property(c, ef(p)).", "atom/1"},
 		{system + ":- property(c, agg(p)).", "did you mean ag/1?"},
 	} {
 		if _, err := problem(c.text); err == nil || !strings.Contains(err.Error(), c.want) {
@@ -166,7 +165,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestOtherFormulas(t *testing.T) {
-	for _, formula := range []string{"p", "af(p)", "ag(ef(p))", "ag(not(deadlock))", "ef(not(p))", "ag(implies(p, not(p)))", "ltl(g(p))"} {
+	for _, formula := range []string{"p", "af(p)", "ag(ef(p))", "ag(not(deadlock))", "ef(not(ex(p)))", "ltl(g(p))"} {
 		if _, err := problem(system + ":- property(c, " + formula + ")."); !errors.Is(err, ErrForm) {
 			t.Errorf("%s: got %v", formula, err)
 		}
@@ -174,7 +173,7 @@ func TestOtherFormulas(t *testing.T) {
 }
 
 func TestImpurePredicatesAreWithheld(t *testing.T) {
-	f, err := Read(syntax.Source{Name: "f.pl", Data: []byte("a :- b. b :- c. c :- a. c :- \\+ d. d. :- theorem(t, (a => false)).")})
+	f, err := Read(syntax.Source{Name: "f.pl", Data: []byte("a :- b. b :- c. c :- a. c :- d, !. d. :- theorem(t, (a => false)).")})
 	if err != nil {
 		t.Fatal(err)
 	}

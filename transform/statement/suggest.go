@@ -1,6 +1,7 @@
 package statement
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/pleat/pleat/engine/syntax"
@@ -18,10 +19,10 @@ func Suggest(name string, known []string) string {
 
 func (f *File) suggest(p term.Functor) string {
 	var known []string
-	for _, q := range slices.Concat(f.order, library().order) {
+	for _, q := range f.order {
 		known = append(known, indicator(q))
 	}
-	return Suggest(indicator(p), known)
+	return Suggest(indicator(p), slices.Concat(known, slices.Sorted(maps.Keys(contracts)), overridable))
 }
 
 // maxSuggestions bounds the faults of a translation that get a suggestion, since

@@ -3,51 +3,48 @@ package statement
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/transform"
 )
 
-// A Theory is the pure part of a file, with its claims as kernel statements.
+// A Theory is the part of a file that has a logical meaning, with its claims as kernel statements.
 type Theory struct {
 	root        transform.Root
 	definitions map[term.Functor]*definition
-	problems    map[string]*Problem
-	faults      map[string]error // of the claims that cannot be stated
+	problems    map[string]*Problem // provisos too
+	faults      map[string]error    // of the claims that cannot be stated
+	mishaps     map[transform.ClauseID]error
 }
 
 // A Problem is a claim as a search sees it.
 type Problem struct {
 	transform.Statement
-	// Clauses lists all that the statement depends on, by predicate. It is a function
+	// Clauses lists all that the obligations depend on, by predicate. It is a function
 	// because thousands of claims may each depend on most of a file.
 	Clauses func() []transform.Clause
 	System  *System // nil for a theorem
+	// Provisos say that nothing goes wrong as Prolog runs a system. Each is a statement of
+	// its own, which claims may share, and has a name that starts with $.
+	Provisos []*Problem
+	Rational bool // it depends on arithmetic that is read over the rationals
+
+	entries []entry
 }
 
 // Invariant reports whether the claim is about every reachable state.
 func (p *Problem) Invariant() bool { return p.System != nil && p.System.Reach.Name != "" }
 
-// Theory translates the whole file, so that a trace may use any pure predicate
-// of it. It fails if the text may not show every clause, or if an assumption is
-// not pure. The faults of single claims are left for [Theory.Problem].
+// Theory translates the whole file, so that a trace may use any predicate of it that is
+// not refused. It fails if the text may not show every clause, or if an assumption is
+// refused. The faults of single claims are left for [Theory.Problem].
 // It ends with the first error of spend, unless that is nil.
 func (f *File) Theory(spend func(steps int) error) (*Theory, error) {
 	if f.open != nil {
 		return nil, f.open
 	}
-	t := &translator{file: f, spend: spend, definitions: map[term.Functor]*definition{}, uses: map[string]int{}, copies: map[string]term.Functor{}}
-	t.findSlots()
-	t.eachPredicate(func(p term.Functor, own *predicate) {
-		if t.work(1) != nil {
-			return
-		}
-		d := t.add(p)
-		d.err = own.impure
-		if d.err == nil {
-			t.translate(d, p, own.rules)
-		}
-	})
+	t := f.translator(spend)
 	th := &Theory{definitions: t.definitions, problems: map[string]*Problem{}, faults: map[string]error{}}
 	claims := slices.Concat(f.Assumptions, f.Claims)
 	for _, c := range claims {
@@ -57,111 +54,124 @@ func (f *File) Theory(spend func(steps int) error) (*Theory, error) {
 			th.problems[c.Name], th.faults[c.Name] = t.theorem(c)
 		}
 	}
-	if t.stopped != nil {
-		return nil, t.stopped
-	}
-	t.refuseCallers()
+	j := t.judge()
+	th.mishaps = j.mishaps
 
 	src := transform.Source{Refused: map[term.Functor]error{}}
-	for _, p := range t.order {
-		if d := t.definitions[p]; d.err != nil {
-			src.Refused[p] = d.err
-		} else {
-			src.Clauses = append(src.Clauses, d.clauses...)
-		}
-	}
+	var provisos []transform.Statement
 	for _, c := range claims {
+		p := th.problems[c.Name]
 		if th.faults[c.Name] == nil {
-			th.faults[c.Name] = th.impurity(th.problems[c.Name].Statement)
+			th.faults[c.Name] = j.fault(p, c)
 		}
 		switch err := th.faults[c.Name]; {
+		case t.stopped != nil:
 		case err != nil && c.Kind == Assumption:
 			return nil, err
 		case c.Kind == Assumption:
-			src.Assumptions = append(src.Assumptions, th.problems[c.Name].Statement)
+			src.Assumptions = append(src.Assumptions, p.Statement)
 		case err == nil:
-			src.Statements = append(src.Statements, th.problems[c.Name].Statement)
+			for _, proviso := range j.provide(p) {
+				th.problems[proviso.Name], provisos = proviso, append(provisos, proviso.Statement)
+			}
+			p.Rational = dependsOn(p.Statement, j.rational)
+			src.Statements = append(src.Statements, p.Statement)
 		}
+	}
+	if t.stopped != nil {
+		return nil, t.stopped
+	}
+	src.Statements = append(src.Statements, provisos...)
+	for _, p := range t.order {
+		if cause, refused := j.refused[p]; refused {
+			src.Refused[p] = t.definitions[cause].err
+		} else {
+			src.Clauses = append(src.Clauses, t.definitions[p].clauses...)
+		}
+		t.definitions[p].runs = nil
 	}
 	th.root = transform.Seal(src)
 	return th, nil
 }
 
-// eachPredicate visits the file's predicates, then the library's that it does
-// not override.
-func (t *translator) eachPredicate(visit func(term.Functor, *predicate)) {
+// translator translates the predicates of f.
+func (f *File) translator(spend func(steps int) error) *translator {
+	t := &translator{
+		file: f, spend: spend, numbers: sync.OnceValue(f.numbers), definitions: map[term.Functor]*definition{},
+		uses: map[string]int{}, copies: map[string]term.Functor{}, borrowed: map[term.Functor]term.Atom{},
+	}
+	t.findSlots()
+	t.eachPredicate(func(p term.Functor, rules []rule) {
+		if t.work(1) != nil {
+			return
+		}
+		d := t.add(p)
+		if own := f.predicates[p]; own != nil && own.impure != nil {
+			d.err = own.impure
+		} else {
+			t.translate(d, p, rules)
+		}
+	})
+	return t
+}
+
+// eachPredicate visits the file's predicates, then the resident ones of the library that
+// it does not override.
+func (t *translator) eachPredicate(visit func(term.Functor, []rule)) {
 	for _, p := range t.file.order {
-		visit(p, t.file.predicates[p])
+		visit(p, t.file.predicates[p].rules)
 	}
-	for _, p := range library().order {
+	for _, p := range resident {
 		if t.file.predicates[p] == nil {
-			visit(p, library().predicates[p])
+			visit(p, library()[p])
 		}
 	}
 }
 
-// refuseCallers passes each predicate's fault on to all that depend on it.
-func (t *translator) refuseCallers() {
-	callers := map[term.Functor][]term.Functor{}
-	var refused []term.Functor
-	for _, p := range t.order {
-		d := t.definitions[p]
-		if d.err != nil {
-			refused = append(refused, p)
-		}
-		for _, q := range d.callees() {
-			callers[q] = append(callers[q], p)
-		}
-	}
-	for i := 0; i < len(refused); i++ {
-		for _, p := range callers[refused[i]] {
-			if d := t.definitions[p]; d.err == nil {
-				d.err = t.definitions[refused[i]].err
-				refused = append(refused, p)
-			}
-		}
-	}
+// predicateOf returns the predicate that a literal mentions, negated or not.
+func predicateOf(literal term.Term) term.Functor {
+	atom, _ := transform.AtomOf(literal)
+	p, _ := term.FunctorOf(atom)
+	return p
 }
 
-func (d *definition) callees() (called []term.Functor) {
-	for _, c := range d.clauses {
-		called = appendPredicates(called, c.Body...)
+// mentions returns the predicates in some clauses, the kernel's own among them.
+func mentions(clauses ...transform.Clause) (called []term.Functor) {
+	for _, c := range clauses {
+		for _, literal := range c.Body {
+			called = append(called, predicateOf(literal))
+		}
+		called = append(called, predicateOf(c.Head))
 	}
 	return called
 }
 
-func mentions(s transform.Statement) (called []term.Functor) {
+func clausesOf(s transform.Statement) (clauses []transform.Clause) {
 	for _, o := range s.Obligations {
-		called = appendPredicates(appendPredicates(called, o.Body...), o.Head)
+		clauses = append(clauses, o.Clause)
 	}
-	return called
+	return clauses
 }
 
-// appendPredicates leaves out = and false, which belong to the kernel.
-func appendPredicates(called []term.Functor, atoms ...term.Term) []term.Functor {
-	for _, atom := range atoms {
-		if p, _ := term.FunctorOf(atom); p != (term.Functor{Name: "=", Arity: 2}) && p != (term.Functor{Name: transform.False}) {
-			called = append(called, p)
+// reached returns the definitions that a statement depends on, breadth first.
+func reached(definitions map[term.Functor]*definition, s transform.Statement) (found []*definition) {
+	seen := map[term.Functor]bool{}
+	for todo := mentions(clausesOf(s)...); len(todo) > 0; todo = todo[1:] {
+		if p := todo[0]; !seen[p] && definitions[p] != nil {
+			seen[p] = true
+			found, todo = append(found, definitions[p]), append(todo, mentions(definitions[p].clauses...)...)
 		}
 	}
-	return called
+	return found
 }
 
-func (th *Theory) impurity(s transform.Statement) error {
-	for _, p := range mentions(s) {
-		if err := th.definitions[p].err; err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// Root returns what kernels start from. A theorem is about this file only if it
-// carries that root, which has a statement for each claim that [Theory.Problem] accepts.
+// Root returns what kernels start from. A theorem is about this file only if it carries
+// that root, which has a statement for each claim that [Theory.Problem] accepts, and
+// after them one for each proviso.
 func (th *Theory) Root() transform.Root { return th.root }
 
-// Problem returns a claim with the clauses that it depends on. The error is
-// [ErrForm], or says what is not pure.
+// Problem returns a claim or a proviso, with the clauses that it depends on. The error
+// is [ErrForm], or joins one error for each goal that is refused.
 func (th *Theory) Problem(claim string) (*Problem, error) {
 	if err := th.faults[claim]; err != nil {
 		return nil, err
@@ -169,19 +179,24 @@ func (th *Theory) Problem(claim string) (*Problem, error) {
 	if th.problems[claim] == nil {
 		return nil, fmt.Errorf("no claim is named %s", claim)
 	}
-	problem := *th.problems[claim]
-	problem.Clauses = func() []transform.Clause { return th.clausesFor(problem.Statement) }
-	return &problem, nil
+	return th.lend(th.problems[claim]), nil
 }
 
-func (th *Theory) clausesFor(s transform.Statement) (clauses []transform.Clause) {
-	seen := map[term.Functor]bool{}
-	for todo := mentions(s); len(todo) > 0; todo = todo[1:] {
-		if p := todo[0]; !seen[p] {
-			seen[p] = true
-			clauses = append(clauses, th.definitions[p].clauses...)
-			todo = append(todo, th.definitions[p].callees()...)
+func (th *Theory) lend(own *Problem) *Problem {
+	problem := *own
+	problem.Clauses = func() (clauses []transform.Clause) {
+		for _, d := range reached(th.definitions, own.Statement) {
+			clauses = append(clauses, d.clauses...)
 		}
+		return clauses
 	}
-	return clauses
+	problem.Provisos = nil
+	for _, proviso := range own.Provisos {
+		problem.Provisos = append(problem.Provisos, th.lend(proviso))
+	}
+	return &problem
 }
+
+// Mishap returns what has gone wrong, and where, if the body of that clause is true. It
+// is nil unless the clause is a twin's, and ends in a risk and not in another twin.
+func (th *Theory) Mishap(id transform.ClauseID) error { return th.mishaps[id] }

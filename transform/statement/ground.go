@@ -1,0 +1,207 @@
+package statement
+
+import (
+	"slices"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/transform"
+)
+
+// This file infers, left to right, which terms Prolog has made ground at each step.
+//
+// A call is cut down to a mode: an atom with distinct variables, and what is known of
+// each. A mode's outcome says what is known of those in every instance of every answer.
+// That does not depend on when they became known, so an earlier goal is looked at again
+// when a later one binds its variables. Outcomes are a greatest fixed point, which is
+// sound by induction on the proof of an answer.
+
+// A quality is a set of things known of a term.
+type quality uint8
+
+const (
+	isGround   quality = 1 << iota // Prolog has bound all of it
+	isRational                     // it is a number in every true instance of the steps so far
+	isInteger
+)
+
+// modeDepth is how deep a mode keeps the shape of an argument that is not ground.
+const modeDepth = 4
+
+// A mode is a way of calling a predicate.
+type mode struct {
+	atom    term.Term
+	known   []quality // of its variables, at the call
+	outcome []quality // after it
+	visit   *visit    // nil until its clauses have been checked
+}
+
+// An analysis holds the modes of a file.
+type analysis struct {
+	*translator
+	modes    map[string]*mode
+	open     []*mode             // those whose outcomes may still fall
+	noted    dependents          // the predicates that lead to a note that needs or risks something
+	checked  map[string][]*visit // by the name of an entry
+	provisos map[string]*Problem // likewise
+	mishaps  map[transform.ClauseID]error
+	run      term.Functor // see [System]; zero until a property needs it
+}
+
+// A frame is what is known at a step of a clause.
+type frame struct {
+	term.Unifier
+	known map[term.Var]quality
+}
+
+func (f *frame) quality(t term.Term) quality {
+	switch t := f.Apply(t).(type) {
+	case term.Var:
+		return f.known[t]
+	case term.Int, term.Big:
+		return isGround | isRational | isInteger
+	case term.Fraction:
+		return isGround | isRational
+	default:
+		for v := range term.Vars(t) {
+			if f.known[v]&isGround == 0 {
+				return 0
+			}
+		}
+	}
+	return isGround
+}
+
+func (f *frame) ground(t term.Term) bool { return f.quality(t)&isGround != 0 }
+
+// learn reports whether q is news of t.
+func (f *frame) learn(t term.Term, q quality) (news bool) {
+	t = f.Apply(t)
+	if !isVar(t) {
+		q &= isGround
+	}
+	for v := range term.Vars(t) {
+		news = news || f.known[v]&q != q
+		f.known[v] |= q
+	}
+	return news
+}
+
+// passes solves an equation, and reports whether Prolog can get past the step.
+func (f *frame) passes(s step) bool {
+	equation, ok := term.As(s.term, "=", 2)
+	if !ok || !s.isLiteral() {
+		return s.term != transform.False || !s.isLiteral()
+	}
+	if !f.Unify(equation.Arg(0), equation.Arg(1)) {
+		return false
+	}
+	for v, q := range f.known {
+		f.learn(v, q)
+	}
+	return true
+}
+
+// enter returns the frame in which m starts a clause, and the variable there for the
+// first of m's. The frame is nil if the head does not match.
+func (m *mode) enter(r run) (f *frame, first term.Var) {
+	span := term.Span(r.head)
+	for _, s := range r.body {
+		span = max(span, term.Span(s.term), term.Span(s.given))
+	}
+	f = &frame{known: map[term.Var]quality{}}
+	if !f.Unify(term.Shift(m.atom, span), r.head) {
+		return nil, 0
+	}
+	for i, q := range m.known {
+		f.learn(term.Var(span+i), q)
+	}
+	return f, term.Var(span)
+}
+
+// modeOf returns the mode of a call, and the parts of the call that its variables stand for.
+func (a *analysis) modeOf(f *frame, atom term.Term) (m *mode, parts []term.Term) {
+	var known []quality
+	var cut func(t term.Term, depth int) term.Term
+	cut = func(t term.Term, depth int) term.Term {
+		p, _ := term.FunctorOf(t)
+		if q := f.quality(t); depth > 0 && (p.Arity == 0 || q != 0 || depth > modeDepth) {
+			parts, known = append(parts, t), append(known, q)
+			return term.Var(len(parts) - 1)
+		}
+		args := term.Args(t)
+		for i, arg := range args {
+			args[i] = cut(arg, depth+1)
+		}
+		return term.New(p.Name, args...)
+	}
+	atom = f.Apply(atom)
+	a.work(term.Size(atom))
+	atom = cut(atom, 0)
+	key := term.AppendKey(nil, atom)
+	for _, q := range known {
+		key = append(key, byte(q))
+	}
+	if m = a.modes[string(key)]; m == nil {
+		m = &mode{atom: atom, known: known, outcome: slices.Repeat([]quality{isGround | isRational | isInteger}, len(known))}
+		a.modes[string(key)] = m
+		a.solve(m)
+	}
+	return m, parts
+}
+
+// solve lowers the outcome of a new mode, and of those that it leads to, until all stand.
+func (a *analysis) solve(m *mode) {
+	a.open = append(a.open, m)
+	if len(a.open) > 1 {
+		return // the loop below is running
+	}
+	for fell := true; fell && !a.exhausted(); {
+		fell = false
+		for i := 0; i < len(a.open) && !a.exhausted(); i++ {
+			fell = a.lower(a.open[i]) || fell
+		}
+	}
+	a.open = nil
+}
+
+// exhausted reports whether the analysis must stop. Its results are then void.
+func (a *analysis) exhausted() bool { return a.work(1) != nil || len(a.modes) > maxModes }
+
+// lower keeps of m's outcome what each of its clauses gives, and reports whether that is less.
+func (a *analysis) lower(m *mode) (fell bool) {
+	p, _ := term.FunctorOf(m.atom)
+	for _, r := range a.definitions[p].runs {
+		f, first := m.enter(r)
+		if f == nil || slices.ContainsFunc(r.body, func(s step) bool { return !f.passes(s) }) {
+			continue
+		}
+		a.settle(f, r.body)
+		for i, old := range m.outcome {
+			m.outcome[i] &= f.quality(first + term.Var(i))
+			fell = fell || m.outcome[i] != old
+		}
+	}
+	return fell
+}
+
+// settle adds to f all that follows from the steps, which Prolog has passed.
+func (a *analysis) settle(f *frame, steps body) {
+	for news := true; news && !a.exhausted(); {
+		news = false
+		for _, s := range steps {
+			p, _ := term.FunctorOf(s.term)
+			switch tested, q := guardOf(s.term); {
+			case s.role == grounds && f.ground(s.given):
+				news = f.learn(s.term, isGround) || news
+			case !s.isLiteral():
+			case q != 0:
+				news = f.learn(tested, q) || news
+			case a.definitions[p] != nil:
+				m, parts := a.modeOf(f, s.term)
+				for i, part := range parts {
+					news = f.learn(part, m.outcome[i]) || news
+				}
+			}
+		}
+	}
+}
