@@ -66,6 +66,7 @@ func (a *Answerer) Each(goal term.Term, tame bool, found func([]term.Term) bool)
 		return false, err
 	}
 	a.goals++
+	a.wary = a.wary || !a.program.Of(goal).Definite()
 	if a.goals == probation && !a.wary {
 		a.engine = engine.New(engine.Options{Memory: engineMemory})
 		if err := a.engine.Load(a.ctx, terms.Loadable(a.clauses)); err != nil {

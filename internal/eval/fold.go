@@ -43,7 +43,8 @@ func (f Fold) Map(change func(term.Term) term.Term) Fold {
 }
 
 // Record has the kernel make the head of f a fact of g, unless it is one, and returns
-// its position. Each premise must be a fact already, or of the form T = T.
+// its position. Each premise must be a fact already, of the form T = T, or a comparison
+// or type test that is plainly true. [Certifier.Record] takes negated atoms too.
 func (f Fold) Record(k *transform.Kernel, g *proof.Goal) (fact int, err error) {
 	if fact = g.Find(f.Head); fact >= 0 {
 		return fact, nil
@@ -53,6 +54,8 @@ func (f Fold) Record(k *transform.Kernel, g *proof.Goal) (fact int, err error) {
 		on[i] = g.Find(premise)
 		if on[i] < 0 && terms.Functor(premise) == terms.Equals {
 			on[i], err = g.Fold(k.Clause(terms.Equals, 0), nil, premise)
+		} else if on[i] < 0 && transform.Given(premise) {
+			on[i], err = g.Evaluate(premise)
 		}
 		if err != nil {
 			return 0, err

@@ -40,6 +40,8 @@ const (
 	manyCases = 64
 	// glance is how many clauses or symbols [Leftmost] looks at for one unit of work.
 	glance = 32
+	// freeDepth is how deep a forced recursion on numbers may go at no cost.
+	freeDepth = 256
 	// MaxChainWork bounds the charge for a step that is not part of a recursion.
 	MaxChainWork = 4
 )
@@ -61,7 +63,7 @@ func (s *Solver) choose(goal *call, bound int) choice {
 			return choice{}
 		}
 		clauses := goal.Pred.Candidates(&s.Unifier, goal.Term)
-		if !s.take(1, s.Weight+len(clauses)/glance) {
+		if !s.take(1, max(s.Weight, 1)+len(clauses)/glance) {
 			return choice{}
 		}
 		return choice{call: goal, clauses: clauses}
@@ -70,10 +72,42 @@ func (s *Solver) choose(goal *call, bound int) choice {
 	if !goal.Pred.Recursive() {
 		work = min(work, MaxChainWork)
 	}
-	if !s.take(work, work) {
+	if !s.charge(work) {
 		return choice{}
 	}
-	return s.mostConstrained(goal)
+	ch := s.mostConstrained(goal)
+	if ch.alternatives > 1 && !ch.Pred.Definite() {
+		s.applyGuards(&ch)
+	}
+	return ch
+}
+
+// applyGuards leaves out the clauses whose given literals fail at once. A recursion on
+// numbers has no other way to show that a step is forced.
+func (s *Solver) applyGuards(ch *choice) {
+	if ch.alternatives >= manyCases || !s.charge(ch.alternatives) {
+		return
+	}
+	ch.clauses = slices.DeleteFunc(slices.Clone(ch.clauses), func(c *program.Clause) bool {
+		if fits, _ := program.Compatible(&s.Unifier, c.Head, ch.Term); !fits {
+			return true
+		}
+		next, before, first := s.Next, s.mark(), len(s.values)
+		s.values = append(s.values, make(term.Subst, c.Span)...)
+		passes := s.Meet(s.values[first:], c.Head, ch.Term) && s.wake(int(before.bindings))
+		s.fill(s.values[first:])
+		for _, a := range c.Calls {
+			if passes && a.Pred.Given != program.Ordinary && !a.Pred.Mentioned().Recursive() {
+				passes = s.assume(given{a, frame(first + 1)})
+			}
+		}
+		s.backtrack(before)
+		s.Next, s.values = next, s.values[:first]
+		if !passes {
+			ch.alternatives--
+		}
+		return !passes
+	})
 }
 
 // take uses up some of the steps allowed and some of the meter, and reports whether
@@ -135,6 +169,9 @@ func (s *Solver) consider(c *call) choice {
 // cost returns what resolving the chosen call with c takes from the bound.
 func (s *Solver) cost(ch *choice, c *program.Clause) int {
 	if s.Order == Leftmost {
+		return 0
+	}
+	if ch.alternatives == 1 && c.Givens && ch.depth < freeDepth {
 		return 0
 	}
 	if recurses, loops := ch.Pred.Recursion(c); ch.alternatives > 1 || loops || recurses && !ch.guided {

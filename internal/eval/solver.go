@@ -6,6 +6,16 @@
 // stops after a set number of steps, and the engine's speed comes from having none
 // of those. Where only answers are needed, an [Answerer] hands over to it (answer.go).
 // [BreadthFirst] is for showing that a goal has no answer (breadth.go).
+//
+// A given literal is decided as soon as it can be, and until then waits on its variables
+// (waiting.go). An equation binds its one unknown (comparison.go), and a negated atom is
+// run when it is ground (negation.go). What still waits at the end of a derivation is
+// checked by the simplex (simplex.go), and its variables are given values (label.go), or
+// else left as a [Zone] (zone.go). A variable in a comparison is taken to be a number,
+// as the guards of every statement make it.
+//
+// A [Certifier] has the kernel check that a ground literal is true (certify.go), which
+// for a negation means exhausting its atom (deny.go).
 package eval
 
 import (
@@ -14,6 +24,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/linear"
 	"github.com/pleat/pleat/internal/program"
 )
 
@@ -33,8 +44,11 @@ type Solver struct {
 	Admit func() bool
 	// First, if not nil, picks the clause with which to start where there is a choice.
 	First func([]*program.Clause) int
-	// Weight is what a step in the order [Leftmost] takes from the meter.
+	// Weight is what a step takes from the meter, if that is more than 1.
 	Weight int
+	// Symbolic lets a solution keep numeric variables under linear constraints: see
+	// [Solver.Zone]. Otherwise each variable that a given literal waits on gets a value.
+	Symbolic bool
 
 	program.Bindings
 	log   []resolution
@@ -45,6 +59,14 @@ type Solver struct {
 	// The calls and the values of the branch in hand are taken from the ends of these.
 	calls  []call
 	values term.Subst
+
+	store      store
+	reading    reading // of the latest comparison
+	system     system  // of the latest check for consistency
+	simplex    *linear.Simplex
+	clock      *budget.Meter     // for package linear
+	inner      *Solver           // for negated atoms
+	determined func(v term.Term) // if not nil, is told of each variable that comparisons bind
 }
 
 // An Offer is a claim to be used as a clause. If Anchor is not nil, Premise, an atom
@@ -66,6 +88,7 @@ type call struct {
 	rest          *call
 	length, depth int32 // of the list, and of the call in the derivation's tree
 	above         *ancestor
+	frame         frame // of a given literal
 }
 
 // An ancestor is an unfinished call that might recur unchanged.
@@ -76,7 +99,7 @@ type ancestor struct {
 
 // Reset readies s for atoms whose variables are below span, and allows it some steps.
 func (s *Solver) Reset(span, steps int) {
-	s.Undo(0)
+	s.backtrack(mark{})
 	s.Next, s.Written, s.steps, s.cut, s.err = span, 0, steps, false, nil
 	s.log, s.calls, s.values = s.log[:0], s.calls[:0], s.values[:0]
 	if s.Order != Leftmost && s.Affords == nil {
@@ -110,6 +133,9 @@ func (s *Solver) Spend(work int) bool {
 	return s.err == nil
 }
 
+// charge takes some steps, and reports whether the search may go on.
+func (s *Solver) charge(steps int) bool { return s.take(steps, steps*max(s.Weight, 1)) }
+
 // GiveUp ends the search with [ErrUnbounded].
 func (s *Solver) GiveUp() {
 	if s.err == nil {
@@ -126,15 +152,27 @@ func (s *Solver) Search(goal []program.Atom, bound int, found func() bool) bool 
 }
 
 func (s *Solver) search(goal []program.Atom, bound int, found func(left int) bool) bool {
-	calls := len(s.calls)
+	start, calls, possible := s.mark(), len(s.calls), true
 	for _, a := range goal {
-		s.calls, s.Written = append(s.calls, call{Atom: a}), max(s.Written, term.Size(a.Term))
+		s.Written = max(s.Written, term.Size(a.Term))
+		possible = possible && s.add(call{Atom: a}, calls)
 	}
-	if s.run(link(s.calls[calls:], nil), bound, found) {
+	if possible && s.run(link(s.calls[calls:], nil), bound, func(left int) bool { return s.settle(left, found) }) {
 		return true
 	}
+	s.backtrack(start)
 	s.calls = s.calls[:calls]
 	return false
+}
+
+// add appends c to a body whose calls begin at start, and reports whether the branch may
+// go on. A given literal is assumed instead, unless Prolog would get to it only later.
+func (s *Solver) add(c call, start int) bool {
+	if c.Pred.Given != program.Ordinary && (s.Order != Leftmost || len(s.calls) == start) {
+		return s.assume(given{c.Atom, c.frame})
+	}
+	s.calls = append(s.calls, c)
+	return true
 }
 
 // A Truth is what a bounded search finds out.
@@ -174,8 +212,14 @@ func (s *Solver) Enumerate(goal []program.Atom, most int, visit func() bool) {
 	}
 }
 
-// run solves goal, and tells found what is left of the bound at each solution.
+// run solves goal, and tells found what is left of the bound at each solution. If it
+// fails, the caller must backtrack.
 func (s *Solver) run(goal *call, bound int, found func(left int) bool) bool {
+	for ; goal != nil && goal.Pred.Given != program.Ordinary; goal = goal.rest {
+		if !s.assume(given{goal.Atom, goal.frame}) {
+			return false
+		}
+	}
 	if goal == nil {
 		return found(bound)
 	}
@@ -190,16 +234,16 @@ func (s *Solver) run(goal *call, bound int, found func(left int) bool) bool {
 	if ch.call == nil {
 		return false
 	}
-	mark, calls := s.Mark(), len(s.calls)
 	for _, fact := range s.Facts[ch.Pred] {
+		before, calls := s.mark(), len(s.calls)
 		if !s.Unify(ch.Term, fact) {
 			continue
 		}
-		identical := s.Mark() == mark
-		if s.run(s.copyUntil(goal, ch.call, ch.rest), bound, found) {
+		identical := s.Mark() == int(before.bindings)
+		if s.wake(int(before.bindings)) && s.run(s.copyUntil(goal, ch.call, ch.rest), bound, found) {
 			return true
 		}
-		s.Undo(mark)
+		s.backtrack(before)
 		s.calls = s.calls[:calls]
 		if identical || s.err != nil {
 			return false
@@ -231,26 +275,33 @@ func (s *Solver) run(goal *call, bound int, found func(left int) bool) bool {
 // step resolves the chosen call with one clause, and runs what results.
 func (s *Solver) step(goal *call, ch *choice, o Offer, bound int, found func(int) bool) bool {
 	c := o.Clause
-	next, mark, calls, start := s.Next, s.Mark(), len(s.calls), len(s.values)
+	next, before, calls, start := s.Next, s.mark(), len(s.calls), len(s.values)
 	s.values = append(s.values, make(term.Subst, c.Span)...)
 	values := s.values[start:]
-	if s.Meet(values, c.Head, ch.Term) && (o.Anchor == nil || s.Meet(values, o.Premise, o.Anchor)) && s.admits(c, bound) {
+	if s.Meet(values, c.Head, ch.Term) && (o.Anchor == nil || s.Meet(values, o.Premise, o.Anchor)) && s.wake(int(before.bindings)) {
 		s.log = append(s.log, resolution{c, values})
-		if s.run(s.resolvent(goal, ch, c, values), bound, found) {
+		if rest, ok := s.resolvent(goal, ch, c, start, bound); ok && s.run(rest, bound, found) {
 			return true
 		}
 		s.log = s.log[:len(s.log)-1]
 	}
-	s.Undo(mark)
+	s.backtrack(before)
 	s.Next, s.calls, s.values = next, s.calls[:calls], s.values[:start]
 	return false
 }
 
 // resolvent returns goal with the body of c for the chosen call. The body takes its
 // place, so that the calls stay in the order in which the program has data flow
-// through them, unless the order is [Newest].
-func (s *Solver) resolvent(goal *call, ch *choice, c *program.Clause, values term.Subst) *call {
-	rest := ch.rest
+// through them, unless the order is [Newest]. The values of c's variables begin at first.
+// ok is false if the branch ends here.
+func (s *Solver) resolvent(goal *call, ch *choice, c *program.Clause, first, bound int) (rest *call, ok bool) {
+	if !c.Givens && !s.admits(c, bound) {
+		return nil, false
+	}
+	rest, values := ch.rest, s.values[first:]
+	if c.Givens {
+		s.fill(values)
+	}
 	if s.Order == Newest {
 		rest = s.copyUntil(goal, ch.call, rest)
 	}
@@ -260,14 +311,31 @@ func (s *Solver) resolvent(goal *call, ch *choice, c *program.Clause, values ter
 	}
 	start := len(s.calls)
 	for _, a := range c.Calls {
-		a.Term = s.Instance(values, a.Term)
-		s.calls = append(s.calls, call{Atom: a, depth: depth, above: ch.parent})
+		if a.Pred.Given == program.Ordinary {
+			a.Term = s.Instance(values, a.Term)
+			s.calls = append(s.calls, call{Atom: a, depth: depth, above: ch.parent})
+		} else if !s.add(call{Atom: a, frame: frame(first + 1)}, start) {
+			return nil, false
+		}
+	}
+	if c.Givens && !s.admits(c, bound) { // a clause whose guard fails is not beyond the bound
+		return nil, false
 	}
 	rest = link(s.calls[start:], rest)
 	if s.Order == Newest {
-		return rest
+		return rest, true
 	}
-	return s.copyUntil(goal, ch.call, rest)
+	return s.copyUntil(goal, ch.call, rest), true
+}
+
+// fill gives a new variable to each of a clause's that has no value.
+func (s *Solver) fill(values term.Subst) {
+	for i, value := range values {
+		if value == nil {
+			values[i] = term.Var(s.Next)
+			s.Next++
+		}
+	}
 }
 
 // copyUntil returns the calls of goal that come before end, and then rest.

@@ -74,6 +74,7 @@ type Clause struct {
 	// Calls are the literals of the body, less any equations that are solved.
 	Calls  []Atom
 	Span   int
+	Givens bool  // some of the calls are given literals
 	Size   int   // in symbols
 	Number int   // its place among the source's clauses for its predicate, from 0
 	Claim  Claim // nil for a clause of the program
@@ -247,6 +248,7 @@ func (p *Program) clause(source transform.Clause, predicate func(term.Term) *Pre
 		c.Span, c.Size = max(c.Span, term.Span(atom)), c.Size+term.Size(atom)
 		if !p.solves || terms.Functor(atom) != terms.Equals {
 			c.Calls = append(c.Calls, Atom{predicate(atom), atom})
+			c.Givens = c.Givens || transform.Given(atom)
 		}
 	}
 	return c

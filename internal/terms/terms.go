@@ -10,6 +10,15 @@ import (
 // Equals is the predicate =/2.
 var Equals = term.Functor{Name: "=", Arity: 2}
 
+// Opaque stands for a term of which nothing is known. The universe is open, so
+// there is always a constant that the program does not mention.
+const Opaque term.Atom = "$any"
+
+// Ground takes the instance of t whose variables are all [Opaque].
+func Ground(t term.Term) term.Term {
+	return term.Map(t, func(term.Var) term.Term { return Opaque })
+}
+
 // Atoms returns the head of c and then its body.
 func Atoms(c transform.Clause) []term.Term { return append([]term.Term{c.Head}, c.Body...) }
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
+	"github.com/pleat/pleat/internal/search/internal/flow"
 	"github.com/pleat/pleat/internal/search/strategy"
 )
 

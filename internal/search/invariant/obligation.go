@@ -5,7 +5,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
-	"github.com/pleat/pleat/internal/search/invariant/internal/explore"
+	"github.com/pleat/pleat/internal/search/internal/explore"
 	"github.com/pleat/pleat/internal/search/invariant/internal/tupling"
 )
 

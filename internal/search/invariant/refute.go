@@ -7,10 +7,11 @@ import (
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/proof"
-	"github.com/pleat/pleat/internal/search/invariant/internal/explore"
-	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
+	"github.com/pleat/pleat/internal/search/internal/explore"
+	"github.com/pleat/pleat/internal/search/internal/flow"
 	"github.com/pleat/pleat/internal/search/strategy"
 	"github.com/pleat/pleat/internal/search/system"
+	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
 
@@ -68,7 +69,7 @@ func (s *search) falsify(instances []system.Instance) (_ proof.Result, err error
 	for i, atom := range obligation.Body {
 		holds := before
 		if i != obligation.Call {
-			holds, err = s.lemma(transform.Clause{Head: explore.Ground(atom)}, func(g *proof.Goal) error {
+			holds, err = s.lemma(transform.Clause{Head: terms.Ground(atom)}, func(g *proof.Goal) error {
 				if _, err := s.establish(g, g.Head()); err != nil {
 					return err
 				}
@@ -81,7 +82,7 @@ func (s *search) falsify(instances []system.Instance) (_ proof.Result, err error
 		lemmas = append(lemmas, holds)
 	}
 	if obligation.Head != transform.False {
-		claim := transform.Clause{Head: transform.False, Body: []term.Term{explore.Ground(obligation.Head)}}
+		claim := transform.Clause{Head: transform.False, Body: []term.Term{terms.Ground(obligation.Head)}}
 		fails, err := s.lemma(claim, func(g *proof.Goal) error { return exhaust(s.upkeep.Sub(maxFailureSteps), g, []int{0}) })
 		if err != nil {
 			return proof.Result{}, err
@@ -105,13 +106,13 @@ func (s *search) lemma(claim transform.Clause, prove func(*proof.Goal) error) (*
 
 // follow proves the head of a link, given the lemma for the one before it, if there is one.
 func (s *search) follow(link system.Instance, before *transform.Rule) (*transform.Rule, error) {
-	return s.lemma(transform.Clause{Head: explore.Ground(link.Head)}, func(g *proof.Goal) (err error) {
+	return s.lemma(transform.Clause{Head: terms.Ground(link.Head)}, func(g *proof.Goal) (err error) {
 		on := make([]int, len(link.Body))
 		for i, atom := range link.Body {
 			if i == link.Call {
 				on[i], err = g.Fold(before, nil, nil)
 			} else {
-				on[i], err = s.establish(g, explore.Ground(atom))
+				on[i], err = s.establish(g, terms.Ground(atom))
 			}
 			if err != nil {
 				return err

@@ -6,8 +6,8 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/search/internal/flow"
 	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
-	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 	"github.com/pleat/pleat/internal/search/invariant/internal/pattern"
 	"github.com/pleat/pleat/internal/search/invariant/internal/shape"
 	"github.com/pleat/pleat/internal/search/invariant/internal/tupling"

@@ -3,7 +3,7 @@ package invariant
 import (
 	"slices"
 
-	"github.com/pleat/pleat/internal/search/invariant/internal/explore"
+	"github.com/pleat/pleat/internal/search/internal/explore"
 	"github.com/pleat/pleat/internal/search/invariant/internal/pattern"
 	"github.com/pleat/pleat/internal/search/invariant/internal/shape"
 )

@@ -15,10 +15,6 @@ import (
 	"github.com/pleat/pleat/internal/budget"
 )
 
-// Opaque stands for a term of which nothing is known. The universe is open, so
-// there is always a constant that the program does not mention.
-const Opaque term.Atom = "$any"
-
 // A State accepts the terms that one of its rules does.
 type State struct {
 	Rules []Rule

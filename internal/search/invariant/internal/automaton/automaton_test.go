@@ -10,7 +10,7 @@ import (
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
-	"github.com/pleat/pleat/internal/search/invariant/internal/fixture"
+	"github.com/pleat/pleat/internal/search/internal/fixture"
 )
 
 var symbols = []term.Term{term.Atom("a"), term.Atom("b"), fixture.Term("f(_)"), fixture.Term("g(_, _)")}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/internal/search/invariant/internal/fixture"
+	"github.com/pleat/pleat/internal/search/internal/fixture"
 	"github.com/pleat/pleat/internal/search/invariant/internal/shape"
 )
 

@@ -7,9 +7,9 @@ import (
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/proof"
-	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
-	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
+	"github.com/pleat/pleat/internal/search/internal/flow"
 	"github.com/pleat/pleat/internal/search/invariant/internal/tupling"
+	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
 
@@ -102,7 +102,7 @@ func (in *inclusion) follow(g *proof.Goal, first int, c *conjunction, r *recipe)
 	}
 	for v, value := range values {
 		if value == nil {
-			values[v] = automaton.Opaque
+			values[v] = terms.Opaque
 		}
 	}
 	for _, s := range slices.Backward(r.steps) {

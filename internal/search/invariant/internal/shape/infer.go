@@ -7,6 +7,7 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
+	"github.com/pleat/pleat/internal/terms"
 )
 
 // An Inference gathers terms into a graph of positions. The zero value has none.
@@ -47,7 +48,7 @@ func (in *Inference) add(m *budget.Meter, at *position, t term.Term) {
 	if m.Spend(1+len(in.path)+min(len(at.find().symbols), automaton.ManySymbols)) != nil {
 		return
 	}
-	if t == automaton.Opaque {
+	if t == terms.Opaque {
 		at.find().open = true
 		return
 	}

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/search/internal/flow"
 	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
-	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 )
 
 // A ground accumulator is kept while it has this many symbols at most, so that a

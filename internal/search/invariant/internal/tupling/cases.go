@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
-	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
+	"github.com/pleat/pleat/internal/search/internal/flow"
+	"github.com/pleat/pleat/internal/terms"
 )
 
 // An argument closes a leaf in one of two ways. If it has a goal, it folds with that
@@ -192,7 +192,7 @@ func (l *leaf) combineWitnesses() bool {
 			if h := l.homes[v]; h.part != nil {
 				return h.part.witness[h.v].term
 			}
-			return automaton.Opaque
+			return terms.Opaque
 		})
 		if !l.affords(l.witness[i].term) {
 			return false

@@ -5,8 +5,8 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/internal/search/internal/flow"
 	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
-	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 )
 
 // derived stands for the number of a fact that must first be found, or obtained by folds.

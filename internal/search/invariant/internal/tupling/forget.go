@@ -3,7 +3,7 @@ package tupling
 import (
 	"slices"
 
-	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
+	"github.com/pleat/pleat/internal/search/internal/flow"
 )
 
 // maxAlike is how many atoms of one predicate a goal may gather.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
+	"github.com/pleat/pleat/internal/search/internal/flow"
 )
 
 // A part is a connected piece of a leaf's left side. No two share a variable,

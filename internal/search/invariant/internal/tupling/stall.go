@@ -3,7 +3,7 @@ package tupling
 import (
 	"math"
 
-	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
+	"github.com/pleat/pleat/internal/search/internal/flow"
 )
 
 // Two calls can keep each other ready for ever, as nth(N, L, X) and

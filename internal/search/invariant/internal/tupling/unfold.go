@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/search/internal/flow"
 	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
-	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
 )
 
 // A step of a proof unfolds a fact, with a case for each clause that unifies,

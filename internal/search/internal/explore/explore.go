@@ -15,8 +15,8 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/eval"
-	"github.com/pleat/pleat/internal/search/invariant/internal/automaton"
-	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
+	"github.com/pleat/pleat/internal/search/internal/flow"
+	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
 )
@@ -113,7 +113,7 @@ func (s *System) Moves(state term.Term) (moves []Move, err error) {
 		}
 		m := Move{State: s.state(values[next], s.names.Trans), Clause: int(values[clause].(term.Int))}
 		if len(values) > int(action) {
-			m.Action = Ground(values[action])
+			m.Action = terms.Ground(values[action])
 		}
 		moves = append(moves, m)
 		return s.meter.Spend(term.Size(m.State)) == nil
@@ -129,7 +129,7 @@ func (s *System) state(t term.Term, p term.Functor) term.Term {
 		unnamed := syntax.Style{Names: slices.Repeat([]string{"_"}, term.Span(t)), Quoted: true}
 		s.doubt("%s gives a state that is not ground: %s", syntax.Format(p.Indicator()), unnamed.Format(t))
 	}
-	return Ground(t)
+	return terms.Ground(t)
 }
 
 // Bad reports whether state is known to break the property.
@@ -150,9 +150,4 @@ func (s *System) Bad(state term.Term) (bool, error) {
 	holds = false
 	complete, err := s.answers(term.New(s.names.Then.Name, state), note)
 	return complete && !holds, err
-}
-
-// Ground takes the instance of t whose variables are all one new constant.
-func Ground(t term.Term) term.Term {
-	return term.Map(t, func(term.Var) term.Term { return automaton.Opaque })
 }

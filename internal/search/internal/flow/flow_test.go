@@ -12,7 +12,7 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/program"
-	"github.com/pleat/pleat/internal/search/invariant/internal/fixture"
+	"github.com/pleat/pleat/internal/search/internal/fixture"
 )
 
 func analysed(text string) *Program {

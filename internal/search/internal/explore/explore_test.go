@@ -11,8 +11,8 @@ import (
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/eval"
-	"github.com/pleat/pleat/internal/search/invariant/internal/fixture"
-	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
+	"github.com/pleat/pleat/internal/search/internal/fixture"
+	"github.com/pleat/pleat/internal/search/internal/flow"
 )
 
 func system(ctx context.Context, t *testing.T, text string) *System {

@@ -7,7 +7,7 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/eval"
-	"github.com/pleat/pleat/internal/search/invariant/internal/flow"
+	"github.com/pleat/pleat/internal/search/internal/flow"
 	"github.com/pleat/pleat/internal/terms"
 )
 
@@ -73,7 +73,7 @@ func (s *System) Derive(atom term.Term) (folds []eval.Fold, err error) {
 		if err := s.meter.Spend(term.Size(f.Head)); err != nil {
 			return nil, err
 		}
-		folds = append(folds, f.Map(Ground))
+		folds = append(folds, f.Map(terms.Ground))
 	}
 	return folds, nil
 }
