@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/internal/linear/certify"
 	"github.com/pleat/pleat/internal/linear"
+	"github.com/pleat/pleat/internal/linear/certify"
 	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/terms"

@@ -7,7 +7,6 @@ import (
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/proof"
-	"github.com/pleat/pleat/internal/search/internal/explore"
 	"github.com/pleat/pleat/internal/search/internal/flow"
 	"github.com/pleat/pleat/internal/search/strategy"
 	"github.com/pleat/pleat/internal/search/system"
