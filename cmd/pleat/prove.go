@@ -25,7 +25,7 @@ var proveCommand = command{
 	proves:  true,
 	summary: "Prove or refute theorems, and properties for every size of a system",
 	details: `A claim is "proved" or "refuted" only once the kernel has accepted every step, and is otherwise
-"unknown". What a claim depends on must be pure: no cut, negation or arithmetic.`,
+"unknown". A claim may depend on negation, integers, rationals, lists and sets, but on no cut or side effect.`,
 	examples: []string{
 		"pleat prove token_ring",
 		"pleat prove token_ring --trace ring.trace",

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/systems/prove/internal/finder"
+	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/trace"
 )
@@ -24,7 +26,7 @@ type Program struct {
 	Text           string   // a Prolog file, with the table directives that [Optimize] finds it to need
 }
 
-// Optimize rewrites p, a pure predicate of the file, within the limits of opts.
+// Optimize rewrites p, a predicate of the file, within the limits of opts.
 func Optimize(ctx context.Context, file *statement.File, p term.Functor, opts Options) (Program, error) {
 	return optimize(ctx, file, p, opts, finder.Optimize)
 }
@@ -71,6 +73,20 @@ func (j judge) program(p term.Functor, found finder.Program) Program {
 		return Program{Predicate: p, Verdict: trace.Rejected, Reason: cmp.Or(found.Reason, err).Error()}
 	}
 	program := Program{Predicate: p, Verdict: trace.Proved, Unfolds: found.Unfolds, Folds: found.Folds, Basis: found.Theorem.Basis()}
-	program.Clauses, program.Text = writeProgram(p, found.Theorem.Clauses(), found.Names, found.Tables)
+	clauses := found.Theorem.Clauses()
+	runnable, err := j.write(p, clauses)
+	if err != nil {
+		return Program{Predicate: p, Verdict: trace.Rejected, Reason: "program: " + err.Error()}
+	}
+	program.Clauses, program.Text = writeProgram(runnable, clauses, found.Names, found.Tables)
 	return program
+}
+
+// write returns the clauses as Prolog that can be called in every way that the file's p can.
+func (j judge) write(p term.Functor, clauses []transform.Clause) (statement.Runnable, error) {
+	var callings []statement.Calling
+	if slices.ContainsFunc(clauses, func(c transform.Clause) bool { return slices.ContainsFunc(c.Body, transform.Given) }) {
+		callings = j.file.Callings(p)
+	}
+	return statement.Write(p, clauses, callings)
 }

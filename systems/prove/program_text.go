@@ -9,18 +9,23 @@ import (
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/transform"
+	"github.com/pleat/pleat/transform/statement"
 )
 
-// writeProgram writes the clauses for root as lines, and as a file in the default
-// operators. names and tables are suggestions, and cannot change its least model.
-func writeProgram(root term.Functor, clauses []transform.Clause, names [][]string, tables map[term.Functor]bool) (lines []string, file string) {
-	if len(clauses) == 0 {
-		return nil, writeClause(failing(root), nil) + "\n"
-	}
+// writeProgram writes a program as lines, and as a file in the default operators. names has
+// suggestions for the variables of the kernel's clauses. Neither they nor tables can change its model.
+func writeProgram(program statement.Runnable, clauses []transform.Clause, names [][]string, tables map[term.Functor]bool) (lines []string, file string) {
 	var text strings.Builder
+	ops := syntax.NewOps()
+	if program.Library != "" {
+		directive := fmt.Sprintf("\n:- use_module(library(%s)).\n", program.Library)
+		text.WriteString(directive)
+		for range syntax.Read(syntax.Source{Data: []byte(directive)}, ops) { // for its operators
+		}
+	}
 	var last term.Functor
-	for i, c := range completed(clauses) {
-		if p, _ := term.FunctorOf(c.Head); i == 0 || p != last {
+	for i, rule := range program.Rules {
+		if p, _ := term.FunctorOf(rule.Head); i == 0 || p != last {
 			last = p
 			text.WriteString("\n")
 			if subsumptive, tabled := tables[p]; subsumptive {
@@ -29,40 +34,21 @@ func writeProgram(root term.Functor, clauses []transform.Clause, names [][]strin
 				fmt.Fprintf(&text, ":- table %s.\n", syntax.Format(p.Indicator()))
 			}
 		}
-		var suggested []string
-		if i < len(names) {
-			suggested = names[i]
-		}
-		lines = append(lines, writeClause(c, suggested))
-		text.WriteString(lines[i] + "\n")
-	}
-	return lines, text.String()[1:]
-}
-
-// completed adds a clause that fails for each predicate that is called and has none.
-// Prolog would take such a call for an error, or for a call to its library.
-func completed(clauses []transform.Clause) []transform.Clause {
-	defined := map[term.Functor]bool{{Name: "=", Arity: 2}: true, {Name: transform.False}: true}
-	for _, c := range clauses {
-		p, _ := term.FunctorOf(c.Head)
-		defined[p] = true
-	}
-	for _, c := range clauses {
-		for _, atom := range c.Body {
-			if p, _ := term.FunctorOf(atom); !defined[p] {
-				clauses, defined[p] = append(clauses, failing(p)), true
+		suggested := map[term.Var]string{}
+		if rule.Source >= 0 && rule.Source < len(names) {
+			c := clauses[rule.Source]
+			_, variables := term.Renumber(append([]term.Term{c.Head}, c.Body...)...)
+			for n, name := range names[rule.Source][:min(len(variables), len(names[rule.Source]))] {
+				suggested[variables[n]] = name
 			}
 		}
+		lines = append(lines, writeClause(rule.Clause, suggested, ops))
+		text.WriteString(lines[i] + "\n")
 	}
-	return clauses
-}
-
-func failing(p term.Functor) transform.Clause {
-	args := make([]term.Term, p.Arity)
-	for i := range args {
-		args[i] = term.Var(i)
+	if len(clauses) == 0 {
+		lines = nil
 	}
-	return transform.Clause{Head: term.New(p.Name, args...), Body: []term.Term{term.Atom("fail")}}
+	return lines, text.String()[1:]
 }
 
 var operators = sync.OnceValue(func() map[term.Atom]bool {
@@ -73,9 +59,9 @@ var operators = sync.OnceValue(func() map[term.Atom]bool {
 	return names
 })
 
-func writeClause(c transform.Clause, suggested []string) string {
+func writeClause(c transform.Clause, suggested map[term.Var]string, ops *syntax.Ops) string {
 	atoms, variables := term.Renumber(append([]term.Term{c.Head}, c.Body...)...)
-	style := syntax.Style{Names: variableNames(atoms, len(variables), suggested), Quoted: true, Spaced: true, Priority: 999}
+	style := syntax.Style{Ops: ops, Names: variableNames(atoms, variables, suggested), Quoted: true, Spaced: true, Priority: 999}
 	texts := make([]string, len(atoms))
 	for i, atom := range atoms {
 		texts[i] = style.Format(atom)
@@ -93,19 +79,21 @@ func writeClause(c transform.Clause, suggested []string) string {
 
 var variableName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Z][a-z0-9]*$`) })
 
-// variableNames gives each of n variables a name of its own, or _ if it occurs once.
-func variableNames(atoms []term.Term, n int, suggested []string) []string {
+// variableNames gives each variable a name of its own, or _ if it occurs once. old has the
+// numbers by which the suggestions know them.
+func variableNames(atoms []term.Term, old []term.Var, suggested map[term.Var]string) []string {
+	n := len(old)
 	uses := make([]int, n)
 	for v := range term.Vars(term.List(atoms...)) {
 		uses[v]++
 	}
 	names, taken := make([]string, n), map[string]bool{}
 	for v := range names {
-		switch {
+		switch name := suggested[old[v]]; {
 		case uses[v] == 1:
 			names[v] = "_"
-		case v < len(suggested) && variableName().MatchString(suggested[v]) && !taken[suggested[v]]:
-			names[v], taken[suggested[v]] = suggested[v], true
+		case variableName().MatchString(name) && !taken[name]:
+			names[v], taken[name] = name, true
 		default:
 			names[v] = fmt.Sprint("V_", v)
 		}

@@ -32,7 +32,7 @@ type Prover struct {
 }
 
 // New prepares to decide the claims that opts chooses. It fails if one of them
-// depends on what is not pure, or is about a system with no initial state.
+// depends on a goal that is refused, or is about a system with no initial state.
 func New(file *statement.File, opts Options) (*Prover, error) {
 	return NewWithin(context.Background(), file, opts)
 }
@@ -63,7 +63,7 @@ func (p *Prover) Prove(ctx context.Context) iter.Seq2[Result, error] {
 	return func(yield func(Result, error) bool) {
 		for _, claim := range p.judge.claims {
 			start := time.Now()
-			found, err := p.find(ctx, claim)
+			found, err := p.find(ctx, claim.Name())
 			if !yield(p.judge.result(claim, found, Unknown, start), err) || err != nil {
 				return
 			}

@@ -154,7 +154,7 @@ func TestLyingOptimizer(t *testing.T) {
 func TestSuggestedNamesCannotChangeAClause(t *testing.T) {
 	c := transform.Clause{Head: term.New("p", term.Var(0), term.Var(0))}
 	for _, name := range []string{"_", "a", "", "X), q(X", "X\n"} {
-		if got := writeClause(c, []string{name}); got != "p(V_0, V_0)." {
+		if got := writeClause(c, map[term.Var]string{0: name}, nil); got != "p(V_0, V_0)." {
 			t.Errorf("%q: got %s", name, got)
 		}
 	}

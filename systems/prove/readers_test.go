@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -50,12 +51,28 @@ func compareWithPinned(t *testing.T, path string) {
 			t.Errorf("lost: %s", line)
 		}
 	}
+	// A predicate that used to be refused may gain clauses, since no trace could name it.
+	known := map[string]bool{"": true}
+	for _, line := range want {
+		known[subject(line)] = true
+	}
 	for _, line := range got {
-		if !slices.Contains(want, line) {
+		if known[subject(line)] && !slices.Contains(want, line) {
 			t.Errorf("new: %s", line)
 		}
 	}
 }
+
+// subject returns the name of the predicate that a line gives a clause, or else nothing.
+func subject(line string) string {
+	name := clauseLine.FindStringSubmatch(line)
+	if name == nil {
+		return ""
+	}
+	return name[1]
+}
+
+var clauseLine = regexp.MustCompile(`^clause \d+: ('[^']*'|\w+)`)
 
 // listing has a line for each clause and obligation, with the number that a trace knows it by.
 func listing(src transform.Source) (lines []string) {

@@ -54,7 +54,7 @@ func ReplayAll(ctx context.Context, file *statement.File, text syntax.Source, sh
 func (j judge) replayed(report finder.Report, start time.Time) Replayed {
 	r := Replayed{Rejections: report.Rejections}
 	for _, claim := range j.claims {
-		found, undecided := report.Findings[claim], trace.Missing
+		found, undecided := report.Findings[claim.Name()], trace.Missing
 		if found.Rejected {
 			undecided = trace.Rejected
 		}

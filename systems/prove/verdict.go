@@ -28,15 +28,16 @@ type Result struct {
 	Run            systems.Run         // the run that breaks an invariant
 	Learned        []string            // the invariant that the search found, in words
 	Warnings       []systems.Warning   // why a proof may mean less than it seems to
+	Rational       bool                // it depends on arithmetic that is read over the rationals
 	Kept           bool                // the verdict is from the trace that was resumed
 	Elapsed        time.Duration
 }
 
 // A judge knows what was asked. Untrusted code can reach nothing in it that can be changed.
 type judge struct {
-	root    transform.Root
-	claims  []string
-	restate func([]transform.Binding) []transform.Binding // or nil
+	root   transform.Root
+	claims []trace.Claim
+	file   *statement.File
 }
 
 // seal translates a file. The job has a copy of it, so that untrusted code cannot
@@ -46,9 +47,9 @@ func seal(ctx context.Context, file *statement.File, claims []statement.Claim, o
 	if err != nil {
 		return judge{}, finder.Job{}, err
 	}
-	j := judge{root: theory.Root(), restate: file.Restate}
+	j := judge{root: theory.Root(), file: file}
 	for _, c := range claims {
-		j.claims = append(j.claims, c.Name)
+		j.claims = append(j.claims, trace.ClaimOf(theory, c.Name))
 	}
 	lent := *file
 	lent.Clauses, lent.Fair = slices.Clone(file.Clauses), cloneClaims(file.Fair)
@@ -64,20 +65,27 @@ func cloneClaims(claims []statement.Claim) []statement.Claim {
 	return claims
 }
 
-// result gives the verdict of the theorem that was found, or else undecided.
-func (j judge) result(claim string, found finder.Finding, undecided trace.Verdict, start time.Time) Result {
-	r := Result{Claim: claim, Verdict: trace.Judge(j.root, claim, found.Theorem), Warnings: found.Warnings, Elapsed: time.Since(start)}
+// result gives the verdict of the theorems that were found, or else undecided.
+func (j judge) result(claim trace.Claim, found finder.Finding, undecided trace.Verdict, start time.Time) Result {
+	r := Result{Claim: claim.Name(), Warnings: found.Warnings, Elapsed: time.Since(start)}
+	r.Verdict, r.Basis = trace.Judge(claim, func(statement string) *transform.Theorem {
+		if statement == claim.Name() {
+			return found.Theorem
+		}
+		return found.Provisos[statement]
+	})
 	if r.Verdict == trace.Missing {
 		r.Verdict, r.Reason = undecided, found.Reason
 		if found.Theorem != nil {
-			r.Reason = "the theorem that was offered is about another claim or another file"
+			r.Reason = "the theorems that were offered are about another claim or another file, or leave out a proviso"
 		}
 		return r
 	}
-	r.Basis, r.Bindings = found.Theorem.Basis(), found.Theorem.Bindings()
-	if r.Verdict == trace.Refuted && j.restate != nil {
-		r.Bindings = j.restate(r.Bindings)
+	r.Bindings = found.Theorem.Bindings()
+	if r.Verdict == trace.Refuted && j.file.Restate != nil {
+		r.Bindings = j.file.Restate(r.Bindings)
 	}
 	r.Unfolds, r.Folds, r.Run, r.Learned, r.Kept = found.Unfolds, found.Folds, found.Run, found.Learned, found.Kept
+	r.Rational = found.Rational
 	return r
 }

@@ -29,12 +29,17 @@ const (
 )
 
 // functions gives the library predicate for each function that the kernel lacks.
-var functions = map[string]struct {
+var functions = map[term.Functor]struct {
 	name    term.Atom
 	divides bool
 }{
-	"///2": {"quot", true}, "div/2": {"div", true}, "mod/2": {"mod", true}, "rem/2": {"rem", true},
-	"min/2": {"min", false}, "max/2": {"max", false}, "abs/1": {"abs", false},
+	{Name: "//", Arity: 2}:  {"quot", true},
+	{Name: "div", Arity: 2}: {"div", true},
+	{Name: "mod", Arity: 2}: {"mod", true},
+	{Name: "rem", Arity: 2}: {"rem", true},
+	{Name: "min", Arity: 2}: {"min", false},
+	{Name: "max", Arity: 2}: {"max", false},
+	{Name: "abs", Arity: 1}: {"abs", false},
 }
 
 // relate returns the literal for a comparison of the kernel's expressions.
@@ -79,7 +84,7 @@ func (t *translator) evaluation(d dialect, at site) *evaluation {
 func (e *evaluation) value(x term.Term) term.Term {
 	p, _ := term.FunctorOf(x)
 	args := term.Args(x)
-	function, isFunction := functions[indicator(p)]
+	function, isFunction := functions[p]
 	switch number := term.Exact(x); {
 	case isVar(x):
 		if e.dialect == evaluated {

@@ -64,7 +64,7 @@ func (t *translator) theorem(c Claim) (*Problem, error) {
 	}
 	return &Problem{
 		Statement: transform.Statement{Name: c.Name, Obligations: append(forward, backward...)},
-		entries:   []entry{{"theorem " + c.Name, term.List(t.shared(c.Term, at)...), true, bodies}},
+		entries:   []entry{{"theorem " + c.Name, c.Name, term.List(t.shared(c.Term, at)...), true, bodies}},
 	}, err
 }
 
@@ -191,14 +191,18 @@ func (t *translator) property(c Claim) (*Problem, error) {
 		claim = transform.Clause{Head: term.New(until.Name, state), Body: []term.Term{sys.initial().term}}
 		d.extend(claim.Head, body{then}, append(guards, sys.step(), literal(until.Name, next)))
 	}
-	entries := []entry{{"init", state, false, []body{{sys.initial()}}}, {"trans", state, true, []body{{sys.step()}}}}
+	entries := []entry{
+		{"init", indicator(sys.Init), state, false, []body{{sys.initial()}}},
+		{"trans", indicator(sys.Trans), state, true, []body{{sys.step()}}},
+	}
 	for _, leaf := range leaves {
 		bodies, err := t.stateBodies(leaf, at)
 		if err != nil {
 			return nil, err
 		}
 		canonical, _ := term.Renumber(leaf)
-		entries = append(entries, entry{"state " + syntax.Style{Quoted: true, IgnoreOps: true}.Format(canonical[0]), state, true, bodies})
+		name := "state " + syntax.Style{Quoted: true, IgnoreOps: true}.Format(canonical[0])
+		entries = append(entries, entry{name, "the state predicate " + t.quote(leaf, at), state, true, bodies})
 	}
 	return &Problem{Statement: transform.Statement{Name: c.Name, Obligations: aboutState(claim)}, System: sys, entries: entries}, nil
 }

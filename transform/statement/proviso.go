@@ -3,6 +3,7 @@ package statement
 import (
 	"slices"
 
+	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/transform"
 )
@@ -10,10 +11,11 @@ import (
 // An entry is a goal with which Prolog starts on a claim: a side of a theorem, init,
 // trans or a state predicate.
 type entry struct {
-	name   string // entries with one name are the same
-	given  term.Term
-	ground bool // given is
-	bodies []body
+	name    string // entries with one name are the same
+	subject string // in the user's words
+	given   term.Term
+	ground  bool // given is
+	bodies  []body
 }
 
 // check returns the visits of an entry, or none if it leads to no note.
@@ -42,13 +44,13 @@ func (a *analysis) leadsToNote(b body) bool {
 func (s step) isCheck() bool { return s.role == needs || s.role == risks }
 
 // unground returns the faults that the groundness check finds with a claim.
-func (a *analysis) unground(p *Problem, c Claim) (faults []error) {
+func (a *analysis) unground(p *Problem, at syntax.Pos) (faults []error) {
 	for _, e := range p.entries {
 		for _, v := range a.check(e) {
 			faults = append(faults, v.faults...)
 		}
 		if len(a.modes) > maxModes && a.check(e) != nil {
-			return []error{errorAt(c.Pos, "the predicates of this file are called in more than the limit of %d ways", maxModes)}
+			return []error{errorAt(at, "the predicates of this file are called in more than the limit of %d ways", maxModes)}
 		}
 	}
 	return faults
@@ -71,7 +73,7 @@ func (a *analysis) provide(p *Problem) (added []*Problem) {
 		wrong := a.twin(visits[0])
 		fine[i] = body{negated(wrong.Name, state)}
 		if a.provisos[e.name] == nil {
-			proviso := &Problem{Statement: transform.Statement{Name: "$fine(" + e.name + ")"}}
+			proviso := &Problem{Statement: transform.Statement{Name: "$fine(" + e.name + ")"}, Subject: e.subject}
 			claim := transform.Clause{Head: transform.False, Body: []term.Term{term.New(wrong.Name, state)}}
 			if e.ground {
 				proviso.System = &System{Init: p.System.Init, Trans: p.System.Trans, Reach: a.reachable(p.System), If: wrong}

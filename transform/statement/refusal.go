@@ -94,7 +94,7 @@ func (t *translator) stratify() {
 
 // fault joins all that keeps a claim from being stated, in the order of the text.
 func (j judge) fault(p *Problem, c Claim) error {
-	faults := j.unground(p, c)
+	faults := j.unground(p, c.Pos)
 	if dependsOn(p.Statement, j.refused) {
 		for _, d := range reached(j.definitions, p.Statement) {
 			faults = append(faults, d.err)

@@ -28,7 +28,8 @@ type Problem struct {
 	// Provisos say that nothing goes wrong as Prolog runs a system. Each is a statement of
 	// its own, which claims may share, and has a name that starts with $.
 	Provisos []*Problem
-	Rational bool // it depends on arithmetic that is read over the rationals
+	Subject  string // of a proviso: init/1, trans/2, trans/3 or a state predicate
+	Rational bool   // it depends on arithmetic that is read over the rationals
 
 	entries []entry
 }

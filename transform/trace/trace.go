@@ -4,10 +4,12 @@ package trace
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/transform"
+	"github.com/pleat/pleat/transform/statement"
 )
 
 // A Verdict is what a trace shows of a claim.
@@ -21,30 +23,78 @@ const (
 	Missing  Verdict = "missing"  // the trace does not decide the claim
 )
 
-// Judge returns what t shows of the named claim of root: [Proved], [Refuted], or
-// [Missing] if t is nil or is about another claim or another source.
-func Judge(root transform.Root, claim string, t *transform.Theorem) Verdict {
-	switch {
-	case !t.Decides(root, claim):
-		return Missing
-	case t.Holds():
-		return Proved
+// A Claim is a statement of a root, with the provisos on which a verdict about it rests.
+type Claim struct {
+	root      transform.Root
+	name      string
+	provisos  []string
+	refutable bool // a refutation shows by itself that nothing goes wrong in it
+}
+
+// ClaimOf returns the named claim of a theory. No theorem decides one that the theory refuses.
+func ClaimOf(theory *statement.Theory, name string) Claim {
+	c := Claim{root: theory.Root(), name: name}
+	if problem, err := theory.Problem(name); err == nil {
+		c.refutable = len(problem.Refutable) > 0
+		for _, proviso := range problem.Provisos {
+			c.provisos = append(c.provisos, proviso.Name)
+		}
 	}
-	return Refuted
+	return c
+}
+
+// Name returns the name of the claim's own statement.
+func (c Claim) Name() string { return c.name }
+
+// Provisos returns the statements that must be proved as well, if t is to give a verdict.
+// t may be nil.
+func (c Claim) Provisos(t *transform.Theorem) []string {
+	if t.Decides(c.root, c.name) && !t.Holds() && c.refutable {
+		return nil
+	}
+	return slices.Clone(c.provisos)
+}
+
+// Judge returns what some theorems show of a claim, and the assumptions on which that rests.
+// theorem gives the one that is offered for a statement, or nil. The verdict is [Proved]
+// or [Refuted], or [Missing] unless they are about this claim and its provisos, in its source.
+func Judge(c Claim, theorem func(statement string) *transform.Theorem) (verdict Verdict, basis []string) {
+	t := theorem(c.name)
+	if !t.Decides(c.root, c.name) {
+		return Missing, nil
+	}
+	basis = t.Basis()
+	for _, name := range c.Provisos(t) {
+		proviso := theorem(name)
+		if !proviso.Decides(c.root, name) || !proviso.Holds() {
+			return Missing, nil
+		}
+		basis = append(basis, proviso.Basis()...)
+	}
+	slices.Sort(basis)
+	if t.Holds() {
+		return Proved, slices.Compact(basis)
+	}
+	return Refuted, slices.Compact(basis)
 }
 
 // JudgeProgram returns nil if t is about the predicate p of root, and its clauses
-// would mean in a Prolog file what they mean to the kernel. The error is a *[transform.Error].
+// would mean in a Prolog file what they mean to the kernel, at least to a ground call.
+// The error is a *[transform.Error].
 func JudgeProgram(root transform.Root, p term.Functor, t *transform.Program) error {
 	if !t.Defines(root, p) {
 		return &transform.Error{Rule: "program", Condition: "the kernel has no theorem about " + syntax.Format(p.Indicator()) + " of this file"}
 	}
 	for _, c := range t.Clauses() {
-		for _, atom := range append(c.Body, c.Head) {
-			if q, _ := term.FunctorOf(atom); reserved(q) {
+		for _, literal := range append(c.Body, c.Head) {
+			atom, _ := transform.AtomOf(literal)
+			if q, _ := term.FunctorOf(atom); reserved(q) && !transform.Given(atom) {
 				return &transform.Error{Rule: "program", Condition: syntax.Format(q.Indicator()) + " has a meaning of its own in Prolog: define it under another name"}
 			}
 		}
+	}
+	if _, err := statement.Write(p, t.Clauses(), nil); err != nil {
+		return &transform.Error{Rule: "program", Condition: err.Error()}
 	}
 	return nil
 }

@@ -21,6 +21,7 @@ type Claim struct {
 	Reason  string  `json:"reason,omitempty"`
 	Seconds float64 `json:"seconds"`
 	Kept    bool    `json:"kept,omitempty"`
+	Numbers string  `json:"numbers,omitempty"`
 	*spaceCounts
 	*proofCounts
 	Learned        []string                `json:"invariant,omitempty"`
@@ -86,6 +87,9 @@ func (r Claim) instance() (names []string, values []term.Term) {
 
 func (r Claim) figures() []string {
 	figures := r.counts()
+	if r.Numbers != "" {
+		figures = append(figures, "over the rationals")
+	}
 	if r.Kept {
 		figures = append(figures, "kept")
 	}
@@ -115,11 +119,15 @@ func Checked(r systems.Result) Claim {
 
 // Proved reports a result of prove or replay.
 func Proved(r prove.Result) Claim {
-	return Claim{
+	c := Claim{
 		Claim: r.Claim, Verdict: string(r.Verdict), Reason: r.Reason, Warnings: warningsJSON(r.Warnings), elapsed: r.Elapsed,
 		proofCounts: &proofCounts{r.Unfolds, r.Folds, append([]string{}, r.Basis...)},
 		Kept:        r.Kept, Learned: r.Learned, run: r.Run, bindings: r.Bindings,
 	}
+	if r.Rational {
+		c.Numbers = "rational"
+	}
+	return c
 }
 
 // Picture returns what a picture shows of the claim.

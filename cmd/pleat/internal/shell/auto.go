@@ -29,18 +29,18 @@ func (s *Shell) auto(ctx context.Context, r request) error {
 	case r.rest != "" && strings.Trim(r.rest, "0123456789") == "":
 		return s.autoGoal(ctx, r.rest)
 	case r.rest != "":
-		problem, err := s.problem(r.rest)
+		claim, err := s.undecided(r.rest)
 		if err != nil {
 			return fmt.Errorf("auto: %w", err)
 		}
-		return s.autoClaim(ctx, problem)
+		return s.autoClaim(ctx, claim)
 	case open || r.label != "":
 		return s.autoGoal(ctx, r.label)
 	}
 	var errs []error
-	for _, c := range s.theory.Root().Source().Statements {
-		if problem, err := s.theory.Problem(c.Name); err == nil && s.verdict(c.Name) == trace.Missing && ctx.Err() == nil {
-			errs = append(errs, s.autoClaim(ctx, problem))
+	for _, c := range s.file.Claims {
+		if len(s.remaining(c.Name)) > 0 && ctx.Err() == nil {
+			errs = append(errs, s.autoClaim(ctx, c.Name))
 		}
 	}
 	if len(errs) == 0 {
@@ -49,16 +49,34 @@ func (s *Shell) auto(ctx context.Context, r request) error {
 	return errors.Join(errs...)
 }
 
-func (s *Shell) autoClaim(ctx context.Context, problem *statement.Problem) error {
+// autoClaim decides a claim, and then the provisos that its verdict needs.
+func (s *Shell) autoClaim(ctx context.Context, claim string) error {
 	ctx, release := s.limit(ctx)
 	defer release()
+	for s.broken(claim) == nil {
+		remaining := s.remaining(claim)
+		if len(remaining) == 0 {
+			return nil
+		}
+		if err := s.autoProblem(ctx, remaining[0]); err != nil {
+			return err
+		}
+	}
+	return fmt.Errorf("auto: %w", s.broken(claim))
+}
+
+func (s *Shell) autoProblem(ctx context.Context, problem *statement.Problem) error {
+	subject := problem.Name
+	if problem.Subject != "" {
+		subject = "whether " + problem.Subject + " goes wrong"
+	}
 	var found strategy.Outcome
 	steps, err := s.session.Search(func(recorder *proof.Recorder) (err error) {
 		found, err = s.search(ctx, recorder, problem)
 		return err
 	})
-	if err != nil || steps == "" {
-		return s.gaveUp(ctx, problem.Name, found, err)
+	if err != nil || s.theorem(problem.Name) == nil {
+		return s.gaveUp(ctx, subject, found, err)
 	}
 	s.showSteps(steps)
 	s.showNewVerdicts()

@@ -101,9 +101,11 @@ func (s *Shell) claims(_ context.Context, r request) error {
 			fmt.Fprintf(s.Out, "%s: not for proof\n  %v\n", screen.Printable(c.Name), err)
 			continue
 		}
-		s.showVerdict(c.Name, s.session.Result(c.Name))
-		for _, step := range s.session.Obligations(c.Name, "") {
-			fmt.Fprintln(s.Out, " ", step)
+		s.showVerdict(c.Name)
+		for _, name := range append([]string{c.Name}, s.judged[c.Name].Provisos(nil)...) {
+			for _, step := range s.session.Obligations(name, "") {
+				fmt.Fprintln(s.Out, " ", step)
+			}
 		}
 	}
 	return nil

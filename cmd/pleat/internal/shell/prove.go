@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,24 +9,26 @@ import (
 	"strings"
 
 	"github.com/pleat/pleat/engine/syntax"
-	"github.com/pleat/pleat/transform/statement"
+	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/transform/trace"
 )
 
-// problem returns the claim of the file that a word names, if it is still undecided.
-func (s *Shell) problem(word string) (*statement.Problem, error) {
+// undecided returns the name of the claim that a word names, if there is more to show of it.
+func (s *Shell) undecided(word string) (string, error) {
 	claims, err := s.file.Select(unquote(word))
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	name := claims[0].Name
 	if verdict := s.verdict(name); verdict != trace.Missing {
-		return nil, fmt.Errorf("%s is %s already", name, verdict)
+		return "", fmt.Errorf("%s is %s already", name, verdict)
 	}
-	return s.theory.Problem(name)
+	_, err = s.theory.Problem(name)
+	return name, cmp.Or(err, s.broken(name))
 }
 
-// prove takes up a claim of the file, by stating its obligations.
+// prove takes up a claim of the file, by stating its obligations or, once those are
+// met, those of its next proviso.
 func (s *Shell) prove(_ context.Context, r request) error {
 	name := words().FindString(r.rest)
 	rest := strings.Join(strings.Fields(strings.TrimPrefix(r.rest, name)), " ")
@@ -33,18 +36,18 @@ func (s *Shell) prove(_ context.Context, r request) error {
 	if name == "" || !ok && rest != "" {
 		return errors.New("prove: expected `prove CLAIM [counting ATOM...]`; `claims` lists the claims")
 	}
-	problem, err := s.problem(name)
+	name, err := s.undecided(name)
 	if err != nil {
 		return fmt.Errorf("prove: %w", err)
 	}
-	steps := strings.Join(s.session.Obligations(problem.Name, counting), "\n")
+	steps := strings.Join(s.session.Obligations(s.remaining(name)[0].Name, counting), "\n")
 	shown, err := s.session.Do(r.at, steps)
 	if rejection, ok := errors.AsType[*trace.Rejection](err); ok { // its place is in text that nobody typed
 		return &trace.Rejection{Pos: r.at, Rule: "prove", Condition: rejection.Condition}
 	}
 	fmt.Fprintf(s.Out, "%s\n%s", steps, shown)
-	if !slices.Contains(s.taken, problem.Name) {
-		s.taken = append(s.taken, problem.Name)
+	if !slices.Contains(s.taken, name) {
+		s.taken = append(s.taken, name)
 	}
 	s.showNewVerdicts()
 	if steps == "" { // its left side is false
@@ -53,17 +56,20 @@ func (s *Shell) prove(_ context.Context, r request) error {
 	return err
 }
 
-// conclude ends the claims that were taken up, once lemmas meet their obligations.
+// conclude ends the claims that were taken up, and their provisos, once lemmas meet their obligations.
 func (s *Shell) conclude(at syntax.Pos) error {
 	for _, claim := range s.taken {
-		if s.verdict(claim) != trace.Missing {
-			continue
-		}
-		if step, ok := s.session.Conclusion(claim); ok {
-			fmt.Fprintln(s.Out, step)
-			if err := s.do(at, step); err != nil {
-				return err
+		before := s.remaining(claim)
+		for _, problem := range before {
+			if step, ok := s.session.Conclusion(problem.Name); ok {
+				fmt.Fprintln(s.Out, step)
+				if err := s.do(at, step); err != nil {
+					return err
+				}
 			}
+		}
+		if left := s.remaining(claim); len(left) > 0 && len(left) < len(before) && s.theorem(claim) != nil {
+			fmt.Fprintf(s.Out, "%% it remains to show that %s never goes wrong: use `auto %s` or `prove %[2]s`\n", left[0].Subject, syntax.Format(term.Atom(claim)))
 		}
 	}
 	return nil

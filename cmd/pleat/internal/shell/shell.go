@@ -18,7 +18,6 @@ import (
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/proof"
-	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/trace"
 )
@@ -43,7 +42,7 @@ type Shell struct {
 	Options
 	file    *statement.File
 	theory  *statement.Theory
-	root    transform.Root // of the theory, kept here since searches are handed parts of that
+	judged  map[string]trace.Claim // by name; kept here since searches are handed parts of the theory
 	session *proof.Session
 	impure  error // why there is no theory and no session
 
@@ -62,11 +61,13 @@ type Shell struct {
 // New returns a shell on file. If the file cannot be used in proofs, the shell
 // still runs queries, and says why when it is asked for more.
 func New(file *statement.File, opts Options) *Shell {
-	s := &Shell{Options: opts, file: file, verdicts: map[string]trace.Verdict{}}
+	s := &Shell{Options: opts, file: file, judged: map[string]trace.Claim{}, verdicts: map[string]trace.Verdict{}}
 	s.theory, s.impure = file.Theory(nil)
 	if s.impure == nil {
-		s.root = s.theory.Root()
-		s.session, s.impure = proof.NewSession(s.root, file.Ops)
+		for _, c := range file.Claims {
+			s.judged[c.Name] = trace.ClaimOf(s.theory, c.Name)
+		}
+		s.session, s.impure = proof.NewSession(s.theory.Root(), file.Ops)
 	}
 	s.blank = s.text()
 	s.saved = s.blank

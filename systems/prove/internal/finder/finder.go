@@ -35,8 +35,10 @@ type Job struct {
 
 // A Finding is what has become of a claim. The fields are those of a result of package prove.
 type Finding struct {
-	Theorem        *transform.Theorem // nil if the claim is undecided
-	Rejected       bool               // a trace decides it by a step that is refused
+	Theorem        *transform.Theorem            // nil if the claim is undecided
+	Provisos       map[string]*transform.Theorem // those that Theorem needs, by name
+	Rational       bool
+	Rejected       bool // a trace decides it by a step that is refused
 	Reason         string
 	Unfolds, Folds int
 	Run            systems.Run
@@ -60,6 +62,7 @@ type Finder struct {
 	untested  []statement.Claim             // assumptions
 	watched   bool                          // the rows of tables of steps that never fire have been looked for
 	warned    bool                          // the clauses of trans that never fire have been warned of
+	unshown   map[string]string             // why the search gave up on a proviso
 	written   map[syntax.Pos]*syntax.Clause // nil until origins needs it
 }
 
@@ -82,7 +85,7 @@ func New(ctx context.Context, job Job) (*Finder, error) {
 	file := job.File
 	p := &Finder{file: file, opts: job.Options, tasks: tasks, first: job.Claims[0].Name, theory: job.Theory, untested: file.Assumptions}
 	p.searchWith(recorder)
-	p.claims = map[string]statement.Claim{}
+	p.claims, p.unshown = map[string]statement.Claim{}, map[string]string{}
 	for _, c := range slices.Concat(file.Claims, file.Assumptions) {
 		p.claims[c.Name] = c
 	}
@@ -103,7 +106,7 @@ func (p *Finder) searchWith(recorder *proof.Recorder) {
 	}
 }
 
-// tasks fails if a claim is ambiguous, depends on what is not pure, or is about a
+// tasks fails if a claim is ambiguous, depends on a goal that is refused, or is about a
 // system with no initial state.
 func (job Job) tasks() (map[string]task, error) {
 	file, theory, claims := job.File, job.Theory, job.Claims
@@ -116,7 +119,6 @@ func (job Job) tasks() (map[string]task, error) {
 	}
 	tasks := map[string]task{}
 	var errs []error
-	reported := map[string]bool{} // many claims may share one fault
 	checkedInit := false
 	doubts := text.Warnings(claims)
 	for i, c := range claims {
@@ -124,12 +126,12 @@ func (job Job) tasks() (map[string]task, error) {
 		if err == nil && problem.System != nil && !checkedInit {
 			err, checkedInit = checkInitial(file.Name, problem), true
 		}
-		if err != nil && !errors.Is(err, statement.ErrForm) && !reported[err.Error()] {
-			errs, reported[err.Error()] = append(errs, err), true
+		if err != nil && !errors.Is(err, statement.ErrForm) {
+			errs = append(errs, err)
 		}
 		tasks[c.Name] = task{problem != nil, doubts[i]}
 	}
-	return tasks, errors.Join(errs...)
+	return tasks, statement.Join(errs...)
 }
 
 // Find looks for a theorem about a chosen claim. An error is a fault in the file.
@@ -151,6 +153,9 @@ func (p *Finder) Find(ctx context.Context, claim string) (Finding, error) {
 	if !kept {
 		result, err = p.search(ctx, problem)
 	}
+	if err == nil {
+		result, err = p.provide(ctx, problem, result)
+	}
 	if p.store != nil {
 		p.store.Collect()
 	}
@@ -159,28 +164,39 @@ func (p *Finder) Find(ctx context.Context, claim string) (Finding, error) {
 }
 
 func (p *Finder) search(ctx context.Context, problem *statement.Problem) (Finding, error) {
-	found, err := p.scheduler.Decide(ctx, problem)
-	if !found.Decided() { // a limit may have struck between the kernel's theorem and the end of the attempt
-		found.Result = p.recorder.Result(problem.Name)
-	}
+	found, err := p.decide(ctx, problem)
 	result := p.theoremResult(problem, found)
 	if problem.Invariant() {
 		result = p.invariantResult(ctx, problem, found)
 	}
-	reason := result.Reason
 	switch {
 	case result.Theorem != nil:
 		return result, nil
-	case found.Decided():
-		reason = "the search failed: it gave a verdict with no theorem"
 	case errors.Is(err, strategy.ErrNoInitialState):
 		return Finding{}, fmt.Errorf("%s: %w", p.file.Name, err)
-	case ctx.Err() != nil && !strings.Contains(reason, context.Cause(ctx).Error()):
-		reason = strings.TrimSpace(budget.Err(ctx).Error() + "\n" + reason)
-	case ctx.Err() == nil && err != nil:
-		reason = "the search failed: " + err.Error()
 	}
-	return Finding{Reason: reason}, nil
+	return Finding{Reason: failure(ctx, found, result.Reason, err)}, nil
+}
+
+func (p *Finder) decide(ctx context.Context, problem *statement.Problem) (strategy.Outcome, error) {
+	found, err := p.scheduler.Decide(ctx, problem)
+	if !found.Decided() { // a limit may have struck between the kernel's theorem and the end of the attempt
+		found.Result = p.recorder.Result(problem.Name)
+	}
+	return found, err
+}
+
+// failure says why a search has no theorem. reason is its own account.
+func failure(ctx context.Context, found strategy.Outcome, reason string, err error) string {
+	switch {
+	case found.Decided():
+		return "the search failed: it gave a verdict with no theorem"
+	case ctx.Err() != nil && !strings.Contains(reason, context.Cause(ctx).Error()):
+		return strings.TrimSpace(budget.Err(ctx).Error() + "\n" + reason)
+	case ctx.Err() == nil && err != nil:
+		return "the search failed: " + err.Error()
+	}
+	return reason
 }
 
 func findingOf(r proof.Result) Finding {

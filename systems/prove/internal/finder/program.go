@@ -46,7 +46,7 @@ func OptimizeInto(ctx context.Context, job Job, p term.Functor, text syntax.Sour
 	if err != nil {
 		return Program{}, Store{}, cmp.Or(budget.Err(ctx), err)
 	}
-	return found, Store{store}, nil
+	return found, Store{store, job.Theory}, nil
 }
 
 func (job Job) optimize(ctx context.Context, p term.Functor, taken []term.Functor) (Program, io.WriterTo, error) {

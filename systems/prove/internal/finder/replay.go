@@ -35,9 +35,11 @@ func Replay(ctx context.Context, job Job, text syntax.Source, show io.Writer) (R
 		report.Findings[result.Claim] = findingOf(result)
 	}
 	for claim, t := range tasks {
-		found := report.Findings[claim]
-		if !t.stated {
-			found = Finding{Reason: statement.ErrForm.Error()}
+		found := Finding{Reason: statement.ErrForm.Error()}
+		if problem, err := job.Theory.Problem(claim); err == nil {
+			found = report.Findings[claim].with(job.Theory, problem, func(proviso *statement.Problem) Finding {
+				return replayedProviso(proviso, report.Findings[proviso.Name])
+			})
 		}
 		found.Warnings = t.doubts
 		report.Findings[claim] = found

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/trace"
 )
@@ -21,11 +22,11 @@ func (p *Finder) Resume(ctx context.Context, text syntax.Source) (Store, error) 
 	if err != nil {
 		return Store{}, err
 	}
-	rests := func(c statement.Claim) bool {
-		kept, _ := store.Result(c.Name)
+	rests := func(s transform.Statement) bool {
+		kept, _ := store.Result(s.Name)
 		return len(kept.Basis) > 0
 	}
-	if slices.ContainsFunc(p.file.Claims, rests) {
+	if len(p.file.Assumptions) > 0 && slices.ContainsFunc(p.theory.Root().Source().Statements, rests) {
 		p.pending = append(p.pending, p.testAssumptions(ctx)...)
 		if err := store.Withdraw(ctx, p.doubt); err != nil {
 			return Store{}, err
@@ -42,7 +43,7 @@ func (p *Finder) Resume(ctx context.Context, text syntax.Source) (Store, error) 
 	}
 	p.store = store
 	p.searchWith(recorder)
-	return Store{store}, nil
+	return Store{store, p.theory}, nil
 }
 
 // resuming returns the options for replaying a stored trace. It may hold a proof of

@@ -1,0 +1,129 @@
+package statement
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/transform"
+)
+
+// A Runnable is the kernel's clauses, written as Prolog.
+type Runnable struct {
+	Rules   []Rule
+	Library term.Atom // clpfd or clpq, if the rules need one
+}
+
+// A Rule is a clause whose body has goals for literals. It keeps the clause's variables.
+type Rule struct {
+	transform.Clause
+	Source int // the position of that clause, or -1 if it stands for none
+}
+
+// A Calling says which arguments of a call are ground.
+type Calling []bool
+
+// maxOpenArity is the arity up to which [File.Callings] tries every way of calling.
+const maxOpenArity = 8
+
+// Callings returns the ways of calling p that pass the groundness check. Of a predicate
+// with many arguments, it leaves only the last few open.
+func (f *File) Callings(p term.Functor) (callings []Calling) {
+	j := f.translator(nil).judge()
+	for open := range 1 << min(p.Arity, maxOpenArity) {
+		calling := make(Calling, p.Arity)
+		for i := range calling {
+			calling[i] = open>>(p.Arity-1-i)&1 == 0
+		}
+		if j.called(p, calling) == nil {
+			callings = append(callings, calling)
+		}
+	}
+	return callings
+}
+
+// called returns a fault that the groundness check finds with a call, or nil.
+func (j judge) called(p term.Functor, calling Calling) error {
+	args, given := distinctVariables(p.Arity), []term.Term(nil)
+	for i, ground := range calling {
+		if ground {
+			given = append(given, args[i])
+		}
+	}
+	call := body{{role: calls, term: term.New(p.Name, args...)}}
+	e := entry{name: syntax.Format(term.List(given...)), given: term.List(given...), ground: true, bodies: []body{call}}
+	return cmp.Or(j.unground(&Problem{entries: []entry{e}}, syntax.Pos{})...)
+}
+
+// Write returns Prolog whose logical reading is that of some clauses for p, and which
+// passes the groundness check for a ground call and for each of the callings. It uses is/2
+// and the comparisons if that can be done, and otherwise constraints.
+func Write(p term.Functor, clauses []transform.Clause, callings []Calling) (r Runnable, err error) {
+	w := writer{defined: map[term.Functor]bool{}, guard: transform.Integer}
+	definite := true
+	for _, c := range clauses {
+		w.defined[predicateOf(c.Head)] = true
+		for _, literal := range c.Body {
+			w.defined[predicateOf(literal)] = true
+			definite = definite && !transform.Given(literal)
+			if predicateOf(literal).Name == transform.Rational {
+				w.guard = transform.Rational
+			}
+		}
+	}
+	if definite {
+		return Runnable{Rules: w.rules(p, clauses)}, nil
+	}
+	for _, q := range mentions(clauses...) {
+		if name := indicator(q); slices.Contains(writtenGoals, name) {
+			return Runnable{}, fmt.Errorf("%s has a meaning of its own in Prolog: define it under another name", name)
+		}
+	}
+	callings = append(slices.Clip(callings), slices.Repeat(Calling{true}, p.Arity))
+	for _, w.constraints = range []bool{false, true} {
+		r = Runnable{Rules: w.rules(p, clauses)}
+		if w.constraints {
+			r.Library = map[term.Atom]term.Atom{transform.Integer: "clpfd", transform.Rational: "clpq"}[w.guard]
+		}
+		if err = r.check(p, callings); err == nil {
+			return r, nil
+		}
+	}
+	return Runnable{}, err
+}
+
+// check reads the rules again, as a file.
+func (r Runnable) check(p term.Functor, callings []Calling) error {
+	var plain func(goal term.Term) term.Term // with no $, which is for the helpers of that reading
+	plain = func(goal term.Term) term.Term {
+		if atom, negated := transform.AtomOf(goal); negated {
+			return transform.Negate(plain(atom))
+		}
+		return term.New(term.Atom(strings.ReplaceAll(string(predicateOf(goal).Name), "$", " $")), term.Args(goal)...)
+	}
+	var text []syntax.Clause
+	for _, rule := range r.Rules {
+		var goals []term.Term
+		for _, goal := range rule.Body {
+			goals = append(goals, plain(goal))
+		}
+		text = append(text, syntax.Clause{Term: term.New(":-", plain(rule.Head), term.Chain(",", goals, term.Atom("true")))})
+	}
+	f, err := New("", text, nil)
+	if err != nil {
+		return err
+	}
+	j := f.translator(nil).judge()
+	if cause, refused := j.refused[p]; refused {
+		return j.definitions[cause].err
+	}
+	for _, calling := range callings {
+		if err := j.called(p, calling); err != nil {
+			return err
+		}
+	}
+	return nil
+}
