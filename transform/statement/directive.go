@@ -99,7 +99,7 @@ func (f *File) sequence(d syntax.Clause) error {
 }
 
 // declareAll declares each predicate that specs names. If fault is not empty, it
-// says what keeps them from being pure.
+// says what keeps them from having a logical reading.
 func (f *File) declareAll(specs term.Term, at syntax.Pos, fault string) error {
 	p, ok := term.FunctorOf(specs)
 	if !ok {

@@ -149,7 +149,7 @@ func (f *File) clause(c syntax.Clause) error {
 	var impure error
 	if t, ok := term.As(plain, "=>", 2); ok {
 		r.head = term.Flatten(",", t.Arg(0))[0]
-		impure = errorAt(c.Pos, "a `Head => Body` rule is not pure: write `Head :- Body`, or state a claim as `:- theorem(Name, (Left => Right)).`")
+		impure = errorAt(c.Pos, "a `Head => Body` rule commits to its clause, which prove does not take: write `Head :- Body`, or state a claim as `:- theorem(Name, (Left => Right)).`")
 	}
 	module, r.head = syntax.Unqualified(module, r.head)
 	if module != nil {
@@ -191,7 +191,7 @@ func (f *File) declare(p term.Functor, at syntax.Pos) (*predicate, error) {
 	return own, nil
 }
 
-// refuse records the first reason why p is not pure.
+// refuse records the first reason why p has no logical reading.
 func (p *predicate) refuse(why error) {
 	if p.impure == nil {
 		p.impure = why
