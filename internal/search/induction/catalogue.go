@@ -38,8 +38,9 @@ func (c *catalogue[T]) add(item T, clauses ...transform.Clause) {
 			premises = []term.Term{clause.Head}
 		}
 		for _, atom := range premises {
+			atom, _ = transform.AtomOf(atom)
 			p, _ := term.FunctorOf(atom)
-			if !isEquation(atom) {
+			if !isEquation(atom) && !transform.Given(atom) {
 				if len(l.needs) == 0 || len(c.byPremise[p]) < len(c.byPremise[rarest]) {
 					rarest = p
 				}

@@ -85,7 +85,7 @@ func (e *emitter) block(claims []*claim) error {
 
 // define gives the kernel the predicate of atom, if it is invented and new.
 func (e *emitter) define(atom term.Term) error {
-	pred := e.program.Of(atom)
+	pred := e.program.Of(atom).Mentioned()
 	if _, done := e.names[pred]; done || pred.Defined == nil {
 		return nil
 	}
@@ -105,6 +105,9 @@ func (e *emitter) define(atom term.Term) error {
 }
 
 func (e *emitter) rename(atom term.Term) term.Term {
+	if denied, negated := transform.AtomOf(atom); negated {
+		return transform.Negate(e.rename(denied))
+	}
 	if name, ok := e.names[e.program.Of(atom)]; ok {
 		return term.New(name, term.Args(atom)...)
 	}
@@ -120,17 +123,26 @@ func (e *emitter) follow(p *proofTree, g *proof.Goal, vars term.Subst) error {
 	if err := e.ctx.Err(); err != nil {
 		return err
 	}
+	vars, err := e.name(p.lets, g, vars)
+	if err != nil {
+		return err
+	}
 	for _, f := range p.folds {
-		_, err := f.Map(func(atom term.Term) term.Term { return vars.Apply(e.rename(atom)) }).Record(e.recorder.Kernel(), g)
-		if err := cmp.Or(err, e.ctx.Err()); err != nil {
+		if err := cmp.Or(e.fold(f, g, vars), e.ctx.Err()); err != nil {
 			return err
 		}
 		if g.Find(g.Head()) >= 0 || g.Find(transform.False) >= 0 {
 			return g.Close()
 		}
 	}
+	if p.atom == nil && p.cases != nil {
+		return e.follow(p.cases[0].proof, g, vars)
+	}
 	if p.atom == nil {
-		return g.Close()
+		return e.close(g)
+	}
+	if p.split {
+		return e.split(p, g, vars)
 	}
 	at, first := g.Find(vars.Apply(e.rename(p.atom))), g.Len()
 	children, err := g.Unfold(at, p.counted)

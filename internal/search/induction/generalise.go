@@ -166,14 +166,14 @@ func (d draft) abstract(t term.Term, chosen uint) draft {
 	})
 }
 
-// rewrite is [replace] on every atom, from left to right.
+// rewrite is [replaceValues] on every literal, from left to right.
 func (d draft) rewrite(f func(term.Term) term.Term) draft {
 	d.left, d.right = slices.Clone(d.left), slices.Clone(d.right)
 	for i := range d.left {
-		d.left[i].atom = replace(d.left[i].atom, f)
+		d.left[i].atom = replaceValues(d.left[i].atom, f)
 	}
 	for i, atoms := range d.right {
-		d.right[i] = mapTerms(atoms, func(atom term.Term) term.Term { return replace(atom, f) })
+		d.right[i] = mapTerms(atoms, func(atom term.Term) term.Term { return replaceValues(atom, f) })
 	}
 	return d
 }

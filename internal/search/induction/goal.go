@@ -28,6 +28,12 @@ type goal struct {
 	rewriting    bool // no hypothesis has applied since the latest of those
 
 	laws []*program.Clause // for the closing search
+
+	// These are for goals with given literals.
+	serial     int  // the highest id of a fact
+	conditions int  // literals split on along this branch
+	passes     int  // rounds of claims applied along it
+	bound      bool // the latest unfolding gave a value to a variable of the goal
 }
 
 type fact struct {
@@ -37,6 +43,11 @@ type fact struct {
 	derived bool // it comes from a hypothesis or a lemma, and has not been used
 	used    bool // it has been a premise of a hypothesis
 	anchors int  // the hypotheses that it has anchored
+
+	id      int  // from 1, and the same in every goal that comes from this one
+	denied  bool // it is the negation of a condition that the goal wanted
+	guessed bool // it comes from a standard lemma, which could give it again
+	splits  int  // the unfoldings that it came by and that had no argument to guide them
 }
 
 func newGoal(head term.Term, body []term.Term) *goal {
@@ -64,6 +75,10 @@ func (g *goal) find(atom term.Term) int {
 func (g *goal) add(f fact) {
 	i := g.find(f.atom)
 	if i < 0 {
+		if f.id == 0 {
+			g.serial++
+			f.id = g.serial
+		}
 		g.facts = append(g.facts, f)
 		return
 	}
@@ -120,8 +135,21 @@ const maxSpent = 64
 // unfold unfolds fact i and proves every case with next, or returns nil. The step
 // is counted if the fact is.
 func (s *search) unfold(g *goal, i int, next func(*goal) *proofTree) *proofTree {
+	p, children := s.unfolding(g, i, g.facts[i].counted)
+	for j, child := range children {
+		p.cases[j].proof = next(child)
+		if p.cases[j].proof == nil {
+			return nil
+		}
+	}
+	return p
+}
+
+// unfolding returns the cases of fact i, and the step that is to have their proofs.
+// That is nil if the cases are too large.
+func (s *search) unfolding(g *goal, i int, counted bool) (*proofTree, []*goal) {
 	parent := g.facts[i]
-	p := &proofTree{atom: parent.atom, counted: parent.counted}
+	p := &proofTree{atom: parent.atom, counted: counted}
 	anchors := 0
 	if parent.anchors > 0 { // hypotheses on its parts would lead to further splits, without end
 		anchors = maxAnchors
@@ -132,7 +160,7 @@ func (s *search) unfold(g *goal, i int, next func(*goal) *proofTree) *proofTree 
 	for c := range s.program.Of(parent.atom).Resolve(nil, &u, parent.atom, g.span) {
 		long := len(c.Calls) > maxFacts && len(c.Body)-len(c.Calls) <= maxFacts // equations are never left out
 		if !long && len(g.facts)+len(c.Body) > maxFacts || s.ctx.Err() != nil {
-			return nil
+			return nil, nil
 		}
 		child := *g
 		child.head, child.span, child.fuel = u.Apply(g.head), g.span+c.Span, g.fuel-1
@@ -143,14 +171,15 @@ func (s *search) unfold(g *goal, i int, next func(*goal) *proofTree) *proofTree 
 		child.facts = make([]fact, 0, len(g.facts)+len(c.Calls))
 		for j, f := range g.facts {
 			if j == i {
-				f.spent, f.counted = true, false
+				f.spent, f.counted = true, f.counted && !counted
 			}
-			if !f.spent || f.counted || term.Size(f.atom) <= maxSpent {
+			if !f.spent || f.counted || s.arithmetic || term.Size(f.atom) <= maxSpent {
 				f.atom = u.Apply(f.atom)
 				child.add(f)
 			}
 		}
 		atoms := []term.Term{u.Apply(parent.atom)}
+		child.bound = atoms[0] != parent.atom
 		for _, a := range c.Calls {
 			atoms = append(atoms, u.Apply(term.Shift(a.Term, g.span)))
 		}
@@ -159,21 +188,15 @@ func (s *search) unfold(g *goal, i int, next func(*goal) *proofTree) *proofTree 
 			body = s.sift(body, child.head, child.span)
 		}
 		for _, atom := range body {
-			child.add(fact{atom: atom, counted: parent.counted, derived: parent.derived, used: parent.used, anchors: anchors})
+			child.add(fact{atom: atom, counted: counted, derived: parent.derived, used: parent.used, anchors: anchors, guessed: parent.guessed, splits: parent.splits})
+		}
+		if child.oversized() {
+			return nil, nil
 		}
 		children = append(children, &child)
 		p.cases = append(p.cases, branch{atoms: atoms})
 	}
-	for j, child := range children {
-		if child.oversized() {
-			return nil
-		}
-		p.cases[j].proof = next(child)
-		if p.cases[j].proof == nil {
-			return nil
-		}
-	}
-	return p
+	return p, children
 }
 
 // A goal past these bounds is given up. Unifiers can double a term at every step,

@@ -10,6 +10,7 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/search/strategy"
+	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
 )
@@ -69,6 +70,9 @@ func (j *job) disprove(steps int) (strategy.Outcome, error) {
 	}
 	j.approach = j.plain
 	for _, o := range j.todo {
+		if !j.definite(terms.Atoms(o.plain.clause)...) {
+			continue
+		}
 		if claims := j.refute(o.plain.clause, steps); claims != nil {
 			return j.emitter.conclude(j.emitter.recorder.Refuted, j.problem.Name, claims)
 		}
@@ -121,7 +125,7 @@ func (j *job) takeObvious() {
 	var claims []*claim
 	j.approach = j.plain
 	for _, o := range j.todo {
-		if len(o.plain.clause.Body) > maxFacts {
+		if len(o.plain.clause.Body) > maxFacts || !j.definite(terms.Atoms(o.plain.clause)...) {
 			return
 		}
 		steps := obviousSteps

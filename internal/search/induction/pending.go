@@ -25,6 +25,12 @@ type claim struct {
 	reach   int  // the lowest whose claim it may take as a hypothesis
 	assumes int  // the lowest on which its proof rests, or settled
 	refuted bool // one of its goals has a counterexample
+
+	// These are for claims with given literals.
+	depth    int         // of the attempt in hand
+	visits   int         // the goals that it has had
+	standard *standard   // nil unless it is a standard lemma
+	aims     []term.Term // the atoms that its head stands for; nil until asked for
 }
 
 // settled is the level assumed by a claim that rests on no open one.
@@ -62,13 +68,9 @@ func (s *search) attemptBy(c *claim, linked bool, solve func(*goal) *proofTree) 
 	}
 	s.stack = append(s.stack, c)
 	mark := len(s.pending)
-	g := newGoal(c.Head, c.Body)
-	if c.driver < 0 {
-		c.proof = solve(g)
-	} else {
-		i := g.find(c.driverAtom())
-		g.facts[i].counted = true
-		c.proof = s.unfold(g, i, solve)
+	s.begin(c, solve)
+	for c.proof != nil && !s.discharge(c) {
+		s.begin(c, solve)
 	}
 	s.stack = s.stack[:c.level]
 	if c.proof == nil {
@@ -77,6 +79,24 @@ func (s *search) attemptBy(c *claim, linked bool, solve func(*goal) *proofTree) 
 	}
 	s.settle(c, mark)
 	return true
+}
+
+// begin unfolds the driver of c, if it has one, and solves the cases.
+func (s *search) begin(c *claim, solve func(*goal) *proofTree) {
+	g := newGoal(c.Head, c.Body)
+	c.visits = 0
+	if c.driver < 0 {
+		c.proof = solve(g)
+		return
+	}
+	i := g.find(c.driverAtom())
+	g.facts[i].counted = true
+	c.proof = s.unfold(g, i, solve)
+	if c.proof != nil {
+		for _, b := range c.proof.cases {
+			c.proof.support = c.proof.support.and(b.proof.support)
+		}
+	}
 }
 
 // retract forgets the claims that were proved on the strength of one that failed.

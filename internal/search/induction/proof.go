@@ -7,13 +7,17 @@ import (
 	"github.com/pleat/pleat/internal/eval"
 )
 
-// A proofTree is a tree of the kernel's rules on claims: some folds, and then either
-// the closing of the goal or the unfolding of one atom.
+// A proofTree is a tree of the kernel's rules on claims: some lets and folds, and then the
+// closing of the goal, the unfolding of one atom, or a split. A premise of a fold that is
+// no fact, like a goal that is not plainly closed, is left to the solver.
 type proofTree struct {
+	lets    []let
 	folds   []eval.Fold
-	atom    term.Term // nil if the goal is closed
+	atom    term.Term // nil if the goal is closed, or goes on as its only case
 	counted bool
+	split   bool // the cases are that atom, which is then any literal, holds and that it fails
 	cases   []branch
+	support support // kept only for goals with given literals
 }
 
 // A branch is the proof for one clause. Its atoms, the unfolded one and the

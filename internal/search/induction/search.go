@@ -40,6 +40,10 @@ type search struct {
 	patience     int           // the steps allowed for deriving an atom from facts
 	shallow      bool          // more depth might have helped
 	obstacles    []*conjecture // lemmas that the outermost induction wanted
+
+	arithmetic bool            // the claim in hand has given literals
+	lore       *lore           // nil until asked for
+	isNatural  *transform.Rule // the kernel's law
 }
 
 func newSearch(ctx context.Context, p *prover, problem *statement.Problem) *search {
@@ -59,6 +63,7 @@ func newSearch(ctx context.Context, p *prover, problem *statement.Problem) *sear
 		guessed:     map[guessing][]guess{},
 		speculated:  map[string]int{},
 		guessers:    newGuessers(),
+		isNatural:   p.recorder.Law(transform.IsNatural),
 	}
 }
 

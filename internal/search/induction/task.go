@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
 
@@ -27,6 +28,9 @@ func (s *search) deepen(t *task, steps int) *claim {
 	body := t.clause.Body
 	if len(body) > maxFacts {
 		return nil
+	}
+	if !s.definite(terms.Atoms(t.clause)...) {
+		return s.widen(t)
 	}
 	k := exactly(t.clause)
 	try := func(driver, depth int) *claim {
@@ -87,6 +91,9 @@ func (s *search) stuckOn(o *obligation) term.Term {
 		}
 	}
 	if len(o.plain.clause.Body) > maxFacts {
+		return nil
+	}
+	if !s.definite(terms.Atoms(o.plain.clause)...) {
 		return nil
 	}
 	g := newGoal(o.plain.clause.Head, o.plain.clause.Body)

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/transform"
 )
 
 func argument(atom term.Term, i int) term.Term { return atom.(*term.Compound).Arg(i) }
@@ -72,6 +74,43 @@ func replace(t term.Term, f func(term.Term) term.Term) term.Term {
 	}
 	return term.New(c.Name(), args...)
 }
+
+// replaceValues is [replace] for a literal. It leaves out what is no value: a negated
+// atom itself, and all of an expression but its variables.
+func replaceValues(literal term.Term, f func(term.Term) term.Term) term.Term {
+	if atom, negated := transform.AtomOf(literal); negated {
+		return transform.Negate(replaceValues(atom, f))
+	}
+	if !isComparison(literal) {
+		return replace(literal, f)
+	}
+	return replace(literal, func(t term.Term) term.Term {
+		if terms.IsVar(t) {
+			return f(t)
+		}
+		return nil
+	})
+}
+
+// isComparison reports whether a literal compares expressions, negated or not.
+func isComparison(literal term.Term) bool {
+	p := terms.Callee(literal)
+	return p.Arity == 2 && (p.Name == transform.AtMost || p.Name == transform.SameValue)
+}
+
+// guarded returns what a literal says is a number, or nil.
+func guarded(literal term.Term) term.Term {
+	if p := terms.Functor(literal); p.Arity == 1 && (p.Name == transform.Integer || p.Name == transform.Rational) {
+		return argument(literal, 0)
+	}
+	return nil
+}
+
+func atMost(a, b term.Term) term.Term { return term.New(transform.AtMost, a, b) }
+
+func below(a, b term.Term) term.Term { return transform.Negate(atMost(b, a)) }
+
+func integer(t term.Term) term.Term { return term.New(transform.Integer, t) }
 
 // eachSubterm visits the strict subterms of t, parents first.
 func eachSubterm(t term.Term, visit func(term.Term)) {

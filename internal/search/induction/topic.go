@@ -14,7 +14,8 @@ type topic map[term.Functor]bool
 
 func (t topic) add(atoms ...term.Term) {
 	for _, atom := range atoms {
-		if !isEquation(atom) && atom != transform.False {
+		atom, _ = transform.AtomOf(atom)
+		if !isEquation(atom) && !transform.Given(atom) && atom != transform.False {
 			t[terms.Functor(atom)] = true
 		}
 	}
@@ -47,7 +48,9 @@ func (s *search) scope() *scope {
 	var roots []*program.Predicate
 	for _, o := range s.obligations {
 		for _, atom := range append(slices.Clip(o.Body), o.Head) {
-			roots = append(roots, s.program.Of(atom))
+			if pred := s.program.Of(atom).Mentioned(); pred.Given == program.Ordinary {
+				roots = append(roots, pred)
+			}
 		}
 	}
 	sc.all = slices.DeleteFunc(program.Reachable(roots...), func(pred *program.Predicate) bool { return pred.Functor == term.Functor{Name: transform.False} })

@@ -37,6 +37,10 @@ func (s *search) test(d draft) trial {
 	if ok {
 		return t
 	}
+	if !s.definite(slices.Concat(k.left, slices.Concat(k.right...))...) {
+		s.trials[k.key] = s.probeTrial(k)
+		return s.trials[k.key]
+	}
 	right := &eval.Solver{Meter: s.whole}
 	s.instances(k, func(left *eval.Solver, small bool) bool {
 		steps := 3 * probeSteps

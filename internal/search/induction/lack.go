@@ -1,0 +1,132 @@
+package induction
+
+import (
+	"slices"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/transform"
+)
+
+// maxNested bounds the lemmas that are made from the goals of one branch.
+const maxNested = 3
+
+// nestGoal proves what the goal lacks as a lemma, as general as testing allows, and goes on with that.
+func (d *deriver) nestGoal(depth int) *proofTree {
+	if d.goal.guesses >= maxNested {
+		return nil
+	}
+	tried := map[string]bool{}
+	for _, lack := range d.lacks() {
+		p := d.naming(d.goal, d.letsIn(lack...), func(g *goal) *proofTree {
+			for _, lemma := range d.lemmasFor(g, lack) {
+				k := lemma.instance().conjecture
+				if tried[k.key] || d.exhausted() {
+					continue
+				}
+				tried[k.key] = true
+				if p := d.byLemma(g, lemma, depth-1, func(next *goal) *proofTree {
+					next.guesses++
+					return d.reason(next, depth)
+				}); p != nil {
+					return p
+				}
+				if len(d.stack) == 2 {
+					d.obstacles = append(d.obstacles, k)
+				}
+			}
+			return nil
+		})
+		if p != nil {
+			return p
+		}
+	}
+	return nil
+}
+
+// maxLacks bounds the ways to derive a head, or to apply a hypothesis, for which lemmas are made.
+const maxLacks = 3
+
+// lacks returns conjunctions, each of which would help to derive the head of the goal or to apply
+// a hypothesis. The last is empty, and stands for the conditions that the goal has denied.
+func (d *deriver) lacks() (all [][]term.Term) {
+	m := manner{opening: true, leaving: true}
+	collect := func() bool {
+		parts := components(mapTerms(d.left, d.u.Apply), d.base)
+		if len(parts) > 0 && !slices.ContainsFunc(all, func(other []term.Term) bool { return skeleton(other...) == skeleton(parts[0]...) }) {
+			all = append(all, parts[0])
+		}
+		return len(all) >= maxLacks
+	}
+	for _, t := range d.triggers() {
+		if t.fact.anchors == 0 && len(all) < maxLacks-1 {
+			d.blockedInstances(t, m, collect)
+		}
+	}
+	if d.goal.head != transform.False && len(all) < maxLacks {
+		d.derive(d.goal.head, m, collect)
+	}
+	if slices.ContainsFunc(d.goal.facts, func(f fact) bool { return f.denied }) {
+		return slices.Insert(all, 0, nil)
+	}
+	return append(all, nil)
+}
+
+// blockedInstances calls found once, where the premises of a hypothesis are derived as far as they go.
+func (d *deriver) blockedInstances(t trigger, m manner, found func() bool) {
+	d.reset(m)
+	premise := term.Shift(t.premise, d.next)
+	todo := slices.DeleteFunc(d.enter(t.claim.clause, deriveRoom), func(sub subgoal) bool { return term.Equal(sub.atom, premise) })
+	if d.match(premise, t.fact.atom) && d.run(todo, func() bool { return true }) {
+		found()
+	}
+}
+
+// lemmasFor drafts lemmas that conclude what g lacks from its facts, the likeliest first.
+func (d *deriver) lemmasFor(g *goal, lack []term.Term) (lemmas []draft) {
+	exact := draft{locals: d.base, fresh: max(d.base, terms.Span(lack))}
+	for _, f := range g.live() {
+		if f.denied && lack == nil {
+			exact.right = append(exact.right, []term.Term{transform.Negate(f.atom)})
+		} else {
+			exact.left = append(exact.left, f)
+		}
+	}
+	if lack != nil {
+		exact.right = disjunction{lack}
+	}
+	if exact.size() > maxConjecture || !d.plausible(exact) {
+		return nil
+	}
+	for i := 0; i < len(exact.right) && len(exact.right) > 1; i++ {
+		fewer := exact
+		fewer.right = without(exact.right, i)
+		if d.plausible(fewer) {
+			exact = fewer
+			i--
+		}
+	}
+	for _, expendable := range []func(fact) bool{
+		func(f fact) bool { return f.used || f.guessed },
+		func(f fact) bool { return f.derived },
+	} {
+		lemmas = append(lemmas, d.generalise(d.guardedAgain(g, d.weaken(exact, expendable))))
+	}
+	return lemmas
+}
+
+// guardedAgain gives back to a draft the guards of the variables that its comparisons have.
+// Tests cannot show that they are needed, since an expression too may stand for a variable.
+func (s *search) guardedAgain(g *goal, d draft) draft {
+	var compared []term.Term
+	for _, f := range d.left {
+		compared = append(compared, f.atom)
+	}
+	compared = variablesOf(slices.DeleteFunc(append(compared, slices.Concat(d.right...)...), func(t term.Term) bool { return !isComparison(t) })...)
+	for _, f := range g.facts {
+		if v := guarded(f.atom); v != nil && among(compared, v) && !slices.ContainsFunc(d.left, func(other fact) bool { return other.id == f.id }) {
+			d.left = append(slices.Clip(d.left), f)
+		}
+	}
+	return d
+}

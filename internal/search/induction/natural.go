@@ -1,0 +1,108 @@
+package induction
+
+import (
+	"slices"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/eval"
+	"github.com/pleat/pleat/internal/program"
+	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/transform"
+)
+
+// A claim that a recursion on integers ends has no atom to count. So it gets one: '$natural'(K),
+// with a rank, an expression of its variables, that is at most K. That is strong induction on the rank.
+
+// maxRanks bounds those that are tried for one claim.
+const maxRanks = 4
+
+// ranks returns expressions that may fall in the recursions of the conclusion of c: how
+// far a test before a recursive call is from failing, and the sum of the inputs.
+func (s *search) ranks(c *claim) (ranks []term.Term) {
+	if slices.ContainsFunc(c.Body, func(atom term.Term) bool { return terms.Functor(atom).Name == transform.Natural }) {
+		return nil
+	}
+	isInteger := func(v term.Term) bool { return among(c.Body, integer(v)) }
+	add := func(rank term.Term) {
+		variables := variablesOf(rank)
+		if len(variables) > 0 && len(ranks) < maxRanks && !among(ranks, rank) && !slices.ContainsFunc(variables, func(v term.Term) bool { return !isInteger(v) }) {
+			ranks = append(ranks, rank)
+		}
+	}
+	for _, aim := range s.aimsOf(c) {
+		pred := s.program.Of(aim)
+		if !pred.Loops() {
+			continue
+		}
+		var total term.Term = term.Int(0)
+		for _, arg := range term.Args(aim) {
+			if isInteger(arg) {
+				total = term.New("+", total, arg)
+			}
+		}
+		for _, test := range s.testsOf(aim) {
+			atom, negated := transform.AtomOf(test)
+			if negated {
+				add(term.New("-", argument(atom, 0), argument(atom, 1)))
+			} else {
+				add(term.New("+", term.New("-", argument(atom, 1), argument(atom, 0)), term.Int(1)))
+			}
+			if len(ranks) == 1 {
+				add(total)
+			}
+		}
+		add(total)
+	}
+	return ranks
+}
+
+// testsOf returns the inequalities in the recursive clauses for an atom. It reads the
+// negation of a helper with one inequality as the opposite inequality.
+func (s *search) testsOf(atom term.Term) (tests []term.Term) {
+	var u term.Unifier
+	pred, span := s.program.Of(atom), term.Span(atom)+maxLets
+	for c := range pred.Resolve(nil, &u, atom, span) {
+		if recurses, _ := pred.Recursion(c); !recurses {
+			continue
+		}
+		for _, call := range c.Calls {
+			literal := u.Apply(term.Shift(call.Term, span))
+			if call.Pred.Mentioned().Given == program.AtMost {
+				tests = append(tests, literal)
+			} else if helper := call.Pred.Negates; helper != nil && len(helper.Clauses) == 1 {
+				values := make(term.Subst, helper.Clauses[0].Span)
+				values.Match(helper.Clauses[0].Head, argument(literal, 0))
+				for _, inner := range helper.Clauses[0].Calls {
+					if inner.Pred.Mentioned().Given == program.AtMost && !slices.Contains(values, nil) {
+						tests = append(tests, transform.Negate(values.Apply(inner.Term)))
+					}
+				}
+			}
+		}
+	}
+	return tests
+}
+
+// byRank proves g, the first goal of the claim in hand, by induction on a rank.
+func (s *search) byRank(g *goal, rank term.Term) *proofTree {
+	outer, bound := s.top(), term.Var(g.span)
+	natural := term.New(transform.Natural, bound)
+	source := transform.Clause{Head: g.head, Body: append(slices.Clip(outer.Body), integer(bound), atMost(rank, bound), natural)}
+	c := s.newClaim(source, len(source.Body)-1)
+	c.conjecture, c.depth = exactly(source), outer.depth
+	if !s.attemptBy(c, false, func(g *goal) *proofTree { return s.reason(g, c.depth) }) {
+		return nil
+	}
+	law := s.learn([]*transform.Rule{s.isNatural})[0]
+	use := func(value term.Term) []eval.Fold {
+		values := append(identity(g.span), value)
+		return []eval.Fold{
+			eval.Fold{Clause: law.clause, Head: law.Head, Premises: law.Body}.Map(term.Subst{value}.Apply),
+			eval.Fold{Clause: c.clause, Head: c.Head, Premises: c.Body}.Map(values.Apply),
+		}
+	}
+	return &proofTree{atom: atMost(term.Int(0), rank), split: true, cases: []branch{
+		{proof: &proofTree{lets: []let{{variable: bound, value: rank}}, folds: use(bound)}},
+		{proof: &proofTree{folds: use(term.Int(0))}},
+	}}
+}

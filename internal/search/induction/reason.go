@@ -1,0 +1,347 @@
+package induction
+
+import (
+	"slices"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/program"
+	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/transform"
+)
+
+// With given literals the depth of a search says which lemmas it has.
+const (
+	basicDepth   = iota // the standard lemmas about single predicates
+	wideDepth           // all the standard lemmas
+	nestingDepth        // also lemmas made from goals, nested more deeply from here on
+	lastDepth    = nestingDepth + 4
+)
+
+// Bounds along one branch. Those on splits and visits grow with the depth.
+const (
+	maxPasses     = 40
+	maxConditions = 20
+	maxUnguided   = 3
+	maxVisits     = 250
+	maxHelper     = 16 // cases
+)
+
+// reason is [search.solve] for a goal with given literals. None of its steps loses anything,
+// so it takes the first that applies, and fails as soon as one case does.
+func (s *search) reason(g *goal, depth int) *proofTree {
+	if !s.spend(g) {
+		return nil
+	}
+	next := func(child *goal) *proofTree { return s.reason(child, depth) }
+	u := s.unfoldables(g)
+	if u.forced >= 0 {
+		return s.expand(g, u.forced, s.counts(g.facts[u.forced]), next)
+	}
+	s.top().visits++
+	if s.top().visits > maxVisits*(1+depth) {
+		return nil
+	}
+	d := s.newDeriver(g)
+	if p := d.close(); p != nil {
+		return p
+	}
+	if inferences := d.news(depth); len(inferences) > 0 {
+		return s.infer(g, inferences, func(child *goal) *proofTree {
+			child.passes++
+			return next(child)
+		})
+	}
+	if u.helper >= 0 {
+		return s.expand(g, u.helper, false, next)
+	}
+	if u.guided >= 0 {
+		return s.expand(g, u.guided, s.counts(g.facts[u.guided]), next)
+	}
+	if i := d.decided(); i >= 0 {
+		return s.unguided(g, i, next)
+	}
+	if condition := d.condition(depth); condition != nil {
+		return s.naming(g, d.letsIn(condition), func(g *goal) *proofTree { return s.branchOn(g, condition, next) })
+	}
+	if u.anchor >= 0 {
+		return s.expand(g, u.anchor, true, next)
+	}
+	return d.venture(depth)
+}
+
+// counts reports whether unfolding f is to be a counted step.
+func (s *search) counts(f fact) bool { return f.counted && s.program.Of(f.atom).Recursive() }
+
+// unfoldables are the first facts of each kind that can be unfolded without end coming of it, or -1.
+type unfoldables struct {
+	forced int // it has at most one case
+	helper int // it is not recursive
+	guided int // an argument that it takes apart has a constructor for every case
+	anchor int // likewise, but a hypothesis may yet apply to it
+}
+
+func (s *search) unfoldables(g *goal) unfoldables {
+	u := unfoldables{-1, -1, -1, -1}
+	first := func(kind *int, i int) {
+		if *kind < 0 {
+			*kind = i
+		}
+	}
+	for i, f := range g.facts {
+		if f.spent || transform.Given(f.atom) {
+			continue
+		}
+		pred := s.program.Of(f.atom)
+		n, ready := s.cases(f.atom, g.span)
+		switch {
+		case n == 0 || n == 1 && !pred.Recursive():
+			u.forced = i
+			return u
+		case !pred.Recursive():
+			if n <= maxHelper {
+				first(&u.helper, i)
+			}
+		case g.fuel <= 0:
+		case s.isWaypoint(pred):
+			first(&u.guided, i)
+		case !ready || n > 1 && !s.isGuided(f.atom, g.span):
+		case s.mayAnchor(f):
+			first(&u.anchor, i)
+		case n == 1:
+			u.forced = i
+			return u
+		default:
+			first(&u.guided, i)
+		}
+	}
+	return u
+}
+
+func callsItself(pred *program.Predicate) bool { return slices.Contains(pred.Callees, pred) }
+
+// isWaypoint reports whether pred is only on the way round the recursion of another.
+func (s *search) isWaypoint(pred *program.Predicate) bool {
+	pivot := pred.Component.Members[0]
+	if c := s.top(); c.driver >= 0 && s.program.Of(c.driverAtom()).Component == pred.Component {
+		pivot = s.program.Of(c.driverAtom())
+	}
+	return pred != pivot && !callsItself(pred)
+}
+
+// isGuided reports whether no case of atom adds to any argument that is taken apart in its recursion, other than an output.
+func (s *search) isGuided(atom term.Term, span int) bool {
+	var u term.Unifier
+	pred := s.program.Of(atom)
+	fixed := make([]bool, pred.Arity)
+	for i := range fixed {
+		fixed[i] = pred.DescendsOn(i) && !terms.IsVar(argument(atom, i))
+	}
+	for range pred.Resolve(nil, &u, atom, span) {
+		for i, arg := range term.Args(atom) {
+			grows := term.Size(u.Apply(arg)) > term.Size(arg)
+			if grows && pred.DescendsOn(i) && !s.outputs(pred)[i] {
+				return false
+			}
+			fixed[i] = fixed[i] && !grows
+		}
+	}
+	return slices.Contains(fixed, true)
+}
+
+// wanted returns what would close the goal: its head, and the atoms that its facts deny,
+// each with the id of that fact.
+func (d *deriver) wanted() (all []fact) {
+	if d.goal.head != transform.False {
+		all = append(all, fact{atom: d.goal.head})
+	}
+	for _, f := range slices.Backward(d.goal.facts) {
+		if atom, negated := transform.AtomOf(f.atom); negated && !isConstraint(atom) {
+			all = append(all, fact{atom: atom, id: f.id})
+		}
+	}
+	return all
+}
+
+// close ends the goal if its constraints are contradictory, or if something wanted follows.
+func (d *deriver) close() *proofTree {
+	if v := d.theory.entails(transform.False); v.follows {
+		return &proofTree{support: supportOf(v.facts...)}
+	}
+	for _, w := range d.wanted() {
+		if d.derive(w.atom, manner{demanding: true}, func() bool { return true }) {
+			d.needs = append(d.needs, w.id)
+			return d.conclude(d.goal, d.inference(), w.atom)
+		}
+	}
+	return nil
+}
+
+// news returns what claims add to the goal. Results are merged first, since other lemmas
+// would say everything twice, and the costlier kinds of lemma come last.
+func (d *deriver) news(depth int) []inference {
+	if d.goal.passes >= maxPasses {
+		return nil
+	}
+	if all := d.consequences(d.standardTriggers(functionality, depth)); len(all) > 0 {
+		return all
+	}
+	if all := d.consequences(append(d.triggers(), d.standardTriggers(basic, depth)...)); len(all) > 0 {
+		return all
+	}
+	if all := d.consequences(d.knownTriggers()); len(all) > 0 {
+		d.goal.lemmaRounds++
+		return all
+	}
+	return d.consequences(d.standardTriggers(wide, depth))
+}
+
+// knownTriggers returns those of the earlier theorems and the assumptions.
+func (d *deriver) knownTriggers() (all []trigger) {
+	if d.goal.lemmaRounds > maxLemmaRounds {
+		return nil
+	}
+	for _, c := range d.approach.known {
+		all = append(all, trigger{claim: c})
+	}
+	return all
+}
+
+// decided returns a recursion on numbers of which the constraints leave at most one case, or -1.
+func (d *deriver) decided() int {
+	for i, f := range d.goal.facts {
+		pred := d.program.Of(f.atom)
+		if f.spent || !pred.Recursive() || !pred.Loops() || pred.Name == transform.Natural || d.goal.fuel <= 0 {
+			continue
+		}
+		if (f.splits < maxUnguided || d.guided(d.apart(f.atom))) && d.viable(f.atom) <= 1 {
+			return i
+		}
+	}
+	return -1
+}
+
+// apart returns atom with unknowns for its outputs.
+func (d *deriver) apart(atom term.Term) term.Term {
+	for i, output := range d.outputs(d.program.Of(atom)) {
+		if output {
+			atom = withArgument(atom, i, term.Var(d.base+i))
+		}
+	}
+	return atom
+}
+
+// viable counts the clauses for atom that no constraint of theirs rules out by itself.
+func (d *deriver) viable(atom term.Term) (n int) {
+	var u term.Unifier
+	for c := range d.program.Of(atom).Resolve(nil, &u, atom, d.base) {
+		var conditions []term.Term
+		for _, v := range variablesOf(atom) {
+			if value := u.Apply(v); value != v && d.theory.numeric(v) {
+				conditions = append(conditions, term.New("=", v, value))
+			}
+		}
+		for _, call := range c.Calls {
+			conditions = append(conditions, u.Apply(term.Shift(call.Term, d.base)))
+		}
+		if !slices.ContainsFunc(conditions, d.refutes) {
+			n++
+		}
+	}
+	return n
+}
+
+// refutes reports whether a literal is plainly false in the goal.
+func (d *deriver) refutes(literal term.Term) bool {
+	switch atom, negated := transform.AtomOf(literal); {
+	case !d.known(literal):
+		return false
+	case isConstraint(literal):
+		return d.theory.entails(transform.Negate(literal)).follows
+	case negated:
+		return d.derive(atom, manner{}, func() bool { return true })
+	}
+	return d.goal.find(transform.Negate(literal)) >= 0
+}
+
+// condition returns a literal on which it depends whether something wanted follows, or
+// whether a claim applies, or nil.
+func (d *deriver) condition(depth int) term.Term {
+	if d.goal.conditions >= maxConditions {
+		return nil
+	}
+	d.fallback = nil
+	for _, w := range d.wanted() {
+		if d.derive(w.atom, manner{opening: true}, func() bool { return len(d.open) > 0 }) {
+			return d.open[0]
+		}
+	}
+	fallback := d.fallback
+	if condition := d.missingPremise(slices.Concat(d.triggers(), d.knownTriggers(), d.standardTriggers(wide, depth))); condition != nil {
+		return condition
+	}
+	return fallback
+}
+
+// unguided unfolds a fact in a way that could be repeated for ever. The step is not counted
+// while a hypothesis may yet apply to the fact itself.
+func (s *search) unguided(g *goal, i int, rest func(*goal) *proofTree) *proofTree {
+	marked := g.clone()
+	marked.facts[i].splits++
+	return s.expand(marked, i, g.facts[i].counted && !s.mayAnchor(g.facts[i]), rest)
+}
+
+// venture is for a goal that is stuck. It unfolds the likeliest fact, or makes a lemma of the goal.
+func (d *deriver) venture(depth int) *proofTree {
+	g, likeliest := d.goal, d.likeliest()
+	split := func(inner int) *proofTree {
+		if likeliest < 0 || g.splits >= maxUnguided+depth || g.fuel <= 0 {
+			return nil
+		}
+		return d.unguided(g, likeliest, func(child *goal) *proofTree {
+			child.splits++
+			return d.reason(child, inner)
+		})
+	}
+	p := split(min(depth, wideDepth))
+	if p == nil && depth >= nestingDepth {
+		p = d.nestGoal(depth)
+	}
+	if p == nil && depth > nestingDepth && g.splits == 0 {
+		p = split(depth - 1)
+	}
+	return p
+}
+
+// likeliest returns the fact whose cases are most likely to say something new, or -1.
+func (d *deriver) likeliest() int {
+	best, least := -1, 0
+	for i, f := range d.goal.facts {
+		pred := d.program.Of(f.atom)
+		if f.spent || pred.Given != program.Ordinary || pred.Name == transform.Natural {
+			continue
+		}
+		cost := 8 + 5*f.splits
+		if _, ready := d.cases(f.atom, d.goal.span); ready {
+			cost -= 3
+		}
+		for at, arg := range term.Args(f.atom) {
+			if slices.ContainsFunc(d.blocked, func(v term.Term) bool { return terms.Contains(arg, v) }) && pred.DescendsOn(at) {
+				cost -= 6
+				break
+			}
+		}
+		if f.guessed {
+			cost += 2
+		}
+		if pred.Loops() && !f.counted {
+			cost--
+		}
+		if f.counted && !pred.Loops() {
+			cost--
+		}
+		if best < 0 || cost < least {
+			best, least = i, cost
+		}
+	}
+	return best
+}

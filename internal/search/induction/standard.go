@@ -1,0 +1,307 @@
+package induction
+
+import (
+	"slices"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/program"
+	"github.com/pleat/pleat/internal/search/induction/internal/fit"
+	"github.com/pleat/pleat/internal/search/induction/internal/sorts"
+	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/transform"
+)
+
+// Proofs about numbers, and about collections of them, mostly want lemmas of a few forms. The
+// standard lemmas of a predicate are all those of these forms that its samples bear out. A goal
+// takes them on trust, and those that its proof turns out to use are then proved (verify.go).
+
+// A standard says how a standard lemma is applied.
+type standard struct {
+	premise  int                // the position in its body of the atom that a fact is matched with
+	onDemand bool               // it is never applied forwards
+	anyFact  bool               // the fact may have been unfolded
+	about    *program.Predicate // if not nil, it meets only demands for that predicate
+}
+
+// A family is a kind of standard lemma.
+type family int
+
+const (
+	functionality family = iota // the inputs determine the outputs
+	basic                       // types, bounds and linear equations of the arguments
+	wide                        // those that bring in another predicate, or products
+)
+
+type standardKey struct {
+	*program.Predicate
+	family
+}
+
+// standardTriggers returns those of the standard lemmas of a family that may be used here.
+func (d *deriver) standardTriggers(of family, depth int) (all []trigger) {
+	if of == wide && depth < wideDepth {
+		return nil
+	}
+	for _, f := range d.goal.facts {
+		pred := d.program.Of(f.atom)
+		if !pred.Recursive() || pred.Name == transform.Natural || d.isWaypoint(pred) {
+			continue
+		}
+		for _, c := range d.standardLemmas(pred, of) {
+			if (!f.spent || c.standard.anyFact) && d.mayTrust(c, f) {
+				all = append(all, trigger{claim: c, premise: c.Body[c.standard.premise], fact: f})
+			}
+		}
+	}
+	return all
+}
+
+// mayTrust reports whether a standard lemma is proved, or still may be, for use on a fact.
+func (s *search) mayTrust(c *claim, f fact) bool {
+	key := c.conjecture.key
+	if s.proved[key] != nil {
+		return c.assumes == settled || f.counted && s.top().reach <= c.assumes && c.driver == c.standard.premise
+	}
+	failedAt, tried := s.failed[key]
+	return (!tried || failedAt < lemmaDepth(s.top().depth)) && !slices.Contains(s.stack, c)
+}
+
+// maxStandardArity bounds the arguments of a predicate that has standard lemmas.
+const maxStandardArity = 7
+
+func (s *search) standardLemmas(pred *program.Predicate, of family) []*claim {
+	l, key := s.knowledge(), standardKey{pred, of}
+	lemmas, ok := l.standard[key]
+	if ok || pred.Arity > maxStandardArity {
+		return lemmas
+	}
+	st := s.newStudy(pred)
+	switch of {
+	case functionality:
+		st.function()
+	case basic:
+		st.numbers()
+	case wide:
+		st.products()
+		st.elements()
+		st.properties()
+		st.measures()
+	}
+	l.standard[key] = st.lemmas
+	return st.lemmas
+}
+
+// A study guesses the standard lemmas of one predicate.
+type study struct {
+	*search
+	pred          *program.Predicate
+	atom          term.Term   // its most general one
+	data, scalars []term.Term // its arguments that are taken apart, and the others
+	next          int         // the first unused variable
+	lemmas        []*claim
+}
+
+func (s *search) newStudy(pred *program.Predicate) *study {
+	st := &study{search: s, pred: pred, atom: terms.MostGeneral(pred.Functor), next: pred.Arity}
+	for i, sort := range s.sortsOf(pred) {
+		if isData(sort) {
+			st.data = append(st.data, term.Var(i))
+		} else {
+			st.scalars = append(st.scalars, term.Var(i))
+		}
+	}
+	return st
+}
+
+func (s *search) sortsOf(pred *program.Predicate) []*sorts.Sort {
+	return s.knowledge().signature.Of(pred.Functor)
+}
+
+func isData(sort *sorts.Sort) bool {
+	return slices.ContainsFunc(sort.Constructors(), func(c sorts.Constructor) bool { return c.Arity > 0 })
+}
+
+func (st *study) sortOf(arg term.Term) *sorts.Sort { return st.sortsOf(st.pred)[arg.(term.Var)] }
+
+func (st *study) isOutput(arg term.Term) bool {
+	v := int(arg.(term.Var))
+	return v < st.pred.Arity && st.outputs(st.pred)[v]
+}
+
+// inputs returns those of some arguments that are not outputs.
+func (st *study) inputs(args []term.Term) []term.Term {
+	return slices.DeleteFunc(slices.Clone(args), st.isOutput)
+}
+
+func (st *study) fresh() term.Term {
+	st.next++
+	return term.Var(st.next - 1)
+}
+
+// implication drafts left => right, in which a variable that is not on the left is existential.
+func implication(left []term.Term, right ...[]term.Term) draft {
+	renamed, all := term.Renumber(append(slices.Clip(left), slices.Concat(right...)...)...)
+	d := draft{locals: len(variablesOf(left...)), fresh: len(all)}
+	for _, atom := range renamed[:len(left)] {
+		d.left = append(d.left, fact{atom: atom})
+	}
+	renamed = renamed[len(left):]
+	for _, atoms := range right {
+		d.right, renamed = append(d.right, renamed[:len(atoms)]), renamed[len(atoms):]
+	}
+	return d
+}
+
+// holds reports whether tests bear out left => right.
+func (st *study) holds(left []term.Term, right ...[]term.Term) bool {
+	return st.test(implication(left, right...)) == trial{}
+}
+
+// propose adds the lemma left => right, whose first premise is to match a fact.
+func (st *study) propose(how standard, left []term.Term, right ...[]term.Term) {
+	d := implication(left, right...)
+	in := d.instance()
+	c := st.claimOf(in.conjecture)
+	how.premise = slices.IndexFunc(c.Body, func(atom term.Term) bool { return term.Equal(in.values.Apply(atom), d.left[0].atom) })
+	if c.standard == nil && c.clause != nil {
+		c.standard = &how
+		st.lemmas = append(st.lemmas, c)
+	}
+}
+
+// function guesses that the inputs determine the outputs.
+func (st *study) function() {
+	other := st.atom
+	var equations []term.Term
+	for i, output := range st.outputs(st.pred) {
+		if output {
+			other = withArgument(other, i, st.fresh())
+			equations = append(equations, term.New("=", term.Var(i), argument(other, i)))
+		}
+	}
+	if len(equations) > 0 {
+		st.propose(standard{}, []term.Term{st.atom, other}, equations)
+	}
+}
+
+// numbers guesses what holds of the numbers among the arguments.
+func (st *study) numbers() {
+	left := []term.Term{st.atom}
+	solutions := st.solutionsOf(left...)
+	numbers := integral(st.scalars, solutions)
+	for _, v := range st.scalars {
+		st.typeOf(standard{}, left, solutions, v)
+	}
+	for i, v := range numbers {
+		st.bound(left, solutions, v)
+		for _, w := range numbers[:i] {
+			st.order(standard{}, left, solutions, v, w)
+		}
+	}
+	equations, _ := fit.NewTable(numbers, solutions).Equations()
+	for _, equation := range equations {
+		if !hasProduct(equation) {
+			st.proposeComparison(standard{}, left, equation)
+		}
+	}
+}
+
+// products guesses an equation of degree two between the arguments.
+func (st *study) products() {
+	solutions := st.solutionsOf(st.atom)
+	equations, _ := fit.NewTable(integral(st.scalars, solutions), solutions).Equations()
+	for _, equation := range equations {
+		st.proposeComparison(standard{}, []term.Term{st.atom}, equation)
+	}
+}
+
+func hasProduct(t term.Term) (found bool) {
+	eachSubterm(t, func(part term.Term) {
+		e, ok := term.As(part, "*", 2)
+		found = found || ok && !term.Ground(e.Arg(0)) && !term.Ground(e.Arg(1))
+	})
+	return found
+}
+
+// integral returns those of some variables that are integers in many solutions.
+func integral(variables []term.Term, solutions []term.Subst) []term.Term {
+	return slices.DeleteFunc(slices.Clone(variables), func(v term.Term) bool {
+		return 4*len(satisfying(solutions, integer(v))) <= len(solutions)
+	})
+}
+
+// satisfying returns the solutions in which some given literals hold.
+func satisfying(solutions []term.Subst, literals ...term.Term) []term.Subst {
+	return slices.DeleteFunc(slices.Clone(solutions), func(values term.Subst) bool {
+		return slices.ContainsFunc(literals, func(literal term.Term) bool {
+			holds, decided := transform.Evaluate(values.Apply(literal))
+			return !holds || !decided
+		})
+	})
+}
+
+// fewest returns as few of some premises as make a conclusion hold in all solutions, all being
+// given literals. It reports false if all of them together do not.
+func fewest(solutions []term.Subst, premises []term.Term, conclusion term.Term) ([]term.Term, bool) {
+	suffice := func(premises []term.Term) bool {
+		met := satisfying(solutions, premises...)
+		return len(met) > 2 && len(satisfying(met, conclusion)) == len(met)
+	}
+	if !suffice(premises) {
+		return nil, false
+	}
+	for i := len(premises) - 1; i >= 0; i-- {
+		if suffice(without(premises, i)) {
+			premises = without(premises, i)
+		}
+	}
+	return premises, true
+}
+
+// guards returns those of the program's kind for some variables.
+func (st *study) guards(variables ...term.Term) []term.Term {
+	return mapTerms(variables, func(v term.Term) term.Term { return term.New(st.knowledge().guard, v) })
+}
+
+// typeOf guesses that v is a number, or is one if some inputs are.
+func (st *study) typeOf(how standard, left []term.Term, solutions []term.Subst, v term.Term) {
+	others := slices.DeleteFunc(st.inputs(st.scalars), func(w term.Term) bool { return w == v })
+	for _, guard := range slices.Compact([]term.Atom{transform.Integer, st.knowledge().guard}) {
+		conclusion := term.New(guard, v)
+		if premises, ok := fewest(solutions, st.guards(integral(others, solutions)...), conclusion); ok {
+			st.propose(how, slices.Concat(left, premises), []term.Term{conclusion})
+			return
+		}
+	}
+}
+
+// bound guesses that v is not negative, or is positive, perhaps only if some inputs are.
+func (st *study) bound(left []term.Term, solutions []term.Subst, v term.Term) {
+	others := slices.DeleteFunc(integral(st.inputs(st.scalars), solutions), func(w term.Term) bool { return w == v || !st.isOutput(v) })
+	solutions = satisfying(solutions, st.guards(v)...)
+	for _, least := range []term.Term{term.Int(1), term.Int(0)} {
+		premises, ok := fewest(solutions, mapTerms(others, func(w term.Term) term.Term { return atMost(least, w) }), atMost(least, v))
+		if ok {
+			st.proposeComparison(standard{}, slices.Concat(left, premises), atMost(least, v))
+		}
+		if ok && len(premises) == 0 {
+			return
+		}
+	}
+}
+
+// order guesses how two numbers compare.
+func (st *study) order(how standard, left []term.Term, solutions []term.Subst, v, w term.Term) {
+	table := fit.NewTable([]term.Term{v, w}, solutions)
+	for _, comparison := range []term.Term{table.AtMost([]term.Term{v}, []term.Term{w}), table.AtMost([]term.Term{w}, []term.Term{v})} {
+		if comparison != nil {
+			st.proposeComparison(how, left, comparison)
+		}
+	}
+}
+
+// proposeComparison adds a lemma that concludes a comparison, for numbers only.
+func (st *study) proposeComparison(how standard, left []term.Term, comparison term.Term) {
+	compared := append(slices.DeleteFunc(slices.Clone(left), func(literal term.Term) bool { return !isComparison(literal) }), comparison)
+	st.propose(how, slices.Concat(left, st.guards(variablesOf(compared...)...)), []term.Term{comparison})
+}

@@ -1,0 +1,153 @@
+package induction
+
+import (
+	"slices"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/eval"
+	"github.com/pleat/pleat/transform"
+)
+
+// definite reports whether some literals depend on no given literal.
+func (s *search) definite(literals ...term.Term) bool {
+	return !slices.ContainsFunc(literals, func(literal term.Term) bool { return !s.program.Of(literal).Definite() })
+}
+
+// widen is [search.deepen] for a task with given literals.
+func (s *search) widen(t *task) *claim {
+	s.arithmetic = true
+	defer func() { s.arithmetic = false }()
+	for ; t.depth <= lastDepth; t.depth++ {
+		c := s.newClaim(t.clause, -1)
+		c.conjecture, c.depth, s.obstacles = exactly(t.clause), t.depth, nil
+		if s.attemptBy(c, false, func(g *goal) *proofTree { return s.unwrap(g, t.depth) }) {
+			return c
+		}
+		if len(s.obstacles) > 0 {
+			t.obstacles = s.obstacles
+		}
+		if s.exhausted() {
+			break
+		}
+	}
+	return nil
+}
+
+// unwrap unfolds the facts of g that only pass a call on, and makes a claim of the rest.
+func (s *search) unwrap(g *goal, depth int) *proofTree {
+	for i, f := range g.facts {
+		if f.spent || transform.Given(f.atom) || s.program.Of(f.atom).Recursive() {
+			continue
+		}
+		if n, _ := s.cases(f.atom, g.span); n <= 1 && s.spend(g) {
+			return s.expand(g, i, false, func(child *goal) *proofTree { return s.unwrap(child, depth) })
+		}
+	}
+	d := newDraft(g, nil)
+	if g.head != transform.False {
+		d.right = disjunction{{g.head}}
+	}
+	return s.byLemma(g, d, depth, func(next *goal) *proofTree { return s.reason(next, basicDepth) })
+}
+
+// byLemma proves a draft whose premises are facts of g, and then g with its conclusion, by rest.
+func (s *search) byLemma(g *goal, d draft, depth int, rest func(*goal) *proofTree) *proofTree {
+	in := d.instance()
+	c := s.claimOf(in.conjecture)
+	if c.clause == nil || s.isOpen(c.conjecture) || !s.verify(c, false, depth) || c.assumes != settled {
+		return nil
+	}
+	use := inference{folds: []eval.Fold{in.fold(c)}}
+	for _, premise := range use.folds[0].Premises {
+		use.support = use.support.and(supportOf(g.facts[g.find(premise)].id))
+	}
+	return s.infer(g, []inference{use}, rest)
+}
+
+// claimOf returns the one claim that stands for a conjecture, proved or not.
+func (s *search) claimOf(k *conjecture) *claim {
+	claims := s.knowledge().claims
+	if claims[k.key] == nil {
+		claims[k.key] = s.claimFor(k, s.headFor(k), plan{driver: -1})
+	}
+	return claims[k.key]
+}
+
+// verify proves c, at the least depth that does it. If linked, the claim above applies it
+// only to counted atoms.
+func (s *search) verify(c *claim, linked bool, depth int) bool {
+	key := c.conjecture.key
+	for c.depth = 0; c.depth <= depth && s.proved[key] == nil; c.depth++ {
+		if failedAt, tried := s.failed[key]; tried && failedAt >= c.depth {
+			continue
+		}
+		if s.tryInductions(c, linked) {
+			s.proved[key] = c
+		} else if s.exhausted() {
+			return false
+		} else {
+			s.failed[key] = c.depth
+		}
+	}
+	return s.proved[key] != nil
+}
+
+// maxDrivers bounds the atoms of one claim on which an induction is tried.
+const maxDrivers = 3
+
+func (s *search) tryInductions(c *claim, linked bool) bool {
+	k := c.conjecture
+	var drivers []int
+	if c.standard != nil && s.program.Of(c.Body[c.standard.premise]).Recursive() {
+		drivers = []int{c.standard.premise}
+	}
+	for _, p := range s.plans(instance{conjecture: k, counted: make([]bool, len(k.left))}) {
+		if p.shape == nil && p.driver >= 0 && !slices.Contains(drivers, p.driver) && len(drivers) < maxDrivers {
+			drivers = append(drivers, p.driver)
+		}
+	}
+	if c.standard == nil { // it may follow from lemmas alone
+		c.driver = -1
+		if s.attemptBy(c, false, func(g *goal) *proofTree { return s.reason(g.withFewSplits(len(drivers) > 0), min(c.depth, wideDepth)) }) {
+			return true
+		}
+	}
+	for _, c.driver = range drivers {
+		if s.attemptBy(c, linked && c.driver == c.standard.premise, func(g *goal) *proofTree { return s.reason(g, c.depth) }) {
+			return true
+		}
+	}
+	c.driver = -1
+	return slices.ContainsFunc(s.ranks(c), func(rank term.Term) bool {
+		return s.attemptBy(c, false, func(g *goal) *proofTree { return s.byRank(g, rank) })
+	})
+}
+
+// withFewSplits leaves g few unguided unfoldings, if an induction is likelier to succeed.
+func (g *goal) withFewSplits(few bool) *goal {
+	if few {
+		g.splits = maxUnguided
+	}
+	return g
+}
+
+// discharge proves the standard lemmas that the proof of c has used, and reports whether
+// all of them hold. One that fails is not offered again at that depth.
+func (s *search) discharge(c *claim) bool {
+	if !s.arithmetic {
+		return true
+	}
+	loose := c.proof.support.loose
+	lemmas := slices.Clone(loose) // first, so that none of them is proved on the strength of c
+	c.proof.eachClaim(func(d *claim) {
+		if d.standard != nil && !slices.Contains(lemmas, d) && !slices.Contains(s.stack, d) {
+			lemmas = append(lemmas, d)
+		}
+	})
+	return !slices.ContainsFunc(lemmas, func(d *claim) bool {
+		return !s.verify(d, c.driver >= 0 && !slices.Contains(loose, d), lemmaDepth(c.depth))
+	})
+}
+
+// lemmaDepth returns the depth for the standard lemmas of a claim.
+func lemmaDepth(depth int) int { return max(min(depth, wideDepth), depth-1) }

@@ -1,0 +1,226 @@
+package induction
+
+import (
+	"slices"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/linear"
+	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/transform"
+)
+
+// An existential number gets its value from a let: the solution of an equation, a bound, or a quotient.
+
+// isolated returns the value at which the sides of a comparison are equal, for its only
+// unknown, or nil unless that occurs once and is only added or subtracted.
+func (d *deriver) isolated(comparison term.Term) term.Term {
+	occurrences := 0
+	for v := range term.Vars(comparison) {
+		if d.unknown(v) {
+			occurrences++
+		}
+	}
+	side, value := argument(comparison, 0), argument(comparison, 1)
+	if d.known(side) {
+		side, value = value, side
+	}
+	for occurrences == 1 && !d.unknown(side) {
+		e := side.(*term.Compound)
+		switch first := !d.known(e.Arg(0)); {
+		case e.Name() == "-" && e.Arity() == 1:
+			side, value = e.Arg(0), term.New("-", value)
+		case e.Arity() != 2 || e.Name() != "+" && e.Name() != "-":
+			return nil
+		case e.Name() == "+" && first:
+			side, value = e.Arg(0), term.New("-", value, e.Arg(1))
+		case e.Name() == "+":
+			side, value = e.Arg(1), term.New("-", value, e.Arg(0))
+		case first:
+			side, value = e.Arg(0), term.New("+", value, e.Arg(1))
+		default:
+			side, value = e.Arg(1), term.New("-", e.Arg(0), value)
+		}
+	}
+	if occurrences != 1 {
+		return nil
+	}
+	return value
+}
+
+// solveFor binds the unknown of an equation, and reports whether that made it true.
+func (d *deriver) solveFor(equation term.Term) bool {
+	value := d.valueOf(d.isolated(equation))
+	if value == nil {
+		d.stall()
+		return false
+	}
+	return d.u.Unify(d.unknowns(equation)[0], value) && d.test(d.u.Apply(equation))
+}
+
+// valueOf returns a number or a variable that is equal to an expression, or nil.
+func (d *deriver) valueOf(e term.Term) term.Term {
+	reader := linear.Reader{Variable: func(v term.Var) (linear.Var, bool) { return linear.Var(v), d.theory.numeric(v) }}
+	if sum, ok := reader.Expr(e); ok && sum.IsConstant() {
+		return sum.Const.Term()
+	} else if ok && len(sum.Terms) == 1 && sum.Equal(linear.Variable(sum.Terms[0].Var)) {
+		return term.Var(sum.Terms[0].Var)
+	}
+	return d.named(let{value: e})
+}
+
+// named returns a variable with the facts of a let, which is a new one only if need be.
+// It returns nil if the kernel would refuse the let.
+func (d *deriver) named(l let) term.Term {
+	l.variable, l.integral = term.Var(d.goal.span+len(d.lets)), true
+	if !d.readable(l.value, &l) || l.divisor != nil && !d.readable(l.divisor, &l) {
+		return nil
+	}
+	if l.divisor != nil {
+		positive := d.theory.entails(l.positive())
+		if !positive.follows {
+			return nil
+		}
+		l.support = supportOf(positive.facts...)
+	}
+	for _, f := range d.theory.facts {
+		if earlier := (let{value: l.value, divisor: l.divisor}); isComparison(f.atom) && !term.Ground(f.atom) {
+			earlier.variable = variablesOf(f.atom)[0].(term.Var)
+			if term.Equal(earlier.facts()[0], f.atom) && d.theory.numeric(earlier.variable) {
+				return earlier.variable
+			}
+		}
+	}
+	if len(d.lets) == maxLets {
+		return nil
+	}
+	d.lets = append(d.lets, l)
+	for _, atom := range l.facts() {
+		d.theory.assume(fact{atom: atom})
+	}
+	return l.variable
+}
+
+// readable reports whether e is an expression of numbers, and notes in l if it is not integral.
+func (d *deriver) readable(e term.Term, l *let) bool {
+	c, ok := e.(*term.Compound)
+	if !ok {
+		_, fraction := e.(term.Fraction)
+		l.integral = l.integral && !fraction && (!terms.IsVar(e) || d.theory.guards[e].integral)
+		return d.theory.numeric(e)
+	}
+	operator := c.Name() == "-" && c.Arity() <= 2 || (c.Name() == "+" || c.Name() == "*") && c.Arity() == 2
+	return operator && d.readable(c.Arg(0), l) && d.readable(c.Arg(c.Arity()-1), l)
+}
+
+// letsIn returns the lets on which some terms depend, in order.
+func (d *deriver) letsIn(ts ...term.Term) (lets []let) {
+	for _, l := range slices.Backward(d.lets) {
+		if slices.ContainsFunc(ts, func(t term.Term) bool { return terms.Contains(t, l.variable) }) {
+			lets, ts = append(lets, l), append(slices.Clip(ts), l.facts()[0])
+		}
+	}
+	slices.Reverse(lets)
+	return lets
+}
+
+// guessWitness tries values for an unknown of the given literals that are all that is left.
+func (d *deriver) guessWitness(todo []subgoal, found func() bool) bool {
+	var literals []term.Term
+	for _, sub := range todo {
+		literals = append(literals, d.u.Apply(sub.atom))
+	}
+	unknown, values := d.candidates(literals)
+	if unknown == nil && !slices.ContainsFunc(todo, func(sub subgoal) bool { return sub.premise }) {
+		unknown, values = d.unknowns(literals[0])[0], []term.Term{term.Int(0), term.Int(1)}
+	}
+	// A wrong guess would leave conditions that are not worth a split.
+	defer func(opening bool) { d.opening = opening }(d.opening)
+	start := d.here()
+	for _, d.opening = range slices.Compact([]bool{false, d.opening}) {
+		for _, e := range values {
+			if value := d.valueOf(e); value != nil && d.u.Unify(unknown, value) && d.run(todo, found) {
+				return true
+			}
+			d.undo(start)
+		}
+		values = values[:min(1, len(values))]
+	}
+	d.stall()
+	return false
+}
+
+// candidates returns an unknown of some literals, and expressions to try for it.
+func (d *deriver) candidates(literals []term.Term) (unknown term.Term, values []term.Term) {
+	for _, literal := range literals {
+		if atom, _ := transform.AtomOf(literal); isComparison(atom) {
+			if quotient, divisor := d.product(atom); quotient != nil {
+				return quotient, d.quotients(atom, divisor)
+			}
+		}
+	}
+	for _, literal := range literals {
+		atom, _ := transform.AtomOf(literal)
+		if !isComparison(atom) || d.isolated(atom) == nil || unknown != nil && !terms.Contains(atom, unknown) {
+			continue
+		}
+		bound := d.isolated(atom)
+		unknown = d.unknowns(atom)[0]
+		values = append(values, bound, term.New("+", bound, term.Int(1)), term.New("-", bound, term.Int(1)))
+	}
+	return unknown, values
+}
+
+// product finds in a comparison an unknown that is multiplied by something known.
+func (d *deriver) product(comparison term.Term) (unknown, factor term.Term) {
+	eachSubterm(comparison, func(t term.Term) {
+		e, ok := term.As(t, "*", 2)
+		for i := 0; ok && i < 2 && unknown == nil; i++ {
+			if d.unknown(e.Arg(i)) && d.known(e.Arg(1-i)) {
+				unknown, factor = e.Arg(i), e.Arg(1-i)
+			}
+		}
+	})
+	return unknown, factor
+}
+
+// maxQuotients bounds the goal's own quotients from which others are put together.
+const maxQuotients = 3
+
+// quotients returns values for an unknown that a comparison multiplies by divisor: the rest of
+// it divided and rounded either way, and combinations of what the facts multiply by divisor.
+func (d *deriver) quotients(comparison, divisor term.Term) (values []term.Term) {
+	rest := term.Map(term.New("-", argument(comparison, 1), argument(comparison, 0)), func(v term.Var) term.Term {
+		if d.unknown(v) {
+			return term.Int(0)
+		}
+		return v
+	})
+	for _, by := range []term.Term{divisor, term.New("-", divisor)} {
+		up, down := d.named(let{value: rest, divisor: by}), d.named(let{value: term.New("-", rest), divisor: by})
+		if up != nil && down != nil {
+			values = append(values, up, down, term.New("-", up), term.New("-", down))
+		}
+	}
+	if term.Ground(divisor) {
+		return values
+	}
+	var others, combined []term.Term
+	for _, f := range d.goal.facts {
+		eachSubterm(f.atom, func(t term.Term) {
+			e, ok := term.As(t, "*", 2)
+			for i := 0; ok && i < 2 && len(others) < maxQuotients; i++ {
+				if term.Equal(e.Arg(i), divisor) && terms.IsVar(e.Arg(1-i)) && !among(others, e.Arg(1-i)) {
+					others = append(others, e.Arg(1-i))
+				}
+			}
+		})
+	}
+	for i, q := range others {
+		combined = append(combined, q, term.New("+", q, term.Int(1)), term.New("-", q, term.Int(1)))
+		for _, r := range others[:i] {
+			combined = append(combined, term.New("+", q, r), term.New("-", q, r), term.New("-", r, q))
+		}
+	}
+	first := values[:min(1, len(values))]
+	return slices.Concat(first, []term.Term{term.Int(0), term.Int(1)}, combined, values[len(first):])
+}
