@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/strategy"
@@ -34,6 +36,9 @@ type emitter struct {
 func (e *emitter) emit(c *claim) (low int, err error) {
 	if c.rule != nil {
 		return settled, nil
+	}
+	if c.evaluated {
+		return settled, e.evaluate(c)
 	}
 	if at := slices.Index(e.open, c); at >= 0 {
 		return at, nil
@@ -220,7 +225,7 @@ func (e *emitter) conclude(judge func(string, ...*transform.Rule) (proof.Result,
 		o.Result, err = judge(name, lemmas...)
 		return err
 	})
-	if err != nil && e.ctx.Err() != nil {
+	if err != nil && (e.ctx.Err() != nil || errors.Is(err, eval.ErrUnbounded) || errors.Is(err, budget.ErrSteps)) {
 		return strategy.Outcome{}, nil
 	}
 	return o, err

@@ -90,3 +90,24 @@ func (e *emitter) split(p *proofTree, g *proof.Goal, vars term.Subst) error {
 	}
 	return e.follow(p.cases[1].proof, g, vars)
 }
+
+// evaluationSteps bounds the evaluation of one ground claim, in nanoseconds.
+const evaluationSteps = 4_000_000_000
+
+// evaluate makes a lemma of a ground claim.
+func (e *emitter) evaluate(c *claim) (err error) {
+	literal := c.Head
+	if literal == transform.False {
+		literal = c.Body[0]
+	}
+	if err := e.define(literal); err != nil {
+		return err
+	}
+	certifier := eval.NewCertifier(unpaced(e.ctx).Sub(evaluationSteps), e.recorder)
+	if c.Head == transform.False {
+		c.rule, err = certifier.Denial(e.rename(literal))
+	} else {
+		c.rule, err = certifier.Lemma(e.rename(literal))
+	}
+	return err
+}

@@ -69,11 +69,17 @@ func (j *job) disprove(steps int) (strategy.Outcome, error) {
 		return strategy.Outcome{}, nil
 	}
 	j.approach = j.plain
+	var clauses []transform.Clause
+	for _, o := range j.problem.Refutable {
+		clauses = append(clauses, o.Clause)
+	}
 	for _, o := range j.todo {
-		if !j.definite(terms.Atoms(o.plain.clause)...) {
-			continue
+		if len(j.problem.Refutable) == 0 {
+			clauses = append(clauses, o.plain.clause)
 		}
-		if claims := j.refute(o.plain.clause, steps); claims != nil {
+	}
+	for _, clause := range clauses {
+		if claims := j.refute(clause, steps); claims != nil {
 			return j.emitter.conclude(j.emitter.recorder.Refuted, j.problem.Name, claims)
 		}
 	}

@@ -22,6 +22,8 @@ type lore struct {
 	solutions map[string][]term.Subst
 	standard  map[standardKey][]*claim
 	claims    map[string]*claim // by the key of the conjecture
+	computed map[string]int // the steps in which a ground atom was not derived
+	probes int // made for counterexamples
 }
 
 // maxLandmarks bounds the program's numbers near which tests look.
@@ -34,7 +36,7 @@ func (s *search) knowledge() *lore {
 	l := &lore{
 		prober: &probe.Prober{Program: s.program, Meter: s.whole}, guard: transform.Integer,
 		outputs: map[*program.Predicate][]bool{}, solutions: map[string][]term.Subst{},
-		standard: map[standardKey][]*claim{}, claims: map[string]*claim{},
+		standard: map[standardKey][]*claim{}, claims: map[string]*claim{}, computed: map[string]int{},
 	}
 	var clauses []transform.Clause
 	for _, o := range s.obligations {

@@ -27,6 +27,7 @@ type claim struct {
 	refuted bool // one of its goals has a counterexample
 
 	// These are for claims with given literals.
+	evaluated bool // it is ground, and evaluation takes the place of its proof
 	depth    int         // of the attempt in hand
 	visits   int         // the goals that it has had
 	standard *standard   // nil unless it is a standard lemma

@@ -172,6 +172,9 @@ func (d *deriver) close() *proofTree {
 			d.needs = append(d.needs, w.id)
 			return d.conclude(d.goal, d.inference(), w.atom)
 		}
+		if p := d.compute(w); p != nil {
+			return p
+		}
 	}
 	return nil
 }

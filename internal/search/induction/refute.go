@@ -21,6 +21,12 @@ const (
 // whose head fails. It returns the claims that the kernel wants for that: each
 // atom of the body, and that the head implies false.
 func (s *search) refute(o transform.Clause, steps int) []*claim {
+	if !s.definite(terms.Atoms(o)...) {
+		if claims := s.refuteBy(&eval.Solver{Meter: s.whole}, o, steps/2); claims != nil {
+			return claims
+		}
+		return s.refuteByProbes(o, steps/2)
+	}
 	if claims := s.refuteBy(&eval.Solver{Meter: s.whole}, o, steps*3/4); claims != nil {
 		return claims
 	}
@@ -60,6 +66,9 @@ func (s *search) counterexample(o transform.Clause, left *eval.Solver, verdict e
 	}
 	ground := func(atom term.Term) term.Term { return term.Map(left.Apply(atom), constant) }
 	body := mapTerms(o.Body, ground)
+	if !s.definite(terms.Atoms(o)...) {
+		return s.refutation(transform.Clause{Head: ground(o.Head), Body: body}, verdict, steps)
+	}
 
 	claims := []*claim{}
 	if o.Head != transform.False {

@@ -30,7 +30,7 @@ func (s *search) deepen(t *task, steps int) *claim {
 		return nil
 	}
 	if !s.definite(terms.Atoms(t.clause)...) {
-		return s.widen(t)
+		return s.widen(t, steps)
 	}
 	k := exactly(t.clause)
 	try := func(driver, depth int) *claim {

@@ -14,9 +14,19 @@ func (s *search) definite(literals ...term.Term) bool {
 }
 
 // widen is [search.deepen] for a task with given literals.
-func (s *search) widen(t *task) *claim {
+func (s *search) widen(t *task, steps int) *claim {
 	s.arithmetic = true
 	defer func() { s.arithmetic = false }()
+	if c := s.newClaim(t.clause, -1); steps > firstSlice { // it may want no induction at all, but a long computation
+		c.conjecture, s.patience = exactly(t.clause), steps/8
+		s.allow(steps / 4)
+		proved := s.attemptBy(c, false, func(g *goal) *proofTree { return s.reason(g.withFewSplits(true), basicDepth) })
+		s.patience = closingSteps
+		s.allow(steps)
+		if proved {
+			return c
+		}
+	}
 	for ; t.depth <= lastDepth; t.depth++ {
 		c := s.newClaim(t.clause, -1)
 		c.conjecture, c.depth, s.obstacles = exactly(t.clause), t.depth, nil
@@ -113,7 +123,7 @@ func (s *search) tryInductions(c *claim, linked bool) bool {
 		}
 	}
 	for _, c.driver = range drivers {
-		if s.attemptBy(c, linked && c.driver == c.standard.premise, func(g *goal) *proofTree { return s.reason(g, c.depth) }) {
+		if s.attemptBy(c, linked && c.standard != nil && c.driver == c.standard.premise, func(g *goal) *proofTree { return s.reason(g, c.depth) }) {
 			return true
 		}
 	}
