@@ -66,7 +66,7 @@ type subgoal struct {
 }
 
 func (s *search) newDeriver(g *goal) *deriver {
-	d := &deriver{search: s, goal: g, theory: s.theoryOf(g), facts: map[*program.Predicate][]fact{}, base: g.span + maxLets}
+	d := &deriver{search: s, goal: g, theory: newTheory(s.whole, unpaced(s.ctx), g.facts), facts: map[*program.Predicate][]fact{}, base: g.span + maxLets}
 	for _, f := range g.facts {
 		pred := s.program.Of(f.atom)
 		d.facts[pred] = append(d.facts[pred], f)
@@ -76,18 +76,18 @@ func (s *search) newDeriver(g *goal) *deriver {
 
 // reset readies d for a search.
 func (d *deriver) reset(m manner) {
-	d.undo(place{next: d.base})
+	d.undo(mark{next: d.base})
 	d.manner, d.steps = m, deriveSteps
 }
 
-// A place is a point to which a search can go back.
-type place struct{ bindings, next, folds, needs, open, left int }
+// A mark is a point to which a search can go back.
+type mark struct{ bindings, next, folds, needs, open, left int }
 
-func (d *deriver) here() place {
-	return place{d.u.Mark(), d.next, len(d.folds), len(d.needs), len(d.open), len(d.left)}
+func (d *deriver) here() mark {
+	return mark{d.u.Mark(), d.next, len(d.folds), len(d.needs), len(d.open), len(d.left)}
 }
 
-func (d *deriver) undo(p place) {
+func (d *deriver) undo(p mark) {
 	d.u.Undo(p.bindings)
 	d.next, d.folds, d.needs, d.open, d.left = p.next, d.folds[:p.folds], d.needs[:p.needs], d.open[:p.open], d.left[:p.left]
 }
@@ -227,9 +227,6 @@ func (d *deriver) test(literal term.Term) bool {
 	}
 	if !isConstraint(literal) {
 		return slices.ContainsFunc(d.facts[pred], func(f fact) bool { return d.meet(literal, f) }) || d.grant(literal)
-	}
-	if v := guarded(literal); v != nil && terms.IsVar(v) && !d.theory.numeric(v) {
-		return d.grant(literal)
 	}
 	if v := d.theory.entails(literal); v.follows {
 		d.needs = append(d.needs, v.facts...)

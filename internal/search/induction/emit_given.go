@@ -1,13 +1,14 @@
 package induction
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/eval"
+	"github.com/pleat/pleat/internal/linear/certify"
 	"github.com/pleat/pleat/internal/proof"
-	"github.com/pleat/pleat/internal/solver"
+	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
 
@@ -62,19 +63,118 @@ func (e *emitter) have(g *proof.Goal, literal term.Term) error {
 	if err != nil {
 		return err
 	}
-	return e.close(otherwise)
+	return e.contradict(otherwise)
 }
 
-// close ends g at once if it can, and otherwise by the solver.
+// close ends a goal whose head follows from its facts by arithmetic and equality.
 func (e *emitter) close(g *proof.Goal) error {
 	if g.CloseAnyhow() == nil {
 		return nil
 	}
-	closed, err := solver.Close(unpaced(e.ctx), g, solver.Options{Opaque: func(term.Functor) bool { return true }})
-	if err == nil && !closed {
-		return fmt.Errorf("%w: the solver does not close it", errOutOfStep)
+	if g.Head() != transform.False && g.Find(transform.Negate(g.Head())) < 0 {
+		holds, err := g.Split(g.Head())
+		if err != nil {
+			return err
+		}
+		if err := holds.Close(); err != nil {
+			return err
+		}
 	}
-	return err
+	return e.contradict(g)
+}
+
+// contradict ends a goal whose facts contradict each other by arithmetic and equality.
+func (e *emitter) contradict(g *proof.Goal) error {
+	for at := range g.Len() {
+		fact := g.Fact(at)
+		atom, negated := transform.AtomOf(fact)
+		var err error
+		switch v := guarded(atom); {
+		case isEquation(fact) && !isIdentity(fact):
+			return e.substitute(g, at, e.contradict)
+		case negated && isIdentity(atom):
+			_, err = g.Fold(e.recorder.Kernel().Clause(terms.Equals, 0), nil, atom)
+		case negated && v != nil && g.Find(atom) < 0 && g.Find(integer(v)) >= 0:
+			_, err = g.Fold(e.recorder.Law(transform.IntegerIsRational), []int{g.Find(integer(v))}, nil)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if g.CloseAnyhow() == nil {
+		return nil
+	}
+	if closed, err := e.byCongruence(g); closed || err != nil {
+		return err
+	}
+	if closed, err := certify.Close(unpaced(e.ctx), g, e.linkedToLast(g)); closed || err != nil {
+		return err
+	}
+	if closed, err := certify.Close(unpaced(e.ctx), g, nil); closed || err != nil {
+		return err
+	}
+	return errOutOfStep
+}
+
+// substitute unfolds an equation, and ends the goal that it leaves, if any, by rest.
+func (e *emitter) substitute(g *proof.Goal, equation int, rest func(*proof.Goal) error) error {
+	solved, err := g.Unfold(equation, false)
+	if err != nil || len(solved) == 0 {
+		return err
+	}
+	return rest(solved[0])
+}
+
+// theoryOf returns the theory of a goal of the kernel. The id of a fact is one more than its position.
+func (e *emitter) theoryOf(g *proof.Goal) *theory {
+	facts := make([]fact, g.Len())
+	for at := range facts {
+		facts[at] = fact{atom: g.Fact(at), id: at + 1}
+	}
+	return newTheory(unpaced(e.ctx), unpaced(e.ctx), facts)
+}
+
+// linkedToLast returns the comparisons that bear on the last fact of g. The search for products
+// is bounded, so it may fail if it is given others.
+func (e *emitter) linkedToLast(g *proof.Goal) (facts []int) {
+	for _, f := range e.theoryOf(g).linkedTo(g.Fact(g.Len() - 1)) {
+		if f.id > 0 {
+			facts = append(facts, f.id-1)
+		}
+	}
+	return facts
+}
+
+// byCongruence ends a goal that has an atom and the negation of one with equal numbers in it.
+func (e *emitter) byCongruence(g *proof.Goal) (closed bool, err error) {
+	t := e.theoryOf(g)
+	for denial := range g.Len() {
+		denied, negated := transform.AtomOf(g.Fact(denial))
+		if !negated || transform.Given(denied) || t.reads(denied) {
+			continue
+		}
+		for at := -1; at < g.Len(); at++ {
+			var equations []term.Term
+			var alike bool
+			if at >= 0 {
+				equations, alike = t.differences(denied, g.Fact(at))
+			} else if isEquation(denied) {
+				equations, alike = t.differences(argument(denied, 0), argument(denied, 1))
+			}
+			if !alike || len(equations) == 0 {
+				continue
+			}
+			unequal, err := g.Split(transform.Negate(equations[0]))
+			if err == nil {
+				closed, err = certify.Close(unpaced(e.ctx), unequal, e.linkedToLast(unequal))
+			}
+			if !closed {
+				return false, cmp.Or(err, errOutOfStep)
+			}
+			return true, e.substitute(g, g.Len()-1, e.contradict)
+		}
+	}
+	return false, nil
 }
 
 func (e *emitter) split(p *proofTree, g *proof.Goal, vars term.Subst) error {

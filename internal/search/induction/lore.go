@@ -22,8 +22,8 @@ type lore struct {
 	solutions map[string][]term.Subst
 	standard  map[standardKey][]*claim
 	claims    map[string]*claim // by the key of the conjecture
-	computed map[string]int // the steps in which a ground atom was not derived
-	probes int // made for counterexamples
+	computed  map[string]int    // the steps in which a ground atom was not derived
+	probes    int               // made for counterexamples
 }
 
 // maxLandmarks bounds the program's numbers near which tests look.

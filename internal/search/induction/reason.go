@@ -155,7 +155,7 @@ func (d *deriver) wanted() (all []fact) {
 		all = append(all, fact{atom: d.goal.head})
 	}
 	for _, f := range slices.Backward(d.goal.facts) {
-		if atom, negated := transform.AtomOf(f.atom); negated && !isConstraint(atom) {
+		if atom, negated := transform.AtomOf(f.atom); negated && !transform.Given(atom) && !d.theory.reads(f.atom) {
 			all = append(all, fact{atom: atom, id: f.id})
 		}
 	}
@@ -164,7 +164,7 @@ func (d *deriver) wanted() (all []fact) {
 
 // close ends the goal if its constraints are contradictory, or if something wanted follows.
 func (d *deriver) close() *proofTree {
-	if v := d.theory.entails(transform.False); v.follows {
+	if v := d.theory.contradiction(d.goal); v.follows {
 		return &proofTree{support: supportOf(v.facts...)}
 	}
 	for _, w := range d.wanted() {

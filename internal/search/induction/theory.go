@@ -6,7 +6,8 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
-	"github.com/pleat/pleat/internal/solver"
+	"github.com/pleat/pleat/internal/linear"
+	"github.com/pleat/pleat/internal/linear/certify"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
@@ -19,16 +20,17 @@ func unpaced(ctx context.Context) *budget.Meter {
 	return budget.NewMeter(budget.Paced(ctx, func(int) {}))
 }
 
-// A theory says what follows from the comparisons, guards and disequalities of one goal.
+// A theory says what follows from the comparisons and guards of one goal.
 type theory struct {
-	meter, inner *budget.Meter // the search's and the solver's
-	solver       *solver.Solver
-	assumed      []solver.Lit
-	facts        []fact // one for each of those
+	meter, inner *budget.Meter // the search's, and that of the arithmetic
+	facts        []fact        // the comparisons, and disequalities of numbers
 	guards       map[term.Term]guard
 	verdicts     map[string]verdict
-	modelled     bool // the solver stands at a model of the facts
+	models       []model // of the facts, which answer most questions at once
 }
+
+// A model has values for some variables.
+type model map[term.Var]linear.Number
 
 // A guard says that a variable is a number.
 type guard struct {
@@ -48,27 +50,57 @@ func isConstraint(literal term.Term) bool {
 	return transform.Given(atom) || isEquation(atom)
 }
 
-func (s *search) theoryOf(g *goal) *theory {
-	t := &theory{meter: s.whole, inner: unpaced(s.ctx), guards: map[term.Term]guard{}, verdicts: map[string]verdict{}}
-	t.solver = solver.New(t.inner, solver.Options{})
-	for _, f := range g.facts {
-		if isConstraint(f.atom) && !isEquation(f.atom) {
-			t.assume(f)
+func newTheory(meter, inner *budget.Meter, facts []fact) *theory {
+	t := &theory{meter: meter, inner: inner, guards: map[term.Term]guard{}, verdicts: map[string]verdict{}}
+	for _, f := range facts {
+		if v := guarded(f.atom); v != nil && terms.IsVar(v) && !t.guards[v].integral {
+			t.guards[v] = guard{terms.Functor(f.atom).Name == transform.Integer, f.id}
+		}
+	}
+	for _, f := range facts {
+		if t.reads(f.atom) && !isEquation(f.atom) {
+			t.facts = append(t.facts, f)
 		}
 	}
 	return t
 }
 
-// assume adds a fact. Those of lets have no id, and are in no support.
-func (t *theory) assume(f fact) {
-	t.modelled = false
-	if v := guarded(f.atom); v != nil && terms.IsVar(v) {
-		if !t.guards[v].integral {
-			t.guards[v] = guard{terms.Functor(f.atom).Name == transform.Integer, f.id}
+// reads reports whether a literal compares numbers.
+func (t *theory) reads(literal term.Term) bool {
+	if atom, _ := transform.AtomOf(literal); isEquation(atom) {
+		return t.numeric(argument(atom, 0)) && t.numeric(argument(atom, 1))
+	}
+	if !isComparison(literal) {
+		return false
+	}
+	for v := range term.Vars(literal) {
+		if !t.numeric(v) {
+			return false
 		}
-		t.solver.Assert(f.atom)
-	} else if holds, decided := transform.Evaluate(f.atom); !holds || !decided {
-		t.assumed, t.facts = append(t.assumed, t.solver.Lit(f.atom)), append(t.facts, f)
+	}
+	return true
+}
+
+// define adds the facts of a let. They have no id, and are in no support.
+func (t *theory) define(l let) {
+	t.guards[l.variable] = guard{integral: l.integral || l.divisor != nil}
+	for _, atom := range l.facts() {
+		if isComparison(atom) {
+			t.facts = append(t.facts, fact{atom: atom})
+		}
+	}
+	for _, m := range t.models {
+		value, ok := m.value(l.value)
+		if l.divisor != nil {
+			divisor, known := m.value(l.divisor)
+			ok = ok && known && divisor.Sign() > 0
+			if ok {
+				value = value.Div(divisor).Floor()
+			}
+		}
+		if ok {
+			m[l.variable] = value
+		}
 	}
 }
 
@@ -84,45 +116,161 @@ func (t *theory) numeric(value term.Term) bool {
 	return false
 }
 
-// entails says whether a constraint, or false, follows from the facts.
+// contradiction says whether the facts of g that are constraints cannot all hold.
+func (t *theory) contradiction(g *goal) verdict {
+	for _, f := range g.facts {
+		atom, negated := transform.AtomOf(f.atom)
+		if holds, decided := transform.Evaluate(f.atom); decided && !holds || negated && isIdentity(atom) {
+			return verdict{true, []int{f.id}}
+		}
+		if !negated {
+			continue
+		}
+		if at := g.find(atom); at >= 0 {
+			return verdict{true, []int{f.id, g.facts[at].id}}
+		}
+		if v := guarded(atom); v != nil && t.guards[v].integral {
+			return verdict{true, []int{f.id, t.guards[v].id}}
+		}
+	}
+	return t.refute(t.facts)
+}
+
+// entails says whether a constraint follows from the facts.
 func (t *theory) entails(literal term.Term) verdict {
 	if holds, decided := transform.Evaluate(literal); decided {
 		return verdict{follows: holds}
 	}
+	atom, negated := transform.AtomOf(literal)
+	switch v := guarded(atom); {
+	case v != nil:
+		g, ok := t.guards[v]
+		return verdict{ok && !negated && (g.integral || terms.Functor(atom).Name == transform.Rational), []int{g.id}}
+	case isEquation(atom) && negated && !new(term.Unifier).Unify(argument(atom, 0), argument(atom, 1)):
+		return verdict{follows: true}
+	case !t.reads(literal) || slices.ContainsFunc(t.models, func(m model) bool { return m.breaks(literal) }):
+		return verdict{}
+	}
 	key := terms.Key(literal)
 	v, ok := t.verdicts[key]
 	if !ok {
-		v = t.ask(literal)
+		denial := transform.Negate(literal)
+		if isEquation(denial) {
+			denial = term.New(transform.SameValue, term.Args(denial)...)
+		}
+		v = t.refute(t.linkedTo(denial))
+		for _, variable := range variablesOf(literal) {
+			v.facts = append(v.facts, t.guards[variable].id)
+		}
 		t.verdicts[key] = v
 	}
 	return v
 }
 
-func (t *theory) ask(literal term.Term) (v verdict) {
-	start := t.inner.Steps()
-	defer func() { t.meter.Spend(2 + (t.inner.Steps()-start)/stepTime) }()
-	t.solver.Within(t.inner.Sub(querySteps))
-	wanted := solver.False
-	if literal != transform.False {
-		wanted = t.solver.Lit(literal)
+// differences returns the equations of numbers by which two terms are the same, if they all follow.
+func (t *theory) differences(a, b term.Term) (equations []term.Term, alike bool) {
+	x, ok := a.(*term.Compound)
+	if !ok {
+		if equation := term.New("=", a, b); !term.Equal(a, b) {
+			return []term.Term{equation}, t.reads(equation) && t.entails(equation).follows
+		}
+		return nil, true
 	}
-	if t.modelled && !t.solver.Holds(wanted) {
-		return v
+	y, alike := term.As(b, x.Name(), x.Arity())
+	for i := 0; alike && i < x.Arity(); i++ {
+		var more []term.Term
+		more, alike = t.differences(x.Arg(i), y.Arg(i))
+		equations = append(equations, more...)
 	}
-	result, err := t.solver.Check(append(slices.Clip(t.assumed), wanted.Not())...)
-	t.modelled = err == nil && result == solver.Sat
-	if err != nil || result != solver.Unsat {
-		return v
-	}
-	used, core := []term.Term{literal}, t.solver.Core()
-	for i, f := range t.facts {
-		if slices.Contains(core, t.assumed[i]) {
-			used, v.facts = append(used, f.atom), append(v.facts, f.id)
+	return equations, alike
+}
+
+// linkedTo returns a literal with the facts that a chain of shared variables links to it.
+func (t *theory) linkedTo(literal term.Term) []fact {
+	taken, reached := make([]bool, len(t.facts)), map[term.Var]bool{}
+	reach := func(atom term.Term) {
+		for v := range term.Vars(atom) {
+			reached[v] = true
 		}
 	}
-	for _, variable := range variablesOf(used...) {
-		v.facts = append(v.facts, t.guards[variable].id)
+	reach(literal)
+	for count := 0; count < len(reached); {
+		count = len(reached)
+		for i, f := range t.facts {
+			for v := range term.Vars(f.atom) {
+				if !taken[i] && reached[v] {
+					taken[i] = true
+					reach(f.atom)
+				}
+			}
+		}
 	}
-	v.follows = true
+	var linked []fact
+	for i, f := range t.facts {
+		if taken[i] {
+			linked = append(linked, f)
+		}
+	}
+	return append(linked, fact{atom: literal})
+}
+
+// refute says whether some comparisons are contradictory, and keeps their model if they are not.
+func (t *theory) refute(facts []fact) (v verdict) {
+	if len(facts) == 0 {
+		return v
+	}
+	var literals []term.Term
+	for _, f := range facts {
+		literals = append(literals, f.atom)
+	}
+	for _, variable := range variablesOf(literals...) {
+		if t.guards[variable].integral {
+			literals = append(literals, integer(variable))
+		} else {
+			literals = append(literals, term.New(transform.Rational, variable))
+		}
+	}
+	start := t.inner.Steps()
+	decision := certify.Decide(t.inner.Sub(querySteps), literals)
+	t.meter.Spend(len(literals) + (t.inner.Steps()-start)/stepTime)
+	if decision.Result == linear.Feasible {
+		t.models = append(t.models, decision.Values)
+	}
+	v.follows = decision.Result == linear.Infeasible
+	for _, at := range decision.Core {
+		v.facts = append(v.facts, facts[at].id)
+		for variable := range term.Vars(facts[at].atom) {
+			v.facts = append(v.facts, t.guards[variable].id)
+		}
+	}
 	return v
+}
+
+// breaks reports whether a comparison or an equation of numbers is false in m.
+func (m model) breaks(literal term.Term) bool {
+	atom, negated := transform.AtomOf(literal)
+	excess, ok := m.value(term.New("-", argument(atom, 1), argument(atom, 0)))
+	return ok && (excess.IsZero() || excess.Sign() > 0 && terms.Functor(atom).Name == transform.AtMost) == negated
+}
+
+func (m model) value(e term.Term) (n linear.Number, ok bool) {
+	switch e := e.(type) {
+	case term.Var:
+		n, ok = m[e]
+		return n, ok
+	case *term.Compound:
+		a, okA := m.value(e.Arg(0))
+		if e.Arity() != 2 {
+			return a.Neg(), okA && e.Name() == "-"
+		}
+		b, okB := m.value(e.Arg(1))
+		switch e.Name() {
+		case "+":
+			return a.Add(b), okA && okB
+		case "-":
+			return a.Sub(b), okA && okB
+		}
+		return a.Mul(b), okA && okB && e.Name() == "*"
+	}
+	return linear.NumberOf(e)
 }

@@ -94,9 +94,7 @@ func (d *deriver) named(l let) term.Term {
 		return nil
 	}
 	d.lets = append(d.lets, l)
-	for _, atom := range l.facts() {
-		d.theory.assume(fact{atom: atom})
-	}
+	d.theory.define(l)
 	return l.variable
 }
 
