@@ -17,6 +17,9 @@ func (c Clause) Locate(goal term.Term, skip int) Pos {
 	if p.Arity > 0 {
 		skip = namesakesBefore(c.Term, goal, p)
 	}
+	if skip < 0 { // it was made from its first argument, as forall/2 makes a negation
+		return c.Locate(term.Args(goal)[0], 0)
+	}
 	starts := []int{-1} // of the current goal or argument within each open bracket, or -1
 	s := scanner{text: c.Text}
 	for s.next(); s.kind != tokEOF && len(starts) > 0; s.next() {
@@ -46,6 +49,7 @@ var separators = []string{":-", ";", "->", "*->", "=>", "<=>", `\+`}
 
 // namesakesBefore counts the terms named as p is that stand before goal in the text of
 // whole. If goal is a copy, the first term with its name and arity is taken for it.
+// If there is none, the result is -1.
 func namesakesBefore(whole, goal term.Term, p term.Functor) int {
 	count, first := 0, -1
 	for todo := []term.Term{whole}; len(todo) > 0; {

@@ -17,7 +17,7 @@ type Clause struct {
 	Term  term.Term
 	Names []string
 	Pos   Pos
-	Text  string // as it was written, from Pos on; empty if the term was made in another way
+	Text  string // as it was written, from Pos on; empty if it was not read from Prolog text
 }
 
 // Parse reads text as one term, with or without a full stop. The text's first

@@ -185,5 +185,5 @@ func (c Clause) with(t term.Term) Clause {
 		}
 		names = append(names, name)
 	}
-	return Clause{Term: renamed[0], Names: names, Pos: c.Pos}
+	return Clause{Term: renamed[0], Names: names, Pos: c.Pos, Text: c.Text}
 }

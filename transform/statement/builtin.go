@@ -27,7 +27,8 @@ func (t *translator) builtIn(goal term.Term, p term.Functor, at site) ([]body, e
 	case "->/2":
 		return t.ifThenElse(args[0], args[1], nil, at)
 	case "once/1":
-		return t.test(goal, args[0], at)
+		bodies, err := t.bodies(args[0], at)
+		return after(bodies, t.commit(goal, at)), err
 	case `\+/1`, "not/1", "tnot/1":
 		return t.negation(args[0], at)
 	case "forall/2":
@@ -35,8 +36,7 @@ func (t *translator) builtIn(goal term.Term, p term.Functor, at site) ([]body, e
 	case "findall/3", "aggregate_all/3":
 		return t.collect(p, args[0], args[1], args[2], at)
 	case "memberchk/2":
-		at.library, at.built = true, true
-		return t.test(goal, term.New("member", args...), at)
+		return []body{{t.commit(goal, at), t.libraryAtom("member", args...)}}, nil
 
 	case "=/2":
 		return []body{{literal("=", args...)}}, nil

@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	mendNegation = "bind it before the negation, or give the one inside a name of its own"
-	mendTest     = "a test keeps only its first answer, so bind it before the test, or call the goal itself"
+	mendNegation  = "bind it before the negation, or give the one inside a name of its own"
+	mendTest      = "a test keeps only its first answer, so bind it before the test, or use member/2 or the goal itself"
+	mendCondition = `a condition keeps only its first answer, so bind it before, or write (Condition, Then ; \+ Condition, Else)`
 )
 
 // disjunction translates (A ; B), in which an A of the form (C -> T) has B as its else.
@@ -33,11 +34,10 @@ func (t *translator) disjunction(goal term.Term, at site) (all []body, err error
 	return all, err
 }
 
-// test translates a goal that commits to the first answer of inner. That is inner
-// itself, if it can bind nothing that the rest of the clause sees.
-func (t *translator) test(goal, inner term.Term, at site) ([]body, error) {
-	bodies, err := t.bodies(inner, at)
-	return after(bodies, at.need(mendTest, t.escaping(goal, at, goal)...)), err
+// commit returns the note for a test: a goal that keeps only its first answer. It is as
+// good as all the answers if it can bind nothing that the rest of the clause sees.
+func (t *translator) commit(test term.Term, at site) step {
+	return at.need(mendTest, t.escaping(test, at, test)...)
 }
 
 // ifThenElse translates (C -> T ; E) as (C, T ; \+ C, E). otherwise is nil if there is no E.
@@ -65,9 +65,9 @@ func (t *translator) ifThenElse(condition, then, otherwise term.Term, at site) (
 	}
 	tests := after(rest, equations[0]...)
 	if n < len(goals) {
-		rest = after(rest, at.need(mendTest, t.escaping(condition, at, condition, others)...))
+		rest = after(rest, at.need(mendCondition, t.escaping(condition, at, condition, others)...))
 	}
-	all, err := t.followed(after(after(rest, equations[0]...), at.need(mendTest, outer...)), then, at)
+	all, err := t.followed(after(after(rest, equations[0]...), at.need(mendCondition, outer...)), then, at)
 	if err != nil || otherwise == nil {
 		return all, err
 	}
@@ -115,6 +115,7 @@ func (t *translator) deny(shared []term.Term, bodies []body, at site) (body, err
 		}
 		bodies = []body{{{role: calls, term: head}}}
 	}
+	t.negates = true
 	denial := slices.Clone(bodies[0])
 	s := &denial[slices.IndexFunc(denial, step.isLiteral)]
 	s.term, s.at = transform.Negate(s.term), &at

@@ -87,12 +87,12 @@ func (f *frame) learn(t term.Term, q quality) (news bool) {
 }
 
 // passes solves an equation, and reports whether Prolog can get past the step.
-func (f *frame) passes(s step) bool {
+func (a *analysis) passes(f *frame, s step) bool {
 	equation, ok := term.As(s.term, "=", 2)
 	if !ok || !s.isLiteral() {
 		return s.term != transform.False || !s.isLiteral()
 	}
-	if !f.Unify(equation.Arg(0), equation.Arg(1)) {
+	if a.work(len(f.known)) != nil || !f.Unify(equation.Arg(0), equation.Arg(1)) {
 		return false
 	}
 	for v, q := range f.known {
@@ -172,7 +172,7 @@ func (a *analysis) lower(m *mode) (fell bool) {
 	p, _ := term.FunctorOf(m.atom)
 	for _, r := range a.definitions[p].runs {
 		f, first := m.enter(r)
-		if f == nil || slices.ContainsFunc(r.body, func(s step) bool { return !f.passes(s) }) {
+		if f == nil || slices.ContainsFunc(r.body, func(s step) bool { return !a.passes(f, s) }) {
 			continue
 		}
 		a.settle(f, r.body)
@@ -186,7 +186,7 @@ func (a *analysis) lower(m *mode) (fell bool) {
 
 // settle adds to f all that follows from the steps, which Prolog has passed.
 func (a *analysis) settle(f *frame, steps body) {
-	for news := true; news && !a.exhausted(); {
+	for news := true; news && a.work(len(steps)) == nil && !a.exhausted(); {
 		news = false
 		for _, s := range steps {
 			p, _ := term.FunctorOf(s.term)

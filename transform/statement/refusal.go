@@ -74,6 +74,9 @@ func dependsOn(s transform.Statement, d dependents) bool {
 
 // stratify refuses each predicate that depends on its own negation.
 func (t *translator) stratify() {
+	if !t.negates {
+		return
+	}
 	var edges []transform.Clause // a clause for each literal
 	var sites []*site
 	for _, p := range t.order {

@@ -1,6 +1,7 @@
 package statement
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -8,6 +9,8 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/transform"
 )
+
+var errLibraryName = errors.New("the name is the library's, and the file does not call it")
 
 // A Theory is the part of a file that has a logical meaning, with its claims as kernel statements.
 type Theory struct {
@@ -90,6 +93,12 @@ func (f *File) Theory(spend func(steps int) error) (*Theory, error) {
 			src.Clauses = append(src.Clauses, t.definitions[p].clauses...)
 		}
 		t.definitions[p].runs = nil
+	}
+	for p := range library() { // so that such a name always means the library's predicate
+		p.Name = "$" + p.Name
+		if t.definitions[p] == nil {
+			src.Refused[p] = errLibraryName
+		}
 	}
 	th.root = transform.Seal(src)
 	return th, nil

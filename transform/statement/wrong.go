@@ -74,7 +74,7 @@ func (a *analysis) visit(name string, m *mode, runs []run) *visit {
 			case s.role == risks && f.ground(s.given) && f.allows(s.term):
 				v.hazards = append(v.hazards, hazard{before, s, nil})
 			}
-			if !f.passes(s) {
+			if !a.passes(f, s) {
 				break
 			}
 		}
