@@ -16,12 +16,14 @@ import (
 	"github.com/pleat/pleat/internal/search/induction"
 	"github.com/pleat/pleat/internal/search/invariant"
 	"github.com/pleat/pleat/internal/search/strategy"
+	"github.com/pleat/pleat/internal/search/typing"
 	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/trace"
 )
 
 // strategies has a line for each strategy. Of two that fit equally, the first leads.
 var strategies = []func(strategy.Setting) strategy.Strategy{
+	typing.New,
 	invariant.New,
 	induction.New,
 }
