@@ -1,7 +1,5 @@
 package sat
 
-import "iter"
-
 // A requirement is some literals of which one must be true, once their owner is relevant.
 // It is kept as the owner's previous requirement, their number, and the literals.
 type relevance struct {
@@ -106,14 +104,3 @@ func (s *Solver) Relevant() []Lit { return s.relevant }
 
 // IsRelevant reports whether l is among them.
 func (s *Solver) IsRelevant(l Lit) bool { return s.literals[l].relevant }
-
-// Support yields, for a relevant literal, a relevant one of each clause that it owns.
-func (s *Solver) Support(owner Lit) iter.Seq[Lit] {
-	return func(yield func(Lit) bool) {
-		for at := s.literals[owner].owned; at != 0; at = int32(s.required[at]) {
-			if l, found := s.witness(s.requirement(at)); found && !yield(l) {
-				return
-			}
-		}
-	}
-}

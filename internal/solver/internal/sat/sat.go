@@ -135,10 +135,8 @@ func (s *Solver) IsOpen(l Lit) bool { return s.values[l] == 0 }
 // IsSettled reports whether l is true for good.
 func (s *Solver) IsSettled(l Lit) bool { return s.values[l] > 0 && s.vars[l.Var()].level == 0 }
 
-// Precedes reports whether l is true, and became so before other, unless that is not true.
-func (s *Solver) Precedes(l, other Lit) bool {
-	return s.values[l] > 0 && (s.values[other] <= 0 || s.vars[l.Var()].position < s.vars[other.Var()].position)
-}
+// IsProving reports whether a proof is wanted.
+func (s *Solver) IsProving() bool { return s.proof != nil }
 
 // Tell asks that the theory be told whenever l is true. If it is now, the search restarts.
 func (s *Solver) Tell(l Lit) {
