@@ -34,10 +34,11 @@ type allowance struct {
 	clauses  int // from definitions that are expanded before they are relevant
 	rounds   int // of instances
 	branches int
+	products int
 	guesses  int // rounds of lemmas that speak of the model's own numbers
 }
 
-var fullAllowance = allowance{clauses: 5000, rounds: 500, branches: 2000, guesses: 12}
+var fullAllowance = allowance{clauses: 5000, rounds: 500, branches: 2000, products: 200, guesses: 12}
 
 func (s *Solver) add(owner Lit, origin int, clause ...Lit) {
 	s.clauses, s.literals = append(s.clauses, waiting{owner: owner, origin: origin, size: len(clause)}), append(s.literals, clause...)

@@ -12,10 +12,10 @@ import (
 
 // A predicate is what the solver knows of the atoms with one symbol.
 type predicate struct {
-	source  *program.Predicate // nil if it is uninterpreted, or is false
-	defined bool               // in all its atoms
-	clauses []*clause          // nil until they are needed
-	spines  []spine            // if it is recursive
+	source   *program.Predicate // nil if it is uninterpreted, or is false
+	defined  bool               // in all its atoms
+	clauses  []*clause          // nil until they are needed
+	descends bool               // it is recursive, and always takes some argument apart
 
 	concluded, onlyOnDemand bool     // it is the head of a rule; of one whose body does not determine it
 	relevant                [2][]Lit // true and false, in the model
@@ -68,7 +68,7 @@ func (s *Solver) predicate(symbol dag.Symbol) *predicate {
 	case o.Program != nil && (o.Opaque == nil || !o.Opaque(f)):
 		source := o.Program.Predicate(f)
 		if o.Program.Err() == nil { // or else it may lack clauses
-			p.source, p.defined, p.spines = source, !source.Recursive(), spinesOf(source)
+			p.source, p.defined, p.descends = source, !source.Recursive(), source.Recursive() && !source.Loops()
 		}
 	}
 	return p

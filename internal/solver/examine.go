@@ -77,15 +77,15 @@ func (s *Solver) examine() (finding, error) {
 	for stage := 0; stage < 5 && !s.hasBacklog(); stage++ {
 		switch stage {
 		case 0:
-			s.examineClasses()
-		case 1:
-			s.examineNegations()
-		case 2:
-			s.examineLoose(found.loose)
-		case 3:
-			s.examineAtoms(found.atoms)
-		case 4:
 			s.examineProducts(found.products)
+		case 1:
+			s.examineClasses()
+		case 2:
+			s.examineNegations()
+		case 3:
+			s.examineLoose(found.loose)
+		case 4:
+			s.examineAtoms(found.atoms)
 		}
 	}
 	switch err := s.spend(); {
@@ -154,7 +154,7 @@ func (s *Solver) examineMember(x, anchor dag.Node) {
 	case !isNumber && numeric:
 		s.add(False, byTheory, s.classes.Explain([]Lit{s.trueGuard(x).Not()}, x, anchor)...)
 	case !isNumber:
-	case numeric && s.arithmetic.Value(x).Equal(value) && (!tested || s.arithmetic.Is(x, arithmetic.Integer) == isInteger):
+	case numeric && s.numberOf(x).Equal(value) && (!tested || s.arithmetic.Is(x, arithmetic.Integer) == isInteger):
 	case isInteger || s.arithmetic.Is(x, arithmetic.Integer):
 		s.link(s.equate(x, anchor), arithmetic.Integer)
 		s.doubt = true
@@ -268,7 +268,7 @@ func (s *Solver) whyGround(lemma []Lit, n dag.Node, guess bool) (_ []Lit, ok boo
 	}
 	lemma = s.classes.Explain(lemma, n, anchor)
 	if s.table.IsVariable(anchor) {
-		return append(lemma, s.equate(anchor, s.numberNode(s.arithmetic.Value(anchor))).Not()), true
+		return append(lemma, s.equate(anchor, s.numberNode(s.numberOf(anchor))).Not()), true
 	}
 	for _, arg := range s.table.Args(anchor) {
 		if lemma, ok = s.whyGround(lemma, arg, guess); !ok {

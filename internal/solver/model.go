@@ -14,17 +14,18 @@ import (
 // and no number is an atom that occurs nowhere else. An uninterpreted atom is true only if a
 // relevant one with the same values is.
 type model struct {
-	stamp  int32  // of the model
-	memos  []memo // by node
-	values dag.Table
-	leaves []leaf           // by value
-	byKey  map[string]value // the numbers
-	trials map[dag.Node]linear.Number
-	doubt  bool // some relevant literal may be false
+	stamp     int32  // of the model
+	memos     []memo // by node
+	values    dag.Table
+	leaves    []leaf           // by value
+	byKey     map[string]value // the numbers
+	trials    map[dag.Node]linear.Number
+	corrected map[term.Var]linear.Number // by node: the numbers, if the simplex has a product wrong
+	doubt     bool                       // some relevant literal may be false
 
-	indexed []*predicate // those that have relevant literals
-	isIndex bool
-	scratch []dag.Node
+	indexed   []*predicate // those that have relevant literals
+	isIndex   bool
+	scratch   []dag.Node
 	negations []Lit
 }
 
@@ -36,6 +37,8 @@ type leaf struct {
 	isNumber bool
 	class    dag.Node // of a new atom
 	lit      Lit      // a relevant literal whose atom has this value, or True
+
+	evaluated, truth bool // of a defined atom that has none
 }
 
 // A memo is on the root of a class, and holds for the model with its stamp.
@@ -49,7 +52,7 @@ type memo struct {
 func (s *Solver) newModel() {
 	s.stamp++
 	s.values.Clear()
-	s.leaves, s.doubt, s.isIndex = s.leaves[:0], false, false
+	s.leaves, s.corrected, s.doubt, s.isIndex = s.leaves[:0], nil, false, false
 	clear(s.byKey)
 	clear(s.trials)
 	for _, p := range s.indexed {
@@ -88,6 +91,14 @@ func (s *Solver) anchor(n dag.Node) dag.Node {
 	return 0
 }
 
+// numberOf returns the value of a variable that a guard makes a number.
+func (s *Solver) numberOf(x dag.Node) linear.Number {
+	if n, ok := s.corrected[term.Var(x)]; ok {
+		return n
+	}
+	return s.arithmetic.Value(x)
+}
+
 // number returns the value of n, if that is a number.
 func (s *Solver) number(n dag.Node) (linear.Number, bool) {
 	switch anchor := s.anchor(n); {
@@ -95,7 +106,7 @@ func (s *Solver) number(n dag.Node) (linear.Number, bool) {
 		trial, ok := s.trials[n]
 		return trial, ok
 	case s.table.IsVariable(anchor):
-		return s.arithmetic.Value(anchor), true
+		return s.numberOf(anchor), true
 	default:
 		return s.constant(anchor)
 	}
@@ -105,7 +116,7 @@ func (s *Solver) number(n dag.Node) (linear.Number, bool) {
 func (s *Solver) evaluate(n dag.Node) (linear.Number, bool) {
 	s.work += 20
 	if s.table.IsVariable(n) && s.arithmetic.Is(n, arithmetic.Rational) {
-		return s.arithmetic.Value(n), true
+		return s.numberOf(n), true
 	}
 	c := s.classes.Constructor(n)
 	if c == 0 || len(s.table.Args(c)) == 0 {

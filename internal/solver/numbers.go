@@ -93,6 +93,7 @@ func (s *Solver) prepareEquation(l Lit, first bool) {
 	a, b := s.table.Sides(s.atoms[l.Var()].node)
 	if first {
 		s.atoms[l.Var()].index = int32(s.classes.Watch(l.Positive(), a, b))
+		s.sat.Tell(l.Positive().Not())
 	}
 	s.sat.Tell(l)
 	switch {

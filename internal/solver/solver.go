@@ -39,6 +39,8 @@ type Options struct {
 	Rules []Rule
 	// Depth is how many generations of the terms that instances make are matched in turn. 0 means 2.
 	Depth int
+	// Facts, if it is not nil, has the positions of the only facts that [Close] may use.
+	Facts []int
 }
 
 // A Rule is a clause of which every instance is true.
@@ -103,6 +105,7 @@ type Solver struct {
 
 	backlog
 	model
+	bindings bindings // scratch
 	numerals map[numeral]dag.Node
 	origins  []origin // nil unless a proof is wanted
 }

@@ -52,9 +52,9 @@ type number struct {
 }
 
 type atom struct {
-	comparison int32    // from 1
-	joined bool // it is a test for an integer, and joins twins
-	waiting    []int32  // for a guard to be true
+	comparison int32   // from 1
+	joined     bool    // it is a test for an integer, and joins twins
+	waiting    []int32 // for a guard to be true
 
 	implier int32         // the comparison for which it was last implied
 	because [2]linear.Tag // and the bounds
