@@ -22,7 +22,7 @@ const (
 	engineMemory = 256 << 20
 )
 
-// An Answerer gives the answers to many small goals.
+// An Answerer gives the answers to many small goals, in a program without given literals.
 //
 // The engine is several times faster than a [Solver], but cannot be stopped after a
 // number of steps, and pure clauses need not terminate in Prolog's order. So the
@@ -66,7 +66,6 @@ func (a *Answerer) Each(goal term.Term, tame bool, found func([]term.Term) bool)
 		return false, err
 	}
 	a.goals++
-	a.wary = a.wary || !a.program.Of(goal).Definite()
 	if a.goals == probation && !a.wary {
 		a.engine = engine.New(engine.Options{Memory: engineMemory})
 		if err := a.engine.Load(a.ctx, terms.Loadable(a.clauses)); err != nil {

@@ -99,7 +99,7 @@ func (c *Certifier) Establish(g *proof.Goal, literal term.Term) (fact int, err e
 		}
 		return g.Len() - 1, c.deny(side, side.Len()-1)
 	}
-	folds, err := Derive(c.solver(Leftmost), c.program, atom)
+	folds, err := Derive(c.meter, c.program, atom)
 	for i := 0; err == nil && i < len(folds); i++ {
 		fact, err = c.Record(g, folds[i])
 	}
@@ -125,15 +125,14 @@ func (c *Certifier) Record(g *proof.Goal, f Fold) (fact int, err error) {
 	return f.Record(c.recorder.Kernel(), g)
 }
 
-func (c *Certifier) solver(o Order) *Solver {
-	return &Solver{Meter: c.meter, Order: o, Weight: stepTime}
+func (c *Certifier) solver() *Solver {
+	return &Solver{Meter: c.meter, Order: Leftmost, Weight: stepTime}
 }
 
-// Derive has s find a shallow derivation of a ground atom that is known to be true.
-// The last fold gives the atom.
-func Derive(s *Solver, p *program.Program, atom term.Term) (folds []Fold, err error) {
-	goal, found := p.Atoms(atom), false
-	s.Reset(0, deriveSteps)
+// Derive finds a shallow derivation of a ground atom that is known to be true. The last
+// fold gives the atom. It spends nanoseconds from m.
+func Derive(m *budget.Meter, p *program.Program, atom term.Term) (folds []Fold, err error) {
+	s, goal, found := &Solver{Meter: m, Order: Leftmost, Weight: stepTime}, p.Atoms(atom), false
 	for depth := 4; !found && s.err == nil && depth < deriveSteps; depth += depth / 2 {
 		s.Reset(0, deriveSteps)
 		if found = s.Search(goal, depth, func() bool { return true }); !s.cut {
@@ -141,7 +140,7 @@ func Derive(s *Solver, p *program.Program, atom term.Term) (folds []Fold, err er
 		}
 	}
 	if !found && errors.Is(s.err, ErrUnbounded) {
-		s = &Solver{Meter: s.Meter, Weight: s.Weight}
+		s = &Solver{Meter: m, Weight: stepTime}
 		s.Reset(0, deriveSteps)
 		found = s.Decide(goal) == True
 	}
@@ -153,7 +152,7 @@ func Derive(s *Solver, p *program.Program, atom term.Term) (folds []Fold, err er
 		if term.Size(f.Head) > maxAtom {
 			return nil, ErrUnbounded
 		}
-		if err := s.Meter.Spend(term.Size(f.Head)); err != nil {
+		if err := m.Spend(term.Size(f.Head)); err != nil {
 			return nil, err
 		}
 		folds = append(folds, f.Map(terms.Ground))

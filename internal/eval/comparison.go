@@ -196,7 +196,7 @@ func (s *Solver) confine(v term.Term, d domain) bool {
 		return true
 	}
 	if r.single() {
-		return !r.empty() && s.determine(v, r.Lo.Value)
+		return !r.Empty() && s.determine(v, r.Lo.Value)
 	}
 	for _, w := range s.store.all {
 		if side := slices.Index(w.watched[:], v); w.role == equation && side >= 0 && !s.narrow(*w, side, domain{Range: r}) {

@@ -71,7 +71,7 @@ func (c *Certifier) deny(g *proof.Goal, fact int) error {
 	if lemma := c.denied[terms.Key(literal)]; lemma != nil {
 		return closeBy(g, lemma, fact)
 	}
-	d := &denial{Certifier: c, literal: literal, order: Leftmost, guide: c.solver(Leftmost)}
+	d := &denial{Certifier: c, literal: literal, order: Leftmost, guide: c.solver()}
 	if pred := c.program.Of(literal); pred.Given == program.Ordinary && pred.Functor != terms.Equals {
 		d.guide.Reset(0, denialSteps)
 		if d.guide.Search(c.program.Atoms(literal), Leftmost.longest(), func() bool { return true }) {
@@ -87,7 +87,7 @@ func (c *Certifier) deny(g *proof.Goal, fact int) error {
 func (c *Certifier) denyByInduction(atom term.Term) error {
 	var lemma *transform.Rule
 	err := c.block(func() (err error) {
-		d := &denial{Certifier: c, literal: atom, order: Constrained, guide: c.solver(Leftmost), table: &table{claims: map[string]*transform.Rule{}}}
+		d := &denial{Certifier: c, literal: atom, order: Constrained, guide: c.solver(), table: &table{claims: map[string]*transform.Rule{}}}
 		lemma, err = d.claim(atom)
 		for i := 0; err == nil && i < len(d.table.open); i++ {
 			b := branch{Goal: d.table.open[i]}.with(0, nil)

@@ -143,7 +143,7 @@ func (s *Solver) label(v term.Term, bound int, found func(left int) bool) (solve
 		return solved
 	}
 	r, feasible, ok := s.rangeOf(v.(term.Var))
-	if !ok || r.empty() {
+	if !ok || r.Empty() {
 		return false
 	}
 	finite = r.finite() || r.single()

@@ -108,7 +108,7 @@ func (r Range) someRationals() (found []linear.Number) {
 	const most = 7
 	for parts := []Range{r}; len(parts) > 0 && len(found) < most; parts = parts[1:] {
 		part := parts[0]
-		if part.empty() {
+		if part.Empty() {
 			continue
 		}
 		at := linear.Extreme{Value: part.Simplest(), Bounded: true, Strict: true}
@@ -117,7 +117,8 @@ func (r Range) someRationals() (found []linear.Number) {
 	return found
 }
 
-func (r Range) empty() bool {
+// Empty reports whether r has no member.
+func (r Range) Empty() bool {
 	return r.single() && !r.Contains(r.Lo.Value)
 }
 

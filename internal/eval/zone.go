@@ -19,8 +19,16 @@ type Zone struct {
 	Hidden int
 }
 
-// Integer reports whether a variable of z takes only integer values.
-func (z Zone) Integer(x linear.Var) bool { return z.Integers[x] }
+// Load makes a simplex hold z and nothing else, with the same variables.
+func (z Zone) Load(simplex *linear.Simplex) {
+	simplex.Reset()
+	for _, integer := range z.Integers {
+		simplex.NewVar(integer)
+	}
+	for i, c := range z.Constraints {
+		simplex.Assume(c, linear.Tag(i))
+	}
+}
 
 // Literals returns z as given literals.
 func (z Zone) Literals() (literals []term.Term) {

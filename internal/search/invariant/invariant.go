@@ -13,8 +13,8 @@
 // For ag(implies(P, Q)) the first is shape(X), P(X) => Q(X) or some pattern holds.
 // When one fails for a state X, it forbids a generalisation of X that no sample
 // matches (strengthen.go). The search for a bug goes on in ever larger sizes
-// beside the proof. Either result is handed to the kernel (conclude.go,
-// refute.go), so nothing here is trusted.
+// beside the proof. Either result is handed to the kernel (conclude.go),
+// so nothing here is trusted.
 //
 // The shape and the patterns of a proved property stay as lemmas. A later one may
 // use those patterns on the right of its obligations, and owes no proof for them.
@@ -174,6 +174,17 @@ func (s *search) decide() (strategy.Outcome, error) {
 		return s.refute()
 	}
 	return strategy.Outcome{Reason: s.explain(why)}, nil
+}
+
+// refute has the kernel check the bad run.
+func (s *search) refute() (_ strategy.Outcome, err error) {
+	run := s.shortcut
+	if s.bugs.Found() {
+		if run, err = s.bugs.Run(); err != nil {
+			return strategy.Outcome{}, err
+		}
+	}
+	return s.system.Refute(s.alone, s.problem, run)
 }
 
 // findProof returns neither a proof nor an error if it comes upon a bug.

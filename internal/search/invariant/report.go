@@ -3,7 +3,6 @@ package invariant
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/pleat/pleat/engine/syntax"
@@ -53,7 +52,7 @@ func (s *search) explain(why error) string {
 			parts = append(parts, s.counterexample(f))
 		}
 	}
-	return strings.Join(append(parts, cmp.Or(s.system.Doubt, s.safeSizes())), "\n")
+	return strings.Join(append(parts, s.bugs.Extent(s.found())), "\n")
 }
 
 // counterexample writes the states of a failure. The prover may have found them for
@@ -96,37 +95,4 @@ func (s *search) breaks(state term.Term) eval.Truth {
 		return concerned
 	}
 	return eval.Undecided
-}
-
-func (s *search) safeSizes() string {
-	safe := s.bugs.Safe()
-	text := "no size was searched to the end"
-	if len(safe) == 1 {
-		text = s.sizes(safe) + " is safe"
-	} else if len(safe) > 1 {
-		text = s.sizes(safe) + " are safe"
-	}
-	partial := slices.DeleteFunc(s.bugs.Sizes(), func(size int) bool { return slices.Contains(safe, size) })
-	if len(partial) > 0 && !s.found() {
-		text += "; a partial search of " + s.sizes(partial) + " found no bad state"
-	}
-	return text
-}
-
-// sizes writes some sizes, with what they count if that is not plain.
-func (s *search) sizes(sizes []int) string {
-	words := make([]string, len(sizes))
-	for i, size := range sizes {
-		words[i] = strconv.Itoa(size)
-	}
-	text := "sizes " + strings.Join(words, ", ")
-	if n := len(sizes); n == 1 {
-		text = "size " + words[0]
-	} else if n > 2 && sizes[n-1]-sizes[0] == n-1 {
-		text = "sizes " + words[0] + " to " + words[n-1]
-	}
-	if unit := s.system.Unit(); len(unit) > 0 {
-		text += " (counting " + strings.Join(unit, " and ") + ")"
-	}
-	return text
 }

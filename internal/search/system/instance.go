@@ -8,21 +8,21 @@ import (
 	"github.com/pleat/pleat/transform"
 )
 
-// An Instance is a link of a chain, with the values that a run gives its variables.
+// An instance is a link of a chain, with the values that a run gives its variables.
 // Any value will do for a variable that is left.
-type Instance struct {
+type instance struct {
 	transform.Clause
-	Rule *transform.Rule // nil for the claim's obligation
-	Call int             // the position of the head of the instance before it, or -1
+	rule *transform.Rule // nil for the claim's obligation
+	call int             // the position of the head of the instance before it, or -1
 }
 
-// An Explainer says which clause of its predicate makes a ground atom true, and with what body.
-type Explainer func(atom term.Term) (clause int, body []term.Term, err error)
+// An explainer says which clause of its predicate makes a ground atom true, and with what body.
+type explainer func(atom term.Term) (clause int, body []term.Term, err error)
 
-// Instances turns a bad run of the view into a counterexample to the claim. The run
+// instances turns a bad run of the view into a counterexample to the claim. The run
 // is an atom of Init and then those of Trans. The instances come innermost first,
 // and the last is the obligation that fails.
-func (v *View) Instances(run []term.Term, explain Explainer) ([]Instance, error) {
+func (v *View) instances(run []term.Term, explain explainer) ([]instance, error) {
 	if !v.witnessed {
 		final := term.Args(run[len(run)-1])
 		run = append(slices.Clip(run), term.New(v.condition.Name, final[len(final)-1]))
@@ -68,15 +68,15 @@ func (v *View) Instances(run []term.Term, explain Explainer) ([]Instance, error)
 	if query := links[len(links)-1]; query.via != nil {
 		links = append(links[:len(links)-1], query.via...)
 	}
-	instances := make([]Instance, len(links))
+	instances := make([]instance, len(links))
 	for i, l := range links {
-		instances[i] = Instance{l.mapped(u.Apply).Clause, l.rule, l.at}
+		instances[i] = instance{l.mapped(u.Apply).Clause, l.rule, l.at}
 	}
 	return instances, nil
 }
 
 // explain is the explainer's answer for a relation that stands for some links.
-func (r *relation) explain(atom term.Term, explain Explainer) (clause int, body []term.Term, err error) {
+func (r *relation) explain(atom term.Term, explain explainer) (clause int, body []term.Term, err error) {
 	switch {
 	case r.Name == "":
 		return 0, nil, nil

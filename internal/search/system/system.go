@@ -8,7 +8,7 @@
 //
 // loop.go finds the recursion, wrapper.go unfolds the claim as far as that, chain.go reads
 // it, and view.go names init, trans and the rest, with the program's own predicates where it has them. bridge.go takes a
-// proof about the view back to the claim, and instance.go a run.
+// proof about the view back to the claim, and instance.go and refute.go a run.
 package system
 
 import (

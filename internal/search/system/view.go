@@ -17,6 +17,7 @@ type View struct {
 	*Finder
 	*chain
 	reading
+	refutable []transform.Obligation // of the claim
 	upwards   bool
 	met       bool // the obligations that call the chain are lemmas
 	core      *core
@@ -44,7 +45,7 @@ func (f *Finder) view(p *statement.Problem, c *chain, upwards bool) *View {
 	if !ok {
 		return nil
 	}
-	v := &View{Finder: f, chain: c, reading: r, upwards: upwards}
+	v := &View{Finder: f, chain: c, reading: r, refutable: p.Refutable, upwards: upwards}
 	v.witnessed = upwards && slices.ContainsFunc(c.queries, func(q *link) bool {
 		return q.Head != transform.False && (len(c.queries) > 1 || !within(q.Head, r.state(q.call())))
 	})

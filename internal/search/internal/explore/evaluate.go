@@ -7,7 +7,6 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/eval"
-	"github.com/pleat/pleat/internal/search/internal/flow"
 	"github.com/pleat/pleat/internal/terms"
 )
 
@@ -44,36 +43,7 @@ func (s *System) Decide(goal term.Term) eval.Truth {
 
 // solver returns one that is ready for goal, and may take so many steps of some weight.
 func (s *System) solver(goal term.Term, steps, weight int) *eval.Solver {
-	v := &eval.Solver{Meter: s.meter, Order: eval.Leftmost, Weight: weight}
+	v := &eval.Solver{Meter: s.meter, Order: eval.Leftmost, Weight: weight, Symbolic: true}
 	v.Reset(term.Span(goal), steps)
 	return v
-}
-
-const (
-	// deriveSteps bounds each round of the search for a derivation.
-	deriveSteps = 2_000_000
-	// maxAtom bounds the atoms of a derivation, which hold a few states each.
-	maxAtom = 4 * flow.MaxSymbols
-)
-
-// Derive returns a derivation of a ground atom that is known to be true. The last fold gives the atom.
-func (s *System) Derive(atom term.Term) (folds []eval.Fold, err error) {
-	v, goal := s.solver(atom, deriveSteps, eval.SymbolWeight), s.program.Source.Atoms(atom)
-	for depth := 4; !v.Search(goal, depth, func() bool { return true }); depth += depth / 2 {
-		if v.Err() != nil || !v.Cut() || depth > deriveSteps {
-			return nil, cmp.Or(v.Err(), eval.ErrUnbounded)
-		}
-		v.Reset(0, deriveSteps)
-	}
-	for f := range v.Derivation() {
-		// Each premise is the head of an earlier fold, so it is not too large either.
-		if term.Size(f.Head) > maxAtom {
-			return nil, eval.ErrUnbounded
-		}
-		if err := s.meter.Spend(term.Size(f.Head)); err != nil {
-			return nil, err
-		}
-		folds = append(folds, f.Map(terms.Ground))
-	}
-	return folds, nil
 }

@@ -1,6 +1,10 @@
-// Package explore runs a parameterized system on ground states: it enumerates
-// the initial states by size, searches each size breadth first for a bad state,
-// and finds the derivations that let the kernel check a run.
+// Package explore runs a parameterized system on its small sizes: it enumerates
+// the initial states by size (sizes.go), searches each size breadth first for a bad
+// state (search.go), and has the kernel check the run (outcome.go).
+//
+// States are ground wherever the system leaves finitely many choices. Otherwise their
+// numbers are variables under linear constraints (symbolic.go), and such a zone is not
+// searched if an earlier one includes it (cover.go). Zones are exact, never widened.
 //
 // Work is counted in symbols of the states produced, never in time, so that
 // the same system always gives the same run.
@@ -15,6 +19,8 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/eval"
+	"github.com/pleat/pleat/internal/linear"
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/search/internal/flow"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
@@ -34,17 +40,25 @@ type System struct {
 	names   statement.System
 	spine   map[term.Functor]bool
 	// endlessInit says that a deep search of init/1 did not end, and is not worth repeating.
-	endlessInit bool
+	// endlessStep says the same of the other predicates.
+	endlessInit, endlessStep bool
+	definite bool // no given literal matters
 
 	clauses  int
 	consumes map[term.Functor]bool
 	answerer *eval.Answerer
+
+	symbolic eval.Solver
+	goal     []program.Atom
+	simplex  linear.Simplex
+	clock    *budget.Meter // for the simplex, which counts nanoseconds
 }
 
 // A Move is a transition's action, nil for trans/2, and the state that it leads to.
 type Move struct {
 	Action, State term.Term
 	Clause        int // of trans, from 0
+	Zone eval.Zone // of the variables of State, if it has any
 }
 
 // step names a copy of trans with a last argument for the clause that is used.
@@ -76,12 +90,19 @@ func New(ctx context.Context, p *statement.Problem, prog *flow.Program) *System 
 	for _, f := range []term.Functor{{Name: step, Arity: s.names.Trans.Arity + 1}, s.names.If, s.names.Then} {
 		s.consumes[f] = prog.Consumes(f)
 	}
+	s.definite = !slices.ContainsFunc([]term.Functor{s.names.Init, s.names.Trans, s.names.If, s.names.Then}, func(f term.Functor) bool {
+		return f.Name != "" && !prog.Predicate(f).Definite()
+	})
+	s.symbolic, s.clock = *s.solver(term.Nil, 0, eval.SymbolWeight), budget.NewMeter(context.Background())
 	s.findSpine()
 	return s
 }
 
 // Work returns the work done so far.
 func (s *System) Work() int { return s.meter.Steps() }
+
+// Charge counts some work that a caller has done with the system's states.
+func (s *System) Charge(work int) { s.meter.Spend(work) }
 
 // doubt notes that some states may be missing, unless there is a reason for that already.
 func (s *System) doubt(format string, args ...any) {
@@ -102,10 +123,10 @@ func (s *System) Trans(state term.Term, m Move) term.Term {
 	return term.New(s.names.Trans.Name, state, m.Action, m.State)
 }
 
-// Moves returns the transitions from state.
+// Moves returns the transitions from state, in a system without given literals.
 func (s *System) Moves(state term.Term) (moves []Move, err error) {
 	const next, clause, action term.Var = 0, 1, 2
-	goal := term.New(step, append(term.Args(s.Trans(state, Move{Action: action, State: next})), clause)...)
+	goal := s.stepAtom(state, action, next, clause)
 	_, err = s.answers(goal, func(values []term.Term) bool {
 		if slices.ContainsFunc(values, tooLarge) {
 			s.doubt("%s gives a state of over %d symbols", syntax.Format(s.names.Trans.Indicator()), flow.MaxSymbols)
@@ -132,7 +153,7 @@ func (s *System) state(t term.Term, p term.Functor) term.Term {
 	return terms.Ground(t)
 }
 
-// Bad reports whether state is known to break the property.
+// Bad reports whether state is known to break the property, in a system without given literals.
 func (s *System) Bad(state term.Term) (bool, error) {
 	holds := false
 	note := func([]term.Term) bool {

@@ -15,7 +15,7 @@ import (
 	"github.com/pleat/pleat/internal/search/internal/flow"
 )
 
-func system(ctx context.Context, t *testing.T, text string) *System {
+func systemOf(ctx context.Context, t *testing.T, text string) *System {
 	problem := fixture.Must(fixture.Theory(":- property(p, ag(not(bad))).\n" + text).Problem("p"))
 	s := New(ctx, problem, fixture.Must(flow.New(fixture.Meter(), Clauses(problem))))
 	t.Cleanup(func() { s.Close() })
@@ -24,7 +24,7 @@ func system(ctx context.Context, t *testing.T, text string) *System {
 
 // searched returns a search that has done some work.
 func searched(t *testing.T, text string) *Search {
-	search := system(t.Context(), t, text).Search()
+	search := systemOf(t.Context(), t, text).Search()
 	if err := search.Continue(100_000); err != nil {
 		t.Fatal(err)
 	}
@@ -39,7 +39,7 @@ const lights = `
 `
 
 func TestInitialStatesBySize(t *testing.T) {
-	s := system(t.Context(), t, lights+"bad(x).")
+	s := systemOf(t.Context(), t, lights+"bad(x).")
 	for size := range 6 {
 		if g := fixture.Must(s.Initial(size, 20)); len(g.States) != min(1<<size, 20) || g.partial != (size == 5) || g.unsure || g.last {
 			t.Errorf("size %d: %+v", size, g)
@@ -49,7 +49,7 @@ func TestInitialStatesBySize(t *testing.T) {
 
 // The engine takes over from resolution after some goals, and must give the same moves.
 func TestMovesAgainstProlog(t *testing.T) {
-	s := system(t.Context(), t, lights+"bad(x).")
+	s := systemOf(t.Context(), t, lights+"bad(x).")
 	clauses := fixture.Theory(lights).Root().Source().Clauses
 	states := fixture.Lists(4, "red", "green", "blue")
 	for _, from := range states {
@@ -100,7 +100,7 @@ func TestSizeIsSafeOnlyIfNothingWasLeftOut(t *testing.T) {
 
 func TestDecideOutlastsTheContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	s := system(ctx, t, lights+"bad(X) :- bad(X).")
+	s := systemOf(ctx, t, lights+"bad(X) :- bad(X).")
 	cancel()
 	if _, err := s.Moves(term.Nil); !errors.Is(err, context.Canceled) || s.Doubt != "" {
 		t.Errorf("got %v, with the doubt %q", err, s.Doubt)
@@ -109,27 +109,5 @@ func TestDecideOutlastsTheContext(t *testing.T) {
 		if got := s.Decide(fixture.Term(goal)); got != want {
 			t.Errorf("%s: got %d, want %d", goal, got, want)
 		}
-	}
-}
-
-func TestDerivationFollowsTheClauses(t *testing.T) {
-	s := system(t.Context(), t, lights+"bad(x).")
-	atom := fixture.Term("trans([red, green, green, green], [red, green, blue, green])")
-	var facts []term.Term
-	for _, f := range fixture.Must(s.Derive(atom)) {
-		values := make(term.Subst, f.Clause.Span)
-		fits := func(pattern, premise term.Term) bool {
-			return values.Match(pattern, premise) && slices.ContainsFunc(facts, func(fact term.Term) bool { return term.Equal(fact, premise) })
-		}
-		if !values.Match(f.Clause.Head, f.Head) || !slices.EqualFunc(f.Clause.Body, f.Premises, fits) {
-			t.Errorf("clause %d does not give %s", f.Clause.Number, syntax.Format(f.Head))
-		}
-		facts = append(facts, f.Head)
-	}
-	if last := facts[len(facts)-1]; !term.Equal(last, atom) {
-		t.Errorf("the derivation gives %s", syntax.Format(last))
-	}
-	if _, err := s.Derive(fixture.Term("trans([red], [red])")); !errors.Is(err, eval.ErrUnbounded) {
-		t.Errorf("a false atom: %v", err)
 	}
 }

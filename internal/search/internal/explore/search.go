@@ -21,6 +21,8 @@ const (
 	turn = 200_000
 	// smallerWork is spent, once there is a bad run, on the smaller sizes.
 	smallerWork = 5_000_000
+	// A size that is searched deeper than this gets only one share in endlessShare.
+	deep, endlessShare = 48, 16
 )
 
 // A Search looks for a bad state in ever larger sizes. It can be resumed.
@@ -37,8 +39,11 @@ type level struct {
 	Generation
 	size  int
 	nodes []node
-	seen  set
+	seen  Set
+	zones cover
 	next  int // the first node that has not been expanded
+	// depth is the length of the runs that have all been tried, and deeper is the first node that takes a longer one.
+	depth, deeper int
 	work  int
 	bad   bool // the last node is
 }
@@ -47,6 +52,7 @@ type level struct {
 // parent is -1, as which initial state. The state is kept only until it is expanded.
 type node struct {
 	state        term.Term
+	zone *eval.Zone // nil if the state is ground
 	parent, move int32
 }
 
@@ -75,25 +81,34 @@ func (s *Search) Sample() (samples []term.Term, err error) {
 // open begins the next size. It returns nil if that has no initial state.
 func (s *Search) open() (*level, error) {
 	g, err := s.system.Initial(s.size, maxInitial)
-	l := &level{Generation: g, size: s.size, seen: set{}}
+	l := &level{Generation: g, size: s.size, seen: Set{}}
 	s.size++
-	s.exhausted = g.last || s.size > maxSize || g.partial && len(g.States) == 0
+	s.exhausted = g.Last() || s.size > maxSize
 	if err != nil || len(g.States) == 0 {
 		return nil, err
 	}
 	s.levels = append(s.levels, l)
 	for i := 0; err == nil && !l.bad && i < len(g.States); i++ {
-		err = s.visit(l, node{g.States[i], -1, int32(i)})
+		err = s.visit(l, g.Start(i), -1, i)
 	}
+	l.deeper = len(l.nodes)
 	return l, err
 }
 
-func (s *Search) visit(l *level, n node) (err error) {
-	if !l.seen.add(n.state) {
+func (s *Search) visit(l *level, m Move, parent, move int) error {
+	if !l.seen.Add(m) {
 		return nil
 	}
+	fresh, err := l.zones.add(s.system, m)
+	if !fresh {
+		return err
+	}
+	n := node{state: m.State, parent: int32(parent), move: int32(move)}
+	if len(m.Zone.Integers) > 0 {
+		n.zone = new(m.Zone)
+	}
 	l.nodes = append(l.nodes, n)
-	l.bad, err = s.system.Bad(n.state)
+	l.bad, err = s.system.breaks(m)
 	if l.bad {
 		s.bad = l
 	}
@@ -102,33 +117,43 @@ func (s *Search) visit(l *level, n node) (err error) {
 
 func (l *level) finished() bool { return l.bad || l.next == len(l.nodes) }
 
+// endless reports whether l has gone so deep that a counter is likely to be running away.
+func (s *Search) endless(l *level) bool { return !s.system.definite && l.depth > deep }
+
 // advance spends some work on l, and passes each state that it expands to visit.
 func (s *Search) advance(l *level, work int, visit func(term.Term)) error {
 	start := s.system.Work()
 	for !l.finished() && s.system.Work()-start < work {
-		state := l.nodes[l.next].state
-		l.nodes[l.next].state = nil
-		visit(state)
-		moves, err := s.system.Moves(state)
+		n := &l.nodes[l.next]
+		from := Move{State: n.state}
+		if n.zone != nil {
+			from.Zone = *n.zone
+		}
+		n.state, n.zone = nil, nil
+		visit(from.State)
+		moves, err := s.system.Successors(from)
 		for i := 0; err == nil && !l.bad && i < len(moves); i++ {
 			s.system.Fired[moves[i].Clause] = true
-			err = s.visit(l, node{moves[i].State, int32(l.next), int32(i)})
+			err = s.visit(l, moves[i], l.next, i)
 		}
 		if err != nil {
 			return err
 		}
 		l.next++
+		if l.next == l.deeper {
+			l.depth, l.deeper = l.depth+1, len(l.nodes)
+		}
 	}
 	l.work += s.system.Work() - start
 	if l.finished() && !l.bad {
-		l.nodes, l.seen, l.next = nil, nil, 0
+		l.nodes, l.seen, l.zones, l.next = nil, nil, nil, 0
 	}
 	return nil
 }
 
 // Continue searches until it has done about that much more work or has found a
 // bad state. One size may be infinite, so each that is unfinished gets a share
-// of the work: a quarter of what the one before it gets.
+// of the work: a quarter of what the one before it gets, not counting those that seem endless.
 func (s *Search) Continue(work int) (err error) {
 	for end := s.system.Work() + work; err == nil && s.bad == nil && s.system.Work() < end; {
 		var neediest *level
@@ -137,10 +162,15 @@ func (s *Search) Continue(work int) (err error) {
 			if l.finished() {
 				continue
 			}
-			if need := (l.work + turn) * weight; neediest == nil || need < least {
+			need := (l.work + turn) * weight
+			if s.endless(l) {
+				need, weight = need*endlessShare, weight+1
+			} else {
+				weight *= 4
+			}
+			if neediest == nil || need < least {
 				neediest, least = l, need
 			}
-			weight *= 4
 		}
 		switch {
 		case !s.exhausted && (neediest == nil || turn*weight < least):
@@ -154,6 +184,11 @@ func (s *Search) Continue(work int) (err error) {
 	return err
 }
 
+// Ended reports whether nothing is left to search.
+func (s *Search) Ended() bool {
+	return s.exhausted && !slices.ContainsFunc(s.levels, func(l *level) bool { return !l.finished() })
+}
+
 // Found reports whether a bad state has been reached.
 func (s *Search) Found() bool { return s.bad != nil }
 
@@ -163,8 +198,10 @@ func (s *Search) Found() bool { return s.bad != nil }
 func (s *Search) Run() ([]Move, error) {
 	end := s.system.Work() + smallerWork
 	for i := 0; s.levels[i] != s.bad; i++ {
-		if err := s.advance(s.levels[i], end-s.system.Work(), func(term.Term) {}); err != nil {
-			return nil, err
+		for l := s.levels[i]; !l.finished() && !s.endless(l) && s.system.Work() < end; {
+			if err := s.advance(l, min(turn/8, end-s.system.Work()), func(term.Term) {}); err != nil {
+				return nil, err
+			}
 		}
 		if s.levels[i] == s.bad {
 			break
@@ -175,9 +212,9 @@ func (s *Search) Run() ([]Move, error) {
 		path = append(path, s.bad.nodes[i].move)
 	}
 	slices.Reverse(path)
-	run := []Move{{State: s.bad.States[path[0]]}}
+	run := []Move{s.bad.Start(int(path[0]))}
 	for _, i := range path[1:] {
-		moves, err := s.system.Moves(run[len(run)-1].State)
+		moves, err := s.system.Successors(run[len(run)-1])
 		if err != nil {
 			return nil, err
 		}
@@ -186,7 +223,10 @@ func (s *Search) Run() ([]Move, error) {
 		}
 		run = append(run, moves[i])
 	}
-	return run, nil
+	if s.system.definite {
+		return run, nil
+	}
+	return s.system.concrete(run)
 }
 
 // Sizes returns the sizes that have been searched, at least in part.

@@ -30,9 +30,9 @@ func (s *System) findSpine() {
 	}
 }
 
-// Unit returns the constructors that a size counts, unless they are just the
+// unit returns the constructors that a size counts, unless they are just the
 // cells of lists.
-func (s *System) Unit() (names []string) {
+func (s *System) unit() (names []string) {
 	for f := range s.spine {
 		names = append(names, syntax.Format(f.Indicator()))
 	}
@@ -70,10 +70,17 @@ func count(v *eval.Solver, functors map[term.Functor]bool, t term.Term) (n int, 
 // A Generation is the initial states of one size.
 type Generation struct {
 	States  []term.Term
+	zones []eval.Zone // for each of them
 	partial bool // there are more of this size
 	unsure  bool // there may be more, with longer derivations
 	last    bool // there is none of a larger size
 }
+
+// Last reports whether no larger size need be tried.
+func (g Generation) Last() bool { return g.last || g.partial && len(g.States) == 0 }
+
+// Start returns initial state i, or the zone of them, as a move.
+func (g Generation) Start(i int) Move { return Move{State: g.States[i], Zone: g.zones[i]} }
 
 const (
 	initialSteps = 200_000 // for the initial states of one size
@@ -116,14 +123,14 @@ func (s *System) initial(size, limit, depth, steps int) (g Generation, err error
 		}
 		return modest && current <= size
 	}
-	seen := set{}
+	seen := Set{}
 	v.Search(s.program.Source.Atoms(s.init()), depth, func() bool {
 		if current < size {
 			return false
 		}
-		if state := s.state(v.Apply(term.Var(0)), s.names.Init); seen.add(state) {
+		if m, ok := s.target(v, 0, s.names.Init); ok && seen.Add(m) {
 			g.partial = len(g.States) == limit
-			g.States = append(g.States, state)
+			g.States, g.zones = append(g.States, m.State), append(g.zones, m.Zone)
 		}
 		return g.partial
 	})
