@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/pleat/pleat/internal/search/strategy"
 	"github.com/pleat/pleat/transform/statement"
@@ -16,6 +17,8 @@ const (
 	glance = millisecond
 	// headStart is what the leading attempt gets to itself. That settles most problems on one core.
 	headStart = 30 * millisecond
+	// hunt is how long an attempt that only refutes keeps pace with the leader, and what it gets if all others give up.
+	hunt = 2000 * millisecond
 )
 
 // A race is all the attempts on one problem. They run side by side, in laps of
@@ -44,7 +47,7 @@ func (s *Scheduler) start(ctx context.Context, p *statement.Problem, patience in
 // revive starts the attempts that have given up again, for the sake of new lemmas.
 func (r *race) revive() {
 	for i, a := range r.runners {
-		if a.state == finished {
+		if a.state == finished && a.Fit != strategy.Refutes {
 			r.runners[i] = newRunner(r.ctx, a.recorder, a.Attempt)
 		}
 	}
@@ -76,14 +79,8 @@ func (r *race) advance(steps int) (spent int) {
 func (r *race) lap() {
 	var running []*runner
 	for i, a := range r.runners {
-		a.allowed = r.clock
-		if i > 0 {
-			a.allowed = (r.clock - headStart) / r.handicap(a)
-			if r.handicap(a) == 1 {
-				a.allowed = max(a.allowed, min(r.clock, glance))
-			}
-		}
-		if a.Endless && a.spent >= r.patience {
+		a.allowed = r.share(i)
+		if a.Endless && a.spent >= r.patience || a.Fit == strategy.Refutes && a.spent >= hunt && !r.provable() {
 			a.stop(strategy.ErrEnough)
 		}
 		if a.state != finished && a.spent < a.allowed {
@@ -109,12 +106,24 @@ func (r *race) lap() {
 	}
 }
 
-// handicap says how many steps the leader takes for each of another attempt's.
-func (r *race) handicap(a *runner) int {
-	if a.Fit == strategy.Possible || r.problem.Invariant() {
-		return 4
+// share returns the steps that runner i is allowed so far.
+func (r *race) share(i int) int {
+	const handicap = 4
+	since := r.clock - headStart
+	switch fit := r.runners[i].Fit; {
+	case i == 0:
+		return r.clock
+	case fit == strategy.Refutes:
+		return max(min(since, hunt+(since-hunt)/handicap), min(r.clock, glance))
+	case fit == strategy.Possible || r.problem.Invariant():
+		return since / handicap
 	}
-	return 1
+	return max(since, min(r.clock, glance))
+}
+
+// provable reports whether some attempt may still prove the problem.
+func (r *race) provable() bool {
+	return slices.ContainsFunc(r.runners, func(a *runner) bool { return a.Fit != strategy.Refutes && a.state != finished })
 }
 
 func (r *race) stop(cause error) {
@@ -134,6 +143,11 @@ func (r *race) result() (o strategy.Outcome, err error) {
 		}
 		if o.Stuck == nil {
 			o.Stuck = a.outcome.Stuck
+		}
+	}
+	for _, a := range r.runners {
+		if a.outcome.Searched != "" {
+			o.Reason = strings.TrimSpace(o.Reason + "\n" + a.outcome.Searched)
 		}
 	}
 	return o, err

@@ -15,6 +15,7 @@ import (
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/induction"
 	"github.com/pleat/pleat/internal/search/invariant"
+	"github.com/pleat/pleat/internal/search/runs"
 	"github.com/pleat/pleat/internal/search/strategy"
 	"github.com/pleat/pleat/internal/search/typing"
 	"github.com/pleat/pleat/transform/statement"
@@ -26,6 +27,7 @@ var strategies = []func(strategy.Setting) strategy.Strategy{
 	typing.New,
 	invariant.New,
 	induction.New,
+	runs.New,
 }
 
 // A Scheduler decides the problems of one file. What it proves is a lemma for what follows.
@@ -62,17 +64,31 @@ func (s *Scheduler) Test(ctx context.Context, assumption *statement.Problem) (pr
 	return s.tester.Test(ctx, s.recorder, assumption)
 }
 
-// Review asks the first [strategy.Reviewer] about an invariant that a stored trace decides.
+// Review asks each [strategy.Reviewer] in turn about an invariant that a stored trace decides.
 func (s *Scheduler) Review(ctx context.Context, p *statement.Problem, known trace.Verdict, describe bool) (strategy.Outcome, error) {
 	if known == trace.Proved && !describe { // a search can use it only in the form that it finds itself
 		s.Defer(p)
 	}
 	for _, st := range s.strategies {
-		if reviewer, ok := st.(strategy.Reviewer); ok {
-			return reviewer.Review(ctx, p, known, describe)
+		reviewer, ok := st.(strategy.Reviewer)
+		if !ok {
+			continue
+		}
+		if o, err := reviewer.Review(ctx, p, known, describe); o.Decided() || err != nil {
+			return o, err
 		}
 	}
 	return strategy.Outcome{}, nil
+}
+
+// Doubts returns the doubts about a proved invariant that its prover has left to others.
+func (s *Scheduler) Doubts(ctx context.Context, p *statement.Problem) strategy.Doubts {
+	for _, st := range s.strategies {
+		if doubter, ok := st.(strategy.Doubter); ok {
+			return doubter.Doubts(ctx, p)
+		}
+	}
+	return strategy.Doubts{}
 }
 
 // hard is the number of steps after which deferred problems get their share.

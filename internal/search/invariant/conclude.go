@@ -176,3 +176,15 @@ func (c *conclusion) property() (proof.Result, error) {
 	}
 	return c.problem.Proved(rule)
 }
+
+// lemma proves a claim that needs no induction.
+func (s *search) lemma(claim transform.Clause, prove func(*proof.Goal) error) (*transform.Rule, error) {
+	rule, g, err := s.rec.Claim(claim)
+	if err != nil {
+		return nil, err
+	}
+	if err := prove(g); err != nil {
+		return nil, err
+	}
+	return rule, s.rec.Finish()
+}

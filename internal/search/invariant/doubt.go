@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	idleWork = 5000
-	emptySteps          = 10_000 * flow.UnfoldCost
+	idleWork   = 5000
+	emptySteps = 10_000 * flow.UnfoldCost
 )
 
 // doubts takes the shape of the states, if one is known, and whether that alone gives the property.

@@ -64,7 +64,7 @@ func (r *refuter) Start(p *statement.Problem) strategy.Attempt {
 	if len(views) == 0 {
 		return strategy.Attempt{}
 	}
-	return strategy.Attempt{Fit: strategy.Refutes, Endless: true, Run: func(ctx context.Context, alone strategy.Turn) (strategy.Outcome, error) {
+	return strategy.Attempt{Fit: strategy.Refutes, Run: func(ctx context.Context, alone strategy.Turn) (strategy.Outcome, error) {
 		return refute(ctx, alone, views)
 	}}
 }
@@ -132,43 +132,49 @@ func refute(ctx context.Context, alone strategy.Turn, views []*system.View) (o s
 	return strategy.Outcome{}, nil
 }
 
-// Review makes the strategy a [strategy.Reviewer]. It finds the run that refutes a
-// property, or the doubts about one that is proved.
+// Review makes the strategy a [strategy.Reviewer]. It finds the run that refutes a property.
 func (r *refuter) Review(ctx context.Context, p *statement.Problem, known trace.Verdict, _ bool) (strategy.Outcome, error) {
 	views := r.views(p)
-	if len(views) == 0 {
+	switch {
+	case len(views) == 0:
 		return strategy.Outcome{}, nil
-	}
-	if known == trace.Refuted {
+	case known == trace.Refuted:
 		return refute(ctx, func(write func() error) error { return write() }, views)
+	}
+	return strategy.Outcome{Result: proof.Result{Claim: p.Name, Verdict: known}}, nil
+}
+
+// Doubts makes the strategy a [strategy.Doubter].
+func (r *refuter) Doubts(ctx context.Context, p *statement.Problem) strategy.Doubts {
+	views := r.views(p)
+	if len(views) == 0 {
+		return strategy.Doubts{}
 	}
 	reading, err := read(ctx, views[0])
 	if err != nil {
-		return strategy.Outcome{}, err
+		return strategy.Doubts{}
 	}
 	defer reading.system.Close()
-	doubts, ok := r.doubted[p.System.Reach]
-	if !ok {
-		if doubts, err = reading.doubts(); err != nil {
-			return strategy.Outcome{}, err
-		}
+	doubts, known := r.doubted[p.System.Reach]
+	if !known {
+		doubts = reading.doubts()
 		r.doubted[p.System.Reach] = doubts
 	}
 	if condition := p.System.If; condition.Name != "" {
 		m := budget.NewMeter(ctx).Sub(vacuousWork)
 		doubts.Vacuous = eval.Try(m, reading.program.Source, term.New(condition.Name, term.Var(0))) == eval.False
 	}
-	return strategy.Outcome{Result: proof.Result{Claim: p.Name, Verdict: known}, Doubts: doubts}, nil
+	return doubts
 }
 
-func (r *reading) doubts() (strategy.Doubts, error) {
+func (r *reading) doubts() strategy.Doubts {
 	states, err := sample.Of(r.system, r.view.Clauses(), sample.Options{States: doubtSamples})
 	if err != nil || len(states) == 0 {
-		return strategy.Doubts{}, err
+		return strategy.Doubts{}
 	}
 	samples := make([]term.Term, len(states))
 	for i, s := range states {
 		samples[i] = s.Term
 	}
-	return r.search.Doubts(samples, idleWork), nil
+	return r.search.Doubts(samples, idleWork)
 }

@@ -38,6 +38,11 @@ type Reviewer interface {
 	Review(ctx context.Context, p *statement.Problem, known trace.Verdict, describe bool) (Outcome, error)
 }
 
+// A Doubter is a strategy that finds the doubts about an invariant that another has proved.
+type Doubter interface {
+	Doubts(ctx context.Context, p *statement.Problem) Doubts
+}
+
 // An Attempt is a strategy's work on one problem.
 type Attempt struct {
 	Fit Fit
@@ -56,9 +61,10 @@ type Fit int
 
 // The fits.
 const (
-	Possible Fit = iota // it can be applied, but seldom helps
-	General             // as any problem does
-	Made                // the strategy was made for such problems
+	Refutes  Fit = iota - 1 // it proves nothing, and runs beside those that may
+	Possible                // it can be applied, but seldom helps
+	General                 // as any problem does
+	Made                    // the strategy was made for such problems
 )
 
 // A Turn runs write while all other attempts stand still, so that it may use the kernel.
@@ -80,6 +86,8 @@ type Outcome struct {
 	Result proof.Result
 	// Reason says why it is undecided.
 	Reason string
+	// Searched says how far the search for a counterexample has got, if Reason does not.
+	Searched string
 	// Stuck is then a lemma L => R that passed its tests but was not proved, or nil.
 	Stuck term.Term
 

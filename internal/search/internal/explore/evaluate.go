@@ -1,7 +1,6 @@
 package explore
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/pleat/pleat/engine/term"

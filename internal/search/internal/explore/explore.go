@@ -42,7 +42,7 @@ type System struct {
 	// endlessInit says that a deep search of init/1 did not end, and is not worth repeating.
 	// endlessStep says the same of the other predicates.
 	endlessInit, endlessStep bool
-	definite bool // no given literal matters
+	definite                 bool // no given literal matters
 
 	clauses  int
 	consumes map[term.Functor]bool
@@ -57,8 +57,8 @@ type System struct {
 // A Move is a transition's action, nil for trans/2, and the state that it leads to.
 type Move struct {
 	Action, State term.Term
-	Clause        int // of trans, from 0
-	Zone eval.Zone // of the variables of State, if it has any
+	Clause        int       // of trans, from 0
+	Zone          eval.Zone // of the variables of State, if it has any
 }
 
 // step names a copy of trans with a last argument for the clause that is used.

@@ -44,15 +44,15 @@ type level struct {
 	next  int // the first node that has not been expanded
 	// depth is the length of the runs that have all been tried, and deeper is the first node that takes a longer one.
 	depth, deeper int
-	work  int
-	bad   bool // the last node is
+	work          int
+	bad           bool // the last node is
 }
 
 // A node records how a state was reached: by which of its parent's moves, or if the
 // parent is -1, as which initial state. The state is kept only until it is expanded.
 type node struct {
 	state        term.Term
-	zone *eval.Zone // nil if the state is ground
+	zone         *eval.Zone // nil if the state is ground
 	parent, move int32
 }
 

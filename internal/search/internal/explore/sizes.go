@@ -70,10 +70,10 @@ func count(v *eval.Solver, functors map[term.Functor]bool, t term.Term) (n int, 
 // A Generation is the initial states of one size.
 type Generation struct {
 	States  []term.Term
-	zones []eval.Zone // for each of them
-	partial bool // there are more of this size
-	unsure  bool // there may be more, with longer derivations
-	last    bool // there is none of a larger size
+	zones   []eval.Zone // for each of them
+	partial bool        // there are more of this size
+	unsure  bool        // there may be more, with longer derivations
+	last    bool        // there is none of a larger size
 }
 
 // Last reports whether no larger size need be tried.

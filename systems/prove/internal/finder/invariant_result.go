@@ -7,9 +7,13 @@ import (
 	"github.com/pleat/pleat/internal/search/strategy"
 	"github.com/pleat/pleat/systems"
 	"github.com/pleat/pleat/transform/statement"
+	"github.com/pleat/pleat/transform/trace"
 )
 
 func (p *Finder) invariantResult(ctx context.Context, problem *statement.Problem, found strategy.Outcome) Finding {
+	if found.Result.Verdict == trace.Proved && found.Samples == nil && !found.Vacuous && !found.Trivial {
+		found.Doubts = p.scheduler.Doubts(ctx, problem)
+	}
 	result := findingOf(found.Result)
 	result.Reason, result.Learned = found.Reason, found.Learned
 	result.Run = systems.Run{States: found.States, Actions: found.Actions}
