@@ -71,8 +71,8 @@ func (r *Rows) Columns() []string {
 // are left in them are numbered from 0. The slice is the caller's to keep.
 func (r *Rows) Terms() []term.Term { return r.answer.Values }
 
-// Constraints returns the dif/2 goals that the current answer's variables must
-// still satisfy.
+// Constraints returns the goals, such as {X > 0} and dif(X, a), that the current answer's
+// variables must still satisfy. They share their numbering with [Rows.Terms]; any other is existential.
 func (r *Rows) Constraints() []term.Term { return r.answer.Constraints }
 
 // Undefined reports whether the current answer is undefined, and not true, in

@@ -84,7 +84,8 @@ var libraries = map[string]string{
 const system = `=@=/2 ?=/2 \=@=/2 ^/2 abolish/2 abolish_private_tables/0 abolish_table_subgoals/1 ansi_format/3
 	apply/2 assert/1 atom_number/2 atom_string/2 atom_to_term/3 atomic_list_concat/2,3 atomics_to_string/2
 	b_getval/2 call_cleanup/2 catch_with_backtrace/3 char_type/2 code_type/2 comma_list/2 compound_name_arguments/3
-	compound_name_arity/3 concat_atom/2,3 conget/2 conset/2 cputime/1 create_prolog_flag/3 current_output/1
+	compound_name_arity/3 concat_atom/2,3 conget/2 conset/2 copy_term/3 copy_term_nat/2
+	cputime/1 create_prolog_flag/3 current_output/1
 	current_predicate/2 current_prolog_flag/2 current_table/2 divmod/4 downcase_atom/2 duplicate_term/2 dynamic/2
 	fail_if/1 findnsols/4,5 flag/3 flush_output/1 forall/2 garbage_collect/0 get_flag/2 get_time/1 ignore/1
 	is_list/1 is_most_general_term/1 msort/2 name/2 nb_current/2 nb_delete/1 nb_getval/2 nb_setval/2 nl/1
@@ -140,6 +141,24 @@ func autoloads(f term.Functor) bool {
 	return slices.ContainsFunc(exporters()[f], func(library string) bool {
 		return !slices.Contains([]string{"dcg/basics", "basics", "listutil", "clpfd", "clpq"}, library)
 	})
+}
+
+// Unloaded returns library(clpfd) or library(clpq) as a name, if f is one of its predicates and the program
+// has not loaded it. Their names, such as sum/3, are too common to be always there; their symbols are not.
+func (o *Ops) Unloaded(f term.Functor) (library string) {
+	for _, library := range []string{"clpfd", "clpq"} {
+		if f.Name == "{}" || strings.HasPrefix(string(f.Name), "#") || !strings.Contains(libraries[library], string(f.Name)+"/") ||
+			!slices.Contains(exporters()[f], library) {
+			continue
+		}
+		for _, m := range o.space.modules {
+			if slices.ContainsFunc(m.libraries, func(i libraryImport) bool { return i.library == library }) {
+				return ""
+			}
+		}
+		return library
+	}
+	return ""
 }
 
 // mayExport is true of every predicate, for a library that pleat does not know.

@@ -8,6 +8,7 @@ import (
 
 // abolish forgets a table's subgoals, none of which may be on a completion stack.
 func (p *Program) abolish(t *table) {
+	p.forgetCalls(t, t.subgoals.Slice())
 	p.retireSubgoals(t.subgoals.Slice())
 	t.subgoals.Free(p.pool)
 	t.index.Free(p.pool)
@@ -56,11 +57,14 @@ func (m *Machine) abolishUnifying(goal word) {
 	// The new index is made first, in case memory runs out.
 	var index memory.Hash
 	for i, w := range kept {
-		index.Add(m.pool, hashWords(at[subgoal](w).key().cells(f.arity())), i)
+		if s := at[subgoal](w); !s.constrained {
+			index.Add(m.pool, hashWords(s.key().cells(f.arity())), i)
+		}
 	}
 	t.index.Free(m.pool)
 	t.index = index
 	t.subgoals.SetLen(copy(t.subgoals.Slice(), kept))
+	m.forgetCalls(t, dropped)
 	m.retireSubgoals(dropped)
 	m.sweepRetired()
 }

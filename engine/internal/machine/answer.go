@@ -11,9 +11,10 @@ func addAnswer(m *Machine, _ *instr) *instr {
 	if s.status != incomplete {
 		return nil
 	}
-	if m.careful {
-		for i := range int(s.width) {
-			m.refuseConstrained(*m.e.slot(1 + i), "a table")
+	var limits *constrainedAnswer
+	if m.constrained {
+		if limits = m.admit(s); limits == nil {
+			return nil
 		}
 	}
 	m.row = m.row[:0]
@@ -23,6 +24,9 @@ func addAnswer(m *Machine, _ *instr) *instr {
 			w = m.internSlow(w, 0)
 		}
 		m.row = append(m.row, w)
+	}
+	if limits != nil && limits.goals != atomNil {
+		m.row[0], s.general = m.storeStruct([]word{constrainedFunctor, m.row[0], m.intern(limits.goals)}), true
 	}
 	if len(m.numbered) > 0 {
 		s.general = true
@@ -43,6 +47,9 @@ func addAnswer(m *Machine, _ *instr) *instr {
 	}
 	if s.marks.Len() > 0 {
 		*s.marks.At(i) = markTrue
+	}
+	if limits != nil && limits.zone != nil && isNew {
+		m.noteZone(s, i, *limits)
 	}
 	if s.width == 0 {
 		// There can be no other answer, and all that runs above the newest generator works for s.

@@ -78,8 +78,12 @@ const (
 	atomEqual
 	atomGreater
 	atomDot
+	atomDif
+	atomBraces
+	atomIn
+	atomRange
 
 	consFunctor = atomCons&^tagMask | 2<<8 | kindCompound
 )
 
-var knownAtoms = [...]term.Atom{term.Nil, term.Cons, "true", ",", ";", "->", "*->", `\+`, ":", ":-", "-", "<", "=", ">", "."}
+var knownAtoms = [...]term.Atom{term.Nil, term.Cons, "true", ",", ";", "->", "*->", `\+`, ":", ":-", "-", "<", "=", ">", ".", "dif", "{}", "in", ".."}

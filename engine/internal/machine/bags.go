@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"github.com/pleat/pleat/engine/internal/clp"
 	"github.com/pleat/pleat/engine/internal/memory"
 	"github.com/pleat/pleat/engine/term"
 )
@@ -12,7 +13,10 @@ type bags struct {
 	items, cells memory.Vec[word]
 }
 
-type bagStart struct{ items, cells, delays int }
+type bagStart struct {
+	items, cells, delays int
+	level                word // of the constraints
+}
 
 var (
 	openBag  = term.Functor{Name: "$open_bag", Arity: 1}
@@ -23,7 +27,7 @@ var (
 func init() {
 	define(openBag.Name, 1, func(m *Machine, a []word) bool {
 		b := &m.bags
-		b.starts = append(b.starts, bagStart{b.items.Len(), b.cells.Len(), m.delays.Len()})
+		b.starts = append(b.starts, bagStart{b.items.Len(), b.cells.Len(), m.delays.Len(), m.level})
 		return m.unify(a[0], smallOf(len(b.starts)-1))
 	})
 	define(addToBag.Name, 2, func(m *Machine, a []word) bool {
@@ -31,8 +35,13 @@ func init() {
 		if m.careful && m.delays.Len() > b.starts[a[0].int()].delays {
 			m.refuseUndefined()
 		}
+		if m.constrained {
+			if !m.solvable(b.starts[a[0].int()].level, clp.Waiting) {
+				return false
+			}
+			w = m.withGoals(w, m.constraints.doubtful)
+		}
 		if !w.isCanonical() {
-			m.refuseConstrained(w, "findall/3")
 			from, offset := m.h, word(b.cells.Len())*cellSize
 			w = relocate(m.copyTerm(w), offset-from)
 			b.cells.Reserve(m.pool, int(m.h-from)/cellSize)
@@ -58,8 +67,18 @@ func init() {
 		for i, w := range items {
 			items[i] = relocate(w, shift)
 		}
+		var goals []word
+		for i := 0; m.constrained && i < len(items); i++ {
+			goals = append(goals, 0)
+			items[i], goals[i] = splitGoals(items[i])
+		}
 		list := m.newList(items, a[2])
 		m.truncateBags(int(a[0].int()))
+		for _, each := range goals {
+			if !m.postGoals(each) {
+				return false
+			}
+		}
 		return m.unify(a[1], list)
 	})
 }

@@ -31,7 +31,7 @@ func defineControl(name term.Atom, arity int, control func(*Machine, *instr) *in
 
 func (m *Machine) callBuiltin(in *instr) bool {
 	m.at = addressOf(in)
-	if m.constrained && !m.checkDifs() {
+	if m.constrained && !m.wake() {
 		return false
 	}
 	args := m.args[:len(in.list)]

@@ -139,8 +139,15 @@ func (m *Machine) assert(w word, front bool) {
 		p.clauses.add(m.pool, m.row, nil, clauseInfo{front: front})
 		return
 	}
-	m.refuseConstrained(w, "assert/1")
-	head, body := splitClause(m.export(w))
+	e := exporter{m: m}
+	head, body := splitClause(e.term(w))
+	if goals := m.goalsOn(nil, w); goals != atomNil {
+		first := e.term(m.conjunction(m.listArg(goals)))
+		if body != trueAtom {
+			first = term.New(",", first, body)
+		}
+		body = first
+	}
 	f, _ := term.FunctorOf(head)
 	p := m.dynamicPred(m.atoms.functor(f))
 	m.changing(p)

@@ -1,5 +1,7 @@
 package machine
 
+import "github.com/pleat/pleat/engine/internal/clp"
+
 // What library/solutions.pl remembers from one solution of a goal to the next.
 
 func init() {
@@ -8,14 +10,21 @@ func init() {
 	define("$counter", 1, func(m *Machine, a []word) bool { return m.unify(a[0], m.newTerm(atomMinus, small(0), m.newVar())) })
 	// '$count'(Counter, N) adds one, which makes N.
 	define("$count", 2, func(m *Machine, a []word) bool {
+		if m.constrained && !m.solvable(0, clp.Waiting) {
+			return false
+		}
 		n := &a[0].args()[0]
 		*n = small(n.int() + 1)
 		return m.unify(a[1], *n)
 	})
 	// '$tally'(Counter) counts a solution of the innermost findall/3, without collecting it.
 	define("$tally", 1, func(m *Machine, a []word) bool {
-		if m.careful && m.delays.Len() > m.bags.starts[len(m.bags.starts)-1].delays {
+		start := m.bags.starts[len(m.bags.starts)-1]
+		if m.careful && m.delays.Len() > start.delays {
 			m.refuseUndefined()
+		}
+		if m.constrained && !m.solvable(start.level, clp.Feasible) {
+			return false
 		}
 		a[0].args()[0] = small(a[0].arg(0).int() + 1)
 		return false
@@ -27,6 +36,9 @@ func init() {
 	})
 	// '$add_new'(Set, Term) fails if the set has a variant of the term.
 	define("$add_new", 2, func(m *Machine, a []word) bool {
+		if m.constrained && !m.solvable(0, clp.Waiting) {
+			return false
+		}
 		member := global{a[0], m.stored(a[1])}
 		if _, ok := m.seen[member]; ok {
 			return false

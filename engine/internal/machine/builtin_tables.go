@@ -48,10 +48,7 @@ func (m *Machine) literalGoal(l literal) word {
 	if l.answer == noAnswer {
 		return m.newTerm(m.atoms.word("tnot"), m.loadSubgoal(s))
 	}
-	values := make([]word, s.width)
-	for i := range values {
-		values[i] = m.load(*s.row(int(l.answer)).cell(i))
-	}
+	values, _ := m.loadAnswer(s, int(l.answer))
 	m.fresh = append(m.fresh[:0], values...)
 	return m.loadSubgoal(s)
 }

@@ -9,8 +9,10 @@ import (
 
 func init() {
 	define(`\=`, 2, func(m *Machine, a []word) bool {
-		allowed := false
-		return !m.tentatively(a[0], a[1], func([]word) { allowed = !m.constrained || m.difsAllow() }) || !allowed
+		if m.constrained {
+			return !m.isPossible(func() bool { return m.unify(a[0], a[1]) })
+		}
+		return !m.tentatively(a[0], a[1], func([]word) {})
 	})
 	define("compare", 3, func(m *Machine, a []word) bool {
 		orders := []word{atomLess, atomEqual, atomGreater}
@@ -36,8 +38,8 @@ func init() {
 	})
 	define("=..", 2, univ)
 	define("copy_term", 2, func(m *Machine, a []word) bool {
-		m.refuseConstrained(a[0], "copy_term/2")
-		return m.unify(a[1], m.copyTerm(a[0]))
+		duplicate, goals := splitGoals(m.copyTerm(m.withGoals(a[0], nil)))
+		return m.postGoals(goals) && m.unify(a[1], duplicate)
 	})
 	define("acyclic_term", 1, func(m *Machine, a []word) bool { return m.acyclic(a[:1]) })
 	define("term_hash", 2, func(m *Machine, a []word) bool {

@@ -8,7 +8,8 @@ func init() {
 		if a[0].isRef() {
 			throw(instantiationError)
 		}
-		panic(&Thrown{Ball: m.export(a[0]), Pos: m.position()})
+		e := exporter{m: m}
+		panic(&Thrown{Ball: e.term(a[0]), Pos: m.position(), goals: e.term(m.goalsOn(nil, a[0]))})
 	})
 }
 
@@ -34,8 +35,10 @@ func leaveCatch(m *Machine, _ *instr) *instr {
 
 // unwind returns the recovery for an exception, or throws it on.
 func (m *Machine) unwind(t *Thrown) *instr {
-	if m.constrained && !m.checkDifs() { // the branch had failed already
+	if m.constrained && !m.constraints.changing && !m.wake() { // the branch had failed already
 		return nil
+	} else if m.constrained {
+		m.constraints.changing = false
 	}
 	if t.spoils {
 		m.leaveComponent()
@@ -49,7 +52,7 @@ func (m *Machine) unwind(t *Thrown) *instr {
 		m.restore()
 		m.truncateBags(int(c.a))
 		m.dropCaptures()
-		if m.unify(c.saved()[0], m.buildFresh(t.Ball)) {
+		if m.catches(c.saved()[0], t) {
 			if splits {
 				panic(raised{
 					formal:  permissionError("catch", "incomplete_table", m.goalOf(at[subgoal](m.generators.Last().subgoal))),
@@ -63,4 +66,9 @@ func (m *Machine) unwind(t *Thrown) *instr {
 		}
 	}
 	panic(t)
+}
+
+func (m *Machine) catches(catcher word, t *Thrown) bool {
+	ball := m.buildFresh(t.Ball)
+	return (t.goals == nil || m.postGoals(m.build(t.goals))) && m.unify(catcher, ball) && (!m.constrained || m.wake())
 }

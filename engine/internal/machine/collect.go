@@ -47,7 +47,10 @@ func (m *Machine) collect(n int, site word) {
 	for c := range m.eachChoice {
 		c.h = g.moved(c.h)
 	}
-	m.h, m.hb = g.slide(), m.choice().h
+	m.h, m.hb = g.slide(), m.choice().h|m.trailMask
+	if m.constrained {
+		m.rewatch()
+	}
 
 	// The next collection waits for as much allocation as this one had to look at.
 	work := m.h - g.base + m.b - word(m.choices.Base) + max(m.e, m.choice().top) - word(m.frames.Base)
@@ -60,7 +63,9 @@ func (m *Machine) eachRoot(n int, site word, visit func(*word)) {
 	for i := range n {
 		visit(&m.x[i])
 	}
-	visit(&m.difs)
+	if m.constrained {
+		m.eachConstraintRoot(visit)
+	}
 	// Several continuations may share a frame and need different slots of it, but
 	// from its caller on they are the same.
 	base := word(m.frames.Base)
@@ -82,7 +87,6 @@ func (m *Machine) eachRoot(n int, site word, visit func(*word)) {
 		for i := range c.saved() {
 			visit(&c.saved()[i])
 		}
-		visit(&c.difs)
 		frames(c.e, c.cp)
 	}
 }

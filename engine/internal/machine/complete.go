@@ -10,7 +10,10 @@ func schedule(m *Machine, _ *instr) *instr {
 	s := at[subgoal](g.subgoal)
 	if *m.leaders.Last() == s.depth {
 		if c := m.nextHungry(g); c != nil {
-			m.restoreConsumer(c)
+			if !m.restoreConsumer(c) {
+				c.position = at[subgoal](c.subgoal).count
+				return nil
+			}
 			return m.startFeeding(c)
 		}
 		if m.resumeNegative(g) {
@@ -95,6 +98,9 @@ func (m *Machine) retire(p *pending) *subgoal {
 	p.answers.Free(m.pool)
 	s := at[subgoal](p.subgoal)
 	s.tableOf().pending--
+	if m.answerZones != nil {
+		m.forgetZones(s)
+	}
 	return s
 }
 

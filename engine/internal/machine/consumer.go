@@ -8,7 +8,7 @@ import (
 
 // A consumer is a suspended call to an incomplete subgoal: a copy of its
 // continuation, and a position among the answers. These words follow it, terms
-// in stored form: the template; the pending dif/2 constraints; for each frame,
+// in stored form: the template; the constraints; for each frame,
 // innermost first, its site and its live slots; and the delayed literals.
 type consumer struct {
 	next       word // of the same subgoal
@@ -33,13 +33,18 @@ func (c *consumer) literals() []literal {
 }
 
 // suspend makes a consumer of s from the current continuation and m.template.
+// It returns nil if the constraints turn out to have no solution.
 func (m *Machine) suspend(s *subgoal) *consumer {
+	goals, ok := m.consumerGoals()
+	if !ok {
+		return nil
+	}
 	header := consumer{subgoal: addressOf(s)}
 	m.row = m.row[:0]
 	for _, w := range m.template {
 		m.row = append(m.row, m.intern(w))
 	}
-	m.row = append(m.row, m.intern(m.difs))
+	m.row = append(m.row, m.intern(goals))
 	for e, cp := m.e, m.cp; header.owner == 0; e, cp = e.callerFrame(), e.callerSite() {
 		site := at[instr](cp)
 		switch site.flags {
@@ -73,8 +78,9 @@ func (m *Machine) suspend(s *subgoal) *consumer {
 }
 
 // restoreConsumer rebuilds a consumer's continuation and m.template, above the
-// newest generator. It is done once for all the answers that are waiting.
-func (m *Machine) restoreConsumer(c *consumer) {
+// newest generator. It is done once for all the answers that are waiting. It returns false
+// if the constraints turn out to have no solution.
+func (m *Machine) restoreConsumer(c *consumer) bool {
 	p := c.data()
 	next := func() word {
 		p += cellSize
@@ -84,7 +90,7 @@ func (m *Machine) restoreConsumer(c *consumer) {
 	for range at[subgoal](c.subgoal).width {
 		m.template = append(m.template, m.load(next()))
 	}
-	m.difs = m.load(next())
+	goals := m.load(next())
 
 	e := m.choice().top + word(c.frameBytes)
 	m.frames.Grow(uintptr(e))
@@ -102,6 +108,7 @@ func (m *Machine) restoreConsumer(c *consumer) {
 	}
 	m.delays.Append(m.pool, c.literals())
 	m.generators.Last().owner = c.owner
+	return m.postGoals(goals)
 }
 
 // startFeeding runs the current continuation on each answer that c has not seen.

@@ -9,8 +9,9 @@ import (
 
 // Thrown is a Prolog exception.
 type Thrown struct {
-	Ball term.Term
-	Pos  syntax.Pos // of the innermost user's clause that was running, if any
+	Ball  term.Term
+	Pos   syntax.Pos // of the innermost user's clause that was running, if any
+	goals term.Term  // the list of the constraints on the ball's variables, or nil
 	// spoils says that it arose from the order of evaluation within a component,
 	// where catching it would make answers depend on that order.
 	spoils bool
@@ -46,7 +47,7 @@ func (m *Machine) thrown(r raised) *Thrown {
 	if r.message != "" {
 		message = term.Atom(r.message)
 	}
-	return &Thrown{term.New("error", r.formal, term.New("context", culprit, message)), cmp.Or(r.pos, m.position()), r.spoils, r.final}
+	return &Thrown{term.New("error", r.formal, term.New("context", culprit, message)), cmp.Or(r.pos, m.position()), nil, r.spoils, r.final}
 }
 
 // position returns that of the innermost user's clause that is still running.

@@ -9,14 +9,15 @@ import (
 // tabling is the state of an SLG evaluation. All of it is stacks, so what
 // belongs to a component is what lies above its leader's marks.
 type tabling struct {
-	pending    memory.Vec[pending]   // the completion stack, oldest subgoal first
-	leaders    memory.Vec[uint32]    // the depth of each component's oldest subgoal
-	generators memory.Vec[generator] // the subgoals whose choice points are on the stack
-	work       memory.Vec[uint32]    // the depths of subgoals with answers that some consumer has not seen
-	waiting    memory.Vec[word]      // the consumers of negative literals
-	delays     memory.Vec[literal]   // the conditions of the running branch, and of those that it interrupts
-	residual   memory.Vec[literal]   // the derivations of conditional answers: a head, then its body
-	template   []word
+	pending     memory.Vec[pending]   // the completion stack, oldest subgoal first
+	leaders     memory.Vec[uint32]    // the depth of each component's oldest subgoal
+	generators  memory.Vec[generator] // the subgoals whose choice points are on the stack
+	work        memory.Vec[uint32]    // the depths of subgoals with answers that some consumer has not seen
+	waiting     memory.Vec[word]      // the consumers of negative literals
+	delays      memory.Vec[literal]   // the conditions of the running branch, and of those that it interrupts
+	residual    memory.Vec[literal]   // the derivations of conditional answers: a head, then its body
+	template    []word
+	answerZones map[*subgoal]*answerZones
 }
 
 func (t *tabling) free(pool *memory.Pool) {
@@ -51,7 +52,12 @@ type generator struct {
 }
 
 func callTabled(m *Machine, in *instr) *instr {
-	s := m.findSubgoal(in.pred.table)
+	var s *subgoal
+	if t := in.pred.table; (m.constrained || t.calls != nil) && t.moded == nil {
+		s = m.findEntailed(t)
+	} else {
+		s = m.findSubgoal(t)
+	}
 	if s.status == unevaluated {
 		return m.generate(s, false)
 	}
@@ -79,13 +85,16 @@ func (m *Machine) generate(s *subgoal, negative bool) *instr {
 	for i := range p.clauses.arity {
 		m.x[uint16(i)] = m.load(*s.key().cell(i))
 	}
-	m.e, m.difs = 0, atomNil
+	m.e = 0
 	m.pushFrame(1 + int(s.width))
 	*m.e.slot(0) = addressOf(s) | tagInt
 	for i, v := range m.fresh {
 		*m.e.slot(1 + i) = v
 	}
 	m.cp, m.b0 = addressOf(site), m.b
+	if s.constrained && !m.postGoals(m.load(p.table.calls.goals[s])) {
+		return nil
+	}
 	return clauses
 }
 
@@ -110,6 +119,9 @@ func (m *Machine) consume(s *subgoal) *instr {
 	case s.status == incomplete:
 		m.dependOn(s)
 		c := m.suspend(s)
+		if c == nil {
+			return nil
+		}
 		p := m.pending.At(int(s.depth))
 		c.next, p.consumers = p.consumers, addressOf(c)
 		return m.startFeeding(c)
@@ -143,12 +155,9 @@ func nextAnswer(m *Machine, _ *instr) *instr {
 // deliver unifies answer i with the terms at template, and proceeds.
 func (m *Machine) deliver(s *subgoal, i int, template word) *instr {
 	row := s.row(i)
-	if s.general {
-		m.fresh = m.fresh[:0]
-		for j := range int(s.width) {
-			if !m.unify(*template.cell(j), m.load(*row.cell(j))) {
-				return nil
-			}
+	if s.general || m.constrained {
+		if !m.unifyAnswer(row.cells(int(s.width)), template) {
+			return nil
 		}
 	} else {
 		for j := range int(s.width) {
@@ -159,4 +168,18 @@ func (m *Machine) deliver(s *subgoal, i int, template word) *instr {
 		m.delay(literal{subgoal: addressOf(s), answer: int32(i)})
 	}
 	return m.proceed()
+}
+
+func (m *Machine) unifyAnswer(row []word, template word) bool {
+	goals := atomNil
+	m.fresh = m.fresh[:0]
+	for j, w := range row {
+		if j == 0 {
+			w, goals = splitGoals(w)
+		}
+		if !m.unify(*template.cell(j), m.load(w)) {
+			return false
+		}
+	}
+	return goals == atomNil || m.postGoals(m.load(goals))
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/pleat/pleat/engine/internal/clp"
 	"github.com/pleat/pleat/engine/term"
 )
 
@@ -43,6 +44,9 @@ func (m *Machine) Image(ctx context.Context, relation term.Atom, from []byte, yi
 func imaged(m *Machine, _ *instr) *instr {
 	if m.delays.Len() > 0 {
 		panic(fatal{ErrUndefined})
+	}
+	if m.constrained && !m.solvable(0, clp.Feasible) {
+		return nil
 	}
 	m.image.packed = m.pack(m.image.packed[:0], *m.e.slot(0), 0)
 	if m.image.yield(m.image.packed, m.integerArg(*m.e.slot(1))) {

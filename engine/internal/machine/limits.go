@@ -78,10 +78,13 @@ const (
 // attend does what calls and returns put off. The first n registers are live, and
 // the frame as site describes it. It returns false if a constraint is violated.
 func (m *Machine) attend(n int, site word) bool {
+	if m.constrained && !m.wake() {
+		return false
+	}
 	if m.fuel < 0 {
 		m.fuel, m.calls = pollEvery, m.calls+pollEvery
 		m.poll()
-		m.afford(0) // the trail can grow while the heap does not
+		m.afford(m.constraints.size()) // they and the trail can grow while the heap does not
 		if m.Progress != nil {
 			m.Progress()
 		}
@@ -99,7 +102,6 @@ func (m *Machine) attend(n int, site word) bool {
 	m.limit = min(m.collectAt, word(m.heap.End)-heapSlack)
 	if m.constrained {
 		m.limit = 0
-		return m.checkDifs()
 	}
 	return true
 }

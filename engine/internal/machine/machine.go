@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pleat/pleat/engine/internal/clp"
 	"github.com/pleat/pleat/engine/internal/memory"
 	"github.com/pleat/pleat/engine/term"
 )
@@ -16,16 +17,19 @@ type Machine struct {
 	limit word  // calls and returns attend to the heap once it is this high
 	fuel  int32 // or after this many more
 	steps uint16
-	// careful is set once the query has delayed a literal or posted a dif/2,
+	// careful is set once the query has delayed a literal or posted a constraint,
 	// which cuts and built-ins must then look out for.
 	careful     bool
-	constrained bool // it has posted a dif/2, so every call and return checks them
-	difs        word // the list of pending dif/2 constraints
+	constrained bool // it has posted a constraint: see wake.go
+	level       word // of the constraints
+	scanned     word // the trail has been read this far
+	reserved    word // the most cells that an opReserve has asked for
 	at          word // the last instruction that could raise an error
 
 	*Program
 	tabling
-	bags bags
+	bags        bags
+	constraints *constraints // nil until they are needed
 	queryState
 	image imaging
 	ctx   context.Context
@@ -47,9 +51,9 @@ type Machine struct {
 
 // routines are the instructions that are not compiled from clauses.
 var routines struct {
-	fail, discard, exhausted, callGoal, catcher instr
-	nextClause, nextInteger                     instr
-	nextAnswer, feed, schedule                  instr
+	fail, yield, discard, exhausted, callGoal, catcher instr
+	nextClause, nextInteger                            instr
+	nextAnswer, feed, schedule                         instr
 	// These are sites.
 	answered, imaged, leaveCatch, joined [2]instr
 }
@@ -63,7 +67,7 @@ func init() {
 	r.exhausted, r.callGoal = instr{op: opYield}, control(callGoal)
 	r.nextClause, r.nextInteger = control(nextClause), control(nextInteger)
 	r.nextAnswer, r.feed, r.schedule = control(nextAnswer), control(feed), control(schedule)
-	r.answered = [2]instr{{op: opSite}, {op: opYield, flags: 1}}
+	r.answered, r.yield = [2]instr{{op: opSite}, control(answered)}, instr{op: opYield, flags: 1}
 	r.imaged = [2]instr{{op: opSite, w: 2, list: []word{0, 1}}, control(imaged)}
 	r.leaveCatch = [2]instr{{op: opSite, flags: barrier, w: 2, list: []word{0, 1}}, control(leaveCatch)}
 	r.joined = [2]instr{{op: opSite, flags: barrier, w: 1, list: []word{0}}, control(joined)}
@@ -102,8 +106,8 @@ func (m *Machine) create() {
 func (m *Machine) reset() {
 	m.h, m.tr, m.b = word(m.heap.Base), word(m.trail.Base), word(m.choices.Base)
 	m.hb, m.b0, m.e, m.cp = m.h, m.b, 0, addressOf(&routines.answered[0])
-	m.difs, m.careful, m.constrained, m.at, m.start = atomNil, false, false, 0, nil
-	*m.choice() = choice{alt: addressOf(&routines.exhausted), cp: m.cp, h: m.h, tr: m.tr, top: word(m.frames.Base), difs: atomNil}
+	m.level, m.trailMask, m.careful, m.constrained, m.at, m.start = 0, 0, false, false, 0, nil
+	*m.choice() = choice{alt: addressOf(&routines.exhausted), cp: m.cp, h: m.h, tr: m.tr, top: word(m.frames.Base)}
 	m.collectAt, m.postponed, m.polls = m.h+minHeap, false, 0
 	m.limit = min(m.collectAt, word(m.heap.End)-heapSlack)
 	m.delays.SetLen(0)
@@ -121,6 +125,7 @@ func (m *Machine) Release() {
 	m.truncateBags(0)
 	p.open = slices.DeleteFunc(p.open, func(o *Machine) bool { return o == m })
 	p.sweepRetired()
+	m.constraints = nil
 	if m.heap.Size()+m.frames.Size()+m.choices.Size() <= maxIdleStacks && len(p.idle) < 4 {
 		m.ctx, p.idle = nil, append(p.idle, m)
 		return
@@ -173,10 +178,17 @@ func (m *Machine) Next() (found bool, err error) {
 	}
 }
 
+func answered(m *Machine, _ *instr) *instr {
+	if m.constrained && !m.solvable(0, clp.Waiting) {
+		return nil
+	}
+	return &routines.yield
+}
+
 // An Answer is what a query has found.
 type Answer struct {
 	Values      []term.Term // of the columns
-	Constraints []term.Term // the pending dif/2 goals
+	Constraints []term.Term // the goals that their variables must still satisfy
 	Undefined   bool        // in the well-founded model
 }
 
@@ -190,10 +202,9 @@ func (m *Machine) Answer() (a Answer, err error) {
 		for i, v := range vars {
 			a.Values[i] = e.term(v)
 		}
-		for d := range m.eachDif {
-			a.Constraints = append(a.Constraints, term.New("dif", e.term(d.left), e.term(d.right)))
+		if m.constrained {
+			a.Constraints, _ = term.Items(e.term(m.readable(m.goalsOn(m.constraints.doubtful, vars...))))
 		}
-		slices.Reverse(a.Constraints)
 		a.Undefined = m.delays.Len() > 0
 	})
 	return a, err

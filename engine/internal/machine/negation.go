@@ -61,7 +61,9 @@ func (m *Machine) negate(s *subgoal) *instr {
 		// answer, which can be withdrawn, need not.
 		if at[instr](m.cp).flags != answerSite {
 			m.waiting.Reserve(m.pool, 1)
-			m.waiting.Push(m.pool, addressOf(m.suspend(s)))
+			if c := m.suspend(s); c != nil {
+				m.waiting.Push(m.pool, addressOf(c))
+			}
 			return nil
 		}
 	case s.count == 0:
@@ -79,9 +81,10 @@ func (m *Machine) resumeNegative(g *generator) bool {
 	for m.waiting.Len() > int(g.waiting) {
 		c := at[consumer](*m.waiting.Last())
 		alive := !at[subgoal](c.subgoal).isTrue() && at[subgoal](c.owner).status == incomplete
-		if alive {
-			m.restoreConsumer(c)
+		if alive = alive && m.restoreConsumer(c); alive {
 			m.delay(literal{subgoal: c.subgoal, answer: noAnswer})
+		} else {
+			m.restore()
 		}
 		m.waiting.SetLen(m.waiting.Len() - 1)
 		m.freeConsumer(c)
@@ -181,13 +184,15 @@ func (m *Machine) solveResidual(depth, start int) {
 // if-then-else takes any answer as success: that is how programs ask for a
 // goal's truth value.
 func (m *Machine) beforeCut(in *instr, b word) bool {
-	if !m.checkDifs() {
-		return false
-	}
-	if m.b <= b || m.delays.Len() == m.delayBase() {
+	if m.b <= b {
 		return true
 	}
 	oldest := at[choice](b + choiceSize + word(at[choice](b).n)*cellSize)
+	if m.constrained && !m.beforeCommit(in, oldest) {
+		return false
+	} else if m.delays.Len() == m.delayBase() {
+		return true
+	}
 	m.at = addressOf(in)
 	if m.delays.Len() > int(oldest.delays) {
 		m.refuseUndefined()

@@ -67,7 +67,7 @@ func (m *Machine) visible(f word) *pred {
 	if p := m.userPred(f); p.defined() {
 		return p
 	}
-	if isInternal(m.atoms.indicator(f)) {
+	if name := m.atoms.indicator(f); isInternal(name) || m.Ops.Unloaded(name) != "" {
 		return nil
 	}
 	return m.libraryPred(f)

@@ -32,6 +32,7 @@ type Program struct {
 	skeletons     map[string]*pred
 	answerSites   []*instr
 	evaluables    map[word]*function
+	operators     map[word]*operator
 
 	tables      []*table
 	retired     []word // abolished subgoals whose answers may still be being read
@@ -58,7 +59,7 @@ func newProgram(b *memory.Budget, ops *syntax.Ops) *Program {
 		Ops: ops, Output: io.Discard, Errors: io.Discard,
 		budget: b, pool: memory.NewPool(b),
 		user: map[word]*pred{}, library: map[word]*pred{}, files: []string{""},
-		skeletons: map[string]*pred{}, evaluables: map[word]*function{},
+		skeletons: map[string]*pred{}, evaluables: map[word]*function{}, operators: map[word]*operator{},
 		started: time.Now(),
 	}
 }

@@ -47,6 +47,7 @@ dispatch:
 			*m.e.slot(int(pc.a) + i) = x[uint16(r)]
 		}
 	case opReserve:
+		m.reserved = max(m.reserved, pc.w)
 		m.growHeap(m.h + pc.w*cellSize)
 
 	case opGetConst:
@@ -153,6 +154,9 @@ dispatch:
 		goto function
 	case opEvaluate:
 		m.at = addressOf(pc)
+		if m.constrained && !m.wake() {
+			goto fail
+		}
 		w := m.evaluate(x[pc.a], 0)
 		x[pc.c] = w
 
@@ -164,6 +168,9 @@ dispatch:
 				goto dispatch
 			}
 			m.at = addressOf(pc)
+			if m.constrained && !m.wake() {
+				goto fail
+			}
 			result = m.compareValues(a, b)
 		} else {
 			if int64(a) < int64(b) {
@@ -177,15 +184,24 @@ dispatch:
 			goto branch
 		}
 	case opOrder:
+		if m.constrained && !m.beforeTest(pc) {
+			goto fail
+		}
 		if outcomeOf(m.compare(x[pc.a], m.second(pc), 0))&pc.flags == 0 {
 			goto branch
 		}
 	case opIdentical:
+		if m.constrained && !m.beforeTest(pc) {
+			goto fail
+		}
 		a, b := x[pc.a].deref(), m.second(pc).deref()
 		if same := a == b || !(a&b).isCanonical() && m.identical(a, b); same != (pc.flags&equal != 0) {
 			goto branch
 		}
 	case opClass:
+		if m.constrained && !m.beforeTest(pc) {
+			goto fail
+		}
 		if !x[pc.a].deref().is(class(pc.flags)) {
 			goto branch
 		}
@@ -251,6 +267,9 @@ dispatch:
 		}
 		m.cutTo(x[pc.a].address())
 	case opTry:
+		if m.constrained && !m.wake() {
+			goto fail
+		}
 		m.try(pc)
 	case opElse:
 		for i, r := range pc.list {
@@ -263,7 +282,7 @@ dispatch:
 		}
 		m.cutTo(at[choice](x[pc.a].address()).prev)
 	case opDisarm:
-		if m.careful && !m.checkDifs() {
+		if m.constrained && !m.beforeCommit(pc, at[choice](x[pc.a].address())) {
 			goto fail
 		}
 		if b := x[pc.a].address(); b == m.b {
@@ -281,6 +300,9 @@ function:
 		goto dispatch
 	}
 	m.at = addressOf(pc)
+	if m.constrained && !m.wake() {
+		goto fail
+	}
 	m.applyFunction(pc)
 	goto next
 
@@ -329,7 +351,7 @@ fail:
 	{
 		c := m.choice()
 		m.undo(c.tr)
-		m.h, m.e, m.cp, m.difs = c.h, c.e, c.cp, c.difs
+		m.h, m.e, m.cp, m.level, m.scanned = c.h, c.e, c.cp, c.level, c.tr
 		m.delays.SetLen(int(c.delays))
 		pc = at[instr](c.alt)
 	}

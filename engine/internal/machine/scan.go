@@ -157,7 +157,7 @@ func (m *Machine) useClause(p *pred, id int, why purpose) *instr {
 	if why == toInspect {
 		return m.proceedIf(m.unifyPosition(m.x[s.arity+1], p, id))
 	}
-	if s.info.At(id).erased != 0 || m.careful && !m.checkDifs() {
+	if s.info.At(id).erased != 0 || m.constrained && !m.wake() {
 		return nil
 	}
 	m.erase(p, id)

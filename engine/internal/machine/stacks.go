@@ -20,6 +20,8 @@ type stacks struct {
 	b  word // the newest choice point
 	b0 word // the newest choice point when the running predicate was called
 
+	trailMask word // 0, or trailEverything
+
 	heap, frames, choices memory.Region
 	// The trail has an entry for a heap cell at most, so it needs no check if it
 	// is as large as the heap. Only the part in use is charged to the budget.
@@ -141,7 +143,7 @@ type choice struct {
 	e, cp   word
 	h, tr   word
 	top     word // the frames below this address are still needed
-	difs    word
+	level   word // of the constraints
 	delays  uint32
 	n       uint32
 	a, b, c word // whatever alt needs besides terms
@@ -162,16 +164,16 @@ func (m *Machine) pushChoice(alt *instr, terms []word) *choice {
 	}
 	c := at[choice](b)
 	c.prev, c.alt, c.e, c.cp, c.h, c.tr = m.b, addressOf(alt), m.e, m.cp, m.h, m.tr
-	c.top, c.difs, c.delays, c.n = max(m.e, prev.top), m.difs, uint32(m.delays.Len()), uint32(len(terms))
+	c.top, c.level, c.delays, c.n = max(m.e, prev.top), m.level, uint32(m.delays.Len()), uint32(len(terms))
 	for i, w := range terms {
 		*(b + choiceSize).cell(i) = w
 	}
-	m.b, m.hb = b, m.h
+	m.b, m.hb = b, m.h|m.trailMask
 	return c
 }
 
 // cutTo discards the choice points newer than b.
-func (s *stacks) cutTo(b word) { s.b, s.hb = b, at[choice](b).h }
+func (s *stacks) cutTo(b word) { s.b, s.hb = b, at[choice](b).h|s.trailMask }
 
 func (s *stacks) popChoice() { s.cutTo(s.choice().prev) }
 
@@ -179,7 +181,7 @@ func (s *stacks) popChoice() { s.cutTo(s.choice().prev) }
 func (m *Machine) restore() {
 	c := m.choice()
 	m.undo(c.tr)
-	m.h, m.e, m.cp, m.difs = c.h, c.e, c.cp, c.difs
+	m.h, m.e, m.cp, m.level, m.scanned = c.h, c.e, c.cp, c.level, c.tr
 	m.delays.SetLen(int(c.delays))
 }
 

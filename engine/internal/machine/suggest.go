@@ -15,13 +15,20 @@ func (m *Machine) Suggest(f term.Functor) string {
 	if f.Name == "//" {
 		return "// does not start a comment in Prolog: use % or /* */"
 	}
+	if library := m.Ops.Unloaded(f); library != "" {
+		return "define it, or add :- use_module(library(" + library + "))"
+	}
 	var known []term.Functor
 	for _, p := range m.preds {
 		if p.defined() {
 			known = append(known, m.atoms.indicator(p.functor))
 		}
 	}
-	known = append(known, systemPredicates()...)
+	for _, k := range systemPredicates() {
+		if m.Ops.Unloaded(k) == "" {
+			known = append(known, k)
+		}
+	}
 
 	names := make([]string, len(known))
 	for i, k := range known {

@@ -15,14 +15,15 @@ type table struct {
 	subgoals memory.Vec[word]
 	pending  int // how many of them are on a completion stack
 	moded    []modedArg
-	joinSpec term.Term // the list of modes, if some mode needs Prolog to combine two answers
+	joinSpec term.Term  // the list of modes, if some mode needs Prolog to combine two answers
+	calls    *callZones // nil until a call has constraints
 }
 
 // A subgoal is a call up to the names of its variables, with its answers. Its
 // stored arguments follow it in memory.
 type subgoal struct {
 	// rows has the answers in the order of their arrival: for each, the stored
-	// value of each of the subgoal's variables.
+	// value of each of the subgoal's variables. The first is paired with the answer's constraints, if it has any.
 	rows memory.Vec[word]
 	// marks has an answerMark for each answer, or is empty if all are true.
 	marks  memory.Vec[answerMark]
@@ -33,6 +34,8 @@ type subgoal struct {
 	status status
 	// general says that returning an answer takes more than binding variables.
 	general bool
+	// constrained says that the call has constraints, which its table keeps.
+	constrained bool
 }
 
 type status uint8
@@ -129,6 +132,13 @@ func (m *Machine) findSubgoal(t *table) *subgoal {
 			}
 		}
 	}
+	s := m.newSubgoal(t, key)
+	t.index.Fill(slot, hash, t.subgoals.Len()-1)
+	return s
+}
+
+// newSubgoal adds one whose variables are those of m.template.
+func (m *Machine) newSubgoal(t *table, key []word) *subgoal {
 	s := memory.At[subgoal](m.pool.Alloc(t.recordSize()))
 	s.table, s.width, s.general = addressOf(t), uint32(len(m.template)), t.moded != nil
 	for i, w := range key {
@@ -136,7 +146,6 @@ func (m *Machine) findSubgoal(t *table) *subgoal {
 	}
 	m.evaluated = true
 	t.subgoals.Push(m.pool, addressOf(s))
-	t.index.Fill(slot, hash, t.subgoals.Len()-1)
 	return s
 }
 

@@ -83,7 +83,7 @@ func (m *Machine) unifyAt(a, b word, p path) bool {
 // Inspect gets the variables that were bound.
 func (m *Machine) tentatively(a, b word, inspect func(bound []word)) bool {
 	hb, tr := m.hb, m.tr
-	m.hb = m.h
+	m.hb = m.h | m.trailMask
 	ok := m.unify(a, b)
 	if ok {
 		inspect(tr.cells(int(m.tr-tr) / cellSize))

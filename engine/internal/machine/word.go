@@ -25,12 +25,13 @@ const (
 // whose arguments are small integers. So unifying, copying, storing and
 // collecting need no case for them.
 const (
-	kindCompound = tagMark
-	kindFloat    = 1<<3 | tagMark
-	kindBig      = 2<<3 | tagMark
-	kindString   = 3<<3 | tagMark
-	kindFraction = 4<<3 | tagMark
-	kindVariable = 5<<3 | tagMark // its number is above the low byte
+	kindCompound    = tagMark
+	kindFloat       = 1<<3 | tagMark
+	kindBig         = 2<<3 | tagMark
+	kindString      = 3<<3 | tagMark
+	kindFraction    = 4<<3 | tagMark
+	kindConstrained = 5<<3 | tagMark // see constrainedFunctor
+	kindVariable    = 6<<3 | tagMark // its number is above the low byte
 
 	maxArity = 1<<24 - 1
 	maxSmall = 1<<60 - 1

@@ -46,7 +46,11 @@ func (p *Answers) Print(ctx context.Context) error {
 	if p.form.JSON {
 		return p.printJSON(steps, residual)
 	}
-	p.line = AppendBindings(p.line[:0], p.ops, p.rows.Columns(), append(p.rows.Terms(), p.rows.Constraints()...))
+	if goals := p.rows.Constraints(); len(goals) > 0 {
+		p.line = appendConstrained(p.line[:0], p.ops, p.rows.Columns(), p.rows.Terms(), goals)
+	} else {
+		p.line = AppendBindings(p.line[:0], p.ops, p.rows.Columns(), p.rows.Terms())
+	}
 	if p.rows.Undefined() {
 		p.line = append(p.line, " (undefined)"...)
 	}

@@ -16,7 +16,6 @@ func appendTerm(line []byte, ops *syntax.Ops, t term.Term) []byte {
 }
 
 // AppendBindings writes X = 1, Y = f(a), or true if there is nothing to write.
-// The terms beyond the names are goals that the variables must still satisfy.
 func AppendBindings(line []byte, ops *syntax.Ops, names []string, terms []term.Term) []byte {
 	if len(terms) == 0 {
 		return append(line, "true"...)
@@ -27,12 +26,58 @@ func AppendBindings(line []byte, ops *syntax.Ops, names []string, terms []term.T
 		if i > 0 {
 			line = append(line, ", "...)
 		}
-		if i < len(names) {
-			line = append(append(line, names[i]...), " = "...)
-		}
-		line = style.Append(line, t)
+		line = style.Append(append(append(line, names[i]...), " = "...), t)
 	}
 	return line
+}
+
+// appendConstrained writes bindings, and then goals that their variables must still satisfy.
+// A variable that is the whole value of a name goes by that name.
+func appendConstrained(line []byte, ops *syntax.Ops, names []string, values, goals []term.Term) []byte {
+	terms, _ := term.Renumber(slices.Concat(values, goals)...)
+	style := syntax.Style{Ops: ops, Quoted: true, Priority: 699, Names: make([]string, term.Span(term.List(terms...)))}
+	var bound []int
+	for i, name := range names {
+		if v, ok := terms[i].(term.Var); ok && style.Names[v] == "" {
+			style.Names[v] = name
+		} else {
+			bound = append(bound, i)
+		}
+	}
+	unnamed := 0
+	for v, name := range style.Names {
+		if name == "" {
+			style.Names[v] = variableName(unnamed)
+			unnamed++
+		}
+	}
+	for _, i := range bound {
+		line = append(style.Append(append(append(line, names[i]...), " = "...), terms[i]), ", "...)
+	}
+	for i, goal := range terms[len(names):] {
+		if i > 0 {
+			line = append(line, ", "...)
+		}
+		line = appendConstraint(line, style, goal)
+	}
+	return line
+}
+
+// appendConstraint puts spaces around a comparison, and after the commas in braces.
+func appendConstraint(line []byte, style syntax.Style, goal term.Term) []byte {
+	f, _ := term.FunctorOf(goal)
+	switch args := term.Args(goal); f.Name {
+	case "dif":
+		return style.Append(line, goal)
+	case "{}":
+		return append(appendConstraint(append(line, '{'), style, args[0]), '}')
+	case ",":
+		return appendConstraint(append(appendConstraint(line, style, args[0]), ", "...), style, args[1])
+	case "#<==>":
+		return appendConstraint(append(style.Append(line, args[0]), " #<==> "...), style, args[1])
+	default:
+		return style.Append(append(style.Append(line, args[0]), " "+f.Name+" "...), args[1])
+	}
 }
 
 // nameVariables calls the variables of some terms _A, _B, ... _Z, _A1 and so on.
@@ -43,12 +88,17 @@ func nameVariables(terms []term.Term) ([]term.Term, []string) {
 	terms, old := term.Renumber(terms...)
 	names := make([]string, len(old))
 	for i := range names {
-		names[i] = "_" + string(rune('A'+i%26))
-		if i >= 26 {
-			names[i] += strconv.Itoa(i / 26)
-		}
+		names[i] = variableName(i)
 	}
 	return terms, names
+}
+
+func variableName(i int) string {
+	name := "_" + string(rune('A'+i%26))
+	if i >= 26 {
+		name += strconv.Itoa(i / 26)
+	}
+	return name
 }
 
 // Equations writes the values of a counterexample, each as X = f(a).

@@ -32,6 +32,7 @@ call_delays(Goal, Condition) :-
 
 % not_exists(Goal) is tnot/1 of a ground subgoal that says that Goal has an answer.
 not_exists(Goal) :-
+    '$unconstrained'(Goal, not_exists/1),
     copy_term(Goal, Frozen), term_variables(Frozen, Vars), '$freeze'(Vars, 0, N),
     tnot('$exists'(N, Frozen)).
 
