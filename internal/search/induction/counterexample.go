@@ -1,6 +1,9 @@
 package induction
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/linear"
@@ -45,6 +48,12 @@ func (s *search) refuteByProbes(o transform.Clause, steps int) []*claim {
 	l, span := s.knowledge(), terms.Span(terms.Atoms(o))
 	literals, end := s.inOrderOfFlow(o.Body), s.whole.Steps()+steps
 	var best term.Subst
+	for _, pred := range s.vocabulary(2) {
+		s.outputs(pred) // which tables it, if need be
+	}
+	if key := terms.Key(terms.Atoms(o)...); l.suspects[key] != nil {
+		best, l.suspects[key] = l.suspects[key], nil
+	}
 	for further := furtherProbes; further > 0 && s.whole.Steps() < end && !s.stopped(); l.probes++ {
 		scale, growth := scales[l.probes%len(scales)], 1+l.probes/64%(2+l.probes/512)
 		scale.Low, scale.High, scale.Depth = scale.Low*int64(growth*growth), scale.High*int64(growth*growth), scale.Depth+growth-1
@@ -63,7 +72,32 @@ func (s *search) refuteByProbes(o transform.Clause, steps int) []*claim {
 	if best == nil {
 		return nil
 	}
+	best = s.shrink(o, literals, best)
 	return s.refutation(transform.Clause{Head: best.Apply(o.Head), Body: mapTerms(o.Body, best.Apply)}, eval.False, 0)
+}
+
+// shrink tries some integers nearer to 0 for each that a counterexample has. The other
+// integers are found afresh, since they may be computed from it.
+func (s *search) shrink(o transform.Clause, literals []term.Term, best term.Subst) term.Subst {
+	const tries = 8
+	scale := scales[0]
+	scale.Steps = 8 * decideSteps
+	for v := range best {
+		n, ok := best[v].(term.Int)
+		for k := min(max(n, -n), tries); ok && k > 0 && !s.stopped(); k-- {
+			fixed := []term.Term{term.New("=", term.Var(v), n-k*term.Int(cmp.Compare(n, 0)))}
+			for w, value := range best {
+				if _, number := value.(term.Int); !number {
+					fixed = append(fixed, term.New("=", term.Var(w), value))
+				}
+			}
+			values := s.lore.prober.Solution(append(fixed, literals...), len(best), scale, 0)
+			if values != nil && bulk(values) <= bulk(best) && s.decideAny(disjunction{{o.Head}}, values, scale.Steps) == eval.False {
+				best, ok = values, false
+			}
+		}
+	}
+	return best
 }
 
 // bulk says how hard some values are to read.
@@ -90,4 +124,43 @@ func (d *deriver) compute(w fact) *proofTree {
 	}
 	c := d.evaluated(transform.Clause{Head: w.atom})
 	return &proofTree{folds: []eval.Fold{{Clause: c.clause, Head: w.atom}}, support: supportOf(w.id)}
+}
+
+// falsifyProbes are made for a goal at which a proof has failed.
+const falsifyProbes = 20
+
+// falsify looks for values that make the goal false, and so its claim too. The goal has been
+// split so far, and its theory has such a model, that this finds what tests of the claim miss.
+func (d *deriver) falsify() {
+	g, c := d.goal, d.top()
+	var literals []term.Term
+	for _, f := range g.live() {
+		if terms.Functor(f.atom).Name != transform.Natural {
+			literals = append(literals, f.atom)
+		}
+	}
+	literals = d.inOrderOfFlow(literals)
+	for seed := 0; seed < falsifyProbes && !c.refuted; seed++ {
+		scale, fixed := scales[seed%len(scales)], slices.Clip(literals)
+		scale.Steps, scale.Depth = stepsPerProbe+10*len(literals), scale.Depth/2
+		for v := 0; seed < 2 && v < g.span && len(d.theory.models) > 0; v++ {
+			if n, ok := d.theory.models[0][term.Var(v)]; ok {
+				fixed = slices.Insert(slices.Clone(fixed), 0, term.New("=", term.Var(v), n.Term()))
+			}
+		}
+		values := d.knowledge().prober.Solution(fixed, g.span, scale, uint64(seed))
+		if values != nil && d.decideAny(disjunction{{g.head}}, values, decideSteps) == eval.False {
+			c.counter, _ = term.Items(values.Apply(g.instance))
+			c.refuted = true
+		}
+	}
+}
+
+// inherit takes the counterexample of a lemma that says the same as g for one of the claim in hand.
+func (s *search) inherit(g *goal, in instance, lemma *claim) {
+	values := make(term.Subst, g.span)
+	if values.Match(term.List(in.values...), term.List(lemma.counter...)) {
+		s.top().counter, _ = term.Items(term.Map(values.Apply(g.instance), whatever))
+		s.top().refuted = true
+	}
 }

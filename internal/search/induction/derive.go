@@ -353,7 +353,7 @@ func (d *deriver) byClauses(sub subgoal, rest []subgoal, found func() bool) bool
 	case !pred.Recursive():
 	case guided:
 		room--
-	case (pred.Loops() || !callsItself(pred)) && d.inputsKnown(sub.atom) && (!d.leaving || sub.room == deriveRoom):
+	case (d.loops(pred) || !callsItself(pred)) && d.inputsKnown(sub.atom) && (!d.leaving || sub.room == deriveRoom):
 		room -= unguidedRoom
 	default:
 		room = -1

@@ -30,10 +30,11 @@ type goal struct {
 	laws []*program.Clause // for the closing search
 
 	// These are for goals with given literals.
-	serial     int  // the highest id of a fact
-	conditions int  // literals split on along this branch
-	passes     int  // rounds of claims applied along it
-	bound      bool // the latest unfolding gave a value to a variable of the goal
+	instance   term.Term // the values of the variables of the claim, as a list
+	serial     int       // the highest id of a fact
+	conditions int       // literals split on along this branch
+	passes     int       // rounds of claims applied along it
+	bound      bool      // the latest unfolding gave a value to a variable of the goal
 }
 
 type fact struct {
@@ -164,6 +165,9 @@ func (s *search) unfolding(g *goal, i int, counted bool) (*proofTree, []*goal) {
 		}
 		child := *g
 		child.head, child.span, child.fuel = u.Apply(g.head), g.span+c.Span, g.fuel-1
+		if g.instance != nil {
+			child.instance = u.Apply(g.instance)
+		}
 		child.chain++
 		if recursive {
 			child.chain = 0

@@ -11,27 +11,34 @@ import (
 // maxNested bounds the lemmas that are made from the goals of one branch.
 const maxNested = 3
 
+// maxRedrafts bounds how often a lemma is drafted again, after its proof has shown its tests to be wrong.
+const maxRedrafts = 3
+
 // nestGoal proves what the goal lacks as a lemma, as general as testing allows, and goes on with that.
 func (d *deriver) nestGoal(depth int) *proofTree {
 	if d.goal.guesses >= maxNested {
 		return nil
 	}
 	tried := map[string]bool{}
+	rest := func(next *goal) *proofTree {
+		next.guesses++
+		return d.reason(next, depth)
+	}
 	for _, lack := range d.lacks() {
 		p := d.naming(d.goal, d.letsIn(lack...), func(g *goal) *proofTree {
-			for _, lemma := range d.lemmasFor(g, lack) {
-				k := lemma.instance().conjecture
-				if tried[k.key] || d.exhausted() {
+			for redrafts, lemmas := 0, d.lemmasFor(g, lack); len(lemmas) > 0 && !d.exhausted(); {
+				lemma, k := lemmas[0], lemmas[0].instance().conjecture
+				lemmas = lemmas[1:]
+				if tried[k.key] {
 					continue
 				}
 				tried[k.key] = true
-				if p := d.byLemma(g, lemma, depth-1, func(next *goal) *proofTree {
-					next.guesses++
-					return d.reason(next, depth)
-				}); p != nil {
+				if p := d.byLemma(g, lemma, depth-1, rest); p != nil {
 					return p
 				}
-				if len(d.stack) == 2 {
+				if d.trials[k.key].refuted && redrafts < maxRedrafts {
+					redrafts, lemmas = redrafts+1, d.lemmasFor(g, lack)
+				} else if len(d.stack) == 2 {
 					d.obstacles = append(d.obstacles, k)
 				}
 			}

@@ -19,11 +19,13 @@ type lore struct {
 	signature sorts.Signature
 	guard     term.Atom // what the program says of a number before it computes with it
 	outputs   map[*program.Predicate][]bool
+	loops     map[*program.Predicate]bool
 	solutions map[string][]term.Subst
 	standard  map[standardKey][]*claim
-	claims    map[string]*claim // by the key of the conjecture
-	computed  map[string]int    // the steps in which a ground atom was not derived
-	probes    int               // made for counterexamples
+	claims    map[string]*claim     // by the key of the conjecture
+	computed  map[string]int        // the steps in which a ground atom was not derived
+	suspects  map[string]term.Subst // by obligation, the counterexample that a stuck goal has shown
+	probes    int                   // made for counterexamples
 }
 
 // maxLandmarks bounds the program's numbers near which tests look.
@@ -34,9 +36,9 @@ func (s *search) knowledge() *lore {
 		return s.lore
 	}
 	l := &lore{
-		prober: &probe.Prober{Program: s.program, Meter: s.whole}, guard: transform.Integer,
-		outputs: map[*program.Predicate][]bool{}, solutions: map[string][]term.Subst{},
-		standard: map[standardKey][]*claim{}, claims: map[string]*claim{}, computed: map[string]int{},
+		prober: &probe.Prober{Program: s.program, Meter: s.whole, Tabled: map[*program.Predicate][]bool{}}, guard: transform.Integer,
+		outputs: map[*program.Predicate][]bool{}, loops: map[*program.Predicate]bool{}, solutions: map[string][]term.Subst{},
+		standard: map[standardKey][]*claim{}, claims: map[string]*claim{}, computed: map[string]int{}, suspects: map[string]term.Subst{},
 	}
 	var clauses []transform.Clause
 	for _, o := range s.obligations {
@@ -79,12 +81,14 @@ var scales = []probe.Scale{
 	{Depth: 5, Low: 0, High: 9, Eager: true},
 	{Depth: 3, Low: -3, High: 3, Open: true, Eager: true},
 	{Depth: 2, Low: -9, High: 20, Eager: true},
+	{Depth: 2, Low: 0, High: 1, Eager: true},
+	{Depth: 2, Low: 0, High: 2, Open: true},
 }
 
 // The effort of testing with probes.
 const (
-	probeSolutions = 48
-	maxProbes      = 96
+	probeSolutions = 64
+	maxProbes      = 160
 	stepsPerProbe  = 300 // and some for each literal
 	decideSteps    = 2000
 )
@@ -95,14 +99,15 @@ func (s *search) eachSolution(literals []term.Term, visit func(term.Subst) bool)
 	if len(literals) > 1 {
 		literals = s.inOrderOfFlow(literals)
 	}
-	for seed, found := 0, 0; seed < maxProbes && found < probeSolutions && !s.stopped(); seed++ {
-		if found == 0 && seed == maxProbes/2 {
+	seen, end := map[string]bool{}, s.whole.Steps()+maxProbes*stepsPerProbe/4
+	for seed := 0; seed < maxProbes && len(seen) < probeSolutions && !s.stopped(); seed++ {
+		if seed >= maxProbes/4 && (len(seen) == 0 || s.whole.Steps() > end) {
 			return
 		}
 		scale := scales[seed%len(scales)]
 		scale.Steps = stepsPerProbe + 30*len(literals)
-		if values := l.prober.Solution(literals, span, scale, uint64(seed)); values != nil {
-			found++
+		if values := l.prober.Solution(literals, span, scale, uint64(seed)); values != nil && !seen[terms.Key(values...)] {
+			seen[terms.Key(values...)] = true
 			if visit(values) {
 				return
 			}
@@ -194,7 +199,44 @@ func (s *search) outputs(pred *program.Predicate) []bool {
 		outputs[i] = true
 		outputs[i] = len(solutions) > 0 && s.determined(atom, solutions, outputs)
 	}
+	if slices.Contains(outputs, true) && s.loops(pred) && slices.ContainsFunc(pred.Clauses, forks) {
+		l.prober.Tabled[pred] = outputs
+	}
 	return outputs
+}
+
+// forks reports whether a clause calls its own predicate more than once.
+func forks(c *program.Clause) bool {
+	calls := slices.DeleteFunc(slices.Clone(c.Calls), func(a program.Atom) bool { return terms.Functor(a.Term) != terms.Functor(c.Head) })
+	return len(calls) > 1
+}
+
+// loops reports whether some recursive call of pred shrinks no input, as one on numbers does.
+func (s *search) loops(pred *program.Predicate) bool {
+	l := s.knowledge()
+	loops, ok := l.loops[pred]
+	if ok || !pred.Recursive() {
+		return loops
+	}
+	loops = pred.Loops()
+	for _, c := range pred.Clauses {
+		for _, call := range c.Calls {
+			loops = loops || call.Pred == pred && !s.shrinks(c.Head, call.Term)
+		}
+	}
+	l.loops[pred] = loops
+	return loops
+}
+
+func (s *search) shrinks(head, call term.Term) bool {
+	wholes, _ := s.flowOf(head)
+	parts, _ := s.flowOf(call)
+	for i, whole := range wholes {
+		if term.Size(parts[i]) < term.Size(whole) && terms.Contains(whole, parts[i]) {
+			return true
+		}
+	}
+	return false
 }
 
 // determined reports whether a second probe for the outputs of each solution finds the same.

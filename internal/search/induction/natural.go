@@ -31,7 +31,7 @@ func (s *search) ranks(c *claim) (ranks []term.Term) {
 	}
 	for _, aim := range s.aimsOf(c) {
 		pred := s.program.Of(aim)
-		if !pred.Loops() {
+		if !s.loops(pred) {
 			continue
 		}
 		var total term.Term = term.Int(0)

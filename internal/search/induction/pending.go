@@ -29,6 +29,7 @@ type claim struct {
 	// These are for claims with given literals.
 	evaluated bool        // it is ground, and evaluation takes the place of its proof
 	depth     int         // of the attempt in hand
+	counter   term.Subst  // if it is refuted, values for which it is false
 	visits    int         // the goals that it has had
 	standard  *standard   // nil unless it is a standard lemma
 	aims      []term.Term // the atoms that its head stands for; nil until asked for
@@ -85,7 +86,9 @@ func (s *search) attemptBy(c *claim, linked bool, solve func(*goal) *proofTree) 
 // begin unfolds the driver of c, if it has one, and solves the cases.
 func (s *search) begin(c *claim, solve func(*goal) *proofTree) {
 	g := newGoal(c.Head, c.Body)
-	c.visits = 0
+	if s.arithmetic {
+		c.visits, g.instance = 0, term.List(identity(g.span)...)
+	}
 	if c.driver < 0 {
 		c.proof = solve(g)
 		return

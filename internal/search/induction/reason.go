@@ -29,7 +29,7 @@ const (
 // reason is [search.solve] for a goal with given literals. None of its steps loses anything,
 // so it takes the first that applies, and fails as soon as one case does.
 func (s *search) reason(g *goal, depth int) *proofTree {
-	if !s.spend(g) {
+	if !s.spend(g) || s.top().refuted {
 		return nil
 	}
 	next := func(child *goal) *proofTree { return s.reason(child, depth) }
@@ -98,7 +98,7 @@ func (s *search) unfoldables(g *goal) unfoldables {
 			u.forced = i
 			return u
 		case !pred.Recursive():
-			if n <= maxHelper {
+			if n <= maxHelper && (f.derived && !f.used && pred.Defined != nil || !s.takesApart(f.atom, g.span)) {
 				first(&u.helper, i)
 			}
 		case g.fuel <= 0:
@@ -126,6 +126,20 @@ func (s *search) isWaypoint(pred *program.Predicate) bool {
 		pivot = s.program.Of(c.driverAtom())
 	}
 	return pred != pivot && !callsItself(pred)
+}
+
+// takesApart reports whether some case of atom gives a constructor to a variable of an input.
+func (s *search) takesApart(atom term.Term, span int) bool {
+	var u term.Unifier
+	pred := s.program.Of(atom)
+	for range pred.Resolve(nil, &u, atom, span) {
+		for i, arg := range term.Args(atom) {
+			if term.Size(u.Apply(arg)) > term.Size(arg) && !s.outputs(pred)[i] {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // isGuided reports whether no case of atom adds to any argument that is taken apart in its recursion, other than an output.
@@ -213,7 +227,7 @@ func (d *deriver) knownTriggers() (all []trigger) {
 func (d *deriver) decided() int {
 	for i, f := range d.goal.facts {
 		pred := d.program.Of(f.atom)
-		if f.spent || !pred.Recursive() || !pred.Loops() || pred.Name == transform.Natural || d.goal.fuel <= 0 {
+		if f.spent || !pred.Recursive() || !d.loops(pred) || pred.Name == transform.Natural || d.goal.fuel <= 0 {
 			continue
 		}
 		if (f.splits < maxUnguided || d.guided(d.apart(f.atom))) && d.viable(f.atom) <= 1 {
@@ -290,7 +304,7 @@ func (d *deriver) condition(depth int) term.Term {
 func (s *search) unguided(g *goal, i int, rest func(*goal) *proofTree) *proofTree {
 	marked := g.clone()
 	marked.facts[i].splits++
-	return s.expand(marked, i, g.facts[i].counted && !s.mayAnchor(g.facts[i]), rest)
+	return s.expand(marked, i, s.counts(g.facts[i]) && !s.mayAnchor(g.facts[i]), rest)
 }
 
 // venture is for a goal that is stuck. It unfolds the likeliest fact, or makes a lemma of the goal.
@@ -298,6 +312,7 @@ func (d *deriver) venture(depth int) *proofTree {
 	g, likeliest := d.goal, d.likeliest()
 	split := func(inner int) *proofTree {
 		if likeliest < 0 || g.splits >= maxUnguided+depth || g.fuel <= 0 {
+			d.falsify()
 			return nil
 		}
 		return d.unguided(g, likeliest, func(child *goal) *proofTree {
@@ -306,7 +321,7 @@ func (d *deriver) venture(depth int) *proofTree {
 		})
 	}
 	p := split(min(depth, wideDepth))
-	if p == nil && depth >= nestingDepth {
+	if p == nil && depth >= nestingDepth && !d.top().refuted {
 		p = d.nestGoal(depth)
 	}
 	if p == nil && depth > nestingDepth && g.splits == 0 {
@@ -324,11 +339,11 @@ func (d *deriver) likeliest() int {
 			continue
 		}
 		cost := 8 + 5*f.splits
-		if _, ready := d.cases(f.atom, d.goal.span); ready {
+		if _, ready := d.cases(f.atom, d.goal.span); ready && pred.Recursive() {
 			cost -= 3
 		}
 		for at, arg := range term.Args(f.atom) {
-			if slices.ContainsFunc(d.blocked, func(v term.Term) bool { return terms.Contains(arg, v) }) && pred.DescendsOn(at) {
+			if slices.ContainsFunc(d.blocked, func(v term.Term) bool { return terms.Contains(arg, v) }) && (pred.DescendsOn(at) || !pred.Recursive()) {
 				cost -= 6
 				break
 			}
@@ -336,10 +351,10 @@ func (d *deriver) likeliest() int {
 		if f.guessed {
 			cost += 2
 		}
-		if pred.Loops() && !f.counted {
+		if d.loops(pred) && !f.counted {
 			cost--
 		}
-		if f.counted && !pred.Loops() {
+		if f.counted && !d.loops(pred) {
 			cost--
 		}
 		if best < 0 || cost < least {

@@ -21,6 +21,7 @@ type standard struct {
 	onDemand bool               // it is never applied forwards
 	anyFact  bool               // the fact may have been unfolded
 	about    *program.Predicate // if not nil, it meets only demands for that predicate
+	owner    standardKey
 }
 
 // A family is a kind of standard lemma.
@@ -63,7 +64,7 @@ func (s *search) mayTrust(c *claim, f fact) bool {
 		return c.assumes == settled || f.counted && s.top().reach <= c.assumes && c.driver == c.standard.premise
 	}
 	failedAt, tried := s.failed[key]
-	return (!tried || failedAt < lemmaDepth(s.top().depth)) && !slices.Contains(s.stack, c)
+	return !c.refuted && (!tried || failedAt < lemmaDepth(s.top().depth)) && !slices.Contains(s.stack, c)
 }
 
 // maxStandardArity bounds the arguments of a predicate that has standard lemmas.
@@ -76,6 +77,7 @@ func (s *search) standardLemmas(pred *program.Predicate, of family) []*claim {
 		return lemmas
 	}
 	st := s.newStudy(pred)
+	st.family = of
 	switch of {
 	case functionality:
 		st.function()
@@ -98,6 +100,7 @@ type study struct {
 	atom          term.Term   // its most general one
 	data, scalars []term.Term // its arguments that are taken apart, and the others
 	next          int         // the first unused variable
+	family        family
 	lemmas        []*claim
 }
 
@@ -157,16 +160,21 @@ func (st *study) holds(left []term.Term, right ...[]term.Term) bool {
 	return st.test(implication(left, right...)) == trial{}
 }
 
-// propose adds the lemma left => right, whose first premise is to match a fact.
-func (st *study) propose(how standard, left []term.Term, right ...[]term.Term) {
+// propose adds the lemma left => right, whose first premise is to match a fact. It reports
+// false if that is known to be false.
+func (st *study) propose(how standard, left []term.Term, right ...[]term.Term) bool {
 	d := implication(left, right...)
 	in := d.instance()
 	c := st.claimOf(in.conjecture)
 	how.premise = slices.IndexFunc(c.Body, func(atom term.Term) bool { return term.Equal(in.values.Apply(atom), d.left[0].atom) })
-	if c.standard == nil && c.clause != nil {
+	how.owner = standardKey{st.pred, st.family}
+	if c.standard == nil {
 		c.standard = &how
+	}
+	if c.standard.owner == how.owner && c.clause != nil && !c.refuted && !slices.Contains(st.lemmas, c) {
 		st.lemmas = append(st.lemmas, c)
 	}
+	return !c.refuted
 }
 
 // function guesses that the inputs determine the outputs.
@@ -268,8 +276,11 @@ func (st *study) typeOf(how standard, left []term.Term, solutions []term.Subst, 
 	others := slices.DeleteFunc(st.inputs(st.scalars), func(w term.Term) bool { return w == v })
 	for _, guard := range slices.Compact([]term.Atom{transform.Integer, st.knowledge().guard}) {
 		conclusion := term.New(guard, v)
-		if premises, ok := fewest(solutions, st.guards(integral(others, solutions)...), conclusion); ok {
-			st.propose(how, slices.Concat(left, premises), []term.Term{conclusion})
+		all := st.guards(integral(others, solutions)...)
+		if premises, ok := fewest(solutions, all, conclusion); ok {
+			if !st.propose(how, slices.Concat(left, premises), []term.Term{conclusion}) {
+				st.propose(how, slices.Concat(left, all), []term.Term{conclusion})
+			}
 			return
 		}
 	}

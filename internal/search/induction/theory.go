@@ -13,7 +13,7 @@ import (
 )
 
 // querySteps bounds one question to the solver, in its own steps.
-const querySteps = 10_000_000
+const querySteps = 2_000_000
 
 // unpaced returns a meter for the solver, whose steps the scheduler is not told of.
 func unpaced(ctx context.Context) *budget.Meter {
@@ -26,11 +26,11 @@ type theory struct {
 	facts        []fact        // the comparisons, and disequalities of numbers
 	guards       map[term.Term]guard
 	verdicts     map[string]verdict
-	models       []model // of the facts, which answer most questions at once
+	models       []valuation // of the facts, which answer most questions at once
 }
 
-// A model has values for some variables.
-type model map[term.Var]linear.Number
+// A valuation has values for some variables.
+type valuation map[term.Var]linear.Number
 
 // A guard says that a variable is a number.
 type guard struct {
@@ -148,7 +148,7 @@ func (t *theory) entails(literal term.Term) verdict {
 		return verdict{ok && !negated && (g.integral || terms.Functor(atom).Name == transform.Rational), []int{g.id}}
 	case isEquation(atom) && negated && !new(term.Unifier).Unify(argument(atom, 0), argument(atom, 1)):
 		return verdict{follows: true}
-	case !t.reads(literal) || slices.ContainsFunc(t.models, func(m model) bool { return m.breaks(literal) }):
+	case !t.reads(literal) || slices.ContainsFunc(t.models, func(m valuation) bool { return m.breaks(literal) }):
 		return verdict{}
 	}
 	key := terms.Key(literal)
@@ -247,13 +247,13 @@ func (t *theory) refute(facts []fact) (v verdict) {
 }
 
 // breaks reports whether a comparison or an equation of numbers is false in m.
-func (m model) breaks(literal term.Term) bool {
+func (m valuation) breaks(literal term.Term) bool {
 	atom, negated := transform.AtomOf(literal)
 	excess, ok := m.value(term.New("-", argument(atom, 1), argument(atom, 0)))
 	return ok && (excess.IsZero() || excess.Sign() > 0 && terms.Functor(atom).Name == transform.AtMost) == negated
 }
 
-func (m model) value(e term.Term) (n linear.Number, ok bool) {
+func (m valuation) value(e term.Term) (n linear.Number, ok bool) {
 	switch e := e.(type) {
 	case term.Var:
 		n, ok = m[e]

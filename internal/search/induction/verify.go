@@ -1,10 +1,12 @@
 package induction
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/eval"
+	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
 
@@ -33,6 +35,10 @@ func (s *search) widen(t *task, steps int) *claim {
 		if s.attemptBy(c, false, func(g *goal) *proofTree { return s.unwrap(g, t.depth) }) {
 			return c
 		}
+		if c.refuted {
+			s.knowledge().suspects[terms.Key(terms.Atoms(t.clause)...)] = c.counter
+			t.depth = lastDepth
+		}
 		if len(s.obstacles) > 0 {
 			t.obstacles = s.obstacles
 		}
@@ -57,7 +63,11 @@ func (s *search) unwrap(g *goal, depth int) *proofTree {
 	if g.head != transform.False {
 		d.right = disjunction{{g.head}}
 	}
-	return s.byLemma(g, d, depth, func(next *goal) *proofTree { return s.reason(next, basicDepth) })
+	p := s.byLemma(g, d, depth, func(next *goal) *proofTree { return s.reason(next, basicDepth) })
+	if in := d.instance(); s.claimOf(in.conjecture).refuted {
+		s.inherit(g, in, s.claimOf(in.conjecture))
+	}
+	return p
 }
 
 // byLemma proves a draft whose premises are facts of g, and then g with its conclusion, by rest.
@@ -87,12 +97,14 @@ func (s *search) claimOf(k *conjecture) *claim {
 // only to counted atoms.
 func (s *search) verify(c *claim, linked bool, depth int) bool {
 	key := c.conjecture.key
-	for c.depth = 0; c.depth <= depth && s.proved[key] == nil; c.depth++ {
+	for c.depth = 0; c.depth <= depth && s.proved[key] == nil && !c.refuted; c.depth++ {
 		if failedAt, tried := s.failed[key]; tried && failedAt >= c.depth {
 			continue
 		}
 		if s.tryInductions(c, linked) {
 			s.proved[key] = c
+		} else if c.refuted {
+			s.disbelieve(c)
 		} else if s.exhausted() {
 			return false
 		} else {
@@ -100,6 +112,14 @@ func (s *search) verify(c *claim, linked bool, depth int) bool {
 		}
 	}
 	return s.proved[key] != nil
+}
+
+// disbelieve notes that a claim is false, so that the guesses which rested on its tests are made again.
+func (s *search) disbelieve(c *claim) {
+	s.trials[c.conjecture.key] = trial{refuted: true}
+	if c.standard != nil {
+		delete(s.lore.standard, c.standard.owner)
+	}
 }
 
 // maxDrivers bounds the atoms of one claim on which an induction is tried.
@@ -116,20 +136,29 @@ func (s *search) tryInductions(c *claim, linked bool) bool {
 			drivers = append(drivers, p.driver)
 		}
 	}
-	if c.standard == nil { // it may follow from lemmas alone
-		c.driver = -1
-		if s.attemptBy(c, false, func(g *goal) *proofTree { return s.reason(g.withFewSplits(len(drivers) > 0), min(c.depth, wideDepth)) }) {
-			return true
+	tried := 0
+	// try passes over an attempt that failed before the steps ran out.
+	try := func(driver int, solve func(*goal) *proofTree) bool {
+		tried++
+		key := fmt.Sprint(tried, c.depth, k.key)
+		if _, failed := s.failed[key]; failed || c.refuted || s.exhausted() {
+			return false
 		}
-	}
-	for _, c.driver = range drivers {
-		if s.attemptBy(c, linked && c.standard != nil && c.driver == c.standard.premise, func(g *goal) *proofTree { return s.reason(g, c.depth) }) {
-			return true
+		c.driver = driver
+		proved := s.attemptBy(c, linked && c.standard != nil && driver == c.standard.premise, solve)
+		if !proved && !s.exhausted() {
+			s.failed[key] = c.depth
 		}
+		return proved
 	}
-	c.driver = -1
-	return slices.ContainsFunc(s.ranks(c), func(rank term.Term) bool {
-		return s.attemptBy(c, false, func(g *goal) *proofTree { return s.byRank(g, rank) })
+	// It may follow from lemmas alone.
+	if c.standard == nil && try(-1, func(g *goal) *proofTree { return s.reason(g.withFewSplits(len(drivers) > 0), min(c.depth, wideDepth)) }) {
+		return true
+	}
+	return slices.ContainsFunc(drivers, func(driver int) bool {
+		return try(driver, func(g *goal) *proofTree { return s.reason(g, c.depth) })
+	}) || slices.ContainsFunc(s.ranks(c), func(rank term.Term) bool {
+		return try(-1, func(g *goal) *proofTree { return s.byRank(g, rank) })
 	})
 }
 

@@ -196,7 +196,7 @@ func (p *Prober) label(c choice, rest func() bool) bool {
 
 // value returns a random value for a choice.
 func (p *Prober) value(c choice) term.Term {
-	if c.guard == program.Ordinary && p.scale.Open {
+	if c.guard == program.Ordinary && p.scale.Open && p.random.IntN(4) > 0 {
 		return []term.Atom{"a", "b", "c"}[p.random.IntN(3)]
 	}
 	spread := p.scale.High - p.scale.Low + 1

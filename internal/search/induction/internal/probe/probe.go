@@ -17,6 +17,7 @@ import (
 	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/linear"
 	"github.com/pleat/pleat/internal/program"
+	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
 
@@ -26,7 +27,10 @@ type Prober struct {
 	Meter   *budget.Meter
 	// Landmarks are numbers near which values are worth trying.
 	Landmarks []linear.Number
+	// Tabled has the functions whose results are remembered, and says which arguments those are.
+	Tabled map[*program.Predicate][]bool
 
+	table    map[string]term.Term // by the inputs, a true ground atom
 	bindings program.Bindings
 	random   *rand.Rand
 	scale    Scale
@@ -79,7 +83,8 @@ func (p *Prober) solve(literals []term.Term, span, steps int) (values term.Subst
 	p.bindings.Next, p.steps, p.cut = span, steps, false
 	var goal *call
 	for _, literal := range slices.Backward(literals) {
-		goal = &call{program.Atom{Pred: p.Program.Of(literal), Term: literal}, goal, p.random.IntN(p.scale.Depth + 1)}
+		room := max(p.random.IntN(p.scale.Depth+1), p.random.IntN(p.scale.Depth+1))
+		goal = &call{program.Atom{Pred: p.Program.Of(literal), Term: literal}, goal, room}
 	}
 	found := p.run(goal, nil)
 	p.Meter.Spend(2 + (steps-p.steps)/2)
@@ -133,6 +138,49 @@ func (p *Prober) proceed(goal *call, waiting []program.Atom) bool {
 		p.cut = true
 		return false
 	}
+	if key, ok := p.inputs(goal.Atom); ok {
+		return p.lookUp(goal.Atom, key) && p.run(goal.rest, waiting)
+	}
+	return p.byClauses(goal, waiting)
+}
+
+// inputs returns a key for a call of a tabled function, if its inputs are ground.
+func (p *Prober) inputs(a program.Atom) (key string, ok bool) {
+	outputs := p.Tabled[a.Pred]
+	if outputs == nil {
+		return "", false
+	}
+	inputs := []term.Term{a.Pred.Name}
+	for i, arg := range term.Args(a.Term) {
+		if !outputs[i] {
+			inputs = append(inputs, p.bindings.Apply(arg))
+		}
+	}
+	all := term.List(inputs...)
+	if !term.Ground(all) || term.Size(all) > maxValue {
+		return "", false
+	}
+	return terms.Key(all), true
+}
+
+// lookUp gives a call of a tabled function its result.
+func (p *Prober) lookUp(a program.Atom, key string) bool {
+	if known := p.table[key]; known != nil {
+		return p.bindings.Unify(a.Term, known)
+	}
+	if !p.byClauses(&call{Atom: a}, nil) {
+		return false
+	}
+	if p.table == nil {
+		p.table = map[string]term.Term{}
+	}
+	if answer := p.bindings.Apply(a.Term); term.Ground(answer) {
+		p.table[key] = answer
+	}
+	return true
+}
+
+func (p *Prober) byClauses(goal *call, waiting []program.Atom) bool {
 	for _, c := range p.order(goal) {
 		if p.resolve(goal, c, waiting) {
 			return true
@@ -154,7 +202,7 @@ func (p *Prober) order(c *call) []*program.Clause {
 	first := p.random.IntN(len(clauses))
 	clauses = slices.Concat(clauses[first:], clauses[:first])
 	if c.Pred.Recursive() {
-		grow := c.room > 0 && p.random.IntN(6) > 0
+		grow := c.room > 0 && p.random.IntN(8) > 0
 		rank := func(clause *program.Clause) int {
 			if recurses, _ := c.Pred.Recursion(clause); recurses == grow {
 				return 0
