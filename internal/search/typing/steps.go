@@ -79,6 +79,9 @@ func (g *goal) unfold(at int) []*proof.Goal {
 	cases, err := g.Unfold(at, g.IsCounted(at))
 	g.check(err)
 	return slices.DeleteFunc(cases, func(c *proof.Goal) bool {
+		if head, ok := c.Case().Head().(*term.Compound); !ok || !terms.IsVar(head.Arg(0)) {
+			return false // not a type's clause for its numbers
+		}
 		for i := g.Len(); i < c.Len(); i++ {
 			if truth, decided := transform.Evaluate(c.Fact(i)); decided && !truth {
 				g.with(c).closeOn(i)

@@ -18,7 +18,6 @@ package typing
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/program"
@@ -55,35 +54,36 @@ func (t *typing) Start(p *statement.Problem) strategy.Attempt {
 	}}
 }
 
-func (t *typing) run(m *budget.Meter, p *statement.Problem, alone strategy.Turn) (strategy.Outcome, error) {
-	outcome := strategy.Outcome{Reason: "the types of the reachable states do not rule it out"}
+func (t *typing) run(m *budget.Meter, p *statement.Problem, alone strategy.Turn) (outcome strategy.Outcome, err error) {
 	claim := t.program.Prepare(p.Obligations[0].Clause, nil)
-	for _, level := range slices.Compact([]int{t.first, max(t.first, 1), len(precisions) - 1}) {
-		// A prover that has been stopped knows things by halves, so it is not put back.
-		prover := t.provers[level]
-		if t.provers[level] = nil; prover == nil {
-			prover = newProver(t.Recorder, newAnalysis(precisions[level]))
+	for level := t.first; level < len(precisions); level++ {
+		if t.provers[level] == nil {
+			t.provers[level] = newProver(t.Recorder, newAnalysis(precisions[level]))
 		}
+		prover := t.provers[level]
 		prover.meter = m.Sub(maxSteps)
-		refuted := prover.rulesOut(claim)
-		err := prover.meter.Err()
-		if refuted && err == nil {
+		ruledOut := prover.rulesOut(claim) && prover.meter.Err() == nil
+		if ruledOut {
 			err = alone(func() error {
 				lemma, err := prover.proveClaim(claim)
 				if err == nil {
-					outcome = strategy.Outcome{}
 					outcome.Result, err = t.Recorder.Proved(p.Name, lemma)
 				}
 				return err
 			})
 		}
-		if stopped := prover.meter.Err(); stopped != nil && !outcome.Decided() || errors.Is(err, strategy.ErrOvertaken) {
-			return outcome, nil
-		}
-		if t.provers[level] = prover; refuted {
+		switch {
+		case outcome.Decided():
 			t.first = level
+			return outcome, nil
+		case prover.meter.Err() != nil: // it knows things by halves
+			t.provers[level] = nil
+			return strategy.Outcome{Reason: "the types of the states were not found within the limits"}, nil
+		case errors.Is(err, errUnproved): // the search for products may not find a proof twice
+			return strategy.Outcome{Reason: errUnproved.Error()}, nil
+		case ruledOut:
 			return outcome, err
 		}
 	}
-	return outcome, nil
+	return strategy.Outcome{Reason: "the types of the states do not rule it out"}, nil
 }

@@ -186,8 +186,7 @@ func (w *walk) learn(v term.Var, at int) {
 		return
 	}
 	w.facts[at].previous, w.best[v], w.tested = known, at, false
-	// More about a variable that has a type throughout seldom tells a call anything, unless it is a sign.
-	if old.Open || t.IsNumeric() {
+	if old.Open || w.Signs { // otherwise it would tell a call nothing that matters
 		w.recall(v, at)
 	}
 }
@@ -219,7 +218,7 @@ func (w *walk) visitNext() bool {
 	c, count := w.clause.calls[at], len(w.facts)
 	again := w.visits[at].count > 0
 	w.visits[at] = visit{count: w.visits[at].count + 1}
-	if again && !w.Signs && !slices.ContainsFunc(c.variables, func(v term.Var) bool { return w.typeOf(v, count).Open }) {
+	if again && !slices.ContainsFunc(c.variables, w.hasMoreToLearn) {
 		return true
 	}
 	inputs := w.inputsOf(c, count)
@@ -233,6 +232,11 @@ func (w *walk) visitNext() bool {
 		}
 	}
 	return true
+}
+
+func (w *walk) hasMoreToLearn(v term.Var) bool {
+	t := w.typeOf(v, len(w.facts))
+	return t.Open || w.Signs && t.IsNumeric()
 }
 
 func (w *walk) inputsOf(c call, count int) []*types.Type {

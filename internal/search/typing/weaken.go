@@ -61,13 +61,11 @@ func (g *goal) weaken(l *lemma, suffices func(*types.Type) bool) {
 		if e.succeeds != (l.arg != none) || !suffices(output) {
 			return false
 		}
-		l.inputs, l.output = inputs, output
+		l.inputs, l.output = e.inputs, output
 		return true
 	}
-	for i, t := range l.inputs {
-		// The lemma must hold for the types that were analysed, and those are widened.
-		l.inputs[i] = g.Widen(t)
-	}
+	// The proof walks the clauses again, so it must start from just the types that were analysed.
+	l.inputs = g.lookUp(l.pred, l.inputs).inputs
 	for i := range slices.Backward(l.inputs) {
 		if l.inputs[i] != g.Any {
 			try(i, g.Any)
@@ -102,7 +100,7 @@ func (g *goal) candidates(t *types.Type) []*types.Type {
 	}
 	var candidates []*types.Type
 	for _, c := range all {
-		if len(candidates) < maxCandidates && c != g.Any && g.Within(t, c) && g.Widen(c) == c && !slices.Contains(candidates, c) {
+		if len(candidates) < maxCandidates && c != g.Any && g.Within(t, c) && !slices.Contains(candidates, c) {
 			candidates = append(candidates, c)
 		}
 	}
