@@ -45,10 +45,17 @@ func (s *Solver) loadRules() {
 	}
 }
 
+// isTest reports whether a literal is about numbers, order or equality, and not about a predicate.
+func isTest(literal term.Term) bool {
+	atom, _ := transform.AtomOf(literal)
+	return transform.Given(atom) || isEquation(atom)
+}
+
+// determinesHead reports whether matching the body can give the variables of the head their values.
 func (c *clause) determinesHead() bool {
 	inBody := make(bindings, c.span)
 	for _, literal := range c.Body {
-		if isEquation(literal) {
+		if _, determines := term.As(literal, transform.SameValue, 2); !determines && isTest(literal) {
 			continue
 		}
 		for v := range term.Vars(literal) {
