@@ -1,0 +1,107 @@
+package horn
+
+import (
+	"slices"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/program"
+	"github.com/pleat/pleat/internal/search/numeric/internal/shape"
+	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/transform"
+)
+
+// maxDepth is how deep a head is followed.
+const maxDepth = 64
+
+// shapeOf returns a shape that has every value of t on the path, given some closed
+// literals. Each variable is looked at by itself, so the cases of helpers add up, and do not multiply.
+func (x *path) shapeOf(t term.Term, literals []term.Term) *shape.Shape {
+	return x.shapeWithin(t, literals, maxDepth)
+}
+
+func (x *path) shapeWithin(t term.Term, literals []term.Term, depth int) *shape.Shape {
+	if !x.spend(1+len(literals)) || depth == 0 {
+		return shape.Any
+	}
+	switch t := x.Walk(t).(type) {
+	case term.Var:
+		return x.shapeOfVariable(t, literals, depth)
+	case *term.Compound:
+		args := make([]*shape.Shape, t.Arity())
+		for i, arg := range t.All() {
+			args[i] = x.shapeWithin(arg, literals, depth-1)
+			if args[i] == nil {
+				return nil
+			}
+		}
+		return shape.Construct(t, args...)
+	default:
+		return shape.Construct(t)
+	}
+}
+
+func (x *path) shapeOfVariable(v term.Var, literals []term.Term, depth int) *shape.Shape {
+	place, sort := x.place(v), x.guard(v, literals)
+	switch {
+	case place != nil && place.Numeric() != shape.NoNumber && place.Numeric() <= sort:
+		return place
+	case sort != shape.NoNumber:
+		return &shape.Shape{Number: sort}
+	case place != nil && !place.Other:
+		return place
+	}
+	at := x.helperFor(v, literals)
+	if at < 0 && place != nil {
+		return place
+	}
+	if at < 0 { // an accumulator is like this at the end of its loop, and matters only if it is a number
+		return &shape.Shape{Number: shape.Integer, Other: true}
+	}
+	var all *shape.Shape
+	rest := slices.Delete(slices.Clone(literals), at, at+1)
+	for _, c := range x.matching(literals[at]) {
+		x.resolve(literals[at], c, func(body []term.Term) {
+			all = shape.Join(all, x.shapeWithin(v, append(body, rest...), depth-1))
+		})
+	}
+	return all
+}
+
+// place returns the shape that some call gives to v, or nil.
+func (x *path) place(v term.Var) (found *shape.Shape) {
+	for _, call := range x.calls {
+		call.Pred.Shape.Admits(&x.Unifier, call.Term, func(w term.Var, s *shape.Shape) {
+			if w == v && (found == nil || found.Other && !s.Other) {
+				found = s
+			}
+		})
+	}
+	return found
+}
+
+// guard returns the least sort for which one of the literals tests v.
+func (x *path) guard(v term.Var, literals []term.Term) (sort shape.Sort) {
+	for _, literal := range literals {
+		if test, ok := term.As(literal, transform.Integer, 1); ok && x.Walk(test.Arg(0)) == v {
+			return shape.Integer
+		}
+		if test, ok := term.As(literal, transform.Rational, 1); ok && x.Walk(test.Arg(0)) == v {
+			sort = shape.Rational
+		}
+	}
+	return sort
+}
+
+// helperFor returns the position of the smallest literal that could bind v, or -1.
+func (x *path) helperFor(v term.Var, literals []term.Term) int {
+	best := -1
+	for i, literal := range literals {
+		if x.Program.Of(literal).Given != program.Ordinary || !terms.Contains(x.Apply(literal), v) {
+			continue
+		}
+		if best < 0 || term.Size(literal) < term.Size(literals[best]) {
+			best = i
+		}
+	}
+	return best
+}

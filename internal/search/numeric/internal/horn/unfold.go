@@ -1,0 +1,202 @@
+package horn
+
+import (
+	"slices"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/program"
+	"github.com/pleat/pleat/internal/search/numeric/internal/shape"
+	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/transform"
+)
+
+const (
+	// room limits the forks that could be left to the solver. It is divided among the
+	// cases of each, so a few may follow one another, but they cannot multiply out.
+	room = 12
+	// maxUnfoldings bounds the clauses used for one predicate.
+	maxUnfoldings = 20_000
+	// symbolTime is about how many nanoseconds unfolding takes for a symbol.
+	symbolTime = 80
+)
+
+// A Plan says how a list of goals was unfolded, so that the kernel can do the same.
+type Plan struct {
+	// Calls has an entry for each goal that was not unfolded, from the first: its unknown,
+	// or nil if it is left to the solver.
+	Calls []*Predicate
+	// Cases is nil if that was all of them. Otherwise the next goal was replaced by the
+	// bodies of its clauses, and these are their plans. A case that cannot hold has none.
+	Cases map[int]*Plan
+}
+
+// A path is the way from a head to a rule. Its variables are below next.
+type path struct {
+	*compiler
+	term.Unifier
+	pred       *Predicate
+	head       term.Term
+	next       term.Var
+	calls      []Atom
+	literals   []term.Term
+	grown      *shape.Shape
+	unfoldings int
+	err        error
+}
+
+// unfold gives p its rules, and returns its shape joined with those of their heads.
+func (c *compiler) unfold(p *Predicate) (*shape.Shape, error) {
+	p.Rules, p.Plan = nil, new(Plan)
+	x := &path{compiler: c, pred: p, grown: p.Shape}
+	if p.Source != nil {
+		x.head, x.next = terms.MostGeneral(p.Source.Functor), term.Var(p.Source.Arity)
+		x.fork(x.head, x.matching(x.head), nil, p.Plan, room)
+	} else {
+		x.head, x.next = transform.False, term.Var(terms.Span(terms.Atoms(p.query)))
+		if p.query.Head != transform.False {
+			x.literals = []term.Term{transform.Negate(p.query.Head)}
+		}
+		x.follow(p.query.Body, p.Plan, room)
+	}
+	slices.SortStableFunc(p.Rules, func(a, b *Rule) int { return len(a.Calls) - len(b.Calls) })
+	return x.grown, x.err
+}
+
+func (x *path) fresh() term.Var {
+	x.next++
+	return x.next - 1
+}
+
+// spend reports whether the work may go on.
+func (x *path) spend(symbols int) bool {
+	if x.err == nil {
+		x.err = x.meter.Spend(symbols * symbolTime)
+	}
+	return x.err == nil
+}
+
+// follow takes the goals from left to right, until one must be unfolded.
+func (x *path) follow(goals []term.Term, plan *Plan, room int) {
+	for i, goal := range goals {
+		goal = x.Apply(goal)
+		source := x.Program.Of(goal)
+		if !x.spend(term.Size(goal)) {
+			return
+		}
+		if source.Recursive() && !source.Exhausts(goal) {
+			p := x.unknown(source, x.pred)
+			x.calls, plan.Calls = append(x.calls, Atom{p, goal}), append(plan.Calls, p)
+			if p.Shape == nil || !x.Unify(goal, p.Shape.Skeleton(x.fresh)) || !x.fits() {
+				return
+			}
+			continue
+		}
+		if source.Given == program.Ordinary {
+			cases := x.matching(goal)
+			if len(cases) <= 1 || !x.Closed(goal) || room > 0 && x.computes(goal, cases) {
+				x.fork(goal, cases, goals[i+1:], plan, room/max(len(cases), 1))
+				return
+			}
+		}
+		if truth, decided := transform.Evaluate(goal); decided && !truth {
+			return
+		}
+		x.literals, plan.Calls = append(x.literals, goal), append(plan.Calls, nil)
+	}
+	x.finish()
+}
+
+// fits reports whether every call can still have its predicate's shape.
+func (x *path) fits() bool {
+	return !slices.ContainsFunc(x.calls, func(a Atom) bool { return !a.Pred.Shape.Admits(&x.Unifier, a.Term, nil) })
+}
+
+// matching returns the clauses that goal can use.
+func (x *path) matching(goal term.Term) (cases []*program.Clause) {
+	for c := range x.Program.Of(goal).Resolve(nil, &x.Unifier, goal, int(x.next)) {
+		if x.spend(term.Size(c.Head)) && x.fits() {
+			cases = append(cases, c)
+		}
+	}
+	return cases
+}
+
+// computes reports whether goal gives a value to a variable that no call has. A rule for
+// each of its cases then shows what stays the same, which spares the solver most questions.
+// A mere test gains nothing by that, nor does a table of the values of one argument.
+func (x *path) computes(goal term.Term, cases []*program.Clause) bool {
+	if terms.Functor(goal).Arity == 1 && !slices.ContainsFunc(cases, func(c *program.Clause) bool { return c.Size > 2 }) {
+		return false
+	}
+	for v := range term.Vars(goal) {
+		if x.place(v) == nil && x.guard(v, x.literals) == shape.NoNumber {
+			return true
+		}
+	}
+	return false
+}
+
+// fork follows each case of a goal, and then the rest.
+func (x *path) fork(goal term.Term, cases []*program.Clause, rest []term.Term, plan *Plan, room int) {
+	plan.Cases = map[int]*Plan{}
+	calls, literals := len(x.calls), len(x.literals)
+	for _, c := range cases {
+		x.unfoldings++
+		if x.unfoldings > maxUnfoldings && x.err == nil {
+			x.err = ErrTooLarge
+		}
+		plan.Cases[c.Number] = new(Plan)
+		x.resolve(goal, c, func(body []term.Term) { x.follow(append(body, rest...), plan.Cases[c.Number], room) })
+		x.calls, x.literals = x.calls[:calls], x.literals[:literals]
+	}
+}
+
+// resolve calls then with the body of c, while its head is unified with goal.
+func (x *path) resolve(goal term.Term, c *program.Clause, then func(body []term.Term)) {
+	mark, base := x.Mark(), x.next
+	if x.spend(c.Size) && c.Unify(&x.Unifier, goal, int(base)) {
+		x.next += term.Var(c.Span)
+		body := make([]term.Term, len(c.Body))
+		for i, literal := range c.Body {
+			body[i] = term.Shift(literal, int(base))
+		}
+		then(body)
+	}
+	x.Undo(mark)
+	x.next = base
+}
+
+// finish makes a rule of the path, unless that is plainly impossible.
+func (x *path) finish() {
+	all := []term.Term{x.Apply(x.head)}
+	for _, call := range x.calls {
+		all = append(all, x.Apply(call.Term))
+	}
+	for _, literal := range x.literals {
+		literal = x.Apply(literal)
+		truth, decided := transform.Evaluate(literal)
+		if !x.spend(term.Size(literal)) || decided && !truth {
+			return
+		}
+		if !decided {
+			all = append(all, literal)
+		}
+	}
+	head := x.shapeOf(x.head, x.literals)
+	if head == nil {
+		return
+	}
+	x.grown = shape.Join(x.grown, head)
+	body := len(all)
+	if x.pred.Source == nil {
+		for v := range terms.Span(terms.Atoms(x.pred.query)) {
+			all = append(all, x.Apply(term.Var(v)))
+		}
+	}
+	all, variables := term.Renumber(all...)
+	r := &Rule{Head: Atom{x.pred, all[0]}, Literals: all[1+len(x.calls) : body], Span: len(variables), Instance: all[body:]}
+	for i, call := range x.calls {
+		r.Calls = append(r.Calls, Atom{call.Pred, all[1+i]})
+	}
+	x.pred.Rules = append(x.pred.Rules, r)
+}

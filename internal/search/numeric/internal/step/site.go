@@ -1,0 +1,240 @@
+package step
+
+import (
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/linear"
+	"github.com/pleat/pleat/internal/search/numeric/internal/cube"
+	"github.com/pleat/pleat/internal/search/numeric/internal/shape"
+	"github.com/pleat/pleat/internal/solver"
+	"github.com/pleat/pleat/transform"
+)
+
+// An encoding is a rule as its solver has it.
+type encoding struct {
+	solver   *solver.Solver
+	literals []solver.Lit // the rule's
+	head     *site
+	calls    []*site
+	// The rule's variables are below span, and those of the patterns below next.
+	span, next term.Var
+	// patterns has f(X, ...) for each variable that may have the constructor f. Sites share
+	// them, so a part of the state that a rule passes on has the same literals before and after.
+	patterns   map[pattern]term.Term
+	expansions []pattern // the keys of patterns, in order
+
+	assumed []assumed
+	asked   []solver.Lit // the cubes of the last question
+	checks  int
+}
+
+type pattern struct {
+	term.Var
+	term.Functor
+}
+
+// A site is an atom of the rule, field by field.
+type site struct {
+	*encoding
+	pred  *Predicate
+	slots []slot
+	known map[*cube.Literal]solver.Lit
+}
+
+// A slot is a field at a site.
+type slot struct {
+	subject term.Term // nil if the field is never present
+	present solver.Lit
+	options []solver.Lit // each implies present
+}
+
+func (s *Step) encode(m *budget.Meter) {
+	e := &encoding{solver: solver.New(m, solver.Options{Program: s.program}), span: term.Var(s.Span), next: term.Var(s.Span), patterns: map[pattern]term.Term{}}
+	s.encoding = e
+	for i, call := range s.Calls {
+		e.calls = append(e.calls, e.site(s.Callees[i], call.Term))
+	}
+	e.head = e.site(s.Pred, s.Head.Term)
+	for _, literal := range s.Literals {
+		lit := e.solver.Lit(literal)
+		e.solver.Add(lit)
+		e.literals = append(e.literals, lit)
+	}
+}
+
+// site tells the solver that an atom has its predicate's shape.
+func (e *encoding) site(p *Predicate, atom term.Term) *site {
+	s := &site{e, p, make([]slot, len(p.Fields)), map[*cube.Literal]solver.Lit{}}
+	s.place(p.Root, atom, solver.True)
+	return s
+}
+
+// place fills the slots of a node, at which t stands whenever present is true.
+func (s *site) place(n *shape.Node, t term.Term, present solver.Lit) {
+	at := slot{subject: t, present: present, options: make([]solver.Lit, n.Options())}
+	v, free := t.(term.Var)
+	for i := range at.options {
+		var value term.Term
+		switch {
+		case free:
+			at.options[i], value = s.option(n, i, v, at.options)
+		case n.Option(t) == i:
+			at.options[i], value = solver.True, t
+		default:
+			at.options[i] = solver.False
+			continue
+		}
+		if n.Choice == shape.None {
+			s.solver.Add(present.Not(), at.options[i])
+			at.options[i] = solver.True
+		}
+		s.placeOption(n, i, value, s.solver.And(present, at.options[i]))
+	}
+	if n.Choice == shape.None {
+		return
+	}
+	if !n.Other {
+		s.solver.Add(append([]solver.Lit{present.Not()}, at.options...)...)
+	}
+	if sort := n.Numeric(); free && sort != shape.NoNumber {
+		s.solver.Add(present.Not(), s.solver.Lit(Guard(sort, v)))
+	}
+	for i, option := range at.options {
+		at.options[i] = s.solver.And(present, option)
+	}
+	s.slots[n.Choice] = at
+}
+
+// option returns the literal that v takes option i, and the term that it then is.
+func (s *site) option(n *shape.Node, i int, v term.Var, earlier []solver.Lit) (solver.Lit, term.Term) {
+	switch {
+	case i < len(n.Cases):
+		t := s.pattern(v, n.Cases[i])
+		return s.solver.Lit(term.New("=", v, t)), t
+	case i == len(n.Cases) && n.Value != shape.None:
+		guard := s.solver.Lit(Guard(n.Number, v))
+		if n.Choice == shape.None && v >= s.span { // it stands for nothing where it is absent, and a sure guard is quicker
+			s.solver.Add(guard)
+		}
+		return guard, v
+	}
+	return s.solver.Or(earlier[:i]...).Not(), v
+}
+
+func (s *site) placeOption(n *shape.Node, i int, t term.Term, present solver.Lit) {
+	if i == len(n.Cases) && n.Value != shape.None {
+		s.slots[n.Value] = slot{subject: t, present: present}
+	}
+	if c, ok := t.(*term.Compound); ok && i < len(n.Cases) {
+		for j, arg := range c.All() {
+			s.place(n.Args[i][j], arg, present)
+		}
+	}
+}
+
+func (e *encoding) pattern(v term.Var, c shape.Case) term.Term {
+	if len(c.Args) == 0 {
+		return c.Symbol
+	}
+	key := pattern{v, c.Functor()}
+	if e.patterns[key] == nil {
+		e.patterns[key] = c.Term(func(int) term.Term {
+			e.next++
+			return e.next - 1
+		})
+		e.expansions = append(e.expansions, key)
+	}
+	return e.patterns[key]
+}
+
+// Guard returns the literal that t is a number of a sort.
+func Guard(sort shape.Sort, t term.Term) term.Term {
+	if sort == shape.Integer {
+		return term.New(transform.Integer, t)
+	}
+	return term.New(transform.Rational, t)
+}
+
+// lit returns the solver's literal for l at this site.
+func (s *site) lit(l *cube.Literal) solver.Lit {
+	lit, known := s.known[l]
+	if !known {
+		if l.IsChoice() {
+			lit = s.choice(l)
+		} else {
+			lit = s.comparison(l)
+		}
+		s.known[l] = lit
+	}
+	return lit
+}
+
+func (s *site) choice(l *cube.Literal) solver.Lit {
+	at := s.slots[l.Field]
+	if at.subject == nil {
+		return solver.False
+	}
+	var in, out []solver.Lit
+	for i, option := range at.options {
+		if l.Among>>i&1 != 0 {
+			in = append(in, option)
+		} else {
+			out = append(out, option)
+		}
+	}
+	if len(in) <= len(out) {
+		return s.solver.Or(in...)
+	}
+	return s.solver.And(at.present, s.solver.Or(out...).Not())
+}
+
+func (s *site) comparison(l *cube.Literal) solver.Lit {
+	var all []solver.Lit
+	var sum []linear.Term
+	c := l.Constraint
+	for _, t := range l.Terms {
+		switch at := s.slots[t.Var]; subject := at.subject.(type) {
+		case nil:
+			return solver.False
+		case term.Var:
+			sum = append(sum, linear.Term{Var: linear.Var(subject), Times: t.Times})
+		default:
+			n, _ := linear.NumberOf(subject)
+			c.Const = c.Const.Add(t.Times.Mul(n))
+		}
+		all = append(all, s.slots[t.Var].present)
+	}
+	c.Expr = linear.Sum(sum, c.Const)
+	lit := solver.False
+	if !c.IsConstant() {
+		lit = s.solver.Lit(c.Literal(func(x linear.Var) term.Term { return term.Var(x) }))
+	} else if c.Holds(nil) {
+		lit = solver.True
+	}
+	if l.Negated {
+		lit = lit.Not()
+	}
+	return s.solver.And(append(all, lit)...)
+}
+
+// state reads the site off the solver's model.
+func (s *site) state() shape.State {
+	state := s.pred.NewState()
+	for i, at := range s.slots {
+		if at.subject == nil || !s.solver.Holds(at.present) {
+			continue
+		}
+		state.Options[i] = 0
+		for j, option := range at.options {
+			if s.solver.Holds(option) {
+				state.Options[i] = int8(j)
+			}
+		}
+		if v, ok := at.subject.(term.Var); ok && at.options == nil {
+			state.Values[i], _ = s.solver.Number(v)
+		} else if at.options == nil {
+			state.Values[i], _ = linear.NumberOf(at.subject)
+		}
+	}
+	return state
+}
