@@ -22,6 +22,7 @@ type Space struct {
 
 	samples []shape.State
 	seen    map[string]bool
+	work    int // see Spend
 	sure    int // the samples that are not merely supposed
 }
 
@@ -177,3 +178,11 @@ func (c Cube) Without(l *Literal) Cube {
 
 // With returns c with more literals, in no standard order.
 func (c Cube) With(literals ...*Literal) Cube { return slices.Concat(c, literals) }
+
+// Not returns the negation of a comparison, among the states that have its fields.
+func (s *Space) Not(l *Literal) *Literal {
+	if l.IsInequality() {
+		return s.Compare(l.Constraint.Not())
+	}
+	return s.compare(l.Constraint, !l.Negated)
+}

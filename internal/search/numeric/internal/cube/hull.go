@@ -20,17 +20,16 @@ type Hull struct {
 // NewHull returns the hull under a guard.
 func (s *Space) NewHull(guard Cube) *Hull { return &Hull{space: s, guard: guard} }
 
-// Zeros returns expressions that are 0 in all those samples, and span all such. It also
-// says how many it has had to evaluate.
-func (h *Hull) Zeros() (zeros []linear.Expr, work int) {
+// Zeros returns expressions that are 0 in all those samples, and span all such.
+func (h *Hull) Zeros() []linear.Expr {
 	for ; h.seen < len(h.space.samples) && (!h.started || len(h.zeros) > 0); h.seen++ {
-		work++
+		h.space.work += testTime
 		if state := h.space.samples[h.seen]; h.guard.Holds(state) {
-			work += len(h.zeros)
+			h.space.work += testTime * len(h.zeros)
 			h.add(state)
 		}
 	}
-	return h.zeros, work
+	return h.zeros
 }
 
 func (h *Hull) add(state shape.State) {

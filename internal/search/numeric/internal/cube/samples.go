@@ -3,8 +3,19 @@ package cube
 import (
 	"math/bits"
 
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/search/numeric/internal/shape"
 )
+
+// About how many nanoseconds it takes to test a literal on a sample, and to look up a word of results.
+const testTime, wordTime = 30, 4
+
+// Spend charges a meter for the work on samples since the last call.
+func (s *Space) Spend(m *budget.Meter) error {
+	work := s.work
+	s.work = 0
+	return m.Spend(work)
+}
 
 // A Set has a bit for each sample.
 type Set []uint64
@@ -44,7 +55,9 @@ func (s *Space) Samples() []shape.State { return s.samples }
 // word returns 64 bits of the set of samples that meet l. They are worked out only
 // when asked for, since nearly every cube that is tried has a match among the first.
 func (s *Space) word(l *Literal, i int) uint64 {
+	s.work += wordTime
 	for end := min(64*(i+1), len(s.samples)); l.tested < end; l.tested++ {
+		s.work += testTime
 		if l.tested%64 == 0 {
 			l.matches = append(l.matches, 0)
 		}
@@ -105,9 +118,6 @@ func (s *Space) Meets(set Set, a, b *Literal) bool {
 	}
 	return false
 }
-
-// Has reports whether a sample is in the set.
-func (set Set) Has(sample int) bool { return set[sample/64]>>(sample%64)&1 != 0 }
 
 // First returns the first sample of a set, or -1.
 func (set Set) First() int {

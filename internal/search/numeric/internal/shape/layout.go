@@ -141,3 +141,19 @@ func (l *Layout) Term(s State) term.Term {
 	}
 	return write(l.Root)
 }
+
+// Coexist reports whether some state has both of two fields.
+func (l *Layout) Coexist(a, b int) bool {
+	for a != b && a != None && b != None {
+		x, y := l.Fields[a], l.Fields[b]
+		if x.Parent == y.Parent {
+			return x.Parent == None || x.Option == y.Option
+		}
+		if x.Parent > y.Parent {
+			a = x.Parent
+		} else {
+			b = y.Parent
+		}
+	}
+	return true
+}

@@ -22,12 +22,12 @@ func (s *Step) Before(m *budget.Meter, call int) (cube.Cube, error) {
 	return s.project(m, s.calls[call], s.asked, false)
 }
 
-// Exactly is like [Step.Before], but keeps the other calls within the lemmas of a level.
+// Exactly is like [Step.Before], but keeps the later calls within the lemmas of a level.
 func (s *Step) Exactly(m *budget.Meter, call int, level Level) (cube.Cube, error) {
 	lits := slices.Clone(s.asked)
 	for _, a := range s.assumed {
 		for i, other := range s.calls {
-			if i == call || other.pred != a.Pred || !a.HoldsAt(level) {
+			if i <= call || other.pred != a.Pred || !a.HoldsAt(level) {
 				continue
 			}
 			if at := slices.IndexFunc(a.Cube, func(l *cube.Literal) bool { return !s.solver.Holds(other.lit(l)) }); at >= 0 {

@@ -37,6 +37,7 @@ type pattern struct {
 type site struct {
 	*encoding
 	pred  *Predicate
+	bound solver.Lit // of a call: it must obey the lemmas
 	slots []slot
 	known map[*cube.Literal]solver.Lit
 }
@@ -64,7 +65,7 @@ func (s *Step) encode(m *budget.Meter) {
 
 // site tells the solver that an atom has its predicate's shape.
 func (e *encoding) site(p *Predicate, atom term.Term) *site {
-	s := &site{e, p, make([]slot, len(p.Fields)), map[*cube.Literal]solver.Lit{}}
+	s := &site{e, p, e.solver.Fresh(), make([]slot, len(p.Fields)), map[*cube.Literal]solver.Lit{}}
 	s.place(p.Root, atom, solver.True)
 	return s
 }

@@ -8,7 +8,6 @@
 package step
 
 import (
-	"math"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
@@ -19,64 +18,6 @@ import (
 	"github.com/pleat/pleat/internal/search/numeric/internal/shape"
 	"github.com/pleat/pleat/internal/solver"
 )
-
-// A Predicate is an unknown or a query, with what is believed of it.
-type Predicate struct {
-	*horn.Predicate
-	*cube.Space
-	Steps  []*Step // one for each rule
-	Lemmas []*Lemma
-}
-
-// A Level says how far a lemma is known to hold. At a level from 0 up, it holds of the
-// atoms that have derivations of at most that height.
-type Level int
-
-// The other levels.
-const (
-	Dropped Level = -2
-	Guessed Level = -1
-	Proved  Level = math.MaxInt
-)
-
-// A Lemma says that no true atom of a predicate is in a cube.
-type Lemma struct {
-	Pred  *Predicate
-	Cube  cube.Cube
-	Level Level
-	// Supports has, for each rule that has been checked, the other lemmas that keep it out of the cube.
-	Supports []Support
-}
-
-// A Support is nil until its rule has been checked.
-type Support []*Lemma
-
-// Add returns a new lemma.
-func (p *Predicate) Add(c cube.Cube, level Level) *Lemma {
-	l := &Lemma{p, c, level, make([]Support, len(p.Steps))}
-	p.Lemmas = append(p.Lemmas, l)
-	return l
-}
-
-// Drop gives up the lemmas that meet a condition.
-func (p *Predicate) Drop(unwanted func(*Lemma) bool) {
-	p.Lemmas = slices.DeleteFunc(p.Lemmas, func(l *Lemma) bool {
-		if unwanted(l) {
-			l.Level = Dropped
-		}
-		return l.Level == Dropped
-	})
-}
-
-// HoldsAt reports whether l may be assumed at a level. Guesses and numbered levels do not mix.
-func (l *Lemma) HoldsAt(level Level) bool {
-	return l.Level == Proved || l.Level == level || level >= 0 && l.Level > level
-}
-
-// HoldsAt reports whether s is there, and all of it may be assumed at a level.
-func (s Support) HoldsAt(level Level) bool {
-	return s != nil && !slices.ContainsFunc(s, func(l *Lemma) bool { return !l.HoldsAt(level) })
-}
 
 // A Step is a rule with its solver.
 type Step struct {
@@ -99,7 +40,7 @@ type Question struct {
 	Level Level // of the lemmas that the calls must obey
 	// Inductive keeps the calls of the head's own predicate out of the cube.
 	Inductive bool
-	// Given has cubes that the first calls must be in.
+	// Given has cubes that the first calls must be in. No lemma binds those.
 	Given []cube.Cube
 	// Guess, if not nil, may give a new lemma that rules out the state of a call.
 	Guess func(*Predicate, shape.State) *Lemma
@@ -139,7 +80,7 @@ func (s *Step) Ask(m *budget.Meter, q Question) (Answer, error) {
 		}
 		s.asked = append(s.asked, lit)
 	}
-	if q.Inductive && s.keeps(q.Cube) {
+	if q.Inductive && q.Given == nil && s.keeps(q.Cube) {
 		return Answer{Support: Support{}}, nil
 	}
 	for i, c := range q.Given {
@@ -148,6 +89,9 @@ func (s *Step) Ask(m *budget.Meter, q Question) (Answer, error) {
 		}
 	}
 	var assumptions []solver.Lit
+	for _, call := range s.calls[len(q.Given):] {
+		assumptions = append(assumptions, call.bound)
+	}
 	if q.Inductive && slices.Contains(s.Callees, s.Pred) {
 		own := s.exclude(s.Pred, q.Cube)
 		defer s.solver.Add(own.Not())
@@ -178,7 +122,7 @@ func (s *Step) exclude(p *Predicate, c cube.Cube) solver.Lit {
 		if call.pred != p {
 			continue
 		}
-		clause := []solver.Lit{on.Not()}
+		clause := []solver.Lit{on.Not(), call.bound.Not()}
 		for _, l := range c {
 			clause = append(clause, call.lit(l).Not())
 		}
@@ -232,9 +176,9 @@ func (s *Step) check(m *budget.Meter, q Question, switches []solver.Lit) (Answer
 
 // broken returns, for each call, the best lemma that it breaks and the solver has not seen.
 func (s *Step) broken(q Question, states []shape.State) (found []*Lemma) {
-	for i, p := range s.Callees {
+	for i := len(q.Given); i < len(states); i++ {
 		var best *Lemma
-		for _, l := range p.Lemmas {
+		for _, l := range s.Callees[i].Lemmas {
 			better := best == nil || l.Level > best.Level || l.Level == best.Level && len(l.Cube) < len(best.Cube)
 			if better && l.HoldsAt(q.Level) && l.Cube.Holds(states[i]) && !s.assumes(l) {
 				best = l

@@ -1,0 +1,163 @@
+package numeric
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/linear"
+	"github.com/pleat/pleat/internal/search/numeric/internal/cube"
+	"github.com/pleat/pleat/internal/search/numeric/internal/shape"
+	"github.com/pleat/pleat/internal/search/numeric/internal/step"
+	"github.com/pleat/pleat/transform"
+)
+
+// An Invariant is the shapes of some predicates and some conjuncts, from which a claim follows.
+type Invariant struct {
+	prover *Prover
+	claim  transform.Clause
+	preds  []*step.Predicate // the query first
+	proof  *step.Lemma
+}
+
+// A Conjunct says that no true instance of Atom meets all the choices and tests.
+type Conjunct struct {
+	Atom    term.Term
+	Choices []Choice
+	// Tests are A =< B, A < B, A =:= B or A =\= B, with positive coefficients.
+	Tests []term.Term
+	// Earlier says that it was certified for an earlier claim.
+	Earlier bool
+}
+
+// A Choice says that a variable is an instance of one of some patterns, and so of none of the
+// Others that its shape has. [Number] and [Other] stand for the options that have no pattern.
+type Choice struct {
+	Var           term.Var
+	Among, Others []term.Term
+}
+
+// The options of a place that may hold a number, or any other term.
+const (
+	Number term.Atom = "a number"
+	Other  term.Atom = "something else"
+)
+
+// Conjuncts returns those that the proof uses, the nearest to the claim first.
+func (inv *Invariant) Conjuncts() (conjuncts []Conjunct) {
+	for _, l := range inv.proof.Basis(func(*step.Lemma) bool { return false })[1:] {
+		p := newPattern(l)
+		c := Conjunct{Atom: p.atom, Earlier: inv.earlier(l)}
+		for _, choice := range p.choices {
+			c.Choices = append(c.Choices, p.describe(choice))
+		}
+		for _, k := range l.Cube {
+			if !k.IsChoice() {
+				c.Tests = append(c.Tests, p.test(k))
+			}
+		}
+		conjuncts = append(conjuncts, c)
+	}
+	return conjuncts
+}
+
+// A pattern is the most general atom that a cube allows.
+type pattern struct {
+	layout  *shape.Layout
+	atom    term.Term
+	choices []choice   // those that the atom does not show
+	numbers []term.Var // for each field that is one
+	allowed []uint64   // for each choice
+	next    term.Var
+}
+
+// A choice restricts the variable at a node to some options.
+type choice struct {
+	term.Var
+	node  *shape.Node
+	among uint64
+}
+
+func newPattern(l *step.Lemma) *pattern {
+	fields := l.Pred.Fields
+	p := &pattern{layout: l.Pred.Layout, numbers: make([]term.Var, len(fields)), allowed: make([]uint64, len(fields))}
+	for i := range fields {
+		p.allowed[i] = l.Pred.All(i)
+	}
+	require := func(field int) {
+		for f := fields[field]; f.Parent != shape.None; f = fields[f.Parent] {
+			p.allowed[f.Parent] &= 1 << f.Option
+		}
+	}
+	for _, k := range l.Cube {
+		if k.IsChoice() {
+			p.allowed[k.Field] &= k.Among
+			require(k.Field)
+		}
+		for _, t := range k.Terms {
+			require(int(t.Var))
+		}
+	}
+	p.atom = p.write(l.Pred.Root)
+	return p
+}
+
+func (p *pattern) fresh() term.Var {
+	p.next++
+	return p.next - 1
+}
+
+func (p *pattern) write(n *shape.Node) term.Term {
+	among := uint64(1)
+	if n.Choice != shape.None {
+		among = p.allowed[n.Choice]
+	}
+	if i := bits.TrailingZeros64(among); bits.OnesCount64(among) == 1 && i < len(n.Cases) {
+		return n.Cases[i].Term(func(j int) term.Term { return p.write(n.Args[i][j]) })
+	}
+	v := p.fresh()
+	if n.Value != shape.None {
+		p.numbers[n.Value] = v
+	}
+	if bits.OnesCount64(among) < n.Options() {
+		p.choices = append(p.choices, choice{v, n, among})
+	}
+	return v
+}
+
+func (p *pattern) name(field linear.Var) term.Term { return p.numbers[field] }
+
+func (p *pattern) describe(c choice) Choice {
+	result := Choice{Var: c.Var}
+	for i := range c.node.Options() {
+		var option term.Term = Other
+		if i < len(c.node.Cases) {
+			option = c.node.Cases[i].Term(func(int) term.Term { return p.fresh() })
+		} else if i == len(c.node.Cases) && c.node.Value != shape.None {
+			option = Number
+		}
+		if c.among>>i&1 != 0 {
+			result.Among = append(result.Among, option)
+		} else {
+			result.Others = append(result.Others, option)
+		}
+	}
+	return result
+}
+
+// test writes a comparison for a reader, to whom X < Y says more than X+1 =< Y.
+func (p *pattern) test(l *cube.Literal) term.Term {
+	e, relation := l.Expr, term.Atom("=<")
+	switch {
+	case l.Negated:
+		relation = `=\=`
+	case l.Relation == linear.Zero:
+		relation = "=:="
+	case l.Relation == linear.Positive:
+		relation = "<"
+	case len(e.Terms) > 1 && e.Const.Equal(linear.Int(-1)) && !slices.ContainsFunc(e.Terms, func(t linear.Term) bool { return !p.layout.IsInteger(t.Var) }):
+		e, relation = e.Plus(linear.Int(1)), "<"
+	}
+	plus, minus := e.Sides()
+	return term.New(relation, minus.Term(p.name), plus.Term(p.name))
+}

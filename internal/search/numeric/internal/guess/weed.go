@@ -1,0 +1,205 @@
+// Package guess finds invariants by guessing and weeding, as Houdini does.
+//
+// A guess is a cube that no sample meets. If a rule leads into it from states that
+// no guess rules out, the head of that step is supposed to be a sample too, and the
+// guesses that it meets are dropped. A class of guesses is finite, so this ends,
+// with the strongest inductive invariant that the class can state.
+//
+// A class is far too large to write down. So only the basic guesses are all made:
+// choices, affine equations and bounds (vocabulary.go). Any other is made when a model
+// needs ruling out (separate.go), and is checked only while the query rests on it.
+package guess
+
+import (
+	"slices"
+
+	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/linear"
+	"github.com/pleat/pleat/internal/search/numeric/internal/cube"
+	"github.com/pleat/pleat/internal/search/numeric/internal/shape"
+	"github.com/pleat/pleat/internal/search/numeric/internal/step"
+)
+
+const (
+	// maxLearned bounds the guards that a predicate gains from one failed class.
+	maxLearned = 24
+	// About how many nanoseconds it takes to make a literal, to look at a scale, and to look at a support.
+	literalTime, scaleTime, supportTime = 600, 150, 10
+)
+
+// A Weeder works on one query. All its methods can be called again after the meter has stopped them.
+type Weeder struct {
+	preds []*step.Predicate // the query first
+	words map[*step.Predicate]*vocabulary
+	round int
+	// leads are the cubes from which a step broke a guess. The next round may speak of them.
+	leads map[*step.Predicate][]cube.Cube
+	fresh bool // the vocabularies have grown since the last class began
+}
+
+// New returns a weeder for the first of some predicates, which are all that it leads to.
+func New(m *budget.Meter, preds []*step.Predicate, constants []linear.Number) (*Weeder, error) {
+	w := &Weeder{preds: preds, words: map[*step.Predicate]*vocabulary{}, leads: map[*step.Predicate][]cube.Cube{}}
+	for _, p := range preds {
+		w.words[p] = newVocabulary(p, constants)
+		p.Forget()
+		if err := m.Spend(literalTime * len(w.words[p].ranks)); err != nil {
+			return nil, err
+		}
+	}
+	for _, p := range preds {
+		for _, s := range p.Steps {
+			if err := w.read(m, s); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return w, nil
+}
+
+// read learns the comparisons of a rule, from one of its instances.
+func (w *Weeder) read(m *budget.Meter, s *step.Step) error {
+	if len(s.Literals) == 0 {
+		return nil
+	}
+	a, err := s.Ask(m, step.Question{Level: step.Proved})
+	if !a.Possible || err != nil {
+		return err
+	}
+	after, err := s.After(m)
+	w.words[s.Pred].learn(after)
+	if len(s.Callees) > 0 && err == nil {
+		var before cube.Cube
+		before, err = s.Before(m, 0)
+		w.words[s.Callees[0]].learn(before)
+	}
+	return err
+}
+
+// Hint makes a guess, and learns its comparisons.
+func (w *Weeder) Hint(p *step.Predicate, c cube.Cube) {
+	if v := w.words[p]; v != nil {
+		v.learn(c)
+		guess(p, c)
+	}
+}
+
+// guess returns a lemma that rules c out, which is a new guess if need be.
+func guess(p *step.Predicate, c cube.Cube) *step.Lemma {
+	if l := p.Excluding(c, step.Guessed); l != nil {
+		return l
+	}
+	return p.Add(c, step.Guessed)
+}
+
+// Basics proves all the basic guesses that are inductive together.
+func (w *Weeder) Basics(m *budget.Meter) error {
+	for {
+		var goals []*step.Lemma
+		for _, p := range slices.Backward(w.preds[1:]) {
+			for _, c := range w.words[p].basics() {
+				goals = append(goals, guess(p, c))
+			}
+			if err := p.Spend(m); err != nil {
+				return err
+			}
+		}
+		held, err := w.establish(m, goals, nil)
+		if err != nil {
+			return err
+		}
+		if held {
+			w.next()
+			return nil
+		}
+	}
+}
+
+// Spent reports whether another round would only repeat the last.
+func (w *Weeder) Spent() bool { return w.round > len(classes) && !w.fresh }
+
+// Round weeds one class, until the query is proved or the class is seen to be too weak.
+func (w *Weeder) Round(m *budget.Meter) error {
+	class := classes[(w.round-1)%len(classes)]
+	separate := func(p *step.Predicate, state shape.State) *step.Lemma {
+		v := w.words[p]
+		c, found := v.separate(state, class)
+		if m.Spend(scaleTime*(len(v.scales)+len(v.guards))) != nil || p.Spend(m) != nil || !found {
+			return nil
+		}
+		return p.Add(c, step.Guessed)
+	}
+	for goal := guess(w.preds[0], nil); goal.Level == step.Guessed; {
+		if _, err := w.establish(m, []*step.Lemma{goal}, separate); err != nil {
+			return err
+		}
+	}
+	w.next()
+	return nil
+}
+
+// next starts a round. What was supposed may be false of a stronger class.
+func (w *Weeder) next() {
+	step.Settle(w.preds)
+	w.fresh = w.fresh && (w.round-1)%len(classes) != 0
+	w.round++
+	for _, p := range w.preds {
+		v := w.words[p]
+		v.forget()
+		for _, l := range p.Lemmas {
+			if l.Level > 0 {
+				w.leads[p] = append(w.leads[p], l.Cube)
+			}
+		}
+		learned := 0
+		for _, c := range slices.Backward(w.leads[p]) {
+			if learned < maxLearned {
+				learned += v.learn(c)
+			}
+		}
+		w.fresh = w.fresh || learned > 0
+	}
+	clear(w.leads)
+}
+
+// establish checks some guesses and all that they come to rest on, until one is dropped.
+func (w *Weeder) establish(m *budget.Meter, goals []*step.Lemma, separate func(*step.Predicate, shape.State) *step.Lemma) (held bool, err error) {
+	seen := map[*step.Lemma]bool{}
+	for i := 0; i < len(goals); i++ {
+		l := goals[i]
+		if seen[l] || l.Level == step.Proved {
+			continue
+		}
+		seen[l] = true
+		if err := m.Spend(supportTime * len(l.Supports)); err != nil {
+			return false, err
+		}
+		for j, s := range l.Pred.Steps {
+			if !l.Supports[j].HoldsAt(step.Guessed) {
+				a, err := s.Ask(m, step.Question{Cube: l.Cube, Level: step.Guessed, Inductive: true, Guess: separate})
+				if err != nil {
+					return false, err
+				}
+				if a.Possible {
+					return false, w.weed(m, l, s, a.Head)
+				}
+				l.Supports[j] = a.Support
+			}
+			goals = append(goals, l.Supports[j]...)
+		}
+	}
+	step.Settle(w.preds)
+	return true, nil
+}
+
+// weed drops the guesses that the head of a step breaks.
+func (w *Weeder) weed(m *budget.Meter, broken *step.Lemma, s *step.Step, head shape.State) error {
+	broken.Pred.Suppose(head)
+	broken.Pred.Drop(func(l *step.Lemma) bool { return l == broken || l.Level == step.Guessed && l.Cube.Holds(head) })
+	if len(s.Callees) == 0 || w.round == 0 {
+		return nil
+	}
+	c, err := s.Before(m, 0)
+	w.leads[s.Callees[0]] = append(w.leads[s.Callees[0]], c)
+	return err
+}
