@@ -15,6 +15,7 @@ import (
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/induction"
 	"github.com/pleat/pleat/internal/search/invariant"
+	"github.com/pleat/pleat/internal/search/numeric"
 	"github.com/pleat/pleat/internal/search/runs"
 	"github.com/pleat/pleat/internal/search/strategy"
 	"github.com/pleat/pleat/internal/search/typing"
@@ -26,6 +27,7 @@ import (
 var strategies = []func(strategy.Setting) strategy.Strategy{
 	typing.New,
 	invariant.New,
+	numeric.NewStrategy,
 	induction.New,
 	runs.New,
 }

@@ -35,9 +35,9 @@ type Predicate struct {
 	Rules  []*Rule // those with fewer calls first
 	Plan   *Plan   // for an atom of Source, or for the body of a query
 
-	query   transform.Clause
-	callers []*Predicate
-	stale   bool
+	query            transform.Clause
+	callers, callees []*Predicate // on any path, even one that is impossible
+	stale            bool
 }
 
 // A Rule says that its head is true if its calls and literals are. Its variables are below Span.
@@ -82,11 +82,9 @@ func (s *System) Unknown(p *program.Predicate) *Predicate { return s.unknowns[p]
 func (p *Predicate) Reachable() []*Predicate {
 	found, seen := []*Predicate{p}, map[*Predicate]bool{p: true}
 	for i := 0; i < len(found); i++ {
-		for _, r := range found[i].Rules {
-			for _, call := range r.Calls {
-				if !seen[call.Pred] {
-					found, seen[call.Pred] = append(found, call.Pred), true
-				}
+		for _, callee := range found[i].callees {
+			if !seen[callee] {
+				found, seen[callee] = append(found, callee), true
 			}
 		}
 	}
@@ -136,7 +134,7 @@ func (c *compiler) unknown(source *program.Predicate, caller *Predicate) *Predic
 		c.unknowns[source], c.added = p, append(c.added, p)
 	}
 	if !slices.Contains(p.callers, caller) {
-		p.callers = append(p.callers, caller)
+		p.callers, caller.callees = append(p.callers, caller), append(caller.callees, p)
 	}
 	return p
 }
