@@ -1,6 +1,9 @@
 package step
 
 import (
+	"encoding/binary"
+	"slices"
+
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/linear"
@@ -22,6 +25,7 @@ type encoding struct {
 	// them, so a part of the state that a rule passes on has the same literals before and after.
 	patterns   map[pattern]term.Term
 	expansions []pattern // the keys of patterns, in order
+	gates      map[string]solver.Lit
 
 	assumed []assumed
 	asked   []solver.Lit // the cubes of the last question
@@ -50,7 +54,7 @@ type slot struct {
 }
 
 func (s *Step) encode(m *budget.Meter) {
-	e := &encoding{solver: solver.New(m, solver.Options{Program: s.program}), span: term.Var(s.Span), next: term.Var(s.Span), patterns: map[pattern]term.Term{}}
+	e := &encoding{solver: solver.New(m, solver.Options{Program: s.program}), span: term.Var(s.Span), next: term.Var(s.Span), patterns: map[pattern]term.Term{}, gates: map[string]solver.Lit{}}
 	s.encoding = e
 	for i, call := range s.Calls {
 		e.calls = append(e.calls, e.site(s.Callees[i], call.Term))
@@ -61,6 +65,35 @@ func (s *Step) encode(m *budget.Meter) {
 		e.solver.Add(lit)
 		e.literals = append(e.literals, lit)
 	}
+}
+
+// and is the solver's And, but simplifies, and gives the same literal for the same conjunction.
+func (e *encoding) and(lits ...solver.Lit) solver.Lit {
+	if slices.Contains(lits, solver.False) {
+		return solver.False
+	}
+	lits = slices.DeleteFunc(slices.Clone(lits), func(l solver.Lit) bool { return l == solver.True })
+	slices.Sort(lits)
+	lits = slices.Compact(lits)
+	if len(lits) < 2 {
+		return e.solver.And(lits...)
+	}
+	var key []byte
+	for _, l := range lits {
+		key = binary.AppendUvarint(key, uint64(l))
+	}
+	if _, known := e.gates[string(key)]; !known {
+		e.gates[string(key)] = e.solver.And(lits...)
+	}
+	return e.gates[string(key)]
+}
+
+func (e *encoding) or(lits ...solver.Lit) solver.Lit {
+	negated := make([]solver.Lit, len(lits))
+	for i, l := range lits {
+		negated[i] = l.Not()
+	}
+	return e.and(negated...).Not()
 }
 
 // site tells the solver that an atom has its predicate's shape.
@@ -89,7 +122,7 @@ func (s *site) place(n *shape.Node, t term.Term, present solver.Lit) {
 			s.solver.Add(present.Not(), at.options[i])
 			at.options[i] = solver.True
 		}
-		s.placeOption(n, i, value, s.solver.And(present, at.options[i]))
+		s.placeOption(n, i, value, s.and(present, at.options[i]))
 	}
 	if n.Choice == shape.None {
 		return
@@ -101,7 +134,7 @@ func (s *site) place(n *shape.Node, t term.Term, present solver.Lit) {
 		s.solver.Add(present.Not(), s.solver.Lit(Guard(sort, v)))
 	}
 	for i, option := range at.options {
-		at.options[i] = s.solver.And(present, option)
+		at.options[i] = s.and(present, option)
 	}
 	s.slots[n.Choice] = at
 }
@@ -119,7 +152,7 @@ func (s *site) option(n *shape.Node, i int, v term.Var, earlier []solver.Lit) (s
 		}
 		return guard, v
 	}
-	return s.solver.Or(earlier[:i]...).Not(), v
+	return s.or(earlier[:i]...).Not(), v
 }
 
 func (s *site) placeOption(n *shape.Node, i int, t term.Term, present solver.Lit) {
@@ -184,9 +217,9 @@ func (s *site) choice(l *cube.Literal) solver.Lit {
 		}
 	}
 	if len(in) <= len(out) {
-		return s.solver.Or(in...)
+		return s.or(in...)
 	}
-	return s.solver.And(at.present, s.solver.Or(out...).Not())
+	return s.and(at.present, s.or(out...).Not())
 }
 
 func (s *site) comparison(l *cube.Literal) solver.Lit {
@@ -215,7 +248,7 @@ func (s *site) comparison(l *cube.Literal) solver.Lit {
 	if l.Negated {
 		lit = lit.Not()
 	}
-	return s.solver.And(append(all, lit)...)
+	return s.and(append(all, lit)...)
 }
 
 // state reads the site off the solver's model.
