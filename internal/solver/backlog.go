@@ -41,6 +41,7 @@ type allowance struct {
 var fullAllowance = allowance{clauses: 5000, rounds: 500, branches: 2000, products: 200, guesses: 12}
 
 func (s *Solver) add(owner Lit, origin int, clause ...Lit) {
+	s.remember(owner, clause)
 	s.clauses, s.literals = append(s.clauses, waiting{owner: owner, origin: origin, size: len(clause)}), append(s.literals, clause...)
 }
 

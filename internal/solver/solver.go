@@ -105,7 +105,8 @@ type Solver struct {
 
 	backlog
 	model
-	bindings bindings // scratch
+	bindings bindings        // scratch
+	meanings map[Lit][][]Lit // the clauses that each defined literal owns
 	numerals map[numeral]dag.Node
 	origins  []origin // nil unless a proof is wanted
 }
