@@ -12,9 +12,6 @@ import (
 	"github.com/pleat/pleat/transform"
 )
 
-// evalTime is about how many nanoseconds a step of evaluation takes.
-const evalTime = 100
-
 // lemmas returns those with which the kernel refutes a claim. It fails if evaluation does not confirm the counterexample.
 func (u *Unsafe) lemmas(m *budget.Meter, r *proof.Recorder, claim transform.Clause) ([]*transform.Rule, error) {
 	c, p := eval.NewCertifier(m, r), program.New(program.FromKernel(r.Kernel()))
@@ -43,21 +40,21 @@ func (u *Unsafe) derive(m *budget.Meter, c *eval.Certifier, p *program.Program, 
 		}
 		return g.Close()
 	}
-	facts := map[*program.Predicate][]term.Term{}
+	var facts []term.Term // the newest first
 	callees := program.Reachable(p.Of(g.Head()))
 	for _, atom := range append(slices.Clone(u.Derivation), g.Head()) {
 		atom = terms.Ground(atom)
 		if !slices.Contains(callees, p.Of(atom)) && !term.Equal(atom, g.Head()) || g.Find(g.Head()) >= 0 {
 			continue
 		}
-		folds, err := eval.Derive(&eval.Solver{Meter: m, Order: eval.Leftmost, Weight: evalTime, Facts: facts}, p, atom)
+		folds, err := eval.Derive(m, p, atom, facts...)
 		for i := 0; err == nil && i < len(folds); i++ {
 			_, err = c.Record(g, folds[i])
 		}
 		if err != nil {
 			return err
 		}
-		facts[p.Of(atom)] = slices.Insert(facts[p.Of(atom)], 0, atom)
+		facts = slices.Insert(facts, 0, atom)
 	}
 	return g.Close()
 }

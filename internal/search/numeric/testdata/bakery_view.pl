@@ -11,12 +11,13 @@ move(p(idle, 0), p(choosing, 0), _, _).
 move(p(choosing, 0), p(seen(Max), 0), p(_, Theirs), _) :- Max #>= 0, Max #>= Theirs.
 move(p(seen(Max), 0), p(waiting, Mine), _, _) :- Mine #= Max + 1.
 move(p(waiting, Mine), p(critical, Mine), p(Place, Theirs), Later) :-
-    \+ in_doorway(Place),
+    settled(Place),
     goes_first(Mine, Later, Theirs).
 move(p(critical, _), p(idle, 0), _, _).
 
-in_doorway(choosing).
-in_doorway(seen(_)).
+settled(idle).
+settled(waiting).
+settled(critical).
 
 goes_first(_, _, 0).
 goes_first(Mine, Later, Theirs) :- Mine + Later #=< Theirs.
