@@ -83,10 +83,12 @@ func (j judge) program(p term.Functor, found finder.Program) Program {
 }
 
 // write returns the clauses as Prolog that can be called in every way that the file's p can.
-func (j judge) write(p term.Functor, clauses []transform.Clause) (statement.Runnable, error) {
-	var callings []statement.Calling
+func (j judge) write(p term.Functor, clauses []transform.Clause) (_ statement.Runnable, err error) {
+	var use statement.Use
 	if slices.ContainsFunc(clauses, func(c transform.Clause) bool { return slices.ContainsFunc(c.Body, transform.Given) }) {
-		callings = j.file.Callings(p)
+		if use, err = j.file.UseOf(p); err != nil {
+			return statement.Runnable{}, err
+		}
 	}
-	return statement.Write(p, clauses, callings)
+	return statement.Write(p, clauses, use)
 }

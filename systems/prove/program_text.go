@@ -24,11 +24,13 @@ func writeProgram(program statement.Runnable, clauses []transform.Clause, names 
 		}
 	}
 	var last term.Functor
+	rename := helperNames(program.Rules)
 	for i, rule := range program.Rules {
 		if p, _ := term.FunctorOf(rule.Head); i == 0 || p != last {
 			last = p
 			text.WriteString("\n")
-			if subsumptive, tabled := tables[p]; subsumptive {
+			subsumptive, tabled := tables[p]
+			if p, _ = term.FunctorOf(rename(rule.Head)); subsumptive {
 				fmt.Fprintf(&text, ":- table %s as subsumptive.\n", syntax.Format(p.Indicator()))
 			} else if tabled {
 				fmt.Fprintf(&text, ":- table %s.\n", syntax.Format(p.Indicator()))
@@ -42,13 +44,44 @@ func writeProgram(program statement.Runnable, clauses []transform.Clause, names 
 				suggested[variables[n]] = name
 			}
 		}
-		lines = append(lines, writeClause(rule.Clause, suggested, ops))
+		named := transform.Clause{Head: rename(rule.Head)}
+		for _, goal := range rule.Body {
+			named.Body = append(named.Body, rename(goal))
+		}
+		lines = append(lines, writeClause(named, suggested, ops))
 		text.WriteString(lines[i] + "\n")
 	}
 	if len(clauses) == 0 {
 		lines = nil
 	}
 	return lines, text.String()[1:]
+}
+
+// helperNames returns a function that gives the helper in a goal a name that a file may define.
+// A fold cannot do that for one that is negated.
+func helperNames(rules []statement.Rule) func(goal term.Term) term.Term {
+	taken, names := map[term.Atom]bool{}, map[term.Functor]term.Atom{}
+	for _, rule := range rules {
+		p, _ := term.FunctorOf(rule.Head)
+		taken[p.Name] = true
+	}
+	n := 0
+	return func(goal term.Term) term.Term {
+		atom, negated := transform.AtomOf(goal)
+		p, _ := term.FunctorOf(atom)
+		if !strings.HasPrefix(string(p.Name), "$") {
+			return goal
+		}
+		for names[p] == "" || taken[names[p]] {
+			n++
+			names[p] = term.Atom(fmt.Sprint("test_", n))
+		}
+		atom = term.New(names[p], term.Args(atom)...)
+		if negated {
+			return transform.Negate(atom)
+		}
+		return atom
+	}
 }
 
 var operators = sync.OnceValue(func() map[term.Atom]bool {

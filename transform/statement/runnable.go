@@ -23,32 +23,46 @@ type Rule struct {
 	Source int // the position of that clause, or -1 if it stands for none
 }
 
-// A Calling says which arguments of a call are ground.
-type Calling []bool
+// A Use is what a file's text shows of how a predicate is run.
+type Use struct {
+	callings []calling
+	untested bool // no goal is a type test, so each in the clauses is a guard of arithmetic
+}
 
-// maxOpenArity is the arity up to which [File.Callings] tries every way of calling.
+// A calling says which arguments of a call are ground.
+type calling []bool
+
+// maxOpenArity is the arity up to which [File.UseOf] tries every way of calling.
 const maxOpenArity = 8
 
-// Callings returns the ways of calling p that pass the groundness check. Of a predicate
-// with many arguments, it leaves only the last few open.
-func (f *File) Callings(p term.Functor) (callings []Calling) {
-	j := f.translator(nil).judge()
+// UseOf finds the ways of calling p that pass the groundness check, and fails if a ground
+// call does not. Of a predicate with many arguments, it leaves only the last few open.
+func (f *File) UseOf(p term.Functor) (Use, error) {
+	j, use := f.translator(nil).judge(), Use{untested: true}
 	for open := range 1 << min(p.Arity, maxOpenArity) {
-		calling := make(Calling, p.Arity)
-		for i := range calling {
-			calling[i] = open>>(p.Arity-1-i)&1 == 0
+		way := make(calling, p.Arity)
+		for i := range way {
+			way[i] = open>>(p.Arity-1-i)&1 == 0
 		}
-		if j.called(p, calling) == nil {
-			callings = append(callings, calling)
+		if err := j.called(p, way); err == nil {
+			use.callings = append(use.callings, way)
+		} else if open == 0 {
+			return Use{}, err
 		}
 	}
-	return callings
+	for _, c := range f.Clauses {
+		eachPart(c.Term, func(part term.Term) {
+			q, _ := term.FunctorOf(part)
+			use.untested = use.untested && (q.Arity > 1 || q.Name != "integer" && q.Name != "rational")
+		})
+	}
+	return use, nil
 }
 
 // called returns a fault that the groundness check finds with a call, or nil.
-func (j judge) called(p term.Functor, calling Calling) error {
+func (j judge) called(p term.Functor, way calling) error {
 	args, given := distinctVariables(p.Arity), []term.Term(nil)
-	for i, ground := range calling {
+	for i, ground := range way {
 		if ground {
 			given = append(given, args[i])
 		}
@@ -59,10 +73,10 @@ func (j judge) called(p term.Functor, calling Calling) error {
 }
 
 // Write returns Prolog whose logical reading is that of some clauses for p, and which
-// passes the groundness check for a ground call and for each of the callings. It uses is/2
+// passes the groundness check for a ground call and for each way of its use. It uses is/2
 // and the comparisons if that can be done, and otherwise constraints.
-func Write(p term.Functor, clauses []transform.Clause, callings []Calling) (r Runnable, err error) {
-	w := writer{defined: map[term.Functor]bool{}, guard: transform.Integer}
+func Write(p term.Functor, clauses []transform.Clause, use Use) (r Runnable, err error) {
+	w := writer{defined: map[term.Functor]bool{}, guard: transform.Integer, untested: use.untested}
 	definite := true
 	for _, c := range clauses {
 		w.defined[predicateOf(c.Head)] = true
@@ -82,7 +96,7 @@ func Write(p term.Functor, clauses []transform.Clause, callings []Calling) (r Ru
 			return Runnable{}, fmt.Errorf("%s has a meaning of its own in Prolog: define it under another name", name)
 		}
 	}
-	callings = append(slices.Clip(callings), slices.Repeat(Calling{true}, p.Arity))
+	callings := append(slices.Clip(use.callings), slices.Repeat(calling{true}, p.Arity))
 	for _, w.constraints = range []bool{false, true} {
 		r = Runnable{Rules: w.rules(p, clauses)}
 		if w.constraints {
@@ -96,7 +110,7 @@ func Write(p term.Functor, clauses []transform.Clause, callings []Calling) (r Ru
 }
 
 // check reads the rules again, as a file.
-func (r Runnable) check(p term.Functor, callings []Calling) error {
+func (r Runnable) check(p term.Functor, callings []calling) error {
 	var plain func(goal term.Term) term.Term // with no $, which is for the helpers of that reading
 	plain = func(goal term.Term) term.Term {
 		if atom, negated := transform.AtomOf(goal); negated {
@@ -120,8 +134,8 @@ func (r Runnable) check(p term.Functor, callings []Calling) error {
 	if cause, refused := j.refused[p]; refused {
 		return j.definitions[cause].err
 	}
-	for _, calling := range callings {
-		if err := j.called(p, calling); err != nil {
+	for _, way := range callings {
+		if err := j.called(p, way); err != nil {
 			return err
 		}
 	}

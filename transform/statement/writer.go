@@ -15,6 +15,7 @@ var writtenGoals = []string{"between/3", "rational/1", "dif/2", "{}/1", "#=/2", 
 type writer struct {
 	defined     map[term.Functor]bool // mentioned by the clauses
 	guard       term.Atom             // the wider of the type tests in them
+	untested    bool                  // see [Use]
 	constraints bool                  // write #= or {}, and dif/2
 
 	goals   []term.Term        // of the clause so far
@@ -162,6 +163,15 @@ func (w *writer) release(t term.Term, implied ...term.Atom) {
 	}
 }
 
+// evaluated comes before a goal that evaluates t. That raises an error on what is no
+// number, as the file's goal did, and so needs no guards unless the file has tests.
+func (w *writer) evaluated(t term.Term) {
+	if w.untested {
+		w.take(t)
+	}
+	w.release(t)
+}
+
 // between writes Low =< X, X =< High as a generator, if X has not been evaluated yet.
 func (w *writer) between(first, second term.Term) bool {
 	low, isLow := term.As(first, transform.AtMost, 2)
@@ -177,7 +187,7 @@ func (w *writer) between(first, second term.Term) bool {
 	if !plain(bounds[0]) || !plain(bounds[1]) || w.take(x) == nil {
 		return false
 	}
-	w.release(term.List(bounds...))
+	w.evaluated(term.List(bounds...))
 	w.goals = append(w.goals, term.New("between", append(bounds, x)...))
 	return true
 }
@@ -196,14 +206,14 @@ func (w *writer) comparison(relation term.Atom, a, b term.Term, negated bool) {
 		w.goals = append(w.goals, term.New(term.Atom("#"+name), a, b))
 		w.release(goal, transform.Integer)
 	case relation == transform.SameValue && isVar(a) && !slices.Contains(variables(b), a):
-		w.release(b)
+		w.evaluated(b)
 		w.goals = append(w.goals, term.New("is", a, b))
 		if w.typed(b) {
 			w.release(a, w.guard)
 		}
 		w.release(a)
 	default:
-		w.release(goal)
+		w.evaluated(goal)
 		w.goals = append(w.goals, goal)
 	}
 }

@@ -93,7 +93,7 @@ func JudgeProgram(root transform.Root, p term.Functor, t *transform.Program) err
 			}
 		}
 	}
-	if _, err := statement.Write(p, t.Clauses(), nil); err != nil {
+	if _, err := statement.Write(p, t.Clauses(), statement.Use{}); err != nil {
 		return &transform.Error{Rule: "program", Condition: err.Error()}
 	}
 	return nil

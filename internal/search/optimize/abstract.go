@@ -240,6 +240,9 @@ func (a abstraction) restrain(places []int, pattern []term.Term, selected int) [
 // a definition that is the same.
 func (a abstraction) plain(at int) []call {
 	q, c := terms.Functor(a.body[at]), call{places: []int{at}}
+	if a.of(a.body[at]).opaque {
+		return []call{c}
+	}
 	if isHelper(q) {
 		atom := terms.MostGeneral(q)
 		key := definitionKey(term.Args(atom), []term.Term{atom})

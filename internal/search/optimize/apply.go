@@ -20,6 +20,7 @@ type derivation struct {
 	recorder     *proof.Recorder
 	root         term.Functor
 	rules        map[*definition]*transform.Rule // as defined
+	kept         map[term.Functor]bool           // the source predicates that are rewritten
 	invented     map[term.Functor]bool
 	tabled       map[term.Functor]tabling
 	leadsToTable map[term.Functor]bool
@@ -64,7 +65,10 @@ func (p *plan) derive(ctx context.Context, root transform.Root, names namer, def
 	}
 	d := &derivation{
 		meter: budget.NewMeter(ctx), recorder: recorder, root: p.root, rules: map[*definition]*transform.Rule{},
-		invented: map[term.Functor]bool{}, tabled: map[term.Functor]tabling{}, leadsToTable: map[term.Functor]bool{},
+		kept: map[term.Functor]bool{p.root: !p.predicates[p.root].opaque}, invented: map[term.Functor]bool{}, tabled: map[term.Functor]tabling{}, leadsToTable: map[term.Functor]bool{},
+	}
+	for _, q := range p.kept {
+		d.kept[q] = true
 	}
 	names = maps.Clone(names)
 	for _, def := range definitions {
@@ -106,6 +110,9 @@ func (d *derivation) follow(c *transform.Rule, n *node) error {
 	}
 	if n.at == leaf {
 		return d.fold(c, n)
+	}
+	if transform.Given(c.Body()[n.at]) {
+		return d.dropFalse(c, n.at)
 	}
 	results, err := d.recorder.UnfoldClause(c, n.at)
 	if err != nil {

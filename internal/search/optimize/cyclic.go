@@ -56,7 +56,7 @@ func unifiesUnchecked(a, b term.Term) bool {
 
 // needsCycle reports whether Prolog would resolve atom with a clause that the kernel would not.
 func (p *plan) needsCycle(atom term.Term) bool {
-	if linear(atom) {
+	if linear(atom) || p.of(atom).opaque {
 		return false
 	}
 	return slices.ContainsFunc(p.of(atom).Candidates(new(term.Unifier), atom), func(c *program.Clause) bool {

@@ -53,7 +53,7 @@ func (s *source) leadToTable(atoms ...term.Term) bool {
 func (s *source) ends(atoms, before []term.Term) bool {
 	for i, atom := range atoms {
 		own := s.of(atom)
-		if own.leadsToTable {
+		if own.leadsToTable || s.mustStay(atom) {
 			return false
 		}
 		if !own.loops {
@@ -145,6 +145,9 @@ func (n *norm) bounded(atom term.Term, test func(arg term.Term) bool) bool {
 func (n *norm) summary(own *predicate) *summary {
 	if known := n.summaries[own]; known != nil {
 		return known
+	}
+	if own.opaque {
+		return &summary{make([]bool, own.Arity), make([]bool, own.Arity)}
 	}
 	members := n.members[own.component]
 	for _, member := range members {

@@ -19,7 +19,7 @@ func newNamer(src transform.Source, others []term.Functor) namer {
 	taken := namer{}
 	note := func(c transform.Clause) {
 		for _, atom := range terms.Atoms(c) {
-			taken[terms.Functor(atom).Name] = true
+			taken[terms.Callee(atom).Name] = true
 		}
 	}
 	for _, c := range src.Clauses {

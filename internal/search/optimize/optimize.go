@@ -26,6 +26,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -61,7 +62,7 @@ type Result struct {
 	Trace  io.WriterTo           // writes the steps, for replay
 }
 
-// Predicate optimizes p, which must be a pure predicate of the file.
+// Predicate optimizes p, which must be a predicate of the file that is not refused.
 func Predicate(ctx context.Context, in Input, p term.Functor) (*Result, error) {
 	src := in.Root.Source()
 	if err := checkPredicate(in.Name, src, p); err != nil {
@@ -70,6 +71,9 @@ func Predicate(ctx context.Context, in Input, p term.Functor) (*Result, error) {
 	names := newNamer(src, in.Taken)
 	source, err := analyse(ctx, src.Clauses, p, tables(in.Text))
 	if err != nil {
+		return nil, err
+	}
+	if err := source.checkConditions(in.Text); err != nil {
 		return nil, err
 	}
 	for i := 0; ; i++ {
@@ -93,7 +97,12 @@ func Predicate(ctx context.Context, in Input, p term.Functor) (*Result, error) {
 			continue
 		}
 		result := &Result{program, map[term.Functor]bool{}, out.recorder}
-		for q, how := range out.tabled {
+		tabled := map[term.Functor]tabling{}
+		for q, own := range source.predicates {
+			tabled[q] = own.table
+		}
+		maps.Copy(tabled, out.tabled)
+		for q, how := range tabled {
 			if how != untabled {
 				result.Tables[q] = how == bySubsumption
 			}

@@ -153,7 +153,7 @@ func (p *plan) build() error {
 
 // keep has a source predicate rewritten under its own name.
 func (p *plan) keep(q term.Functor) {
-	if _, ok := p.rewritten[q]; !ok {
+	if _, ok := p.rewritten[q]; !ok && !p.predicates[q].opaque {
 		p.rewritten[q], p.kept = nil, append(p.kept, q)
 	}
 }
@@ -163,7 +163,7 @@ func (p *plan) keep(q term.Functor) {
 func (p *plan) defineRoot() bool {
 	own := p.predicates[p.root]
 	c := own.Clauses[0]
-	if len(own.Clauses) > 1 || own.large || own.Recursive() || own.table != untabled || len(c.Body) == 0 || p.effort.definitions == 0 {
+	if len(own.Clauses) > 1 || own.large || own.opaque || own.Recursive() || own.table != untabled || len(c.Body) == 0 || p.effort.definitions == 0 {
 		return false
 	}
 	atoms, _ := term.Renumber(append(slices.Clone(c.Body), c.Head)...)
@@ -213,5 +213,5 @@ func (p *plan) defineIfModest(d *definition) bool {
 // not: every loop that went through a table must still do so.
 func (p *plan) copyable(atom term.Term) bool {
 	own := p.of(atom)
-	return own.table == untabled && !own.large && terms.Functor(atom) != terms.Equals
+	return own.table == untabled && !own.large && !own.opaque && terms.Functor(atom) != terms.Equals
 }

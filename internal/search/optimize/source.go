@@ -17,7 +17,9 @@ type source struct {
 	root       term.Functor
 	predicates map[term.Functor]*predicate
 	size       int
-	members    map[int][]*predicate // of each component
+	given      map[term.Functor]*predicate // stand-ins for the given literals, by the predicate that each mentions
+	owners     map[term.Atom]bool          // the names of the predicates, and of those that they copy
+	members    map[int][]*predicate        // of each component
 
 	analysis *budget.Meter // for ending.go
 	norms    map[int]*norm // by component
@@ -32,6 +34,9 @@ type predicate struct {
 	inductive    []bool        // the arguments that the recursion builds or takes apart
 	spine        map[slot]bool // the arguments of constructors along which it does so
 	table        tabling
+	opaque       bool // it is never unfolded or changed: see opaque.go
+	divides      bool // it leads to a division that may be by zero
+	unbounded    bool // it leads to a recursion that has no table, no comparison and no shrinking argument
 }
 
 // isHelper reports whether p was made up for a closure or a disjunction. No file
@@ -42,7 +47,7 @@ func analyse(ctx context.Context, clauses []transform.Clause, root term.Functor,
 	m := budget.NewMeter(ctx)
 	prog := program.New(program.FromClauses(clauses)).View(m.Spend)
 	prog.Predicate(root)
-	s := &source{root: root, predicates: map[term.Functor]*predicate{}, members: map[int][]*predicate{}}
+	s := &source{root: root, predicates: map[term.Functor]*predicate{}, owners: map[term.Atom]bool{}, given: map[term.Functor]*predicate{}, members: map[int][]*predicate{}}
 	s.analysis, s.norms = budget.NewMeter(ctx).Sub(maxAnalysis), map[int]*norm{}
 	for i, k := range prog.Components() {
 		if m.Spend(1) != nil {
@@ -53,6 +58,7 @@ func analyse(ctx context.Context, clauses []transform.Clause, root term.Functor,
 			own := &predicate{Predicate: p, component: component, inductive: make([]bool, p.Arity), spine: map[slot]bool{}, table: tablingOf(p.Functor, tabled)}
 			own.large = len(p.Clauses) > maxClauses || slices.ContainsFunc(p.Clauses, func(c *program.Clause) bool { return len(c.Body) > maxAtoms })
 			s.predicates[p.Functor], s.members[component] = own, append(s.members[component], own)
+			own.opaque, s.owners[ownerOf(p.Functor)] = isBorrowed(p.Functor), true
 			s.size += p.Size
 		}
 		s.markComponent(m, s.members[component])
@@ -69,20 +75,31 @@ func (s *source) markComponent(m *budget.Meter, members []*predicate) {
 			changed = s.markInduction(m, own) || changed
 		}
 	}
-	loops, leadsToTable := false, false
+	var loops, leadsToTable, divides, unbounded bool
 	for _, own := range members {
+		for _, c := range own.Clauses {
+			_, goesRound := own.Recursion(c)
+			divides = divides || slices.ContainsFunc(c.Body, s.mustStay)
+			unbounded = unbounded || goesRound && own.table == untabled && !c.Givens
+		}
 		loops, leadsToTable = loops || own.Recursive(), leadsToTable || own.table != untabled
 		for _, p := range own.Callees {
 			callee := s.predicates[p.Functor]
 			loops, leadsToTable = loops || callee.loops, leadsToTable || callee.leadsToTable
+			unbounded = unbounded || callee.unbounded
 		}
 	}
 	for _, own := range members {
-		own.loops, own.leadsToTable = loops, leadsToTable
+		own.loops, own.leadsToTable, own.divides, own.unbounded = loops, leadsToTable, divides, unbounded
 	}
 }
 
-func (s *source) of(atom term.Term) *predicate { return s.predicates[terms.Functor(atom)] }
+func (s *source) of(literal term.Term) *predicate {
+	if transform.Given(literal) {
+		return s.standIn(literal)
+	}
+	return s.predicates[terms.Functor(literal)]
+}
 
 // markInduction marks the arguments that a recursive clause gives a shape, or hands
 // to an inductive argument of a partner in the recursion. It reports any change.

@@ -23,12 +23,21 @@ func tablingOf(p term.Functor, tabled map[term.Functor]tabling) tabling {
 	how := tabled[p]
 	if isHelper(p) {
 		for q, its := range tabled {
-			if strings.HasPrefix(string(p.Name), "$"+string(q.Name)+"(") {
+			if q.Name == ownerOf(p) {
 				how = max(how, its)
 			}
 		}
 	}
 	return how
+}
+
+// ownerOf returns the name of p, or if p is a copy for a closure, of the predicate that it copies.
+func ownerOf(p term.Functor) term.Atom {
+	if !isHelper(p) {
+		return p.Name
+	}
+	name, _, _ := strings.Cut(string(p.Name[1:]), "(")
+	return term.Atom(name)
 }
 
 // tables reads the file's table directives, which are known to be well formed.

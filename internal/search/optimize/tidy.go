@@ -1,6 +1,7 @@
 package optimize
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
@@ -15,7 +16,7 @@ const maxCompared = 200
 // tidy removes the clauses that cannot succeed or add nothing, and the new
 // predicates that are not worth a call.
 func (d *derivation) tidy() error {
-	if err := d.dropBarren(); err != nil {
+	if err := cmp.Or(d.evaluate(), d.dropBarren()); err != nil {
 		return err
 	}
 	for _, p := range slices.Backward(d.live()) {
@@ -24,15 +25,17 @@ func (d *derivation) tidy() error {
 	for _, p := range d.live() {
 		d.dropSubsumed(p)
 	}
-	return nil
+	return d.evaluate()
 }
 
 func (d *derivation) clauses(p term.Functor) []*transform.Rule { return d.recorder.Kernel().Clauses(p) }
 
-// live returns the predicates that the root still depends on.
+// live returns the new and the rewritten predicates that the root still depends on.
 func (d *derivation) live() (predicates []term.Functor) {
 	for _, pred := range program.Reachable(program.Current(d.recorder.Kernel(), d.root)) {
-		predicates = append(predicates, pred.Functor)
+		if d.invented[pred.Functor] || d.kept[pred.Functor] {
+			predicates = append(predicates, pred.Functor)
+		}
 	}
 	return predicates
 }

@@ -107,7 +107,7 @@ func (p *plan) unfoldDefinition(d *definition) {
 
 func (u *unfolder) unfoldable(atom term.Term) bool {
 	own := u.of(atom)
-	return own.table == untabled && own.component != u.frozen && !u.needsCycle(atom)
+	return own.table == untabled && !own.opaque && own.component != u.frozen && !u.needsCycle(atom)
 }
 
 // grow unfolds g as far as is safe and useful.
@@ -148,10 +148,13 @@ func (u *unfolder) branch(g goal, at int) *node {
 	return n
 }
 
-// failing returns an atom that matches no clause, or -1.
+// failing returns an atom that matches no clause, or a given literal that is plainly false, or -1.
 func (u *unfolder) failing(g goal) int {
 	return slices.IndexFunc(g.Body, func(atom term.Term) bool {
-		return u.of(atom).component != u.frozen && u.count(atom, 1) == 0 && !u.needsCycle(atom)
+		if truth, decided := transform.Evaluate(atom); decided {
+			return !truth
+		}
+		return u.of(atom).component != u.frozen && !u.of(atom).opaque && u.count(atom, 1) == 0 && !u.needsCycle(atom)
 	})
 }
 
