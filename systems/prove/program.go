@@ -76,7 +76,7 @@ func (j judge) program(p term.Functor, found finder.Program) Program {
 	clauses := found.Theorem.Clauses()
 	runnable, err := j.write(p, clauses)
 	if err != nil {
-		return Program{Predicate: p, Verdict: trace.Rejected, Reason: "program: " + err.Error()}
+		return Program{Predicate: p, Verdict: trace.Rejected, Reason: err.Error()}
 	}
 	program.Clauses, program.Text = writeProgram(runnable, clauses, found.Names, found.Tables)
 	return program
@@ -90,5 +90,9 @@ func (j judge) write(p term.Functor, clauses []transform.Clause) (_ statement.Ru
 			return statement.Runnable{}, err
 		}
 	}
-	return statement.Write(p, clauses, use)
+	runnable, err := statement.Write(p, clauses, use)
+	if err != nil {
+		return runnable, &transform.Error{Rule: "program", Condition: err.Error()}
+	}
+	return runnable, nil
 }

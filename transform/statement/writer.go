@@ -20,6 +20,7 @@ type writer struct {
 
 	goals   []term.Term        // of the clause so far
 	guarded map[term.Term]bool // the variables that have had a guard
+	results map[term.Term]bool // those that is/2 has given a value
 	guards  []term.Term        // on variables, and held back until a goal evaluates those
 }
 
@@ -102,7 +103,7 @@ func (w *writer) body(literals []term.Term) []term.Term {
 			steps = append(steps, step{role: holds, term: literal})
 		}
 	}
-	w.goals, w.guarded = nil, map[term.Term]bool{}
+	w.goals, w.guarded, w.results = nil, map[term.Term]bool{}, map[term.Term]bool{}
 	for rest := steps.literals(); len(rest) > 0; rest = rest[1:] {
 		atom, negated := transform.AtomOf(rest[0])
 		p, args := predicateOf(atom), term.Args(atom)
@@ -205,7 +206,8 @@ func (w *writer) comparison(relation term.Atom, a, b term.Term, negated bool) {
 		name := strings.NewReplacer("=:=", "=", `=\=`, `\=`).Replace(string(relation))
 		w.goals = append(w.goals, term.New(term.Atom("#"+name), a, b))
 		w.release(goal, transform.Integer)
-	case relation == transform.SameValue && isVar(a) && !slices.Contains(variables(b), a):
+	case relation == transform.SameValue && isVar(a) && !w.results[a] && !slices.Contains(variables(b), a):
+		w.results[a] = true
 		w.evaluated(b)
 		w.goals = append(w.goals, term.New("is", a, b))
 		if w.typed(b) {

@@ -67,6 +67,10 @@ func (p *plan) connected(atoms []term.Term) int {
 // they are to run.
 func (p *plan) group(body []term.Term) (groups [][]int) {
 	for at := range body {
+		if at > 0 && p.oneGoal(body[at-1], body[at]) && len(body) <= maxGrouped {
+			groups[len(groups)-1] = append(groups[len(groups)-1], at)
+			continue
+		}
 		var joined [][]int
 		for i := len(groups) - 1; i >= 0 && joined == nil && len(body) <= maxGrouped; i-- {
 			joined = p.join(body, groups, i, at)
@@ -77,6 +81,14 @@ func (p *plan) group(body []term.Term) (groups [][]int) {
 		groups = joined
 	}
 	return groups
+}
+
+// oneGoal reports whether two neighbours may come from one goal of the text, and so must
+// stay together: a guard and what it guards, or the two bounds of between/3.
+func (p *plan) oneGoal(first, second term.Term) bool {
+	name := terms.Functor(first).Name
+	return transform.Given(first) && p.of(second).opaque &&
+		(name == transform.Integer || name == transform.Rational || name == transform.AtMost && share(first, second))
 }
 
 // join returns the groups with the atom at added to group i, or nil if that cannot be.
@@ -92,7 +104,7 @@ func (p *plan) join(body []term.Term, groups [][]int, i, at int) [][]int {
 	var passed []term.Term // the atoms of back
 	for _, between := range groups[i+1:] {
 		atoms := pick(body, between)
-		if (len(between) == 1 || share(atom, atoms...)) && p.mayPass(atoms, slices.Concat(held, passed), pick(body, slices.Concat(front...))) {
+		if (len(between) == 1 || p.of(atoms[0]).opaque || share(atom, atoms...)) && p.mayPass(atoms, slices.Concat(held, passed), pick(body, slices.Concat(front...))) {
 			front = append(front, between)
 		} else {
 			back, passed = append(back, between), append(passed, atoms...)

@@ -47,6 +47,10 @@ func TestPipelinesOfNumbersKeepTheirAnswers(t *testing.T) {
 		if result.Folds > 0 {
 			fused++
 		}
+		if strings.Contains(result.Text, "#") {
+			t.Errorf("%s needs constraints:\n%s", goals, result.Text)
+			continue
+		}
 		before, after := load(t, text), load(t, result.Text)
 		for _, list := range []string{"[]", "[2]", "[0,1]", "[3,-2,3]", "[-1,4,0,2]"} {
 			if want, got := answers(t, before, "p("+list+", L)"), answers(t, after, "p("+list+", L)"); !slices.Equal(got, want) {
