@@ -122,12 +122,24 @@ func (a *analysis) solve(e *entry) {
 	}
 	e.solving, a.stack = true, append(a.stack, e)
 	for !e.stable && a.goesOn() {
-		e.stable = true
+		e.stable, a.Work = true, a.Work+len(e.pred.Clauses)/4
 		for _, c := range e.pred.Clauses {
-			a.enter(c, e.inputs).eachAnswer(e.addAnswer)
+			if a.mayMatch(c.Head, e.inputs) {
+				a.enter(c, e.inputs).eachAnswer(e.addAnswer)
+			}
 		}
 	}
 	e.solving, a.stack = false, a.stack[:len(a.stack)-1]
+}
+
+// mayMatch is a quick test that spares most clauses of a table their walk.
+func (a *analysis) mayMatch(head term.Term, inputs []*types.Type) bool {
+	for i, t := range inputs {
+		if arg := head.(*term.Compound).Arg(i); !terms.IsVar(arg) && !a.admits(t, arg) {
+			return false
+		}
+	}
+	return true
 }
 
 // enter starts on a clause whose head's arguments have some types.

@@ -123,7 +123,7 @@ func (g *goal) establish(x term.Term, t *types.Type, count int) int {
 		}
 		return g.foldNumber(t, on)
 	}
-	index := g.Cover(g.typeOf(x, count).Cases[0], t)
+	index := g.Cover(g.CaseOf(x, g.variableTypes(count)), t)
 	for i, arg := range term.Args(x) {
 		if needed := t.Cases[index].Args[i]; needed != g.Any {
 			on = append(on, g.establish(arg, needed, count))

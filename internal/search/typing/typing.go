@@ -30,7 +30,7 @@ import (
 var precisions = [...]types.Precision{{}, {Signs: true}, {Signs: true, Variants: true}}
 
 // maxSteps bounds the work at one precision.
-const maxSteps = 2e9
+const maxSteps = 1e9
 
 type typing struct {
 	strategy.Setting

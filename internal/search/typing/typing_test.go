@@ -101,6 +101,20 @@ func TestModelsThatGoWrong(t *testing.T) {
 	}
 }
 
+func TestLongTablesAndLists(t *testing.T) {
+	var table, list strings.Builder
+	for i := range 500 {
+		fmt.Fprintf(&table, "next(a%d, a%d, %d).\n", i, i+1, i)
+		fmt.Fprintf(&list, "%d,", i)
+	}
+	result := proveProvisos(t, table.String()+"init(s(a0, ["+list.String()+`0])).
+		trans(s(A, [N|Ns]), s(B, Ms)) :- next(A, B, K), M is N + K, append(Ns, [M], Ms).
+		bad(s(_, Ns)) :- member(N, Ns), N < 0.`)
+	if result.proved != 2 {
+		t.Errorf("%d provisos are proved", result.proved)
+	}
+}
+
 func TestProvisosShareTheTypeOfTheStates(t *testing.T) {
 	result := proveProvisos(t, `
 		init(s(0, [])).

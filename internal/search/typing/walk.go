@@ -82,13 +82,15 @@ func (w *walk) bestBefore(v term.Var, count int) int {
 }
 
 // typeOf returns the type that a term has by the first so many facts.
-func (w *walk) typeOf(t term.Term, count int) *types.Type {
-	return w.Of(t, func(v term.Var) *types.Type {
+func (w *walk) typeOf(t term.Term, count int) *types.Type { return w.Of(t, w.variableTypes(count)) }
+
+func (w *walk) variableTypes(count int) func(term.Var) *types.Type {
+	return func(v term.Var) *types.Type {
 		if at := w.bestBefore(v, count); at != none {
 			return w.facts[at].typ
 		}
 		return w.Any
-	})
+	}
 }
 
 // eachAnswer takes the walk to its end in every case that does not turn out absurd.

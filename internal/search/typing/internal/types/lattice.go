@@ -26,10 +26,10 @@ func (s *Store) within(a, b *Type) bool {
 	if known, ok := s.included[pair{a, b}]; ok {
 		return known
 	}
-	s.Work++
+	s.Work += 1 + len(a.Cases)/8
 	mark := len(s.assumed)
 	s.included[pair{a, b}], s.assumed = true, append(s.assumed, pair{a, b})
-	if !slices.ContainsFunc(a.Cases, func(c Case) bool { return s.cover(c, b) < 0 }) {
+	if !slices.ContainsFunc(a.Cases, func(c Case) bool { return s.cover(c, b.With(c.Symbol)) < 0 }) {
 		return true
 	}
 	for _, p := range s.assumed[mark:] {
@@ -42,11 +42,11 @@ func (s *Store) within(a, b *Type) bool {
 // Cover returns the index of a case of t that includes c, or -1.
 func (s *Store) Cover(c Case, t *Type) int {
 	s.assumed = s.assumed[:0]
-	return s.cover(c, t)
+	return s.cover(c, t.Cases)
 }
 
-func (s *Store) cover(c Case, t *Type) int {
-	return slices.IndexFunc(t.Cases, func(d Case) bool { return c.Symbol == d.Symbol && slices.EqualFunc(c.Args, d.Args, s.within) })
+func (s *Store) cover(c Case, among []Case) int {
+	return slices.IndexFunc(among, func(d Case) bool { return c.Symbol == d.Symbol && slices.EqualFunc(c.Args, d.Args, s.within) })
 }
 
 // Meet returns the intersection.

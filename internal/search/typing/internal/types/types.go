@@ -64,8 +64,8 @@ type Type struct {
 
 // With returns the cases of t that have a symbol.
 func (t *Type) With(f *Symbol) []Case {
-	from := slices.IndexFunc(t.Cases, func(c Case) bool { return c.Symbol == f })
-	if from < 0 {
+	from, found := slices.BinarySearchFunc(t.Cases, f.id, func(c Case, id int) int { return c.Symbol.id - id })
+	if !found {
 		return nil
 	}
 	to := from + 1
@@ -122,6 +122,7 @@ type Store struct {
 	assumed      []pair // the pairs in included that rest on one still being tested
 	joins, meets map[pair]*Type
 	widened      map[*Type]*Type
+	ofLarge      map[*term.Compound]*Type
 	key          []byte
 }
 
@@ -133,6 +134,7 @@ func NewStore(p Precision) *Store {
 		Precision: p, Any: &Type{id: 1, Open: true}, made: 1,
 		constants: map[string]*Symbol{}, functors: map[term.Functor]*Symbol{}, byKey: map[string]*Type{},
 		included: map[pair]bool{}, joins: map[pair]*Type{}, meets: map[pair]*Type{}, widened: map[*Type]*Type{},
+		ofLarge: map[*term.Compound]*Type{},
 	}
 	for n := range s.numbers {
 		s.numbers[n] = s.Make(Number(n))
@@ -183,7 +185,10 @@ func (s *Store) SymbolOf(t term.Term) *Symbol {
 	return f
 }
 
-// Of returns the type of a term, given those of its variables.
+// maxExact is the size from which the type of a ground term is widened as it is made.
+const maxExact = 100
+
+// Of returns the type of a term, given those of its variables, which are not empty.
 func (s *Store) Of(t term.Term, variable func(term.Var) *Type) *Type {
 	if v, ok := t.(term.Var); ok {
 		return variable(v)
@@ -191,14 +196,26 @@ func (s *Store) Of(t term.Term, variable func(term.Var) *Type) *Type {
 	if n := s.NumberOf(t); n != NoNumber {
 		return s.numbers[n]
 	}
-	args := term.Args(t)
-	c := Case{s.SymbolOf(t), make([]*Type, len(args))}
-	for i, arg := range args {
-		if c.Args[i] = s.Of(arg, variable); c.Args[i] == s.Empty {
-			return s.Empty
+	large, isLarge := t.(*term.Compound)
+	if isLarge = isLarge && term.Ground(t) && term.Size(t) > maxExact; !isLarge {
+		return s.Make(NoNumber, s.CaseOf(t, variable))
+	}
+	if s.ofLarge[large] == nil {
+		s.ofLarge[large] = s.Widen(s.Make(NoNumber, s.CaseOf(t, variable)))
+	}
+	return s.ofLarge[large]
+}
+
+// CaseOf is like [Store.Of] for a term that has a symbol.
+func (s *Store) CaseOf(t term.Term, variable func(term.Var) *Type) Case {
+	c := Case{Symbol: s.SymbolOf(t)}
+	if compound, ok := t.(*term.Compound); ok {
+		c.Args = make([]*Type, compound.Arity())
+		for i := range c.Args {
+			c.Args[i] = s.Of(compound.Arg(i), variable)
 		}
 	}
-	return s.Make(NoNumber, c)
+	return c
 }
 
 // Make returns the type with some numbers and cases, which are in order. It keeps them.

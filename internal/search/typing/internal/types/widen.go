@@ -8,10 +8,11 @@ import (
 
 // The limits of widening. A type that it cannot bring within them becomes any term.
 const (
-	maxNesting  = 24 // of a functor within itself, or of the cells of a list, however deep the text has it
-	listNesting = 5  // of lists within lists
-	maxFolds    = 50
-	maxParts    = 400
+	maxNesting   = 24 // of a functor within itself, or of the cells of a list, however deep the text has it
+	listNesting  = 5  // of lists within lists
+	maxFolds     = 50
+	maxParts     = 400
+	maxConstants = 48 // of a part that has nothing else
 )
 
 // Note looks at a term of the program's text. Widening leaves alone what is nested no deeper than in
@@ -55,6 +56,10 @@ func (s *Store) widen(t *Type) *Type {
 			break
 		}
 		s.Work += len(parts) / 2
+		if at := slices.IndexFunc(parts, (*Type).isLongEnumeration); at >= 0 {
+			t = s.substitute(t, parts[at], s.Any)
+			continue
+		}
 		var levels []*Type
 		for _, part := range slices.Backward(parts) {
 			if levels == nil && s.widened[part] != part {
@@ -70,6 +75,10 @@ func (s *Store) widen(t *Type) *Type {
 		t = s.substitute(t, levels[0], s.fold(levels))
 	}
 	return s.Any
+}
+
+func (t *Type) isLongEnumeration() bool {
+	return len(t.Cases) > maxConstants && t.Number == NoNumber && !slices.ContainsFunc(t.Cases, func(c Case) bool { return len(c.Args) > 0 })
 }
 
 // levels returns t and the parts that are to be folded onto it, or nil if there are none.
