@@ -46,7 +46,39 @@ func Infer(clauses []transform.Clause) Signature {
 			}
 		}
 	}
+	sig.mergeAlike(clauses)
 	return sig
+}
+
+// mergeAlike makes one sort of those that have a constructor with the same elements, as the
+// lists that a function takes and the lists that it makes have.
+func (sig Signature) mergeAlike(clauses []transform.Clause) {
+	var all []*Sort
+	for _, c := range clauses {
+		for _, s := range sig.Of(terms.Functor(c.Head)) {
+			if len(s.constructors) > 0 && len(all) < maxCompared && !slices.Contains(all, s) {
+				all = append(all, s)
+			}
+		}
+	}
+	for i, a := range all {
+		for _, b := range all[:i] {
+			if alike(a.root(), b.root()) {
+				merge(a, b)
+			}
+		}
+	}
+}
+
+// maxCompared bounds the sorts that are compared in pairs.
+const maxCompared = 128
+
+func alike(a, b *Sort) bool {
+	return slices.ContainsFunc(a.Constructors(), func(c Constructor) bool {
+		return c.Arity > 0 && slices.ContainsFunc(b.Constructors(), func(d Constructor) bool {
+			return c.Functor == d.Functor && slices.EqualFunc(c.Args, d.Args, func(x, y *Sort) bool { return x == y || x == a || y == b })
+		})
+	})
 }
 
 // Of returns the sorts of the arguments of p.
@@ -68,11 +100,6 @@ func (s *Sort) Constructors() (all []Constructor) {
 // Recursive reports whether a term of sort s can have another as an argument, as a list or a tree does.
 func (s *Sort) Recursive() bool {
 	return slices.ContainsFunc(s.Constructors(), func(c Constructor) bool { return slices.Contains(c.Args, s) })
-}
-
-// Holds reports whether some constructor of s has an argument of another sort, element.
-func (s *Sort) Holds(element *Sort) bool {
-	return element != s && slices.ContainsFunc(s.Constructors(), func(c Constructor) bool { return slices.Contains(c.Args, element) })
 }
 
 func roots(all []*Sort) (found []*Sort) {
