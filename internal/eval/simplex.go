@@ -12,7 +12,7 @@ import (
 
 const (
 	// stepTime is about how many nanoseconds a step takes, which package linear counts.
-	stepTime = 256
+	stepTime = 512
 	// linearTime bounds one use of that package, and maxSplits its search for integers.
 	linearTime, maxSplits = 20_000_000, 32
 )

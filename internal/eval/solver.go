@@ -168,11 +168,21 @@ func (s *Solver) search(goal []program.Atom, bound int, found func(left int) boo
 // add appends c to a body whose calls begin at start, and reports whether the branch may
 // go on. A given literal is assumed instead, unless Prolog would get to it only later.
 func (s *Solver) add(c call, start int) bool {
-	if c.Pred.Given != program.Ordinary && (s.Order != Leftmost || len(s.calls) == start) {
+	if c.Pred.Given != program.Ordinary && (s.Order != Leftmost || len(s.calls) == start || s.hasResult(c)) {
 		return s.assume(given{c.Atom, c.frame})
 	}
 	s.calls = append(s.calls, c)
 	return true
+}
+
+// hasResult reports whether c is an equation whose left side is known. It may then give
+// an earlier call its argument, as I =:= J+1 does when the I-th element of a list is wanted.
+func (s *Solver) hasResult(c call) bool {
+	if c.Pred.Given != program.SameValue {
+		return false
+	}
+	_, known := s.resolve(c.Term.(*term.Compound).Arg(0), c.frame).(term.Int)
+	return known
 }
 
 // A Truth is what a bounded search finds out.

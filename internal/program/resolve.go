@@ -152,13 +152,33 @@ func (b *Bindings) Meet(values term.Subst, pattern, given term.Term) bool {
 // Instance applies values to a pattern, giving new variables to those without one.
 func (b *Bindings) Instance(values term.Subst, pattern term.Term) term.Term {
 	b.Written = max(b.Written, term.Size(pattern))
-	return term.Map(pattern, func(x term.Var) term.Term {
-		if values[x] == nil {
-			values[x] = term.Var(b.Next)
+	if term.Size(pattern) <= largeTerm {
+		return b.instance(values, pattern)
+	}
+	return term.Map(pattern, func(x term.Var) term.Term { return b.instance(values, x) })
+}
+
+// instance recurses, which for a small pattern is much quicker than [term.Map].
+func (b *Bindings) instance(values term.Subst, pattern term.Term) term.Term {
+	switch p := pattern.(type) {
+	case term.Var:
+		if values[p] == nil {
+			values[p] = term.Var(b.Next)
 			b.Next++
 		}
-		return values[x]
-	})
+		return values[p]
+	case *term.Compound:
+		if term.Ground(p) {
+			break
+		}
+		var room [8]term.Term
+		args := room[:0]
+		for i := range p.Arity() {
+			args = append(args, b.instance(values, p.Arg(i)))
+		}
+		return term.New(p.Name(), args...)
+	}
+	return pattern
 }
 
 func isCompound(t term.Term) bool {

@@ -75,14 +75,18 @@ func (p *picker) point(system *explore.System, m explore.Move, from term.Term) t
 
 // aim returns a member of r that is at or near its boundary or one of the targets.
 func (p *picker) aim(r eval.Range, targets []linear.Number) linear.Number {
-	targets = slices.DeleteFunc(slices.Clone(targets), func(n linear.Number) bool { return !r.Contains(n) })
+	// One clock that aimed at the value of another could double it at each step.
+	near, reach := r.Simplest(), p.constants[len(p.constants)-1].Sub(p.constants[0]).Add(linear.Int(16))
+	targets = slices.DeleteFunc(slices.Clone(targets), func(n linear.Number) bool {
+		return !r.Contains(n) || n.Sub(near).Abs().Cmp(reach) > 0
+	})
 	for _, limit := range []linear.Extreme{r.Lo, r.Hi, r.Hi} {
 		if limit.Bounded {
 			targets = append(targets, limit.Value)
 		}
 	}
 	if len(targets) == 0 {
-		return r.Simplest()
+		return near
 	}
 	target := targets[p.random.IntN(len(targets))]
 	offset := linear.Ratio(int64(1+p.random.IntN(3)), 1<<p.random.IntN(3))

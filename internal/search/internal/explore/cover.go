@@ -9,7 +9,7 @@ import (
 )
 
 // WorkTime is about how many nanoseconds a unit of work takes in a system with given literals.
-const WorkTime = 64
+const WorkTime = 128
 
 // maxEntailment bounds the nanoseconds for comparing a zone with the others.
 const maxEntailment = 50_000_000
