@@ -32,7 +32,8 @@ type Problem struct {
 	// its own, which claims may share, and has a name that starts with $.
 	Provisos []*Problem
 	Subject  string // of a proviso: init/1, trans/2, trans/3 or a state predicate
-	Rational bool   // it depends on arithmetic that is read over the rationals
+	Computes bool   // it depends on arithmetic
+	Rational bool   // and that is read over the rationals
 
 	entries []entry
 }
@@ -78,7 +79,7 @@ func (f *File) Theory(spend func(steps int) error) (*Theory, error) {
 			for _, proviso := range j.provide(p) {
 				th.problems[proviso.Name], provisos = proviso, append(provisos, proviso.Statement)
 			}
-			p.Rational = dependsOn(p.Statement, j.rational)
+			p.Computes, p.Rational = dependsOn(p.Statement, j.computing), dependsOn(p.Statement, j.rational)
 			src.Statements = append(src.Statements, p.Statement)
 		}
 	}

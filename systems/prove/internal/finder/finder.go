@@ -17,6 +17,7 @@ import (
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search"
+	"github.com/pleat/pleat/internal/search/sample"
 	"github.com/pleat/pleat/internal/search/strategy"
 	"github.com/pleat/pleat/systems"
 	"github.com/pleat/pleat/systems/internal/lint"
@@ -62,6 +63,7 @@ type Finder struct {
 	untested  []statement.Claim             // assumptions
 	watched   bool                          // the rows of tables of steps that never fire have been looked for
 	warned    bool                          // the clauses of trans that never fire have been warned of
+	sampled   []sample.State                // nil until states needs it
 	unshown   map[string]string             // why the search gave up on a proviso
 	written   map[syntax.Pos]*syntax.Clause // nil until origins needs it
 }
@@ -155,6 +157,12 @@ func (p *Finder) Find(ctx context.Context, claim string) (Finding, error) {
 	}
 	if err == nil {
 		result, err = p.provide(ctx, problem, result)
+	}
+	if err == nil {
+		err = p.compare(ctx, problem, result)
+	}
+	if err != nil {
+		result = Finding{}
 	}
 	if p.store != nil {
 		p.store.Collect()

@@ -70,5 +70,3 @@ func (p *Finder) brief(t term.Term) string {
 	}
 	return text
 }
-
-func (p *Finder) sampleMishap(ctx context.Context, claim *statement.Problem) error { return nil }
