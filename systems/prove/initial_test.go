@@ -20,6 +20,12 @@ func TestNoInitialState(t *testing.T) {
 		"init(f(X, Y)) :- init(X), init(Y).":                  true,
 		"init(X) :- p(X), q(X). p(a). q(b).":                  true,
 		"init(X) :- p(X), p(s(X)). p(0). p(s(s(X))) :- p(X).": true,
+		"init(N) :- between(1, inf, N), N > 1000.":            false,
+		"init(L) :- length(L, N), N >= 2.":                    false,
+		"init(X) :- {X > 0, 3 * X < 1}.":                      false,
+		"init(X) :- {X > 1, X < 1}.":                          true,
+		"init(N) :- between(1, 3, N), N > 3.":                 true,
+		"init(X) :- member(X, [a]), \\+ member(X, [b, a]).":   true,
 	} {
 		text += " trans(S, S). :- property(safe, ag(false))."
 		file, err := statement.Read(syntax.Source{Name: "f.pl", Data: []byte(text)})
