@@ -44,14 +44,19 @@ const (
 )
 
 // Conjuncts returns those that the proof uses, the nearest to the claim first.
-func (inv *Invariant) Conjuncts() (conjuncts []Conjunct) {
-	for _, l := range inv.proof.Basis(func(*step.Lemma) bool { return false })[1:] {
+func (inv *Invariant) Conjuncts() []Conjunct {
+	return inv.conjuncts(func(*step.Lemma) bool { return false })
+}
+
+// conjuncts leaves out those that only the known ones use.
+func (inv *Invariant) conjuncts(known func(*step.Lemma) bool) (conjuncts []Conjunct) {
+	for _, l := range inv.proof.Basis(known)[1:] {
 		p := newPattern(l)
 		c := Conjunct{Atom: p.atom, Earlier: inv.earlier(l)}
 		for _, choice := range p.choices {
 			c.Choices = append(c.Choices, p.describe(choice))
 		}
-		for _, k := range l.Cube {
+		for _, k := range l.Pred.Equated(l.Cube) {
 			if !k.IsChoice() {
 				c.Tests = append(c.Tests, p.test(k))
 			}
@@ -155,7 +160,7 @@ func (p *pattern) test(l *cube.Literal) term.Term {
 		relation = "=:="
 	case l.Relation == linear.Positive:
 		relation = "<"
-	case len(e.Terms) > 1 && e.Const.Equal(linear.Int(-1)) && !slices.ContainsFunc(e.Terms, func(t linear.Term) bool { return !p.layout.IsInteger(t.Var) }):
+	case e.Const.Sign() < 0 && !slices.ContainsFunc(e.Terms, func(t linear.Term) bool { return !p.layout.IsInteger(t.Var) }):
 		e, relation = e.Plus(linear.Int(1)), "<"
 	}
 	plus, minus := e.Sides()

@@ -37,6 +37,8 @@ const (
 	millisecond = 1_000_000
 	// firstShare is the steps of the first turn of a search.
 	firstShare = 20 * millisecond
+	// pruneShare is the least that is spent on making an invariant smaller.
+	pruneShare = 20 * millisecond
 	// maxSamples bounds the samples that are taken at once for one predicate.
 	maxSamples = 3000
 	// sampleTime is about how many nanoseconds it takes to read a symbol of a sample.
@@ -67,7 +69,7 @@ func (p *Prover) Sample(atoms ...term.Term) {
 // Solve looks for an invariant from which a claim follows, until the meter ends. A hint is a
 // clause false :- Atom, Literals that may be true. The error is an *[Unsafe] or a *[Stuck].
 func (p *Prover) Solve(m *budget.Meter, claim transform.Clause, hints ...transform.Clause) (*Invariant, error) {
-	s := &search{Prover: p, meter: m}
+	s, start := &search{Prover: p, meter: m}, m.Steps()
 	err := s.run(claim, hints)
 	if unsafe := (*Unsafe)(nil); errors.As(err, &unsafe) {
 		return nil, err
@@ -76,6 +78,7 @@ func (p *Prover) Solve(m *budget.Meter, claim transform.Clause, hints ...transfo
 		s.stuck.Cause = err
 		return nil, &s.stuck
 	}
+	s.prune(m.Sub(max(m.Steps()-start, pruneShare)))
 	return &Invariant{p, claim, s.preds, s.proof()}, nil
 }
 
@@ -152,7 +155,7 @@ func (s *search) run(claim transform.Clause, hints []transform.Clause) (err erro
 		if err := s.review(); err != nil || s.proof() != nil {
 			return err
 		}
-		if err := s.weed(weeder, s.meter.Sub(2*share)); err != nil || s.proof() != nil {
+		if err := s.weed(weeder, s.meter.Sub(share)); err != nil || s.proof() != nil {
 			return err
 		}
 		d, err := backward.Run(s.meter.Sub(share))

@@ -11,12 +11,14 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/program"
+	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/numeric/internal/horn"
 	"github.com/pleat/pleat/internal/search/numeric/internal/step"
 	"github.com/pleat/pleat/internal/search/strategy"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
+	"github.com/pleat/pleat/transform/trace"
 )
 
 // The steps for seeing whether a problem suits, for one that does, and for one of which only a part can be seen.
@@ -65,6 +67,23 @@ func (st *numbers) Start(problem *statement.Problem) strategy.Attempt {
 		}
 		return a.decide(patience)
 	}}
+}
+
+// Review makes the strategy a [strategy.Reviewer]. It finds the invariant again, if that is to be described.
+func (st *numbers) Review(ctx context.Context, problem *statement.Problem, known trace.Verdict, describe bool) (o strategy.Outcome, _ error) {
+	if known != trace.Proved || !describe {
+		return o, nil
+	}
+	p, giveBack := st.borrow()
+	defer giveBack()
+	if fit, suits := p.fit(problem); !suits || fit != strategy.Made {
+		return o, nil
+	}
+	a := attempt{numbers: st, problem: problem}
+	if inv, err := p.Solve(budget.NewMeter(ctx).Sub(patience), problem.Obligations[0].Clause); err == nil {
+		o.Result, o.Learned = proof.Result{Claim: problem.Name, Verdict: known}, a.learned(inv)
+	}
+	return o, nil
 }
 
 // fit declines a problem that has no arithmetic, no recursion, or a conclusion that needs
@@ -150,7 +169,7 @@ func (a *attempt) shown(atom term.Term) term.Term {
 }
 
 func (a *attempt) learned(inv *Invariant) []string {
-	lines := newGlossary(a.Text).describe(inv.Conjuncts(), a.shown)
+	lines := newGlossary(a.Text).describe(inv.conjuncts(inv.earlier), a.shown)
 	if len(lines) == 0 {
 		return []string{"the shape of the states"}
 	}

@@ -111,10 +111,15 @@ func (g glossary) describe(conjuncts []Conjunct, show func(atom term.Term) term.
 	return lines
 }
 
+// maxGroup is the most conjuncts on one line.
+const maxGroup = 4
+
 func grouped(conjuncts []Conjunct) (groups [][]Conjunct) {
 	plain := func(c Conjunct) bool { return len(c.Choices)+len(c.Tests) < 2 }
 	for _, c := range conjuncts {
-		at := slices.IndexFunc(groups, func(group []Conjunct) bool { return plain(c) && plain(group[0]) && term.Equal(c.Atom, group[0].Atom) })
+		at := slices.IndexFunc(groups, func(group []Conjunct) bool {
+			return len(group) < maxGroup && plain(c) && plain(group[0]) && term.Equal(c.Atom, group[0].Atom)
+		})
 		if at < 0 {
 			groups = append(groups, []Conjunct{c})
 		} else {

@@ -186,3 +186,17 @@ func (s *Space) Not(l *Literal) *Literal {
 	}
 	return s.compare(l.Constraint, !l.Negated)
 }
+
+// Equated returns c with an equation in the place of each pair of opposite bounds.
+func (s *Space) Equated(c Cube) (result Cube) {
+	for _, l := range c {
+		opposite := func(k *Literal) bool { return k.Relation == linear.NonNegative && k.Expr.Equal(l.Neg()) }
+		if !l.IsChoice() && l.Relation == linear.NonNegative && slices.ContainsFunc(c, opposite) {
+			l = s.Compare(linear.Constraint{Expr: l.Expr, Relation: linear.Zero})
+		}
+		if !slices.Contains(result, l) {
+			result = append(result, l)
+		}
+	}
+	return result
+}

@@ -8,7 +8,7 @@ import (
 )
 
 // About how many nanoseconds it takes to test a literal on a sample, and to look up a word of results.
-const testTime, wordTime = 30, 4
+const testTime, wordTime = 45, 5
 
 // Spend charges a meter for the work on samples since the last call.
 func (s *Space) Spend(m *budget.Meter) error {
@@ -100,31 +100,41 @@ func (s *Space) Matching(c Cube) Set {
 	set := make(Set, (len(s.samples)+63)/64)
 	for i := range set {
 		set[i] = ^uint64(0) >> max(0, 64*(i+1)-len(s.samples))
-		for _, l := range c {
-			if set[i] != 0 {
-				set[i] &= s.word(l, i)
-			}
-		}
+	}
+	for _, l := range c {
+		s.Narrow(set, l)
 	}
 	return set
 }
 
-// Meets reports whether some sample of a set meets both a and b.
-func (s *Space) Meets(set Set, a, b *Literal) bool {
+// Narrow removes from a set the samples that do not meet l.
+func (s *Space) Narrow(set Set, l *Literal) {
+	s.work += testTime
 	for i, word := range set {
-		if word != 0 && word&s.word(a, i) != 0 && word&s.word(a, i)&s.word(b, i) != 0 {
+		if word != 0 {
+			set[i] &= s.word(l, i)
+		}
+	}
+}
+
+// Overlap reports whether two sets share a sample.
+func (s *Space) Overlap(a, b Set) bool {
+	s.work += wordTime + len(a)
+	for i, word := range a {
+		if word&b[i] != 0 {
 			return true
 		}
 	}
 	return false
 }
 
-// First returns the first sample of a set, or -1.
-func (set Set) First() int {
+// Meets reports whether some sample of a set meets both a and b.
+func (s *Space) Meets(set Set, a, b *Literal) bool {
+	s.work += wordTime + len(set)/2
 	for i, word := range set {
-		if word != 0 {
-			return 64*i + bits.TrailingZeros64(word)
+		if word != 0 && word&s.word(a, i) != 0 && word&s.word(a, i)&s.word(b, i) != 0 {
+			return true
 		}
 	}
-	return -1
+	return false
 }

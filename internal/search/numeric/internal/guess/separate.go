@@ -29,7 +29,8 @@ const maxRivals = 60
 type separation struct {
 	*vocabulary
 	class
-	conditions cube.Cube // all that the state meets
+	conditions cube.Cube  // all that the state meets
+	before     []cube.Set // for each condition, the samples that meet all those before it
 	best       cube.Cube
 	cost       int // of best, or 0 if there is none yet
 	rivals     int
@@ -49,8 +50,12 @@ func (v *vocabulary) separate(state shape.State, c class) (cube.Cube, bool) {
 	if c.wide {
 		s.conditions = hullGuards
 	}
-	near := v.Matching(s.conditions)
-	if near.First() < 0 {
+	near := v.Matching(nil)
+	for _, l := range s.conditions {
+		s.before = append(s.before, slices.Clone(near))
+		v.Narrow(near, l)
+	}
+	if !v.Overlap(near, near) {
 		s.offer()
 	}
 	for _, l := range bounds {
@@ -95,8 +100,8 @@ func (s *separation) offerEquations(state shape.State, guards []*cube.Literal) {
 			continue
 		}
 		for _, zero := range s.hull(guard) {
-			if l := s.Differ(zero); l.Holds(state) {
-				s.consider(cube.Cube{guard, l})
+			if cube.Present(zero, state) && !zero.Eval(state.Value).IsZero() {
+				s.consider(cube.Cube{guard, s.Differ(zero)})
 			}
 		}
 	}
@@ -118,15 +123,19 @@ func (s *separation) offer(comparisons ...*cube.Literal) {
 		return
 	}
 	s.rivals++
-	kept := s.conditions
-	for _, l := range slices.Backward(s.conditions) {
-		if fewer := kept.Without(l); !s.Sampled(fewer.With(comparisons...)) {
-			kept = fewer
+	var kept cube.Cube
+	left := s.Matching(comparisons)
+	for i, l := range slices.Backward(s.conditions) {
+		if !s.Overlap(s.before[i], left) {
+			continue
 		}
+		if len(kept) == s.class.conditions {
+			return
+		}
+		kept = append(kept, l)
+		s.Narrow(left, l)
 	}
-	if len(kept) <= s.class.conditions {
-		s.consider(kept.With(comparisons...))
-	}
+	s.consider(append(kept, comparisons...))
 }
 
 func (s *separation) consider(c cube.Cube) {

@@ -122,13 +122,9 @@ func (v *vocabulary) addBound(l *cube.Literal, r rank) {
 // learn adds the comparisons of a cube as guards, and returns how many were new.
 func (v *vocabulary) learn(c cube.Cube) int {
 	before := len(v.guards)
-	for _, l := range c {
-		if l.IsChoice() {
-			continue
-		}
-		v.addGuard(l, written)
-		if l.IsInequality() && slices.Contains(c, v.Compare(linear.Constraint{Expr: l.Neg()})) {
-			v.addGuard(v.Compare(linear.Constraint{Expr: l.Expr, Relation: linear.Zero}), written)
+	for _, l := range c.With(v.Equated(c)...) {
+		if !l.IsChoice() {
+			v.addGuard(l, written)
 		}
 	}
 	return len(v.guards) - before

@@ -24,7 +24,7 @@ const (
 	// maxLearned bounds the guards that a predicate gains from one failed class.
 	maxLearned = 24
 	// About how many nanoseconds it takes to make a literal, to look at a scale, and to look at a support.
-	literalTime, scaleTime, supportTime = 600, 150, 10
+	literalTime, scaleTime, supportTime = 600, 200, 10
 )
 
 // A Weeder works on one query. All its methods can be called again after the meter has stopped them.

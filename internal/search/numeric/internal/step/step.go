@@ -42,9 +42,13 @@ type Question struct {
 	Inductive bool
 	// Given has cubes that the first calls must be in. No lemma binds those.
 	Given []cube.Cube
+	// Among, if not nil, has the only lemmas that may be used.
+	Among map[*Lemma]bool
 	// Guess, if not nil, may give a new lemma that rules out the state of a call.
 	Guess func(*Predicate, shape.State) *Lemma
 }
+
+func (q Question) allows(l *Lemma) bool { return l.HoldsAt(q.Level) && (q.Among == nil || q.Among[l]) }
 
 // An Answer is an instance, or says why there is none.
 type Answer struct {
@@ -60,7 +64,7 @@ const (
 	// renewal is the number of checks after which a solver is cluttered enough to be replaced.
 	renewal = 500
 	// literalTime is about how many nanoseconds it takes to look at a literal or a lemma.
-	literalTime = 30
+	literalTime = 50
 )
 
 // Ask answers a question. What the solver cannot decide counts as possible.
@@ -97,7 +101,7 @@ func (s *Step) Ask(m *budget.Meter, q Question) (Answer, error) {
 		defer s.solver.Add(own.Not())
 		assumptions = append(assumptions, own)
 	}
-	return s.check(m, q, append(assumptions, s.switches(q.Level)...))
+	return s.check(m, q, append(assumptions, s.switches(q)...))
 }
 
 // keeps reports whether some call is plainly in c whenever the head is.
@@ -131,12 +135,12 @@ func (s *Step) exclude(p *Predicate, c cube.Cube) solver.Lit {
 	return on
 }
 
-// switches returns those of a level, and retires those of dropped lemmas.
-func (s *Step) switches(level Level) (on []solver.Lit) {
+// switches returns those that a question allows, and retires those of dropped lemmas.
+func (s *Step) switches(q Question) (on []solver.Lit) {
 	s.assumed = slices.DeleteFunc(s.assumed, func(a assumed) bool {
 		if a.Level == Dropped {
 			s.solver.Add(a.on.Not())
-		} else if a.HoldsAt(level) {
+		} else if q.allows(a.Lemma) {
 			on = append(on, a.on)
 		}
 		return a.Level == Dropped
@@ -180,7 +184,7 @@ func (s *Step) broken(q Question, states []shape.State) (found []*Lemma) {
 		var best *Lemma
 		for _, l := range s.Callees[i].Lemmas {
 			better := best == nil || l.Level > best.Level || l.Level == best.Level && len(l.Cube) < len(best.Cube)
-			if better && l.HoldsAt(q.Level) && l.Cube.Holds(states[i]) && !s.assumes(l) {
+			if better && q.allows(l) && l.Cube.Holds(states[i]) && !s.assumes(l) {
 				best = l
 			}
 		}
