@@ -130,13 +130,9 @@ func (c *Certifier) solver() *Solver {
 }
 
 // Derive finds a shallow derivation of a ground atom that is known to be true. The last
-// fold gives the atom, unless that is among the facts, which need none. It spends nanoseconds from m.
-func Derive(m *budget.Meter, p *program.Program, atom term.Term, facts ...term.Term) (folds []Fold, err error) {
-	known := map[*program.Predicate][]term.Term{}
-	for _, fact := range facts {
-		known[p.Of(fact)] = append(known[p.Of(fact)], fact)
-	}
-	s, goal, found := &Solver{Meter: m, Order: Leftmost, Weight: stepTime, Facts: known}, p.Atoms(atom), false
+// fold gives the atom. It spends nanoseconds from m.
+func Derive(m *budget.Meter, p *program.Program, atom term.Term) (folds []Fold, err error) {
+	s, goal, found := &Solver{Meter: m, Order: Leftmost, Weight: stepTime}, p.Atoms(atom), false
 	for depth := 4; !found && s.err == nil && depth < deriveSteps; depth += depth / 2 {
 		s.Reset(0, deriveSteps)
 		if found = s.Search(goal, depth, func() bool { return true }); !s.cut {
@@ -144,7 +140,7 @@ func Derive(m *budget.Meter, p *program.Program, atom term.Term, facts ...term.T
 		}
 	}
 	if !found && errors.Is(s.err, ErrUnbounded) {
-		s = &Solver{Meter: m, Weight: stepTime, Facts: known}
+		s = &Solver{Meter: m, Weight: stepTime}
 		s.Reset(0, deriveSteps)
 		found = s.Decide(goal) == True
 	}

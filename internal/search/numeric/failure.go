@@ -13,14 +13,14 @@ type Unsafe struct {
 	// Derivation has the atoms that break the claim, each after its premises. A sample has
 	// none. There is a variable for each part that has no bounded shape.
 	Derivation []term.Term
-	// Instance has the values of the claim's variables.
-	Instance term.Subst
+
+	steps []*pdr.Derivation // the query last
 }
 
 func (*Unsafe) Error() string { return "the claim has a counterexample" }
 
 func newUnsafe(query *pdr.Derivation) *Unsafe {
-	u, seen := &Unsafe{Instance: query.Instance}, map[*pdr.Derivation]bool{}
+	u, seen := new(Unsafe), map[*pdr.Derivation]bool{}
 	var visit func(*pdr.Derivation)
 	visit = func(d *pdr.Derivation) {
 		for _, premise := range d.Premises {
@@ -30,6 +30,7 @@ func newUnsafe(query *pdr.Derivation) *Unsafe {
 				u.Derivation = append(u.Derivation, premise.Pred.Term(premise.State))
 			}
 		}
+		u.steps = append(u.steps, d)
 	}
 	visit(query)
 	return u

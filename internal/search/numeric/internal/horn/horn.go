@@ -13,6 +13,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/search/numeric/internal/shape"
 	"github.com/pleat/pleat/transform"
@@ -48,6 +49,8 @@ type Rule struct {
 	Span     int
 	// Of a rule of a query, Instance has the values of the claim's variables.
 	Instance term.Subst
+	// Folds has the clauses that were unfolded, each before those that give its premises.
+	Folds []eval.Fold
 }
 
 // An Atom is a call of a predicate.

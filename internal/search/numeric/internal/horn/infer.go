@@ -15,11 +15,7 @@ const maxDepth = 64
 
 // shapeOf returns a shape that has every value of t on the path, given some closed
 // literals. Each variable is looked at by itself, so the cases of helpers add up, and do not multiply.
-func (x *path) shapeOf(t term.Term, literals []term.Term) *shape.Shape {
-	return x.shapeWithin(t, literals, maxDepth)
-}
-
-func (x *path) shapeWithin(t term.Term, literals []term.Term, depth int) *shape.Shape {
+func (x *path) shapeOf(t term.Term, literals []term.Term, depth int) *shape.Shape {
 	if !x.spend(1+len(literals)) || depth == 0 {
 		return shape.Any
 	}
@@ -29,7 +25,7 @@ func (x *path) shapeWithin(t term.Term, literals []term.Term, depth int) *shape.
 	case *term.Compound:
 		args := make([]*shape.Shape, t.Arity())
 		for i, arg := range t.All() {
-			args[i] = x.shapeWithin(arg, literals, depth-1)
+			args[i] = x.shapeOf(arg, literals, depth-1)
 			if args[i] == nil {
 				return nil
 			}
@@ -61,7 +57,7 @@ func (x *path) shapeOfVariable(v term.Var, literals []term.Term, depth int) *sha
 	rest := slices.Delete(slices.Clone(literals), at, at+1)
 	for _, c := range x.matching(literals[at]) {
 		x.resolve(literals[at], c, func(body []term.Term) {
-			all = shape.Join(all, x.shapeWithin(v, append(body, rest...), depth-1))
+			all = shape.Join(all, x.shapeOf(v, append(body, rest...), depth-1))
 		})
 	}
 	return all

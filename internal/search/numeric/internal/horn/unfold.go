@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/search/numeric/internal/shape"
 	"github.com/pleat/pleat/internal/terms"
@@ -39,6 +40,7 @@ type path struct {
 	next       term.Var
 	calls      []Atom
 	literals   []term.Term
+	folds      []eval.Fold
 	grown      *shape.Shape
 	unfoldings int
 	err        error
@@ -139,15 +141,18 @@ func (x *path) computes(goal term.Term, cases []*program.Clause) bool {
 // fork follows each case of a goal, and then the rest.
 func (x *path) fork(goal term.Term, cases []*program.Clause, rest []term.Term, plan *Plan, room int) {
 	plan.Cases = map[int]*Plan{}
-	calls, literals := len(x.calls), len(x.literals)
+	calls, literals, folds := len(x.calls), len(x.literals), len(x.folds)
 	for _, c := range cases {
 		x.unfoldings++
 		if x.unfoldings > maxUnfoldings && x.err == nil {
 			x.err = ErrTooLarge
 		}
 		plan.Cases[c.Number] = new(Plan)
-		x.resolve(goal, c, func(body []term.Term) { x.follow(append(body, rest...), plan.Cases[c.Number], room) })
-		x.calls, x.literals = x.calls[:calls], x.literals[:literals]
+		x.resolve(goal, c, func(body []term.Term) {
+			x.folds = append(x.folds, eval.Fold{Clause: c, Head: goal, Premises: body})
+			x.follow(slices.Concat(body, rest), plan.Cases[c.Number], room)
+		})
+		x.calls, x.literals, x.folds = x.calls[:calls], x.literals[:literals], x.folds[:folds]
 	}
 }
 
@@ -168,35 +173,44 @@ func (x *path) resolve(goal term.Term, c *program.Clause, then func(body []term.
 
 // finish makes a rule of the path, unless that is plainly impossible.
 func (x *path) finish() {
-	all := []term.Term{x.Apply(x.head)}
+	names := map[term.Var]term.Term{}
+	instance := func(t term.Term) term.Term {
+		t = x.Apply(t)
+		if !x.spend(term.Size(t)) {
+			return transform.False
+		}
+		return term.Map(t, func(v term.Var) term.Term {
+			if names[v] == nil {
+				names[v] = term.Var(len(names))
+			}
+			return names[v]
+		})
+	}
+	r := &Rule{Head: Atom{x.pred, instance(x.head)}}
 	for _, call := range x.calls {
-		all = append(all, x.Apply(call.Term))
+		r.Calls = append(r.Calls, Atom{call.Pred, instance(call.Term)})
 	}
 	for _, literal := range x.literals {
-		literal = x.Apply(literal)
+		literal = instance(literal)
 		truth, decided := transform.Evaluate(literal)
-		if !x.spend(term.Size(literal)) || decided && !truth {
+		if decided && !truth {
 			return
 		}
 		if !decided {
-			all = append(all, literal)
+			r.Literals = append(r.Literals, literal)
 		}
 	}
-	head := x.shapeOf(x.head, x.literals)
+	head := x.shapeOf(x.head, x.literals, maxDepth)
 	if head == nil {
 		return
 	}
-	x.grown = shape.Join(x.grown, head)
-	body := len(all)
 	if x.pred.Source == nil {
 		for v := range terms.Span(terms.Atoms(x.pred.query)) {
-			all = append(all, x.Apply(term.Var(v)))
+			r.Instance = append(r.Instance, instance(term.Var(v)))
 		}
 	}
-	all, variables := term.Renumber(all...)
-	r := &Rule{Head: Atom{x.pred, all[0]}, Literals: all[1+len(x.calls) : body], Span: len(variables), Instance: all[body:]}
-	for i, call := range x.calls {
-		r.Calls = append(r.Calls, Atom{call.Pred, all[1+i]})
+	for _, f := range x.folds {
+		r.Folds = append(r.Folds, f.Map(instance))
 	}
-	x.pred.Rules = append(x.pred.Rules, r)
+	r.Span, x.grown, x.pred.Rules = len(names), shape.Join(x.grown, head), append(x.pred.Rules, r)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/search/numeric/internal/cube"
+	"github.com/pleat/pleat/internal/search/numeric/internal/horn"
 	"github.com/pleat/pleat/internal/search/numeric/internal/shape"
 	"github.com/pleat/pleat/internal/search/numeric/internal/step"
 )
@@ -47,8 +48,8 @@ type Derivation struct {
 	Pred     *step.Predicate
 	State    shape.State
 	Premises []*Derivation
-	// Instance has, for a query, the values of the claim's variables.
-	Instance term.Subst
+	Rule     *horn.Rule
+	Values   term.Subst // of the rule's variables
 }
 
 // New returns a search for the first of some predicates, which are all that it leads to.
@@ -159,10 +160,7 @@ func (s *Search) obligation(st *step.Step, next int, level step.Level, exact boo
 }
 
 func (s *Search) derive(st *step.Step, head shape.State, premises []*Derivation) *Derivation {
-	d := &Derivation{Pred: st.Pred, State: head, Premises: premises}
-	for _, t := range st.Instance {
-		d.Instance = append(d.Instance, st.Value(t))
-	}
+	d := &Derivation{Pred: st.Pred, State: head, Premises: premises, Rule: st.Rule, Values: st.Values()}
 	s.derived[st.Pred] = append(s.derived[st.Pred], d)
 	return d
 }

@@ -219,5 +219,11 @@ func (s *Step) impossible(q Question) Answer {
 	return a
 }
 
-// Value returns a term of the rule as it is in the instance that was last found.
-func (s *Step) Value(t term.Term) term.Term { return s.solver.Value(t) }
+// Values returns those of the rule's variables in the instance that was last found.
+func (s *Step) Values() term.Subst {
+	values := make(term.Subst, s.Span)
+	for v := range values {
+		values[v] = s.solver.Value(term.Var(v))
+	}
+	return values
+}
