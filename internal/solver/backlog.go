@@ -40,8 +40,12 @@ type allowance struct {
 
 var fullAllowance = allowance{clauses: 5000, rounds: 500, branches: 2000, products: 200, guesses: 12}
 
+func (b *backlog) reset() {
+	clear(b.lemmas)
+	b.clauses, b.literals, b.unprepared, b.unread, b.unlinked = b.clauses[:0], b.literals[:0], b.unprepared[:0], b.unread[:0], b.unlinked[:0]
+}
+
 func (s *Solver) add(owner Lit, origin int, clause ...Lit) {
-	s.remember(owner, clause)
 	s.clauses, s.literals = append(s.clauses, waiting{owner: owner, origin: origin, size: len(clause)}), append(s.literals, clause...)
 }
 

@@ -52,7 +52,7 @@ func (im *implicant) explain(l Lit) {
 		if a.open && l.Negated() { // a clause may fail only because its head has other constructors
 			im.constructors(a.node)
 		}
-		for _, clause := range im.meanings[l] {
+		for clause := range im.sat.Requirements(l) {
 			im.explainOne(clause)
 		}
 	default:
@@ -102,15 +102,4 @@ func (im *implicant) write(n dag.Node) term.Term {
 		}
 		return im.names[x]
 	})
-}
-
-// remember keeps a clause that gives a defined literal its meaning.
-func (s *Solver) remember(owner Lit, clause []Lit) {
-	if s.atoms[owner.Var()].kind != defined || s.origins != nil {
-		return
-	}
-	if s.meanings == nil {
-		s.meanings = map[Lit][][]Lit{}
-	}
-	s.meanings[owner] = append(s.meanings[owner], slices.Clone(clause))
 }

@@ -14,7 +14,7 @@ import (
 // and no number is an atom that occurs nowhere else. An uninterpreted atom is true only if a
 // relevant one with the same values is.
 type model struct {
-	stamp     int32  // of the model
+	stamp     int    // of the model
 	memos     []memo // by node
 	values    dag.Table
 	leaves    []leaf           // by value
@@ -27,6 +27,7 @@ type model struct {
 	isIndex   bool
 	scratch   []dag.Node
 	negations []Lit
+	bindings  bindings
 }
 
 // A value is a ground term, as a node of its own table, whose variables are the numbers and the new atoms.
@@ -43,7 +44,7 @@ type leaf struct {
 
 // A memo is on the root of a class, and holds for the model with its stamp.
 type memo struct {
-	stamp             int32
+	stamp             int
 	value             value
 	entered, left     bool // by the occurs check
 	numbersAreChecked bool

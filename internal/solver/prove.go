@@ -20,7 +20,8 @@ func Close(m *budget.Meter, g *proof.Goal, o Options) (closed bool, err error) {
 	if o.Program == nil {
 		o.Program = program.New(program.FromKernel(g.Recorder().Kernel()))
 	}
-	s := newSolver(m, o, true)
+	s := borrow(m, o, true)
+	defer s.giveBack()
 	positions := o.Facts
 	for at := 0; o.Facts == nil && at < g.Len(); at++ {
 		positions = append(positions, at)

@@ -19,6 +19,9 @@
 package solver
 
 import (
+	"cmp"
+	"sync"
+
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/program"
@@ -84,45 +87,66 @@ func (r Result) String() string { return [...]string{"unknown", "sat", "unsat"}[
 // A Solver holds clauses, and the model or core of its last query. The variables of all
 // the terms that it is given are the same ones, and their numbers should be small.
 type Solver struct {
+	symbols    dag.Symbols
+	table      dag.Table
+	sat        sat.Solver
+	classes    equality.Classes
+	arithmetic arithmetic.Theory
+
+	session
+	backlog
+	model
+}
+
+// A session is what a solver has been told.
+type session struct {
 	options Options
 	meter   *budget.Meter
 	work    int // steps that the meter has yet to hear of
 
-	symbols    dag.Symbols
-	table      dag.Table
 	nodes      []node
 	variables  []dag.Node // the caller's
 	atoms      []atom     // by variable of the search
 	gates      [][]Lit
 	predicates []*predicate // by symbol
 	rules      []*clause    // nil until they are needed
-	generation int32        // of the nodes being made
-	rationals  bool         // some clause has a test for a rational
-
-	sat        *sat.Solver
-	classes    *equality.Classes
-	arithmetic *arithmetic.Theory
-
-	backlog
-	model
-	bindings bindings        // scratch
-	meanings map[Lit][][]Lit // the clauses that each defined literal owns
-	numerals map[numeral]dag.Node
-	origins  []origin // nil unless a proof is wanted
+	numerals   map[numeral]dag.Node
+	origins    []origin // nil unless a proof is wanted
+	generation int32    // of the nodes being made
+	rationals  bool     // some clause has a test for a rational
 }
 
 // New returns a solver with no clauses.
-func New(m *budget.Meter, o Options) *Solver { return newSolver(m, o, false) }
+func New(m *budget.Meter, o Options) *Solver { return new(Solver).reset(m, o, false) }
 
-func newSolver(m *budget.Meter, o Options, proving bool) *Solver {
-	const room, defaultDepth = 32, 2
-	if o.Depth == 0 {
-		o.Depth = defaultDepth
+// idle has solvers whose memory can be used again. Most of a small query's time would go on allocating it.
+var idle = sync.Pool{New: func() any { return new(Solver) }}
+
+// borrow returns a solver for one query.
+func borrow(m *budget.Meter, o Options, proving bool) *Solver {
+	return idle.Get().(*Solver).reset(m, o, proving)
+}
+
+func (s *Solver) giveBack() {
+	const small = 4000 // nodes; a larger table takes too long to clear
+	if len(s.nodes) <= small {
+		idle.Put(s)
 	}
-	s := &Solver{options: o, meter: m, work: 2000, nodes: make([]node, 1, 2*room), atoms: make([]atom, 1, room)}
-	s.atoms[0].kind = constant
-	s.sat = sat.New(m, theories{s}, proving)
-	s.classes, s.arithmetic = equality.New(&s.table, s.sat), arithmetic.New(&s.table, &s.symbols, s.sat)
+}
+
+func (s *Solver) reset(m *budget.Meter, o Options, proving bool) *Solver {
+	const defaultDepth = 2
+	o.Depth = cmp.Or(o.Depth, defaultDepth)
+	s.symbols.Clear()
+	s.table.Clear()
+	s.sat.Reset(m, theories{s}, proving)
+	s.classes.Reset(&s.table, &s.sat)
+	s.arithmetic.Reset(&s.table, &s.symbols, &s.sat)
+	s.backlog.reset()
+	s.session = session{
+		options: o, meter: m, work: 2000, nodes: append(s.nodes[:0], node{}), variables: s.variables[:0],
+		atoms: append(s.atoms[:0], atom{kind: constant}), gates: s.gates[:0], predicates: s.predicates[:0],
+	}
 	if proving {
 		s.origins = []origin{byTheory: theoryLemma{}}
 	}
@@ -227,7 +251,8 @@ func (s *Solver) Core() []Lit { return append([]Lit(nil), s.sat.Core()...) }
 
 // Valid reports whether it finds that every instance of a clause is true.
 func Valid(m *budget.Meter, c transform.Clause, o Options) (bool, error) {
-	s := New(m, o)
+	s := borrow(m, o, false)
+	defer s.giveBack()
 	s.Assert(c.Body...)
 	if c.Head != transform.False {
 		s.Add(s.Lit(c.Head).Not())

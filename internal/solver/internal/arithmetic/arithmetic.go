@@ -63,17 +63,18 @@ type atom struct {
 // A tag names a literal of a comparison. Each test for an integer that joins twins counts as one.
 func tagOf(id int32, l sat.Lit) linear.Tag { return linear.Tag(2*id + int32(l&1)) }
 
-// New returns a theory with no atoms.
-func New(table *dag.Table, symbols *dag.Symbols, s *sat.Solver) *Theory {
-	t := &Theory{table: table, symbols: symbols, sat: s}
-	t.reader.Product = t.newProduct
-	return t
+// Reset leaves t with no atoms, and keeps its memory. It must be called before t is first used.
+func (t *Theory) Reset(table *dag.Table, symbols *dag.Symbols, s *sat.Solver) {
+	t.table, t.symbols, t.sat, t.reader, t.overdue = table, symbols, s, linear.Reader{Product: t.newProduct}, false
+	t.simplex.Reset()
+	t.numbers, t.atoms, t.comparisons, t.sums = t.numbers[:0], t.atoms[:0], t.comparisons[:0], t.sums[:0]
+	t.tightenings, t.levels = t.tightenings[:0], t.levels[:0]
 }
 
 // at returns an element of a list that grows on demand.
 func at[T any](list *[]T, i int) *T {
 	if missing := i + 1 - len(*list); missing > 0 {
-		*list = append(*list, make([]T, max(missing, 16))...)
+		*list = append(*list, make([]T, missing)...)
 	}
 	return &(*list)[i]
 }

@@ -50,6 +50,14 @@ type meaning struct {
 	functor  term.Functor
 }
 
+// Clear forgets all symbols and keeps the memory.
+func (s *Symbols) Clear() {
+	clear(s.functors)
+	clear(s.integers)
+	clear(s.others)
+	s.meanings = s.meanings[:0]
+}
+
 // Of returns the symbol of a term that is no variable.
 func (s *Symbols) Of(t term.Term) Symbol {
 	switch u := t.(type) {

@@ -69,8 +69,11 @@ type merge struct {
 	constructor dag.Node // the old one of b
 }
 
-// New returns the partition in which each node is alone.
-func New(table *dag.Table, s *sat.Solver) *Classes { return &Classes{table: table, sat: s} }
+// Reset leaves each node of a table alone in its class, and keeps the memory. It must be called before c is first used.
+func (c *Classes) Reset(table *dag.Table, s *sat.Solver) {
+	c.table, c.sat = table, s
+	c.members, c.equations, c.merges, c.levels = c.members[:0], append(c.equations[:0], equation{}), c.merges[:0], c.levels[:0]
+}
 
 // Root returns the node that names the class of n.
 func (c *Classes) Root(n dag.Node) dag.Node {
@@ -116,9 +119,6 @@ func (c *Classes) Watch(l sat.Lit, a, b dag.Node) Equation {
 			m.constructor = n
 		}
 		c.members = append(c.members, m)
-	}
-	if c.equations == nil {
-		c.equations = make([]equation, 1, 16)
 	}
 	id := int32(len(c.equations))
 	c.equations = append(c.equations, equation{lit: l, sides: [2]dag.Node{a, b}, previous: [2]int32{c.members[a].mentions, c.members[b].mentions}})

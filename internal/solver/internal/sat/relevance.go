@@ -1,5 +1,7 @@
 package sat
 
+import "iter"
+
 // A requirement is some literals of which one must be true, once their owner is relevant.
 // It is kept as the owner's previous requirement, their number, and the literals.
 type relevance struct {
@@ -104,3 +106,12 @@ func (s *Solver) Relevant() []Lit { return s.relevant }
 
 // IsRelevant reports whether l is among them.
 func (s *Solver) IsRelevant(l Lit) bool { return s.literals[l].relevant }
+
+// Requirements yields those of an owner, the latest first. They lack the literals that are false for good.
+func (s *Solver) Requirements(owner Lit) iter.Seq[[]Lit] {
+	return func(yield func([]Lit) bool) {
+		for at := s.literals[owner].owned; at != 0 && yield(s.requirement(at)); {
+			at = int32(s.required[at])
+		}
+	}
+}

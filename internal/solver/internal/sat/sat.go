@@ -12,7 +12,11 @@
 // All assumptions share level 1. Clauses are added at level 0.
 package sat
 
-import "github.com/pleat/pleat/internal/budget"
+import (
+	"slices"
+
+	"github.com/pleat/pleat/internal/budget"
+)
 
 // A Lit is a variable or its negation.
 type Lit int32
@@ -99,20 +103,21 @@ type variable struct {
 // A level says how far each stack had come when it was opened.
 type level struct{ trail, relevant, agenda, met int32 }
 
-// New returns a solver with no clauses. If it is proving, it keeps what [Solver.Refutation] needs.
-func New(m *budget.Meter, theory Theory, proving bool) *Solver {
-	const room = 32
-	s := &Solver{theory: theory, meter: m, values: make([]int8, 0, 2*room), literals: make([]literal, 0, 2*room),
-		vars: make([]variable, 0, room), trail: make([]Lit, 0, room)}
-	s.arena, s.learnedLimit = make([]Lit, 1, 8*room), firstLearnedLimit
-	s.required = make([]Lit, 1, 8*room)
-	s.increment, s.query = 1, 1
+// Reset leaves s with no clauses, and keeps its memory. It must be called before s is first
+// used. If s is proving, it keeps what [Solver.Refutation] needs.
+func (s *Solver) Reset(m *budget.Meter, theory Theory, proving bool) {
+	*s = Solver{
+		theory: theory, meter: m, values: s.values[:0], literals: s.literals[:0], vars: s.vars[:0],
+		store:     store{arena: append(s.arena[:0], 0), spare: s.spare, learnedLimit: firstLearnedLimit, adding: s.adding},
+		order:     order{heap: s.heap[:0], increment: 1, query: 1},
+		relevance: relevance{required: append(s.required[:0], 0), relevant: s.relevant[:0], agenda: s.agenda[:0]},
+		analysis:  s.analysis, trail: s.trail[:0], levels: s.levels[:0],
+	}
 	if proving {
 		s.proof = newProof()
 	}
 	s.assign(s.NewVar(), decided)
 	s.markRelevant(True)
-	return s
 }
 
 // Within makes m the meter.
@@ -121,7 +126,10 @@ func (s *Solver) Within(m *budget.Meter) { s.meter = m }
 // NewVar returns a new variable.
 func (s *Solver) NewVar() Lit {
 	s.values = append(s.values, 0, 0)
-	s.literals = append(s.literals, literal{}, literal{})
+	s.literals = slices.Grow(s.literals, 2)[:len(s.values)]
+	for l := len(s.values) - 2; l < len(s.values); l++ {
+		s.literals[l] = literal{watches: s.literals[l].watches[:0]}
+	}
 	s.vars = append(s.vars, variable{negated: true})
 	return Lit(len(s.values) - 2)
 }
