@@ -167,12 +167,17 @@ func (r *Recorder) TheoremsAfter(n int) []*transform.Rule { return slices.Clone(
 func (r *Recorder) Fresh(hint string, arity int) term.Functor {
 	plain := term.Functor{Name: term.Atom(hint), Arity: arity}
 	p := plain
-	for r.reserved[p] || r.kernel.Known(p) || r.source.Refused[p] != nil {
+	for !r.Definable(p) {
 		r.suffixes[plain] = max(r.suffixes[plain], 1) + 1
 		p.Name = term.Atom(fmt.Sprintf("%s_%d", hint, r.suffixes[plain]))
 	}
 	r.reserved[p] = true
 	return p
+}
+
+// Definable reports whether p is neither mentioned nor reserved.
+func (r *Recorder) Definable(p term.Functor) bool {
+	return !r.reserved[p] && !r.kernel.Known(p) && r.source.Refused[p] == nil
 }
 
 // Define adds all the clauses of some fresh predicates, with weight 1.

@@ -15,6 +15,7 @@ import (
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/induction"
 	"github.com/pleat/pleat/internal/search/invariant"
+	"github.com/pleat/pleat/internal/search/listview"
 	"github.com/pleat/pleat/internal/search/numeric"
 	"github.com/pleat/pleat/internal/search/runs"
 	"github.com/pleat/pleat/internal/search/strategy"
@@ -28,6 +29,7 @@ var strategies = []func(strategy.Setting) strategy.Strategy{
 	typing.New,
 	invariant.New,
 	numeric.NewStrategy,
+	listview.New,
 	induction.New,
 	runs.New,
 }

@@ -94,3 +94,8 @@ func commonest(words []string) (best string) {
 	}
 	return best
 }
+
+// Namer returns a function that names the wanted variables of a term after those that a text puts in their places.
+func Namer(text []syntax.Clause) func(t term.Term, wanted []term.Term) []string {
+	return newGlossary(text).names
+}

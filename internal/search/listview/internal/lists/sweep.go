@@ -1,0 +1,276 @@
+package lists
+
+import (
+	"slices"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/search/listview/internal/draft"
+	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/transform"
+)
+
+// readSweep makes a link of a sweep, and takes what it says of its numbers.
+func (c *Case) readSweep(tr *traversal, call int) []*Case {
+	c.note(call).sweep, c.note(call).counters = tr, c.numeric(tr, call)
+	c.become(c.UseOn(c.t.types(tr, c.note(call).counters), call))
+	for _, e := range c.t.extremes(tr) {
+		c.become(c.Use(e.start, call))
+	}
+	return []*Case{c}
+}
+
+// result returns the parameter in which a sweep hands out the last value of a counter, or -1.
+func (tr *traversal) result(c counter) int {
+	for _, i := range tr.having(parameter) {
+		if terms.IsVar(tr.args[i]) && !slices.ContainsFunc(tr.bases(), func(p pass) bool { return !term.Equal(p.head[i], p.head[c.arg]) }) {
+			return i
+		}
+	}
+	return -1
+}
+
+// types is the lemma that some counters of a sweep are numbers, and so are their results.
+func (t *Theory) types(tr *traversal, counters []counter) *draft.Rule {
+	var literals []term.Term
+	for _, c := range counters {
+		if c.evident {
+			literals = append(literals, c.typed(tr.args[c.arg]))
+		}
+		if i := tr.result(c); i >= 0 {
+			literals = append(literals, c.typed(tr.args[i]))
+		}
+	}
+	if literals == nil {
+		return nil
+	}
+	return t.induct("numbers", tr.premises(counters), draft.One(literals...))
+}
+
+// tests returns the conditions of a pass that do not depend on what the sweep has gathered,
+// but for some counters.
+func (tr *traversal) tests(p pass, kept []counter) []term.Term {
+	var gathered []term.Term
+	for _, i := range tr.having(changing) {
+		if !slices.ContainsFunc(kept, func(c counter) bool { return c.arg == i }) {
+			gathered = append(gathered, p.head[i])
+			if p.call != nil {
+				gathered = append(gathered, p.call[i])
+			}
+		}
+	}
+	given := tr.given(p)
+	return without(p.conditions, func(literal term.Term) bool {
+		return slices.ContainsFunc(draft.VarsOf(literal), func(v term.Term) bool { return draft.Mentions(v, gathered...) && !draft.Mentions(v, given...) })
+	})
+}
+
+// indexes returns the counters with a stride whose values bear on the elements.
+func (tr *traversal) indexes(counters []counter) []counter {
+	return slices.DeleteFunc(slices.Clone(counters), func(c counter) bool {
+		return c.stride == nil || !slices.ContainsFunc(tr.steps(), func(p pass) bool {
+			given, values := tr.given(p), all(p.head[c.arg], p.call[c.arg])
+			about := func(ts []term.Term, t term.Term) bool {
+				return slices.ContainsFunc(draft.VarsOf(t), func(v term.Term) bool { return draft.Mentions(v, ts...) })
+			}
+			return about(values, term.List(given...)) || slices.ContainsFunc(p.conditions, func(l term.Term) bool { return about(values, l) && about(given, l) })
+		})
+	})
+}
+
+func (c *Case) crossSweep(tr *traversal, link, arg, cell int) []*Case {
+	t, n := c.t, *c.note(cell)
+	for _, e := range t.extremes(tr) {
+		if e.list == arg {
+			c.become(c.Use(e.bound, link, cell))
+		}
+	}
+	if slices.ContainsFunc(tr.passes, func(p pass) bool { return slices.ContainsFunc(p.conditions, t.Deep) }) {
+		if n.depth >= maxDepth {
+			return []*Case{c}
+		}
+		n.depth++
+	}
+	indexes := tr.indexes(c.note(link).counters)
+	lemma := t.remember("visited", append(tr.premises(indexes), term.Int(arg)), func() *draft.Rule { return t.visited(tr, arg, indexes) })
+	return c.spawn(c.UseOn(lemma, link, cell), n)
+}
+
+// visited is the lemma that some pass of a sweep took a cell, with the cells of the other lists that it took then.
+// Passes that take from the same lists make one case, so that the solver and not the goal tells them apart.
+func (t *Theory) visited(tr *traversal, from int, indexes []counter) *draft.Rule {
+	fresh := draft.Vars(tr.span)
+	position, elements, positions := fresh.New(), fresh.Many(len(tr.args)), fresh.Many(len(tr.args))
+	if tr.roles[from] != walked {
+		indexes = nil
+	}
+	type group struct {
+		lists  []int
+		bodies [][]term.Term
+	}
+	var groups []group
+	for _, p := range tr.passes {
+		if p.element(from) == nil {
+			continue
+		}
+		lists := slices.DeleteFunc(tr.lists(), func(i int) bool { return p.element(i) == nil })
+		body := slices.Concat(tr.binding(p), tr.tests(p, indexes))
+		for _, i := range lists {
+			body = append(body, equal(elements[i], p.element(i)))
+		}
+		for _, c := range indexes {
+			body = append(body, c.typed(p.head[c.arg]), t.advanced(c, tr.args[c.arg], p.head[c.arg], position))
+		}
+		at := slices.IndexFunc(groups, func(g group) bool { return slices.Equal(g.lists, lists) })
+		if at < 0 || slices.ContainsFunc(slices.Concat(body, groups[at].bodies[0]), t.Deep) {
+			at, groups = len(groups), append(groups, group{lists: lists})
+		}
+		groups[at].bodies = append(groups[at].bodies, body)
+	}
+	var cases [][]term.Term
+	for _, g := range groups {
+		var literals, args []term.Term
+		for _, i := range g.lists {
+			switch args = append(args, elements[i]); {
+			case i == from:
+			case tr.roles[i] == walked && tr.roles[from] == walked:
+				literals = append(literals, t.At(tr.args[i], position, elements[i]))
+			default:
+				literals = append(append(literals, t.At(tr.args[i], positions[i], elements[i])), t.Position(positions[i])...)
+			}
+		}
+		args = append(args, tr.parameters()...)
+		for _, c := range indexes {
+			args = append(args, tr.args[c.arg], position)
+		}
+		test := g.bodies[0]
+		if len(g.bodies) > 1 {
+			test = all(t.Name("visit", args, g.bodies...))
+		}
+		if literals == nil && len(groups) == 1 && !slices.ContainsFunc(test, t.Deep) && t.Valid(t.Name("visit", args, g.bodies...)) {
+			return nil
+		}
+		cases = append(cases, append(literals, test...))
+	}
+	return t.induct("visited", tr.premises(indexes, t.At(tr.args[from], position, elements[from])), cases)
+}
+
+// parameters returns the variables of the parameters.
+func (tr *traversal) parameters() []term.Term {
+	var args []term.Term
+	for _, i := range tr.having(parameter) {
+		args = append(args, tr.args[i])
+	}
+	return draft.VarsOf(args...)
+}
+
+// An extreme is a number of a sweep that bounds a field of the elements of one list.
+type extreme struct {
+	list  int
+	bound *draft.Rule // on the sweep and a cell
+	start *draft.Rule // if the sweep is given a first value: the result bounds that too
+}
+
+// extremes guesses that a counter which is not linear is a maximum or a minimum, and keeps what it can prove.
+func (t *Theory) extremes(tr *traversal) []extreme {
+	if tr.extremes != nil {
+		return tr.extremes
+	}
+	found := []extreme{}
+	for _, c := range tr.counters {
+		for _, list := range tr.having(walked) {
+			for _, f := range tr.fields(c, list) {
+				for _, upper := range []bool{true, false} {
+					if e := t.extreme(tr, c, list, f, upper); e.bound != nil {
+						found = append(found, e)
+					}
+				}
+			}
+		}
+	}
+	tr.extremes = found
+	return found
+}
+
+// A field is a variable in the most general pattern that has a place for it.
+type field struct{ pattern, value term.Term }
+
+// fields returns the parts of the elements that are compared with a counter that is not linear.
+func (tr *traversal) fields(c counter, list int) (found []field) {
+	for _, p := range tr.steps() {
+		for _, v := range draft.VarsOf(p.element(list)) {
+			compared := slices.ContainsFunc(p.conditions, func(l term.Term) bool {
+				return draft.Mentions(v, l) && (draft.Mentions(p.head[c.arg], l) || draft.Mentions(p.call[c.arg], l))
+			})
+			f := field{pathTo(v, p.element(list), new(draft.Vars(tr.span))), v}
+			if compared && !c.linear && !slices.ContainsFunc(found, func(g field) bool { return variantKey(f.pattern, v) == variantKey(g.pattern, g.value) }) {
+				found = append(found, f)
+			}
+		}
+	}
+	return found
+}
+
+// pathTo returns t with a new variable for each part that does not have v.
+func pathTo(v, t term.Term, fresh *draft.Vars) term.Term {
+	if !draft.Mentions(v, t) {
+		return fresh.New()
+	}
+	if terms.IsVar(t) {
+		return t
+	}
+	return term.New(terms.Functor(t).Name, mapTerms(term.Args(t), func(arg term.Term) term.Term { return pathTo(v, arg, fresh) })...)
+}
+
+func (t *Theory) extreme(tr *traversal, c counter, list int, f field, upper bool) extreme {
+	fresh := draft.Beyond(term.Var(tr.span), f.pattern)
+	position, element, low, high := fresh.New(), fresh.New(), fresh.New(), fresh.New()
+	within := func(a, b term.Term) term.Term { // Prolog compares nothing with the only element of a list
+		if !upper {
+			a, b = b, a
+		}
+		p := terms.Functor(t.Name("no_more", all(low, high), all(equal(low, high)), all(c.typed(low), c.typed(high), atMost(low, high))))
+		return atom(p, a, b)
+	}
+	e, result := extreme{list: list}, tr.args[c.arg]
+	if i := tr.result(c); i >= 0 {
+		result = tr.args[i]
+		e.start = t.induct("", all(tr.atom), draft.One(within(tr.args[c.arg], result)))
+	}
+	beyond := t.Name("beyond", all(element, result), all(equal(element, f.pattern), transform.Negate(within(f.value, result))))
+	premises := all(tr.atom, t.At(tr.args[list], position, element))
+	e.bound = t.induct("", premises, draft.One(transform.Negate(beyond)), func() *draft.Rule { return e.start })
+	return e
+}
+
+// completes is the lemma that a sweep has an answer for a proper list, unless that is empty or
+// some element passes no test. The other arguments, but for the parameters, are its outputs.
+func (t *Theory) completes(tr *traversal, list int) *draft.Rule {
+	fresh := draft.Vars(tr.span)
+	position, element := fresh.New(), fresh.New()
+	var bodies [][]term.Term
+	for _, p := range tr.steps() {
+		bodies = append(bodies, slices.Concat(tr.binding(p), all(equal(element, p.element(list))), tr.tests(p, nil)))
+	}
+	fits := t.Name("fits", append(all(element), tr.parameters()...), bodies...)
+	l := tr.args[list]
+	cases := [][]term.Term{{tr.atom}, append(all(t.At(l, position, element), transform.Negate(fits)), t.Position(position)...)}
+	if !slices.ContainsFunc(tr.bases(), func(p pass) bool { return p.element(list) == nil }) {
+		cases = append(cases, all(equal(l, term.Nil)))
+	}
+	evident := slices.DeleteFunc(slices.Clone(tr.counters), func(c counter) bool { return !c.evident })
+	lemma := draft.Lemma{Name: "completes", Premises: all(t.List(l)), Free: tr.parameters(), Cases: cases}
+	return t.Prove(lemma, func(g *draft.Goal, hypothesis *draft.Rule) bool {
+		parameters := hypothesis.Free()
+		return draft.All(g.Unfold(0), func(g *draft.Goal) bool {
+			x, _, ok := uncons(g.Arg(0, 0))
+			if !ok {
+				return g.Conclude()
+			}
+			values := mapTerms(parameters, g.Carry)
+			side := g.Split(atom(terms.Functor(fits), append(all(x), values...)...))
+			fit := side.Last()
+			goals := draft.Each(side.UseFor(hypothesis, values, 1), func(g *draft.Goal) []*draft.Goal { return g.Unfold(fit) })
+			return g.Conclude() && draft.All(goals, func(g *draft.Goal) bool { return g.Finish(t.types(tr, evident)) })
+		})
+	})
+}

@@ -1,0 +1,187 @@
+// Package listview proves invariants for every size of a system whose states hold lists.
+//
+// It removes the lists. A view (view.go) keeps the globals of a state, the totals of some weights
+// over its lists, such as the number of processes in each place, and up to three elements
+// with their positions. It is a set of Horn clauses about numbers and control states, for which
+// package numeric finds an invariant. Views are tried from coarse to fine (search.go).
+//
+// The clauses are not guessed. The claim that every reachable state is in the view is unfolded,
+// and package lists rewrites what each case says of lists. The hypothesis is then folded for the
+// elements that are known, and whatever facts are left become a clause, with which that case is closed.
+// So the claim holds by construction. All this is a draft, and the kernel sees only the view that succeeds.
+//
+// The shape of the states (model.go), the kinds of element (survey.go) and the first guesses
+// (project.go) come from sampled runs. words.go puts an invariant in the model's own terms.
+package listview
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/program"
+	"github.com/pleat/pleat/internal/search/listview/internal/draft"
+	"github.com/pleat/pleat/internal/search/listview/internal/lists"
+	"github.com/pleat/pleat/internal/search/numeric"
+	"github.com/pleat/pleat/internal/search/sample"
+	"github.com/pleat/pleat/internal/search/strategy"
+	"github.com/pleat/pleat/internal/search/system"
+	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/transform"
+	"github.com/pleat/pleat/transform/statement"
+)
+
+// Limits on sampling.
+const (
+	maxSamples     = 1500
+	maxSampleSteps = 1e9
+)
+
+// listViews is the strategy.
+type listViews struct {
+	strategy.Setting
+	finder    *system.Finder
+	program   *program.Program                    // for a look at the clauses
+	undefined map[term.Functor][]transform.Clause // the predicates of systems that the kernel may not have yet
+	suffixes  map[string]int                      // the last that each hint was given
+	idle      map[term.Functor]*model             // by the predicate of the reachable states, while no attempt has them
+}
+
+// New returns the strategy for one file.
+func New(setting strategy.Setting) strategy.Strategy {
+	return &listViews{
+		Setting: setting, finder: system.NewFinder(setting.Recorder), program: program.New(program.FromKernel(setting.Recorder.Kernel())),
+		undefined: map[term.Functor][]transform.Clause{}, suffixes: map[string]int{}, idle: map[term.Functor]*model{},
+	}
+}
+
+// Start takes on the invariants of systems that go through lists.
+func (st *listViews) Start(p *statement.Problem) strategy.Attempt {
+	if len(p.Obligations) == 0 || !st.walksLists(p) {
+		return strategy.Attempt{}
+	}
+	systems, loops := st.finder.Views(p)
+	if len(systems) == 0 || !loops && !p.Invariant() {
+		return strategy.Attempt{}
+	}
+	a := strategy.Attempt{Fit: strategy.Possible}
+	if !st.finder.Definite(p) && p.Subject == "" {
+		a.Fit = strategy.Made
+	}
+	a.Run = func(ctx context.Context, alone strategy.Turn) (strategy.Outcome, error) {
+		o, err := st.attempt(budget.NewMeter(ctx), systems[0], alone)
+		if errors.Is(err, strategy.ErrOvertaken) || err != nil && ctx.Err() != nil {
+			return o, nil
+		}
+		return o, err
+	}
+	return a
+}
+
+// walksLists reports whether a problem depends on a recursion on a list of unknown length.
+func (st *listViews) walksLists(p *statement.Problem) bool {
+	var roots []*program.Predicate
+	for _, o := range p.Obligations {
+		for _, literal := range terms.Atoms(o.Clause) {
+			roots = append(roots, st.program.Of(literal).Mentioned())
+		}
+	}
+	onLists := func(pred *program.Predicate) bool {
+		return pred.Recursive() && slices.ContainsFunc(pred.Clauses, func(c *program.Clause) bool {
+			return slices.ContainsFunc(term.Args(c.Head), func(arg term.Term) bool { return terms.Functor(arg).Name == term.Cons })
+		})
+	}
+	return slices.ContainsFunc(program.Reachable(roots...), func(pred *program.Predicate) bool {
+		return slices.ContainsFunc(pred.Clauses, func(c *program.Clause) bool {
+			return slices.ContainsFunc(c.Calls, func(a program.Atom) bool {
+				callee := a.Pred.Mentioned()
+				called, _ := transform.AtomOf(a.Term)
+				return callee != pred && onLists(callee) && !callee.Exhausts(called)
+			})
+		})
+	})
+}
+
+// name returns a predicate that neither the kernel nor any draft has.
+func (st *listViews) name(hint string, arity int) term.Functor {
+	for {
+		st.suffixes[hint]++
+		p := term.Functor{Name: term.Atom(fmt.Sprintf("%s%d", hint, st.suffixes[hint])), Arity: arity}
+		if st.Recorder.Definable(p) {
+			return p
+		}
+	}
+}
+
+func (st *listViews) clausesOf(p term.Functor) []transform.Clause {
+	if clauses := st.undefined[p]; clauses != nil {
+		return clauses
+	}
+	return program.FromKernel(st.Recorder.Kernel())(p)
+}
+
+// attempt works on one reading of a problem as a system.
+func (st *listViews) attempt(meter *budget.Meter, s *system.View, alone strategy.Turn) (o strategy.Outcome, err error) {
+	added := map[term.Functor][]transform.Clause{}
+	for _, c := range s.Clauses() {
+		if p := terms.Functor(c.Head); !st.Recorder.Kernel().Known(p) {
+			added[p] = append(added[p], c)
+			st.undefined[p] = added[p]
+		}
+	}
+	m := st.idle[s.System.Reach]
+	delete(st.idle, s.System.Reach)
+	if m == nil {
+		if m, err = st.newModel(meter, s.System); err != nil {
+			return o, err
+		}
+	}
+	defer func() { st.idle[s.System.Reach] = m }()
+	if m.shaped == nil {
+		return strategy.Outcome{Reason: strings.Join(notUnderstood(m.lost), "")}, nil
+	}
+	var found *numeric.Invariant
+	var tries []*try
+	err = m.Within(meter, func() { found, tries = m.search(meter, s.Obligations[0].Clause) })
+	if found == nil {
+		return strategy.Outcome{Reason: m.explain(tries, meter.Err())}, err
+	}
+	t := tries[len(tries)-1]
+	err = alone(func() error {
+		return m.Within(meter, func() {
+			m.Check(s.Define())
+			m.Declare(st.Recorder, t.query.clause.Body[0])
+			lemma, err := found.Certify(meter, st.Recorder)
+			m.Check(err)
+			t.query.refuted.Keep(lemma)
+			o.Result, err = s.Proved(m.Commit(st.Recorder, t.query.claim))
+			m.Check(err)
+			t.proved, o.Learned = true, t.describe(s.Name, found.Conjuncts())
+		})
+	})
+	return o, err
+}
+
+// newModel samples a system, and proves the shape of its states if they have lists.
+func (st *listViews) newModel(meter *budget.Meter, s *statement.System) (*model, error) {
+	book, m := draft.NewBook(st.clausesOf, st.name), &model{reach: s.Reach, name: numeric.Namer(st.Text), said: map[string]string{}}
+	samples, _ := sample.States(meter.Sub(maxSampleSteps), book.Program, s, sample.Options{States: maxSamples}) // an error leaves fewer
+	if len(samples) == 0 {
+		return m, meter.Err()
+	}
+	m.shape, m.samples = shapeOf(samples)
+	err := book.Within(meter.Sub(maxSetUp), func() {
+		m.Theory = lists.New(book, s.Trans)
+		if m.proveShape(); m.shaped != nil {
+			m.surveySteps()
+		}
+	})
+	if err != nil {
+		m.shaped = nil
+	}
+	return m, meter.Err()
+}

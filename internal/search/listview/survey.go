@@ -1,0 +1,255 @@
+package listview
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/search/listview/internal/draft"
+	"github.com/pleat/pleat/internal/search/listview/internal/lists"
+	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/transform"
+)
+
+// maxPlaces bounds the kinds of element that are counted in one list.
+const maxPlaces = 24
+
+// A survey is what some clauses do with the lists of a model.
+type survey struct {
+	indexed   bool // a position is stored, or compared with what is stored
+	ordered   bool // a condition depends on the order of the elements
+	sums      []sum
+	spare     []*lists.Weight // those that are summed over lists which are not the state's
+	constants map[string]bool // the numbers that are written in elements, each with its list and place
+	ignored   []term.Term
+}
+
+// A sum is a weight to be totalled over one list, with the source of its parameter.
+type sum struct {
+	list   int
+	weight *lists.Weight
+	tie    tie
+}
+
+// A tie says which value a parameter takes.
+type tie struct {
+	kind  tieKind
+	index int // of the list or the global
+}
+
+type tieKind int
+
+const (
+	untied     tieKind = iota
+	toPosition         // that of each watched element of a list
+	toGlobal
+)
+
+// surveySteps looks at init and trans.
+func (m *model) surveySteps() {
+	claim := transform.Clause{Head: transform.False, Body: append([]term.Term{m.reached(m.pattern)}, m.proper()...)}
+	_, g := m.Claim(new(draft.Block), claim, true)
+	m.steps = m.survey(m.enter(g, m.shaped, span(1, len(m.lists))))
+	for list := range m.lists {
+		var kinds []*lists.Weight
+		for _, pattern := range m.places(list) {
+			kinds = append(kinds, m.Count(pattern, nil))
+		}
+		m.kinds, m.others = append(m.kinds, kinds), append(m.others, m.Others(kinds))
+	}
+}
+
+func (m *model) survey(starts []start) survey {
+	s := survey{constants: map[string]bool{}}
+	for _, first := range starts {
+		for _, c := range first.Follow(false) {
+			s.ordered, s.ignored = s.ordered || c.Ordered(), append(s.ignored, c.Ignored...)
+			s.noteCells(m, start{c, first.reached})
+			s.noteHoldings(m, start{c, first.reached})
+			s.noteSums(m, start{c, first.reached})
+		}
+	}
+	s.indexed = s.indexed || s.ordered
+	return s
+}
+
+// tieOf says where in a case a value comes from, if it is a position or a global.
+func (m *model) tieOf(c start, value term.Term) tie {
+	for i, anchor := range c.Anchors {
+		if slices.ContainsFunc(c.Cells(c.Arg(anchor, 0)), func(cell int) bool { return c.Arg(cell, 1) == value }) {
+			return tie{toPosition, i}
+		}
+	}
+	if c.reached >= 0 {
+		parts := m.partsOf(c.Arg(c.reached, 0))
+		if i := slices.IndexFunc(m.globals, func(g term.Term) bool { return parts.Apply(g) == value }); i >= 0 {
+			return tie{toGlobal, i}
+		}
+	}
+	return tie{}
+}
+
+func (s *survey) noteCells(m *model, c start) {
+	stored := []term.Term{c.Facts[0]}
+	if c.reached >= 0 {
+		stored = append(stored, c.Facts[c.reached])
+	}
+	for n, fact := range slices.Concat(c.Anchors, c.Ends) {
+		list := n % len(m.lists)
+		for _, cell := range c.Cells(c.Arg(fact, 0)) {
+			element := c.Arg(cell, 2)
+			stored = append(stored, element)
+			walk(element, fmt.Sprint(list), func(path string, part term.Term) term.Term {
+				s.constants[path+terms.Key(part)] = true
+				return part
+			})
+			for _, v := range draft.VarsOf(element) { // a message that names a process
+				if from := m.tieOf(c, v); from.kind == toPosition && !m.processes[list] {
+					s.add(sum{list, m.Count(element, v), from})
+				}
+			}
+		}
+	}
+	s.indexed = s.indexed || slices.ContainsFunc(c.Positions(), func(i term.Term) bool { return draft.Mentions(i, stored...) })
+}
+
+// noteHoldings proposes the sum of each field that a step counts up or down.
+func (s *survey) noteHoldings(m *model, c start) {
+	for list, end := range c.Ends {
+		for _, before := range c.Cells(c.Arg(c.Anchors[list], 0)) {
+			for _, after := range c.Cells(c.Arg(end, 0)) {
+				for _, w := range c.Holdings(before, after) {
+					s.add(sum{list: list, weight: w})
+				}
+			}
+		}
+	}
+}
+
+func (s *survey) noteSums(m *model, c start) {
+	for _, p := range c.Proposals() {
+		n := slices.Index(slices.Concat(c.Anchors, c.Ends), c.Owner(p.List))
+		switch {
+		case n < 0 && p.Parameter == nil && !slices.Contains(s.spare, p.Weight):
+			s.spare = append(s.spare, p.Weight)
+		case n < 0:
+		case p.Parameter == nil:
+			s.add(sum{list: n % len(m.lists), weight: p.Weight})
+		case m.tieOf(c, p.Parameter).kind != untied:
+			s.add(sum{n % len(m.lists), p.Weight, m.tieOf(c, p.Parameter)})
+		}
+	}
+}
+
+func (s *survey) add(one sum) {
+	if !slices.Contains(s.sums, one) {
+		s.sums, s.indexed = append(s.sums, one), s.indexed || one.tie.kind == toPosition
+	}
+}
+
+// walk replaces each number and each list in t by what visit gives for it, and for the path to it.
+func walk(t term.Term, path string, visit func(path string, part term.Term) term.Term) term.Term {
+	p, callable := term.FunctorOf(t)
+	if !callable || p.Name == term.Cons || p.Name == term.Nil {
+		return visit(path, t)
+	}
+	args := term.Args(t)
+	for i := range args {
+		args[i] = walk(args[i], fmt.Sprintf("%s %s/%d.%d", path, p.Name, p.Arity, i), visit)
+	}
+	return term.New(p.Name, args...)
+}
+
+// places returns patterns for the kinds of element that a list has in the samples. A number is
+// part of a kind only if the clauses write out every value that occurs there, as with line numbers.
+func (m *model) places(list int) []term.Term {
+	var elements []term.Term
+	seen, data := map[string]bool{}, map[string]bool{}
+	for _, s := range m.samples {
+		items, _ := term.Items(s.Apply(m.lists[list]))
+		for _, x := range items {
+			if key := terms.Key(x); !seen[key] {
+				elements, seen[key] = append(elements, x), true
+			}
+		}
+	}
+	m.Spend(300*len(m.samples) + 2000*len(elements))
+	for _, x := range elements {
+		walk(x, fmt.Sprint(list), func(path string, part term.Term) term.Term {
+			data[path] = data[path] || !m.steps.constants[path+terms.Key(part)]
+			return part
+		})
+	}
+	var kinds []term.Term
+	for _, x := range elements {
+		var fresh draft.Vars
+		kinds = addNew(kinds, walk(x, fmt.Sprint(list), func(path string, part term.Term) term.Term {
+			if data[path] {
+				return fresh.New()
+			}
+			return part
+		}))
+	}
+	if len(kinds) > maxPlaces {
+		kinds = byField(kinds)
+	}
+	return kinds[:min(len(kinds), maxPlaces)]
+}
+
+// byField returns patterns that each show one field of one of some kinds.
+func byField(kinds []term.Term) (patterns []term.Term) {
+	for _, kind := range kinds {
+		for i, field := range term.Args(kind) {
+			if terms.IsVar(field) {
+				continue
+			}
+			args := draft.Beyond(kind).Many(len(term.Args(kind)))
+			args[i] = field
+			renamed, _ := term.Renumber(term.New(terms.Functor(kind).Name, args...))
+			patterns = addNew(patterns, renamed[0])
+		}
+		if term.Args(kind) == nil {
+			patterns = addNew(patterns, kind)
+		}
+	}
+	return patterns
+}
+
+func addNew(ts []term.Term, t term.Term) []term.Term {
+	if slices.ContainsFunc(ts, func(u term.Term) bool { return term.Equal(t, u) }) {
+		return ts
+	}
+	return append(ts, t)
+}
+
+// A tally is a gauge on one list, with the source of its parameter.
+type tally struct {
+	list  int
+	gauge *lists.Gauge
+	tie   tie
+}
+
+// talliesFor returns the gauges for some sums, the lengths, and the count of each kind of element.
+func (m *model) talliesFor(sums []sum) (tallies []tally) {
+	var all []sum
+	for list := range m.lists {
+		for _, w := range slices.Concat([]*lists.Weight{m.Length()}, m.kinds[list], m.others[list:list+1]) {
+			all = append(all, sum{list: list, weight: w})
+		}
+	}
+	all = append(all, sums...)
+	for n, first := range all {
+		together := func(s sum) bool { return s.list == first.list && s.tie == first.tie }
+		if slices.ContainsFunc(all[:n], together) {
+			continue
+		}
+		var weights []*lists.Weight
+		for _, s := range all[n:] {
+			if together(s) && !slices.Contains(weights, s.weight) {
+				weights = append(weights, s.weight)
+			}
+		}
+		tallies = append(tallies, tally{first.list, m.Gauge(weights), first.tie})
+	}
+	return tallies
+}

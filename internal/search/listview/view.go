@@ -1,0 +1,351 @@
+package listview
+
+import (
+	"slices"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/search/listview/internal/draft"
+	"github.com/pleat/pleat/internal/search/listview/internal/lists"
+	"github.com/pleat/pleat/internal/search/numeric"
+	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/transform"
+)
+
+// A plan says what a view keeps of the lists.
+type plan struct {
+	watch   int   // how many elements at once
+	watched []int // the lists from which they come
+	indexed bool  // it keeps their positions
+	ordered bool  // and has those of one list in order
+	tallies []tally
+	spare   *lists.Gauge // for the lists that are not the state's
+}
+
+func (p plan) is(q plan) bool {
+	return p.watch == q.watch && slices.Equal(p.watched, q.watched) && p.indexed == q.indexed && p.ordered == q.ordered &&
+		slices.Equal(p.tallies, q.tallies) && p.spare == q.spare
+}
+
+// A view is a set of Horn clauses without lists, which every reachable state satisfies.
+type view struct {
+	*model
+	plan
+	facets []*facet
+	prover *numeric.Prover
+	proved bool // some claim has been proved by it
+}
+
+// A facet is the predicate of a view for elements of given lists. Its claim is
+//
+//	facet(Globals, Totals, Elements) :- reach(State), the lists are proper, they have those elements and totals.
+type facet struct {
+	lists     []int
+	predicate term.Functor
+	claim     *draft.Rule
+	parts     []part // one for each argument
+	sampled   bool
+}
+
+// A part says what an argument of a facet is.
+type part struct {
+	kind   partKind
+	index  int // of the global or the element; -1 for a total that is not tied to an element
+	tally  tally
+	weight *lists.Weight
+}
+
+type partKind int
+
+const (
+	globalPart partKind = iota
+	positionPart
+	elementPart
+	totalPart
+)
+
+// A tied reading is one that a facet has, for one of its elements or for none.
+type tied struct {
+	lists.Reading
+	tally   tally
+	element int
+}
+
+// readings returns those that a facet has for some parts of a state, and for elements at some positions.
+func (v *view) readings(parts state, from []int, positions []term.Term) (readings []tied) {
+	for _, t := range v.tallies {
+		add := func(parameter term.Term, element int) {
+			readings = append(readings, tied{lists.Reading{List: parts.Apply(v.lists[t.list]), Gauge: t.gauge, Parameter: parameter}, t, element})
+		}
+		switch t.tie.kind {
+		case untied:
+			add(lists.NoParameter, -1)
+		case toGlobal:
+			add(parts.Apply(v.globals[t.tie.index]), -1)
+		case toPosition:
+			for n, list := range from {
+				if list == t.tie.index {
+					add(positions[n], n)
+				}
+			}
+		}
+	}
+	return readings
+}
+
+// A derivation is the clauses of some new facets, and of a query, while they are being found.
+type derivation struct {
+	*view
+	block   *draft.Block
+	facets  []*facet
+	goals   []*draft.Goal // of those facets
+	clauses []transform.Clause
+	numbers map[string]int // of each clause, among those of its predicate
+	leaves  []leaf
+	ignored []term.Term
+}
+
+// A leaf is a goal that will be closed by folding a clause.
+type leaf struct {
+	*draft.Goal
+	head   term.Term
+	clause int
+	body   []int
+}
+
+// A query is a predicate of a view that is true if a claim is false.
+type query struct {
+	clause  transform.Clause // false :- query
+	refuted *draft.Rule      // that clause, which is yet to be proved
+	claim   *draft.Rule      // the obligation, by way of it
+	ignored []term.Term
+}
+
+// ask derives the query for an obligation, and the facets that it needs.
+func (v *view) ask(obligation transform.Clause) *query {
+	d := &derivation{view: v, block: new(draft.Block), numbers: map[string]int{}}
+	head := v.Fresh("violated", 0).Name
+	claim, starts := v.violate(obligation)
+	for _, s := range starts {
+		for _, c := range s.Follow(v.ordered) {
+			for _, c := range d.witnessed(start{c, s.reached}, nil) {
+				d.finish(c, head)
+			}
+		}
+	}
+	for n := 0; n < len(d.goals); n++ {
+		for _, s := range v.enter(d.goals[n], v.shaped, span(1, len(v.lists))) {
+			for _, c := range s.Follow(v.ordered) {
+				d.finish(start{c, s.reached}, c.Head)
+			}
+		}
+	}
+	heads := []term.Term{head}
+	for _, g := range d.goals {
+		heads = append(heads, g.Head)
+	}
+	for _, h := range heads { // the kernel knows a predicate only by a clause
+		if !slices.ContainsFunc(d.clauses, func(c transform.Clause) bool { return terms.Functor(c.Head) == terms.Functor(h) }) {
+			d.clauses = append(d.clauses, transform.Clause{Head: h, Body: []term.Term{transform.False}})
+		}
+	}
+	v.Define(d.clauses...)
+	q := &query{clause: transform.Clause{Head: transform.False, Body: []term.Term{head}}, claim: claim, ignored: d.ignored}
+	q.refuted = draft.Promise(q.clause)
+	for _, l := range d.leaves {
+		at := l.FoldGiving(l.head, v.Clause(terms.Functor(l.head), l.clause), l.body...)
+		if l.head == term.Term(head) {
+			l.Fold(q.refuted, at)
+		}
+		l.Close()
+	}
+	v.facets = append(v.facets, d.facets...)
+	return q
+}
+
+// facetFor returns the facet for elements of some lists, and claims it if it is new.
+func (d *derivation) facetFor(from []int) *facet {
+	for _, f := range slices.Concat(d.view.facets, d.facets) {
+		if slices.Equal(f.lists, from) {
+			return f
+		}
+	}
+	f, fresh := &facet{lists: from}, draft.Beyond(d.pattern)
+	var args, conditions []term.Term
+	add := func(arg term.Term, p part) { args, f.parts = append(args, arg), append(f.parts, p) }
+	for i, g := range d.globals {
+		add(g, part{kind: globalPart, index: i})
+	}
+	body, positions := append([]term.Term{d.reached(d.pattern)}, d.proper()...), fresh.Many(len(from))
+	for n, list := range from {
+		element := fresh.New()
+		if d.indexed {
+			add(positions[n], part{kind: positionPart, index: n})
+		}
+		add(element, part{kind: elementPart, index: n})
+		body, conditions = append(body, d.At(d.lists[list], positions[n], element)), append(conditions, d.Position(positions[n])...)
+		for k := range n {
+			switch {
+			case from[k] != list:
+			case !d.ordered:
+				conditions = append(conditions, lists.Differ(positions[k], positions[n]))
+			case k == n-1:
+				conditions = append(conditions, lists.Less(positions[k], positions[n]))
+			}
+		}
+	}
+	for _, r := range d.readings(nil, from, positions) {
+		totals := fresh.Many(len(r.Gauge.Weights))
+		body = append(body, r.Gauge.Sums(r.List, r.Parameter, totals))
+		for j, w := range r.Gauge.Weights {
+			add(totals[j], part{totalPart, r.element, r.tally, w})
+		}
+	}
+	f.predicate = d.Fresh([]string{"state_view", "element_view", "pair_view", "triple_view"}[len(from)], len(args))
+	var g *draft.Goal
+	f.claim, g = d.Claim(d.block, transform.Clause{Head: term.New(f.predicate.Name, args...), Body: append(body, conditions...)}, true)
+	d.facets, d.goals = append(d.facets, f), append(d.goals, g)
+	return f
+}
+
+// A cell is a fact about an element of a watched list.
+type cell struct{ list, fact int }
+
+// cells returns those of the anchors that are watched, by list, and in order if the view is.
+func (d *derivation) cells(c start) (cells []cell) {
+	for _, list := range d.watched {
+		facts := c.Cells(c.Arg(c.Anchors[list], 0))
+		if d.ordered {
+			slices.SortStableFunc(facts, func(a, b int) int {
+				if c.Entails(lists.Less(c.Arg(a, 1), c.Arg(b, 1))) {
+					return -1
+				}
+				return 1
+			})
+		}
+		for _, fact := range facts {
+			cells = append(cells, cell{list, fact})
+		}
+	}
+	return cells
+}
+
+// readingsAt returns the readings for some cells of the state before a step.
+func (d *derivation) readingsAt(c start, cells []cell) []tied {
+	from, positions := make([]int, len(cells)), make([]term.Term, len(cells))
+	for n, cell := range cells {
+		from[n], positions[n] = cell.list, c.Arg(cell.fact, 1)
+	}
+	return d.readings(d.partsOf(c.Arg(max(c.reached, 0), 0)), from, positions)
+}
+
+func (d *derivation) measure(c start, cells []cell) {
+	if d.tallies == nil {
+		return
+	}
+	var wanted []lists.Reading
+	for _, r := range d.readingsAt(c, cells) {
+		wanted = append(wanted, r.Reading)
+	}
+	c.Measure(wanted, d.spare)
+}
+
+// witnessed splits a case of a query until the elements that it counts are known, or the view can watch no more.
+func (d *derivation) witnessed(c start, settled []*lists.Weight) []start {
+	cells := d.cells(c)
+	if d.tallies == nil || len(cells) >= d.watch {
+		return []start{c}
+	}
+	d.measure(c, cells)
+	for _, p := range c.Proposals() {
+		for _, r := range d.readingsAt(c, nil) {
+			if slices.Contains(settled, p.Weight) || !slices.Contains(d.watched, r.tally.list) || c.Owner(p.List) != c.Anchors[r.tally.list] {
+				continue
+			}
+			accounted, another, ok := c.Witness(r.Reading, p.Weight)
+			if !ok {
+				continue
+			}
+			var cases []start
+			for _, next := range accounted {
+				cases = append(cases, d.witnessed(start{next, c.reached}, append(slices.Clip(settled), p.Weight))...)
+			}
+			for _, next := range another {
+				for _, next := range next.Follow(d.ordered) {
+					cases = append(cases, d.witnessed(start{next, c.reached}, settled)...)
+				}
+			}
+			return cases
+		}
+	}
+	return []start{c}
+}
+
+// finish makes a clause of a case. Its body has the view of the state before, for each
+// set of as many known elements as it watches, and all the flat facts.
+func (d *derivation) finish(c start, head term.Term) {
+	cells := d.cells(c)
+	if d.measure(c, cells); d.tallies != nil && c.Refute() {
+		return
+	}
+	d.ignored = append(d.ignored, c.Ignored...)
+	var body []int
+	if c.reached >= 0 {
+		for _, some := range subsets(cells, min(d.watch, len(cells))) {
+			body = append(body, d.suppose(c, some)...)
+		}
+	}
+	if terms.Functor(head).Arity > 0 { // it may have been instantiated since
+		head = c.Head
+	}
+	kept := append(c.At(body), head)
+	idle := slices.DeleteFunc(c.Positions(), func(i term.Term) bool { return d.indexed || draft.Mentions(i, kept...) })
+	for _, fact := range c.Known() {
+		if !slices.Contains(body, fact) && !slices.ContainsFunc(idle, func(i term.Term) bool { return draft.Mentions(i, c.Facts[fact]) }) {
+			body = append(body, fact)
+		}
+	}
+	atoms, _ := term.Renumber(append([]term.Term{head}, c.At(body)...)...)
+	key := terms.Key(atoms...)
+	number, known := d.numbers[key]
+	if !known {
+		for _, other := range d.clauses {
+			if terms.Functor(other.Head) == terms.Functor(head) {
+				number++
+			}
+		}
+		d.clauses, d.numbers[key] = append(d.clauses, transform.Clause{Head: atoms[0], Body: atoms[1:]}), number
+	}
+	d.leaves = append(d.leaves, leaf{c.Goal, head, number, body})
+}
+
+// suppose folds the claim for some cells of the state before, and returns the new fact, if that can be done.
+func (d *derivation) suppose(c start, cells []cell) []int {
+	on, from := append([]int{c.reached}, c.Anchors...), []int{}
+	for _, cell := range cells {
+		on, from = append(on, cell.fact), append(from, cell.list)
+	}
+	for _, r := range d.readingsAt(c, cells) {
+		on = append(on, c.Read(r.Reading))
+	}
+	if slices.Contains(on, -1) {
+		return nil
+	}
+	f := d.facetFor(from)
+	if c.UseOn(f.claim, on...); terms.Functor(c.Facts[c.Last()]) != f.predicate {
+		return nil
+	}
+	return []int{c.Last()}
+}
+
+// subsets returns the ways to choose n items, in their order.
+func subsets[T any](items []T, n int) (all [][]T) {
+	if n == 0 {
+		return [][]T{nil}
+	}
+	for i := range items {
+		for _, rest := range subsets(items[i+1:], n-1) {
+			all = append(all, append([]T{items[i]}, rest...))
+		}
+	}
+	return all
+}
