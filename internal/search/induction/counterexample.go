@@ -133,6 +133,9 @@ const falsifyProbes = 20
 // split so far, and its theory has such a model, that this finds what tests of the claim miss.
 func (d *deriver) falsify() {
 	g, c := d.goal, d.top()
+	if g.glancing {
+		return
+	}
 	var literals []term.Term
 	for _, f := range g.live() {
 		if terms.Functor(f.atom).Name != transform.Natural {

@@ -140,6 +140,9 @@ func (e *emitter) follow(p *proofTree, g *proof.Goal, vars term.Subst) error {
 			return g.Close()
 		}
 	}
+	if p.bySolver {
+		return e.solve(g)
+	}
 	if p.atom == nil && p.cases != nil {
 		return e.follow(p.cases[0].proof, g, vars)
 	}
@@ -211,7 +214,7 @@ func solveEquations(g *proof.Goal, first int, vars term.Subst) (*proof.Goal, ter
 }
 
 // conclude takes claims through the kernel, and asks it for the verdict. There is
-// none if the context ends first.
+// none if the context ends first, or if an evaluation or the solver gives up.
 func (e *emitter) conclude(judge func(string, ...*transform.Rule) (proof.Result, error), name string, claims []*claim) (strategy.Outcome, error) {
 	var o strategy.Outcome
 	err := e.alone(func() (err error) {
@@ -225,7 +228,8 @@ func (e *emitter) conclude(judge func(string, ...*transform.Rule) (proof.Result,
 		o.Result, err = judge(name, lemmas...)
 		return err
 	})
-	if err != nil && (e.ctx.Err() != nil || errors.Is(err, eval.ErrUnbounded) || errors.Is(err, budget.ErrSteps)) {
+	if err != nil && (e.ctx.Err() != nil || errors.Is(err, eval.ErrUnbounded) || errors.Is(err, budget.ErrSteps) || errors.Is(err, errUncertified)) {
+		e.open = nil
 		return strategy.Outcome{}, nil
 	}
 	return o, err

@@ -2,12 +2,14 @@ package induction
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/linear/certify"
 	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/internal/solver"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
@@ -113,7 +115,19 @@ func (e *emitter) contradict(g *proof.Goal) error {
 	if closed, err := certify.Close(unpaced(e.ctx), g, nil); closed || err != nil {
 		return err
 	}
-	return errOutOfStep
+	return e.solve(g)
+}
+
+// errUncertified is the error of a goal that the search closed, and the kernel's has not. The
+// arithmetic of products is a heuristic, which other facts can lead astray.
+var errUncertified = errors.New("the arithmetic of a goal was not found again")
+
+func (e *emitter) solve(g *proof.Goal) error {
+	closed, err := solver.Close(unpaced(e.ctx).Sub(evaluationSteps), g, solver.Options{})
+	if err == nil && !closed {
+		return errUncertified
+	}
+	return err
 }
 
 // substitute unfolds an equation, and ends the goal that it leaves, if any, by rest.
@@ -169,7 +183,7 @@ func (e *emitter) byCongruence(g *proof.Goal) (closed bool, err error) {
 				closed, err = certify.Close(unpaced(e.ctx), unequal, e.linkedToLast(unequal))
 			}
 			if !closed {
-				return false, cmp.Or(err, errOutOfStep)
+				return false, cmp.Or(err, errUncertified)
 			}
 			return true, e.substitute(g, g.Len()-1, e.contradict)
 		}

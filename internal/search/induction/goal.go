@@ -34,6 +34,7 @@ type goal struct {
 	serial     int       // the highest id of a fact
 	conditions int       // literals split on along this branch
 	passes     int       // rounds of claims applied along it
+	glancing   bool      // an induction is likelier to succeed, so it gets few unguided unfoldings
 	bound      bool      // the latest unfolding gave a value to a variable of the goal
 }
 

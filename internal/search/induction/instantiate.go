@@ -178,7 +178,7 @@ func (d *deriver) consequences(triggers []trigger) (all []inference) {
 		if t.hypothesis || lemma == nil || !lemma.onDemand {
 			d.instances(t, nil, manner{demanding: t.hypothesis}, collect)
 		}
-		if n == 0 {
+		if n == 0 || t.hypothesis {
 			for _, demand := range d.demands {
 				d.instances(t, demand, manner{demanding: t.hypothesis}, collect)
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/pleat/pleat/internal/search/induction/internal/fit"
 	"github.com/pleat/pleat/internal/search/induction/internal/sorts"
 	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/transform"
 )
 
 // The standard lemmas here relate the lengths, sums, heights or counts of the arguments of a
@@ -106,8 +107,14 @@ func (st *study) measures() {
 type measurement struct {
 	atoms, results []term.Term
 	parameters     []term.Term
-	singles        []term.Term // atoms that measure a scalar as if it were the only element of a term
-	singleResults  []term.Term
+	extras         []extra
+}
+
+// An extra is a number that an equation may need: the measure of a scalar, as if it were
+// the only element of a term, or that of the successor of a number.
+type extra struct {
+	result term.Term
+	atoms  []term.Term
 }
 
 // measured applies a measure to each subject. A parameter that is only passed on is the same for all.
@@ -140,11 +147,17 @@ func (st *study) measured(subjects []term.Term, chosen []measure) (all measureme
 		all.atoms = append(all.atoms, term.New(m.pred.Name, args...))
 	}
 	m, sort := chosen[0], st.sortOf(subjects[0])
+	if len(st.data) == 0 && slices.ContainsFunc(m.pred.Clauses, forks) { // its next value needs two earlier ones
+		next, result := st.fresh(), st.fresh()
+		all.extras = append(all.extras, extra{result, []term.Term{
+			integer(next), term.New(transform.SameValue, next, term.New("+", subjects[0], term.Int(1))),
+			withArgument(withArgument(all.atoms[0], m.subject, next), m.result, result),
+		}})
+	}
 	for _, scalar := range st.scalars {
 		if single := singleton(sort, st.sortOf(scalar), scalar); single != nil && among(all.parameters, shared) && len(subjects) > 1 {
 			result := st.fresh()
-			all.singles = append(all.singles, withArgument(withArgument(all.atoms[0], m.subject, single), m.result, result))
-			all.singleResults = append(all.singleResults, result)
+			all.extras = append(all.extras, extra{result, []term.Term{withArgument(withArgument(all.atoms[0], m.subject, single), m.result, result)}})
 		}
 	}
 	return all
@@ -168,22 +181,28 @@ func singleton(sort, of *sorts.Sort, element term.Term) term.Term {
 // relate guesses the equations and inequalities of a measurement, and when its results exist.
 func (st *study) relate(all measurement) {
 	left := slices.Concat([]term.Term{st.atom}, all.atoms)
-	solutions := st.solutionsOf(slices.Concat(left, all.singles)...)
+	sampled, columns := slices.Clip(left), []term.Term(nil)
+	for _, e := range all.extras {
+		sampled, columns = append(sampled, e.atoms...), append(columns, e.result)
+	}
+	solutions := st.solutionsOf(sampled...)
 	if len(solutions) < probeSolutions/8 {
 		return
 	}
 	scalars := integral(slices.Concat(st.scalars, all.parameters), solutions)
 	results := integral(all.results, solutions)
-	equations, free := fit.NewTable(slices.Concat(all.singleResults, scalars, results), solutions).Equations()
+	equations, free := fit.NewTable(slices.Concat(columns, scalars, results), solutions).Equations()
 	equations = slices.DeleteFunc(equations, func(e term.Term) bool { return !sharesVariable(e, term.List(results...)) })
-	singles := slices.DeleteFunc(slices.Clone(all.singles), func(atom term.Term) bool {
-		_, result := st.flowOf(atom)
-		return !sharesVariable(result[0], term.List(equations...))
-	})
+	var named []term.Term
+	for _, e := range all.extras {
+		if sharesVariable(e.result, term.List(equations...)) {
+			named = append(named, e.atoms...)
+		}
+	}
 	guards := st.guards(slices.DeleteFunc(slices.Clone(scalars), func(v term.Term) bool { return !sharesVariable(v, term.List(equations...)) })...)
-	forwards := st.existence(all, guards, slices.Concat(singles, equations))
+	forwards := st.existence(all, guards, slices.Concat(named, equations))
 	if !forwards && len(equations) > 0 {
-		st.propose(standard{}, slices.Concat(left, guards), slices.Concat(singles, equations))
+		st.propose(standard{}, slices.Concat(left, guards), slices.Concat(named, equations))
 	}
 	for i, result := range results {
 		if len(equations) > 0 && !among(free, result) {
@@ -200,6 +219,24 @@ func (st *study) relate(all measurement) {
 	}
 	if len(equations) == 0 && len(results) == 3 {
 		st.triangle(left, solutions, results)
+	}
+	if len(equations) == 0 {
+		st.extreme(left, solutions, slices.Concat(scalars, results))
+	}
+}
+
+// extreme guesses that one of three numbers is always one of the others, as their maximum is.
+func (st *study) extreme(left []term.Term, solutions []term.Subst, numbers []term.Term) {
+	if len(numbers) != 3 {
+		return
+	}
+	left = slices.Concat(left, st.guards(numbers...))
+	for i, n := range numbers {
+		others := without(numbers, i)
+		either := disjunction{{term.New(transform.SameValue, n, others[0])}, {term.New(transform.SameValue, n, others[1])}}
+		if st.always(satisfying(solutions, st.guards(numbers...)...), either...) {
+			st.propose(standard{}, left, either...)
+		}
 	}
 }
 

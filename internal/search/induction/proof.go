@@ -11,13 +11,14 @@ import (
 // closing of the goal, the unfolding of one atom, or a split. A premise of a fold that is
 // no fact, like a goal that is not plainly closed, is left to the solver.
 type proofTree struct {
-	lets    []let
-	folds   []eval.Fold
-	atom    term.Term // nil if the goal is closed, or goes on as its only case
-	counted bool
-	split   bool // the cases are that atom, which is then any literal, holds and that it fails
-	cases   []branch
-	support support // kept only for goals with given literals
+	lets     []let
+	folds    []eval.Fold
+	atom     term.Term // nil if the goal is closed, or goes on as its only case
+	counted  bool
+	split    bool // the cases are that atom, which is then any literal, holds and that it fails
+	bySolver bool // the goal is closed by package solver
+	cases    []branch
+	support  support // kept only for goals with given literals
 }
 
 // A branch is the proof for one clause. Its atoms, the unfolded one and the

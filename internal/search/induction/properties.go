@@ -162,3 +162,34 @@ func (st *study) unlessDisordered(p property, left, conclusion []term.Term) {
 		}
 	}
 }
+
+// total guesses that a function has a result if its inputs have a property, or are not negative.
+func (st *study) total() {
+	numbers := integral(st.inputs(st.scalars), st.solutionsOf(st.atom))
+	inputs, outputs := st.flowOf(st.atom)
+	if len(outputs) == 0 || len(numbers)+len(st.inputs(st.data)) < len(inputs) {
+		return
+	}
+	attempts := [][]term.Term{nil}
+	for _, input := range st.inputs(st.data) {
+		var longer [][]term.Term
+		for _, p := range st.propertiesOf(st.sortOf(input)) {
+			for _, left := range attempts {
+				if p.pred.Arity == 1 && len(longer) < maxAssignments {
+					longer = append(longer, append(slices.Clip(left), p.atom(input, nil)))
+				}
+			}
+		}
+		attempts = longer
+	}
+	for _, left := range attempts {
+		left = append(left, st.guards(numbers...)...)
+		signs := mapTerms(numbers, func(n term.Term) term.Term { return atMost(term.Int(0), n) })
+		for _, premises := range [][]term.Term{left, slices.Concat(left, signs)} {
+			if len(premises) > 0 && st.holds(premises, []term.Term{st.atom}) {
+				st.propose(standard{onDemand: true}, premises, []term.Term{st.atom})
+				break
+			}
+		}
+	}
+}

@@ -55,6 +55,9 @@ func (p *prover) decide(j *job, last int) (strategy.Outcome, error) {
 		if found.Decided() || err != nil {
 			return found, err
 		}
+		if len(j.todo) == 0 { // the proof did not get through the kernel
+			break
+		}
 	}
 	if context.Cause(j.ctx) == strategy.ErrOvertaken {
 		return strategy.Outcome{}, nil

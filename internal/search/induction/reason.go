@@ -190,6 +190,9 @@ func (d *deriver) close() *proofTree {
 			return p
 		}
 	}
+	if slices.ContainsFunc(d.goal.facts, func(f fact) bool { return terms.Callee(f.atom).Name == transform.Before }) {
+		return d.bySolver()
+	}
 	return nil
 }
 
@@ -230,21 +233,25 @@ func (d *deriver) decided() int {
 		if f.spent || !pred.Recursive() || !d.loops(pred) || pred.Name == transform.Natural || d.goal.fuel <= 0 {
 			continue
 		}
-		if (f.splits < maxUnguided || d.guided(d.apart(f.atom))) && d.viable(f.atom) <= 1 {
+		if (f.splits < d.unguidedLeft() || d.pinned(f.atom)) && d.viable(f.atom) <= 1 {
 			return i
 		}
 	}
 	return -1
 }
 
-// apart returns atom with unknowns for its outputs.
-func (d *deriver) apart(atom term.Term) term.Term {
-	for i, output := range d.outputs(d.program.Of(atom)) {
-		if output {
-			atom = withArgument(atom, i, term.Var(d.base+i))
-		}
+// unguidedLeft returns how many unfoldings in a row a recursion on numbers may have.
+func (d *deriver) unguidedLeft() int {
+	if d.goal.glancing {
+		return 1
 	}
-	return atom
+	return maxUnguided
+}
+
+// pinned reports whether the constraints leave only one value for each input of atom.
+func (d *deriver) pinned(atom term.Term) bool {
+	inputs, _ := d.flowOf(atom)
+	return !slices.ContainsFunc(variablesOf(inputs...), func(v term.Term) bool { return d.theory.only(v.(term.Var)) == nil })
 }
 
 // viable counts the clauses for atom that no constraint of theirs rules out by itself.
@@ -286,6 +293,9 @@ func (d *deriver) condition(depth int) term.Term {
 	if d.goal.conditions >= maxConditions {
 		return nil
 	}
+	if equation := d.theory.equalFactors(); equation != nil && d.goal.find(transform.Negate(equation)) < 0 {
+		return equation
+	}
 	d.fallback = nil
 	for _, w := range d.wanted() {
 		if d.derive(w.atom, manner{opening: true}, func() bool { return len(d.open) > 0 }) {
@@ -311,7 +321,7 @@ func (s *search) unguided(g *goal, i int, rest func(*goal) *proofTree) *proofTre
 func (d *deriver) venture(depth int) *proofTree {
 	g, likeliest := d.goal, d.likeliest()
 	split := func(inner int) *proofTree {
-		if likeliest < 0 || g.splits >= maxUnguided+depth || g.fuel <= 0 {
+		if likeliest < 0 || g.splits >= maxUnguided+depth || g.glancing && g.splits >= depth || g.fuel <= 0 {
 			d.falsify()
 			return nil
 		}
@@ -319,6 +329,11 @@ func (d *deriver) venture(depth int) *proofTree {
 			child.splits++
 			return d.reason(child, inner)
 		})
+	}
+	if likeliest < 0 {
+		if p := d.bySolver(); p != nil {
+			return p
+		}
 	}
 	p := split(min(depth, wideDepth))
 	if p == nil && depth >= nestingDepth && !d.top().refuted {

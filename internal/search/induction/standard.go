@@ -30,6 +30,7 @@ type family int
 const (
 	functionality family = iota // the inputs determine the outputs
 	basic                       // types, bounds and linear equations of the arguments
+	totality                    // that there is an answer
 	wide                        // those that bring in another predicate, or products
 )
 
@@ -51,6 +52,17 @@ func (d *deriver) standardTriggers(of family, depth int) (all []trigger) {
 		for _, c := range d.standardLemmas(pred, of) {
 			if (!f.spent || c.standard.anyFact) && d.mayTrust(c, f) {
 				all = append(all, trigger{claim: c, premise: c.Body[c.standard.premise], fact: f})
+			}
+		}
+	}
+	for i, demand := range d.demands {
+		pred := d.program.Of(demand)
+		if of != wide || slices.ContainsFunc(d.demands[:i], func(other term.Term) bool { return d.program.Of(other) == pred }) {
+			continue
+		}
+		for _, c := range d.standardLemmas(pred, totality) {
+			if d.mayTrust(c, fact{}) && !d.known(demand) {
+				all = append(all, trigger{claim: c})
 			}
 		}
 	}
@@ -83,6 +95,8 @@ func (s *search) standardLemmas(pred *program.Predicate, of family) []*claim {
 		st.function()
 	case basic:
 		st.numbers()
+	case totality:
+		st.total()
 	case wide:
 		st.products()
 		st.elements()
@@ -214,13 +228,37 @@ func (st *study) numbers() {
 	}
 }
 
-// products guesses an equation of degree two between the arguments.
+// products guesses an equation of degree two between the arguments, or else any equation that
+// holds while a loop has not gone past its end.
 func (st *study) products() {
-	solutions := st.solutionsOf(st.atom)
-	equations, _ := fit.NewTable(integral(st.scalars, solutions), solutions).Equations()
-	for _, equation := range equations {
-		st.proposeComparison(standard{}, []term.Term{st.atom}, equation)
+	for _, left := range st.ranges() {
+		solutions := st.solutionsOf(left...)
+		equations, _ := fit.NewTable(integral(st.scalars, solutions), solutions).Equations()
+		for _, equation := range equations {
+			st.proposeComparison(standard{}, left, equation)
+		}
+		if len(equations) > 0 {
+			return
+		}
 	}
+}
+
+// ranges returns the atom alone, and then with each test between two inputs that a recursive call
+// depends on. That is eased by one, so that it still holds of the last call.
+func (st *study) ranges() [][]term.Term {
+	all := [][]term.Term{{st.atom}}
+	for _, test := range st.testsOf(st.atom) {
+		atom, negated := transform.AtomOf(test)
+		eased := atMost(argument(atom, 0), term.New("+", argument(atom, 1), term.Int(1)))
+		if negated {
+			eased = atMost(argument(atom, 1), argument(atom, 0))
+		}
+		variables := variablesOf(eased)
+		if len(variables) == 2 && term.Span(eased) <= st.pred.Arity && len(st.inputs(st.data)) == 0 {
+			all = append(all, slices.Concat([]term.Term{st.atom, eased}, st.guards(variables...)))
+		}
+	}
+	return all
 }
 
 func hasProduct(t term.Term) (found bool) {
@@ -304,8 +342,8 @@ func (st *study) bound(left []term.Term, solutions []term.Subst, v term.Term) {
 // order guesses how two numbers compare.
 func (st *study) order(how standard, left []term.Term, solutions []term.Subst, v, w term.Term) {
 	table := fit.NewTable([]term.Term{v, w}, solutions)
-	for _, comparison := range []term.Term{table.AtMost([]term.Term{v}, []term.Term{w}), table.AtMost([]term.Term{w}, []term.Term{v})} {
-		if comparison != nil {
+	for _, pair := range [][]term.Term{{v, w}, {w, v}} {
+		if comparison := table.AtMost(pair[:1], pair[1:], st.lore.prober.Landmarks...); comparison != nil {
 			st.proposeComparison(how, left, comparison)
 		}
 	}
@@ -314,5 +352,6 @@ func (st *study) order(how standard, left []term.Term, solutions []term.Subst, v
 // proposeComparison adds a lemma that concludes a comparison, for numbers only.
 func (st *study) proposeComparison(how standard, left []term.Term, comparison term.Term) {
 	compared := append(slices.DeleteFunc(slices.Clone(left), func(literal term.Term) bool { return !isComparison(literal) }), comparison)
-	st.propose(how, slices.Concat(left, st.guards(variablesOf(compared...)...)), []term.Term{comparison})
+	guards := slices.DeleteFunc(st.guards(variablesOf(compared...)...), func(guard term.Term) bool { return among(left, guard) })
+	st.propose(how, slices.Concat(left, guards), []term.Term{comparison})
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/linear"
 	"github.com/pleat/pleat/internal/linear/certify"
+	"github.com/pleat/pleat/internal/solver"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
@@ -183,6 +184,77 @@ func (t *theory) differences(a, b term.Term) (equations []term.Term, alike bool)
 		equations = append(equations, more...)
 	}
 	return equations, alike
+}
+
+// only returns the one value that the facts leave for a variable, or nil.
+func (t *theory) only(v term.Var) term.Term {
+	for _, m := range t.models {
+		if n, ok := m[v]; ok {
+			if t.entails(term.New("=", v, n.Term())).follows {
+				return n.Term()
+			}
+			break
+		}
+	}
+	return nil
+}
+
+// bySolver closes the goal by the general solver, which is slower than a theory, but knows the
+// standard order of terms, and the definitions that are not recursive.
+func (d *deriver) bySolver() *proofTree {
+	meter := unpaced(d.ctx).Sub(4 * querySteps)
+	defer func() { d.whole.Spend(meter.Steps() / stepTime) }()
+	v := solver.New(meter, solver.Options{Program: d.program})
+	if d.goal.head != transform.False {
+		v.Assert(transform.Negate(d.goal.head))
+	}
+	assumed := make([]solver.Lit, len(d.goal.facts))
+	for i, f := range d.goal.facts {
+		assumed[i] = v.Lit(f.atom)
+	}
+	if result, err := v.Check(assumed...); err != nil || result != solver.Unsat {
+		return nil
+	}
+	p, core := &proofTree{bySolver: true}, v.Core()
+	for i, f := range d.goal.facts {
+		if slices.Contains(core, assumed[i]) {
+			p.support = p.support.and(supportOf(f.id))
+		}
+	}
+	return p
+}
+
+// equalFactors returns an equation, of a variable with another or with a number, that follows from
+// the linear facts, if some others have products. Solving it spares the search for products much.
+func (t *theory) equalFactors() term.Term {
+	flat := &theory{meter: t.meter, inner: t.inner, guards: t.guards, verdicts: map[string]verdict{}}
+	var factors []term.Term
+	for _, f := range t.facts {
+		if f.id > 0 && hasProduct(f.atom) {
+			factors = append(factors, f.atom)
+		} else if f.id > 0 {
+			flat.facts = append(flat.facts, f)
+		}
+	}
+	if len(factors) == 0 || flat.refute(flat.facts).follows || len(flat.models) == 0 {
+		return nil
+	}
+	var all []term.Term
+	for _, f := range flat.facts {
+		all = append(all, f.atom)
+	}
+	all = variablesOf(all...)
+	for _, v := range variablesOf(factors...) {
+		if n := flat.only(v.(term.Var)); n != nil {
+			return term.New("=", v, n)
+		}
+		for _, w := range all {
+			if equation := term.New("=", v, w); v != w && among(all, v) && flat.entails(equation).follows {
+				return equation
+			}
+		}
+	}
+	return nil
 }
 
 // linkedTo returns a literal with the facts that a chain of shared variables links to it.

@@ -22,13 +22,13 @@ func (s *search) widen(t *task, steps int) *claim {
 	if c := s.newClaim(t.clause, -1); steps > firstSlice { // it may want no induction at all, but a long computation
 		c.conjecture, s.patience = exactly(t.clause), steps/8
 		s.allow(steps / 4)
-		proved := s.attemptBy(c, false, func(g *goal) *proofTree { return s.reason(g.withFewSplits(true), basicDepth) })
+		proved := s.attemptBy(c, false, func(g *goal) *proofTree { return s.reason(g.atAGlance(true), basicDepth) })
 		s.patience = closingSteps
-		s.allow(steps)
 		if proved {
 			return c
 		}
 	}
+	s.allow(2 * steps) // its tests take more steps than its proofs
 	for ; t.depth <= lastDepth; t.depth++ {
 		c := s.newClaim(t.clause, -1)
 		c.conjecture, c.depth, s.obstacles = exactly(t.clause), t.depth, nil
@@ -152,7 +152,9 @@ func (s *search) tryInductions(c *claim, linked bool) bool {
 		return proved
 	}
 	// It may follow from lemmas alone.
-	if c.standard == nil && try(-1, func(g *goal) *proofTree { return s.reason(g.withFewSplits(len(drivers) > 0), min(c.depth, wideDepth)) }) {
+	if c.standard == nil && try(-1, func(g *goal) *proofTree {
+		return s.reason(g.atAGlance(len(drivers)+len(s.ranks(c)) > 0), min(c.depth, wideDepth))
+	}) {
 		return true
 	}
 	return slices.ContainsFunc(drivers, func(driver int) bool {
@@ -162,11 +164,8 @@ func (s *search) tryInductions(c *claim, linked bool) bool {
 	})
 }
 
-// withFewSplits leaves g few unguided unfoldings, if an induction is likelier to succeed.
-func (g *goal) withFewSplits(few bool) *goal {
-	if few {
-		g.splits = maxUnguided
-	}
+func (g *goal) atAGlance(glancing bool) *goal {
+	g.glancing = glancing
 	return g
 }
 

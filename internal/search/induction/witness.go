@@ -128,7 +128,9 @@ func (d *deriver) guessWitness(todo []subgoal, found func() bool) bool {
 		literals = append(literals, d.u.Apply(sub.atom))
 	}
 	unknown, values := d.candidates(literals)
-	if unknown == nil && !slices.ContainsFunc(todo, func(sub subgoal) bool { return sub.premise }) {
+	if !slices.ContainsFunc(todo, func(sub subgoal) bool { return !sub.premise }) {
+		values = nil // the instance of a claim would be arbitrary
+	} else if unknown == nil {
 		unknown, values = d.unknowns(literals[0])[0], []term.Term{term.Int(0), term.Int(1)}
 	}
 	// A wrong guess would leave conditions that are not worth a split.
@@ -181,22 +183,57 @@ func (d *deriver) product(comparison term.Term) (unknown, factor term.Term) {
 	return unknown, factor
 }
 
+// eachSummand visits the parts of a sum, each with its sign.
+func eachSummand(e term.Term, sign int, visit func(part term.Term, sign int)) {
+	if sum, ok := term.As(e, "+", 2); ok {
+		eachSummand(sum.Arg(0), sign, visit)
+		eachSummand(sum.Arg(1), sign, visit)
+	} else if difference, ok := term.As(e, "-", 2); ok {
+		eachSummand(difference.Arg(0), sign, visit)
+		eachSummand(difference.Arg(1), -sign, visit)
+	} else {
+		visit(e, sign)
+	}
+}
+
+// signOfProduct returns that of the part of a sum in which an unknown is multiplied.
+func (d *deriver) signOfProduct(e term.Term) (found int) {
+	eachSummand(e, 1, func(part term.Term, sign int) {
+		if isCompound(part) && !d.known(part) {
+			found = sign
+		}
+	})
+	return found
+}
+
+// knownPart returns a sum without the parts that have unknowns, times a sign.
+func (d *deriver) knownPart(e term.Term, sign int) term.Term {
+	var sum term.Term = term.Int(0)
+	eachSummand(e, sign, func(part term.Term, sign int) {
+		switch {
+		case !d.known(part) || part == term.Int(0):
+		case sign < 0:
+			sum = term.New("-", sum, part)
+		case sum == term.Int(0):
+			sum = part
+		default:
+			sum = term.New("+", sum, part)
+		}
+	})
+	return sum
+}
+
 // maxQuotients bounds the goal's own quotients from which others are put together.
 const maxQuotients = 3
 
 // quotients returns values for an unknown that a comparison multiplies by divisor: the rest of
 // it divided and rounded either way, and combinations of what the facts multiply by divisor.
 func (d *deriver) quotients(comparison, divisor term.Term) (values []term.Term) {
-	rest := term.Map(term.New("-", argument(comparison, 1), argument(comparison, 0)), func(v term.Var) term.Term {
-		if d.unknown(v) {
-			return term.Int(0)
-		}
-		return v
-	})
-	for _, by := range []term.Term{divisor, term.New("-", divisor)} {
-		up, down := d.named(let{value: rest, divisor: by}), d.named(let{value: term.New("-", rest), divisor: by})
-		if up != nil && down != nil {
-			values = append(values, up, down, term.New("-", up), term.New("-", down))
+	difference := term.New("-", argument(comparison, 1), argument(comparison, 0))
+	dividend := d.knownPart(difference, -d.signOfProduct(difference))
+	for _, l := range []let{{value: dividend, divisor: divisor}, {value: term.New("-", dividend), divisor: term.New("-", divisor)}} {
+		if floor := d.named(l); floor != nil {
+			values = append(values, floor, term.New("+", floor, term.Int(1)), term.New("-", floor, term.Int(1)))
 		}
 	}
 	if term.Ground(divisor) {

@@ -48,7 +48,7 @@ func (t *Table) Rows() int { return t.rows }
 const (
 	spareRows      = 2  // beyond those that an equation could be made to fit
 	maxCoefficient = 64 // larger ones are most likely chance
-	maxFactors     = 5  // variables of which products are formed
+	maxFactors     = 6  // variables of which products are formed
 )
 
 // A vector is a combination of monomials, with its value in each row.
@@ -162,8 +162,9 @@ func (t *Table) Equations() (equations, free []term.Term) {
 const fewRows = 3
 
 // AtMost returns the strongest of lesser+1 =< greater, lesser =< greater and lesser =< greater+1
-// that holds in every row, or nil. Each side is a sum of variables, which may be empty.
-func (t *Table) AtMost(lesser, greater []term.Term) term.Term {
+// that holds in every row, or nil. Each side is a sum of variables.
+// It takes a larger constant too, if that is one of some landmarks and several rows reach it.
+func (t *Table) AtMost(lesser, greater []term.Term, landmarks ...linear.Number) term.Term {
 	if t.rows < fewRows {
 		return nil
 	}
@@ -173,17 +174,22 @@ func (t *Table) AtMost(lesser, greater []term.Term) term.Term {
 		}
 		return n
 	}
-	room := linear.Int(1)
-	for row := range t.rows {
-		room = room.Min(total(greater, row).Sub(total(lesser, row)))
+	rooms := make([]linear.Number, t.rows)
+	for row := range rooms {
+		rooms[row] = total(greater, row).Sub(total(lesser, row))
 	}
-	switch {
-	case room.Sign() > 0:
-		lesser = append(slices.Clip(lesser), term.Int(1))
-	case room.Equal(linear.Int(-1)) && len(lesser) > 0 && len(greater) > 0:
-		greater = append(slices.Clip(greater), term.Int(1))
-	case room.Sign() < 0:
-		return nil
+	slices.SortFunc(rooms, linear.Number.Cmp)
+	room := rooms[0]
+	if !room.Equal(rooms[fewRows-1]) || !slices.ContainsFunc(landmarks, room.Abs().Equal) {
+		room = room.Min(linear.Int(1))
+		if room.Cmp(linear.Int(-1)) < 0 {
+			return nil
+		}
+	}
+	if room.Sign() > 0 {
+		lesser = append(slices.Clip(lesser), room.Term())
+	} else if room.Sign() < 0 {
+		greater = append(slices.Clip(greater), room.Neg().Term())
 	}
 	return term.New(transform.AtMost, sum(lesser), sum(greater))
 }
