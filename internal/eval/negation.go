@@ -97,11 +97,14 @@ func (s *Solver) answersOf(g given) (answers [][]linear.Constraint, ok bool) {
 				return true
 			}
 			answer, exact := inner.constraintsOn(domains)
+			if !exact {
+				return true
+			}
 			for i, c := range answer {
 				answer[i].Expr = c.Rename(func(x linear.Var) linear.Var { return linear.Var(outer[x]) })
 			}
 			answers = append(answers, answer)
-			return !exact
+			return false
 		})
 		ok = !stopped && inner.complete()
 	})

@@ -132,6 +132,7 @@ const (
 	callable         // an atom whose inputs are known
 	solvable         // an equation that gives one unknown
 	helper           // an atom with cases, and at most one unknown
+	dividing         // a comparison that multiplies an unknown by what is known
 	matchable        // an atom that some fact may give values to
 	vague            // any other atom
 	waiting          // a given literal with unknowns
@@ -145,6 +146,9 @@ func (d *deriver) kindOf(atom term.Term) int {
 	case pred.Given == program.SameValue && d.isolated(atom) != nil:
 		return solvable
 	case pred.Given != program.Ordinary:
+		if quotient, _ := d.product(atom); quotient != nil && isComparison(atom) {
+			return dividing
+		}
 		return waiting
 	case pred.Recursive() && d.inputsKnown(atom) || !pred.Recursive() && len(pred.Clauses) <= 1:
 		return callable
@@ -212,7 +216,7 @@ func (d *deriver) take(chosen subgoal, kind int, rest []subgoal, found func() bo
 		return d.run(rest, found)
 	case kind == solvable:
 		return d.solveFor(atom) && d.run(rest, found)
-	case kind == waiting:
+	case kind == waiting || kind == dividing:
 		return d.guessWitness(append(rest, chosen), found)
 	}
 	return d.resolve(chosen, rest, found)

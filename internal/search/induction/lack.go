@@ -117,23 +117,44 @@ func (d *deriver) lemmasFor(g *goal, lack []term.Term) (lemmas []draft) {
 		func(f fact) bool { return f.used || f.guessed },
 		func(f fact) bool { return f.derived },
 	} {
-		lemmas = append(lemmas, d.generalise(d.guardedAgain(g, d.weaken(exact, expendable))))
+		lemmas = append(lemmas, d.generalise(d.withoutNeedless(exact, expendable)))
 	}
 	return lemmas
 }
 
-// guardedAgain gives back to a draft the guards of the variables that its comparisons have.
-// Tests cannot show that they are needed, since an expression too may stand for a variable.
-func (s *search) guardedAgain(g *goal, d draft) draft {
-	var compared []term.Term
-	for _, f := range d.left {
-		compared = append(compared, f.atom)
+// withoutNeedless is [search.weaken] for a draft with guards. Those of the variables that are
+// compared must stay, though no test shows it: an expression too may stand for a variable.
+func (s *search) withoutNeedless(d draft, expendable func(fact) bool) draft {
+	isGuard := func(f fact) bool { return guarded(f.atom) != nil }
+	guards := slices.DeleteFunc(slices.Clone(d.left), func(f fact) bool { return !isGuard(f) })
+	// keeping returns d with some other facts, and the guards of the variables in the literals that count.
+	keeping := func(others []fact, counts func(term.Term) bool) draft {
+		literals := slices.Concat(d.right...)
+		for _, f := range others {
+			literals = append(literals, f.atom)
+		}
+		variables := variablesOf(slices.DeleteFunc(literals, func(t term.Term) bool { return !counts(t) })...)
+		next := d
+		next.left = slices.Concat(others, slices.DeleteFunc(slices.Clone(guards), func(f fact) bool { return !among(variables, guarded(f.atom)) }))
+		return next
 	}
-	compared = variablesOf(slices.DeleteFunc(append(compared, slices.Concat(d.right...)...), func(t term.Term) bool { return !isComparison(t) })...)
-	for _, f := range g.facts {
-		if v := guarded(f.atom); v != nil && among(compared, v) && !slices.ContainsFunc(d.left, func(other fact) bool { return other.id == f.id }) {
-			d.left = append(slices.Clip(d.left), f)
+	every := func(term.Term) bool { return true }
+	others := slices.DeleteFunc(slices.Clone(d.left), func(f fact) bool { return isGuard(f) || term.Ground(f.atom) && transform.Given(f.atom) })
+	for _, dropped := range []func(fact) bool{expendable, func(f fact) bool { return isConstraint(f.atom) }, func(f fact) bool { return f.guessed }} {
+		fewer := slices.DeleteFunc(slices.Clone(others), dropped)
+		if len(fewer) < len(others) && s.plausible(keeping(fewer, every)) {
+			others = fewer
 		}
 	}
-	return d
+	for _, first := range []bool{true, false} {
+		for i := len(others) - 1; i >= 0; i-- {
+			if expendable(others[i]) == first && s.plausible(keeping(without(others, i), every)) {
+				others = without(others, i)
+			}
+		}
+	}
+	if least := keeping(others, isComparison); s.plausible(least) {
+		return least
+	}
+	return keeping(others, every)
 }

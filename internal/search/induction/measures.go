@@ -276,6 +276,9 @@ func (st *study) existence(all measurement, guards, relation []term.Term) (forwa
 			}
 		}
 		free := slices.DeleteFunc(slices.Clone(all.parameters), func(v term.Term) bool { return terms.Contains(term.List(left...), v) })
+		if len(all.atoms) > 1 && slices.ContainsFunc(free, func(v term.Term) bool { return !sharesVariable(v, term.List(guards...)) }) {
+			continue // some measure should be given, to say what is counted
+		}
 		left = append(left, guards...)
 		for _, guard := range st.guards(free...) {
 			if !among(left, guard) {

@@ -22,7 +22,7 @@ const (
 	maxPasses     = 40
 	maxConditions = 20
 	maxUnguided   = 3
-	maxVisits     = 250
+	maxVisits     = 60
 	maxHelper     = 16 // cases
 )
 
@@ -38,7 +38,7 @@ func (s *search) reason(g *goal, depth int) *proofTree {
 		return s.expand(g, u.forced, s.counts(g.facts[u.forced]), next)
 	}
 	s.top().visits++
-	if s.top().visits > maxVisits*(1+depth) {
+	if s.top().visits > maxVisits*(1+4*depth) {
 		return nil
 	}
 	d := s.newDeriver(g)
@@ -245,7 +245,7 @@ func (d *deriver) unguidedLeft() int {
 	if d.goal.glancing {
 		return 1
 	}
-	return maxUnguided
+	return min(maxUnguided, 2+d.top().depth)
 }
 
 // pinned reports whether the constraints leave only one value for each input of atom.

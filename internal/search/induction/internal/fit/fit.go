@@ -7,6 +7,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/linear"
+	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
 
@@ -150,12 +151,26 @@ func (t *Table) Equations() (equations, free []term.Term) {
 				products[row] = t.columns[i][row].Mul(t.columns[j][row])
 			}
 			equation, _ := b.add(term.New("*", t.variables[j], t.variables[i]), products)
-			if equation != nil && slices.Contains(slices.Collect(term.Vars(equation)), t.variables[len(t.variables)-1].(term.Var)) {
+			if equation != nil && terms.Contains(equation, t.variables[len(t.variables)-1]) && t.defines(equation) {
 				return append(equations, equation), free[:len(free)-1]
 			}
 		}
 	}
 	return equations, free
+}
+
+// defines reports whether an equation has a variable that is in no product. One that has none,
+// such as X*X =:= X, only lists some cases.
+func (t *Table) defines(equation term.Term) bool {
+	var multiplied []term.Term
+	for _, side := range term.Args(equation) {
+		for _, part := range term.Flatten("+", side) {
+			if factors := slices.DeleteFunc(term.Flatten("*", part), term.Ground); len(factors) > 1 {
+				multiplied = append(multiplied, factors...)
+			}
+		}
+	}
+	return slices.ContainsFunc(t.variables, func(v term.Term) bool { return terms.Contains(equation, v) && !slices.Contains(multiplied, v) })
 }
 
 // fewRows is the least number of rows that says anything about a bound.
