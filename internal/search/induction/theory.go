@@ -224,8 +224,8 @@ func (d *deriver) bySolver() *proofTree {
 	return p
 }
 
-// equalFactors returns an equation, of a variable with another or with a number, that follows from
-// the linear facts, if some others have products. Solving it spares the search for products much.
+// equalFactors returns a simple equation that follows from the linear facts, if some others have
+// products. To have it as a fact spares the search for products much.
 func (t *theory) equalFactors() term.Term {
 	flat := &theory{meter: t.meter, inner: t.inner, guards: t.guards, verdicts: map[string]verdict{}}
 	var factors []term.Term
@@ -250,6 +250,14 @@ func (t *theory) equalFactors() term.Term {
 		}
 		for _, w := range all {
 			if equation := term.New("=", v, w); v != w && among(all, v) && flat.entails(equation).follows {
+				return equation
+			}
+		}
+	}
+	for _, f := range flat.facts {
+		if atom, negated := transform.AtomOf(f.atom); !negated && terms.Functor(atom).Name == transform.AtMost {
+			equation := term.New(transform.SameValue, term.Args(atom)...)
+			if !slices.ContainsFunc(t.facts, func(f fact) bool { return term.Equal(f.atom, equation) }) && flat.entails(equation).follows {
 				return equation
 			}
 		}
