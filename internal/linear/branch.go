@@ -83,18 +83,18 @@ func (e Expr) longest() (bits int) {
 // bound, and that link x to others of the caller's variables. The narrowest come first.
 // It also returns all the caller's variables that are so linked.
 func (s *Simplex) narrowAround(x Var, cut bool) (narrow, members []Var) {
-	isNarrow := func(y Var) bool {
+	matters := func(y Var) bool {
 		v := &s.vars[y]
-		return v.bound[lower]|v.bound[upper] >= 0 || cut && !v.basic && (s.atBound(v, lower) || s.atBound(v, upper))
+		return s.isNarrow(y) || cut && !v.basic && (s.atBound(v, lower) || s.atBound(v, upper))
 	}
 	members, s.vars[x].place = append(members, x), 1
 	for i := 0; i < len(members); i++ {
-		if isNarrow(members[i]) {
+		if matters(members[i]) {
 			narrow = append(narrow, members[i])
 		}
 		s.work += len(s.vars[members[i]].uses)
 		for _, y := range s.vars[members[i]].uses {
-			if s.vars[y].place != 0 || !isNarrow(y) {
+			if s.vars[y].place != 0 || !matters(y) {
 				continue
 			}
 			narrow, s.vars[y].place = append(narrow, y), 1
@@ -126,11 +126,37 @@ func (s *Simplex) compareWidths(x, y Var) int {
 	return 0
 }
 
-// width returns the distance between the bounds of x, if it has both.
+// width returns how far x can vary, if it is known to be bounded on both sides.
 func (s *Simplex) width(x Var) (Number, bool) {
 	v := &s.vars[x]
+	measured, known := s.widths[x]
 	if v.bound[lower]|v.bound[upper] < 0 {
-		return Number{}, false
+		return measured, known
 	}
-	return s.bounds[v.bound[upper]].limit.real.Sub(s.bounds[v.bound[lower]].limit.real), true
+	stated := s.bounds[v.bound[upper]].limit.real.Sub(s.bounds[v.bound[lower]].limit.real)
+	if known {
+		return stated.Min(measured), true
+	}
+	return stated, true
+}
+
+func (s *Simplex) isNarrow(x Var) bool {
+	_, bounded := s.width(x)
+	return bounded
+}
+
+// measureWidths finds the variables with a bound that the other bounds confine on the other side.
+// Once those are whole, what is left is a cone with room for a cube, so the search can end.
+func (s *Simplex) measureWidths(m *budget.Meter) {
+	s.widths = map[Var]Number{}
+	for x := range Var(len(s.vars)) {
+		if v := &s.vars[x]; v.isFree() || s.isFixed(v) {
+			continue
+		}
+		if most, _ := s.Maximum(m, s.Definition(x)); most.Bounded {
+			if least, _ := s.Minimum(m, s.Definition(x)); least.Bounded {
+				s.widths[x] = most.Value.Sub(least.Value)
+			}
+		}
+	}
 }

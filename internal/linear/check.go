@@ -3,7 +3,7 @@ package linear
 import "github.com/pleat/pleat/internal/budget"
 
 // stepsPerOperation is about the nanoseconds that an operation on small numbers takes, with its bookkeeping.
-const stepsPerOperation = 6
+const stepsPerOperation = 10
 
 // freePivots is how many pivots, beyond one for each variable, may keep the rows sparse
 // before Bland's rule takes over to make sure of an end.

@@ -26,8 +26,12 @@ type Refutation struct {
 	Holds, Fails *Refutation // nil at a leaf
 }
 
-// firstDepth is how deep the first round of splitting may go. Each later round goes twice as deep.
-const firstDepth = 8
+// The first round of splitting goes so deep, with so many splits. Each later round goes
+// twice as deep, with four times as many.
+const (
+	firstDepth  = 8
+	firstSplits = 12
+)
 
 // Solve looks for a solution in which the integers are whole, by branch and bound with at
 // most so many splits. If it is Infeasible, [Simplex.Conflict] has the tags that matter, but
@@ -43,19 +47,26 @@ func (s *Simplex) Refute(m *budget.Meter, maxSplits int) (Result, *Refutation, e
 }
 
 func (s *Simplex) solve(m *budget.Meter, maxSplits int, explain bool) (Result, *Refutation, error) {
-	b := brancher{Simplex: s, meter: m, splits: maxSplits, explain: explain}
-	for b.maxDepth = firstDepth; ; b.maxDepth *= 2 {
+	b := brancher{Simplex: s, meter: m, explain: explain, maxDepth: firstDepth}
+	defer func() { s.widths = nil }()
+	for share := firstSplits; ; share *= 4 {
+		b.splits, b.cubes = min(share, maxSplits), b.round*b.round
+		maxSplits -= b.splits
 		result, proof := b.search(0)
-		switch {
+		switch maxSplits += b.splits; {
 		case b.err != nil:
 			return Undecided, nil, b.err
 		case result != Undecided:
 			return result, proof, nil
-		case b.splits <= 0:
+		case maxSplits <= 0 || m.Err() != nil:
 			_, err := s.Check(m)
 			return Undecided, nil, err
+		case b.round == 0 && s.roundCube(m, func(x Var) bool { return s.isFixed(&s.vars[x]) }):
+			return Feasible, nil, nil
+		case b.round == 1:
+			s.measureWidths(m)
 		}
-		b.round++
+		b.round, b.maxDepth = b.round+1, 2*b.maxDepth
 	}
 }
 
@@ -64,7 +75,8 @@ type brancher struct {
 	*Simplex
 	meter    *budget.Meter
 	explain  bool
-	splits   int // how many are left
+	splits   int // how many are left in this round
+	cubes    int // likewise, of the cube tests
 	maxDepth int
 	round    int
 	err      error
@@ -82,9 +94,12 @@ func (b *brancher) search(depth int) (Result, *Refutation) {
 		return Infeasible, nil
 	case b.patch(b.meter):
 		return Feasible, nil
-	case depth == 0 && b.round == 1 && b.roundCube(b.meter):
-		return Feasible, nil
-	case depth == b.maxDepth || b.splits <= 0 || b.meter.Err() != nil:
+	case depth == b.maxDepth && b.cubes > 0: // by now the narrow sums are likely to be whole
+		if b.cubes--; b.roundCube(b.meter, b.isNarrow) {
+			return Feasible, nil
+		}
+		return Undecided, nil
+	case depth == b.maxDepth || b.splits <= 0:
 		return Undecided, nil
 	}
 	b.splits--

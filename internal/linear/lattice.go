@@ -49,7 +49,7 @@ func (l *lattice) solveNext() (y Var, found bool) {
 			if t.Var != least.Var {
 				q := t.Times.Div(least.Times).round()
 				quotients.Terms, basis = append(quotients.Terms, Term{t.Var, q}), basis.AddScaled(q, l.basis(t.Var))
-				l.s.work += (10 + len(basis.Terms)) * q.cost()
+				l.s.work += (20 + 2*len(basis.Terms)) * t.Times.cost()
 			}
 		}
 		quotients = Sum(quotients.Terms, Number{})
@@ -67,7 +67,7 @@ func (l *lattice) replace(y Var, e Expr) {
 	for i, sum := range l.sums {
 		if k := sum.Coefficient(y); !k.IsZero() {
 			l.sums[i] = sum.AddScaled(k.Neg(), e)
-			l.s.work += (5 + len(sum.Terms) + len(e.Terms)) * k.cost()
+			l.s.work += (10 + len(sum.Terms) + len(e.Terms)) * k.cost()
 		}
 	}
 }

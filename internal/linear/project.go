@@ -76,7 +76,7 @@ type projection struct {
 }
 
 // constraintSteps is about what it costs to make a constraint and bring it to normal form.
-const constraintSteps = 400
+const constraintSteps = 600
 
 func (p *projection) goesOn() bool { return !p.infeasible && p.err == nil }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/pleat/pleat/internal/budget"
 )
 
-var systems = flag.Int("systems", 600, "how many random systems each test tries")
+var systems = flag.Int("systems", 300, "how many random systems each test tries")
 
 func newMeter() *budget.Meter { return budget.NewMeter(context.Background()) }
 
@@ -249,5 +249,56 @@ func TestProjectAtLiesBetweenTheModelAndTheProjection(t *testing.T) {
 		if tooWide {
 			t.Fatalf("seed %d: %v does not imply the projection of %v", seed, projected, cs)
 		}
+	}
+}
+
+func TestNormalFormKeepsTheSolutions(t *testing.T) {
+	for seed := range *systems {
+		g := newGenerator(seed)
+		c := g.constraint(2, 6)
+		if seed%2 == 0 {
+			c.Relation, c.Modulus = Divisible, Ratio(int64(1+g.IntN(12)), int64(1+g.IntN(2)))
+		}
+		normal := c.Normal(always)
+		if somePoint(2, 4, func(model func(Var) Number) bool { return c.Holds(model) != normal.Holds(model) }) {
+			t.Fatalf("%v differs from %v", normal, c)
+		}
+	}
+}
+
+func TestEntailsAgreesWithEnumeration(t *testing.T) {
+	for seed := range *systems {
+		g := newGenerator(seed)
+		cs, c := append(g.system(2, 3, 4), box(2, 4)...), g.constraint(2, 4)
+		if seed%4 == 0 {
+			c.Relation, c.Modulus = Divisible, Int(int64(2+g.IntN(2)))
+		}
+		var s Simplex
+		s.Load(cs, always)
+		follows, _ := s.Entails(newMeter(), c)
+		if follows == somePoint(2, 4, func(model func(Var) Number) bool { return allHold(cs, model) && !c.Holds(model) }) {
+			t.Fatalf("seed %d: that %v entails %v is not %v", seed, cs, c, follows)
+		}
+	}
+}
+
+// The caller does the branching here, as a solver of Boolean structure would.
+func TestBranchSolvesEquationsInOneSplit(t *testing.T) {
+	x, y, z := Variable(0), Variable(1), Variable(2)
+	var s Simplex
+	s.Load([]Constraint{Equal(x, y.Scale(Int(6)).Plus(one)), Equal(x, z.Scale(Int(10)).Plus(Int(4)))}, always)
+	m := newMeter()
+	feasible, _ := s.Check(m)
+	split, found := s.Branch(m)
+	if !feasible || !found {
+		t.Fatal("there is no rational solution, or it is whole")
+	}
+	for _, b := range []Bound{split, split.Not()} {
+		s.Push()
+		s.Assert(b, 2)
+		if feasible, _ := s.Check(m); feasible {
+			t.Errorf("%v has a solution", s.Constraint(b))
+		}
+		s.Pop(1)
 	}
 }

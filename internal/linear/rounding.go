@@ -30,6 +30,7 @@ func (s *Simplex) patch(m *budget.Meter) bool {
 
 func (s *Simplex) patchRow(x Var) {
 	v := &s.vars[x]
+	s.work += 10 * len(v.row.cells) * v.row.scale.cost()
 	for _, c := range v.row.cells {
 		y, rate := &s.vars[c.of], c.times.Div(v.row.scale)
 		if s.isFixed(y) || y.integer && rate.IsInt() {
@@ -54,12 +55,15 @@ func (v *value) stepToWhole(rate Number, d side, wholeStep bool) (step value, fo
 		}
 		return target.sub(v).div(rate), true
 	}
-	if !v.delta.IsZero() || !v.real.Mul(rate.Denominator()).IsInt() {
+	// In units of 1/period, v is at some offset from an integer, and each step adds a stride.
+	period := rate.den + 1
+	if !v.delta.IsZero() || v.real.den < 0 || period <= 1 || !halfWords(period, 0) || period%(v.real.den+1) != 0 {
 		return step, false
 	}
-	for range maxPatch {
-		if step.real = step.real.Sub(d.sign()); v.real.addMul(rate, step.real).IsInt() {
-			return step, true
+	offset, stride, unit := v.real.num%(v.real.den+1)*(period/(v.real.den+1)), rate.num%period, -d.sign().num
+	for k := unit; magnitude(k) <= maxPatch; k += unit {
+		if (offset+k*stride)%period == 0 {
+			return value{real: Int(k)}, true
 		}
 	}
 	return step, false
@@ -78,26 +82,33 @@ func (s *Simplex) harmless(x Var, step value) bool {
 	return true
 }
 
-// roundCube is the unit cube test of Bromberger and Weidenbach, on the lattice that the
-// equations leave. It looks for a solution so far within the inequalities that rounding cannot
-// break them. That finds whole solutions in wide, unbounded regions, where branching wanders.
-// Either way the values are a rational solution afterwards, unless the meter stops it.
-func (s *Simplex) roundCube(m *budget.Meter) bool {
-	var equations, inequalities []Var
-	for x := range s.vars {
-		if v := &s.vars[x]; s.isFixed(v) {
-			equations = append(equations, Var(x))
-		} else if !v.isFree() {
-			inequalities = append(inequalities, Var(x))
+// roundCube is the unit cube test of Bromberger and Weidenbach, on the lattice that is left when
+// some variables are held at their values. It looks for a solution so far within the other bounds
+// that rounding cannot break them. That finds whole solutions in wide, unbounded regions, where
+// branching wanders.
+func (s *Simplex) roundCube(m *budget.Meter, isHeld func(Var) bool) bool {
+	if feasible, _ := s.Check(m); !feasible {
+		return false
+	}
+	var held, inequalities []Var
+	var equations []Constraint
+	for x := range Var(len(s.vars)) {
+		if isHeld(x) {
+			held, equations = append(held, x), append(equations, Equal(Variable(x), Constant(s.Value(x))))
+		} else if !s.vars[x].isFree() {
+			inequalities = append(inequalities, x)
 		}
 	}
-	l := s.newLattice(append(equations, inequalities...))
-	for range equations {
+	l := s.newLattice(append(held, inequalities...))
+	for range held {
 		if y, found := l.solveNext(); found && !s.isWhole(l.basis(y)) || s.charge(m) != nil {
 			return false
 		}
 	}
 	s.Push()
+	for _, c := range equations {
+		s.Assume(c, 0)
+	}
 	for i, x := range inequalities {
 		var margin Number
 		for _, t := range l.sums[i].Terms {
@@ -109,14 +120,7 @@ func (s *Simplex) roundCube(m *budget.Meter) bool {
 	}
 	found, _ := s.Check(m)
 	s.Pop(1)
-	if found {
-		found = s.fixRounded(m, &l)
-	}
-	if !found {
-		found, _ = s.Check(m)
-		found = found && s.fractional(0) == none
-	}
-	return found
+	return found && s.fixRounded(m, &l)
 }
 
 // narrow moves both bounds of x inwards by a margin.

@@ -15,9 +15,10 @@ type Simplex struct {
 	// brokenAt is one more than the level at which an assertion failed, or 0. Until
 	// that level is popped, conflict stands.
 	brokenAt int
-	delta    Number // the infinitesimal in the concrete solution, or 0 if it is yet to be chosen
-	work     int    // operations on numbers that no meter has been charged for
-	branches int    // how often Branch has split
+	delta    Number         // the infinitesimal in the concrete solution, or 0 if it is yet to be chosen
+	work     int            // operations on numbers that no meter has been charged for
+	widths   map[Var]Number // during a hard search for a whole solution: see measureWidths
+	branches int            // how often Branch has split
 
 	// Scratch space.
 	pivotRow row
@@ -64,6 +65,7 @@ func (s *Simplex) NewVar(integer bool) Var {
 		definition: v.definition[:0], uses: v.uses[:0], row: row{cells: v.row.cells[:0]}, column: v.column[:0],
 	}
 	s.suspects.grow(x)
+	s.work += 3
 	return x
 }
 
@@ -85,7 +87,7 @@ func (s *Simplex) slack(terms []Term) (x Var, k Number) {
 		s.terms = append(s.terms, Term{t.Var, t.Times.Div(k)})
 		integer = integer && s.vars[t.Var].integer
 	}
-	s.work += 4 * len(terms)
+	s.work += 8 + 2*len(terms)
 	s.key = Expr{Terms: s.terms}.AppendKey(s.key[:0])
 	if x, ok := s.slacks[string(s.key)]; ok {
 		return x, k

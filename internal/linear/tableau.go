@@ -54,7 +54,7 @@ func (s *Simplex) express(terms []Term) *row {
 // accumulate adds a*b*x to pivotRow.
 func (s *Simplex) accumulate(x Var, a, b Number) {
 	r, v := &s.pivotRow, &s.vars[x]
-	s.work++
+	s.work += a.cost() + b.cost() - 1
 	if v.place == 0 {
 		r.cells = append(r.cells, cell{times: a.Mul(b), of: x})
 		v.place = int32(len(r.cells))
@@ -77,7 +77,7 @@ func (s *Simplex) reduce(r *row) {
 	if r.scale.isOne() {
 		return
 	}
-	s.work += len(r.cells) * r.scale.cost()
+	s.work += 2 * len(r.cells) * r.scale.cost()
 	divisor := r.scale
 	for i := range r.cells {
 		if divisor = GCD(divisor, r.cells[i].times); divisor.isOne() {
@@ -92,10 +92,15 @@ func (s *Simplex) reduce(r *row) {
 
 // cost guesses the work of an operation on numbers like a, where that on small integers is 1.
 func (a Number) cost() int {
-	if a.big == nil {
-		return 2
+	switch {
+	case a.big != nil:
+		return 40 + a.Bits()/8
+	case !halfWords(a.num, a.den): // products of such numbers overflow
+		return 20
+	case a.den != 0:
+		return 3
 	}
-	return 50 + a.Bits()/4
+	return 1
 }
 
 // move adds step to the value of a nonbasic variable, and lets the others follow.
@@ -106,7 +111,7 @@ func (s *Simplex) move(x Var, step value) {
 	for _, o := range v.column {
 		w := &s.vars[o.row]
 		w.value.addMul(w.row.cells[o.at].times.Div(w.row.scale), &step)
-		s.work += w.value.real.cost()
+		s.work += 2 * w.value.real.cost()
 		if !w.isFree() {
 			s.suspects.add(o.row)
 		}
@@ -160,7 +165,7 @@ func (s *Simplex) substitute(o origin) {
 	by, r := &s.pivotRow, &s.vars[o.row].row
 	k := r.cells[o.at].times
 	s.removeCell(o.row, o.at)
-	s.work += len(r.cells)/2 + 2*len(by.cells)
+	s.work += (len(r.cells)/2 + 2*len(by.cells)) * max(k.cost(), by.scale.cost())
 	if !by.scale.isOne() {
 		common := GCD(k, by.scale)
 		k = k.Div(common)

@@ -42,10 +42,10 @@ func (s *Simplex) valueOf(x Var) *value {
 
 // sum evaluates terms over the caller's variables.
 func (s *Simplex) sum(terms []Term) (sum value) {
-	s.work += len(terms)
 	for i := range terms {
 		sum.addMul(terms[i].Times, &s.vars[terms[i].Var].value)
 	}
+	s.work += len(terms) * sum.real.cost()
 	return sum
 }
 

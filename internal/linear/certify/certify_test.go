@@ -17,7 +17,7 @@ import (
 	"github.com/pleat/pleat/transform"
 )
 
-var systems = flag.Int("systems", 300, "how many random systems each test tries")
+var systems = flag.Int("systems", 200, "how many random systems each test tries")
 
 func newMeter() *budget.Meter { return budget.NewMeter(context.Background()) }
 

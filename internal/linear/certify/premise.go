@@ -31,7 +31,7 @@ var (
 )
 
 // literalSteps is about what it costs to read or write one symbol of a literal.
-const literalSteps = 150
+const literalSteps = 400
 
 // read makes a fact a premise, if it is a comparison of numbers.
 func (p *prover) read(literal term.Term, fact int) {

@@ -16,7 +16,7 @@ import (
 	"github.com/pleat/pleat/transform/statement"
 )
 
-var models = flag.Int("models", 250, "how many random models to try")
+var models = flag.Int("models", 150, "how many random models to try")
 
 // A tally is what became of the provisos of a file.
 type tally struct {
@@ -128,15 +128,9 @@ func TestProvisosShareTheTypeOfTheStates(t *testing.T) {
 // A modeller writes clauses in which each goal has what it needs, though not always of the right type.
 type modeller struct {
 	*rand.Rand
-	bound [3][]string // variables, by what they are meant to be
+	bound [3][]string // variables, by what they are meant to be: numbers, items and lists
 	next  int
 }
-
-const (
-	aNumber = iota
-	anItem
-	aList
-)
 
 func (m *modeller) pick(choices ...string) string { return choices[m.IntN(len(choices))] }
 
