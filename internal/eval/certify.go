@@ -27,12 +27,13 @@ type Certifier struct {
 	meter    *budget.Meter
 	recorder *proof.Recorder
 	program  *program.Program
-	denied   map[string]*transform.Rule // the lemmas false :- A that took induction, by A
+	denied   map[string]*transform.Rule             // the lemmas false :- A that took induction, by A
+	counted  map[*program.Predicate]*transform.Rule // the lemmas that bound a counter
 }
 
 // NewCertifier returns a certifier for the clauses of a recorder. It spends nanoseconds from m.
 func NewCertifier(m *budget.Meter, recorder *proof.Recorder) *Certifier {
-	return &Certifier{m, recorder, program.New(program.FromKernel(recorder.Kernel())), map[string]*transform.Rule{}}
+	return &Certifier{m, recorder, program.New(program.FromKernel(recorder.Kernel())), map[string]*transform.Rule{}, map[*program.Predicate]*transform.Rule{}}
 }
 
 // Lemma proves a true ground literal. No block may be open.
@@ -71,19 +72,19 @@ func (c *Certifier) block(write func() error) error {
 			return c.recorder.Finish()
 		}
 		c.recorder.Abandon()
-		r, recurs := errors.AsType[*recurrence](err)
-		if !recurs {
+		wanted, ok := errors.AsType[*lemmaWanted](err)
+		if !ok {
 			return err
 		}
-		if err := c.denyByInduction(r.atom); err != nil {
+		if err := wanted.prove(); err != nil {
 			return err
 		}
 	}
 }
 
 // Establish makes a true ground literal a fact of g, unless it is one, and returns its
-// position. After an error g is of no use. A negated atom whose evaluation comes round
-// to itself needs a block of its own, so that works only within [Certifier.Prove].
+// position. After an error g is of no use. A negated atom whose unfolding would not
+// end needs a block of its own, so that works only within [Certifier.Prove].
 func (c *Certifier) Establish(g *proof.Goal, literal term.Term) (fact int, err error) {
 	if fact = g.Find(literal); fact >= 0 {
 		return fact, nil

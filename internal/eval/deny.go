@@ -14,11 +14,12 @@ import (
 // denialSteps bounds each search by which a denial is guided.
 const denialSteps = 1_000_000
 
-// A recurrence says that unfolding a false atom comes round to a subgoal of its own.
-type recurrence struct{ atom term.Term }
+// A lemmaWanted says that unfolding would not end, and how to prove a lemma that helps.
+// That takes a block of its own.
+type lemmaWanted struct{ prove func() error }
 
-func (*recurrence) Error() string { return ErrUnbounded.Error() }
-func (*recurrence) Unwrap() error { return ErrUnbounded }
+func (*lemmaWanted) Error() string { return ErrUnbounded.Error() }
+func (*lemmaWanted) Unwrap() error { return ErrUnbounded }
 
 // A denial closes a goal that has a false ground literal, by unfolding until every
 // case has a contradiction.
@@ -115,8 +116,8 @@ func (d *denial) claim(atom term.Term) (*transform.Rule, error) {
 	return d.table.claims[key], nil
 }
 
-func closeBy(g *proof.Goal, denial *transform.Rule, fact int) error {
-	if _, err := g.Fold(denial, []int{fact}, nil); err != nil {
+func closeBy(g *proof.Goal, denial *transform.Rule, on ...int) error {
+	if _, err := g.Fold(denial, on, nil); err != nil {
 		return err
 	}
 	return g.Close()
@@ -254,6 +255,9 @@ func (d *denial) pursue(b branch) error {
 	}
 	sub := b.pending[at]
 	a := d.call(b, sub).Atom
+	if d.guide.undercounts(a) && !a.Pred.Exhausts(a.Term) {
+		return d.denyCount(b, sub.fact)
+	}
 	if a.Pred.Loops() { // only its numbers can tell that it ends
 		if v := d.solved(a.Term); v != nil {
 			return d.pinAndExhaust(b, v)
@@ -287,7 +291,7 @@ func (d *denial) pursue(b branch) error {
 		if d.table != nil {
 			return ErrUnbounded
 		}
-		return &recurrence{d.literal}
+		return &lemmaWanted{func() error { return d.denyByInduction(d.literal) }}
 	}
 	return d.unfold(b, at)
 }

@@ -63,14 +63,14 @@ func appendFactors(factors []term.Term, t term.Term) []term.Term {
 	return factors
 }
 
-func (d *denial) closeByArithmetic(g *proof.Goal, givens []int) error {
+func (c *Certifier) closeByArithmetic(g *proof.Goal, givens []int) error {
 	facts := slices.DeleteFunc(slices.Clone(givens), func(fact int) bool {
 		return !arithmetic(g.Fact(fact)) || terms.Callee(g.Fact(fact)).Arity == 1
 	})
 	if len(facts) == 0 {
 		return ErrUnbounded
 	}
-	closed, err := certify.Close(d.meter, g, facts)
+	closed, err := certify.Close(c.meter, g, facts)
 	if !closed {
 		return cmp.Or(err, ErrUnbounded)
 	}

@@ -241,7 +241,7 @@ func (s *Solver) run(goal *call, bound int, found func(left int) bool) bool {
 		return s.run(s.copyUntil(goal, rest, nil), bound, func(left int) bool { return s.run(rest, left, found) })
 	}
 	ch := s.choose(goal, bound)
-	if ch.call == nil {
+	if ch.call == nil || s.undercounts(ch.Atom) {
 		return false
 	}
 	for _, fact := range s.Facts[ch.Pred] {

@@ -36,6 +36,9 @@ func newComponent(members []*Predicate) *Component {
 			k.definite = k.definite && !slices.ContainsFunc(c.Calls, func(a Atom) bool { return !a.Pred.Definite() })
 		}
 	}
+	if k.Recursive && len(members) == 1 && !k.definite {
+		first.Counter = counterOf(first)
+	}
 	if k.Recursive {
 		return k
 	}

@@ -59,7 +59,8 @@ type Predicate struct {
 	Negates   *Predicate   // nil unless it is a [Negation]
 	Callees   []*Predicate // the ordinary ones that it calls or negates, each once, in the order of the clauses
 	Component *Component
-	Size      int // of all its clauses, in symbols
+	Counter   *Counter // nil if it has none
+	Size      int      // of all its clauses, in symbols
 	// Defined has the clauses given to [Program.Define], and is nil for the source's predicates.
 	Defined []transform.Clause
 

@@ -197,6 +197,9 @@ func (s *Search) Found() bool { return s.bad != nil }
 // searched so far. The first move is the initial state alone.
 func (s *Search) Run() ([]Move, error) {
 	end := s.system.Work() + smallerWork
+	if !s.system.definite { // a size that is unfinished is most likely infinite
+		end = s.system.Work() + min(smallerWork, turn+s.bad.work)
+	}
 	for i := 0; s.levels[i] != s.bad; i++ {
 		for l := s.levels[i]; !l.finished() && !s.endless(l) && s.system.Work() < end; {
 			if err := s.advance(l, min(turn/8, end-s.system.Work()), func(term.Term) {}); err != nil {
