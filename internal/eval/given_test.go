@@ -160,6 +160,7 @@ func TestOpenGoalsGetSmallSimpleValues(t *testing.T) {
 		"go(X) :- X #> 0, X mod 1000 #= 999.":                            "999",
 		"go(X-Y) :- X #> 0, Y #= X * X, Y #> 4.":                         "3-9 4-16 5-25",
 		"go(X) :- {X > 0, 3 * X < 2}.":                                   "1r2 3r5 1r3",
+		"go(X) :- X #> 0, \\+ even(X). even(X) :- X mod 2 #= 0.":         "1 3 5",
 		"go(X) :- dif(X, a).":                                            "b c 0",
 		"go(N) :- N #>= 0, P #= N * N + N + 41, \\+ prime(P)." + numbers: "40",
 		"go(N) :- fib(N, F), F > N * N." + numbers:                       "13",

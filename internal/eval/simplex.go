@@ -49,7 +49,7 @@ func (s *Solver) gather(sys *system) {
 			sys.constraints = append(sys.constraints, c)
 		}
 	}
-	s.charge(len(sys.constraints) * (1 + len(sys.variables)/waitersPerStep))
+	s.charge((len(sys.constraints) + len(sys.variables)) * (2 + len(sys.variables)/waitersPerStep))
 }
 
 // constraintOf reads a linear waiter. For a disequation it returns the equation.

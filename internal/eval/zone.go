@@ -85,6 +85,7 @@ func (s *Solver) Zone(t term.Term) (instance term.Term, z Zone, ok bool) {
 // project returns what sys says of its first variables, unless it has no solution.
 func (s *Solver) project(sys *system, first int) (constraints []linear.Constraint, ok bool) {
 	feasible := false
+	s.charge(8 + 3*len(sys.constraints)) // for the copying, which package linear does not count
 	ok = s.calculate(func(m *budget.Meter) (err error) {
 		constraints, feasible, err = linear.Project(m, sys.constraints, sys.integer, func(x linear.Var) bool { return int(x) < first })
 		return err

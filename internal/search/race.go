@@ -18,7 +18,7 @@ const (
 	// headStart is what the leading attempt gets to itself. That settles most problems on one core.
 	headStart = 30 * millisecond
 	// hunt is how long an attempt that only refutes keeps pace with the leader, and what it gets if all others give up.
-	hunt = 2000 * millisecond
+	hunt = 5000 * millisecond
 )
 
 // A race is all the attempts on one problem. They run side by side, in laps of
@@ -113,9 +113,9 @@ func (r *race) share(i int) int {
 	switch fit := r.runners[i].Fit; {
 	case i == 0:
 		return r.clock
-	case fit == strategy.Refutes:
+	case fit == strategy.Refutes && r.problem.Invariant():
 		return max(min(since, hunt+(since-hunt)/handicap), min(r.clock, glance))
-	case fit == strategy.Possible || r.problem.Invariant():
+	case fit <= strategy.Possible || r.problem.Invariant():
 		return since / handicap
 	}
 	return max(since, min(r.clock, glance))

@@ -11,8 +11,8 @@ import (
 // WorkTime is about how many nanoseconds a unit of work takes in a system with given literals.
 const WorkTime = 128
 
-// maxEntailment bounds the nanoseconds for comparing a zone with the others.
-const maxEntailment = 50_000_000
+// In nanoseconds: what comparing a zone with the others may take, and setting up one entailment.
+const maxEntailment, entailmentTime = 50_000_000, 1000
 
 // A cover holds the zones that have been reached, by the states' form without their numbers.
 type cover map[string][]Move
@@ -80,7 +80,7 @@ func (s *System) covered(m *budget.Meter, inner Move, outer []Move) bool {
 	}
 	for _, o := range slices.Backward(outer) {
 		values = append(values[:0], make(term.Subst, len(o.Zone.Integers))...)
-		if m.Spend(10*term.Size(o.State)) != nil {
+		if m.Spend(10*term.Size(o.State)+100) != nil {
 			return false
 		}
 		if !values.Match(o.State, inner.State) || !typesFit(values, o.Zone.Integers, z.Integers) ||
@@ -88,6 +88,7 @@ func (s *System) covered(m *budget.Meter, inner Move, outer []Move) bool {
 			continue
 		}
 		if !slices.ContainsFunc(o.Zone.Constraints, func(c linear.Constraint) bool {
+			m.Spend(entailmentTime)
 			c.Expr = substitute(c.Expr, values)
 			entailed, _ := simplex.Entails(m, c)
 			return !entailed
