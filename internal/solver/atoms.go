@@ -36,7 +36,7 @@ type atom struct {
 	index int32 // among the gates or the equations
 	kind  kind
 	known bool // its theory has it
-	open  bool // its negation has clauses that only a model can instantiate
+	open  bool // its negation has clauses that only a model can instantiate, or it is too large to evaluate
 	// These are for it and for its negation.
 	used, expanded [2]bool
 	linked         [2][2]bool // to arithmetic, by the kind of number
@@ -193,6 +193,8 @@ func (s *Solver) prepare(l Lit) {
 			s.add(False, byTheory, l.Positive())
 		} else if decided {
 			s.add(False, byTheory, l.Positive().Not())
+		} else {
+			a.open = true
 		}
 	case equation:
 		s.prepareEquation(l, first)

@@ -68,8 +68,7 @@ func (s *Solver) isNew(owner Lit, clause []Lit) bool {
 
 // addLemma adds a clause that is true of constructors and numbers, unless it has been added.
 func (s *Solver) addLemma(owner Lit, clause ...Lit) {
-	slices.Sort(clause)
-	if clause = slices.Compact(clause); s.isNew(owner, clause) {
+	if s.isNew(owner, slices.Compact(slices.Sorted(slices.Values(clause)))) {
 		s.add(owner, byTheory, clause...)
 	}
 }

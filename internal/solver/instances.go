@@ -15,6 +15,33 @@ const (
 	definitionDepth = 4
 )
 
+// examineAtoms sees to congruence, and then to the clauses that have instances.
+func (s *Solver) examineAtoms() {
+	atoms := s.survey.atoms
+	for _, l := range atoms {
+		if s.atoms[l.Var()].kind == uninterpreted {
+			s.examineSpine(l)
+		}
+	}
+	if s.hasBacklog() || len(s.options.Rules) == 0 && !slices.ContainsFunc(atoms, Lit.Negated) {
+		return
+	}
+	s.index()
+	for _, p := range s.indexed {
+		for _, l := range p.relevant[1] {
+			if opposite := s.leaf(s.value(s.atoms[l.Var()].node)).lit; !opposite.Negated() {
+				s.addCongruence(l, opposite.Not())
+				s.doubt = true
+			}
+		}
+	}
+	if s.allowance.rounds--; s.allowance.rounds < 0 {
+		s.doubt = true
+		return
+	}
+	s.instantiate(atoms)
+}
+
 // instantiate adds instances that the model breaks: of the definitions of some false atoms, and of the rules.
 func (s *Solver) instantiate(atoms []Lit) {
 	s.loadRules()

@@ -145,6 +145,8 @@ func (m *matcher) unify(a, b ref) bool {
 	case isVariable:
 		m.set(slot, b)
 		return true
+	case a.t == nil && b.t == nil:
+		return m.value(a.node()) == m.value(b.node())
 	case a.arity() == 0:
 		return !m.hasHole(b, anyHole) && m.valueOf(a) == m.valueOf(b)
 	case b.t == nil:
@@ -232,8 +234,20 @@ func (m *matcher) resolve(g goal, rest []goal, answer func() bool) (stopped bool
 	if g.negated {
 		candidates = m.predicate(g.symbol).relevant[1]
 	}
+	var room [8]value
+	known := room[:0] // the values of the arguments, or 0
+	for i := range g.atom.arity() {
+		if known = append(known, 0); !m.hasHole(g.atom.arg(i), anyHole) {
+			known[i] = m.valueOf(g.atom.arg(i))
+		}
+	}
 	mark, found := len(m.trail), m.found
 	for _, l := range candidates {
+		m.work += 15
+		v := m.value(m.atoms[l.Var()].node)
+		if m.leaf(v).lit != l || !slices.EqualFunc(known, m.values.Args(v), func(a, b value) bool { return a == 0 || a == b }) {
+			continue // one literal stands for all that have its value
+		}
 		m.note(g, l)
 		stopped = m.matchAtom(g.atom, m.atoms[l.Var()].node) && m.solve(rest, answer)
 		if m.undo(mark); stopped {

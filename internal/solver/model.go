@@ -14,20 +14,22 @@ import (
 // and no number is an atom that occurs nowhere else. An uninterpreted atom is true only if a
 // relevant one with the same values is.
 type model struct {
-	stamp     int    // of the model
-	memos     []memo // by node
-	values    dag.Table
-	leaves    []leaf           // by value
-	byKey     map[string]value // the numbers
-	trials    map[dag.Node]linear.Number
-	corrected map[term.Var]linear.Number // by node: the numbers, if the simplex has a product wrong
-	doubt     bool                       // some relevant literal may be false
+	stamp int  // counts the models
+	doubt bool // some relevant literal may be false
 
+	survey survey
+	merged []dag.Node // at least one of each class that has several members
+	memos  []memo     // by node
+
+	values    dag.Table
+	leaves    []leaf                     // by value
+	byKey     map[string]value           // the numbers
+	trials    map[dag.Node]linear.Number // of numerals that have no meaning yet
+	corrected map[term.Var]linear.Number // by node: the numbers, if the simplex has a product wrong
+
+	isIndexed bool
 	indexed   []*predicate // those that have relevant literals
-	isIndex   bool
-	scratch   []dag.Node
-	negations []Lit
-	bindings  bindings
+	bindings  bindings     // scratch
 }
 
 // A value is a ground term, as a node of its own table, whose variables are the numbers and the new atoms.
@@ -53,7 +55,7 @@ type memo struct {
 func (s *Solver) newModel() {
 	s.stamp++
 	s.values.Clear()
-	s.leaves, s.corrected, s.doubt, s.isIndex = s.leaves[:0], nil, false, false
+	s.leaves, s.corrected, s.doubt, s.isIndexed = s.leaves[:0], nil, false, false
 	clear(s.byKey)
 	clear(s.trials)
 	for _, p := range s.indexed {
@@ -243,10 +245,10 @@ func isGiven(symbol dag.Symbol) bool { return dag.Equals <= symbol && symbol <= 
 
 // index lists the relevant literals of the predicates, and notes their values.
 func (s *Solver) index() {
-	if s.isIndex {
+	if s.isIndexed {
 		return
 	}
-	s.isIndex = true
+	s.isIndexed = true
 	for _, l := range s.sat.Relevant() {
 		a := &s.atoms[l.Var()]
 		if a.kind != defined && a.kind != uninterpreted {

@@ -118,11 +118,28 @@ func (s *Solver) mayBeNumber(n dag.Node) bool {
 func (s *Solver) linkIfNumeric(l Lit) {
 	a, b := s.table.Sides(s.atoms[l.Var()].node)
 	switch {
-	case a == b || !s.mayBeNumber(a) || !s.mayBeNumber(b):
+	case a == b:
+	case s.mayBeNumber(a) != s.mayBeNumber(b) && s.atoms[l.Var()].kind == equation && !l.Negated():
+		if !s.table.IsVariable(a) {
+			a, b = b, a
+		}
+		if !s.table.IsVariable(b) && !s.mayBeNumber(b) {
+			s.denyGuards(a, l.Not())
+		}
+	case !s.mayBeNumber(a) || !s.mayBeNumber(b):
 	case s.atoms[l.Var()].kind == ordering:
 		s.linkOrdering(l)
 	default:
 		s.link(l, max(s.kindFor(a), s.kindFor(b)))
+	}
+}
+
+// denyGuards adds that x is no number if some literals are false, which makes it another constructor.
+func (s *Solver) denyGuards(x dag.Node, unless ...Lit) {
+	for _, k := range kinds {
+		if test, tested := s.arithmetic.Guard(x, k); tested {
+			s.addLemma(False, append(slices.Clone(unless), test.Not())...)
+		}
 	}
 }
 
@@ -151,23 +168,23 @@ func (s *Solver) link(l Lit, k arithmetic.Kind) {
 // The splits that arithmetic may make by itself, before one becomes an atom that the search can learn about.
 const ownSplits = 24
 
-// examineIntegers reports whether the integers are whole. If not, the search has more to do, or else s.doubt is set.
-func (s *Solver) examineIntegers() (whole bool, err error) {
-	result, err := s.arithmetic.Solve(s.meter, ownSplits)
-	if result != linear.Undecided || err != nil {
-		return result == linear.Feasible, err
+// examineIntegers looks for a solution whose integers are whole.
+func (s *Solver) examineIntegers() (finding, error) {
+	switch result, err := s.arithmetic.Solve(s.meter, ownSplits); {
+	case result == linear.Infeasible || err != nil:
+		return broken, err
+	case result == linear.Feasible:
+		return sound, nil
 	}
 	split, found := s.arithmetic.Branch(s.meter)
 	if !found {
-		return true, nil
+		return sound, nil
 	}
 	if s.allowance.branches--; s.allowance.branches < 0 {
-		s.doubt = true
-		return false, nil
+		return doubtful, nil
 	}
-	l := s.literal(split.Literal(func(x linear.Var) term.Term { return productOf(s.arithmetic.Factors(x)) }), itself)
-	s.branch(l)
-	return false, nil
+	s.branch(s.literal(split.Literal(func(x linear.Var) term.Term { return productOf(s.arithmetic.Factors(x)) }), itself))
+	return broken, nil
 }
 
 func productOf(factors []dag.Node) term.Term {

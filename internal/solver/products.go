@@ -12,8 +12,8 @@ import (
 
 // examineProducts sees to the comparisons that multiply variables. If the model breaks one,
 // package certify may refute those that are asserted, or find better numbers for the model.
-func (s *Solver) examineProducts(products []Lit) {
-	if !slices.ContainsFunc(products, func(l Lit) bool { return !s.Holds(l) }) {
+func (s *Solver) examineProducts() {
+	if !slices.ContainsFunc(s.survey.products, func(l Lit) bool { return !s.Holds(l) }) {
 		return
 	}
 	if s.allowance.products--; s.allowance.products < 0 {

@@ -226,15 +226,33 @@ func isModel(s *solver.Solver, f formula, variables int) bool {
 	return f.holds(func(literal term.Term) bool { return truth(s.Value(literal), u) })
 }
 
-func TestRandomUntypedFormulas(t *testing.T) {
+// guarded is like untyped, but compares only within definitions, which have guards.
+func guarded(g generator) term.Term {
+	for {
+		if atom := untyped(g); !transform.Given(atom) || len(term.Args(atom)) == 1 {
+			return atom
+		}
+	}
+}
+
+func TestRandomUntypedFormulas(t *testing.T) { tryUntyped(t, untyped, true) }
+
+func TestGuardedFormulasAreDecided(t *testing.T) { tryUntyped(t, guarded, false) }
+
+func tryUntyped(t *testing.T, atom func(generator) term.Term, mayBeUnknown bool) {
 	clauses, counts := clausesOf(t, definitions), map[solver.Result]int{}
 	for i := range *formulas {
-		g := newGenerator(i, 3, untyped)
+		g := newGenerator(i, 3, atom)
 		f := g.conjunction(3+g.IntN(8), 2)
 		p := g.problem(clauses, f)
 		s, result := p.decide(t)
 		counts[result]++
-		if result == solver.Sat && !isModel(s, f, g.variables) || result == solver.Unsat && hasSmallModel(f, make(term.Subst, g.variables), 0) {
+		isRight := map[solver.Result]func() bool{
+			solver.Unknown: func() bool { return mayBeUnknown },
+			solver.Sat:     func() bool { return isModel(s, f, g.variables) },
+			solver.Unsat:   func() bool { return !hasSmallModel(f, make(term.Subst, g.variables), 0) },
+		}
+		if !isRight[result]() {
 			t.Fatalf("formula %d is not %v:\n%v%s", i, result, p, syntax.Format(s.Value(term.List(term.Var(0), term.Var(1), term.Var(2)))))
 		}
 	}

@@ -9,7 +9,9 @@ import (
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/solver"
+	"github.com/pleat/pleat/transform"
 )
 
 const library = `
@@ -249,5 +251,48 @@ func TestASolverOutlivesItsMeter(t *testing.T) {
 			t.Errorf("after %d stops the result is %v, and the error is %v", stops, result, err)
 		}
 		return
+	}
+}
+
+func TestAnImplicantImpliesWhatItIsOf(t *testing.T) {
+	p := problemOf(t, `false :- place(P), \+ P = idle, \+ doorway(P), next(N,M), \+ late(P,M).`)
+	s := solver.New(newMeter(), p.options())
+	var ls []solver.Lit
+	for _, literal := range p.claim.Body {
+		ls = append(ls, s.Lit(literal))
+	}
+	if result, err := s.Check(ls...); result != solver.Sat {
+		t.Fatal(result, err)
+	}
+	literals, locals := s.Implicant(3, ls...)
+	values := append(term.Subst{s.Value(term.Var(0)), s.Value(term.Var(1)), s.Value(term.Var(2))}, locals...)
+	for _, literal := range literals {
+		if !truth(values.Apply(literal), nil) {
+			t.Errorf("%s is false in the model", syntax.Format(literal))
+		}
+	}
+	for _, literal := range p.claim.Body {
+		if valid, _ := solver.Valid(newMeter(), transform.Clause{Head: literal, Body: literals}, p.options()); !valid {
+			t.Errorf("%s does not imply %s", syntax.Format(term.List(literals...)), syntax.Format(literal))
+		}
+	}
+}
+
+func TestCloseUsesOnlyTheFactsThatAreNamed(t *testing.T) {
+	r, err := proof.NewRecorder(transform.Source{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, g, err := r.Claim(clausesOf(t, `X = c :- X = Y, Z = d, Y = c.`)[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, facts := range [][]int{{}, {0, 1}, {0, 2}} {
+		if closed, err := solver.Close(newMeter(), g, solver.Options{Facts: facts}); err != nil || closed != slices.Contains(facts, 2) {
+			t.Errorf("with %v, closed is %v, and the error is %v", facts, closed, err)
+		}
+	}
+	if err := r.Finish(); err != nil {
+		t.Error(err)
 	}
 }

@@ -12,7 +12,10 @@ import (
 
 // isDefined reports whether the atom of p with some arguments means its clauses.
 func (s *Solver) isDefined(p *predicate, args []dag.Node) bool {
-	if p.defined || !p.descends || !slices.ContainsFunc(args, func(n dag.Node) bool { return !s.table.IsVariable(n) }) {
+	mayBeSpine := func(n dag.Node) bool {
+		return s.table.IsGround(n) || s.symbols.Functor(s.table.Symbol(n)).Name == term.Cons
+	}
+	if !p.descends || !slices.ContainsFunc(args, mayBeSpine) {
 		return p.defined
 	}
 	call := make([]term.Term, len(args))
