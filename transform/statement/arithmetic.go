@@ -146,6 +146,11 @@ func (at site) unless(guard term.Atom, x, given term.Term) step {
 	return at.risk(notAnInteger, negated(guard, x), given)
 }
 
+// unlessNatural notes that the goal goes wrong if x is ground and negative. It follows the note on x's type.
+func (at site) unlessNatural(x term.Term) step {
+	return at.risk(notNatural, negated(transform.AtMost, term.Int(0), x), x)
+}
+
 // finish returns the goal's one body, which ends in the given steps.
 func (e *evaluation) finish(last ...step) []body {
 	if e.foreign != nil {
@@ -225,7 +230,7 @@ func succ(a, b term.Term, at site) []body {
 	var steps body
 	for _, x := range []term.Term{a, b} {
 		steps = append(steps, at.argument(transform.Integer, x)...)
-		steps = append(steps, at.risk(notNatural, negated(transform.AtMost, term.Int(0), x), x))
+		steps = append(steps, at.unlessNatural(x))
 	}
 	return []body{append(steps, flow(a, b), flow(b, a), at.need(mendArithmetic, a, b),
 		literal(transform.AtMost, term.Int(0), a), literal(transform.SameValue, b, term.New("+", a, term.Int(1))))}

@@ -20,6 +20,7 @@ var libraryText string
 //	?  nothing                  +  it is ground             0  it is a closure
 //	i  if ground, an integer    I  it is a ground integer   G  it is a ground closure
 //	l  if ground, a list        L  it is a ground list      N  it is a ground list, of numbers
+//	n  if ground, a natural number
 //
 // Since the engine's clauses are others, a call is checked against this table, and the
 // clauses of library.pl only for what a closure does in them.
@@ -30,7 +31,7 @@ var contracts = map[string]string{
 	"maplist/2": "0?", "maplist/3": "0??", "maplist/4": "0???", "maplist/5": "0????",
 	"foldl/4": "0???", "foldl/5": "0????", "foldl/6": "0?????", "include/3": "G+?", "exclude/3": "G+?",
 
-	"length/2": "li", "nth0/3": "i??", "nth0/4": "i???", "nth1/3": "i??", "nth1/4": "i???", "numlist/3": "II?",
+	"length/2": "ln", "nth0/3": "i??", "nth0/4": "i???", "nth1/3": "i??", "nth1/4": "i???", "numlist/3": "II?",
 	"sum_list/2": "N?", "max_list/2": "N?", "min_list/2": "N?",
 
 	"selectchk/3": "++?", "max_member/2": "?+", "min_member/2": "?+", "sort/2": "L?", "msort/2": "L?",
@@ -96,6 +97,8 @@ func (t *translator) libraryCall(goal term.Term, p term.Functor, at site) ([]bod
 		switch {
 		case asked == 'i' || asked == 'I':
 			notes = append(notes, at.unless(transform.Integer, x, x))
+		case asked == 'n':
+			notes = append(notes, at.unless(transform.Integer, x, x), at.unlessNatural(x))
 		case at.library: // these would never be looked at
 		case asked == 'l' || asked == 'L':
 			notes = append(notes, at.risk(notAList, t.libraryAtom("improper", x), x))
