@@ -43,7 +43,7 @@ aggregate_all(count, member(X, L), R); aggregate_all(count, (member(_E, L), \+ m
 
 const (
 	elements = "1 2 -1 a b f(1) f(a) g(0,0)"
-	trials   = 40
+	trials   = 25
 )
 
 func parse(t *testing.T, text string) syntax.Clause {

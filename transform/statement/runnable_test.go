@@ -29,7 +29,11 @@ func writeBack(t *testing.T, text string, p term.Functor) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	runnable, err := statement.Write(p, program.Clauses(), file.Callings(p))
+	use, err := file.UseOf(p)
+	if err != nil {
+		t.Fatal(err)
+	}
+	runnable, err := statement.Write(p, program.Clauses(), use)
 	if err != nil {
 		t.Fatalf("%s: %v", text, err)
 	}
@@ -50,11 +54,12 @@ func writeBack(t *testing.T, text string, p term.Functor) string {
 func TestWrite(t *testing.T) {
 	const clpfd = ":- use_module(library(clpfd)). "
 	for text, want := range map[string]string{
-		"p(X, Y) :- Y is X + 1.":                   "p(A,B):-integer(A),B is A+1 .",
-		"p(X, Y) :- length(X, Y), Y > 1.":          "p(A,B):-length(A,B),integer(B),B>1 .",
-		"p(X, Y) :- between(1, X, Y).":             "p(A,B):-integer(A),between(1,A,B) .",
+		"p(X, Y) :- Y is X + 1.":                   "p(A,B):-B is A+1 .",
+		"p(X, Y) :- length(X, Y), Y > 1.":          "p(A,B):-length(A,B),B>1 .",
+		"p(X, Y) :- between(1, X, Y).":             "p(A,B):-between(1,A,B) .",
 		"p(X, Y) :- X \\== Y.":                     "p(A,B):-A\\==B .",
 		"p(X, Y) :- dif(X, Y).":                    "p(A,B):-dif(A,B) .",
+		"p(X, Y) :- integer(X), Y is X.":           "p(A,B):-integer(A),B is A .",
 		clpfd + "p(X, Y) :- Y #= X + 1.":           "p(A,B):- #=(B,A+1) .",
 		"p(X, Y) :- {Y = X / 2}.":                  "p(A,B):-{B=:=1r2*A} .",
 		"p(X, Y) :- q(X), \\+ q(Y). :- table q/1.": "p(A,B):-q(A),\\+q(B) .\nq(A):-fail .",
@@ -70,10 +75,10 @@ func TestWriteRefusesGoalsOutOfOrder(t *testing.T) {
 	p, x := term.Functor{Name: "p"}, term.Var(0)
 	facts := []transform.Clause{{Head: term.New("q", term.Atom("a"))}, {Head: term.New("r", term.Atom("b"))}}
 	test, generator := transform.Negate(term.New("q", x)), term.New("r", x)
-	if _, err := statement.Write(p, append(facts, transform.Clause{Head: p.Name, Body: []term.Term{generator, test}}), nil); err != nil {
+	if _, err := statement.Write(p, append(facts, transform.Clause{Head: p.Name, Body: []term.Term{generator, test}}), statement.Use{}); err != nil {
 		t.Errorf("in order: %v", err)
 	}
-	if _, err := statement.Write(p, append(facts, transform.Clause{Head: p.Name, Body: []term.Term{test, generator}}), nil); err == nil {
+	if _, err := statement.Write(p, append(facts, transform.Clause{Head: p.Name, Body: []term.Term{test, generator}}), statement.Use{}); err == nil {
 		t.Error("out of order: accepted")
 	}
 }
