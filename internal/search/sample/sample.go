@@ -96,4 +96,3 @@ func Of(system *explore.System, clauses []transform.Clause, o Options) ([]State,
 	}
 	return s.states, nil
 }
-
