@@ -75,11 +75,9 @@ func (c *Certifier) deny(g *proof.Goal, fact int) error {
 	d := &denial{Certifier: c, literal: literal, order: Leftmost, guide: c.solver()}
 	if pred := c.program.Of(literal); pred.Given == program.Ordinary && pred.Functor != terms.Equals {
 		d.guide.Reset(0, denialSteps)
-		if d.guide.Search(c.program.Atoms(literal), Leftmost.longest(), func() bool { return true }) {
+		var truth Truth
+		if truth, d.order = d.guide.truthOf(program.Atom{Pred: pred, Term: literal}); truth == True {
 			return ErrUnbounded
-		}
-		if !d.guide.complete() {
-			d.order = Constrained
 		}
 	}
 	return d.exhaust(branch{Goal: g}.with(fact, nil))
@@ -269,7 +267,7 @@ func (d *denial) pursue(b branch) error {
 	tabled, truth := d.table != nil && a.Pred.Loops(), Undecided
 	if tabled || term.Ground(a.Term) && len(b.pending)+len(b.givens) > 1 {
 		renamed, _ := term.Renumber(a.Term)
-		truth = d.guide.truthOf(program.Atom{Pred: a.Pred, Term: renamed[0]})
+		truth, _ = d.guide.truthOf(program.Atom{Pred: a.Pred, Term: renamed[0]})
 	}
 	switch {
 	case truth == False && tabled:

@@ -35,26 +35,39 @@ func (s *Solver) examineTest(g given) bool {
 		truth, _ := transform.Evaluate(literal)
 		return truth
 	}
-	truth := s.truthOf(program.Atom{Pred: pred, Term: atom})
+	truth, _ := s.truthOf(program.Atom{Pred: pred, Term: atom})
 	s.cut = s.cut || truth == Undecided
 	return truth == False
 }
 
-// truthOf decides whether an atom has a true instance: in Prolog's order, for which it was most likely
-// written, and otherwise fairly. Each may take half of the steps that are left.
-func (s *Solver) truthOf(a program.Atom) (truth Truth) {
+// briefSteps is what each order gets at first, since the wrong one may never end.
+const briefSteps = 2000
+
+// truthOf decides whether an atom has a true instance, and says in which order it could:
+// Prolog's, for which the atom was most likely written, or else a fair one. No try takes
+// more than half of the steps that are left.
+func (s *Solver) truthOf(a program.Atom) (truth Truth, order Order) {
 	goal := []program.Atom{a}
-	s.aside(Leftmost, term.Span(a.Term), s.steps/2, func(inner *Solver) {
-		if inner.Search(goal, inner.Order.longest(), func() bool { return true }) {
+	decide := func(inner *Solver) {
+		if inner.Order != Leftmost {
+			truth = inner.Decide(goal)
+		} else if inner.Search(goal, inner.Order.longest(), func() bool { return true }) {
 			truth = True
 		} else if inner.complete() {
 			truth = False
 		}
-	})
-	if truth == Undecided && s.err == nil {
-		s.aside(Constrained, term.Span(a.Term), s.steps/2, func(inner *Solver) { truth = inner.Decide(goal) })
 	}
-	return truth
+	for _, most := range [...]int{briefSteps, s.steps} {
+		for _, order = range [...]Order{Leftmost, Constrained} {
+			if s.aside(order, term.Span(a.Term), min(most, s.steps/2), decide); truth != Undecided || s.err != nil {
+				return truth, order
+			}
+		}
+		if s.steps < 2*briefSteps {
+			break
+		}
+	}
+	return Undecided, Constrained
 }
 
 // complete reports whether the latest search left nothing out.
