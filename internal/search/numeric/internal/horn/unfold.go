@@ -213,4 +213,5 @@ func (x *path) finish() {
 		r.Folds = append(r.Folds, f.Map(instance))
 	}
 	r.Span, x.grown, x.pred.Rules = len(names), shape.Join(x.grown, head), append(x.pred.Rules, r)
+	r.simplify()
 }

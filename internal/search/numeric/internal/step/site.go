@@ -43,7 +43,8 @@ type site struct {
 	pred  *Predicate
 	bound solver.Lit // of a call: it must obey the lemmas
 	slots []slot
-	known map[*cube.Literal]solver.Lit
+	known []solver.Lit // by the ID of a literal: 0, or one more than the solver's
+	kept  []bool       // of a call of the head's predicate: the fields that the head has as they are here
 }
 
 // A slot is a field at a site.
@@ -60,6 +61,12 @@ func (s *Step) encode(m *budget.Meter) {
 		e.calls = append(e.calls, e.site(s.Callees[i], call.Term))
 	}
 	e.head = e.site(s.Pred, s.Head.Term)
+	for _, call := range e.calls {
+		for i := 0; call.pred == s.Pred && i < len(call.slots); i++ {
+			a, b := call.slots[i], e.head.slots[i]
+			call.kept = append(call.kept, a.subject != nil && b.subject != nil && a.present == b.present && term.Equal(a.subject, b.subject))
+		}
+	}
 	for _, literal := range s.Literals {
 		lit := e.solver.Lit(literal)
 		e.solver.Add(lit)
@@ -98,7 +105,7 @@ func (e *encoding) or(lits ...solver.Lit) solver.Lit {
 
 // site tells the solver that an atom has its predicate's shape.
 func (e *encoding) site(p *Predicate, atom term.Term) *site {
-	s := &site{e, p, e.solver.Fresh(), make([]slot, len(p.Fields)), map[*cube.Literal]solver.Lit{}}
+	s := &site{encoding: e, pred: p, bound: e.solver.Fresh(), slots: make([]slot, len(p.Fields))}
 	s.place(p.Root, atom, solver.True)
 	return s
 }
@@ -116,13 +123,14 @@ func (s *site) place(n *shape.Node, t term.Term, present solver.Lit) {
 			at.options[i], value = solver.True, t
 		default:
 			at.options[i] = solver.False
-			continue
 		}
 		if n.Choice == shape.None {
 			s.solver.Add(present.Not(), at.options[i])
 			at.options[i] = solver.True
 		}
-		s.placeOption(n, i, value, s.and(present, at.options[i]))
+		if value != nil {
+			s.placeOption(n, i, value, s.and(present, at.options[i]))
+		}
 	}
 	if n.Choice == shape.None {
 		return
@@ -191,16 +199,25 @@ func Guard(sort shape.Sort, t term.Term) term.Term {
 
 // lit returns the solver's literal for l at this site.
 func (s *site) lit(l *cube.Literal) solver.Lit {
-	lit, known := s.known[l]
-	if !known {
-		if l.IsChoice() {
-			lit = s.choice(l)
-		} else {
-			lit = s.comparison(l)
-		}
-		s.known[l] = lit
+	if l.ID >= len(s.known) {
+		s.known = append(s.known, make([]solver.Lit, l.ID+1-len(s.known))...)
 	}
-	return lit
+	switch {
+	case s.known[l.ID] != 0:
+	case l.IsChoice():
+		s.known[l.ID] = s.choice(l) + 1
+	default:
+		s.known[l.ID] = s.comparison(l) + 1
+	}
+	return s.known[l.ID] - 1
+}
+
+// keeps reports whether l is plainly true at this call if it is at the head.
+func (s *site) keeps(l *cube.Literal) bool {
+	if l.IsChoice() {
+		return s.kept[l.Field] || s.lit(l) == solver.True
+	}
+	return !slices.ContainsFunc(l.Terms, func(t linear.Term) bool { return !s.kept[t.Var] })
 }
 
 func (s *site) choice(l *cube.Literal) solver.Lit {

@@ -73,8 +73,11 @@ func (s *Step) Ask(m *budget.Meter, q Question) (Answer, error) {
 		s.encode(m)
 	}
 	s.solver.Within(m)
-	if err := m.Spend(literalTime * (len(q.Cube)*(1+len(s.calls)) + len(s.assumed))); err != nil {
+	if err := m.Spend(literalTime * (2 + len(q.Cube))); err != nil {
 		return Answer{}, err
+	}
+	if q.Inductive && q.Given == nil && s.keeps(q.Cube) {
+		return Answer{Support: Support{}}, nil
 	}
 	s.asked = s.asked[:0]
 	for _, l := range q.Cube {
@@ -83,9 +86,6 @@ func (s *Step) Ask(m *budget.Meter, q Question) (Answer, error) {
 			return Answer{Core: cube.Cube{l}, Support: Support{}}, nil
 		}
 		s.asked = append(s.asked, lit)
-	}
-	if q.Inductive && q.Given == nil && s.keeps(q.Cube) {
-		return Answer{Support: Support{}}, nil
 	}
 	for i, c := range q.Given {
 		for _, l := range c {
@@ -107,9 +107,7 @@ func (s *Step) Ask(m *budget.Meter, q Question) (Answer, error) {
 // keeps reports whether some call is plainly in c whenever the head is.
 func (s *Step) keeps(c cube.Cube) bool {
 	return slices.ContainsFunc(s.calls, func(call *site) bool {
-		return call.pred == s.Pred && !slices.ContainsFunc(c, func(l *cube.Literal) bool {
-			return call.lit(l) != s.head.lit(l) && call.lit(l) != solver.True
-		})
+		return call.pred == s.Pred && !slices.ContainsFunc(c, func(l *cube.Literal) bool { return !call.keeps(l) })
 	})
 }
 
@@ -152,7 +150,7 @@ func (s *Step) switches(q Question) (on []solver.Lit) {
 func (s *Step) check(m *budget.Meter, q Question, switches []solver.Lit) (Answer, error) {
 	for {
 		s.checks++
-		result, err := s.solver.Check(slices.Concat(s.asked, switches)...)
+		result, err := s.solver.Check(slices.Concat(switches, s.asked)...)
 		if err != nil {
 			return Answer{}, err
 		}
@@ -162,7 +160,7 @@ func (s *Step) check(m *budget.Meter, q Question, switches []solver.Lit) (Answer
 		a := Answer{Possible: true}
 		for _, call := range s.calls {
 			a.Calls = append(a.Calls, call.state())
-			if err := m.Spend(literalTime * (len(call.pred.Lemmas) + 3*len(call.slots))); err != nil {
+			if err := m.Spend(literalTime * (len(s.assumed) + len(call.pred.Lemmas) + 6*len(call.slots))); err != nil {
 				return Answer{}, err
 			}
 		}
