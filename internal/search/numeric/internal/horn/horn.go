@@ -106,18 +106,21 @@ func (c *compiler) compile() error {
 	for i := 0; i >= 0; i = c.lastStale() {
 		p := c.added[i]
 		p.stale = false
-		grown, err := c.unfold(p)
-		if err != nil {
+		if err := c.unfold(p); err != nil {
 			return err
-		}
-		if grown != p.Shape {
-			p.Shape = grown
-			for _, caller := range p.callers {
-				caller.stale = true
-			}
 		}
 	}
 	return c.Program.Err()
+}
+
+// grow adds to the shape of p at once, so that its later clauses need not wait for the next pass.
+func (p *Predicate) grow(s *shape.Shape) {
+	if s = shape.Join(p.Shape, s); s != p.Shape {
+		p.Shape = s
+		for _, caller := range p.callers {
+			caller.stale = true
+		}
+	}
 }
 
 func (c *compiler) lastStale() int {

@@ -14,7 +14,7 @@ import (
 const (
 	// room limits the forks that could be left to the solver. It is divided among the
 	// cases of each, so a few may follow one another, but they cannot multiply out.
-	room = 12
+	room = 24
 	// maxUnfoldings bounds the clauses used for one predicate.
 	maxUnfoldings = 20_000
 	// symbolTime is about how many nanoseconds unfolding takes for a symbol.
@@ -41,15 +41,14 @@ type path struct {
 	calls      []Atom
 	literals   []term.Term
 	folds      []eval.Fold
-	grown      *shape.Shape
 	unfoldings int
 	err        error
 }
 
-// unfold gives p its rules, and returns its shape joined with those of their heads.
-func (c *compiler) unfold(p *Predicate) (*shape.Shape, error) {
+// unfold gives p its rules, and adds their heads to its shape.
+func (c *compiler) unfold(p *Predicate) error {
 	p.Rules, p.Plan = nil, new(Plan)
-	x := &path{compiler: c, pred: p, grown: p.Shape}
+	x := &path{compiler: c, pred: p}
 	if p.Source != nil {
 		x.head, x.next = terms.MostGeneral(p.Source.Functor), term.Var(p.Source.Arity)
 		x.fork(x.head, x.matching(x.head), nil, p.Plan, room)
@@ -61,7 +60,7 @@ func (c *compiler) unfold(p *Predicate) (*shape.Shape, error) {
 		x.follow(p.query.Body, p.Plan, room)
 	}
 	slices.SortStableFunc(p.Rules, func(a, b *Rule) int { return len(a.Calls) - len(b.Calls) })
-	return x.grown, x.err
+	return x.err
 }
 
 func (x *path) fresh() term.Var {
@@ -95,12 +94,12 @@ func (x *path) follow(goals []term.Term, plan *Plan, room int) {
 		}
 		if source.Given == program.Ordinary {
 			cases := x.matching(goal)
-			if len(cases) <= 1 || !x.Closed(goal) || room > 0 && x.computes(goal, cases) {
-				x.fork(goal, cases, goals[i+1:], plan, room/max(len(cases), 1))
+			if len(cases) <= 1 || !x.Closed(goal) || room > 0 && x.computes(goal, cases, goals[i+1:]) {
+				x.fork(goal, cases, goals[i+1:], plan, room)
 				return
 			}
 		}
-		if truth, decided := transform.Evaluate(goal); decided && !truth {
+		if plainlyFalse(goal) {
 			return
 		}
 		x.literals, plan.Calls = append(x.literals, goal), append(plan.Calls, nil)
@@ -123,15 +122,15 @@ func (x *path) matching(goal term.Term) (cases []*program.Clause) {
 	return cases
 }
 
-// computes reports whether goal gives a value to a variable that no call has. A rule for
-// each of its cases then shows what stays the same, which spares the solver most questions.
-// A mere test gains nothing by that, nor does a table of the values of one argument.
-func (x *path) computes(goal term.Term, cases []*program.Clause) bool {
+// computes reports whether goal gives a value to a variable that no call has, and that is not known to
+// be a number. A rule for each of its cases then shows what stays the same, which spares the solver most
+// questions. A mere test gains nothing by that, nor does a table of the values of one argument.
+func (x *path) computes(goal term.Term, cases []*program.Clause, later []term.Term) bool {
 	if terms.Functor(goal).Arity == 1 && !slices.ContainsFunc(cases, func(c *program.Clause) bool { return c.Size > 2 }) {
 		return false
 	}
 	for v := range term.Vars(goal) {
-		if x.place(v) == nil && x.guard(v, x.literals) == shape.NoNumber {
+		if x.place(v) == nil && max(x.guard(v, x.literals), x.guard(v, later)) == shape.NoNumber {
 			return true
 		}
 	}
@@ -150,7 +149,7 @@ func (x *path) fork(goal term.Term, cases []*program.Clause, rest []term.Term, p
 		plan.Cases[c.Number] = new(Plan)
 		x.resolve(goal, c, func(body []term.Term) {
 			x.folds = append(x.folds, eval.Fold{Clause: c, Head: goal, Premises: body})
-			x.follow(slices.Concat(body, rest), plan.Cases[c.Number], room)
+			x.follow(slices.Concat(body, rest), plan.Cases[c.Number], room/len(cases))
 		})
 		x.calls, x.literals, x.folds = x.calls[:calls], x.literals[:literals], x.folds[:folds]
 	}
@@ -173,6 +172,24 @@ func (x *path) resolve(goal term.Term, c *program.Clause, then func(body []term.
 
 // finish makes a rule of the path, unless that is plainly impossible.
 func (x *path) finish() {
+	for _, literal := range x.literals {
+		if plainlyFalse(x.Apply(literal)) {
+			return
+		}
+	}
+	head := x.shapeOf(x.head, x.literals, maxDepth)
+	x.pred.grow(head)
+	if head != nil && !x.pred.stale {
+		x.pred.Rules = append(x.pred.Rules, x.rule())
+	}
+}
+
+func plainlyFalse(literal term.Term) bool {
+	truth, decided := transform.Evaluate(literal)
+	return decided && !truth
+}
+
+func (x *path) rule() *Rule {
 	names := map[term.Var]term.Term{}
 	instance := func(t term.Term) term.Term {
 		t = x.Apply(t)
@@ -191,18 +208,7 @@ func (x *path) finish() {
 		r.Calls = append(r.Calls, Atom{call.Pred, instance(call.Term)})
 	}
 	for _, literal := range x.literals {
-		literal = instance(literal)
-		truth, decided := transform.Evaluate(literal)
-		if decided && !truth {
-			return
-		}
-		if !decided {
-			r.Literals = append(r.Literals, literal)
-		}
-	}
-	head := x.shapeOf(x.head, x.literals, maxDepth)
-	if head == nil {
-		return
+		r.Literals = append(r.Literals, instance(literal))
 	}
 	if x.pred.Source == nil {
 		for v := range terms.Span(terms.Atoms(x.pred.query)) {
@@ -212,6 +218,7 @@ func (x *path) finish() {
 	for _, f := range x.folds {
 		r.Folds = append(r.Folds, f.Map(instance))
 	}
-	r.Span, x.grown, x.pred.Rules = len(names), shape.Join(x.grown, head), append(x.pred.Rules, r)
+	r.Span = len(names)
 	r.simplify()
+	return r
 }
