@@ -4,11 +4,11 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/pleat/pleat/internal/testtext"
 	"github.com/pleat/pleat/systems"
 	"github.com/pleat/pleat/transform/trace"
 )
@@ -18,10 +18,10 @@ var (
 	modelSeed    = flag.Uint64("seed", 1, "the seed of the random models")
 )
 
-// grammar gives the texts for which each <name> in a model may stand. A state is s(A, B, L),
-// with A and B meant as small integers, and L as a short list of them. The last few
-// choices for a name are often mistakes, which go wrong or depend on the order of goals.
-var grammar = map[string][]string{
+// In these models a state is s(A, B, L), with A and B meant as small integers, and L as a short
+// list of them. The last few choices for a name are often mistakes, which go wrong
+// or depend on the order of goals.
+var models = testtext.Grammar{
 	"n":    {"0", "1", "2", "-1", "3"},
 	"x":    {"A", "B", "A", "B", "<n>"},
 	"rel":  {"<", "=<", ">", ">=", "=:=", `=\=`},
@@ -58,18 +58,6 @@ q(s(A, B, L)) :- <test>.
 `},
 }
 
-var placeholder = regexp.MustCompile(`<[a-z]+>`)
-
-func derive(random *rand.Rand, text string, depth int) string {
-	return placeholder.ReplaceAllStringFunc(text, func(name string) string {
-		choices := grammar[strings.Trim(name, "<>")]
-		if depth > 4 {
-			choices = choices[:2]
-		}
-		return derive(random, choices[random.IntN(len(choices))], depth+1)
-	})
-}
-
 func checked(t *testing.T, text string) string {
 	for result, err := range systems.Check(t.Context(), readJob(t, []byte(text)), "", systems.Options{Jobs: 1, Timeout: time.Second}) {
 		if err != nil {
@@ -85,7 +73,7 @@ func checked(t *testing.T, text string) string {
 func TestProveAgreesWithCheck(t *testing.T) {
 	random, tally := rand.New(rand.NewPCG(*modelSeed, 0)), map[string]int{}
 	for range *randomModels {
-		text := derive(random, "<model>", 0)
+		text := models.Derive(random, "<model>", 4)
 		result, err := outcome(t, text, Options{Timeout: 100 * time.Millisecond})
 		proved, seen := string(result.Verdict), checked(t, text)
 		switch {
