@@ -84,6 +84,11 @@ const (
 // the occurrences of variables that need not be the same.
 func (s *search) generalise(d draft) draft {
 	rejected := map[string]bool{}
+	for _, f := range d.left {
+		if v := guarded(f.atom); v != nil { // no test would miss the guard of the part that lost it
+			rejected[terms.Key(v)] = true
+		}
+	}
 	for range maxGeneralisations {
 		next, ok := s.generaliseOnce(d, rejected)
 		if !ok {

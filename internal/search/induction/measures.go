@@ -41,6 +41,24 @@ func (s *search) measureOf(pred *program.Predicate) (m measure, ok bool) {
 	return m, m.subject >= 0
 }
 
+// monotony guesses that a function of a number does not fall as that grows.
+func (st *study) monotony() {
+	m, ok := st.measureOf(st.pred)
+	if !ok || len(st.data) > 0 {
+		return
+	}
+	n, result, later, laterResult := term.Var(m.subject), term.Var(m.result), st.fresh(), st.fresh()
+	left := []term.Term{st.atom, withArgument(withArgument(st.atom, m.subject, later), m.result, laterResult), atMost(n, later)}
+	for _, parameter := range st.inputs(st.scalars) {
+		if parameter != n {
+			left = append(left, atMost(term.Int(1), parameter))
+		}
+	}
+	if st.always(st.solutionsOf(left...), []term.Term{atMost(result, laterResult)}) {
+		st.proposeComparison(standard{}, left, atMost(result, laterResult))
+	}
+}
+
 // counter returns the first input that the recursion changes, or -1.
 func (st *study) counter() int {
 	for _, input := range st.inputs(st.scalars) {

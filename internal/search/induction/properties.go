@@ -44,11 +44,12 @@ func (s *search) always(solutions []term.Subst, right ...[]term.Term) bool {
 func (st *study) properties() {
 	function := slices.Contains(st.outputs(st.pred), true)
 	for _, result := range st.data {
-		if function && !st.isOutput(result) || len(st.data) == 1 && !function {
-			continue
-		}
 		for _, p := range st.propertiesOf(st.sortOf(result)) {
-			st.property(p, result)
+			if function && !st.isOutput(result) {
+				st.inherited(p, result)
+			} else if function || len(st.data) > 1 {
+				st.property(p, result)
+			}
 		}
 	}
 	if len(st.data) == 1 && !st.isMembership() {
@@ -90,6 +91,19 @@ func (st *study) property(p property, result term.Term) {
 	}
 	if p.pred.Arity == 1 {
 		st.unlessDisordered(p, same, conclusion)
+	}
+}
+
+// inherited guesses that an input has a property if the outputs have it, as a part of a sorted list does.
+func (st *study) inherited(p property, input term.Term) {
+	parameter, left := st.fresh(), []term.Term{st.atom}
+	for _, output := range st.data {
+		if st.isOutput(output) && st.sortOf(output) == st.sortOf(input) {
+			left = append(left, p.atom(output, parameter))
+		}
+	}
+	if conclusion := []term.Term{p.atom(input, parameter)}; len(left) > 1 && st.holds(left, conclusion) {
+		st.propose(standard{onDemand: true}, left, conclusion)
 	}
 }
 

@@ -99,6 +99,7 @@ func (s *search) standardLemmas(pred *program.Predicate, of family) []*claim {
 		st.total()
 	case wide:
 		st.products()
+		st.monotony()
 		st.elements()
 		st.properties()
 		st.measures()

@@ -15,6 +15,9 @@ func (s *search) definite(literals ...term.Term) bool {
 	return !slices.ContainsFunc(literals, func(literal term.Term) bool { return !s.program.Of(literal).Definite() })
 }
 
+// studySteps is about what the standard lemmas of a few predicates take to guess.
+const studySteps = 1 << 17
+
 // widen is [search.deepen] for a task with given literals.
 func (s *search) widen(t *task, steps int) *claim {
 	s.arithmetic = true
@@ -28,7 +31,7 @@ func (s *search) widen(t *task, steps int) *claim {
 			return c
 		}
 	}
-	s.allow(2 * steps) // its tests take more steps than its proofs
+	s.allow(2*steps + studySteps)
 	for ; t.depth <= lastDepth; t.depth++ {
 		c := s.newClaim(t.clause, -1)
 		c.conjecture, c.depth, s.obstacles = exactly(t.clause), t.depth, nil
