@@ -23,6 +23,8 @@ const (
 	// stepsPerClause gives a large program a large second slice, so that the work
 	// grows with the program, and not in jumps.
 	stepsPerClause = 32
+	// studySteps is about what it takes to guess the standard lemmas of a few predicates.
+	studySteps = 1 << 17
 )
 
 // A job is the search for one statement, to be advanced a round at a time.
@@ -45,7 +47,7 @@ func (p *prover) newJob(ctx context.Context, problem *statement.Problem, alone s
 	j.emitter = &emitter{ctx: ctx, alone: alone, recorder: p.recorder, program: j.program, hint: problem.Name + "_case", names: map[*program.Predicate]term.Atom{}}
 	j.plain, j.informed = &approach{failed: map[string]int{}}, new(approach)
 	for _, o := range problem.Obligations {
-		j.todo = append(j.todo, &obligation{plain: &task{clause: o.Clause, approach: j.plain}})
+		j.todo = append(j.todo, &obligation{plain: &task{clause: o.Clause, approach: j.plain, bonus: studySteps}})
 	}
 	return j
 }

@@ -117,7 +117,7 @@ func (d *deriver) lemmasFor(g *goal, lack []term.Term) (lemmas []draft) {
 		func(f fact) bool { return f.used || f.guessed },
 		func(f fact) bool { return f.derived },
 	} {
-		lemmas = append(lemmas, d.generalise(d.withoutNeedless(exact, expendable)))
+		lemmas = append(lemmas, d.withoutConstants(d.generalise(d.withoutNeedless(exact, expendable))))
 	}
 	return lemmas
 }
@@ -157,4 +157,28 @@ func (s *search) withoutNeedless(d draft, expendable func(fact) bool) draft {
 		return least
 	}
 	return keeping(others, every)
+}
+
+// withoutConstants puts variables for the integers among the arguments of d, where tests bear
+// that out for all integers, or for those that are no less.
+func (s *search) withoutConstants(d draft) draft {
+	var constants []term.Term
+	d.rewrite(func(t term.Term) term.Term {
+		if _, ok := t.(term.Int); ok && !among(constants, t) && len(constants) < maxOccurrences {
+			constants = append(constants, t)
+		}
+		return nil
+	})
+	for _, n := range constants {
+		v := d.nextVariable()
+		general := d.abstract(n, everywhere)
+		for _, premise := range []term.Term{term.New(s.knowledge().guard, v), atMost(n, v)} {
+			general.left = append(general.left, fact{atom: premise})
+			if s.plausible(general) && !s.isFixed(general, v) {
+				d = general
+				break
+			}
+		}
+	}
+	return d
 }

@@ -35,7 +35,7 @@ func (s *search) ranks(c *claim) (ranks []term.Term) {
 			continue
 		}
 		var total term.Term = term.Int(0)
-		for _, arg := range term.Args(aim) {
+		for _, arg := range variablesOf(aim) {
 			if isInteger(arg) {
 				total = term.New("+", total, arg)
 			}
@@ -56,30 +56,36 @@ func (s *search) ranks(c *claim) (ranks []term.Term) {
 	return ranks
 }
 
-// testsOf returns the inequalities in the recursive clauses for an atom. It reads the
-// negation of a helper with one inequality as the opposite inequality.
+// maxHelperDepth bounds the helpers, one within another, in which tests are looked for.
+const maxHelperDepth = 3
+
+// testsOf returns the inequalities that the recursive clauses for an atom have, themselves
+// or in their helpers. Those of a helper that is negated are reversed.
 func (s *search) testsOf(atom term.Term) (tests []term.Term) {
 	var u term.Unifier
-	pred, span := s.program.Of(atom), term.Span(atom)+maxLets
-	for c := range pred.Resolve(nil, &u, atom, span) {
-		if recurses, _ := pred.Recursion(c); !recurses {
-			continue
-		}
-		for _, call := range c.Calls {
-			literal := u.Apply(term.Shift(call.Term, span))
-			if call.Pred.Mentioned().Given == program.AtMost {
-				tests = append(tests, literal)
-			} else if helper := call.Pred.Negates; helper != nil && len(helper.Clauses) == 1 {
-				values := make(term.Subst, helper.Clauses[0].Span)
-				values.Match(helper.Clauses[0].Head, argument(literal, 0))
-				for _, inner := range helper.Clauses[0].Calls {
-					if inner.Pred.Mentioned().Given == program.AtMost && !slices.Contains(values, nil) {
-						tests = append(tests, transform.Negate(values.Apply(inner.Term)))
-					}
+	span := term.Span(atom) + maxLets
+	var look func(atom term.Term, negated bool, depth int)
+	look = func(atom term.Term, negated bool, depth int) {
+		pred, base := s.program.Of(atom), span
+		for c := range pred.Resolve(nil, &u, atom, base) {
+			if recurses, _ := pred.Recursion(c); depth == 0 && !recurses || len(tests) > maxAims {
+				continue
+			}
+			span = max(span, base+c.Span)
+			for _, call := range c.Calls {
+				inner, denied := transform.AtomOf(u.Apply(term.Shift(call.Term, base)))
+				switch callee := call.Pred.Mentioned(); {
+				case callee.Given == program.AtMost && denied == negated:
+					tests = append(tests, inner)
+				case callee.Given == program.AtMost:
+					tests = append(tests, transform.Negate(inner))
+				case !callee.Recursive() && len(callee.Clauses) <= maxHelper && depth < maxHelperDepth:
+					look(inner, denied != negated, depth+1)
 				}
 			}
 		}
 	}
+	look(atom, false, 0)
 	return tests
 }
 

@@ -170,7 +170,7 @@ func (st *study) unlessDisordered(p property, left, conclusion []term.Term) {
 		for _, order := range []term.Term{st.inOrder(compare, a.element, b.element), st.inOrder(compare, b.element, a.element)} {
 			exception := slices.Concat(a.atoms, b.atoms, []term.Term{transform.Negate(order)})
 			if st.holds(left, conclusion, exception) {
-				st.propose(standard{onDemand: true, about: p.pred}, left, conclusion, exception)
+				st.propose(standard{onDemand: true, about: p.pred}, st.needed(left, term.Nil, conclusion, exception), conclusion, exception)
 				return
 			}
 		}

@@ -131,9 +131,12 @@ func (s *search) isWaypoint(pred *program.Predicate) bool {
 // takesApart reports whether some case of atom gives a constructor to a variable of an input.
 func (s *search) takesApart(atom term.Term, span int) bool {
 	var u term.Unifier
-	pred := s.program.Of(atom)
+	pred, args := s.program.Of(atom), term.Args(atom)
+	if last := len(args) - 1; last > 0 && terms.IsVar(args[last]) && slices.ContainsFunc(args, isCompound) {
+		args = args[:last] // most likely a result, though not the only one
+	}
 	for range pred.Resolve(nil, &u, atom, span) {
-		for i, arg := range term.Args(atom) {
+		for i, arg := range args {
 			if term.Size(u.Apply(arg)) > term.Size(arg) && !s.outputs(pred)[i] {
 				return true
 			}

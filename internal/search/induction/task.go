@@ -16,6 +16,7 @@ type task struct {
 	clause    transform.Clause
 	approach  *approach
 	depth     int
+	bonus     int // steps that each round has besides its share, if the clause has given literals
 	obstacles []*conjecture
 }
 

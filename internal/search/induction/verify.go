@@ -15,9 +15,6 @@ func (s *search) definite(literals ...term.Term) bool {
 	return !slices.ContainsFunc(literals, func(literal term.Term) bool { return !s.program.Of(literal).Definite() })
 }
 
-// studySteps is about what the standard lemmas of a few predicates take to guess.
-const studySteps = 1 << 17
-
 // widen is [search.deepen] for a task with given literals.
 func (s *search) widen(t *task, steps int) *claim {
 	s.arithmetic = true
@@ -31,7 +28,7 @@ func (s *search) widen(t *task, steps int) *claim {
 			return c
 		}
 	}
-	s.allow(2*steps + studySteps)
+	s.allow(2*steps + t.bonus)
 	for ; t.depth <= lastDepth; t.depth++ {
 		c := s.newClaim(t.clause, -1)
 		c.conjecture, c.depth, s.obstacles = exactly(t.clause), t.depth, nil
@@ -66,9 +63,14 @@ func (s *search) unwrap(g *goal, depth int) *proofTree {
 	if g.head != transform.False {
 		d.right = disjunction{{g.head}}
 	}
-	p := s.byLemma(g, d, depth, func(next *goal) *proofTree { return s.reason(next, basicDepth) })
+	rest := func(next *goal) *proofTree { return s.reason(next, basicDepth) }
+	p := s.byLemma(g, d, depth, rest)
 	if in := d.instance(); s.claimOf(in.conjecture).refuted {
 		s.inherit(g, in, s.claimOf(in.conjecture))
+	} else if p == nil && depth >= wideDepth {
+		if general := s.withoutConstants(d); len(general.stand) > 0 {
+			p = s.byLemma(g, general, depth, rest)
+		}
 	}
 	return p
 }
@@ -82,7 +84,9 @@ func (s *search) byLemma(g *goal, d draft, depth int, rest func(*goal) *proofTre
 	}
 	use := inference{folds: []eval.Fold{in.fold(c)}}
 	for _, premise := range use.folds[0].Premises {
-		use.support = use.support.and(supportOf(g.facts[g.find(premise)].id))
+		if at := g.find(premise); at >= 0 { // or else it is plainly true
+			use.support = use.support.and(supportOf(g.facts[at].id))
+		}
 	}
 	return s.infer(g, []inference{use}, rest)
 }
