@@ -29,6 +29,12 @@ func (s *search) refutation(instance transform.Clause, verdict eval.Truth, steps
 	if instance.Head == transform.False {
 		return claims
 	}
+	if verdict == eval.Undecided {
+		verdict = s.decideAny(disjunction{{instance.Head}}, nil, steps/2)
+	}
+	if verdict == eval.True {
+		return nil
+	}
 	denial := transform.Clause{Head: transform.False, Body: []term.Term{instance.Head}}
 	if verdict == eval.False {
 		return append(claims, s.evaluated(denial))
@@ -48,16 +54,14 @@ func (s *search) refuteByProbes(o transform.Clause, steps int) []*claim {
 	l, span := s.knowledge(), terms.Span(terms.Atoms(o))
 	literals, end := s.inOrderOfFlow(o.Body), s.whole.Steps()+steps
 	var best term.Subst
-	for _, pred := range s.vocabulary(2) {
-		s.outputs(pred) // which tables it, if need be
-	}
+	s.tabulate()
 	if key := terms.Key(terms.Atoms(o)...); l.suspects[key] != nil {
 		best, l.suspects[key] = l.suspects[key], nil
 	}
 	for further := furtherProbes; further > 0 && s.whole.Steps() < end && !s.stopped(); l.probes++ {
 		scale, growth := scales[l.probes%len(scales)], 1+l.probes/64%(2+l.probes/512)
 		scale.Low, scale.High, scale.Depth = scale.Low*int64(growth*growth), scale.High*int64(growth*growth), scale.Depth+growth-1
-		scale.Steps = stepsPerProbe*growth + 30*len(literals)
+		scale.Steps = stepsPerProbe*growth*growth + 30*len(literals)
 		values := l.prober.Solution(literals, span, scale, uint64(l.probes))
 		if best != nil {
 			further--
@@ -117,12 +121,13 @@ func (d *deriver) compute(w fact) *proofTree {
 	if !term.Ground(w.atom) || transform.Given(w.atom) || l.computed[key] >= d.patience {
 		return nil
 	}
-	v := &eval.Solver{Meter: d.whole}
-	if !d.derives(v, 0, w.atom) {
+	d.tabulate()
+	if d.decideAny(disjunction{{w.atom}}, nil, d.patience) != eval.True {
 		l.computed[key] = d.patience
 		return nil
 	}
 	c := d.evaluated(transform.Clause{Head: w.atom})
+	c.milestones = l.prober.Milestones()
 	return &proofTree{folds: []eval.Fold{{Clause: c.clause, Head: w.atom}}, support: supportOf(w.id)}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/linear/certify"
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/solver"
 	"github.com/pleat/pleat/internal/terms"
@@ -220,8 +221,39 @@ func (e *emitter) evaluate(c *claim) (err error) {
 	certifier := eval.NewCertifier(unpaced(e.ctx).Sub(evaluationSteps), e.recorder)
 	if c.Head == transform.False {
 		c.rule, err = certifier.Denial(e.rename(literal))
-	} else {
-		c.rule, err = certifier.Lemma(e.rename(literal))
+		return err
 	}
+	c.rule, err = certifier.Prove(e.renameClause(c.Clause), func(g *proof.Goal) error {
+		if err := e.pass(c.milestones, certifier, g); err != nil {
+			return err
+		}
+		if _, err := certifier.Establish(g, g.Head()); err != nil {
+			return err
+		}
+		return g.Close()
+	})
 	return err
+}
+
+// recentMilestones is how many earlier ones a milestone is derived from.
+const recentMilestones = 4
+
+// pass makes facts of the milestones of an evaluation, so that no search has to find its way again.
+func (e *emitter) pass(milestones []term.Term, certifier *eval.Certifier, g *proof.Goal) error {
+	for i, atom := range milestones {
+		v := &eval.Solver{Meter: unpaced(e.ctx), Facts: map[*program.Predicate][]term.Term{}}
+		for _, earlier := range milestones[max(0, i-recentMilestones):i] {
+			v.Facts[e.program.Of(earlier)] = append(v.Facts[e.program.Of(earlier)], earlier)
+		}
+		v.Reset(0, closingSteps)
+		if v.Decide(e.program.Atoms(atom)) != eval.True {
+			return nil
+		}
+		for _, f := range derivation(v, whatever) {
+			if _, err := certifier.Record(g, f); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

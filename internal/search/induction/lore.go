@@ -205,6 +205,15 @@ func (s *search) outputs(pred *program.Predicate) []bool {
 	return outputs
 }
 
+// tabulate has the prober remember the results of the functions that call themselves twice over.
+func (s *search) tabulate() {
+	for _, pred := range s.scope().recursive {
+		if pred.Loops() && slices.ContainsFunc(pred.Clauses, forks) {
+			s.outputs(pred)
+		}
+	}
+}
+
 // forks reports whether a clause calls its own predicate more than once.
 func forks(c *program.Clause) bool {
 	calls := slices.DeleteFunc(slices.Clone(c.Calls), func(a program.Atom) bool { return terms.Functor(a.Term) != terms.Functor(c.Head) })

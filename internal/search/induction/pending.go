@@ -27,12 +27,13 @@ type claim struct {
 	refuted bool // one of its goals has a counterexample
 
 	// These are for claims with given literals.
-	evaluated bool        // it is ground, and evaluation takes the place of its proof
-	depth     int         // of the attempt in hand
-	counter   term.Subst  // if it is refuted, values for which it is false
-	visits    int         // the goals that it has had
-	standard  *standard   // nil unless it is a standard lemma
-	aims      []term.Term // the atoms that its head stands for; nil until asked for
+	evaluated  bool        // it is ground, and evaluation takes the place of its proof
+	milestones []term.Term // of that evaluation
+	depth      int         // of the attempt in hand
+	counter    term.Subst  // if it is refuted, values for which it is false
+	visits     int         // the goals that it has had
+	standard   *standard   // nil unless it is a standard lemma
+	aims       []term.Term // the atoms that its head stands for; nil until asked for
 }
 
 // settled is the level assumed by a claim that rests on no open one.

@@ -17,7 +17,6 @@ import (
 	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/linear"
 	"github.com/pleat/pleat/internal/program"
-	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
 
@@ -30,7 +29,7 @@ type Prober struct {
 	// Tabled has the functions whose results are remembered, and says which arguments those are.
 	Tabled map[*program.Predicate][]bool
 
-	table    map[string]term.Term // by the inputs, a true ground atom
+	table    table
 	bindings program.Bindings
 	random   *rand.Rand
 	scale    Scale
@@ -81,6 +80,9 @@ const maxValue = 1 << 10
 func (p *Prober) solve(literals []term.Term, span, steps int) (values term.Subst) {
 	p.bindings.Undo(0)
 	p.bindings.Next, p.steps, p.cut = span, steps, false
+	if p.table.answers == nil || len(p.table.answers) > 0 {
+		p.table = table{answers: map[string]term.Term{}}
+	}
 	var goal *call
 	for _, literal := range slices.Backward(literals) {
 		room := max(p.random.IntN(p.scale.Depth+1), p.random.IntN(p.scale.Depth+1))
@@ -138,46 +140,10 @@ func (p *Prober) proceed(goal *call, waiting []program.Atom) bool {
 		p.cut = true
 		return false
 	}
-	if key, ok := p.inputs(goal.Atom); ok {
+	if key, ok := p.keyOf(goal.Atom); ok {
 		return p.lookUp(goal.Atom, key) && p.run(goal.rest, waiting)
 	}
 	return p.byClauses(goal, waiting)
-}
-
-// inputs returns a key for a call of a tabled function, if its inputs are ground.
-func (p *Prober) inputs(a program.Atom) (key string, ok bool) {
-	outputs := p.Tabled[a.Pred]
-	if outputs == nil {
-		return "", false
-	}
-	inputs := []term.Term{a.Pred.Name}
-	for i, arg := range term.Args(a.Term) {
-		if !outputs[i] {
-			inputs = append(inputs, p.bindings.Apply(arg))
-		}
-	}
-	all := term.List(inputs...)
-	if !term.Ground(all) || term.Size(all) > maxValue {
-		return "", false
-	}
-	return terms.Key(all), true
-}
-
-// lookUp gives a call of a tabled function its result.
-func (p *Prober) lookUp(a program.Atom, key string) bool {
-	if known := p.table[key]; known != nil {
-		return p.bindings.Unify(a.Term, known)
-	}
-	if !p.byClauses(&call{Atom: a}, nil) {
-		return false
-	}
-	if p.table == nil {
-		p.table = map[string]term.Term{}
-	}
-	if answer := p.bindings.Apply(a.Term); term.Ground(answer) {
-		p.table[key] = answer
-	}
-	return true
 }
 
 func (p *Prober) byClauses(goal *call, waiting []program.Atom) bool {
