@@ -9,8 +9,8 @@ import (
 // Descendants returns the given states and those nearest to them, about limit
 // in all. It returns none if one of them is bad.
 func (s *System) Descendants(from []term.Term, limit int) ([]term.Term, error) {
-	seen := Set{}
-	states := slices.DeleteFunc(slices.Clone(from), func(t term.Term) bool { return !seen.Add(Move{State: t}) })
+	seen := set{}
+	states := slices.DeleteFunc(slices.Clone(from), func(t term.Term) bool { return !seen.isNew(Move{State: t}) })
 	for i := 0; i < len(states); i++ {
 		if bad, err := s.Bad(states[i]); bad || err != nil {
 			return nil, err
@@ -23,7 +23,7 @@ func (s *System) Descendants(from []term.Term, limit int) ([]term.Term, error) {
 			return nil, err
 		}
 		for _, m := range moves {
-			if seen.Add(m) {
+			if seen.isNew(m) {
 				states = append(states, m.State)
 			}
 		}

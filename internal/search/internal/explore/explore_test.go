@@ -38,6 +38,17 @@ const lights = `
 	trans(Ls, Ms) :- append(F, [green, green, green|R], Ls), append(F, [green, blue, green|R], Ms).
 `
 
+func TestPackedStatesComeBackAndStayApart(t *testing.T) {
+	var s set
+	states := append(fixture.Terms(2), fixture.Term(`h(-1, 0, 300, 1r2, 1.0, "a", a, 99999999999999999999, 4611686018427387904, X, [f(X)])`))
+	for _, state := range states {
+		packed, fresh := s.add(Move{State: state})
+		if !fresh || !term.Equal(s.unpack(packed), state) || s.isNew(Move{State: state}) {
+			t.Errorf("%s is not kept as it is", syntax.Format(state))
+		}
+	}
+}
+
 func TestInitialStatesBySize(t *testing.T) {
 	s := systemOf(t.Context(), t, lights+"bad(x).")
 	for size := range 6 {

@@ -39,7 +39,7 @@ type level struct {
 	Generation
 	size  int
 	nodes []node
-	seen  Set
+	seen  set
 	zones cover
 	next  int // the first node that has not been expanded
 	// depth is the length of the runs that have all been tried, and deeper is the first node that takes a longer one.
@@ -49,9 +49,9 @@ type level struct {
 }
 
 // A node records how a state was reached: by which of its parent's moves, or if the
-// parent is -1, as which initial state. The state is kept only until it is expanded.
+// parent is -1, as which initial state.
 type node struct {
-	state        term.Term
+	state        string     // packed
 	zone         *eval.Zone // nil if the state is ground
 	parent, move int32
 }
@@ -81,7 +81,7 @@ func (s *Search) Sample() (samples []term.Term, err error) {
 // open begins the next size. It returns nil if that has no initial state.
 func (s *Search) open() (*level, error) {
 	g, err := s.system.Initial(s.size, maxInitial)
-	l := &level{Generation: g, size: s.size, seen: Set{}}
+	l := &level{Generation: g, size: s.size}
 	s.size++
 	s.exhausted = g.Last() || s.size > maxSize
 	if err != nil || len(g.States) == 0 {
@@ -96,14 +96,15 @@ func (s *Search) open() (*level, error) {
 }
 
 func (s *Search) visit(l *level, m Move, parent, move int) error {
-	if !l.seen.Add(m) {
+	packed, fresh := l.seen.add(m)
+	if !fresh {
 		return nil
 	}
 	fresh, err := l.zones.add(s.system, m)
 	if !fresh {
 		return err
 	}
-	n := node{state: m.State, parent: int32(parent), move: int32(move)}
+	n := node{state: packed, parent: int32(parent), move: int32(move)}
 	if len(m.Zone.Integers) > 0 {
 		n.zone = new(m.Zone)
 	}
@@ -125,11 +126,10 @@ func (s *Search) advance(l *level, work int, visit func(term.Term)) error {
 	start := s.system.Work()
 	for !l.finished() && s.system.Work()-start < work {
 		n := &l.nodes[l.next]
-		from := Move{State: n.state}
+		from := Move{State: l.seen.unpack(n.state)}
 		if n.zone != nil {
 			from.Zone = *n.zone
 		}
-		n.state, n.zone = nil, nil
 		visit(from.State)
 		moves, err := s.system.Successors(from)
 		for i := 0; err == nil && !l.bad && i < len(moves); i++ {
@@ -146,7 +146,7 @@ func (s *Search) advance(l *level, work int, visit func(term.Term)) error {
 	}
 	l.work += s.system.Work() - start
 	if l.finished() && !l.bad {
-		l.nodes, l.seen, l.zones, l.next = nil, nil, nil, 0
+		l.nodes, l.seen, l.zones, l.next = nil, set{}, nil, 0
 	}
 	return nil
 }

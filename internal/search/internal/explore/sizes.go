@@ -123,12 +123,12 @@ func (s *System) initial(size, limit, depth, steps int) (g Generation, err error
 		}
 		return modest && current <= size
 	}
-	seen := Set{}
+	seen := set{}
 	v.Search(s.program.Source.Atoms(s.init()), depth, func() bool {
 		if current < size {
 			return false
 		}
-		if m, ok := s.target(v, 0, s.names.Init); ok && seen.Add(m) {
+		if m, ok := s.target(v, 0, s.names.Init); ok && seen.isNew(m) {
 			g.partial = len(g.States) == limit
 			g.States, g.zones = append(g.States, m.State), append(g.zones, m.Zone)
 		}

@@ -17,7 +17,7 @@ const (
 // search of a large size stays near its initial states, and patterns learned from
 // those alone would mostly be false.
 func (s *Search) wander(l *level, visit func(term.Term)) error {
-	random, seen := rand.New(rand.NewPCG(1, uint64(l.size))), Set{}
+	random, seen := rand.New(rand.NewPCG(1, uint64(l.size))), set{}
 	for end := s.system.Work() + wanderWork; s.system.Work() < end; {
 		state := l.States[random.IntN(len(l.States))]
 		for step := 0; step < walkLength && s.system.Work() < end; step++ {
@@ -37,7 +37,7 @@ func (s *Search) wander(l *level, visit func(term.Term)) error {
 			}
 			for _, m := range moves {
 				s.system.Fired[m.Clause] = true
-				if seen.Add(m) {
+				if seen.isNew(m) {
 					visit(m.State)
 				}
 			}
