@@ -28,6 +28,9 @@ const (
 	proveLimit = time.Second
 )
 
+// computing lists the models with negation and arithmetic. Their mutants take longer, so fewer are tried.
+var computing = []string{"bakery", "election", "fischer", "ticket", "two_phase"}
+
 // TestMutants uses the model checker as the judge of the prover and the kernel:
 // a claim that fails at one size has no proof, new or old.
 func TestMutants(t *testing.T) {
@@ -36,13 +39,17 @@ func TestMutants(t *testing.T) {
 			t.Parallel()
 			original := read(t, name)
 			_, proof := mustProve(t, original, "")
-			all := mutations(original)
+			numeric, all := mutations(original)
 			random := rand.New(rand.NewPCG(*mutantSeed, 0))
 			random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+			wanted := *mutantCount
+			if slices.Contains(computing, name) {
+				all, wanted = append(numeric, all...), len(numeric)+wanted/6
+			}
 
 			tried, broken, refuted := 0, 0, 0
 			for _, m := range all {
-				if tried >= *mutantCount && broken > 0 {
+				if tried >= wanted && broken > 0 {
 					break
 				}
 				tried++
@@ -70,6 +77,7 @@ func TestMutants(t *testing.T) {
 // failingClaims returns the claims that fail with two processes, or else with three.
 // A mutant that is no system, say because a state is not ground, has none.
 func failingClaims(t *testing.T, mutant *statement.File) (claims []string) {
+	mutant = inWholeTime(t, mutant)
 	for size := 2; size <= 3 && claims == nil; size++ {
 		for r, err := range systems.Check(t.Context(), mutant, "", systems.Options{Size: &size, Timeout: checkLimit, Jobs: 1}) {
 			if err != nil || r.Verdict == systems.Unknown {
@@ -81,6 +89,22 @@ func failingClaims(t *testing.T, mutant *statement.File) (claims []string) {
 		}
 	}
 	return claims
+}
+
+// inWholeTime returns a model in which a delay is one unit, if it has delay/1. That keeps
+// some of its runs, and gives them ground states.
+func inWholeTime(t *testing.T, file *statement.File) *statement.File {
+	clauses := slices.Clone(file.Clauses)
+	for i, c := range clauses {
+		if _, ok := term.As(term.Flatten(":-", c.Term)[0], "delay", 1); ok {
+			clauses[i].Term = term.New("delay", term.Int(1))
+		}
+	}
+	file, err := statement.New(file.Name, clauses, file.Ops)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return file
 }
 
 // judge requires that a false claim is not proved, and that the original's
@@ -119,10 +143,11 @@ type mutation struct {
 	clause term.Term
 }
 
-// mutations returns every way to change one constant into another of the file, or
-// to drop one atom. It stops at instance/2, which comes last with its helpers:
-// changing that would make check and prove see different systems.
-func mutations(file *statement.File) (all []mutation) {
+// mutations returns every way to put an integer off by one or to flip a comparison, and
+// every way to change one constant into another of the file or to drop one atom. It stops at
+// instance/2, which comes last with its helpers: changing that would make check and prove
+// see different systems.
+func mutations(file *statement.File) (numeric, all []mutation) {
 	end := slices.IndexFunc(file.Clauses, func(c syntax.Clause) bool {
 		f, _ := term.FunctorOf(term.Flatten(":-", c.Term)[0])
 		return f == term.Functor{Name: "instance", Arity: 2}
@@ -143,8 +168,31 @@ func mutations(file *statement.File) (all []mutation) {
 		for _, v := range variants(c.Term, others) {
 			all = append(all, mutation{i, v})
 		}
+		if _, directive := term.As(c.Term, ":-", 1); !directive {
+			for _, v := range slips(c.Term) {
+				numeric = append(numeric, mutation{i, v})
+			}
+		}
 	}
-	return all
+	return numeric, all
+}
+
+// flips gives the comparisons that are written by mistake for each.
+var flips = map[term.Atom][]term.Atom{
+	"<": {"=<", ">"}, "=<": {"<", ">="}, ">": {">=", "<"}, ">=": {">", "=<"}, "=:=": {`=\=`, "=<"}, "==": {`\==`}, `\==`: {"=="},
+}
+
+// slips returns the copies of t that have one integer off by one, or one comparison flipped.
+func slips(t term.Term) (copies []term.Term) {
+	if n, ok := t.(term.Int); ok {
+		return []term.Term{n - 1, n + 1}
+	}
+	if p, _ := term.FunctorOf(t); p.Arity == 2 {
+		for _, name := range flips[p.Name] {
+			copies = append(copies, term.New(name, term.Args(t)...))
+		}
+	}
+	return append(copies, inArguments(t, slips)...)
 }
 
 // variants returns the clauses that differ from clause by one atom dropped, or by

@@ -78,6 +78,8 @@ func TestThreeProcesses(t *testing.T) {
 	want := map[string]struct{ states, transitions int64 }{
 		"berkeley":   {23, 135},
 		"burns":      {254, 704},
+		"election":   {90, 177},
+		"two_phase":  {532, 2368},
 		"german":     {27513, 109728},
 		"illinois":   {14, 81},
 		"mesi":       {14, 81},
@@ -88,6 +90,9 @@ func TestThreeProcesses(t *testing.T) {
 		"tree_token": {15, 20},
 	}
 	for _, name := range protocols.Names() {
+		if name == "bakery" || name == "fischer" || name == "ticket" {
+			continue // they have infinitely many states, so only their mutants test them
+		}
 		t.Run(name, func(t *testing.T) {
 			for r, err := range systems.Check(t.Context(), read(t, name), "", systems.Options{Size: new(3)}) {
 				if err != nil || r.Verdict != systems.Holds || len(r.Warnings) > 0 {
