@@ -168,7 +168,8 @@ func (s *Solver) kindOf(n dag.Node) kind {
 	case dag.AtMost, dag.SameValue, dag.Before:
 		if s.table.IsGround(n) {
 			return plain
-		} else if symbol == dag.Before {
+		}
+		if symbol == dag.Before {
 			return ordering
 		}
 		return comparison

@@ -2,6 +2,7 @@ package solver_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/pleat/pleat/engine/term"
@@ -24,7 +25,8 @@ func BenchmarkRandomFormulas(b *testing.B) {
 		b.Run(l.name, func(b *testing.B) {
 			var options []solver.Options
 			for _, p := range problems {
-				if options = append(options, p.options()); l.name == "arrays" {
+				options = append(options, p.options())
+				if l.name == "arrays" {
 					options[len(options)-1].Rules = integerArrays.Rules()
 				}
 			}
@@ -117,7 +119,7 @@ func BenchmarkAssumptions(b *testing.B) {
 	for v := range l.sorts {
 		s.Assert(term.New(transform.Rational, term.Var(v)))
 	}
-	s.Add(formula{isAnd: true, parts: f.parts[:5]}.lit(s))
+	s.Add(formula{isAnd: true, parts: slices.DeleteFunc(f.parts, func(part formula) bool { return part.literal != nil })[:5]}.lit(s))
 	var cubes [100][]solver.Lit
 	for i := range 4 * len(cubes) {
 		cubes[i/4] = append(cubes[i/4], s.Lit(g.literal()))

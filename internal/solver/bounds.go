@@ -159,7 +159,8 @@ func (a *algebra) onlyBounds(goals []goal, hole linear.Var, limits int) bool {
 			continue
 		}
 		c, ok := a.constraint(g)
-		if limits--; !ok || !c.IsInequality() || len(a.holes(c.Expr)) != 1 || c.Coefficient(hole).IsZero() || !a.isIntegralBut(c.Expr, hole, goals) {
+		limits--
+		if !ok || !c.IsInequality() || len(a.holes(c.Expr)) != 1 || c.Coefficient(hole).IsZero() || !a.isIntegralBut(c.Expr, hole, goals) {
 			return false
 		}
 	}

@@ -237,7 +237,8 @@ func (m *matcher) resolve(g goal, rest []goal, answer func() bool) (stopped bool
 	var room [8]value
 	known := room[:0] // the values of the arguments, or 0
 	for i := range g.atom.arity() {
-		if known = append(known, 0); !m.hasHole(g.atom.arg(i), anyHole) {
+		known = append(known, 0)
+		if !m.hasHole(g.atom.arg(i), anyHole) {
 			known[i] = m.valueOf(g.atom.arg(i))
 		}
 	}
@@ -250,7 +251,8 @@ func (m *matcher) resolve(g goal, rest []goal, answer func() bool) (stopped bool
 		}
 		m.note(g, l)
 		stopped = m.matchAtom(g.atom, m.atoms[l.Var()].node) && m.solve(rest, answer)
-		if m.undo(mark); stopped {
+		m.undo(mark)
+		if stopped {
 			return true
 		}
 	}
@@ -276,7 +278,8 @@ func (m *matcher) unfold(g goal, rest []goal, answer func() bool) (stopped bool)
 			stopped = m.solve(append(goals, rest...), answer)
 		}
 		m.undo(mark)
-		if m.slots = m.slots[:base]; stopped {
+		m.slots = m.slots[:base]
+		if stopped {
 			return true
 		}
 	}

@@ -137,7 +137,8 @@ func operate(operator dag.Symbol, args []dag.Node, evaluate func(dag.Node) (line
 	if !ok || operator == dag.Negative {
 		return a.Neg(), ok
 	}
-	switch b, ok := evaluate(args[1]); operator {
+	b, ok := evaluate(args[1])
+	switch operator {
 	case dag.Plus:
 		return a.Add(b), ok
 	case dag.Minus:

@@ -1,6 +1,7 @@
 package solver
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
@@ -136,54 +137,58 @@ type instance struct {
 
 func (in instance) isImmediate() bool { return len(in.equations)+len(in.identities) == 0 }
 
-func (in instance) rule(p *prover) *transform.Rule {
+func (in instance) rule(p *prover) (*transform.Rule, error) {
 	switch {
 	case in.clause == nil:
-		return p.recorder.Law(in.law)
+		return p.recorder.Law(in.law), nil
 	case in.clause.lemma != nil:
-		return in.clause.lemma
+		return in.clause.lemma, nil
 	}
-	return p.clausesInKernel(in.clause.Head)[in.clause.number]
+	if clauses := p.clausesInKernel(in.clause.Head); in.clause.number < len(clauses) {
+		return clauses[in.clause.number], nil
+	}
+	return nil, errors.New("the solver's program has a clause that the kernel lacks")
 }
 
-// premises returns the positions of the body's literals, after adding the identities.
-func (in instance) premises(p *prover, g *proof.Goal) (on []int, err error) {
+// premises returns the rule and the positions of its body's literals, after adding the identities.
+func (in instance) premises(p *prover, g *proof.Goal) (_ *transform.Rule, on []int, err error) {
 	identities := in.identities
 	for _, l := range in.body {
 		at := p.at(l)
 		if l == True {
 			if at, err = g.Fold(p.reflexivity(), nil, p.name(identities[0], p.names)); err != nil {
-				return nil, err
+				return nil, nil, err
 			}
 			identities = identities[1:]
 		}
 		on = append(on, at)
 	}
-	return on, nil
+	rule, err := in.rule(p)
+	return rule, on, err
 }
 
 func (in instance) conclude(p *prover, g *proof.Goal, open Lit) (*proof.Goal, error) {
 	if open != in.head || len(in.equations) > 0 || slices.Contains(in.body, open.Not()) {
 		return g, nil
 	}
-	on, err := in.premises(p, g)
+	rule, on, err := in.premises(p, g)
 	if err != nil {
 		return nil, err
 	}
-	at, err := g.Fold(in.rule(p), on, p.termOf(open))
+	at, err := g.Fold(rule, on, p.termOf(open))
 	p.know(open, at)
 	return g, err
 }
 
 func (in instance) refute(p *prover, g *proof.Goal, _ []Lit) error {
-	on, err := in.premises(p, g)
+	rule, on, err := in.premises(p, g)
 	if err != nil {
 		return err
 	}
 	if g, err = p.solveEquations(g, p.denials(negations(in.equations))); g == nil || err != nil {
 		return err
 	}
-	return foldAndClose(g, in.rule(p), on, p.at(in.head.Not()))
+	return foldAndClose(g, rule, on, p.at(in.head.Not()))
 }
 
 // A conjunct is the clause by which a conjunction implies one of its members.

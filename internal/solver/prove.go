@@ -20,6 +20,9 @@ func Close(m *budget.Meter, g *proof.Goal, o Options) (closed bool, err error) {
 	if o.Program == nil {
 		o.Program = program.New(program.FromKernel(g.Recorder().Kernel()))
 	}
+	if slices.ContainsFunc(o.Rules, func(r Rule) bool { return r.Lemma == nil }) {
+		return false, errors.New("a rule has no lemma to prove it by")
+	}
 	s := borrow(m, o, true)
 	defer s.giveBack()
 	positions := o.Facts
@@ -52,9 +55,11 @@ var errGap = errors.New("the solver's refutation has a gap")
 
 const (
 	// stepCost is about the nanoseconds that a step of the kernel takes.
-	stepCost = 1500
+	stepCost = 4000
 	// maxNesting is how deep the proofs of clauses that are used once may be nested in one another.
 	maxNesting = 4
+	// maxRepeats is how often the short proof of an input is repeated, before a lemma costs less.
+	maxRepeats = 3
 )
 
 // A prover turns the search's refutation into steps on a goal. A literal that is true is a fact.
@@ -132,7 +137,7 @@ func (p *prover) count(step *sat.Step) {
 func (p *prover) isWorthLearning(step *sat.Step) bool {
 	u := p.steps[step]
 	if step.Premises == nil {
-		return u.uses > 1 && !p.origins[step.Origin].isImmediate()
+		return u.uses > maxRepeats && !p.origins[step.Origin].isImmediate()
 	}
 	for _, premise := range step.Premises {
 		if inner := p.steps[premise]; inner.lemma == nil {

@@ -200,8 +200,11 @@ func (p *prover) byLet(g *proof.Goal, w *witness, finish finisher) (err error) {
 	if w.numeral.divisor != 0 {
 		_, err = g.Floor(dividend, p.name(w.numeral.divisor, p.names))
 		from = g.Len() - len(members)
-	} else if _, err = g.Let(dividend); p.atoms[members[0].Var()].kind == comparison {
-		from++ // an integer's conjunction does not say that it is a rational
+	} else {
+		_, err = g.Let(dividend)
+	}
+	if p.atoms[members[0].Var()].kind == comparison {
+		from++ // the conjunction of a whole value does not say that it is a rational
 	}
 	if err != nil {
 		return err
@@ -213,7 +216,8 @@ func (p *prover) byLet(g *proof.Goal, w *witness, finish finisher) (err error) {
 func (p *prover) byClause(g *proof.Goal, w *witness, number int, finish finisher) error {
 	var body, others []int
 	for at := g.Len() - len(g.Case().Body()); at < g.Len(); at++ {
-		if body = append(body, at); !isEquation(g.Fact(at)) {
+		body = append(body, at)
+		if !isEquation(g.Fact(at)) {
 			others = append(others, at)
 		}
 	}

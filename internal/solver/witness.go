@@ -172,7 +172,8 @@ func (a *algebra) constraint(g goal) (c linear.Constraint, ok bool) {
 	}
 	left, isExpression := a.read(g.atom.arg(0))
 	right, isAlsoExpression := a.read(g.atom.arg(1))
-	switch c = linear.AtMost(left, right); {
+	c = linear.AtMost(left, right)
+	switch {
 	case g.symbol == dag.SameValue:
 		c.Relation = linear.Zero
 	case g.negated:
@@ -239,9 +240,11 @@ func (a *algebra) isIntegral(e linear.Expr) bool {
 }
 
 func (s *Solver) isInteger(x dag.Node) bool {
-	if anchor := s.anchor(x); anchor != 0 && s.table.IsVariable(anchor) {
+	anchor := s.anchor(x)
+	if anchor != 0 && s.table.IsVariable(anchor) {
 		return s.arithmetic.Is(anchor, arithmetic.Integer)
-	} else if w := s.nodes[x].witness; anchor == 0 && w != nil {
+	}
+	if w := s.nodes[x].witness; anchor == 0 && w != nil {
 		return w.numeral.divisor != 0 || w.numeral.kind == arithmetic.Integer
 	}
 	value, _ := s.number(x)

@@ -149,7 +149,8 @@ func (p *prover) prove(c transform.Clause, by tactic) *transform.Rule {
 	if err == nil {
 		err = p.recorder.Finish()
 	}
-	if p.err = err; err != nil {
+	p.err = err
+	if err != nil {
 		p.recorder.Abandon()
 	}
 	return claim
@@ -205,7 +206,8 @@ func (p *prover) totality(upward []solver.Rule) *transform.Rule {
 	return p.prove(transform.Clause{Head: term.New(has, a, i), Body: []term.Term{term.New(p.Array, a)}}, func(claim *transform.Rule, g *proof.Goal) error {
 		return eachCase(g, 0, true, func(g *proof.Goal) (err error) {
 			array, index := term.Args(g.Head())[0], term.Args(g.Head())[1]
-			if inner := term.Args(array)[0]; recurs(g) {
+			inner := term.Args(array)[0]
+			if recurs(g) {
 				_, err = g.Fold(claim, []int{g.Len() - 1}, term.New(has, inner, index))
 			} else {
 				_, err = g.Fold(p.at[0], nil, term.New(p.At, array, index, inner))
