@@ -130,8 +130,14 @@ func TestTheoremsWithAConclusion(t *testing.T) {
 	}
 }
 
+// untimed returns the protocols that can be stated as theorems. Only a property takes its
+// states to be ground, which the tests in fischer need beside its clocks.
+func untimed() []string {
+	return slices.DeleteFunc(protocols.Names(), func(name string) bool { return name == "fischer" })
+}
+
 func TestProtocolsAsTheorems(t *testing.T) {
-	for _, name := range protocols.Names() {
+	for _, name := range untimed() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			src, _ := protocols.Source(name)
@@ -153,7 +159,7 @@ func TestTheTraceDoesNotDependOnTheCores(t *testing.T) {
 // BenchmarkSpelling compares the time of each protocol as a theorem, and of two as Horn clauses, with its time as a property.
 func BenchmarkSpelling(b *testing.B) {
 	models := map[string]string{"lock": lock}
-	for _, name := range protocols.Names() {
+	for _, name := range untimed() {
 		src, _ := protocols.Source(name)
 		models[name] = string(src.Data)
 	}
