@@ -25,9 +25,8 @@ type Conjunct struct {
 	Atom    term.Term
 	Choices []Choice
 	// Tests are A =< B, A < B, A =:= B or A =\= B, with positive coefficients.
+	// In the last two, A may be E mod M.
 	Tests []term.Term
-	// Earlier says that it was certified for an earlier claim.
-	Earlier bool
 }
 
 // A Choice says that a variable is an instance of one of some patterns, and so of none of the
@@ -52,7 +51,7 @@ func (inv *Invariant) Conjuncts() []Conjunct {
 func (inv *Invariant) conjuncts(known func(*step.Lemma) bool) (conjuncts []Conjunct) {
 	for _, l := range inv.proof.Basis(known)[1:] {
 		p := newPattern(l)
-		c := Conjunct{Atom: p.atom, Earlier: inv.earlier(l)}
+		c := Conjunct{Atom: p.atom}
 		for _, choice := range p.choices {
 			c.Choices = append(c.Choices, p.describe(choice))
 		}
@@ -156,12 +155,16 @@ func (p *pattern) test(l *cube.Literal) term.Term {
 	switch {
 	case l.Negated:
 		relation = `=\=`
-	case l.Relation == linear.Zero:
+	case !l.IsInequality():
 		relation = "=:="
 	case l.Relation == linear.Positive:
 		relation = "<"
 	case e.Const.Sign() < 0 && !slices.ContainsFunc(e.Terms, func(t linear.Term) bool { return !p.layout.IsInteger(t.Var) }):
 		e, relation = e.Plus(linear.Int(1)), "<"
+	}
+	if l.Relation == linear.Divisible {
+		remainder := term.New("mod", linear.Expr{Terms: e.Terms}.Term(p.name), l.Modulus.Term())
+		return term.New(relation, remainder, e.Const.Neg().Mod(l.Modulus).Term())
 	}
 	plus, minus := e.Sides()
 	return term.New(relation, minus.Term(p.name), plus.Term(p.name))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/linear"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/numeric/internal/shape"
 	"github.com/pleat/pleat/internal/search/numeric/internal/step"
@@ -118,12 +119,20 @@ func (d *definer) excluded(l *step.Lemma) transform.Clause {
 		c.Body = append(c.Body, d.restriction(choice))
 	}
 	for _, k := range l.Cube {
+		var definition []term.Term
+		var test term.Term
 		switch {
-		case k.Negated:
-			c.Body = append(c.Body, transform.Negate(k.Literal(p.name)))
-		case !k.IsChoice():
-			c.Body = append(c.Body, k.Literal(p.name))
+		case k.IsChoice():
+			continue
+		case k.Relation == linear.Divisible:
+			definition, test = step.Quotient(k.Constraint, p.name, p.fresh())
+		default:
+			test = k.Literal(p.name)
 		}
+		if k.Negated {
+			test = transform.Negate(test)
+		}
+		c.Body = append(append(c.Body, definition...), test)
 	}
 	return c
 }

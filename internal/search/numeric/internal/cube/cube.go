@@ -39,7 +39,7 @@ type Literal struct {
 	Among uint64 // a bit for each option; 0 for a comparison
 
 	linear.Constraint      // in normal form, over the fields
-	Negated           bool // only an equation can be
+	Negated           bool // an inequality never is
 	// Form is the same for choices in one field, and for comparisons with the same terms.
 	Form int
 
@@ -56,13 +56,8 @@ func (s *Space) Choice(field int, among uint64) *Literal {
 	return s.intern(Literal{Field: field, Among: among}, form, binary.AppendUvarint(slices.Clip(form), among))
 }
 
-// Compare returns the literal for a constraint that is no divisibility.
+// Compare returns the literal for a constraint.
 func (s *Space) Compare(c linear.Constraint) *Literal { return s.compare(c, false) }
-
-// Differ returns the literal that e is not 0.
-func (s *Space) Differ(e linear.Expr) *Literal {
-	return s.compare(linear.Constraint{Expr: e, Relation: linear.Zero}, true)
-}
 
 func (s *Space) compare(c linear.Constraint, negated bool) *Literal {
 	c = c.Normal(s.IsInteger)
@@ -111,7 +106,7 @@ func (l *Literal) Implies(k *Literal) bool {
 	switch {
 	case l == k:
 		return true
-	case l.Form != k.Form || l.Negated || k.Relation == linear.Zero:
+	case l.Form != k.Form || l.Negated || l.Relation == linear.Divisible || !k.IsInequality():
 		return false
 	case l.IsChoice():
 		return l.Among&^k.Among == 0

@@ -64,7 +64,7 @@ func (v *vocabulary) separate(state shape.State, c class) (cube.Cube, bool) {
 		}
 	}
 	if s.cost == 0 {
-		s.offerEquations(state, hullGuards)
+		s.offerLaws(state, hullGuards)
 	}
 	if s.cost == 0 && c.guarded {
 		s.offerPairs(near, guards, bounds)
@@ -93,15 +93,15 @@ func (v *vocabulary) met(state shape.State) (guards, all []*cube.Literal) {
 	return guards, all
 }
 
-// offerEquations offers the affine equations that hold under one guard, and that the state breaks.
-func (s *separation) offerEquations(state shape.State, guards []*cube.Literal) {
+// offerLaws offers the equations and congruences that hold under one guard, and that the state breaks.
+func (s *separation) offerLaws(state shape.State, guards []*cube.Literal) {
 	for _, guard := range guards {
 		if s.ranks[guard] > single {
 			continue
 		}
-		for _, zero := range s.hull(guard) {
-			if cube.Present(zero, state) && !zero.Eval(state.Value).IsZero() {
-				s.consider(cube.Cube{guard, s.Differ(zero)})
+		for _, law := range s.hull(guard) {
+			if cube.Present(law.Expr, state) && !law.Holds(state.Value) {
+				s.consider(cube.Cube{guard, s.Not(s.Compare(law))})
 			}
 		}
 	}

@@ -144,13 +144,13 @@ func (s *scale) strongest(state shape.State) *cube.Literal {
 	return s.bounds[at]
 }
 
-func (v *vocabulary) hull(guard *cube.Literal) []linear.Expr {
+func (v *vocabulary) hull(guard *cube.Literal) []linear.Constraint {
 	if v.hulls[guard] == nil && guard == nil {
 		v.hulls[guard] = v.NewHull(nil)
 	} else if v.hulls[guard] == nil {
 		v.hulls[guard] = v.NewHull(cube.Cube{guard})
 	}
-	return v.hulls[guard].Zeros()
+	return v.hulls[guard].Laws()
 }
 
 // forget removes the supposed samples.
@@ -159,7 +159,7 @@ func (v *vocabulary) forget() {
 	clear(v.hulls)
 }
 
-// basics returns the widest cubes of one choice, one equation or one bound on a number that no sample meets.
+// basics returns the widest cubes of one choice, one law or one bound on a number that no sample meets.
 func (v *vocabulary) basics() (cubes []cube.Cube) {
 	if !v.Sampled(nil) {
 		return []cube.Cube{nil}
@@ -175,8 +175,8 @@ func (v *vocabulary) basics() (cubes []cube.Cube) {
 			cubes = append(cubes, cube.Cube{v.Choice(i, unseen)})
 		}
 	}
-	for _, zero := range v.hull(nil) {
-		cubes = append(cubes, cube.Cube{v.Differ(zero)})
+	for _, law := range v.hull(nil) {
+		cubes = append(cubes, cube.Cube{v.Not(v.Compare(law))})
 	}
 	for _, s := range v.scales {
 		if strongest := (cube.Cube{s.bounds[0]}); len(s.bounds[0].Terms) == 1 && !v.Sampled(strongest) {

@@ -6,7 +6,7 @@
 // with the strongest inductive invariant that the class can state.
 //
 // A class is far too large to write down. So only the basic guesses are all made:
-// choices, affine equations and bounds (vocabulary.go). Any other is made when a model
+// choices, equations, congruences and bounds (vocabulary.go). Any other is made when a model
 // needs ruling out (separate.go), and is checked only while the query rests on it.
 package guess
 

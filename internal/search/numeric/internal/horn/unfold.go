@@ -94,8 +94,9 @@ func (x *path) follow(goals []term.Term, plan *Plan, room int) {
 		}
 		if source.Given == program.Ordinary {
 			cases := x.matching(goal)
-			if len(cases) <= 1 || !x.Closed(goal) || room > 0 && x.computes(goal, cases, goals[i+1:]) {
-				x.fork(goal, cases, goals[i+1:], plan, room)
+			later := goals[i+1:]
+			if len(cases) <= 1 || !x.Closed(goal) || (room > 0 || source.Recursive() && x.awaited(later)) && x.computes(goal, cases, later) {
+				x.fork(goal, cases, later, plan, room)
 				return
 			}
 		}
@@ -110,6 +111,14 @@ func (x *path) follow(goals []term.Term, plan *Plan, room int) {
 // fits reports whether every call can still have its predicate's shape.
 func (x *path) fits() bool {
 	return !slices.ContainsFunc(x.calls, func(a Atom) bool { return !a.Pred.Shape.Admits(&x.Unifier, a.Term, nil) })
+}
+
+// awaited reports whether some later goal may be waiting for the length of a list.
+func (x *path) awaited(later []term.Term) bool {
+	return slices.ContainsFunc(later, func(goal term.Term) bool {
+		atom, _ := transform.AtomOf(x.Apply(goal))
+		return !x.Closed(atom)
+	})
 }
 
 // matching returns the clauses that goal can use.

@@ -96,7 +96,7 @@ func eliminate(space *cube.Space, c cube.Cube, coefficient func(*cube.Literal) l
 			result = append(result, lower)
 		}
 		for _, upper := range c {
-			if k.Sign() <= 0 || coefficient(upper).Sign() >= 0 {
+			if k.Sign() <= 0 || coefficient(upper).Sign() >= 0 || !lower.IsInequality() || !upper.IsInequality() {
 				continue
 			}
 			sum := lower.AddScaled(k.Div(coefficient(upper)).Neg(), upper.Expr)

@@ -238,17 +238,11 @@ func (p *projection) tieFields() {
 	}
 }
 
-// comparisons returns inequalities that imply c. Two halves of an equation can be dropped one at a time.
-func (p *projection) comparisons(c linear.Constraint) (found []*cube.Literal) {
+// comparisons splits an equation, so that its halves can be dropped one at a time.
+func (p *projection) comparisons(c linear.Constraint) []*cube.Literal {
 	space := p.target.pred.Space
-	switch c.Relation {
-	case linear.Zero:
+	if c.Relation == linear.Zero {
 		return []*cube.Literal{space.Compare(linear.Constraint{Expr: c.Expr}), space.Compare(linear.Constraint{Expr: c.Neg()})}
-	case linear.Divisible:
-		for _, t := range c.Terms {
-			found = append(found, p.comparisons(linear.Equal(linear.Variable(t.Var), linear.Constant(p.model(t.Var))))...)
-		}
-		return found
 	}
 	return []*cube.Literal{space.Compare(c)}
 }

@@ -257,15 +257,37 @@ func (s *site) comparison(l *cube.Literal) solver.Lit {
 	}
 	c.Expr = linear.Sum(sum, c.Const)
 	lit := solver.False
-	if !c.IsConstant() {
-		lit = s.solver.Lit(c.Literal(func(x linear.Var) term.Term { return term.Var(x) }))
-	} else if c.Holds(nil) {
+	name := func(x linear.Var) term.Term { return term.Var(x) }
+	switch {
+	case c.IsConstant() && c.Holds(nil):
 		lit = solver.True
+	case c.IsConstant():
+	case c.Relation == linear.Divisible:
+		s.next++
+		definition, exact := Quotient(c, name, s.next-1)
+		present := s.and(all...)
+		for _, literal := range definition {
+			s.solver.Add(present.Not(), s.solver.Lit(literal))
+			all = append(all, s.solver.Lit(literal)) // so that a projection sees it
+		}
+		lit = s.solver.Lit(exact)
+	default:
+		lit = s.solver.Lit(c.Literal(name))
 	}
 	if l.Negated {
 		lit = lit.Not()
 	}
 	return s.and(append(all, lit)...)
+}
+
+// Quotient returns the literals that make q the quotient in a divisibility, and the one that it is exact.
+func Quotient(c linear.Constraint, name func(linear.Var) term.Term, q term.Var) (definition []term.Term, exact term.Term) {
+	dividend, product := c.Term(name), term.New("*", q, c.Modulus.Term())
+	return []term.Term{
+		Guard(shape.Integer, q),
+		term.New(transform.AtMost, product, dividend),
+		transform.Negate(term.New(transform.AtMost, term.New("+", product, c.Modulus.Term()), dividend)),
+	}, term.New(transform.SameValue, dividend, product)
 }
 
 // state reads the site off the solver's model.
