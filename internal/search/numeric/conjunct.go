@@ -25,7 +25,7 @@ type Conjunct struct {
 	Atom    term.Term
 	Choices []Choice
 	// Tests are A =< B, A < B, A =:= B or A =\= B, with positive coefficients.
-	// In the last two, A may be E mod M.
+	// In the last two, A may be E mod M. Those with fewer variables come first.
 	Tests []term.Term
 }
 
@@ -55,7 +55,9 @@ func (inv *Invariant) conjuncts(known func(*step.Lemma) bool) (conjuncts []Conju
 		for _, choice := range p.choices {
 			c.Choices = append(c.Choices, p.describe(choice))
 		}
-		for _, k := range l.Pred.Equated(l.Cube) {
+		literals := l.Pred.Equated(l.Cube)
+		slices.SortStableFunc(literals, func(a, b *cube.Literal) int { return len(a.Terms) - len(b.Terms) })
+		for _, k := range literals {
 			if !k.IsChoice() {
 				c.Tests = append(c.Tests, p.test(k))
 			}

@@ -76,10 +76,11 @@ func comparison(style syntax.Style, test term.Term, negated bool) string {
 	if negated {
 		words = relations[c.Name()][1]
 	}
+	left, right := strings.ReplaceAll(style.Format(c.Arg(0)), ")mod ", ") mod "), style.Format(c.Arg(1))
 	if term.Ground(c.Arg(0)) {
-		return style.Format(c.Arg(1)) + " " + words[1] + " " + style.Format(c.Arg(0))
+		return right + " " + words[1] + " " + left
 	}
-	return style.Format(c.Arg(0)) + " " + words[0] + " " + style.Format(c.Arg(1))
+	return left + " " + words[0] + " " + right
 }
 
 // describe writes a line for each pattern, of which show picks the part to be seen. The
