@@ -12,9 +12,9 @@ import (
 
 // Steps take about a nanosecond each.
 const (
-	firstShare = 300e6 // what each view gets in the first round
-	rounds     = 3     // each gives four times as much as the last
-	maxSetUp   = 4e9   // for deriving one view
+	firstShare = 400e6 // what a view gets at its first turn
+	maxShare   = 7e9
+	maxSetUp   = 4e9 // for deriving one view
 )
 
 // A try is the search for an invariant in one view.
@@ -36,17 +36,24 @@ func (m *model) plans(claim survey) (plans []plan) {
 	if processes == nil {
 		processes = everything
 	}
+	var censuses, lengths []sum
+	for list := range m.lists {
+		censuses, lengths = append(censuses, m.census(list)...), append(lengths, sum{list: list, weight: m.Length()})
+	}
 	sums := slices.Concat(m.steps.sums, claim.sums)
-	tallies, spare := m.talliesFor(sums), m.Gauge(append([]*lists.Weight{m.Length()}, slices.Concat(m.steps.spare, claim.spare)...))
-	tiedToElements := func(t tally) bool { return t.tie.kind == toPosition }
-	add := func(watch int, watched []int, ordered bool, tallies []tally) {
-		p := plan{watch: watch, tallies: tallies}
-		if watch > 0 {
-			p.watched, p.indexed, p.ordered = watched, m.steps.indexed || claim.indexed || ordered, ordered && watch > 1
-		} else {
-			p.tallies = slices.DeleteFunc(slices.Clone(tallies), tiedToElements)
+	ofContainers := slices.DeleteFunc(slices.Clone(claim.sought), func(s sum) bool { return slices.Contains(processes, s.list) })
+	few, many := m.talliesFor(slices.Concat(sums, m.steps.sought, ofContainers)), m.talliesFor(append(censuses, sums...))
+	var summed []*lists.Weight
+	for _, w := range slices.Concat([]*lists.Weight{m.Length()}, m.steps.spare, claim.spare) {
+		if !slices.Contains(summed, w) {
+			summed = append(summed, w)
 		}
-		if tallies != nil {
+	}
+	spare := m.Gauge(summed)
+	add := func(p plan) {
+		p.indexed = p.watch > 0 && (m.steps.indexed || claim.indexed || p.ordered || p.across)
+		p.tallies = slices.DeleteFunc(slices.Clone(p.tallies), func(t tally) bool { return t.tie.kind == toPosition && !slices.Contains(p.watched, t.tie.index) })
+		if p.tallies != nil {
 			p.spare = spare
 		}
 		if !slices.ContainsFunc(plans, p.is) {
@@ -54,14 +61,21 @@ func (m *model) plans(claim survey) (plans []plan) {
 		}
 	}
 	ordered := m.steps.ordered
-	add(0, nil, false, tallies)
-	add(2, processes, ordered, nil)
-	add(1, processes, false, tallies)
-	add(2, processes, ordered, tallies)
-	add(2, processes, true, nil)
-	add(2, everything, ordered, nil)
-	add(2, everything, true, tallies)
-	add(3, everything, ordered, nil)
+	add(plan{tallies: many})
+	add(plan{watch: 2, watched: processes, ordered: ordered})
+	if few != nil {
+		add(plan{watch: 1, watched: processes, tallies: few})
+	}
+	if len(m.steps.pointers)+len(m.steps.queues) > 0 {
+		add(plan{watch: 2, watched: everything, across: true, tallies: m.talliesFor(append(lengths, sums...))})
+	}
+	if few != nil {
+		add(plan{watch: 2, watched: processes, ordered: ordered, tallies: few})
+	}
+	add(plan{watch: 1, watched: everything, tallies: many})
+	add(plan{watch: 2, watched: everything, ordered: true})
+	add(plan{watch: 2, watched: processes, ordered: ordered, tallies: many})
+	add(plan{watch: 3, watched: everything, ordered: ordered})
 	return plans
 }
 
@@ -74,8 +88,8 @@ func (m *model) viewFor(p plan) *view {
 	return m.views[at]
 }
 
-// search looks for an invariant that gives an obligation. Views take turns, with more steps in
-// each round, and drop out when they allow a bad state. It returns those that it has tried.
+// search looks for an invariant that gives an obligation. Views take turns, and drop out when they allow a
+// bad state. Each gets half the steps of the one before it, and twice as many in the next round. It returns those that it has tried.
 func (m *model) search(meter *budget.Meter, obligation transform.Clause) (found *numeric.Invariant, tries []*try) {
 	_, starts := m.violate(obligation)
 	for _, p := range m.plans(m.survey(starts)) {
@@ -84,10 +98,10 @@ func (m *model) search(meter *budget.Meter, obligation transform.Clause) (found 
 	if at := slices.IndexFunc(tries, func(t *try) bool { return t.proved }); at > 0 { // its lemmas are there already
 		tries = slices.Concat(tries[at:at+1], tries[:at], tries[at+1:])
 	}
-	for round, share := 0, int(firstShare); round < rounds; round, share = round+1, 4*share {
+	for most := int(firstShare); most <= maxShare; most *= 2 {
+		share := most
 		for n, t := range tries {
-			var stuck *numeric.Stuck
-			if t.err != nil && !(errors.As(t.err, &stuck) && errors.Is(t.err, budget.ErrSteps)) {
+			if share < firstShare || t.over() {
 				continue
 			}
 			if found, t.err = t.run(meter, obligation, share); t.err == nil {
@@ -96,9 +110,18 @@ func (m *model) search(meter *budget.Meter, obligation transform.Clause) (found 
 			if meter.Err() != nil {
 				return nil, tries
 			}
+			if !t.over() {
+				share /= 2
+			}
 		}
 	}
 	return nil, tries
+}
+
+// over reports whether more steps would be of no use.
+func (t *try) over() bool {
+	var stuck *numeric.Stuck
+	return t.err != nil && !(errors.As(t.err, &stuck) && errors.Is(t.err, budget.ErrSteps))
 }
 
 func (t *try) run(meter *budget.Meter, obligation transform.Clause, share int) (*numeric.Invariant, error) {
@@ -108,13 +131,14 @@ func (t *try) run(meter *budget.Meter, obligation transform.Clause, share int) (
 		}
 		for _, f := range t.facets {
 			if !f.sampled {
-				t.prover.Sample(t.project(f)...)
-				f.sampled = true
+				atoms := t.project(f)
+				t.guesses, f.sampled = append(t.guesses, t.hints(f, atoms)...), true
+				t.prover.Sample(atoms...)
 			}
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
-	return t.prover.Solve(meter.Sub(share), t.query.clause)
+	return t.prover.Solve(meter.Sub(share), t.query.clause, t.guesses...)
 }

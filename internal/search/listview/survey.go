@@ -19,6 +19,10 @@ type survey struct {
 	indexed   bool // a position is stored, or compared with what is stored
 	ordered   bool // a condition depends on the order of the elements
 	sums      []sum
+	sought    []sum // the counts of the elements that are looked for
+	pointers  []pointer
+	queues    []int           // the lists whose front a step looks at
+	stepped   []place         // the fields that are counted up or down
 	spare     []*lists.Weight // those that are summed over lists which are not the state's
 	constants map[string]bool // the numbers that are written in elements, each with its list and place
 	ignored   []term.Term
@@ -29,6 +33,20 @@ type sum struct {
 	list   int
 	weight *lists.Weight
 	tie    tie
+}
+
+// A place is a field of the elements of a list.
+type place struct {
+	list int
+	lists.Field
+}
+
+func (p place) is(q place) bool { return p.list == q.list && p.Is(q.Field) }
+
+// A pointer is a place that holds positions in another list.
+type pointer struct {
+	place
+	into int
 }
 
 // A tie says which value a parameter takes.
@@ -57,6 +75,11 @@ func (m *model) surveySteps() {
 		}
 		m.kinds, m.others = append(m.kinds, kinds), append(m.others, m.Others(kinds))
 	}
+	for _, p := range m.steps.stepped {
+		for _, s := range m.sumsOf(p) {
+			m.steps.add(s)
+		}
+	}
 }
 
 func (m *model) survey(starts []start) survey {
@@ -65,7 +88,7 @@ func (m *model) survey(starts []start) survey {
 		for _, c := range first.Follow(false) {
 			s.ordered, s.ignored = s.ordered || c.Ordered(), append(s.ignored, c.Ignored...)
 			s.noteCells(m, start{c, first.reached})
-			s.noteHoldings(m, start{c, first.reached})
+			s.noteStepped(start{c, first.reached})
 			s.noteSums(m, start{c, first.reached})
 		}
 	}
@@ -93,6 +116,11 @@ func (s *survey) noteCells(m *model, c start) {
 	stored := []term.Term{c.Facts[0]}
 	if c.reached >= 0 {
 		stored = append(stored, c.Facts[c.reached])
+		for list, anchor := range c.Anchors {
+			if terms.Functor(c.Arg(anchor, 0)).Name == term.Cons && !slices.Contains(s.queues, list) {
+				s.queues = append(s.queues, list)
+			}
+		}
 	}
 	for n, fact := range slices.Concat(c.Anchors, c.Ends) {
 		list := n % len(m.lists)
@@ -103,8 +131,16 @@ func (s *survey) noteCells(m *model, c start) {
 				s.constants[path+terms.Key(part)] = true
 				return part
 			})
-			for _, v := range draft.VarsOf(element) { // a message that names a process
-				if from := m.tieOf(c, v); from.kind == toPosition && !m.processes[list] {
+			for _, v := range draft.VarsOf(element) {
+				from := m.tieOf(c, v)
+				if from.kind != toPosition || from.index == list {
+					continue
+				}
+				p := pointer{place{list, lists.FieldOf(v, element)}, from.index}
+				if !slices.ContainsFunc(s.pointers, func(q pointer) bool { return p.is(q.place) }) {
+					s.pointers = append(s.pointers, p)
+				}
+				if !m.processes[list] { // a message that names a process
 					s.add(sum{list, m.Count(element, v), from})
 				}
 			}
@@ -113,30 +149,64 @@ func (s *survey) noteCells(m *model, c start) {
 	s.indexed = s.indexed || slices.ContainsFunc(c.Positions(), func(i term.Term) bool { return draft.Mentions(i, stored...) })
 }
 
-// noteHoldings proposes the sum of each field that a step counts up or down.
-func (s *survey) noteHoldings(m *model, c start) {
+func (s *survey) noteStepped(c start) {
 	for list, end := range c.Ends {
 		for _, before := range c.Cells(c.Arg(c.Anchors[list], 0)) {
 			for _, after := range c.Cells(c.Arg(end, 0)) {
-				for _, w := range c.Holdings(before, after) {
-					s.add(sum{list: list, weight: w})
+				for _, f := range c.Stepped(before, after) {
+					if p := (place{list, f}); !slices.ContainsFunc(s.stepped, p.is) {
+						s.stepped = append(s.stepped, p)
+					}
 				}
 			}
 		}
 	}
 }
 
+// sumsOf returns what is worth totalling of a field that is counted up or down. An amount is summed,
+// whether or not the program does so. If it is a level, a position in another list, then the
+// elements of each kind at a level are counted, and those above it.
+func (m *model) sumsOf(p place) (sums []sum) {
+	at := slices.IndexFunc(m.steps.pointers, func(q pointer) bool { return p.is(q.place) })
+	if at < 0 {
+		for _, w := range m.Sums(p.Field) {
+			sums = append(sums, sum{list: p.list, weight: w})
+		}
+		return sums
+	}
+	level := tie{toPosition, m.steps.pointers[at].into}
+	for _, kind := range m.kinds[p.list] {
+		if pattern := kind.Shares[0].Element; terms.IsVar(p.In(pattern)) {
+			sums = append(sums, sum{p.list, m.Count(pattern, p.In(pattern)), level})
+		}
+	}
+	return append(sums, sum{p.list, m.Above(p.Field), level})
+}
+
+// listOf returns the list of the state to whose family one of a case belongs, or -1.
+func (m *model) listOf(c start, l term.Term) int {
+	n := slices.Index(slices.Concat(c.Anchors, c.Ends), c.Owner(l))
+	if n < 0 {
+		return n
+	}
+	return n % len(m.lists)
+}
+
 func (s *survey) noteSums(m *model, c start) {
+	for _, p := range c.Sought() {
+		if n := m.listOf(c, p.List); n >= 0 {
+			s.sought = append(s.sought, sum{list: n, weight: p.Weight})
+		}
+	}
 	for _, p := range c.Proposals() {
-		n := slices.Index(slices.Concat(c.Anchors, c.Ends), c.Owner(p.List))
-		switch {
-		case n < 0 && p.Parameter == nil && !slices.Contains(s.spare, p.Weight):
+		switch n := m.listOf(c, p.List); {
+		case n < 0 && p.Parameter == nil && p.Weight != m.Length() && !slices.Contains(s.spare, p.Weight):
 			s.spare = append(s.spare, p.Weight)
 		case n < 0:
 		case p.Parameter == nil:
-			s.add(sum{list: n % len(m.lists), weight: p.Weight})
+			s.add(sum{list: n, weight: p.Weight})
 		case m.tieOf(c, p.Parameter).kind != untied:
-			s.add(sum{n % len(m.lists), p.Weight, m.tieOf(c, p.Parameter)})
+			s.add(sum{n, p.Weight, m.tieOf(c, p.Parameter)})
 		}
 	}
 }
@@ -229,15 +299,16 @@ type tally struct {
 	tie   tie
 }
 
-// talliesFor returns the gauges for some sums, the lengths, and the count of each kind of element.
-func (m *model) talliesFor(sums []sum) (tallies []tally) {
-	var all []sum
-	for list := range m.lists {
-		for _, w := range slices.Concat([]*lists.Weight{m.Length()}, m.kinds[list], m.others[list:list+1]) {
-			all = append(all, sum{list: list, weight: w})
-		}
+// census returns the sums that say how long a list is, and how many of each kind it has.
+func (m *model) census(list int) (sums []sum) {
+	for _, w := range slices.Concat([]*lists.Weight{m.Length()}, m.kinds[list], m.others[list:list+1]) {
+		sums = append(sums, sum{list: list, weight: w})
 	}
-	all = append(all, sums...)
+	return sums
+}
+
+// talliesFor gathers some sums into gauges.
+func (m *model) talliesFor(all []sum) (tallies []tally) {
 	for n, first := range all {
 		together := func(s sum) bool { return s.list == first.list && s.tie == first.tie }
 		if slices.ContainsFunc(all[:n], together) {

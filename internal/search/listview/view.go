@@ -15,6 +15,7 @@ import (
 type plan struct {
 	watch   int   // how many elements at once
 	watched []int // the lists from which they come
+	across  bool  // it takes one from each of those, and looks up the positions that elements hold
 	indexed bool  // it keeps their positions
 	ordered bool  // and has those of one list in order
 	tallies []tally
@@ -22,7 +23,7 @@ type plan struct {
 }
 
 func (p plan) is(q plan) bool {
-	return p.watch == q.watch && slices.Equal(p.watched, q.watched) && p.indexed == q.indexed && p.ordered == q.ordered &&
+	return p.watch == q.watch && p.across == q.across && slices.Equal(p.watched, q.watched) && p.indexed == q.indexed && p.ordered == q.ordered &&
 		slices.Equal(p.tallies, q.tallies) && p.spare == q.spare
 }
 
@@ -30,9 +31,10 @@ func (p plan) is(q plan) bool {
 type view struct {
 	*model
 	plan
-	facets []*facet
-	prover *numeric.Prover
-	proved bool // some claim has been proved by it
+	facets  []*facet
+	prover  *numeric.Prover
+	guesses []transform.Clause // for the prover
+	proved  bool               // some claim has been proved by it
 }
 
 // A facet is the predicate of a view for elements of given lists. Its claim is
@@ -128,14 +130,18 @@ func (v *view) ask(obligation transform.Clause) *query {
 	for _, s := range starts {
 		for _, c := range s.Follow(v.ordered) {
 			for _, c := range d.witnessed(start{c, s.reached}, nil) {
-				d.finish(c, head)
+				for _, c := range d.lookedUp(c) {
+					d.finish(c, head)
+				}
 			}
 		}
 	}
 	for n := 0; n < len(d.goals); n++ {
 		for _, s := range v.enter(d.goals[n], v.shaped, span(1, len(v.lists))) {
 			for _, c := range s.Follow(v.ordered) {
-				d.finish(start{c, s.reached}, c.Head)
+				for _, c := range d.lookedUp(start{c, s.reached}) {
+					d.finish(c, nil)
+				}
 			}
 		}
 	}
@@ -258,7 +264,7 @@ func (d *derivation) witnessed(c start, settled []*lists.Weight) []start {
 	d.measure(c, cells)
 	for _, p := range c.Proposals() {
 		for _, r := range d.readingsAt(c, nil) {
-			if slices.Contains(settled, p.Weight) || !slices.Contains(d.watched, r.tally.list) || c.Owner(p.List) != c.Anchors[r.tally.list] {
+			if slices.Contains(settled, p.Weight) || p.Weight == d.Length() || !slices.Contains(d.watched, r.tally.list) || c.Owner(p.List) != c.Anchors[r.tally.list] {
 				continue
 			}
 			accounted, another, ok := c.Witness(r.Reading, p.Weight)
@@ -280,8 +286,52 @@ func (d *derivation) witnessed(c start, settled []*lists.Weight) []start {
 	return []start{c}
 }
 
-// finish makes a clause of a case. Its body has the view of the state before, for each
-// set of as many known elements as it watches, and all the flat facts.
+// lookedUp splits a case so that it has the cells to which those that it touches point, and the front of each queue.
+func (d *derivation) lookedUp(c start) []start {
+	if !d.across || c.reached < 0 {
+		return []start{c}
+	}
+	cases := []*lists.Case{c.Case}
+	lookUp := func(list int, position func(*lists.Case) term.Term) {
+		gauge := d.tallies[slices.IndexFunc(d.tallies, func(t tally) bool { return t.list == list && t.tie.kind == untied })].gauge
+		var next []*lists.Case
+		for _, c := range cases {
+			next = append(next, c.LookUp(lists.Reading{List: c.Arg(c.Anchors[list], 0), Gauge: gauge, Parameter: lists.NoParameter}, position(c))...)
+		}
+		cases = next
+	}
+	for _, p := range d.steps.pointers {
+		for _, cell := range c.Cells(c.Arg(c.Anchors[p.list], 0)) {
+			if c.Touched(cell) && p.In(c.Arg(cell, 2)) != nil {
+				lookUp(p.into, func(c *lists.Case) term.Term { return p.In(c.Arg(cell, 2)) })
+			}
+		}
+	}
+	for _, list := range d.steps.queues {
+		lookUp(list, func(*lists.Case) term.Term { return d.First })
+	}
+	var starts []start
+	for _, next := range cases {
+		for _, next := range next.Follow(d.ordered) {
+			starts = append(starts, start{next, c.reached})
+		}
+	}
+	return starts
+}
+
+// tuples returns the largest sets of some cells that the view watches at once.
+func (d *derivation) tuples(cells []cell) [][]cell {
+	if !d.across {
+		return subsets(cells, min(d.watch, len(cells)))
+	}
+	present := func(cells []cell) int {
+		return len(slices.CompactFunc(slices.Clone(cells), func(a, b cell) bool { return a.list == b.list }))
+	}
+	return slices.DeleteFunc(subsets(cells, min(d.watch, present(cells))), func(some []cell) bool { return present(some) < len(some) })
+}
+
+// finish makes a clause of a case, with its own head unless one is given. Its body has the
+// view of the state before, for each set of as many known elements as it watches, and all the flat facts.
 func (d *derivation) finish(c start, head term.Term) {
 	cells := d.cells(c)
 	if d.measure(c, cells); d.tallies != nil && c.Refute() {
@@ -290,11 +340,11 @@ func (d *derivation) finish(c start, head term.Term) {
 	d.ignored = append(d.ignored, c.Ignored...)
 	var body []int
 	if c.reached >= 0 {
-		for _, some := range subsets(cells, min(d.watch, len(cells))) {
+		for _, some := range d.tuples(cells) {
 			body = append(body, d.suppose(c, some)...)
 		}
 	}
-	if terms.Functor(head).Arity > 0 { // it may have been instantiated since
+	if head == nil {
 		head = c.Head
 	}
 	kept := append(c.At(body), head)

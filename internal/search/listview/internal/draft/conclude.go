@@ -347,7 +347,7 @@ func (g *Goal) settles(a attempt, span int) bool {
 		if !g.makeReadable(fill(v.is)) {
 			return false
 		}
-		values[v.unknown] = g.let(fill(v.is))
+		values[v.unknown] = g.Let(fill(v.is))
 	}
 	var wanted []term.Term
 	for _, literal := range slices.Concat(a.equations, a.conditions) {

@@ -178,8 +178,8 @@ func (g *Goal) Split(literal term.Term) *Goal {
 // Last returns the position of the newest fact.
 func (g *Goal) Last() int { return len(g.Facts) - 1 }
 
-// let names the value of an expression, whose variables must be numbers by facts.
-func (g *Goal) let(e term.Term) term.Term {
+// Let names the value of an expression, whose variables must be numbers by facts.
+func (g *Goal) Let(e term.Term) term.Term {
 	z, integral := term.Var(g.span), isIntegral(e)
 	for v := range term.Vars(e) {
 		integral = integral && g.Find(term.New(transform.Integer, v)) >= 0

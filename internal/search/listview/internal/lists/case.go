@@ -19,17 +19,21 @@ type Case struct {
 	// Ignored has the literals of which nothing was understood.
 	Ignored []term.Term
 
-	t     *Theory
-	notes []note
+	t        *Theory
+	notes    []note
+	thorough bool  // every cell is followed along every link
+	sought   []int // the seams at which an element was only looked for
 }
 
 // A note is about one fact.
 type note struct {
 	seen     bool       // it has been recognised, or its own cells have been taken
+	touched  bool       // of a watched cell: the goal has come upon it by itself as well
 	watched  bool       // of a cell: it is to be followed along every link
 	depth    int        // the number of universal conditions that it comes from
 	sweep    *traversal // if it is one
 	counters []counter  // of a sweep: those that are known to be numbers
+	mixer    *mixer     // likewise
 	improper *traversal // if it is a search that no proper list satisfies
 	denials  []*denial  // if it is a negation
 	met      []meeting  // what it has been combined with
@@ -83,7 +87,7 @@ func (c *Case) spawn(goals []*draft.Goal, n note) (cases []*Case) {
 			continue
 		}
 		next := *c
-		next.Goal, next.notes, next.Ignored = g, slices.Clone(c.notes), slices.Clip(c.Ignored)
+		next.Goal, next.notes, next.sought, next.Ignored = g, slices.Clone(c.notes), slices.Clip(c.sought), slices.Clip(c.Ignored)
 		next.extend(n)
 		cases = append(cases, &next)
 	}
@@ -172,7 +176,11 @@ func (c *Case) recognise() ([]*Case, bool) {
 		if negated {
 			return c.readNegation(i), true
 		}
-		switch tr := c.t.traversalOf(fact); tr.kind {
+		tr := c.t.traversalOf(fact)
+		if c.note(i).mixer = c.t.mixerOf(tr); c.note(i).mixer != nil {
+			return []*Case{c}, true
+		}
+		switch tr.kind {
 		case search:
 			if lemma, _ := c.t.neverProper(tr); lemma != nil {
 				c.note(i).improper = tr

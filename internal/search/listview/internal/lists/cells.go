@@ -13,6 +13,9 @@ func (c *Case) Cells(l term.Term) []int {
 	return slices.DeleteFunc(c.facts(c.t.at), func(cell int) bool { return !term.Equal(c.Arg(cell, 0), l) })
 }
 
+// Touched reports whether the program reads or writes a cell, which is not so of one that is only watched.
+func (c *Case) Touched(cell int) bool { return c.note(cell).touched || !c.note(cell).watched }
+
 // ownCells takes the cells that a write or a cut names.
 func (c *Case) ownCells() ([]*Case, bool) {
 	t := c.t
@@ -47,6 +50,7 @@ func (c *Case) mergeCells() ([]*Case, bool) {
 // merge unifies two cells whose positions are equal, and keeps the first.
 func (c *Case) merge(a, b int) []*Case {
 	t, kept, other := c.t, c.note(a), c.note(b)
+	kept.touched = c.Touched(a) || c.Touched(b)
 	kept.met, kept.watched, kept.depth = slices.Concat(kept.met, other.met), kept.watched || other.watched, min(kept.depth, other.depth)
 	c.Retire(b)
 	if term.Equal(c.Facts[a], c.Facts[b]) {
@@ -67,8 +71,11 @@ func (c *Case) cross() ([]*Case, bool) {
 					c.meet(cell, meeting{fact: link})
 					return c.crossSweep(tr, link, arg, cell), true
 				}
-				if c.note(cell).watched || c.leadsOn(link, arg, map[int]bool{}) {
+				if c.thorough || c.note(cell).watched || c.leadsOn(link, arg, map[int]bool{}) {
 					c.meet(cell, meeting{fact: link})
+					if m := c.note(link).mixer; m != nil {
+						return c.crossMixer(m, link, arg, cell), true
+					}
 					return c.spawn(c.Use(c.t.crossing(terms.Functor(c.Facts[link]), arg), link, cell), *c.note(cell)), true
 				}
 			}

@@ -88,6 +88,9 @@ func (c *Case) dropLoose() ([]*Case, bool) {
 		if c.loose(x, a) && !draft.Mentions(c.Arg(a, 1), c.Head) && c.onlyOrdered(x) { // a neighbour in an ordered set
 			return []*Case{c}, true
 		}
+		if !slices.ContainsFunc(slices.Concat(c.facts(t.put), c.facts(t.cut)), func(link int) bool { return term.Equal(c.Arg(link, 1), c.Arg(a, 1)) }) {
+			c.sought = append(c.sought, a)
+		}
 		return c.use(t.induct("", all(atom(t.seam, vB, vI, cons(vX, vT), vL)), draft.One(t.At(vL, vI, vX))), a), true
 	}
 	for _, a := range c.facts(t.cut) {
@@ -141,6 +144,8 @@ func (c *Case) linked(fact int) []int {
 		return nil
 	case c.note(fact).sweep != nil:
 		return c.note(fact).sweep.lists()
+	case c.note(fact).mixer != nil:
+		return c.note(fact).mixer.lists
 	case terms.Functor(c.Facts[fact]) == t.put:
 		return []int{0, 4}
 	case terms.Functor(c.Facts[fact]) == t.cut:
@@ -191,6 +196,12 @@ func (c *Case) proper(l term.Term, tried map[int]bool) (fact int, ok bool) {
 			continue
 		}
 		tried[link] = true
+		if m := c.note(link).mixer; m != nil {
+			if fact, ok := c.properByMixer(m, link, args[to], tried); ok {
+				return fact, true
+			}
+			continue
+		}
 		general := terms.MostGeneral(terms.Functor(c.Facts[link]))
 		premises, on := all(general), []int{link}
 		if seam := terms.Functor(general) == t.seam; c.note(link).sweep == nil && !(seam && to == 0) {

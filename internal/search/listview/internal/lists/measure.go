@@ -6,7 +6,6 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/search/listview/internal/draft"
 	"github.com/pleat/pleat/internal/terms"
-	"github.com/pleat/pleat/transform"
 )
 
 // maxCounted is the most cells that one lemma counts: its proof doubles with each.
@@ -73,6 +72,8 @@ func (c *Case) Measure(wanted []Reading, spare *Gauge) {
 			c.bound(i, r)
 		case c.note(i).sweep != nil:
 			c.total(i)
+		case c.note(i).mixer != nil:
+			c.balanceMixer(c.note(i).mixer, i)
 		case c.linked(i) != nil:
 			c.balance(i)
 		}
@@ -80,8 +81,8 @@ func (c *Case) Measure(wanted []Reading, spare *Gauge) {
 			c.exclude(d, part, i)
 		}
 	}
-	for _, anchor := range c.Anchors {
-		c.compare(c.Arg(anchor, 0))
+	for _, fact := range slices.Concat(c.Anchors, c.Ends) {
+		c.compare(c.Arg(fact, 0))
 	}
 }
 
@@ -318,65 +319,5 @@ func (t *Theory) excluded(d *denial, g *Gauge, premises []term.Term) *draft.Rule
 			}
 			return goal.Conclude()
 		})
-	})
-}
-
-// Witness returns the cases in which a list's known cells account for one total of a reading,
-// and in which there is another. ok is false if that cannot be stated.
-func (c *Case) Witness(r Reading, w *Weight) (accounted, another []*Case, ok bool) {
-	fact, cells, j := c.Read(r), c.Cells(r.List), slices.Index(r.Gauge.Weights, w)
-	if fact < 0 || j < 0 || len(cells) >= maxCounted {
-		return nil, nil, false
-	}
-	on := c.count(fact, cells)
-	goals := c.UseOn(c.t.witness(r.Gauge, len(cells), []int{j}), on...)
-	if len(goals) != 2 {
-		return nil, nil, false
-	}
-	possible := func(g *draft.Goal) []*Case {
-		if g.Refute() {
-			return nil
-		}
-		return c.spawn([]*draft.Goal{g}, note{})
-	}
-	return possible(goals[0]), possible(goals[1]), true
-}
-
-// compare relates the readings of a list for different parameters.
-func (c *Case) compare(l term.Term) {
-	facts := c.readings(l)
-	for n, a := range facts {
-		for _, b := range facts[n+1:] {
-			for _, whole := range facts {
-				first, _ := c.reading(a)
-				second, _ := c.reading(b)
-				global, _ := c.reading(whole)
-				if first.Gauge == second.Gauge && global.Parameter == NoParameter && c.meet(a, meeting{b, whole}) {
-					c.become(c.UseOn(c.t.disjoint(first.Gauge, global.Gauge), a, b, whole))
-				}
-			}
-		}
-	}
-}
-
-// disjoint is the lemma that a weight's totals for two different parameters add up to at most that of another.
-func (t *Theory) disjoint(g, global *Gauge) *draft.Rule {
-	return t.remember("disjoint", all(g.sums.Name, global.sums.Name), func() *draft.Rule {
-		fresh := draft.Beyond(vQ)
-		a, b, whole := fresh.Many(len(g.Weights)), fresh.Many(len(g.Weights)), fresh.Many(len(global.Weights))
-		apart := transform.Negate(equal(vI, vJ))
-		var bounds []term.Term
-		for j, w := range g.Weights {
-			for k, other := range global.Weights {
-				bound := atMost(plus(a[j], b[j]), whole[k])
-				if t.Valid(bound, apart, atom(w.value, vX, vI, a[j]), atom(w.value, vX, vJ, b[j]), atom(other.value, vX, NoParameter, whole[k])) {
-					bounds = append(bounds, bound)
-				}
-			}
-		}
-		if bounds == nil {
-			return nil
-		}
-		return t.induct("disjoint", all(g.Sums(vL, vI, a), g.Sums(vL, vJ, b), global.Sums(vL, NoParameter, whole), apart), draft.One(bounds...))
 	})
 }

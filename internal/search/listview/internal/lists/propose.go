@@ -5,6 +5,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/search/listview/internal/draft"
+	"github.com/pleat/pleat/internal/terms"
 )
 
 // A Proposal is a weight that a sweep sums over a list.
@@ -23,6 +24,9 @@ func (c *Case) Proposals() (proposals []Proposal) {
 			continue
 		}
 		for _, arg := range tr.having(walked) {
+			if slices.ContainsFunc(tr.counters, func(n counter) bool { return n.stride != nil }) {
+				proposals = append(proposals, Proposal{List: c.Arg(link, arg), Weight: c.t.Length()})
+			}
 			for _, shares := range tr.shares(arg) {
 				proposals = c.propose(proposals, link, arg, shares)
 			}
@@ -30,8 +34,18 @@ func (c *Case) Proposals() (proposals []Proposal) {
 	}
 	direct := len(proposals)
 	for _, p := range proposals[:direct] {
-		if p.Parameter == nil && c.Owner(p.List) < 0 {
+		if p.Parameter == nil && p.Weight != c.t.Length() && c.Owner(p.List) < 0 {
 			proposals = c.pullBack(proposals, p)
+		}
+	}
+	return proposals
+}
+
+// Sought returns a count for each pattern that c looks for in a list, and leaves as it is.
+func (c *Case) Sought() (proposals []Proposal) {
+	for _, seam := range c.sought {
+		if x, _, _ := uncons(c.Arg(seam, 2)); !terms.IsVar(x) {
+			proposals = append(proposals, Proposal{List: c.Arg(seam, 3), Weight: c.t.Count(x, nil)})
 		}
 	}
 	return proposals
@@ -171,24 +185,61 @@ func (tr *traversal) through(w *Weight, from, made int) (parts []portion) {
 	return parts
 }
 
-// Holdings returns the sums of those fields that are one more or one less in a cell than in
-// another at the same position. The program need not sum them for an invariant to do so.
-func (c *Case) Holdings(before, after int) (weights []*Weight) {
-	old, changed := c.Arg(before, 2), c.Arg(after, 2)
+// A Field is a variable in the most general pattern that has a place for it.
+type Field struct{ Pattern, Value term.Term }
+
+// FieldOf returns the field in which a variable stands in an element. The same place always gives the same terms.
+func FieldOf(v, element term.Term) Field {
+	renamed, _ := term.Renumber(pathTo(v, element, draft.Beyond(element)), v)
+	return Field{renamed[0], renamed[1]}
+}
+
+// pathTo returns t with a new variable for each part that does not have v.
+func pathTo(v, t term.Term, fresh *draft.Vars) term.Term {
+	if !draft.Mentions(v, t) {
+		return fresh.New()
+	}
+	if terms.IsVar(t) {
+		return t
+	}
+	return term.New(terms.Functor(t).Name, mapTerms(term.Args(t), func(arg term.Term) term.Term { return pathTo(v, arg, fresh) })...)
+}
+
+// Is reports whether two fields are the same.
+func (f Field) Is(g Field) bool { return f.Value == g.Value && term.Equal(f.Pattern, g.Pattern) }
+
+// In returns what an element has in the field, or nil if it is not known to have that.
+func (f Field) In(element term.Term) term.Term {
+	s := make(term.Subst, term.Span(f.Pattern))
+	if !s.Match(f.Pattern, element) {
+		return nil
+	}
+	return s.Apply(f.Value)
+}
+
+// Sums returns the weights that add up to the sum of a field.
+func (t *Theory) Sums(f Field) []*Weight {
+	whole := portion{Share: Share{Element: f.Pattern}}
+	return []*Weight{t.Weight(false, whole.summing(f.Value, false).Share), t.Weight(true, whole.summing(f.Value, true).Share)}
+}
+
+// Above returns the weight that counts the elements whose field is above its parameter.
+func (t *Theory) Above(f Field) *Weight {
+	bound := draft.Beyond(f.Pattern).New()
+	return t.Weight(false, Share{f.Pattern, term.Int(1), bound, all(integer(f.Value), integer(bound), Less(bound, f.Value))})
+}
+
+// Stepped returns the fields that are one more or one less in a cell than in another at the same position.
+func (c *Case) Stepped(before, after int) (fields []Field) {
 	if !term.Equal(c.Arg(before, 1), c.Arg(after, 1)) {
 		return nil
 	}
-	for _, v := range draft.VarsOf(old) {
-		pattern := pathTo(v, old, draft.Beyond(old))
-		s := make(term.Subst, term.Span(pattern))
-		if !s.Match(pattern, changed) || s.Apply(v) == v {
-			continue
-		}
-		if now := s.Apply(v); c.Entails(same(now, plus(v, term.Int(1)))) || c.Entails(same(v, plus(now, term.Int(1)))) {
-			for _, negative := range []bool{false, true} {
-				weights = append(weights, c.t.Weight(negative, portion{Share: Share{Element: pattern}}.summing(v, negative).Share))
-			}
+	for _, v := range draft.VarsOf(c.Arg(before, 2)) {
+		f := FieldOf(v, c.Arg(before, 2))
+		now := f.In(c.Arg(after, 2))
+		if now != nil && now != v && (c.Entails(same(now, plus(v, term.Int(1)))) || c.Entails(same(v, plus(now, term.Int(1))))) {
+			fields = append(fields, f)
 		}
 	}
-	return weights
+	return fields
 }

@@ -191,18 +191,14 @@ func (t *Theory) extremes(tr *traversal) []extreme {
 	return found
 }
 
-// A field is a variable in the most general pattern that has a place for it.
-type field struct{ pattern, value term.Term }
-
 // fields returns the parts of the elements that are compared with a counter that is not linear.
-func (tr *traversal) fields(c counter, list int) (found []field) {
+func (tr *traversal) fields(c counter, list int) (found []Field) {
 	for _, p := range tr.steps() {
 		for _, v := range draft.VarsOf(p.element(list)) {
 			compared := slices.ContainsFunc(p.conditions, func(l term.Term) bool {
 				return draft.Mentions(v, l) && (draft.Mentions(p.head[c.arg], l) || draft.Mentions(p.call[c.arg], l))
 			})
-			f := field{pathTo(v, p.element(list), new(draft.Vars(tr.span))), v}
-			if compared && !c.linear && !slices.ContainsFunc(found, func(g field) bool { return variantKey(f.pattern, v) == variantKey(g.pattern, g.value) }) {
+			if f := FieldOf(v, p.element(list)); compared && !c.linear && !slices.ContainsFunc(found, f.Is) {
 				found = append(found, f)
 			}
 		}
@@ -210,19 +206,9 @@ func (tr *traversal) fields(c counter, list int) (found []field) {
 	return found
 }
 
-// pathTo returns t with a new variable for each part that does not have v.
-func pathTo(v, t term.Term, fresh *draft.Vars) term.Term {
-	if !draft.Mentions(v, t) {
-		return fresh.New()
-	}
-	if terms.IsVar(t) {
-		return t
-	}
-	return term.New(terms.Functor(t).Name, mapTerms(term.Args(t), func(arg term.Term) term.Term { return pathTo(v, arg, fresh) })...)
-}
-
-func (t *Theory) extreme(tr *traversal, c counter, list int, f field, upper bool) extreme {
-	fresh := draft.Beyond(term.Var(tr.span), f.pattern)
+func (t *Theory) extreme(tr *traversal, c counter, list int, f Field, upper bool) extreme {
+	f = Field{term.Shift(f.Pattern, tr.span), term.Shift(f.Value, tr.span)}
+	fresh := draft.Beyond(f.Pattern)
 	position, element, low, high := fresh.New(), fresh.New(), fresh.New(), fresh.New()
 	within := func(a, b term.Term) term.Term { // Prolog compares nothing with the only element of a list
 		if !upper {
@@ -236,7 +222,7 @@ func (t *Theory) extreme(tr *traversal, c counter, list int, f field, upper bool
 		result = tr.args[i]
 		e.start = t.induct("", all(tr.atom), draft.One(within(tr.args[c.arg], result)))
 	}
-	beyond := t.Name("beyond", all(element, result), all(equal(element, f.pattern), transform.Negate(within(f.value, result))))
+	beyond := t.Name("beyond", all(element, result), all(equal(element, f.Pattern), transform.Negate(within(f.Value, result))))
 	premises := all(tr.atom, t.At(tr.args[list], position, element))
 	e.bound = t.induct("", premises, draft.One(transform.Negate(beyond)), func() *draft.Rule { return e.start })
 	return e

@@ -12,7 +12,7 @@
 // A program's recursive predicate is recognised by its clauses (traversal.go). One that stops
 // somewhere in a list is restated by seams (search.go), which are then joined into reads and
 // writes (join.go). One that goes to the end stays, with lemmas of its own (sweep.go, totals.go).
-// Each such fact links some lists, and a cell of one is followed along the links into the others
+// So does one that sorts or merges (mixer.go). Each such fact links some lists, and a cell of one is followed along the links into the others
 // (cells.go). A negation is instantiated at the cells (guard.go). Sums of weights (gauge.go) are
 // related across the links as well (measure.go).
 //
