@@ -5,9 +5,10 @@
 // gives the sums, and the splits that the integers need. While it finds a solution instead:
 //
 //   - A negated equation that the solution breaks is split into its two strict inequalities.
-//   - Each monomial is a variable to the simplex. If the solution gets one wrong, the equations
-//     are multiplied out, then products of two inequalities and squares are added, and then
-//     a factor is split, which gives more inequalities to multiply.
+//   - Each monomial is a variable to the simplex. If the solution gets one wrong, and no true
+//     solution is near (dive.go), the equations are multiplied out (rewrite.go). Then products
+//     of two inequalities and squares are added (products.go), and then a factor is split,
+//     which gives more inequalities to multiply (factor.go).
 //
 // A split that one of its parts does not use is left out. Products are a heuristic, with a
 // small fixed allowance, since most of the questions asked have no contradiction.

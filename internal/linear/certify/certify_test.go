@@ -106,6 +106,8 @@ var contradictions = map[string]string{
 	"own remainder":     `1 =< A, Q*A =< A, \+ (Q+1)*A =< A, \+ A-Q*A =:= 0`,
 	"divides a sum":     `1 =< G, C =:= A-B, C =:= P*G, B =:= Q*G, S*G =< A, \+ (S+1)*G =< A, \+ A-S*G =:= 0`,
 	"small remainder":   `0 =< I, I+1 =< N, Q*N =< I+1, \+ (Q+1)*N =< I+1, J =:= I+1-Q*N, \+ J =:= 0, \+ J =:= I+1`,
+	"chain of signs":    `0 =< A, B =:= A+1, C =:= B+1, D =:= C+1, E =:= D+1, F =:= E+1, P =:= F*E, Q =:= P*D, S =:= Q*C, T =:= S*B, U =:= T*B, \+ 1 =< U`,
+	"few divisors":      `1 =< D, D =< B, A =:= 4, B =:= 2, \+ A-Q*D =< 0, \+ (Q+1)*D =< A, P*D =< B, \+ (P+1)*D =< B`,
 	"prime":             `2 =< X, 2 =< Y, X*Y =:= 7`,
 }
 
@@ -124,6 +126,7 @@ func TestSolutionsAreFound(t *testing.T) {
 		`6*X+10*Y+15*Z =:= 1`,
 		`\+ X =:= Y, \+ Y =:= Z, \+ X =:= Z, 0 =< X, X =< 2`,
 		`2 =< X, 2 =< Y, X*Y =:= 6`,
+		`1 =< K, N =:= K+1, G =:= K*H, F =:= N*G, 1 =< G, K =< G, \+ N =:= 2, \+ F =:= N`,
 		`3 =< B, Q*B =< A, \+ (Q+1)*B =< A, 2 =< Q`,
 	} {
 		if decide(t, text) != linear.Feasible {

@@ -15,11 +15,11 @@ const maxPointBits = 40
 // splitFactor refutes the premises by a split that gives a factor one more bound to multiply.
 // Best is a bound that the factor is known to have, then its sign, then its value.
 func (ps *products) splitFactor(depth int) *plan {
-	if depth >= productDepth {
+	if depth >= ps.maxDepth {
 		return nil
 	}
 	factors, points := ps.wrongFactors()
-	if ps.hasSolutionNearby() {
+	if ps.dive(laterDives) {
 		return nil
 	}
 	var signs, values []linear.Constraint
@@ -132,43 +132,4 @@ func (ps *products) cofactors(x linear.Var) (cofactors []linear.Expr) {
 		cofactors = append(cofactors, sum)
 	}
 	return cofactors
-}
-
-// hasSolutionNearby fixes enough variables at their values to make the facts linear, and solves those.
-func (ps *products) hasSolutionNearby() bool {
-	var linearized []linear.Constraint
-	var fixed []linear.Var
-	for _, id := range ps.active {
-		for _, t := range ps.premises[id].Terms {
-			if factors := ps.reader.Factors(t.Var); len(factors) > 1 && ps.premises[id].parts == nil {
-				linearized = append(linearized, ps.linearized(t.Var, &fixed))
-			}
-		}
-	}
-	for _, x := range fixed {
-		linearized = append(linearized, linear.Equal(linear.Variable(x), linear.Constant(ps.simplex.Value(x))))
-	}
-	ps.simplex.Push()
-	defer ps.simplex.Pop(1)
-	for _, c := range linearized {
-		ps.simplex.Assume(c, 0)
-	}
-	result, _ := ps.simplex.Solve(ps.meter, productSplits)
-	return result == linear.Feasible && ps.isSolution()
-}
-
-// linearized returns what a monomial equals once all its factors but one are fixed, and adds to those that are.
-func (ps *products) linearized(m linear.Var, fixed *[]linear.Var) linear.Constraint {
-	product, factors := unit, ps.reader.Factors(m)
-	for i, x := range factors {
-		if product.IsConstant() && !slices.Contains(*fixed, x) && !slices.Contains(factors[i+1:], x) {
-			product = linear.Variable(x).Scale(product.Const)
-			continue
-		}
-		if !slices.Contains(*fixed, x) {
-			*fixed = append(*fixed, x)
-		}
-		product = product.Scale(ps.simplex.Value(x))
-	}
-	return linear.Equal(linear.Variable(m), product)
 }

@@ -10,6 +10,9 @@ import (
 // become rules, and all else is done on the polynomials that those leave.
 type products struct {
 	*prover
+	expands  bool // equations with products become rules too
+	maxDepth int  // of splits on factors
+
 	rules      []rule
 	oriented   int                 // how many active premises have been looked at for rules
 	multiplied map[linear.Var]bool // the factors of the facts' monomials
@@ -36,9 +39,9 @@ func (ps *products) derive(c linear.Constraint, parts []part) {
 }
 
 // constraints returns the active premises that the simplex knows of.
-func (ps *products) constraints() (cs []linear.Constraint) {
-	for _, id := range ps.active {
-		if q := &ps.premises[id]; !q.denied {
+func (p *prover) constraints() (cs []linear.Constraint) {
+	for _, id := range p.active {
+		if q := &p.premises[id]; !q.denied {
 			cs = append(cs, q.Constraint)
 		}
 	}
@@ -52,11 +55,7 @@ func (ps *products) monomials() (ms []linear.Var) {
 		if q.parts != nil {
 			continue
 		}
-		terms := ps.normal(id).Terms
-		if q.Relation == linear.Zero && !q.denied {
-			terms = nil
-		}
-		for _, t := range terms {
+		for _, t := range ps.normal(id).Terms {
 			ms = append(ms, t.Var)
 		}
 	}

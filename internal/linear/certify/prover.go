@@ -10,11 +10,11 @@ import (
 
 // The allowances of one proof.
 const (
-	integerSplits = 5000 // for each search of the simplex, in a linear problem
-	productSplits = 20   // likewise, once products are being added
-	productSteps  = 30e6 // for all the work on products
-	productDepth  = 10   // splits of factors, one within another
-	productRounds = 6    // additions of products between two splits
+	integerSplits = 5000       // for each search of the simplex, in a linear problem
+	productSplits = 20         // likewise, once products are being added
+	productSteps  = 30_000_000 // for all the work on products
+	productDepth  = 10         // splits of factors, one within another
+	productRounds = 6          // additions of products between two splits
 )
 
 // A prover plans the proof of one goal.
@@ -48,14 +48,32 @@ func (p *prover) spend(steps int) bool { return p.meter.Spend(steps) == nil }
 func (p *prover) prove() (*plan, error) {
 	m := p.meter
 	found := p.refute(0)
-	if found == nil && p.nonlinear && p.solution == nil {
-		p.meter, p.products = m.Sub(productSteps), &products{prover: p}
-		found = p.products.refuteWithEquations(p.products.impliedEquations())
+	if found == nil && p.nonlinear && p.solution == nil && !p.dive(firstDives) {
+		found = p.refuteProducts()
 	}
 	if found == nil {
 		return nil, m.Err()
 	}
 	return found, nil
+}
+
+// refuteProducts tries one way after another. Multiplying out a definition such as F =:= N*G
+// proves identities at once, but along a chain of them it hides that each factor has a sign.
+func (p *prover) refuteProducts() *plan {
+	ways := []products{{expands: true, maxDepth: productDepth}}
+	if slices.ContainsFunc(p.premises, func(q premise) bool { return q.Relation == linear.Zero && !q.denied && p.hasProduct(q.Expr) }) {
+		ways = []products{{expands: true}, {maxDepth: productDepth}, ways[0]}
+	}
+	m := p.meter
+	p.meter = m.Sub(productSteps)
+	implied := p.impliedEquations()
+	for _, way := range ways {
+		way.prover, p.products, p.meter = p, &way, m.Sub(productSteps/len(ways))
+		if found := p.within(func() *plan { return way.refuteWithEquations(implied) }); found != nil || p.solution != nil {
+			return found
+		}
+	}
+	return nil
 }
 
 // refute plans a proof from the active premises, with depth splits of factors above it.
@@ -141,11 +159,18 @@ func (p *prover) byCases(a, b linear.Tag, denial *linear.Tag, rest func() *plan)
 }
 
 func (p *prover) suppose(id linear.Tag, rest func() *plan) branch {
+	return branch{id, p.within(func() *plan {
+		p.assume(id)
+		return rest()
+	})}
+}
+
+// within runs a search, and takes back what it has assumed.
+func (p *prover) within(search func() *plan) *plan {
 	active := len(p.active)
 	p.simplex.Push()
-	p.assume(id)
-	b := branch{id, rest()}
+	found := search()
 	p.simplex.Pop(1)
 	p.active = p.active[:active]
-	return b
+	return found
 }

@@ -29,7 +29,7 @@ type rule struct {
 	replaces linear.Var
 }
 
-func (ps *products) degree(x linear.Var) int { return len(ps.reader.Factors(x)) }
+func (p *prover) degree(x linear.Var) int { return len(p.reader.Factors(x)) }
 
 // quotient returns the monomial m/d, if d divides m.
 func (ps *products) quotient(m, d linear.Var) (linear.Expr, bool) {
@@ -126,14 +126,17 @@ func (ps *products) orient(id linear.Tag) {
 	for i := range r.parts {
 		r.parts[i].times = r.parts[i].times.Scale(one.Div(lead.Times))
 	}
+	// With D = 2 tried before Q*D = 3, the second is rewritten too, and gives 2*Q = 3.
 	ps.rules = append(ps.rules, r)
+	slices.SortStableFunc(ps.rules, func(a, b rule) int { return ps.degree(a.replaces) - ps.degree(b.replaces) })
 }
 
 // impliedEquations returns equations that the inequalities amount to, as X =< Y and Y =< X do.
-func (ps *products) impliedEquations() []linear.Constraint {
-	cs, _, _ := linear.Project(ps.meter, ps.constraints(), nil, func(linear.Var) bool { return true })
+func (p *prover) impliedEquations() []linear.Constraint {
+	cs, _, _ := linear.Project(p.meter, p.constraints(), nil, func(linear.Var) bool { return true })
+	slices.Reverse(cs) // the plain variables first
 	return slices.DeleteFunc(cs, func(c linear.Constraint) bool {
-		return c.IsInequality() || c.Normal(ps.simplex.IsInteger).IsConstant()
+		return c.IsInequality() || c.Normal(p.simplex.IsInteger).IsConstant()
 	})
 }
 
@@ -146,16 +149,16 @@ func (ps *products) refuteWithEquations(implied []linear.Constraint) *plan {
 	}
 	for ; ps.oriented < len(ps.active); ps.oriented++ {
 		id := ps.active[ps.oriented]
-		if q := ps.premises[id]; q.Relation == linear.Zero && !q.denied && q.parts == nil {
+		if q := ps.premises[id]; q.Relation == linear.Zero && !q.denied && q.parts == nil && (ps.expands || !ps.hasProduct(q.Expr)) {
 			ps.orient(id)
 		}
 	}
 	for i, c := range implied {
-		if rest, _ := ps.rewrite(c.Expr); rest.Equal(linear.Expr{}) {
+		if rest, _ := ps.rewrite(c.Expr); rest.Equal(linear.Expr{}) || !ps.expands && ps.hasProduct(c.Expr) {
 			continue
 		}
 		holds, fails := ps.splitPremises(c)
-		denied := ps.suppose(fails, func() *plan { return ps.splitDenial(fails, productDepth) })
+		denied := ps.suppose(fails, func() *plan { return ps.splitDenial(fails, ps.maxDepth) })
 		if denied.plan == nil {
 			return nil
 		}
@@ -182,8 +185,8 @@ func (ps *products) relate(id linear.Tag) {
 	}
 }
 
-func (ps *products) hasProduct(e linear.Expr) bool {
-	return slices.ContainsFunc(e.Terms, func(t linear.Term) bool { return ps.degree(t.Var) > 1 })
+func (p *prover) hasProduct(e linear.Expr) bool {
+	return slices.ContainsFunc(e.Terms, func(t linear.Term) bool { return p.degree(t.Var) > 1 })
 }
 
 // normal returns what the rules make of a premise's expression.
