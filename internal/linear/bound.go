@@ -95,7 +95,8 @@ func (s *Simplex) Bound(c Constraint) Bound {
 }
 
 func (s *Simplex) tightened(b Bound) Bound {
-	if b.integer = s.vars[b.Var].integer; !b.integer {
+	b.integer = s.vars[b.Var].integer
+	if !b.integer {
 		return b
 	}
 	switch {
@@ -112,7 +113,7 @@ func (s *Simplex) tightened(b Bound) Bound {
 
 // Constraint returns b as an inequality over the caller's variables, as a [Reason] reads it.
 func (s *Simplex) Constraint(b Bound) Constraint {
-	c := Constraint{Expr: s.Definition(b.Var).Plus(b.Limit.Neg()).Scale(b.side().sign())}
+	c := Constraint{Expr: s.definition(b.Var).Plus(b.Limit.Neg()).Scale(b.side().sign())}
 	if b.Strict {
 		c.Relation = Positive
 	}

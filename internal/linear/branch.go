@@ -153,8 +153,8 @@ func (s *Simplex) measureWidths(m *budget.Meter) {
 		if v := &s.vars[x]; v.isFree() || s.isFixed(v) {
 			continue
 		}
-		if most, _ := s.Maximum(m, s.Definition(x)); most.Bounded {
-			if least, _ := s.Minimum(m, s.Definition(x)); least.Bounded {
+		if most, _ := s.Maximum(m, s.definition(x)); most.Bounded {
+			if least, _ := s.Minimum(m, s.definition(x)); least.Bounded {
 				s.widths[x] = most.Value.Sub(least.Value)
 			}
 		}

@@ -39,7 +39,8 @@ func (c Constraint) Not() Constraint {
 
 // Holds reports whether c is true in a model, which may be nil if c has no variable.
 func (c Constraint) Holds(model func(Var) Number) bool {
-	switch value := c.Eval(model); c.Relation {
+	value := c.Eval(model)
+	switch c.Relation {
 	case NonNegative:
 		return value.Sign() >= 0
 	case Positive:

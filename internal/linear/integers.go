@@ -53,7 +53,8 @@ func (s *Simplex) solve(m *budget.Meter, maxSplits int, explain bool) (Result, *
 		b.splits, b.cubes = min(share, maxSplits), b.round*b.round
 		maxSplits -= b.splits
 		result, proof := b.search(0)
-		switch maxSplits += b.splits; {
+		maxSplits += b.splits
+		switch {
 		case b.err != nil:
 			return Undecided, nil, b.err
 		case result != Undecided:
@@ -84,8 +85,9 @@ type brancher struct {
 
 // search decides the current bounds. When they are infeasible it leaves a core in conflict.
 func (b *brancher) search(depth int) (Result, *Refutation) {
-	var feasible bool
-	switch feasible, b.err = b.Check(b.meter); {
+	feasible, err := b.Check(b.meter)
+	b.err = err
+	switch {
 	case b.err != nil:
 		return Undecided, nil
 	case !feasible && b.explain:
@@ -95,7 +97,8 @@ func (b *brancher) search(depth int) (Result, *Refutation) {
 	case b.patch(b.meter):
 		return Feasible, nil
 	case depth == b.maxDepth && b.cubes > 0: // by now the narrow sums are likely to be whole
-		if b.cubes--; b.roundCube(b.meter, b.isNarrow) {
+		b.cubes--
+		if b.roundCube(b.meter, b.isNarrow) {
 			return Feasible, nil
 		}
 		return Undecided, nil
@@ -154,9 +157,9 @@ const entailmentSplits = 200
 // Entails reports whether every solution meets c. Over the integers it may give up, and say no.
 func (s *Simplex) Entails(m *budget.Meter, c Constraint) (bool, error) {
 	var counterexamples [][]Constraint
-	switch above := (Constraint{Expr: c.Expr, Relation: Positive}); c.Relation {
+	switch c.Relation {
 	case Zero:
-		counterexamples = [][]Constraint{{above}, {Less(c.Expr, Expr{})}}
+		counterexamples = [][]Constraint{{Less(Expr{}, c.Expr)}, {Less(c.Expr, Expr{})}}
 	case Divisible:
 		rest := c.AddScaled(c.Modulus, Variable(s.NewVar(true)))
 		counterexamples = [][]Constraint{{Less(Expr{}, rest), Less(rest, Constant(c.Modulus))}}

@@ -15,7 +15,7 @@ type lattice struct {
 func (s *Simplex) newLattice(xs []Var) lattice {
 	l := lattice{s: s, bases: map[Var]Expr{}}
 	for _, x := range xs {
-		l.sums = append(l.sums, s.Definition(x))
+		l.sums = append(l.sums, s.definition(x))
 	}
 	s.work += 10 * len(xs)
 	return l

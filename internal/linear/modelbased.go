@@ -138,7 +138,8 @@ func (p *projectionAt) cooper(x Var, cs []Constraint) {
 	var bounds [2][]Constraint
 	var zero Expr
 	for _, c := range cs {
-		switch k := c.Coefficient(x); c.Relation {
+		k := c.Coefficient(x)
+		switch c.Relation {
 		case Zero:
 			if zero.IsConstant() || k.Abs().Cmp(zero.Coefficient(x).Abs()) < 0 {
 				zero = c.Expr

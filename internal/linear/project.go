@@ -98,7 +98,8 @@ func tidied(cs []Constraint, integer func(Var) bool) (kept []Constraint, infeasi
 	places := make(map[string]int, len(cs))
 	var key []byte
 	for _, c := range cs {
-		if c = c.Normal(integer); c.IsConstant() {
+		c = c.Normal(integer)
+		if c.IsConstant() {
 			infeasible = infeasible || !c.Holds(nil)
 			continue
 		}
@@ -126,7 +127,8 @@ func (p *projection) eliminateAll(xs []Var) {
 				best, least = x, growth
 			}
 		}
-		if p.err = p.meter.Spend(stepsPerOperation * len(xs) * len(p.cs)); best == none || p.err != nil {
+		p.err = p.meter.Spend(stepsPerOperation * len(xs) * len(p.cs))
+		if best == none || p.err != nil {
 			return
 		}
 		if at := p.equationFor(best); at >= 0 {
@@ -202,7 +204,8 @@ func (p *projection) combine(x Var) {
 		return !k.IsZero()
 	})
 	for _, low := range bounds[lower] {
-		if p.err = p.meter.Spend(constraintSteps * len(bounds[upper])); p.err != nil {
+		p.err = p.meter.Spend(constraintSteps * len(bounds[upper]))
+		if p.err != nil {
 			return
 		}
 		for _, high := range bounds[upper] {
@@ -230,7 +233,8 @@ func (p *projection) findEquations() (found bool) {
 				strict[i].Relation = Positive
 			}
 		}
-		if p.simplex.Load(strict, nil); p.check() || p.err != nil {
+		p.simplex.Load(strict, nil)
+		if p.check() || p.err != nil {
 			break
 		}
 		p.infeasible = true
@@ -294,7 +298,8 @@ func (p *projection) dropRedundant() {
 		s.Push()
 		s.Assert(b, 0)
 	}
-	if p.infeasible = !p.check(); p.infeasible {
+	p.infeasible = !p.check()
+	if p.infeasible {
 		return
 	}
 	// Each inequality in turn is on top of the stack, with the later ones under it.
@@ -310,7 +315,8 @@ func (p *projection) dropRedundant() {
 			}
 			s.Assert(b.Not(), 0)
 			redundant := !p.check()
-			if s.Pop(1); redundant {
+			s.Pop(1)
+			if redundant {
 				continue
 			}
 			needed = append(needed, b)

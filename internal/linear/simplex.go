@@ -105,8 +105,8 @@ func (s *Simplex) slack(terms []Term) (x Var, k Number) {
 	return x, k
 }
 
-// Definition returns the sum of the caller's variables that x stands for, which may be x itself.
-func (s *Simplex) Definition(x Var) Expr {
+// definition returns the sum of the caller's variables that x stands for, which may be x itself.
+func (s *Simplex) definition(x Var) Expr {
 	if v := &s.vars[x]; v.isSlack() {
 		return Expr{Terms: slices.Clone(v.definition)}
 	}

@@ -80,7 +80,8 @@ func (s *Simplex) reduce(r *row) {
 	s.work += 2 * len(r.cells) * r.scale.cost()
 	divisor := r.scale
 	for i := range r.cells {
-		if divisor = GCD(divisor, r.cells[i].times); divisor.isOne() {
+		divisor = GCD(divisor, r.cells[i].times)
+		if divisor.isOne() {
 			return
 		}
 	}
@@ -216,7 +217,8 @@ func (s *Simplex) removeCell(from Var, at int32) {
 	v.column = v.column[:len(v.column)-1]
 
 	last := r.cells[len(r.cells)-1]
-	if r.cells = r.cells[:len(r.cells)-1]; int(at) < len(r.cells) {
+	r.cells = r.cells[:len(r.cells)-1]
+	if int(at) < len(r.cells) {
 		r.cells[at], s.vars[last.of].column[last.at].at = last, at
 	}
 }

@@ -40,7 +40,8 @@ type fixing struct {
 
 // try looks for a solution that meets some more constraints, given the variables that are fixed.
 func (d *diver) try(fixed []fixing, more ...linear.Constraint) bool {
-	if d.allowance--; d.allowance < 0 {
+	d.allowance--
+	if d.allowance < 0 {
 		return false
 	}
 	s := &d.simplex

@@ -51,6 +51,7 @@ func (ps *products) splitFactor(depth int) *plan {
 	return nil
 }
 
+// splitOn refutes the premises with an inequality, and with its negation.
 func (ps *products) splitOn(c linear.Constraint, depth int) *plan {
 	holds, fails := ps.splitPremises(c)
 	return ps.byCases(holds, fails, nil, func() *plan { return ps.refute(depth) })

@@ -17,15 +17,10 @@ const (
 // monomialSteps is about what it costs to multiply two terms.
 const monomialSteps = 300
 
-// An identity is a polynomial that is 0, with the multiples of equations that add up to it.
-type identity struct {
-	linear.Expr
-	parts []part
-}
-
-// A rule is an identity that is used to replace one of its monomials, whose coefficient is 1.
+// A rule is a polynomial that is 0, and is used to replace one of its monomials, whose coefficient is 1.
 type rule struct {
-	identity
+	linear.Expr
+	parts    []part // the multiples of equations that add up to it
 	replaces linear.Var
 }
 
@@ -122,7 +117,7 @@ func (ps *products) orient(id linear.Tag) {
 	lead := slices.MaxFunc(e.Terms, func(a, b linear.Term) int {
 		return cmp.Or(rank(a)-rank(b), slices.Compare(ps.reader.Factors(a.Var), ps.reader.Factors(b.Var)))
 	})
-	r := rule{identity{e.Scale(one.Div(lead.Times)), slices.Clone(parts)}, lead.Var}
+	r := rule{e.Scale(one.Div(lead.Times)), slices.Clone(parts), lead.Var}
 	for i := range r.parts {
 		r.parts[i].times = r.parts[i].times.Scale(one.Div(lead.Times))
 	}

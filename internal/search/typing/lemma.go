@@ -144,7 +144,8 @@ func (b *block) rule(l *lemma) *transform.Rule {
 		counted = nil
 	}
 	rule, g, err := b.recorder.Claim(c, counted...)
-	if b.rules[l] = rule; b.check(err) && l.layer == b.layer {
+	b.rules[l] = rule
+	if b.check(err) && l.layer == b.layer {
 		b.posed = append(b.posed, posed{l, g})
 	} else {
 		b.supposed = append(b.supposed, l)
@@ -159,7 +160,8 @@ func (b *block) statement(l *lemma) (c transform.Clause, counted []int) {
 	case conversions:
 		c.Head = b.literal(l.output, x)
 		for i, t := range l.inputs {
-			if c.Body = append(c.Body, b.literal(t, x)); !t.IsNumeric() {
+			c.Body = append(c.Body, b.literal(t, x))
+			if !t.IsNumeric() {
 				counted = append(counted, i)
 			}
 		}
@@ -186,15 +188,17 @@ func (b *block) literal(t *types.Type, x term.Term) term.Term {
 		return transform.False
 	case t.IsNumeric() && t.Number >= types.Integer:
 		return testOf(x, t.Number)
-	case b.predicates[t].Name == "":
-		b.define(t)
 	}
+	b.define(t)
 	return term.New(b.predicates[t].Name, x)
 }
 
 // define gives predicates to a type and to those of its parts that have none: a clause
 // for each case, and then one for the numbers.
 func (b *block) define(t *types.Type) {
+	if b.predicates[t].Name != "" {
+		return
+	}
 	fresh := slices.DeleteFunc(t.Parts(), func(t *types.Type) bool {
 		return t == b.Any || t.IsNumeric() && t.Number >= types.Integer || b.predicates[t].Name != ""
 	})
@@ -234,7 +238,8 @@ func nameOf(t *types.Type) string {
 
 // definition returns a clause of a type's predicate.
 func (b *block) definition(t *types.Type, index int) *transform.Rule {
-	if b.literal(t, term.Nil); b.err != nil {
+	b.define(t)
+	if b.err != nil {
 		return nil
 	}
 	return b.recorder.Kernel().Clauses(b.predicates[t])[index]

@@ -206,7 +206,8 @@ func TestProofsFollowTheAnalysis(t *testing.T) {
 	for seed := range *models {
 		proved += proveProvisos(t, randomModel(seed)).proved
 	}
-	if t.Logf("%d provisos are proved", proved); proved < *models/2 {
+	t.Logf("%d provisos are proved", proved)
+	if proved < *models/2 {
 		t.Error("that is too few")
 	}
 }

@@ -17,7 +17,7 @@ type fact struct {
 	term term.Term // nil if the fact is that the clause has no answer
 	typ  *types.Type
 	why  reason
-	// What these are depends on the reason.
+	// from, index and other are as the comment on the reason says.
 	from, index, other int
 	previous           int // once it is the best fact about a variable: the best before it, or none
 }
@@ -29,11 +29,11 @@ const (
 	spelled                // the goal has the literals that make the variable a number of that kind
 	part                   // the term is argument index of that of fact from
 	met                    // facts from and other both hold
-	answered               // the term is argument index of call other, when there were from facts
+	answered               // the term is argument index of call other, given the first from facts
 	narrowed               // fact from holds, and so does denial index
 	denied                 // the atom of denial index is plainly true
-	integral               // comparison index equates the variable to an integer
-	deduced                // the comparisons imply it
+	integral               // comparison index equates the variable to an integer, by the first from facts
+	deduced                // the comparisons imply it, with the first from facts
 )
 
 // A walk finds the types of a clause's variables.

@@ -21,7 +21,8 @@ func (g *goal) callLemma(f fact, suffices func(*types.Type) bool, preferred *typ
 	}
 	if l == nil {
 		l = &lemma{layer: calls, pred: c.pred, arg: f.index, inputs: inputs, output: f.typ}
-		if g.weaken(l, suffices); preferred != nil {
+		g.weaken(l, suffices)
+		if preferred != nil {
 			l.output = preferred
 		}
 		g.calls[c.pred] = append(g.calls[c.pred], l)

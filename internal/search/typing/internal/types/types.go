@@ -196,8 +196,8 @@ func (s *Store) Of(t term.Term, variable func(term.Var) *Type) *Type {
 	if n := s.NumberOf(t); n != NoNumber {
 		return s.numbers[n]
 	}
-	large, isLarge := t.(*term.Compound)
-	if isLarge = isLarge && term.Ground(t) && term.Size(t) > maxExact; !isLarge {
+	large, ok := t.(*term.Compound)
+	if !ok || !term.Ground(t) || term.Size(t) <= maxExact {
 		return s.Make(NoNumber, s.CaseOf(t, variable))
 	}
 	if s.ofLarge[large] == nil {

@@ -95,7 +95,8 @@ func (s *Store) levels(t *Type) []*Type {
 				levels = slices.DeleteFunc(levels, func(part *Type) bool { return !t.isChoice() || !part.isChoice() })
 			}
 		}
-		if s.Work += len(c.Args); len(levels) > 1 {
+		s.Work += len(c.Args)
+		if len(levels) > 1 {
 			return levels
 		}
 	}
@@ -160,7 +161,8 @@ func (s *Store) fold(levels []*Type) *Type {
 			return root
 		}
 		u.fill(root, members)
-		if drawn = asSet(drawn); len(drawn) == len(members) {
+		drawn = asSet(drawn)
+		if len(drawn) == len(members) {
 			return s.store(root)
 		}
 		members = drawn
