@@ -1,6 +1,7 @@
 package certify
 
 import (
+	"bytes"
 	"context"
 	"flag"
 	"fmt"
@@ -43,17 +44,19 @@ func literals(tb testing.TB, text string) []term.Term {
 func decide(tb testing.TB, text string) linear.Result {
 	tb.Helper()
 	facts := literals(tb, text)
-	r, err := proof.NewRecorder(transform.Source{})
+	claim := transform.Clause{Head: transform.False, Body: facts}
+	root := transform.Seal(transform.Source{Statements: []transform.Statement{{Name: "c", Obligations: []transform.Obligation{{Clause: claim}}}}})
+	r, err := proof.NewRecorderWithin(context.Background(), root, nil)
 	if err != nil {
 		tb.Fatal(err)
 	}
-	_, g, err := r.Claim(transform.Clause{Head: transform.False, Body: facts})
+	lemma, g, err := r.Claim(claim)
 	if err != nil {
 		tb.Fatal(err)
 	}
 	closed, err := Close(newMeter(), g, nil)
 	if err == nil && closed {
-		err = r.Finish()
+		err = finishAndReplay(r, root, lemma)
 	}
 	d := Decide(newMeter(), facts)
 	if err != nil || closed != (d.Result == linear.Infeasible) || !closed && g.Len() != len(facts) {
@@ -66,6 +69,24 @@ func decide(tb testing.TB, text string) linear.Result {
 		}
 	}
 	return d.Result
+}
+
+func finishAndReplay(r *proof.Recorder, root transform.Root, lemma *transform.Rule) error {
+	if err := r.Finish(); err != nil {
+		return err
+	}
+	if _, err := r.Proved("c", lemma); err != nil {
+		return err
+	}
+	var trace bytes.Buffer
+	if _, err := r.WriteTo(&trace); err != nil {
+		return err
+	}
+	report, err := proof.Replay(context.Background(), root, syntax.Source{Name: "trace", Data: trace.Bytes()}, proof.Options{})
+	if err == nil && len(report.Rejections) > 0 {
+		return fmt.Errorf("%v in\n%s", report.Rejections[0], &trace)
+	}
+	return err
 }
 
 var contradictions = map[string]string{

@@ -24,7 +24,7 @@ type tally struct {
 	trace        string
 }
 
-// proveProvisos fails if a step is refused, or if the proof does not follow the analysis.
+// proveProvisos fails if a step is refused, now or on replay, or if the proof does not follow the analysis.
 func proveProvisos(tb testing.TB, text string) (result tally) {
 	tb.Helper()
 	file, err := statement.Read(syntax.Source{Name: "model.pl", Data: []byte(text + "\n:- property(safe, ag(not(bad))).\n")})
@@ -58,6 +58,10 @@ func proveProvisos(tb testing.TB, text string) (result tally) {
 	var trace bytes.Buffer
 	if _, err := r.WriteTo(&trace); err != nil {
 		tb.Fatal(err)
+	}
+	report, err := proof.Replay(context.Background(), theory.Root(), syntax.Source{Name: "trace", Data: trace.Bytes()}, proof.Options{})
+	if err != nil || len(report.Rejections) > 0 {
+		tb.Fatalf("%v %v in\n%s", err, report, &trace)
 	}
 	result.trace = trace.String()
 	return result
