@@ -136,7 +136,8 @@ func Derive(m *budget.Meter, p *program.Program, atom term.Term) (folds []Fold, 
 	s, goal, found := &Solver{Meter: m, Order: Leftmost, Weight: stepTime}, p.Atoms(atom), false
 	for depth := 4; !found && s.err == nil && depth < deriveSteps; depth += depth / 2 {
 		s.Reset(0, deriveSteps)
-		if found = s.Search(goal, depth, func() bool { return true }); !s.cut {
+		found = s.Search(goal, depth, func() bool { return true })
+		if !s.cut {
 			break
 		}
 	}

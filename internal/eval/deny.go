@@ -76,7 +76,8 @@ func (c *Certifier) deny(g *proof.Goal, fact int) error {
 	if pred := c.program.Of(literal); pred.Given == program.Ordinary && pred.Functor != terms.Equals {
 		d.guide.Reset(0, denialSteps)
 		var truth Truth
-		if truth, d.order = d.guide.truthOf(program.Atom{Pred: pred, Term: literal}); truth == True {
+		truth, d.order = d.guide.truthOf(program.Atom{Pred: pred, Term: literal})
+		if truth == True {
 			return ErrUnbounded
 		}
 	}

@@ -59,7 +59,8 @@ func (s *Solver) truthOf(a program.Atom) (truth Truth, order Order) {
 	}
 	for _, most := range [...]int{briefSteps, s.steps} {
 		for _, order = range [...]Order{Leftmost, Constrained} {
-			if s.aside(order, term.Span(a.Term), min(most, s.steps/2), decide); truth != Undecided || s.err != nil {
+			s.aside(order, term.Span(a.Term), min(most, s.steps/2), decide)
+			if truth != Undecided || s.err != nil {
 				return truth, order
 			}
 		}

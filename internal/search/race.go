@@ -17,8 +17,10 @@ const (
 	glance = millisecond
 	// headStart is what the leading attempt gets to itself. That settles most problems on one core.
 	headStart = 30 * millisecond
-	// hunt is how long an attempt that only refutes keeps pace with the leader, and what it gets if all others give up.
-	hunt = 5000 * millisecond
+	// An attempt that only refutes keeps pace with the leader for a sprint, in which most bugs are
+	// found. Then it gets half, so that all but the leader fit on one more core. After the
+	// hunt it gets a quarter, and ends once all others have given up.
+	sprint, hunt = 100 * millisecond, 5000 * millisecond
 )
 
 // A race is all the attempts on one problem. They run side by side, in laps of
@@ -114,7 +116,7 @@ func (r *race) share(i int) int {
 	case i == 0:
 		return r.clock
 	case fit == strategy.Refutes && r.problem.Invariant():
-		return max(min(since, hunt+(since-hunt)/handicap), min(r.clock, glance))
+		return max(min(since, (since+sprint)/2, (since+2*hunt)/handicap), min(r.clock, glance))
 	case fit <= strategy.Possible || r.problem.Invariant():
 		return since / handicap
 	}

@@ -110,7 +110,8 @@ func refute(ctx context.Context, alone strategy.Turn, views []*system.View) (o s
 	r := readings[0]
 	for work := 0; work < allWork && err == nil && !r.search.Found() && !r.search.Ended(); work += turnWork {
 		r = slices.MinFunc(readings, func(a, b *reading) int { return cmp.Compare(a.need(), b.need()) })
-		if err = r.search.Continue(turnWork); r.search.Ended() && len(readings) > 1 && r.system.Doubt != "" {
+		err = r.search.Continue(turnWork)
+		if r.search.Ended() && len(readings) > 1 && r.system.Doubt != "" {
 			readings = slices.DeleteFunc(readings, func(other *reading) bool { return other == r })
 			r = readings[0]
 		}

@@ -57,7 +57,8 @@ func appendNumbers(numbers []linear.Number, t term.Term) []linear.Number {
 func (p *picker) initial(system *explore.System, m explore.Move, round int) term.Term {
 	return p.pick(system, m, func(r eval.Range) linear.Number {
 		offset := linear.Int(int64(p.random.IntN(1 + min(round, 3) + max(round-8, 0)*3)))
-		if n := r.Simplest(); round == 0 || p.random.IntN(4) > 0 {
+		n := r.Simplest()
+		if round == 0 || p.random.IntN(4) > 0 {
 			return p.within(r, n.Add(offset), n.Sub(offset), n)
 		}
 		return p.aim(r, p.constants)

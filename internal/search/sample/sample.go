@@ -79,7 +79,8 @@ func Of(system *explore.System, clauses []transform.Clause, o Options) ([]State,
 		if err != nil {
 			return nil, err
 		}
-		if last = g.Last(); len(g.States) > 0 {
+		last = g.Last()
+		if len(g.States) > 0 {
 			generations, sizes = append(generations, g), append(sizes, size)
 		}
 	}

@@ -100,7 +100,8 @@ func (s *sampler) sample(g explore.Generation, quota int) error {
 		}
 		var steps int
 		steps, err = s.walk(start, 1+s.random.IntN(min(maxWalk, quota/8+1)))
-		if idle += steps + 1; len(s.states) > before+steps/8 {
+		idle += steps + 1
+		if len(s.states) > before+steps/8 {
 			idle = 0
 		}
 	}

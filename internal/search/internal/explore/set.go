@@ -18,7 +18,7 @@ type set struct {
 
 // A symbol is a number, whose lowest two bits give its kind. That of a compound is followed by the arity.
 const (
-	smallInteger = iota
+	smallInteger = iota + 1
 	leaf
 	compound
 
