@@ -52,7 +52,7 @@ func (inv *Invariant) Certify(m *budget.Meter, r *proof.Recorder) (lemma *transf
 	if known.recorder != r {
 		*known = certifier{definer{recorder: r, sets: map[string]term.Atom{}}, map[*horn.Predicate]*transform.Rule{}, map[*step.Lemma]certified{}}
 	}
-	c := certificate{inv, known, m, solver.Options{Program: program.New(program.FromKernel(r.Kernel()))}, map[*horn.Predicate][]*transform.Rule{}}
+	c := certificate{inv, known, m, solver.Options{Program: program.New(program.FromKernel(r.Kernel())), Rules: inv.prover.lemmas}, map[*horn.Predicate][]*transform.Rule{}}
 	if err = c.induction(); err == nil {
 		lemma, err = c.conclusion()
 	}

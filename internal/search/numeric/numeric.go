@@ -29,6 +29,7 @@ import (
 	"github.com/pleat/pleat/internal/search/numeric/internal/pdr"
 	"github.com/pleat/pleat/internal/search/numeric/internal/shape"
 	"github.com/pleat/pleat/internal/search/numeric/internal/step"
+	"github.com/pleat/pleat/internal/solver"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
@@ -50,6 +51,7 @@ type Prover struct {
 	system  *horn.System
 	preds   map[*horn.Predicate]*step.Predicate
 	samples map[term.Functor][]term.Term // those that have not been read yet
+	lemmas  []solver.Rule                // about the unknowns, for the solver to instantiate
 	certifier
 }
 
@@ -101,7 +103,7 @@ func (p *Prover) compile(m *budget.Meter, claim transform.Clause) ([]*step.Predi
 			for _, call := range rule.Calls {
 				callees = append(callees, p.preds[call.Pred])
 			}
-			pred.Steps = append(pred.Steps, step.NewStep(p.system.Program, rule, pred, callees))
+			pred.Steps = append(pred.Steps, step.NewStep(solver.Options{Program: p.system.Program, Rules: p.lemmas}, rule, pred, callees))
 		}
 	}
 	delete(p.preds, query)

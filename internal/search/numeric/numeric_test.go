@@ -218,6 +218,22 @@ func TestAHintIsTriedAndAFalseOneDoesNoHarm(t *testing.T) {
 	}
 }
 
+func TestAnAssumptionIsUsedOnlyIfItIsNeeded(t *testing.T) {
+	m := load(`
+		sum(0, 0).
+		sum(N, S) :- sum(M, R), N is M + 1, S is R + N.
+		:- assume(gauss, (sum(N, S) => 2 * S =:= N * N + N)).
+		:- theorem(natural, (sum(N, _) => N >= 0)).
+		:- theorem(thousand, (sum(1000, S) => S =:= 500500)).
+	`)
+	for claim, basis := range map[string][]string{"natural": nil, "thousand": {"gauss"}} {
+		o := fixture.Must(m.decide(context.Background(), m.problem(claim)))
+		if o.Result.Verdict != trace.Proved || !slices.Equal(o.Result.Basis, basis) {
+			t.Errorf("%s: got %q from %q", claim, o.Result.Verdict, o.Result.Basis)
+		}
+	}
+}
+
 func TestASystemWithNoStateIsAnError(t *testing.T) {
 	m := load(`
 		:- use_module(library(clpfd)).

@@ -55,10 +55,13 @@ type slot struct {
 }
 
 func (s *Step) encode(m *budget.Meter) {
-	e := &encoding{solver: solver.New(m, solver.Options{Program: s.program}), span: term.Var(s.Span), next: term.Var(s.Span), patterns: map[pattern]term.Term{}, gates: map[string]solver.Lit{}}
+	e := &encoding{solver: solver.New(m, s.options), span: term.Var(s.Span), next: term.Var(s.Span), patterns: map[pattern]term.Term{}, gates: map[string]solver.Lit{}}
 	s.encoding = e
 	for i, call := range s.Calls {
 		e.calls = append(e.calls, e.site(s.Callees[i], call.Term))
+		if s.options.Rules != nil { // for them to match
+			e.solver.Assert(call.Term)
+		}
 	}
 	e.head = e.site(s.Pred, s.Head.Term)
 	for _, call := range e.calls {

@@ -12,7 +12,6 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
-	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/search/numeric/internal/cube"
 	"github.com/pleat/pleat/internal/search/numeric/internal/horn"
 	"github.com/pleat/pleat/internal/search/numeric/internal/shape"
@@ -25,13 +24,13 @@ type Step struct {
 	Pred    *Predicate
 	Callees []*Predicate // one for each call
 
-	program *program.Program
+	options solver.Options
 	*encoding
 }
 
 // NewStep returns the step for a rule of pred.
-func NewStep(p *program.Program, rule *horn.Rule, pred *Predicate, callees []*Predicate) *Step {
-	return &Step{Rule: rule, Pred: pred, Callees: callees, program: p}
+func NewStep(options solver.Options, rule *horn.Rule, pred *Predicate, callees []*Predicate) *Step {
+	return &Step{Rule: rule, Pred: pred, Callees: callees, options: options}
 }
 
 // A Question asks for an instance of a rule whose head is in a cube.
