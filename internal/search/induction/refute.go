@@ -25,7 +25,7 @@ func (s *search) refute(o transform.Clause, steps int) []*claim {
 		if claims := s.refuteBy(&eval.Solver{Meter: s.whole}, o, steps/2); claims != nil {
 			return claims
 		}
-		return s.refuteByProbes(o, steps/2)
+		return s.refuteByProbes(o, max(steps/2, 4*(steps-firstSlice/2)))
 	}
 	if claims := s.refuteBy(&eval.Solver{Meter: s.whole}, o, steps*3/4); claims != nil {
 		return claims
