@@ -83,6 +83,25 @@ func (p *Prober) choose(before *call, waiting []program.Atom) (best choice, ok b
 	return best, ok
 }
 
+// quotient finds a variable that is left at most one value, if the literals may have a division.
+func (p *Prober) quotient(waiting []program.Atom) (c choice, ok bool) {
+	isBound := func(a program.Atom) bool { return a.Pred.Mentioned().Given == program.AtMost }
+	if !slices.ContainsFunc(waiting, isBound) || !slices.ContainsFunc(waiting, func(a program.Atom) bool { return multiplies(a.Term) }) {
+		return c, false
+	}
+	for _, c := range p.choices(waiting) {
+		if c.guard == program.Integer && c.bounded() && c.width().Sign() <= 0 {
+			return *c, true
+		}
+	}
+	return c, false
+}
+
+func multiplies(t term.Term) bool {
+	c, ok := t.(*term.Compound)
+	return ok && (c.Name() == "*" || multiplies(c.Arg(0)) || c.Arity() == 2 && multiplies(c.Arg(1)))
+}
+
 // leadingTo keeps the choices that are tested, and that atom has or is computed from.
 func (p *Prober) leadingTo(atom term.Term, choices []*choice, waiting []program.Atom) []*choice {
 	given, tested := slices.Collect(term.Vars(atom)), []term.Var(nil)

@@ -131,10 +131,12 @@ func (p *Prober) proceed(goal *call, waiting []program.Atom) bool {
 	if goal == nil && len(waiting) == 0 {
 		return true
 	}
-	if goal == nil || p.scale.Eager && !p.deciding {
-		if choice, ok := p.choose(goal, waiting); ok {
-			return p.label(choice, func() bool { return p.run(goal, waiting) })
-		}
+	choice, ok := p.quotient(waiting)
+	if !ok && (goal == nil || p.scale.Eager && !p.deciding) {
+		choice, ok = p.choose(goal, waiting)
+	}
+	if ok {
+		return p.label(choice, func() bool { return p.run(goal, waiting) })
 	}
 	if goal == nil {
 		p.cut = true
