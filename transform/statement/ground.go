@@ -39,10 +39,13 @@ type mode struct {
 type analysis struct {
 	*translator
 	modes    map[string]*mode
-	open     []*mode             // those whose outcomes may still fall
-	noted    dependents          // the predicates that lead to a note that needs or risks something
-	checked  map[string][]*visit // by the name of an entry
-	provisos map[string]*Problem // likewise
+	ways     map[term.Functor]int // how many modes each predicate has
+	copied   int                  // see maxCopied
+	beyond   bool                 // a limit has been passed
+	open     []*mode              // those whose outcomes may still fall
+	noted    dependents           // the predicates that lead to a note that needs or risks something
+	checked  map[string][]*visit  // by the name of an entry
+	provisos map[string]*Problem  // likewise
 	mishaps  map[transform.ClauseID]error
 	run      term.Functor // see [System]; zero until a property needs it
 }
@@ -50,7 +53,8 @@ type analysis struct {
 // A frame is what is known at a step of a clause.
 type frame struct {
 	term.Unifier
-	known map[term.Var]quality
+	known   map[term.Var]quality
+	waiting body // the steps that Prolog has passed, and from which more may follow
 }
 
 func (f *frame) quality(t term.Term) quality {
@@ -86,10 +90,11 @@ func (f *frame) learn(t term.Term, q quality) (news bool) {
 	return news
 }
 
-// passes solves an equation, and reports whether Prolog can get past the step.
+// passes takes a step, and reports whether Prolog can get past it.
 func (a *analysis) passes(f *frame, s step) bool {
 	equation, ok := term.As(s.term, "=", 2)
 	if !ok || !s.isLiteral() {
+		f.waiting = append(f.waiting, s)
 		return s.term != transform.False || !s.isLiteral()
 	}
 	if a.work(len(f.known)) != nil || !f.Unify(equation.Arg(0), equation.Arg(1)) {
@@ -144,6 +149,9 @@ func (a *analysis) modeOf(f *frame, atom term.Term) (m *mode, parts []term.Term)
 	if m = a.modes[string(key)]; m == nil {
 		m = &mode{atom: atom, known: known, outcome: slices.Repeat([]quality{isGround | isRational | isInteger}, len(known))}
 		a.modes[string(key)] = m
+		p, _ := term.FunctorOf(atom)
+		a.ways[p]++
+		a.beyond = a.beyond || a.ways[p] > maxModes
 		a.solve(m)
 	}
 	return m, parts
@@ -165,7 +173,7 @@ func (a *analysis) solve(m *mode) {
 }
 
 // exhausted reports whether the analysis must stop. Its results are then void.
-func (a *analysis) exhausted() bool { return a.work(1) != nil || len(a.modes) > maxModes }
+func (a *analysis) exhausted() bool { return a.work(1) != nil || a.beyond }
 
 // lower keeps of m's outcome what each of its clauses gives, and reports whether that is less.
 func (a *analysis) lower(m *mode) (fell bool) {
@@ -175,7 +183,7 @@ func (a *analysis) lower(m *mode) (fell bool) {
 		if f == nil || slices.ContainsFunc(r.body, func(s step) bool { return !a.passes(f, s) }) {
 			continue
 		}
-		a.settle(f, r.body)
+		a.settle(f)
 		for i, old := range m.outcome {
 			m.outcome[i] &= f.quality(first + term.Var(i))
 			fell = fell || m.outcome[i] != old
@@ -184,14 +192,16 @@ func (a *analysis) lower(m *mode) (fell bool) {
 	return fell
 }
 
-// settle adds to f all that follows from the steps, which Prolog has passed.
-func (a *analysis) settle(f *frame, steps body) {
-	for news := true; news && a.work(len(steps)) == nil && !a.exhausted(); {
+// settle adds to f all that follows from the steps that wait.
+func (a *analysis) settle(f *frame) {
+	for news := true; news && a.work(len(f.waiting)) == nil && !a.exhausted(); {
 		news = false
-		for _, s := range steps {
+		f.waiting = slices.DeleteFunc(f.waiting, func(s step) (done bool) {
 			p, _ := term.FunctorOf(s.term)
 			switch tested, q := guardOf(s.term); {
-			case s.role == grounds && f.ground(s.given):
+			case s.role == grounds && !f.ground(s.given):
+				return false
+			case s.role == grounds:
 				news = f.learn(s.term, isGround) || news
 			case !s.isLiteral():
 			case q != 0:
@@ -201,7 +211,9 @@ func (a *analysis) settle(f *frame, steps body) {
 				for i, part := range parts {
 					news = f.learn(part, m.outcome[i]) || news
 				}
+				return f.ground(s.term)
 			}
-		}
+			return true
+		})
 	}
 }

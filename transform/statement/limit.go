@@ -11,7 +11,8 @@ const (
 	maxSolved     = 1 << 20 // symbols in a clause with its equations solved, as the searches have it
 	maxWritten    = 1 << 24 // symbols that multiplying out and copying add to one file
 	maxNesting    = 200_000 // goals within goals, through the copies for closures too
-	maxModes      = 100_000 // ways in which predicates are called, for the groundness check
+	maxModes      = 1000    // ways in which one predicate is called, for the groundness check
+	maxCopied     = 1 << 22 // steps, and symbols of heads, that the twins could repeat
 )
 
 func (r rule) size() int64 { return int64(term.Size(r.head)) + int64(term.Size(r.body)) }

@@ -23,6 +23,8 @@ func TestLimits(t *testing.T) {
 		"equations that double":   {"p(X0) :- " + testtext.Numbered(60, "X%[1]d = f(X%[2]d, X%[2]d), ", "") + "true." + claim, "f.pl:1:1: with its equations solved"},
 		"a closure handed on":     {handovers(maxHandovers - 1), ""},
 		"one handed on too often": {handovers(maxHandovers + 1), "not known from the text"},
+		"a long computation":      {"p(X0) :- " + testtext.Numbered(3000, "X%[2]d is X%[1]d + 1, ", "") + "true." + claim, ""},
+		"many operands":           {"p(f(" + testtext.Numbered(3000, "X%[1]d, ", "") + "_)) :- 0 < " + testtext.Numbered(3000, "X%[1]d + ", "") + "0." + claim, "the groundness check passes its limit"},
 		"copies within copies": {
 			"p(X) :- r(a, X). r(G, X) :- G, " + strings.Repeat("call(", 2000) + "r(call(G), X)" + strings.Repeat(")", 2000) + ". a." + claim, "nest deeper"},
 	} {

@@ -49,8 +49,9 @@ func (a *analysis) unground(p *Problem, at syntax.Pos) (faults []error) {
 		for _, v := range a.check(e) {
 			faults = append(faults, v.faults...)
 		}
-		if len(a.modes) > maxModes && a.check(e) != nil {
-			return []error{errorAt(at, "the predicates of this file are called in more than the limit of %d ways", maxModes)}
+		if a.beyond && a.check(e) != nil {
+			return []error{errorAt(at, "the groundness check passes its limit of %d ways of calling a predicate, or of %d goals in all: "+
+				"split the longest clauses, and the predicates with the most arguments", maxModes, maxCopied)}
 		}
 	}
 	return faults

@@ -54,7 +54,7 @@ func (t *translator) judge() judge {
 	}
 	return judge{
 		analysis: &analysis{
-			translator: t, noted: spread(checking...), modes: map[string]*mode{}, checked: map[string][]*visit{},
+			translator: t, noted: spread(checking...), modes: map[string]*mode{}, ways: map[term.Functor]int{}, checked: map[string][]*visit{},
 			provisos: map[string]*Problem{}, mishaps: map[transform.ClauseID]error{},
 		},
 		refused:   spread(faulty...),

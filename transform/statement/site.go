@@ -94,6 +94,7 @@ func (t *translator) shared(goal term.Term, at site) (shared []term.Term) {
 			s.visible[v] = true
 		}
 	}
+	t.work(term.Size(goal))
 	for _, v := range variables(goal) {
 		if s.visible[v.(term.Var)] {
 			shared = append(shared, v)
@@ -126,6 +127,7 @@ func (t *translator) exposed(parts []term.Term, goal term.Term, at site) []term.
 // escaping returns the shared variables of a test that its clause has outside some of its parts.
 func (t *translator) escaping(test term.Term, at site, parts ...term.Term) (escaping []term.Term) {
 	inside := map[term.Var]int{}
+	t.work(term.Size(term.List(parts...)))
 	for v := range term.Vars(term.List(parts...)) {
 		inside[v]++
 	}

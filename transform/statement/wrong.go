@@ -57,22 +57,22 @@ func (a *analysis) visit(name string, m *mode, runs []run) *visit {
 	v := &visit{name: name, arity: len(term.Args(m.atom))}
 	for _, r := range runs {
 		f, _ := m.enter(r)
-		for i := 0; f != nil && i < len(r.body); i++ {
+		for i := 0; f != nil && i < len(r.body) && !a.exhausted(); i++ {
 			s, before := r.body[i], run{r.head, r.body[:i]}
 			enters := (s.role == calls || s.role == probes) && a.noted.has(predicateOf(s.term))
 			if enters || s.isCheck() {
-				a.settle(f, before.body)
+				a.settle(f)
 			}
 			switch {
 			case enters:
 				atom, _ := transform.AtomOf(s.term)
 				callee, _ := a.modeOf(f, atom)
-				v.hazards = append(v.hazards, hazard{before, s, callee})
+				a.note(v, hazard{before, s, callee})
 			case s.role == needs && !f.ground(s.term):
 				v.faults = append(v.faults, a.unbound(f, s))
 				f.learn(s.term, isGround) // one message is enough
 			case s.role == risks && f.ground(s.given) && f.allows(s.term):
-				v.hazards = append(v.hazards, hazard{before, s, nil})
+				a.note(v, hazard{before, s, nil})
 			}
 			if !a.passes(f, s) {
 				break
@@ -80,6 +80,11 @@ func (a *analysis) visit(name string, m *mode, runs []run) *visit {
 		}
 	}
 	return v
+}
+
+func (a *analysis) note(v *visit, h hazard) {
+	v.hazards, a.copied = append(v.hazards, h), a.copied+term.Size(h.head)+len(h.body)
+	a.beyond = a.beyond || a.copied > maxCopied
 }
 
 // allows reports whether a literal could be true, for all that f knows.
