@@ -66,3 +66,40 @@ func TestRandomLocalVariables(t *testing.T) {
 		t.Errorf("too few are decided: %v", counts)
 	}
 }
+
+// Definitions and rules of any shape must never lead to a refutation that the kernel refuses.
+func TestRandomDefinitionsAndRules(t *testing.T) {
+	clauses, counts := clausesOf(t, library+definitions), map[solver.Result]int{}
+	for i := range *formulas {
+		names := []term.Term{term.Atom("r"), term.Atom("r"), term.Atom("member"), term.Atom("next"), term.Atom("first")}
+		value := func(g generator) term.Term {
+			return g.pick(g.variable(), g.variable(), g.variable(), term.New("f", g.variable()), term.List(g.variable(), term.Int(1)), term.Int(1))
+		}
+		g := newGenerator(i, 3, func(g generator) term.Term {
+			return g.pick(untyped(g), term.New(g.pick(names...).(term.Atom), value(g), value(g)))
+		})
+		clause := func(head term.Term, size int) (c transform.Clause) {
+			for c.Head = head; len(c.Body) < size; {
+				c.Body = append(c.Body, g.literal())
+			}
+			return c
+		}
+		p := problem{clauses: slices.Clone(clauses)}
+		for _, name := range []term.Atom{"p", "q"} {
+			for range 1 + g.IntN(3) {
+				p.clauses = append(p.clauses, clause(term.New(name, value(g), value(g)), g.IntN(3)))
+			}
+			names = append(names, name, name, name)
+		}
+		for range g.IntN(3) {
+			p.rules = append(p.rules, clause(g.literal(), 1+g.IntN(2)))
+		}
+		p.claim = clause(g.literal(), 1+g.IntN(4))
+		_, result := p.decide(t)
+		counts[result]++
+	}
+	t.Log(counts)
+	if min(counts[solver.Sat], counts[solver.Unsat]) < *formulas/20 {
+		t.Errorf("too few are decided: %v", counts)
+	}
+}

@@ -35,14 +35,18 @@ func sideOf(b linear.Bound) int {
 	return lower
 }
 
-// upperBound returns the bound by whose limit a comparison is put in order.
-func (c *comparison) upperBound() *linear.Bound { return &c.bounds[sideOf(c.bounds[0])] }
+// limitOf returns the limit by which a comparison is put in order: that of its upper bound, or its negation's.
+func (t *Theory) limitOf(id int32) linear.Number {
+	c := &t.comparisons[id]
+	if c.bounds[0].Upper {
+		return c.bounds[0].Limit
+	}
+	return c.bounds[1].Limit
+}
 
-// from returns how many comparisons of a sum have a limit below one.
-func (t *Theory) from(s *sum, limit linear.Number) int {
-	return sort.Search(len(s.comparisons), func(i int) bool {
-		return t.comparisons[s.comparisons[i]].upperBound().Limit.Cmp(limit) >= 0
-	})
+// below returns how many comparisons of a sum have a limit below one.
+func (t *Theory) below(s *sum, limit linear.Number) int {
+	return sort.Search(len(s.comparisons), func(i int) bool { return t.limitOf(s.comparisons[i]).Cmp(limit) >= 0 })
 }
 
 // watch lists a new comparison with its sum, and implies it if it is decided for good.
@@ -50,7 +54,7 @@ func (t *Theory) watch(id int32) {
 	c := &t.comparisons[id]
 	if c.form == inequality || c.form == equation {
 		s := at(&t.sums, int(c.bounds[0].Var))
-		s.comparisons = slices.Insert(s.comparisons, t.from(s, c.upperBound().Limit), id)
+		s.comparisons = slices.Insert(s.comparisons, t.below(s, t.limitOf(id)), id)
 	}
 	if len(t.levels) == 0 {
 		t.review(id)
@@ -69,27 +73,30 @@ func (t *Theory) tighten(b linear.Bound, tag linear.Tag) bool {
 	}
 	t.tightenings = append(t.tightenings, tightening{b, tag, previous})
 	s.tightest[side] = int32(len(t.tightenings))
-	if len(s.comparisons) == 1 {
-		t.review(s.comparisons[0])
-		return true
+	// Those at the bound's own limit need a look. Those beyond it, as far as the former bound, are decided.
+	from := t.below(s, b.Limit)
+	to := from
+	for ; to < len(s.comparisons) && t.limitOf(s.comparisons[to]).Equal(b.Limit); to++ {
+		t.review(s.comparisons[to])
 	}
-	// The limits between the two bounds.
-	first, last := b.Limit, b.Limit
+	beyond := s.comparisons[:from]
 	switch {
-	case previous != 0 && b.Upper:
-		last = t.tightenings[previous-1].Limit
+	case b.Upper && previous != 0:
+		former := t.tightenings[previous-1].Limit
+		beyond = s.comparisons[to:max(to, t.below(s, former.Add(linear.Int(1))))]
+	case b.Upper:
+		beyond = s.comparisons[to:]
 	case previous != 0:
-		first = t.tightenings[previous-1].Limit.Sub(linear.Int(1))
+		beyond = beyond[t.below(s, t.tightenings[previous-1].Limit):]
 	}
-	from := 0
-	if previous != 0 || b.Upper {
-		from = t.from(s, first)
-	}
-	for _, id := range s.comparisons[from:] {
-		if (previous != 0 || !b.Upper) && t.comparisons[id].upperBound().Limit.Cmp(last) > 0 {
-			break
+	for _, id := range beyond {
+		switch c := &t.comparisons[id]; {
+		case !t.sat.IsOpen(c.lit) || !t.guarded(c):
+		case c.form == inequality && c.bounds[0].Upper == b.Upper:
+			t.imply(c.lit, id, tag, noTag)
+		default:
+			t.imply(c.lit.Not(), id, tag, noTag)
 		}
-		t.review(id)
 	}
 	return true
 }
