@@ -24,8 +24,9 @@ type model struct {
 	views   []*view
 	lost    []term.Term // literals for want of which a list had to be left out
 
-	name func(t term.Term, wanted []term.Term) []string
-	said map[string]string // the claim for which each sentence of an invariant was first written
+	suggest func(x term.Var, t term.Term) []string // names for a variable
+	numbers term.Atom                              // the type test for what the program computes with
+	said    map[string]string                      // the claim for which each sentence of an invariant was first written
 }
 
 // A shape is a pattern for the states, whose variables are its parts. A part that is neither

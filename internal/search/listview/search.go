@@ -42,6 +42,9 @@ func (m *model) plans(claim survey) (plans []plan) {
 	}
 	sums := slices.Concat(m.steps.sums, claim.sums)
 	ofContainers := slices.DeleteFunc(slices.Clone(claim.sought), func(s sum) bool { return slices.Contains(processes, s.list) })
+	if len(processes) > 1 { // they may have one length
+		censuses = append(censuses, lengths...)
+	}
 	few, many := m.talliesFor(slices.Concat(sums, m.steps.sought, ofContainers)), m.talliesFor(append(censuses, sums...))
 	var summed []*lists.Weight
 	for _, w := range slices.Concat([]*lists.Weight{m.Length()}, m.steps.spare, claim.spare) {

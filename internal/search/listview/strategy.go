@@ -168,12 +168,19 @@ func (st *listViews) attempt(meter *budget.Meter, s *system.View, alone strategy
 
 // newModel samples a system, and proves the shape of its states if they have lists.
 func (st *listViews) newModel(meter *budget.Meter, s *statement.System) (*model, error) {
-	book, m := draft.NewBook(st.clausesOf, st.name), &model{reach: s.Reach, name: numeric.Namer(st.Text), said: map[string]string{}}
+	book, m := draft.NewBook(st.clausesOf, st.name), &model{reach: s.Reach, suggest: numeric.Suggester(st.Text), numbers: transform.Integer, said: map[string]string{}}
 	samples, _ := sample.States(meter.Sub(maxSampleSteps), book.Program, s, sample.Options{States: maxSamples}) // an error leaves fewer
 	if len(samples) == 0 {
 		return m, meter.Err()
 	}
 	m.shape, m.samples = shapeOf(samples)
+	for _, p := range program.Reachable(book.Program.Predicate(s.Reach)) {
+		for _, c := range p.Clauses {
+			if slices.ContainsFunc(c.Calls, func(a program.Atom) bool { return a.Pred.Given == program.Rational }) {
+				m.numbers = transform.Rational
+			}
+		}
+	}
 	err := book.Within(meter.Sub(maxSetUp), func() {
 		m.Theory = lists.New(book, s.Trans)
 		if m.proveShape(); m.shaped != nil {

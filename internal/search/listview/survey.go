@@ -65,8 +65,13 @@ const (
 
 // surveySteps looks at init and trans.
 func (m *model) surveySteps() {
-	claim := transform.Clause{Head: transform.False, Body: append([]term.Term{m.reached(m.pattern)}, m.proper()...)}
-	_, g := m.Claim(new(draft.Block), claim, true)
+	body := append([]term.Term{m.reached(m.pattern)}, m.proper()...)
+	if list := slices.Index(m.processes, true); list >= 0 && slices.Contains(m.processes, false) { // to see what is asked of every process
+		fresh := draft.Beyond(m.pattern)
+		position := fresh.New()
+		body = append(append(body, m.At(m.lists[list], position, fresh.New())), m.Position(position)...)
+	}
+	_, g := m.Claim(new(draft.Block), transform.Clause{Head: transform.False, Body: body}, true)
 	m.steps = m.survey(m.enter(g, m.shaped, span(1, len(m.lists))))
 	for list := range m.lists {
 		var kinds []*lists.Weight
@@ -299,9 +304,9 @@ type tally struct {
 	tie   tie
 }
 
-// census returns the sums that say how long a list is, and how many of each kind it has.
+// census returns the sums that say how many elements of each kind a list has.
 func (m *model) census(list int) (sums []sum) {
-	for _, w := range slices.Concat([]*lists.Weight{m.Length()}, m.kinds[list], m.others[list:list+1]) {
+	for _, w := range append(slices.Clip(m.kinds[list]), m.others[list]) {
 		sums = append(sums, sum{list: list, weight: w})
 	}
 	return sums

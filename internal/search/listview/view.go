@@ -97,13 +97,13 @@ func (v *view) readings(parts state, from []int, positions []term.Term) (reading
 // A derivation is the clauses of some new facets, and of a query, while they are being found.
 type derivation struct {
 	*view
-	block   *draft.Block
-	facets  []*facet
-	goals   []*draft.Goal // of those facets
-	clauses []transform.Clause
-	numbers map[string]int // of each clause, among those of its predicate
-	leaves  []leaf
-	ignored []term.Term
+	block    *draft.Block
+	facets   []*facet
+	goals    []*draft.Goal // of those facets
+	clauses  []transform.Clause
+	numbered map[string]int // of each clause, among those of its predicate
+	leaves   []leaf
+	ignored  []term.Term
 }
 
 // A leaf is a goal that will be closed by folding a clause.
@@ -124,7 +124,7 @@ type query struct {
 
 // ask derives the query for an obligation, and the facets that it needs.
 func (v *view) ask(obligation transform.Clause) *query {
-	d := &derivation{view: v, block: new(draft.Block), numbers: map[string]int{}}
+	d := &derivation{view: v, block: new(draft.Block), numbered: map[string]int{}}
 	head := v.Fresh("violated", 0).Name
 	claim, starts := v.violate(obligation)
 	for _, s := range starts {
@@ -356,14 +356,14 @@ func (d *derivation) finish(c start, head term.Term) {
 	}
 	atoms, _ := term.Renumber(append([]term.Term{head}, c.At(body)...)...)
 	key := terms.Key(atoms...)
-	number, known := d.numbers[key]
+	number, known := d.numbered[key]
 	if !known {
 		for _, other := range d.clauses {
 			if terms.Functor(other.Head) == terms.Functor(head) {
 				number++
 			}
 		}
-		d.clauses, d.numbers[key] = append(d.clauses, transform.Clause{Head: atoms[0], Body: atoms[1:]}), number
+		d.clauses, d.numbered[key] = append(d.clauses, transform.Clause{Head: atoms[0], Body: atoms[1:]}), number
 	}
 	d.leaves = append(d.leaves, leaf{c.Goal, head, number, body})
 }

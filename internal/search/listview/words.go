@@ -1,36 +1,33 @@
 package listview
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/search/listview/internal/draft"
-	"github.com/pleat/pleat/internal/search/listview/internal/lists"
 	"github.com/pleat/pleat/internal/search/numeric"
 	"github.com/pleat/pleat/internal/terms"
-	"github.com/pleat/pleat/transform"
 )
-
-// positionNames are for the elements of a facet, in order.
-var positionNames = [...]string{"I", "J", "K"}
 
 // describe writes the conjuncts of a claim's invariant, a sentence each:
 //
 //	Free + count(inside) = K
-//	no process is critical while another is critical
-//	if a process is waiting(T) and another is waiting(T2), then T \= T2
+//	no two processes are waiting(Ticket) with the same Ticket
+//	if a process is waiting(Ticket), then Ticket < Next
 func (v *view) describe(claim string, conjuncts []numeric.Conjunct) (lines []string) {
 	var earlier []string
-	for _, line := range v.sentences(conjuncts) {
+	for _, b := range v.bans(conjuncts) {
+		line := v.sentence(b)
 		if v.said[line] == "" {
 			v.said[line] = claim
 		}
-		if v.said[line] == claim {
+		switch {
+		case line == "":
+		case v.said[line] == claim:
 			lines = append(lines, line)
-		} else {
+		default:
 			earlier = append(earlier, "the invariant of "+v.said[line])
 		}
 	}
@@ -46,255 +43,218 @@ func distinct(lines []string) (kept []string) {
 	return kept
 }
 
-// sentences says a conjunct about two elements of a list only once if it holds in either order.
-func (v *view) sentences(conjuncts []numeric.Conjunct) (lines []string) {
-	var unordered []string
-	for _, c := range conjuncts {
-		unordered = append(unordered, v.sentence(c, false))
+// A phrase is a condition, as it is and denied.
+type phrase struct{ holds, fails string }
+
+// A mention is an element that a sentence speaks of.
+type mention struct {
+	list     int
+	position string // "" if it does not matter
+	pattern  term.Term
+}
+
+// sentence says what a ban rules out, or is "" if that is only that the elements are of the known kinds.
+func (v *view) sentence(b ban) string {
+	w, mentions := v.introduce(b)
+	var conditions []phrase
+	for i, p := range b.parts {
+		if p.kind == globalPart && !terms.IsVar(b.args[i]) {
+			conditions = append(conditions, w.is(w.partName(v.globals[p.index]), b.args[i]))
+		} else if p.kind == totalPart && !terms.IsVar(b.args[i]) {
+			conditions = append(conditions, w.is(w.total(p), b.args[i]))
+		} else if p.kind == totalPart && p.weight == v.others[p.tally.list] && len(b.tests) == 1 && len(draft.VarsOf(b.tests...)) == 1 && v.matters(b, i) {
+			return ""
+		}
 	}
-	for n, c := range conjuncts {
-		mirror := v.sentence(v.mirrored(c), false)
+	for _, test := range b.tests {
+		conditions = append(conditions, w.test(b, test))
+	}
+	var premises []string
+	var every string
+	for n, m := range mentions {
+		if !terms.IsVar(m.pattern) || w.names[m.pattern.(term.Var)] != "_" {
+			premises = append(premises, w.subject(mentions[:n], m, !b.anyOrder)+" is "+w.choice(m.pattern, " or "))
+		} else {
+			every += "for every " + strings.TrimPrefix(w.subject(mentions[:n], m, !b.anyOrder), "a ") + ", "
+		}
+	}
+	if v.needsCompany(b) {
+		premises = append(premises, "there are other elements")
+	} else if len(conditions) == 0 && len(premises) == len(mentions) && premises != nil {
+		return w.exclusion(b, mentions, premises)
+	}
+	if len(conditions) == 0 {
+		return every + "never " + strings.Join(append(premises, "so many elements")[:max(len(premises), 1)], " and ")
+	}
+	last := len(conditions) - 1
+	for _, c := range conditions[:last] {
+		premises = append(premises, c.holds)
+	}
+	if premises == nil {
+		return every + conditions[last].fails
+	}
+	return every + "if " + strings.Join(premises, " and ") + ", then " + conditions[last].fails
+}
+
+// introduce names the variables of a ban, and returns the elements that it mentions.
+func (v *view) introduce(b ban) (w *wording, mentions []mention) {
+	whole := b.whole()
+	w = v.wording(whole)
+	for n, list := range b.lists {
+		if !v.mentions(b, n) {
+			continue
+		}
+		m := mention{list: list}
+		for i, p := range b.parts {
+			switch {
+			case p.kind == globalPart || p.index != n:
+			case p.kind == elementPart:
+				m.pattern = b.args[i]
+				if !v.matters(b, i) {
+					m.pattern, w.names = term.Var(len(w.names)), append(w.names, "_")
+				}
+			case v.matters(b, i):
+				m.position = positionNames[len(mentions)]
+			}
+		}
+		w.positions[n], w.reserved, mentions = m.position, append(w.reserved, m.position), append(mentions, m)
+	}
+	for i, p := range b.parts {
+		x, ok := b.args[i].(term.Var)
 		switch {
-		case unordered[n] == "":
-		case v.ordered && !slices.Contains(unordered, mirror):
-			lines = append(lines, v.sentence(c, true))
-		case !slices.Contains(lines, mirror):
-			lines = append(lines, unordered[n])
+		case !ok || !v.matters(b, i):
+		case p.kind == globalPart:
+			w.names[x] = w.partName(v.globals[p.index])
+		case p.kind == positionPart:
+			w.names[x] = w.positions[p.index]
+		case p.kind == totalPart:
+			w.names[x] = w.total(p)
 		}
 	}
-	return lines
+	for _, pattern := range b.args {
+		w.nameFields(pattern, whole)
+	}
+	return w, mentions
 }
 
-func (v *view) facetOf(atom term.Term) *facet {
-	at := slices.IndexFunc(v.facets, func(f *facet) bool { return f.predicate == terms.Functor(atom) })
-	if at < 0 {
-		return nil
-	}
-	return v.facets[at]
-}
-
-// mirrored exchanges the two elements of a conjunct, if they are of one list.
-func (v *view) mirrored(c numeric.Conjunct) numeric.Conjunct {
-	f := v.facetOf(c.Atom)
-	if f == nil || len(f.lists) != 2 || f.lists[0] != f.lists[1] {
-		return c
-	}
-	old, args := term.Args(c.Atom), term.Args(c.Atom)
-	for i, p := range f.parts {
-		if p.kind != globalPart && p.index >= 0 {
-			p.index = 1 - p.index
-			args[i] = old[slices.Index(f.parts, p)]
-		}
-	}
-	c.Atom = term.New(f.predicate.Name, args...)
-	return c
-}
-
-// A wording has a name for each variable of a conjunct, and for each argument of its atom.
-type wording struct {
-	*view
-	facet    *facet
-	names    []string
-	subjects []term.Var // a variable for each argument
-}
-
-func (v *view) wording(c numeric.Conjunct, ordered bool) *wording {
-	w := &wording{view: v, facet: v.facetOf(c.Atom)}
-	used, all := slices.Clone(c.Tests), []term.Term{c.Atom}
-	for _, choice := range c.Choices {
-		used, all = append(used, choice.Var), slices.Concat(all, choice.Among, choice.Others)
-	}
-	fresh, args, parts := draft.Beyond(all...), term.Args(c.Atom), make(state, term.Span(v.pattern))
-	var shown []term.Term
-	for i, p := range w.facet.parts {
-		subject := args[i]
-		if !terms.IsVar(subject) {
-			subject, shown = fresh.New(), append(shown, args[i])
-		}
-		if w.subjects = append(w.subjects, subject.(term.Var)); p.kind == globalPart {
-			parts[v.globals[p.index].(term.Var)] = subject
-		}
-	}
-	for i := range parts {
-		if parts[i] == nil {
-			parts[i] = fresh.New()
-		}
-	}
-	w.names = v.name(term.List(append([]term.Term{parts.Apply(v.pattern)}, shown...)...), slices.Concat(used, parts, []term.Term{fresh.New()}))
-	for i, name := range w.names {
-		if slices.Contains(positionNames[:len(w.facet.lists)], name) && v.indexed {
-			w.names[i] += "0"
-		}
-	}
-	if terms.IsVar(v.pattern) {
-		w.names[parts.Apply(v.pattern).(term.Var)] = "State"
-	}
-	matters := func(i int) bool { return !terms.IsVar(args[i]) || draft.Mentions(args[i], used...) }
-	w.nameParts(parts, matters, ordered)
-	return w
-}
-
-// nameParts names the positions, the elements and the totals.
-func (w *wording) nameParts(parts state, matters func(arg int) bool, ordered bool) {
-	listName := func(list int) string { return w.names[parts.Apply(w.lists[list]).(term.Var)] }
-	numbered, mentioned := make([]bool, len(w.facet.lists)), make([]bool, len(w.facet.lists))
-	for i, p := range w.facet.parts {
-		if p.kind != globalPart && p.index >= 0 && matters(i) {
-			numbered[p.index], mentioned[p.index] = numbered[p.index] || p.kind != elementPart, true
-		}
-	}
-	for i, p := range w.facet.parts {
-		switch name := &w.names[w.subjects[i]]; p.kind {
-		case positionPart:
-			*name = positionNames[p.index]
-		case elementPart:
-			list, second := w.facet.lists[p.index], false
-			for n := range p.index {
-				second = second || mentioned[n] && w.facet.lists[n] == list
-			}
-			*name = w.element(list, listName(list), p.index, numbered[p.index], second, ordered)
-		case totalPart:
-			var parameter string
-			switch p.tally.tie.kind {
-			case toPosition:
-				parameter = positionNames[p.index]
-			case toGlobal:
-				parameter = w.names[parts.Apply(w.globals[p.tally.tie.index]).(term.Var)]
-			}
-			*name = w.total(p, listName(p.tally.list), parameter)
-		}
-	}
-}
-
-func (w *wording) element(list int, listName string, n int, numbered, second, ordered bool) string {
-	noun, article, of := "element", "an ", " of "+listName
-	if w.processes[list] && slices.Index(w.processes, true) == list && !slices.Contains(w.processes[list+1:], true) {
+// subject names an element, after some others have been.
+func (w *wording) subject(earlier []mention, m mention, ordered bool) string {
+	noun, article, of := "element", "an ", " of "+w.partName(w.lists[m.list])
+	if w.isTheProcesses(m.list) {
 		noun, article, of = "process", "a ", ""
 	}
+	alike := len(slices.DeleteFunc(slices.Clone(earlier), func(other mention) bool { return other.list != m.list }))
 	switch {
-	case numbered && second && ordered:
-		return "a later " + noun + " " + positionNames[n] + of
-	case numbered:
-		return noun + " " + positionNames[n] + of
-	case second && ordered:
+	case m.position != "" && alike > 0 && ordered:
+		return "a later " + noun + " " + m.position + of
+	case m.position != "":
+		return noun + " " + m.position + of
+	case alike > 0 && ordered:
 		return "a later one"
-	case second && n == len(positionNames)-1:
-		return "a third"
-	case second:
-		return "another"
+	case alike > 0:
+		return [...]string{1: "another", 2: "a third"}[alike]
 	}
 	return article + noun + of
 }
 
-func (w *wording) total(p part, listName, parameter string) string {
-	in := ""
-	if len(w.lists) > 1 {
-		in = " in " + listName
+// exclusion says that some elements are never so together.
+func (w *wording) exclusion(b ban, mentions []mention, premises []string) string {
+	if first := mentions[0]; len(mentions) == 2 && first.list == mentions[1].list && first.position+mentions[1].position == "" && w.write(first.pattern) == w.write(mentions[1].pattern) {
+		line := "no two elements of " + w.partName(w.lists[first.list])
+		if w.isTheProcesses(first.list) {
+			line = "no two processes"
+		}
+		line, joint := line+" are "+w.choice(first.pattern, " or "), " with the same "
+		for _, x := range draft.VarsOf(first.pattern) {
+			if name := w.names[x.(term.Var)]; name != "_" && !slices.Contains(b.args, x) {
+				line, joint = line+joint+name, " and "
+			}
+		}
+		return line
 	}
-	switch s := p.weight.Shares[0]; {
+	first := strings.TrimPrefix(strings.TrimPrefix(premises[0], "an "), "a ")
+	if head, rest, negated := strings.Cut(first, " is not "); negated && len(premises) == 1 {
+		return "every " + head + " is " + rest
+	}
+	return strings.Join(append([]string{"no " + first}, premises[1:]...), " while ")
+}
+
+// is says that a part of the state matches a pattern.
+func (w *wording) is(name string, pattern term.Term) phrase {
+	among, others := options(pattern)
+	fails := "not " + w.choice(pattern, " or ")
+	if terms.Functor(pattern).Name == oneOf {
+		fails = w.choice(choiceOf(others, among), " or ")
+	}
+	return phrase{name + " is " + w.choice(pattern, " or "), name + " is " + fails}
+}
+
+// test writes a comparison, or what it means if it only asks whether a total is zero.
+func (w *wording) test(b ban, test term.Term) phrase {
+	plain := phrase{w.comparison(test, false), w.comparison(test, true)}
+	vars := draft.VarsOf(test)
+	at := slices.IndexFunc(b.args, func(arg term.Term) bool { return len(vars) == 1 && arg == vars[0] })
+	if at < 0 || b.parts[at].kind != totalPart {
+		return plain
+	}
+	p, sign := b.parts[at], term.Int(1)
+	if p.weight.Negative {
+		sign = -1
+	}
+	holdsOf := func(n term.Int) bool {
+		return passes([]term.Term{test}, slices.Repeat(term.Subst{sign * n}, term.Span(test)))
+	}
+	const large = 1 << 40
+	if holdsOf(0) == holdsOf(1) || holdsOf(1) != holdsOf(2) || holdsOf(1) != holdsOf(large) {
+		return plain
+	}
+	some, ok := w.presence(p)
+	switch {
+	case !ok:
+		return plain
+	case holdsOf(0):
+		return phrase{some.fails, some.holds}
+	}
+	return some
+}
+
+// presence says that some element adds to a total.
+func (w *wording) presence(p part) (phrase, bool) {
+	list, s := w.partName(w.lists[p.tally.list]), p.weight.Shares[0]
+	switch {
 	case p.weight == w.Length():
-		return "length(" + listName + ")"
-	case p.weight == w.others[p.tally.list]:
-		return "count(anything else" + in + ")"
-	case terms.IsVar(s.Amount):
-		sign := "positive "
-		if p.weight.Negative {
-			sign = "negative "
-		}
-		return "sum(" + sign + w.name(s.Element, []term.Term{s.Amount})[s.Amount.(term.Var)] + in + ")"
+		return phrase{list + " is not empty", list + " is empty"}, true
+	case p.weight.Negative && terms.IsVar(s.Element):
+		return phrase{"some element of " + list + " is negative", "no element of " + list + " is negative"}, true
+	case p.weight.Negative:
+		field := w.nameOf(s.Amount, s.Element, w.partNames, nil)
+		return phrase{"some " + field + " is negative", "no " + field + " is negative"}, true
+	case terms.IsVar(s.Amount) || p.weight == w.others[p.tally.list]:
+		return phrase{}, false
+	case w.isTheProcesses(p.tally.list):
+		return phrase{"some process is " + w.counted(p), "no process is " + w.counted(p)}, true
 	}
-	var kinds []string
-	for _, s := range p.weight.Shares {
-		kinds = append(kinds, w.share(s, parameter))
-	}
-	return "count(" + strings.Join(kinds, " or ") + in + ")"
+	return phrase{w.counted(p) + " is in " + list, w.counted(p) + " is not in " + list}, true
 }
 
-// share writes the elements that a count takes in.
-func (w *wording) share(s lists.Share, parameter string) string {
-	conditions := slices.DeleteFunc(slices.Clone(s.Conditions), func(l term.Term) bool {
-		return len(term.Args(l)) == 1 && transform.Given(l) && terms.Functor(l).Name != transform.Not
-	})
-	style := termStyle(w.name(term.List(append(conditions, s.Element)...), conditions))
-	if v, ok := s.Parameter.(term.Var); ok && int(v) < len(style.Names) {
-		style.Names[v] = parameter
-	}
-	var tests []string
-	for _, l := range conditions {
-		atom, negated := transform.AtomOf(l)
-		if comparison, ok := term.As(atom, transform.AtMost, 2); ok && negated {
-			l = term.New(">", comparison.Arg(0), comparison.Arg(1))
-		}
-		tests = append(tests, style.Format(l))
-	}
-	if tests == nil {
-		return style.Format(s.Element)
-	}
-	return style.Format(s.Element) + " with " + strings.Join(tests, " and ")
-}
-
-func termStyle(names []string) syntax.Style {
-	return syntax.Style{Names: names, Quoted: true, Spaced: true, Priority: 699}
-}
-
-// sentence says what a conjunct rules out, or is "" if that is not about a facet.
-func (v *view) sentence(c numeric.Conjunct, ordered bool) string {
-	if v.facetOf(c.Atom) == nil {
-		return ""
-	}
-	w, args := v.wording(c, ordered), term.Args(c.Atom)
-	var onElements, others []numeric.Choice
-	whole := []term.Term{c.Atom}
-	for i, p := range w.facet.parts {
-		choice := numeric.Choice{Var: w.subjects[i], Among: []term.Term{args[i]}, Others: []term.Term{numeric.Other}}
-		own := slices.IndexFunc(c.Choices, func(choice numeric.Choice) bool { return choice.Var == args[i] })
-		switch whole = append(whole, w.subjects[i]); {
-		case own >= 0:
-			choice = c.Choices[own]
-		case terms.IsVar(args[i]):
-			continue
-		}
-		if p.kind == elementPart {
-			onElements = append(onElements, choice)
-		} else {
-			others = append(others, choice)
-		}
-	}
-	for _, choice := range c.Choices {
-		if !slices.Contains(w.subjects, choice.Var) {
-			others = append(others, choice)
-		}
-	}
-	say := func(choices []numeric.Choice, tests []term.Term) string {
-		return numeric.Conjunct{Atom: term.List(whole...), Choices: choices, Tests: tests}.Sentence(func(x term.Var) string { return w.names[x] })
-	}
-	if len(others)+len(c.Tests) > 0 {
-		return say(append(onElements, others...), c.Tests)
-	}
-	var phrases []string
-	for _, choice := range onElements {
-		phrases = append(phrases, say([]numeric.Choice{{Var: choice.Var, Among: choice.Others, Others: choice.Among}}, nil))
-	}
-	if phrases == nil {
-		return fmt.Sprintf("there are never so many elements as %d", len(w.facet.lists))
-	}
-	_, first, _ := strings.Cut(phrases[0], " ")
-	return strings.Join(append([]string{"no " + first}, phrases[1:]...), " while ")
-}
-
-// instance writes a ground atom of a facet, leaving out the counts that are zero.
+// instance writes a ground atom of a facet, leaving out the totals that are zero.
 func (v *view) instance(atom term.Term) string {
-	w := v.wording(numeric.Conjunct{Atom: atom}, v.ordered)
+	f, w, args := v.facetOf(atom), v.wording(atom), term.Args(atom)
 	var phrases []string
-	for i, p := range w.facet.parts {
-		value := term.Args(atom)[i]
-		if p.kind == positionPart || terms.IsVar(value) || p.kind == totalPart && value == term.Int(0) {
-			continue
+	var earlier []mention
+	for i, p := range f.parts {
+		switch {
+		case p.kind == positionPart:
+			w.positions[p.index] = syntax.Format(args[i])
+		case terms.IsVar(args[i]):
+		case p.kind == globalPart:
+			phrases = append(phrases, w.partName(v.globals[p.index])+" is "+w.write(args[i]))
+		case p.kind == elementPart:
+			m := mention{list: f.lists[p.index], position: w.positions[p.index]}
+			phrases, earlier = append(phrases, w.subject(earlier, m, v.ordered && !v.indexed)+" is "+w.write(args[i])), append(earlier, m)
+		case args[i] != term.Int(0):
+			phrases = append(phrases, w.total(p)+" is "+w.write(args[i]))
 		}
-		if p.kind == elementPart && v.indexed {
-			w.names[w.subjects[i]] = strings.Replace(w.names[w.subjects[i]], positionNames[p.index], syntax.Format(term.Args(atom)[i-1]), 1)
-		}
-		phrases = append(phrases, w.names[w.subjects[i]]+" is "+termStyle(w.names).Format(value))
 	}
 	if phrases == nil {
 		return "every count is 0"

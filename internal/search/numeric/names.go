@@ -95,7 +95,18 @@ func commonest(words []string) (best string) {
 	return best
 }
 
-// Namer returns a function that names the wanted variables of a term after those that a text puts in their places.
-func Namer(text []syntax.Clause) func(t term.Term, wanted []term.Term) []string {
-	return newGlossary(text).names
+// Suggester returns a function that gives the names which a text has for the place of a
+// variable in a term: those of the most exact place first, once for each use.
+func Suggester(text []syntax.Clause) func(x term.Var, t term.Term) []string {
+	g := newGlossary(text)
+	return func(x term.Var, t term.Term) (names []string) {
+		eachPlace(t, nil, func(v term.Var, places []string) {
+			for _, place := range places {
+				if v == x {
+					names = append(names, g[place]...)
+				}
+			}
+		})
+		return names
+	}
 }
