@@ -33,6 +33,9 @@ type Options struct {
 	// Memory limits the engine's clauses, tables and stacks, in bytes. The
 	// default is three quarters of the machine's memory, or of its cgroup's.
 	Memory int64
+	// Zones, if not 0, is the most answers with constraints that a subgoal may be given which
+	// differ only in their numbers. One more raises resource_error(zones).
+	Zones int
 	// Why makes queries keep what [Rows.Why] and [Rows.Residual] need. They then
 	// run many times slower, in memory that grows with the calls that they make.
 	Why bool
@@ -56,6 +59,7 @@ var errClosed = errors.New("use after Close")
 // New returns an engine with no clauses.
 func New(options Options) *Engine {
 	p := machine.NewProgram(options.Memory)
+	p.MaxZones = options.Zones
 	if options.Output != nil {
 		p.Output = options.Output
 	}

@@ -79,6 +79,7 @@ var limitMessages = map[term.Term]string{
 	term.Atom("max_procedure_arity"):    "limit exceeded: a predicate has more than 65,000 arguments",
 	term.Atom("variables_in_clause"):    "limit exceeded: a clause or called body holds more than 65,000 values at one time",
 	term.Atom("variables_across_calls"): "limit exceeded: a clause keeps more than 2^24 variables across calls, summed over its calls",
+	term.Atom("zones"):                  "limit exceeded: too many answers of a table differ only in their constraints",
 	term.Atom("integer_size"):           "limit exceeded: an integer has more than 2^24 bits",
 	term.Atom("string_size"):            "limit exceeded: a string has more than 117 million characters, or 39 million if any is not ASCII",
 }

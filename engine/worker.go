@@ -14,7 +14,7 @@ import (
 // workers. It is what a model checker needs to explore states on every core.
 //
 // It has its own copy of its engine's clauses, as they were when it was made,
-// and its own tables. Every [Effect] is forbidden to it, so what it has been
+// and its own tables. [Changes], [Chance] and [Order] are forbidden to it, so what it has been
 // asked before does not change a relation. It shares the engine's memory limit. Terms go in and out
 // packed: as a few bytes, which are equal exactly when the terms are, and which
 // any worker of the same engine can read. A Worker is not safe for concurrent use.
@@ -35,6 +35,8 @@ const (
 	Changes = machine.Changes // to clauses, declarations, global variables, flags and operators
 	Chance  = machine.Chance  // the reading of random numbers, the clock, statistics, or which tables exist
 	Order   = machine.Order   // tabled subgoals that depend on each other, whose answers are in an order that earlier calls affect
+	// Inspection is treating a variable with constraints as anything but a value that is not yet known.
+	Inspection = machine.Inspection
 )
 
 // An EffectError ends a query that was about to have a forbidden effect. Prolog cannot catch it.
@@ -46,6 +48,15 @@ func (e *Engine) Forbid(effects Effect) {
 	defer e.mu.Unlock()
 	if e.program != nil {
 		e.program.Forbid(effects)
+	}
+}
+
+// Allow is the opposite of [Engine.Forbid].
+func (e *Engine) Allow(effects Effect) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.program != nil {
+		e.program.Allow(effects)
 	}
 }
 

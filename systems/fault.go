@@ -35,7 +35,11 @@ func (x *exploration) modellingError(ctx context.Context, failure *graph.StateEr
 		if err != nil {
 			break
 		}
-		if !term.Ground(answer[1]) {
+		if constrained := len(answer) > 3; constrained && !term.Ground(answer[1]) {
+			return x.openState(x.clausePos(int(answer[2].(term.Int))), "the successor", answer[1], "\n  "+where)
+		} else if constrained && len(x.claims.Actions) > 0 && !term.Ground(answer[0]) {
+			fault.Msg = fmt.Sprintf("the action %s has constraints, but a claim has a pattern for actions: trans must bind all of it\n  %s", x.show(answer[0]), where)
+		} else if !term.Ground(answer[1]) {
 			fault.Msg = fmt.Sprintf("the successor %s is not ground: trans must bind all of it\n  %s", x.show(answer[1]), where)
 		} else if answers < prolific || !errors.Is(failure, graph.ErrBranching) {
 			continue

@@ -14,7 +14,7 @@ import (
 )
 
 // initialFault returns a modelling error at the first clause for the initial states.
-func (m *model) initialFault(message string) error {
+func (m *model) initialFault(message string) *syntax.Error {
 	f, pos := term.Functor{Name: "init", Arity: 1}, syntax.Pos{File: m.file.Name, Line: 1, Column: 1}
 	if m.size != nil {
 		f = term.Functor{Name: "instance", Arity: 2}
@@ -61,6 +61,8 @@ func (m *model) eachInitial(ctx context.Context, visit func(term.Term) error) er
 		s := answer[0]
 		answers, symbols, sizes[term.Size(s)] = answers+1, symbols+term.Size(s), true
 		switch {
+		case !term.Ground(s) && len(answer) > 1:
+			return m.openState(m.initialFault("").Pos, "the initial state", s, "")
 		case !term.Ground(s):
 			return m.initialFault("the initial state " + m.show(s) + " is not ground")
 		case len(sizes) > maxSizes && symbols > maxSymbols:

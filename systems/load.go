@@ -57,10 +57,18 @@ func (m *model) load(ctx context.Context, e *engine.Engine, claims *claimSet) er
 
 func (m *model) helpers(claims *claimSet) (added []syntax.Clause, err error) {
 	var next strings.Builder
+	if len(claims.Actions) == 0 {
+		next.WriteString("'$next'(S, T, L) :- ")
+	} else { // an action with constraints leaves the successor unbound, which is a fault
+		next.WriteString("'$next'(S, Next, L) :- ")
+	}
 	if m.faithful {
-		next.WriteString("'$next'(S, T, L) :- '$fire'(S, A, T, K), L0 is K * 0x100000000")
+		next.WriteString("'$fire'(S, A, T, K), L0 is K * 0x100000000")
 	} else {
-		next.WriteString("'$next'(S, T, L) :- '$step'(S, A, T), L0 = 0")
+		next.WriteString("'$step'(S, A, T), L0 = 0")
+	}
+	if len(claims.Actions) > 0 {
+		next.WriteString(", ( ground(A) -> Next = T ; copy_term(A, _, []) -> Next = T ; true )")
 	}
 	for i := range claims.Actions {
 		fmt.Fprintf(&next, `, ( \+ '$action'(%[1]d, A) -> L%[2]d = L%[1]d ; L%[2]d is L%[1]d + %[3]d )`, i, i+1, 1<<i)

@@ -78,7 +78,7 @@ func (m *model) sizeHint() string {
 	return ""
 }
 
-// solve iterates over the values of goal's variables. An error comes last.
+// solve iterates over the values of goal's variables, each time followed by their constraints. An error comes last.
 func (m *model) solve(ctx context.Context, goal term.Term) iter.Seq2[[]term.Term, error] {
 	return func(yield func([]term.Term, error) bool) {
 		rows, err := m.engine.Solve(ctx, goal)
@@ -92,7 +92,7 @@ func (m *model) solve(ctx context.Context, goal term.Term) iter.Seq2[[]term.Term
 				yield(nil, fmt.Errorf("%s: %w", m.file.Name, engine.ErrUndefined))
 				return
 			}
-			if !yield(rows.Terms(), nil) {
+			if !yield(append(rows.Terms(), rows.Constraints()...), nil) {
 				return
 			}
 		}
@@ -111,6 +111,11 @@ func (m *model) show(t term.Term) string {
 		return string(text[:maxShown]) + "..."
 	}
 	return string(text)
+}
+
+// openState returns the fault of a term that constraints leave open.
+func (m *model) openState(pos syntax.Pos, what string, t term.Term, where string) *openState {
+	return &openState{pos, fmt.Sprintf("%s %s is not ground: constraints leave it open%s", what, m.show(t), where), "this needs ground states", m.sizeHint()}
 }
 
 // clausePos returns the position of a clause of trans, or else of the file.

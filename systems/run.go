@@ -72,6 +72,13 @@ func (m *model) stepBetween(ctx context.Context, from, pattern, to term.Term) (a
 			return nil, false, err
 		}
 		if term.Equal(answer[1], to) && new(term.Unifier).Unify(answer[0], term.Shift(pattern, term.Span(answer[0]))) {
+			if len(answer) > 2 { // the action has constraints, so any instance that meets them will do
+				answer, err = m.only(ctx, term.New(",", term.New(stepName, from, term.Var(0), term.Var(1)),
+					term.New(",", term.New("=", term.Var(1), to), term.New("ground_constraints", term.Var(0)))))
+			}
+			if err != nil {
+				return nil, false, err
+			}
 			return answer[0], false, nil
 		}
 	}
@@ -80,13 +87,13 @@ func (m *model) stepBetween(ctx context.Context, from, pattern, to term.Term) (a
 
 // clauseBetween returns the number of the first clause of trans that makes a step.
 func (m *model) clauseBetween(ctx context.Context, from, action, to term.Term) (int, error) {
-	for answer, err := range m.solve(ctx, term.New(fireName, from, term.Var(0), term.Var(1), term.Var(2))) {
+	k, a, t := term.Var(0), term.Var(1), term.Var(2)
+	goal := term.New(",", term.New(fireName, from, a, t, k), term.New("=", term.List(t, a), term.List(to, term.Shift(action, 3))))
+	for answer, err := range m.solve(ctx, goal) {
 		if err != nil {
 			return 0, err
 		}
-		if term.Equal(answer[0], action) && term.Equal(answer[1], to) {
-			return int(answer[2].(term.Int)), nil
-		}
+		return int(answer[0].(term.Int)), nil
 	}
 	return 0, m.unsteady()
 }

@@ -5,11 +5,13 @@
 // into tabled clauses, which [Clauses] returns. [Check] gets the same verdict
 // sooner: it explores the states on all cores, once for all claims, and evaluates
 // each formula on the graph. It does that on the fly, so a claim that part of the
-// graph decides needs no more of it, even if the system is infinite.
+// graph decides needs no more of it, even if the system is infinite. Where constraints
+// leave states open, it decides what can be reached over sets of them instead.
 package systems
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"slices"
 	"time"
@@ -114,7 +116,13 @@ func Check(ctx context.Context, file *statement.File, name string, opts Options)
 		x := newExploration(file, claims, opts)
 		defer x.close()
 		for _, c := range claims.list {
-			result, err := x.timed(ctx, func(ctx context.Context) (Result, error) { return x.check(ctx, c) })
+			result, err := x.timed(ctx, func(ctx context.Context) (Result, error) {
+				result, err := x.check(ctx, c)
+				if open, ok := errors.AsType[*openState](err); ok {
+					return x.checkZones(ctx, c, open)
+				}
+				return result, err
+			})
 			result.Warnings = slices.Concat(c.doubts, x.loading, result.Warnings)
 			result.Claim = c.Name
 			if !yield(result, err) || err != nil {

@@ -87,7 +87,8 @@ const system = `=@=/2 ?=/2 \=@=/2 ^/2 abolish/2 abolish_private_tables/0 abolish
 	compound_name_arity/3 concat_atom/2,3 conget/2 conset/2 copy_term/3 copy_term_nat/2
 	cputime/1 create_prolog_flag/3 current_output/1
 	current_predicate/2 current_prolog_flag/2 current_table/2 divmod/4 downcase_atom/2 duplicate_term/2 dynamic/2
-	fail_if/1 findnsols/4,5 flag/3 flush_output/1 forall/2 garbage_collect/0 get_flag/2 get_time/1 ignore/1
+	fail_if/1 findnsols/4,5 flag/3 flush_output/1 forall/2 garbage_collect/0 get_flag/2 get_time/1
+	ground_constraints/1 ignore/1
 	is_list/1 is_most_general_term/1 msort/2 name/2 nb_current/2 nb_delete/1 nb_getval/2 nb_setval/2 nl/1
 	normalize_space/2 not/1 not_exists/1 number_string/2 numbervars/1,3 ord_insert/3 phrase/2,3 plus/3
 	predicate_property/2 predsort/3 print/1,2 print_message/2 put_char/2 put_code/1,2 rational/1,3

@@ -14,6 +14,8 @@ type Residue struct {
 	Linear   []linear.Constraint
 	Distinct []linear.Expr // none is 0
 	Waiting  []Application
+
+	origin []linear.Var // what each variable is in the store
 }
 
 // Project returns exactly what the store says of some distinct variables, together with
@@ -22,6 +24,7 @@ func (s *Store) Project(visible, doubtful []linear.Var) *Residue {
 	r := s.gather(everyRow, visible, doubtful)
 	r.dropSatisfiable()
 	r.solveHidden()
+	r.dropRepeated()
 	pinned := make([]bool, len(r.Integer))
 	r.eachNonlinear(func(e *linear.Expr) {
 		for _, t := range e.Terms {
@@ -49,13 +52,14 @@ func (s *Store) gather(follow func(*row) bool, visible, doubtful []linear.Var) *
 	for _, x := range slices.Concat(visible, doubtful) {
 		seeds = append(seeds, s.Simplify(linear.Variable(x)))
 	}
-	part, r := s.connected(follow, seeds...), &Residue{Visible: len(visible)}
+	part, r := s.connected(follow, seeds...), &Residue{Visible: len(visible), origin: slices.Clone(visible)}
 	for j, x := range visible {
 		r.Integer = append(r.Integer, s.at(x).integer)
 		s.visit.vars[x] = place{0, linear.Var(j)}
 	}
 	for _, x := range part.vars {
 		if s.visit.vars[x].serial != 0 {
+			r.origin = append(r.origin, x)
 			s.visit.vars[x].index, r.Integer = linear.Var(len(r.Integer)), append(r.Integer, s.at(x).integer)
 		}
 	}
@@ -83,6 +87,42 @@ func (s *Store) gather(follow func(*row) bool, visible, doubtful []linear.Var) *
 		}
 	}
 	return r
+}
+
+// obstacles returns the variables that keep a residue from being compared with others:
+// the existential ones that it still has, and those of its applications. They are in order.
+func (r *Residue) obstacles() (xs []linear.Var) {
+	for _, a := range r.Waiting {
+		for _, t := range slices.Concat(a.Result.Terms, a.A.Terms, a.B.Terms) {
+			xs = append(xs, t.Var)
+		}
+	}
+	note := func(e *linear.Expr) {
+		for _, t := range e.Terms {
+			if int(t.Var) >= r.Visible {
+				xs = append(xs, t.Var)
+			}
+		}
+	}
+	r.eachNonlinear(note)
+	for i := range r.Linear {
+		note(&r.Linear[i].Expr)
+	}
+	slices.Sort(xs)
+	return slices.Compact(xs)
+}
+
+// Enumerable returns a variable of the store that keeps a residue, just made, from being
+// compared with others, and that is an integer with at most so many values.
+func (s *Store) Enumerable(r *Residue, most int64) (x linear.Var, ok bool) {
+	for _, h := range slices.Backward(r.obstacles()) {
+		if x = r.origin[h]; r.Integer[h] {
+			if d := s.Domain(x); d.HasLow && d.HasHigh && d.High.Sub(d.Low).Cmp(linear.Int(most)) < 0 {
+				return x, true
+			}
+		}
+	}
+	return 0, false
 }
 
 // eachNonlinear visits the sums in the disequations and applications.
@@ -132,6 +172,19 @@ func (r *Residue) solveHidden() {
 			r.Linear[j].Expr = r.Linear[j].Substitute(x, sum)
 		}
 	}
+}
+
+// dropRepeated drops a disequation or an application that is there twice.
+func (r *Residue) dropRepeated() {
+	seen := map[string]bool{}
+	repeated := func(key []byte) bool {
+		defer func() { seen[string(key)] = true }()
+		return seen[string(key)]
+	}
+	r.Distinct = slices.DeleteFunc(r.Distinct, func(e linear.Expr) bool { return repeated(zero(e).Normal(nil).AppendKey([]byte{byte(nonZero)})) })
+	r.Waiting = slices.DeleteFunc(r.Waiting, func(a Application) bool {
+		return repeated(a.B.AppendKey(a.A.AppendKey(a.Result.AppendKey([]byte{byte(a.Function)}))))
+	})
 }
 
 // eliminate removes from the linear constraints what variables it can, other than those to keep.

@@ -23,16 +23,13 @@ type Zone struct {
 
 // NewZone returns the zone of some places, given the residue of their variables.
 func (s *Store) NewZone(places []Place, visible []linear.Var, r *Residue) *Zone {
-	z := &Zone{Residue: r, places: slices.Clone(places), inside: s.witnesses(places), opaque: len(r.Waiting) > 0}
+	z := &Zone{Residue: r, places: slices.Clone(places), inside: s.witnesses(places), opaque: r.obstacles() != nil}
 	for i, p := range places {
 		z.places[i].Value = p.Value.Rename(func(x linear.Var) linear.Var { return linear.Var(slices.Index(visible, x)) })
 	}
 	for x := range r.Visible {
 		z.opaque = z.opaque || z.first(linear.Var(x)) < 0
 	}
-	isHidden := func(e linear.Expr) bool { return !e.IsConstant() && int(e.Terms[len(e.Terms)-1].Var) >= r.Visible }
-	z.opaque = z.opaque || slices.ContainsFunc(r.Distinct, isHidden) ||
-		slices.ContainsFunc(r.Linear, func(c linear.Constraint) bool { return isHidden(c.Expr) })
 	return z
 }
 

@@ -15,6 +15,9 @@ func addAnswer(m *Machine, _ *instr) *instr {
 	if m.constrained {
 		if limits = m.admit(s); limits == nil {
 			return nil
+		} else if limits.cases != 0 { // each of which returns here
+			m.x[0], m.b0 = limits.cases, m.b
+			return m.libraryPred(functor(m.atoms.word("indomain"), 1)).entry
 		}
 	}
 	m.row = m.row[:0]
@@ -24,6 +27,11 @@ func addAnswer(m *Machine, _ *instr) *instr {
 			w = m.internSlow(w, 0)
 		}
 		m.row = append(m.row, w)
+	}
+	for i := 0; i < len(m.numbered) && m.forbidden&Inspection != 0; i++ {
+		if !m.constrained || !m.isNumeric(m.numbered[i]) {
+			m.effect(Inspection, "leaves a variable unbound that is no number")
+		}
 	}
 	if limits != nil && limits.goals != atomNil {
 		m.row[0], s.general = m.storeStruct([]word{constrainedFunctor, m.row[0], m.intern(limits.goals)}), true

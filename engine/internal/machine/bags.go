@@ -39,6 +39,7 @@ func init() {
 			if !m.solvable(b.starts[a[0].int()].level, clp.Waiting) {
 				return false
 			}
+			m.relyOn(b.starts[a[0].int()].level)
 			w = m.withGoals(w, m.constraints.doubtful)
 		}
 		if !w.isCanonical() {

@@ -15,6 +15,8 @@ type builtin struct {
 	run func(m *Machine, a []word) bool
 	// control finds its arguments in the registers, and returns where to go on.
 	control func(*Machine, *instr) *instr
+	// logical says that run treats a variable with constraints as a value that is not yet known.
+	logical bool
 }
 
 var builtins = make(map[term.Functor]*builtin, 256)
@@ -22,6 +24,11 @@ var builtins = make(map[term.Functor]*builtin, 256)
 func define(name term.Atom, arity int, run func(m *Machine, a []word) bool) {
 	f := term.Functor{Name: name, Arity: arity}
 	builtins[f] = &builtin{name: f, run: run}
+}
+
+func defineLogical(name term.Atom, arity int, run func(m *Machine, a []word) bool) {
+	define(name, arity, run)
+	builtins[term.Functor{Name: name, Arity: arity}].logical = true
 }
 
 func defineControl(name term.Atom, arity int, control func(*Machine, *instr) *instr) {
@@ -40,6 +47,9 @@ func (m *Machine) callBuiltin(in *instr) bool {
 		if !o.isCanonical() {
 			args[i] = m.x[o.register()].deref()
 		}
+	}
+	if m.constrained && !in.builtin.logical {
+		m.inspect(args...)
 	}
 	return in.builtin.run(m, args)
 }

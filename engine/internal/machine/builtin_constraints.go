@@ -18,7 +18,7 @@ var (
 
 func init() {
 	for name, accepts := range integerComparisons {
-		define(name, 2, func(m *Machine, a []word) bool { return m.postComparison(accepts, a[0], a[1], integers) })
+		defineLogical(name, 2, func(m *Machine, a []word) bool { return m.postComparison(accepts, a[0], a[1], integers) })
 	}
 	defineControl("{}", 1, func(m *Machine, _ *instr) *instr {
 		rest, holds := m.postRationals(m.x[0], 0)
@@ -139,7 +139,13 @@ func (m *Machine) suppose(post func() bool) bool {
 
 // isPossible reports whether the constraints would still have a solution after post.
 func (m *Machine) isPossible(post func() bool) bool {
-	return m.suppose(func() bool { return post() && (!m.constrained || m.wake() && m.solvable(m.choice().level, clp.Feasible)) })
+	return m.suppose(func() bool {
+		if !post() || m.constrained && !(m.wake() && m.solvable(m.choice().level, clp.Feasible)) {
+			return false
+		}
+		m.relyOn(m.choice().level)
+		return true
+	})
 }
 
 // solvable reports whether the constraints that have changed above a level may have a solution.

@@ -7,7 +7,7 @@ import (
 
 func init() {
 	for name, front := range map[term.Atom]bool{"assert": false, "assertz": false, "asserta": true} {
-		define(name, 1, func(m *Machine, a []word) bool { m.assert(a[0], front); return true })
+		define(name, 1, func(m *Machine, a []word) bool { return m.assert(a[0], front) })
 	}
 	defineControl("retract", 1, func(m *Machine, _ *instr) *instr {
 		m.checkAccess(m.x[0])
@@ -127,9 +127,13 @@ func (m *Machine) makeDynamic(p *pred) {
 	}
 }
 
-func (m *Machine) assert(w word, front bool) {
+func (m *Machine) assert(w word, front bool) bool {
 	m.checkAccess(w)
-	if f, args := m.callable(w); f != functor(atomNeck, 2) && m.ground(w) {
+	goals, possible := m.lastingGoals(w)
+	if !possible {
+		return false
+	}
+	if f, args := m.callable(w); f != functor(atomNeck, 2) && goals == atomNil && m.ground(w) {
 		p := m.dynamicPred(f)
 		m.changing(p)
 		m.row = m.row[:0]
@@ -137,11 +141,11 @@ func (m *Machine) assert(w word, front bool) {
 			m.row = append(m.row, m.intern(a))
 		}
 		p.clauses.add(m.pool, m.row, nil, clauseInfo{front: front})
-		return
+		return true
 	}
 	e := exporter{m: m}
 	head, body := splitClause(e.term(w))
-	if goals := m.goalsOn(nil, w); goals != atomNil {
+	if goals != atomNil {
 		first := e.term(m.conjunction(m.listArg(goals)))
 		if body != trueAtom {
 			first = term.New(",", first, body)
@@ -152,4 +156,5 @@ func (m *Machine) assert(w word, front bool) {
 	p := m.dynamicPred(m.atoms.functor(f))
 	m.changing(p)
 	m.addClause(p, head, body, syntax.Pos{}, front)
+	return true
 }

@@ -17,9 +17,9 @@ var connectives = []term.Functor{
 
 func init() {
 	for _, f := range connectives {
-		define(f.Name, f.Arity, func(m *Machine, a []word) bool { return m.postFormula(m.newTerm(m.atoms.word(f.Name), a...)) })
+		defineLogical(f.Name, f.Arity, func(m *Machine, a []word) bool { return m.postFormula(m.newTerm(m.atoms.word(f.Name), a...)) })
 	}
-	define("$in", 2, func(m *Machine, a []word) bool { return m.postDomain(a[0], a[1]) })
+	defineLogical("$in", 2, func(m *Machine, a []word) bool { return m.postDomain(a[0], a[1]) })
 	// '$domain'(X, Low, High, Holes) has inf and sup where there is no bound.
 	define("$domain", 4, func(m *Machine, a []word) bool {
 		low, high, holes := m.atoms.word("inf"), m.atoms.word("sup"), []word(nil)
@@ -40,6 +40,20 @@ func init() {
 			}
 		}
 		return m.unify(a[1], low) && m.unify(a[2], high) && m.unify(a[3], m.newList(holes, atomNil))
+	})
+	// '$is_numeric'(X) and '$is_integral'(X) are true of variables only.
+	define("$is_numeric", 1, func(m *Machine, a []word) bool { m.current(); return a[0].isRef() && m.isNumeric(a[0]) })
+	// '$bounds'(X, Low, High) are those of a numeric variable over the rationals, with inf and sup for none.
+	define("$bounds", 3, func(m *Machine, a []word) bool {
+		ends := [...]word{m.atoms.word("inf"), m.atoms.word("sup")}
+		store := &m.current().store
+		for i, sign := range [...]linear.Number{linear.Int(-1), linear.Int(1)} {
+			if n, bounded := store.Supremum(linear.Variable(m.attributeOf(a[0]).number).Scale(sign)); bounded {
+				ends[i] = m.newNumber(n.Mul(sign))
+			}
+		}
+		m.checkStore()
+		return m.unify(a[1], ends[0]) && m.unify(a[2], ends[1])
 	})
 	define("$is_integral", 1, func(m *Machine, a []word) bool {
 		c := m.current()

@@ -1,7 +1,7 @@
 package machine
 
 func init() {
-	define("$skip_list", 3, func(m *Machine, a []word) bool {
+	defineLogical("$skip_list", 3, func(m *Machine, a []word) bool {
 		n, tail := m.skipList(a[0])
 		return m.unify(a[1], smallOf(n)) && m.unify(a[2], tail)
 	})

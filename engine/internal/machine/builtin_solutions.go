@@ -13,6 +13,7 @@ func init() {
 		if m.constrained && !m.solvable(0, clp.Waiting) {
 			return false
 		}
+		m.relyOn(0)
 		n := &a[0].args()[0]
 		*n = small(n.int() + 1)
 		return m.unify(a[1], *n)
@@ -26,6 +27,7 @@ func init() {
 		if m.constrained && !m.solvable(start.level, clp.Feasible) {
 			return false
 		}
+		m.relyOn(start.level)
 		a[0].args()[0] = small(a[0].arg(0).int() + 1)
 		return false
 	})
@@ -39,6 +41,7 @@ func init() {
 		if m.constrained && !m.solvable(0, clp.Waiting) {
 			return false
 		}
+		m.relyOn(0)
 		member := global{a[0], m.stored(a[1])}
 		if _, ok := m.seen[member]; ok {
 			return false

@@ -8,7 +8,7 @@ import (
 )
 
 func init() {
-	define(`\=`, 2, func(m *Machine, a []word) bool {
+	defineLogical(`\=`, 2, func(m *Machine, a []word) bool {
 		if m.constrained {
 			return !m.isPossible(func() bool { return m.unify(a[0], a[1]) })
 		}
@@ -24,12 +24,12 @@ func init() {
 		return m.unify(a[0], orders[m.compare(a[1], a[2], 0)+1])
 	})
 	define("ground", 1, func(m *Machine, a []word) bool { return m.ground(a[0]) })
-	define("is_list", 1, func(m *Machine, a []word) bool {
+	defineLogical("is_list", 1, func(m *Machine, a []word) bool {
 		_, tail := m.skipList(a[0])
 		return tail == atomNil
 	})
 	define("functor", 3, builtinFunctor)
-	define("$arg", 3, func(m *Machine, a []word) bool {
+	defineLogical("$arg", 3, func(m *Machine, a []word) bool {
 		if !a[1].is(classCompound) {
 			m.throwType("compound", a[1])
 		}

@@ -8,8 +8,11 @@ func init() {
 		if a[0].isRef() {
 			throw(instantiationError)
 		}
-		e := exporter{m: m}
-		panic(&Thrown{Ball: e.term(a[0]), Pos: m.position(), goals: e.term(m.goalsOn(nil, a[0]))})
+		goals, possible := m.lastingGoals(a[0])
+		if e := (exporter{m: m}); possible {
+			panic(&Thrown{Ball: e.term(a[0]), Pos: m.position(), goals: e.term(goals)})
+		}
+		return false
 	})
 }
 
@@ -59,6 +62,9 @@ func (m *Machine) unwind(t *Thrown) *instr {
 					message: "it threw " + m.describe(m.buildFresh(t.Ball)) + ", but depends on the caller that would catch that; catch it outside the recursion",
 					spoils:  true,
 				})
+			}
+			if m.level > 0 {
+				m.effect(Inspection, "catches an exception")
 			}
 			m.x[0] = c.saved()[1]
 			m.popChoice()

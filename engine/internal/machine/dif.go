@@ -7,7 +7,7 @@ import (
 )
 
 func init() {
-	define("dif", 2, func(m *Machine, a []word) bool {
+	defineLogical("dif", 2, func(m *Machine, a []word) bool {
 		bindings, unifiable := m.unifier(a[0], a[1])
 		if len(bindings) == 0 {
 			return !unifiable

@@ -14,6 +14,9 @@ const (
 	// Order is the evaluation of subgoals that depend on each other. The order of
 	// their answers depends on which was called first, perhaps by an earlier query.
 	Order
+	// Inspection is treating a variable with constraints as anything but a value that is not yet
+	// known. Without it, the answers of a goal are exactly those of its ground instances.
+	Inspection
 )
 
 // A Forbidden is the end of a query that was about to have a forbidden effect.
@@ -49,5 +52,25 @@ func (m *Machine) changeOf(kind string, name word) {
 func (m *Machine) changeOfPred(p *pred) {
 	if m.forbidden&Changes != 0 {
 		m.effect(Changes, "changes the predicate "+syntax.Format(m.atoms.indicator(p.functor).Indicator()))
+	}
+}
+
+// inspect is called before terms are tested, or given to a built-in that is no constraint.
+func (m *Machine) inspect(terms ...word) {
+	if m.forbidden&Inspection == 0 {
+		return
+	}
+	m.current()
+	for _, w := range terms {
+		if !m.eachVar(w, 0, func(v word) bool { return m.attributeOf(v) == nil }) {
+			m.effect(Inspection, "tests a number that is not yet known, other than by a constraint")
+		}
+	}
+}
+
+// relyOn is called before an answer is counted or committed to, of a goal that began at a level of the constraints.
+func (m *Machine) relyOn(level word) {
+	if m.level > level {
+		m.effect(Inspection, "has a constraint under a negation, a condition, a cut or findall/3")
 	}
 }

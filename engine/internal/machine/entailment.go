@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/internal/clp"
+	"github.com/pleat/pleat/internal/linear"
 )
 
 // Tabling with constraints. Two calls, or two answers, are compared by entailment if they
@@ -188,14 +189,23 @@ type answerZones struct {
 }
 
 // shapedAnswers have the numbers of answers. Points, which are ground, entail no others.
-type shapedAnswers struct{ regions, points zones[int] }
+type shapedAnswers struct {
+	regions, points zones[int]
+	given           int // regions, counting those since removed
+}
 
 // A constrainedAnswer is one on its way into a table.
 type constrainedAnswer struct {
 	goals word
 	key   string
 	zone  *clp.Zone // nil if the subgoal has no zones
+	// cases, unless it is 0, is an integer whose values must be tried one by one first.
+	cases word
 }
+
+// maxCases is the most values that are tried to rid an answer of an existential variable or a
+// product. With one, it entails no other answer, and a recursion may add another each time round.
+const maxCases = 256
 
 // admit returns the constraints of the answer in the current frame, or nil if they have
 // no solution or another answer entails this one.
@@ -234,6 +244,16 @@ func (m *Machine) admit(s *subgoal) *constrainedAnswer {
 	}
 	r := c.store.Project(view.numbers, c.doubtful)
 	m.checkStore()
+	if m.pending.At(int(s.depth)).consumers != 0 {
+		if x, ok := c.store.Enumerable(r, maxCases); ok {
+			a.cases = m.newVar()
+			m.change(func(*constraints) bool {
+				r := m.newReading(integers)
+				return r.add(linear.Equal(r.variable(a.cases), linear.Variable(x)))
+			})
+			return a
+		}
+	}
 	a.goals, a.zone = m.goalsOf(r, view), c.store.NewZone(sh.places, view.numbers, r)
 	return a
 }
@@ -283,6 +303,9 @@ func (m *Machine) noteZone(s *subgoal, i int, a constrainedAnswer) {
 	if a.zone.IsPoint() {
 		known.points.add(a.zone, i)
 		return
+	}
+	if known.given++; known.given == m.MaxZones+1 && m.MaxZones != 0 {
+		throw(resourceError("zones"))
 	}
 	for _, others := range []*zones[int]{&known.regions, &known.points} {
 		others.drop(func(other *clp.Zone, j int) bool {

@@ -53,6 +53,9 @@ type generator struct {
 
 func callTabled(m *Machine, in *instr) *instr {
 	var s *subgoal
+	if m.constrained {
+		m.inspect(m.x[:in.pred.clauses.arity]...)
+	}
 	if t := in.pred.table; (m.constrained || t.calls != nil) && t.moded == nil {
 		s = m.findEntailed(t)
 	} else {

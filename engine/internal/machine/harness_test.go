@@ -48,6 +48,8 @@ func consulted(t *testing.T, limit int64, text string) *session {
 	for _, c := range readClauses(t, s.Ops, text) {
 		if d, ok := term.As(c.Term, ":-", 1); !ok {
 			err = m.AddClause(c)
+		} else if _, ok := term.As(d.Arg(0), "use_module", 1); ok {
+			continue // the reader has seen to it
 		} else if err = m.Start(d.Arg(0), nil); err == nil {
 			_, err = m.Next()
 		}
@@ -103,7 +105,9 @@ func (s *session) solve(ctx context.Context, goal, template term.Term) (answers 
 // ? after an undefined one, and then any error.
 func (s *session) ask(query string) string {
 	parts := term.Args(s.parse(query))
-	return showOutcome(s.solve(context.Background(), parts[1], parts[0]))
+	ctx, cancel := context.WithTimeout(context.Background(), 6e9) //TEMP
+	defer cancel()                                                //TEMP
+	return showOutcome(s.solve(ctx, parts[1], parts[0]))
 }
 
 func showOutcome(answers []Answer, err error) string {

@@ -18,6 +18,8 @@ type Program struct {
 	Errors io.Writer // for user_error
 	// Progress, if not nil, is called every few milliseconds of a long query.
 	Progress func()
+	// MaxZones, if not 0, limits the answers of one shape with constraints that a subgoal is given.
+	MaxZones int
 
 	budget      *memory.Budget
 	atoms       *atomTable

@@ -66,6 +66,16 @@ func (m *Machine) goalsOn(doubtful []linear.Var, terms ...word) word {
 	return m.residue(m.outlookOf(terms...), doubtful)
 }
 
+// lastingGoals is goalsOn for a term that will outlast its branch. It returns false if the branch has no solution.
+func (m *Machine) lastingGoals(w word) (goals word, possible bool) {
+	if !m.constrained {
+		return atomNil, true
+	} else if !m.solvable(0, clp.Undecided) {
+		return 0, false
+	}
+	return m.goalsOn(m.constraints.doubtful, w), true
+}
+
 func (m *Machine) residue(view *outlook, doubtful []linear.Var) word {
 	if len(view.numbers)+len(doubtful) == 0 {
 		return m.newList(view.difs, atomNil)

@@ -258,7 +258,17 @@ func (m *Machine) rewatch() {
 // beforeTest prepares a constrained query for a test of terms.
 func (m *Machine) beforeTest(in *instr) bool {
 	m.at = addressOf(in)
-	return m.wake()
+	if !m.wake() {
+		return false
+	}
+	switch w := m.x[in.a].deref(); {
+	case m.forbidden&Inspection == 0:
+	case in.op == opClass && w.isRef():
+		m.inspect(w)
+	case in.op == opOrder, in.op == opIdentical && m.tentatively(w, m.second(in), func([]word) {}):
+		m.inspect(w, m.second(in))
+	}
+	return true
 }
 
 // beforeCommit prepares a constrained query to give up a choice, since what followed that has
@@ -272,5 +282,9 @@ func (m *Machine) beforeCommit(in *instr, given *choice) bool {
 	if in.op == opDisarm || in.op == opCommit && in.flags == twoValued {
 		needed = clp.Feasible
 	}
-	return m.wake() && m.solvable(given.level, needed)
+	if !m.wake() || !m.solvable(given.level, needed) {
+		return false
+	}
+	m.relyOn(given.level)
+	return true
 }

@@ -26,6 +26,36 @@ copy_term(Term, Copy, Goals) :- '$residue'(Term, Found), '$bare_copy'(Term-Found
 
 copy_term_nat(Term, Copy) :- '$bare_copy'(Term, Copy).
 
+% Integers come first, since their values may leave a rational just one.
+ground_constraints(Term) :- term_variables(Term, Xs), '$ground_each'(Xs, integer), '$ground_each'(Xs, rational).
+
+'$ground_each'([], _).
+'$ground_each'([X|Xs], Kind) :-
+    (   ( Kind == integer -> '$is_integral'(X) ; '$is_numeric'(X) )
+    ->  '$bounds'(X, Low, High), ( '$plain_number'(Kind, Low, High, N), X = N -> true ; fail )
+    ;   true
+    ),
+    '$ground_each'(Xs, Kind).
+
+% Numbers between two bounds, the plainest first.
+'$plain_number'(integer, Low, High, N) :-
+    (   number(Low), Low >= 0 -> First is ceiling(Low), ( number(High) -> Last is floor(High) ; Last = inf ), between(First, Last, N)
+    ;   number(High), High =< 0 -> ( number(Low) -> Most is -Low ; Most = sup ), Least is -High, '$plain_number'(integer, Least, Most, M), N is -M
+    ;   ( number(Low), number(High) -> Most is floor(max(-Low, High)) ; Most = inf ), between(0, Most, M), ( N = M ; M > 0, N is -M )
+    ).
+'$plain_number'(rational, Low, High, N) :-
+    (   between(1, 12, Denominator), '$scaled'(Low, Denominator, From), '$scaled'(High, Denominator, To),
+        '$near_zero'(From, To, Least, Most), '$plain_number'(integer, Least, Most, Numerator), N is Numerator rdiv Denominator
+    ;   number(Low), number(High), ( N = Low ; N = High ; between(2, 64, K), N is Low + (High - Low) rdiv K )
+    ).
+
+% A short stretch of an interval, which has its part nearest to 0.
+'$near_zero'(Low, High, Least, Most) :-
+    ( number(Low) -> Above is max(Low, 0) + 16 ; Above = 16 ), ( number(High) -> Most is min(High, Above) ; Most = Above ),
+    Below is min(Most, 0) - 16, ( number(Low) -> Least is max(Low, Below) ; Least = Below ).
+
+'$scaled'(Bound, Factor, Scaled) :- ( number(Bound) -> Scaled is Bound * Factor ; Scaled = Bound ).
+
 in(X, Domain) :- '$in'(X, Domain).
 
 ins(Xs, Domain) :- must_be(list, Xs), '$all_in'(Xs, Domain).

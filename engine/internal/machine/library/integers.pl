@@ -13,9 +13,12 @@ succ(N, Next) :-
     ).
 
 plus(A, B, Sum) :-
+    '$addend'(A), '$addend'(B), '$addend'(Sum),
     (   var(A) -> A is Sum - B
     ;   var(B) -> B is Sum - A
     ;   Sum is A + B
     ).
+
+'$addend'(X) :- ( ( var(X) ; number(X) ) -> true ; throw(error(type_error(integer, X), context(plus/3, _))) ).
 
 divmod(A, B, Quotient, Remainder) :- Quotient is A div B, Remainder is A mod B.
