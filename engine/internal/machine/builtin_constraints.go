@@ -106,12 +106,20 @@ func (m *Machine) postComparison(accepts outcome, left, right word, kind numberK
 			r.variable(left)
 			return !r.failed && m.unify(left, right)
 		}
+		if y != 0 && accepts == less|greater && left.principal() == functor(m.atoms.word("abs"), 1) {
+			return r.excludeMagnitude(r.sum(left.arg(0), 0), y.number())
+		}
 		a, b := r.sum(left, 0), r.sum(right, 0)
 		if accepts == less|greater {
 			return !r.failed && r.store.Distinguish(a.Sub(b))
 		}
 		return r.add(comparison(accepts, a, b))
 	})
+}
+
+// excludeMagnitude posts that abs(e) is not n, as two disequations: those prune far more than a function that waits.
+func (r *reading) excludeMagnitude(e linear.Expr, n linear.Number) bool {
+	return !r.failed && (n.Sign() < 0 || r.store.Distinguish(e.Plus(n)) && r.store.Distinguish(e.Plus(n.Neg())))
 }
 
 // comparison is not for a disequation.

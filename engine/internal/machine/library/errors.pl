@@ -47,6 +47,7 @@ is_of_type(Type, X) :-
 '$type'(float, X, float(X)).
 '$type'(integer, X, integer(X)).
 '$type'(nonneg, X, (integer(X), X >= 0)).
+'$type'(rational, X, rational(X)).
 '$type'(positive_integer, X, (integer(X), X > 0)).
 '$type'(negative_integer, X, (integer(X), X < 0)).
 '$type'(between(Low, High), X, (Kind, X >= Low, X =< High)) :-

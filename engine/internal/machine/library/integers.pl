@@ -19,6 +19,6 @@ plus(A, B, Sum) :-
     ;   Sum is A + B
     ).
 
-'$addend'(X) :- ( ( var(X) ; number(X) ) -> true ; throw(error(type_error(integer, X), context(plus/3, _))) ).
+'$addend'(X) :- ( ( var(X) ; integer(X) ) -> true ; throw(error(type_error(integer, X), context(plus/3, _))) ).
 
 divmod(A, B, Quotient, Remainder) :- Quotient is A div B, Remainder is A mod B.
