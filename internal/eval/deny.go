@@ -266,7 +266,10 @@ func (d *denial) pursue(b branch) error {
 		}
 	}
 	tabled, truth := d.table != nil && a.Pred.Loops(), Undecided
-	if tabled || term.Ground(a.Term) && len(b.pending)+len(b.givens) > 1 {
+	switch alone := len(b.pending)+len(b.givens) == 1; {
+	case alone: // or else the atom that is being denied would be true
+		truth = False
+	case tabled || term.Ground(a.Term):
 		renamed, _ := term.Renumber(a.Term)
 		truth, _ = d.guide.truthOf(program.Atom{Pred: a.Pred, Term: renamed[0]})
 	}
