@@ -15,8 +15,8 @@ import (
 	"github.com/pleat/pleat/transform"
 )
 
-// ErrUncertified says that the solver could not prove in the kernel what it had found to hold.
-var ErrUncertified = errors.New("an invariant was found, but one of its cases could not be certified")
+// errUncertified says that the solver could not prove in the kernel what it had found to hold.
+var errUncertified = errors.New("an invariant was found, but one of its cases could not be certified")
 
 // A certifier remembers what a recorder's kernel has proved.
 type certifier struct {
@@ -183,7 +183,7 @@ func use(g *proof.Goal, invariant *transform.Rule, call int) (*proof.Goal, error
 func (c *certificate) close(g *proof.Goal) error {
 	closed, err := solver.Close(c.meter, g, c.options)
 	if !closed && err == nil {
-		return ErrUncertified
+		return errUncertified
 	}
 	return err
 }

@@ -73,7 +73,7 @@ func (p *Prover) Sample(atoms ...term.Term) {
 func (p *Prover) Solve(m *budget.Meter, claim transform.Clause, hints ...transform.Clause) (*Invariant, error) {
 	s, start := &search{Prover: p, meter: m}, m.Steps()
 	err := s.run(claim, hints)
-	if unsafe := (*Unsafe)(nil); errors.As(err, &unsafe) {
+	if _, unsafe := errors.AsType[*Unsafe](err); unsafe {
 		return nil, err
 	}
 	if err != nil {
@@ -200,21 +200,29 @@ func (s *search) weeder(hints []transform.Clause) (*guess.Weeder, error) {
 		return nil, err
 	}
 	for _, hint := range hints {
-		preds, err := s.compile(s.meter, hint)
-		if err != nil {
+		if err := s.suggest(w, hint); err != nil {
 			return nil, err
-		}
-		for _, st := range preds[0].Steps {
-			a, err := st.Ask(s.meter, step.Question{Level: step.Proved})
-			if a.Possible && err == nil && len(st.Callees) == 1 {
-				var c cube.Cube
-				c, err = st.Before(s.meter, 0)
-				w.Hint(st.Callees[0], c)
-			}
-			if err != nil {
-				return nil, err
-			}
 		}
 	}
 	return w, nil
+}
+
+// suggest makes a guess of one cube from each rule of a hint.
+func (s *search) suggest(w *guess.Weeder, hint transform.Clause) error {
+	preds, err := s.compile(s.meter, hint)
+	if err != nil {
+		return err
+	}
+	for _, st := range preds[0].Steps {
+		a, err := st.Ask(s.meter, step.Question{Level: step.Proved})
+		if a.Possible && err == nil && len(st.Callees) == 1 {
+			var c cube.Cube
+			c, err = st.Before(s.meter, 0)
+			w.Hint(st.Callees[0], c)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -49,9 +49,6 @@ func (s *Space) Forget() {
 	}
 }
 
-// Samples returns all the samples, the supposed ones last.
-func (s *Space) Samples() []shape.State { return s.samples }
-
 // word returns 64 bits of the set of samples that meet l. They are worked out only
 // when asked for, since nearly every cube that is tried has a match among the first.
 func (s *Space) word(l *Literal, i int) uint64 {

@@ -35,6 +35,7 @@ type vocabulary struct {
 	// guards are the comparisons under which other facts are looked for.
 	guards []*cube.Literal
 	hulls  map[*cube.Literal]*cube.Hull // under each guard; nil is none
+	plain  bool                         // it has given up congruences other than parities
 }
 
 // A scale has the lower bounds on one sum, the strongest first.
@@ -123,7 +124,7 @@ func (v *vocabulary) addBound(l *cube.Literal, r rank) {
 func (v *vocabulary) learn(c cube.Cube) int {
 	before := len(v.guards)
 	for _, l := range c.With(v.Equated(c)...) {
-		if !l.IsChoice() {
+		if !l.IsChoice() && !knotty(l.Constraint) {
 			v.addGuard(l, written)
 		}
 	}
@@ -150,7 +151,17 @@ func (v *vocabulary) hull(guard *cube.Literal) []linear.Constraint {
 	} else if v.hulls[guard] == nil {
 		v.hulls[guard] = v.NewHull(cube.Cube{guard})
 	}
-	return v.hulls[guard].Laws()
+	return slices.DeleteFunc(v.hulls[guard].Laws(), func(law linear.Constraint) bool { return v.plain && knotty(law) })
+}
+
+// knotty reports whether c is a congruence, and more than a parity. A few samples give many that are
+// false, and the solver can take very long to see that.
+func knotty(c linear.Constraint) bool {
+	return c.Relation == linear.Divisible && (len(c.Terms) > 1 || !c.Modulus.Equal(linear.Int(2)))
+}
+
+func isKnottyGuess(l *step.Lemma) bool {
+	return l.Level == step.Guessed && slices.ContainsFunc(l.Cube, func(k *cube.Literal) bool { return knotty(k.Constraint) })
 }
 
 // forget removes the supposed samples.

@@ -23,6 +23,8 @@ import (
 const (
 	// maxLearned bounds the guards that a predicate gains from one failed class.
 	maxLearned = 24
+	// knottySteps is the longest that a question may take before congruences get the blame.
+	knottySteps = 10_000_000
 	// About how many nanoseconds it takes to make a literal, to look at a scale, and to look at a support.
 	literalTime, scaleTime, supportTime = 600, 200, 10
 )
@@ -162,8 +164,11 @@ func (w *Weeder) next() {
 	clear(w.leads)
 }
 
+// A guesser is a [step.Question.Guess].
+type guesser = func(*step.Predicate, shape.State) *step.Lemma
+
 // establish checks some guesses and all that they come to rest on, until one is dropped.
-func (w *Weeder) establish(m *budget.Meter, goals []*step.Lemma, separate func(*step.Predicate, shape.State) *step.Lemma) (held bool, err error) {
+func (w *Weeder) establish(m *budget.Meter, goals []*step.Lemma, separate guesser) (held bool, err error) {
 	seen := map[*step.Lemma]bool{}
 	for i := 0; i < len(goals); i++ {
 		l := goals[i]
@@ -174,21 +179,38 @@ func (w *Weeder) establish(m *budget.Meter, goals []*step.Lemma, separate func(*
 		if err := m.Spend(supportTime * len(l.Supports)); err != nil {
 			return false, err
 		}
-		for j, s := range l.Pred.Steps {
+		for j := range l.Supports {
 			if !l.Supports[j].HoldsAt(step.Guessed) {
-				a, err := s.Ask(m, step.Question{Cube: l.Cube, Level: step.Guessed, Inductive: true, Guess: separate})
-				if err != nil {
+				if held, err := w.check(m, l, j, separate); !held {
 					return false, err
 				}
-				if a.Possible {
-					return false, w.weed(m, l, s, a.Head)
-				}
-				l.Supports[j] = a.Support
 			}
 			goals = append(goals, l.Supports[j]...)
 		}
 	}
 	step.Settle(w.preds)
+	return true, nil
+}
+
+// check finds the support of a guess for one rule, or else drops some guesses.
+func (w *Weeder) check(m *budget.Meter, l *step.Lemma, rule int, separate guesser) (held bool, err error) {
+	s, share := l.Pred.Steps[rule], m
+	involved := append([]*step.Predicate{l.Pred}, s.Callees...)
+	if slices.ContainsFunc(involved, func(p *step.Predicate) bool { return slices.ContainsFunc(p.Lemmas, isKnottyGuess) }) {
+		share = m.Sub(knottySteps)
+	}
+	a, err := s.Ask(share, step.Question{Cube: l.Cube, Level: step.Guessed, Inductive: true, Guess: separate})
+	switch {
+	case err != nil:
+		for i := 0; i < len(involved) && m.Err() == nil; i++ {
+			w.words[involved[i]].plain = true
+			involved[i].Drop(isKnottyGuess)
+		}
+		return false, m.Err()
+	case a.Possible:
+		return false, w.weed(m, l, s, a.Head)
+	}
+	l.Supports[rule] = a.Support
 	return true, nil
 }
 

@@ -78,9 +78,6 @@ func (s *System) Query(m *budget.Meter, claim transform.Clause) (*Predicate, err
 	return query, nil
 }
 
-// Unknown returns the unknown for a predicate, or nil if no query has called it.
-func (s *System) Unknown(p *program.Predicate) *Predicate { return s.unknowns[p] }
-
 // Reachable returns p and the unknowns that it leads to, breadth first.
 func (p *Predicate) Reachable() []*Predicate {
 	found, seen := []*Predicate{p}, map[*Predicate]bool{p: true}

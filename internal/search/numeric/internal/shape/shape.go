@@ -43,12 +43,16 @@ const maxCases = 60
 // Any is the set of all terms, among which it tells none apart.
 var Any = &Shape{Other: true}
 
-// Construct returns the shape with the symbol of t and the given arguments, of which none is nil.
+// Construct returns a shape for the terms with the symbol of t and the given arguments, of which none is nil.
 func Construct(t term.Term, args ...*Shape) *Shape {
 	if c, ok := t.(*term.Compound); ok {
 		t = c.Name()
 	}
-	return &Shape{Cases: []Case{{t, args}}}
+	s := &Shape{Cases: []Case{{t, args}}}
+	if s.size() > maxSize {
+		return Any
+	}
+	return s
 }
 
 // Options counts the cases, then the numbers as one, then the other terms as one.

@@ -15,6 +15,9 @@ import (
 // projectTime is about how many nanoseconds a projection takes for each literal.
 const projectTime = 3000
 
+// maxModulus is that of the largest congruence that a projection keeps.
+const maxModulus = 4
+
 // Before widens the state of a call, in the instance that was last found, to a cube from
 // all of which the step is possible if the other calls are free to be anything. It is
 // too wide only where the rule has products, or terms that no shape tells apart.
@@ -238,11 +241,19 @@ func (p *projection) tieFields() {
 	}
 }
 
-// comparisons splits an equation, so that its halves can be dropped one at a time.
+// comparisons splits an equation, so that its halves can be dropped one at a time. For a congruence
+// with many cases, which would slow the solver, it takes the model's values.
 func (p *projection) comparisons(c linear.Constraint) []*cube.Literal {
 	space := p.target.pred.Space
 	if c.Relation == linear.Zero {
 		return []*cube.Literal{space.Compare(linear.Constraint{Expr: c.Expr}), space.Compare(linear.Constraint{Expr: c.Neg()})}
 	}
-	return []*cube.Literal{space.Compare(c)}
+	if c.Modulus.Cmp(linear.Int(maxModulus)) <= 0 {
+		return []*cube.Literal{space.Compare(c)}
+	}
+	var values []*cube.Literal
+	for _, t := range c.Terms {
+		values = append(values, p.comparisons(linear.Equal(linear.Variable(t.Var), linear.Constant(p.model(t.Var))))...)
+	}
+	return values
 }
