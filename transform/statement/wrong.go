@@ -34,7 +34,8 @@ func (a *analysis) inspect(name string, m *mode, runs []run) []*visit {
 			if h.callee == nil || seen[h.callee] {
 				continue
 			}
-			if p, _ := term.FunctorOf(h.callee.atom); h.callee.visit == nil {
+			if h.callee.visit == nil {
+				p := predicateOf(h.callee.atom)
 				h.callee.visit = a.visit(indicator(p), h.callee, a.definitions[p].runs)
 			}
 			visits, seen[h.callee] = append(visits, h.callee.visit), true
