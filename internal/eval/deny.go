@@ -11,8 +11,8 @@ import (
 	"github.com/pleat/pleat/transform"
 )
 
-// denialSteps bounds each search by which a denial is guided.
-const denialSteps = 1_000_000
+// denialSteps bounds each search by which a denial is guided, and orderSteps the one that only picks its order.
+const denialSteps, orderSteps = 1_000_000, 100_000
 
 // A lemmaWanted says that unfolding would not end, and how to prove a lemma that helps.
 // That takes a block of its own.
@@ -74,7 +74,7 @@ func (c *Certifier) deny(g *proof.Goal, fact int) error {
 	}
 	d := &denial{Certifier: c, literal: literal, order: Leftmost, guide: c.solver()}
 	if pred := c.program.Of(literal); pred.Given == program.Ordinary && pred.Functor != terms.Equals {
-		d.guide.Reset(0, denialSteps)
+		d.guide.Reset(0, orderSteps)
 		var truth Truth
 		truth, d.order = d.guide.truthOf(program.Atom{Pred: pred, Term: literal})
 		if truth == True {
@@ -266,8 +266,11 @@ func (d *denial) pursue(b branch) error {
 		}
 	}
 	tabled, truth := d.table != nil && a.Pred.Loops(), Undecided
-	switch alone := len(b.pending)+len(b.givens) == 1; {
-	case alone: // or else the atom that is being denied would be true
+	// Arithmetic that has a solution, and shares nothing with the subgoal, cannot help.
+	aside := a.Pred.Loops() && term.Ground(a.Term) && d.guide.lastTest() == 0 &&
+		!slices.ContainsFunc(b.givens, func(fact int) bool { return !arithmetic(b.Fact(fact)) })
+	switch {
+	case len(b.pending) == 1 && (len(b.givens) == 0 || aside): // or else the atom that is being denied would be true
 		truth = False
 	case tabled || term.Ground(a.Term):
 		renamed, _ := term.Renumber(a.Term)

@@ -154,6 +154,17 @@ func TestStratifiedProgramsAgainstTheEngineAndTheKernel(t *testing.T) {
 	}
 }
 
+// The steps allowed are too few to repeat a search for each state.
+func TestALongCycleIsDeniedStateByState(t *testing.T) {
+	clauses := testprogram.Clauses(t, `over(N) :- N > 100.
+		over(N) :- N < 100, M is N + 1, over(M).
+		over(N) :- N mod 7 =:= 3, over(0).`)
+	rec, err := proof.NewRecorder(transform.Source{Clauses: clauses})
+	check(t, err)
+	_, err = NewCertifier(budget.NewMeter(t.Context()).Sub(500_000_000), rec).Denial(parse(t, "over(0)"))
+	check(t, err)
+}
+
 func TestOpenGoalsGetSmallSimpleValues(t *testing.T) {
 	for text, want := range map[string]string{
 		"go(X) :- X #> -9.":                                              "0 1 -1",
