@@ -19,30 +19,35 @@ func (s *search) evaluated(source transform.Clause) *claim {
 	return c
 }
 
-// refutation returns the claims for a ground instance whose body is true, or nil if its
-// head cannot be shown to fail within steps.
+// refutation returns the claims for a ground instance that seems to have a true body and a
+// false head, or nil if that cannot be shown within steps. It is evaluated afresh, since the
+// standard order tells new constants apart.
 func (s *search) refutation(instance transform.Clause, verdict eval.Truth, steps int) []*claim {
+	l, key := s.knowledge(), terms.Key(terms.Atoms(instance)...)
+	again := s.decideAny(disjunction{{instance.Head}}, nil, steps/2)
+	if again == eval.True || s.decideAny(disjunction{instance.Body}, nil, steps/2) == eval.False {
+		return nil
+	}
 	claims := []*claim{}
 	for _, literal := range instance.Body {
 		claims = append(claims, s.evaluated(transform.Clause{Head: literal}))
 	}
-	if instance.Head == transform.False {
-		return claims
-	}
-	if verdict == eval.Undecided {
-		verdict = s.decideAny(disjunction{{instance.Head}}, nil, steps/2)
-	}
-	if verdict == eval.True {
+	denial, offered := transform.Clause{Head: transform.False, Body: []term.Term{instance.Head}}, l.offered[key]
+	switch {
+	case instance.Head == transform.False && offered:
 		return nil
+	case instance.Head == transform.False:
+	case !offered && (verdict == eval.False || again == eval.False):
+		claims = append(claims, s.evaluated(denial))
+	default:
+		c := s.deepen(&task{clause: denial, approach: s.approach}, steps)
+		if c == nil {
+			return nil
+		}
+		claims = append(claims, c)
 	}
-	denial := transform.Clause{Head: transform.False, Body: []term.Term{instance.Head}}
-	if verdict == eval.False {
-		return append(claims, s.evaluated(denial))
-	}
-	if c := s.deepen(&task{clause: denial, approach: s.approach}, steps); c != nil {
-		return append(claims, c)
-	}
-	return nil
+	l.offered[key] = true
+	return claims
 }
 
 // furtherProbes is how many more are made after the first counterexample, in the hope of a smaller one.
@@ -77,7 +82,7 @@ func (s *search) refuteByProbes(o transform.Clause, steps int) []*claim {
 		return nil
 	}
 	best = s.shrink(o, literals, best)
-	return s.refutation(transform.Clause{Head: best.Apply(o.Head), Body: mapTerms(o.Body, best.Apply)}, eval.False, 0)
+	return s.refutation(transform.Clause{Head: best.Apply(o.Head), Body: mapTerms(o.Body, best.Apply)}, eval.False, decideSteps)
 }
 
 // shrink tries some integers nearer to 0 for each that a counterexample has. The other

@@ -25,6 +25,7 @@ type lore struct {
 	claims    map[string]*claim     // by the key of the conjecture
 	computed  map[string]int        // the steps in which a ground atom was not derived
 	suspects  map[string]term.Subst // by obligation, the counterexample that a stuck goal has shown
+	offered   map[string]bool       // the counterexamples that have gone to the kernel, and so have failed there
 	probes    int                   // made for counterexamples
 }
 
@@ -38,7 +39,7 @@ func (s *search) knowledge() *lore {
 	l := &lore{
 		prober: &probe.Prober{Program: s.program, Meter: s.whole, Tabled: map[*program.Predicate][]bool{}}, guard: transform.Integer,
 		outputs: map[*program.Predicate][]bool{}, loops: map[*program.Predicate]bool{}, solutions: map[string][]term.Subst{},
-		standard: map[standardKey][]*claim{}, claims: map[string]*claim{}, computed: map[string]int{}, suspects: map[string]term.Subst{},
+		standard: map[standardKey][]*claim{}, claims: map[string]*claim{}, computed: map[string]int{}, suspects: map[string]term.Subst{}, offered: map[string]bool{},
 	}
 	var clauses []transform.Clause
 	for _, o := range s.obligations {
