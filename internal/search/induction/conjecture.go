@@ -138,8 +138,8 @@ func (in instance) fold(c *claim) eval.Fold {
 // statable reports whether k is free of the predicates that a file cannot name:
 // those that the search invents, and the helpers of package statement.
 func (k *conjecture) statable() bool {
-	return !slices.ContainsFunc(slices.Concat(k.left, slices.Concat(k.right...)), func(atom term.Term) bool {
-		name := string(terms.Functor(atom).Name)
+	return !slices.ContainsFunc(k.literals(), func(atom term.Term) bool {
+		name := string(terms.Callee(atom).Name)
 		return strings.HasPrefix(name, "$") || strings.HasPrefix(name, string(rigid))
 	})
 }
@@ -172,3 +172,6 @@ func (d draft) size() int {
 }
 
 func (k *conjecture) size() int { return sizeOf(k.left) + sizeOf(slices.Concat(k.right...)) }
+
+// literals returns those of both sides of k.
+func (k *conjecture) literals() []term.Term { return slices.Concat(k.left, slices.Concat(k.right...)) }

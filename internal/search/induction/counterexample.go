@@ -11,14 +11,6 @@ import (
 	"github.com/pleat/pleat/transform"
 )
 
-// evaluated returns a claim that the kernel is to get by evaluation: a ground literal,
-// or that one implies false.
-func (s *search) evaluated(source transform.Clause) *claim {
-	c := s.newClaim(source, -1)
-	c.proof, c.evaluated = new(proofTree), true
-	return c
-}
-
 // refutation returns the claims for a ground instance that seems to have a true body and a
 // false head, or nil if that cannot be shown within steps. It is evaluated afresh, since the
 // standard order tells new constants apart.
@@ -120,22 +112,6 @@ func bulk(values []term.Term) int {
 	return n
 }
 
-// compute closes the goal if something that it wants is ground, and evaluation shows it to be true.
-func (d *deriver) compute(w fact) *proofTree {
-	l, key := d.knowledge(), terms.Key(w.atom)
-	if !term.Ground(w.atom) || transform.Given(w.atom) || l.computed[key] >= d.patience {
-		return nil
-	}
-	d.tabulate()
-	if d.decideAny(disjunction{{w.atom}}, nil, d.patience) != eval.True {
-		l.computed[key] = d.patience
-		return nil
-	}
-	c := d.evaluated(transform.Clause{Head: w.atom})
-	c.milestones = l.prober.Milestones()
-	return &proofTree{folds: []eval.Fold{{Clause: c.clause, Head: w.atom}}, support: supportOf(w.id)}
-}
-
 // falsifyProbes are made for a goal at which a proof has failed.
 const falsifyProbes = 20
 
@@ -163,8 +139,7 @@ func (d *deriver) falsify() {
 		}
 		values := d.knowledge().prober.Solution(fixed, g.span, scale, uint64(seed))
 		if values != nil && d.decideAny(disjunction{{g.head}}, values, decideSteps) == eval.False {
-			c.counter, _ = term.Items(values.Apply(g.instance))
-			c.refuted = true
+			c.refute(values.Apply(g.instance))
 		}
 	}
 }
@@ -173,7 +148,12 @@ func (d *deriver) falsify() {
 func (s *search) inherit(g *goal, in instance, lemma *claim) {
 	values := make(term.Subst, g.span)
 	if values.Match(term.List(in.values...), term.List(lemma.counter...)) {
-		s.top().counter, _ = term.Items(term.Map(values.Apply(g.instance), whatever))
-		s.top().refuted = true
+		s.top().refute(term.Map(values.Apply(g.instance), whatever))
 	}
+}
+
+// refute notes that c is false for a list of values.
+func (c *claim) refute(values term.Term) {
+	items, _ := term.Items(values)
+	c.counter, c.refuted = append(term.Subst{}, items...), true
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/linear/certify"
-	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/solver"
 	"github.com/pleat/pleat/internal/terms"
@@ -124,7 +123,7 @@ func (e *emitter) contradict(g *proof.Goal) error {
 var errUncertified = errors.New("the arithmetic of a goal was not found again")
 
 func (e *emitter) solve(g *proof.Goal) error {
-	closed, err := solver.Close(unpaced(e.ctx).Sub(evaluationSteps), g, solver.Options{})
+	closed, err := solver.Close(unpaced(e.ctx).Sub(certifySteps), g, solver.Options{})
 	if err == nil && !closed {
 		return errUncertified
 	}
@@ -204,56 +203,4 @@ func (e *emitter) split(p *proofTree, g *proof.Goal, vars term.Subst) error {
 		return err
 	}
 	return e.follow(p.cases[1].proof, g, vars)
-}
-
-// evaluationSteps bounds the evaluation of one ground claim, in nanoseconds.
-const evaluationSteps = 4_000_000_000
-
-// evaluate makes a lemma of a ground claim.
-func (e *emitter) evaluate(c *claim) (err error) {
-	literal := c.Head
-	if literal == transform.False {
-		literal = c.Body[0]
-	}
-	if err := e.define(literal); err != nil {
-		return err
-	}
-	certifier := eval.NewCertifier(unpaced(e.ctx).Sub(evaluationSteps), e.recorder)
-	if c.Head == transform.False {
-		c.rule, err = certifier.Denial(e.rename(literal))
-		return err
-	}
-	c.rule, err = certifier.Prove(e.renameClause(c.Clause), func(g *proof.Goal) error {
-		if err := e.pass(c.milestones, certifier, g); err != nil {
-			return err
-		}
-		if _, err := certifier.Establish(g, g.Head()); err != nil {
-			return err
-		}
-		return g.Close()
-	})
-	return err
-}
-
-// recentMilestones is how many earlier ones a milestone is derived from.
-const recentMilestones = 4
-
-// pass makes facts of the milestones of an evaluation, so that no search has to find its way again.
-func (e *emitter) pass(milestones []term.Term, certifier *eval.Certifier, g *proof.Goal) error {
-	for i, atom := range milestones {
-		v := &eval.Solver{Meter: unpaced(e.ctx), Facts: map[*program.Predicate][]term.Term{}}
-		for _, earlier := range milestones[max(0, i-recentMilestones):i] {
-			v.Facts[e.program.Of(earlier)] = append(v.Facts[e.program.Of(earlier)], earlier)
-		}
-		v.Reset(0, closingSteps)
-		if v.Decide(e.program.Atoms(atom)) != eval.True {
-			return nil
-		}
-		for _, f := range derivation(v, whatever) {
-			if _, err := certifier.Record(g, f); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }

@@ -59,7 +59,7 @@ func (s *search) offers(g *goal) (offers []eval.Offer) {
 		offers = append(offers, eval.Offer{Clause: c})
 	}
 	if g.lemmaRounds > 0 {
-		for _, c := range s.known {
+		for _, c := range s.definiteLemmas() {
 			offers = append(offers, eval.Offer{Clause: c.clause})
 		}
 	}

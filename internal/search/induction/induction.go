@@ -46,11 +46,38 @@
 // retracted if one is not (pending.go). So every cycle of claims passes only
 // through counted atoms, which is the kernel's measure condition.
 //
+// # Negation and arithmetic
+//
+// A claim with given literals has the same induction, but its goals are worked on in
+// another order (reason.go), since there every step can be taken without loss:
+//
+//  1. Unfold an atom that has at most one case (unfoldable.go).
+//  2. Close the goal if its comparisons are contradictory (theory.go), or if its head
+//     or an atom that it denies can be derived (derive.go). Numbers are matched modulo
+//     the goal's equations, and get witnesses from lets (witness.go).
+//  3. Add what hypotheses and lemmas give, forwards or on demand (instantiate.go).
+//  4. Unfold a helper, or a recursion whose case an argument or the arithmetic decides.
+//  5. Split on a condition that a derivation or a hypothesis lacks.
+//  6. Unfold the likeliest other atom, a few times on a branch, or else make a lemma of
+//     what the goal lacks (lack.go). One with no given literal is proved as above.
+//
+// Most lemmas about numbers are of a few standard forms, which are guessed for each
+// predicate from its samples (standard.go): that it is a function, the bounds and
+// equations of its numbers (numbers.go), where its elements come from (elements.go), the
+// properties that it keeps (properties.go), and what it does to lengths, sums and counts
+// (measures.go). Goals use them on trust. A proof knows which facts it rests on
+// (support.go), so only the lemmas that it has used are then proved (verify.go). If one
+// cannot be, the proof is looked for again without it.
+//
+// A claim that a recursion on integers ends counts '$natural' (natural.go).
+//
 // # Refutation
 //
 // Between the rounds, instances of the left side are enumerated, smallest first,
 // with new constants for what they leave free. That the right side fails for one is
 // itself a theorem, false :- R, so loops and infinite failures count too (refute.go).
+// With given literals there are also random instances, and those of a goal at which a
+// proof has failed (counterexample.go).
 //
 // # Theories
 //

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
 
@@ -18,11 +19,16 @@ const (
 func (s *search) learn(rules []*transform.Rule) (known []*claim) {
 	for _, r := range rules {
 		if c := s.newClaim(r.Clause(), -1); c.clause != nil {
-			c.rule = r
+			c.rule, c.definite = r, s.definite(terms.Atoms(c.Clause)...)
 			known = append(known, c)
 		}
 	}
 	return known
+}
+
+// definiteLemmas returns the known claims that have no given literals.
+func (s *search) definiteLemmas() []*claim {
+	return slices.DeleteFunc(slices.Clone(s.known), func(c *claim) bool { return !c.definite })
 }
 
 // useLemmas adds to g what earlier theorems and assumptions make of its facts, and
@@ -34,7 +40,7 @@ func (s *search) useLemmas(g *goal, depth int) *proofTree {
 	}
 	v := s.solverFor(g)
 	var found []application
-	for _, c := range s.known {
+	for _, c := range s.definiteLemmas() {
 		room := min(maxAnchors, maxLemmaResults-len(found))
 		if room > 0 && !s.exhausted() && len(c.clause.Calls) > 0 {
 			// An instance that uses none of the facts says nothing about the goal.

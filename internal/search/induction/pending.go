@@ -19,6 +19,7 @@ type claim struct {
 	driver     int // a position in Body, or -1 if there is no induction
 	proof      *proofTree
 	rule       *transform.Rule // once the kernel has it
+	definite   bool            // it is an earlier theorem, and has no given literals
 
 	// Levels are positions in the search's stack.
 	level   int  // its own, while it is there

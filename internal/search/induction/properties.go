@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/search/induction/internal/sorts"
 	"github.com/pleat/pleat/transform"
@@ -31,13 +30,6 @@ func (s *search) propertiesOf(sort *sorts.Sort) (all []property) {
 		}
 	}
 	return all
-}
-
-// always reports whether there are solutions, and some disjunct holds in each.
-func (s *search) always(solutions []term.Subst, right ...[]term.Term) bool {
-	return len(solutions) > 0 && !slices.ContainsFunc(solutions, func(values term.Subst) bool {
-		return s.decideAny(right, values, decideSteps) != eval.True
-	})
 }
 
 // properties guesses, for each property of each result, what the other arguments must be like.

@@ -85,7 +85,7 @@ const maxVocabulary = 8
 // vocabulary returns the recursive predicates of an arity that are nearest to the statement.
 func (s *search) vocabulary(arity int) (preds []*program.Predicate) {
 	for _, pred := range s.scope().recursive {
-		if pred.Arity == arity && len(preds) < maxVocabulary {
+		if pred.Arity == arity && (s.arithmetic || pred.Definite()) && len(preds) < maxVocabulary {
 			preds = append(preds, pred)
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/linear"
 	"github.com/pleat/pleat/internal/linear/certify"
-	"github.com/pleat/pleat/internal/solver"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
@@ -197,31 +196,6 @@ func (t *theory) only(v term.Var) term.Term {
 		}
 	}
 	return nil
-}
-
-// bySolver closes the goal by the general solver, which is slower than a theory, but knows the
-// standard order of terms, and the definitions that are not recursive.
-func (d *deriver) bySolver() *proofTree {
-	meter := unpaced(d.ctx).Sub(4 * querySteps)
-	defer func() { d.whole.Spend(meter.Steps() / stepTime) }()
-	v := solver.New(meter, solver.Options{Program: d.program})
-	if d.goal.head != transform.False {
-		v.Assert(transform.Negate(d.goal.head))
-	}
-	assumed := make([]solver.Lit, len(d.goal.facts))
-	for i, f := range d.goal.facts {
-		assumed[i] = v.Lit(f.atom)
-	}
-	if result, err := v.Check(assumed...); err != nil || result != solver.Unsat {
-		return nil
-	}
-	p, core := &proofTree{bySolver: true}, v.Core()
-	for i, f := range d.goal.facts {
-		if slices.Contains(core, assumed[i]) {
-			p.support = p.support.and(supportOf(f.id))
-		}
-	}
-	return p
 }
 
 // equalFactors returns a simple equation that follows from the linear facts, if some others have

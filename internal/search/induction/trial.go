@@ -37,7 +37,7 @@ func (s *search) test(d draft) trial {
 	if ok {
 		return t
 	}
-	if !s.definite(slices.Concat(k.left, slices.Concat(k.right...))...) {
+	if !s.definite(k.literals()...) {
 		s.trials[k.key] = s.probeTrial(k)
 		return s.trials[k.key]
 	}

@@ -88,7 +88,7 @@ func (s *search) typesFor(atom term.Term, rest draft) (types []term.Term) {
 	}
 	var own []term.Term
 	for _, pred := range s.scope().recursive {
-		if pred.Arity == 1 {
+		if pred.Arity == 1 && pred.Definite() {
 			own = append(own, term.New(pred.Name, shared[0]))
 		}
 	}

@@ -49,7 +49,8 @@ func (s *search) widen(t *task, steps int) *claim {
 	return nil
 }
 
-// unwrap unfolds the facts of g that only pass a call on, and makes a claim of the rest.
+// unwrap unfolds the facts of g that only pass a call on, and makes a claim of the rest. Failing
+// that, it tries the claim without its arithmetic, and with variables for its numbers.
 func (s *search) unwrap(g *goal, depth int) *proofTree {
 	for i, f := range g.facts {
 		if f.spent || transform.Given(f.atom) || s.program.Of(f.atom).Recursive() {
@@ -65,30 +66,56 @@ func (s *search) unwrap(g *goal, depth int) *proofTree {
 	}
 	rest := func(next *goal) *proofTree { return s.reason(next, basicDepth) }
 	p := s.byLemma(g, d, depth, rest)
-	if in := d.instance(); s.claimOf(in.conjecture).refuted {
+	if in := d.instance(); s.claimOf(in.conjecture).counter != nil {
 		s.inherit(g, in, s.claimOf(in.conjecture))
-	} else if p == nil && depth >= wideDepth {
-		if general := s.withoutConstants(d); len(general.stand) > 0 {
-			p = s.byLemma(g, general, depth, rest)
-		}
+	}
+	if p != nil || depth < wideDepth || s.top().refuted {
+		return p
+	}
+	pure := d
+	pure.left = slices.DeleteFunc(slices.Clone(d.left), func(f fact) bool { return !s.definite(f.atom) })
+	if s.definite(g.head) && s.plausible(pure) {
+		p = s.byLemma(g, pure, depth, rest)
+	}
+	if general := s.withoutConstants(d); p == nil && len(general.stand) > 0 {
+		p = s.byLemma(g, general, depth, rest)
 	}
 	return p
 }
 
 // byLemma proves a draft whose premises are facts of g, and then g with its conclusion, by rest.
 func (s *search) byLemma(g *goal, d draft, depth int, rest func(*goal) *proofTree) *proofTree {
-	in := d.instance()
-	c := s.claimOf(in.conjecture)
-	if c.clause == nil || s.isOpen(c.conjecture) || !s.verify(c, false, depth) || c.assumes != settled {
+	fold, ok := s.lemma(d.instance(), depth)
+	if !ok {
 		return nil
 	}
-	use := inference{folds: []eval.Fold{in.fold(c)}}
+	use := inference{folds: []eval.Fold{fold}}
 	for _, premise := range use.folds[0].Premises {
 		if at := g.find(premise); at >= 0 { // or else it is plainly true
 			use.support = use.support.and(supportOf(g.facts[at].id))
 		}
 	}
 	return s.infer(g, []inference{use}, rest)
+}
+
+// lemma proves the conjecture of an instance, and returns the fold that applies it. One
+// that has no given literals gets the search for definite clauses, and its guesses.
+func (s *search) lemma(in instance, depth int) (eval.Fold, bool) {
+	k := in.conjecture
+	if s.isOpen(k) {
+		return eval.Fold{}, false
+	}
+	if s.definite(k.literals()...) && s.claimOf(k).standard == nil {
+		s.arithmetic = false
+		defer func() { s.arithmetic = true }()
+		clear(in.counted)
+		return s.prove(in, 2*lemmaCost*depth)
+	}
+	c := s.claimOf(k)
+	if c.clause == nil || !s.verify(c, false, depth) || c.assumes != settled {
+		return eval.Fold{}, false
+	}
+	return in.fold(c), true
 }
 
 // claimOf returns the one claim that stands for a conjecture, proved or not.
@@ -118,7 +145,7 @@ func (s *search) verify(c *claim, linked bool, depth int) bool {
 			s.failed[key] = c.depth
 		}
 	}
-	return s.proved[key] != nil
+	return s.proved[key] == c
 }
 
 // disbelieve notes that a claim is false, so that the guesses which rested on its tests are made again.
