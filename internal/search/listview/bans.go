@@ -323,7 +323,7 @@ func (v *view) needsCompany(b ban) bool {
 	if len(from) == len(b.lists) {
 		return false
 	}
-	for _, s := range v.samples {
+	for _, s := range v.samples[:min(len(v.samples), smallSamples)] {
 		totals := map[total]term.Term{}
 		for _, some := range v.choices(s, from) {
 			chosen, values := make([]choice, len(b.lists)), make(term.Subst, term.Span(b.whole()))

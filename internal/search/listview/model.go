@@ -107,6 +107,21 @@ func (s shape) partsOf(t term.Term) state {
 	return parts
 }
 
+// row returns the lists that are as long as the first list of processes in every sample.
+func (m *model) row() (row []int) {
+	length := func(s state, list int) int {
+		items, _ := term.Items(s.Apply(m.lists[list]))
+		return len(items)
+	}
+	first := slices.Index(m.processes, true)
+	for list := range m.lists {
+		if first >= 0 && !slices.ContainsFunc(m.samples, func(s state) bool { return length(s, list) != length(s, first) }) {
+			row = append(row, list)
+		}
+	}
+	return row
+}
+
 // proper returns the atoms that say that the lists of the shape are proper.
 func (m *model) proper() (atoms []term.Term) {
 	for _, l := range m.lists {

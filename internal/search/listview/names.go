@@ -135,6 +135,11 @@ func (m *model) isTheProcesses(list int) bool {
 	return slices.Index(m.processes, true) == list && !slices.Contains(m.processes[list+1:], true)
 }
 
+// beside names the element of another list at a watched position.
+func (w *wording) beside(p part) string {
+	return "element " + w.positions[p.index] + " of " + w.partName(w.lists[p.list])
+}
+
 // total names the sum of a weight over a list.
 func (w *wording) total(p part) string {
 	list, in := p.tally.list, ""

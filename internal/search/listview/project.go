@@ -1,6 +1,7 @@
 package listview
 
 import (
+	"math/rand/v2"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
@@ -8,8 +9,8 @@ import (
 	"github.com/pleat/pleat/internal/terms"
 )
 
-// maxProjections bounds the samples of one facet.
-const maxProjections = 4000
+// A facet gets all that it shows of so many of the first and smallest samples, and about so many atoms from the rest.
+const smallSamples, maxProjections = 100, 6000
 
 // A choice is an element of a sample, with its position.
 type choice struct{ position, element term.Term }
@@ -17,9 +18,19 @@ type choice struct{ position, element term.Term }
 // project returns true atoms of a facet: what it shows of the sampled states.
 func (v *view) project(f *facet) (atoms []term.Term) {
 	seen := map[string]bool{}
-	for _, s := range v.samples {
+	all, count := make([][][]choice, len(v.samples)), 0
+	for n, s := range v.samples {
+		all[n] = v.choices(s, f.lists)
+		count += len(all[n])
+	}
+	v.Spend(100 * count)
+	random := rand.New(rand.NewPCG(1, 2))
+	for n, s := range v.samples {
 		totals := map[total]term.Term{}
-		for _, chosen := range v.choices(s, f.lists) {
+		for _, chosen := range all[n] {
+			if n >= smallSamples && random.IntN(count) >= maxProjections {
+				continue
+			}
 			args := make([]term.Term, len(f.parts))
 			for i, p := range f.parts {
 				args[i] = v.valueOf(p, s, chosen, totals)
@@ -30,14 +41,7 @@ func (v *view) project(f *facet) (atoms []term.Term) {
 			}
 		}
 	}
-	if len(atoms) <= maxProjections {
-		return atoms
-	}
-	kept := make([]term.Term, maxProjections)
-	for i := range kept {
-		kept[i] = atoms[i*len(atoms)/maxProjections]
-	}
-	return kept
+	return atoms
 }
 
 // choices returns the ways to take different elements from some lists of a state.
@@ -76,6 +80,9 @@ func (v *view) valueOf(p part, s state, chosen []choice, totals map[total]term.T
 		return chosen[p.index].position
 	case elementPart:
 		return chosen[p.index].element
+	case besidePart:
+		items, _ := term.Items(s.Apply(v.lists[p.list]))
+		return items[chosen[p.index].position.(term.Int)-v.First]
 	}
 	key := total{p.tally.list, p.weight, lists.NoParameter}
 	switch p.tally.tie.kind {

@@ -20,8 +20,9 @@ const (
 // A try is the search for an invariant in one view.
 type try struct {
 	*view
-	query *query
-	err   error // why it has not succeeded
+	query     *query
+	invariant *numeric.Invariant // once it has succeeded
+	err       error              // why it has not succeeded
 }
 
 // plans returns the views that are worth trying for a claim, from coarse to fine.
@@ -54,7 +55,7 @@ func (m *model) plans(claim survey) (plans []plan) {
 	}
 	spare := m.Gauge(summed)
 	add := func(p plan) {
-		p.indexed = p.watch > 0 && (m.steps.indexed || claim.indexed || p.ordered || p.across)
+		p.indexed = p.watch > 0 && (m.steps.indexed || claim.indexed || p.ordered || p.across || p.beside != nil)
 		p.tallies = slices.DeleteFunc(slices.Clone(p.tallies), func(t tally) bool { return t.tie.kind == toPosition && !slices.Contains(p.watched, t.tie.index) })
 		if p.tallies != nil {
 			p.spare = spare
@@ -65,6 +66,9 @@ func (m *model) plans(claim survey) (plans []plan) {
 	}
 	ordered := m.steps.ordered
 	add(plan{tallies: many})
+	if row := m.row(); len(row) > 1 {
+		add(plan{watch: 2, watched: row[:1], beside: row[1:], ordered: ordered, tallies: m.talliesFor(slices.Concat(lengths, sums, m.steps.sought))})
+	}
 	add(plan{watch: 2, watched: processes, ordered: ordered})
 	if few != nil {
 		add(plan{watch: 1, watched: processes, tallies: few})
@@ -75,7 +79,7 @@ func (m *model) plans(claim survey) (plans []plan) {
 	if few != nil {
 		add(plan{watch: 2, watched: processes, ordered: ordered, tallies: few})
 	}
-	add(plan{watch: 1, watched: everything, tallies: many})
+	add(plan{watch: 1, watched: everything, tallies: m.talliesFor(slices.Concat(censuses, sums, m.steps.stamps))})
 	add(plan{watch: 2, watched: everything, ordered: true})
 	add(plan{watch: 2, watched: processes, ordered: ordered, tallies: many})
 	add(plan{watch: 3, watched: everything, ordered: ordered})
@@ -92,8 +96,8 @@ func (m *model) viewFor(p plan) *view {
 }
 
 // search looks for an invariant that gives an obligation. Views take turns, and drop out when they allow a
-// bad state. Each gets half the steps of the one before it, and twice as many in the next round. It returns those that it has tried.
-func (m *model) search(meter *budget.Meter, obligation transform.Clause) (found *numeric.Invariant, tries []*try) {
+// bad state. Each gets half the steps of the one before it, and twice as many in the next round.
+func (m *model) search(meter *budget.Meter, obligation transform.Clause) (tries []*try) {
 	_, starts := m.violate(obligation)
 	for _, p := range m.plans(m.survey(starts)) {
 		tries = append(tries, &try{view: m.viewFor(p)})
@@ -103,22 +107,19 @@ func (m *model) search(meter *budget.Meter, obligation transform.Clause) (found 
 	}
 	for most := int(firstShare); most <= maxShare; most *= 2 {
 		share := most
-		for n, t := range tries {
+		for _, t := range tries {
 			if share < firstShare || t.over() {
 				continue
 			}
-			if found, t.err = t.run(meter, obligation, share); t.err == nil {
-				return found, tries[:n+1]
-			}
-			if meter.Err() != nil {
-				return nil, tries
+			if t.invariant, t.err = t.run(meter, obligation, share); t.err == nil || meter.Err() != nil {
+				return tries
 			}
 			if !t.over() {
 				share /= 2
 			}
 		}
 	}
-	return nil, tries
+	return tries
 }
 
 // over reports whether more steps would be of no use.

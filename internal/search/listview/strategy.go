@@ -24,6 +24,7 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/program"
+	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/listview/internal/draft"
 	"github.com/pleat/pleat/internal/search/listview/internal/lists"
 	"github.com/pleat/pleat/internal/search/numeric"
@@ -33,6 +34,7 @@ import (
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
+	"github.com/pleat/pleat/transform/trace"
 )
 
 // Limits on sampling.
@@ -59,13 +61,11 @@ func New(setting strategy.Setting) strategy.Strategy {
 	}
 }
 
-// Start takes on the invariants of systems that go through lists.
+// Start takes on the invariants of systems that go through lists. Those without numbers or
+// negation are better left to package invariant.
 func (st *listViews) Start(p *statement.Problem) strategy.Attempt {
-	if len(p.Obligations) == 0 || !st.walksLists(p) {
-		return strategy.Attempt{}
-	}
-	systems, loops := st.finder.Views(p)
-	if len(systems) == 0 || !loops && !p.Invariant() {
+	s := st.systemOf(p)
+	if s == nil {
 		return strategy.Attempt{}
 	}
 	a := strategy.Attempt{Fit: strategy.Possible}
@@ -73,13 +73,52 @@ func (st *listViews) Start(p *statement.Problem) strategy.Attempt {
 		a.Fit = strategy.Made
 	}
 	a.Run = func(ctx context.Context, alone strategy.Turn) (strategy.Outcome, error) {
-		o, err := st.attempt(budget.NewMeter(ctx), systems[0], alone)
-		if errors.Is(err, strategy.ErrOvertaken) || err != nil && ctx.Err() != nil {
+		meter := budget.NewMeter(ctx)
+		o, err := st.attempt(meter, s, func(t *try) (result proof.Result, err error) {
+			err = alone(func() error {
+				return t.Within(meter, func() { result = st.certify(meter, p, s, t) })
+			})
+			return result, err
+		})
+		if errors.Is(err, strategy.ErrOvertaken) || ctx.Err() != nil {
 			return o, nil
 		}
 		return o, err
 	}
 	return a
+}
+
+// Review makes the strategy a [strategy.Reviewer]. It finds the invariant again, if that is to be described.
+func (st *listViews) Review(ctx context.Context, p *statement.Problem, known trace.Verdict, describe bool) (strategy.Outcome, error) {
+	if known != trace.Proved || !describe || st.finder.Definite(p) {
+		return strategy.Outcome{}, nil
+	}
+	s := st.systemOf(p)
+	if s == nil {
+		return strategy.Outcome{}, nil
+	}
+	o, _ := st.attempt(budget.NewMeter(ctx), s, func(*try) (proof.Result, error) { return proof.Result{Claim: p.Name, Verdict: known}, nil })
+	return o, nil // an error leaves no verdict
+}
+
+// systemOf returns a problem as an invariant, or nil. Its conclusion is denied first, since a
+// system would otherwise have further states to hold the variables of that.
+func (st *listViews) systemOf(p *statement.Problem) *system.View {
+	if !st.walksLists(p) {
+		return nil
+	}
+	denied := *p
+	denied.Obligations = slices.Clone(p.Obligations)
+	for i, o := range p.Obligations {
+		if o.Head != transform.False && !p.Invariant() {
+			denied.Obligations[i].Clause = transform.Clause{Head: transform.False, Body: append(slices.Clip(o.Body), transform.Negate(o.Head))}
+		}
+	}
+	systems, loops := st.finder.Views(&denied)
+	if len(systems) == 0 || !p.Invariant() && (!loops || p.System != nil) {
+		return nil
+	}
+	return systems[0]
 }
 
 // walksLists reports whether a problem depends on a recursion on a list of unknown length.
@@ -124,8 +163,8 @@ func (st *listViews) clausesOf(p term.Functor) []transform.Clause {
 	return program.FromKernel(st.Recorder.Kernel())(p)
 }
 
-// attempt works on one reading of a problem as a system.
-func (st *listViews) attempt(meter *budget.Meter, s *system.View, alone strategy.Turn) (o strategy.Outcome, err error) {
+// attempt looks for an invariant of a system, and has conclude give the verdict if it finds one.
+func (st *listViews) attempt(meter *budget.Meter, s *system.View, conclude func(*try) (proof.Result, error)) (o strategy.Outcome, err error) {
 	added := map[term.Functor][]transform.Clause{}
 	for _, c := range s.Clauses() {
 		if p := terms.Functor(c.Head); !st.Recorder.Kernel().Known(p) {
@@ -144,26 +183,46 @@ func (st *listViews) attempt(meter *budget.Meter, s *system.View, alone strategy
 	if m.shaped == nil {
 		return strategy.Outcome{Reason: strings.Join(notUnderstood(m.lost), "")}, nil
 	}
-	var found *numeric.Invariant
 	var tries []*try
-	err = m.Within(meter, func() { found, tries = m.search(meter, s.Obligations[0].Clause) })
-	if found == nil {
+	err = m.Within(meter, func() { tries = m.search(meter, s.Obligations[0].Clause) })
+	found := slices.IndexFunc(tries, func(t *try) bool { return t.invariant != nil })
+	if found < 0 {
 		return strategy.Outcome{Reason: m.explain(tries, meter.Err())}, err
 	}
-	t := tries[len(tries)-1]
-	err = alone(func() error {
-		return m.Within(meter, func() {
-			m.Check(s.Define())
-			m.Declare(st.Recorder, t.query.clause.Body[0])
-			lemma, err := found.Certify(meter, st.Recorder)
-			m.Check(err)
-			t.query.refuted.Keep(lemma)
-			o.Result, err = s.Proved(m.Commit(st.Recorder, t.query.claim))
-			m.Check(err)
-			t.proved, o.Learned = true, t.describe(s.Name, found.Conjuncts())
-		})
-	})
+	t := tries[found]
+	if o.Result, err = conclude(t); o.Decided() {
+		t.proved = true
+		m.Within(meter, func() { o.Learned = t.describe(s.Name, t.invariant.Conjuncts()) }) // if that is stopped, the verdict stands without it
+	}
 	return o, err
+}
+
+// certify gives the kernel the proof of a problem by way of a system. If that covers only some of its
+// obligations, they become lemmas for another strategy, and the result is the zero value.
+func (st *listViews) certify(meter *budget.Meter, p *statement.Problem, s *system.View, t *try) proof.Result {
+	t.Check(s.Define())
+	t.Declare(st.Recorder, t.query.clause.Body[0])
+	refuted, err := t.invariant.Certify(meter, st.Recorder)
+	t.Check(err)
+	t.query.refuted.Keep(refuted)
+	lemmas, err := s.Lemmas(t.Commit(st.Recorder, t.query.claim))
+	if t.Check(err); len(lemmas) < len(p.Obligations) {
+		return proof.Result{}
+	}
+	for i, o := range p.Obligations {
+		if o.Head == transform.False || p.Invariant() {
+			continue
+		}
+		denial := draft.Promise(lemmas[i].Clause())
+		denial.Keep(lemmas[i])
+		claim, g := t.Claim(new(draft.Block), o.Clause, false)
+		g.Split(o.Head).Close()
+		g.Use(denial, span(0, len(o.Body)+1)...)
+		lemmas[i] = t.Commit(st.Recorder, claim)
+	}
+	result, err := st.Recorder.Proved(p.Name, lemmas...)
+	t.Check(err)
+	return result
 }
 
 // newModel samples a system, and proves the shape of its states if they have lists.

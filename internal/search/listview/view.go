@@ -15,6 +15,7 @@ import (
 type plan struct {
 	watch   int   // how many elements at once
 	watched []int // the lists from which they come
+	beside  []int // the lists that have a further element for each position of the one that is watched
 	across  bool  // it takes one from each of those, and looks up the positions that elements hold
 	indexed bool  // it keeps their positions
 	ordered bool  // and has those of one list in order
@@ -23,7 +24,7 @@ type plan struct {
 }
 
 func (p plan) is(q plan) bool {
-	return p.watch == q.watch && p.across == q.across && slices.Equal(p.watched, q.watched) && p.indexed == q.indexed && p.ordered == q.ordered &&
+	return p.watch == q.watch && slices.Equal(p.beside, q.beside) && p.across == q.across && slices.Equal(p.watched, q.watched) && p.indexed == q.indexed && p.ordered == q.ordered &&
 		slices.Equal(p.tallies, q.tallies) && p.spare == q.spare
 }
 
@@ -52,6 +53,7 @@ type facet struct {
 type part struct {
 	kind   partKind
 	index  int // of the global or the element; -1 for a total that is not tied to an element
+	list   int // of an element that is beside another
 	tally  tally
 	weight *lists.Weight
 }
@@ -62,6 +64,7 @@ const (
 	globalPart partKind = iota
 	positionPart
 	elementPart
+	besidePart // the element at the same position of another list
 	totalPart
 )
 
@@ -128,20 +131,14 @@ func (v *view) ask(obligation transform.Clause) *query {
 	head := v.Fresh("violated", 0).Name
 	claim, starts := v.violate(obligation)
 	for _, s := range starts {
-		for _, c := range s.Follow(v.ordered) {
-			for _, c := range d.witnessed(start{c, s.reached}, nil) {
-				for _, c := range d.lookedUp(c) {
-					d.finish(c, head)
-				}
-			}
+		for _, c := range d.cases(s, d.counted) {
+			d.finish(c, head)
 		}
 	}
 	for n := 0; n < len(d.goals); n++ {
 		for _, s := range v.enter(d.goals[n], v.shaped, span(1, len(v.lists))) {
-			for _, c := range s.Follow(v.ordered) {
-				for _, c := range d.lookedUp(start{c, s.reached}) {
-					d.finish(c, nil)
-				}
+			for _, c := range d.cases(s, d.retied) {
+				d.finish(c, nil)
 			}
 		}
 	}
@@ -189,6 +186,11 @@ func (d *derivation) facetFor(from []int) *facet {
 		}
 		add(element, part{kind: elementPart, index: n})
 		body, conditions = append(body, d.At(d.lists[list], positions[n], element)), append(conditions, d.Position(positions[n])...)
+		for _, other := range d.beside {
+			x := fresh.New()
+			add(x, part{kind: besidePart, index: n, list: other})
+			body = append(body, d.At(d.lists[other], positions[n], x))
+		}
 		for k := range n {
 			switch {
 			case from[k] != list:
@@ -203,7 +205,7 @@ func (d *derivation) facetFor(from []int) *facet {
 		totals := fresh.Many(len(r.Gauge.Weights))
 		body = append(body, r.Gauge.Sums(r.List, r.Parameter, totals))
 		for j, w := range r.Gauge.Weights {
-			add(totals[j], part{totalPart, r.element, r.tally, w})
+			add(totals[j], part{kind: totalPart, index: r.element, tally: r.tally, weight: w})
 		}
 	}
 	f.predicate = d.Fresh([]string{"state_view", "element_view", "pair_view", "triple_view"}[len(from)], len(args))
@@ -214,7 +216,10 @@ func (d *derivation) facetFor(from []int) *facet {
 }
 
 // A cell is a fact about an element of a watched list.
-type cell struct{ list, fact int }
+type cell struct {
+	list, fact int
+	beside     []int // the facts for the same position in the lists beside it
+}
 
 // cells returns those of the anchors that are watched, by list, and in order if the view is.
 func (d *derivation) cells(c start) (cells []cell) {
@@ -229,7 +234,13 @@ func (d *derivation) cells(c start) (cells []cell) {
 			})
 		}
 		for _, fact := range facts {
-			cells = append(cells, cell{list, fact})
+			row := cell{list: list, fact: fact}
+			for _, other := range d.beside {
+				row.beside = append(row.beside, c.CellAt(c.Arg(c.Anchors[other], 0), c.Arg(fact, 1)))
+			}
+			if !slices.Contains(row.beside, -1) {
+				cells = append(cells, row)
+			}
 		}
 	}
 	return cells
@@ -253,70 +264,6 @@ func (d *derivation) measure(c start, cells []cell) {
 		wanted = append(wanted, r.Reading)
 	}
 	c.Measure(wanted, d.spare)
-}
-
-// witnessed splits a case of a query until the elements that it counts are known, or the view can watch no more.
-func (d *derivation) witnessed(c start, settled []*lists.Weight) []start {
-	cells := d.cells(c)
-	if d.tallies == nil || len(cells) >= d.watch {
-		return []start{c}
-	}
-	d.measure(c, cells)
-	for _, p := range c.Proposals() {
-		for _, r := range d.readingsAt(c, nil) {
-			if slices.Contains(settled, p.Weight) || p.Weight == d.Length() || !slices.Contains(d.watched, r.tally.list) || c.Owner(p.List) != c.Anchors[r.tally.list] {
-				continue
-			}
-			accounted, another, ok := c.Witness(r.Reading, p.Weight)
-			if !ok {
-				continue
-			}
-			var cases []start
-			for _, next := range accounted {
-				cases = append(cases, d.witnessed(start{next, c.reached}, append(slices.Clip(settled), p.Weight))...)
-			}
-			for _, next := range another {
-				for _, next := range next.Follow(d.ordered) {
-					cases = append(cases, d.witnessed(start{next, c.reached}, settled)...)
-				}
-			}
-			return cases
-		}
-	}
-	return []start{c}
-}
-
-// lookedUp splits a case so that it has the cells to which those that it touches point, and the front of each queue.
-func (d *derivation) lookedUp(c start) []start {
-	if !d.across || c.reached < 0 {
-		return []start{c}
-	}
-	cases := []*lists.Case{c.Case}
-	lookUp := func(list int, position func(*lists.Case) term.Term) {
-		gauge := d.tallies[slices.IndexFunc(d.tallies, func(t tally) bool { return t.list == list && t.tie.kind == untied })].gauge
-		var next []*lists.Case
-		for _, c := range cases {
-			next = append(next, c.LookUp(lists.Reading{List: c.Arg(c.Anchors[list], 0), Gauge: gauge, Parameter: lists.NoParameter}, position(c))...)
-		}
-		cases = next
-	}
-	for _, p := range d.steps.pointers {
-		for _, cell := range c.Cells(c.Arg(c.Anchors[p.list], 0)) {
-			if c.Touched(cell) && p.In(c.Arg(cell, 2)) != nil {
-				lookUp(p.into, func(c *lists.Case) term.Term { return p.In(c.Arg(cell, 2)) })
-			}
-		}
-	}
-	for _, list := range d.steps.queues {
-		lookUp(list, func(*lists.Case) term.Term { return d.First })
-	}
-	var starts []start
-	for _, next := range cases {
-		for _, next := range next.Follow(d.ordered) {
-			starts = append(starts, start{next, c.reached})
-		}
-	}
-	return starts
 }
 
 // tuples returns the largest sets of some cells that the view watches at once.
@@ -372,7 +319,7 @@ func (d *derivation) finish(c start, head term.Term) {
 func (d *derivation) suppose(c start, cells []cell) []int {
 	on, from := append([]int{c.reached}, c.Anchors...), []int{}
 	for _, cell := range cells {
-		on, from = append(on, cell.fact), append(from, cell.list)
+		on, from = append(append(on, cell.fact), cell.beside...), append(from, cell.list)
 	}
 	for _, r := range d.readingsAt(c, cells) {
 		on = append(on, c.Read(r.Reading))
@@ -381,7 +328,7 @@ func (d *derivation) suppose(c start, cells []cell) []int {
 		return nil
 	}
 	f := d.facetFor(from)
-	if c.UseOn(f.claim, on...); terms.Functor(c.Facts[c.Last()]) != f.predicate {
+	if c.Use(f.claim, on...); terms.Functor(c.Facts[c.Last()]) != f.predicate {
 		return nil
 	}
 	return []int{c.Last()}

@@ -60,6 +60,8 @@ func (v *view) sentence(b ban) string {
 	for i, p := range b.parts {
 		if p.kind == globalPart && !terms.IsVar(b.args[i]) {
 			conditions = append(conditions, w.is(w.partName(v.globals[p.index]), b.args[i]))
+		} else if p.kind == besidePart && !terms.IsVar(b.args[i]) {
+			conditions = append(conditions, w.is(w.beside(p), b.args[i]))
 		} else if p.kind == totalPart && !terms.IsVar(b.args[i]) {
 			conditions = append(conditions, w.is(w.total(p), b.args[i]))
 		} else if p.kind == totalPart && p.weight == v.others[p.tally.list] && len(b.tests) == 1 && len(draft.VarsOf(b.tests...)) == 1 && v.matters(b, i) {
@@ -127,6 +129,8 @@ func (v *view) introduce(b ban) (w *wording, mentions []mention) {
 			w.names[x] = w.partName(v.globals[p.index])
 		case p.kind == positionPart:
 			w.names[x] = w.positions[p.index]
+		case p.kind == besidePart:
+			w.names[x] = w.beside(p)
 		case p.kind == totalPart:
 			w.names[x] = w.total(p)
 		}
@@ -252,6 +256,8 @@ func (v *view) instance(atom term.Term) string {
 		case p.kind == elementPart:
 			m := mention{list: f.lists[p.index], position: w.positions[p.index]}
 			phrases, earlier = append(phrases, w.subject(earlier, m, v.ordered && !v.indexed)+" is "+w.write(args[i])), append(earlier, m)
+		case p.kind == besidePart:
+			phrases = append(phrases, w.beside(p)+" is "+w.write(args[i]))
 		case args[i] != term.Int(0):
 			phrases = append(phrases, w.total(p)+" is "+w.write(args[i]))
 		}

@@ -41,6 +41,15 @@ type bridge struct {
 // some of the claim's obligations call the chain, it makes those lemmas, for another
 // strategy to finish with, and the result is the zero value.
 func (v *View) Proved(invariant *transform.Rule) (proof.Result, error) {
+	met, err := v.Lemmas(invariant)
+	if v.partial || err != nil {
+		return proof.Result{}, err
+	}
+	return v.recorder.Proved(v.Name, met...)
+}
+
+// Lemmas proves the claim's obligations that call the chain, from the lemma that is the view's.
+func (v *View) Lemmas(invariant *transform.Rule) ([]*transform.Rule, error) {
 	b := bridge{View: v, invariant: invariant, lemmas: map[term.Functor]*transform.Rule{}}
 	wrapped := slices.ContainsFunc(v.obligations, func(o link) bool { return v.wraps(o.call(), 0) })
 	met := []*transform.Rule{invariant}
@@ -51,10 +60,7 @@ func (v *View) Proved(invariant *transform.Rule) (proof.Result, error) {
 		met = b.obligationLemmas(met)
 	}
 	v.met = b.err == nil
-	if v.partial || b.err != nil {
-		return proof.Result{}, b.err
-	}
-	return v.recorder.Proved(v.Name, met...)
+	return met, b.err
 }
 
 // Met reports whether the view has done all that it can for its claim.

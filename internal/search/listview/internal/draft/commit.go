@@ -14,13 +14,14 @@ import (
 // A Rule is a clause of the program, or a claim.
 type Rule struct {
 	transform.Clause
+	Free []term.Term // of a lemma: see [Lemma]
+
 	span   int
 	number int    // of a clause, among those of its predicate
 	block  *Block // of a claim
 	script *script
-	counts bool      // its first atom is counted
-	free   term.Term // the list of a lemma's free variables
-	opens  bool      // its head only names its conclusion, and is to be unfolded
+	counts bool // its first atom is counted
+	opens  bool // its head only names its conclusion, and is to be unfolded
 
 	kernel *transform.Rule // once it is committed
 }

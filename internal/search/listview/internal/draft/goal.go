@@ -149,15 +149,11 @@ func (g *Goal) bind(u *term.Unifier, atom term.Term) {
 
 // Fold adds the head of a rule whose body is the facts on, and returns its position.
 func (g *Goal) Fold(r *Rule, on ...int) int {
-	return g.FoldGiving(g.bindings(r, on).Apply(r.Head), r, on...)
-}
-
-func (g *Goal) bindings(r *Rule, on []int) term.Subst {
 	s := make(term.Subst, r.span)
 	for i, at := range on {
 		s.Match(r.Body[i], g.Facts[at])
 	}
-	return s
+	return g.FoldGiving(s.Apply(r.Head), r, on...)
 }
 
 // FoldGiving is [Goal.Fold] for a rule whose body does not determine its head.
@@ -278,21 +274,32 @@ func (g *Goal) Establish(literal term.Term) (fact int, ok bool) {
 	return g.Last(), true
 }
 
-// Use folds a lemma, and returns a goal for each case of its conclusion. A nil lemma,
-// one that could not be proved, leaves g as it is.
-func (g *Goal) Use(r *Rule, on ...int) []*Goal {
+// Use folds a lemma, and returns a goal for each case of its conclusion. A premise that
+// has the position -1, or none, must follow from the facts. If one does not, or the lemma is
+// nil because it could not be proved, g is left as it is.
+func (g *Goal) Use(r *Rule, on ...int) []*Goal { return g.UseFor(r, nil, on...) }
+
+// UseFor is [Goal.Use] with values for the lemma's free terms.
+func (g *Goal) UseFor(r *Rule, values []term.Term, on ...int) []*Goal {
 	if r == nil {
 		return []*Goal{g}
 	}
-	return g.UseFor(r, nil, on...)
-}
-
-// UseFor is [Goal.Use] with values for the lemma's free variables.
-func (g *Goal) UseFor(r *Rule, values []term.Term, on ...int) []*Goal {
-	s := g.bindings(r, on)
-	if values != nil {
-		s = append(s, make(term.Subst, term.Span(r.free))...)
-		s.Match(r.free, term.List(values...))
+	s := make(term.Subst, max(r.span, terms.Span(r.Free)))
+	s.Match(term.List(r.Free[:len(values)]...), term.List(values...))
+	on = append(slices.Clone(on), slices.Repeat([]int{-1}, len(r.Body)-len(on))...)
+	for i, at := range on {
+		if at >= 0 && !s.Match(r.Body[i], g.Facts[at]) {
+			return []*Goal{g}
+		}
+	}
+	for i := range on {
+		ok := on[i] >= 0
+		if !ok {
+			on[i], ok = g.Establish(s.Apply(r.Body[i]))
+		}
+		if !ok {
+			return []*Goal{g}
+		}
 	}
 	at := g.FoldGiving(s.Apply(r.Head), r, on...)
 	switch {

@@ -49,7 +49,8 @@ func (b *Book) Prove(l Lemma, proof func(g *Goal, hypothesis *Rule) bool) *Rule 
 	parts, _ = term.Renumber(slices.Concat([]term.Term{head}, l.Premises, []term.Term{term.List(l.Free...)})...)
 	last := len(parts) - 1
 	r, g := b.Claim(new(Block), transform.Clause{Head: parts[0], Body: parts[1:last:last]}, inductive)
-	r.opens, r.free = !direct, parts[last]
+	r.opens = !direct
+	r.Free, _ = term.Items(parts[last])
 	if !proof(g, r) {
 		r = nil
 	}
@@ -150,34 +151,9 @@ func (g *Goal) apply(r *Rule, known int) []*Goal {
 		return goals
 	}
 	for _, on := range g.matches(r, known, nil, make(term.Subst, r.span)) {
-		goals = Each(goals, func(g *Goal) []*Goal { return g.UseOn(r, on...) })
+		goals = Each(goals, func(g *Goal) []*Goal { return g.Use(r, on...) })
 	}
 	return goals
-}
-
-// UseOn is [Goal.Use] for a lemma of which some premises have the position -1, or none.
-// Those must follow from the facts, or else g is left as it is.
-func (g *Goal) UseOn(r *Rule, on ...int) []*Goal {
-	if r == nil {
-		return []*Goal{g}
-	}
-	s := make(term.Subst, r.span)
-	on = append(slices.Clone(on), slices.Repeat([]int{-1}, len(r.Body)-len(on))...)
-	for i, at := range on {
-		if at >= 0 && !s.Match(r.Body[i], g.Facts[at]) {
-			return []*Goal{g}
-		}
-	}
-	for i, at := range on {
-		if at >= 0 {
-			continue
-		}
-		var ok bool
-		if on[i], ok = g.Establish(s.Apply(r.Body[i])); !ok {
-			return []*Goal{g}
-		}
-	}
-	return g.Use(r, on...)
 }
 
 // matches lists the ways to go on matching r's body with facts. A flat premise that
@@ -216,10 +192,4 @@ func (g *Goal) matches(r *Rule, known int, on []int, s term.Subst) (found [][]in
 // alike reports whether two atoms have one predicate and one first argument.
 func alike(a, b term.Term) bool {
 	return terms.Functor(a) == terms.Functor(b) && term.Equal(term.Args(a)[0], term.Args(b)[0])
-}
-
-// Free returns the free variables of a lemma, as its goal has them.
-func (r *Rule) Free() []term.Term {
-	free, _ := term.Items(r.free)
-	return free
 }

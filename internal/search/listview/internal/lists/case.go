@@ -96,7 +96,7 @@ func (c *Case) spawn(goals []*draft.Goal, n note) (cases []*Case) {
 
 func (c *Case) use(r *draft.Rule, on ...int) []*Case {
 	n := c.inherited(on[0])
-	return c.spawn(c.UseOn(r, on...), n)
+	return c.spawn(c.Use(r, on...), n)
 }
 
 // become goes on with the one goal that a step has left.

@@ -13,6 +13,16 @@ func (c *Case) Cells(l term.Term) []int {
 	return slices.DeleteFunc(c.facts(c.t.at), func(cell int) bool { return !term.Equal(c.Arg(cell, 0), l) })
 }
 
+// CellAt returns the fact at(l, position, X), or -1.
+func (c *Case) CellAt(l, position term.Term) int {
+	for _, cell := range c.Cells(l) {
+		if term.Equal(c.Arg(cell, 1), position) {
+			return cell
+		}
+	}
+	return -1
+}
+
 // Touched reports whether the program reads or writes a cell, which is not so of one that is only watched.
 func (c *Case) Touched(cell int) bool { return c.note(cell).touched || !c.note(cell).watched }
 

@@ -23,7 +23,7 @@ type denial struct {
 	rule                *draft.Rule
 	list                term.Term   // that the trigger reads
 	completes           *draft.Rule // of a sweep: the lemma that it has an answer
-	parameters          []term.Term // of that lemma
+	inputs              []term.Term // of that lemma
 	span                int
 	ordered             bool // the rest may depend on the order of positions
 }
@@ -92,16 +92,15 @@ func (t *Theory) denialsBy(a term.Term, body []term.Term) (denials []*denial) {
 	span := max(term.Span(a), terms.Span(body))
 	apart := func(x term.Term) term.Term { return term.Shift(x, span) }
 	if tr.kind == sweep {
-		s := make(term.Subst, term.Span(tr.atom))
-		s.Match(tr.atom, call)
-		d.parameters, d.completes = mapTerms(tr.parameters(), s.Apply), t.completes(tr, walks[0])
+		inputs, _ := tr.inputs()
 		args, outputs := term.Args(call), all()
-		for _, i := range tr.having(walked, filtered, changing) {
-			if i != walks[0] {
-				args[i], others, outputs = apart(tr.args[i]), append(others, equal(apart(tr.args[i]), args[i])), append(outputs, apart(tr.args[i]))
+		d.inputs, d.completes = pick(args, inputs), t.completes(tr, walks[0])
+		for i := range args {
+			if output := apart(term.Var(i)); i != walks[0] && !slices.Contains(inputs, i) {
+				args[i], others, outputs = output, append(others, equal(output, args[i])), append(outputs, output)
 			}
 		}
-		if d.trigger = atom(terms.Functor(call), args...); d.completes == nil || !outer(term.List(d.parameters...)) {
+		if d.trigger = atom(terms.Functor(call), args...); d.completes == nil || !outer(term.List(d.inputs...)) {
 			return []*denial{nil}
 		}
 		return []*denial{t.triggered(d, outputs, others)}
@@ -253,7 +252,7 @@ func (c *Case) denyOutright(d *denial, guard int) []*Case {
 		return []*Case{c}
 	}
 	n := c.inherited(guard)
-	return c.spawn(c.UseFor(d.completes, mapTerms(d.parameters, s.Apply), proper), n)
+	return c.spawn(c.UseFor(d.completes, mapTerms(d.inputs, s.Apply), proper), n)
 }
 
 // denyAt adds the negation of the rest, for the trigger that is a fact.

@@ -201,19 +201,24 @@ func (c *Case) count(fact int, cells []int) []int {
 	return on
 }
 
-// bound states that a reading includes the cells of its list, which are told apart only in an anchor.
-func (c *Case) bound(fact int, r Reading) {
-	var cells []int
-	if slices.ContainsFunc(c.Anchors, func(anchor int) bool { return term.Equal(c.Arg(anchor, 0), r.List) }) {
-		cells = c.Cells(r.List)
+// toldApart returns the cells of a list if it is an anchor. Those of any other may not differ.
+func (c *Case) toldApart(l term.Term) []int {
+	if slices.ContainsFunc(c.Anchors, func(anchor int) bool { return term.Equal(c.Arg(anchor, 0), l) }) {
+		return c.Cells(l)
 	}
+	return nil
+}
+
+// bound states that a reading includes the cells of its list.
+func (c *Case) bound(fact int, r Reading) {
+	cells := c.toldApart(r.List)
 	if !c.meet(fact, meeting{fact, len(cells)}) {
 		return
 	}
 	for from := 0; from == 0 || from+maxCounted <= len(cells); from++ {
 		some := cells[from:min(from+maxCounted, len(cells))]
 		on := c.count(fact, some)
-		c.become(c.UseOn(c.t.bounds(r.Gauge, len(some)), on...))
+		c.become(c.Use(c.t.bounds(r.Gauge, len(some)), on...))
 	}
 }
 
@@ -239,7 +244,7 @@ func (c *Case) balance(link int) {
 		if p == c.t.put {
 			on = append(on, c.weigh(r, c.Arg(link, 3)))
 		}
-		c.become(c.UseOn(c.t.balance(r.Gauge, p), on...))
+		c.become(c.Use(c.t.balance(r.Gauge, p), on...))
 	}
 }
 
@@ -274,7 +279,7 @@ func (c *Case) exclude(d *denial, part, guard int) {
 			lemma := c.t.remember("excluded", append(all(d.rest), premises...), func() *draft.Rule { return c.t.excluded(d, r.Gauge, premises) })
 			if lemma != nil {
 				on := append(c.count(fact, cells), guard)
-				c.become(c.UseOn(lemma, on...))
+				c.become(c.Use(lemma, on...))
 			}
 		}
 	}
@@ -310,7 +315,7 @@ func (t *Theory) excluded(d *denial, g *Gauge, premises []term.Term) *draft.Rule
 	}
 	return t.Prove(draft.Lemma{Name: "none", Premises: premises, Cases: draft.One(equations...)}, func(goal *draft.Goal, _ *draft.Rule) bool {
 		on := []int{0, 1, 2}[:guard]
-		goals := draft.Each(goal.Apply(t.placed(t.at)), func(goal *draft.Goal) []*draft.Goal { return goal.UseOn(t.witness(g, cells, chosen), on...) })
+		goals := draft.Each(goal.Apply(t.placed(t.at)), func(goal *draft.Goal) []*draft.Goal { return goal.Use(t.witness(g, cells, chosen), on...) })
 		return draft.All(goals, func(goal *draft.Goal) bool {
 			for cell := guard + 1; cell < len(goal.Facts); cell++ {
 				if s := d.instance(goal.Facts[guard]); s.Match(d.trigger, goal.Facts[cell]) {

@@ -88,7 +88,7 @@ func (t *Theory) finds(tr *traversal, base pass, position, element term.Term) (*
 func (c *Case) restate(tr *traversal, call int) []*Case {
 	c.Retire(call)
 	from := len(c.Facts)
-	cases := c.spawn(c.UseOn(c.t.stops(tr, c.numeric(tr, call)), call), c.inherited(call))
+	cases := c.spawn(c.Use(c.t.stops(tr, c.numeric(tr, call)), call), c.inherited(call))
 	for _, next := range cases {
 		next.nameByIndex(tr, call, from)
 	}

@@ -12,7 +12,7 @@ import (
 func (t *Theory) hasWeight(w *Weight) *draft.Rule {
 	lemma := draft.Lemma{Name: "has_weight", Free: all(vX, vP), Cases: draft.One(atom(w.value, vX, vP, vI), integer(vI))}
 	return t.Prove(lemma, func(g *draft.Goal, self *draft.Rule) bool {
-		side := g.Split(atom(w.test, self.Free()...))
+		side := g.Split(atom(w.test, self.Free...))
 		return draft.All(append(side.Unfold(0), g), func(g *draft.Goal) bool { return g.Conclude() })
 	})
 }
@@ -39,7 +39,7 @@ func (t *Theory) hasWeights(g *Gauge, element, parameter term.Term) *draft.Rule 
 				if t.hasWeight(w) == nil {
 					return false
 				}
-				goal = goal.UseFor(t.hasWeight(w), self.Free())[0]
+				goal = goal.UseFor(t.hasWeight(w), self.Free)[0]
 			}
 			return goal.Conclude()
 		})
@@ -55,7 +55,7 @@ func (t *Theory) hasSums(g *Gauge) *draft.Rule {
 		return t.Prove(lemma, func(goal *draft.Goal, hypothesis *draft.Rule) bool {
 			return weights != nil && draft.All(goal.Unfold(0), func(goal *draft.Goal) bool {
 				if x, _, ok := uncons(goal.Arg(0, 0)); ok {
-					parameter := goal.Carry(hypothesis.Free()[0])
+					parameter := goal.Carry(hypothesis.Free[0])
 					goal = goal.UseFor(hypothesis, all(parameter), 1)[0].UseFor(weights, all(x, parameter))[0]
 				}
 				return goal.Conclude()

@@ -12,7 +12,7 @@ import (
 // readSweep makes a link of a sweep, and takes what it says of its numbers.
 func (c *Case) readSweep(tr *traversal, call int) []*Case {
 	c.note(call).sweep, c.note(call).counters = tr, c.numeric(tr, call)
-	c.become(c.UseOn(c.t.types(tr, c.note(call).counters), call))
+	c.become(c.Use(c.t.types(tr, c.note(call).counters), call))
 	for _, e := range c.t.extremes(tr) {
 		c.become(c.Use(e.start, call))
 	}
@@ -92,7 +92,7 @@ func (c *Case) crossSweep(tr *traversal, link, arg, cell int) []*Case {
 	}
 	indexes := tr.indexes(c.note(link).counters)
 	lemma := t.remember("visited", append(tr.premises(indexes), term.Int(arg)), func() *draft.Rule { return t.visited(tr, arg, indexes) })
-	return c.spawn(c.UseOn(lemma, link, cell), n)
+	return c.spawn(c.Use(lemma, link, cell), n)
 }
 
 // visited is the lemma that some pass of a sweep took a cell, with the cells of the other lists that it took then.
@@ -228,34 +228,61 @@ func (t *Theory) extreme(tr *traversal, c counter, list int, f Field, upper bool
 	return e
 }
 
-// completes is the lemma that a sweep has an answer for a proper list, unless that is empty or
-// some element passes no test. The other arguments, but for the parameters, are its outputs.
-func (t *Theory) completes(tr *traversal, list int) *draft.Rule {
-	fresh := draft.Vars(tr.span)
-	position, element := fresh.New(), fresh.New()
-	var bodies [][]term.Term
-	for _, p := range tr.steps() {
-		bodies = append(bodies, slices.Concat(tr.binding(p), all(equal(element, p.element(list))), tr.tests(p, nil)))
+// inputs returns the arguments of a sweep that a caller gives, besides its list: the parameters that
+// are no results, and the counters that have results.
+func (tr *traversal) inputs() (args []int, started []counter) {
+	args = tr.having(parameter)
+	for _, c := range tr.counters {
+		if at := slices.Index(args, tr.result(c)); at >= 0 {
+			args[at], started = c.arg, append(started, c)
+		}
 	}
-	fits := t.Name("fits", append(all(element), tr.parameters()...), bodies...)
+	return args, started
+}
+
+func pick(ts []term.Term, args []int) (picked []term.Term) {
+	for _, i := range args {
+		picked = append(picked, ts[i])
+	}
+	return picked
+}
+
+// completes is the lemma that a sweep has an answer for a proper list and its inputs, unless
+// the list is empty or some element passes no test.
+func (t *Theory) completes(tr *traversal, list int) *draft.Rule {
+	inputs, started := tr.inputs()
+	fresh, given := draft.Vars(tr.span), pick(tr.args, inputs)
+	position, element, passed := fresh.New(), fresh.New(), fresh.Many(len(inputs))
+	var tests, steps [][]term.Term
+	for _, p := range tr.steps() {
+		takes := append(tr.binding(p), equal(element, p.element(list)))
+		tests = append(tests, slices.Concat(takes, tr.tests(p, nil)))
+		steps = append(steps, slices.Concat(takes, tr.tests(p, started),
+			all(equal(term.List(given...), term.List(pick(p.head, inputs)...)), equal(term.List(passed...), term.List(pick(p.call, inputs)...)))))
+	}
+	fixed := without(tr.parameters(), func(v term.Term) bool { return !draft.Mentions(v, given...) })
+	fits, step := t.Name("fits", append(all(element), fixed...), tests...), t.Name("passes", slices.Concat(passed, all(element), given), steps...)
+	proceeds := terms.Functor(t.Name("proceeds", append(all(element), given...), all(step)))
 	l := tr.args[list]
 	cases := [][]term.Term{{tr.atom}, append(all(t.At(l, position, element), transform.Negate(fits)), t.Position(position)...)}
 	if !slices.ContainsFunc(tr.bases(), func(p pass) bool { return p.element(list) == nil }) {
 		cases = append(cases, all(equal(l, term.Nil)))
 	}
+	lemma := draft.Lemma{Name: "completes", Premises: append(all(t.List(l)), tr.premises(started)[1:]...), Free: given, Cases: cases}
 	evident := slices.DeleteFunc(slices.Clone(tr.counters), func(c counter) bool { return !c.evident })
-	lemma := draft.Lemma{Name: "completes", Premises: all(t.List(l)), Free: tr.parameters(), Cases: cases}
 	return t.Prove(lemma, func(g *draft.Goal, hypothesis *draft.Rule) bool {
-		parameters := hypothesis.Free()
 		return draft.All(g.Unfold(0), func(g *draft.Goal) bool {
 			x, _, ok := uncons(g.Arg(0, 0))
 			if !ok {
 				return g.Conclude()
 			}
-			values := mapTerms(parameters, g.Carry)
-			side := g.Split(atom(terms.Functor(fits), append(all(x), values...)...))
-			fit := side.Last()
-			goals := draft.Each(side.UseFor(hypothesis, values, 1), func(g *draft.Goal) []*draft.Goal { return g.Unfold(fit) })
+			tail := g.Last()
+			side := g.Split(atom(proceeds, append(all(x), mapTerms(hypothesis.Free, g.Carry)...)...))
+			side = side.Unfold(side.Last())[0]
+			stepped := side.Last()
+			goals := draft.Each(side.Unfold(stepped), func(g *draft.Goal) []*draft.Goal {
+				return g.UseFor(hypothesis, term.Args(g.Facts[stepped])[:len(inputs)], tail)
+			})
 			return g.Conclude() && draft.All(goals, func(g *draft.Goal) bool { return g.Finish(t.types(tr, evident)) })
 		})
 	})

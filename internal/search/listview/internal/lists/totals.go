@@ -44,7 +44,7 @@ func (c *Case) total(link int) {
 		}
 		return c.t.induct("totals", premises, draft.One(equations...), func() *draft.Rule { return c.t.types(tr, counters) })
 	})
-	c.become(c.UseOn(lemma, on...))
+	c.become(c.Use(lemma, on...))
 }
 
 // equations returns a basis of the linear equations between some counters, their results and

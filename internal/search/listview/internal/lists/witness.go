@@ -9,18 +9,18 @@ import (
 )
 
 // Witness returns the cases in which a list's known cells account for one total of a reading,
-// and in which there is another. ok is false if that cannot be stated.
-func (c *Case) Witness(r Reading, w *Weight) (accounted, another []*Case, ok bool) {
+// and in which there is another. If that cannot be stated, c counts as the first.
+func (c *Case) Witness(r Reading, w *Weight) (accounted, another []*Case) {
 	fact, cells, j := c.Read(r), c.Cells(r.List), slices.Index(r.Gauge.Weights, w)
 	if fact < 0 || j < 0 || len(cells) >= maxCounted {
-		return nil, nil, false
+		return []*Case{c}, nil
 	}
 	on := c.count(fact, cells)
-	goals := c.UseOn(c.t.witness(r.Gauge, len(cells), []int{j}), on...)
+	goals := c.Use(c.t.witness(r.Gauge, len(cells), []int{j}), on...)
 	if len(goals) != 2 {
-		return nil, nil, false
+		return []*Case{c}, nil
 	}
-	return c.possible(goals[0]), c.possible(goals[1]), true
+	return c.possible(goals[0]), c.possible(goals[1])
 }
 
 // possible returns the case for a goal, unless that can be closed.
@@ -35,13 +35,12 @@ func (c *Case) possible(g *draft.Goal) []*Case {
 // that is out of range. The reading must have the length.
 func (c *Case) LookUp(r Reading, position term.Term) []*Case {
 	length := slices.Index(r.Gauge.Weights, c.t.Length())
-	known := slices.ContainsFunc(c.Cells(r.List), func(cell int) bool { return term.Equal(c.Arg(cell, 1), position) })
-	if c.take(r); known || length < 0 || c.Read(r) < 0 {
+	if c.take(r); c.CellAt(r.List, position) >= 0 || length < 0 || c.Read(r) < 0 {
 		return []*Case{c}
 	}
 	fact := c.Read(r)
 	side := c.Split(c.t.inRange(position, Totals(c.Facts[fact])[length]))
-	return append(c.possible(side.UseOn(c.t.occupied(r.Gauge, length), fact, side.Last())[0]), c.possible(c.Goal)...)
+	return append(c.possible(side.Use(c.t.occupied(r.Gauge, length), fact, side.Last())[0]), c.possible(c.Goal)...)
 }
 
 // inRange returns the atom that a list of some length has a position.
@@ -77,12 +76,18 @@ func (c *Case) compare(l term.Term) {
 			if global.Parameter != NoParameter || first.Parameter == NoParameter {
 				continue
 			}
-			if c.meet(a, meeting{a, -whole}) {
-				c.become(c.UseOn(c.t.within(first.Gauge, global.Gauge), a, whole))
+			var cells []int
+			if !draft.Mentions(first.Parameter, c.Positions()...) { // the cells seldom matter to a count of who names them
+				cells = c.toldApart(l)[:min(len(c.toldApart(l)), maxCounted-1)]
+			}
+			if c.meet(a, meeting{-len(cells), -whole}) {
+				on := append([]int{a, whole}, c.count(a, cells)[1:]...)
+				on = append(on, c.count(whole, cells)[1+len(cells):]...)
+				c.become(c.Use(c.t.within(first.Gauge, global.Gauge, len(cells)), on...))
 			}
 			for _, b := range facts[n+1:] {
 				if second, _ := c.reading(b); first.Gauge == second.Gauge && c.meet(a, meeting{b, -whole}) {
-					c.become(c.UseOn(c.t.apart(first.Gauge, global.Gauge), a, b, whole))
+					c.become(c.Use(c.t.apart(first.Gauge, global.Gauge), a, b, whole))
 				}
 			}
 		}
@@ -123,16 +128,33 @@ func (t *Theory) shareOut(wholes, parts []term.Term, least int, facts ...term.Te
 	return bounds
 }
 
-// within is the lemma that bounds the totals for one parameter by those that have none.
-func (t *Theory) within(g, global *Gauge) *draft.Rule {
-	return t.remember("within", all(g.sums.Name, global.sums.Name), func() *draft.Rule {
-		fresh := draft.Beyond(vQ)
-		a, whole := newScale(g, vI, fresh), newScale(global, NoParameter, fresh)
-		bounds := t.shareOut(whole.totals, a.totals, 1, a.weights(), whole.weights())
-		if bounds == nil {
+// within is the lemma that bounds the totals for one parameter by those that have none, even apart from
+// so many cells. Its premises are the two readings, the cells, and their weights by each gauge.
+func (t *Theory) within(g, global *Gauge, cells int) *draft.Rule {
+	if cells < 0 {
+		return nil
+	}
+	return t.remember("within", all(g.sums.Name, global.sums.Name, term.Int(cells)), func() *draft.Rule {
+		c := t.census(g, cells)
+		part, whole := scale{g, vP, c.totals}, newScale(global, NoParameter, c.fresh)
+		besides := make(term.Subst, term.Span(whole.reading()))
+		for j, total := range c.totals {
+			besides[total.(term.Var)] = minus(total, c.known[j])
+		}
+		var weighings []term.Term
+		for _, cell := range c.premises[1 : 1+cells] {
+			own := c.fresh.Many(len(global.Weights))
+			weighings = append(weighings, global.weighing(term.Args(cell)[2], NoParameter, own))
+			for j, total := range whole.totals {
+				besides[total.(term.Var)] = minus(besides.Apply(total), own[j])
+			}
+		}
+		bounds := mapTerms(t.shareOut(whole.totals, part.totals, 1, part.weights(), whole.weights()), besides.Apply)
+		if len(bounds) == 0 {
 			return nil
 		}
-		return t.induct("within", all(a.reading(), whole.reading()), draft.One(bounds...))
+		premises := slices.Concat(all(part.reading(), whole.reading()), c.premises[1:1+2*cells], weighings, c.premises[1+2*cells:])
+		return t.induct("within", premises, draft.One(bounds...), func() *draft.Rule { return t.within(g, global, cells-1) })
 	})
 }
 
