@@ -7,7 +7,7 @@ import "github.com/pleat/pleat/engine/term"
 // is false by [Evaluate]. Of two, one is the negation of the other.
 func (g *Goal) Close(facts ...int) (err error) {
 	defer step("close", &err)
-	g.checkFacts(facts...)
+	g.begin(facts...)
 	switch len(facts) {
 	case 0: // The last fact is the likeliest, and looking there first keeps long proofs linear.
 		if (g.Len() == 0 || g.Fact(g.Len()-1) != False) && g.Find(g.head) < 0 && g.Find(False) < 0 {

@@ -86,7 +86,7 @@ func variant(a, b Clause, order []int) bool {
 // rest of them, 0 < lo + Σ min(R).
 func (g *Goal) Fold(d *Rule, on []int, head term.Term) (err error) {
 	defer step("fold", &err)
-	g.checkFacts()
+	g.begin()
 	k := g.kernel
 	hypothesis := d.block == k.block
 	if d.kernel != k || d.block != nil && !d.block.finished && !hypothesis {

@@ -69,7 +69,7 @@ func Evaluate(literal term.Term) (truth, decided bool) {
 	case p == atMost || p == sameValue:
 		var r reading
 		sign := r.difference(args[1], args[0]).constant().Sign()
-		truth, decided = !r.unreadable && (sign == 0 || p == atMost && sign > 0), !r.tooLarge
+		truth, decided = !r.unreadable && (sign == 0 || p == atMost && sign > 0), !r.tooLarge()
 	}
 	return truth != negated, decided
 }

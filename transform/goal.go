@@ -20,8 +20,11 @@ type Goal struct {
 	origin  *Rule
 }
 
-// checkFacts requires g to be open, and to have facts at the positions.
-func (g *Goal) checkFacts(positions ...int) {
+// begin starts a step, which requires g to be open and to have facts at the positions.
+func (g *Goal) begin(positions ...int) {
+	if g.kernel != nil && g.kernel.owed > 1000 {
+		g.kernel.pay()
+	}
 	if g.kernel == nil || g.kernel.block == nil || !g.kernel.block.open[g] {
 		refuse("the goal is not open")
 	}

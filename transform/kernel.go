@@ -49,6 +49,7 @@ type Kernel struct {
 	basis       basis  // of the current program
 	block       *block // the open one, or nil
 	unifier     term.Unifier
+	owed        int // work that spend has not yet been told of
 	spend       func(steps int) error
 }
 

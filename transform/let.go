@@ -7,6 +7,7 @@ import "github.com/pleat/pleat/engine/term"
 // names the facts by which variables are numbers.
 func (g *Goal) Let(e term.Term, tests []int) (_ term.Var, err error) {
 	defer step("let", &err)
+	g.begin()
 	z, integral := g.newNumber(tests, e)
 	g.add(term.New(Rational, z), term.New(SameValue, z, e))
 	if integral {
@@ -19,7 +20,7 @@ func (g *Goal) Let(e term.Term, tests []int) (_ term.Var, err error) {
 // It adds integer(Z), Z*B =< A and \+ (Z+1)*B =< A.
 func (g *Goal) Floor(a term.Term, positive int, tests []int) (_ term.Var, err error) {
 	defer step("let", &err)
-	g.checkFacts(positive)
+	g.begin(positive)
 	atom, negated := AtomOf(g.Fact(positive))
 	comparison, ok := term.As(atom, AtMost, 2)
 	if !ok || !negated || comparison.Arg(1) != term.Int(0) {

@@ -33,14 +33,15 @@ func (p polynomial) constant() *big.Rat {
 
 func (p polynomial) isConstant() bool { return len(p) == 0 || len(p) == 1 && p[""] != nil }
 
-// A reading does the algebra of one step. Once a flag of failure is set, its results mean nothing.
+// A reading does the algebra of one step. Once it is unreadable or too large, its results mean nothing.
 type reading struct {
 	tests      map[term.Var]term.Atom // Integer or Rational, for each numeric variable
 	fractional bool                   // it has read something that is not integral
+	unreadable bool
 	work       int
-
-	unreadable, tooLarge bool
 }
+
+func (r *reading) tooLarge() bool { return r.work > maxAlgebra }
 
 // add adds c times m to p, and takes c for its own.
 func (r *reading) add(p polynomial, m monomial, c *big.Rat) {
@@ -49,7 +50,6 @@ func (r *reading) add(p polynomial, m monomial, c *big.Rat) {
 	}
 	words := len(c.Num().Bits()) + len(c.Denom().Bits())
 	r.work += words*words/64 + len(m)/4 + 1
-	r.tooLarge = r.tooLarge || r.work > maxAlgebra
 	p[m] = c
 	if c.Sign() == 0 {
 		delete(p, m)
@@ -60,7 +60,7 @@ func (r *reading) add(p polynomial, m monomial, c *big.Rat) {
 func (r *reading) addProduct(sum, p, q polynomial) polynomial {
 	for m, c := range p {
 		for n, d := range q {
-			if r.tooLarge {
+			if r.tooLarge() {
 				return sum
 			}
 			r.add(sum, m.times(n), new(big.Rat).Mul(c, d))
@@ -73,14 +73,14 @@ func (r *reading) difference(a, b term.Term) polynomial { return r.read(term.New
 
 func (r *reading) read(t term.Term) polynomial {
 	p := polynomial{}
-	r.tooLarge = r.tooLarge || term.Size(t) > maxExpression
+	r.work += min(term.Size(t), maxAlgebra) * symbolCost
 	r.collect(p, 1, t)
 	return p
 }
 
 // collect adds t times sign, which is 1 or -1, to p.
 func (r *reading) collect(p polynomial, sign int64, t term.Term) {
-	if r.tooLarge {
+	if r.tooLarge() {
 		return
 	}
 	if value := term.Exact(t); value != nil {
@@ -116,7 +116,7 @@ func (r *reading) collect(p polynomial, sign int64, t term.Term) {
 
 // readWith returns a reading in which the variables of some type tests among the facts are numeric.
 func (g *Goal) readWith(tests []int) *reading {
-	g.checkFacts(tests...)
+	checkPositions(g.Len(), tests...)
 	r := &reading{tests: map[term.Var]term.Atom{}}
 	for _, at := range tests {
 		p := functor(g.Fact(at))
@@ -132,10 +132,10 @@ func (g *Goal) readWith(tests []int) *reading {
 
 // check refuses the step if the reading has failed.
 func (r *reading) check(k *Kernel) {
-	if r.tooLarge {
+	k.owed += r.work
+	if r.tooLarge() {
 		refuse("the polynomials would grow beyond their limit")
 	} else if r.unreadable {
 		refuse("a term is not made of integers, fractions and variables known to be numbers, by +, - and *")
 	}
-	k.charge(r.work)
 }

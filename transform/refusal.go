@@ -31,11 +31,11 @@ func step(rule string, err *error) {
 
 // Steps can double what they work on, and a short trace must not take for ever.
 const (
-	maxSize       = 1 << 22 // symbols in an atom, or in all the program clauses, that a step makes
-	maxCases      = 1 << 24 // facts copied, and symbols of new ones, in the goals that one unfolding makes
-	maxCounted    = 1000    // counted atoms of a claim
-	maxExpression = 1 << 18 // symbols in an expression
-	maxAlgebra    = 1 << 22 // operations on machine words in the algebra of one step
+	maxSize    = 1 << 22 // symbols in an atom, or in all the program clauses, that a step makes
+	maxCases   = 1 << 24 // facts copied, and symbols of new ones, in the goals that one unfolding makes
+	maxCounted = 1000    // counted atoms of a claim
+	maxAlgebra = 1 << 22 // operations on machine words in the algebra of one step
+	symbolCost = 8       // of those, for each symbol that it reads
 
 	// maxSpan bounds the numbers of variables. Clauses are renamed apart by adding to
 	// those, which would make two meet if one were negative or the sum overflowed.
@@ -52,9 +52,12 @@ func checkSize(atoms ...term.Term) {
 	}
 }
 
-// charge reports long work, and refuses the step if it is to stop.
-func (k *Kernel) charge(steps int) {
-	if err := k.spend(steps); err != nil {
+// pay reports the work of earlier steps, and refuses this one if it is to stop. Since
+// spend could itself take steps, that must come before a step looks at anything.
+func (k *Kernel) pay() {
+	owed := k.owed
+	k.owed = 0
+	if err := k.spend(owed); err != nil {
 		refuse("%v", err)
 	}
 }

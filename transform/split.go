@@ -6,10 +6,8 @@ import "github.com/pleat/pleat/engine/term"
 // the negation. Neither is counted.
 func (g *Goal) Split(literal term.Term) (holds, fails *Goal, err error) {
 	defer step("split", &err)
-	g.checkFacts()
-	k := g.kernel
-	k.checkAtoms(Clause{Head: literal}, k.Known)
-	k.charge(1)
+	g.begin()
+	g.kernel.checkAtoms(Clause{Head: literal}, g.kernel.Known)
 	// One of the two may take over the spare room of g, to which nothing more is added.
 	holds, fails = g.branch(), new(*g)
 	holds.add(literal)

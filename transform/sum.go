@@ -24,9 +24,10 @@ type Summand struct {
 // tightening, and it has no square. tests names the facts by which variables are numbers.
 func (g *Goal) Sum(certificate []Summand, tests []int) (err error) {
 	defer step("sum", &err)
+	g.begin()
 	r, sum, strict := g.readWith(tests), polynomial{}, false
 	for _, s := range certificate {
-		g.checkFacts(s.Facts...)
+		checkPositions(g.Len(), s.Facts...)
 		times := r.read(s.Times)
 		if len(s.Facts) == 1 && s.Square == nil && functor(g.Fact(s.Facts[0])) == sameValue {
 			sides := term.Args(g.Fact(s.Facts[0]))

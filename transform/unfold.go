@@ -82,7 +82,7 @@ func (k *Kernel) Unfold(c *Rule, at int) (_ []*Rule, err error) {
 // by the clause's.
 func (g *Goal) Unfold(fact int, counted bool) (_ []*Goal, err error) {
 	defer step("unfold", &err)
-	g.checkFacts(fact)
+	g.begin(fact)
 	k, atom, rest := g.kernel, g.Fact(fact), g.counted
 	checkUnfoldable(atom)
 	if counted {
@@ -103,7 +103,7 @@ func (g *Goal) Unfold(fact int, counted bool) (_ []*Goal, err error) {
 		for _, fact := range changed {
 			made += int64(term.Size(fact))
 		}
-		k.charge(copied + len(body))
+		k.owed += copied + len(body)
 		if made > maxCases {
 			refuse("the goals would grow beyond the limit of %d symbols", maxCases)
 		}

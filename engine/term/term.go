@@ -69,10 +69,11 @@ func (b Big) Value() *big.Int { return new(big.Int).Set(b.n) }
 
 // Rational returns r as a [Fraction], or as [Integer] does if it is whole.
 func Rational(r *big.Rat) Term {
+	r = new(big.Rat).SetFrac(r.Num(), r.Denom()) // a copy, and surely in lowest terms
 	if r.IsInt() {
 		return Integer(r.Num())
 	}
-	return Fraction{new(big.Rat).Set(r)}
+	return Fraction{r}
 }
 
 // Exact returns a copy of the value of an integer or a fraction, and nil for any other term.

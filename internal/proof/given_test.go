@@ -119,3 +119,12 @@ func TestVersion1MayDefineWhatIsNowGiven(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestALiteralMayStartWithAColon(t *testing.T) {
+	src := kernelSource("'@<'('::', a)")
+	r := must(proof.NewRecorder(src))
+	lemma, g := claim(r, src.Statements[0].Obligations[0].Clause)
+	must(g.Evaluate(g.Head()))
+	check(g.Close(), r.Finish())
+	roundTrip(t, transform.Seal(src), r, must(r.Proved("c", lemma)))
+}

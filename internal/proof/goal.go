@@ -66,6 +66,7 @@ func (g *Goal) Unfold(fact int, counted bool) ([]*Goal, error) {
 	}
 	g.record(step{verb: verb, facts: []int{fact}})
 	g.node.cases = make([]node, len(results))
+	g.naming.owner = nil
 	goals := make([]*Goal, len(results))
 	for i, result := range results {
 		g.node.cases[i].origin = result.Case()

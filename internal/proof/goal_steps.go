@@ -198,9 +198,9 @@ func (r *replay) learnStep(l *line, g *Goal) ([]*Goal, error) {
 	if err != nil {
 		return nil, err
 	}
-	side, c, err := g.Learn(term.Flatten(",", all)...)
+	side, c, err := g.learn("learned "+name, term.Flatten(",", all))
 	if err == nil {
-		r.lemmas[name] = lemma{rule: c}
+		r.lemmas[name], r.block.learned = lemma{rule: c}, append(r.block.learned, name)
 		r.show.split(side, g)
 	}
 	return []*Goal{side, g}, err

@@ -71,6 +71,9 @@ func (g *Goal) foldAnywhere(d *transform.Rule, head term.Term) error {
 func (g *Goal) CloseAnyhow() error {
 	refusal := g.Close()
 	for i := g.Len() - 1; i >= 0 && refusal != nil; i-- {
+		if err := g.recorder.meter.Spend(term.Size(g.Fact(i))); err != nil {
+			return refuse("close", "%v", err)
+		}
 		if truth, decided := transform.Evaluate(g.Fact(i)); decided && !truth {
 			return g.Close(i)
 		}

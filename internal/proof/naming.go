@@ -12,6 +12,7 @@ import (
 type naming struct {
 	order  []term.Var
 	number []int32 // of each variable, from 1
+	owner  *Goal   // that may change the slices in place
 	atoms  int     // that it has been through: the head, and then the facts
 }
 
@@ -19,7 +20,7 @@ func (n *naming) has(v term.Var) bool { return int(v) < len(n.number) && n.numbe
 
 // names returns the naming of g.
 func (g *Goal) names() *naming {
-	n, own := &g.naming, false
+	n := &g.naming
 	for ; n.atoms <= g.Len(); n.atoms++ {
 		atom := g.Head()
 		if n.atoms > 0 {
@@ -29,11 +30,10 @@ func (g *Goal) names() *naming {
 			if n.has(v) {
 				continue
 			}
-			if !own {
-				number := make([]int32, g.Span())
-				copy(number, n.number)
-				n.order, n.number, own = slices.Clip(n.order), number, true
+			if n.owner != g {
+				n.order, n.number, n.owner = slices.Clip(n.order), slices.Clone(n.number), g
 			}
+			n.number = append(n.number, make([]int32, max(0, g.Span()-len(n.number)))...)
 			n.order = append(n.order, v)
 			n.number[v] = int32(len(n.order))
 		}

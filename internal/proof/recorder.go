@@ -13,7 +13,7 @@ import (
 )
 
 // A Recorder passes steps to a kernel and keeps those that it accepts. A refused
-// step returns a *[transform.Error] and changes nothing. Positions count from 0.
+// step returns a *[transform.Error] and changes nothing, but one that stands for several keeps those before. Positions count from 0.
 // A Recorder is not safe for concurrent use.
 type Recorder struct {
 	kernel  *transform.Kernel

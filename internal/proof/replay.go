@@ -123,6 +123,7 @@ type lemma struct {
 type openBlock struct {
 	pos     syntax.Pos
 	names   []string
+	learned []string  // the names that end with it
 	goals   list.List // of openGoal, the current one first
 	spoiled *trace.Rejection
 }
@@ -224,6 +225,15 @@ func (r *replay) spoilBlock(why *trace.Rejection) {
 func (r *replay) leaveBlock() {
 	if b := r.block; b != nil && b.spoiled == nil {
 		r.spoilBlock(r.reject(b.pos, refuse("claim", "the block that begins here has no `qed`")))
+	}
+	r.forgetBlock()
+}
+
+func (r *replay) forgetBlock() {
+	if r.block != nil {
+		for _, name := range r.block.learned {
+			delete(r.lemmas, name)
+		}
 	}
 	r.block = nil
 }

@@ -19,7 +19,7 @@ func (g *Goal) Split(literal term.Term) (*Goal, error) {
 	if g.Len() >= manyFacts { // once, and not in both goals
 		g.updateIndex()
 	}
-	g.names()
+	g.names().owner = nil
 	g.recorder.open.need(g.recorder.definition[terms.Callee(literal)])
 	side := *g
 	side.kernelGoal, side.node, g.kernelGoal = holds, s.side, fails
@@ -47,13 +47,17 @@ func (g *Goal) Evaluate(literal term.Term) (int, error) {
 // a new predicate as its last fact, of which the literals are the body of the clause c.
 // To use the lemma, fold with c, and close.
 func (g *Goal) Learn(literals ...term.Term) (side *Goal, c *transform.Rule, err error) {
+	return g.learn("learned", literals)
+}
+
+func (g *Goal) learn(hint string, literals []term.Term) (side *Goal, c *transform.Rule, err error) {
 	_, variables := term.Renumber(literals...)
 	args := make([]term.Term, len(variables))
 	for i, v := range variables {
 		args[i] = v
 	}
 	r := g.recorder
-	p := r.Fresh("learned", len(args))
+	p := r.Fresh(hint, len(args))
 	atom := term.New(p.Name, args...)
 	atoms, _ := term.Renumber(slices.Concat([]term.Term{atom}, literals)...)
 	if err := r.Define(transform.Clause{Head: atoms[0], Body: atoms[1:]}); err != nil {

@@ -229,7 +229,7 @@ func (r *replay) endBlock(l *line) {
 	if err != nil {
 		r.spoilBlock(r.reject(l.pos(), err))
 	}
-	r.block = nil
+	r.forgetBlock()
 }
 
 // checkStep takes `empty NAME: P`, `implies NAME: P Q` and `equivalent NAME NAME: P Q`.

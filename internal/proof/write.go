@@ -213,7 +213,11 @@ func (w *writer) step(s step) {
 		beforeFacts = " "
 	}
 	if s.term != nil {
-		w.WriteString(beforeTerm + w.format(s.term, nil, priority))
+		text := w.format(s.term, nil, priority)
+		if text[0] == ':' { // or the verb would be read as a label
+			text = "(" + text + ")"
+		}
+		w.WriteString(beforeTerm + text)
 	}
 	w.WriteByte('\n')
 }
