@@ -65,7 +65,8 @@ func (l *lore) read(literal term.Term) {
 	}
 	eachSubterm(literal, func(t term.Term) {
 		n, ok := linear.NumberOf(t)
-		if marks := l.prober.Landmarks; ok && len(marks) < maxLandmarks && !slices.ContainsFunc(marks, n.Equal) {
+		marks := l.prober.Landmarks
+		if ok && len(marks) < maxLandmarks && !slices.ContainsFunc(marks, n.Equal) {
 			l.prober.Landmarks = append(marks, n)
 		}
 	})

@@ -132,10 +132,11 @@ func (st *study) typeOf(how standard, left []term.Term, solutions []term.Subst, 
 func (st *study) bound(left []term.Term, solutions []term.Subst, v term.Term) {
 	others := slices.DeleteFunc(integral(st.inputs(st.scalars), solutions), func(w term.Term) bool { return w == v || !st.isOutput(v) })
 	solutions = satisfying(solutions, st.guards(v)...)
-	for _, least := range []term.Term{term.Int(1), term.Int(0)} {
-		premises, ok := fewest(solutions, mapTerms(others, func(w term.Term) term.Term { return atMost(least, w) }), atMost(least, v))
+	for _, compare := range []func(a, b term.Term) term.Term{below, atMost} {
+		sign := func(w term.Term) term.Term { return compare(term.Int(0), w) }
+		premises, ok := fewest(solutions, mapTerms(others, sign), sign(v))
 		if ok {
-			st.proposeComparison(standard{}, slices.Concat(left, premises), atMost(least, v))
+			st.proposeComparison(standard{}, slices.Concat(left, premises), sign(v))
 		}
 		if ok && len(premises) == 0 {
 			return

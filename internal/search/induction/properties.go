@@ -114,11 +114,12 @@ func (st *study) againstScalars(p property, result term.Term, left []term.Term) 
 func (st *study) implied(subject term.Term) {
 	left := []term.Term{st.atom}
 	for _, p := range st.propertiesOf(st.sortOf(subject)) {
-		switch conclusion := []term.Term{p.atom(subject, nil)}; {
-		case p.pred == st.pred:
-		case p.pred.Arity > 1:
+		if p.pred == st.pred {
+			continue
+		}
+		if p.pred.Arity > 1 {
 			st.againstScalars(p, subject, left)
-		case st.always(st.solutionsOf(left...), conclusion):
+		} else if conclusion := []term.Term{p.atom(subject, nil)}; st.always(st.solutionsOf(left...), conclusion) {
 			st.propose(standard{onDemand: true}, left, conclusion)
 		}
 	}

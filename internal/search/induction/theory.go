@@ -171,10 +171,11 @@ func (t *theory) entails(literal term.Term) verdict {
 func (t *theory) differences(a, b term.Term) (equations []term.Term, alike bool) {
 	x, ok := a.(*term.Compound)
 	if !ok {
-		if equation := term.New("=", a, b); !term.Equal(a, b) {
-			return []term.Term{equation}, t.reads(equation) && t.entails(equation).follows
+		if term.Equal(a, b) {
+			return nil, true
 		}
-		return nil, true
+		equation := term.New("=", a, b)
+		return []term.Term{equation}, t.reads(equation) && t.entails(equation).follows
 	}
 	y, alike := term.As(b, x.Name(), x.Arity())
 	for i := 0; alike && i < x.Arity(); i++ {

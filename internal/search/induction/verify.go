@@ -19,7 +19,8 @@ func (s *search) definite(literals ...term.Term) bool {
 func (s *search) widen(t *task, steps int) *claim {
 	s.arithmetic = true
 	defer func() { s.arithmetic = false }()
-	if c := s.newClaim(t.clause, -1); steps > firstSlice { // it may want no induction at all, but a long computation
+	if steps > firstSlice { // it may want no induction at all, but a long computation
+		c := s.newClaim(t.clause, -1)
 		c.conjecture, s.patience = exactly(t.clause), steps/8
 		s.allow(steps / 4)
 		proved := s.attemptBy(c, false, func(g *goal) *proofTree { return s.reason(g.atAGlance(true), basicDepth) })
@@ -77,10 +78,13 @@ func (s *search) unwrap(g *goal, depth int) *proofTree {
 	if s.definite(g.head) && s.plausible(pure) {
 		p = s.byLemma(g, pure, depth, rest)
 	}
-	if general := s.withoutConstants(d); p == nil && len(general.stand) > 0 {
-		p = s.byLemma(g, general, depth, rest)
+	if p != nil {
+		return p
 	}
-	return p
+	if general := s.withoutConstants(d); len(general.stand) > 0 {
+		return s.byLemma(g, general, depth, rest)
+	}
+	return nil
 }
 
 // byLemma proves a draft whose premises are facts of g, and then g with its conclusion, by rest.

@@ -82,13 +82,8 @@ func (d *deriver) named(l let) term.Term {
 		}
 		l.support = supportOf(positive.facts...)
 	}
-	for _, f := range d.theory.facts {
-		if earlier := (let{value: l.value, divisor: l.divisor}); isComparison(f.atom) && !term.Ground(f.atom) {
-			earlier.variable = variablesOf(f.atom)[0].(term.Var)
-			if term.Equal(earlier.facts()[0], f.atom) && d.theory.numeric(earlier.variable) {
-				return earlier.variable
-			}
-		}
+	if v := d.earlier(l); v != nil {
+		return v
 	}
 	if len(d.lets) == maxLets {
 		return nil
@@ -96,6 +91,20 @@ func (d *deriver) named(l let) term.Term {
 	d.lets = append(d.lets, l)
 	d.theory.define(l)
 	return l.variable
+}
+
+// earlier returns a variable of which the facts say what a let would, or nil.
+func (d *deriver) earlier(l let) term.Term {
+	for _, f := range d.theory.facts {
+		if term.Ground(f.atom) {
+			continue
+		}
+		l.variable = variablesOf(f.atom)[0].(term.Var)
+		if term.Equal(l.facts()[0], f.atom) && (l.divisor == nil || d.goal.find(l.facts()[1]) >= 0 || f.id == 0) {
+			return l.variable
+		}
+	}
+	return nil
 }
 
 // readable reports whether e is an expression of numbers, and notes in l if it is not integral.
