@@ -31,7 +31,7 @@ const (
 func (s *search) measureOf(pred *program.Predicate) (m measure, ok bool) {
 	st := s.newStudy(pred)
 	_, results := s.flowOf(st.atom)
-	if len(results) != 1 || len(st.data) > 1 || !among(integral(st.scalars, s.solutionsOf(st.atom)), results[0]) {
+	if len(results) != 1 || len(st.data) > 1 || !among(numeric(st.scalars, s.solutionsOf(st.atom)), results[0]) {
 		return m, false
 	}
 	m = measure{pred, st.counter(), int(results[0].(term.Var))}
@@ -207,8 +207,8 @@ func (st *study) relate(all measurement) {
 	if len(solutions) < probeSolutions/8 {
 		return
 	}
-	scalars := integral(slices.Concat(st.scalars, all.parameters), solutions)
-	results := integral(all.results, solutions)
+	scalars := numeric(slices.Concat(st.scalars, all.parameters), solutions)
+	results := numeric(all.results, solutions)
 	equations, free := fit.NewTable(slices.Concat(columns, scalars, results), solutions).Equations()
 	equations = slices.DeleteFunc(equations, func(e term.Term) bool { return !sharesVariable(e, term.List(results...)) })
 	var named []term.Term
@@ -231,7 +231,7 @@ func (st *study) relate(all measurement) {
 				return atom != st.atom && !sharesVariable(atom, term.List(results...))
 			})
 		}
-		for _, other := range slices.Concat(integral(st.scalars, solutions), results[:i]) {
+		for _, other := range slices.Concat(numeric(st.scalars, solutions), results[:i]) {
 			st.order(standard{}, measuring(result, other), solutions, result, other)
 		}
 	}

@@ -14,7 +14,7 @@ import (
 func (st *study) numbers() {
 	left := []term.Term{st.atom}
 	solutions := st.solutionsOf(left...)
-	numbers := integral(st.scalars, solutions)
+	numbers := numeric(st.scalars, solutions)
 	for _, v := range st.scalars {
 		st.typeOf(standard{}, left, solutions, v)
 	}
@@ -37,7 +37,7 @@ func (st *study) numbers() {
 func (st *study) products() {
 	for _, left := range st.ranges() {
 		solutions := st.solutionsOf(left...)
-		equations, _ := fit.NewTable(integral(st.scalars, solutions), solutions).Equations()
+		equations, _ := fit.NewTable(numeric(st.scalars, solutions), solutions).Equations()
 		for _, equation := range equations {
 			st.proposeComparison(standard{}, left, equation)
 		}
@@ -73,10 +73,10 @@ func hasProduct(t term.Term) (found bool) {
 	return found
 }
 
-// integral returns those of some variables that are integers in many solutions.
-func integral(variables []term.Term, solutions []term.Subst) []term.Term {
+// numeric returns those of some variables that are numbers in many solutions.
+func numeric(variables []term.Term, solutions []term.Subst) []term.Term {
 	return slices.DeleteFunc(slices.Clone(variables), func(v term.Term) bool {
-		return 4*len(satisfying(solutions, integer(v))) <= len(solutions)
+		return 4*len(satisfying(solutions, term.New(transform.Rational, v))) <= len(solutions)
 	})
 }
 
@@ -118,7 +118,7 @@ func (st *study) typeOf(how standard, left []term.Term, solutions []term.Subst, 
 	others := slices.DeleteFunc(st.inputs(st.scalars), func(w term.Term) bool { return w == v })
 	for _, guard := range slices.Compact([]term.Atom{transform.Integer, st.knowledge().guard}) {
 		conclusion := term.New(guard, v)
-		all := st.guards(integral(others, solutions)...)
+		all := st.guards(numeric(others, solutions)...)
 		if premises, ok := fewest(solutions, all, conclusion); ok {
 			if !st.propose(how, slices.Concat(left, premises), []term.Term{conclusion}) {
 				st.propose(how, slices.Concat(left, all), []term.Term{conclusion})
@@ -130,7 +130,7 @@ func (st *study) typeOf(how standard, left []term.Term, solutions []term.Subst, 
 
 // bound guesses that v is not negative, or is positive, perhaps only if some inputs are.
 func (st *study) bound(left []term.Term, solutions []term.Subst, v term.Term) {
-	others := slices.DeleteFunc(integral(st.inputs(st.scalars), solutions), func(w term.Term) bool { return w == v || !st.isOutput(v) })
+	others := slices.DeleteFunc(numeric(st.inputs(st.scalars), solutions), func(w term.Term) bool { return w == v || !st.isOutput(v) })
 	solutions = satisfying(solutions, st.guards(v)...)
 	for _, compare := range []func(a, b term.Term) term.Term{below, atMost} {
 		sign := func(w term.Term) term.Term { return compare(term.Int(0), w) }

@@ -62,7 +62,7 @@ func (st *study) property(p property, result term.Term) {
 			}
 		}
 	}
-	numbers := integral(st.inputs(st.scalars), st.solutionsOf(st.atom))
+	numbers := numeric(st.inputs(st.scalars), st.solutionsOf(st.atom))
 	same = append(same, st.guards(numbers...)...)
 	attempts := [][]term.Term{same, slices.Concat(same, others)}
 	if p.pred.Arity > 1 {
@@ -152,7 +152,7 @@ func (st *study) unlessDisordered(p property, left, conclusion []term.Term) {
 			sources = append(sources, source{element, []term.Term{all[0].atom(element, input)}})
 		}
 	}
-	for _, scalar := range integral(st.inputs(st.scalars), st.solutionsOf(st.atom)) {
+	for _, scalar := range numeric(st.inputs(st.scalars), st.solutionsOf(st.atom)) {
 		sources = append(sources, source{element: scalar})
 	}
 	if len(sources) != 2 {
@@ -172,7 +172,7 @@ func (st *study) unlessDisordered(p property, left, conclusion []term.Term) {
 
 // total guesses that a function has a result if its inputs have a property, or are not negative.
 func (st *study) total() {
-	numbers := integral(st.inputs(st.scalars), st.solutionsOf(st.atom))
+	numbers := numeric(st.inputs(st.scalars), st.solutionsOf(st.atom))
 	inputs, outputs := st.flowOf(st.atom)
 	if len(outputs) == 0 || len(numbers)+len(st.inputs(st.data)) < len(inputs) {
 		return
