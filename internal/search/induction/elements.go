@@ -110,9 +110,9 @@ func (st *study) elements() {
 			if len(solutions) == 0 {
 				continue
 			}
-			st.typeOf(standard{}, left, solutions, element)
+			st.typeOf(left, solutions, element)
 			for _, scalar := range st.scalars {
-				st.order(standard{}, left, solutions, element, scalar)
+				st.order(left, solutions, element, scalar)
 			}
 			st.places(left, solutions, element, m.element, whole)
 			st.firstAndRest(whole, m)

@@ -55,7 +55,7 @@ func (st *study) monotony() {
 		}
 	}
 	if st.always(st.solutionsOf(left...), []term.Term{atMost(result, laterResult)}) {
-		st.proposeComparison(standard{}, left, atMost(result, laterResult))
+		st.proposeComparison(left, atMost(result, laterResult))
 	}
 }
 
@@ -232,7 +232,7 @@ func (st *study) relate(all measurement) {
 			})
 		}
 		for _, other := range slices.Concat(numeric(st.scalars, solutions), results[:i]) {
-			st.order(standard{}, measuring(result, other), solutions, result, other)
+			st.order(measuring(result, other), solutions, result, other)
 		}
 	}
 	if len(equations) == 0 && len(results) == 3 {
@@ -265,7 +265,7 @@ func (st *study) triangle(left []term.Term, solutions []term.Subst, results []te
 		one, two := results[i:i+1], without(results, i)
 		for _, comparison := range []term.Term{table.AtMost(one, two), table.AtMost(two, one)} {
 			if comparison != nil {
-				st.proposeComparison(standard{}, left, comparison)
+				st.proposeComparison(left, comparison)
 			}
 		}
 	}

@@ -16,18 +16,21 @@ func (st *study) numbers() {
 	solutions := st.solutionsOf(left...)
 	numbers := numeric(st.scalars, solutions)
 	for _, v := range st.scalars {
-		st.typeOf(standard{}, left, solutions, v)
+		st.typeOf(left, solutions, v)
 	}
+	signs := mapTerms(st.inputs(numbers), func(v term.Term) term.Term { return atMost(term.Int(0), v) })
 	for i, v := range numbers {
 		st.bound(left, solutions, v)
 		for _, w := range numbers[:i] {
-			st.order(standard{}, left, solutions, v, w)
+			if !st.order(left, solutions, v, w) && st.isOutput(v) && !st.isOutput(w) {
+				st.order(slices.Concat(left, signs), satisfying(solutions, signs...), v, w)
+			}
 		}
 	}
 	equations, _ := fit.NewTable(numbers, solutions).Equations()
 	for _, equation := range equations {
 		if !hasProduct(equation) {
-			st.proposeComparison(standard{}, left, equation)
+			st.proposeComparison(left, equation)
 		}
 	}
 }
@@ -39,7 +42,7 @@ func (st *study) products() {
 		solutions := st.solutionsOf(left...)
 		equations, _ := fit.NewTable(numeric(st.scalars, solutions), solutions).Equations()
 		for _, equation := range equations {
-			st.proposeComparison(standard{}, left, equation)
+			st.proposeComparison(left, equation)
 		}
 		if len(equations) > 0 {
 			return
@@ -114,14 +117,14 @@ func (st *study) guards(variables ...term.Term) []term.Term {
 }
 
 // typeOf guesses that v is a number, or is one if some inputs are.
-func (st *study) typeOf(how standard, left []term.Term, solutions []term.Subst, v term.Term) {
+func (st *study) typeOf(left []term.Term, solutions []term.Subst, v term.Term) {
 	others := slices.DeleteFunc(st.inputs(st.scalars), func(w term.Term) bool { return w == v })
 	for _, guard := range slices.Compact([]term.Atom{transform.Integer, st.knowledge().guard}) {
 		conclusion := term.New(guard, v)
 		all := st.guards(numeric(others, solutions)...)
 		if premises, ok := fewest(solutions, all, conclusion); ok {
-			if !st.propose(how, slices.Concat(left, premises), []term.Term{conclusion}) {
-				st.propose(how, slices.Concat(left, all), []term.Term{conclusion})
+			if !st.propose(standard{}, slices.Concat(left, premises), []term.Term{conclusion}) {
+				st.propose(standard{}, slices.Concat(left, all), []term.Term{conclusion})
 			}
 			return
 		}
@@ -136,7 +139,7 @@ func (st *study) bound(left []term.Term, solutions []term.Subst, v term.Term) {
 		sign := func(w term.Term) term.Term { return compare(term.Int(0), w) }
 		premises, ok := fewest(solutions, mapTerms(others, sign), sign(v))
 		if ok {
-			st.proposeComparison(standard{}, slices.Concat(left, premises), sign(v))
+			st.proposeComparison(slices.Concat(left, premises), sign(v))
 		}
 		if ok && len(premises) == 0 {
 			return
@@ -144,19 +147,21 @@ func (st *study) bound(left []term.Term, solutions []term.Subst, v term.Term) {
 	}
 }
 
-// order guesses how two numbers compare.
-func (st *study) order(how standard, left []term.Term, solutions []term.Subst, v, w term.Term) {
+// order guesses how two numbers compare, and reports whether they do.
+func (st *study) order(left []term.Term, solutions []term.Subst, v, w term.Term) (found bool) {
 	table := fit.NewTable([]term.Term{v, w}, solutions)
 	for _, pair := range [][]term.Term{{v, w}, {w, v}} {
 		if comparison := table.AtMost(pair[:1], pair[1:], st.lore.prober.Landmarks...); comparison != nil {
-			st.proposeComparison(how, left, comparison)
+			st.proposeComparison(left, comparison)
+			found = true
 		}
 	}
+	return found
 }
 
 // proposeComparison adds a lemma that concludes a comparison, for numbers only.
-func (st *study) proposeComparison(how standard, left []term.Term, comparison term.Term) {
+func (st *study) proposeComparison(left []term.Term, comparison term.Term) {
 	compared := append(slices.DeleteFunc(slices.Clone(left), func(literal term.Term) bool { return !isComparison(literal) }), comparison)
 	guards := slices.DeleteFunc(st.guards(variablesOf(compared...)...), func(guard term.Term) bool { return among(left, guard) })
-	st.propose(how, slices.Concat(left, guards), []term.Term{comparison})
+	st.propose(standard{}, slices.Concat(left, guards), []term.Term{comparison})
 }

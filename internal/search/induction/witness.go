@@ -11,40 +11,34 @@ import (
 
 // An existential number gets its value from a let: the solution of an equation, a bound, or a quotient.
 
-// isolated returns the value at which the sides of a comparison are equal, for its only
-// unknown, or nil unless that occurs once and is only added or subtracted.
+// isolated is [isolate] for the only unknown of a comparison, and nil if there are several.
 func (d *deriver) isolated(comparison term.Term) term.Term {
-	occurrences := 0
-	for v := range term.Vars(comparison) {
-		if d.unknown(v) {
+	if unknowns := d.unknowns(comparison); len(unknowns) == 1 {
+		return isolate(comparison, unknowns[0])
+	}
+	return nil
+}
+
+// isolate returns the value of a variable at which the sides of a comparison are equal, or nil
+// unless the variable occurs once, and is only added or subtracted.
+func isolate(comparison, v term.Term) term.Term {
+	difference, sign, occurrences := differenceOf(comparison), 0, 0
+	eachSummand(difference, 1, func(part term.Term, its int) {
+		if part == v {
+			sign = its
+		}
+		if terms.Contains(part, v) {
 			occurrences++
 		}
-	}
-	side, value := argument(comparison, 0), argument(comparison, 1)
-	if d.known(side) {
-		side, value = value, side
-	}
-	for occurrences == 1 && !d.unknown(side) {
-		e := side.(*term.Compound)
-		switch first := !d.known(e.Arg(0)); {
-		case e.Name() == "-" && e.Arity() == 1:
-			side, value = e.Arg(0), term.New("-", value)
-		case e.Arity() != 2 || e.Name() != "+" && e.Name() != "-":
-			return nil
-		case e.Name() == "+" && first:
-			side, value = e.Arg(0), term.New("-", value, e.Arg(1))
-		case e.Name() == "+":
-			side, value = e.Arg(1), term.New("-", value, e.Arg(0))
-		case first:
-			side, value = e.Arg(0), term.New("+", value, e.Arg(1))
-		default:
-			side, value = e.Arg(1), term.New("-", e.Arg(0), value)
-		}
-	}
-	if occurrences != 1 {
+	})
+	if sign == 0 || occurrences > 1 {
 		return nil
 	}
-	return value
+	return partOf(difference, -sign, func(part term.Term) bool { return part != v })
+}
+
+func differenceOf(comparison term.Term) term.Term {
+	return term.New("-", argument(comparison, 1), argument(comparison, 0))
 }
 
 // solveFor binds the unknown of an equation, and reports whether that made it true.
@@ -200,6 +194,8 @@ func eachSummand(e term.Term, sign int, visit func(part term.Term, sign int)) {
 	} else if difference, ok := term.As(e, "-", 2); ok {
 		eachSummand(difference.Arg(0), sign, visit)
 		eachSummand(difference.Arg(1), -sign, visit)
+	} else if opposite, ok := term.As(e, "-", 1); ok {
+		eachSummand(opposite.Arg(0), -sign, visit)
 	} else {
 		visit(e, sign)
 	}
@@ -215,12 +211,12 @@ func (d *deriver) signOfProduct(e term.Term) (found int) {
 	return found
 }
 
-// knownPart returns a sum without the parts that have unknowns, times a sign.
-func (d *deriver) knownPart(e term.Term, sign int) term.Term {
+// partOf returns the parts of a sum that are to be kept, times a sign.
+func partOf(e term.Term, sign int, keep func(term.Term) bool) term.Term {
 	var sum term.Term = term.Int(0)
 	eachSummand(e, sign, func(part term.Term, sign int) {
 		switch {
-		case !d.known(part) || part == term.Int(0):
+		case !keep(part) || part == term.Int(0):
 		case sign < 0:
 			sum = term.New("-", sum, part)
 		case sum == term.Int(0):
@@ -232,39 +228,69 @@ func (d *deriver) knownPart(e term.Term, sign int) term.Term {
 	return sum
 }
 
-// maxQuotients bounds the goal's own quotients from which others are put together.
-const maxQuotients = 3
-
-// quotients returns values for an unknown that a comparison multiplies by divisor: the rest of
-// it divided and rounded either way, and combinations of what the facts multiply by divisor.
+// quotients returns values for an unknown that a comparison multiplies by divisor: the rest
+// of it, divided exactly by way of the goal's equations, or else rounded.
 func (d *deriver) quotients(comparison, divisor term.Term) (values []term.Term) {
-	difference := term.New("-", argument(comparison, 1), argument(comparison, 0))
-	dividend := d.knownPart(difference, -d.signOfProduct(difference))
+	difference := differenceOf(comparison)
+	dividend := partOf(difference, -d.signOfProduct(difference), d.known)
+	if !term.Ground(divisor) {
+		if exact := d.divide(dividend, divisor, nil); exact != nil {
+			values = append(values, exact)
+		}
+	}
 	for _, l := range []let{{value: dividend, divisor: divisor}, {value: term.New("-", dividend), divisor: term.New("-", divisor)}} {
 		if floor := d.named(l); floor != nil {
 			values = append(values, floor, term.New("+", floor, term.Int(1)), term.New("-", floor, term.Int(1)))
 		}
 	}
-	if term.Ground(divisor) {
-		return values
+	return values
+}
+
+// maxSubstitutions bounds the equations, one within another, by which a dividend is rewritten.
+const maxSubstitutions = 5
+
+// divide returns an expression that gives e when multiplied by divisor, or nil. It puts for
+// a variable what an equation says of it, unless that is among those used.
+func (d *deriver) divide(e, divisor term.Term, used []term.Term) term.Term {
+	c, ok := e.(*term.Compound)
+	switch {
+	case term.Equal(e, divisor):
+		return term.Int(1)
+	case e == term.Int(0):
+		return e
+	case !ok:
+		return d.divideValue(e, divisor, used)
 	}
-	var others, combined []term.Term
-	for _, f := range d.goal.facts {
-		eachSubterm(f.atom, func(t term.Term) {
-			e, ok := term.As(t, "*", 2)
-			for i := 0; ok && i < 2 && len(others) < maxQuotients; i++ {
-				if term.Equal(e.Arg(i), divisor) && terms.IsVar(e.Arg(1-i)) && !among(others, e.Arg(1-i)) {
-					others = append(others, e.Arg(1-i))
-				}
-			}
-		})
-	}
-	for i, q := range others {
-		combined = append(combined, q, term.New("+", q, term.Int(1)), term.New("-", q, term.Int(1)))
-		for _, r := range others[:i] {
-			combined = append(combined, term.New("+", q, r), term.New("-", q, r), term.New("-", r, q))
+	parts := term.Args(c)
+	for i, part := range parts {
+		quotient := d.divide(part, divisor, used)
+		if quotient != nil && c.Name() == "*" {
+			return term.New("*", quotient, parts[1-i])
+		}
+		if quotient == nil && (c.Name() != "*" || i == 1) {
+			return nil
+		}
+		if quotient != nil {
+			parts[i] = quotient
 		}
 	}
-	first := values[:min(1, len(values))]
-	return slices.Concat(first, []term.Term{term.Int(0), term.Int(1)}, combined, values[len(first):])
+	return term.New(c.Name(), parts...)
+}
+
+func (d *deriver) divideValue(v, divisor term.Term, used []term.Term) term.Term {
+	if !terms.IsVar(v) || len(used) == maxSubstitutions || d.steps <= 0 {
+		return nil
+	}
+	for _, f := range d.theory.facts {
+		if terms.Functor(f.atom).Name != transform.SameValue || !terms.Contains(f.atom, v) || among(used, f.atom) {
+			continue
+		}
+		d.steps--
+		if value := isolate(f.atom, v); value != nil {
+			if quotient := d.divide(value, divisor, append(slices.Clip(used), f.atom)); quotient != nil {
+				return quotient
+			}
+		}
+	}
+	return nil
 }

@@ -27,3 +27,4 @@ mc91(N, R) :- ( N > 100 -> R is N - 10 ; Up is N + 11, mc91(Up, Inner), mc91(Inn
 :- theorem(fib_of_twenty, (true => fib(20, 6765))).
 :- theorem(mc91_ends, (integer(N) => mc91(N, _))).
 :- theorem(triangle_inequality, (integer(A), integer(B) => abs(A + B) =< abs(A) + abs(B))).
+:- theorem(euclid_divides, (euclid(A, B, G), G > 0 => A mod G =:= 0, B mod G =:= 0)).
