@@ -15,6 +15,9 @@ type doubt struct {
 
 // cases splits a start until each case has all the elements that the view should be asked about.
 func (d *derivation) cases(s start, doubts func(start) []doubt) (cases []start) {
+	for _, h := range d.helpers {
+		h.apply(s)
+	}
 	for _, c := range d.follow(s, s.Case) {
 		for _, c := range d.witnessed(c, doubts, 0) {
 			cases = append(cases, d.lookedUp(c)...)

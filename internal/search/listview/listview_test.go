@@ -135,9 +135,9 @@ func TestWhatIsPrintedHoldsOfTheSamples(t *testing.T) {
 }
 
 func TestAFalseClaimIsExplained(t *testing.T) {
-	s := open("semaphore.pl", "Inside > K", "Inside >= K")
+	s := open("folds.pl", "T1 is T - H", "T1 is T - 1")
 	o := s.within(t, plenty, s.claims[0])
-	if o.Decided() || !strings.Contains(o.Reason, "a bad state cannot be ruled out by") || !strings.Contains(o.Reason, "it allows that K is") {
+	if o.Decided() || !strings.Contains(o.Reason, "a bad state cannot be ruled out by") || !strings.Contains(o.Reason, "it allows that T is") {
 		t.Errorf("got %q, %q", o.Result.Verdict, o.Reason)
 	}
 }

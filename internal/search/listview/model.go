@@ -21,6 +21,8 @@ type model struct {
 	steps   survey            // of init and trans
 	kinds   [][]*lists.Weight // for each list, the count of each kind of element
 	others  []*lists.Weight   // for each list, the count of the elements that are of no such kind
+	learned []*transform.Rule // the lemmas that have been looked at for helpers
+	known   []helper
 	views   []*view
 	lost    []term.Term // literals for want of which a list had to be left out
 

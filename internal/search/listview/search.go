@@ -14,7 +14,7 @@ import (
 const (
 	firstShare = 400e6 // what a view gets at its first turn
 	maxShare   = 7e9
-	maxSetUp   = 4e9 // for deriving one view
+	maxSetUp   = 1.5e9 // for deriving one view
 )
 
 // A try is the search for an invariant in one view.
@@ -83,6 +83,11 @@ func (m *model) plans(claim survey) (plans []plan) {
 	add(plan{watch: 2, watched: everything, ordered: true})
 	add(plan{watch: 2, watched: processes, ordered: ordered, tallies: many})
 	add(plan{watch: 3, watched: everything, ordered: ordered})
+	if m.known != nil {
+		add(plan{tallies: many, helpers: m.known})
+		add(plan{watch: 2, watched: processes, ordered: ordered, tallies: few, helpers: m.known})
+		add(plan{watch: 1, watched: everything, tallies: many, helpers: m.known})
+	}
 	return plans
 }
 
@@ -90,7 +95,7 @@ func (m *model) plans(claim survey) (plans []plan) {
 func (m *model) viewFor(p plan) *view {
 	at := slices.IndexFunc(m.views, func(v *view) bool { return v.is(p) })
 	if at < 0 {
-		at, m.views = len(m.views), append(m.views, &view{model: m, plan: p, prover: numeric.New(m.Program)})
+		at, m.views = len(m.views), append(m.views, &view{model: m, plan: p})
 	}
 	return m.views[at]
 }
@@ -102,7 +107,7 @@ func (m *model) search(meter *budget.Meter, obligation transform.Clause) (tries 
 	for _, p := range m.plans(m.survey(starts)) {
 		tries = append(tries, &try{view: m.viewFor(p)})
 	}
-	if at := slices.IndexFunc(tries, func(t *try) bool { return t.proved }); at > 0 { // its lemmas are there already
+	if at := slices.IndexFunc(tries, func(t *try) bool { return t.proved && t.helpers == nil }); at > 0 { // its lemmas are there already
 		tries = slices.Concat(tries[at:at+1], tries[:at], tries[at+1:])
 	}
 	for most := int(firstShare); most <= maxShare; most *= 2 {
@@ -114,12 +119,32 @@ func (m *model) search(meter *budget.Meter, obligation transform.Clause) (tries 
 			if t.invariant, t.err = t.run(meter, obligation, share); t.err == nil || meter.Err() != nil {
 				return tries
 			}
-			if !t.over() {
+			if t.over() {
+				t.forget()
+			} else {
 				share /= 2
 			}
 		}
 	}
 	return tries
+}
+
+// forget frees the solvers of a view that has proved nothing, which take much memory.
+func (v *view) forget() {
+	if v.proved {
+		return
+	}
+	v.prover, v.guesses = nil, nil
+	for _, f := range v.facets {
+		f.sampled = false
+	}
+}
+
+// release frees what a search has left that the next is unlikely to want.
+func (m *model) release() {
+	for _, v := range m.views {
+		v.forget()
+	}
 }
 
 // over reports whether more steps would be of no use.
@@ -132,6 +157,9 @@ func (t *try) run(meter *budget.Meter, obligation transform.Clause, share int) (
 	err := t.Within(meter.Sub(maxSetUp), func() {
 		if t.query == nil {
 			t.query = t.ask(obligation)
+		}
+		if t.prover == nil {
+			t.prover = numeric.New(t.Program)
 		}
 		for _, f := range t.facets {
 			if !f.sampled {

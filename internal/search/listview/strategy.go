@@ -184,15 +184,19 @@ func (st *listViews) attempt(meter *budget.Meter, s *system.View, conclude func(
 		return strategy.Outcome{Reason: strings.Join(notUnderstood(m.lost), "")}, nil
 	}
 	var tries []*try
-	err = m.Within(meter, func() { tries = m.search(meter, s.Obligations[0].Clause) })
+	trusted := slices.DeleteFunc(st.Recorder.Kernel().Assumptions(), func(r *transform.Rule) bool { return !st.Recorder.Trusts(r.Basis()...) })
+	err = m.Within(meter, func() {
+		m.learn(append(trusted, st.Recorder.TheoremsAfter(0)...))
+		tries = m.search(meter, s.Obligations[0].Clause)
+	})
+	defer m.release()
 	found := slices.IndexFunc(tries, func(t *try) bool { return t.invariant != nil })
 	if found < 0 {
 		return strategy.Outcome{Reason: m.explain(tries, meter.Err())}, err
 	}
 	t := tries[found]
 	if o.Result, err = conclude(t); o.Decided() {
-		t.proved = true
-		m.Within(meter, func() { o.Learned = t.describe(s.Name, t.invariant.Conjuncts()) }) // if that is stopped, the verdict stands without it
+		t.proved, o.Learned = true, t.describe(s.Name, t.invariant.Conjuncts())
 	}
 	return o, err
 }

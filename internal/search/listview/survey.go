@@ -20,7 +20,7 @@ type survey struct {
 	ordered   bool // a condition depends on the order of the elements
 	sums      []sum
 	sought    []sum // the counts of the elements that are looked for
-	stamps    []sum // the counts of the elements that hold the value of a global
+	stamps    []sum // the counts of the elements that hold the value of a global, to which they are set or compared
 	pointers  []pointer
 	queues    []int           // the lists whose front a step looks at
 	stepped   []place         // the fields that are counted up or down
@@ -139,8 +139,10 @@ func (s *survey) noteCells(m *model, c start) {
 			})
 			for _, v := range draft.VarsOf(element) {
 				from := m.tieOf(c, v)
-				if from.kind == toGlobal {
-					s.stamps = append(s.stamps, sum{list, m.Count(element, v), from})
+				for _, other := range c.ComparedWith(v) {
+					if global := m.tieOf(c, other); global.kind == toGlobal {
+						s.stamps = append(s.stamps, sum{list, m.Count(element, v), global})
+					}
 				}
 				if from.kind != toPosition || from.index == list {
 					continue

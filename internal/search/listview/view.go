@@ -1,6 +1,7 @@
 package listview
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
@@ -11,6 +12,11 @@ import (
 	"github.com/pleat/pleat/transform"
 )
 
+// maxLiterals bounds the size of a view. Each takes some kilobytes in the search for an invariant.
+const maxLiterals = 20_000
+
+var errTooLarge = errors.New("the view has too many cases")
+
 // A plan says what a view keeps of the lists.
 type plan struct {
 	watch   int   // how many elements at once
@@ -20,12 +26,13 @@ type plan struct {
 	indexed bool  // it keeps their positions
 	ordered bool  // and has those of one list in order
 	tallies []tally
+	helpers []helper     // what it takes to be true of the state before a step
 	spare   *lists.Gauge // for the lists that are not the state's
 }
 
 func (p plan) is(q plan) bool {
 	return p.watch == q.watch && slices.Equal(p.beside, q.beside) && p.across == q.across && slices.Equal(p.watched, q.watched) && p.indexed == q.indexed && p.ordered == q.ordered &&
-		slices.Equal(p.tallies, q.tallies) && p.spare == q.spare
+		slices.Equal(p.tallies, q.tallies) && p.spare == q.spare && slices.Equal(p.helpers, q.helpers)
 }
 
 // A view is a set of Horn clauses without lists, which every reachable state satisfies.
@@ -105,6 +112,7 @@ type derivation struct {
 	goals    []*draft.Goal // of those facets
 	clauses  []transform.Clause
 	numbered map[string]int // of each clause, among those of its predicate
+	size     int            // in literals
 	leaves   []leaf
 	ignored  []term.Term
 }
@@ -295,11 +303,19 @@ func (d *derivation) finish(c start, head term.Term) {
 		head = c.Head
 	}
 	kept := append(c.At(body), head)
+	for _, fact := range c.At(c.Known()) {
+		if d.Owns(fact) {
+			kept = append(kept, fact)
+		}
+	}
 	idle := slices.DeleteFunc(c.Positions(), func(i term.Term) bool { return d.indexed || draft.Mentions(i, kept...) })
 	for _, fact := range c.Known() {
 		if !slices.Contains(body, fact) && !slices.ContainsFunc(idle, func(i term.Term) bool { return draft.Mentions(i, c.Facts[fact]) }) {
 			body = append(body, fact)
 		}
+	}
+	if d.size += len(body); d.size > maxLiterals {
+		d.Check(errTooLarge)
 	}
 	atoms, _ := term.Renumber(append([]term.Term{head}, c.At(body)...)...)
 	key := terms.Key(atoms...)

@@ -1,9 +1,27 @@
-% A barrier that is used again. Its invariant counts those that wait in the present generation.
-:- property(no_overtaking, ag(not(early))).
+% A reusable barrier with a counter and a generation. Each thread counts its own rounds.
 
-init(b(0, 0, [P|Ps])) :- maplist(=(working), [P|Ps]).
-trans(b(Gen, Count, Ps), arrive, b(Gen1, Count1, Qs)) :-
-    select(working, Ps, waiting(Gen), Qs), length(Ps, N),
-    (  Count + 1 =:= N -> Gen1 is Gen + 1, Count1 = 0 ; Gen1 = Gen, Count1 is Count + 1 ).
-trans(b(Gen, Count, Ps), leave, b(Gen, Count, Qs)) :- select(waiting(G), Ps, working, Qs), G < Gen.
-early(b(Gen, _, Ps)) :- member(waiting(G), Ps), G < Gen - 1.
+:- property(in_step, ag(not(ahead))).
+:- property(never_overfull, ag(not(overfull))).
+
+init(barrier(N, 0, 0, Threads)) :-
+    length(Threads, N), N > 0,
+    maplist(=(working(0)), Threads).
+
+trans(barrier(N, Arrived, Generation, Threads), barrier(N, Arrived1, Generation1, Threads1)) :-
+    replace(working(Round), New, Threads, Threads1),
+    (   Arrived + 1 =:= N
+    ->  Arrived1 = 0, Generation1 is Generation + 1, Round1 is Round + 1, New = working(Round1)
+    ;   Arrived1 is Arrived + 1, Generation1 = Generation, New = parked(Round)
+    ).
+trans(barrier(N, Arrived, Generation, Threads), barrier(N, Arrived, Generation, Threads1)) :-
+    replace(parked(Round), working(Round1), Threads, Threads1),
+    Round < Generation,
+    Round1 is Round + 1.
+
+replace(Old, New, [Old|Ts], [New|Ts]).
+replace(Old, New, [T|Ts], [T|Us]) :- replace(Old, New, Ts, Us).
+
+ahead(barrier(_, _, _, Threads)) :-
+    member(working(A), Threads), member(working(B), Threads), A > B.
+
+overfull(barrier(N, Arrived, _, _)) :- Arrived >= N.

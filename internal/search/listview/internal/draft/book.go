@@ -10,6 +10,7 @@
 package draft
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -44,7 +45,7 @@ type definition struct {
 // NewBook returns an empty book. name must give a new predicate at each call.
 func NewBook(source program.Source, name func(hint string, arity int) term.Functor) *Book {
 	b := &Book{
-		name: name, own: map[term.Functor]*definition{}, named: map[string]term.Functor{},
+		name: name, meter: budget.NewMeter(context.Background()), own: map[term.Functor]*definition{}, named: map[string]term.Functor{},
 		lemmas: map[string]*Rule{}, clauses: map[*program.Clause]*Rule{}, deep: map[*program.Predicate]bool{},
 	}
 	b.Program = program.New(func(p term.Functor) []transform.Clause {
@@ -61,6 +62,7 @@ func NewBook(source program.Source, name func(hint string, arity int) term.Funct
 type interruption struct{ err error }
 
 // Within does some work on the book, which spends from m and stops when that ends.
+// Any other work on it has no limit.
 func (b *Book) Within(m *budget.Meter, work func()) (err error) {
 	outer := b.meter
 	b.meter = m

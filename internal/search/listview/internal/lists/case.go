@@ -28,6 +28,7 @@ type Case struct {
 // A note is about one fact.
 type note struct {
 	seen     bool       // it has been recognised, or its own cells have been taken
+	kept     bool       // of a cut: a denial has use for it
 	touched  bool       // of a watched cell: the goal has come upon it by itself as well
 	watched  bool       // of a cell: it is to be followed along every link
 	depth    int        // the number of universal conditions that it comes from

@@ -16,8 +16,8 @@ const maxDepth = 1
 // A denial is what the negation of an atom says by one of the atom's clauses. Its terms
 // are over the variables of that atom, and further ones that the trigger binds.
 //
-// With a trigger, rule is Atom :- Trigger, Rest. So for each fact that matches the trigger, a cell
-// or a sweep, the rest is false. With none, rule is a lemma whose premise is the negation.
+// With a trigger, rule is Atom :- Trigger, Rest. So for each fact that matches the trigger, a cell,
+// a cut or a sweep, the rest is false. With none, rule is a lemma whose premise is the negation.
 type denial struct {
 	atom, trigger, rest term.Term
 	rule                *draft.Rule
@@ -106,15 +106,20 @@ func (t *Theory) denialsBy(a term.Term, body []term.Term) (denials []*denial) {
 		return []*denial{t.triggered(d, outputs, others)}
 	}
 	position, element := term.Var(tr.span), term.Var(tr.span+1)
-	d.trigger = t.At(d.list, apart(position), apart(element))
+	bound := all(apart(position), apart(element))
+	d.trigger = t.At(d.list, bound[0], bound[1])
+	if lists := tr.having(walked); len(lists) > 1 {
+		bound = append(bound, apart(tr.args[lists[1]]))
+		d.trigger = atom(t.cut, append(all(d.list), bound...)...)
+	}
 	for _, base := range tr.bases() {
 		lemma, literals := t.finds(tr, base, position, element)
-		if lemma == nil {
+		if lemma == nil || walks[0] != tr.having(walked)[0] {
 			denials = append(denials, nil)
 			continue
 		}
 		rest := slices.Concat(others, all(equal(apart(tr.atom), call)), mapTerms(literals, apart))
-		denials = append(denials, t.triggered(d, all(apart(position), apart(element)), rest, lemma))
+		denials = append(denials, t.triggered(d, bound, rest, lemma))
 	}
 	return denials
 }
@@ -133,15 +138,15 @@ func (t *Theory) triggered(d denial, bound, body []term.Term, lemmas ...*draft.R
 			return draft.Mentions(args[0], l) && p != terms.Equals && p.Name != transform.SameValue && p.Name != transform.Integer && !t.Deep(l)
 		})
 	}
-	if at := indexOf(shared, d.list); at >= 0 { // a flat rest must not drag the list along
-		list := args[len(bound)+at]
-		if terms.IsVar(list) && !draft.Mentions(list, slices.Concat(solved.Body, slices.Delete(args, len(bound)+at, len(bound)+at+1))...) {
-			shared = slices.Delete(shared, at, at+1)
+	var used []term.Term // so that the rest drags no list or position along for nothing
+	for i, v := range slices.Concat(bound, shared) {
+		if !terms.IsVar(args[i]) || draft.Mentions(args[i], slices.Concat(solved.Body, args[:i], args[i+1:])...) {
+			used = append(used, v)
 		}
 	}
 	d.span = max(term.Span(d.atom), term.Span(d.trigger))
-	d.rest = t.Name("excluded", slices.Concat(bound, shared), body)
-	d.rule = t.Prove(draft.Lemma{Premises: all(d.rest, d.trigger), Cases: draft.One(d.atom)}, func(g *draft.Goal, _ *draft.Rule) bool {
+	d.rest = t.Name("excluded", used, body)
+	d.rule = t.Prove(draft.Lemma{Premises: all(d.rest, d.trigger), Free: shared, Cases: draft.One(d.atom)}, func(g *draft.Goal, _ *draft.Rule) bool {
 		return draft.All(g.Unfold(0), func(g *draft.Goal) bool { return g.Conclude(lemmas...) })
 	})
 	if d.rule == nil {
@@ -224,6 +229,9 @@ func (c *Case) deny() ([]*Case, bool) {
 			if d.trigger == nil {
 				continue
 			}
+			if cases, ok := c.cutOut(d, meeting{guard, -1 - part}); ok {
+				return cases, true
+			}
 			for _, fact := range c.facts(terms.Functor(d.trigger)) {
 				s, depth := d.instance(c.Facts[guard]), max(c.note(guard).depth, c.note(fact).depth)
 				deeper := d.completes == nil && c.t.Deep(d.rest)
@@ -237,6 +245,24 @@ func (c *Case) deny() ([]*Case, bool) {
 				return c.spawn([]*draft.Goal{c.Goal}, note{depth: depth}), true
 			}
 		}
+	}
+	return nil, false
+}
+
+// cutOut makes a cut at a cell, if that is the trigger of a denial.
+func (c *Case) cutOut(d *denial, m meeting) ([]*Case, bool) {
+	if terms.Functor(d.trigger) != c.t.cut {
+		return nil, false
+	}
+	for _, cell := range c.Cells(d.instance(c.Facts[m.fact]).Apply(d.list)) {
+		if c.note(cell).depth >= maxDepth || !c.meet(cell, m) {
+			continue
+		}
+		c.become(c.Use(c.t.induct("removed", all(c.t.At(vL, vI, vX)), draft.One(atom(c.t.cut, vL, vI, vX, vM))), cell))
+		cut := c.Last()
+		c.meet(cell, meeting{fact: cut})
+		c.note(cut).seen, c.note(cut).kept = true, true
+		return []*Case{c}, true
 	}
 	return nil, false
 }
@@ -258,7 +284,7 @@ func (c *Case) denyOutright(d *denial, guard int) []*Case {
 // denyAt adds the negation of the rest, for the trigger that is a fact.
 func denyAt(g *draft.Goal, d *denial, s term.Subst, guard, trigger int) {
 	side := g.Split(s.Apply(d.rest))
-	side.Close(side.Fold(d.rule, side.Last(), trigger), guard)
+	side.Close(side.FoldGiving(s.Apply(d.atom), d.rule, side.Last(), trigger), guard)
 }
 
 // Ordered reports whether a condition on all cells depends on which comes first.

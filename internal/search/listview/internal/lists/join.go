@@ -94,7 +94,7 @@ func (c *Case) dropLoose() ([]*Case, bool) {
 		return c.use(t.induct("", all(atom(t.seam, vB, vI, cons(vX, vT), vL)), draft.One(t.At(vL, vI, vX))), a), true
 	}
 	for _, a := range c.facts(t.cut) {
-		if c.loose(c.Arg(a, 3), a) {
+		if !c.note(a).kept && c.loose(c.Arg(a, 3), a) {
 			c.Retire(a)
 			return c.use(t.cutCell(), a), true
 		}

@@ -251,7 +251,7 @@ func (c *Case) balance(link int) {
 // exclude states which totals are zero because of a condition on all cells. If that names
 // the position of a cell, it may make an exception there.
 func (c *Case) exclude(d *denial, part, guard int) {
-	if d.trigger == nil || d.completes != nil || c.t.Deep(d.rest) {
+	if d.trigger == nil || terms.Functor(d.trigger) != c.t.at || c.t.Deep(d.rest) {
 		return
 	}
 	l := d.instance(c.Facts[guard]).Apply(d.list)

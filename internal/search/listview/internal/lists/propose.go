@@ -243,3 +243,8 @@ func (c *Case) Stepped(before, after int) (fields []Field) {
 	}
 	return fields
 }
+
+// ComparedWith returns a variable, and those that the known facts compare with it.
+func (c *Case) ComparedWith(v term.Term) []term.Term {
+	return draft.VarsOf(append(all(v), without(c.At(c.Known()), func(fact term.Term) bool { return !draft.Mentions(v, fact) })...)...)
+}

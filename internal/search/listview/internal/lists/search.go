@@ -57,16 +57,20 @@ func unfoldOnce(fact int) func(*draft.Goal) []*draft.Goal {
 	}
 }
 
-// finds returns the lemma that a search of one list succeeds if a cell meets a base case, and
-// the equations and conditions for that, over the variables of tr.
+// finds returns the lemma that a search succeeds if a cell meets a base case, and the equations and
+// conditions for that, over the variables of tr. A second list must be the first without that cell.
 func (t *Theory) finds(tr *traversal, base pass, position, element term.Term) (*draft.Rule, []term.Term) {
 	lists := tr.having(walked)
 	x, tail, ok := uncons(base.head[lists[0]])
-	if len(lists) > 1 || !ok || !terms.IsVar(tail) || len(tr.counters) != len(tr.having(changing, filtered)) ||
+	if len(lists) > 2 || !ok || !terms.IsVar(tail) || len(tr.counters) != len(tr.having(changing, filtered)) ||
 		draft.Mentions(tail, slices.Concat(tr.given(base), base.conditions)...) {
 		return nil, nil
 	}
-	literals := slices.Concat(tr.binding(base), all(equal(element, x), integer(position)), base.conditions)
+	found := t.At(tr.args[lists[0]], position, element)
+	if len(lists) == 2 {
+		found = atom(t.cut, tr.args[lists[0]], position, element, tr.args[lists[1]])
+	}
+	literals := slices.Concat(tr.binding(base), all(equal(element, x)), base.conditions)
 	for _, c := range tr.counters {
 		switch start := tr.args[c.arg]; {
 		case c.stride == nil:
@@ -74,10 +78,10 @@ func (t *Theory) finds(tr *traversal, base pass, position, element term.Term) (*
 		case c.stride == term.Int(1) && base.head[c.arg] == t.First:
 			literals = append(literals, equal(start, position))
 		default:
-			literals = append(literals, c.typed(start), c.typed(base.head[c.arg]), t.advanced(c, start, base.head[c.arg], position))
+			literals = append(literals, integer(position), c.typed(start), c.typed(base.head[c.arg]), t.advanced(c, start, base.head[c.arg], position))
 		}
 	}
-	lemma, ok := draft.Solved(transform.Clause{Head: tr.atom, Body: append(all(t.At(tr.args[lists[0]], position, element)), literals...)})
+	lemma, ok := draft.Solved(transform.Clause{Head: tr.atom, Body: append(all(found), literals...)})
 	if !ok {
 		return nil, nil
 	}

@@ -36,21 +36,38 @@ func (c *Case) total(link int) {
 		}
 	}
 	counters := slices.DeleteFunc(slices.Clone(c.note(link).counters), func(n counter) bool { return !n.linear })
-	premises := tr.premises(counters, sums...)
+	var differences []term.Term
+	for i := range actual {
+		for j := max(i+1, len(tr.parameters())); j < len(actual); j++ {
+			if c.Entails(transform.Negate(equal(actual[i], actual[j]))) {
+				differences = append(differences, transform.Negate(equal(parameters[i], parameters[j])))
+			}
+		}
+	}
+	premises := tr.premises(counters, slices.Concat(sums, differences)...)
 	lemma := c.t.remember("totals", premises, func() *draft.Rule {
-		equations := c.t.equations(tr, counters, sums, fresh)
-		if equations == nil {
+		laws := c.t.laws(tr, counters, sums, differences, fresh)
+		if laws == nil {
 			return nil
 		}
-		return c.t.induct("totals", premises, draft.One(equations...), func() *draft.Rule { return c.t.types(tr, counters) })
+		return c.t.Induct(draft.Lemma{Name: "totals", Premises: premises, Cases: draft.One(laws...)}, func() []*draft.Rule {
+			support := []*draft.Rule{c.t.types(tr, counters)}
+			for _, reading := range sums {
+				if numbers := c.t.bounds(c.t.gaugeOf[terms.Functor(reading)], 0); !slices.Contains(support, numbers) {
+					support = append(support, numbers)
+				}
+			}
+			return support
+		})
 	})
 	c.become(c.Use(lemma, on...))
 }
 
-// equations returns a basis of the linear equations between some counters, their results and
-// some totals that hold in every base case of a sweep and are kept by every step. It starts with
-// all equations, and drops one for each way to make a pass that the solver finds to break them.
-func (t *Theory) equations(tr *traversal, counters []counter, sums []term.Term, fresh draft.Vars) []term.Term {
+// laws returns a basis of the linear equations between some counters, their results and some
+// totals that hold in every base case of a sweep and are kept by every step, given some facts. It starts
+// with all equations, and drops one for each way to make a pass that the solver finds to break them.
+// It also returns the totals that can only fall, or only rise, from one list to another.
+func (t *Theory) laws(tr *traversal, counters []counter, sums, given []term.Term, fresh draft.Vars) (laws []term.Term) {
 	var numbers []term.Term
 	for _, c := range counters {
 		numbers = append(numbers, tr.args[c.arg])
@@ -66,23 +83,41 @@ func (t *Theory) equations(tr *traversal, counters []counter, sums []term.Term, 
 	for i := range basis {
 		basis[i] = linear.Variable(linear.Var(i))
 	}
-	for _, p := range tr.passes {
-		vars := fresh
-		facts, parts := t.contribution(tr, p, counters, sums, &vars)
-		if basis = t.keptBy(basis, facts, parts); basis == nil {
-			return nil
+	var gaps []linear.Expr
+	for _, a := range sums {
+		for _, b := range sums {
+			if a == b || terms.Functor(a) != terms.Functor(b) || term.Args(a)[1] != term.Args(b)[1] {
+				continue
+			}
+			for j, total := range Totals(a) {
+				gaps = append(gaps, basis[indexOf(numbers, total)].Sub(basis[indexOf(numbers, Totals(b)[j])]))
+			}
 		}
 	}
-	var equations []term.Term
-	for _, e := range basis {
-		more, less := e.Sides()
-		name := func(i linear.Var) term.Term { return numbers[i] }
-		equations = append(equations, same(more.Term(name), less.Term(name)))
+	for _, p := range tr.passes {
+		vars, s := fresh, t.Solver()
+		facts, parts := t.contribution(tr, p, counters, sums, &vars)
+		s.Assert(append(facts, given...)...)
+		basis = t.keptBy(s, basis, parts)
+		gaps = slices.DeleteFunc(gaps, func(e linear.Expr) bool {
+			result, err := s.Check(s.Lit(Less(e.Term(func(i linear.Var) term.Term { return parts[i] }), term.Int(0))))
+			t.Check(err)
+			return result != solver.Unsat
+		})
 	}
-	return equations
+	name := func(i linear.Var) term.Term { return numbers[i] }
+	for _, e := range basis {
+		laws = append(laws, linear.Constraint{Expr: e, Relation: linear.Zero}.Literal(name))
+	}
+	for _, e := range gaps {
+		if !slices.ContainsFunc(gaps, e.Neg().Equal) {
+			laws = append(laws, linear.Constraint{Expr: e, Relation: linear.NonNegative}.Literal(name))
+		}
+	}
+	return laws
 }
 
-// contribution returns what a pass adds to each of the numbers of [Theory.equations], and the facts about that.
+// contribution returns what a pass adds to each of the numbers of [Theory.laws], and the facts about that.
 func (t *Theory) contribution(tr *traversal, p pass, counters []counter, sums []term.Term, fresh *draft.Vars) (facts, parts []term.Term) {
 	const zero = term.Int(0)
 	facts = append(tr.binding(p), without(p.conditions, t.Deep)...)
@@ -111,10 +146,8 @@ func (t *Theory) contribution(tr *traversal, p pass, counters []counter, sums []
 	return facts, append(parts, term.Int(1))
 }
 
-// keptBy returns a basis of those combinations of some forms that are zero on the parts whenever the facts hold.
-func (t *Theory) keptBy(basis []linear.Expr, facts, parts []term.Term) []linear.Expr {
-	s := t.Solver()
-	s.Assert(facts...)
+// keptBy returns a basis of those combinations of some forms that are zero on the parts in every model of a solver.
+func (t *Theory) keptBy(s *solver.Solver, basis []linear.Expr, parts []term.Term) []linear.Expr {
 	for len(basis) > 0 {
 		var broken []solver.Lit
 		for _, e := range basis {
