@@ -45,7 +45,7 @@ func describeFormal(formal term.Term) string {
 		}
 		return fmt.Sprintf("%s %s does not exist", inWords(a[0]), brief(a[1]))
 	case term.Functor{Name: "undecided_constraints", Arity: 1}:
-		return "cannot decide whether " + brief(a[0]) + " has a solution"
+		return "cannot decide whether these constraints have a solution"
 	case term.Functor{Name: "format", Arity: 1}:
 		return "format error: " + inWords(a[0])
 	case term.Functor{Name: "assertion_failed", Arity: 1}:

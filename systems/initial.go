@@ -63,6 +63,8 @@ func (m *model) eachInitial(ctx context.Context, visit func(term.Term) error) er
 		switch {
 		case !term.Ground(s) && len(answer) > 1:
 			return m.openState(m.initialFault("").Pos, "the initial state", s, "")
+		case len(answer) > 1:
+			return m.initialFault("the initial state " + m.show(s) + " rests on " + m.show(answer[1]) + ", which may have no solution")
 		case !term.Ground(s):
 			return m.initialFault("the initial state " + m.show(s) + " is not ground")
 		case len(sizes) > maxSizes && symbols > maxSymbols:

@@ -19,7 +19,8 @@ const (
 
 // The limits on a search among infinitely many values. One among finitely many has none.
 const (
-	maxGuesses = 4000
+	maxSteps   = 100_000_000 // beneath splits of unbounded intervals
+	maxGuesses = 200         // at the values of rationals
 	firstDepth = 4
 	maxSplits  = 100 // for each call of branch and bound
 	fewValues  = 64  // so few that trying them costs less than branch and bound
@@ -45,7 +46,7 @@ func (s *Store) Decide(level int, choices [][]linear.Expr) (verdict Verdict, dou
 	}
 	verdict = Feasible
 	for i, part := range s.components(slices.Concat(choices...), seeds) {
-		d := decision{Store: s, guesses: maxGuesses}
+		d := decision{Store: s, guesses: maxGuesses, steps: maxSteps}
 		for _, x := range part {
 			d.seeds = append(d.seeds, linear.Variable(x))
 		}
@@ -82,14 +83,16 @@ func (s *Store) components(joined, seeds []linear.Expr) [][]linear.Var {
 type decision struct {
 	*Store
 	seeds    []linear.Expr
-	guesses  int
+	guesses  int // how many are left
+	steps    int // likewise
+	deadline int // the meter's count at which those run out, while they are being spent; otherwise 0
 	maxDepth int // of splits of an unbounded interval
 }
 
 // deepen keeps one endless branch from starving the others.
 func (d *decision) deepen(choices [][]linear.Expr) Verdict {
 	for d.maxDepth = firstDepth; ; d.maxDepth *= 2 {
-		if verdict := d.search(choices, 0); verdict != Undecided || d.guesses <= 0 || d.err != nil {
+		if verdict := d.search(choices, 0); verdict != Undecided || d.steps <= 0 || d.err != nil {
 			return verdict
 		}
 	}
@@ -175,10 +178,12 @@ func (r *row) mentions(x linear.Var) bool {
 func (d *decision) split(part component, x linear.Var, depth int) Verdict {
 	v := *d.at(x)
 	value := v.witness.Floor()
-	if !v.isBounded() {
-		if d.guesses--; d.guesses < 0 || depth >= d.maxDepth {
-			return Undecided
-		}
+	if !v.isBounded() && d.deadline == 0 {
+		d.deadline = d.Meter.Steps() + max(d.steps, 1)
+		defer func() { d.steps, d.deadline = d.deadline-d.Meter.Steps(), 0 }()
+	}
+	if d.deadline != 0 && d.Meter.Steps() > d.deadline || !v.isBounded() && depth >= d.maxDepth {
+		return Undecided
 	}
 	if !v.isBounded() || v.size().Cmp(linear.Int(fewValues)) > 0 {
 		d.load(part, d.inequalities(part), true)
@@ -218,11 +223,10 @@ func (s *Store) hasOnlyInequalities(part component) bool {
 
 // guess tries a few values of a rational that an application is waiting for. That can refute nothing.
 func (d *decision) guess(x linear.Var, depth int) Verdict {
-	const cost = maxGuesses / 200
 	witness := d.witnessOf(x)
 	values := []linear.Number{witness, witness.Add(one), witness.Sub(one), witness.Add(linear.Ratio(1, 1024))}
 	found := d.either(len(values), func(j int) Verdict {
-		if d.guesses -= cost; d.guesses < 0 {
+		if d.guesses--; d.guesses < 0 {
 			return Waiting
 		}
 		return d.searchIf(d.Add(zero(linear.Variable(x).Plus(values[j].Neg()))), nil, depth)

@@ -114,15 +114,15 @@ func (r *Residue) obstacles() (xs []linear.Var) {
 
 // Enumerable returns a variable of the store that keeps a residue, just made, from being
 // compared with others, and that is an integer with at most so many values.
-func (s *Store) Enumerable(r *Residue, most int64) (x linear.Var, ok bool) {
+func (s *Store) Enumerable(r *Residue, most int64) (x linear.Var, d Domain, ok bool) {
 	for _, h := range slices.Backward(r.obstacles()) {
 		if x = r.origin[h]; r.Integer[h] {
-			if d := s.Domain(x); d.HasLow && d.HasHigh && d.High.Sub(d.Low).Cmp(linear.Int(most)) < 0 {
-				return x, true
+			if d = s.Domain(x); d.HasLow && d.HasHigh && d.High.Sub(d.Low).Cmp(linear.Int(most)) < 0 {
+				return x, d, true
 			}
 		}
 	}
-	return 0, false
+	return 0, d, false
 }
 
 // eachNonlinear visits the sums in the disequations and applications.

@@ -15,9 +15,9 @@ func addAnswer(m *Machine, _ *instr) *instr {
 	if m.constrained {
 		if limits = m.admit(s); limits == nil {
 			return nil
-		} else if limits.cases != 0 { // each of which returns here
-			m.x[0], m.b0 = limits.cases, m.b
-			return m.libraryPred(functor(m.atoms.word("indomain"), 1)).entry
+		} else if limits.cases != nil { // each of which returns here
+			copy(m.x[:], limits.cases)
+			return between(m, nil)
 		}
 	}
 	m.row = m.row[:0]

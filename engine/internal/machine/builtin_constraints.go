@@ -170,12 +170,12 @@ func (m *Machine) solvable(level word, needed clp.Verdict) bool {
 		needed = clp.Feasible
 	}
 	if verdict < needed {
-		goals := m.residue(&outlook{}, doubtful)
+		goals := m.conjunction(m.listArg(m.residue(&outlook{}, doubtful)))
 		advice := "bind more of their variables first"
 		if verdict == clp.Undecided {
 			advice = "give their variables bounds with in/2"
 		}
-		panic(raised{formal: term.New("undecided_constraints", m.export(m.conjunction(m.listArg(goals)))), message: advice})
+		panic(raised{formal: term.New("undecided_constraints", m.export(goals)), message: m.describe(goals) + "; " + advice})
 	}
 	return verdict != clp.Infeasible
 }

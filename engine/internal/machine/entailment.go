@@ -199,8 +199,8 @@ type constrainedAnswer struct {
 	goals word
 	key   string
 	zone  *clp.Zone // nil if the subgoal has no zones
-	// cases, unless it is 0, is an integer whose values must be tried one by one first.
-	cases word
+	// cases, unless it is nil, has the arguments of between/3 for an integer whose values must be tried first.
+	cases []word
 }
 
 // maxCases is the most values that are tried to rid an answer of an existential variable or a
@@ -245,11 +245,11 @@ func (m *Machine) admit(s *subgoal) *constrainedAnswer {
 	r := c.store.Project(view.numbers, c.doubtful)
 	m.checkStore()
 	if m.pending.At(int(s.depth)).consumers != 0 {
-		if x, ok := c.store.Enumerable(r, maxCases); ok {
-			a.cases = m.newVar()
+		if x, d, ok := c.store.Enumerable(r, maxCases); ok {
+			a.cases = []word{m.newNumber(d.Low), m.newNumber(d.High), m.newVar()}
 			m.change(func(*constraints) bool {
 				r := m.newReading(integers)
-				return r.add(linear.Equal(r.variable(a.cases), linear.Variable(x)))
+				return r.add(linear.Equal(r.variable(a.cases[2]), linear.Variable(x)))
 			})
 			return a
 		}

@@ -105,9 +105,7 @@ func (s *session) solve(ctx context.Context, goal, template term.Term) (answers 
 // ? after an undefined one, and then any error.
 func (s *session) ask(query string) string {
 	parts := term.Args(s.parse(query))
-	ctx, cancel := context.WithTimeout(context.Background(), 6e9) //TEMP
-	defer cancel()                                                //TEMP
-	return showOutcome(s.solve(ctx, parts[1], parts[0]))
+	return showOutcome(s.solve(context.Background(), parts[1], parts[0]))
 }
 
 func showOutcome(answers []Answer, err error) string {

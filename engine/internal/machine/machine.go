@@ -179,6 +179,7 @@ func (m *Machine) Next() (found bool, err error) {
 }
 
 func answered(m *Machine, _ *instr) *instr {
+	m.at = 0
 	if m.constrained && !m.solvable(0, clp.Waiting) {
 		return nil
 	}

@@ -112,7 +112,7 @@ func (c *constraints) size() uintptr {
 	if c == nil {
 		return 0
 	}
-	return c.store.Bytes() + c.cells.Bytes() + c.attributes.Bytes() + c.goals.Bytes() + c.resumed.Bytes()
+	return uintptr(len(c.byAddress)+len(c.byNumber))*4 + c.store.Bytes() + c.cells.Bytes() + c.attributes.Bytes() + c.goals.Bytes() + c.resumed.Bytes()
 }
 
 // wake draws the consequences of the bindings that have not been read, in a constrained

@@ -238,13 +238,17 @@ func (m *Machine) answerUsed(subgoal int, goal word) int {
 	if id, known := j.answerOf[key]; known && !s.sums() {
 		return id
 	}
-	// No one derivation gave it: the table made it of several.
+	// No one derivation gave it: the table made it of several, or it is an instance of one with constraints.
+	how := term.Atom("combined")
+	if f, _ := m.callable(goal); m.userPred(f).table != nil && m.userPred(f).table.moded == nil {
+		how = "entailed"
+	}
 	parts := atomNil
 	for _, id := range slices.Backward(j.groups[answerKey{subgoal, m.subgoalKey(goal)}]) {
 		parts = m.newTerm(atomCons, m.newTerm(m.atoms.word("answer"), smallOf(id)), parts)
 	}
 	id := m.noteAnswer(key.goal, s)
-	j.answers[id].proof = m.freeze(m.newTerm(m.atoms.word("combined"), key.goal, parts))
+	j.answers[id].proof = m.freeze(m.newTerm(m.atoms.word(how), key.goal, parts))
 	if !s.sums() {
 		j.answerOf[key] = id
 	}

@@ -119,6 +119,8 @@ func (e *explainer) step(w word) *why.Step {
 		s.Kind, s.Pos = why.Clause, e.m.positionIn(w.arg(1))
 	case "combined":
 		s.Kind = why.Combined
+	case "entailed":
+		s.Kind = why.Entailed
 	case "doubtful":
 		s.Kind = why.Undefined
 	case "not":

@@ -26,6 +26,7 @@ const (
 	Clause       Kind = "clause"
 	Builtin      Kind = "builtin"
 	Combined     Kind = "combined"
+	Entailed     Kind = "entailed"
 	Negation     Kind = "negation"
 	Undefined    Kind = "undefined"
 	Failed       Kind = "failed"

@@ -52,6 +52,8 @@ func reason(s *engine.Step) string {
 		return "built in"
 	case engine.StepCombined:
 		return "combined by the table's modes"
+	case engine.StepEntailed:
+		return "read from a table with constraints"
 	case engine.StepNegation:
 		return "holds, as the goal fails"
 	case engine.StepFailed:
