@@ -144,7 +144,8 @@ func (d *decision) either(n int, branch func(j int) Verdict) Verdict {
 	for j := 0; j < n && d.err == nil; j++ {
 		d.Push()
 		found := branch(j)
-		if d.Undo(level); found == Feasible {
+		d.Undo(level)
+		if found == Feasible {
 			return Feasible
 		}
 		verdict = min(verdict, found)
@@ -226,7 +227,8 @@ func (d *decision) guess(x linear.Var, depth int) Verdict {
 	witness := d.witnessOf(x)
 	values := []linear.Number{witness, witness.Add(one), witness.Sub(one), witness.Add(linear.Ratio(1, 1024))}
 	found := d.either(len(values), func(j int) Verdict {
-		if d.guesses--; d.guesses < 0 {
+		d.guesses--
+		if d.guesses < 0 {
 			return Waiting
 		}
 		return d.searchIf(d.Add(zero(linear.Variable(x).Plus(values[j].Neg()))), nil, depth)

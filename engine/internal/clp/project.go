@@ -77,7 +77,8 @@ func (s *Store) gather(follow func(*row) bool, visible, doubtful []linear.Var) *
 	}
 	for _, i := range part.rows {
 		row := *s.rows.At(i)
-		switch row.Result = s.local(row.Result); {
+		row.Result = s.local(row.Result)
+		switch {
 		case row.isInequality():
 			r.Linear = append(r.Linear, row.inequality())
 		case row.Function == nonZero:
@@ -116,7 +117,7 @@ func (r *Residue) obstacles() (xs []linear.Var) {
 // compared with others, and that is an integer with at most so many values.
 func (s *Store) Enumerable(r *Residue, most int64) (x linear.Var, d Domain, ok bool) {
 	for _, h := range slices.Backward(r.obstacles()) {
-		if x = r.origin[h]; r.Integer[h] {
+		if x = r.origin[h]; s.IsInteger(x) {
 			if d = s.Domain(x); d.HasLow && d.HasHigh && d.High.Sub(d.Low).Cmp(linear.Int(most)) < 0 {
 				return x, d, true
 			}

@@ -22,7 +22,8 @@ func init() {
 	}
 	defineControl("{}", 1, func(m *Machine, _ *instr) *instr {
 		rest, holds := m.postRationals(m.x[0], 0)
-		if m.x[0] = rest; holds && rest != atomTrue {
+		if holds && rest != atomTrue {
+			m.x[0] = rest
 			return m.call(0)
 		}
 		return m.proceedIf(holds)
@@ -166,7 +167,8 @@ func (m *Machine) solvable(level word, needed clp.Verdict) bool {
 	}
 	verdict, doubtful := c.store.Decide(int(level), m.numericDifs())
 	m.checkStore()
-	if c.doubtful = doubtful; m.forbidden&Changes != 0 && needed == clp.Waiting { // a model checker takes nothing on trust
+	c.doubtful = doubtful
+	if m.forbidden&Changes != 0 && needed == clp.Waiting { // a model checker takes nothing on trust
 		needed = clp.Feasible
 	}
 	if verdict < needed {

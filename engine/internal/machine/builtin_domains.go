@@ -23,10 +23,11 @@ func init() {
 	// '$domain'(X, Low, High, Holes) has inf and sup where there is no bound.
 	define("$domain", 4, func(m *Machine, a []word) bool {
 		low, high, holes := m.atoms.word("inf"), m.atoms.word("sup"), []word(nil)
+		m.current()
 		if !a[0].isRef() {
 			m.integerArg(a[0])
 			low, high = a[0], a[0]
-		} else if m.current(); m.isNumeric(a[0]) {
+		} else if m.isNumeric(a[0]) {
 			d := m.constraints.store.Domain(m.attributeOf(a[0]).number)
 			m.checkStore()
 			if d.HasLow {

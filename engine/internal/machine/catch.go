@@ -9,7 +9,8 @@ func init() {
 			throw(instantiationError)
 		}
 		goals, possible := m.lastingGoals(a[0])
-		if e := (exporter{m: m}); possible {
+		if possible {
+			e := exporter{m: m}
 			panic(&Thrown{Ball: e.term(a[0]), Pos: m.position(), goals: e.term(goals)})
 		}
 		return false

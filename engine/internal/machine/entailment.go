@@ -304,13 +304,15 @@ func (m *Machine) noteZone(s *subgoal, i int, a constrainedAnswer) {
 		known.points.add(a.zone, i)
 		return
 	}
-	if known.given++; known.given == m.MaxZones+1 && m.MaxZones != 0 {
+	known.given++
+	if known.given == m.MaxZones+1 && m.MaxZones != 0 {
 		throw(resourceError("zones"))
 	}
 	for _, others := range []*zones[int]{&known.regions, &known.points} {
 		others.drop(func(other *clp.Zone, j int) bool {
 			entailed := m.constraints.store.Includes(a.zone, other)
-			if m.checkStore(); entailed {
+			m.checkStore()
+			if entailed {
 				s.setMark(m.pool, j, markRemoved)
 			}
 			return entailed

@@ -255,7 +255,8 @@ func (w *wording) compare(e linear.Expr, accepts outcome) {
 		if !slices.ContainsFunc(e.Terms, func(t linear.Term) bool { return !w.Integer[t.Var] }) || accepts != equal && len(e.Terms) > 1 {
 			scale = linear.GCD(e.Content(), e.Const).Mul(linear.Int(int64(first.Times.Sign())))
 		}
-		if e = e.Scale(linear.Int(1).Div(scale)); scale.Sign() < 0 && accepts&less == 0 && accepts != equal {
+		e = e.Scale(linear.Int(1).Div(scale))
+		if scale.Sign() < 0 && accepts&less == 0 && accepts != equal {
 			accepts ^= less | greater
 		}
 		left.Terms = slices.DeleteFunc(slices.Clone(e.Terms), func(t linear.Term) bool {

@@ -119,7 +119,8 @@ func (c *constraints) size() uintptr {
 // query. It leaves the registers and the machine's buffers alone.
 func (m *Machine) wake() bool {
 	for m.scanned < m.tr {
-		if m.current(); m.attributeOf(*m.scanned.cell(0)) != nil {
+		m.current()
+		if m.attributeOf(*m.scanned.cell(0)) != nil {
 			return m.change(func(*constraints) bool { return true })
 		}
 		m.scanned += cellSize
