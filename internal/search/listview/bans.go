@@ -298,6 +298,10 @@ func (v *view) matters(b ban, arg int) bool {
 		return slices.ContainsFunc(v.kinds[b.lists[p.index]], func(kind *lists.Weight) bool {
 			return !make(term.Subst, term.Span(pattern)).Match(pattern, kind.Shares[0].Element)
 		})
+	case p.kind == globalPart:
+		return slices.ContainsFunc(v.samples, func(s state) bool {
+			return !make(term.Subst, term.Span(pattern)).Match(pattern, s.Apply(v.globals[p.index]))
+		})
 	}
 	return !terms.IsVar(pattern)
 }

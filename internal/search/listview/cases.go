@@ -15,11 +15,16 @@ type doubt struct {
 
 // cases splits a start until each case has all the elements that the view should be asked about.
 func (d *derivation) cases(s start, doubts func(start) []doubt) (cases []start) {
+	for _, sorted := range d.sorted {
+		if s.reached >= 0 {
+			s.Fold(sorted, s.reached)
+		}
+	}
 	for _, h := range d.helpers {
 		h.apply(s)
 	}
 	for _, c := range d.follow(s, s.Case) {
-		for _, c := range d.witnessed(c, doubts, 0) {
+		for _, c := range d.witnessed(c, func(c start) []doubt { return append(doubts(c), d.inhabited(c)...) }, 0) {
 			cases = append(cases, d.lookedUp(c)...)
 		}
 	}
@@ -63,6 +68,19 @@ func (d *derivation) retied(c start) (doubts []doubt) {
 			if slices.Contains(d.watched, r.tally.list) && !term.Equal(r.Parameter, after[i].Parameter) {
 				doubts = append(doubts, doubt{lists.Reading{List: r.List, Gauge: r.Gauge, Parameter: after[i].Parameter}, w})
 			}
+		}
+	}
+	return doubts
+}
+
+// inhabited returns the lengths of the queues and sets, while no element is known at all.
+func (d *derivation) inhabited(c start) (doubts []doubt) {
+	if c.reached < 0 || len(d.cells(c)) > 0 {
+		return nil
+	}
+	for _, r := range d.readingsAt(c, nil) {
+		if slices.Contains(d.watched, r.tally.list) && !d.processes[r.tally.list] {
+			doubts = append(doubts, doubt{r.Reading, d.Length()})
 		}
 	}
 	return doubts

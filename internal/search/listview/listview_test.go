@@ -72,8 +72,8 @@ func (s session) proveAll(tb testing.TB) (learned []string, text []byte) {
 	return learned, written.Bytes()
 }
 
-// slow has the models that only the benchmark proves.
-var slow = []string{"szymanski.pl"}
+// slow has the models that this test leaves to the benchmark and the other tests.
+var slow = []string{"stamps.pl", "szymanski.pl"}
 
 func models() (names []string) {
 	for _, path := range fixture.Must(filepath.Glob("testdata/*.pl")) {

@@ -16,7 +16,8 @@ type model struct {
 	*lists.Theory
 	reach term.Functor
 	shape
-	shaped  *draft.Rule // the lemma that reachable states have the shape
+	shaped  *draft.Rule   // the lemma that reachable states have the shape
+	sorted  []*draft.Rule // the lemmas that some of their lists are sorted; nil until that is asked
 	samples []state
 	steps   survey            // of init and trans
 	kinds   [][]*lists.Weight // for each list, the count of each kind of element
@@ -166,6 +167,32 @@ func (m *model) proveShape() {
 			m.lists, m.processes = slices.Delete(m.lists, improper, improper+1), slices.Delete(m.processes, improper, improper+1)
 		}
 	}
+}
+
+// proveSorted proves of as many lists as it can that they stay sorted, once that is wanted.
+func (m *model) proveSorted() {
+	if !m.WantsSorted || m.sorted != nil {
+		return
+	}
+	lemmas := []*draft.Rule{}
+	for _, l := range m.lists {
+		lemma := draft.Lemma{Premises: []term.Term{m.reached(m.pattern)}, Cases: draft.One(m.Sorted(l))}
+		r := m.Prove(lemma, func(g *draft.Goal, hypothesis *draft.Rule) bool {
+			for _, s := range m.enter(g, m.shaped, nil) {
+				if s.reached >= 0 {
+					s.Fold(hypothesis, s.reached)
+				}
+				if slices.ContainsFunc(s.Expand(), func(c *lists.Case) bool { return !c.Conclude(m.KeepSorted(c.Goal)...) }) {
+					return false
+				}
+			}
+			return true
+		})
+		if r != nil {
+			lemmas = append(lemmas, r)
+		}
+	}
+	m.sorted = lemmas
 }
 
 // A start is a case whose lists are to be followed back to those of a reachable state, its anchors.

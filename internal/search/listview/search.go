@@ -79,7 +79,7 @@ func (m *model) plans(claim survey) (plans []plan) {
 	if few != nil {
 		add(plan{watch: 2, watched: processes, ordered: ordered, tallies: few})
 	}
-	add(plan{watch: 1, watched: everything, tallies: m.talliesFor(slices.Concat(censuses, sums, m.steps.stamps))})
+	add(plan{watch: 1, watched: everything, tallies: m.talliesFor(slices.Concat(censuses, lengths, sums, m.steps.stamps))})
 	add(plan{watch: 2, watched: everything, ordered: true})
 	add(plan{watch: 2, watched: processes, ordered: ordered, tallies: many})
 	add(plan{watch: 3, watched: everything, ordered: ordered})
@@ -107,6 +107,7 @@ func (m *model) search(meter *budget.Meter, obligation transform.Clause) (tries 
 	for _, p := range m.plans(m.survey(starts)) {
 		tries = append(tries, &try{view: m.viewFor(p)})
 	}
+	m.proveSorted()
 	if at := slices.IndexFunc(tries, func(t *try) bool { return t.proved && t.helpers == nil }); at > 0 { // its lemmas are there already
 		tries = slices.Concat(tries[at:at+1], tries[:at], tries[at+1:])
 	}

@@ -1,6 +1,7 @@
 package listview
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -58,7 +59,7 @@ func (v *view) sentence(b ban) string {
 	w, mentions := v.introduce(b)
 	var conditions []phrase
 	for i, p := range b.parts {
-		if p.kind == globalPart && !terms.IsVar(b.args[i]) {
+		if p.kind == globalPart && !terms.IsVar(b.args[i]) && v.matters(b, i) {
 			conditions = append(conditions, w.is(w.partName(v.globals[p.index]), b.args[i]))
 		} else if p.kind == besidePart && !terms.IsVar(b.args[i]) {
 			conditions = append(conditions, w.is(w.beside(p), b.args[i]))
@@ -81,12 +82,12 @@ func (v *view) sentence(b ban) string {
 		}
 	}
 	if v.needsCompany(b) {
-		premises = append(premises, "there are other elements")
+		premises = append(premises, w.company(b))
 	} else if len(conditions) == 0 && len(premises) == len(mentions) && premises != nil {
 		return w.exclusion(b, mentions, premises)
 	}
 	if len(conditions) == 0 {
-		return every + "never " + strings.Join(append(premises, "so many elements")[:max(len(premises), 1)], " and ")
+		return every + "it is never so that " + cmp.Or(strings.Join(premises, " and "), w.company(b))
 	}
 	last := len(conditions) - 1
 	for _, c := range conditions[:last] {
@@ -159,6 +160,16 @@ func (w *wording) subject(earlier []mention, m mention, ordered bool) string {
 		return [...]string{1: "another", 2: "a third"}[alike]
 	}
 	return article + noun + of
+}
+
+// company says that the lists have as many elements as a ban is about.
+func (w *wording) company(b ban) string {
+	var phrases []string
+	for _, list := range slices.Compact(slices.Clone(b.lists)) {
+		n := len(slices.DeleteFunc(slices.Clone(b.lists), func(other int) bool { return other != list }))
+		phrases = append(phrases, w.partName(w.lists[list])+[...]string{1: " is not empty", 2: " has two elements or more", 3: " has three elements or more"}[n])
+	}
+	return strings.Join(phrases, " and ")
 }
 
 // exclusion says that some elements are never so together.

@@ -136,12 +136,12 @@ func (d *deriver) derive(todo, conditions []*derivation) {
 	if transform.Given(literal) {
 		return
 	}
-	for _, r := range d.rules {
-		d.byRule(n, r, rest, conditions)
-	}
 	p := d.Book.Program.Of(literal)
 	if p.Recursive() && n.recursions >= maxRecursions {
 		return
+	}
+	for _, r := range d.rules {
+		d.byRule(n, r, rest, conditions)
 	}
 	for _, c := range p.Clauses {
 		d.byRule(n, d.Book.rule(c), rest, conditions)
@@ -326,7 +326,9 @@ func (g *Goal) settles(a attempt, span int) bool {
 	}
 	trial := g.At(g.Known())
 	for _, literal := range slices.Concat(a.equations, a.conditions) {
-		trial = append(trial, apart(literal))
+		if g.Find(apart(literal)) < 0 {
+			trial = append(trial, apart(literal))
+		}
 	}
 	if g.Book.Valid(transform.False, trial...) {
 		return false

@@ -25,6 +25,7 @@ type denial struct {
 	completes           *draft.Rule // of a sweep: the lemma that it has an answer
 	inputs              []term.Term // of that lemma
 	span                int
+	sorted              bool // the rule has a third premise, that the list is sorted
 	ordered             bool // the rest may depend on the order of positions
 }
 
@@ -119,6 +120,9 @@ func (t *Theory) denialsBy(a term.Term, body []term.Term) (denials []*denial) {
 			continue
 		}
 		rest := slices.Concat(others, all(equal(apart(tr.atom), call)), mapTerms(literals, apart))
+		if terms.Functor(lemma.Body[len(lemma.Body)-1]) == t.sorted {
+			d.sorted, t.WantsSorted = true, true
+		}
 		denials = append(denials, t.triggered(d, bound, rest, lemma))
 	}
 	return denials
@@ -146,7 +150,11 @@ func (t *Theory) triggered(d denial, bound, body []term.Term, lemmas ...*draft.R
 	}
 	d.span = max(term.Span(d.atom), term.Span(d.trigger))
 	d.rest = t.Name("excluded", used, body)
-	d.rule = t.Prove(draft.Lemma{Premises: all(d.rest, d.trigger), Free: shared, Cases: draft.One(d.atom)}, func(g *draft.Goal, _ *draft.Rule) bool {
+	premises := all(d.rest, d.trigger)
+	if d.sorted {
+		premises = append(premises, t.Sorted(d.list))
+	}
+	d.rule = t.Prove(draft.Lemma{Premises: premises, Free: shared, Cases: draft.One(d.atom)}, func(g *draft.Goal, _ *draft.Rule) bool {
 		return draft.All(g.Unfold(0), func(g *draft.Goal) bool { return g.Conclude(lemmas...) })
 	})
 	if d.rule == nil {
@@ -226,7 +234,7 @@ func (c *Case) deny() ([]*Case, bool) {
 			if (d.trigger == nil || d.completes != nil) && c.meet(guard, meeting{guard, part}) {
 				return c.denyOutright(d, guard), true
 			}
-			if d.trigger == nil {
+			if d.trigger == nil || !c.applies(d, guard) {
 				continue
 			}
 			if cases, ok := c.cutOut(d, meeting{guard, -1 - part}); ok {
@@ -241,7 +249,7 @@ func (c *Case) deny() ([]*Case, bool) {
 				if deeper {
 					depth++
 				}
-				denyAt(c.Goal, d, s, guard, fact)
+				c.t.denyAt(c.Goal, d, s, guard, fact)
 				return c.spawn([]*draft.Goal{c.Goal}, note{depth: depth}), true
 			}
 		}
@@ -281,10 +289,19 @@ func (c *Case) denyOutright(d *denial, guard int) []*Case {
 	return c.spawn(c.UseFor(d.completes, mapTerms(d.inputs, s.Apply), proper), n)
 }
 
+// applies reports whether c has what a denial needs besides its trigger.
+func (c *Case) applies(d *denial, guard int) bool {
+	return !d.sorted || c.Find(c.t.Sorted(d.instance(c.Facts[guard]).Apply(d.list))) >= 0
+}
+
 // denyAt adds the negation of the rest, for the trigger that is a fact.
-func denyAt(g *draft.Goal, d *denial, s term.Subst, guard, trigger int) {
+func (t *Theory) denyAt(g *draft.Goal, d *denial, s term.Subst, guard, trigger int) {
 	side := g.Split(s.Apply(d.rest))
-	side.Close(side.FoldGiving(s.Apply(d.atom), d.rule, side.Last(), trigger), guard)
+	on := []int{side.Last(), trigger}
+	if d.sorted {
+		on = append(on, side.Find(t.Sorted(s.Apply(d.list))))
+	}
+	side.Close(side.FoldGiving(s.Apply(d.atom), d.rule, on...), guard)
 }
 
 // Ordered reports whether a condition on all cells depends on which comes first.

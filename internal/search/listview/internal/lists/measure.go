@@ -251,7 +251,7 @@ func (c *Case) balance(link int) {
 // exclude states which totals are zero because of a condition on all cells. If that names
 // the position of a cell, it may make an exception there.
 func (c *Case) exclude(d *denial, part, guard int) {
-	if d.trigger == nil || terms.Functor(d.trigger) != c.t.at || c.t.Deep(d.rest) {
+	if d.trigger == nil || terms.Functor(d.trigger) != c.t.at || c.t.Deep(d.rest) || !c.applies(d, guard) {
 		return
 	}
 	l := d.instance(c.Facts[guard]).Apply(d.list)
@@ -313,13 +313,16 @@ func (t *Theory) excluded(d *denial, g *Gauge, premises []term.Term) *draft.Rule
 	if chosen == nil {
 		return nil
 	}
+	if d.sorted {
+		premises = append(slices.Clip(premises), t.Sorted(l))
+	}
 	return t.Prove(draft.Lemma{Name: "none", Premises: premises, Cases: draft.One(equations...)}, func(goal *draft.Goal, _ *draft.Rule) bool {
 		on := []int{0, 1, 2}[:guard]
 		goals := draft.Each(goal.Apply(t.placed(t.at)), func(goal *draft.Goal) []*draft.Goal { return goal.Use(t.witness(g, cells, chosen), on...) })
 		return draft.All(goals, func(goal *draft.Goal) bool {
 			for cell := guard + 1; cell < len(goal.Facts); cell++ {
 				if s := d.instance(goal.Facts[guard]); s.Match(d.trigger, goal.Facts[cell]) {
-					denyAt(goal, d, s, guard, cell)
+					t.denyAt(goal, d, s, guard, cell)
 				}
 			}
 			return goal.Conclude()

@@ -18,26 +18,25 @@ type mixer struct {
 // mixerOf returns nil unless tr builds or takes apart a list out of step with the others.
 func (t *Theory) mixerOf(tr *traversal) *mixer {
 	general := t.analysed(terms.MostGeneral(terms.Functor(tr.atom)), nil)
-	m := &mixer{atom: general.atom}
-	written := func(p pass, i int) bool {
-		return p.head[i] == term.Nil || terms.Functor(p.head[i]).Name == term.Cons || p.call != nil && terms.Functor(p.call[i]).Name == term.Cons
-	}
-	isList := func(i int) bool {
-		return slices.ContainsFunc(general.passes, func(p pass) bool { return written(p, i) })
-	}
-	handedOver := func(i int) bool {
-		return slices.ContainsFunc(general.bases(), func(p pass) bool { return indexOf(p.head, p.head[i]) < i && isList(indexOf(p.head, p.head[i])) })
-	}
-	for i := range general.roles {
-		if isList(i) || handedOver(i) {
-			m.lists = append(m.lists, i)
-		}
-	}
+	m := &mixer{general.atom, general.listArguments()}
 	inStep := tr.kind == sweep || tr.kind == search && tr.having(filtered) == nil
-	if len(m.lists) < 2 || inStep && !slices.ContainsFunc(general.having(changing), isList) {
+	if len(m.lists) < 2 || inStep && !slices.ContainsFunc(general.having(changing), func(i int) bool { return slices.Contains(m.lists, i) }) {
 		return nil
 	}
 	return m
+}
+
+// listArguments returns those that some clause writes as a list, or hands such a one over to.
+func (tr *traversal) listArguments() (lists []int) {
+	isList := func(x term.Term) bool { return x == term.Nil || terms.Functor(x).Name == term.Cons }
+	for i := range tr.roles {
+		if slices.ContainsFunc(tr.passes, func(p pass) bool {
+			return isList(p.head[i]) || p.call != nil && isList(p.call[i]) || p.call == nil && slices.Contains(lists, indexOf(p.head, p.head[i]))
+		}) {
+			lists = append(lists, i)
+		}
+	}
+	return lists
 }
 
 // byCases proves a lemma about a mixer by induction, with the whole theory at work on each of its clauses.

@@ -59,6 +59,7 @@ func unfoldOnce(fact int) func(*draft.Goal) []*draft.Goal {
 
 // finds returns the lemma that a search succeeds if a cell meets a base case, and the equations and
 // conditions for that, over the variables of tr. A second list must be the first without that cell.
+// The last premise may be that the list is sorted.
 func (t *Theory) finds(tr *traversal, base pass, position, element term.Term) (*draft.Rule, []term.Term) {
 	lists := tr.having(walked)
 	x, tail, ok := uncons(base.head[lists[0]])
@@ -85,7 +86,11 @@ func (t *Theory) finds(tr *traversal, base pass, position, element term.Term) (*
 	if !ok {
 		return nil, nil
 	}
-	return t.induct("", lemma.Body, draft.One(lemma.Head)), literals
+	if r := t.induct("", lemma.Body, draft.One(lemma.Head)); r != nil {
+		return r, literals
+	}
+	sorted := t.Sorted(term.Args(lemma.Body[0])[0])
+	return t.induct("", append(lemma.Body, sorted), draft.One(lemma.Head), t.exceeds), literals
 }
 
 // restate puts seams in the place of a search.

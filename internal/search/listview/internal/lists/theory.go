@@ -1,7 +1,7 @@
 // Package lists rewrites what a goal says about lists into statements about a few of their
 // cells, and about sums over their elements.
 //
-// It reasons with five predicates of its own:
+// It reasons with these predicates of its own, and one for sorted lists (sorted.go):
 //
 //	list(L)             L is a proper list
 //	at(L, I, X)         X is the element at position I: a cell
@@ -14,7 +14,8 @@
 // writes (join.go). One that goes to the end stays, with lemmas of its own (sweep.go, totals.go).
 // So does one that sorts or merges (mixer.go). Each such fact links some lists, and a cell of one is followed along the links into the others
 // (cells.go). A negation is instantiated at the cells (guard.go). Sums of weights (gauge.go) are
-// related across the links as well (measure.go).
+// related across the links as well (measure.go, sums.go), and a total that its known cells do
+// not account for gives a further cell (witness.go).
 //
 // Every lemma is proved when it is first wanted. If that fails, or a predicate is not recognised,
 // the goal merely knows less.
@@ -36,7 +37,10 @@ type Theory struct {
 	// First is the position of a list's first element, as the program counts.
 	First term.Int
 
-	list, at, put, cut, seam term.Functor
+	// WantsSorted says that some negation would tell more of a list that is known to be sorted.
+	WantsSorted bool
+
+	list, at, put, cut, seam, above, sorted term.Functor
 
 	traversals map[string]*traversal
 	denials    map[string][]*denial
@@ -62,6 +66,7 @@ func New(book *draft.Book, steps term.Functor) *Theory {
 		}
 	}
 	t.define()
+	t.defineSorted()
 	return t
 }
 

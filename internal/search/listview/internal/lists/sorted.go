@@ -1,0 +1,82 @@
+package lists
+
+import (
+	"slices"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/search/listview/internal/draft"
+	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/transform"
+)
+
+// A search of an ordered set stops early, so its failure says that an element is absent only if the list is sorted.
+
+// defineSorted defines sorted(L), and above(L, B): the elements of L rise from B on.
+func (t *Theory) defineSorted() {
+	t.above, t.sorted = t.Fresh("list_above", 2), t.Fresh("sorted_list", 1)
+	t.Define(transform.Clause{Head: atom(t.above, term.Nil, vB)},
+		transform.Clause{Head: atom(t.above, cons(vX, vL), vB), Body: all(atom(t.above, vL, vX), before(vB, vX))})
+	t.Define(transform.Clause{Head: t.Sorted(term.Nil)},
+		transform.Clause{Head: t.Sorted(cons(vX, vL)), Body: all(t.Sorted(vL), atom(t.above, vL, vX))})
+}
+
+// Sorted returns the atom that a list rises strictly in the standard order.
+func (t *Theory) Sorted(l term.Term) term.Term { return atom(t.sorted, l) }
+
+func before(a, b term.Term) term.Term { return term.New(transform.Before, a, b) }
+
+// exceeds is the lemma that every cell of a list is above its bound.
+func (t *Theory) exceeds() *draft.Rule {
+	return t.induct("", all(t.At(vL, vI, vX), atom(t.above, vL, vB)), draft.One(before(vB, vX)))
+}
+
+// backwards proves a lemma by induction, with its hypothesis and the rules that support gives for each case used only as the head needs them.
+func (t *Theory) backwards(premises []term.Term, conclusion term.Term, support func(*draft.Goal) []*draft.Rule) *draft.Rule {
+	return t.Prove(draft.Lemma{Premises: premises, Cases: draft.One(conclusion)}, func(g *draft.Goal, hypothesis *draft.Rule) bool {
+		return draft.All(g.Cases(0), func(g *draft.Goal) bool {
+			return g.Conclude(slices.DeleteFunc(append(support(g), hypothesis), func(r *draft.Rule) bool { return r == nil })...)
+		})
+	})
+}
+
+// KeepSorted returns the lemmas by which the recursive calls among the facts of g give sorted lists.
+func (t *Theory) KeepSorted(g *draft.Goal) (lemmas []*draft.Rule) {
+	for _, fact := range g.Facts[1:] {
+		if transform.Given(fact) || t.Owns(fact) || t.Unfoldable(fact) || terms.Functor(fact) == terms.Functor(g.Facts[0]) {
+			continue
+		}
+		if r := t.keepsSorted(terms.MostGeneral(terms.Functor(fact))); r != nil && !slices.Contains(lemmas, r) {
+			lemmas = append(lemmas, r)
+		}
+	}
+	return lemmas
+}
+
+// keepsSorted guesses that the last list of a call is sorted if as few of the first ones are as will do.
+func (t *Theory) keepsSorted(call term.Term) *draft.Rule {
+	lists, args := t.analysed(call, nil).listArguments(), term.Args(call)
+	if len(lists) < 2 {
+		return nil
+	}
+	out, bound := args[lists[len(lists)-1]], term.Var(len(args))
+	lowered := t.backwards(all(atom(t.above, vL, vX), before(vB, vX)), atom(t.above, vL, vB), func(*draft.Goal) []*draft.Rule { return nil })
+	support := func(*draft.Goal) []*draft.Rule { return []*draft.Rule{lowered} }
+	for n := range lists {
+		sorted, above := all(call), all(call)
+		for _, in := range pick(args, lists[:n]) {
+			sorted, above = append(sorted, t.Sorted(in)), append(above, atom(t.above, in, bound))
+		}
+		var staysAbove *draft.Rule
+		if n > 0 {
+			staysAbove = t.backwards(above, atom(t.above, out, bound), support)
+		}
+		if n > 0 && staysAbove == nil { // the other arguments may be put in
+			others := without(args, func(arg term.Term) bool { return slices.Contains(pick(args, lists), arg) })
+			staysAbove = t.backwards(append(above, mapTerms(others, func(x term.Term) term.Term { return before(bound, x) })...), atom(t.above, out, bound), support)
+		}
+		if r := t.backwards(sorted, t.Sorted(out), func(g *draft.Goal) []*draft.Rule { return append(t.KeepSorted(g), lowered, staysAbove) }); r != nil {
+			return r
+		}
+	}
+	return nil
+}
