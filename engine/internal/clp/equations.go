@@ -2,6 +2,24 @@ package clp
 
 import "github.com/pleat/pleat/internal/linear"
 
+// Assign adds that x is n. Most values that a search tries are out of bounds, and those change nothing.
+func (s *Store) Assign(x linear.Var, n linear.Number) bool {
+	if v := s.at(x); v.defined {
+		e := v.definition.Plus(n.Neg())
+		if e.IsConstant() {
+			return e.Const.IsZero()
+		} else if len(e.Terms) > 1 {
+			return s.Add(zero(e))
+		}
+		x, n = e.Terms[0].Var, e.Const.Div(e.Terms[0].Times).Neg()
+	}
+	if v := s.at(x); v.integer && !n.IsInt() || v.low.set && n.Cmp(v.low.at) < 0 || v.high.set && n.Cmp(v.high.at) > 0 {
+		return false
+	}
+	s.define(x, linear.Constant(n))
+	return s.settle()
+}
+
 // solve makes e = 0 the definition of one of its parameters.
 func (s *Store) solve(e linear.Expr) bool {
 	integral := s.allIntegers(e)
@@ -54,8 +72,13 @@ func (s *Store) pivot(e linear.Expr, integral bool) (best linear.Term) {
 // define replaces a parameter everywhere by a sum of others.
 func (s *Store) define(x linear.Var, sum linear.Expr) {
 	old := *s.at(x)
-	*s.edit(x) = variable{integer: old.integer, defined: true, definition: linear.Variable(x)}
-	s.redefine(x, x, sum)
+	*s.edit(x) = variable{integer: old.integer, defined: true, definition: sum}
+	for _, t := range sum.Terms {
+		s.use(t.Var, x)
+	}
+	if sum.IsConstant() {
+		s.determined = append(s.determined, x)
+	}
 	for _, user := range old.users {
 		s.redefine(user, x, sum)
 	}
@@ -80,13 +103,16 @@ func (s *Store) redefine(user, x linear.Var, sum linear.Expr) {
 		return
 	}
 	definition := &s.edit(user).definition
-	s.substitute(definition, x, sum, func(y linear.Var) {
-		v := s.edit(y)
-		v.users = append(v.users, user)
-	})
+	s.substitute(definition, x, sum, func(y linear.Var) { s.use(y, user) })
 	if definition.IsConstant() {
 		s.determined = append(s.determined, user)
 	}
+}
+
+func (s *Store) use(x, user linear.Var) {
+	v := s.edit(x)
+	v.users = append(v.users, user)
+	s.terms++
 }
 
 // substitute puts sum in the place of x in e, and calls gain on each variable that is new to e.
@@ -97,8 +123,11 @@ func (s *Store) substitute(e *linear.Expr, x linear.Var, sum linear.Expr, gain f
 	for _, t := range sum.Terms {
 		if e.Coefficient(t.Var).IsZero() {
 			gain(t.Var)
-			s.terms++
 		}
 	}
-	*e = e.Substitute(x, sum)
+	if len(e.Terms) == 1 { // which spares an allocation
+		*e = sum.Scale(e.Terms[0].Times).Plus(e.Const)
+	} else {
+		*e = e.Substitute(x, sum)
+	}
 }

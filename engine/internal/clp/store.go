@@ -222,7 +222,6 @@ func (s *Store) distinguish(e linear.Expr) bool {
 func (s *Store) addRow(a Application) {
 	i := s.rows.Append(row{Application: a})
 	for _, e := range a.operands() {
-		s.terms += len(e.Terms)
 		for _, t := range e.Terms {
 			s.watch(t.Var, i)
 		}
@@ -233,6 +232,7 @@ func (s *Store) addRow(a Application) {
 func (s *Store) watch(x linear.Var, row int) {
 	if v := s.edit(x); len(v.rows) == 0 || v.rows[len(v.rows)-1] != row {
 		v.rows = append(v.rows, row)
+		s.terms++
 	}
 }
 

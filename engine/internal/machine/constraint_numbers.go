@@ -54,7 +54,9 @@ func (m *Machine) valueOf(w word) (e linear.Expr, ok bool) {
 // boundNumeric tells the store what one of its variables has become.
 func (m *Machine) boundNumeric(x linear.Var, value word) bool {
 	store := &m.constraints.store
-	if e, ok := m.valueOf(value); ok {
+	if value.is(classRational) {
+		return store.Assign(x, value.number())
+	} else if e, ok := m.valueOf(value); ok {
 		return store.Add(linear.Equal(linear.Variable(x), e))
 	} else if value.isRef() {
 		return m.makeNumeric(value, x)
