@@ -85,7 +85,7 @@ func (j judge) program(p term.Functor, found finder.Program) Program {
 // write returns the clauses as Prolog that can be called in every way that the file's p can.
 func (j judge) write(p term.Functor, clauses []transform.Clause) (_ statement.Runnable, err error) {
 	var use statement.Use
-	if slices.ContainsFunc(clauses, func(c transform.Clause) bool { return slices.ContainsFunc(c.Body, transform.Given) }) {
+	if !j.plain(p) || slices.ContainsFunc(clauses, func(c transform.Clause) bool { return slices.ContainsFunc(c.Body, transform.Given) }) {
 		if use, err = j.file.UseOf(p); err != nil {
 			return statement.Runnable{}, err
 		}

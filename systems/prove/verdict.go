@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/systems"
 	"github.com/pleat/pleat/systems/prove/internal/finder"
 	"github.com/pleat/pleat/transform"
@@ -38,6 +39,7 @@ type judge struct {
 	root   transform.Root
 	claims []trace.Claim
 	file   *statement.File
+	plain  func(term.Functor) bool // see [statement.Theory.Plain]
 }
 
 // seal translates a file. The job has a copy of it, so that untrusted code cannot
@@ -47,7 +49,7 @@ func seal(ctx context.Context, file *statement.File, claims []statement.Claim, o
 	if err != nil {
 		return judge{}, finder.Job{}, err
 	}
-	j := judge{root: theory.Root(), file: file}
+	j := judge{root: theory.Root(), file: file, plain: theory.Plain}
 	for _, c := range claims {
 		j.claims = append(j.claims, trace.ClaimOf(theory, c.Name))
 	}

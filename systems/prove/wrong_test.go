@@ -16,6 +16,8 @@ import (
 
 const safe = "\n:- property(safe, ag(not(bad)))."
 
+const clpfd = ":- use_module(library(clpfd)). "
+
 // outcome returns what prove says of the last claim of a file.
 func outcome(t *testing.T, text string, opts Options) (last Result, err error) {
 	t.Helper()
@@ -45,13 +47,39 @@ func TestReadingsThatDifferAreErrors(t *testing.T) {
 		"init(1+1). trans(X, X). bad(X) :- \\+ X > 1." + safe:                  "bad/1 goes wrong at X>1",
 		"init(1+1). trans(X, X). good(X) :- X > 1. :- property(e, ef(good)).":  "good/1 goes wrong",
 
-		"init(0). trans(N, N+1). bad(N) :- {N > 999}." + safe:                                   "job:1:35: Prolog and the logical reading differ at {N>999}, which is given 0+1",
-		"len([], 0). len([_|T], N+1) :- len(T, N). :- theorem(t, (len(_, N), N > 0 => false)).": "differ at N>0",
-		"big(X) :- X > 3. :- theorem(t, (true => X = 5+5, big(X))).":                            "differ at X>3",
+		"init(0). trans(N, N+1). bad(N) :- {N > 999}." + safe:                                                                "job:1:35: bad/1 goes wrong at {N>999}",
+		clpfd + "init(s(0)). trans(s(N), s(M)) :- N #< 300, M #= N+1. trans(s(300), t(300+1)). bad(t(E)) :- E #> 10." + safe: "bad/1",
+		clpfd + "init(a). trans(a, b) :- q(E), E #> 10. q(_ + 1). bad(b)." + safe:                                            "trans/2 may reach E#>10 with the stored term _+1",
+		"init(a). trans(a, N) :- length([a, _|b], N). bad(b)." + safe:                                                        "trans/2 goes wrong at length([a, _|b], N)",
+		"init(a). trans(a, b) :- tnot(p(_)). :- table p/1. p(a). bad(b)." + safe:                                             "job:1:25: trans/2 may reach tnot p(_) before _ has a value",
+		"len([], 0). len([_|T], N+1) :- len(T, N). :- theorem(t, (len(_, N), N > 0 => false)).":                              "differ at N>0",
+		"big(X) :- X > 3. :- theorem(t, (true => X = 5+5, big(X))).":                                                         "differ at X>3",
 	} {
 		got, err := outcome(t, text, Options{Timeout: 300 * time.Millisecond})
 		if err == nil || !strings.Contains(err.Error(), want) || got.Verdict == trace.Proved || got.Verdict == trace.Refuted {
 			t.Errorf("%s\n got %s, %v\nwant %s", text, got.Verdict, err, want)
+		}
+	}
+}
+
+func TestVariablesOfTheorems(t *testing.T) {
+	for claim, want := range map[string]string{
+		"(X > 0 -> Y = pos ; Y = nonpos) => Y = pos":                            "refuted",
+		"true => (X > 0 -> fail ; true)":                                        "proved",
+		"(X > 0 -> Y = X ; Y = none) => integer(Y)":                             "refuted",
+		"true => (member(f(_), [f(a)]) -> fail ; true)":                         "refuted",
+		"L = [a], (L = [_H|_] -> Y = _H ; Y = none) => Y = a":                   "proved",
+		"(X = a -> Y = pos ; Y = nonpos) => Y = pos":                            "job:1:29: t has X in one if-then-else only",
+		"true => (member(X, [1]), X > 0 -> fail ; true)":                        "t has X in one if-then-else only",
+		"memberchk(X, [a, b]) => X = a":                                         "refuted",
+		`\+ p(X) => \+ r(X)`:                                                    "t has X on both sides",
+		`X = X, \+ p(X) => \+ r(X)`:                                             "refuted",
+		"forall(member(X, L), p(X)) => forall(member(X, L), r(X))":              "t has L on both sides",
+		"L = [a], forall(member(X, L), p(X)) => forall(member(X, L), \\+ r(X))": "proved",
+	} {
+		got, err := outcome(t, "p(a). r(b). :- theorem(t, ("+claim+")).", Options{})
+		if string(got.Verdict) != want && (err == nil || !strings.Contains(err.Error(), want)) {
+			t.Errorf("%s\n got %s, %v\nwant %s", claim, got.Verdict, err, want)
 		}
 	}
 }

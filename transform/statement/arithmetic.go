@@ -87,10 +87,11 @@ func (e *evaluation) value(x term.Term) term.Term {
 	function, isFunction := functions[p]
 	switch number := term.Exact(x); {
 	case isVar(x):
-		if e.dialect == evaluated {
-			e.guards = append(e.guards, e.at.unless(e.guard, x, always))
+		note := e.at.unless(e.guard, x, always)
+		if e.dialect != evaluated {
+			note.role, note.given = reads, x
 		}
-		e.guards = append(e.guards, literal(e.guard, x))
+		e.guards = append(e.guards, note, literal(e.guard, x))
 		return x
 	case number != nil && (number.IsInt() || e.guard == transform.Rational):
 		return x
@@ -184,9 +185,10 @@ func (t *translator) comparison(relation term.Atom, a, b term.Term, at site) []b
 	return e.finish(s)
 }
 
-// constraint needs no values, and has the logical reading alone. An equation does bind a
-// variable that stands by itself, once the other side is ground.
+// constraint needs no values, and is checked only where a stored expression could reach it.
+// An equation does bind a variable that stands by itself, once the other side is ground.
 func (t *translator) constraint(d dialect, relation term.Atom, a, b term.Term, at site) []body {
+	t.constrains = t.constrains || !at.library
 	e := t.evaluation(d, at)
 	s, _ := relate(relation, e.value(a), e.value(b))
 	steps := body{s}

@@ -24,10 +24,12 @@ type translator struct {
 	borrowed    map[term.Functor]term.Atom // the names of the library predicates that have been added
 	reach       term.Functor               // shared by all invariants, so that one is a lemma for the next
 	numbers     func() numbers
-	negates     bool  // some predicate has been negated
-	written     int64 // see maxWritten
-	nesting     int   // of calls to bodies
-	suggestions int   // see maxSuggestions
+	suspect     map[*site]term.Term // see [translator.exposure]
+	constrains  bool                // the file has a constraint
+	negates     bool                // some predicate has been negated
+	written     int64               // see maxWritten
+	nesting     int                 // of calls to bodies
+	suggestions int                 // see maxSuggestions
 	spend       func(steps int) error
 	stopped     error // the first that spend returned
 }

@@ -7,8 +7,9 @@ import (
 
 // How to mend a goal that is reached before its variables are bound.
 const (
-	bindFirst = "bind it first"
-	mendTerms = "bind it first, or use = or dif/2, which need no values"
+	bindFirst    = "bind it first"
+	mendTypeTest = "bind it before the test"
+	mendTerms    = "bind it first, or use = or dif/2, which need no values"
 )
 
 // builtIn translates a call to p, which the file does not define.
@@ -29,8 +30,11 @@ func (t *translator) builtIn(goal term.Term, p term.Functor, at site) ([]body, e
 	case "once/1":
 		bodies, err := t.bodies(args[0], at)
 		return after(bodies, t.commit(goal, at)), err
-	case `\+/1`, "not/1", "tnot/1":
+	case `\+/1`, "not/1":
 		return t.negation(args[0], at)
+	case "tnot/1": // it has no local variables
+		bodies, err := t.negation(args[0], at)
+		return after(bodies, at.need(bindFirst, goal)), err
 	case "forall/2":
 		return t.negation(term.New(",", args[0], term.New(`\+`, args[1])), at)
 	case "findall/3", "aggregate_all/3":
@@ -57,9 +61,9 @@ func (t *translator) builtIn(goal term.Term, p term.Functor, at site) ([]body, e
 	case "@>=/2":
 		return compares(negated(transform.Before, args[0], args[1]))
 	case "integer/1":
-		return []body{{at.need(bindFirst, goal), literal(transform.Integer, args...)}}, nil
+		return []body{{at.need(mendTypeTest, goal), literal(transform.Integer, args...)}}, nil
 	case "rational/1":
-		return []body{{at.need(bindFirst, goal), literal(transform.Rational, args...)}}, nil
+		return []body{{at.need(mendTypeTest, goal), literal(transform.Rational, args...)}}, nil
 
 	case "is/2":
 		return t.is(args[0], args[1], at), nil

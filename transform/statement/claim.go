@@ -55,7 +55,13 @@ func (c Claim) site() site { return site{owner: c.Name, text: &c.Clause, names: 
 func (t *translator) theorem(c Claim) (*Problem, error) {
 	sides := c.Term.(*term.Compound)
 	left, right := sides.Arg(0), sides.Arg(1)
-	at := c.site().opening(term.Nil, term.New(",", left, right))
+	both := term.New(",", left, right)
+	at := c.site().opening(term.Nil, both)
+	own, err := t.quantified(both, at)
+	if err = Join(err, t.hiddenOnBothSides(left, right, at)); err != nil {
+		return nil, err
+	}
+	at = at.opening(term.List(own...), both)
 	forward, bodies, err := t.implication(left, right, "right("+c.Name+")", at)
 	var backward []transform.Obligation
 	if err == nil && sides.Name() == "<=>" {
@@ -64,7 +70,7 @@ func (t *translator) theorem(c Claim) (*Problem, error) {
 	}
 	return &Problem{
 		Statement: transform.Statement{Name: c.Name, Obligations: append(forward, backward...)},
-		entries:   []entry{{"theorem " + c.Name, c.Name, term.List(t.shared(c.Term, at)...), true, bodies}},
+		entries:   []entry{{"theorem " + c.Name, c.Name, term.List(own...), true, bodies}},
 	}, err
 }
 
@@ -80,11 +86,7 @@ func (t *translator) implication(left, right term.Term, helper string, at site) 
 	if err != nil {
 		return nil, nil, err
 	}
-	universal := map[term.Term]bool{}
-	for v := range term.Vars(left) {
-		universal[v] = true
-	}
-	all := t.shared(right, at)
+	universal, all := setOf(variables(left)...), t.shared(right, at)
 	shared := slices.DeleteFunc(slices.Clone(all), func(v term.Term) bool { return !universal[v] })
 	head, single := only(conclusions)
 	if !single || len(shared) < len(all) {

@@ -96,6 +96,8 @@ func TestProvisos(t *testing.T) {
 		stepping(`nth1(S, [a], T).`):                              {"trans/2"},
 		stepping(`q(X), r(X, T). q(1). q(2). r(X, Y) :- Y is X.`): nil,
 		stepping(`T #= S + 1.`):                                   nil,
+		stepping(`S = f(N), T = f(N + 1), N #> 0.`):               {"trans/2"},
+		stepping(`member(_ - N, S), M #= N + 1, T = [a - M].`):    nil,
 		stepping(`length(S, T).`):                                 {"trans/2"},
 		`init(X) :- q(Y), X is Y. q(a). trans(S, S). p(X) :- X > 0. :- property(c, ag(or(p, not(p)))).`: {"init/1", "the state predicate p"},
 	} {

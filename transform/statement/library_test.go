@@ -16,6 +16,7 @@ import (
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/program"
+	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
 )
 
@@ -125,7 +126,10 @@ func logicalAnswers(t *testing.T, text string, calls []term.Term) (sets []string
 	if err != nil {
 		t.Fatal(err)
 	}
-	source := theory.Root().Source()
+	return answersIn(t, theory.Root().Source(), calls)
+}
+
+func answersIn(t *testing.T, source transform.Source, calls []term.Term) (sets []string) {
 	prog := program.New(program.FromClauses(source.Clauses))
 	for _, call := range calls {
 		if p, _ := term.FunctorOf(call); source.Refused[p] != nil {

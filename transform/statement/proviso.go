@@ -38,10 +38,12 @@ func (a *analysis) check(e entry) []*visit {
 }
 
 func (a *analysis) leadsToNote(b body) bool {
-	return slices.ContainsFunc(b, func(s step) bool { return s.isCheck() || a.noted.has(predicateOf(s.term)) })
+	return slices.ContainsFunc(b, func(s step) bool { return a.isCheck(s) || a.noted.has(predicateOf(s.term)) })
 }
 
-func (s step) isCheck() bool { return s.role == needs || s.role == risks }
+func (t *translator) isCheck(s step) bool {
+	return s.role == needs || s.role == risks || s.role == reads && t.suspect[s.at] != nil
+}
 
 // unground returns the faults that the groundness check finds with a claim.
 func (a *analysis) unground(p *Problem, at syntax.Pos) (faults []error) {

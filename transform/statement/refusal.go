@@ -34,7 +34,7 @@ func (t *translator) judge() judge {
 		if d.err != nil {
 			faulty = append(faulty, p)
 		}
-		if slices.ContainsFunc(d.runs, func(r run) bool { return slices.ContainsFunc(r.body, step.isCheck) }) {
+		if slices.ContainsFunc(d.runs, func(r run) bool { return slices.ContainsFunc(r.body, t.isCheck) }) {
 			checking = append(checking, p)
 		}
 	}

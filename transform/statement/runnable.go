@@ -26,7 +26,7 @@ type Rule struct {
 // A Use is what a file's text shows of how a predicate is run.
 type Use struct {
 	callings []calling
-	untested bool // no goal is a type test, so each in the clauses is a guard of arithmetic
+	tested   bool // it leads to a type test, so one in the clauses may be more than a guard of arithmetic
 }
 
 // A calling says which arguments of a call are ground.
@@ -36,9 +36,20 @@ type calling []bool
 const maxOpenArity = 8
 
 // UseOf finds the ways of calling p that pass the groundness check, and fails if a ground
-// call does not. Of a predicate with many arguments, it leaves only the last few open.
+// call does not, or could compute with a stored float or expression.
+// Of a predicate with many arguments, it leaves only the last few open.
 func (f *File) UseOf(p term.Functor) (Use, error) {
-	j, use := f.translator(nil).judge(), Use{untested: true}
+	t := f.translator(nil)
+	call := calling(slices.Repeat([]bool{true}, p.Arity)).entry(p)
+	t.suspect = t.exposure([]entry{call})
+	j, use := t.judge(), Use{}
+	for _, v := range j.check(call) {
+		for _, h := range v.hazards {
+			if h.callee == nil && t.suspect[h.step.at] != nil {
+				return Use{}, t.storedError(*h.step.at, t.suspect[h.step.at])
+			}
+		}
+	}
 	for open := range 1 << min(p.Arity, maxOpenArity) {
 		way := make(calling, p.Arity)
 		for i := range way {
@@ -50,17 +61,18 @@ func (f *File) UseOf(p term.Functor) (Use, error) {
 			return Use{}, err
 		}
 	}
-	for _, c := range f.Clauses {
-		eachPart(c.Term, func(part term.Term) {
-			q, _ := term.FunctorOf(part)
-			use.untested = use.untested && (q.Arity > 1 || q.Name != "integer" && q.Name != "rational")
-		})
+	for _, v := range j.check(call) {
+		use.tested = use.tested || v.tests
 	}
 	return use, nil
 }
 
 // called returns a fault that the groundness check finds with a call, or nil.
 func (j judge) called(p term.Functor, way calling) error {
+	return cmp.Or(j.unground(&Problem{entries: []entry{way.entry(p)}}, syntax.Pos{})...)
+}
+
+func (way calling) entry(p term.Functor) entry {
 	args, given := distinctVariables(p.Arity), []term.Term(nil)
 	for i, ground := range way {
 		if ground {
@@ -68,15 +80,14 @@ func (j judge) called(p term.Functor, way calling) error {
 		}
 	}
 	call := body{{role: calls, term: term.New(p.Name, args...)}}
-	e := entry{name: syntax.Format(term.List(given...)), given: term.List(given...), ground: true, bodies: []body{call}}
-	return cmp.Or(j.unground(&Problem{entries: []entry{e}}, syntax.Pos{})...)
+	return entry{name: syntax.Format(term.List(given...)), given: term.List(given...), ground: true, bodies: []body{call}}
 }
 
 // Write returns Prolog whose logical reading is that of some clauses for p, and which
 // passes the groundness check for a ground call and for each way of its use. It uses is/2
 // and the comparisons if that can be done, and otherwise constraints.
 func Write(p term.Functor, clauses []transform.Clause, use Use) (r Runnable, err error) {
-	w := writer{defined: map[term.Functor]bool{}, guard: transform.Integer, untested: use.untested}
+	w := writer{defined: map[term.Functor]bool{}, guard: transform.Integer, untested: !use.tested}
 	definite := true
 	for _, c := range clauses {
 		w.defined[predicateOf(c.Head)] = true

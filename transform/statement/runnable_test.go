@@ -54,15 +54,17 @@ func writeBack(t *testing.T, text string, p term.Functor) string {
 func TestWrite(t *testing.T) {
 	const clpfd = ":- use_module(library(clpfd)). "
 	for text, want := range map[string]string{
-		"p(X, Y) :- Y is X + 1.":                   "p(A,B):-B is A+1 .",
-		"p(X, Y) :- length(X, Y), Y > 1.":          "p(A,B):-length(A,B),B>1 .",
-		"p(X, Y) :- between(1, X, Y).":             "p(A,B):-between(1,A,B) .",
-		"p(X, Y) :- X \\== Y.":                     "p(A,B):-A\\==B .",
-		"p(X, Y) :- dif(X, Y).":                    "p(A,B):-dif(A,B) .",
-		"p(X, Y) :- integer(X), Y is X.":           "p(A,B):-integer(A),B is A .",
-		clpfd + "p(X, Y) :- Y #= X + 1.":           "p(A,B):- #=(B,A+1) .",
-		"p(X, Y) :- {Y = X / 2}.":                  "p(A,B):-{B=:=1r2*A} .",
-		"p(X, Y) :- q(X), \\+ q(Y). :- table q/1.": "p(A,B):-q(A),\\+q(B) .\nq(A):-fail .",
+		"p(X, Y) :- Y is X + 1.":                           "p(A,B):-B is A+1 .",
+		"p(X, Y) :- length(X, Y), Y > 1.":                  "p(A,B):-length(A,B),B>1 .",
+		"p(X, Y) :- between(1, X, Y).":                     "p(A,B):-between(1,A,B) .",
+		"p(X, Y) :- X \\== Y.":                             "p(A,B):-A\\==B .",
+		"p(X, Y) :- dif(X, Y).":                            "p(A,B):-dif(A,B) .",
+		"p(X, Y) :- integer(X), Y is X.":                   "p(A,B):-integer(A),B is A .",
+		"p(X, _) :- integer(X), 1 =< X, X =< 3.":           "p(A,B):-integer(A),1=<A,A=<3 .",
+		"p(X, Y) :- between(1, X, Y). q(X) :- integer(X).": "p(A,B):-between(1,A,B) .",
+		clpfd + "p(X, Y) :- Y #= X + 1.":                   "p(A,B):- #=(B,A+1) .",
+		"p(X, Y) :- {Y = X / 2}.":                          "p(A,B):-{B=:=1r2*A} .",
+		"p(X, Y) :- q(X), \\+ q(Y). :- table q/1.":         "p(A,B):-q(A),\\+q(B) .\nq(A):-fail .",
 	} {
 		if got := writeBack(t, text, term.Functor{Name: "p", Arity: 2}); !strings.HasSuffix(got, want) {
 			t.Errorf("%s\n got %s\nwant %s", text, got, want)

@@ -3,12 +3,14 @@ package statement_test
 import (
 	"flag"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/testtext"
+	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
 )
 
@@ -28,10 +30,11 @@ var scopes = testtext.Grammar{
 	},
 }
 
+const facts = `p(a). p(f(_)). q(a, b). q(b, f(a)). q(X, X). twice(G) :- G, \+ \+ G.`
+
 // Whatever passes the groundness check has the same answers in Prolog as in the logical reading.
 func TestRandomBodies(t *testing.T) {
-	const system = `
-		p(a). p(f(_)). q(a, b). q(b, f(a)). q(X, X). twice(G) :- G, \+ \+ G.
+	const system = facts + `
 		answer(S, T) :- trans(S, U), U = T.
 		init(a). :- property(c, ag(true)).
 	`
@@ -46,7 +49,7 @@ func TestRandomBodies(t *testing.T) {
 	for range *randomBodies {
 		rule := scopes.Derive(random, "trans(S, T) :- <g>, <g>.", 3)
 		text := rule + system
-		if !takes(t, text) {
+		if _, problem := stated(t, text); problem == nil {
 			continue
 		}
 		accepted++
@@ -60,7 +63,50 @@ func TestRandomBodies(t *testing.T) {
 	}
 }
 
-func takes(t *testing.T, text string) bool {
+// The premise of a theorem holds of some values just when Prolog, given them, says so.
+func TestRandomPremises(t *testing.T) {
+	random, accepted := rand.New(rand.NewPCG(5, 6)), 0
+	for range *randomBodies {
+		premise := strings.NewReplacer("aggregate_all", "aggregate_all", "|_]", "]", "_", "W").Replace(scopes.Derive(random, "<g>", 3))
+		theory, problem := stated(t, facts+" :- theorem(c, ("+premise+" => false)).")
+		if problem == nil {
+			continue
+		}
+		accepted++
+		names := []string{"Unused"}
+		for _, o := range problem.Obligations {
+			names = append(names, o.Names...)
+		}
+		names = slices.Compact(slices.DeleteFunc(slices.Sorted(slices.Values(names)), func(name string) bool { return name == "" }))
+		source := theory.Root().Source()
+		for _, o := range problem.Obligations {
+			var args []term.Term
+			for i, name := range names {
+				args = append(args, term.Var(slices.Index(append(slices.Clone(o.Names), names[:i+1]...), name)))
+			}
+			atoms, _ := term.Renumber(append([]term.Term{term.New("side", args...)}, o.Body...)...)
+			source.Clauses = append(source.Clauses, transform.Clause{Head: atoms[0], Body: atoms[1:]})
+		}
+		var calls []term.Term
+		for range trials {
+			var args []term.Term
+			for range names {
+				args = append(args, []term.Term{term.Atom("a"), term.Atom("b"), term.New("f", term.Atom("a"))}[random.IntN(3)])
+			}
+			calls = append(calls, term.New("side", args...))
+		}
+		rule := " side(" + strings.Join(names, ", ") + ") :- " + premise + "."
+		if got, want := answersIn(t, source, calls), engineAnswers(t, facts+rule, calls); !slices.Equal(got, want) {
+			t.Errorf("%s\n got %q\nwant %q", rule, got, want)
+		}
+	}
+	if accepted < *randomBodies/10 {
+		t.Errorf("only %d premises were accepted", accepted)
+	}
+}
+
+// stated returns the claim c of a text, or nil if it is refused.
+func stated(t *testing.T, text string) (*statement.Theory, *statement.Problem) {
 	file, err := statement.Read(syntax.Source{Name: "f.pl", Data: []byte(text)})
 	if err != nil {
 		t.Fatal(err)
@@ -69,6 +115,6 @@ func takes(t *testing.T, text string) bool {
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, err = theory.Problem("c")
-	return err == nil
+	problem, _ := theory.Problem("c")
+	return theory, problem
 }

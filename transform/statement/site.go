@@ -116,7 +116,7 @@ func (t *translator) exposed(parts []term.Term, goal term.Term, at site) []term.
 			parts = t.exposed(parts, arg, at)
 		}
 		return parts
-	case `\+/1`, "not/1", "tnot/1", `\=/2`, "forall/2":
+	case `\+/1`, "not/1", `\=/2`, "forall/2":
 		return parts
 	case "findall/3", "aggregate_all/3":
 		return append(parts, args[2])

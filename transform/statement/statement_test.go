@@ -67,7 +67,7 @@ func TestStatements(t *testing.T) {
 		{"comparison", ":- theorem(c, (X < Y + 1, X > 0 => X \\== Y)).", `\+A=B:-integer(A),integer(B),\+B+1=<A,\+A=<0`, ""},
 		{"with a fraction", "half(1r2). :- theorem(c, (X is Y => X = Y)).", "A=B:-$rational(B),$rational(A),A=:=B", ""},
 		{"constraints", ":- theorem(c, ({X = Y / 2 ; X < 1} => false)).", `false:-$rational(A),$rational(B),A=:=1r2*B false:-$rational(A),\+1=<A`, ""},
-		{"local variables", "p(a, b). :- theorem(c, (\\+ p(X, Y) => \\+ p(Y, Y), X = a)).",
+		{"local variables", "p(a, b). :- theorem(c, (\\+ p(X, Y) => \\+ p(Z, Z), X = a)).",
 			`$right(c)(A):-\+$not(c)(A)`, `$not(c)(A):-p(A,B) $right(c)(A):-\+$not(c),A=a p(a,b) $not(c):-p(A,A)`},
 		{"if-then-else", "p(X) :- ( X == a -> true ; X = b ). :- theorem(c, (p(_) => false)).", "false:-p(A)", `p(A):-A=a p(A):-\+A=a,A=b`},
 		{"library", ":- theorem(c, (reverse(_, _) => false)).", "false:-$reverse(A,B)",

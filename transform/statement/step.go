@@ -27,6 +27,7 @@ const (
 	needs               // the term must be ground by now
 	grounds             // the term is ground as soon as given is
 	risks               // the goal goes wrong if given is ground and this literal is true
+	reads               // a constraint has an operand, of which this literal says that it is no number
 )
 
 // always is the given of a step that has no condition.

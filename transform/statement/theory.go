@@ -19,6 +19,8 @@ type Theory struct {
 	problems    map[string]*Problem // provisos too
 	faults      map[string]error    // of the claims that cannot be stated
 	mishaps     map[transform.ClauseID]error
+
+	checked, computing dependents // see [Theory.Plain]
 }
 
 // A Problem is a claim as a search sees it.
@@ -59,8 +61,17 @@ func (f *File) Theory(spend func(steps int) error) (*Theory, error) {
 			th.problems[c.Name], th.faults[c.Name] = t.theorem(c)
 		}
 	}
+	var entries []entry
+	for _, c := range claims {
+		if c.Kind == Property && th.faults[c.Name] == nil {
+			entries = append(entries, th.problems[c.Name].entries...)
+		}
+	}
+	if t.constrains {
+		t.suspect = t.exposure(entries)
+	}
 	j := t.judge()
-	th.mishaps = j.mishaps
+	th.mishaps, th.checked, th.computing = j.mishaps, j.noted, j.computing
 
 	src := transform.Source{Refused: map[term.Functor]error{}}
 	var provisos []transform.Statement
@@ -207,6 +218,10 @@ func (th *Theory) lend(own *Problem) *Problem {
 	}
 	return &problem
 }
+
+// Plain reports whether p leads to no arithmetic, and to no goal that needs values. Prolog
+// then follows its logical reading in every call, and [File.UseOf] has nothing to refuse.
+func (th *Theory) Plain(p term.Functor) bool { return !th.checked.has(p) && !th.computing.has(p) }
 
 // Mishap returns what has gone wrong, and where, if the body of that clause is true. It
 // is nil unless the clause is a twin's, and ends in a risk and not in another twin.

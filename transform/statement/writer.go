@@ -173,11 +173,18 @@ func (w *writer) evaluated(t term.Term) {
 	w.release(t)
 }
 
+// tested comes before a constraint on t, which raises an error where a test of the file's fails.
+func (w *writer) tested(t term.Term) {
+	if !w.untested {
+		w.release(t)
+	}
+}
+
 // between writes Low =< X, X =< High as a generator, if X has not been evaluated yet.
 func (w *writer) between(first, second term.Term) bool {
 	low, isLow := term.As(first, transform.AtMost, 2)
 	high, isHigh := term.As(second, transform.AtMost, 2)
-	if !isLow || !isHigh || w.constraints || w.guard != transform.Integer || !isVar(low.Arg(1)) || low.Arg(1) != high.Arg(0) {
+	if !isLow || !isHigh || !w.untested || w.constraints || w.guard != transform.Integer || !isVar(low.Arg(1)) || low.Arg(1) != high.Arg(0) {
 		return false
 	}
 	bounds, x := []term.Term{low.Arg(0), high.Arg(1)}, low.Arg(1)
@@ -200,10 +207,12 @@ func (w *writer) comparison(relation term.Atom, a, b term.Term, negated bool) {
 	goal := term.New(relation, a, b)
 	switch {
 	case w.constraints && w.guard == transform.Rational:
+		w.tested(goal)
 		w.goals = append(w.goals, term.New("{}", goal))
 		w.release(goal, transform.Rational)
 	case w.constraints:
 		name := strings.NewReplacer("=:=", "=", `=\=`, `\=`).Replace(string(relation))
+		w.tested(goal)
 		w.goals = append(w.goals, term.New(term.Atom("#"+name), a, b))
 		w.release(goal, transform.Integer)
 	case relation == transform.SameValue && isVar(a) && !w.results[a] && !slices.Contains(variables(b), a):

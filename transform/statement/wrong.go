@@ -13,6 +13,7 @@ type visit struct {
 	arity   int
 	faults  []error // of the steps that need what is not ground
 	hazards []hazard
+	tests   bool         // one of its goals is integer/1 or rational/1
 	risky   bool         // it leads to a step that can go wrong
 	twin    term.Functor // zero until it is defined
 }
@@ -61,9 +62,10 @@ func (a *analysis) visit(name string, m *mode, runs []run) *visit {
 		for i := 0; f != nil && i < len(r.body) && !a.exhausted(); i++ {
 			s, before := r.body[i], run{r.head, r.body[:i]}
 			enters := (s.role == calls || s.role == probes) && a.noted.has(predicateOf(s.term))
-			if enters || s.isCheck() {
+			if enters || a.isCheck(s) {
 				a.settle(f)
 			}
+			v.tests = v.tests || s.why == mendTypeTest
 			switch {
 			case enters:
 				atom, _ := transform.AtomOf(s.term)
@@ -72,8 +74,11 @@ func (a *analysis) visit(name string, m *mode, runs []run) *visit {
 			case s.role == needs && !f.ground(s.term):
 				v.faults = append(v.faults, a.unbound(f, s))
 				f.learn(s.term, isGround) // one message is enough
-			case s.role == risks && f.ground(s.given) && f.allows(s.term):
+			case s.role == needs || !a.isCheck(s) || !f.allows(s.term):
+			case f.ground(s.given) || s.why == notAList && f.ground(tail(f.Apply(s.given))):
 				a.note(v, hazard{before, s, nil})
+			case s.role == reads:
+				v.faults = append(v.faults, a.storedError(*s.at, a.suspect[s.at]))
 			}
 			if !a.passes(f, s) {
 				break
@@ -81,6 +86,17 @@ func (a *analysis) visit(name string, m *mode, runs []run) *visit {
 		}
 	}
 	return v
+}
+
+// tail returns what follows the cells with which a list starts.
+func tail(list term.Term) term.Term {
+	for {
+		cell, ok := term.As(list, term.Cons, 2)
+		if !ok {
+			return list
+		}
+		list = cell.Arg(1)
+	}
 }
 
 func (a *analysis) note(v *visit, h hazard) {

@@ -83,6 +83,35 @@ func TestAProgramMustPassTheGroundnessCheck(t *testing.T) {
 	}
 }
 
+func TestOtherAnswersAreRefused(t *testing.T) {
+	for text, want := range map[string]string{
+		"p(_) :- memberchk(X, [a, b]), X = b.":       "before X has a value",
+		"p(L) :- (member(X, L) -> X = b).":           "before X has a value",
+		"p(_) :- X == Y, q(X, Y). q(_, _).":          "before X has a value",
+		"p(X) :- r(X), X > 0. r(1.5). r(2).":         "test.pl:1:15: p/1 may reach X>0 with the stored term 1.5",
+		"p(X) :- r(X), X > 0. r(1+2). r(2).":         "with the stored term 1+2",
+		"p(X) :- member(Y, [pi, 2]), X is Y.":        "with the stored term pi",
+		"p(X) :- r(L), sum_list(L, X). r([1, 2*3]).": "with the stored term 2*3",
+	} {
+		_, err := prove.Optimize(t.Context(), read(text), term.Functor{Name: "p", Arity: 1}, prove.Options{})
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v", text, err)
+		}
+	}
+}
+
+func TestTermsThatNoArithmeticReachesMayBeStored(t *testing.T) {
+	for _, text := range []string{
+		"p(X) :- member(_-N, [a-1, b-2]), member(M, [1, 2]), X is N + M.",
+		"p(X) :- r(X), integer(X), X > 0. r(1+2). r(2).",
+		"p(X) :- value(1+2, X). value(N, N) :- integer(N). value(A+B, V) :- value(A, U), value(B, W), V is U + W.",
+	} {
+		if want, got := answers(t, load(t, text), "p(X)"), answers(t, load(t, optimized(t, text, "p", 1).Text), "p(X)"); !slices.Equal(got, want) {
+			t.Errorf("%s gives %v, and not %v", text, got, want)
+		}
+	}
+}
+
 func TestAConditionWithEndlessProofsIsRefused(t *testing.T) {
 	const text = "linked(a).\nlinked(X) :- linked(X).\np(X) :- once(linked(X))."
 	_, err := prove.Optimize(t.Context(), read(text), term.Functor{Name: "p", Arity: 1}, prove.Options{})
