@@ -32,6 +32,7 @@ func TestPagesInBrowser(t *testing.T) {
 	}
 	const everyLemma = "^(All lemmas|lemma|case)"
 	frames := pageFrame(t, "ring", everyLemma, "prove", "token_ring") +
+		pageFrame(t, "numbers", "^(All lemmas|lemma|case|split)", "prove", "../../testdata/traces/v2/timed.pl") +
 		pageFrame(t, "german", "^All lemmas", "prove", "german") +
 		pageFrame(t, "markup", everyLemma, "prove", "testdata/browser/markup.pl") +
 		pageFrame(t, "lasso", "", "check", "testdata/browser/lasso.pl")
@@ -57,6 +58,10 @@ func TestPagesInBrowser(t *testing.T) {
 		same(ring.Headings[:1], fmt.Sprintf("mutex proved %d unfoldings, %d folds", steps["unfold"], steps["fold"]))
 		if !slices.Contains(ring.Linked, "all_idle([]).") {
 			t.Errorf("no step leads to the first clause of all_idle/1: %q", ring.Linked)
+		}
+
+		if numbers := seen["numbers"]; !slices.Contains(numbers.Steps, "split") || !slices.Contains(numbers.Steps, "sum") {
+			t.Errorf("a proof with numbers has the steps %q", numbers.Steps)
 		}
 
 		if german := seen["german"]; german.Elements > 1000 || len(german.Steps) < 100 {

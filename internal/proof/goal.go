@@ -20,6 +20,7 @@ type Goal struct {
 
 	unfolded   term.Term // the parent's fact, if there is a parent
 	parentSpan int
+	unchanged  bool // the unfolding bound none of the parent's variables
 
 	index  factIndex
 	naming naming
@@ -71,8 +72,8 @@ func (g *Goal) Unfold(fact int, counted bool) ([]*Goal, error) {
 	for i, result := range results {
 		g.node.cases[i].origin = result.Case()
 		goals[i] = &Goal{kernelGoal: result, recorder: g.recorder, node: &g.node.cases[i], unfolded: g.Fact(fact), parentSpan: g.Span()}
-		if result.Fact(fact) == g.Fact(fact) { // so no fact has changed
-			goals[i].index, goals[i].naming = g.index, g.naming
+		if result.Fact(fact) == g.Fact(fact) {
+			goals[i].unchanged, goals[i].index, goals[i].naming = true, g.index, g.naming
 		}
 	}
 	return goals, nil

@@ -112,8 +112,8 @@ func (r *replay) outline(n *node, block *entry, inherited, own int) *Case {
 		c.Steps = append(c.Steps, shown)
 	}
 	for i := range n.cases {
-		below, at, inherited := &n.cases[i], n.steps[len(n.steps)-1].facts[0], 0
-		if below.goal.Fact(at) == n.goal.Fact(at) {
+		below, inherited := &n.cases[i], 0
+		if below.goal.unchanged {
 			inherited = n.goal.Len()
 		}
 		c.Cases = append(c.Cases, r.outline(below, block, inherited, n.goal.Len()+len(below.origin.Body())))

@@ -80,6 +80,9 @@ func (d *display) goal(label string, g *Goal) {
 	d.result(label, fmt.Sprintf("(lo %d)", g.Lo()), joinClause(atoms))
 }
 
+// FewFacts is the number up to which the cases of an unfolding repeat the facts that they inherit.
+const FewFacts = 40
+
 func (d *display) cases(goals []*Goal) {
 	if d == nil {
 		return
@@ -88,7 +91,12 @@ func (d *display) cases(goals []*Goal) {
 		d.result("no clause unifies, which ends the goal")
 	}
 	for _, g := range goals {
-		d.goal(formatID(g.Case().ID()), g)
+		if inherited := g.Len() - len(g.Case().Body()); inherited > FewFacts && g.unchanged && !d.live {
+			d.result(formatID(g.Case().ID()), fmt.Sprintf("(lo %d)", g.Lo()), fmt.Sprintf("up to %d as above", inherited))
+			d.newFacts(g, inherited)
+		} else {
+			d.goal(formatID(g.Case().ID()), g)
+		}
 	}
 }
 

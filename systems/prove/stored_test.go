@@ -20,7 +20,7 @@ import (
 	"github.com/pleat/pleat/transform/trace"
 )
 
-// A storedProof is an input in testdata/traces/v1, with one claim. Replacing old
+// A storedProof is an input in testdata/traces, with one claim. Replacing old
 // by flipped turns the claim from true to false or back, and keeps most steps valid.
 type storedProof struct {
 	input        string
@@ -30,19 +30,25 @@ type storedProof struct {
 }
 
 var storedProofs = []storedProof{
-	{"theorem.pl", trace.Proved, nil, "nat(0).", "nat(_)."},
-	{"refutation.pl", trace.Refuted, nil, "even(s(s(X)))", "even(s(X))"},
-	{"invariant.pl", trace.Proved, nil, "busy, Ps, idle, Qs", "idle, Ps, busy, Qs"},
-	{"run.pl", trace.Refuted, nil, "trans(s(_, Ps)", "trans(s(free, Ps)"},
-	{"ef.pl", trace.Proved, nil, "trans(s(X), X)", "trans(s(X), s(X))"},
-	{"assumption.pl", trace.Proved, []string{"collatz"}, "halts(s(X))))", "half(s(X), _)))"},
-	{"lock.cub", trace.Proved, nil, "Free := False", "Free := True"},
-	{"parity.smt2", trace.Proved, nil, "(odd (s z))", "(odd (s (s z)))"},
+	{"v1/theorem.pl", trace.Proved, nil, "nat(0).", "nat(_)."},
+	{"v1/refutation.pl", trace.Refuted, nil, "even(s(s(X)))", "even(s(X))"},
+	{"v1/invariant.pl", trace.Proved, nil, "busy, Ps, idle, Qs", "idle, Ps, busy, Qs"},
+	{"v1/run.pl", trace.Refuted, nil, "trans(s(_, Ps)", "trans(s(free, Ps)"},
+	{"v1/ef.pl", trace.Proved, nil, "trans(s(X), X)", "trans(s(X), s(X))"},
+	{"v1/assumption.pl", trace.Proved, []string{"collatz"}, "halts(s(X))))", "half(s(X), _)))"},
+	{"v1/lock.cub", trace.Proved, nil, "Free := False", "Free := True"},
+	{"v1/parity.smt2", trace.Proved, nil, "(odd (s z))", "(odd (s (s z)))"},
+	{"v2/theorem.pl", trace.Proved, nil, "S0 + N", "S0 + M"},
+	{"v2/division.pl", trace.Proved, nil, "=< 1", "=< 0"},
+	{"v2/refutation.pl", trace.Refuted, nil, "Z > X", "Z >= X"},
+	{"v2/invariant.pl", trace.Proved, nil, "Free > 0", "Free > -1"},
+	{"v2/run.pl", trace.Refuted, nil, "K >= 3", "K < 0"},
+	{"v2/timed.pl", trace.Proved, nil, "X1 =< 3", "X1 =< 4"},
 }
 
 func storedSource(t *testing.T, name string) syntax.Source {
 	t.Helper()
-	src, err := syntax.Open(filepath.Join("../../testdata/traces/v1", name))
+	src, err := syntax.Open(filepath.Join("../../testdata/traces", name))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -91,16 +97,18 @@ func proveAnew(t *testing.T, src syntax.Source) (verdict trace.Verdict, text str
 	return verdict, written.String()
 }
 
-func TestVersion1StillReplays(t *testing.T) {
+func TestEveryVersionStillReplays(t *testing.T) {
 	for _, s := range storedProofs {
 		results, rejections, err := Replay(t.Context(), storedFile(t, storedSource(t, s.input)), s.trace(t), nil, Options{})
 		if err != nil || len(rejections) > 0 || results[0].Verdict != s.verdict || !slices.Equal(results[0].Basis, s.basis) {
 			t.Errorf("%s: %+v, %v, %v", s.input, results, rejections, err)
 		}
 	}
-	report, err := ReplayAll(t.Context(), storedFile(t, storedSource(t, "optimized.pl")), storedSource(t, "optimized.trace"), nil, Options{})
-	if err != nil || len(report.Rejections) > 0 || len(report.Programs) != 1 || len(report.Programs[0].Clauses) != 4 {
-		t.Errorf("optimized.pl: %+v, %v", report, err)
+	for name, clauses := range map[string]int{"v1/optimized": 4, "v2/optimized": 3} {
+		report, err := ReplayAll(t.Context(), storedFile(t, storedSource(t, name+".pl")), storedSource(t, name+".trace"), nil, Options{})
+		if err != nil || len(report.Rejections) > 0 || len(report.Programs) != 1 || len(report.Programs[0].Clauses) != clauses {
+			t.Errorf("%s: %+v, %v", name, report, err)
+		}
 	}
 }
 
@@ -113,7 +121,7 @@ func TestSameInputGivesSameTrace(t *testing.T) {
 		for _, s := range storedProofs {
 			_, traces[s.input] = proveAnew(t, storedSource(t, s.input))
 		}
-		_, store, err := OptimizeInto(t.Context(), storedFile(t, storedSource(t, "optimized.pl")), term.Functor{Name: "double_append", Arity: 4}, syntax.Source{}, Options{})
+		_, store, err := OptimizeInto(t.Context(), storedFile(t, storedSource(t, "v1/optimized.pl")), term.Functor{Name: "double_append", Arity: 4}, syntax.Source{}, Options{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -120,9 +120,6 @@ func (d *proofData) describe(p *page, rule *transform.Rule) ruleData {
 	return data
 }
 
-// fewFacts is the number up to which the cases of an unfolding repeat the facts that they inherit.
-const fewFacts = 40
-
 // goal adds a proof, without the first facts of its goal, and returns its index.
 func (d *proofData) goal(p *page, c *proof.Case, hidden int) int {
 	g, index := c.Goal, len(d.Goals)
@@ -153,7 +150,7 @@ func (d *proofData) goal(p *page, c *proof.Case, hidden int) int {
 	}
 	for _, below := range c.Cases {
 		hidden := 0
-		if below.Inherited > fewFacts {
+		if below.Inherited > proof.FewFacts {
 			hidden = below.Inherited
 		}
 		data.Cases = append(data.Cases, d.goal(p, below, hidden))
