@@ -71,6 +71,7 @@ func TestVariablesOfTheorems(t *testing.T) {
 		"L = [a], (L = [_H|_] -> Y = _H ; Y = none) => Y = a":                   "proved",
 		"(X = a -> Y = pos ; Y = nonpos) => Y = pos":                            "job:1:29: t has X in one if-then-else only",
 		"true => (member(X, [1]), X > 0 -> fail ; true)":                        "t has X in one if-then-else only",
+		"between(1, H, _) => integer(H)":                                        "refuted",
 		"memberchk(X, [a, b]) => X = a":                                         "refuted",
 		`\+ p(X) => \+ r(X)`:                                                    "t has X on both sides",
 		`X = X, \+ p(X) => \+ r(X)`:                                             "refuted",

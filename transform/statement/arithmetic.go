@@ -12,6 +12,7 @@ import (
 const (
 	notAnInteger = "is given a value that is no integer"
 	notANumber   = "is given a value that is no integer or fraction"
+	notABound    = "is given a bound that is neither an integer nor inf"
 	notNatural   = "is given a negative number"
 	notAList     = "is given a value that is no list"
 	zeroDivisor  = "divides by zero"
@@ -246,19 +247,16 @@ func (t *translator) plus(a, b, sum term.Term, at site) []body {
 	})}
 }
 
-func (t *translator) between(low, high, x term.Term, at site) (bodies []body) {
+// infinities are what between/3 takes for no upper bound.
+var infinities = []term.Term{term.Atom("inf"), term.Atom("infinite")}
+
+// between gives the literals for a bound that the text shows to be finite, or infinite.
+func between(low, high, x term.Term, at site) []body {
 	const guard = transform.Integer
 	first := slices.Concat(body{at.need(bindFirst, low, high)}, at.argument(guard, low), at.argument(guard, x))
 	above := body{literal(transform.AtMost, low, x), flow(always, x)}
 	if slices.Contains(infinities, high) {
-		return after([]body{above}, first...)
+		return []body{slices.Concat(first, above)}
 	}
-	var finite body
-	for _, infinity := range infinities {
-		if isVar(high) && t.numbers().stored[infinity] > 0 {
-			bodies = append(bodies, slices.Concat(first, body{literal("=", high, infinity)}, above))
-			finite = append(finite, negated("=", high, infinity))
-		}
-	}
-	return append(bodies, slices.Concat(first, finite, at.argument(guard, high), above, body{literal(transform.AtMost, x, high)}))
+	return []body{slices.Concat(first, at.argument(guard, high), above, body{literal(transform.AtMost, x, high)})}
 }

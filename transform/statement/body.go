@@ -25,6 +25,7 @@ type translator struct {
 	reach       term.Functor               // shared by all invariants, so that one is a lemma for the next
 	numbers     func() numbers
 	suspect     map[*site]term.Term // see [translator.exposure]
+	definite    bool                // this is the first pass: see definite.go
 	constrains  bool                // the file has a constraint
 	negates     bool                // some predicate has been negated
 	written     int64               // see maxWritten
@@ -115,6 +116,8 @@ func (t *translator) bodies(goal term.Term, at site) ([]body, error) {
 		return nil, t.stopped
 	case t.nesting > maxNesting:
 		return nil, at.errorf("goals and closures nest deeper here than the limit of %d", maxNesting)
+	case !ok && t.definite:
+		return nil, errIndefinite
 	case isVar(goal):
 		return t.refuse(at, unknownClosure), nil
 	case !ok:
@@ -122,12 +125,17 @@ func (t *translator) bodies(goal term.Term, at site) ([]body, error) {
 	case p.Name == "call" && p.Arity > 0:
 		return t.call(term.Args(goal), at)
 	}
-	if own := t.own(p, at); own != nil && own.impure != nil {
-		return []body{{{role: calls, term: goal}}}, nil
-	} else if own != nil {
+	switch own := t.own(p, at); {
+	case own == nil && t.definite:
+		return t.definiteCall(goal, p, at)
+	case own == nil:
+		return t.builtIn(goal, p, at)
+	case own.impure == nil:
 		return t.specialise(goal, own.rules, at)
+	case t.definite:
+		return nil, errIndefinite
 	}
-	return t.builtIn(goal, p, at)
+	return []body{{{role: calls, term: goal}}}, nil
 }
 
 // own returns the file's own predicate p, if there is one and it is in force.
@@ -162,6 +170,9 @@ func (t *translator) conjunction(goals []term.Term, at site) ([]body, error) {
 		}
 		if err != nil {
 			return nil, err
+		}
+		if len(factor) == 1 {
+			at = at.past(factor[0])
 		}
 	}
 	return product, nil

@@ -78,7 +78,9 @@ func (t *translator) builtIn(goal term.Term, p term.Functor, at site) ([]body, e
 	case "plus/3":
 		return t.plus(args[0], args[1], args[2], at), nil
 	case "between/3":
-		return t.between(args[0], args[1], args[2], at), nil
+		if !isVar(args[1]) || at.guarded.has(args[1]) {
+			return between(args[0], args[1], args[2], at), nil
+		}
 	}
 	return t.libraryCall(goal, p, at)
 }

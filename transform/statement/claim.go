@@ -51,6 +51,13 @@ var connectives = []string{
 // site returns where the goals of a claim stand.
 func (c Claim) site() site { return site{owner: c.Name, text: &c.Clause, names: c.Names} }
 
+func (t *translator) state(c Claim) (*Problem, error) {
+	if c.Kind == Property {
+		return t.property(c)
+	}
+	return t.theorem(c)
+}
+
 // theorem states an implication, or an equivalence as two.
 func (t *translator) theorem(c Claim) (*Problem, error) {
 	sides := c.Term.(*term.Compound)
@@ -58,7 +65,7 @@ func (t *translator) theorem(c Claim) (*Problem, error) {
 	both := term.New(",", left, right)
 	at := c.site().opening(term.Nil, both)
 	own, err := t.quantified(both, at)
-	if err = Join(err, t.hiddenOnBothSides(left, right, at)); err != nil {
+	if err = Join(err, t.hiddenOnBothSides(left, right, at)); err != nil && !t.definite {
 		return nil, err
 	}
 	at = at.opening(term.List(own...), both)
@@ -154,7 +161,7 @@ func (t *translator) reachable(sys *System) term.Functor {
 func (t *translator) property(c Claim) (*Problem, error) {
 	guard, goal, invariant, ok := split(c.Term)
 	leaves, propositional := statePredicates(nil, guard, goal)
-	if !ok || !propositional {
+	if !ok || !propositional || t.definite && !positive(guard, goal) {
 		if p, ok := term.FunctorOf(c.Term); ok && !connective(p) && t.file.predicates[term.Functor{Name: p.Name, Arity: p.Arity + 1}] == nil {
 			return nil, errorAt(c.Pos, "%s is neither a temporal operator nor a state predicate%s", indicator(p), Suggest(indicator(p), connectives))
 		}
@@ -167,6 +174,9 @@ func (t *translator) property(c Claim) (*Problem, error) {
 	}
 	if t.file.predicates[sys.Init] == nil {
 		return nil, errorAt(c.Pos, "%s calls init/1, which has no clause%s", c.Name, t.suggest(sys.Init))
+	}
+	if t.definite && t.file.predicates[sys.Init].impure != nil {
+		return nil, errIndefinite
 	}
 	at := c.site()
 	at.names = nil

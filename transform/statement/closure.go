@@ -51,7 +51,7 @@ func (t *translator) findSlots() {
 		taken[p.Name] = true
 	}
 	for _, s := range builtInSlots {
-		if !taken[s.Name] {
+		if !taken[s.Name] && !t.definite {
 			mark(term.Functor{Name: s.Name, Arity: anyArity}, s.index)
 		}
 	}
@@ -104,13 +104,15 @@ func (t *translator) specialise(goal term.Term, rules []rule, at site) ([]body, 
 	p, _ := term.FunctorOf(goal)
 	args, size, own := term.Args(goal), 0, t.file.predicates[p] != nil
 	for i, arg := range args {
-		switch closure := t.slots[slot{p, i}] || !own && i == 0; {
+		switch closure := t.slots[slot{p, i}] || !own && i == 0 && takesClosure(p); {
 		case closure && !isVar(arg):
 			size += term.Size(arg)
 			if size > maxClosureSize || len(t.copies) > maxCopies {
 				return nil, at.errorf("the closures passed to %s grow past the limit of %d symbols or %d copies: write a first-order predicate", indicator(p), maxClosureSize, maxCopies)
 			}
 			args[i] = term.Map(arg, func(v term.Var) term.Term { return parameter(v) })
+		case closure && !own && t.definite:
+			return nil, errIndefinite
 		case closure && !own:
 			return t.refuse(at, unknownClosure), nil
 		default:

@@ -22,7 +22,7 @@ func (t *translator) disjunction(goal term.Term, at site) (all []body, err error
 			return append(all, some...), err
 		}
 		args := term.Args(goal)
-		if branch, ok := term.As(args[0], "->", 2); ok {
+		if branch, ok := term.As(args[0], "->", 2); ok && !t.definite {
 			some, err = t.ifThenElse(branch.Arg(0), branch.Arg(1), args[1], at)
 			goal = nil
 		} else {

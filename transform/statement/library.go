@@ -20,7 +20,7 @@ var libraryText string
 //	?  nothing                  +  it is ground             0  it is a closure
 //	i  if ground, an integer    I  it is a ground integer   G  it is a ground closure
 //	l  if ground, a list        L  it is a ground list      N  it is a ground list, of numbers
-//	n  if ground, a natural number
+//	n  if ground, a natural number                          B  it is a ground integer, or inf
 //
 // Since the engine's clauses are others, a call is checked against this table, and the
 // clauses of library.pl only for what a closure does in them.
@@ -31,7 +31,7 @@ var contracts = map[string]string{
 	"maplist/2": "0?", "maplist/3": "0??", "maplist/4": "0???", "maplist/5": "0????",
 	"foldl/4": "0???", "foldl/5": "0????", "foldl/6": "0?????", "include/3": "G+?", "exclude/3": "G+?",
 
-	"length/2": "ln", "nth0/3": "i??", "nth0/4": "i???", "nth1/3": "i??", "nth1/4": "i???", "numlist/3": "II?",
+	"length/2": "ln", "nth0/3": "i??", "nth0/4": "i???", "nth1/3": "i??", "nth1/4": "i???", "numlist/3": "II?", "between/3": "IBi",
 	"sum_list/2": "N?", "max_list/2": "N?", "min_list/2": "N?",
 
 	"selectchk/3": "++?", "max_member/2": "?+", "min_member/2": "?+", "sort/2": "L?", "msort/2": "L?",
@@ -91,7 +91,7 @@ func (t *translator) libraryCall(goal term.Term, p term.Functor, at site) ([]bod
 	var notes body
 	for i, asked := range contract {
 		x := args[i]
-		if strings.ContainsRune("+GILN", asked) {
+		if strings.ContainsRune("+GILNB", asked) {
 			notes = append(notes, at.need(bindFirst, x))
 		}
 		switch {
@@ -100,6 +100,8 @@ func (t *translator) libraryCall(goal term.Term, p term.Functor, at site) ([]bod
 		case asked == 'n':
 			notes = append(notes, at.unless(transform.Integer, x, x), at.unlessNatural(x))
 		case at.library: // these would never be looked at
+		case asked == 'B':
+			notes = append(notes, at.risk(notABound, t.libraryAtom("nonbound", x), x))
 		case asked == 'l' || asked == 'L':
 			notes = append(notes, at.risk(notAList, t.libraryAtom("improper", x), x))
 		case asked == 'N' && t.numbers().rational:
@@ -141,6 +143,6 @@ func inLibrary(p term.Functor) bool {
 
 // overridable lists what [translator.builtIn] translates, and is not protected.
 var overridable = []string{
-	"not/1", "tnot/1", "forall/2", "aggregate_all/3", "memberchk/2", "dif/2", "rational/1", "succ/2", "plus/3", "between/3",
+	"not/1", "tnot/1", "forall/2", "aggregate_all/3", "memberchk/2", "dif/2", "rational/1", "succ/2", "plus/3",
 	"#=/2", `#\=/2`, "#</2", "#=</2", "#>/2", "#>=/2", "{}/1",
 }

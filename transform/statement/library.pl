@@ -76,6 +76,11 @@ nth1(I, [Y|Xs], X, [Y|Ys]) :- nth1(J, Xs, X, Ys), I #= J + 1.
 numlist(N, N, [N]) :- integer(N).
 numlist(Low, High, [Low|Ns]) :- Low #< High, Next #= Low + 1, numlist(Next, High, Ns).
 
+% For a bound that could be of either kind. The calls in these bodies become comparisons.
+between(Low, High, X) :- integer(High), between(Low, High, X).
+between(Low, inf, X) :- between(Low, inf, X).
+between(Low, infinite, X) :- between(Low, inf, X).
+
 sum_list([], 0).
 sum_list([X|Xs], Sum) :- sum_list(Xs, Rest), Sum is Rest + X.
 
@@ -151,7 +156,6 @@ ord_intersection([X|Xs], [X|Ys], [X|Zs]) :- ord_intersection(Xs, Ys, Zs).
 ord_intersection([X|Xs], [Y|Ys], Zs) :- X @< Y, ord_intersection(Xs, [Y|Ys], Zs).
 ord_intersection([X|Xs], [Y|Ys], Zs) :- X @> Y, ord_intersection([X|Xs], Ys, Zs).
 
-ord_intersection([], []).
 ord_intersection([Set], Set).
 ord_intersection([Xs,Ys|Sets], Common) :- ord_intersection(Xs, Ys, Zs), ord_intersection([Zs|Sets], Common).
 
@@ -206,6 +210,8 @@ abs(A, B) :- A < 0, B is -A.
 
 improper(Xs) :- Xs \== [], Xs \= [_|_].
 improper([_|Xs]) :- improper(Xs).
+
+nonbound(X) :- \+ integer(X), X \== inf, X \== infinite.
 
 nonintegral([X|_]) :- \+ integer(X).
 nonintegral([_|Xs]) :- nonintegral(Xs).

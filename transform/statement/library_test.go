@@ -194,6 +194,30 @@ func TestGoalsMeanWhatTheyDoOnTheEngine(t *testing.T) {
 	}
 }
 
+// No proviso says that a set is ordered, or even a list, so the two libraries must agree on any term.
+func TestSetsAgreeOnIllFormedInput(t *testing.T) {
+	sets := strings.Fields("z [] [3] [5] [3|z] [3,3] [5,3] [3,5|z] [3,2,5|z] [2,3,5]")
+	for goal := range strings.SplitSeq("ord_union(S,T,_,_) ord_union(S,T,_) ord_intersection(S,T,_,_) ord_intersection([S,T],_) ord_intersection([],_) "+
+		"ord_subtract(S,T,_) ord_symdiff(S,T,_) ord_subset(S,T) ord_intersect(S,T) ord_selectchk(3,S,_) ord_memberchk(3,S) "+
+		"ord_add_element(S,3,_) ord_del_element(S,3,_) is_ordset(S) ord_union([S,[1]],_)", " ") {
+		p, _ := term.FunctorOf(parse(t, goal).Term)
+		args := strings.Join(strings.Split("ABCD", "")[:p.Arity], ",")
+		text := fmt.Sprintf("g(%s) :- %s(%[1]s).", args, p.Name)
+		var calls []term.Term
+		for _, first := range sets {
+			for _, second := range sets {
+				calls = append(calls, parse(t, strings.NewReplacer("S", first, "T", second, string(p.Name), "g").Replace(goal)).Term)
+			}
+		}
+		got, want := logicalAnswers(t, text, calls), engineAnswers(t, text, calls)
+		for i, call := range calls {
+			if got[i] != want[i] {
+				t.Errorf("%s as %s: got %s, want %s", goal, canonical(call), got[i], want[i])
+			}
+		}
+	}
+}
+
 func TestGoalsMeanWhatTheyDoInSWIProlog(t *testing.T) {
 	if _, err := exec.LookPath("swipl"); err != nil {
 		t.Skip("swipl is not installed")

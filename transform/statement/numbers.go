@@ -1,23 +1,15 @@
 package statement
 
-import (
-	"slices"
-
-	"github.com/pleat/pleat/engine/term"
-)
-
-// infinities are what between/3 takes for no upper bound.
-var infinities = []term.Term{term.Atom("inf"), term.Atom("infinite")}
+import "github.com/pleat/pleat/engine/term"
 
 // numbers is what a file's text shows of the numbers in it.
 type numbers struct {
-	rational bool              // it has a fraction, or a constraint in {}
-	floats   bool              // it has a float
-	stored   map[term.Term]int // how often each infinity occurs, other than as the bound of between/3
+	rational bool // it has a fraction, or a constraint in {}
+	floats   bool // it has a float
 }
 
 func (f *File) numbers() numbers {
-	n := numbers{stored: map[term.Term]int{}}
+	var n numbers
 	ownBraces := f.predicates[term.Functor{Name: "{}", Arity: 1}] != nil
 	for _, c := range f.Clauses {
 		eachPart(c.Term, func(part term.Term) {
@@ -29,12 +21,6 @@ func (f *File) numbers() numbers {
 			}
 			if braces, ok := term.As(part, "{}", 1); ok && !ownBraces {
 				eachPart(braces, func(x term.Term) { n.rational = n.rational || isConstraint(x) })
-			}
-			if slices.Contains(infinities, part) {
-				n.stored[part]++
-			}
-			if bounds, ok := term.As(part, "between", 3); ok && slices.Contains(infinities, bounds.Arg(1)) {
-				n.stored[bounds.Arg(1)]--
 			}
 		})
 	}

@@ -20,44 +20,55 @@ type judge struct {
 // Dependents maps each predicate that is among some, or depends on one, to the nearest such.
 type dependents map[term.Functor]term.Functor
 
-func (t *translator) judge() judge {
-	t.stratify()
-	callers := map[term.Functor][]term.Functor{}
-	var faulty, checking []term.Functor
+// A callGraph has the predicates that mention each.
+type callGraph map[term.Functor][]term.Functor
+
+func (t *translator) callers() callGraph {
+	callers := callGraph{}
 	for _, p := range t.order {
-		d := t.definitions[p]
-		for _, q := range mentions(d.clauses...) {
+		for _, q := range mentions(t.definitions[p].clauses...) {
 			if n := len(callers[q]); n == 0 || callers[q][n-1] != p {
 				callers[q] = append(callers[q], p)
 			}
 		}
-		if d.err != nil {
-			faulty = append(faulty, p)
+	}
+	return callers
+}
+
+func (callers callGraph) dependents(todo ...term.Functor) dependents {
+	found := dependents{}
+	for _, p := range todo {
+		found[p] = p
+	}
+	for ; len(todo) > 0; todo = todo[1:] {
+		for _, p := range callers[todo[0]] {
+			if !found.has(p) {
+				found[p], todo = found[todo[0]], append(todo, p)
+			}
 		}
-		if slices.ContainsFunc(d.runs, func(r run) bool { return slices.ContainsFunc(r.body, t.isCheck) }) {
+	}
+	return found
+}
+
+func (t *translator) faulty() []term.Functor {
+	return slices.DeleteFunc(slices.Clone(t.order), func(p term.Functor) bool { return t.definitions[p].err == nil })
+}
+
+func (t *translator) judge() judge {
+	t.stratify()
+	var checking []term.Functor
+	for _, p := range t.order {
+		if slices.ContainsFunc(t.definitions[p].runs, func(r run) bool { return slices.ContainsFunc(r.body, t.isCheck) }) {
 			checking = append(checking, p)
 		}
 	}
-	spread := func(todo ...term.Functor) dependents {
-		found := dependents{}
-		for _, p := range todo {
-			found[p] = p
-		}
-		for ; len(todo) > 0; todo = todo[1:] {
-			for _, p := range callers[todo[0]] {
-				if !found.has(p) {
-					found[p], todo = found[todo[0]], append(todo, p)
-				}
-			}
-		}
-		return found
-	}
+	spread := t.callers().dependents
 	return judge{
 		analysis: &analysis{
 			translator: t, noted: spread(checking...), modes: map[string]*mode{}, ways: map[term.Functor]int{}, checked: map[string][]*visit{},
 			provisos: map[string]*Problem{}, mishaps: map[transform.ClauseID]error{},
 		},
-		refused:   spread(faulty...),
+		refused:   spread(t.faulty()...),
 		computing: spread(term.Functor{Name: transform.AtMost, Arity: 2}, term.Functor{Name: transform.SameValue, Arity: 2}),
 		rational:  spread(term.Functor{Name: transform.Rational, Arity: 1}),
 	}

@@ -40,6 +40,7 @@ const maxOpenArity = 8
 // Of a predicate with many arguments, it leaves only the last few open.
 func (f *File) UseOf(p term.Functor) (Use, error) {
 	t := f.translator(nil)
+	t.translatePredicates()
 	call := calling(slices.Repeat([]bool{true}, p.Arity)).entry(p)
 	t.suspect = t.exposure([]entry{call})
 	j, use := t.judge(), Use{}
@@ -141,7 +142,9 @@ func (r Runnable) check(p term.Functor, callings []calling) error {
 	if err != nil {
 		return err
 	}
-	j := f.translator(nil).judge()
+	t := f.translator(nil)
+	t.translatePredicates()
+	j := t.judge()
 	if cause, refused := j.refused[p]; refused {
 		return j.definitions[cause].err
 	}

@@ -30,7 +30,7 @@ var scopes = testtext.Grammar{
 	},
 }
 
-const facts = `p(a). p(f(_)). q(a, b). q(b, f(a)). q(X, X). twice(G) :- G, \+ \+ G.`
+const facts = ` p(a). p(f(_)). q(a, b). q(b, f(a)). q(X, X). twice(G) :- G, \+ \+ G.`
 
 // Whatever passes the groundness check has the same answers in Prolog as in the logical reading.
 func TestRandomBodies(t *testing.T) {
@@ -67,7 +67,7 @@ func TestRandomBodies(t *testing.T) {
 func TestRandomPremises(t *testing.T) {
 	random, accepted := rand.New(rand.NewPCG(5, 6)), 0
 	for range *randomBodies {
-		premise := strings.NewReplacer("aggregate_all", "aggregate_all", "|_]", "]", "_", "W").Replace(scopes.Derive(random, "<g>", 3))
+		premise := strings.NewReplacer("aggregate_all", "aggregate_all", "|_]", "]", "f(S)", "f(Z)", "f(_)", "f(Z)", "_", "W").Replace(scopes.Derive(random, "<g>", 3))
 		theory, problem := stated(t, facts+" :- theorem(c, ("+premise+" => false)).")
 		if problem == nil {
 			continue

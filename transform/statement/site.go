@@ -17,6 +17,30 @@ type site struct {
 	built   bool           // goals below this one are not in the text, so this one is cited for them
 	library bool           // names mean the library's predicates, whatever the file defines
 	scope   *scope
+	guarded *guarded
+}
+
+// Guarded lists the variables that earlier goals of a conjunction have shown to be numbers.
+type guarded struct {
+	variable term.Term
+	earlier  *guarded
+}
+
+// past returns the site that follows the steps of b.
+func (at site) past(b body) site {
+	for _, s := range b {
+		if tested, _ := guardOf(s.term); s.isLiteral() && isVar(tested) {
+			at.guarded = &guarded{tested, at.guarded}
+		}
+	}
+	return at
+}
+
+func (g *guarded) has(v term.Term) bool {
+	for g != nil && g.variable != v {
+		g = g.earlier
+	}
+	return g != nil
 }
 
 // cite returns the site of a goal within at.

@@ -82,18 +82,21 @@ func (p *place) merge(q *place) {
 }
 
 // places has the place of each variable of a clause.
-type places map[term.Var]*place
+type places struct {
+	of      map[term.Var]*place
+	library bool // the clause is the library's, which stores nothing of its own
+}
 
 // put notes that t is found at p.
 func (vars places) put(p *place, t term.Term) {
 	if v, ok := t.(term.Var); ok {
-		if vars[v] == nil {
-			vars[v] = p
+		if vars.of[v] == nil {
+			vars.of[v] = p
 		}
-		vars[v].merge(p)
+		vars.of[v].merge(p)
 		return
 	}
-	if computable(t) {
+	if !vars.library && computable(t) {
 		p.root().store(t)
 	}
 	vars.putArgs(p, t)
@@ -106,8 +109,8 @@ func (vars places) putArgs(p *place, t term.Term) {
 	}
 }
 
-// A spread follows terms through the clauses that some bodies lead to.
-type spread struct {
+// A tracker follows terms through the clauses that some bodies lead to.
+type tracker struct {
 	*translator
 	calls    *place // its parts are the arguments of the file's predicates
 	entered  map[entrance]bool
@@ -124,11 +127,11 @@ type entrance struct {
 // exposure returns a stored term for each note whose operand could be one. The entries
 // have the same given, and the one named trans gives another such.
 func (t *translator) exposure(entries []entry) map[*site]term.Term {
-	s := spread{translator: t, calls: &place{}, entered: map[entrance]bool{}, operands: map[*site]*place{}}
+	s := tracker{translator: t, calls: &place{}, entered: map[entrance]bool{}, operands: map[*site]*place{}}
 	given := &place{}
 	for _, e := range entries {
 		for _, b := range e.bodies {
-			vars := places{}
+			vars := places{of: map[term.Var]*place{}}
 			vars.put(given, e.given)
 			if e.name == "trans" {
 				vars.put(given, next)
@@ -139,7 +142,7 @@ func (t *translator) exposure(entries []entry) map[*site]term.Term {
 	for ; len(s.todo) > 0 && t.work(1) == nil; s.todo = s.todo[1:] {
 		e := s.todo[0]
 		for _, r := range t.definitions[e.predicate].runs {
-			vars := places{}
+			vars := places{map[term.Var]*place{}, e.calls != s.calls}
 			vars.putArgs(e.calls, r.head)
 			s.follow(vars, r.body, e.calls)
 		}
@@ -153,14 +156,14 @@ func (t *translator) exposure(entries []entry) map[*site]term.Term {
 	return exposed
 }
 
-func (s *spread) follow(vars places, b body, context *place) {
+func (s *tracker) follow(vars places, b body, context *place) {
 	s.work(len(b))
 	for _, st := range b {
 		atom, negated := transform.AtomOf(st.term)
 		p, here := predicateOf(atom), &place{}
 		switch {
 		case st.role == reads || st.role == risks && (st.why == notAnInteger || st.why == notANumber):
-			if context != s.calls {
+			if vars.library {
 				continue
 			}
 			vars.put(here, term.Args(atom)[0])
@@ -176,7 +179,7 @@ func (s *spread) follow(vars places, b body, context *place) {
 			vars.put(here, term.Args(atom)[0])
 			vars.put(here, term.Args(atom)[1])
 		case s.definitions[p] != nil:
-			if context != s.calls || !s.lent(p) {
+			if vars.library || !s.lent(p) {
 				here = context
 			}
 			vars.putArgs(here, atom)

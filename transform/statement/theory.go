@@ -52,17 +52,14 @@ func (f *File) Theory(spend func(steps int) error) (*Theory, error) {
 		return nil, f.open
 	}
 	t := f.translator(spend)
-	th := &Theory{definitions: t.definitions, problems: map[string]*Problem{}, faults: map[string]error{}}
 	claims := slices.Concat(f.Assumptions, f.Claims)
-	for _, c := range claims {
-		if c.Kind == Property {
-			th.problems[c.Name], th.faults[c.Name] = t.property(c)
-		} else {
-			th.problems[c.Name], th.faults[c.Name] = t.theorem(c)
-		}
-	}
+	th := &Theory{definitions: t.definitions, problems: t.stateDefinite(claims), faults: map[string]error{}}
+	t.translatePredicates()
 	var entries []entry
 	for _, c := range claims {
+		if th.problems[c.Name] == nil {
+			th.problems[c.Name], th.faults[c.Name] = t.state(c)
+		}
 		if c.Kind == Property && th.faults[c.Name] == nil {
 			entries = append(entries, th.problems[c.Name].entries...)
 		}
@@ -116,25 +113,27 @@ func (f *File) Theory(spend func(steps int) error) (*Theory, error) {
 	return th, nil
 }
 
-// translator translates the predicates of f.
 func (f *File) translator(spend func(steps int) error) *translator {
-	t := &translator{
+	return &translator{
 		file: f, spend: spend, numbers: sync.OnceValue(f.numbers), definitions: map[term.Functor]*definition{},
 		uses: map[string]int{}, copies: map[string]term.Functor{}, borrowed: map[term.Functor]term.Atom{},
 	}
+}
+
+// translatePredicates translates those that have no definition yet.
+func (t *translator) translatePredicates() {
 	t.findSlots()
 	t.eachPredicate(func(p term.Functor, rules []rule) {
-		if t.work(1) != nil {
+		if t.work(1) != nil || t.definitions[p] != nil {
 			return
 		}
 		d := t.add(p)
-		if own := f.predicates[p]; own != nil && own.impure != nil {
+		if own := t.file.predicates[p]; own != nil && own.impure != nil {
 			d.err = own.impure
 		} else {
 			t.translate(d, p, rules)
 		}
 	})
-	return t
 }
 
 // eachPredicate visits the file's predicates, then the resident ones of the library that
