@@ -120,7 +120,8 @@ func (v *view) merged(bans []ban, b ban) []ban {
 			continue
 		}
 		both, ok := union(a, b)
-		if ok = ok && a.anyOrder == b.anyOrder; !ok {
+		ok = ok && a.anyOrder == b.anyOrder
+		if !ok {
 			both, ok = union(a, b.mirrored())
 			if ok && !(a.anyOrder && b.anyOrder) {
 				ok, both.anyOrder = term.Equal(both.whole(), a.whole()) && term.Size(a.whole()) == term.Size(b.whole()), true
@@ -168,7 +169,8 @@ func union(a, b ban) (ban, bool) {
 		more, _ := options(apart(y))
 		for _, option := range more {
 			alike := func(t term.Term) bool { return term.Equal(blank(t), blank(option)) }
-			if others = slices.DeleteFunc(others, alike); !slices.ContainsFunc(among, alike) {
+			others = slices.DeleteFunc(others, alike)
+			if !slices.ContainsFunc(among, alike) {
 				among = append(among, option)
 			}
 		}
@@ -214,7 +216,8 @@ func (v *view) implied(b ban, others []ban) bool {
 		if other.facet != b.facet || b.anyOrder && !other.anyOrder {
 			continue
 		}
-		if facts = append(facts, transform.Negate(v.formula(other, args))); other.anyOrder {
+		facts = append(facts, transform.Negate(v.formula(other, args)))
+		if other.anyOrder {
 			facts = append(facts, transform.Negate(v.formula(other.mirrored(), args)))
 		}
 	}
@@ -340,7 +343,8 @@ func (v *view) needsCompany(b ban) bool {
 					broken = broken && fits(b.args[i], v.valueOf(p, s, chosen, totals), values)
 				}
 			}
-			if v.Spend(100 * len(b.parts)); broken && passes(b.tests, values) {
+			v.Spend(100 * len(b.parts))
+			if broken && passes(b.tests, values) {
 				return true
 			}
 		}

@@ -39,7 +39,8 @@ func (m *model) learn(lemmas []*transform.Rule) {
 				return g.Use(known, on...) == nil || g.Clash(0)
 			})
 		})
-		if m.learned = append(m.learned, lemma); rule != nil {
+		m.learned = append(m.learned, lemma)
+		if rule != nil {
 			m.known = append(m.known, helper{terms.Functor(broken), rule})
 		}
 	}

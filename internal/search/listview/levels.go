@@ -126,7 +126,8 @@ func (l level) delegated(count, position int) (borneOut bool) {
 		if args[count] == term.Int(0) || args[l.position+1] != args[position] {
 			continue
 		}
-		if borneOut = l.Total(l.parts[count].weight, args[position+1:position+2], args[l.position]) == term.Int(1); !borneOut {
+		borneOut = l.Total(l.parts[count].weight, args[position+1:position+2], args[l.position]) == term.Int(1)
+		if !borneOut {
 			break
 		}
 	}

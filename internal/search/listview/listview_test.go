@@ -45,7 +45,8 @@ func (s session) within(tb testing.TB, steps int, p *statement.Problem) strategy
 	ctx, stop := context.WithCancelCause(context.Background())
 	defer stop(nil)
 	ctx = budget.Paced(ctx, func(spent int) {
-		if steps -= spent; steps < 0 {
+		steps -= spent
+		if steps < 0 {
 			stop(errors.New("stopped"))
 		}
 	})
@@ -155,7 +156,8 @@ func TestAnAttemptThatIsStoppedSpoilsNoLaterOne(t *testing.T) {
 	s := open("semaphore.pl")
 	stops := 0
 	for steps := int(1e5); !s.within(t, steps, s.claims[0]).Decided(); steps += steps / 3 {
-		if stops++; steps > plenty {
+		stops++
+		if steps > plenty {
 			t.Fatal("the claim is never proved")
 		}
 	}

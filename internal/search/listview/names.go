@@ -27,7 +27,8 @@ func (m *model) nameOf(x, t term.Term, reserved, taken []string) string {
 	counts, stem := map[string]int{}, ""
 	rank := func(name string) int { return min(len(name), 2)*len(uses) + counts[name] }
 	for _, name := range uses {
-		if counts[name]++; rank(name) > rank(stem) {
+		counts[name]++
+		if rank(name) > rank(stem) {
 			stem = name
 		}
 	}

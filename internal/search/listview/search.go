@@ -103,11 +103,13 @@ func (m *model) viewFor(p plan) *view {
 // search looks for an invariant that gives an obligation. Views take turns, and drop out when they allow a
 // bad state. Each gets half the steps of the one before it, and twice as many in the next round.
 func (m *model) search(meter *budget.Meter, obligation transform.Clause) (tries []*try) {
-	_, starts := m.violate(obligation)
-	for _, p := range m.plans(m.survey(starts)) {
-		tries = append(tries, &try{view: m.viewFor(p)})
-	}
-	m.proveSorted()
+	m.Check(m.Within(meter.Sub(maxSetUp), func() {
+		_, starts := m.violate(obligation)
+		for _, p := range m.plans(m.survey(starts)) {
+			tries = append(tries, &try{view: m.viewFor(p)})
+		}
+		m.proveSorted()
+	}))
 	if at := slices.IndexFunc(tries, func(t *try) bool { return t.proved && t.helpers == nil }); at > 0 { // its lemmas are there already
 		tries = slices.Concat(tries[at:at+1], tries[:at], tries[at+1:])
 	}
@@ -117,7 +119,8 @@ func (m *model) search(meter *budget.Meter, obligation transform.Clause) (tries 
 			if share < firstShare || t.over() {
 				continue
 			}
-			if t.invariant, t.err = t.run(meter, obligation, share); t.err == nil || meter.Err() != nil {
+			t.invariant, t.err = t.run(meter, obligation, share)
+			if t.err == nil || meter.Err() != nil {
 				return tries
 			}
 			if t.over() {

@@ -16,6 +16,7 @@
 package listview
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -193,10 +194,11 @@ func (st *listViews) attempt(meter *budget.Meter, s *system.View, conclude func(
 	defer m.release()
 	found := slices.IndexFunc(tries, func(t *try) bool { return t.invariant != nil })
 	if found < 0 {
-		return strategy.Outcome{Reason: m.explain(tries, meter.Err())}, err
+		return strategy.Outcome{Reason: m.explain(tries, cmp.Or(meter.Err(), err))}, nil
 	}
 	t := tries[found]
-	if o.Result, err = conclude(t); o.Decided() {
+	o.Result, err = conclude(t)
+	if o.Decided() {
 		t.proved, o.Learned = true, t.describe(s.Name, t.invariant.Conjuncts())
 	}
 	return o, err
@@ -211,7 +213,8 @@ func (st *listViews) certify(meter *budget.Meter, p *statement.Problem, s *syste
 	t.Check(err)
 	t.query.refuted.Keep(refuted)
 	lemmas, err := s.Lemmas(t.Commit(st.Recorder, t.query.claim))
-	if t.Check(err); len(lemmas) < len(p.Obligations) {
+	t.Check(err)
+	if len(lemmas) < len(p.Obligations) {
 		return proof.Result{}
 	}
 	for i, o := range p.Obligations {
@@ -247,7 +250,8 @@ func (st *listViews) newModel(meter *budget.Meter, s *statement.System) (*model,
 	}
 	err := book.Within(meter.Sub(maxSetUp), func() {
 		m.Theory = lists.New(book, s.Trans)
-		if m.proveShape(); m.shaped != nil {
+		m.proveShape()
+		if m.shaped != nil {
 			m.surveySteps()
 		}
 	})

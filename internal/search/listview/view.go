@@ -31,7 +31,8 @@ type plan struct {
 }
 
 func (p plan) is(q plan) bool {
-	return p.watch == q.watch && slices.Equal(p.beside, q.beside) && p.across == q.across && slices.Equal(p.watched, q.watched) && p.indexed == q.indexed && p.ordered == q.ordered &&
+	return p.watch == q.watch && slices.Equal(p.beside, q.beside) && p.across == q.across &&
+		slices.Equal(p.watched, q.watched) && p.indexed == q.indexed && p.ordered == q.ordered &&
 		slices.Equal(p.tallies, q.tallies) && p.spare == q.spare && slices.Equal(p.helpers, q.helpers)
 }
 
@@ -289,7 +290,8 @@ func (d *derivation) tuples(cells []cell) [][]cell {
 // view of the state before, for each set of as many known elements as it watches, and all the flat facts.
 func (d *derivation) finish(c start, head term.Term) {
 	cells := d.cells(c)
-	if d.measure(c, cells); d.tallies != nil && c.Refute() {
+	d.measure(c, cells)
+	if d.tallies != nil && c.Refute() {
 		return
 	}
 	d.ignored = append(d.ignored, c.Ignored...)
@@ -314,7 +316,8 @@ func (d *derivation) finish(c start, head term.Term) {
 			body = append(body, fact)
 		}
 	}
-	if d.size += len(body); d.size > maxLiterals {
+	d.size += len(body)
+	if d.size > maxLiterals {
 		d.Check(errTooLarge)
 	}
 	atoms, _ := term.Renumber(append([]term.Term{head}, c.At(body)...)...)
@@ -344,7 +347,8 @@ func (d *derivation) suppose(c start, cells []cell) []int {
 		return nil
 	}
 	f := d.facetFor(from)
-	if c.Use(f.claim, on...); terms.Functor(c.Facts[c.Last()]) != f.predicate {
+	c.Use(f.claim, on...)
+	if terms.Functor(c.Facts[c.Last()]) != f.predicate {
 		return nil
 	}
 	return []int{c.Last()}

@@ -174,7 +174,10 @@ func (w *wording) company(b ban) string {
 
 // exclusion says that some elements are never so together.
 func (w *wording) exclusion(b ban, mentions []mention, premises []string) string {
-	if first := mentions[0]; len(mentions) == 2 && first.list == mentions[1].list && first.position+mentions[1].position == "" && w.write(first.pattern) == w.write(mentions[1].pattern) {
+	alike := func(a, b mention) bool {
+		return a.list == b.list && a.position+b.position == "" && w.write(a.pattern) == w.write(b.pattern)
+	}
+	if first := mentions[0]; len(mentions) == 2 && alike(first, mentions[1]) {
 		line := "no two elements of " + w.partName(w.lists[first.list])
 		if w.isTheProcesses(first.list) {
 			line = "no two processes"
@@ -191,7 +194,10 @@ func (w *wording) exclusion(b ban, mentions []mention, premises []string) string
 	if head, rest, negated := strings.Cut(first, " is not "); negated && len(premises) == 1 {
 		return "every " + head + " is " + rest
 	}
-	return strings.Join(append([]string{"no " + first}, premises[1:]...), " while ")
+	if len(premises) == 1 {
+		return "no " + first
+	}
+	return "no " + first + " while " + strings.Join(premises[1:], " and ")
 }
 
 // is says that a part of the state matches a pattern.

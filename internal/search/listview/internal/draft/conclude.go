@@ -232,7 +232,8 @@ func (d *deriver) determine(conditions []*derivation) {
 	}
 	before := len(d.found)
 	for _, exact := range []bool{true, false} { // equating the goal's variables is the last resort
-		if bound := d.boundVariables(); len(d.found) == before {
+		bound := d.boundVariables()
+		if len(d.found) == before {
 			d.byFact(open.literal, func() {
 				if exact == (d.boundVariables() == bound) {
 					d.determine(conditions)

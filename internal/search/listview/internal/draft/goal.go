@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
@@ -9,8 +10,13 @@ import (
 	"github.com/pleat/pleat/transform"
 )
 
-// factSteps is the cost of copying or looking at one fact.
-const factSteps = 60
+// The cost of copying or looking at one fact, and of writing one symbol.
+const factSteps, symbolSteps = 100, 40
+
+// maxFacts bounds a goal, and with that the depth of a script.
+const maxFacts = 3000
+
+var errTooManyFacts = errors.New("a goal has too many facts")
 
 // A Goal is the draft of a [transform.Goal]. A step that leaves one goal changes it in place,
 // but for [Goal.Unfold].
@@ -65,7 +71,11 @@ const (
 func (g *Goal) record(s step) { g.script.steps = append(g.script.steps, s) }
 
 func (g *Goal) add(facts ...term.Term) (last int) {
+	if len(g.Facts) > maxFacts {
+		g.Book.Check(errTooManyFacts)
+	}
 	for _, fact := range facts {
+		g.Book.Spend(term.Size(fact) * symbolSteps)
 		var m mark
 		if !g.Book.Deep(fact) {
 			m = flat
@@ -143,6 +153,9 @@ func (g *Goal) bind(u *term.Unifier, atom term.Term) {
 	g.Head = g.Carry(g.Head)
 	for i, fact := range g.Facts {
 		g.Facts[i] = g.Carry(fact)
+		if g.Facts[i] != fact {
+			g.Book.Spend(term.Size(g.Facts[i]) * symbolSteps)
+		}
 	}
 	g.span = max(term.Span(g.Head), terms.Span(g.Facts))
 }

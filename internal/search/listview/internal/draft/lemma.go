@@ -105,8 +105,8 @@ func (g *Goal) Settle() []*Goal {
 		}
 		var due bool
 		switch p := b.Program.Of(fact); {
-		case g.Counted(i):
-			due = p != b.Program.Of(g.Facts[0])
+		case g.Counted(i): // each member of a cycle once
+			due = !slices.ContainsFunc(g.Facts[:i], func(earlier term.Term) bool { return terms.Functor(earlier) == p.Functor })
 		case b.Owns(fact):
 			due = p.Recursive() && !terms.IsVar(g.Arg(i, 0))
 		default:

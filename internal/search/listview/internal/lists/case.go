@@ -178,7 +178,8 @@ func (c *Case) recognise() ([]*Case, bool) {
 			return c.readNegation(i), true
 		}
 		tr := c.t.traversalOf(fact)
-		if c.note(i).mixer = c.t.mixerOf(tr); c.note(i).mixer != nil {
+		c.note(i).mixer = c.t.mixerOf(tr)
+		if c.note(i).mixer != nil {
 			return []*Case{c}, true
 		}
 		switch tr.kind {

@@ -97,11 +97,13 @@ func (t *Theory) denialsBy(a term.Term, body []term.Term) (denials []*denial) {
 		args, outputs := term.Args(call), all()
 		d.inputs, d.completes = pick(args, inputs), t.completes(tr, walks[0])
 		for i := range args {
-			if output := apart(term.Var(i)); i != walks[0] && !slices.Contains(inputs, i) {
+			output := apart(term.Var(i))
+			if i != walks[0] && !slices.Contains(inputs, i) {
 				args[i], others, outputs = output, append(others, equal(output, args[i])), append(outputs, output)
 			}
 		}
-		if d.trigger = atom(terms.Functor(call), args...); d.completes == nil || !outer(term.List(d.inputs...)) {
+		d.trigger = atom(terms.Functor(call), args...)
+		if d.completes == nil || !outer(term.List(d.inputs...)) {
 			return []*denial{nil}
 		}
 		return []*denial{t.triggered(d, outputs, others)}

@@ -194,7 +194,8 @@ func (t *Theory) mixed(m *mixer, g *Gauge, from int, others []int, related relat
 			c.Measure(nil, g)
 			return c.Conclude()
 		}
-		if c.Anchors = c.properAll(call, m.lists); c.Anchors == nil {
+		c.Anchors = c.properAll(call, m.lists)
+		if c.Anchors == nil {
 			return false
 		}
 		var wanted []Reading

@@ -130,7 +130,8 @@ func (t *Theory) visited(tr *traversal, from int, indexes []counter) *draft.Rule
 	for _, g := range groups {
 		var literals, args []term.Term
 		for _, i := range g.lists {
-			switch args = append(args, elements[i]); {
+			args = append(args, elements[i])
+			switch {
 			case i == from:
 			case tr.roles[i] == walked && tr.roles[from] == walked:
 				literals = append(literals, t.At(tr.args[i], position, elements[i]))

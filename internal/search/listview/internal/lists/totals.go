@@ -123,10 +123,12 @@ func (t *Theory) contribution(tr *traversal, p pass, counters []counter, sums []
 	facts = append(tr.binding(p), without(p.conditions, t.Deep)...)
 	for _, c := range counters {
 		own, result := p.head[c.arg], p.head[c.arg]
-		if facts = append(facts, c.typed(own)); p.call != nil {
+		facts = append(facts, c.typed(own))
+		if p.call != nil {
 			own, result = minus(own, p.call[c.arg]), zero
 		}
-		if parts = append(parts, own); tr.result(c) >= 0 {
+		parts = append(parts, own)
+		if tr.result(c) >= 0 {
 			parts = append(parts, result)
 		}
 	}
@@ -154,7 +156,8 @@ func (t *Theory) keptBy(s *solver.Solver, basis []linear.Expr, parts []term.Term
 			broken = append(broken, s.Lit(transform.Negate(same(e.Term(func(i linear.Var) term.Term { return parts[i] }), term.Int(0)))))
 		}
 		result, err := s.Check(s.Or(broken...))
-		if t.Check(err); result == solver.Unsat {
+		t.Check(err)
+		if result == solver.Unsat {
 			return basis
 		}
 		point := func(i linear.Var) linear.Number {

@@ -105,14 +105,14 @@ func (t *Theory) analysed(call term.Term, general *traversal) *traversal {
 	return tr
 }
 
-// findPasses reports false if some clause calls the predicate twice.
+// findPasses reports false if some clause calls the predicate twice, or goes round another cycle.
 func (t *Theory) findPasses(tr *traversal) bool {
 	apart := func(x term.Term) term.Term { return term.Shift(x, term.Span(tr.atom)) }
 	for _, g := range t.Sketch(tr.atom).Cases(0) {
 		p := pass{head: term.Args(apart(g.Facts[0]))}
 		for i, fact := range g.Facts {
 			switch {
-			case g.Counted(i) && p.call != nil:
+			case g.Counted(i) && (p.call != nil || terms.Functor(fact) != terms.Functor(tr.atom)):
 				return false
 			case g.Counted(i):
 				p.call = term.Args(apart(fact))

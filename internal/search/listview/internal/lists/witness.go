@@ -35,7 +35,8 @@ func (c *Case) possible(g *draft.Goal) []*Case {
 // that is out of range. The reading must have the length.
 func (c *Case) LookUp(r Reading, position term.Term) []*Case {
 	length := slices.Index(r.Gauge.Weights, c.t.Length())
-	if c.take(r); c.CellAt(r.List, position) >= 0 || length < 0 || c.Read(r) < 0 {
+	c.take(r)
+	if c.CellAt(r.List, position) >= 0 || length < 0 || c.Read(r) < 0 {
 		return []*Case{c}
 	}
 	fact := c.Read(r)
@@ -117,7 +118,8 @@ func (t *Theory) shareOut(wholes, parts []term.Term, least int, facts ...term.Te
 		var taken []term.Term
 		for _, part := range parts {
 			result, err := s.Check(s.Lit(Less(whole, sum(append(taken, part)...))))
-			if t.Check(err); result == solver.Unsat {
+			t.Check(err)
+			if result == solver.Unsat {
 				taken = append(taken, part)
 			}
 		}
