@@ -31,6 +31,17 @@ apart(X, T) :- apart(X, U), dif(X, a), {T >= U + 1}.
 doubtful(X) :- {X > 0}, undefined.
 doubtful(X) :- {X > 1}.
 best(a, X) :- {X > 0}.
+:- table notOne/1, whole/1, bound/2, outer/1, c/1, d/1.
+notOne(X) :- \+ X = 1.
+whole(X) :- integer(X).
+bound(_, Y) :- nonvar(Y).
+outer(X) :- notOne(X).
+c(1) :- tnot(d(1)).
+c(1) :- d(2).
+c(X) :- d(3), {X > 0}.
+d(1) :- c(_), fail.
+d(2) :- c(X), X == 1 ; true.
+d(3) :- c(_).
 positive(2, X) :- X > 0.
 factorial(0, 1).
 factorial(N, F) :- N #> 0, M #= N - 1, F #= N * G, factorial(M, G).
@@ -115,8 +126,15 @@ func TestConstraints(t *testing.T) {
 		"apart(X, T)":      "A,B,{B>=0},dif(A,a)",
 		"doubtful(X)":      "A,{A>0} | A,{A>1}",
 		"{_X =< 3}, nat(_X), _X = 0, abolish_table_subgoals(nat(_)), {Y =< 1}, nat(Y)": "0 | 1",
-	} {
+		"c(X)": "A,{A>0}",
 
+		// A subgoal that has tested its variables does not answer for their values.
+		"( {_X > 0}, notOne(_X) ; X = 2, notOne(X) )":                "2",
+		"( {_X > 0}, notOne(_X) ; {X > 1}, notOne(X) )":              "A,{A>1}",
+		"( {_X > 0}, whole(_X) ; X = 2, whole(X) )":                  "2",
+		"( {_X > 0}, bound(_X, _) ; X = 2, bound(1, X) )":            "2",
+		"( {_X > 0}, ( notOne(_X) ; outer(_X) ) ; X = 2, outer(X) )": "2",
+	} {
 		if got, err := answersOf(t.Context(), e, "abolish_all_tables, "+goal); got != want || err != nil {
 			t.Errorf("%s\n got %s (%v)\nwant %s", goal, got, err, want)
 		}

@@ -54,6 +54,20 @@ func TestZonesRefuseWhatIsNotLogical(t *testing.T) {
 	wantError(t, timer+properties("af(rung)"), systems.Options{}, `3:1: .*only ag and ef`)
 }
 
+func TestZonesReachNoTargetThatIsInDoubt(t *testing.T) {
+	for goal, want := range map[string]string{"{X * X = 2}": "cannot decide", "undefined": "undefined"} {
+		text := timer + "odd(s(on, X)) :- {X > 1}, " + goal + "." + properties("ef(odd)")
+		wantError(t, text, systems.Options{}, `3:1: .*cannot be checked here.*`+want)
+	}
+}
+
+func TestAnOpenNumberMatchesNoAtom(t *testing.T) {
+	text := timer + "trans(s(rung, _), stop, s(off, none)).\ntrans(s(_, none), start, s(on, 0)).\nidle(s(_, none))."
+	if got := verdicts(mustCheck(t, text+properties("ag(not(idle))", "ag(not(and(rung, idle)))"), systems.Options{})); got != "fails holds" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestGroundStatesWithHiddenConstraints(t *testing.T) {
 	const model = constraintLibraries + "init(0). one(1).\ntrans(0, a(D), 1) :- %s."
 	never, ever := properties("ag(not(one))"), properties("box(a(1), false)")

@@ -55,11 +55,11 @@ func (z *Zone) Bytes() uintptr {
 }
 
 // Within returns the index of the last of zones that is seen to have all the values
-// that the store allows at the places, or -1.
-func (s *Store) Within(places []Place, zones []*Zone) int {
+// that the store allows at the places, or -1. Unless it is nil, eligible says which indexes will do.
+func (s *Store) Within(places []Place, zones []*Zone, eligible func(int) bool) int {
 	inside := s.witnesses(places)
 	for i, z := range slices.Backward(zones) {
-		if z.mayHave(inside) && s.within(places, z) {
+		if z.mayHave(inside) && (eligible == nil || eligible(i)) && s.within(places, z) {
 			return i
 		}
 	}

@@ -1,5 +1,7 @@
 package machine
 
+import "github.com/pleat/pleat/engine/internal/clp"
+
 func init() {
 	defineControl("catch", 3, catch)
 	// '$choice'(B) names the newest choice point, so that setup_call_cleanup/3 can tell whether its goal left one.
@@ -8,13 +10,29 @@ func init() {
 		if a[0].isRef() {
 			throw(instantiationError)
 		}
+		pos := m.position()
+		if m.MaxZones != 0 && !m.isCertain() {
+			return false
+		}
 		goals, possible := m.lastingGoals(a[0])
 		if possible {
 			e := exporter{m: m}
-			panic(&Thrown{Ball: e.term(a[0]), Pos: m.position(), goals: e.term(goals)})
+			panic(&Thrown{Ball: e.term(a[0]), Pos: pos, goals: e.term(goals)})
 		}
 		return false
 	})
+}
+
+// isCertain reports whether the running branch has a solution, and raises an error if that is in doubt.
+// A search of zones ends with a throw when it finds its target, so that throw must not rest on a doubt.
+func (m *Machine) isCertain() bool {
+	m.at = 0 // the doubt is not throw/1's
+	if m.constrained && !m.solvable(0, clp.Feasible) {
+		return false
+	} else if m.delays.Len() > m.delayBase() {
+		panic(fatal{ErrUndefined})
+	}
+	return true
 }
 
 // catch makes a choice point that saves the catcher, the recovery, and a variable
@@ -65,7 +83,7 @@ func (m *Machine) unwind(t *Thrown) *instr {
 				})
 			}
 			if m.level > 0 {
-				m.effect(Inspection, "catches an exception")
+				m.noteInspection("catches an exception")
 			}
 			m.x[0] = c.saved()[1]
 			m.popChoice()

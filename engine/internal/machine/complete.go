@@ -98,6 +98,9 @@ func (m *Machine) retire(p *pending) *subgoal {
 	p.answers.Free(m.pool)
 	s := at[subgoal](p.subgoal)
 	s.tableOf().pending--
+	for n := len(m.uninspected); n > 0 && m.uninspected[n-1].depth >= s.depth; n-- {
+		m.uninspected = m.uninspected[:n-1]
+	}
 	if m.answerZones != nil {
 		m.forgetZones(s)
 	}

@@ -60,6 +60,8 @@ func (m *Machine) boundNumeric(x linear.Var, value word) bool {
 		return store.Add(linear.Equal(linear.Variable(x), e))
 	} else if value.isRef() {
 		return m.makeNumeric(value, x)
+	} else if m.MaxZones != 0 { // a zone stands for states with numbers here, and those just fail to match
+		return false
 	} else if store.IsInteger(x) {
 		m.throwType("integer", value)
 	}

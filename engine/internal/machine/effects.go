@@ -55,15 +55,28 @@ func (m *Machine) changeOfPred(p *pred) {
 	}
 }
 
+func (m *Machine) mindsInspection() bool {
+	return m.forbidden&Inspection != 0 || len(m.uninspected) > 0
+}
+
+// noteInspection marks the constrained subgoals in progress, whose answers may now differ from their instances'.
+func (m *Machine) noteInspection(what string) {
+	for _, s := range m.uninspected {
+		s.inspected = true
+	}
+	m.uninspected = m.uninspected[:0]
+	m.effect(Inspection, what)
+}
+
 // inspect is called before terms are tested, or given to a built-in that is no constraint.
 func (m *Machine) inspect(terms ...word) {
-	if m.forbidden&Inspection == 0 {
+	if !m.mindsInspection() {
 		return
 	}
 	m.current()
 	for _, w := range terms {
 		if !m.eachVar(w, 0, func(v word) bool { return m.attributeOf(v) == nil }) {
-			m.effect(Inspection, "tests a number that is not yet known, other than by a constraint")
+			m.noteInspection("tests a number that is not yet known, other than by a constraint")
 		}
 	}
 }
@@ -71,6 +84,6 @@ func (m *Machine) inspect(terms ...word) {
 // relyOn is called before an answer is counted or committed to, of a goal that began at a level of the constraints.
 func (m *Machine) relyOn(level word) {
 	if m.level > level {
-		m.effect(Inspection, "has a constraint under a negation, a condition, a cut or findall/3")
+		m.noteInspection("has a constraint under a negation, a condition, a cut or findall/3")
 	}
 }

@@ -78,6 +78,7 @@ func (z *zones[T]) drop(unwanted func(*clp.Zone, T) bool) {
 type constrainedCall struct {
 	subgoal *subgoal
 	places  []int // the first place of each of its variables
+	free    []int // the Free of each place
 }
 
 // callZones are a table's constrained calls.
@@ -91,6 +92,7 @@ func (m *Machine) findEntailed(t *table) *subgoal {
 	args := slices.Clone(m.x[:t.pred.clauses.arity])
 	s, view := m.findSubgoal(t), new(outlook)
 	if s.status != unevaluated {
+		m.inspect(args...) // nobody has watched how s treats its variables
 		return s
 	}
 	store := &m.current().store
@@ -104,33 +106,69 @@ func (m *Machine) findEntailed(t *table) *subgoal {
 		m.startMeter()
 	}
 	sh := m.shapeOf(args)
-	if t.calls != nil && t.calls.byShape[string(sh.key)] != nil {
-		known := t.calls.byShape[string(sh.key)]
-		i := store.Within(sh.places, known.zones)
+	if known := t.callsLike(sh); known != nil {
+		i := store.Within(sh.places, known.zones, func(i int) bool { return m.mayStandFor(known.owners[i], sh, view) })
 		m.checkStore()
-		// A negation or a cut cannot wait for an incomplete subgoal, so then a call that can do without it does.
-		if i >= 0 && (view.numbers != nil || known.owners[i].subgoal.status != incomplete || m.canSuspend()) {
-			m.effect(Order, "calls tabled subgoals with constraints")
-			m.template = m.template[:0]
-			for _, place := range known.owners[i].places {
-				m.template = append(m.template, sh.terms[place])
-			}
-			return known.owners[i].subgoal
+		if i >= 0 {
+			return m.reuse(known.owners[i], sh)
 		}
 	}
 	if view.numbers == nil {
 		return s
 	}
-	return m.newConstrainedCall(s, sh, view)
+	return m.ownSubgoal(s, sh, view)
 }
 
-// newConstrainedCall returns a subgoal that is like plain, but has the current constraints.
-func (m *Machine) newConstrainedCall(plain *subgoal, sh *shape, view *outlook) *subgoal {
+func (t *table) callsLike(sh *shape) *zones[constrainedCall] {
+	if t.calls == nil {
+		return nil
+	}
+	return t.calls.byShape[string(sh.key)]
+}
+
+// mayStandFor reports whether a subgoal may answer a call that is an instance of it.
+func (m *Machine) mayStandFor(general constrainedCall, sh *shape, view *outlook) bool {
+	switch s := general.subgoal; {
+	case s.status == unevaluated:
+		return false
+	case s.status != incomplete: // tests of its unconstrained variables have gone unnoticed
+		return !s.inspected && slices.EqualFunc(general.free, sh.places, func(free int, p clp.Place) bool { return free == p.Free })
+	case view.numbers == nil: // a negation or a cut cannot wait for an incomplete subgoal
+		return !s.inspected && m.canSuspend()
+	}
+	return true // the recursion may not end otherwise
+}
+
+// reuse returns an earlier subgoal for a call of some shape, and sets m.template to match.
+func (m *Machine) reuse(call constrainedCall, sh *shape) *subgoal {
+	m.effect(Order, "calls tabled subgoals with constraints")
+	if call.subgoal.inspected {
+		m.inspect(sh.terms...)
+	}
+	m.template = m.template[:0]
+	for _, place := range call.places {
+		m.template = append(m.template, sh.terms[place])
+	}
+	return call.subgoal
+}
+
+// ownSubgoal returns a subgoal that is like plain, but has just the current constraints.
+func (m *Machine) ownSubgoal(plain *subgoal, sh *shape, view *outlook) *subgoal {
 	t, store := plain.tableOf(), &m.constraints.store
 	r := store.Relax(view.numbers)
 	m.checkStore()
-	zone, goals := store.NewZone(sh.places, view.numbers, r), m.goalsOf(r, view)
-	call := constrainedCall{}
+	zone := store.NewZone(sh.places, view.numbers, r)
+	if known := t.callsLike(sh); known != nil {
+		i := store.Within(sh.places, known.zones, func(i int) bool { return store.Includes(zone, known.zones[i]) })
+		m.checkStore()
+		if i >= 0 {
+			return m.reuse(known.owners[i], sh)
+		}
+	}
+	call, goals := constrainedCall{}, m.goalsOf(r, view)
+	for _, p := range sh.places {
+		call.free = append(call.free, p.Free)
+	}
 	for _, v := range m.template {
 		m.number(v)
 		call.places = append(call.places, slices.Index(sh.terms, v))
@@ -237,7 +275,7 @@ func (m *Machine) admit(s *subgoal) *constrainedAnswer {
 	}
 	a := new(constrainedAnswer)
 	for _, a.key = range keys {
-		if known := index.byShape[a.key]; known != nil && c.store.Within(sh.places, known.regions.zones) >= 0 {
+		if known := index.byShape[a.key]; known != nil && c.store.Within(sh.places, known.regions.zones, nil) >= 0 {
 			m.checkStore()
 			return nil
 		}

@@ -18,6 +18,7 @@ type tabling struct {
 	residual    memory.Vec[literal]   // the derivations of conditional answers: a head, then its body
 	template    []word
 	answerZones map[*subgoal]*answerZones
+	uninspected []*subgoal // the constrained subgoals on the completion stack that are not inspected, oldest first
 }
 
 func (t *tabling) free(pool *memory.Pool) {
@@ -53,10 +54,11 @@ type generator struct {
 
 func callTabled(m *Machine, in *instr) *instr {
 	var s *subgoal
-	if m.constrained {
+	t := in.pred.table
+	if m.constrained && (m.forbidden&Inspection != 0 || t.moded != nil) {
 		m.inspect(m.x[:in.pred.clauses.arity]...)
 	}
-	if t := in.pred.table; (m.constrained || t.calls != nil) && t.moded == nil {
+	if (m.constrained || t.calls != nil) && t.moded == nil {
 		s = m.findEntailed(t)
 	} else {
 		s = m.findSubgoal(t)
@@ -95,8 +97,11 @@ func (m *Machine) generate(s *subgoal, negative bool) *instr {
 		*m.e.slot(1 + i) = v
 	}
 	m.cp, m.b0 = addressOf(site), m.b
-	if s.constrained && !m.postGoals(m.load(p.table.calls.goals[s])) {
-		return nil
+	if s.constrained {
+		s.inspected, m.uninspected = false, append(m.uninspected, s)
+		if !m.postGoals(m.load(p.table.calls.goals[s])) {
+			return nil
+		}
 	}
 	return clauses
 }

@@ -159,14 +159,14 @@ func (m *Machine) solveResidual(depth, start int) {
 				doubtful = true
 			case mark == markTrue && negative:
 				head = markTrue // the rule is of no use
-			case mark == markTrue:
+			case mark == markTrue, mark == markRemoved: // a true answer is removed if it entails a later one
 			case negative:
 				body = append(body, wfs.Not(int(mark-firstAtomMark)))
 			default:
 				body = append(body, wfs.Literal(mark-firstAtomMark))
 			}
 		}
-		if head != markTrue {
+		if head >= firstAtomMark {
 			program.Add(int(head-firstAtomMark), body, doubtful)
 		}
 	}

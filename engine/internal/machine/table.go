@@ -36,6 +36,8 @@ type subgoal struct {
 	general bool
 	// constrained says that the call has constraints, which its table keeps.
 	constrained bool
+	// inspected says that such a subgoal's evaluation has had the effect [Inspection].
+	inspected bool
 }
 
 type status uint8

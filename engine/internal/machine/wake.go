@@ -263,7 +263,7 @@ func (m *Machine) beforeTest(in *instr) bool {
 		return false
 	}
 	switch w := m.x[in.a].deref(); {
-	case m.forbidden&Inspection == 0:
+	case !m.mindsInspection():
 	case in.op == opClass && w.isRef():
 		m.inspect(w)
 	case in.op == opOrder, in.op == opIdentical && m.tentatively(w, m.second(in), func([]word) {}):
