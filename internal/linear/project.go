@@ -117,24 +117,35 @@ func tidied(cs []Constraint, integer func(Var) bool) (kept []Constraint, infeasi
 	return kept, infeasible
 }
 
-// eliminateAll removes those of xs that can be removed exactly, the cheapest first.
+// manyConstraints is the size from which a round of elimination takes more than one variable.
+const manyConstraints = 64
+
+// A candidate is a variable that can be eliminated exactly.
+type candidate struct {
+	x      Var
+	uses   []int // the indexes of the constraints that have it
+	growth int
+}
+
+// eliminateAll removes those of xs that can be removed exactly, the cheapest first. In a large
+// conjunction a round takes all that add no constraint and share none, so it halves a chain.
 func (p *projection) eliminateAll(xs []Var) {
 	lean := len(p.cs)
 	for p.goesOn() {
-		best, least := Var(none), 0
-		for _, x := range xs {
-			if growth, possible := p.growth(x); possible && (best == none || growth < least) {
-				best, least = x, growth
-			}
-		}
-		p.err = p.meter.Spend(stepsPerOperation * len(xs) * len(p.cs))
-		if best == none || p.err != nil {
+		candidates, taken := p.candidates(xs), make([]bool, len(p.cs))
+		if candidates == nil {
 			return
 		}
-		if at := p.equationFor(best); at >= 0 {
-			substitute(p.cs, best, p.cs[at].Expr)
-		} else {
-			p.combine(best)
+		for i, c := range candidates {
+			if i > 0 && (len(taken) < manyConstraints || c.growth > 0) || p.err != nil {
+				break
+			} else if slices.ContainsFunc(c.uses, func(at int) bool { return taken[at] }) {
+				continue
+			}
+			for _, at := range c.uses {
+				taken[at] = true
+			}
+			p.eliminate(c)
 		}
 		p.tidy()
 		if len(p.cs) > lean+lean/2+4 {
@@ -144,16 +155,49 @@ func (p *projection) eliminateAll(xs []Var) {
 	}
 }
 
+// candidates returns those among xs, which are in order, with the cheapest first.
+func (p *projection) candidates(xs []Var) (found []candidate) {
+	uses, terms := make([][]int, len(xs)), 0
+	for at, c := range p.cs {
+		for _, t := range c.Terms {
+			if i, unwanted := slices.BinarySearch(xs, t.Var); unwanted {
+				uses[i] = append(uses[i], at)
+			}
+		}
+		terms += len(c.Terms)
+	}
+	p.err = p.meter.Spend(4 * stepsPerOperation * (terms + len(xs)))
+	for i, x := range xs {
+		if growth, possible := p.growth(x, uses[i]); possible {
+			found = append(found, candidate{x, uses[i], growth})
+		}
+	}
+	slices.SortStableFunc(found, func(a, b candidate) int { return a.growth - b.growth })
+	return found
+}
+
+func (p *projection) eliminate(c candidate) {
+	at := p.equationFor(c.x, c.uses)
+	if at < 0 {
+		p.combine(c.x, c.uses)
+		return
+	}
+	zero := p.cs[at].Expr
+	for _, i := range c.uses {
+		substitute(p.cs[i:i+1], c.x, zero)
+	}
+}
+
 // isExact reports whether the bound that c puts on x is a value that x may take.
 func (p *projection) isExact(c Constraint, x Var) bool {
 	return p.integer == nil || !p.integer(x) || c.Coefficient(x).isUnit() && c.all(p.integer)
 }
 
 // equationFor returns the index of the shortest equation that can stand for x, or -1.
-func (p *projection) equationFor(x Var) int {
+func (p *projection) equationFor(x Var, uses []int) int {
 	best := -1
-	for i, c := range p.cs {
-		if c.Relation == Zero && !c.Coefficient(x).IsZero() && p.isExact(c, x) && (best < 0 || len(c.Terms) < len(p.cs[best].Terms)) {
+	for _, i := range uses {
+		if c := p.cs[i]; c.Relation == Zero && p.isExact(c, x) && (best < 0 || len(c.Terms) < len(p.cs[best].Terms)) {
 			best = i
 		}
 	}
@@ -162,16 +206,14 @@ func (p *projection) equationFor(x Var) int {
 
 // growth returns how many constraints eliminating x would add, and false if x does not
 // occur or cannot be eliminated exactly. For an integer, all the bounds on one side must be exact.
-func (p *projection) growth(x Var) (int, bool) {
-	if p.equationFor(x) >= 0 {
+func (p *projection) growth(x Var, uses []int) (int, bool) {
+	if p.equationFor(x, uses) >= 0 {
 		return -len(p.cs), true
 	}
 	var count, inexact [2]int
-	for _, c := range p.cs {
+	for _, i := range uses {
+		c := p.cs[i]
 		k := c.Coefficient(x)
-		if k.IsZero() {
-			continue
-		}
 		if !c.IsInequality() {
 			return 0, false
 		}
@@ -194,15 +236,12 @@ func substitute(cs []Constraint, x Var, zero Expr) {
 }
 
 // combine replaces the bounds on x by the comparison of each lower one with each upper one.
-func (p *projection) combine(x Var) {
+func (p *projection) combine(x Var, uses []int) {
 	var bounds [2][]Constraint
-	p.cs = slices.DeleteFunc(p.cs, func(c Constraint) bool {
-		k := c.Coefficient(x)
-		if !k.IsZero() {
-			bounds[lower.times(k)] = append(bounds[lower.times(k)], c)
-		}
-		return !k.IsZero()
-	})
+	for _, i := range uses {
+		d := lower.times(p.cs[i].Coefficient(x))
+		bounds[d], p.cs[i] = append(bounds[d], p.cs[i]), truth(true)
+	}
 	for _, low := range bounds[lower] {
 		p.err = p.meter.Spend(constraintSteps * len(bounds[upper]))
 		if p.err != nil {

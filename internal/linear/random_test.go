@@ -227,6 +227,23 @@ func TestProjectKeepsTheSolutions(t *testing.T) {
 	}
 }
 
+func TestProjectShortensALongChainCheaply(t *testing.T) {
+	const length = 2000
+	var cs []Constraint
+	for x := range Var(length) {
+		if next := Variable(x).Plus(one); x%3 == 0 {
+			cs = append(cs, Equal(next, Variable(x+1)))
+		} else {
+			cs = append(cs, AtMost(next, Variable(x+1)))
+		}
+	}
+	m := newMeter()
+	got, _, _ := Project(m, cs, nil, func(x Var) bool { return x%length == 0 })
+	if len(got) != 1 || got[0].String() != AtMost(Variable(0).Plus(Int(length)), Variable(length)).String() || m.Steps() > 20_000_000 {
+		t.Errorf("got %v in %d steps", got, m.Steps())
+	}
+}
+
 func TestProjectAtLiesBetweenTheModelAndTheProjection(t *testing.T) {
 	for seed := range *systems {
 		integer := [...]func(Var) bool{nil, always, always, func(x Var) bool { return x%2 == 0 }}[seed%4]
