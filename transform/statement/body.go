@@ -116,6 +116,8 @@ func (t *translator) bodies(goal term.Term, at site) ([]body, error) {
 		return nil, t.stopped
 	case t.nesting > maxNesting:
 		return nil, at.errorf("goals and closures nest deeper here than the limit of %d", maxNesting)
+	case at.tests > maxTests:
+		return nil, at.errorf("negations, conditions and else branches nest deeper here than the limit of %d: split the clause", maxTests)
 	case !ok && t.definite:
 		return nil, errIndefinite
 	case isVar(goal):

@@ -28,6 +28,7 @@ func (t *translator) builtIn(goal term.Term, p term.Functor, at site) ([]body, e
 	case "->/2":
 		return t.ifThenElse(args[0], args[1], nil, at)
 	case "once/1":
+		at.tests++
 		bodies, err := t.bodies(args[0], at)
 		return after(bodies, t.commit(goal, at)), err
 	case `\+/1`, "not/1":
@@ -53,13 +54,13 @@ func (t *translator) builtIn(goal term.Term, p term.Functor, at site) ([]body, e
 	case `\==/2`:
 		return compares(negated("=", args...))
 	case "@</2":
-		return compares(literal(transform.Before, args[0], args[1]))
+		return after(before(args[0], args[1], true), at.need(mendTerms, goal)), nil
 	case "@>/2":
-		return compares(literal(transform.Before, args[1], args[0]))
+		return after(before(args[1], args[0], true), at.need(mendTerms, goal)), nil
 	case "@=</2":
-		return compares(negated(transform.Before, args[1], args[0]))
+		return after(before(args[0], args[1], false), at.need(mendTerms, goal)), nil
 	case "@>=/2":
-		return compares(negated(transform.Before, args[0], args[1]))
+		return after(before(args[1], args[0], false), at.need(mendTerms, goal)), nil
 	case "integer/1":
 		return []body{{at.need(mendTypeTest, goal), literal(transform.Integer, args...)}}, nil
 	case "rational/1":
@@ -83,4 +84,18 @@ func (t *translator) builtIn(goal term.Term, p term.Functor, at site) ([]body, e
 		}
 	}
 	return t.libraryCall(goal, p, at)
+}
+
+// before translates a @< b, or a @=< b. The kernel has no law for the parts of a term, so two
+// pairs that are written alike, such as Ticket-Id, are compared part by part.
+func before(a, b term.Term, strict bool) []body {
+	p, _ := term.FunctorOf(a)
+	switch q, _ := term.FunctorOf(b); {
+	case p == q && p.Arity == 2 && p.Name != term.Cons:
+		x, y := term.Args(a), term.Args(b)
+		return append(before(x[0], y[0], true), after(before(x[1], y[1], strict), literal("=", x[0], y[0]))...)
+	case strict:
+		return []body{{literal(transform.Before, a, b)}}
+	}
+	return []body{{negated(transform.Before, b, a)}}
 }

@@ -45,6 +45,7 @@ func (t *translator) commit(test term.Term, at site) step {
 // and so may bind variables for T.
 func (t *translator) ifThenElse(condition, then, otherwise term.Term, at site) ([]body, error) {
 	at = at.cite(condition)
+	at.tests++
 	others := otherwise
 	if others == nil {
 		others = term.Nil

@@ -33,6 +33,8 @@ type mode struct {
 	known   []quality // of its variables, at the call
 	outcome []quality // after it
 	visit   *visit    // nil until its clauses have been checked
+	users   []*mode   // whose outcomes rest on this one's
+	open    bool      // it is among [analysis.open]
 }
 
 // An analysis holds the modes of a file.
@@ -42,11 +44,12 @@ type analysis struct {
 	ways     map[term.Functor]int // how many modes each predicate has
 	copied   int                  // see maxCopied
 	beyond   bool                 // a limit has been passed
-	open     []*mode              // those whose outcomes may still fall
+	open     []*mode              // those that must be lowered again
+	lowering []*mode              // those that are being lowered, the innermost last
 	noted    dependents           // the predicates that lead to a note that needs or risks something
 	checked  map[string][]*visit  // by the name of an entry
 	provisos map[string]*Problem  // likewise
-	mishaps  map[transform.ClauseID]error
+	mishaps  map[transform.ClauseID]func() error
 	run      term.Functor // see [System]; zero until a property needs it
 }
 
@@ -55,6 +58,7 @@ type frame struct {
 	term.Unifier
 	known   map[term.Var]quality
 	waiting body // the steps that Prolog has passed, and from which more may follow
+	settled int  // how many of those have been looked at since the last news
 }
 
 func (f *frame) quality(t term.Term) quality {
@@ -77,17 +81,16 @@ func (f *frame) quality(t term.Term) quality {
 
 func (f *frame) ground(t term.Term) bool { return f.quality(t)&isGround != 0 }
 
-// learn reports whether q is news of t.
-func (f *frame) learn(t term.Term, q quality) (news bool) {
+func (f *frame) learn(t term.Term, q quality) {
 	t = f.Apply(t)
 	if !isVar(t) {
 		q &= isGround
 	}
 	for v := range term.Vars(t) {
-		news = news || f.known[v]&q != q
-		f.known[v] |= q
+		if f.known[v]&q != q {
+			f.known[v], f.settled = f.known[v]|q, 0
+		}
 	}
-	return news
 }
 
 // passes takes a step, and reports whether Prolog can get past it.
@@ -100,6 +103,7 @@ func (a *analysis) passes(f *frame, s step) bool {
 	if a.work(len(f.known)) != nil || !f.Unify(equation.Arg(0), equation.Arg(1)) {
 		return false
 	}
+	f.settled = 0
 	for v, q := range f.known {
 		f.learn(v, q)
 	}
@@ -154,29 +158,40 @@ func (a *analysis) modeOf(f *frame, atom term.Term) (m *mode, parts []term.Term)
 		a.beyond = a.beyond || a.ways[p] > maxModes
 		a.solve(m)
 	}
+	if n := len(a.lowering); n > 0 && (m.users == nil || m.users[len(m.users)-1] != a.lowering[n-1]) {
+		m.users = append(m.users, a.lowering[n-1])
+	}
 	return m, parts
 }
 
-// solve lowers the outcome of a new mode, and of those that it leads to, until all stand.
+// solve lowers the outcome of a new mode at once, which spares its caller from working on a
+// guess. The outermost call then lowers again whatever has used an outcome that has since fallen.
 func (a *analysis) solve(m *mode) {
-	a.open = append(a.open, m)
-	if len(a.open) > 1 {
-		return // the loop below is running
+	if len(a.lowering) == maxLowering {
+		a.reopen(m)
+		return
 	}
-	for fell := true; fell && !a.exhausted(); {
-		fell = false
-		for i := 0; i < len(a.open) && !a.exhausted(); i++ {
-			fell = a.lower(a.open[i]) || fell
-		}
+	a.lower(m)
+	for len(a.lowering) == 0 && len(a.open) > 0 && !a.exhausted() {
+		m, a.open = a.open[0], a.open[1:]
+		m.open = false
+		a.lower(m)
 	}
-	a.open = nil
+}
+
+func (a *analysis) reopen(m *mode) {
+	if !m.open {
+		m.open, a.open = true, append(a.open, m)
+	}
 }
 
 // exhausted reports whether the analysis must stop. Its results are then void.
 func (a *analysis) exhausted() bool { return a.work(1) != nil || a.beyond }
 
-// lower keeps of m's outcome what each of its clauses gives, and reports whether that is less.
-func (a *analysis) lower(m *mode) (fell bool) {
+// lower keeps of m's outcome what each of its clauses gives.
+func (a *analysis) lower(m *mode) {
+	a.lowering = append(a.lowering, m)
+	fell := false
 	p, _ := term.FunctorOf(m.atom)
 	for _, r := range a.definitions[p].runs {
 		f, first := m.enter(r)
@@ -189,31 +204,40 @@ func (a *analysis) lower(m *mode) (fell bool) {
 			fell = fell || m.outcome[i] != old
 		}
 	}
-	return fell
+	a.lowering = a.lowering[:len(a.lowering)-1]
+	if fell {
+		for _, user := range m.users {
+			a.reopen(user)
+		}
+		m.users = nil
+	}
 }
 
 // settle adds to f all that follows from the steps that wait.
 func (a *analysis) settle(f *frame) {
-	for news := true; news && a.work(len(f.waiting)) == nil && !a.exhausted(); {
-		news = false
-		f.waiting = slices.DeleteFunc(f.waiting, func(s step) (done bool) {
+	for f.settled < len(f.waiting) && a.work(len(f.waiting)-f.settled) == nil && !a.exhausted() {
+		first := f.settled
+		f.settled = len(f.waiting)
+		rest := slices.DeleteFunc(f.waiting[first:], func(s step) (done bool) {
 			p, _ := term.FunctorOf(s.term)
 			switch tested, q := guardOf(s.term); {
 			case s.role == grounds && !f.ground(s.given):
 				return false
 			case s.role == grounds:
-				news = f.learn(s.term, isGround) || news
+				f.learn(s.term, isGround)
 			case !s.isLiteral():
 			case q != 0:
-				news = f.learn(tested, q) || news
+				f.learn(tested, q)
 			case a.definitions[p] != nil:
 				m, parts := a.modeOf(f, s.term)
 				for i, part := range parts {
-					news = f.learn(part, m.outcome[i]) || news
+					f.learn(part, m.outcome[i])
 				}
 				return f.ground(s.term)
 			}
 			return true
 		})
+		f.waiting = f.waiting[:first+len(rest)]
+		f.settled = min(f.settled, len(f.waiting))
 	}
 }

@@ -26,7 +26,7 @@ var goals = strings.Split(`R is A // D; R is A div D; R is A mod D; R is A rem D
 R is min(A, B); R is max(A, -B); R is abs(A - B); R is +A * B; A is B + 1; X is A
 A < B; A =< B; A > B; A >= B; A =:= B; A =\= B; \+ A < B
 succ(N, R); succ(R, N); succ(N, 2); plus(A, B, R); plus(A, R, B); plus(R, A, B); between(A, B, R); between(A, B, N); between(A, inf, B)
-X == Y; X \== Y; X \= Y; X \= f(_); dif(X, Y); X @< Y; X @> Y; X @=< Y; X @>= Y; integer(X); rational(X)
+X == Y; X \== Y; X \= Y; X \= f(_); dif(X, Y); X @< Y; X @> Y; X @=< Y; X @>= Y; X-A @< Y-B; A-X @>= B-Y; N-A-X @=< 1-B-Y; f(N,X) @> f(1,Y); integer(X); rational(X)
 member(R, L); memberchk(X, L); memberchk(f(_), L); append(R, Q, L); select(R, L, Q); select(R, L, X, Q); nextto(R, Q, L); last(L, R); same_length(L, M)
 length(L, R); length(L, N); reverse(L, R); numlist(A, B, R)
 nth0(R, L, Q); nth0(N, L, R); nth1(R, L, Q); nth1(N, L, R); nth0(R, L, X, Q); nth1(N, L, R, Q); nth1(N, R, X, L)

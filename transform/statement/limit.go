@@ -11,6 +11,9 @@ const (
 	maxSolved     = 1 << 20 // symbols in a clause with its equations solved, as the searches have it
 	maxWritten    = 1 << 24 // symbols that multiplying out and copying add to one file
 	maxNesting    = 200_000 // goals within goals, through the copies for closures too
+	maxTests      = 1000    // negations, conditions and the like within one another, each of which scans the rest
+	maxLocated    = 1 << 22 // bytes read to find the faults of one clause; later ones get its own position
+	maxLowering   = 10_000  // modes within modes
 	maxModes      = 1000    // ways in which one predicate is called, for the groundness check
 	maxCopied     = 1 << 22 // steps, and symbols of heads, that the twins could repeat
 )

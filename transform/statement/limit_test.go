@@ -25,6 +25,10 @@ func TestLimits(t *testing.T) {
 		"one handed on too often": {handovers(maxHandovers + 1), "not known from the text"},
 		"a long computation":      {"p(X0) :- " + testtext.Numbered(3000, "X%[2]d is X%[1]d + 1, ", "") + "true." + claim, ""},
 		"many operands":           {"p(f(" + testtext.Numbered(3000, "X%[1]d, ", "") + "_)) :- 0 < " + testtext.Numbered(3000, "X%[1]d + ", "") + "0." + claim, "the groundness check passes its limit"},
+		"a long chain of calls":   {"p(X) :- h0(X, Y), Y \\== a.\n" + testtext.Numbered(3000, "h%d(X, Y) :- h%d(X, Y).\n", "") + "h3000(_, _)." + claim, "before Y has a value"},
+		"many conditions":         {"p(X) :- " + testtext.Numbered(600, "(X = %[1]d -> true ; true), ", "") + "true." + claim, ""},
+		"many else branches":      {"p(X) :- " + testtext.Numbered(maxTests+1, "X = %[1]d -> true ; ", "") + "true." + claim, "else branches nest deeper here than the limit of 1000"},
+		"many refused goals":      {"p(X) :- " + testtext.Numbered(3000, "q%[1]d(X), ", "") + "true." + claim, "f.pl:1:1: p/1 calls q2999/1"},
 		"copies within copies": {
 			"p(X) :- r(a, X). r(G, X) :- G, " + strings.Repeat("call(", 2000) + "r(call(G), X)" + strings.Repeat(")", 2000) + ". a." + claim, "nest deeper"},
 	} {

@@ -66,7 +66,7 @@ func (t *translator) judge() judge {
 	return judge{
 		analysis: &analysis{
 			translator: t, noted: spread(checking...), modes: map[string]*mode{}, ways: map[term.Functor]int{}, checked: map[string][]*visit{},
-			provisos: map[string]*Problem{}, mishaps: map[transform.ClauseID]error{},
+			provisos: map[string]*Problem{}, mishaps: map[transform.ClauseID]func() error{},
 		},
 		refused:   spread(t.faulty()...),
 		computing: spread(term.Functor{Name: transform.AtMost, Arity: 2}, term.Functor{Name: transform.SameValue, Arity: 2}),

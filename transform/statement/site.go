@@ -14,6 +14,7 @@ type site struct {
 	names   []string       // of the variables
 	goal    term.Term      // as it was written; nil for the whole clause
 	skip    int            // see [syntax.Clause.Locate]
+	tests   int            // how many enclose it: see maxTests
 	built   bool           // goals below this one are not in the text, so this one is cited for them
 	library bool           // names mean the library's predicates, whatever the file defines
 	scope   *scope
@@ -59,7 +60,13 @@ func (at site) cite(goal term.Term) site {
 	return at
 }
 
-func (at site) pos() syntax.Pos { return at.text.Locate(at.goal, at.skip) }
+func (at site) pos() syntax.Pos {
+	*at.scope.located += len(at.text.Text)
+	if *at.scope.located > maxLocated+len(at.text.Text) {
+		return at.text.Pos
+	}
+	return at.text.Locate(at.goal, at.skip)
+}
 
 func (at site) errorf(format string, args ...any) error { return errorAt(at.pos(), format, args...) }
 
@@ -82,6 +89,7 @@ func (t *translator) quote(part term.Term, at site) string {
 type scope struct {
 	head, body term.Term
 	unused     *term.Var         // the next variable that is free; the scopes within share it
+	located    *int              // see maxLocated; likewise shared
 	met        map[term.Atom]int // how often each atom has been a goal
 	visible    map[term.Var]bool // outside every negation, forall and findall; nil until needed
 	uses       map[term.Var]int  // how often each variable occurs; likewise
@@ -89,13 +97,14 @@ type scope struct {
 
 // opening returns at in a clause of its own.
 func (at site) opening(head, body term.Term) site {
-	at.scope = &scope{head: head, body: body, unused: new(term.Var(max(term.Span(head), term.Span(body))))}
+	at.scope = &scope{head: head, body: body, located: new(0), unused: new(term.Var(max(term.Span(head), term.Span(body))))}
 	return at
 }
 
 // within returns at in a helper's clause, which has the variables of its caller.
 func (at site) within(head, body term.Term) site {
-	at.scope = &scope{head: head, body: body, unused: at.scope.unused, met: at.scope.met}
+	at.tests++
+	at.scope = &scope{head: head, body: body, located: at.scope.located, unused: at.scope.unused, met: at.scope.met}
 	return at
 }
 

@@ -18,7 +18,7 @@ type Theory struct {
 	definitions map[term.Functor]*definition
 	problems    map[string]*Problem // provisos too
 	faults      map[string]error    // of the claims that cannot be stated
-	mishaps     map[transform.ClauseID]error
+	mishaps     map[transform.ClauseID]func() error
 
 	checked, computing dependents // see [Theory.Plain]
 }
@@ -224,4 +224,9 @@ func (th *Theory) Plain(p term.Functor) bool { return !th.checked.has(p) && !th.
 
 // Mishap returns what has gone wrong, and where, if the body of that clause is true. It
 // is nil unless the clause is a twin's, and ends in a risk and not in another twin.
-func (th *Theory) Mishap(id transform.ClauseID) error { return th.mishaps[id] }
+func (th *Theory) Mishap(id transform.ClauseID) error {
+	if mishap := th.mishaps[id]; mishap != nil {
+		return mishap()
+	}
+	return nil
+}

@@ -1,6 +1,7 @@
 package statement
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
@@ -139,8 +140,9 @@ func (a *analysis) twin(v *visit) term.Functor {
 			last = literal(a.twin(h.callee.visit).Name, term.Args(atom)...)
 		} else {
 			at := *h.step.at
+			what := fmt.Sprintf("%s goes wrong at %s, which %s", at.owner, a.quote(at.goal, at), h.step.why)
 			id := transform.ClauseID{Predicate: v.twin, Number: len(d.clauses) + 1}
-			a.mishaps[id] = at.errorf("%s goes wrong at %s, which %s", at.owner, a.quote(at.goal, at), h.step.why)
+			a.mishaps[id] = func() error { return errorAt(at.text.Locate(at.goal, at.skip), "%s", what) } // locating is slow
 		}
 		d.extend(term.New(v.twin.Name, term.Args(h.head)...), append(slices.Clip(h.body), last))
 	}
