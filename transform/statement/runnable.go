@@ -26,7 +26,7 @@ type Rule struct {
 // A Use is what a file's text shows of how a predicate is run.
 type Use struct {
 	callings []calling
-	tested   bool // it leads to a type test, so one in the clauses may be more than a guard of arithmetic
+	test     *site // of a type test that it leads to; if nil, each in the clauses is a guard of arithmetic
 }
 
 // A calling says which arguments of a call are ground.
@@ -63,7 +63,7 @@ func (f *File) UseOf(p term.Functor) (Use, error) {
 		}
 	}
 	for _, v := range j.check(call) {
-		use.tested = use.tested || v.tests
+		use.test = cmp.Or(use.test, v.test)
 	}
 	return use, nil
 }
@@ -88,7 +88,7 @@ func (way calling) entry(p term.Functor) entry {
 // passes the groundness check for a ground call and for each way of its use. It uses is/2
 // and the comparisons if that can be done, and otherwise constraints.
 func Write(p term.Functor, clauses []transform.Clause, use Use) (r Runnable, err error) {
-	w := writer{defined: map[term.Functor]bool{}, guard: transform.Integer, untested: !use.tested}
+	w := writer{defined: map[term.Functor]bool{}, guard: transform.Integer, untested: use.test == nil}
 	definite := true
 	for _, c := range clauses {
 		w.defined[predicateOf(c.Head)] = true
@@ -116,6 +116,12 @@ func Write(p term.Functor, clauses []transform.Clause, use Use) (r Runnable, err
 		}
 		if err = r.check(p, callings); err == nil {
 			return r, nil
+		}
+	}
+	if use.test != nil {
+		if _, fault := Write(p, clauses, Use{callings: use.callings}); fault == nil {
+			err = use.test.errorf("this type test cannot be told from the guards of between/3 and of constraints, so the result "+
+				"would need values that %s does not: test the type in its caller", indicator(p))
 		}
 	}
 	return Runnable{}, err

@@ -14,7 +14,7 @@ type visit struct {
 	arity   int
 	faults  []error // of the steps that need what is not ground
 	hazards []hazard
-	tests   bool         // one of its goals is integer/1 or rational/1
+	test    *site        // of one of its goals integer/1 and rational/1, or nil
 	risky   bool         // it leads to a step that can go wrong
 	twin    term.Functor // zero until it is defined
 }
@@ -66,7 +66,9 @@ func (a *analysis) visit(name string, m *mode, runs []run) *visit {
 			if enters || a.isCheck(s) {
 				a.settle(f)
 			}
-			v.tests = v.tests || s.why == mendTypeTest
+			if s.why == mendTypeTest {
+				v.test = s.at
+			}
 			switch {
 			case enters:
 				atom, _ := transform.AtomOf(s.term)

@@ -85,10 +85,11 @@ func TestAProgramMustPassTheGroundnessCheck(t *testing.T) {
 
 func TestOtherAnswersAreRefused(t *testing.T) {
 	for text, want := range map[string]string{
-		"p(_) :- memberchk(X, [a, b]), X = b.":       "before X has a value",
-		"p(L) :- (member(X, L) -> X = b).":           "before X has a value",
-		"p(_) :- X == Y, q(X, Y). q(_, _).":          "before X has a value",
-		"p(X) :- r(X), X > 0. r(1.5). r(2).":         "test.pl:1:15: p/1 may reach X>0 with the stored term 1.5",
+		"p(_) :- memberchk(X, [a, b]), X = b.": "before X has a value",
+		"p(L) :- (member(X, L) -> X = b).":     "before X has a value",
+		"p(_) :- X == Y, q(X, Y). q(_, _).":    "before X has a value",
+		"p(X) :- r(X), X > 0. r(1.5). r(2).":   "test.pl:1:15: p/1 may reach X>0 with the stored term 1.5",
+		":- use_module(library(clpfd)). p(Y) :- r(X), integer(X), Y #> X. :- table r/1. r(a). r(1).": "this type test cannot be told",
 		"p(X) :- r(X), X > 0. r(1+2). r(2).":         "with the stored term 1+2",
 		"p(X) :- member(Y, [pi, 2]), X is Y.":        "with the stored term pi",
 		"p(X) :- r(L), sum_list(L, X). r([1, 2*3]).": "with the stored term 2*3",
