@@ -58,9 +58,11 @@ func TestAssumptionEntersBasis(t *testing.T) {
 	t.Parallel()
 	const program = `:- assume(backwards, (trans(X, Y), bad(Y) => bad(X))).
 		:- property(mutex, ag(not(bad))).
-		init([t|X]) :- maplist(=(n), X).
-		trans(X, Y) :- append(A, B, X), append(B, A, Y).
-		bad(X) :- select(t, X, R), member(t, R).`
+		init(t(end)). init(n(X)) :- init(X).
+		join(end, Y, Y). join(t(X), Y, t(Z)) :- join(X, Y, Z). join(n(X), Y, n(Z)) :- join(X, Y, Z).
+		trans(X, Y) :- join(A, B, X), join(B, A, Y).
+		token(t(_)). token(n(X)) :- token(X).
+		bad(t(X)) :- token(X). bad(n(X)) :- bad(X).`
 	if r := lastResult(t, program, ""); r.Verdict != trace.Proved || !slices.Equal(r.Basis, []string{"backwards"}) {
 		t.Errorf("%+v", r)
 	}

@@ -53,6 +53,7 @@ type listViews struct {
 	undefined map[term.Functor][]transform.Clause // the predicates of systems that the kernel may not have yet
 	suffixes  map[string]int                      // the last that each hint was given
 	idle      map[term.Functor]*model             // by the predicate of the reachable states, while no attempt has them
+	listless  map[*program.Predicate]bool         // known to lead to no recursion on a list, so that many theorems cost one look
 }
 
 // New returns the strategy for one file.
@@ -60,6 +61,7 @@ func New(setting strategy.Setting) strategy.Strategy {
 	return &listViews{
 		Setting: setting, finder: system.NewFinder(setting.Recorder), program: program.New(program.FromKernel(setting.Recorder.Kernel())),
 		undefined: map[term.Functor][]transform.Clause{}, suffixes: map[string]int{}, idle: map[term.Functor]*model{},
+		listless: map[*program.Predicate]bool{},
 	}
 }
 
@@ -136,7 +138,8 @@ func (st *listViews) walksLists(p *statement.Problem) bool {
 			return slices.ContainsFunc(term.Args(c.Head), func(arg term.Term) bool { return terms.Functor(arg).Name == term.Cons })
 		})
 	}
-	return slices.ContainsFunc(program.Reachable(roots...), func(pred *program.Predicate) bool {
+	reached := program.ReachableWithin(func(pred *program.Predicate) bool { return p.Invariant() || !st.listless[pred] }, roots...)
+	walks := slices.ContainsFunc(reached, func(pred *program.Predicate) bool {
 		return slices.ContainsFunc(pred.Clauses, func(c *program.Clause) bool {
 			return slices.ContainsFunc(c.Calls, func(a program.Atom) bool {
 				callee := a.Pred.Mentioned()
@@ -145,6 +148,10 @@ func (st *listViews) walksLists(p *statement.Problem) bool {
 			})
 		})
 	})
+	for _, pred := range reached {
+		st.listless[pred] = st.listless[pred] || !walks
+	}
+	return walks
 }
 
 // name returns a predicate that neither the kernel nor any draft has.
