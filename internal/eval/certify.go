@@ -65,6 +65,32 @@ func (c *Certifier) Prove(claim transform.Clause, closeGoal func(*proof.Goal) er
 	return rule, err
 }
 
+// Induction is [Certifier.Prove] for a claim whose first body atom counts. The function gets the hypothesis.
+func (c *Certifier) Induction(claim transform.Clause, closeGoal func(*transform.Rule, *proof.Goal) error) (rule *transform.Rule, err error) {
+	err = c.block(func() (err error) {
+		var g *proof.Goal
+		if rule, g, err = c.recorder.Claim(claim, 0); err != nil {
+			return err
+		}
+		return closeGoal(rule, g)
+	})
+	return rule, err
+}
+
+// Exhaust closes g by evaluating some of its facts in Prolog's order, if they have no
+// solution in common. They need not be ground. It works only within a block of c's.
+func (c *Certifier) Exhaust(g *proof.Goal, facts ...int) error {
+	b := branch{Goal: g}
+	for _, fact := range facts {
+		if transform.Given(g.Fact(fact)) {
+			b.givens = append(b.givens, fact)
+		} else {
+			b.pending = append(b.pending, &subgoal{fact: fact})
+		}
+	}
+	return (&denial{Certifier: c, order: Leftmost, guide: c.solver()}).exhaust(b)
+}
+
 func (c *Certifier) block(write func() error) error {
 	for {
 		err := write()

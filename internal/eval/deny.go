@@ -25,7 +25,7 @@ func (*lemmaWanted) Unwrap() error { return ErrUnbounded }
 // case has a contradiction.
 type denial struct {
 	*Certifier
-	literal term.Term
+	literal term.Term // nil for [Certifier.Exhaust]
 	// order is Leftmost if the search of the literal ends in Prolog's order.
 	order Order
 	guide *Solver // holds the arithmetic of the case in hand
@@ -293,7 +293,7 @@ func (d *denial) pursue(b branch) error {
 		if !term.Equal(b.Fact(above.fact), a.Term) {
 			continue
 		}
-		if d.table != nil {
+		if d.table != nil || d.literal == nil {
 			return ErrUnbounded
 		}
 		return &lemmaWanted{func() error { return d.denyByInduction(d.literal) }}

@@ -1,6 +1,7 @@
 // Package runs refutes claims about systems that have given literals, by a shortest run
-// to a bad state at the smallest size that has one. It proves nothing, but says how far
-// it has searched, and what it finds doubtful in a model that others have proved.
+// to a bad state at the smallest size that has one. It proves a claim only by visiting
+// every reachable state (finite.go). It also says how far it has searched,
+// and what it finds doubtful in a model that others have proved.
 //
 // The search is package explore's: breadth first, over ground states or zones.
 package runs
@@ -20,6 +21,7 @@ import (
 	"github.com/pleat/pleat/internal/search/sample"
 	"github.com/pleat/pleat/internal/search/strategy"
 	"github.com/pleat/pleat/internal/search/system"
+	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/trace"
 )
@@ -41,31 +43,32 @@ type refuter struct {
 	strategy.Setting
 	finder  *system.Finder
 	doubted map[term.Functor]strategy.Doubts // by the predicate of the reachable states
+	listed  map[term.Functor]*transform.Rule // likewise: the lemma that they are all in a list
 }
 
 // New returns the strategy.
 func New(setting strategy.Setting) strategy.Strategy {
-	return &refuter{setting, system.NewFinder(setting.Recorder), map[term.Functor]strategy.Doubts{}}
+	return &refuter{setting, system.NewFinder(setting.Recorder), map[term.Functor]strategy.Doubts{}, map[term.Functor]*transform.Rule{}}
 }
 
 // views returns the readings of a problem that suits the strategy.
-func (r *refuter) views(p *statement.Problem) []*system.View {
-	if r.finder.Definite(p) {
+func (st *refuter) views(p *statement.Problem) []*system.View {
+	if st.finder.Definite(p) {
 		return nil
 	}
-	if views, loops := r.finder.Views(p); loops {
+	if views, loops := st.finder.Views(p); loops {
 		return views
 	}
 	return nil
 }
 
-func (r *refuter) Start(p *statement.Problem) strategy.Attempt {
-	views := r.views(p)
+func (st *refuter) Start(p *statement.Problem) strategy.Attempt {
+	views := st.views(p)
 	if len(views) == 0 {
 		return strategy.Attempt{}
 	}
 	return strategy.Attempt{Fit: strategy.Refutes, Run: func(ctx context.Context, alone strategy.Turn) (strategy.Outcome, error) {
-		return refute(ctx, alone, views)
+		return st.search(ctx, alone, views)
 	}}
 }
 
@@ -96,8 +99,8 @@ func (r *reading) need() int {
 	return r.system.Work()
 }
 
-// refute searches the views of a problem in turn.
-func refute(ctx context.Context, alone strategy.Turn, views []*system.View) (o strategy.Outcome, err error) {
+// search searches the views of a problem in turn.
+func (st *refuter) search(ctx context.Context, alone strategy.Turn, views []*system.View) (o strategy.Outcome, err error) {
 	var readings []*reading
 	for _, v := range views {
 		r, err := read(ctx, v)
@@ -121,6 +124,8 @@ func refute(ctx context.Context, alone strategy.Turn, views []*system.View) (o s
 		if run, err = r.search.Run(); err == nil {
 			o, err = r.system.Refute(alone, r.view, run)
 		}
+	} else if states := r.search.Reachable(); err == nil && states != nil {
+		o, err = st.prove(ctx, alone, r.view, states)
 	}
 	switch {
 	case o.Decided() || err != nil && ctx.Err() == nil && !errors.Is(err, eval.ErrUnbounded) && !errors.Is(err, budget.ErrSteps):
@@ -134,20 +139,20 @@ func refute(ctx context.Context, alone strategy.Turn, views []*system.View) (o s
 }
 
 // Review makes the strategy a [strategy.Reviewer]. It finds the run that refutes a property.
-func (r *refuter) Review(ctx context.Context, p *statement.Problem, known trace.Verdict, _ bool) (strategy.Outcome, error) {
-	views := r.views(p)
+func (st *refuter) Review(ctx context.Context, p *statement.Problem, known trace.Verdict, _ bool) (strategy.Outcome, error) {
+	views := st.views(p)
 	switch {
 	case len(views) == 0:
 		return strategy.Outcome{}, nil
 	case known == trace.Refuted:
-		return refute(ctx, func(write func() error) error { return write() }, views)
+		return st.search(ctx, func(write func() error) error { return write() }, views)
 	}
 	return strategy.Outcome{Result: proof.Result{Claim: p.Name, Verdict: known}}, nil
 }
 
 // Doubts makes the strategy a [strategy.Doubter].
-func (r *refuter) Doubts(ctx context.Context, p *statement.Problem) strategy.Doubts {
-	views := r.views(p)
+func (st *refuter) Doubts(ctx context.Context, p *statement.Problem) strategy.Doubts {
+	views := st.views(p)
 	if len(views) == 0 {
 		return strategy.Doubts{}
 	}
@@ -156,10 +161,10 @@ func (r *refuter) Doubts(ctx context.Context, p *statement.Problem) strategy.Dou
 		return strategy.Doubts{}
 	}
 	defer reading.system.Close()
-	doubts, known := r.doubted[p.System.Reach]
+	doubts, known := st.doubted[p.System.Reach]
 	if !known {
 		doubts = reading.doubts()
-		r.doubted[p.System.Reach] = doubts
+		st.doubted[p.System.Reach] = doubts
 	}
 	if condition := p.System.If; condition.Name != "" {
 		m := budget.NewMeter(ctx).Sub(vacuousWork)

@@ -10,6 +10,7 @@ import (
 const (
 	maxSize    = 100
 	maxInitial = 20_000 // states of one size
+	maxKept    = 20_000 // states of all sizes, for [Search.Reachable]
 
 	// Enough samples, and the most work to spend on those of one size.
 	sampleStates, sampleSizes = 100, 6
@@ -32,6 +33,8 @@ type Search struct {
 	size      int      // the next to be opened
 	exhausted bool
 	bad       *level
+	kept      []term.Term // the states of the finished levels
+	lost      bool        // kept lacks some of them
 }
 
 // A level is a breadth-first search from all the initial states of one size.
@@ -146,9 +149,32 @@ func (s *Search) advance(l *level, work int, visit func(term.Term)) error {
 	}
 	l.work += s.system.Work() - start
 	if l.finished() && !l.bad {
+		s.keep(l)
 		l.nodes, l.seen, l.zones, l.next = nil, set{}, nil, 0
 	}
 	return nil
+}
+
+// keep notes the states of a finished level, while all are ground and they are few.
+func (s *Search) keep(l *level) {
+	s.lost = s.lost || s.system.definite || len(s.kept)+len(l.nodes) > maxKept ||
+		slices.ContainsFunc(l.nodes, func(n node) bool { return n.zone != nil })
+	if s.lost {
+		s.kept = nil
+		return
+	}
+	for _, n := range l.nodes {
+		s.kept = append(s.kept, l.seen.unpack(n.state))
+	}
+}
+
+// Reachable returns all the reachable states of a system with given literals, if the search
+// has ended with no bad one, and they are ground and few. Otherwise it returns nil.
+func (s *Search) Reachable() []term.Term {
+	if !s.Ended() || len(s.Safe()) < len(s.levels) {
+		return nil
+	}
+	return s.kept
 }
 
 // Continue searches until it has done about that much more work or has found a
