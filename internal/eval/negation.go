@@ -11,11 +11,18 @@ import (
 // maxTest bounds the symbols of a negated atom.
 const maxTest = 1 << 20
 
+// symbolsPerStep is how much of a literal can be copied in the time of a step.
+const symbolsPerStep = 32
+
 // examineTest is [Solver.examine] for @< and for the negation of an ordinary atom.
 func (s *Solver) examineTest(g given) bool {
 	literal, pred := s.instance(g), g.Pred.Mentioned()
-	if term.Size(literal) > maxTest {
+	size := term.Size(literal)
+	if size > maxTest {
 		s.cut = true
+		return false
+	}
+	if size >= symbolsPerStep && !s.charge(size/symbolsPerStep) {
 		return false
 	}
 	atom, _ := transform.AtomOf(literal)
