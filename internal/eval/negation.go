@@ -12,7 +12,7 @@ import (
 const maxTest = 1 << 20
 
 // symbolsPerStep is how much of a literal can be copied in the time of a step.
-const symbolsPerStep = 32
+const symbolsPerStep = 8
 
 // examineTest is [Solver.examine] for @< and for the negation of an ordinary atom.
 func (s *Solver) examineTest(g given) bool {

@@ -31,6 +31,21 @@ func (d *derivation) cases(s start, doubts func(start) []doubt) (cases []start) 
 	return cases
 }
 
+// attained splits some starts so that they have the elements that are the largest and the least.
+func (d *derivation) attained(starts []start) (split []start) {
+	if d.watch == 0 {
+		return starts
+	}
+	for _, s := range starts {
+		for _, c := range s.Expand() {
+			for _, c := range c.Attain() {
+				split = append(split, start{c, s.reached})
+			}
+		}
+	}
+	return split
+}
+
 // follow follows the cells of some cases that come from a start.
 func (d *derivation) follow(s start, cases ...*lists.Case) (starts []start) {
 	for _, c := range cases {

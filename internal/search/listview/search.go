@@ -12,7 +12,8 @@ import (
 
 // Steps take about a nanosecond each.
 const (
-	firstShare = 400e6 // what a view gets at its first turn
+	firstShare = 400e6 // what the first view gets at its first turn
+	leastShare = 100e6 // that is worth giving, once the first turn has not been enough
 	maxShare   = 7e9
 	maxSetUp   = 1.5e9 // for deriving one view
 )
@@ -41,7 +42,7 @@ func (m *model) plans(claim survey) (plans []plan) {
 	for list := range m.lists {
 		censuses, lengths = append(censuses, m.census(list)...), append(lengths, sum{list: list, weight: m.Length()})
 	}
-	sums := slices.Concat(m.steps.sums, claim.sums)
+	sums := crossed(slices.Concat(m.steps.sums, claim.sums))
 	ofContainers := slices.DeleteFunc(slices.Clone(claim.sought), func(s sum) bool { return slices.Contains(processes, s.list) })
 	if len(processes) > 1 { // they may have one length
 		censuses = append(censuses, lengths...)
@@ -70,6 +71,8 @@ func (m *model) plans(claim survey) (plans []plan) {
 		add(plan{watch: 2, watched: row[:1], beside: row[1:], ordered: ordered, tallies: m.talliesFor(slices.Concat(lengths, sums, m.steps.sought))})
 	}
 	add(plan{watch: 2, watched: processes, ordered: ordered})
+	amounts := m.amounts()
+	add(plan{tallies: m.talliesFor(slices.Concat(censuses, sums, amounts))})
 	if few != nil {
 		add(plan{watch: 1, watched: processes, tallies: few})
 	}
@@ -80,6 +83,9 @@ func (m *model) plans(claim survey) (plans []plan) {
 		add(plan{watch: 2, watched: processes, ordered: ordered, tallies: few})
 	}
 	add(plan{watch: 1, watched: everything, tallies: m.talliesFor(slices.Concat(censuses, lengths, sums, m.steps.stamps))})
+	if amounts != nil {
+		add(plan{watch: 1, watched: everything, tallies: m.talliesFor(slices.Concat(censuses, lengths, sums, amounts))})
+	}
 	add(plan{watch: 2, watched: everything, ordered: true})
 	add(plan{watch: 2, watched: processes, ordered: ordered, tallies: many})
 	add(plan{watch: 3, watched: everything, ordered: ordered})
@@ -114,9 +120,12 @@ func (m *model) search(meter *budget.Meter, obligation transform.Clause) (tries 
 		tries = slices.Concat(tries[at:at+1], tries[:at], tries[at+1:])
 	}
 	for most := int(firstShare); most <= maxShare; most *= 2 {
-		share := most
+		share, least := most, int(leastShare)
+		if most == firstShare {
+			least = firstShare
+		}
 		for _, t := range tries {
-			if share < firstShare || t.over() {
+			if share < least || t.over() {
 				continue
 			}
 			t.invariant, t.err = t.run(meter, obligation, share)

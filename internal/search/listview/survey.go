@@ -318,6 +318,35 @@ func (m *model) census(list int) (sums []sum) {
 	return sums
 }
 
+// amounts returns the sum of each field that holds numbers, for a program that passes amounts around.
+func (m *model) amounts() (sums []sum) {
+	for list, kinds := range m.kinds {
+		for _, kind := range kinds {
+			pattern := kind.Shares[0].Element
+			for _, v := range draft.VarsOf(pattern) {
+				for _, w := range m.Sums(lists.FieldOf(v, pattern)) {
+					sums = append(sums, sum{list: list, weight: w})
+				}
+			}
+		}
+	}
+	return sums
+}
+
+// crossed adds to some sums each weight of a list for every global that another is tied to. One
+// global may be given the value of the other, and what was known for that should not be lost.
+func crossed(sums []sum) []sum {
+	all := slices.Clone(sums)
+	for _, a := range sums {
+		for _, b := range sums {
+			if a.list == b.list && a.tie.kind == toGlobal && b.tie.kind == toGlobal {
+				all = append(all, sum{a.list, a.weight, b.tie})
+			}
+		}
+	}
+	return all
+}
+
 // talliesFor gathers some sums into gauges.
 func (m *model) talliesFor(all []sum) (tallies []tally) {
 	for n, first := range all {

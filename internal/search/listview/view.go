@@ -139,7 +139,7 @@ func (v *view) ask(obligation transform.Clause) *query {
 	d := &derivation{view: v, block: new(draft.Block), numbered: map[string]int{}}
 	head := v.Fresh("violated", 0).Name
 	claim, starts := v.violate(obligation)
-	for _, s := range starts {
+	for _, s := range d.attained(starts) {
 		for _, c := range d.cases(s, d.counted) {
 			d.finish(c, head)
 		}

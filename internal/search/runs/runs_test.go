@@ -27,7 +27,7 @@ func prepare(text string) (*refuter, *statement.Theory, *statement.Problem) {
 	return New(strategy.Setting{Recorder: recorder}).(*refuter), theory, fixture.Must(theory.Problem("p"))
 }
 
-// search gives the claim p so many milliseconds of steps, and replays a refutation.
+// search gives the claim p so many milliseconds of steps, and replays its verdict.
 func search(t *testing.T, text string, milliseconds int) strategy.Outcome {
 	r, theory, problem := prepare(text)
 	ctx, stop := context.WithCancel(t.Context())
@@ -48,7 +48,7 @@ func search(t *testing.T, text string, milliseconds int) strategy.Outcome {
 		var written bytes.Buffer
 		fixture.Must(r.Recorder.WriteTo(&written))
 		report := fixture.Must(proof.Replay(t.Context(), theory.Root(), syntax.Source{Data: written.Bytes()}, proof.Options{}))
-		if !slices.ContainsFunc(report.Results, func(r proof.Result) bool { return r.Claim == "p" && r.Verdict == trace.Refuted }) {
+		if !slices.ContainsFunc(report.Results, func(r proof.Result) bool { return r.Claim == "p" && r.Verdict == o.Result.Verdict }) {
 			t.Fatalf("the trace does not replay: %v, in\n%s", report.Rejections, text)
 		}
 	}
@@ -100,6 +100,23 @@ func TestOtherStatementsOfReachability(t *testing.T) {
 	} {
 		if o := search(t, text, 200); !o.Decided() {
 			t.Errorf("not refuted: %s", text)
+		}
+	}
+}
+
+func TestFiniteSystemsAreProvedStateByState(t *testing.T) {
+	const squares = `init(s(3, [])).
+		trans(s(X, Seen), s(Y, More)) :- Y is (X * X + 1) mod 11, sort([X|Seen], More).
+	`
+	for text, states := range map[string]int{
+		header + squares + "bad(s(_, Seen)) :- sum_list(Seen, 5).":                                  7,
+		squares + ":- property(p, ag(fine)). fine(s(X, Seen)) :- \\+ memberchk(7, [X|Seen]).":       7,
+		squares + ":- property(p, ag(implies(big, old))). big(s(6, _)). old(s(_, [_, _|_])).":       7,
+		header + "init(X) :- between(1, 3, X). trans(X, Y) :- X < 9, Y is 2 * X. bad(X) :- X > 16.": 8,
+	} {
+		o := search(t, text, 1000)
+		if want := fmt.Sprintf("one of %d ", states); o.Result.Verdict != trace.Proved || !strings.Contains(o.Learned[0], want) {
+			t.Errorf("got %q, %q and %q, want %q, in\n%s", o.Result.Verdict, o.Learned, o.Searched, want, text)
 		}
 	}
 }
@@ -161,10 +178,10 @@ func TestZonesAgainstPlainBreadthFirstSearch(t *testing.T) {
 			layer = next
 		}
 		o := search(t, text, 2000)
-		if len(o.States)-1 != want || want < 0 && !strings.Contains(o.Searched, "all the reachable") {
+		if len(o.States)-1 != want || want < 0 && !o.Decided() && !strings.Contains(o.Searched, "all the reachable") {
 			t.Fatalf("got %d steps and %q, want %d, in\n%s", len(o.States)-1, o.Searched, want, text)
 		}
-		if o.Decided() {
+		if o.Result.Verdict == trace.Refuted {
 			refuted++
 		}
 	}

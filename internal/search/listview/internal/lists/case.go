@@ -32,6 +32,7 @@ type note struct {
 	touched  bool       // of a watched cell: the goal has come upon it by itself as well
 	watched  bool       // of a cell: it is to be followed along every link
 	depth    int        // the number of universal conditions that it comes from
+	opened   int        // of a negation: how often a list has been split for its sake
 	sweep    *traversal // if it is one
 	counters []counter  // of a sweep: those that are known to be numbers
 	mixer    *mixer     // likewise
@@ -127,7 +128,7 @@ func (c *Case) Follow(ordered bool) []*Case {
 }
 
 func expansion() []move {
-	return []move{(*Case).unfold, (*Case).recognise, (*Case).joinSeams, (*Case).joinCuts, (*Case).dropLoose, (*Case).openCons, (*Case).refuteImproper}
+	return []move{(*Case).unfold, (*Case).recognise, (*Case).joinSeams, (*Case).joinCuts, (*Case).dropLoose, (*Case).openCons, (*Case).openTested, (*Case).refuteImproper}
 }
 
 // saturate makes the first move that applies, until none does.

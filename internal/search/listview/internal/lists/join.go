@@ -137,6 +137,30 @@ func (c *Case) openCons() ([]*Case, bool) {
 	return nil, false
 }
 
+// maxOpened is the longest beginning of a list that a negation can be seen to rule out.
+const maxOpened = 3
+
+// openTested splits on whether a list is empty, while that matters to a negation such as L \== [].
+func (c *Case) openTested() ([]*Case, bool) {
+	lists := c.allLists()
+	for _, fact := range c.Known() {
+		_, negated := transform.AtomOf(c.Facts[fact])
+		if !negated || c.note(fact).opened == maxOpened {
+			continue
+		}
+		tested := without(draft.VarsOf(c.Facts[fact]), func(v term.Term) bool { return indexOf(lists, v) < 0 })
+		if len(tested) != 1 || c.t.Valid(c.Facts[fact]) {
+			continue
+		}
+		if proper, ok := c.Proper(tested[0]); ok {
+			c.note(fact).opened++
+			cases := [][]term.Term{{equal(vL, term.Nil)}, {equal(vL, cons(vX, vT)), c.t.List(vT)}}
+			return c.use(c.t.induct("opened", all(c.t.List(vL)), cases), proper), true
+		}
+	}
+	return nil, false
+}
+
 // linked returns the arguments of a fact that are lists, if it is a link.
 func (c *Case) linked(fact int) []int {
 	switch t := c.t; {

@@ -26,7 +26,7 @@ func (c *Case) total(link int) {
 		for _, fact := range c.readings(c.Arg(link, arg)) {
 			r, _ := c.reading(fact)
 			parameter := r.Parameter
-			if parameter != NoParameter {
+			if parameter != NoParameter && (!term.Ground(parameter) || indexOf(actual, parameter) >= 0) {
 				if indexOf(actual, parameter) < 0 {
 					actual, parameters = append(actual, parameter), append(parameters, fresh.New())
 				}
