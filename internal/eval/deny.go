@@ -72,6 +72,9 @@ func (c *Certifier) deny(g *proof.Goal, fact int) error {
 	if lemma := c.denied[terms.Key(literal)]; lemma != nil {
 		return closeBy(g, lemma, fact)
 	}
+	if lemma := Disproof(c.recorder, literal); lemma != nil {
+		return closeBy(g, lemma, fact)
+	}
 	d := &denial{Certifier: c, literal: literal, order: Leftmost, guide: c.solver()}
 	if pred := c.program.Of(literal); pred.Given == program.Ordinary && pred.Functor != terms.Equals {
 		d.guide.Reset(0, orderSteps)
@@ -82,6 +85,17 @@ func (c *Certifier) deny(g *proof.Goal, fact int) error {
 		}
 	}
 	return d.exhaust(branch{Goal: g}.with(fact, nil))
+}
+
+// Disproof returns a claim that has been proved outright, and says that an atom has no true instance, or nil.
+func Disproof(r *proof.Recorder, atom term.Term) *transform.Rule {
+	for _, lemma := range r.TheoremsAfter(0) {
+		body := lemma.Body()
+		if lemma.Head() == transform.False && len(body) == 1 && len(lemma.Basis()) == 0 && make(term.Subst, term.Span(body[0])).Match(body[0], atom) {
+			return lemma
+		}
+	}
+	return nil
 }
 
 func (c *Certifier) denyByInduction(atom term.Term) error {

@@ -125,7 +125,8 @@ func (st *listViews) systemOf(p *statement.Problem) *system.View {
 	return systems[0]
 }
 
-// walksLists reports whether a problem depends on a recursion on a list of unknown length.
+// walksLists reports whether a problem depends on a recursion on a list of unknown length, or
+// is about a system that works at the front of one.
 func (st *listViews) walksLists(p *statement.Problem) bool {
 	var roots []*program.Predicate
 	for _, o := range p.Obligations {
@@ -141,7 +142,7 @@ func (st *listViews) walksLists(p *statement.Problem) bool {
 	reached := program.ReachableWithin(func(pred *program.Predicate) bool { return p.Invariant() || !st.listless[pred] }, roots...)
 	walks := slices.ContainsFunc(reached, func(pred *program.Predicate) bool {
 		return slices.ContainsFunc(pred.Clauses, func(c *program.Clause) bool {
-			return slices.ContainsFunc(c.Calls, func(a program.Atom) bool {
+			return p.Invariant() && !pred.Recursive() && slices.ContainsFunc(terms.Atoms(c.Clause), hasOpenList) || slices.ContainsFunc(c.Calls, func(a program.Atom) bool {
 				callee := a.Pred.Mentioned()
 				called, _ := transform.AtomOf(a.Term)
 				return callee != pred && onLists(callee) && !callee.Exhausts(called)
@@ -152,6 +153,12 @@ func (st *listViews) walksLists(p *statement.Problem) bool {
 		st.listless[pred] = st.listless[pred] || !walks
 	}
 	return walks
+}
+
+// hasOpenList reports whether t has a part such as [X|Xs].
+func hasOpenList(t term.Term) bool {
+	c, ok := term.As(t, term.Cons, 2)
+	return ok && terms.IsVar(c.Arg(1)) || slices.ContainsFunc(term.Args(t), hasOpenList)
 }
 
 // name returns a predicate that neither the kernel nor any draft has.

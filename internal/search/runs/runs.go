@@ -15,12 +15,15 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/eval"
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/internal/explore"
 	"github.com/pleat/pleat/internal/search/internal/flow"
 	"github.com/pleat/pleat/internal/search/sample"
 	"github.com/pleat/pleat/internal/search/strategy"
 	"github.com/pleat/pleat/internal/search/system"
+	"github.com/pleat/pleat/internal/search/typing"
+	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/trace"
@@ -68,7 +71,7 @@ func (st *refuter) Start(p *statement.Problem) strategy.Attempt {
 		return strategy.Attempt{}
 	}
 	return strategy.Attempt{Fit: strategy.Refutes, Run: func(ctx context.Context, alone strategy.Turn) (strategy.Outcome, error) {
-		return st.search(ctx, alone, views)
+		return st.search(ctx, alone, p, views)
 	}}
 }
 
@@ -100,7 +103,7 @@ func (r *reading) need() int {
 }
 
 // search searches the views of a problem in turn.
-func (st *refuter) search(ctx context.Context, alone strategy.Turn, views []*system.View) (o strategy.Outcome, err error) {
+func (st *refuter) search(ctx context.Context, alone strategy.Turn, p *statement.Problem, views []*system.View) (o strategy.Outcome, err error) {
 	var readings []*reading
 	for _, v := range views {
 		r, err := read(ctx, v)
@@ -122,6 +125,9 @@ func (st *refuter) search(ctx context.Context, alone strategy.Turn, views []*sys
 	if err == nil && r.search.Found() {
 		var run []explore.Move
 		if run, err = r.search.Run(); err == nil {
+			err = st.vouch(ctx, alone, p, run[0].State)
+		}
+		if err == nil {
 			o, err = r.system.Refute(alone, r.view, run)
 		}
 	} else if states := r.search.Reachable(); err == nil && states != nil {
@@ -138,6 +144,24 @@ func (st *refuter) search(ctx context.Context, alone strategy.Turn, views []*sys
 	return strategy.Outcome{}, nil
 }
 
+// vouch proves that init never goes wrong, where evaluation cannot show that even of the start
+// of a run. So it is when init chooses any number, and only then builds a state of that size.
+func (st *refuter) vouch(ctx context.Context, alone strategy.Turn, p *statement.Problem, start term.Term) error {
+	for _, proviso := range p.Provisos {
+		if proviso.System != nil || st.Recorder.Result(proviso.Name).Theorem != nil {
+			continue
+		}
+		wrong := term.New(terms.Functor(proviso.Obligations[0].Body[0]).Name, start)
+		if eval.Try(budget.NewMeter(ctx), program.New(program.FromClauses(proviso.Clauses())), wrong) != eval.Undecided {
+			continue
+		}
+		if _, err := typing.New(st.Setting).Start(proviso).Run(ctx, alone); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Review makes the strategy a [strategy.Reviewer]. It finds the run that refutes a property.
 func (st *refuter) Review(ctx context.Context, p *statement.Problem, known trace.Verdict, _ bool) (strategy.Outcome, error) {
 	views := st.views(p)
@@ -145,7 +169,7 @@ func (st *refuter) Review(ctx context.Context, p *statement.Problem, known trace
 	case len(views) == 0:
 		return strategy.Outcome{}, nil
 	case known == trace.Refuted:
-		return st.search(ctx, func(write func() error) error { return write() }, views)
+		return st.search(ctx, func(write func() error) error { return write() }, p, views)
 	}
 	return strategy.Outcome{Result: proof.Result{Claim: p.Name, Verdict: known}}, nil
 }

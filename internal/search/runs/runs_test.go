@@ -70,6 +70,9 @@ func TestRunsAreShortestAtTheSmallestSize(t *testing.T) {
 		"a parameter must be even":   {"init(K-0) :- K #= 2 * _. trans(K-A, K-B) :- B is A + 1. bad(K-A) :- K + A =:= 7.", "1: 6-1"},
 		"a list of a given length": {"init(0-Ps) :- maplist(=(1), Ps). bad(R-[0, _]) :- R > 0.\n" +
 			"trans(R-Ps, S-Qs) :- length(Ps, N), length(Qs, N), maplist(=(0), Qs), sum_list(Qs, Z), S is R + Z + 1.", "1: 1-[0,0]"},
+		"init may go wrong for all that evaluation can tell": {`init(s(0, Ps)) :- between(1, inf, N), numlist(1, N, Is), findall(p(I), member(I, Is), Ps).
+			trans(s(K, Ps), s(L, Ps)) :- member(p(I), Ps), L is K + I.
+			bad(s(K, _)) :- K > 1.`, "2: s(2,[p(1)])"},
 		"a negation about clocks": {`init(s(0, [])).
 			trans(s(T, Xs), s(U, Xs)) :- {U > T}.
 			trans(s(T, Xs), s(T, [T|Xs])) :- forall(member(X, Xs), T - X >= 1r3).
@@ -109,9 +112,9 @@ func TestFiniteSystemsAreProvedStateByState(t *testing.T) {
 		trans(s(X, Seen), s(Y, More)) :- Y is (X * X + 1) mod 11, sort([X|Seen], More).
 	`
 	for text, states := range map[string]int{
-		header + squares + "bad(s(_, Seen)) :- sum_list(Seen, 5).":                                  7,
-		squares + ":- property(p, ag(fine)). fine(s(X, Seen)) :- \\+ memberchk(7, [X|Seen]).":       7,
-		squares + ":- property(p, ag(implies(big, old))). big(s(6, _)). old(s(_, [_, _|_])).":       7,
+		header + squares + "bad(s(_, Seen)) :- sum_list(Seen, 5).":                                  8,
+		squares + ":- property(p, ag(fine)). fine(s(X, Seen)) :- \\+ memberchk(7, [X|Seen]).":       8,
+		squares + ":- property(p, ag(implies(big, old))). big(s(6, _)). old(s(_, [_, _|_])).":       8,
 		header + "init(X) :- between(1, 3, X). trans(X, Y) :- X < 9, Y is 2 * X. bad(X) :- X > 16.": 8,
 	} {
 		o := search(t, text, 1000)

@@ -64,6 +64,9 @@ func (v *View) explainer(m *budget.Meter) explainer {
 				return r.clauses
 			}
 		}
+		if eval.Disproof(v.recorder, terms.MostGeneral(f)) != nil { // its search may not end
+			return nil
+		}
 		return known(f)
 	})
 	return func(atom term.Term) (clause int, body []term.Term, err error) {

@@ -40,6 +40,7 @@ type Book struct {
 type definition struct {
 	clauses   []transform.Clause
 	committed bool
+	adopted   bool // they are to be read as the source's are
 }
 
 // NewBook returns an empty book. name must give a new predicate at each call.
@@ -106,6 +107,12 @@ func (b *Book) Define(clauses ...transform.Clause) {
 	}
 }
 
+// Adopt is [Book.Define] for predicates that the book is not said to own.
+func (b *Book) Adopt(clauses ...transform.Clause) {
+	b.Define(clauses...)
+	b.own[terms.Functor(clauses[0].Head)].adopted = true
+}
+
 // Name returns an atom, of the given arguments, that is true if one of the bodies is.
 // Their equations are solved. The same bodies always get the same predicate.
 func (b *Book) Name(hint string, args []term.Term, bodies ...[]term.Term) term.Term {
@@ -133,7 +140,10 @@ func (b *Book) Name(hint string, args []term.Term, bodies ...[]term.Term) term.T
 }
 
 // Owns reports whether the book defines the predicate of a literal.
-func (b *Book) Owns(literal term.Term) bool { return b.own[terms.Callee(literal)] != nil }
+func (b *Book) Owns(literal term.Term) bool {
+	d := b.own[terms.Callee(literal)]
+	return d != nil && !d.adopted
+}
 
 // Solved returns c without its equations, or false if they have no solution.
 func Solved(c transform.Clause) (transform.Clause, bool) {

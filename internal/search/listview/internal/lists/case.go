@@ -193,6 +193,10 @@ func (c *Case) recognise() ([]*Case, bool) {
 		case sweep:
 			return c.readSweep(tr, i), true
 		}
+		if lemma := c.t.unwrapped(fact); lemma != nil {
+			c.Retire(i)
+			return c.use(lemma, i), true
+		}
 		c.Ignored = append(c.Ignored, fact)
 		return []*Case{c}, true
 	}

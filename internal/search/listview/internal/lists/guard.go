@@ -77,11 +77,14 @@ func (t *Theory) bodiesOf(a term.Term, g *draft.Goal) (bodies [][]term.Term) {
 // denialsBy reads one body, which starts with the equation that ties it to a.
 func (t *Theory) denialsBy(a term.Term, body []term.Term) (denials []*denial) {
 	first := slices.IndexFunc(body, func(l term.Term) bool { return !transform.Given(l) && t.Deep(l) })
-	if first < 0 {
-		return []*denial{t.alternatives(a, body)}
-	}
 	var u term.Unifier // it binds the body's variables, which are the higher
 	u.Unify(term.Args(body[0])[0], a)
+	if first < 0 {
+		if denials = t.byPosition(a, mapTerms(body[1:], u.Apply), body); denials != nil {
+			return denials
+		}
+		return []*denial{t.alternatives(a, body)}
+	}
 	call, others := u.Apply(body[first]), slices.Delete(slices.Clone(body), first, first+1)
 	outer := func(x term.Term) bool { return term.Span(x) <= term.Span(a) }
 	tr := t.traversalOf(call)
@@ -126,6 +129,25 @@ func (t *Theory) denialsBy(a term.Term, body []term.Term) (denials []*denial) {
 			d.sorted, t.WantsSorted = true, true
 		}
 		denials = append(denials, t.triggered(d, bound, rest, lemma))
+	}
+	return denials
+}
+
+// byPosition reads a body that has a number of its own, and denies something of it and a list, as
+// forall(between(1, N, I), nth1(I, L, idle)) does. That number is taken to be the position of each cell.
+func (t *Theory) byPosition(a term.Term, solved, body []term.Term) (denials []*denial) {
+	deep := draft.VarsOf(without(solved, func(l term.Term) bool { return !t.Deep(l) })...)
+	local := without(deep, func(v term.Term) bool { return draft.Mentions(v, a) })
+	isInteger := func(v term.Term) bool { return t.Valid(integer(v), without(solved, t.Deep)...) }
+	if len(local) != 1 || !isInteger(local[0]) {
+		return nil
+	}
+	element := draft.Beyond(body...).New()
+	for _, list := range deep {
+		if !isInteger(list) {
+			d := denial{atom: a, list: list, trigger: t.At(list, local[0], element)}
+			denials = append(denials, t.triggered(d, all(local[0], element), body))
+		}
 	}
 	return denials
 }

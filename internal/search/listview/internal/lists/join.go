@@ -149,7 +149,7 @@ func (c *Case) openTested() ([]*Case, bool) {
 			continue
 		}
 		tested := without(draft.VarsOf(c.Facts[fact]), func(v term.Term) bool { return indexOf(lists, v) < 0 })
-		if len(tested) != 1 || c.t.Valid(c.Facts[fact]) {
+		if len(tested) != 1 || !c.t.dependsOn(c.Facts[fact], tested[0]) {
 			continue
 		}
 		if proper, ok := c.Proper(tested[0]); ok {
@@ -159,6 +159,13 @@ func (c *Case) openTested() ([]*Case, bool) {
 		}
 	}
 	return nil, false
+}
+
+// dependsOn reports whether the value of a variable can make a flat literal false.
+func (t *Theory) dependsOn(literal, v term.Term) bool {
+	other := make(term.Subst, term.Span(literal))
+	other[v.(term.Var)] = draft.Beyond(literal).New()
+	return !t.Valid(other.Apply(literal), literal)
 }
 
 // linked returns the arguments of a fact that are lists, if it is a link.
