@@ -31,8 +31,11 @@ apart(X, T) :- apart(X, U), dif(X, a), {T >= U + 1}.
 doubtful(X) :- {X > 0}, undefined.
 doubtful(X) :- {X > 1}.
 best(a, X) :- {X > 0}.
-:- table notOne/1, whole/1, bound/2, outer/1, c/1, d/1.
+:- table either/1, notOne/1, whole/1, bound/2, outer/1, c/1, d/1.
 notOne(X) :- \+ X = 1.
+either(X) :- {X > 5}.
+either(X) :- {X < 0}.
+below(X) :- {X < 3}.
 whole(X) :- integer(X).
 bound(_, Y) :- nonvar(Y).
 outer(X) :- notOne(X).
@@ -172,6 +175,43 @@ func TestConstraintsKeepToTheMemoryLimit(t *testing.T) {
 	}
 	if _, err := answersOf(t.Context(), e, "grow(0)"); !errors.Is(err, engine.ErrMemory) {
 		t.Errorf("got %v, want the memory limit", err)
+	}
+}
+
+// outline writes steps with their constraints, each followed in brackets by those that it rests on.
+func outline(steps []*engine.Step) string {
+	var parts []string
+	for _, s := range steps {
+		text := string(s.Kind)
+		if s.Goal != nil {
+			text += syntax.Style{Names: []string{"A", "B"}}.Format(term.List(append([]term.Term{s.Goal}, s.Constraints...)...))
+		}
+		if s.Steps != nil {
+			text += "(" + outline(s.Steps) + ")"
+		}
+		parts = append(parts, text)
+	}
+	return strings.Join(parts, " ")
+}
+
+func TestExplanationsHaveConstraints(t *testing.T) {
+	for goal, want := range map[string]string{
+		"either(X), {X < 1}": "clause[either(A),{A<0}](builtin[{A<0}]) builtin[{A<1}]",
+		"{X > 5}, {X < 2}":   "false[{A<2},{A>5}]",
+		"{X > 1}, either(X), either(7)": "builtin[{A>1}] clause[either(A),{A>5}](builtin[{A>5}]) " +
+			"entailed[either(7)](clause[either(A),{A>5}](builtin[{A>5}]))",
+		"{X > 1}, below(X)":                "builtin[{A>1}] clause[below(A),{A>1,A<3}](builtin[{A<3}])",
+		"( {X > 0}, whole(X) ; whole(2) )": "clause[whole(2)](builtin[integer(2)])",
+	} {
+		rows, err := constraintEngine(t, engine.Options{Why: true}).Query(t.Context(), goal)
+		if err != nil {
+			t.Fatal(err)
+		}
+		rows.Next()
+		if steps, err := rows.Why(t.Context()); outline(steps) != want {
+			t.Errorf("%s\n got %s (%v)\nwant %s", goal, outline(steps), err, want)
+		}
+		rows.Close()
 	}
 }
 

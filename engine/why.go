@@ -27,7 +27,7 @@ const (
 	StepClause    = why.Clause    // Goal holds by the clause at Pos; Steps prove its body
 	StepBuiltin   = why.Builtin   // Goal is built in, and holds; Steps prove what it mapped, folded or recovered with
 	StepCombined  = why.Combined  // a mode-directed table made Goal of the answers in Steps
-	StepEntailed  = why.Entailed  // Goal was read from a table with constraints, which derived something more general
+	StepEntailed  = why.Entailed  // Goal is an instance of the tabled answer with constraints in Steps
 	StepNegation  = why.Negation  // Goal, a negation, holds; Steps are the calls that failed
 	StepUndefined = why.Undefined // Goal is undefined; see [Rows.Residual]
 

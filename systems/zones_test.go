@@ -68,6 +68,13 @@ func TestAnOpenNumberMatchesNoAtom(t *testing.T) {
 	}
 }
 
+func TestZonesTakeLabelling(t *testing.T) {
+	text := timer + "trans(s(rung, X), pick, s(K, 0)) :- K in 1..5, {K < X}, labeling([ff], [K]).\npicked(K, s(K, _))."
+	if got := verdicts(mustCheck(t, text+properties("ag(not(picked(2)))", "ag(not(picked(3)))"), systems.Options{})); got != "fails holds" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestGroundStatesWithHiddenConstraints(t *testing.T) {
 	const model = constraintLibraries + "init(0). one(1).\ntrans(0, a(D), 1) :- %s."
 	never, ever := properties("ag(not(one))"), properties("box(a(1), false)")

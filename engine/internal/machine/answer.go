@@ -49,6 +49,9 @@ func addAnswer(m *Machine, _ *instr) *instr {
 	if isNew {
 		i = m.appendAnswer(s, len(m.row), place)
 	}
+	if isNew && limits != nil && m.journal != nil {
+		m.noteRow(s)
+	}
 	if m.careful && m.delays.Len() > m.delayBase() {
 		m.addCondition(s, i, isNew)
 		return nil

@@ -48,7 +48,7 @@ func (m *Machine) callBuiltin(in *instr) bool {
 			args[i] = m.x[o.register()].deref()
 		}
 	}
-	if m.constrained && !in.builtin.logical {
+	if m.constrained && !in.builtin.logical && m.mindsTestsOf(in.rule) {
 		m.inspect(args...)
 	}
 	return in.builtin.run(m, args)

@@ -10,14 +10,13 @@ func init() {
 		if a[0].isRef() {
 			throw(instantiationError)
 		}
-		pos := m.position()
 		if m.MaxZones != 0 && !m.isCertain() {
 			return false
 		}
 		goals, possible := m.lastingGoals(a[0])
 		if possible {
 			e := exporter{m: m}
-			panic(&Thrown{Ball: e.term(a[0]), Pos: pos, goals: e.term(goals)})
+			panic(&Thrown{Ball: e.term(a[0]), Pos: m.position(), goals: e.term(goals)})
 		}
 		return false
 	})
@@ -26,12 +25,14 @@ func init() {
 // isCertain reports whether the running branch has a solution, and raises an error if that is in doubt.
 // A search of zones ends with a throw when it finds its target, so that throw must not rest on a doubt.
 func (m *Machine) isCertain() bool {
+	thrower := m.at
 	m.at = 0 // the doubt is not throw/1's
 	if m.constrained && !m.solvable(0, clp.Feasible) {
 		return false
 	} else if m.delays.Len() > m.delayBase() {
 		panic(fatal{ErrUndefined})
 	}
+	m.at = thrower
 	return true
 }
 

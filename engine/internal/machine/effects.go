@@ -1,6 +1,11 @@
 package machine
 
-import "github.com/pleat/pleat/engine/syntax"
+import (
+	"strings"
+
+	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/engine/term"
+)
 
 // An Effect is a set of ways in which a goal's answers may come to depend on more than its arguments.
 type Effect uint8
@@ -57,6 +62,17 @@ func (m *Machine) changeOfPred(p *pred) {
 
 func (m *Machine) mindsInspection() bool {
 	return m.forbidden&Inspection != 0 || len(m.uninspected) > 0
+}
+
+// mindsTestsOf exempts labelling, whose tests decide only the order of its answers, and the interpreter behind --why.
+func (m *Machine) mindsTestsOf(r *rule) bool {
+	if !m.mindsInspection() {
+		return false
+	} else if r == nil || !r.library {
+		return true
+	}
+	f, _ := term.FunctorOf(r.head)
+	return !strings.HasPrefix(string(f.Name), "$label") && !strings.HasPrefix(string(f.Name), "$why")
 }
 
 // noteInspection marks the constrained subgoals in progress, whose answers may now differ from their instances'.

@@ -166,6 +166,8 @@ func (m *Machine) deliver(s *subgoal, i int, template word) *instr {
 	if s.general || m.constrained {
 		if !m.unifyAnswer(row.cells(int(s.width)), template) {
 			return nil
+		} else if m.journal != nil && m.constrained {
+			m.journal.noteDelivery(s, row.cells(int(s.width)))
 		}
 	} else {
 		for j := range int(s.width) {

@@ -263,7 +263,7 @@ func (m *Machine) beforeTest(in *instr) bool {
 		return false
 	}
 	switch w := m.x[in.a].deref(); {
-	case !m.mindsInspection():
+	case !m.mindsTestsOf(in.rule):
 	case in.op == opClass && w.isRef():
 		m.inspect(w)
 	case in.op == opOrder, in.op == opIdentical && m.tentatively(w, m.second(in), func([]word) {}):

@@ -27,6 +27,11 @@ type journal struct {
 	resolvers map[*pred]*instr
 	version   int        // of the dynamic predicates, when the running evaluation began
 	at        syntax.Pos // of the clause being interpreted
+
+	// These are for queries with constraints.
+	rows               map[rowKey]int
+	derived, delivered int   // the latest such answers
+	projecting         int64 // the steps spent on constraints that are shown
 }
 
 type answerKey struct {
@@ -36,13 +41,14 @@ type answerKey struct {
 
 // A callNote is a call, which has failed unless it exited.
 type callNote struct {
-	goal   term.Term // abridged
-	kind   term.Atom
-	exited bool
-	unsure []word // its exits that depend on a conditional answer
-	key    word   // of the subgoal that it calls or negates
-	tries  []*tryNote
-	room   *int
+	goal        term.Term // abridged
+	constraints []term.Term
+	kind        term.Atom
+	exited      bool
+	unsure      []word // its exits that depend on a conditional answer
+	key         word   // of the subgoal that it calls or negates
+	tries       []*tryNote
+	room        *int
 }
 
 // A tryNote is a run of a clause's body, a condition or a query.
@@ -64,6 +70,7 @@ type subgoalNote struct {
 
 type answerNote struct {
 	goal    word // frozen, as are the derivations
+	key     word // the goal with its constraints
 	version int
 	// proof is the derivation that shows it true. Until there is one, all the
 	// conditional ones are kept.
@@ -84,7 +91,7 @@ const (
 func (m *Machine) Record() error {
 	if m.journal == nil {
 		m.journal = &journal{
-			calls: []*callNote{nil}, tries: []*tryNote{nil}, subgoals: []*subgoalNote{nil},
+			calls: []*callNote{nil}, tries: []*tryNote{nil}, subgoals: []*subgoalNote{nil}, answers: []*answerNote{nil}, rows: map[rowKey]int{},
 			current: map[word]int{}, answerOf: map[answerKey]int{}, groups: map[answerKey][]int{}, resolvers: map[*pred]*instr{},
 		}
 	}
@@ -117,15 +124,18 @@ func (m *Machine) noteTry(pos syntax.Pos, room *int) (*tryNote, word) {
 }
 
 func (m *Machine) noteCall(goal word, room *int) (*callNote, word) {
-	j, c := m.journal, &callNote{goal: m.abridged(goal), kind: m.kindOf(goal), room: room}
-	m.budget.Charge(noteCost + uintptr(term.Size(c.goal))*exportedCellCost)
+	e := exporter{m: m}
+	j, c := m.journal, &callNote{goal: e.abridged(goal), kind: m.kindOf(goal), room: room}
+	constraints := e.term(m.constraintsShown(goal))
+	c.constraints, _ = term.Items(constraints)
+	m.budget.Charge(noteCost + uintptr(term.Size(c.goal)+term.Size(constraints))*exportedCellCost)
 	j.calls = append(j.calls, c)
 	return c, smallOf(len(j.calls) - 1)
 }
 
 func (m *Machine) noteAnswer(goal word, s *subgoalNote) int {
 	m.budget.Charge(noteCost)
-	m.journal.answers = append(m.journal.answers, &answerNote{goal: goal, version: s.version})
+	m.journal.answers = append(m.journal.answers, &answerNote{goal: goal, key: goal, version: s.version})
 	return len(m.journal.answers) - 1
 }
 
@@ -203,11 +213,14 @@ func (s *subgoalNote) sums() bool {
 }
 
 func (m *Machine) noteDerivation(subgoal int, goal, step word) {
-	j, s, key := m.journal, m.journal.subgoals[subgoal], answerKey{subgoal, m.freeze(goal)}
+	j, s, key := m.journal, m.journal.subgoals[subgoal], answerKey{subgoal, m.freeze(step.arg(0))}
 	id, known := j.answerOf[key]
 	if !known || s.sums() {
 		id = m.noteAnswer(key.goal, s)
 		j.answerOf[key] = id
+		if m.constrained {
+			j.answers[id].goal = m.freeze(goal)
+		}
 		if s.first == nil {
 			s.first = j.answers[id]
 		}
@@ -216,6 +229,7 @@ func (m *Machine) noteDerivation(subgoal int, goal, step word) {
 			j.groups[group] = append(j.groups[group], id)
 		}
 	}
+	j.derived = id
 	switch a := j.answers[id]; {
 	case a.proof != 0:
 	case m.delays.Len() == m.delayBase():
@@ -235,10 +249,12 @@ func (m *Machine) answerUsed(subgoal int, goal word) int {
 	if s == nil {
 		s = &subgoalNote{table: &table{}}
 	}
-	if id, known := j.answerOf[key]; known && !s.sums() {
+	if m.constrained && j.delivered != 0 {
+		return m.instanceUsed(j.delivered, goal, s)
+	} else if id, known := j.answerOf[key]; known && !s.sums() {
 		return id
 	}
-	// No one derivation gave it: the table made it of several, or it is an instance of one with constraints.
+	// No one derivation gave it: the table made it of several, or it is an instance of one from an earlier query.
 	how := term.Atom("combined")
 	if f, _ := m.callable(goal); m.userPred(f).table != nil && m.userPred(f).table.moded == nil {
 		how = "entailed"

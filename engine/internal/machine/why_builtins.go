@@ -15,6 +15,8 @@ func init() {
 		define(name, arity, func(m *Machine, a []word) bool { return m.unify(a[arity-1], run(m, m.journal, a)) })
 	}
 	ask("$why_kind", 2, func(m *Machine, _ *journal, a []word) word { return m.atoms.word(m.kindOf(a[0])) })
+	ask(whereName, 2, func(m *Machine, _ *journal, a []word) word { return m.where(a[0]) })
+	define("$why_constrained", 0, func(m *Machine, _ []word) bool { return m.constrained && m.current().unbound > 0 })
 	ask("$why_try", 3, func(m *Machine, j *journal, a []word) word {
 		c := j.calls[a[0].int()]
 		j.at = m.positionIn(a[1])

@@ -31,6 +31,7 @@ func (m *Machine) Inquire() (q *Inquiry, err error) {
 			journal: m.journal, terms: map[word]term.Term{}, proved: map[word]*why.Step{}, answers: map[answerKey]*why.Step{},
 			failed: map[*callNote]*why.Step{}, residual: map[*answerNote]bool{}, clauses: map[string]bool{},
 		}
+		m.journal.projecting = 0
 		q.root, m.x[1] = m.noteTry(syntax.Pos{}, newRoom())
 	})
 	return q, err
@@ -94,7 +95,7 @@ func (e *explainer) proof(root word) *why.Step {
 // parts returns the frozen steps that a frozen step rests on.
 func (e *explainer) parts(w word) []word {
 	switch e.m.atoms.text(w.principal()) {
-	case "step", "builtin", "combined":
+	case "step", "builtin", "combined", "entailed":
 		return e.m.listArg(w.arg(len(w.args()) - 1))
 	case "answer":
 		if proof := e.journal.answers[w.arg(0).int()].proof; proof != 0 {
@@ -110,7 +111,7 @@ func (e *explainer) step(w word) *why.Step {
 	if name == "answer" {
 		return e.answer(e.journal.answers[w.arg(0).int()])
 	}
-	s := &why.Step{Kind: why.Builtin, Goal: e.m.thaw(w.arg(0), e.terms)}
+	s := e.stepAbout(why.Builtin, w.arg(0))
 	for _, part := range e.parts(w) {
 		s.Steps = append(s.Steps, e.proved[part])
 	}
@@ -142,9 +143,9 @@ func (e *explainer) step(w word) *why.Step {
 // same answer, one by way of the other, and that would look like a circle.
 func (e *explainer) answer(a *answerNote) *why.Step {
 	if a.proof == 0 {
-		return &why.Step{Kind: why.Undefined, Goal: e.m.thaw(a.goal, e.terms)}
+		return e.stepAbout(why.Undefined, a.key)
 	}
-	key := answerKey{a.version, a.goal}
+	key := answerKey{a.version, a.key}
 	if s := e.proved[a.proof]; e.answers[key] == nil || s.Kind == why.Combined {
 		e.answers[key] = s
 	}
@@ -161,8 +162,7 @@ func (e *explainer) failures(t *tryNote) (steps []*why.Step) {
 	mayHold := func(exit word) bool { return !slices.ContainsFunc(e.m.premises(exit), toBlame) }
 	more := t.overflow
 	for _, c := range t.calls {
-		if c.exited || slices.ContainsFunc(c.unsure, mayHold) ||
-			slices.ContainsFunc(steps, func(s *why.Step) bool { return term.Equal(s.Goal, c.goal) }) {
+		if c.exited || slices.ContainsFunc(c.unsure, mayHold) || slices.ContainsFunc(steps, c.isShownBy) {
 			continue
 		}
 		if len(steps) == maxReasons {
@@ -177,6 +177,10 @@ func (e *explainer) failures(t *tryNote) (steps []*why.Step) {
 	return steps
 }
 
+func (c *callNote) isShownBy(s *why.Step) bool {
+	return term.Equal(s.Goal, c.goal) && slices.EqualFunc(s.Constraints, c.constraints, term.Equal)
+}
+
 func (e *explainer) failure(c *callNote) *why.Step {
 	subgoal := e.journal.subgoals[e.journal.current[c.key]]
 	if c.kind == "tabled" && subgoal != nil && (subgoal.first == nil || subgoal.table.moded == nil) {
@@ -185,7 +189,7 @@ func (e *explainer) failure(c *callNote) *why.Step {
 	if s := e.failed[c]; s != nil {
 		return s
 	}
-	s := &why.Step{Kind: why.Failed, Goal: c.goal}
+	s := &why.Step{Kind: why.Failed, Goal: c.goal, Constraints: c.constraints}
 	e.failed[c] = s
 	switch {
 	case c.kind == "tnot" && subgoal != nil && subgoal.first != nil && subgoal.first.proof != 0:

@@ -102,8 +102,8 @@ func (m *Machine) thaw(w word, known map[word]term.Term) term.Term {
 const maxAbridged = 24
 
 // abridged exports a goal in bounded time, with the atom ... for what it leaves out.
-func (m *Machine) abridged(goal word) term.Term {
-	e, room := exporter{m: m}, 0
+func (e *exporter) abridged(goal word) term.Term {
+	m, room := e.m, 0
 	var walk func(w word, top bool) term.Term
 	walk = func(w word, top bool) term.Term {
 		if w = w.deref(); !w.is(classCompound) {

@@ -12,6 +12,8 @@ type Step struct {
 	Kind Kind
 	// Goal is nil for a step about a clause that was tried, and for Omitted.
 	Goal term.Term
+	// Constraints are those on the variables of Goal, whose numbering they share.
+	Constraints []term.Term
 	// Pos is that of the clause. It is zero for one that was asserted.
 	Pos syntax.Pos
 	// Steps are what this one rests on.

@@ -33,11 +33,31 @@ func (p *treePrinter) print(ctx context.Context, steps []*engine.Step) error {
 func (p *treePrinter) write(s *engine.Step, at place[*engine.Step]) error {
 	p.line = append(p.line[:0], strings.Repeat("  ", at.depth)...)
 	if s.Goal != nil {
-		p.line = append(appendTerm(p.line, p.ops, abridge(s.Goal)), "  "...)
+		p.line = append(p.appendGoal(p.line, s), "  "...)
 	}
 	p.line = append(append(append(append(p.line, "% "...), reason(s)...), at.elsewhere...), '\n')
 	_, err := p.out.Write(p.line)
 	return err
+}
+
+// goalsOf returns a step's goal, and then its constraints.
+func goalsOf(s *engine.Step) []term.Term {
+	goals := []term.Term{abridge(s.Goal)}
+	for _, c := range s.Constraints {
+		goals = append(goals, abridge(c))
+	}
+	return goals
+}
+
+func (p *treePrinter) appendGoal(line []byte, s *engine.Step) []byte {
+	goals, names := nameVariables(goalsOf(s))
+	for i, goal := range goals {
+		if i > 0 {
+			line = append(line, ", "...)
+		}
+		line = syntax.Style{Ops: p.ops, Quoted: true, Names: names}.Append(line, goal)
+	}
+	return line
 }
 
 func reason(s *engine.Step) string {
@@ -53,7 +73,7 @@ func reason(s *engine.Step) string {
 	case engine.StepCombined:
 		return "combined by the table's modes"
 	case engine.StepEntailed:
-		return "read from a table with constraints"
+		return "an instance of a tabled answer"
 	case engine.StepNegation:
 		return "holds, as the goal fails"
 	case engine.StepFailed:
@@ -80,9 +100,10 @@ func reason(s *engine.Step) string {
 type jsonTree = flatTree[jsonStep]
 
 type jsonStep struct {
-	ID   int             `json:"id"`
-	Kind engine.StepKind `json:"kind"`
-	Goal string          `json:"goal,omitempty"`
+	ID          int             `json:"id"`
+	Kind        engine.StepKind `json:"kind"`
+	Goal        string          `json:"goal,omitempty"`
+	Constraints []string        `json:"constraints,omitempty"`
 	Position
 	Steps []int `json:"steps,omitempty"`
 }
@@ -91,7 +112,8 @@ func (p *treePrinter) flatten(roots []*engine.Step) *jsonTree {
 	return flatten(&p.steps, roots, func(s *engine.Step, id int, reasons []int) jsonStep {
 		step := jsonStep{ID: id, Kind: s.Kind, Position: PositionOf(s.Pos), Steps: reasons}
 		if s.Goal != nil {
-			step.Goal = Texts([]term.Term{abridge(s.Goal)})[0]
+			texts := Texts(goalsOf(s))
+			step.Goal, step.Constraints = texts[0], texts[1:]
 		}
 		return step
 	})

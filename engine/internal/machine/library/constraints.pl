@@ -147,16 +147,16 @@ label(Xs) :- labeling([], Xs).
 
 labeling(Options, Xs) :-
     must_be(list, Options), must_be(list, Xs),
-    '$all_finite'(Xs),
+    '$label_finite'(Xs),
     ( member(Choice, Options), memberchk(Choice, [ff, ffc, min, max]) -> true ; Choice = leftmost ),
     ( memberchk(down, Options) -> Order = down ; Order = up ),
     '$label_objectives'(Options),
     '$label'(Xs, Choice, Order).
 
-'$all_finite'([]).
-'$all_finite'([X|Xs]) :-
+'$label_finite'([]).
+'$label_finite'([X|Xs]) :-
     '$domain'(X, Low, High, _),
-    (   integer(Low), integer(High) -> '$all_finite'(Xs)
+    (   integer(Low), integer(High) -> '$label_finite'(Xs)
     ;   throw(error(instantiation_error, context(labeling/2, 'a variable has no lower or no upper bound')))
     ).
 
@@ -171,7 +171,7 @@ labeling(Options, Xs) :-
     ),
     '$label_objectives'(Options).
 
-'$label_objective'(Expression) :- #=(Value, Expression), '$all_finite'([Value]), '$label'([Value], leftmost, up).
+'$label_objective'(Expression) :- #=(Value, Expression), '$label_finite'([Value]), '$label'([Value], leftmost, up).
 
 '$label'([], _, _).
 '$label'([First|Rest], Choice, Order) :-
@@ -192,7 +192,8 @@ labeling(Options, Xs) :-
     (   Key < Least -> '$label_choice'(Ys, Choice, Key, Y, X) ; '$label_choice'(Ys, Choice, Least, Best, X) ).
 
 '$label_key'(Choice, X, Key) :-
-    (   Choice == min -> fd_inf(X, Key)
-    ;   Choice == max -> fd_sup(X, High), Key is -High
-    ;   fd_size(X, Key)
+    '$domain'(X, Low, High, Holes),
+    (   Choice == min -> Key = Low
+    ;   Choice == max -> Key is -High
+    ;   length(Holes, N), Key is High - Low - N
     ).

@@ -5,13 +5,29 @@
 % for a tabled call; builtin(Goal, Proof); doubtful(Goal) for a built-in that is
 % undefined; not(Goal, Try) for a goal that failed; and tnot(Goal, Subgoal).
 
-'$why_query'(Goal, Try) :- '$why_call'(Goal, Try, Proof, []), '$why_keep'(Try, Proof).
+'$why_query'(Goal, Try) :- '$why_call'(Goal, Try, Proof, []), '$why_limit'(Proof, Kept), '$why_keep'(Try, Kept).
 
 % This stands in for the clauses of every tabled predicate.
 '$why_tabled'(Goal) :-
     '$why_open'(Goal, Subgoal, Call),
     '$why_clause'(Goal, Call, Step),
-    '$why_derived'(Subgoal, Goal, Step).
+    '$why_limit'([Step], [Kept]),
+    '$why_derived'(Subgoal, Goal, Kept).
+
+% Gives the goals of a finished proof their constraints.
+'$why_limit'(Proof0, Proof) :- ( '$why_constrained' -> '$why_limit_each'(Proof0, Proof) ; Proof = Proof0 ).
+
+'$why_limit_each'([], []).
+'$why_limit_each'([Step0|Steps0], [Step|Steps]) :-
+    (   Step0 = step(G0, Position, P0)
+    ->  '$why_where'(G0, G), Step = step(G, Position, P), '$why_limit_each'(P0, P)
+    ;   Step0 = builtin(G, P0)
+    ->  Step = builtin(G, P), '$why_limit_each'(P0, P)
+    ;   Step0 = not(G0, Try)
+    ->  '$why_where'(G0, G), Step = not(G, Try)
+    ;   Step = Step0
+    ),
+    '$why_limit_each'(Steps0, Steps).
 
 % A cut may not span a call of an incomplete table, so goals that no cut of theirs
 % follows must run where none of ours does.
@@ -113,7 +129,7 @@
 '$why_goal'(negation, Goal, Call, not(Goal, Scope)) :-
     arg(1, Goal, Inner),
     '$why_negate'(Call, Inner, Scope),
-    \+ ( '$why_call'(Inner, Scope, Proof, []), '$why_keep'(Scope, Proof) ).
+    \+ ( '$why_call'(Inner, Scope, Proof, []), '$why_limit'(Proof, Kept), '$why_keep'(Scope, Kept) ).
 '$why_goal'(tnot, tnot(Goal), Call, tnot(tnot(Goal), Subgoal)) :-
     '$why_key'(Call, Goal, Key), tnot(Goal), '$why_subgoal'(Key, Subgoal).
 '$why_goal'(builtin, Goal, _, Step) :-
