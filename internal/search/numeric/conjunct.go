@@ -55,7 +55,7 @@ func (inv *Invariant) conjuncts(known func(*step.Lemma) bool) (conjuncts []Conju
 		for _, choice := range p.choices {
 			c.Choices = append(c.Choices, p.describe(choice))
 		}
-		literals := l.Pred.Equated(l.Cube)
+		literals := l.Pred.Sharpened(l.Pred.Equated(l.Cube))
 		slices.SortStableFunc(literals, func(a, b *cube.Literal) int { return len(a.Terms) - len(b.Terms) })
 		for _, k := range literals {
 			if !k.IsChoice() {

@@ -119,6 +119,7 @@ func TestInvariantIsInTheModelsTerms(t *testing.T) {
 		{"water_level.pl", "never_runs_low", "tank(starting, W, X): W+2*X = 5"},
 		{"parity.pl", "phase_parity", "s(_, _, low, N): N mod 2 = 0"},
 		{"railroad.pl", "gate_down_for_train", "if Place is crossing or past, then Gate is down"},
+		{"retries.pl", "gives_up", "3*Tries+X >= T"},
 		{"ring.pl", "count_is_right", "(Head-Tail+N) mod 8 = 0"},
 	} {
 		m := load(testdata(c.file))

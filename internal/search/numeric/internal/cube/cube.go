@@ -195,3 +195,16 @@ func (s *Space) Equated(c Cube) (result Cube) {
 	}
 	return result
 }
+
+// Sharpened returns c with a strict bound in the place of each bound whose equation c denies.
+func (s *Space) Sharpened(c Cube) Cube {
+	for _, l := range c {
+		if l.IsChoice() || l.Relation != linear.NonNegative {
+			continue
+		}
+		if differs := s.Not(s.Compare(linear.Constraint{Expr: l.Expr, Relation: linear.Zero})); slices.Contains(c, differs) {
+			c = c.Without(l).Without(differs).With(s.Compare(linear.Constraint{Expr: l.Expr, Relation: linear.Positive}))
+		}
+	}
+	return c
+}

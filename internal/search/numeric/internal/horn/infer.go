@@ -38,6 +38,9 @@ func (x *path) shapeOf(t term.Term, literals []term.Term, depth int) *shape.Shap
 
 func (x *path) shapeOfVariable(v term.Var, literals []term.Term, depth int) *shape.Shape {
 	place, sort := x.place(v), x.guard(v, literals)
+	if sort == shape.Rational && x.isIntegral(v, literals) {
+		sort = shape.Integer
+	}
 	switch {
 	case place != nil && place.Numeric() != shape.NoNumber && place.Numeric() <= sort:
 		return place
@@ -61,6 +64,44 @@ func (x *path) shapeOfVariable(v term.Var, literals []term.Term, depth int) *sha
 		})
 	}
 	return all
+}
+
+// isIntegral reports whether an expression is made of integers, or of what some literals compute
+// from them. In a file with clocks, a counter is only ever tested for being rational.
+func (x *path) isIntegral(e term.Term, literals []term.Term) bool {
+	switch e := x.Walk(e).(type) {
+	case term.Int, term.Big:
+		return true
+	case *term.Compound: // a sum, a difference or a product
+		return !slices.ContainsFunc(term.Args(e), func(arg term.Term) bool { return !x.isIntegral(arg, literals) })
+	case term.Var:
+		place := x.place(e)
+		if place != nil && place.Numeric() == shape.Integer || x.guard(e, literals) == shape.Integer {
+			return true
+		}
+		at := slices.IndexFunc(literals, func(literal term.Term) bool {
+			equation, ok := term.As(literal, transform.SameValue, 2)
+			return ok && x.Walk(equation.Arg(0)) == term.Term(e)
+		})
+		if at >= 0 {
+			return x.spend(len(literals)) && x.isIntegral(term.Args(literals[at])[1], slices.Delete(slices.Clone(literals), at, at+1))
+		}
+		return place == nil && x.isIntegralByCases(e, literals)
+	}
+	return false
+}
+
+// isIntegralByCases is [path.isIntegral] for a variable that a helper such as max/3 gives its value.
+func (x *path) isIntegralByCases(v term.Var, literals []term.Term) bool {
+	at := x.helperFor(v, literals)
+	if at < 0 || x.Program.Of(literals[at]).Recursive() {
+		return false
+	}
+	integral, rest := true, slices.Delete(slices.Clone(literals), at, at+1)
+	for _, c := range x.matching(literals[at]) {
+		x.resolve(literals[at], c, func(body []term.Term) { integral = integral && x.isIntegral(v, append(body, rest...)) })
+	}
+	return integral && x.err == nil
 }
 
 // place returns the shape that some call gives to v, or nil.
