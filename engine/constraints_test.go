@@ -31,10 +31,12 @@ apart(X, T) :- apart(X, U), dif(X, a), {T >= U + 1}.
 doubtful(X) :- {X > 0}, undefined.
 doubtful(X) :- {X > 1}.
 best(a, X) :- {X > 0}.
-:- table either/1, notOne/1, whole/1, bound/2, outer/1, c/1, d/1.
+:- table either/1, hop/1, notOne/1, whole/1, bound/2, outer/1, c/1, d/1.
 notOne(X) :- \+ X = 1.
 either(X) :- {X > 5}.
 either(X) :- {X < 0}.
+hop(X) :- X in 0..2.
+hop(X) :- X in 0..3, hop(Y), Z in 0..1, dif(X-Y, Z-0).
 below(X) :- {X < 3}.
 whole(X) :- integer(X).
 bound(_, Y) :- nonvar(Y).
@@ -129,7 +131,8 @@ func TestConstraints(t *testing.T) {
 		"apart(X, T)":      "A,B,{B>=0},dif(A,a)",
 		"doubtful(X)":      "A,{A>0} | A,{A>1}",
 		"{_X =< 3}, nat(_X), _X = 0, abolish_table_subgoals(nat(_)), {Y =< 1}, nat(Y)": "0 | 1",
-		"c(X)": "A,{A>0}",
+		"setof(_X, (hop(_X), label([_X])), L)":                                         "[0,1,2,3]",
+		"c(X)":                                                                         "A,{A>0}",
 
 		// A subgoal that has tested its variables does not answer for their values.
 		"( {_X > 0}, notOne(_X) ; X = 2, notOne(X) )":                "2",

@@ -114,10 +114,14 @@ func (r *Residue) obstacles() (xs []linear.Var) {
 }
 
 // Enumerable returns a variable of the store that keeps a residue, just made, from being
-// compared with others, and that is an integer with at most so many values.
-func (s *Store) Enumerable(r *Residue, most int64) (x linear.Var, d Domain, ok bool) {
-	for _, h := range slices.Backward(r.obstacles()) {
-		if x = r.origin[h]; s.IsInteger(x) {
+// compared with others, or is one of further, and that is an integer with at most so many values.
+func (s *Store) Enumerable(r *Residue, further []linear.Var, most int64) (x linear.Var, d Domain, ok bool) {
+	var candidates []linear.Var
+	for _, h := range r.obstacles() {
+		candidates = append(candidates, r.origin[h])
+	}
+	for _, x := range slices.Backward(append(candidates, further...)) {
+		if s.IsInteger(x) {
 			if d = s.Domain(x); d.HasLow && d.HasHigh && d.High.Sub(d.Low).Cmp(linear.Int(most)) < 0 {
 				return x, d, true
 			}

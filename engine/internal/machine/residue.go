@@ -29,6 +29,7 @@ type outlook struct {
 	numeric []word
 	numbers []linear.Var // of those
 	difs    []word
+	hidden  []linear.Var // those of numbers that only difs have
 }
 
 func (m *Machine) see(view *outlook, w word) {
@@ -53,7 +54,9 @@ func (m *Machine) outlookOf(terms ...word) *outlook {
 		}
 	}
 	if view.sees != nil {
+		shown := len(view.numbers)
 		m.projectDifs(view)
+		view.hidden = view.numbers[shown:]
 	}
 	return view
 }
