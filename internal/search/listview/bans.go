@@ -113,7 +113,7 @@ func (b ban) mirrored() ban {
 
 func (b ban) whole() term.Term { return term.List(term.List(b.args...), term.List(b.tests...)) }
 
-// merged adds a ban to some others. It makes one of two that differ only in one choice, or in the order of their elements.
+// merged adds a ban to some others. It makes one of two that differ only in one choice, one bound, or the order of their elements.
 func (v *view) merged(bans []ban, b ban) []ban {
 	for i, a := range bans {
 		if a.facet != b.facet {
@@ -127,6 +127,9 @@ func (v *view) merged(bans []ban, b ban) []ban {
 				ok, both.anyOrder = term.Equal(both.whole(), a.whole()) && term.Size(a.whole()) == term.Size(b.whole()), true
 			}
 		}
+		if !ok {
+			both, ok = eitherSide(a, b)
+		}
 		if ok {
 			rest := v.merged(slices.Concat(bans[:i], bans[i+1:]), both)
 			if last := len(rest) - 1; last == len(bans)-1 { // it keeps its place
@@ -136,6 +139,32 @@ func (v *view) merged(bans []ban, b ban) []ban {
 		}
 	}
 	return append(bans, b)
+}
+
+// eitherSide returns the ban on X =\= Y, if two differ only in that one has X < Y and the other Y < X.
+func eitherSide(a, b ban) (ban, bool) {
+	canonical := func(b ban) string {
+		whole, _ := term.Renumber(b.whole())
+		return terms.Key(whole...)
+	}
+	for i, test := range a.tests {
+		less, ok := term.As(test, "<", 2)
+		if !ok || a.anyOrder != b.anyOrder {
+			continue
+		}
+		both := a
+		both.tests = slices.Clone(a.tests)
+		both.tests[i] = term.New("<", less.Arg(1), less.Arg(0))
+		if canonical(both) == canonical(b) {
+			x, y := less.Arg(0), less.Arg(1)
+			if term.Span(x) < term.Span(y) { // as package numeric writes it, so that a sentence is not said twice
+				x, y = y, x
+			}
+			both.tests[i] = term.New(`=\=`, x, y)
+			return both, true
+		}
+	}
+	return a, false
 }
 
 // union returns the ban that says what two do, if they differ in at most one place, where neither has a variable that matters.
