@@ -19,11 +19,19 @@ func (d *derivation) cases(s start, doubts func(start) []doubt) (cases []start) 
 		if s.reached >= 0 {
 			s.Fold(sorted, s.reached)
 		}
+		if d.sets && s.reached > 0 {
+			s.Fold(sorted, 0)
+		}
 	}
 	for _, h := range d.helpers {
 		h.apply(s)
 	}
-	for _, c := range d.follow(s, s.Case) {
+	s.Bags = d.quorums != nil
+	followed := d.follow(s, s.Case)
+	if d.quorums != nil && !(d.split && d.ofElement(s)) {
+		followed = d.specialised(followed)
+	}
+	for _, c := range followed {
 		for _, c := range d.witnessed(c, func(c start) []doubt { return append(doubts(c), d.inhabited(c)...) }, 0) {
 			cases = append(cases, d.lookedUp(c)...)
 		}

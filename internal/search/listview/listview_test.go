@@ -74,7 +74,7 @@ func (s session) proveAll(tb testing.TB) (learned []string, text []byte) {
 }
 
 // slow has the models that this test leaves to the benchmark and the other tests.
-var slow = []string{"stamps.pl", "szymanski.pl"}
+var slow = []string{"paxos.pl", "stamps.pl", "szymanski.pl"}
 
 func models() (names []string) {
 	for _, path := range fixture.Must(filepath.Glob("testdata/*.pl")) {
@@ -89,6 +89,8 @@ var sentences = map[string][]string{
 	"ticket.pl":        {"no two processes are critical", "no two processes are waiting(Ticket) with the same Ticket"},
 	"majority_vote.pl": {"if process I is node(leader, _), then 2*count(node(_, for(I))) > the number of processes"},
 	"folds.pl":         {"sum(H) = T", "count(c(H) with H > 0) = U"},
+	"ballots.pl":       {"count(free) + count(vote(_, _) in Ms) =< length(Ns)"},
+	"resent.pl":        {"if process I is voted(yes), then vote(I, yes) is in Ms"},
 	"commit.pl":        {"if process I is working, then prepared(I) is not in M"},
 }
 

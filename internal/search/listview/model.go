@@ -22,6 +22,7 @@ type model struct {
 	steps   survey            // of init and trans
 	kinds   [][]*lists.Weight // for each list, the count of each kind of element
 	others  []*lists.Weight   // for each list, the count of the elements that are of no such kind
+	fine    [][]term.Term     // for each list, finer kinds for the views of quorums
 	learned []*transform.Rule // the lemmas that have been looked at for helpers
 	known   []helper
 	views   []*view

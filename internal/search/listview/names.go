@@ -152,7 +152,7 @@ func (w *wording) total(p part) string {
 		return "the number of processes"
 	case p.weight == w.Length():
 		return "length(" + w.partName(w.lists[list]) + ")"
-	case p.weight == w.others[list]:
+	case p.weight.Leftover:
 		return "count(anything else" + in + ")"
 	case terms.IsVar(s.Amount):
 		field := w.partName(w.lists[list])

@@ -56,7 +56,7 @@ func (m *model) plans(claim survey) (plans []plan) {
 	}
 	spare := m.Gauge(summed)
 	add := func(p plan) {
-		p.indexed = p.watch > 0 && (m.steps.indexed || claim.indexed || p.ordered || p.across || p.beside != nil)
+		p.indexed = p.watch > 0 && (m.steps.indexed || claim.indexed || p.ordered || p.across || p.beside != nil || p.quorums != nil)
 		p.tallies = slices.DeleteFunc(slices.Clone(p.tallies), func(t tally) bool { return t.tie.kind == toPosition && !slices.Contains(p.watched, t.tie.index) })
 		if p.tallies != nil {
 			p.spare = spare
@@ -66,6 +66,9 @@ func (m *model) plans(claim survey) (plans []plan) {
 		}
 	}
 	ordered := m.steps.ordered
+	if quorums := slices.Concat(m.steps.quorums, claim.quorums); quorums != nil {
+		add(m.quorumPlan(quorums, sums, processes))
+	}
 	add(plan{tallies: many})
 	if row := m.row(); len(row) > 1 {
 		add(plan{watch: 2, watched: row[:1], beside: row[1:], ordered: ordered, tallies: m.talliesFor(slices.Concat(lengths, sums, m.steps.sought))})
@@ -177,7 +180,7 @@ func (t *try) run(meter *budget.Meter, obligation transform.Clause, share int) (
 		for _, f := range t.facets {
 			if !f.sampled {
 				atoms := t.project(f)
-				t.guesses, f.sampled = append(t.guesses, t.hints(f, atoms)...), true
+				t.guesses, f.sampled = slices.Concat(t.guesses, t.hints(f, atoms), t.quorumHints(f, atoms)), true
 				t.prover.Sample(atoms...)
 			}
 		}

@@ -11,8 +11,9 @@
 // So the claim holds by construction. All this is a draft, and the kernel sees only the view that succeeds.
 //
 // The shape of the states (model.go), the kinds of element (survey.go) and the first guesses
-// (project.go, levels.go) come from sampled runs. cases.go decides which elements a case must know, and
-// helper.go brings in earlier claims. An invariant is tidied (bans.go) and put in the model's own terms (words.go).
+// (project.go, levels.go, tableau.go) come from sampled runs. cases.go decides which elements a case must know,
+// quorum.go plans the view for counts of messages, and helper.go brings in earlier claims.
+// An invariant is tidied (bans.go) and put in the model's own terms (words.go).
 package listview
 
 import (

@@ -19,6 +19,7 @@ type survey struct {
 	indexed   bool // a position is stored, or compared with what is stored
 	ordered   bool // a condition depends on the order of the elements
 	sums      []sum
+	quorums   []sum // the counts of messages, for each value of a parameter that has few
 	sought    []sum // the counts of the elements that are looked for
 	stamps    []sum // the counts of the elements that hold the value of a global, to which they are set or compared
 	pointers  []pointer
@@ -72,6 +73,9 @@ func (m *model) surveySteps() {
 		position := fresh.New()
 		body = append(append(body, m.At(m.lists[list], position, fresh.New())), m.Position(position)...)
 	}
+	for list := range m.lists {
+		m.fine = append(m.fine, m.fineKinds(list))
+	}
 	_, g := m.Claim(new(draft.Block), transform.Clause{Head: transform.False, Body: body}, true)
 	m.steps = m.survey(m.enter(g, m.shaped, span(1, len(m.lists))))
 	for list := range m.lists {
@@ -96,6 +100,7 @@ func (m *model) survey(starts []start) survey {
 			s.noteCells(m, start{c, first.reached})
 			s.noteStepped(start{c, first.reached})
 			s.noteSums(m, start{c, first.reached})
+			s.noteQuorums(m, start{c, first.reached})
 		}
 	}
 	s.indexed = s.indexed || s.ordered
@@ -241,11 +246,9 @@ func walk(t term.Term, path string, visit func(path string, part term.Term) term
 	return term.New(p.Name, args...)
 }
 
-// places returns patterns for the kinds of element that a list has in the samples. A number is
-// part of a kind only if the clauses write out every value that occurs there, as with line numbers.
-func (m *model) places(list int) []term.Term {
-	var elements []term.Term
-	seen, data := map[string]bool{}, map[string]bool{}
+// elements returns those that a list has in the samples, each once.
+func (m *model) elements(list int) (elements []term.Term) {
+	seen := map[string]bool{}
 	for _, s := range m.samples {
 		items, _ := term.Items(s.Apply(m.lists[list]))
 		for _, x := range items {
@@ -255,22 +258,34 @@ func (m *model) places(list int) []term.Term {
 		}
 	}
 	m.Spend(300*len(m.samples) + 2000*len(elements))
+	return elements
+}
+
+// kindsOf returns the patterns of some elements, with a variable at each path that holds data.
+func kindsOf(elements []term.Term, root string, data func(path string) bool) (kinds []term.Term) {
+	for _, x := range elements {
+		var fresh draft.Vars
+		kinds = addNew(kinds, walk(x, root, func(path string, part term.Term) term.Term {
+			if data(path) {
+				return fresh.New()
+			}
+			return part
+		}))
+	}
+	return kinds
+}
+
+// places returns patterns for the kinds of element that a list has in the samples. A number is
+// part of a kind only if the clauses write out every value that occurs there, as with line numbers.
+func (m *model) places(list int) []term.Term {
+	elements, data := m.elements(list), map[string]bool{}
 	for _, x := range elements {
 		walk(x, fmt.Sprint(list), func(path string, part term.Term) term.Term {
 			data[path] = data[path] || !m.steps.constants[path+terms.Key(part)]
 			return part
 		})
 	}
-	var kinds []term.Term
-	for _, x := range elements {
-		var fresh draft.Vars
-		kinds = addNew(kinds, walk(x, fmt.Sprint(list), func(path string, part term.Term) term.Term {
-			if data[path] {
-				return fresh.New()
-			}
-			return part
-		}))
-	}
+	kinds := kindsOf(elements, fmt.Sprint(list), func(path string) bool { return data[path] })
 	if len(kinds) > maxPlaces {
 		kinds = byField(kinds)
 	}

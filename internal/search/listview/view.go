@@ -26,6 +26,9 @@ type plan struct {
 	indexed bool  // it keeps their positions
 	ordered bool  // and has those of one list in order
 	tallies []tally
+	quorums []sum        // if it is made for those: see quorum.go
+	sets    bool         // it knows that a sorted list has no element twice
+	split   bool         // the facet for an element has only the totals that are tied to it
 	helpers []helper     // what it takes to be true of the state before a step
 	spare   *lists.Gauge // for the lists that are not the state's
 }
@@ -33,7 +36,7 @@ type plan struct {
 func (p plan) is(q plan) bool {
 	return p.watch == q.watch && slices.Equal(p.beside, q.beside) && p.across == q.across &&
 		slices.Equal(p.watched, q.watched) && p.indexed == q.indexed && p.ordered == q.ordered &&
-		slices.Equal(p.tallies, q.tallies) && p.spare == q.spare && slices.Equal(p.helpers, q.helpers)
+		slices.Equal(p.tallies, q.tallies) && p.spare == q.spare && slices.Equal(p.quorums, q.quorums) && p.sets == q.sets && p.split == q.split && slices.Equal(p.helpers, q.helpers)
 }
 
 // A view is a set of Horn clauses without lists, which every reachable state satisfies.
@@ -88,6 +91,9 @@ func (v *view) readings(parts state, from []int, positions []term.Term) (reading
 	for _, t := range v.tallies {
 		add := func(parameter term.Term, element int) {
 			readings = append(readings, tied{lists.Reading{List: parts.Apply(v.lists[t.list]), Gauge: t.gauge, Parameter: parameter}, t, element})
+		}
+		if v.split && len(from) > 0 && t.tie.kind != toPosition {
+			continue
 		}
 		switch t.tie.kind {
 		case untied:
@@ -286,18 +292,31 @@ func (d *derivation) tuples(cells []cell) [][]cell {
 	return slices.DeleteFunc(subsets(cells, min(d.watch, present(cells))), func(some []cell) bool { return present(some) < len(some) })
 }
 
+// ofElement reports whether a case is one of a facet that has elements.
+func (d *derivation) ofElement(c start) bool {
+	return slices.ContainsFunc(d.facets, func(f *facet) bool { return len(f.lists) > 0 && f.predicate == terms.Functor(c.Head) })
+}
+
 // finish makes a clause of a case, with its own head unless one is given. Its body has the
 // view of the state before, for each set of as many known elements as it watches, and all the flat facts.
 func (d *derivation) finish(c start, head term.Term) {
 	cells := d.cells(c)
+	tuples := d.tuples(cells)
 	d.measure(c, cells)
+	if d.split && len(cells) > 0 && !d.ofElement(c) {
+		tuples = append(tuples, nil)
+		d.measure(c, nil)
+	}
+	if d.sets {
+		c.BoundSets()
+	}
 	if d.tallies != nil && c.Refute() {
 		return
 	}
 	d.ignored = append(d.ignored, c.Ignored...)
 	var body []int
 	if c.reached >= 0 {
-		for _, some := range d.tuples(cells) {
+		for _, some := range tuples {
 			body = append(body, d.suppose(c, some)...)
 		}
 	}

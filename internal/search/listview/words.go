@@ -65,7 +65,7 @@ func (v *view) sentence(b ban) string {
 			conditions = append(conditions, w.is(w.beside(p), b.args[i]))
 		} else if p.kind == totalPart && !terms.IsVar(b.args[i]) {
 			conditions = append(conditions, w.is(w.total(p), b.args[i]))
-		} else if p.kind == totalPart && p.weight == v.others[p.tally.list] && len(b.tests) == 1 && len(draft.VarsOf(b.tests...)) == 1 && v.matters(b, i) {
+		} else if p.kind == totalPart && p.weight.Leftover && len(b.tests) == 1 && len(draft.VarsOf(b.tests...)) == 1 && v.matters(b, i) {
 			return ""
 		}
 	}
@@ -250,7 +250,7 @@ func (w *wording) presence(p part) (phrase, bool) {
 	case p.weight.Negative:
 		field := w.nameOf(s.Amount, s.Element, w.partNames, nil)
 		return phrase{"some " + field + " is negative", "no " + field + " is negative"}, true
-	case terms.IsVar(s.Amount) || p.weight == w.others[p.tally.list]:
+	case terms.IsVar(s.Amount) || p.weight.Leftover:
 		return phrase{}, false
 	case w.isTheProcesses(p.tally.list):
 		return phrase{"some process is " + w.counted(p), "no process is " + w.counted(p)}, true

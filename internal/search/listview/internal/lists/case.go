@@ -18,6 +18,8 @@ type Case struct {
 	Ends []int
 	// Ignored has the literals of which nothing was understood.
 	Ignored []term.Term
+	// Bags lets it forget where an element is added to a set, which makes for fewer cases.
+	Bags bool
 
 	t        *Theory
 	notes    []note

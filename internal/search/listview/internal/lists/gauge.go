@@ -18,6 +18,7 @@ const NoParameter = term.Nil
 type Weight struct {
 	Shares   []Share
 	Negative bool
+	Leftover bool // it counts the elements that are of none of some kinds
 
 	known       map[string]linear.Number // for ground elements and parameters
 	test, value term.Functor             // test(X, Parameter), value(X, Parameter, W)
@@ -76,7 +77,9 @@ func (t *Theory) Others(weights []*Weight) *Weight {
 	for _, w := range weights {
 		s.Conditions = append(s.Conditions, transform.Negate(atom(w.test, s.Element, NoParameter)))
 	}
-	return t.Weight(false, s)
+	w := t.Weight(false, s)
+	w.Leftover = len(weights) > 0
+	return w
 }
 
 // Of returns the weight of an element if that is the same for all its instances, and otherwise nil.

@@ -93,9 +93,24 @@ func (t *Theory) finds(tr *traversal, base pass, position, element term.Term) (*
 	return t.induct("", append(lemma.Body, sorted), draft.One(lemma.Head), t.exceeds), literals
 }
 
+// adds returns the lemma that a search finds an element in its list, or else inserts it, if that is so.
+func (t *Theory) adds(p term.Functor) *draft.Rule {
+	tr := t.analysed(terms.MostGeneral(p), nil)
+	lists, given := pick(tr.args, tr.having(walked)), pick(tr.args, tr.having(parameter))
+	if len(lists) != 2 || len(given) != 1 || p.Arity != 3 {
+		return nil
+	}
+	position := term.Var(tr.span)
+	found, inserted := all(equal(lists[1], lists[0]), t.At(lists[0], position, given[0])), all(atom(t.cut, lists[1], position, given[0], lists[0]))
+	return t.induct("added", all(tr.atom), [][]term.Term{append(found, t.Position(position)...), append(inserted, t.Position(position)...)})
+}
+
 // restate puts seams in the place of a search.
 func (c *Case) restate(tr *traversal, call int) []*Case {
 	c.Retire(call)
+	if p := terms.Functor(tr.atom); c.Bags && c.t.adds(p) != nil {
+		return c.use(c.t.adds(p), call)
+	}
 	from := len(c.Facts)
 	cases := c.spawn(c.Use(c.t.stops(tr, c.numeric(tr, call)), call), c.inherited(call))
 	for _, next := range cases {

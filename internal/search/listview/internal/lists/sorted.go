@@ -80,3 +80,39 @@ func (t *Theory) keepsSorted(call term.Term) *draft.Rule {
 	}
 	return nil
 }
+
+// once is the lemma that a sorted list counts at most 1 for each weight of g that only one element has, given
+// the parameter. So a message that is sent again adds nothing to a set.
+func (t *Theory) once(g *Gauge) *draft.Rule {
+	return t.remember("once", all(g.sums.Name), func() *draft.Rule {
+		totals := draft.Beyond(vQ).Many(len(g.Weights))
+		var absences, bounds []term.Term
+		for j, w := range g.Weights {
+			s := w.Shares[0]
+			if vars := draft.VarsOf(s.Element); len(w.Shares) > 1 || s.Amount != term.Int(1) || len(vars) != 1 || vars[0] != s.Parameter {
+				continue
+			}
+			element := slices.Repeat(term.Subst{vP}, term.Span(s.Element)).Apply(s.Element)
+			absences = append(absences, t.Name("absent", all(vB, vP, totals[j]), all(before(vB, element)), all(same(totals[j], term.Int(0)))))
+			bounds = append(bounds, atMost(totals[j], term.Int(1)))
+		}
+		if bounds == nil {
+			return nil
+		}
+		reading, numbers := g.Sums(vL, vP, totals), func() *draft.Rule { return t.bounds(g, 0) }
+		absent := func() *draft.Rule {
+			return t.induct("none_below", all(atom(t.above, vL, vB), reading), draft.One(absences...), numbers)
+		}
+		return t.induct("once", all(t.Sorted(vL), reading), draft.One(bounds...), numbers, absent)
+	})
+}
+
+// BoundSets states [Theory.once] for the readings of the sorted lists.
+func (c *Case) BoundSets() {
+	for _, sorted := range c.facts(c.t.sorted) {
+		for _, fact := range c.readings(c.Arg(sorted, 0)) {
+			r, _ := c.reading(fact)
+			c.become(c.Use(c.t.once(r.Gauge), sorted, fact))
+		}
+	}
+}
