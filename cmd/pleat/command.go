@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -31,10 +30,6 @@ type command struct {
 	proves         bool
 	queries        bool // as well, so that it may need all the memory
 }
-
-// Proofs make much short-lived garbage on a small heap. Collecting less often
-// saves a fifth of their time.
-const proofGCPercent = 400
 
 func (c command) flags() (*pflag.FlagSet, action) {
 	flags := pflag.NewFlagSet(c.name, pflag.ContinueOnError)
@@ -71,7 +66,7 @@ func (c command) run(ctx context.Context, args []string) (exit.Status, error) {
 		return exit.BadInput, c.misuse("unexpected argument " + flags.Arg(c.most))
 	}
 	if c.proves {
-		debug.SetGCPercent(proofGCPercent)
+		budget.CollectSeldom()
 	}
 	if f := flags.Lookup("memory"); f != nil {
 		limit := f.Value.(*byteSize)

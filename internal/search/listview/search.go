@@ -138,6 +138,7 @@ func (m *model) search(meter *budget.Meter, obligation transform.Clause) (tries 
 			if t.over() {
 				t.forget()
 			} else {
+				t.prover.Rest()
 				share /= 2
 			}
 		}

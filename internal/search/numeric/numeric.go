@@ -84,6 +84,15 @@ func (p *Prover) Solve(m *budget.Meter, claim transform.Clause, hints ...transfo
 	return &Invariant{p, claim, s.preds, s.proof()}, nil
 }
 
+// Rest frees the solvers, which take most of a prover's memory. It keeps what has been proved.
+func (p *Prover) Rest() {
+	for _, pred := range p.preds {
+		for _, s := range pred.Steps {
+			s.Rest()
+		}
+	}
+}
+
 // compile returns the predicate of a claim, and then those that it leads to.
 func (p *Prover) compile(m *budget.Meter, claim transform.Clause) ([]*step.Predicate, error) {
 	query, err := p.system.Query(m, claim)

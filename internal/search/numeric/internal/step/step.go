@@ -33,6 +33,9 @@ func NewStep(options solver.Options, rule *horn.Rule, pred *Predicate, callees [
 	return &Step{Rule: rule, Pred: pred, Callees: callees, options: options}
 }
 
+// Rest frees the solver. The next question makes a new one.
+func (s *Step) Rest() { s.encoding = nil }
+
 // A Question asks for an instance of a rule whose head is in a cube.
 type Question struct {
 	Cube  cube.Cube
