@@ -121,17 +121,23 @@ func (t tableau) packings() (hints []transform.Clause) {
 			return room < 0
 		})
 	}
-	for _, counts := range slices.Concat(subsets(t.counted, 1), subsets(t.counted, 2)) {
+	guess := func(counts []int) {
+		total := term.Term(term.Var(counts[0]))
+		for _, i := range counts[1:] {
+			total = term.New("+", total, term.Var(i))
+		}
+		hints = append(hints, denial(t.atom, lists.Less(term.Var(t.length), total)))
+	}
+	for _, quorums := range slices.Concat(subsets(t.counted, 1), subsets(t.counted, 2)) {
+		counts := quorums
 		for _, next := range t.processes {
-			more := append(slices.Clip(counts), next)
-			if !fits(more) {
-				continue
+			if more := append(slices.Clip(counts), next); fits(more) {
+				counts = more
+				guess(counts)
 			}
-			total := term.Term(term.Var(next))
-			for _, i := range counts {
-				total = term.New("+", total, term.Var(i))
-			}
-			counts, hints = more, append(hints, denial(t.atom, lists.Less(term.Var(t.length), total)))
+		}
+		for i := len(quorums); i < len(counts)-1; i++ { // a rare kind may fit only by chance
+			guess(slices.Delete(slices.Clone(counts), i, i+1))
 		}
 	}
 	return hints

@@ -13,7 +13,7 @@ import (
 )
 
 // maxLiterals bounds the size of a view. Each takes some kilobytes in the search for an invariant.
-const maxLiterals = 20_000
+const maxLiterals = 12_000
 
 var errTooLarge = errors.New("the view has too many cases")
 
