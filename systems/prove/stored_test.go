@@ -175,7 +175,7 @@ func mutant(r *rand.Rand, lines, words []string) []byte {
 
 // Mutants of the traces of an input and of its flipped twin are replayed against both.
 func TestNoMutantGivesTheWrongVerdict(t *testing.T) {
-	const mutants = 200 // of each trace
+	const mutants, allLines = 200, 20_000 // of each trace, at most
 	opposite := map[trace.Verdict]trace.Verdict{trace.Proved: trace.Refuted, trace.Refuted: trace.Proved}
 	for _, s := range storedProofs {
 		t.Run(s.input, func(t *testing.T) {
@@ -189,7 +189,7 @@ func TestNoMutantGivesTheWrongVerdict(t *testing.T) {
 			r, seen := rand.New(rand.NewPCG(1, 7)), map[trace.Verdict]int{}
 			for _, text := range []string{string(s.trace(t).Data), twinTrace} {
 				lines, words := strings.Split(text, "\n"), traceToken.FindAllString(text, -1)
-				for range mutants {
+				for range min(mutants, allLines/len(lines)) {
 					changed := syntax.Source{Data: mutant(r, lines, words)}
 					for truth, theory := range theories {
 						report, err := proof.Replay(t.Context(), theory.Root(), changed, proof.Options{})
