@@ -91,6 +91,7 @@ var sentences = map[string][]string{
 	"folds.pl":         {"sum(H) = T", "count(c(H) with H > 0) = U"},
 	"ballots.pl":       {"count(free) + count(vote(_, _) in Ms) =< length(Ns)"},
 	"resent.pl":        {"if process I is voted(yes), then vote(I, yes) is in Ms"},
+	"unrecorded.pl":    {"for every process I, count(vote(I, yes) in Ms) + count(vote(I, no) in Ms) =< 1"},
 	"commit.pl":        {"if process I is working, then prepared(I) is not in M"},
 }
 

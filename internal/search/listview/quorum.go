@@ -66,26 +66,43 @@ func (s *survey) noteQuorums(m *model, c start) {
 	}
 }
 
-// quorumPlan returns the view for some quorums. If a message has one sender, it also counts those of one process.
-func (m *model) quorumPlan(quorums, sums []sum, processes []int) plan {
-	all := slices.Concat(quorums, slices.DeleteFunc(slices.Clone(sums), func(s sum) bool { return s.tie.kind == toPosition || s.weight.Shares[0].Amount != term.Int(1) }))
-	var own []sum
+// quorumSums returns some quorums, the count of each fine kind, and those of the other sums that are simple counts.
+func (m *model) quorumSums(quorums, sums []sum) []sum {
+	all := slices.Concat(quorums, slices.DeleteFunc(slices.Clone(sums), func(s sum) bool {
+		return s.tie.kind == toPosition || s.weight.Shares[0].Amount != term.Int(1)
+	}))
 	for list, patterns := range m.fine {
 		var kinds []*lists.Weight
 		for _, pattern := range patterns {
 			kind := sum{list: list, weight: m.Count(pattern, nil)}
 			kinds, all = append(kinds, kind.weight), append(all, kind)
-			counted := slices.ContainsFunc(quorums, func(q sum) bool { return q.list == list && m.Of(q.weight, pattern, lists.NoParameter) != term.Int(0) })
-			if vars := draft.VarsOf(pattern); counted && len(vars) == 1 {
-				own = append(own, sum{list, m.Count(pattern, vars[0]), tie{toPosition, processes[0]}})
-			}
 		}
 		all = append(all, sum{list: list, weight: m.Others(kinds)})
 		if m.processes[list] {
 			all = append(all, sum{list: list, weight: m.Length()})
 		}
 	}
-	p := plan{quorums: quorums, sets: own != nil, tallies: m.talliesFor(append(all, own...))}
+	return all
+}
+
+// counts reports whether one of some quorums may count a kind of element of a list.
+func (m *model) counts(quorums []sum, list int, kind term.Term) bool {
+	return slices.ContainsFunc(quorums, func(q sum) bool {
+		return q.list == list && m.Of(q.weight, kind, draft.Beyond(kind).New()) != term.Int(0)
+	})
+}
+
+// quorumPlan returns the view for some quorums. If a message names only its sender, it also counts those of one process.
+func (m *model) quorumPlan(quorums, sums []sum, processes []int) plan {
+	var own []sum
+	for list, kinds := range m.fine {
+		for _, kind := range kinds {
+			if vars := draft.VarsOf(kind); len(vars) == 1 && m.counts(quorums, list, kind) {
+				own = append(own, sum{list, m.Count(kind, vars[0]), tie{toPosition, processes[0]}})
+			}
+		}
+	}
+	p := plan{quorums: quorums, sets: own != nil, tallies: m.talliesFor(append(m.quorumSums(quorums, sums), own...))}
 	tied := slices.ContainsFunc(quorums, func(q sum) bool { return q.tie.kind == toPosition })
 	if tied || p.sets {
 		p.watch, p.watched, p.split = 1, processes, !tied

@@ -68,6 +68,9 @@ func (m *model) plans(claim survey) (plans []plan) {
 	ordered := m.steps.ordered
 	if quorums := slices.Concat(m.steps.quorums, claim.quorums); quorums != nil {
 		add(m.quorumPlan(quorums, sums, processes))
+		if p := m.flockPlan(quorums, sums, processes); p.flocks != nil {
+			add(p)
+		}
 	}
 	add(plan{tallies: many})
 	if row := m.row(); len(row) > 1 {

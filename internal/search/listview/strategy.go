@@ -12,7 +12,7 @@
 //
 // The shape of the states (model.go), the kinds of element (survey.go) and the first guesses
 // (project.go, levels.go, tableau.go) come from sampled runs. cases.go decides which elements a case must know,
-// quorum.go plans the view for counts of messages, and helper.go brings in earlier claims.
+// quorum.go and flock.go plan the views for counts of messages, and helper.go brings in earlier claims.
 // An invariant is tidied (bans.go) and put in the model's own terms (words.go).
 package listview
 

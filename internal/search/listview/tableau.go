@@ -48,7 +48,7 @@ func (v *view) quorumHints(f *facet, samples []term.Term) []transform.Clause {
 		}
 		t.rows = append(t.rows, row)
 	}
-	return slices.Concat(t.records(), t.packings(), t.causes())
+	return slices.Concat(t.records(), t.packings(), t.causes(), t.holes())
 }
 
 // records guesses that a process of some kind has always sent some message, or always has a majority.
@@ -188,5 +188,5 @@ func (m *model) covers(p part, q sum) bool {
 	if q.tie.kind == untied {
 		return p.weight == q.weight
 	}
-	return m.isFine(p) && m.Of(q.weight, p.weight.Shares[0].Element, draft.Beyond(p.weight.Shares[0].Element).New()) != term.Int(0)
+	return m.isFine(p) && m.counts([]sum{q}, q.list, p.weight.Shares[0].Element)
 }

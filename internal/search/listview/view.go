@@ -26,17 +26,18 @@ type plan struct {
 	indexed bool  // it keeps their positions
 	ordered bool  // and has those of one list in order
 	tallies []tally
-	quorums []sum        // if it is made for those: see quorum.go
-	sets    bool         // it knows that a sorted list has no element twice
-	split   bool         // the facet for an element has only the totals that are tied to it
-	helpers []helper     // what it takes to be true of the state before a step
-	spare   *lists.Gauge // for the lists that are not the state's
+	quorums []sum          // if it is made for those: see quorum.go
+	sets    bool           // it knows that a sorted list has no element twice
+	split   bool           // the facet for an element has only the totals that are tied to it
+	flocks  []*lists.Flock // of the messages that they count: see flock.go
+	helpers []helper       // what it takes to be true of the state before a step
+	spare   *lists.Gauge   // for the lists that are not the state's
 }
 
 func (p plan) is(q plan) bool {
 	return p.watch == q.watch && slices.Equal(p.beside, q.beside) && p.across == q.across &&
 		slices.Equal(p.watched, q.watched) && p.indexed == q.indexed && p.ordered == q.ordered &&
-		slices.Equal(p.tallies, q.tallies) && p.spare == q.spare && slices.Equal(p.quorums, q.quorums) && p.sets == q.sets && p.split == q.split && slices.Equal(p.helpers, q.helpers)
+		slices.Equal(p.tallies, q.tallies) && p.spare == q.spare && slices.Equal(p.quorums, q.quorums) && p.sets == q.sets && len(p.flocks) == len(q.flocks) && p.split == q.split && slices.Equal(p.helpers, q.helpers)
 }
 
 // A view is a set of Horn clauses without lists, which every reachable state satisfies.
@@ -146,7 +147,7 @@ func (v *view) ask(obligation transform.Clause) *query {
 	head := v.Fresh("violated", 0).Name
 	claim, starts := v.violate(obligation)
 	for _, s := range d.attained(starts) {
-		for _, c := range d.cases(s, d.counted) {
+		for _, c := range d.pigeonholed(d.cases(s, d.counted)) {
 			d.finish(c, head)
 		}
 	}

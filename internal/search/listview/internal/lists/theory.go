@@ -15,7 +15,8 @@
 // So does one that sorts or merges (mixer.go). Each such fact links some lists, and a cell of one is followed along the links into the others
 // (cells.go). A negation is instantiated at the cells (guard.go). Sums of weights (gauge.go) are
 // related across the links as well (measure.go, sums.go), and a total that its known cells do
-// not account for gives a further cell (witness.go).
+// not account for gives a further cell (witness.go), as does one that exceeds a length (pigeonhole.go).
+// specialise.go splits a case on the few values of what is counted.
 //
 // Every lemma is proved when it is first wanted. If that fails, or a predicate is not recognised,
 // the goal merely knows less.
