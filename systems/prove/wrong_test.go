@@ -50,6 +50,8 @@ func TestReadingsThatDifferAreErrors(t *testing.T) {
 		"init(0). trans(N, N+1). bad(N) :- {N > 999}." + safe:                                                                "job:1:35: bad/1 goes wrong at {N>999}",
 		clpfd + "init(s(0)). trans(s(N), s(M)) :- N #< 300, M #= N+1. trans(s(300), t(300+1)). bad(t(E)) :- E #> 10." + safe: "bad/1",
 		clpfd + "init(a). trans(a, b) :- q(E), E #> 10. q(_ + 1). bad(b)." + safe:                                            "trans/2 may reach E#>10 with the stored term _+1",
+		"init(a). trans(a, b) :- q(E), {E > 10}. q(inf). q(_ + 1). bad(b)." + safe:                                           "trans/2 may reach {E>10} with the stored term _+1",
+		"init(inf). trans(D, b) :- {1 < D}. bad(b)." + safe:                                                                  "trans/2 goes wrong at {1<D}",
 		"init(a). trans(a, N) :- length([a, _|b], N). bad(b)." + safe:                                                        "trans/2 goes wrong at length([a, _|b], N)",
 		"init(a). trans(a, b) :- tnot(p(_)). :- table p/1. p(a). bad(b)." + safe:                                             "job:1:25: trans/2 may reach tnot p(_) before _ has a value",
 		"len([], 0). len([_|T], N+1) :- len(T, N). :- theorem(t, (len(_, N), N > 0 => false)).":                              "differ at N>0",
@@ -210,5 +212,17 @@ proved '$fine(state bad)' by m
 	results, _, err := Replay(t.Context(), readJob(t, []byte(text)), syntax.Source{Data: []byte(steps)}, nil, Options{})
 	if err != nil || results[0].Verdict != trace.Proved || !slices.Equal(results[0].Basis, []string{"absurd"}) {
 		t.Errorf("got %+v, %v", results, err)
+	}
+}
+
+func TestInfCanStandForNoDeadline(t *testing.T) {
+	got, err := outcome(t, `
+		init(s(inf, 0)).
+		trans(s(inf, Now), s(Deadline, Now)) :- {Deadline = Now + 2}.
+		trans(s(Deadline, Now), s(Deadline, Later)) :- Deadline \== inf, {Later > Now, Later =< Deadline}.
+		trans(s(_, Now), s(inf, Now)).
+		bad(s(Deadline, Now)) :- Deadline \== inf, {Now > Deadline}.`+safe, Options{})
+	if err != nil || got.Verdict != trace.Proved {
+		t.Errorf("got %s, %v", got.Verdict, err)
 	}
 }

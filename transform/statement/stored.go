@@ -61,10 +61,26 @@ func (p *place) part(s slot) *place {
 }
 
 // store keeps the least term, so that the order of merging does not show in a message.
+// A named constant never hides another term, since constraints do not compute with it.
 func (p *place) store(t term.Term) {
-	if p.stored == nil || t != nil && term.Compare(t, p.stored) < 0 {
+	switch {
+	case t == nil:
+	case p.stored == nil:
+		p.stored = t
+	case namedConstant(t) != namedConstant(p.stored):
+		if namedConstant(p.stored) {
+			p.stored = t
+		}
+	case term.Compare(t, p.stored) < 0:
 		p.stored = t
 	}
+}
+
+// namedConstant reports whether a stored term is an atom such as inf. That has a value
+// for is/2, but in a constraint it is an error, as any other atom is.
+func namedConstant(stored term.Term) bool {
+	_, ok := stored.(term.Atom)
+	return ok
 }
 
 func (p *place) merge(q *place) {
