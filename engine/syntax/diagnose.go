@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pleat/pleat/engine/term"
@@ -46,6 +47,8 @@ func (p *parser) missingOperator() *fault {
 		return faultf(p.start, "expected an operator before (: no space may stand between a name and its arguments")
 	case b.role == inClause && strings.Contains(gap, "\n"):
 		return faultf(p.previous, "expected a full stop, comma or operator here, before %s on line %d", p.spelling(), p.at.pos(p.start).Line)
+	case p.kind == tokName && slices.ContainsFunc(libraryOperators["clpfd"], func(op Op) bool { return string(op.Name) == p.name }):
+		return faultf(p.start, "%s is not an operator here: load it with :- use_module(library(clpfd))", p.spelling())
 	case b.role == inClause:
 		return faultf(p.start, "expected an operator, comma or full stop before %s", p.spelling())
 	}

@@ -269,3 +269,9 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestReadNamesTheLibraryOfAMissingOperator(t *testing.T) {
+	expect(t, listing(t, source("p(X) :- X #> 0.\np(X) :- (X in Y).")),
+		"1:11! #> is not an operator here: load it with :- use_module(library(clpfd))",
+		"2:12! in is not an operator here: load it with :- use_module(library(clpfd))")
+}
