@@ -25,7 +25,8 @@ var optimizeCommand = command{
 	proves:  true,
 	summary: "Rewrite a predicate by deforestation, tupling and specialisation",
 	details: `Prints a Prolog program in which the predicate has the same answers, though their order and how
-often each comes can change. The kernel checks every step. What the predicate depends on must be pure.`,
+often each comes can change. The kernel checks every step. The predicate may depend on
+what prove takes: negation and arithmetic, but no cut or side effect.`,
 	examples: []string{
 		"pleat optimize lists.pl double_append/4 > fast.pl",
 		"pleat optimize lists.pl double_append/4 --trace fast.trace",

@@ -9,9 +9,9 @@ import (
 	"github.com/pleat/pleat/internal/terms"
 )
 
-// Sentence says what is true of every instance of c.Atom, such as "if P is idle or done, then X =< Y".
+// sentence says what is true of every instance of c.Atom, such as "if P is idle or done, then X =< Y".
 // It is "" if there is no instance. It does not show the atom, but uses name for its variables.
-func (c Conjunct) Sentence(name func(term.Var) string) string {
+func (c Conjunct) sentence(name func(term.Var) string) string {
 	style := syntax.Style{Quoted: true, Spaced: true, Priority: 699}
 	for v := range term.Var(terms.Span(c.parts())) {
 		style.Names = append(style.Names, "_")
@@ -98,7 +98,7 @@ func (g glossary) describe(conjuncts []Conjunct, show func(atom term.Term) term.
 		names := g.names(shown, wanted)
 		var sentences []string
 		for _, c := range group {
-			sentences = append(sentences, c.Sentence(func(v term.Var) string { return names[v] }))
+			sentences = append(sentences, c.sentence(func(v term.Var) string { return names[v] }))
 		}
 		pattern := syntax.Style{Names: names, Quoted: true, Spaced: true}.Format(shown)
 		if slices.Contains(sentences, "") {

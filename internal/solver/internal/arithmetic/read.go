@@ -72,7 +72,8 @@ func (t *Theory) add(c comparison) int32 {
 	id := int32(len(t.comparisons))
 	t.comparisons = append(t.comparisons, c)
 	for _, g := range c.guards {
-		if a := &t.atoms[g.Var()]; !t.sat.IsSettled(g) {
+		if !t.sat.IsSettled(g) {
+			a := &t.atoms[g.Var()]
 			a.waiting = append(a.waiting, id)
 		}
 	}
