@@ -65,6 +65,8 @@ type Result struct {
 	States int64
 	// Transitions are the distinct pairs of a state and its successor that have been found.
 	Transitions int64
+	// Zones is true if constraints left states open. States then counts sets of them, and Transitions is 0.
+	Zones bool
 	// Run, if the claim fails, shows why as far as one run can. For an invariant
 	// it is a shortest one. It has been checked against the model's own clauses.
 	Run Run

@@ -73,7 +73,7 @@ func (x *exploration) checkZones(ctx context.Context, c claim, open *openState) 
 		return Result{}, open
 	}
 	zones, err := m.collect(ctx, term.New("$zone", term.Var(0)), -1)
-	var r Result
+	r := Result{Zones: true}
 	switch ball := ballOf(err); {
 	case ball == term.Atom("$reached") && isInvariant:
 		r.Verdict = Fails

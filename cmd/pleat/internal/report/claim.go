@@ -38,6 +38,7 @@ type Claim struct {
 type spaceCounts struct {
 	States      int64 `json:"states"`
 	Transitions int64 `json:"transitions"`
+	zones       bool
 }
 
 type proofCounts struct {
@@ -97,7 +98,11 @@ func (r Claim) figures() []string {
 }
 
 func (r Claim) counts() (figures []string) {
-	if r.spaceCounts != nil && r.States > 0 {
+	switch {
+	case r.spaceCounts == nil || r.States == 0:
+	case r.zones:
+		figures = append(figures, screen.Count(r.States, "zone"))
+	default:
 		figures = append(figures, screen.Count(r.States, "state"), screen.Count(r.Transitions, "transition"))
 	}
 	if r.proofCounts != nil && r.Unfolds+r.Folds > 0 {
@@ -113,7 +118,7 @@ func seconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1e6 }
 func Checked(r systems.Result) Claim {
 	return Claim{
 		Claim: r.Claim, Verdict: string(r.Verdict), Reason: r.Reason, Warnings: warningsJSON(r.Warnings), elapsed: r.Elapsed,
-		spaceCounts: &spaceCounts{r.States, r.Transitions}, run: r.Run, why: r.Why,
+		spaceCounts: &spaceCounts{r.States, r.Transitions, r.Zones}, run: r.Run, why: r.Why,
 	}
 }
 

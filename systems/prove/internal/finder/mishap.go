@@ -2,8 +2,10 @@ package finder
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
@@ -43,6 +45,30 @@ func (p *Finder) wrongIn(m *budget.Meter, prog *program.Program, proviso *statem
 		}
 	}
 	return nil
+}
+
+// risks returns a further line for a reason: the first few places at which a proviso's subject could go wrong.
+func (p *Finder) risks(proviso *statement.Problem) string {
+	const most = 4
+	var places []string
+	numbers := map[term.Functor]int{}
+	for _, c := range proviso.Clauses() {
+		f := terms.Functor(c.Head)
+		numbers[f]++
+		mishap, ok := errors.AsType[*syntax.Error](p.theory.Mishap(transform.ClauseID{Predicate: f, Number: numbers[f]}))
+		if !ok || slices.Contains(places, mishap.Pos.String()) {
+			continue
+		}
+		if len(places) == most {
+			places = append(places, "elsewhere")
+			break
+		}
+		places = append(places, mishap.Pos.String())
+	}
+	if places == nil {
+		return ""
+	}
+	return "\nthat could be at " + strings.Join(places, " or ")
 }
 
 // culprit shows the value in the last literal of a twin's clause, unless that is a zero divisor.

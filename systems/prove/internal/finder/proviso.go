@@ -44,7 +44,7 @@ func (p *Finder) provide(ctx context.Context, claim *statement.Problem, found Fi
 		case shown.Theorem == nil:
 			err = p.sampleMishap(ctx, claim)
 			shown.Reason = strings.TrimSpace("the logical reading is decided, but not that Prolog follows it: " + proviso.Subject +
-				" may go wrong, as X > 0 does if X is no number\n" + shown.Reason)
+				" may go wrong, as by dividing by zero or computing with what is no number" + p.risks(proviso) + "\n" + shown.Reason)
 		case !shown.Theorem.Holds():
 			shown, err = Finding{}, p.mishap(ctx, proviso, shown.Theorem.Bindings()[0].Value)
 		}
