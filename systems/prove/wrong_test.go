@@ -51,6 +51,8 @@ func TestReadingsThatDifferAreErrors(t *testing.T) {
 		clpfd + "init(s(0)). trans(s(N), s(M)) :- N #< 300, M #= N+1. trans(s(300), t(300+1)). bad(t(E)) :- E #> 10." + safe: "bad/1",
 		clpfd + "init(a). trans(a, b) :- q(E), E #> 10. q(_ + 1). bad(b)." + safe:                                            "trans/2 may reach E#>10 with the stored term _+1",
 		"init(a). trans(a, b) :- q(E), {E > 10}. q(inf). q(_ + 1). bad(b)." + safe:                                           "trans/2 may reach {E>10} with the stored term _+1",
+		"init(a). trans(a, b) :- q(E), {E > 1}. q(pow(_, 3)). bad(b)." + safe:                                                "with the stored term pow(_,3)",
+		"init(a). trans(a, b) :- q(E), {E > 1}. q(exp(_, 3)). bad(b)." + safe:                                                "with the stored term exp(_,3)",
 		"init(inf). trans(D, b) :- {1 < D}. bad(b)." + safe:                                                                  "trans/2 goes wrong at {1<D}",
 		"init(a). trans(a, N) :- length([a, _|b], N). bad(b)." + safe:                                                        "trans/2 goes wrong at length([a, _|b], N)",
 		"init(a). trans(a, b) :- tnot(p(_)). :- table p/1. p(a). bad(b)." + safe:                                             "job:1:25: trans/2 may reach tnot p(_) before _ has a value",
@@ -222,6 +224,17 @@ func TestInfCanStandForNoDeadline(t *testing.T) {
 		trans(s(Deadline, Now), s(Deadline, Later)) :- Deadline \== inf, {Later > Now, Later =< Deadline}.
 		trans(s(_, Now), s(inf, Now)).
 		bad(s(Deadline, Now)) :- Deadline \== inf, {Now > Deadline}.`+safe, Options{})
+	if err != nil || got.Verdict != trace.Proved {
+		t.Errorf("got %s, %v", got.Verdict, err)
+	}
+}
+
+func TestAListOfOneElementIsNoOperandOfAConstraint(t *testing.T) {
+	got, err := outcome(t, `
+		same(X, X).
+		init(s([0], 0)).
+		trans(s(L, N), s(L1, N1)) :- same(L, L1), same(N, N0), {N1 > N0}.
+		bad(s(_, N)) :- {N < 0}.`+safe, Options{})
 	if err != nil || got.Verdict != trace.Proved {
 		t.Errorf("got %s, %v", got.Verdict, err)
 	}

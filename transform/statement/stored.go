@@ -15,12 +15,12 @@ import (
 // It infers types by unification: two places are one if some clause could pass a term
 // between them, in either direction. The library has places of its own for each call.
 
-// evaluable has the names of Prolog's functions, by arity.
+// evaluable has the names of Prolog's functions, and of those that only its constraints have, by arity.
 var evaluable = [][]string{
 	strings.Fields(`pi e inf infinite nan epsilon max_integer min_integer max_tagged_integer min_tagged_integer random random_float cputime realtime`),
 	strings.Fields(`+ - \ abs sign succ trunc truncate integer float rational rationalize numerator denominator float_integer_part float_fractional_part
-		ceiling floor round sqrt exp log log2 sin cos tan cot asin acos atan acot sinh cosh tanh asinh acosh atanh msb lsb popcount random`),
-	strings.Fields(`+ - * / // div mod rem min max ** ^ >> << /\ \/ xor gcd lcm rdiv log atan atan2 copysign nexttoward`),
+		ceiling floor round sqrt exp log log2 log10 sin cos tan cot asin acos atan acot sinh cosh tanh asinh acosh atanh msb lsb popcount random ? #`),
+	strings.Fields(`+ - * / // div mod rem min max ** ^ >> << /\ \/ xor gcd lcm rdiv log atan atan2 copysign nexttoward pow exp`),
 }
 
 // computable reports whether t could have a value in Prolog's arithmetic, and has none in a proof.
@@ -61,14 +61,14 @@ func (p *place) part(s slot) *place {
 }
 
 // store keeps the least term, so that the order of merging does not show in a message.
-// A named constant never hides another term, since constraints do not compute with it.
+// An inert term never hides one that a constraint would compute with.
 func (p *place) store(t term.Term) {
 	switch {
 	case t == nil:
 	case p.stored == nil:
 		p.stored = t
-	case namedConstant(t) != namedConstant(p.stored):
-		if namedConstant(p.stored) {
+	case inert(t) != inert(p.stored):
+		if inert(p.stored) {
 			p.stored = t
 		}
 	case term.Compare(t, p.stored) < 0:
@@ -76,11 +76,12 @@ func (p *place) store(t term.Term) {
 	}
 }
 
-// namedConstant reports whether a stored term is an atom such as inf. That has a value
-// for is/2, but in a constraint it is an error, as any other atom is.
-func namedConstant(stored term.Term) bool {
-	_, ok := stored.(term.Atom)
-	return ok
+// inert reports whether a stored term is an atom such as inf, or a list of one element. Those
+// have a value for is/2, but in a constraint they are an error, as any other atom or list is.
+func inert(stored term.Term) bool {
+	_, atom := stored.(term.Atom)
+	_, list := term.As(stored, term.Cons, 2)
+	return atom || list
 }
 
 func (p *place) merge(q *place) {

@@ -80,7 +80,7 @@ func (a *analysis) visit(name string, m *mode, runs []run) *visit {
 			case s.role == needs || !a.isCheck(s) || !f.allows(s.term):
 			case f.ground(s.given) || s.why == notAList && f.ground(tail(f.Apply(s.given))):
 				a.note(v, hazard{before, s, nil})
-			case s.role == reads && !namedConstant(a.suspect[s.at]):
+			case s.role == reads && !inert(a.suspect[s.at]):
 				v.faults = append(v.faults, a.storedError(*s.at, a.suspect[s.at]))
 			}
 			if !a.passes(f, s) {
