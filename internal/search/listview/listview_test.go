@@ -115,6 +115,20 @@ func TestModelsAreProvedAndReplayed(t *testing.T) {
 	}
 }
 
+func TestOtherSpellingsAreProved(t *testing.T) {
+	const guard, bad = "\\+ memberchk(p(cs), Ps)", "select(p(cs), Ps, Rest), memberchk(p(cs), Rest)"
+	for name, edit := range map[string][]string{
+		"append":      {"lock.pl", guard, "\\+ append(_, [p(cs)|_], Ps)"},
+		"ordered set": {"lock.pl", guard, "sort(Ps, Set), \\+ ord_memberchk(p(cs), Set)"},
+		"flag":        {"lock.pl", guard, "foldl(any, Ps, no, no)"},
+		"negation":    {"lock.pl", guard, "\\+ busy(Ps)"},
+		"msort":       {"lock.pl", bad, "msort(Ps, [p(cs), p(cs)|_])"},
+		"sort":        {"ballots.pl", "ord_add_element(Ms, vote(I, C), Ms1)", "sort([vote(I, C)|Ms], Ms1)"},
+	} {
+		t.Run(name, func(t *testing.T) { open(edit[0], edit[1:]...).proveAll(t) })
+	}
+}
+
 // The kernel does not see the sentences, so a fault in merging conjuncts would print what is false.
 func TestWhatIsPrintedHoldsOfTheSamples(t *testing.T) {
 	for _, name := range []string{"ticket.pl", "stamps.pl"} {

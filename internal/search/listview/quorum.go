@@ -107,6 +107,6 @@ func (m *model) quorumPlan(quorums, sums []sum, processes []int) plan {
 	if tied || p.sets {
 		p.watch, p.watched, p.split = 1, processes, !tied
 	}
-	m.WantsSorted = m.WantsSorted || p.sets
+	m.WantsSorted = m.WantsSorted || p.sets || m.Resorts
 	return p
 }

@@ -135,6 +135,17 @@ func (g *Goal) Finish(rules ...*Rule) bool {
 	return All(goals, func(g *Goal) bool { return g.Conclude(backward...) })
 }
 
+// ConcludeFrom is [Goal.Conclude], but first applies those rules whose heads only name their conclusions.
+func (g *Goal) ConcludeFrom(rules ...*Rule) bool {
+	goals := []*Goal{g}
+	for _, r := range rules {
+		if r.opens {
+			goals = Each(goals, func(g *Goal) []*Goal { return g.Apply(r) })
+		}
+	}
+	return All(goals, func(g *Goal) bool { return g.Conclude(rules...) })
+}
+
 // forward reports whether the atoms in r's body determine its head.
 func (r *Rule) forward(b *Book) bool {
 	atoms := slices.DeleteFunc(slices.Clone(r.Body), func(literal term.Term) bool { return !b.Deep(literal) })

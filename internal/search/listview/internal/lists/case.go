@@ -126,11 +126,11 @@ func (c *Case) Expand() []*Case { return c.saturate(expansion()) }
 // result, any two cells of an anchor are known to differ, or if ordered, which comes first.
 func (c *Case) Follow(ordered bool) []*Case {
 	separate := func(c *Case) ([]*Case, bool) { return c.separate(ordered) }
-	return c.saturate(append(expansion(), (*Case).ownCells, (*Case).mergeCells, (*Case).cross, (*Case).deny, separate))
+	return c.saturate(append(expansion(), (*Case).ownCells, (*Case).mergeCells, (*Case).cross, (*Case).noteSorted, (*Case).deny, separate))
 }
 
 func expansion() []move {
-	return []move{(*Case).unfold, (*Case).recognise, (*Case).joinSeams, (*Case).joinCuts, (*Case).dropLoose, (*Case).openCons, (*Case).openTested, (*Case).refuteImproper}
+	return []move{(*Case).unfold, (*Case).recognise, (*Case).skipSort, (*Case).joinSeams, (*Case).joinCuts, (*Case).dropLoose, (*Case).openCons, (*Case).openTested, (*Case).refuteImproper}
 }
 
 // saturate makes the first move that applies, until none does.
@@ -182,7 +182,8 @@ func (c *Case) recognise() ([]*Case, bool) {
 		}
 		tr := c.t.traversalOf(fact)
 		c.note(i).mixer = c.t.mixerOf(tr)
-		if c.note(i).mixer != nil {
+		if m := c.note(i).mixer; m != nil {
+			c.t.Resorts = c.t.Resorts || c.written(i, m.lists[0]) && c.t.leavesSorted(m) != nil
 			return []*Case{c}, true
 		}
 		switch tr.kind {

@@ -27,6 +27,8 @@ func (t *Theory) extremes(tr *traversal) []extreme {
 		c := counter{arg: arg} // with no test, it is compared in the standard order
 		if at := slices.IndexFunc(tr.counters, func(c counter) bool { return c.arg == arg }); at >= 0 {
 			c = tr.counters[at]
+		} else {
+			found = append(found, t.latches(tr, arg)...)
 		}
 		for _, list := range tr.having(walked) {
 			for _, f := range tr.fields(c, list) {
@@ -84,6 +86,41 @@ func (t *Theory) extreme(tr *traversal, c counter, list int, f Field, upper bool
 		return t.attained(tr, c, list, all(position, element), reaches, result)
 	}
 	return e
+}
+
+// latches returns the extremes of a flag: a step sets it to a constant, and it then stays so.
+func (t *Theory) latches(tr *traversal, arg int) (found []extreme) {
+	handed := slices.DeleteFunc(tr.having(parameter), func(i int) bool {
+		return slices.ContainsFunc(tr.bases(), func(p pass) bool { return !term.Equal(p.head[i], p.head[arg]) })
+	})
+	fresh, list := draft.Vars(tr.span), tr.having(walked)[0]
+	position, element := fresh.New(), fresh.New()
+	cell := t.At(tr.args[list], position, element)
+	for _, p := range tr.steps() {
+		set, result := p.head[arg], tr.args[arg]
+		if len(handed) > 0 {
+			set, result = p.call[arg], tr.args[handed[0]]
+		}
+		if _, constant := set.(term.Atom); !constant || set == term.Nil || slices.ContainsFunc(p.conditions, t.Deep) {
+			continue
+		}
+		sets := t.Name("sets", append(all(element), tr.parameters()...), slices.Concat(tr.binding(p), all(equal(element, p.element(list))), tr.tests(p, nil)))
+		unless := func(test term.Term) [][]term.Term {
+			return draft.One(t.Name("latched", draft.VarsOf(test, result), all(transform.Negate(test)), all(equal(result, set))))
+		}
+		e := extreme{list: list}
+		causes := [][]term.Term{{transform.Negate(equal(result, set))}, append(all(cell, sets), t.Position(position)...)}
+		if len(handed) > 0 {
+			e.start = t.induct("", all(tr.atom), unless(equal(tr.args[arg], set)))
+			causes = append(causes, all(equal(tr.args[arg], set)))
+		}
+		e.bound = t.induct("", all(tr.atom, cell), unless(sets), func() *draft.Rule { return e.start })
+		e.attained = func() *draft.Rule { return t.induct("attained", all(tr.atom), causes) }
+		if e.bound != nil {
+			found = append(found, e)
+		}
+	}
+	return found
 }
 
 // attained is the lemma that an extreme is what its sweep began with, or else some cell reaches it.

@@ -114,6 +114,9 @@ func (t *Theory) denialsBy(a term.Term, body []term.Term) (denials []*denial) {
 	position, element := term.Var(tr.span), term.Var(tr.span+1)
 	bound := all(apart(position), apart(element))
 	d.trigger = t.At(d.list, bound[0], bound[1])
+	if lemma, literals := t.splits(tr, walks[0], position, element); lemma != nil {
+		return []*denial{t.triggered(d, bound, slices.Concat(others, all(equal(apart(tr.atom), call)), mapTerms(literals, apart)), lemma)}
+	}
 	if lists := tr.having(walked); len(lists) > 1 {
 		bound = append(bound, apart(tr.args[lists[1]]))
 		d.trigger = atom(t.cut, append(all(d.list), bound...)...)
@@ -179,7 +182,7 @@ func (t *Theory) triggered(d denial, bound, body []term.Term, lemmas ...*draft.R
 		premises = append(premises, t.Sorted(d.list))
 	}
 	d.rule = t.Prove(draft.Lemma{Premises: premises, Free: shared, Cases: draft.One(d.atom)}, func(g *draft.Goal, _ *draft.Rule) bool {
-		return draft.All(g.Unfold(0), func(g *draft.Goal) bool { return g.Conclude(lemmas...) })
+		return draft.All(g.Unfold(0), func(g *draft.Goal) bool { return g.ConcludeFrom(lemmas...) })
 	})
 	if d.rule == nil {
 		return nil

@@ -26,6 +26,12 @@ func (t *Theory) mixerOf(tr *traversal) *mixer {
 	return m
 }
 
+// result returns the argument in which a mixer is taken to hand out its list.
+func (m *mixer) result() int { return m.lists[len(m.lists)-1] }
+
+// written reports whether an argument of a fact is written [X|T].
+func (c *Case) written(fact, arg int) bool { return terms.Functor(c.Arg(fact, arg)).Name == term.Cons }
+
 // listArguments returns those that some clause writes as a list, or hands such a one over to.
 func (tr *traversal) listArguments() (lists []int) {
 	isList := func(x term.Term) bool { return x == term.Nil || terms.Functor(x).Name == term.Cons }

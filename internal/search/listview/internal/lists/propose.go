@@ -21,6 +21,7 @@ func (c *Case) Proposals() (proposals []Proposal) {
 	for link := range c.Facts {
 		tr := c.note(link).sweep
 		if tr == nil {
+			proposals = append(proposals, c.matched(link)...)
 			continue
 		}
 		for _, arg := range tr.having(walked) {
@@ -37,6 +38,23 @@ func (c *Case) Proposals() (proposals []Proposal) {
 		if p.Parameter == nil && p.Weight != c.t.Length() && c.Owner(p.List) < 0 {
 			proposals = c.pullBack(proposals, p)
 		}
+	}
+	return proposals
+}
+
+// matched returns a count for each pattern in the result of a mixer, if there are several.
+// Only a count can tell that they come from different cells.
+func (c *Case) matched(link int) (proposals []Proposal) {
+	m := c.note(link).mixer
+	if m == nil {
+		return nil
+	}
+	patterns, _ := term.Items(c.Arg(link, m.result()))
+	if len(patterns) < 2 {
+		return nil
+	}
+	for _, x := range without(patterns, terms.IsVar) {
+		proposals = append(proposals, Proposal{List: c.Arg(link, m.lists[0]), Weight: c.t.Count(x, nil)})
 	}
 	return proposals
 }

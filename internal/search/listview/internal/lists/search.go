@@ -86,11 +86,52 @@ func (t *Theory) finds(tr *traversal, base pass, position, element term.Term) (*
 	if !ok {
 		return nil, nil
 	}
-	if r := t.induct("", lemma.Body, draft.One(lemma.Head)); r != nil {
+	r := t.Prove(draft.Lemma{Premises: lemma.Body, Cases: draft.One(lemma.Head)}, func(g *draft.Goal, hypothesis *draft.Rule) bool {
+		return draft.All(draft.Each(g.Cases(0), tr.decideTests), func(g *draft.Goal) bool { return g.Finish(t.placed(terms.Functor(found)), hypothesis) })
+	})
+	if r != nil {
 		return r, literals
 	}
 	sorted := t.Sorted(term.Args(lemma.Body[0])[0])
 	return t.induct("", append(lemma.Body, sorted), draft.One(lemma.Head), t.exceeds), literals
+}
+
+// splits is [Theory.finds] for a search that hands out the rest of a list, as append/3 does of
+// its third. That rest may start at any cell.
+func (t *Theory) splits(tr *traversal, list int, position, element term.Term) (*draft.Rule, []term.Term) {
+	bases := tr.bases()
+	if len(bases) != 1 || bases[0].conditions != nil || list == tr.having(walked)[0] || !draft.Mentions(bases[0].head[list], tr.given(bases[0])...) {
+		return nil, nil
+	}
+	literals := append(tr.binding(bases[0]), equal(bases[0].head[list], cons(element, draft.Beyond(position, element).New())))
+	lemma, ok := draft.Solved(transform.Clause{Head: tr.atom, Body: append(all(t.At(tr.args[list], position, element)), literals...)})
+	if !ok {
+		return nil, nil
+	}
+	return t.induct("splits", lemma.Body, draft.One(lemma.Head)), literals
+}
+
+// decideTests splits a goal, whose head is a search, on each test that an element must fail to be passed over.
+func (tr *traversal) decideTests(g *draft.Goal) []*draft.Goal {
+	goals := []*draft.Goal{g}
+	for _, p := range tr.steps() {
+		for _, condition := range p.conditions {
+			test, negated := transform.AtomOf(condition)
+			if !negated || transform.Given(test) || terms.Functor(test) == terms.Equals || g.Book.Deep(test) || !g.Book.Unfoldable(test) {
+				continue
+			}
+			goals = draft.Each(goals, func(g *draft.Goal) []*draft.Goal {
+				s := make(term.Subst, tr.span)
+				unknown := func(v term.Term) bool { return s[v.(term.Var)] == nil }
+				if !s.Match(term.List(p.head...), term.List(term.Args(g.Head)...)) || slices.ContainsFunc(draft.VarsOf(test), unknown) {
+					return []*draft.Goal{g}
+				}
+				side := g.Split(s.Apply(test))
+				return append(side.Settle(), g)
+			})
+		}
+	}
+	return goals
 }
 
 // adds returns the lemma that a search finds an element in its list, or else inserts it, if that is so.

@@ -116,3 +116,66 @@ func (c *Case) BoundSets() {
 		}
 	}
 }
+
+// leavesSorted is the lemma that a mixer of two lists changes nothing if the first is sorted.
+func (t *Theory) leavesSorted(m *mixer) *draft.Rule {
+	args := term.Args(m.atom)
+	if len(args) != 2 {
+		return nil
+	}
+	lemma := draft.Lemma{Name: "unchanged", Premises: all(m.atom, t.Sorted(args[0])), Cases: draft.One(equal(args[1], args[0]))}
+	return t.Prove(lemma, func(g *draft.Goal, hypothesis *draft.Rule) bool {
+		goals := draft.Each(g.Cases(0), func(g *draft.Goal) []*draft.Goal { return g.Apply(hypothesis) })
+		return draft.All(goals, func(g *draft.Goal) bool {
+			for i, fact := range g.Facts {
+				if g.Live(i) && !g.Flat(i) && !g.Counted(i) && !transform.Given(fact) && !t.Owns(fact) { // it inserts the first element
+					return draft.All(g.Cases(i), func(g *draft.Goal) bool { return g.Conclude() })
+				}
+			}
+			return g.Conclude()
+		})
+	})
+}
+
+// skipSort turns the sorting of [X|Set] into the insertion of X, where exact counts are wanted.
+func (c *Case) skipSort() ([]*Case, bool) {
+	if !c.Bags || !c.t.Resorts {
+		return nil, false
+	}
+	for link := range c.Facts {
+		m := c.note(link).mixer
+		if m == nil || !c.Live(link) {
+			continue
+		}
+		front, set := term.Items(c.Arg(link, 0))
+		sorted := c.Find(c.t.Sorted(set))
+		if sorted < 0 || c.t.leavesSorted(m) == nil {
+			continue
+		}
+		if len(front) > 0 {
+			n := c.inherited(link)
+			return c.spawn(c.Unfold(link), n), true
+		}
+		c.Retire(link)
+		return c.use(c.t.leavesSorted(m), link, sorted), true
+	}
+	return nil, false
+}
+
+// noteSorted states that the result of a mixer is sorted, if a denial needs that.
+func (c *Case) noteSorted() ([]*Case, bool) {
+	for guard := range c.Facts {
+		for _, d := range c.note(guard).denials {
+			if c.applies(d, guard) {
+				continue
+			}
+			l := d.instance(c.Facts[guard]).Apply(d.list)
+			for link := range c.Facts {
+				if m := c.note(link).mixer; m != nil && term.Equal(c.Arg(link, m.result()), l) && c.meet(link, meeting{link, -2}) {
+					return c.use(c.t.keepsSorted(m.atom), link), true
+				}
+			}
+		}
+	}
+	return nil, false
+}

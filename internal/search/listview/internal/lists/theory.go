@@ -40,6 +40,8 @@ type Theory struct {
 
 	// WantsSorted says that some negation would tell more of a list that is known to be sorted.
 	WantsSorted bool
+	// Resorts says that elements are put in front of a list which is then sorted. If it was sorted before, that only inserts them.
+	Resorts bool
 
 	list, at, put, cut, seam, above, sorted term.Functor
 
