@@ -15,11 +15,12 @@ type doubt struct {
 
 // cases splits a start until each case has all the elements that the view should be asked about.
 func (d *derivation) cases(s start, doubts func(start) []doubt) (cases []start) {
+	echoes := d.quorums != nil && d.steps.echoes != nil && s.reached > 0
 	for _, sorted := range d.sorted {
 		if s.reached >= 0 {
 			s.Fold(sorted, s.reached)
 		}
-		if d.sets && s.reached > 0 {
+		if echoes || d.sets && s.reached > 0 {
 			s.Fold(sorted, 0)
 		}
 	}
@@ -28,6 +29,9 @@ func (d *derivation) cases(s start, doubts func(start) []doubt) (cases []start) 
 	}
 	s.Bags = d.quorums != nil
 	followed := d.follow(s, s.Case)
+	if echoes {
+		followed = slices.DeleteFunc(followed, d.repeats)
+	}
 	if d.quorums != nil && !(d.split && d.ofElement(s)) {
 		followed = d.specialised(followed)
 	}

@@ -107,6 +107,6 @@ func (m *model) quorumPlan(quorums, sums []sum, processes []int) plan {
 	if tied || p.sets {
 		p.watch, p.watched, p.split = 1, processes, !tied
 	}
-	m.WantsSorted = m.WantsSorted || p.sets || m.Resorts
+	m.WantsSorted = m.WantsSorted || p.sets || m.Resorts || m.steps.echoes != nil
 	return p
 }

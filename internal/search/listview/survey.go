@@ -23,6 +23,7 @@ type survey struct {
 	sought    []sum // the counts of the elements that are looked for
 	stamps    []sum // the counts of the elements that hold the value of a global, to which they are set or compared
 	pointers  []pointer
+	echoes    []echo
 	queues    []int           // the lists whose front a step looks at
 	stepped   []place         // the fields that are counted up or down
 	spare     []*lists.Weight // those that are summed over lists which are not the state's
@@ -99,6 +100,7 @@ func (m *model) survey(starts []start) survey {
 			s.ordered, s.ignored = s.ordered || c.Ordered(), append(s.ignored, c.Ignored...)
 			s.noteCells(m, start{c, first.reached})
 			s.noteStepped(start{c, first.reached})
+			s.noteEchoes(m, start{c, first.reached})
 			s.noteSums(m, start{c, first.reached})
 			s.noteQuorums(m, start{c, first.reached})
 		}

@@ -103,6 +103,15 @@ func (c *Case) use(r *draft.Rule, on ...int) []*Case {
 	return c.spawn(c.Use(r, on...), n)
 }
 
+// Watch uses a lemma, and follows the cells that it gives along every link.
+func (c *Case) Watch(r *draft.Rule, on ...int) (cases []*Case) {
+	c.extend(note{})
+	for _, next := range c.spawn(c.Use(r, on...), note{watched: true}) {
+		cases = append(cases, next.Follow(false)...)
+	}
+	return cases
+}
+
 // become goes on with the one goal that a step has left.
 func (c *Case) become(goals []*draft.Goal) { c.Goal = goals[0] }
 

@@ -179,3 +179,27 @@ func (c *Case) noteSorted() ([]*Case, bool) {
 	}
 	return nil, false
 }
+
+// RefuteInsertion closes a case in which putting x into a list gives a sorted one, although x is there already.
+// If there is such an insertion, it calls present, which should add that cell.
+func (c *Case) RefuteInsertion(x, l term.Term, present func()) bool {
+	t := c.t
+	for _, cut := range c.facts(t.cut) {
+		sorted := c.Find(t.Sorted(c.Arg(cut, 0)))
+		if sorted < 0 || !term.Equal(c.Arg(cut, 2), x) || !term.Equal(c.Arg(cut, 3), l) {
+			continue
+		}
+		present()
+		removal := atom(t.cut, vL, vI, vX, vM)
+		removedAbove := func() *draft.Rule {
+			return t.induct("", all(removal, atom(t.above, vL, vB)), draft.One(before(vB, vX)))
+		}
+		lemma := t.induct("", all(removal, t.Sorted(vL), t.At(vM, vJ, vX)), draft.One(transform.False), t.exceeds, removedAbove)
+		for _, cell := range c.Cells(l) {
+			if term.Equal(c.Arg(cell, 2), x) {
+				return c.Use(lemma, cut, sorted, cell) == nil
+			}
+		}
+	}
+	return false
+}

@@ -108,6 +108,9 @@ func (t *Theory) placed(p term.Functor) *draft.Rule {
 	return t.Induct(draft.Lemma{Name: "position", Premises: []term.Term{premise}, Cases: draft.One(t.Position(term.Args(premise)[1])...)}, nil)
 }
 
+// Placed returns g with the facts that the second argument of a cell is a position.
+func (t *Theory) Placed(g *draft.Goal, cell int) *draft.Goal { return g.Use(t.placed(t.at), cell)[0] }
+
 // induct proves a lemma with the help of those on positions, and of some more.
 func (t *Theory) induct(name string, premises []term.Term, cases [][]term.Term, more ...func() *draft.Rule) *draft.Rule {
 	return t.Induct(draft.Lemma{Name: name, Premises: premises, Cases: cases}, func() (rules []*draft.Rule) {
