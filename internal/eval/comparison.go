@@ -172,6 +172,7 @@ func (s *Solver) domainOf(v term.Term) (d domain) {
 	for link := s.store.first; link != 0; {
 		w := s.store.at(link)
 		link = w.next
+		s.store.unpaid++
 		if w.role > upperBound || w.watched[0].(term.Var) != x {
 			continue
 		}
@@ -199,6 +200,7 @@ func (s *Solver) confine(v term.Term, d domain) bool {
 		return !r.Empty() && s.determine(v, r.Lo.Value)
 	}
 	for _, w := range s.store.all {
+		s.store.unpaid++
 		if side := slices.Index(w.watched[:], v); w.role == equation && side >= 0 && !s.narrow(*w, side, domain{Range: r}) {
 			return false
 		}

@@ -212,3 +212,17 @@ func TestZonesHoldExactlyTheSolutions(t *testing.T) {
 		t.Errorf("got %s, complete: %t; want %s", got, s.complete(), want)
 	}
 }
+
+// The N-th answer goes through the comparisons of N clauses, so the work is quadratic.
+func TestComparisonsAfterARecursiveCallAreCharged(t *testing.T) {
+	const answers = 400
+	p := load(t, "count(0). count(N) :- count(M), integer(M), integer(N), N =:= M + 1.")
+	s, found := solver(t, Leftmost, 1, 1e6), 0
+	s.Search(p.Atoms(term.New("count", term.Var(0))), 1e6, func() bool {
+		found++
+		return found == answers
+	})
+	if least := answers * answers * examination / waitersPerStep; found != answers || s.Meter.Steps() < least {
+		t.Errorf("%d answers cost %d steps; want %d, for at least %d", found, s.Meter.Steps(), answers, least)
+	}
+}

@@ -226,6 +226,7 @@ func (s *Solver) Enumerate(goal []program.Atom, most int, visit func() bool) {
 // fails, the caller must backtrack.
 func (s *Solver) run(goal *call, bound int, found func(left int) bool) bool {
 	for ; goal != nil && goal.Pred.Given != program.Ordinary; goal = goal.rest {
+		s.store.unpaid += examination // a deep recursion leaves many, and each of its answers goes through them all
 		if !s.assume(given{goal.Atom, goal.frame}) {
 			return false
 		}

@@ -46,6 +46,7 @@ type store struct {
 	storeState
 	waiters []waiter
 	relinks []relink
+	unpaid  int // work that is part of no step and that the meter has yet to be charged for, in waiters passed over
 }
 
 // A storeState is the part of a store that is restored by copying.
@@ -90,6 +91,7 @@ func (st *store) remove(link, from int32) {
 	}
 	for st.at(from).next != link {
 		from = st.at(from).next
+		st.unpaid++
 	}
 	st.relinks = append(st.relinks, relink{from, link})
 	st.at(from).next = w.next
@@ -117,7 +119,14 @@ func (s *Solver) backtrack(to mark) {
 // assume adds a given literal to the branch in hand, and reports whether that may go on.
 func (s *Solver) assume(g given) bool {
 	before := s.Mark()
-	return s.examine(g) && s.wake(before)
+	return s.pay() && s.examine(g) && s.wake(before)
+}
+
+// pay charges the meter for the whole steps of unpaid work, and reports whether the search may go on.
+func (s *Solver) pay() bool {
+	steps := s.store.unpaid / waitersPerStep
+	s.store.unpaid %= waitersPerStep
+	return steps == 0 || s.Spend(steps*max(s.Weight, 1))
 }
 
 // bind gives a variable a value, and reports whether the branch may go on.
@@ -128,6 +137,9 @@ func (s *Solver) bind(v, value term.Term) bool {
 
 // waitersPerStep is how many waiters can be passed over in the time of a step.
 const waitersPerStep = 64
+
+// examination is how many can be passed over in the time that it takes to examine a literal in a deep recursion.
+const examination = 16
 
 // wake examines again the literals whose variables have been bound since there were so many bindings.
 func (s *Solver) wake(bindings int) bool {
