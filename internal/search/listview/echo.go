@@ -21,11 +21,11 @@ type echo struct {
 
 // noteEchoes notes the messages of a step that name more than their sender, and only what that knew before.
 func (s *survey) noteEchoes(m *model, c start) {
-	if c.reached < 0 {
+	if c.reached < 0 || c.Ends == nil {
 		return
 	}
-	for into, end := range c.Ends {
-		for _, sent := range c.Cells(c.Arg(end, 0)) {
+	for _, sent := range c.Insertions() {
+		if into := m.listOf(c, c.Arg(sent, 0)); into >= 0 {
 			for from, anchor := range c.Anchors {
 				for _, sender := range c.Cells(c.Arg(anchor, 0)) {
 					e := echo{from: from, into: into, position: c.Arg(sender, 1), record: c.Arg(sender, 2), message: c.Arg(sent, 2)}

@@ -123,7 +123,7 @@ func TestOtherSpellingsAreProved(t *testing.T) {
 		"flag":        {"lock.pl", guard, "foldl(any, Ps, no, no)"},
 		"negation":    {"lock.pl", guard, "\\+ busy(Ps)"},
 		"msort":       {"lock.pl", bad, "msort(Ps, [p(cs), p(cs)|_])"},
-		"sort":        {"ballots.pl", "ord_add_element(Ms, vote(I, C), Ms1)", "sort([vote(I, C)|Ms], Ms1)"},
+		"sort":        {"again.pl", "ord_add_element(Ms, vote(I, C), Ms1)", "sort([vote(I, C)|Ms], Ms1)"},
 	} {
 		t.Run(name, func(t *testing.T) { open(edit[0], edit[1:]...).proveAll(t) })
 	}

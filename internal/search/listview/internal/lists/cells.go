@@ -23,6 +23,9 @@ func (c *Case) CellAt(l, position term.Term) int {
 	return -1
 }
 
+// Insertions returns the facts cut(L, I, X, R), by which X is in L besides the elements of R.
+func (c *Case) Insertions() []int { return c.facts(c.t.cut) }
+
 // Touched reports whether the program reads or writes a cell, which is not so of one that is only watched.
 func (c *Case) Touched(cell int) bool { return c.note(cell).touched || !c.note(cell).watched }
 
