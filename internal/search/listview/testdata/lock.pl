@@ -10,4 +10,4 @@ bad(Ps) :- select(p(cs), Ps, Rest), memberchk(p(cs), Rest).
 
 any(p(Place), Before, After) :- ( Place == cs -> After = yes ; After = Before ).
 
-busy([P|Ps]) :- ( P = p(Place), Place == cs -> true ; busy(Ps) ).
+busy([P|Ps]) :- ( P = p(Place), Place \== idle -> true ; busy(Ps) ).
