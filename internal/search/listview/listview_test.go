@@ -122,6 +122,7 @@ func TestOtherSpellingsAreProved(t *testing.T) {
 		"ordered set": {"lock.pl", guard, "sort(Ps, Set), \\+ ord_memberchk(p(cs), Set)"},
 		"flag":        {"lock.pl", guard, "foldl(any, Ps, no, no)"},
 		"negation":    {"lock.pl", guard, "\\+ busy(Ps)"},
+		"failure":     {"lock.pl", bad, "\\+ at_most_one(Ps)"},
 		"msort":       {"lock.pl", bad, "msort(Ps, [p(cs), p(cs)|_])"},
 		"sort":        {"again.pl", "ord_add_element(Ms, vote(I, C), Ms1)", "sort([vote(I, C)|Ms], Ms1)"},
 	} {

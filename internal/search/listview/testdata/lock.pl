@@ -11,3 +11,6 @@ bad(Ps) :- select(p(cs), Ps, Rest), memberchk(p(cs), Rest).
 any(p(Place), Before, After) :- ( Place == cs -> After = yes ; After = Before ).
 
 busy([P|Ps]) :- ( P = p(Place), Place \== idle -> true ; busy(Ps) ).
+
+at_most_one([]).
+at_most_one([P|Ps]) :- ( P = p(cs) -> \+ memberchk(p(cs), Ps) ; at_most_one(Ps) ).

@@ -33,10 +33,13 @@ type denial struct {
 func (c *Case) readNegation(fact int) []*Case {
 	negated, _ := transform.AtomOf(c.Facts[fact])
 	denials := c.t.denialsOf(negated)
+	c.note(fact).denials = slices.DeleteFunc(slices.Clone(denials), func(d *denial) bool { return d == nil })
 	if slices.Contains(denials, nil) {
+		if cases, ok := c.locateFailure(fact, negated); ok {
+			return cases
+		}
 		c.Ignored = append(c.Ignored, c.Facts[fact])
 	}
-	c.note(fact).denials = slices.DeleteFunc(slices.Clone(denials), func(d *denial) bool { return d == nil })
 	return []*Case{c}
 }
 

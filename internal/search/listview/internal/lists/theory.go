@@ -13,7 +13,8 @@
 // somewhere in a list is restated by seams (search.go), which are then joined into reads and
 // writes (join.go). One that goes to the end stays, with lemmas of its own (sweep.go, totals.go).
 // So does one that sorts or merges (mixer.go). Each such fact links some lists, and a cell of one is followed along the links into the others
-// (cells.go). A negation is instantiated at the cells (guard.go). Sums of weights (gauge.go) are
+// (cells.go). A negation is instantiated at the cells (guard.go), or shows where a search
+// failed (stuck.go). Sums of weights (gauge.go) are
 // related across the links as well (measure.go, sums.go), and a total that its known cells do
 // not account for gives a further cell (witness.go), as does one that exceeds a length (pigeonhole.go).
 // specialise.go splits a case on the few values of what is counted.
