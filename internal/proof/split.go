@@ -1,8 +1,6 @@
 package proof
 
 import (
-	"slices"
-
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
@@ -51,16 +49,10 @@ func (g *Goal) Learn(literals ...term.Term) (side *Goal, c *transform.Rule, err 
 }
 
 func (g *Goal) learn(hint string, literals []term.Term) (side *Goal, c *transform.Rule, err error) {
-	_, variables := term.Renumber(literals...)
-	args := make([]term.Term, len(variables))
-	for i, v := range variables {
-		args[i] = v
-	}
-	r := g.recorder
+	r, args := g.recorder, terms.Variables(literals...)
 	p := r.Fresh(hint, len(args))
 	atom := term.New(p.Name, args...)
-	atoms, _ := term.Renumber(slices.Concat([]term.Term{atom}, literals)...)
-	if err := r.Define(transform.Clause{Head: atoms[0], Body: atoms[1:]}); err != nil {
+	if err := r.Define(terms.Renumbered(transform.Clause{Head: atom, Body: literals})); err != nil {
 		return nil, nil, err
 	}
 	if side, err = g.Split(atom); err != nil {

@@ -80,3 +80,18 @@ func Callee(literal term.Term) term.Functor {
 	atom, _ := transform.AtomOf(literal)
 	return Functor(atom)
 }
+
+// Variables returns the distinct variables of some terms, in order of first occurrence.
+func Variables(ts ...term.Term) (vars []term.Term) {
+	_, distinct := term.Renumber(ts...)
+	for _, v := range distinct {
+		vars = append(vars, v)
+	}
+	return vars
+}
+
+// Renumbered returns c with its variables numbered by first occurrence.
+func Renumbered(c transform.Clause) transform.Clause {
+	atoms, _ := term.Renumber(Atoms(c)...)
+	return transform.Clause{Head: atoms[0], Body: atoms[1:]}
+}

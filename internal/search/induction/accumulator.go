@@ -284,7 +284,7 @@ func (d draft) insert(in insertion, parameter term.Var, conclusion bool) draft {
 	}
 	d.right[0] = append(d.right[0], atoms...)
 	free := term.Var(d.fresh - spareLocals)
-	for _, v := range variablesOf(old, changed, middle) {
+	for _, v := range terms.Variables(old, changed, middle) {
 		if v == parameter || int(free) == d.fresh || d.assumes(v) {
 			continue
 		}

@@ -161,7 +161,7 @@ func (d *deriver) kindOf(atom term.Term) int {
 }
 
 func (d *deriver) unknowns(t term.Term) []term.Term {
-	return slices.DeleteFunc(variablesOf(t), func(v term.Term) bool { return !d.unknown(v) })
+	return slices.DeleteFunc(terms.Variables(t), func(v term.Term) bool { return !d.unknown(v) })
 }
 
 func (d *deriver) inputsKnown(atom term.Term) bool {
@@ -402,7 +402,7 @@ func (d *deriver) guided(atom term.Term) bool {
 			return true
 		}
 	}
-	return pred.Recursive() && d.inputsKnown(atom) && len(d.unknowns(atom)) == len(variablesOf(atom))
+	return pred.Recursive() && d.inputsKnown(atom) && len(d.unknowns(atom)) == len(terms.Variables(atom))
 }
 
 func (d *deriver) demand(atom term.Term) {

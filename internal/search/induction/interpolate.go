@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/terms"
 )
 
 // An interpolant is an atom that follows from some premises of a conjecture, and
@@ -19,7 +20,7 @@ func (s *search) interpolants(k *conjecture) (guesses []guess) {
 		return nil
 	}
 	d, solutions := k.draft(0), s.sampleOf(k)
-	vars := variablesOf(k.left...)
+	vars := terms.Variables(k.left...)
 	for i, x := range vars {
 		for _, y := range vars[:i] {
 			equal := term.New("=", y, x)
@@ -49,7 +50,7 @@ func (s *search) interpolants(k *conjecture) (guesses []guess) {
 // all that d needs of them.
 func (s *search) summaries(d draft, solutions sample, a, b term.Term) (guesses []guess) {
 	pair := []term.Term{a, b}
-	vars := variablesOf(a, b)
+	vars := terms.Variables(a, b)
 	if !sharesVariable(a, b) || len(term.Args(a)) < 2 || len(term.Args(b)) < 2 {
 		return nil
 	}
@@ -62,7 +63,7 @@ func (s *search) summaries(d draft, solutions sample, a, b term.Term) (guesses [
 			premises = append(premises, f)
 		}
 	}
-	outer := variablesOf(elsewhere...)
+	outer := terms.Variables(elsewhere...)
 	shared := slices.DeleteFunc(vars, func(v term.Term) bool { return !among(outer, v) })
 	if len(shared) > maxShared {
 		return nil
@@ -100,5 +101,5 @@ func smallestFirst(guesses []guess) []guess {
 // about a variable that no premise mentions.
 func (d draft) weight() int {
 	k := d.instance().conjecture
-	return k.size() + 4*(k.universals-len(variablesOf(k.left...)))
+	return k.size() + 4*(k.universals-len(terms.Variables(k.left...)))
 }

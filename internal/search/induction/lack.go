@@ -133,7 +133,7 @@ func (s *search) withoutNeedless(d draft, expendable func(fact) bool) draft {
 		for _, f := range others {
 			literals = append(literals, f.atom)
 		}
-		variables := variablesOf(slices.DeleteFunc(literals, func(t term.Term) bool { return !counts(t) })...)
+		variables := terms.Variables(slices.DeleteFunc(literals, func(t term.Term) bool { return !counts(t) })...)
 		next := d
 		next.left = slices.Concat(others, slices.DeleteFunc(slices.Clone(guards), func(f fact) bool { return !among(variables, guarded(f.atom)) }))
 		return next

@@ -66,7 +66,7 @@ func (s *search) links(unit term.Term) (links []link) {
 
 // passages reads a fact with a repeated variable as a link, once for each argument that is unit.
 func passages(head, unit term.Term) (atoms []term.Term) {
-	vars := variablesOf(head)
+	vars := terms.Variables(head)
 	for _, v := range vars {
 		n := 0
 		atom := replace(head, func(t term.Term) term.Term {

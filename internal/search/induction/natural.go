@@ -24,7 +24,7 @@ func (s *search) ranks(c *claim) (ranks []term.Term) {
 	}
 	isInteger := func(v term.Term) bool { return among(c.Body, integer(v)) }
 	add := func(rank term.Term) {
-		variables := variablesOf(rank)
+		variables := terms.Variables(rank)
 		if len(variables) > 0 && len(ranks) < maxRanks && !among(ranks, rank) && !slices.ContainsFunc(variables, func(v term.Term) bool { return !isInteger(v) }) {
 			ranks = append(ranks, rank)
 		}
@@ -35,7 +35,7 @@ func (s *search) ranks(c *claim) (ranks []term.Term) {
 			continue
 		}
 		var total term.Term = term.Int(0)
-		for _, arg := range variablesOf(aim) {
+		for _, arg := range terms.Variables(aim) {
 			if isInteger(arg) {
 				total = term.New("+", total, arg)
 			}

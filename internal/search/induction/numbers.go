@@ -5,6 +5,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/search/induction/internal/fit"
+	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
 
@@ -60,7 +61,7 @@ func (st *study) ranges() [][]term.Term {
 		if negated {
 			eased = atMost(argument(atom, 1), argument(atom, 0))
 		}
-		variables := variablesOf(eased)
+		variables := terms.Variables(eased)
 		if len(variables) == 2 && term.Span(eased) <= st.pred.Arity && len(st.inputs(st.data)) == 0 {
 			all = append(all, slices.Concat([]term.Term{st.atom, eased}, st.guards(variables...)))
 		}
@@ -162,6 +163,6 @@ func (st *study) order(left []term.Term, solutions []term.Subst, v, w term.Term)
 // proposeComparison adds a lemma that concludes a comparison, for numbers only.
 func (st *study) proposeComparison(left []term.Term, comparison term.Term) {
 	compared := append(slices.DeleteFunc(slices.Clone(left), func(literal term.Term) bool { return !isComparison(literal) }), comparison)
-	guards := slices.DeleteFunc(st.guards(variablesOf(compared...)...), func(guard term.Term) bool { return among(left, guard) })
+	guards := slices.DeleteFunc(st.guards(terms.Variables(compared...)...), func(guard term.Term) bool { return among(left, guard) })
 	st.propose(standard{}, slices.Concat(left, guards), []term.Term{comparison})
 }

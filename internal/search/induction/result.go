@@ -19,7 +19,7 @@ func (s *search) shapes(k *conjecture) (guesses []guess) {
 	for i, atom := range k.left {
 		pred := s.program.Of(atom)
 		for at, shape := range term.Args(atom) {
-			parts := variablesOf(shape)
+			parts := terms.Variables(shape)
 			if !isCompound(shape) || len(parts) == 0 || !pred.Recursive() || pred.DescendsOn(at) {
 				continue
 			}
@@ -54,7 +54,7 @@ func (s *search) witnesses(k *conjecture) (guesses []guess) {
 		lemma, rest := k.draft(0), k.draft(0)
 		rest.left = append(rest.left, fact{atom: atom})
 		rest.right = disjunction{without(k.right[0], i)}
-		for _, v := range variablesOf(atom) {
+		for _, v := range terms.Variables(atom) {
 			if rest.isLocal(v.(term.Var)) {
 				next, universal := rest.standIn(term.Nil) // it is only tested
 				rest = next.substitute(v, universal)
@@ -75,7 +75,7 @@ func (s *search) pinDown(d draft, witnesses []term.Term) draft {
 		premises = append(premises, f.atom)
 	}
 	for _, witness := range witnesses {
-		for _, v := range variablesOf(premises...) {
+		for _, v := range terms.Variables(premises...) {
 			next := d.substitute(witness, v)
 			if s.plausible(next) {
 				d = next

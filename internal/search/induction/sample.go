@@ -8,6 +8,7 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/program"
+	"github.com/pleat/pleat/internal/terms"
 )
 
 const (
@@ -100,14 +101,5 @@ func withArgument(atom term.Term, at int, arg term.Term) term.Term {
 }
 
 func sharesVariable(a, b term.Term) bool {
-	return len(variablesOf(a, b)) < len(variablesOf(a))+len(variablesOf(b))
-}
-
-// variablesOf returns the variables of atoms, each once.
-func variablesOf(atoms ...term.Term) (vars []term.Term) {
-	_, distinct := term.Renumber(atoms...)
-	for _, v := range distinct {
-		vars = append(vars, v)
-	}
-	return vars
+	return len(terms.Variables(a, b)) < len(terms.Variables(a))+len(terms.Variables(b))
 }

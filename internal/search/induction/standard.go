@@ -158,7 +158,7 @@ func (st *study) fresh() term.Term {
 // implication drafts left => right, in which a variable that is not on the left is existential.
 func implication(left []term.Term, right ...[]term.Term) draft {
 	renamed, all := term.Renumber(append(slices.Clip(left), slices.Concat(right...)...)...)
-	d := draft{locals: len(variablesOf(left...)), fresh: len(all)}
+	d := draft{locals: len(terms.Variables(left...)), fresh: len(all)}
 	for _, atom := range renamed[:len(left)] {
 		d.left = append(d.left, fact{atom: atom})
 	}

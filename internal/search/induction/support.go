@@ -42,7 +42,7 @@ func (a support) upTo(id int) (rest support, had bool) {
 // origins returns the facts by which the variables of some terms came into g.
 func (g *goal) origins(ts ...term.Term) support {
 	var ids []int
-	for _, v := range variablesOf(ts...) {
+	for _, v := range terms.Variables(ts...) {
 		if at := slices.IndexFunc(g.facts, func(f fact) bool { return terms.Contains(f.atom, v) }); at >= 0 {
 			ids = append(ids, g.facts[at].id)
 		}
@@ -119,7 +119,7 @@ func (s *search) naming(g *goal, lets []let, rest func(*goal) *proofTree) *proof
 // definitions returns the origins of the variables in some terms, and their guards.
 func (g *goal) definitions(ts ...term.Term) support {
 	var ids []int
-	variables := variablesOf(ts...)
+	variables := terms.Variables(ts...)
 	for _, f := range g.facts {
 		if v := guarded(f.atom); v != nil && among(variables, v) {
 			ids = append(ids, f.id)

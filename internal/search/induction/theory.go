@@ -159,7 +159,7 @@ func (t *theory) entails(literal term.Term) verdict {
 			denial = term.New(transform.SameValue, term.Args(denial)...)
 		}
 		v = t.refute(t.linkedTo(denial))
-		for _, variable := range variablesOf(literal) {
+		for _, variable := range terms.Variables(literal) {
 			v.facts = append(v.facts, t.guards[variable].id)
 		}
 		t.verdicts[key] = v
@@ -218,8 +218,8 @@ func (t *theory) equalFactors() term.Term {
 	for _, f := range flat.facts {
 		all = append(all, f.atom)
 	}
-	all = variablesOf(all...)
-	for _, v := range variablesOf(factors...) {
+	all = terms.Variables(all...)
+	for _, v := range terms.Variables(factors...) {
 		if n := flat.only(v.(term.Var)); n != nil {
 			return term.New("=", v, n)
 		}
@@ -278,7 +278,7 @@ func (t *theory) refute(facts []fact) (v verdict) {
 	for _, f := range facts {
 		literals = append(literals, f.atom)
 	}
-	for _, variable := range variablesOf(literals...) {
+	for _, variable := range terms.Variables(literals...) {
 		if t.guards[variable].integral {
 			literals = append(literals, integer(variable))
 		} else {

@@ -132,7 +132,7 @@ func (d *deriver) unguidedLeft() int {
 // pinned reports whether the constraints leave only one value for each input of atom.
 func (d *deriver) pinned(atom term.Term) bool {
 	inputs, _ := d.flowOf(atom)
-	return !slices.ContainsFunc(variablesOf(inputs...), func(v term.Term) bool { return d.theory.only(v.(term.Var)) == nil })
+	return !slices.ContainsFunc(terms.Variables(inputs...), func(v term.Term) bool { return d.theory.only(v.(term.Var)) == nil })
 }
 
 // viable counts the clauses for atom that no constraint of theirs rules out by itself.
@@ -140,7 +140,7 @@ func (d *deriver) viable(atom term.Term) (n int) {
 	var u term.Unifier
 	for c := range d.program.Of(atom).Resolve(nil, &u, atom, d.base) {
 		var conditions []term.Term
-		for _, v := range variablesOf(atom) {
+		for _, v := range terms.Variables(atom) {
 			if value := u.Apply(v); value != v && d.theory.numeric(v) {
 				conditions = append(conditions, term.New("=", v, value))
 			}

@@ -93,7 +93,7 @@ func (d *deriver) earlier(l let) term.Term {
 		if term.Ground(f.atom) {
 			continue
 		}
-		l.variable = variablesOf(f.atom)[0].(term.Var)
+		l.variable = terms.Variables(f.atom)[0].(term.Var)
 		if term.Equal(l.facts()[0], f.atom) && (l.divisor == nil || d.goal.find(l.facts()[1]) >= 0 || f.id == 0) {
 			return l.variable
 		}

@@ -173,7 +173,7 @@ func union(a, b ban) (ban, bool) {
 	apart := func(t term.Term) term.Term { return term.Shift(t, term.Span(whole)) }
 	pairs, differences := map[term.Term]term.Term{}, 0
 	idle := func(t, within term.Term) bool {
-		return !slices.ContainsFunc(draft.VarsOf(t), func(x term.Term) bool { return occurrences(x, within) > 1 })
+		return !slices.ContainsFunc(terms.Variables(t), func(x term.Term) bool { return occurrences(x, within) > 1 })
 	}
 	var join func(x, y term.Term) term.Term
 	join = func(x, y term.Term) term.Term {
@@ -286,7 +286,7 @@ func (v *view) formula(b ban, args []term.Term) term.Term {
 		if !ok {
 			return transform.False
 		}
-		for _, x := range draft.VarsOf(literal) {
+		for _, x := range terms.Variables(literal) {
 			body = append(body, term.New(v.numbers, x))
 		}
 		body = append(body, literal)
@@ -324,7 +324,7 @@ func given(test term.Term) (term.Term, bool) {
 func (v *view) matters(b ban, arg int) bool {
 	pattern, whole := b.args[arg], b.whole()
 	switch p := b.parts[arg]; {
-	case slices.ContainsFunc(draft.VarsOf(pattern), func(x term.Term) bool { return occurrences(x, whole) > 1 }):
+	case slices.ContainsFunc(terms.Variables(pattern), func(x term.Term) bool { return occurrences(x, whole) > 1 }):
 		return true
 	case p.kind == elementPart:
 		return slices.ContainsFunc(v.kinds[b.lists[p.index]], func(kind *lists.Weight) bool {

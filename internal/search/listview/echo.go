@@ -39,14 +39,14 @@ func (s *survey) noteEchoes(m *model, c start) {
 }
 
 func (e echo) determined() bool {
-	vars := draft.VarsOf(e.message)
+	vars := terms.Variables(e.message)
 	return len(vars) > 1 && slices.Contains(vars, e.position) &&
 		!slices.ContainsFunc(vars, func(v term.Term) bool { return !draft.Mentions(v, e.position, e.record) })
 }
 
 // addEcho adds e with only those fields of its record that bear on the message, and apart from the model's variables.
 func (s *survey) addEcho(m *model, c start, e echo) {
-	fields, named := term.Args(e.record), draft.VarsOf(e.message)
+	fields, named := term.Args(e.record), terms.Variables(e.message)
 	fresh := draft.Beyond(e.record, e.message)
 	for i, field := range fields {
 		if !slices.ContainsFunc(named, func(v term.Term) bool { return draft.Mentions(v, field) }) {

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/internal/search/listview/internal/draft"
 	"github.com/pleat/pleat/internal/search/listview/internal/lists"
+	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
 
@@ -17,7 +17,7 @@ func (m *model) flocksOf(quorums []sum) (flocks []*lists.Flock) {
 	list := quorums[0].list
 	var groups [][]lists.Field
 	for _, kind := range m.fine[list] {
-		vars := draft.VarsOf(kind)
+		vars := terms.Variables(kind)
 		sender := slices.IndexFunc(vars, func(v term.Term) bool { return m.distinct(list, []lists.Field{{Pattern: kind, Value: v}}) })
 		if sender < 0 || !m.counts(quorums, list, kind) {
 			continue

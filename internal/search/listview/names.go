@@ -69,7 +69,7 @@ func (w *wording) partName(part term.Term) string { return w.partNames[part.(ter
 
 // nameFields names the variables of a pattern that occur more than once in a whole.
 func (w *wording) nameFields(pattern, whole term.Term) {
-	for _, x := range draft.VarsOf(pattern) {
+	for _, x := range terms.Variables(pattern) {
 		if name := &w.names[x.(term.Var)]; *name == "_" && occurrences(x, whole) > 1 {
 			*name = w.nameOf(x, pattern, w.reserved, w.names)
 		}
@@ -230,7 +230,7 @@ func (w *wording) comparison(test term.Term, negated bool) string {
 	if negated {
 		form = 1
 	}
-	if len(draft.VarsOf(a)) < len(draft.VarsOf(b)) {
+	if len(terms.Variables(a)) < len(terms.Variables(b)) {
 		a, b, form = b, a, form+2
 	}
 	relation := relations[terms.Functor(test).Name][form]

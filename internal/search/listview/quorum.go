@@ -6,6 +6,7 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/search/listview/internal/draft"
 	"github.com/pleat/pleat/internal/search/listview/internal/lists"
+	"github.com/pleat/pleat/internal/terms"
 )
 
 // A quorum is a count of messages. Two quorums meet because each process sends only one of the messages
@@ -97,7 +98,7 @@ func (m *model) quorumPlan(quorums, sums []sum, processes []int) plan {
 	var own []sum
 	for list, kinds := range m.fine {
 		for _, kind := range kinds {
-			if vars := draft.VarsOf(kind); len(vars) == 1 && m.counts(quorums, list, kind) {
+			if vars := terms.Variables(kind); len(vars) == 1 && m.counts(quorums, list, kind) {
 				own = append(own, sum{list, m.Count(kind, vars[0]), tie{toPosition, processes[0]}})
 			}
 		}

@@ -144,7 +144,7 @@ func (s *survey) noteCells(m *model, c start) {
 				s.constants[path+terms.Key(part)] = true
 				return part
 			})
-			for _, v := range draft.VarsOf(element) {
+			for _, v := range terms.Variables(element) {
 				from := m.tieOf(c, v)
 				for _, other := range c.ComparedWith(v) {
 					if global := m.tieOf(c, other); global.kind == toGlobal {
@@ -340,7 +340,7 @@ func (m *model) amounts() (sums []sum) {
 	for list, kinds := range m.kinds {
 		for _, kind := range kinds {
 			pattern := kind.Shares[0].Element
-			for _, v := range draft.VarsOf(pattern) {
+			for _, v := range terms.Variables(pattern) {
 				for _, w := range m.Sums(lists.FieldOf(v, pattern)) {
 					sums = append(sums, sum{list: list, weight: w})
 				}

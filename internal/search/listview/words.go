@@ -7,7 +7,6 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/internal/search/listview/internal/draft"
 	"github.com/pleat/pleat/internal/search/numeric"
 	"github.com/pleat/pleat/internal/terms"
 )
@@ -65,7 +64,7 @@ func (v *view) sentence(b ban) string {
 			conditions = append(conditions, w.is(w.beside(p), b.args[i]))
 		} else if p.kind == totalPart && !terms.IsVar(b.args[i]) {
 			conditions = append(conditions, w.is(w.total(p), b.args[i]))
-		} else if p.kind == totalPart && p.weight.Leftover && len(b.tests) == 1 && len(draft.VarsOf(b.tests...)) == 1 && v.matters(b, i) {
+		} else if p.kind == totalPart && p.weight.Leftover && len(b.tests) == 1 && len(terms.Variables(b.tests...)) == 1 && v.matters(b, i) {
 			return ""
 		}
 	}
@@ -183,7 +182,7 @@ func (w *wording) exclusion(b ban, mentions []mention, premises []string) string
 			line = "no two processes"
 		}
 		line, joint := line+" are "+w.choice(first.pattern, " or "), " with the same "
-		for _, x := range draft.VarsOf(first.pattern) {
+		for _, x := range terms.Variables(first.pattern) {
 			if name := w.names[x.(term.Var)]; name != "_" && !slices.Contains(b.args, x) {
 				line, joint = line+joint+name, " and "
 			}
@@ -213,7 +212,7 @@ func (w *wording) is(name string, pattern term.Term) phrase {
 // test writes a comparison, or what it means if it only asks whether a total is zero.
 func (w *wording) test(b ban, test term.Term) phrase {
 	plain := phrase{w.comparison(test, false), w.comparison(test, true)}
-	vars := draft.VarsOf(test)
+	vars := terms.Variables(test)
 	at := slices.IndexFunc(b.args, func(arg term.Term) bool { return len(vars) == 1 && arg == vars[0] })
 	if at < 0 || b.parts[at].kind != totalPart {
 		return plain

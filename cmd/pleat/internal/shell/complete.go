@@ -7,6 +7,7 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/terms"
 )
 
 // Complete returns the ways to finish the last word of a line, and the text before that word.
@@ -35,7 +36,7 @@ func (s *Shell) candidates(r request, word string) (names []string) {
 		return names
 	case r.verb == "" || s.impure != nil: // a query
 		for _, c := range s.file.Clauses {
-			if name := functor(head(c.Term)).Name; name != ":-" {
+			if name := terms.Functor(head(c.Term)).Name; name != ":-" {
 				names = append(names, syntax.Format(name))
 			}
 		}

@@ -13,7 +13,7 @@ func (s *Shell) interesting() func(term.Functor) bool {
 	hidden := map[term.Functor]bool{{Name: "=", Arity: 2}: true, {Name: transform.Natural, Arity: 1}: true}
 	src := s.theory.Root().Source()
 	for _, c := range src.Clauses {
-		hidden[functor(c.Head)] = true
+		hidden[terms.Functor(c.Head)] = true
 	}
 	var roots []term.Term
 	for _, c := range s.file.Clauses {
@@ -26,10 +26,10 @@ func (s *Shell) interesting() func(term.Functor) bool {
 	}
 	definitions := map[term.Functor][]transform.Clause{}
 	for _, c := range src.Clauses {
-		definitions[functor(c.Head)] = append(definitions[functor(c.Head)], c)
+		definitions[terms.Functor(c.Head)] = append(definitions[terms.Functor(c.Head)], c)
 	}
 	for _, c := range reachable(roots, func(p term.Functor) []transform.Clause { return definitions[p] }) {
-		delete(hidden, functor(c.Head))
+		delete(hidden, terms.Functor(c.Head))
 	}
 	return func(p term.Functor) bool { return !hidden[p] }
 }
@@ -46,11 +46,6 @@ func reachable(atoms []term.Term, definition func(term.Functor) []transform.Clau
 		}
 	}
 	return clauses
-}
-
-func functor(atom term.Term) term.Functor {
-	p, _ := term.FunctorOf(atom)
-	return p
 }
 
 func head(clause term.Term) term.Term {

@@ -103,7 +103,7 @@ func (b *Book) Fresh(hint string, arity int) term.Functor {
 func (b *Book) Define(clauses ...transform.Clause) {
 	d := new(definition)
 	for _, c := range clauses {
-		d.clauses, b.own[terms.Functor(c.Head)] = append(d.clauses, renumbered(c)), d
+		d.clauses, b.own[terms.Functor(c.Head)] = append(d.clauses, terms.Renumbered(c)), d
 	}
 }
 
@@ -120,7 +120,7 @@ func (b *Book) Name(hint string, args []term.Term, bodies ...[]term.Term) term.T
 	key := fmt.Sprint(len(args))
 	for _, body := range bodies {
 		if c, ok := Solved(transform.Clause{Head: term.New("", args...), Body: body}); ok {
-			c = renumbered(c)
+			c = terms.Renumbered(c)
 			clauses, key = append(clauses, c), key+terms.Key(term.List(terms.Atoms(c)...))
 		}
 	}
@@ -160,11 +160,6 @@ func Solved(c transform.Clause) (transform.Clause, bool) {
 		rest[i] = u.Apply(rest[i])
 	}
 	return transform.Clause{Head: u.Apply(c.Head), Body: rest}, true
-}
-
-func renumbered(c transform.Clause) transform.Clause {
-	atoms, _ := term.Renumber(terms.Atoms(c)...)
-	return transform.Clause{Head: atoms[0], Body: atoms[1:]}
 }
 
 // Deep reports whether a literal leads to a recursion that unfolding does not use up.
@@ -230,15 +225,6 @@ func (v *Vars) Many(n int) []term.Term {
 	vars := make([]term.Term, n)
 	for i := range vars {
 		vars[i] = v.New()
-	}
-	return vars
-}
-
-// VarsOf returns the variables of some terms, each once, in order.
-func VarsOf(ts ...term.Term) (vars []term.Term) {
-	_, old := term.Renumber(ts...)
-	for _, v := range old {
-		vars = append(vars, v)
 	}
 	return vars
 }

@@ -200,7 +200,7 @@ func (d *deriver) unify(a, b term.Term) bool {
 
 // unknowns returns the variables of t that have no value yet.
 func (d *deriver) unknowns(t term.Term) []term.Term {
-	return slices.DeleteFunc(VarsOf(d.u.Apply(t)), func(x term.Term) bool {
+	return slices.DeleteFunc(terms.Variables(d.u.Apply(t)), func(x term.Term) bool {
 		return int(x.(term.Var)) < d.span || slices.ContainsFunc(d.values, func(v value) bool { return v.unknown == x })
 	})
 }
@@ -373,7 +373,7 @@ func (g *Goal) settles(a attempt, span int) bool {
 
 // makeReadable makes it a fact that each variable of an expression is a number.
 func (g *Goal) makeReadable(e term.Term) bool {
-	return !slices.ContainsFunc(VarsOf(e), func(v term.Term) bool {
+	return !slices.ContainsFunc(terms.Variables(e), func(v term.Term) bool {
 		_, ok := g.Establish(term.New(transform.Integer, v))
 		if !ok {
 			_, ok = g.Establish(term.New(transform.Rational, v))
@@ -387,8 +387,8 @@ func (g *Goal) suppose(literals []term.Term) *Goal {
 	if len(literals) == 1 {
 		return g.Split(literals[0])
 	}
-	p := g.Book.Fresh("case", len(VarsOf(literals...)))
-	atom := term.New(p.Name, VarsOf(literals...)...)
+	p := g.Book.Fresh("case", len(terms.Variables(literals...)))
+	atom := term.New(p.Name, terms.Variables(literals...)...)
 	g.Book.Define(transform.Clause{Head: atom, Body: literals})
 	side := g.Split(atom)
 	return side.Unfold(side.Last())[0]

@@ -36,8 +36,8 @@ func (b *Book) Prove(l Lemma, proof func(g *Goal, hypothesis *Rule) bool) *Rule 
 	if r, tried := b.lemmas[key]; tried {
 		return r
 	}
-	universal, concluded := slices.Concat(l.Premises, l.Free), VarsOf(slices.Concat(l.Cases...)...)
-	shared := slices.DeleteFunc(VarsOf(universal...), func(v term.Term) bool { return !slices.Contains(concluded, v) })
+	universal, concluded := slices.Concat(l.Premises, l.Free), terms.Variables(slices.Concat(l.Cases...)...)
+	shared := slices.DeleteFunc(terms.Variables(universal...), func(v term.Term) bool { return !slices.Contains(concluded, v) })
 	var head term.Term
 	direct := len(l.Cases) == 1 && len(l.Cases[0]) == 1 && len(shared) == len(concluded) && terms.Functor(l.Cases[0][0]) != terms.Equals
 	if direct {
@@ -149,7 +149,7 @@ func (g *Goal) ConcludeFrom(rules ...*Rule) bool {
 // forward reports whether the atoms in r's body determine its head.
 func (r *Rule) forward(b *Book) bool {
 	atoms := slices.DeleteFunc(slices.Clone(r.Body), func(literal term.Term) bool { return !b.Deep(literal) })
-	return r.opens || !b.Deep(r.Head) || !slices.ContainsFunc(VarsOf(r.Head), func(v term.Term) bool { return !Mentions(v, atoms...) })
+	return r.opens || !b.Deep(r.Head) || !slices.ContainsFunc(terms.Variables(r.Head), func(v term.Term) bool { return !Mentions(v, atoms...) })
 }
 
 // Apply uses a lemma on each set of live facts that its premises match.
@@ -176,7 +176,7 @@ func (g *Goal) matches(r *Rule, known int, on []int, s term.Subst) (found [][]in
 	}
 	premise, from := r.Body[n], 0
 	deep := g.Book.Deep(premise)
-	if !deep && !slices.ContainsFunc(VarsOf(premise), func(v term.Term) bool { return s[v.(term.Var)] == nil }) {
+	if !deep && !slices.ContainsFunc(terms.Variables(premise), func(v term.Term) bool { return s[v.(term.Var)] == nil }) {
 		return g.matches(r, known, append(slices.Clip(on), -1), s)
 	}
 	if n > 0 && deep && alike(r.Body[n-1], premise) { // their order does not matter

@@ -199,5 +199,5 @@ func (c *Case) Positions() (positions []term.Term) {
 			positions = append(positions, term.Args(fact)[1])
 		}
 	}
-	return draft.VarsOf(positions...)
+	return terms.Variables(positions...)
 }

@@ -47,7 +47,7 @@ func (t *Theory) extremes(tr *traversal) []extreme {
 // fields returns the parts of the elements that are compared with a counter that is not linear.
 func (tr *traversal) fields(c counter, list int) (found []Field) {
 	for _, p := range tr.steps() {
-		for _, v := range draft.VarsOf(p.element(list)) {
+		for _, v := range terms.Variables(p.element(list)) {
 			compared := slices.ContainsFunc(p.conditions, func(l term.Term) bool {
 				return draft.Mentions(v, l) && (draft.Mentions(p.head[c.arg], l) || draft.Mentions(p.call[c.arg], l))
 			})
@@ -106,7 +106,7 @@ func (t *Theory) latches(tr *traversal, arg int) (found []extreme) {
 		}
 		sets := t.Name("sets", append(all(element), tr.parameters()...), slices.Concat(tr.binding(p), all(equal(element, p.element(list))), tr.tests(p, nil)))
 		unless := func(test term.Term) [][]term.Term {
-			return draft.One(t.Name("latched", draft.VarsOf(test, result), all(transform.Negate(test)), all(equal(result, set))))
+			return draft.One(t.Name("latched", terms.Variables(test, result), all(transform.Negate(test)), all(equal(result, set))))
 		}
 		e := extreme{list: list}
 		causes := [][]term.Term{{transform.Negate(equal(result, set))}, append(all(cell, sets), t.Position(position)...)}

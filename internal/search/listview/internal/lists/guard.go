@@ -142,7 +142,7 @@ func (t *Theory) denialsBy(a term.Term, body []term.Term) (denials []*denial) {
 // byPosition reads a body that has a number of its own, and denies something of it and a list, as
 // forall(between(1, N, I), nth1(I, L, idle)) does. That number is taken to be the position of each cell.
 func (t *Theory) byPosition(a term.Term, solved, body []term.Term) (denials []*denial) {
-	deep := draft.VarsOf(without(solved, func(l term.Term) bool { return !t.Deep(l) })...)
+	deep := terms.Variables(without(solved, func(l term.Term) bool { return !t.Deep(l) })...)
 	local := without(deep, func(v term.Term) bool { return draft.Mentions(v, a) })
 	isInteger := func(v term.Term) bool { return t.Valid(integer(v), without(solved, t.Deep)...) }
 	if len(local) != 1 || !isInteger(local[0]) {
@@ -160,7 +160,7 @@ func (t *Theory) byPosition(a term.Term, solved, body []term.Term) (denials []*d
 
 // triggered completes a denial, given the variables that its trigger binds and the body of its rest.
 func (t *Theory) triggered(d denial, bound, body []term.Term, lemmas ...*draft.Rule) *denial {
-	shared := draft.VarsOf(d.atom)
+	shared := terms.Variables(d.atom)
 	solved, ok := draft.Solved(transform.Clause{Head: term.List(slices.Concat(bound, shared)...), Body: body})
 	if !ok {
 		return nil
@@ -196,7 +196,7 @@ func (t *Theory) triggered(d denial, bound, body []term.Term, lemmas ...*draft.R
 // alternatives reads a body whose deep literals are all negations: if the rest of it holds, one of those fails.
 func (t *Theory) alternatives(a term.Term, body []term.Term) *denial {
 	shallow := without(body, t.Deep)
-	applies := t.Name("applies", draft.VarsOf(a), shallow)
+	applies := t.Name("applies", terms.Variables(a), shallow)
 	cases := draft.One(transform.Negate(applies))
 	for _, literal := range body {
 		if t.Deep(literal) {
@@ -207,7 +207,7 @@ func (t *Theory) alternatives(a term.Term, body []term.Term) *denial {
 	lemma := draft.Lemma{Name: "denied", Premises: all(transform.Negate(a)), Cases: cases}
 	rule := t.Prove(lemma, func(g *draft.Goal, _ *draft.Rule) bool {
 		negated, _ := transform.AtomOf(g.Facts[0])
-		side := g.Split(atom(terms.Functor(applies), draft.VarsOf(negated)...))
+		side := g.Split(atom(terms.Functor(applies), terms.Variables(negated)...))
 		return g.Conclude() && draft.All(side.Unfold(1), func(g *draft.Goal) bool { return t.refuteAlternatives(g, whole) })
 	})
 	if rule == nil {
@@ -227,7 +227,7 @@ func (t *Theory) refuteAlternatives(g *draft.Goal, whole transform.Clause) bool 
 			return false
 		}
 	}
-	rule := t.Prove(draft.Lemma{Premises: whole.Body, Free: draft.VarsOf(whole.Head), Cases: draft.One(whole.Head)},
+	rule := t.Prove(draft.Lemma{Premises: whole.Body, Free: terms.Variables(whole.Head), Cases: draft.One(whole.Head)},
 		func(g *draft.Goal, _ *draft.Rule) bool { return g.Conclude() })
 	if rule == nil {
 		return false

@@ -148,7 +148,7 @@ func (c *Case) openTested() ([]*Case, bool) {
 		if !negated || c.note(fact).opened == maxOpened {
 			continue
 		}
-		tested := without(draft.VarsOf(c.Facts[fact]), func(v term.Term) bool { return indexOf(lists, v) < 0 })
+		tested := without(terms.Variables(c.Facts[fact]), func(v term.Term) bool { return indexOf(lists, v) < 0 })
 		if len(tested) != 1 || !c.t.dependsOn(c.Facts[fact], tested[0]) {
 			continue
 		}

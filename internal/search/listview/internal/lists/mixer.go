@@ -167,7 +167,7 @@ var relations = [...]relation{
 	func(_ *Theory, one, others term.Term) term.Term { return same(one, others) },
 	func(_ *Theory, one, others term.Term) term.Term { return atMost(one, others) },
 	func(t *Theory, one, others term.Term) term.Term {
-		return t.Name("present", draft.VarsOf(one, others), all(same(one, term.Int(0))), all(atMost(term.Int(1), others)))
+		return t.Name("present", terms.Variables(one, others), all(same(one, term.Int(0))), all(atMost(term.Int(1), others)))
 	},
 }
 

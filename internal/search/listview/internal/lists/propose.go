@@ -252,7 +252,7 @@ func (c *Case) Stepped(before, after int) (fields []Field) {
 	if !term.Equal(c.Arg(before, 1), c.Arg(after, 1)) {
 		return nil
 	}
-	for _, v := range draft.VarsOf(c.Arg(before, 2)) {
+	for _, v := range terms.Variables(c.Arg(before, 2)) {
 		f := FieldOf(v, c.Arg(before, 2))
 		now := f.In(c.Arg(after, 2))
 		if now != nil && now != v && (c.Entails(same(now, plus(v, term.Int(1)))) || c.Entails(same(v, plus(now, term.Int(1))))) {
@@ -264,5 +264,5 @@ func (c *Case) Stepped(before, after int) (fields []Field) {
 
 // ComparedWith returns a variable, and those that the known facts compare with it.
 func (c *Case) ComparedWith(v term.Term) []term.Term {
-	return draft.VarsOf(append(all(v), without(c.At(c.Known()), func(fact term.Term) bool { return !draft.Mentions(v, fact) })...)...)
+	return terms.Variables(append(all(v), without(c.At(c.Known()), func(fact term.Term) bool { return !draft.Mentions(v, fact) })...)...)
 }

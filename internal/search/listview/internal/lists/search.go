@@ -123,7 +123,7 @@ func (tr *traversal) decideTests(g *draft.Goal) []*draft.Goal {
 			goals = draft.Each(goals, func(g *draft.Goal) []*draft.Goal {
 				s := make(term.Subst, tr.span)
 				unknown := func(v term.Term) bool { return s[v.(term.Var)] == nil }
-				if !s.Match(term.List(p.head...), term.List(term.Args(g.Head)...)) || slices.ContainsFunc(draft.VarsOf(test), unknown) {
+				if !s.Match(term.List(p.head...), term.List(term.Args(g.Head)...)) || slices.ContainsFunc(terms.Variables(test), unknown) {
 					return []*draft.Goal{g}
 				}
 				side := g.Split(s.Apply(test))

@@ -89,7 +89,7 @@ func (t *Theory) once(g *Gauge) *draft.Rule {
 		var absences, bounds []term.Term
 		for j, w := range g.Weights {
 			s := w.Shares[0]
-			if vars := draft.VarsOf(s.Element); len(w.Shares) > 1 || s.Amount != term.Int(1) || len(vars) != 1 || vars[0] != s.Parameter {
+			if vars := terms.Variables(s.Element); len(w.Shares) > 1 || s.Amount != term.Int(1) || len(vars) != 1 || vars[0] != s.Parameter {
 				continue
 			}
 			element := slices.Repeat(term.Subst{vP}, term.Span(s.Element)).Apply(s.Element)

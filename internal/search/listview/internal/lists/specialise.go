@@ -5,6 +5,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/search/listview/internal/draft"
+	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
 
@@ -43,10 +44,10 @@ func (c *Case) parameters(fact int) []term.Term {
 	if tr := c.note(fact).sweep; tr != nil {
 		actual := make(term.Subst, term.Span(tr.atom))
 		actual.Match(tr.atom, c.Facts[fact])
-		return draft.VarsOf(mapTerms(tr.parameters(), actual.Apply)...)
+		return terms.Variables(mapTerms(tr.parameters(), actual.Apply)...)
 	}
 	if lists := c.guarded(fact); lists != nil {
-		return without(draft.VarsOf(c.Facts[fact]), func(v term.Term) bool { return draft.Mentions(v, lists...) })
+		return without(terms.Variables(c.Facts[fact]), func(v term.Term) bool { return draft.Mentions(v, lists...) })
 	}
 	return nil
 }

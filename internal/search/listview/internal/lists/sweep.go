@@ -60,7 +60,7 @@ func (tr *traversal) tests(p pass, kept []counter) []term.Term {
 	}
 	given := tr.given(p)
 	return without(p.conditions, func(literal term.Term) bool {
-		return slices.ContainsFunc(draft.VarsOf(literal), func(v term.Term) bool { return draft.Mentions(v, gathered...) && !draft.Mentions(v, given...) })
+		return slices.ContainsFunc(terms.Variables(literal), func(v term.Term) bool { return draft.Mentions(v, gathered...) && !draft.Mentions(v, given...) })
 	})
 }
 
@@ -70,7 +70,7 @@ func (tr *traversal) indexes(counters []counter) []counter {
 		return c.stride == nil || !slices.ContainsFunc(tr.steps(), func(p pass) bool {
 			given, values := tr.given(p), all(p.head[c.arg], p.call[c.arg])
 			about := func(ts []term.Term, t term.Term) bool {
-				return slices.ContainsFunc(draft.VarsOf(t), func(v term.Term) bool { return draft.Mentions(v, ts...) })
+				return slices.ContainsFunc(terms.Variables(t), func(v term.Term) bool { return draft.Mentions(v, ts...) })
 			}
 			return about(values, term.List(given...)) || slices.ContainsFunc(p.conditions, func(l term.Term) bool { return about(values, l) && about(given, l) })
 		})
@@ -161,7 +161,7 @@ func (tr *traversal) parameters() []term.Term {
 	for _, i := range tr.having(parameter) {
 		args = append(args, tr.args[i])
 	}
-	return draft.VarsOf(args...)
+	return terms.Variables(args...)
 }
 
 // inputs returns the arguments of a sweep that a caller gives, besides its list: the parameters that

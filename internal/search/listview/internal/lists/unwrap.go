@@ -37,7 +37,7 @@ func (t *Theory) unwrapped(call term.Term) *draft.Rule {
 		if !slices.ContainsFunc(records, func(r term.Term) bool { return !terms.IsVar(r) }) {
 			return nil
 		}
-		pattern, fields := term.List(records...), draft.VarsOf(records...)
+		pattern, fields := term.List(records...), terms.Variables(records...)
 		flat := atom(t.Fresh("unwrapped", len(fields)), fields...)
 		instance := func(args []term.Term) term.Term {
 			s := make(term.Subst, term.Span(pattern))
