@@ -40,6 +40,9 @@ var errEnough = errors.New("enough initial states")
 // between two states, and it leaves out the transitions of a state in which the
 // model fails or reaches a limit.
 func Sketch(ctx context.Context, file *statement.File, given []term.Term, extra int, opts Options) (nodes []Node, whole bool, err error) {
+	if file, err = file.Program(budget.NewMeter(ctx).Spend); err != nil {
+		return nil, false, err
+	}
 	m, err := describe(file, lint.Read(file), opts.Size)
 	if err != nil {
 		return nil, false, err

@@ -19,6 +19,7 @@ import (
 	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems/internal/clauses"
 	"github.com/pleat/pleat/systems/internal/lint"
 	"github.com/pleat/pleat/transform/statement"
@@ -110,6 +111,11 @@ type Step struct {
 // file, and ends the sequence.
 func Check(ctx context.Context, file *statement.File, name string, opts Options) iter.Seq2[Result, error] {
 	return func(yield func(Result, error) bool) {
+		file, err := file.Program(budget.NewMeter(ctx).Spend)
+		if err != nil {
+			yield(Result{}, err)
+			return
+		}
 		claims, err := readClaims(file, name)
 		if err != nil {
 			yield(Result{}, err)
@@ -136,6 +142,10 @@ func Check(ctx context.Context, file *statement.File, name string, opts Options)
 
 // Explore visits every reachable state, and checks no claim.
 func Explore(ctx context.Context, file *statement.File, opts Options) (Result, error) {
+	file, err := file.Program(budget.NewMeter(ctx).Spend)
+	if err != nil {
+		return Result{}, err
+	}
 	x := newExploration(file, &claimSet{text: lint.Read(file)}, opts)
 	defer x.close()
 	result, err := x.timed(ctx, func(ctx context.Context) (Result, error) {
@@ -157,6 +167,10 @@ func Explore(ctx context.Context, file *statement.File, opts Options) (Result, e
 // the claim with the given name, or of all properties. Its first line says which
 // goal gives the verdicts: verdict(Claim, Verdict), unless the model has that name.
 func Clauses(file *statement.File, name string, opts Options) (string, error) {
+	file, err := file.Program(nil)
+	if err != nil {
+		return "", err
+	}
 	claims, err := readClaims(file, name)
 	if err != nil {
 		return "", err

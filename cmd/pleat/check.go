@@ -82,7 +82,7 @@ func (c *check) run(ctx context.Context, name string) (exit.Status, error) {
 	if err := c.validate(); err != nil {
 		return exit.BadInput, err
 	}
-	in, err := c.load(ctx, name)
+	in, err := within(ctx, c.loadLimits(), name, input.ReadProgram)
 	if err == nil {
 		err = outfile.Check(in.Paths(), outfile.Page(c.pictures.html), outfile.Graph(c.pictures.dot))
 	}

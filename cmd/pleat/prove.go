@@ -79,6 +79,7 @@ func (p *proving) run(ctx context.Context, name string) (exit.Status, error) {
 		return exit.BadInput, err
 	}
 	if p.pictures.wanted() {
+		in.File = prover.File()
 		if err := p.pictures.drawProofs(ctx, in, prover, p.loadLimits().Time); err != nil {
 			return exit.BadInput, err
 		}
@@ -111,6 +112,7 @@ func (p *proving) decideAndSave(ctx context.Context, prover *prove.Prover, out *
 	if err != nil {
 		return err
 	}
+	out.Model = prover.File().Presenter
 	guard.Rescue(func(error) {
 		if err := file.saveIfGrown(); err != nil {
 			fmt.Fprintln(os.Stderr, err)

@@ -59,6 +59,7 @@ breaks a rule) or "missing" (the trace does not decide it).`,
 			if *claim != "" {
 				replayed.Programs = nil
 			}
+			in.File = replayed.File
 			out := report.NewPrinter(common.json, in, *claim)
 			if *claim == "" && len(replayed.Rejections) > 0 {
 				out.Reject()

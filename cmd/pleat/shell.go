@@ -20,6 +20,7 @@ import (
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/cmd/pleat/internal/shell"
 	"github.com/pleat/pleat/engine"
+	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/transform/statement"
 )
@@ -52,6 +53,7 @@ type console struct {
 	engine      *engine.Engine
 	shell       *shell.Shell
 	status      exit.Status // of the lines so far
+	unrunnable  error       // why the engine does not have the file
 	unwritten   error       // why some output was lost
 }
 
@@ -87,6 +89,9 @@ func (c *console) load(ctx context.Context, operands []string) (err error) {
 	if _, halted := errors.AsType[*engine.HaltError](err); halted { // as a script's main goal does
 		return nil
 	}
+	if _, refused := errors.AsType[*syntax.Error](err); refused && c.in.File.Translated() { // it can still be proved
+		c.unrunnable, err = err, nil
+	}
 	return err
 }
 
@@ -109,6 +114,9 @@ func (c *console) print(text []byte) (int, error) {
 
 // ask prints the answers to a goal as `pleat query` does.
 func (c *console) ask(ctx context.Context, goal string) error {
+	if c.unrunnable != nil {
+		return fmt.Errorf("queries cannot run on this file: %w", c.unrunnable)
+	}
 	var answers uint64
 	counter := screen.WriterFunc(func(line []byte) (int, error) { answers++; return os.Stdout.Write(line) })
 	s, err := c.query.answer(ctx, c.engine, counter, nil, goal)

@@ -43,7 +43,7 @@ func TestStepsOnGivenLiterals(t *testing.T) {
 		{"an unknown variable", halves, "split Z =< 0", "no variable Z"},
 	} {
 		root := transform.Seal(kernelSource(c.claim, "p(a)", "q(a)", `bad :- p(X), \+ q(X)`, "next(X) :- integer(Y), Y =:= X+1", `half(X) :- integer(Y), Y*2 =< X, \+ (Y+1)*2 =< X`))
-		text := strings.ReplaceAll("pleat trace 2|claim l: "+c.claim+"|"+c.steps+"|qed|proved c by l", "|", "\n")
+		text := strings.ReplaceAll("pleat trace 3|claim l: "+c.claim+"|"+c.steps+"|qed|proved c by l", "|", "\n")
 		if got := summary(replay(t, root, text, proof.Options{Show: new(strings.Builder)})); !strings.Contains(got, c.want) || c.want == "proved" && !strings.HasPrefix(got, "c proved") {
 			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
 		}
@@ -55,7 +55,7 @@ func TestRestating(t *testing.T) {
 		`restate p.1 by l giving p(X) :- integer(X), 1 =< X|restate p.2 by '$integer_is_rational' giving p(Y) :- '$rational'(Y), integer(Y), 1 =< Y`
 	root := transform.Seal(kernelSource("false", "p(X) :- integer(X), 0 =< X, 1 =< X"))
 	var shown strings.Builder
-	report := replay(t, root, strings.ReplaceAll("pleat trace 2|"+steps, "|", "\n"), proof.Options{Show: &shown})
+	report := replay(t, root, strings.ReplaceAll("pleat trace 3|"+steps, "|", "\n"), proof.Options{Show: &shown})
 	if want := "p/1.3  (1, 1)  p(A) :- '$rational'(A), integer(A), 1=<A"; report.Rejections != nil || !strings.Contains(shown.String(), want) {
 		t.Errorf("%s\n%s", summary(report), &shown)
 	}

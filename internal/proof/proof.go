@@ -24,7 +24,7 @@ import (
 // The first line of a trace is the magic words and the version.
 const (
 	magic   = "pleat trace"
-	version = 2
+	version = 3
 )
 
 // A Result is what has become of one claim. Only its Theorem is evidence: the other

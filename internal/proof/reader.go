@@ -66,6 +66,13 @@ func HasHeader(src syntax.Source) bool {
 	return (&reader{rest: text}).magic(new(line))
 }
 
+// Former reports whether a trace is about [statement.File.Former], as those of versions 1 and 2 are.
+func Former(src syntax.Source) bool {
+	text, _ := src.Text()
+	in, l := &reader{rest: text}, new(line)
+	return in.magic(l) && (l.keyword("1") || l.keyword("2"))
+}
+
 // IsFirstLine reports whether a text is the first line of a trace whose version is read.
 func IsFirstLine(text string) bool {
 	_, err := (&reader{rest: text}).header()
@@ -81,7 +88,7 @@ func (in *reader) header() (map[transform.ClauseID]int64, error) {
 	v := l.word("the version")
 	if v.text == "1" {
 		in.aliases = aliases{}
-	} else if l.err == nil && v.text != strconv.Itoa(version) {
+	} else if l.err == nil && v.text != "2" && v.text != strconv.Itoa(version) {
 		return nil, &trace.Rejection{Pos: l.pos(), Rule: l.verb, Condition: fmt.Sprintf("the trace has version %s, and this pleat reads versions 1 to %d", v.text, version)}
 	}
 	weights := map[transform.ClauseID]int64{}

@@ -80,7 +80,7 @@ func TestRecorderWritesOnlyWhatIsNeeded(t *testing.T) {
 	must(g.Fold(h, []int{0, inner}, nil))
 	check(step.Close(), g.Close(), r.Finish())
 
-	const want = `pleat trace 2
+	const want = `pleat trace 3
 
 define both(A) :- even(A), inner(A)
    and inner(A) :- odd(A)

@@ -153,7 +153,7 @@ func TestHeader(t *testing.T) {
 		"":                            "t:1:1: header: this is not a trace",
 		parity:                        "t:2:1: header: this is not a trace",
 		"pleat trace":                 "expected the version",
-		"pleat trace 3":               "the trace has version 3, and this pleat reads versions 1 to 2",
+		"pleat trace 4":               "the trace has version 4, and this pleat reads versions 1 to 3",
 		"pleat trace 1 2":             "expected the end of the line",
 		lines("weight even.1 2"):      "named in full",
 		lines("weight even/1.1 x"):    "expected a weight",

@@ -48,10 +48,14 @@ func (s script) String() string {
 }
 
 // NewSession returns a session with no steps, which shows terms with ops.
-func NewSession(root transform.Root, ops *syntax.Ops) (*Session, error) {
-	s := &Session{root: root, ops: ops}
+// If the root is of a [Former] reading, the trace gets a version that says so.
+func NewSession(root transform.Root, ops *syntax.Ops, former bool) (*Session, error) {
+	s, header := &Session{root: root, ops: ops}, fmt.Sprintln(magic, version)
+	if former {
+		header = fmt.Sprintln(magic, 2)
+	}
 	var err error
-	s.state, s.script, err = s.replay(context.Background(), "", fmt.Sprintln(magic, version))
+	s.state, s.script, err = s.replay(context.Background(), "", header)
 	return s, err
 }
 

@@ -2,7 +2,6 @@ package proof
 
 import (
 	"regexp"
-	"strconv"
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/terms"
@@ -52,7 +51,8 @@ func (a aliases) clause(c transform.Clause) transform.Clause {
 
 var firstVersion = regexp.MustCompile(`^((?:[\s,]|%.*)*pleat[\s,]+trace[\s,]+)1\b`)
 
-// upgraded returns a trace that has no aliases, or its header, in the latest version.
+// upgraded returns a trace that has no aliases, or its header, in version 2. That has
+// every step, and is about the same clauses of a translated file.
 func upgraded(text string) string {
-	return firstVersion.ReplaceAllString(text, "${1}"+strconv.Itoa(version))
+	return firstVersion.ReplaceAllString(text, "${1}2")
 }

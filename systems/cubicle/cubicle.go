@@ -30,10 +30,12 @@ import (
 // are invariant_1, invariant_2 and so on for any invariant blocks, and then safe.
 var Language = translate.Language{
 	Noun: "a Cubicle model", MaxBytes: 1 << 20,
-	Translate: func(name, text string, m translate.Meter) ([]syntax.Clause, statement.Presenter) {
-		work := &budget{left: maxWork, meter: m}
-		sys := elaborate(parse(name, text, work), work)
-		return emit(sys, work), statement.Presenter{Legend: sys.layout.legend(), Variables: sys.layout.variables, Sized: true}
+	Translate: func(name, text string, m translate.Meter) translate.Translation {
+		return translate.Translation{Former: func(m translate.Meter) ([]syntax.Clause, statement.Presenter) {
+			work := &budget{left: maxWork, meter: m}
+			sys := elaborate(parse(name, text, work), work)
+			return emit(sys, work), statement.Presenter{Legend: sys.layout.legend(), Variables: sys.layout.variables, Sized: true}
+		}}
 	},
 }
 

@@ -34,6 +34,9 @@ func Optimize(ctx context.Context, file *statement.File, p term.Functor, opts Op
 // OptimizeInto is like [Optimize], and adds the steps to what stands of a stored
 // trace, which may be empty. The new predicates avoid the names that it defines.
 func OptimizeInto(ctx context.Context, file *statement.File, p term.Functor, text syntax.Source, opts Options) (program Program, store Store, err error) {
+	if file, err = readingFor(ctx, file, text); err != nil {
+		return Program{}, nil, err
+	}
 	program, err = optimize(ctx, file, p, opts, func(ctx context.Context, job finder.Job, p term.Functor) (found finder.Program, err error) {
 		found, store, err = finder.OptimizeInto(ctx, job, p, text)
 		return found, err

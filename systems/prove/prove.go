@@ -26,6 +26,7 @@ type Options struct {
 
 // A Prover decides claims and keeps their proofs.
 type Prover struct {
+	opts   Options
 	judge  judge
 	finder *finder.Finder
 	find   func(ctx context.Context, claim string) (finder.Finding, error)
@@ -53,7 +54,7 @@ func NewWithin(ctx context.Context, file *statement.File, opts Options) (*Prover
 	if err != nil {
 		return nil, err
 	}
-	return &Prover{j, f, f.Find}, nil
+	return &Prover{opts, j, f, f.Find}, nil
 }
 
 // Prove decides the claims in the file's order. Once ctx is done, the rest are
@@ -87,9 +88,24 @@ type Store interface {
 // for the claims that it does not decide. It must come first. The store gains each
 // new proof before its verdict is given.
 func (p *Prover) Resume(ctx context.Context, text syntax.Source) (Store, error) {
+	file, err := readingFor(ctx, p.File(), text)
+	if err != nil {
+		return nil, err
+	}
+	if file != p.File() {
+		former, err := NewWithin(ctx, file, p.opts)
+		if err != nil {
+			return nil, err
+		}
+		*p = *former
+	}
 	store, err := p.finder.Resume(ctx, text)
 	if err != nil {
 		return nil, err
 	}
 	return store, nil
 }
+
+// File returns the reading of the file that the results are about, which can present them.
+// It is the file itself, unless that is translated and an earlier version's trace was resumed.
+func (p *Prover) File() *statement.File { return p.judge.file }

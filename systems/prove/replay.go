@@ -28,18 +28,23 @@ type Replayed struct {
 	Results    []Result
 	Programs   []Program
 	Rejections []*trace.Rejection
+	File       *statement.File // the reading of the file that the trace is about, which can present its results
 }
 
 // ReplayAll is like [Replay], and also returns the programs that the trace
 // concludes. If there are any, the file needs no claim.
 func ReplayAll(ctx context.Context, file *statement.File, text syntax.Source, show io.Writer, opts Options) (Replayed, error) {
 	start := time.Now()
+	ctx, release := finder.Options(opts).Limit(ctx)
+	defer release()
+	file, err := readingFor(ctx, file, text)
+	if err != nil {
+		return Replayed{}, err
+	}
 	claims, err := file.Select(opts.Claim)
 	if err != nil && (opts.Claim != "" || !finder.ConcludesProgram(text)) {
 		return Replayed{}, err
 	}
-	ctx, release := finder.Options(opts).Limit(ctx)
-	defer release()
 	j, job, err := seal(ctx, file, claims, opts)
 	if err != nil {
 		return Replayed{}, err
@@ -52,7 +57,7 @@ func ReplayAll(ctx context.Context, file *statement.File, text syntax.Source, sh
 }
 
 func (j judge) replayed(report finder.Report, start time.Time) Replayed {
-	r := Replayed{Rejections: report.Rejections}
+	r := Replayed{Rejections: report.Rejections, File: j.file}
 	for _, claim := range j.claims {
 		found, undecided := report.Findings[claim.Name()], trace.Missing
 		if found.Rejected {

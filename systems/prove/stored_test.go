@@ -68,9 +68,14 @@ func storedFile(t *testing.T, src syntax.Source) *statement.File {
 	return file
 }
 
+// storedTheory returns the theory that traces of versions 1 and 2 are about.
 func storedTheory(t *testing.T, src syntax.Source) *statement.Theory {
 	t.Helper()
-	theory, err := storedFile(t, src).Theory(nil)
+	file, err := storedFile(t, src).Former(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	theory, err := file.Theory(nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,9 +2,11 @@ package prove
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
+	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/systems"
 	"github.com/pleat/pleat/systems/prove/internal/finder"
@@ -40,6 +42,19 @@ type judge struct {
 	claims []trace.Claim
 	file   *statement.File
 	plain  func(term.Functor) bool // see [statement.Theory.Plain]
+}
+
+// readingFor returns the reading of a file that a trace is about. An earlier trace cannot be
+// about a file that the former reader refuses, so its steps are then left to fail.
+func readingFor(ctx context.Context, file *statement.File, text syntax.Source) (*statement.File, error) {
+	if !finder.Former(text) {
+		return file, nil
+	}
+	former, err := file.Former(finder.Spender(ctx))
+	if _, refused := errors.AsType[*syntax.Error](err); refused {
+		return file, nil
+	}
+	return former, err
 }
 
 // seal translates a file. The job has a copy of it, so that untrusted code cannot

@@ -199,7 +199,7 @@ func TestSearchThatLiesAboutProvisos(t *testing.T) {
 
 func TestBasisHasTheAssumptionsOfProvisos(t *testing.T) {
 	const text = "init(0). trans(N, N). bad(N) :- N > 0, fail. :- assume(absurd, (true => false))." + safe
-	const steps = `pleat trace 2
+	const steps = `pleat trace 3
 claim l: false :- '$reach'(S), bad(S)
 unfold bad
 close

@@ -50,9 +50,11 @@ import (
 // is sat and false if it is unsat.
 var Language = translate.Language{
 	Noun: "an SMT-LIB script", MaxBytes: 16 << 20,
-	Translate: func(name, text string, m translate.Meter) ([]syntax.Clause, statement.Presenter) {
-		s := run(parse(name, text, m), m)
-		return s.emit(), statement.Presenter{Restate: s.restate}
+	Translate: func(name, text string, m translate.Meter) translate.Translation {
+		return translate.Translation{Former: func(m translate.Meter) ([]syntax.Clause, statement.Presenter) {
+			s := run(parse(name, text, m), m)
+			return s.emit(), statement.Presenter{Restate: s.restate}
+		}}
 	},
 }
 

@@ -37,6 +37,7 @@ type System struct {
 	Init, Trans term.Functor
 	Reach       term.Functor // zero for ef and eu
 	If, Then    term.Functor
+	Parts       []string // a translated model's name for each argument of a state; no verdict rests on them
 }
 
 // connective reports whether p is an operator of the temporal formulas, outside

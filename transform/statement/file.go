@@ -19,6 +19,8 @@
 // finds ground what it needs (ground.go). Where a step could go wrong, as X > 0 does if
 // X is 1+1, a property gets provisos: further statements, which say that it never does
 // (wrong.go, proviso.go).
+//
+// The reader of another language gives the kernel's clauses itself (logic.go).
 package statement
 
 import (
@@ -46,6 +48,9 @@ type File struct {
 	order      []term.Functor // of first mention
 	claimed    map[string]syntax.Pos
 	open       error // why the text may not show all the clauses
+
+	logic           *Logic // nil for Prolog
+	program, former Reading
 }
 
 // A Kind is the directive that made a [Claim].

@@ -48,6 +48,9 @@ func (p *Problem) Invariant() bool { return p.System != nil && p.System.Reach.Na
 // refused. The faults of single claims are left for [Theory.Problem].
 // It ends with the first error of spend, unless that is nil.
 func (f *File) Theory(spend func(steps int) error) (*Theory, error) {
+	if f.logic != nil {
+		return f.logic.theory(), nil
+	}
 	if f.open != nil {
 		return nil, f.open
 	}

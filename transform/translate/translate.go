@@ -19,8 +19,21 @@ type Language struct {
 	MaxBytes int
 	// Translate gives up by calling [Refuse]. A trace refers to the clauses, so the
 	// same text must always give the same ones.
-	Translate func(name, text string, m Meter) ([]syntax.Clause, statement.Presenter)
+	Translate func(name, text string, m Meter) Translation
 }
+
+// A Translation is what a file means, and how to show results about it.
+type Translation struct {
+	statement.Logic
+	statement.Presenter
+	// Program is the file as the engine and the model checker run it. If it is nil, that is Former.
+	Program Prolog
+	// Former is the file as traces of versions 1 and 2 know it, and must never change.
+	Former Prolog
+}
+
+// A Prolog translates a file into Prolog when it is asked to. It gives up by calling [Refuse].
+type Prolog func(Meter) ([]syntax.Clause, statement.Presenter)
 
 // Read translates a file. A fault in the text, or a feature that has no exact
 // translation, is a [syntax.Error]. It ends with the first error of spend,
@@ -34,24 +47,42 @@ func (l Language) Read(src syntax.Source, spend func(steps int) error) (file *st
 	if err != nil {
 		return nil, err
 	}
-	defer func() {
-		switch r := recover().(type) {
-		case nil:
-		case refusal:
-			r.Line = strings.Split(text, "\n")[r.Pos.Line-1]
-			file, err = nil, (*syntax.Error)(&r)
-		case stop:
-			file, err = nil, r.why
-		default:
-			panic(r)
-		}
-	}()
-	clauses, presenter := l.Translate(src.Name, text, spend)
-	file, err = statement.New(src.Name, clauses, nil)
-	if err == nil {
-		file.Presenter = presenter
+	defer catch(text, &err)
+	t := l.Translate(src.Name, text, spend)
+	if len(t.Claims) == 0 {
+		return t.Former.reading(src.Name, text)(spend)
 	}
-	return file, err
+	if t.Program == nil {
+		t.Program = t.Former
+	}
+	file = statement.FromLogic(src.Name, t.Logic, t.Program.reading(src.Name, text), t.Former.reading(src.Name, text))
+	file.Presenter = t.Presenter
+	return file, nil
+}
+
+func (p Prolog) reading(name, text string) statement.Reading {
+	return func(spend func(steps int) error) (file *statement.File, err error) {
+		defer catch(text, &err)
+		clauses, presenter := p(spend)
+		if file, err = statement.New(name, clauses, nil); err == nil {
+			file.Presenter = presenter
+		}
+		return file, err
+	}
+}
+
+// catch, when deferred, turns the early end of a translation into an error.
+func catch(text string, err *error) {
+	switch r := recover().(type) {
+	case nil:
+	case refusal:
+		r.Line = strings.Split(text, "\n")[r.Pos.Line-1]
+		*err = (*syntax.Error)(&r)
+	case stop:
+		*err = r.why
+	default:
+		panic(r)
+	}
 }
 
 // The panics with which a translation ends early.

@@ -76,7 +76,7 @@ func TestAProgramMustPassTheGroundnessCheck(t *testing.T) {
 		t.Error(err)
 	}
 	// The source passes, but this fold puts the negation first.
-	const steps = "pleat trace 2\ndefine [0] r(X, Y) :- s(X, Y)\nfold p.1 using r.1 giving p(X) :- \\+ q(Y), r(X, Y)\nprogram p\n" +
+	const steps = "pleat trace 3\ndefine [0] r(X, Y) :- s(X, Y)\nfold p.1 using r.1 giving p(X) :- \\+ q(Y), r(X, Y)\nprogram p\n" +
 		"and p(X) :- \\+ q(Y), r(X, Y)\nand q(a)\nand r(X, Y) :- s(X, Y)\nand s(a, a)"
 	if got := replay(t, "q(a).\ns(a, a).\np(X) :- s(X, Y), \\+ q(Y).", steps).Programs[0]; !strings.Contains(got.Reason, "may reach") {
 		t.Errorf("%+v", got)

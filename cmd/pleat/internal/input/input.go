@@ -28,6 +28,15 @@ func Read(ctx context.Context, name string) (Input, error) {
 	return read(ctx, src)
 }
 
+// ReadProgram is like [Read], but gives the file as the model checker runs it.
+func ReadProgram(ctx context.Context, name string) (Input, error) {
+	in, err := Read(ctx, name)
+	if err == nil {
+		in.File, err = in.File.Program(budget.NewMeter(ctx).Spend)
+	}
+	return in, err
+}
+
 func read(ctx context.Context, src syntax.Source) (Input, error) {
 	file, err := reader.Read(src, budget.NewMeter(ctx).Spend)
 	if err != nil {
@@ -67,7 +76,11 @@ func Consult(ctx context.Context, e *engine.Engine, name string) (err error) {
 // Consult loads the input into an engine, which reads Prolog text again to learn its operators.
 func (in Input) Consult(ctx context.Context, e *engine.Engine) error {
 	if reader.Translated(in.Source.Name) {
-		return e.Load(ctx, in.File.Clauses)
+		program, err := in.File.Program(budget.NewMeter(ctx).Spend)
+		if err != nil {
+			return err
+		}
+		return e.Load(ctx, program.Clauses)
 	}
 	if err := e.Consult(ctx, in.Source); err != nil {
 		return unlessTrace(in.Source, err)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/internal/proof"
 )
 
 // text returns the trace so far.
@@ -84,6 +85,9 @@ func (s *Shell) load(ctx context.Context, r request) error {
 	if err != nil {
 		return fmt.Errorf("load: %w", err)
 	}
+	if proof.HasHeader(text) {
+		s.follow(text)
+	}
 	before := s.text()
 	err = s.session.Load(ctx, text)
 	switch {
@@ -98,6 +102,19 @@ func (s *Shell) load(ctx context.Context, r request) error {
 	s.showNewVerdicts()
 	s.showNextGoal(true)
 	return err
+}
+
+// follow starts afresh if a trace is about another reading of a translated file.
+func (s *Shell) follow(text syntax.Source) {
+	file := s.given
+	if proof.Former(text) {
+		if former, err := file.Former(nil); err == nil {
+			file = former
+		}
+	}
+	if file.Translated() != s.file.Translated() {
+		s.open(file)
+	}
 }
 
 func (s *Shell) quit(_ context.Context, r request) error {

@@ -40,7 +40,8 @@ type Options struct {
 // A Shell is the state of the work on one file.
 type Shell struct {
 	Options
-	file    *statement.File
+	given   *statement.File
+	file    *statement.File // the reading of it that the steps are about
 	theory  *statement.Theory
 	judged  map[string]trace.Claim // by name; kept here since searches are handed parts of the theory
 	session *proof.Session
@@ -61,17 +62,23 @@ type Shell struct {
 // New returns a shell on file. If the file cannot be used in proofs, the shell
 // still runs queries, and says why when it is asked for more.
 func New(file *statement.File, opts Options) *Shell {
-	s := &Shell{Options: opts, file: file, judged: map[string]trace.Claim{}, verdicts: map[string]trace.Verdict{}}
+	s := &Shell{Options: opts, given: file}
+	s.open(file)
+	return s
+}
+
+// open starts with no steps on a reading of the file.
+func (s *Shell) open(file *statement.File) {
+	*s = Shell{Options: s.Options, given: s.given, file: file, judged: map[string]trace.Claim{}, verdicts: map[string]trace.Verdict{}}
 	s.theory, s.impure = file.Theory(nil)
 	if s.impure == nil {
 		for _, c := range file.Claims {
 			s.judged[c.Name] = trace.ClaimOf(s.theory, c.Name)
 		}
-		s.session, s.impure = proof.NewSession(s.theory.Root(), file.Ops)
+		s.session, s.impure = proof.NewSession(s.theory.Root(), file.Ops, file != s.given)
 	}
 	s.blank = s.text()
 	s.saved = s.blank
-	return s
 }
 
 // Run carries out one line. Its error has the position, and is [ErrQuit] if the
@@ -112,8 +119,11 @@ func (s *Shell) dispatch(ctx context.Context, r request) error {
 	}
 	c, ok := lookUp(r.verb)
 	switch {
-	case proof.IsFirstLine(r.line):
-		return nil // the first line of a trace, so that one can be piped in
+	case proof.IsFirstLine(r.line): // of a trace, so that one can be piped in
+		if s.text() == s.blank {
+			s.follow(syntax.Source{Data: []byte(r.line)})
+		}
+		return nil
 	case !ok || c.run != nil && strings.HasPrefix(r.rest, "("):
 		return unknown(r)
 	case s.impure != nil && !c.always:

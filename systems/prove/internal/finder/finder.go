@@ -125,7 +125,7 @@ func (job Job) tasks() (map[string]task, error) {
 	doubts := text.Warnings(claims)
 	for i, c := range claims {
 		problem, err := theory.Problem(c.Name)
-		if err == nil && problem.System != nil && !checkedInit {
+		if err == nil && problem.System != nil && !checkedInit && !file.Translated() { // whose init may be proved empty, with a warning
 			err, checkedInit = checkInitial(file.Name, problem), true
 		}
 		if err != nil && !errors.Is(err, statement.ErrForm) {

@@ -20,6 +20,9 @@ type Report struct {
 // ConcludesProgram reports whether a trace has a `program` step.
 func ConcludesProgram(text syntax.Source) bool { return proof.ConcludesProgram(text) }
 
+// Former reports whether a trace has a version that is about [statement.File.Former].
+func Former(text syntax.Source) bool { return proof.Former(text) }
+
 // Replay feeds a trace to the kernel. If show is not nil, it prints the derivation there.
 func Replay(ctx context.Context, job Job, text syntax.Source, show io.Writer) (Report, error) {
 	tasks, err := job.tasks()
