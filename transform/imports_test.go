@@ -21,7 +21,7 @@ var (
 	forProlog = []string{"transform", "engine/term", "engine/syntax", "transform/statement", "transform/trace", "systems/reader", "systems/prove"}
 	trusted   = map[string][]string{
 		"Prolog":  forProlog,
-		"`.smt2`": slices.Concat(forProlog, []string{"transform/translate", "transform/horn"}),
+		"`.smt2`": slices.Concat(forProlog, []string{"transform/translate", "transform/horn", "transform/horn/array"}),
 		"`.cub`":  slices.Concat(forProlog, []string{"transform/translate", "systems/cubicle"}),
 	}
 	allTrusted = slices.Concat(trusted["`.smt2`"], []string{"systems/cubicle"})
