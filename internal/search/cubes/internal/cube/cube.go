@@ -41,6 +41,9 @@ type Atom struct {
 	All  uint64      // the mask of all its outcomes
 	Uses uint16      // bit i is set if it mentions process i
 	ID   int         // counts from 0 in its Space
+
+	names [2]int // of a comparison: the numbers of A and B in the Space
+	fresh bool   // it mentions a value that a step chooses freely
 }
 
 // Kind tells what an atom asks.
