@@ -32,6 +32,7 @@ var strategies = []func(strategy.Setting) strategy.Strategy{
 	listview.New,
 	induction.New,
 	runs.New,
+	numeric.NewUnrolling,
 }
 
 // A Scheduler decides the problems of one file. What it proves is a lemma for what follows.

@@ -12,7 +12,6 @@ import (
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/search/numeric/internal/step"
 	"github.com/pleat/pleat/internal/search/strategy"
-	"github.com/pleat/pleat/internal/solver"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
@@ -49,7 +48,7 @@ func (a *attempt) run(p *Prover) (strategy.Outcome, error) {
 	}
 	if lemmas := a.helpful(p, unknowns); len(lemmas) > 0 {
 		informed := a.newProver()
-		informed.lemmas = solver.RulesOf(lemmas...)
+		informed.Assume(lemmas...)
 		for _, p := range []*Prover{p, informed} {
 			if o, err := a.decide(p, briefly); o.Decided() || err != nil {
 				return o, err
@@ -67,7 +66,7 @@ func (a *attempt) decide(p *Prover, steps int) (o strategy.Outcome, err error) {
 	for _, obligation := range a.problem.Obligations {
 		inv, err := p.Solve(a.meter.Sub(steps), obligation.Clause)
 		if unsafe, ok := errors.AsType[*Unsafe](err); ok {
-			return a.refute(unsafe, obligation.Clause), nil
+			return a.refute(p, unsafe, obligation.Clause), nil
 		}
 		if stuck, ok := errors.AsType[*Stuck](err); ok {
 			return strategy.Outcome{Reason: a.explain(stuck)}, nil
@@ -124,22 +123,14 @@ func (a *attempt) learned(inv *Invariant) []string {
 }
 
 // refute leaves a system to the search for runs, which finds the shortest.
-func (a *attempt) refute(u *Unsafe, claim transform.Clause) (o strategy.Outcome) {
+func (a *attempt) refute(p *Prover, u *Unsafe, claim transform.Clause) (o strategy.Outcome) {
 	if a.problem.System != nil {
 		if len(u.Derivation) > 0 {
 			o.Reason = "there may be a run to the bad state " + a.format(u.Derivation[len(u.Derivation)-1])
 		}
 		return o
 	}
-	// If this fails, the counterexample rests on something that the search could not see.
-	_ = a.alone(func() error {
-		lemmas, err := u.lemmas(a.meter.Sub(patience), a.Recorder, claim)
-		if err == nil {
-			o.Result, err = a.Recorder.Refuted(a.problem.Name, lemmas...)
-		}
-		return err
-	})
-	return o
+	return p.confirm(a.meter, a.Recorder, a.alone, a.problem.Name, claim, u.steps)
 }
 
 func (a *attempt) format(atom term.Term) string {

@@ -52,7 +52,8 @@ func (inv *Invariant) Certify(m *budget.Meter, r *proof.Recorder) (lemma *transf
 	if known.recorder != r {
 		*known = certifier{definer{recorder: r, sets: map[string]term.Atom{}}, map[*horn.Predicate]*transform.Rule{}, map[*step.Lemma]certified{}}
 	}
-	c := certificate{inv, known, m, solver.Options{Program: program.New(program.FromKernel(r.Kernel())), Rules: inv.prover.lemmas}, map[*horn.Predicate][]*transform.Rule{}}
+	c := certificate{inv, known, m, inv.prover.options(), map[*horn.Predicate][]*transform.Rule{}}
+	c.options.Program = program.New(program.FromKernel(r.Kernel()))
 	if err = c.induction(); err == nil {
 		lemma, err = c.conclusion()
 	}
@@ -100,7 +101,7 @@ func (c *certificate) induction() error {
 		return nil
 	}
 	for i, p := range open {
-		if err := c.follow(goals[i], p.Plan, []int{0}, true); err != nil {
+		if err := c.follow(goals[i], p.Plan, []int{0}, nil, true); err != nil {
 			return err
 		}
 	}
@@ -123,7 +124,7 @@ func (c *certificate) conclusion() (*transform.Rule, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := c.follow(g, c.preds[0].Plan, positions(0, g.Len()), false); err != nil {
+	if err := c.follow(g, c.preds[0].Plan, positions(0, g.Len()), nil, false); err != nil {
 		return nil, err
 	}
 	return lemma, c.recorder.Finish()
@@ -137,12 +138,17 @@ func positions(from, to int) (all []int) {
 }
 
 // follow unfolds some facts of g as the search did, uses what is known of the calls, and leaves the rest to the solver.
-func (c *certificate) follow(g *proof.Goal, plan *horn.Plan, facts []int, counted bool) error {
+// The facts that are spent have been unfolded or have given their invariants, and would only make it expand them again.
+func (c *certificate) follow(g *proof.Goal, plan *horn.Plan, facts, spent []int, counted bool) error {
 	if plan == nil {
-		return c.close(g)
+		return c.close(g, spent)
 	}
 	for i, callee := range plan.Calls {
+		if callee != nil && c.options.Rules == nil {
+			spent = append(spent, facts[i])
+		}
 		for _, known := range c.facts[callee] {
+			spent = append(spent, g.Len())
 			var err error
 			if g, err = use(g, known, facts[i]); g == nil {
 				return err
@@ -150,7 +156,7 @@ func (c *certificate) follow(g *proof.Goal, plan *horn.Plan, facts []int, counte
 		}
 	}
 	if plan.Cases == nil {
-		return c.close(g)
+		return c.close(g, spent)
 	}
 	next, before := facts[len(plan.Calls)], g.Len()
 	clauses := c.recorder.Kernel().Clauses(terms.Functor(g.Fact(next)))
@@ -158,7 +164,7 @@ func (c *certificate) follow(g *proof.Goal, plan *horn.Plan, facts []int, counte
 	for _, g := range cases {
 		if err == nil {
 			rest := append(positions(before, g.Len()), facts[len(plan.Calls)+1:]...)
-			err = c.follow(g, plan.Cases[slices.Index(clauses, g.Case())], rest, counted)
+			err = c.follow(g, plan.Cases[slices.Index(clauses, g.Case())], rest, append(spent, next), counted)
 		}
 	}
 	return err
@@ -180,8 +186,10 @@ func use(g *proof.Goal, invariant *transform.Rule, call int) (*proof.Goal, error
 	return cases[0], nil
 }
 
-func (c *certificate) close(g *proof.Goal) error {
-	closed, err := solver.Close(c.meter, g, c.options)
+func (c *certificate) close(g *proof.Goal, spent []int) error {
+	options := c.options
+	options.Facts = slices.DeleteFunc(append([]int{}, positions(0, g.Len())...), func(at int) bool { return slices.Contains(spent, at) })
+	closed, err := solver.Close(c.meter, g, options)
 	if !closed && err == nil {
 		return errUncertified
 	}

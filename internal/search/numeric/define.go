@@ -83,7 +83,7 @@ func (d *definer) typed(b *body, s *shape.Shape) term.Term {
 // among returns the literal that v takes one of some options of s, whose arguments arg writes.
 func (d *definer) among(v term.Var, s *shape.Shape, options uint64, arg func(*body, *shape.Shape) term.Term) term.Term {
 	if options == 1<<len(s.Cases) {
-		return step.Guard(s.Number, v)
+		return s.Number.Guard(v)
 	}
 	var clauses []transform.Clause
 	var all []term.Term
@@ -97,7 +97,7 @@ func (d *definer) among(v term.Var, s *shape.Shape, options uint64, arg func(*bo
 			t = s.Cases[i].Term(func(j int) term.Term { return arg(&b, s.Cases[i].Args[j]) })
 		default:
 			t = b.fresh()
-			b.literals = []term.Term{step.Guard(s.Number, t)}
+			b.literals = []term.Term{s.Number.Guard(t)}
 		}
 		clauses, all = append(clauses, transform.Clause{Head: term.New("one_of", t), Body: b.literals}), append(all, term.List(t, term.List(b.literals...)))
 	}

@@ -2,6 +2,7 @@ package numeric
 
 import (
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/search/numeric/internal/horn"
 	"github.com/pleat/pleat/internal/search/numeric/internal/pdr"
 	"github.com/pleat/pleat/internal/search/numeric/internal/shape"
 	"github.com/pleat/pleat/internal/search/numeric/internal/step"
@@ -14,7 +15,7 @@ type Unsafe struct {
 	// none. There is a variable for each part that has no bounded shape.
 	Derivation []term.Term
 
-	steps []*pdr.Derivation // the query last
+	steps []horn.Instance // each after those of its premises, and the query last
 }
 
 func (*Unsafe) Error() string { return "the claim has a counterexample" }
@@ -30,7 +31,9 @@ func newUnsafe(query *pdr.Derivation) *Unsafe {
 				u.Derivation = append(u.Derivation, premise.Pred.Term(premise.State))
 			}
 		}
-		u.steps = append(u.steps, d)
+		if d.Rule != nil {
+			u.steps = append(u.steps, d.Instance)
+		}
 	}
 	visit(query)
 	return u

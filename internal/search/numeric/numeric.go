@@ -68,6 +68,16 @@ func (p *Prover) Sample(atoms ...term.Term) {
 	}
 }
 
+// Assume takes lemmas about the predicates, for the solver to instantiate. It must come before the first query.
+func (p *Prover) Assume(lemmas ...*transform.Rule) {
+	p.lemmas = append(p.lemmas, solver.RulesOf(lemmas...)...)
+}
+
+// options are those of every solver.
+func (p *Prover) options() solver.Options {
+	return solver.Options{Program: p.system.Program, Rules: p.lemmas}
+}
+
 // Solve looks for an invariant from which a claim follows, until the meter ends. A hint is a
 // clause false :- Atom, Literals that may be true. The error is an *[Unsafe] or a *[Stuck].
 func (p *Prover) Solve(m *budget.Meter, claim transform.Clause, hints ...transform.Clause) (*Invariant, error) {
@@ -112,7 +122,7 @@ func (p *Prover) compile(m *budget.Meter, claim transform.Clause) ([]*step.Predi
 			for _, call := range rule.Calls {
 				callees = append(callees, p.preds[call.Pred])
 			}
-			pred.Steps = append(pred.Steps, step.NewStep(solver.Options{Program: p.system.Program, Rules: p.lemmas}, rule, pred, callees))
+			pred.Steps = append(pred.Steps, step.NewStep(p.options(), rule, pred, callees))
 		}
 	}
 	delete(p.preds, query)

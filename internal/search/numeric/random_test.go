@@ -97,7 +97,7 @@ func TestTheKernelAcceptsWhatIsFound(t *testing.T) {
 				glossary{}.describe(inv.Conjuncts(), func(atom term.Term) term.Term { return atom })
 			case unsafe != nil && term.Ground(term.List(unsafe.Derivation...)):
 				refuted++
-				_, err = unsafe.lemmas(fixture.Meter(), r, clause(query))
+				_, err = p.refute(fixture.Meter(), r, clause(query), unsafe.steps)
 			default:
 				open, err = open+1, nil
 			}

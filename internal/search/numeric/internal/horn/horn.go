@@ -1,6 +1,7 @@
 // Package horn turns the clauses beneath a query into constrained Horn clauses.
 //
-// The unknowns are the recursive predicates. A rule of one is a path through its
+// The unknowns are enough predicates to cut every recursion, and those whose inlining would
+// multiply the rules out (cut.go). A rule of one is a path through its
 // clauses and their helpers (unfold.go), on which only calls of unknowns are left, and
 // literals that the solver understands. Each unknown has a shape that contains all its
 // true atoms (infer.go). Rules depend on shapes, since a shape prunes paths and may
@@ -26,7 +27,9 @@ var ErrTooLarge = errors.New("the clauses have too many paths")
 type System struct {
 	Program  *program.Program
 	unknowns map[*program.Predicate]*Predicate
+	outlines map[*program.Predicate]*outline
 	closed   map[*program.Predicate]bool
+	recurses map[*program.Predicate]bool
 }
 
 // A Predicate is an unknown, or a query, which is true if its claim is false.
@@ -47,10 +50,16 @@ type Rule struct {
 	Calls    []Atom
 	Literals []term.Term
 	Span     int
-	// Of a rule of a query, Instance has the values of the claim's variables.
-	Instance term.Subst
+	// Of a rule of a query, Bindings has the values of the claim's variables.
+	Bindings term.Subst
 	// Folds has the clauses that were unfolded, each before those that give its premises.
 	Folds []eval.Fold
+}
+
+// An Instance is a rule with a ground term for each of its variables.
+type Instance struct {
+	Rule   *Rule
+	Values term.Subst
 }
 
 // An Atom is a call of a predicate.
@@ -61,11 +70,12 @@ type Atom struct {
 
 // New returns a system that has no unknowns yet.
 func New(p *program.Program) *System {
-	return &System{p, map[*program.Predicate]*Predicate{}, map[*program.Predicate]bool{}}
+	return &System{p, map[*program.Predicate]*Predicate{}, map[*program.Predicate]*outline{}, map[*program.Predicate]bool{}, map[*program.Predicate]bool{}}
 }
 
 // Query returns the predicate of a claim. After an error the system is as it was.
 func (s *System) Query(m *budget.Meter, claim transform.Clause) (*Predicate, error) {
+	s.cut(claim)
 	c := compiler{System: s, meter: m}
 	query := &Predicate{query: claim, stale: true}
 	c.added = []*Predicate{query}
@@ -146,7 +156,7 @@ func (c *compiler) unknown(source *program.Predicate, caller *Predicate) *Predic
 // It does not look beneath a negation, which is the solver's to understand.
 func (s *System) Closed(literal term.Term) bool {
 	p := s.Program.Of(literal)
-	return p.Given != program.Ordinary || (!p.Recursive() || p.Exhausts(literal)) && s.callsClosed(p)
+	return isConstraint(p) || (!p.Recursive() || p.Exhausts(literal)) && s.callsClosed(p)
 }
 
 func (s *System) callsClosed(p *program.Predicate) bool {
@@ -158,4 +168,14 @@ func (s *System) callsClosed(p *program.Predicate) bool {
 		s.closed[p] = closed
 	}
 	return closed
+}
+
+// Recurses reports whether a predicate is recursive, or calls or negates one that is. Constraints do not count.
+func (s *System) Recurses(p *program.Predicate) bool {
+	recurses, known := s.recurses[p]
+	if !known {
+		recurses = p.Recursive() || slices.ContainsFunc(p.Callees, func(callee *program.Predicate) bool { return !isConstraint(callee) && s.Recurses(callee) })
+		s.recurses[p] = recurses
+	}
+	return recurses
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/search/numeric/internal/shape"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
@@ -133,7 +132,7 @@ func (x *path) guard(v term.Var, literals []term.Term) (sort shape.Sort) {
 func (x *path) helperFor(v term.Var, literals []term.Term) int {
 	best := -1
 	for i, literal := range literals {
-		if x.Program.Of(literal).Given != program.Ordinary || !terms.Contains(x.Apply(literal), v) {
+		if isConstraint(x.Program.Of(literal)) || !terms.Contains(x.Apply(literal), v) {
 			continue
 		}
 		if best < 0 || term.Size(literal) < term.Size(literals[best]) {

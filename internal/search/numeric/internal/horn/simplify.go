@@ -13,20 +13,8 @@ import (
 // simplify replaces the variables that are only copies, as N is in N =:= M+0, so that it shows
 // what the rule leaves as it was. It then writes each comparison once, in a normal form.
 func (r *Rule) simplify() {
-	numeric := make([]bool, r.Span)
-	for _, call := range r.Calls {
-		call.Pred.Shape.Admits(new(term.Unifier), call.Term, func(v term.Var, s *shape.Shape) {
-			numeric[v] = numeric[v] || s.Numeric() != shape.NoNumber
-		})
-	}
-	for _, literal := range r.Literals {
-		if f := terms.Functor(literal); f.Arity == 1 && (f.Name == transform.Integer || f.Name == transform.Rational) {
-			if v, ok := term.Args(literal)[0].(term.Var); ok {
-				numeric[v] = true
-			}
-		}
-	}
-	reader := linear.Reader{Variable: func(v term.Var) (linear.Var, bool) { return linear.Var(v), numeric[v] }}
+	sorts := r.Sorts()
+	reader := linear.Reader{Variable: func(v term.Var) (linear.Var, bool) { return linear.Var(v), sorts[v] != shape.NoNumber }}
 	var u term.Unifier
 	values := make(term.Subst, r.Span)
 	for _, literal := range r.Literals {
@@ -41,6 +29,27 @@ func (r *Rule) simplify() {
 	}
 	r.substitute(values)
 	r.normalise(&reader)
+}
+
+// Sorts returns, for each variable, the least sort that a call or a type test gives it.
+func (r *Rule) Sorts() []shape.Sort {
+	sorts := make([]shape.Sort, r.Span)
+	note := func(t term.Term, sort shape.Sort) {
+		if v, ok := t.(term.Var); ok && sort != shape.NoNumber && sorts[v] != shape.Integer {
+			sorts[v] = sort
+		}
+	}
+	for _, call := range r.Calls {
+		call.Pred.Shape.Admits(new(term.Unifier), call.Term, func(v term.Var, s *shape.Shape) { note(v, s.Numeric()) })
+	}
+	for _, literal := range r.Literals {
+		if test, ok := term.As(literal, transform.Integer, 1); ok {
+			note(test.Arg(0), shape.Integer)
+		} else if test, ok := term.As(literal, transform.Rational, 1); ok {
+			note(test.Arg(0), shape.Rational)
+		}
+	}
+	return sorts
 }
 
 // copied returns X and Y if e = 0 says that the variable X is Y, a variable or a number.
@@ -62,7 +71,7 @@ func (r *Rule) substitute(values term.Subst) {
 	for i, f := range r.Folds {
 		r.Folds[i] = f.Map(values.Apply)
 	}
-	for _, ts := range [][]term.Term{r.Literals, r.Instance} {
+	for _, ts := range [][]term.Term{r.Literals, r.Bindings} {
 		for i, t := range ts {
 			ts[i] = values.Apply(t)
 		}

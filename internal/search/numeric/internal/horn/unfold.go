@@ -6,7 +6,6 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/program"
-	"github.com/pleat/pleat/internal/search/numeric/internal/shape"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
@@ -84,7 +83,7 @@ func (x *path) follow(goals []term.Term, plan *Plan, room int) {
 		if !x.spend(term.Size(goal)) {
 			return
 		}
-		if source.Recursive() && !source.Exhausts(goal) {
+		if x.isUnknown(source, goal) {
 			p := x.unknown(source, x.pred)
 			x.calls, plan.Calls = append(x.calls, Atom{p, goal}), append(plan.Calls, p)
 			if p.Shape == nil || !x.Unify(goal, p.Shape.Skeleton(x.fresh)) || !x.fits() {
@@ -92,10 +91,10 @@ func (x *path) follow(goals []term.Term, plan *Plan, room int) {
 			}
 			continue
 		}
-		if source.Given == program.Ordinary {
+		if !isConstraint(source) {
 			cases := x.matching(goal)
 			later := goals[i+1:]
-			if len(cases) <= 1 || !x.Closed(goal) || (room > 0 || source.Recursive() && x.awaited(later)) && x.computes(goal, cases, later) {
+			if len(cases) <= 1 || x.hidesUnknown(source, goal) || (room > 0 || source.Recursive() && x.awaited(later)) && x.computes(goal, cases, later) {
 				x.fork(goal, cases, later, plan, room)
 				return
 			}
@@ -135,15 +134,32 @@ func (x *path) matching(goal term.Term) (cases []*program.Clause) {
 // be a number. A rule for each of its cases then shows what stays the same, which spares the solver most
 // questions. A mere test gains nothing by that, nor does a table of the values of one argument.
 func (x *path) computes(goal term.Term, cases []*program.Clause, later []term.Term) bool {
-	if terms.Functor(goal).Arity == 1 && !slices.ContainsFunc(cases, func(c *program.Clause) bool { return c.Size > 2 }) {
+	if isTable(cases) {
 		return false
 	}
 	for v := range term.Vars(goal) {
-		if x.place(v) == nil && max(x.guard(v, x.literals), x.guard(v, later)) == shape.NoNumber {
+		if !x.hasType(v, x.literals) && !x.hasType(v, later) && x.place(v) == nil {
 			return true
 		}
 	}
 	return false
+}
+
+// isTable reports whether some clauses only list the values of one argument.
+func isTable(clauses []*program.Clause) bool {
+	return !slices.ContainsFunc(clauses, func(c *program.Clause) bool { return c.Size != 2 || len(c.Body) > 0 })
+}
+
+// hasType reports whether one of the literals is a type test or a table of v.
+func (x *path) hasType(v term.Var, literals []term.Term) bool {
+	return slices.ContainsFunc(literals, func(literal term.Term) bool {
+		test, ok := literal.(*term.Compound)
+		if !ok || test.Arity() != 1 || x.Walk(test.Arg(0)) != term.Term(v) {
+			return false
+		}
+		p := x.Program.Of(literal)
+		return p.Given != program.Negation && (isConstraint(p) || isTable(p.Clauses))
+	})
 }
 
 // fork follows each case of a goal, and then the rest.
@@ -221,7 +237,7 @@ func (x *path) rule() *Rule {
 	}
 	if x.pred.Source == nil {
 		for v := range terms.Span(terms.Atoms(x.pred.query)) {
-			r.Instance = append(r.Instance, instance(term.Var(v)))
+			r.Bindings = append(r.Bindings, instance(term.Var(v)))
 		}
 	}
 	for _, f := range x.folds {

@@ -12,7 +12,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/search/numeric/internal/cube"
 	"github.com/pleat/pleat/internal/search/numeric/internal/horn"
@@ -48,8 +47,7 @@ type Derivation struct {
 	Pred     *step.Predicate
 	State    shape.State
 	Premises []*Derivation
-	Rule     *horn.Rule
-	Values   term.Subst // of the rule's variables
+	horn.Instance
 }
 
 // New returns a search for the first of some predicates, which are all that it leads to.
@@ -160,7 +158,7 @@ func (s *Search) obligation(st *step.Step, next int, level step.Level, exact boo
 }
 
 func (s *Search) derive(st *step.Step, head shape.State, premises []*Derivation) *Derivation {
-	d := &Derivation{Pred: st.Pred, State: head, Premises: premises, Rule: st.Rule, Values: st.Values()}
+	d := &Derivation{Pred: st.Pred, State: head, Premises: premises, Instance: horn.Instance{Rule: st.Rule, Values: st.Values()}}
 	s.derived[st.Pred] = append(s.derived[st.Pred], d)
 	return d
 }

@@ -48,7 +48,7 @@ func (s *Shape) absorbNumerals() {
 	for _, c := range s.Cases {
 		s.Number = max(s.Number, sortOf(c.Symbol))
 	}
-	s.Cases = slices.DeleteFunc(s.Cases, func(c Case) bool { return s.Number.has(c.Symbol) })
+	s.Cases = slices.DeleteFunc(s.Cases, func(c Case) bool { return s.Number.Has(c.Symbol) })
 }
 
 // same compares two shapes whose equal arguments are shared.

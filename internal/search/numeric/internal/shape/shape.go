@@ -11,6 +11,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/transform"
 )
 
 // A Sort is a set of numbers. Each contains those before it.
@@ -76,7 +77,7 @@ func (s *Shape) Option(t term.Term) int {
 	switch i := s.find(symbol, arity); {
 	case i >= 0:
 		return i
-	case s.Number.has(t):
+	case s.Number.Has(t):
 		return len(s.Cases)
 	case s.Other:
 		return s.Options() - 1
@@ -98,7 +99,16 @@ func sortOf(t term.Term) Sort {
 	return NoNumber
 }
 
-func (s Sort) has(t term.Term) bool { return sortOf(t) != NoNumber && sortOf(t) <= s }
+// Has reports whether t is a number of the sort.
+func (s Sort) Has(t term.Term) bool { return sortOf(t) != NoNumber && sortOf(t) <= s }
+
+// Guard returns the literal that t is a number of the sort.
+func (s Sort) Guard(t term.Term) term.Term {
+	if s == Integer {
+		return term.New(transform.Integer, t)
+	}
+	return term.New(transform.Rational, t)
+}
 
 // Numeric returns the least sort that contains s, or NoNumber if none does.
 func (s *Shape) Numeric() Sort {

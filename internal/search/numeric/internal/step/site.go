@@ -142,7 +142,7 @@ func (s *site) place(n *shape.Node, t term.Term, present solver.Lit) {
 		s.solver.Add(append([]solver.Lit{present.Not()}, at.options...)...)
 	}
 	if sort := n.Numeric(); free && sort != shape.NoNumber {
-		s.solver.Add(present.Not(), s.solver.Lit(Guard(sort, v)))
+		s.solver.Add(present.Not(), s.solver.Lit(sort.Guard(v)))
 	}
 	for i, option := range at.options {
 		at.options[i] = s.and(present, option)
@@ -157,7 +157,7 @@ func (s *site) option(n *shape.Node, i int, v term.Var, earlier []solver.Lit) (s
 		t := s.pattern(v, n.Cases[i])
 		return s.solver.Lit(term.New("=", v, t)), t
 	case i == len(n.Cases) && n.Value != shape.None:
-		guard := s.solver.Lit(Guard(n.Number, v))
+		guard := s.solver.Lit(n.Number.Guard(v))
 		if n.Choice == shape.None && v >= s.span { // it stands for nothing where it is absent, and a sure guard is quicker
 			s.solver.Add(guard)
 		}
@@ -190,14 +190,6 @@ func (e *encoding) pattern(v term.Var, c shape.Case) term.Term {
 		e.expansions = append(e.expansions, key)
 	}
 	return e.patterns[key]
-}
-
-// Guard returns the literal that t is a number of a sort.
-func Guard(sort shape.Sort, t term.Term) term.Term {
-	if sort == shape.Integer {
-		return term.New(transform.Integer, t)
-	}
-	return term.New(transform.Rational, t)
 }
 
 // lit returns the solver's literal for l at this site.
@@ -287,7 +279,7 @@ func (s *site) comparison(l *cube.Literal) solver.Lit {
 func Quotient(c linear.Constraint, name func(linear.Var) term.Term, q term.Var) (definition []term.Term, exact term.Term) {
 	dividend, product := c.Term(name), term.New("*", q, c.Modulus.Term())
 	return []term.Term{
-		Guard(shape.Integer, q),
+		shape.Integer.Guard(q),
 		term.New(transform.AtMost, product, dividend),
 		transform.Negate(term.New(transform.AtMost, term.New("+", product, c.Modulus.Term()), dividend)),
 	}, term.New(transform.SameValue, dividend, product)
