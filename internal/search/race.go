@@ -115,7 +115,7 @@ func (r *race) share(i int) int {
 	switch fit := r.runners[i].Fit; {
 	case i == 0:
 		return r.clock
-	case fit == strategy.Refutes && r.problem.Invariant():
+	case fit == strategy.Refutes && (r.problem.Invariant() || r.runners[0].Fit == strategy.Made):
 		return max(min(since, (since+sprint)/2, (since+2*hunt)/handicap), min(r.clock, glance))
 	case fit <= strategy.Possible || r.problem.Invariant():
 		return since / handicap

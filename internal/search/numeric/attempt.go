@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"strings"
 
@@ -57,6 +58,9 @@ func (a *attempt) run(p *Prover) (strategy.Outcome, error) {
 	}
 	if a.problem.Invariant() {
 		return a.decide(p, systemPatience)
+	}
+	if isHorn(a.problem) {
+		return a.decide(p, math.MaxInt)
 	}
 	return a.decide(p, patience)
 }

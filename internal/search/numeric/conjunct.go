@@ -69,12 +69,13 @@ func (inv *Invariant) conjuncts(known func(*step.Lemma) bool) (conjuncts []Conju
 
 // A pattern is the most general atom that a cube allows.
 type pattern struct {
-	layout  *shape.Layout
-	atom    term.Term
-	choices []choice   // those that the atom does not show
-	numbers []term.Var // for each field that is one
-	allowed []uint64   // for each choice
-	next    term.Var
+	layout   *shape.Layout
+	atom     term.Term
+	choices  []choice    // those that the atom does not show
+	numbers  []term.Var  // for each field that is one
+	allowed  []uint64    // for each choice
+	features []term.Term // their tests, and the definitions of their numbers
+	next     term.Var
 }
 
 // A choice restricts the variable at a node to some options.
@@ -105,7 +106,24 @@ func newPattern(l *step.Lemma) *pattern {
 		}
 	}
 	p.atom = p.write(l.Pred.Root)
+	for _, f := range l.Pred.Features {
+		p.measure(f, l.Cube)
+	}
 	return p
+}
+
+// measure adds the literals of a feature, if a cube speaks of it.
+func (p *pattern) measure(f shape.Feature, c cube.Cube) {
+	const isFalse, isTrue = 1, 2
+	switch {
+	case f.Sort == shape.NoNumber && p.allowed[f.Node.Choice] == isFalse:
+		p.features = append(p.features, transform.Negate(f.Of(p.atom, nil)))
+	case f.Sort == shape.NoNumber && p.allowed[f.Node.Choice] == isTrue:
+		p.features = append(p.features, f.Of(p.atom, nil))
+	case slices.ContainsFunc(c, func(k *cube.Literal) bool { return !k.Coefficient(linear.Var(f.Node.Value)).IsZero() }):
+		v := p.fresh()
+		p.numbers[f.Node.Value], p.features = v, append(p.features, f.Of(p.atom, v), f.Sort.Guard(v))
+	}
 }
 
 func (p *pattern) fresh() term.Var {

@@ -114,7 +114,7 @@ func (d *definer) among(v term.Var, s *shape.Shape, options uint64, arg func(*bo
 // excluded returns the cube of a lemma as a clause.
 func (d *definer) excluded(l *step.Lemma) transform.Clause {
 	p := newPattern(l)
-	c := transform.Clause{Head: p.atom}
+	c := transform.Clause{Head: p.atom, Body: p.features}
 	for _, choice := range p.choices {
 		c.Body = append(c.Body, d.restriction(choice))
 	}

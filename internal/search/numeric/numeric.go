@@ -112,7 +112,7 @@ func (p *Prover) compile(m *budget.Meter, claim transform.Clause) ([]*step.Predi
 	var preds []*step.Predicate
 	for _, h := range query.Reachable() {
 		if p.preds[h] == nil {
-			p.preds[h] = &step.Predicate{Predicate: h, Space: cube.NewSpace(shape.NewLayout(h.Shape))}
+			p.preds[h] = &step.Predicate{Predicate: h, Space: cube.NewSpace(shape.NewLayout(h.Shape, h.ArrayFeatures()...))}
 		}
 		preds = append(preds, p.preds[h])
 	}

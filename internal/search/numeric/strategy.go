@@ -54,13 +54,18 @@ func (st *numbers) Start(problem *statement.Problem) strategy.Attempt {
 		a := attempt{st, problem, ctx, budget.NewMeter(ctx), alone}
 		return a.run(p)
 	}
-	switch sight, _ := p.survey(budget.NewMeter(context.Background()).Sub(glance), problem); sight {
-	case whole:
-		return strategy.Attempt{Fit: strategy.Made, Run: run}
-	case partial, unsure:
+	switch sight, _ := p.survey(budget.NewMeter(context.Background()).Sub(glance), problem); {
+	case sight == whole || sight == unsure && isHorn(problem):
+		return strategy.Attempt{Fit: strategy.Made, Endless: isHorn(problem), Run: run}
+	case sight == partial || sight == unsure:
 		return strategy.Attempt{Fit: strategy.Possible, Run: run}
 	}
 	return strategy.Attempt{}
+}
+
+// isHorn reports whether a problem is just that some queries have no answer.
+func isHorn(problem *statement.Problem) bool {
+	return problem.System == nil && len(problem.Provisos) == 0 && !slices.ContainsFunc(problem.Obligations, func(o transform.Obligation) bool { return o.Head != transform.False })
 }
 
 // Review makes the strategy a [strategy.Reviewer]. It finds the invariant again, if that is to be described.
@@ -91,8 +96,8 @@ const (
 	whole
 )
 
-// survey also returns the recursions. It sees nothing in a problem that has no arithmetic, no
-// recursion, or a conclusion that needs a recursion to be run, nor in a system with lists.
+// survey also returns the recursions. It sees nothing in a problem that has no arithmetic, or
+// a conclusion that needs a recursion to be run, nor in a system with lists or a theorem with no recursion.
 func (p *Prover) survey(m *budget.Meter, problem *statement.Problem) (_ sight, unknowns []*horn.Predicate) {
 	if p.system.Program.Definite(problem.Statement) {
 		return nothing, nil
@@ -111,7 +116,7 @@ func (p *Prover) survey(m *budget.Meter, problem *statement.Problem) (_ sight, u
 		unknowns = append(unknowns, query.Reachable()[1:]...)
 	}
 	switch lists := slices.ContainsFunc(unknowns, func(u *horn.Predicate) bool { return !u.Shape.Bounded() }); {
-	case len(unknowns) == 0 || lists && problem.System != nil:
+	case len(unknowns) == 0 && !isHorn(problem) || lists && problem.System != nil:
 		return nothing, nil
 	case lists:
 		return partial, unknowns

@@ -20,7 +20,7 @@ type unrolling struct{ strategy.Setting }
 func NewUnrolling(setting strategy.Setting) strategy.Strategy { return unrolling{setting} }
 
 func (st unrolling) Start(problem *statement.Problem) strategy.Attempt {
-	if problem.System != nil || slices.ContainsFunc(problem.Obligations, func(o transform.Obligation) bool { return o.Head != transform.False }) {
+	if !isHorn(problem) {
 		return strategy.Attempt{}
 	}
 	p := New(program.New(program.FromKernel(st.Recorder.Kernel())))

@@ -100,7 +100,7 @@ func (s *System) cut(claim transform.Clause) {
 }
 
 // isConstraint reports whether the solver decides the literals of p by itself.
-func isConstraint(p *program.Predicate) bool { return p.Given != program.Ordinary }
+func isConstraint(p *program.Predicate) bool { return p.Given != program.Ordinary || p.OfArrays() }
 
 // isTyped reports whether each variable of a head has a test of its own, or is in a call that gives it a type.
 func (s *System) isTyped(c *program.Clause) bool {

@@ -18,6 +18,9 @@ func (x *path) shapeOf(t term.Term, literals []term.Term, depth int) *shape.Shap
 	if !x.spend(1+len(literals)) || depth == 0 {
 		return shape.Any
 	}
+	if x.isArray(x.Walk(t), literals) {
+		return shape.Array
+	}
 	switch t := x.Walk(t).(type) {
 	case term.Var:
 		return x.shapeOfVariable(t, literals, depth)

@@ -16,8 +16,10 @@ func Join(a, b *Shape) *Shape {
 		return b
 	case b == nil || a == b || a == Any:
 		return a
-	case b == Any:
-		return Any
+	case b == Any || b == Array:
+		return b
+	case a == Array:
+		return a
 	}
 	s := &Shape{Cases: slices.Clone(a.Cases), Number: max(a.Number, b.Number), Other: a.Other || b.Other}
 	for _, c := range b.Cases {

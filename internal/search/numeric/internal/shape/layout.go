@@ -13,6 +13,21 @@ const None = -1
 type Layout struct {
 	Root   *Node // nil for the empty shape
 	Fields []Field
+	// Features have the last fields. They are functions of an atom, and no part of it.
+	Features []Feature
+}
+
+// A Feature is the truth of a literal, or else the one number that makes it true.
+type Feature struct {
+	// Literal has the atom's arguments as its first variables, and the number as the next.
+	Literal term.Term
+	Sort    Sort
+	Node    *Node // is set by the layout. A truth has the options false and true.
+}
+
+// Of returns the literal of f for an atom and a number.
+func (f Feature) Of(atom, number term.Term) term.Term {
+	return append(term.Subst(term.Args(atom)), number).Apply(f.Literal)
 }
 
 // A Node is a place in a shape.
@@ -31,11 +46,19 @@ type Field struct {
 	Parent, Option int
 }
 
-// NewLayout flattens s.
-func NewLayout(s *Shape) *Layout {
+// NewLayout flattens s, and adds some features.
+func NewLayout(s *Shape, features ...Feature) *Layout {
 	l := new(Layout)
 	if s != nil {
 		l.Root = l.node(s, None, 0)
+	}
+	for _, f := range features {
+		values := &Shape{Number: f.Sort}
+		if f.Sort == NoNumber {
+			values.Cases = []Case{{Symbol: term.Atom("false")}, {Symbol: term.Atom("true")}}
+		}
+		f.Node = l.node(values, None, 0)
+		l.Features = append(l.Features, f)
 	}
 	return l
 }

@@ -44,6 +44,9 @@ const maxCases = 60
 // Any is the set of all terms, among which it tells none apart.
 var Any = &Shape{Other: true}
 
+// Array is the same set, for a place that holds arrays. They are told apart by features.
+var Array = &Shape{Other: true}
+
 // Construct returns a shape for the terms with the symbol of t and the given arguments, of which none is nil.
 func Construct(t term.Term, args ...*Shape) *Shape {
 	if c, ok := t.(*term.Compound); ok {

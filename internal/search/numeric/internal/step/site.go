@@ -10,6 +10,7 @@ import (
 	"github.com/pleat/pleat/internal/search/numeric/internal/cube"
 	"github.com/pleat/pleat/internal/search/numeric/internal/shape"
 	"github.com/pleat/pleat/internal/solver"
+	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
 
@@ -26,6 +27,7 @@ type encoding struct {
 	patterns   map[pattern]term.Term
 	expansions []pattern // the keys of patterns, in order
 	gates      map[string]solver.Lit
+	measures   map[string]term.Term // the numbers of features
 
 	assumed []assumed
 	asked   []solver.Lit // the cubes of the last question
@@ -55,7 +57,7 @@ type slot struct {
 }
 
 func (s *Step) encode(m *budget.Meter) {
-	e := &encoding{solver: solver.New(m, s.options), span: term.Var(s.Span), next: term.Var(s.Span), patterns: map[pattern]term.Term{}, gates: map[string]solver.Lit{}}
+	e := &encoding{solver: solver.New(m, s.options), span: term.Var(s.Span), next: term.Var(s.Span), patterns: map[pattern]term.Term{}, gates: map[string]solver.Lit{}, measures: map[string]term.Term{}}
 	s.encoding = e
 	for i, call := range s.Calls {
 		e.calls = append(e.calls, e.site(s.Callees[i], call.Term))
@@ -110,7 +112,27 @@ func (e *encoding) or(lits ...solver.Lit) solver.Lit {
 func (e *encoding) site(p *Predicate, atom term.Term) *site {
 	s := &site{encoding: e, pred: p, bound: e.solver.Fresh(), slots: make([]slot, len(p.Fields))}
 	s.place(p.Root, atom, solver.True)
+	for _, f := range p.Features {
+		s.measure(f, atom)
+	}
 	return s
+}
+
+// measure fills the slot of a feature. Sites that agree on its arguments share its number.
+func (s *site) measure(f shape.Feature, atom term.Term) {
+	if f.Sort == shape.NoNumber {
+		test := f.Of(atom, nil)
+		lit := s.solver.Lit(test)
+		s.slots[f.Node.Choice] = slot{subject: test, present: solver.True, options: []solver.Lit{lit.Not(), lit}}
+		return
+	}
+	key := terms.Key(f.Of(atom, term.Nil))
+	if s.measures[key] == nil {
+		s.measures[key] = s.next
+		s.solver.Assert(f.Sort.Guard(s.next), f.Of(atom, s.next))
+		s.next++
+	}
+	s.slots[f.Node.Value] = slot{subject: s.measures[key], present: solver.True}
 }
 
 // place fills the slots of a node, at which t stands whenever present is true.
