@@ -50,7 +50,13 @@ func Open(path string) (Source, error) {
 
 // Text decodes the source as UTF-8, or as UTF-16 if a byte-order mark says so.
 // Every line break in the result is "\n". Bytes that are not text give an *[Error].
-func (s Source) Text() (string, error) {
+func (s Source) Text() (string, error) { return s.decode(false) }
+
+// LaxText is like [Source.Text], but lets bytes through that are not UTF-8, for a
+// reader that takes them only in comments and quotes.
+func (s Source) LaxText() (string, error) { return s.decode(true) }
+
+func (s Source) decode(lax bool) (string, error) {
 	// Copying piece by piece lets a limit on memory act in the midst of a large file.
 	var decoded strings.Builder
 	decoded.Grow(len(s.Data))
@@ -58,13 +64,13 @@ func (s Source) Text() (string, error) {
 		return "", &Error{Pos: Pos{s.Name, 1, 1}, Msg: "cannot decode the file: " + err.Error()}
 	}
 	text := unixLines(decoded.String())
-	if utf8.ValidString(text) && !strings.Contains(text, "\x00") {
+	if (lax || utf8.ValidString(text)) && !strings.Contains(text, "\x00") {
 		return text, nil
 	}
 	bad := 0
 	for {
 		r, size := utf8.DecodeRuneInString(text[bad:])
-		if r == 0 || r == utf8.RuneError && size == 1 {
+		if r == 0 || r == utf8.RuneError && size == 1 && !lax {
 			break
 		}
 		bad += size

@@ -20,6 +20,7 @@ import (
 type Options struct {
 	Claim    string        // empty for all
 	Describe bool          // search again for the invariant of a kept proof, which a trace does not hold in words
+	Model    bool          // also give the invariants of Horn clauses in SMT-LIB
 	Timeout  time.Duration // for each claim, or for a whole replay; zero for none
 	Memory   int64         // bytes in the heap of the process; zero for 4 GiB, or less on a small machine
 }

@@ -30,6 +30,7 @@ type Result struct {
 	Bindings       []transform.Binding // the instance that refutes it
 	Run            systems.Run         // the run that breaks an invariant
 	Learned        []string            // the invariant that the search found, in words
+	Model          string              // with Options.Model, the answer to SMT-LIB's get-model, or nothing if the proof gives none
 	Warnings       []systems.Warning   // why a proof may mean less than it seems to
 	Rational       bool                // it depends on arithmetic that is read over the rationals
 	Kept           bool                // the verdict is from the trace that was resumed
@@ -103,6 +104,6 @@ func (j judge) result(claim trace.Claim, found finder.Finding, undecided trace.V
 		r.Bindings = j.file.Restate(r.Bindings)
 	}
 	r.Unfolds, r.Folds, r.Run, r.Learned, r.Kept = found.Unfolds, found.Folds, found.Run, found.Learned, found.Kept
-	r.Rational = found.Rational
+	r.Rational, r.Model = found.Rational, found.Model
 	return r
 }

@@ -36,3 +36,8 @@ func Read(src syntax.Source, spend func(steps int) error) (*statement.File, erro
 	}
 	return statement.ReadWithin(src, spend)
 }
+
+// ReadScript is like [Read], but takes the file for SMT-LIB whatever its name.
+func ReadScript(src syntax.Source, spend func(steps int) error) (*statement.File, error) {
+	return horn.Language.Read(src, spend)
+}

@@ -15,7 +15,14 @@ type Presenter struct {
 	// Restate, if not nil, gives the kernel's counterexample the file's names and values.
 	Restate func([]transform.Binding) []transform.Binding
 	// Sized says that the system has instances of every size, and no single one.
-	Sized bool
+	Sized  bool
+	Script Script
+}
+
+// A Script says how a solver answers a file of SMT-LIB.
+type Script struct {
+	Queries   bool // it asks by z3's query, to which sat says that the query is derivable
+	AsksModel bool // it has get-model
 }
 
 // A Variable is what one of a model's names holds in a state.

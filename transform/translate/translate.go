@@ -43,7 +43,7 @@ func (l Language) Read(src syntax.Source, spend func(steps int) error) (file *st
 		message := fmt.Sprintf("the file is too large: %s may have %d MiB at most", l.Noun, l.MaxBytes>>20)
 		return nil, &syntax.Error{Pos: syntax.Pos{File: src.Name, Line: 1, Column: 1}, Msg: message}
 	}
-	text, err := src.Text()
+	text, err := src.LaxText()
 	if err != nil {
 		return nil, err
 	}

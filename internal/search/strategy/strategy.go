@@ -22,6 +22,10 @@ type Setting struct {
 	Recorder *proof.Recorder
 	// Text has the file's clauses, from whose variables the parts of a state get names.
 	Text []syntax.Clause
+	// Presenter has the words of a file that is in another language.
+	Presenter statement.Presenter
+	// Model asks for [Outcome.Model].
+	Model bool
 }
 
 // A Strategy works on the problems of one file, and may remember what it learns.
@@ -98,6 +102,8 @@ type Outcome struct {
 	Clauses []int
 	// Learned is the invariant that was proved, a sentence a line.
 	Learned []string
+	// Model is that invariant as the answer to SMT-LIB's get-model, with its last line break.
+	Model string
 	Doubts
 }
 

@@ -3,7 +3,7 @@ package exit
 import "sync/atomic"
 
 // What the run has met so far, wherever that was.
-var warned, assumed, falsified atomic.Bool
+var warned, assumed, falsified, answers atomic.Bool
 
 // NoteVerdict records the status of a verdict.
 func NoteVerdict(s Status) {
@@ -12,9 +12,15 @@ func NoteVerdict(s Status) {
 	}
 }
 
+// AnswerAnyhow records that the run is a solver's, for which unknown is an answer like any other.
+func AnswerAnyhow() { answers.Store(true) }
+
 // Abandoned returns the status of a run that is ended in the midst of its work.
 func Abandoned() Status {
-	if falsified.Load() {
+	switch {
+	case answers.Load():
+		return Success
+	case falsified.Load():
 		return Falsified
 	}
 	return Undecided

@@ -3,6 +3,7 @@ package input
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -16,8 +17,12 @@ import (
 )
 
 // Open reads the file with that path, or the one that has an extension as well,
-// or else the bundled protocol with that name.
+// or else the bundled protocol with that name. The name - is standard input, which holds SMT-LIB.
 func Open(name string) (syntax.Source, error) {
+	if name == "-" {
+		data, err := io.ReadAll(io.LimitReader(os.Stdin, syntax.MaxSize+1))
+		return syntax.Source{Name: "stdin.smt2", Data: data}, err
+	}
 	_, err := os.Lstat(name)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) || err == nil && !isFolder(name) {
 		return syntax.Open(name)

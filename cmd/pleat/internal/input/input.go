@@ -28,6 +28,14 @@ func Read(ctx context.Context, name string) (Input, error) {
 	return read(ctx, src)
 }
 
+// ReadScript reads a file of any name as SMT-LIB.
+func ReadScript(ctx context.Context, name string) (in Input, err error) {
+	if in.Source, err = Open(name); err == nil {
+		in.File, err = reader.ReadScript(in.Source, budget.NewMeter(ctx).Spend)
+	}
+	return in, err
+}
+
 // ReadProgram is like [Read], but gives the file as the model checker runs it.
 func ReadProgram(ctx context.Context, name string) (Input, error) {
 	in, err := Read(ctx, name)

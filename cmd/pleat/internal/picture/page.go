@@ -75,11 +75,11 @@ func (r *Report) Page() (*bytes.Buffer, error) {
 	}
 	p := &page{Report: r, Styles: template.CSS(styles), Script: template.JS(script)}
 	for _, s := range r.Sources {
-		text, err := s.Text()
+		text, err := s.LaxText()
 		if err != nil {
 			return nil, err
 		}
-		lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+		lines := strings.Split(strings.TrimSuffix(strings.ToValidUTF8(text, "\uFFFD"), "\n"), "\n")
 		kept := min(len(lines), maxSourceLines)
 		p.Listings = append(p.Listings, listing{s.Name, filepath.Base(s.Name), lines[:kept], len(lines) - kept})
 	}

@@ -45,10 +45,10 @@ func statusOf(word string) exit.Status {
 // A Printer prints reports as they come, and keeps what they add up to.
 type Printer struct {
 	WholeInvariant bool // print all of a long one
-	Model          statement.Presenter
 
 	json      bool
 	ops       *syntax.Ops
+	model     statement.Presenter
 	colours   screen.Palette
 	nameWidth int
 
@@ -64,7 +64,7 @@ type Printer struct {
 
 // NewPrinter returns a printer for the claim with that name, or for all if it is empty.
 func NewPrinter(asJSON bool, in input.Input, claim string) *Printer {
-	p := &Printer{json: asJSON, ops: in.File.Ops, Model: in.File.Presenter, colours: screen.PaletteFor(os.Stdout)}
+	p := &Printer{json: asJSON, ops: in.File.Ops, model: in.File.Presenter, colours: screen.PaletteFor(os.Stdout)}
 	p.tally, p.reasons, p.printed = map[string]int64{}, map[string]bool{}, map[string]bool{}
 	p.expected, _ = in.File.Select(claim) // the command reports a wrong name
 	for _, c := range in.File.Claims {
@@ -95,6 +95,14 @@ func (p *Printer) Print(r Claim) error {
 	return p.print(r)
 }
 
+// PrintAbout is like [Printer.Print], for a verdict about some reading of the file.
+func (p *Printer) PrintAbout(file *statement.File, r Claim) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.model = file.Presenter
+	return p.print(r)
+}
+
 // Abandon reports as unknown the claims that have no verdict yet, and holds up all
 // later printing. Another goroutine may call it, when the process is about to end.
 func (p *Printer) Abandon(reason error) {
@@ -116,7 +124,7 @@ func (p *Printer) print(r Claim) error {
 		p.claims++
 	}
 	if p.json {
-		return show.JSON(os.Stdout, r.completed(p.Model))
+		return show.JSON(os.Stdout, r.completed(p.model))
 	}
 	var evidence strings.Builder
 	if err := p.writeEvidence(&evidence, r); err != nil {
@@ -141,17 +149,17 @@ func (p *Printer) writeEvidence(out io.Writer, r Claim) error {
 	if r.proofCounts != nil && len(r.Basis) > 0 {
 		line("assuming " + screen.Printable(strings.Join(r.Basis, ", ")))
 	}
-	if p.Model.Legend != "" && (r.Learned != nil || r.why != nil || r.Verdict == "unknown" && r.proofCounts != nil) {
-		line("% a state is " + p.Model.Legend)
+	if p.model.Legend != "" && (r.Learned != nil || r.why != nil || r.Verdict == "unknown" && r.proofCounts != nil) {
+		line("% a state is " + p.model.Legend)
 	}
 	p.writeInvariant(out, r.Learned)
 	switch names, values := r.instance(); {
-	case len(r.run.States) > 0 && p.Model.Variables != nil:
-		show.NamedRun(out, p.Model, r.run)
+	case len(r.run.States) > 0 && p.model.Variables != nil:
+		show.NamedRun(out, p.model, r.run)
 	case len(r.run.States) > 0:
 		show.Run(out, "  ", p.ops, r.run)
-	case len(names) > 0 && p.Model.Variables != nil: // the bad state of a replayed run
-		line(show.NamedState(p.Model, values[0]))
+	case len(names) > 0 && p.model.Variables != nil: // the bad state of a replayed run
+		line(show.NamedState(p.model, values[0]))
 	case len(names) > 0:
 		line(string(show.AppendBindings(nil, p.ops, names, values)))
 	}

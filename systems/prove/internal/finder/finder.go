@@ -44,6 +44,7 @@ type Finding struct {
 	Unfolds, Folds int
 	Run            systems.Run
 	Learned        []string
+	Model          string
 	Warnings       []systems.Warning
 	Kept           bool
 }
@@ -97,7 +98,7 @@ func New(ctx context.Context, job Job) (*Finder, error) {
 // searchWith starts a scheduler. It is told of the claims that come before the chosen
 // ones, which may need them as lemmas.
 func (p *Finder) searchWith(recorder *proof.Recorder) {
-	p.recorder, p.scheduler = recorder, search.New(strategy.Setting{Recorder: recorder, Text: p.file.Clauses})
+	p.recorder, p.scheduler = recorder, search.New(strategy.Setting{Recorder: recorder, Text: p.file.Clauses, Presenter: p.file.Presenter, Model: p.opts.Model})
 	for _, c := range p.file.Claims {
 		if c.Name == p.first {
 			break

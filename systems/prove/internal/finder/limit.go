@@ -12,6 +12,7 @@ import (
 type Options struct {
 	Claim    string
 	Describe bool
+	Model    bool
 	Timeout  time.Duration
 	Memory   int64
 }

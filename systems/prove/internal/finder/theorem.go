@@ -13,13 +13,15 @@ import (
 func (p *Finder) theoremResult(problem *statement.Problem, found strategy.Outcome) Finding {
 	result := findingOf(found.Result)
 	result.Reason = found.Reason
-	if found.Stuck == nil && found.Reason != "" && problem.System == nil {
+	if p.file.Translated() { // which has no way to state a lemma
+		found.Stuck = nil
+	} else if found.Stuck == nil && found.Reason != "" && problem.System == nil {
 		found.Stuck = p.claims[problem.Name].Term
 	}
 	if found.Stuck != nil {
 		result.Reason += "\nstuck on this goal; prove it, or assume it, before the claim:\n" + p.directive(p.lemmaName(problem.Name), found.Stuck)
 	}
-	result.Learned = found.Learned
+	result.Learned, result.Model = found.Learned, found.Model
 	return result
 }
 
