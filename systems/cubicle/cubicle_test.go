@@ -118,18 +118,8 @@ func TestRefusals(t *testing.T) {
 	const footer = "\ninit { true } unsafe { false }"
 	// The fault is at the @.
 	for _, c := range [][2]string{
-		{"var N : @int", "integer arithmetic"},
-		{"const N : @real", "real arithmetic"},
-		{"type d var D : @d", "an abstract type"},
-		{"array N[proc] : @proc", "a process-valued array"},
-		{"array N[proc, @proc] : t", "several indexes"},
-		{"@number_procs 2", "number_procs"},
-		{"unsafe { Phase[@#1] = Idle }", "a numbered process"},
-		{"unsafe { G = @G + 1 }", "arithmetic is beyond"},
-		{"unsafe { @P < Q }", "order between two process-valued globals"},
-		{"@unsafe { forall x. exists y. x < y }", "an existential quantifier that depends"},
-		{"@unsafe { forall x <> y <> z. x < y || y < z }", "three processes"},
-		{"@transition t () { Phase[j] := case | exists k. k < j : Idle | _ : Busy }", "the index of a case"},
+		{"unsafe { Phase[@#1] = Idle }", "no process #1"},
+		{"unsafe { G = G @+ 1 }", "takes numbers"},
 		{"@transiton t () {}", "did you mean transition?"},
 		{"transition t () @require { true } {}", "did you mean requires?"},
 		{"transition t () { G := Idle @P := . }", `expected "}"`},
@@ -146,11 +136,11 @@ func TestRefusals(t *testing.T) {
 		{"unsafe { G = @idle }", "did you mean Idle?"},
 		{"var H : @boll", "did you mean bool?"},
 		{"unsafe { Phase[@x] = Idle }", "unknown name x"},
-		{"unsafe { Phase[@P] = Idle }", "a global cannot be an index"},
+		{"unsafe { Phase[@P] = Idle }", "cannot be an index"},
 		{"unsafe { @Phase = Idle }", "one index"},
 		{"unsafe (x) { @G[x] = Idle }", "not an array"},
 		{"unsafe { G = @True }", "the type bool, where t is needed"},
-		{"unsafe { @G < Idle }", "only processes are ordered"},
+		{"unsafe { @G < Idle }", "only processes and numbers are ordered"},
 		{"unsafe { @G }", "not a formula"},
 		{"unsafe (x @x) { true }", "named twice"},
 		{"var @Idle : t", "already declared"},
@@ -164,12 +154,10 @@ func TestRefusals(t *testing.T) {
 		{"transition t () { G := Idle; @G := Busy }", "assigned twice"},
 		{"transition t (x) { @Phase[x] := . }", "only a global"},
 		{"transition t (x) { Phase[@x] := case | _ : Idle }", "a new name"},
-		{"transition t () { G := case | @true : Idle }", "must end with"},
 		{"transition t () { G := case | _ : Idle | @_ : Busy }", "never taken"},
-		{"unsafe { " + strings.Repeat("(", 499) + "@" + strings.Repeat("(", 100_000), "at most"},
-		{"unsafe { " + strings.Repeat("not ", 499) + "@" + strings.Repeat("not ", 100_000), "at most"},
+		{"unsafe { " + strings.Repeat("(", 500) + "@" + strings.Repeat("(", 100_000), "at most"},
+		{"unsafe { " + strings.Repeat("not ", 500) + "@" + strings.Repeat("not ", 100_000), "at most"},
 		{"@unsafe { G = Idle" + strings.Repeat(" <=> G = C", 60) + " }", "too large"},
-		{"@unsafe (a b c d e f g h i j k l m n) { true }", "too large"},
 	} {
 		before, after, _ := strings.Cut(c[0], "@")
 		_, err := read(header + before + after + footer)
@@ -180,7 +168,6 @@ func TestRefusals(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"":                         "m.cub:1:1: the model has no init",
-		"init { true }\n":          "no unsafe block",
 		"init { true":              "m.cub:1:12: syntax error: unexpected end of file",
 		strings.Repeat(" ", 2<<20): "too large",
 	} {

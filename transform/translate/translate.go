@@ -92,8 +92,11 @@ type (
 )
 
 // Refuse ends the translation with an error at a place in the text.
-func Refuse(at lexer.Position, format string, args ...any) {
-	panic(refusal{Pos: Position(at), Msg: fmt.Sprintf(format, args...)})
+func Refuse(at lexer.Position, format string, args ...any) { RefuseAt(Position(at), format, args...) }
+
+// RefuseAt is [Refuse] for a position that is converted already.
+func RefuseAt(at syntax.Pos, format string, args ...any) {
+	panic(refusal{Pos: at, Msg: fmt.Sprintf(format, args...)})
 }
 
 // Position converts a parser's position.

@@ -1,4 +1,4 @@
-package cubicle
+package former
 
 import (
 	"fmt"
@@ -6,46 +6,35 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/transform/translate"
+	"github.com/pleat/pleat/systems/cubicle/internal/model"
 )
 
-type translator struct {
-	*system
-	*budget
-	prefix        string // of the names of helpers
-	main, helpers []syntax.Clause
-	defined       map[string]term.Atom // helpers, by their clauses
-	taken         nameSet
-}
-
-// emit returns the claims, the predicates that make a system, and then their helpers.
-func emit(sys *system, work *budget) []syntax.Clause {
-	t := &translator{system: sys, budget: work, defined: map[string]term.Atom{}, taken: nameSet{}}
+func (t *translator) emit() []syntax.Clause {
 	invariant := func(i int) term.Atom { return term.Atom(fmt.Sprint("invariant_", i+1)) }
-	for i, r := range t.invariants {
+	for i, r := range t.Invariants {
 		t.claim(invariant(i), "breaks_"+invariant(i), r)
 	}
-	t.claim("safe", "unsafe", t.unsafe[0])
-	t.translate("init", t.init)
+	t.claim("safe", "unsafe", t.Unsafe[0])
+	t.translate("init", t.Init)
 	t.instance()
-	for i, r := range t.invariants {
+	for i, r := range t.Invariants {
 		t.translate("breaks_"+invariant(i), r)
 	}
-	for _, r := range t.unsafe {
+	for _, r := range t.Unsafe {
 		t.translate("unsafe", r)
 	}
-	for _, r := range t.transitions {
+	for _, r := range t.Transitions {
 		t.translate("trans", r)
 	}
-	if t.transitions == nil {
-		t.translate("trans", &rule{name: "none", at: t.init.at, guard: falsity, next: []expr{}})
+	if t.Transitions == nil {
+		t.translate("trans", &model.Block{Name: "none", Pos: t.Init.Pos, Guard: model.False, Next: model.Each(t.Variables, func(v *model.Variable) expr { return v.Own })})
 	}
 	return append(t.main, t.helpers...)
 }
 
-func (t *translator) claim(name, bad term.Atom, r *rule) {
+func (t *translator) claim(name, bad term.Atom, r *model.Block) {
 	property := term.New("property", name, term.New("ag", term.New("not", bad)))
-	t.main = append(t.main, syntax.Clause{Term: term.New(":-", property), Pos: translate.Position(r.at)})
+	t.main = append(t.main, syntax.Clause{Term: term.New(":-", property), Pos: r.Pos})
 }
 
 func (t *translator) instance() {
@@ -53,7 +42,7 @@ func (t *translator) instance() {
 	n, s, records := c.fresh("N"), c.fresh("S"), c.fresh("Ps")
 	c.arguments = []term.Term{n, s}
 	c.call("length", records, n)
-	c.call("=", s, state(each(t.cellsOf(nil), c.read), records))
+	c.call("=", s, state(model.Each(t.cellsOf(nil), c.read), records))
 	c.call("init", s)
 	t.main = append(t.main, c.finish("instance"))
 }
@@ -63,12 +52,12 @@ func state(globals []term.Term, records term.Term) term.Term {
 }
 
 // translate adds the clauses for one block, and one that fails if it has no other.
-func (t *translator) translate(name term.Atom, block *rule) {
-	t.block, t.prefix = block.at, block.name
+func (t *translator) translate(name term.Atom, block *model.Block) {
+	t.At, t.prefix = block.Pos, block.Name
 	seen := map[string]bool{}
-	t.eliminate(*block, func(r rule) {
+	t.eliminate(t.rule(block), func(r rule) {
 		permutations(r.parameters, 0, func(order []term.Var) {
-			if c := t.inOrder(r, order, block == t.init); !c.dead && !seen[key(c)] {
+			if c := t.inOrder(r, order, block == t.Init); !c.dead && !seen[key(c)] {
 				seen[key(c)] = true
 				t.main = append(t.main, c.finish(name))
 			}
@@ -77,8 +66,8 @@ func (t *translator) translate(name term.Atom, block *rule) {
 	if len(seen) == 0 {
 		c := t.newClause()
 		c.arguments = []term.Term{c.fresh("S")}
-		if block.next != nil {
-			c.arguments = append(c.arguments, term.Atom(block.name), c.fresh("T"))
+		if block.Next != nil {
+			c.arguments = append(c.arguments, term.Atom(block.Name), c.fresh("T"))
 		}
 		c.call("fail")
 		t.main = append(t.main, c.finish(name))
@@ -106,13 +95,13 @@ func (t *translator) arrange(e expr, order []term.Var, before int) expr {
 		}
 		return 2*slices.Index(order, p.(term.Var)) + 1
 	}
-	return t.rewrite(e, func(e expr) expr {
-		switch operator(e) {
+	return t.Rewrite(e, func(e expr) expr {
+		switch model.Operator(e) {
 		case "same": // of two variables, since same(P, P) is folded
-			return falsity
+			return model.False
 		case "less":
 			args := term.Args(e)
-			return boolean(rank(args[0]) < rank(args[1]))
+			return model.Boolean(rank(args[0]) < rank(args[1]))
 		}
 		return nil
 	})
@@ -123,18 +112,18 @@ func (t *translator) inOrder(r rule, order []term.Var, generate bool) *clause {
 	c := t.newClause()
 	guard := []expr{r.guard}
 	for _, p := range order {
-		guard = append(guard, t.replace(r.all, this, p))
+		guard = append(guard, t.Replace(r.all, this, p))
 	}
-	c.require(t.arrange(and(guard...), order, 0))
+	c.require(t.arrange(model.And(guard...), order, 0))
 	if c.dead {
 		return c
 	}
 	// of returns what the rule asks of a parameter, or of this.
 	of := func(process term.Var, before int) stretch {
-		at := func(e expr) expr { return c.known(t.arrange(t.replace(e, this, process), order, before)) }
+		at := func(e expr) expr { return c.known(t.arrange(t.Replace(e, this, process), order, before)) }
 		s := stretch{condition: at(r.all), generate: generate}
 		if r.next != nil {
-			s.next = each(r.next, at)
+			s.next = model.Each(r.next, at)
 		}
 		return s
 	}
@@ -146,7 +135,7 @@ func (t *translator) inOrder(r rule, order []term.Var, generate bool) *clause {
 		stretches = append(stretches, of(this, i+1))
 	}
 	globals := c.contents(t.cellsOf(nil), stretches[0])
-	lists := each([]string{"Ps", "Qs"}[:len(globals)], c.fresh)
+	lists := model.Each([]string{"Ps", "Qs"}[:len(globals)], c.fresh)
 	if generate {
 		lists[0] = term.New(term.Cons, c.fresh("P"), lists[0])
 		for _, p := range t.pointers {
@@ -162,7 +151,7 @@ func (t *translator) inOrder(r rule, order []term.Var, generate bool) *clause {
 	if !generate {
 		c.goals = append(c.goals, tests...)
 	}
-	if r.pairs != truth {
+	if r.pairs != model.True {
 		c.everyPair(c.known(r.pairs), lists[0])
 	}
 
@@ -170,7 +159,7 @@ func (t *translator) inOrder(r rule, order []term.Var, generate bool) *clause {
 	if r.next != nil {
 		c.arguments = append(c.arguments, term.Atom(r.name), state(globals[1], lists[1]))
 		for _, p := range t.pointers {
-			if r.next[p.slot] == anything {
+			if r.next[p.Slot] == model.Anything {
 				c.point(p, globals[1], lists[1])
 			}
 		}

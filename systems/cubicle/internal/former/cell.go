@@ -1,7 +1,8 @@
-package cubicle
+package former
 
 import (
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/systems/cubicle/internal/model"
 )
 
 // A cell is a slot of the state, and for a field the process that has it.
@@ -18,7 +19,7 @@ func (c cell) expr() expr {
 }
 
 func asCell(e expr) (c cell, ok bool) {
-	if operator(e) != "cell" {
+	if model.Operator(e) != "cell" {
 		return c, false
 	}
 	t := e.(*term.Compound)
@@ -30,10 +31,10 @@ func asCell(e expr) (c cell, ok bool) {
 }
 
 // cells returns the cells of some expressions, each once, from left to right.
-func (b *budget) cells(es ...expr) (found []cell) {
+func (t *translator) cells(es ...expr) (found []cell) {
 	seen := map[cell]bool{}
 	for _, e := range es {
-		b.rewrite(e, func(e expr) expr {
+		t.Rewrite(e, func(e expr) expr {
 			c, ok := asCell(e)
 			if !ok {
 				return nil

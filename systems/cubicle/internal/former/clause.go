@@ -1,4 +1,4 @@
-package cubicle
+package former
 
 import (
 	"fmt"
@@ -6,7 +6,7 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/transform/translate"
+	"github.com/pleat/pleat/systems/cubicle/internal/model"
 )
 
 // A clause is one that is being written. Each cell that it reads is a variable,
@@ -28,7 +28,7 @@ func (t *translator) newClause() *clause {
 }
 
 func (c *clause) fresh(name string) term.Term {
-	c.spend(writeCost)
+	c.Spend(model.WriteCost)
 	c.names = append(c.names, name)
 	return term.Var(len(c.names) - 1)
 }
@@ -36,8 +36,8 @@ func (c *clause) fresh(name string) term.Term {
 func (c *clause) read(at cell) term.Term {
 	if c.variables[at] == nil {
 		name := c.slots[at.slot].name
-		if p, ok := at.process.(term.Var); ok && p >= firstFree {
-			name += "_" + c.processNames[p]
+		if p, ok := at.process.(term.Var); ok && p >= model.MaxIndexes {
+			name += "_" + c.Processes[p]
 		}
 		c.variables[at] = c.fresh(name)
 	}
@@ -50,8 +50,8 @@ func (c *clause) call(name term.Atom, args ...term.Term) {
 
 // known simplifies e with the cells that are bound so far.
 func (c *clause) known(e expr) expr {
-	return c.rewrite(e, func(e expr) expr {
-		if at, ok := asCell(e); ok && c.variables[at] != nil && isConstant(c.read(at)) {
+	return c.Rewrite(e, func(e expr) expr {
+		if at, ok := asCell(e); ok && c.variables[at] != nil && model.IsConstant(c.read(at)) {
 			return c.read(at)
 		}
 		return nil
@@ -62,9 +62,9 @@ func (c *clause) known(e expr) expr {
 // they cost no goal and may simplify the rest.
 func (c *clause) require(f expr) {
 	var rest []expr
-	for _, f := range conjuncts(f) {
+	for _, f := range model.Conjuncts(f) {
 		args := term.Args(f)
-		if operator(f) != "eq" {
+		if model.Operator(f) != "eq" {
 			rest = append(rest, f)
 		} else if !c.bindings.Unify(c.value(args[0], ""), c.value(args[1], "")) {
 			c.dead = true
@@ -72,7 +72,7 @@ func (c *clause) require(f expr) {
 	}
 	for _, f := range rest {
 		f = c.known(f)
-		switch rows := slices.DeleteFunc(c.rows(f, nil), func(r row) bool { return r.result == falsity }); len(rows) {
+		switch rows := slices.DeleteFunc(c.rows(f, nil), func(r row) bool { return r.result == model.False }); len(rows) {
 		case 0:
 			c.dead = true
 		case 1:
@@ -88,9 +88,9 @@ func (c *clause) value(e expr, name string) term.Term {
 	e = c.known(e)
 	if at, ok := asCell(e); ok {
 		return c.read(at)
-	} else if e == anything {
+	} else if e == model.Anything {
 		return c.fresh(name + "1")
-	} else if isConstant(e) {
+	} else if model.IsConstant(e) {
 		return e
 	}
 	rows := c.rows(e, nil)
@@ -111,7 +111,7 @@ func (c *clause) term(name term.Atom) (t term.Term, old []term.Var) {
 	if last := len(goals) - 1; last >= 0 {
 		t = term.New(":-", t, term.Chain(",", goals[:last], goals[last]))
 	}
-	c.spend(writeCost + term.Size(t))
+	c.Spend(model.WriteCost + term.Size(t))
 	renamed, old := term.Renumber(c.bindings.Apply(t))
 	return renamed[0], old
 }
@@ -129,7 +129,7 @@ func (c *clause) finish(name term.Atom) syntax.Clause {
 			names[i] = taken.add(c.names[v])
 		}
 	}
-	return syntax.Clause{Term: t, Names: names, Pos: translate.Position(c.block)}
+	return syntax.Clause{Term: t, Names: names, Pos: c.At}
 }
 
 // A nameSet counts the requests for each name.

@@ -1,9 +1,10 @@
-package cubicle
+package former
 
 import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/systems/cubicle/internal/model"
 )
 
 // A walk is a predicate that goes along the records up to a parameter's, and hands
@@ -27,7 +28,7 @@ type stretch struct {
 
 // idle reports whether the stretch takes any record, and keeps it.
 func (t *translator) idle(s stretch) bool {
-	return s.condition == truth && !s.generate && (s.next == nil || !slices.ContainsFunc(t.cellsOf(this), func(at cell) bool {
+	return s.condition == model.True && !s.generate && (s.next == nil || !slices.ContainsFunc(t.cellsOf(this), func(at cell) bool {
 		return !term.Equal(s.next[at.slot], at.expr())
 	}))
 }
@@ -55,7 +56,7 @@ func (t *translator) newWalk(stretches []stretch) *walk {
 		}
 	}
 	if rest != nil {
-		reads = append(reads, each(rest.context, cell.expr)...)
+		reads = append(reads, model.Each(rest.context, cell.expr)...)
 	}
 	w := &walk{context: slices.DeleteFunc(t.cells(reads...), func(at cell) bool { return at.process == this })}
 	lists, parameters := []string{"Ps"}, []string{"Old"}
@@ -64,23 +65,23 @@ func (t *translator) newWalk(stretches []stretch) *walk {
 	}
 
 	stop := t.newClause()
-	records, tails := each(slices.Repeat(parameters, later), stop.fresh), each(lists, stop.fresh)
+	records, tails := model.Each(slices.Repeat(parameters, later), stop.fresh), model.Each(lists, stop.fresh)
 	ends := slices.Repeat([]term.Term{term.Nil}, len(lists))
 	if later > 0 {
 		ends = cons(records, tails)
 		stop.follow(rest, records[len(lists):], tails)
 	}
-	stop.arguments = slices.Concat(each(w.context, stop.read), records, ends)
+	stop.arguments = slices.Concat(model.Each(w.context, stop.read), records, ends)
 
 	step := t.newClause()
-	records, tails = each(slices.Repeat(parameters, later), step.fresh), each(lists, step.fresh)
+	records, tails = model.Each(slices.Repeat(parameters, later), step.fresh), model.Each(lists, step.fresh)
 	step.require(s.condition)
 	heads := slices.Repeat([]term.Term{step.fresh("P")}, len(lists))
 	if !t.idle(s) {
 		heads = step.records(this, s)
 	}
-	step.arguments = slices.Concat(each(w.context, step.read), records, cons(heads, tails))
-	step.again = slices.Concat(each(w.context, step.read), records, tails)
+	step.arguments = slices.Concat(model.Each(w.context, step.read), records, cons(heads, tails))
+	step.again = slices.Concat(model.Each(w.context, step.read), records, tails)
 
 	w.name = t.define(t.prefix+"_walk", []*clause{stop, step})
 	return w
@@ -102,7 +103,7 @@ func (c *clause) follow(w *walk, records, lists []term.Term) {
 	case w.name == "select":
 		c.call(w.name, records[0], lists[0], records[1], lists[1])
 	default:
-		c.call(w.name, slices.Concat(each(w.context, c.read), records, lists)...)
+		c.call(w.name, slices.Concat(model.Each(w.context, c.read), records, lists)...)
 	}
 }
 
@@ -117,16 +118,16 @@ func (c *clause) records(process term.Var, s stretch) (records []term.Term) {
 // contents returns the terms for some cells, and for a step those for their new values.
 // It leaves the free choice of a pointer to [clause.point].
 func (c *clause) contents(cells []cell, s stretch) [][]term.Term {
-	old, next := each(cells, c.read), make([]term.Term, len(cells))
+	old, next := model.Each(cells, c.read), make([]term.Term, len(cells))
 	for i, at := range cells {
 		held := c.slots[at.slot]
 		if s.generate && !held.pointer {
-			c.among(old[i], held.sort, held.sort.values)
+			c.among(old[i], held.sort, held.sort.Values)
 		}
 		if s.next != nil {
 			next[i] = c.value(s.next[at.slot], held.name)
-			if s.next[at.slot] == anything && !held.pointer {
-				c.among(next[i], held.sort, held.sort.values)
+			if s.next[at.slot] == model.Anything && !held.pointer {
+				c.among(next[i], held.sort, held.sort.Values)
 			}
 		}
 	}
@@ -138,18 +139,18 @@ func (c *clause) contents(cells []cell, s stretch) [][]term.Term {
 
 // everyPair requires f of every two distinct records, as this and that.
 func (c *clause) everyPair(f expr, records term.Term) {
-	first := c.newProcess("x")
-	f = and(c.replace(f, that, first), c.replace(c.replace(f, this, first), that, this))
+	first := c.NewProcess("x")
+	f = model.And(c.Replace(f, that, first), c.Replace(c.Replace(f, this, first), that, this))
 	rest := c.newWalk([]stretch{{condition: c.arrange(f, []term.Var{first}, 1)}})
 	if rest == nil {
 		return
 	}
 	globals := slices.DeleteFunc(slices.Clone(rest.context), func(at cell) bool { return at.process != nil })
 	stop, step := c.newClause(), c.newClause()
-	stop.arguments = append(each(globals, stop.read), term.Nil)
+	stop.arguments = append(model.Each(globals, stop.read), term.Nil)
 	tail := []term.Term{step.fresh("Ps")}
-	step.arguments = append(each(globals, step.read), cons(step.records(first, stretch{}), tail)...)
+	step.arguments = append(model.Each(globals, step.read), cons(step.records(first, stretch{}), tail)...)
 	step.follow(rest, nil, tail)
-	step.again = append(each(globals, step.read), tail...)
-	c.call(c.define(c.prefix+"_pairs", []*clause{stop, step}), append(each(globals, c.read), records)...)
+	step.again = append(model.Each(globals, step.read), tail...)
+	c.call(c.define(c.prefix+"_pairs", []*clause{stop, step}), append(model.Each(globals, c.read), records)...)
 }
