@@ -149,6 +149,9 @@ func (r *Recorder) remember(clauses ...*transform.Rule) {
 // Kernel returns the kernel, to be read. A step made on it directly is not recorded.
 func (r *Recorder) Kernel() *transform.Kernel { return r.kernel }
 
+// Statements returns the claims of the source.
+func (r *Recorder) Statements() []transform.Statement { return slices.Clone(r.source.Statements) }
+
 // Law returns one of the kernel's built-in lemmas.
 func (r *Recorder) Law(law transform.Law) *transform.Rule { return r.laws[law] }
 

@@ -51,10 +51,19 @@ func (l *lifter) whole(i int) value {
 	return scalarOf(read(Cell{Var: i}))
 }
 
+// alternatives returns the clauses of a predicate on states, or none if its only one just says false.
+func (l *lifter) alternatives(p term.Functor) []transform.Clause {
+	clauses := l.clauses(p)
+	if len(clauses) == 1 && len(clauses[0].Body) == 1 && isClause(clauses[0], terms.MostGeneral(p), transform.False) {
+		return nil
+	}
+	return clauses
+}
+
 // blocks reads the clauses of a predicate on states.
 func (l *lifter) blocks(p term.Functor) (blocks []Block) {
 	l.inStep = false
-	for _, c := range l.clauses(p) {
+	for _, c := range l.alternatives(p) {
 		s, params, f := l.condition(c)
 		blocks = append(blocks, Block{len(params), s.join(And, f...)})
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/program"
+	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
@@ -67,12 +69,23 @@ func require(fits bool) {
 }
 
 // Lift reads the system of an invariant, or returns nil if its clauses have no [Layout].
-// others are the conditions of further claims, which become hints if they fit.
-func Lift(clauses func(term.Functor) []transform.Clause, of *statement.System, others []term.Functor) (*System, *Layout) {
-	l := &lifter{clauses: clauses, types: map[term.Functor]*Type{}, constants: map[term.Atom]constant{}, alike: map[*Type]*Type{}, process: &Type{Kind: Process}}
+// The recorder's other claims about the same states give the hints.
+func Lift(r *proof.Recorder, p *statement.Problem) (*System, *Layout) {
+	if !p.Invariant() || len(p.Refutable) > 0 {
+		return nil, nil
+	}
+	var others []term.Functor
+	for _, st := range r.Statements() {
+		for _, o := range st.Obligations {
+			if st.Name != p.Name && len(o.Body) == 2 && terms.Functor(o.Body[0]) == p.System.Reach {
+				others = append(others, terms.Functor(o.Body[1]))
+			}
+		}
+	}
+	l := &lifter{clauses: program.FromKernel(r.Kernel()), types: map[term.Functor]*Type{}, constants: map[term.Atom]constant{}, alike: map[*Type]*Type{}, process: &Type{Kind: Process}}
 	var s *System
 	fits := attempt(func() {
-		l.frame(of)
+		l.frame(p.System)
 		for l.widened = true; l.widened; {
 			l.widened = false
 			s = l.system(others)
@@ -106,7 +119,7 @@ func (l *lifter) system(others []term.Functor) *System {
 	}
 	s.Init = l.join(Or, starts...)
 	l.Params = nil
-	for _, c := range l.clauses(l.Step) {
+	for _, c := range l.alternatives(l.Step) {
 		s.Transitions = append(s.Transitions, l.transition(c))
 	}
 	for _, p := range others {
@@ -224,13 +237,12 @@ func (l *lifter) typeOf(test term.Functor) *Type {
 	return t
 }
 
-const a, b, c, d, e = term.Var(0), term.Var(1), term.Var(2), term.Var(3), term.Var(4)
-
 func (l *lifter) isMember(p term.Functor) bool {
 	if l.Member.Name != "" || p.Arity != 2 {
 		return p == l.Member
 	}
 	clauses := l.clauses(p)
+	const a, b, c = term.Var(0), term.Var(1), term.Var(2)
 	cons := func(head, tail term.Term) term.Term { return term.New(term.Cons, head, tail) }
 	if len(clauses) == 2 && isClause(clauses[0], term.New(p.Name, a, cons(a, b))) &&
 		isClause(clauses[1], term.New(p.Name, a, cons(b, c)), term.New(p.Name, a, c)) {
@@ -244,6 +256,7 @@ func (l *lifter) isAt(p term.Functor) bool {
 		return p == l.At
 	}
 	clauses := l.clauses(p)
+	const a, b, c, d, e = term.Var(0), term.Var(1), term.Var(2), term.Var(3), term.Var(4)
 	if len(clauses) == 3 && isClause(clauses[0], term.New(p.Name, term.New(l.Const, a), b, a)) &&
 		isClause(clauses[1], term.New(p.Name, term.New(l.Write, a, b, c), b, c)) &&
 		isClause(clauses[2], term.New(p.Name, term.New(l.Write, a, b, c), d, e), transform.Negate(term.New("=", b, d)), term.New(p.Name, a, d, e)) {
@@ -261,6 +274,7 @@ func (l *lifter) isArray(p term.Functor) bool {
 	if len(clauses) != 2 || len(clauses[1].Body) == 0 {
 		return false
 	}
+	const a, b, c = term.Var(0), term.Var(1), term.Var(2)
 	constant, write := terms.Functor(term.Args(clauses[0].Head)[0]).Name, terms.Functor(term.Args(clauses[1].Head)[0]).Name
 	first := []term.Term{term.New(p.Name, term.New(constant, a))}
 	second := []term.Term{term.New(p.Name, term.New(write, b, c, a)), term.New(p.Name, b)}

@@ -127,10 +127,13 @@ func (l *lifter) constrains(f Formula, unknown int) bool {
 
 // solve returns the values for variable i that a formula allows an unknown cell.
 func (l *lifter) solve(i int, unknown Cell, f Formula) (cases []Case) {
+	if !l.constrains(f, unknown.Var) {
+		require(!l.mentions(f, l.isUnknown))
+		return []Case{{f, Term{Kind: Any}}}
+	}
 	switch f.Op {
 	case And:
 		at := slices.IndexFunc(f.Args, func(g Formula) bool { return l.constrains(g, unknown.Var) })
-		require(at >= 0)
 		condition := l.join(And, slices.Delete(slices.Clone(f.Args), at, at+1)...)
 		require(!l.mentions(condition, l.isUnknown))
 		return l.provided(condition, l.solve(i, unknown, f.Args[at]))
