@@ -8,7 +8,7 @@ import (
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/cubes/internal/model"
-	"github.com/pleat/pleat/systems/reader"
+	"github.com/pleat/pleat/systems/cubicle"
 	"github.com/pleat/pleat/transform/statement"
 )
 
@@ -20,7 +20,7 @@ func Problem(t testing.TB, text, claim string) (*proof.Recorder, *statement.Prob
 			t.Fatalf("%v\n%s", err, text)
 		}
 	}
-	file, err := reader.Read(syntax.Source{Name: "model.cub", Data: []byte(text)}, nil)
+	file, err := cubicle.Language.Read(syntax.Source{Name: "model.cub", Data: []byte(text)}, nil)
 	check(err)
 	theory, err := file.Theory(nil)
 	check(err)
