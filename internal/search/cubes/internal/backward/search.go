@@ -1,0 +1,282 @@
+// Package backward proves that an array system never reaches its bad states, by
+// backward reachability with guessed invariants (Conchon and others' BRAB).
+//
+// A lemma is a cube that is thought to be out of reach. Each case of a bad block,
+// and each case of a lemma's pre-image, is an obligation: it has to be covered by
+// lemmas. One that is not gives a new lemma, the least part of it that no sample
+// of the reachable states matches. When all the obligations of the lemmas in use
+// are covered, those lemmas are an inductive invariant.
+//
+// A wrong guess shows when a sample lies in one of its obligations. One step takes
+// that sample into the guess, and so to a new sample. Every lemma that a new sample
+// matches is refuted, and the obligations that it covered are open again. The other
+// lemmas stay, with their covers. So a run to a bad state is found step by step.
+//
+// These always hold:
+//   - No lemma meets the initial states.
+//   - Samples only steer the search: an invariant rests on its covers alone.
+package backward
+
+import (
+	"cmp"
+	"container/heap"
+	"errors"
+	"slices"
+
+	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/search/cubes/internal/cube"
+	"github.com/pleat/pleat/internal/search/cubes/internal/forward"
+	"github.com/pleat/pleat/internal/search/cubes/internal/model"
+)
+
+// ErrSpurious is the error of a search that reaches a bad state only by steps that the
+// system cannot take, because universal guards were taken at too few processes.
+var ErrSpurious = errors.New("no invariant of cubes excludes the bad states")
+
+// A Result is an invariant that excludes the bad states, or else a run to one.
+type Result struct {
+	Invariant *cube.Invariant
+	Run       *model.Run
+}
+
+// A lemma is a cube that is thought to be out of reach.
+type lemma struct {
+	cube.Cube
+	parent      *obligation // for which it was made
+	exact       bool        // it is that obligation's own cube, and no guess
+	obligations []obligation
+	expanded    bool        // they have been worked out
+	itself      []*instance // the chain of the lemma at its own processes
+	refuted     bool
+	dropped     bool // the invariant can do without it
+	round       int  // the latest in which it was needed
+}
+
+// An obligation is a case that lemmas have to cover.
+type obligation struct {
+	cube.Case
+	owner   *lemma // into which it leads; nil for a bad block
+	block   int
+	covered bool
+	chain   []*instance // what covers it; empty if it is contradictory
+	tried   int         // how many lemmas there were when a cover was last sought
+}
+
+type search struct {
+	meter   *budget.Meter
+	sys     *model.System
+	x       *cube.Context
+	samples *forward.Samples
+	tested  int // the samples on which every lemma has been tested
+	bad     []obligation
+	lemmas  []*lemma
+	banned  []cube.Cube // wrong guesses in which no sample could be made
+
+	// A round follows the covers from the bad blocks, and ends when a lemma is refuted.
+	round  int
+	needed []*lemma // in this round, in the order of discovery
+	next   int      // the first of them whose obligations are still to be looked at
+	open   agenda
+
+	shelves     [cube.MaxProcs + 1]shelf
+	scans       int
+	near, chain []*instance // scratch
+}
+
+// Search decides whether a system reaches a bad state. It makes the samples grow as it needs.
+func Search(m *budget.Meter, sys *model.System, samples *forward.Samples) (Result, error) {
+	if sys.Procs > cube.MaxProcs {
+		return Result{}, cube.ErrTooWide
+	}
+	s := &search{meter: m, sys: sys, x: cube.NewContext(m, cube.NewSpace(sys)), samples: samples}
+	for i, b := range sys.Bad {
+		cases, err := s.x.Cases(b)
+		if err != nil {
+			return Result{}, err
+		}
+		for _, c := range cases {
+			s.bad = append(s.bad, obligation{Case: c, block: i})
+		}
+	}
+	return s.run()
+}
+
+func (s *search) run() (Result, error) {
+	start, sampled := s.meter.Steps(), s.samples.Steps()
+	growing := s.samples.Grow()
+	s.restart()
+	for {
+		if run := s.samples.Bad(); run != nil {
+			return Result{Run: run}, nil
+		}
+		if err := s.review(); err != nil {
+			return Result{}, err
+		}
+		if len(s.open) == 0 {
+			s.minimise()
+			invariant := s.invariant()
+			if err := s.meter.Err(); err != nil {
+				return Result{}, err
+			}
+			return Result{Invariant: invariant}, nil
+		}
+		if growing && s.meter.Steps()-start > 2*(s.samples.Steps()-sampled) {
+			growing = s.samples.Grow()
+			s.retest()
+			continue
+		}
+		if !s.discharge(heap.Pop(&s.open).(entry).obligation) {
+			return s.hunt()
+		}
+	}
+}
+
+// hunt samples until it finds a run to a bad state, since no invariant is to be had.
+func (s *search) hunt() (Result, error) {
+	for s.samples.Bad() == nil && s.samples.Grow() {
+	}
+	if run := s.samples.Bad(); run != nil {
+		return Result{Run: run}, nil
+	}
+	return Result{}, cmp.Or(s.meter.Err(), ErrSpurious)
+}
+
+// restart begins a round.
+func (s *search) restart() {
+	s.round++
+	s.needed, s.next, s.open = s.needed[:0], 0, s.open[:0]
+	s.examine(s.bad)
+}
+
+// review looks at the obligations of the lemmas that have come to be needed.
+func (s *search) review() error {
+	for ; s.next < len(s.needed); s.next++ {
+		l := s.needed[s.next]
+		if !l.expanded {
+			cases, err := s.x.Preimage(l.Cube)
+			if err != nil {
+				return err
+			}
+			l.expanded, l.obligations = true, make([]obligation, len(cases))
+			for i, c := range cases {
+				l.obligations[i] = obligation{Case: c, owner: l}
+			}
+		}
+		s.examine(l.obligations)
+	}
+	return s.meter.Err()
+}
+
+// examine puts on the agenda the obligations that are not covered, and notes what the others need.
+func (s *search) examine(obligations []obligation) {
+	s.meter.Spend(10 * len(obligations))
+	for i := range obligations {
+		o := &obligations[i]
+		for _, in := range o.chain {
+			if in.lemma.refuted {
+				o.covered, o.chain, o.tried = false, nil, 0
+			}
+		}
+		if o.covered || o.tried == 0 && s.cover(o) {
+			s.need(o)
+			continue
+		}
+		s.open.add(o, s.next)
+	}
+}
+
+// need notes the lemmas that cover an obligation.
+func (s *search) need(o *obligation) {
+	for _, in := range o.chain {
+		if in.lemma.round != s.round {
+			in.lemma.round = s.round
+			s.needed = append(s.needed, in.lemma)
+		}
+	}
+}
+
+// discharge covers an open obligation, if need be by a new lemma, or refutes its owner.
+// It returns false if the obligation is reached, and leads to a bad block with no guess in between.
+func (s *search) discharge(o *obligation) bool {
+	if o.tried < len(s.lemmas) && s.cover(o) {
+		s.need(o)
+		return true
+	}
+	w, sampled := s.samples.Find(o.Before, 0)
+	if !sampled {
+		if !s.x.MeetsInit(o.Before) {
+			s.learn(o)
+			return true
+		}
+		w, sampled = s.samples.Start(o.Before)
+	}
+	if sampled && o.owner != nil {
+		if _, ok := s.samples.Step(w, o.Transition, o.Args, o.owner.Cube); ok {
+			s.refute(o.owner)
+			return true
+		}
+	}
+	return s.ban(o)
+}
+
+// learn makes a lemma for an obligation that is not known to be reached.
+func (s *search) learn(o *obligation) {
+	c, guessed := s.guess(o.Before)
+	l := &lemma{Cube: cube.Cube{Procs: c.Procs, Literals: slices.Clone(c.Literals)}, parent: o, exact: !guessed}
+	sortLiterals(l.Literals)
+	s.add(l)
+	if !s.cover(o) {
+		s.open.add(o, s.next)
+	}
+	s.need(o)
+}
+
+func (s *search) add(l *lemma) {
+	l.itself = []*instance{{lemma: l, literals: l.Literals, procs: cube.Identity(l.Procs)}}
+	s.lemmas = append(s.lemmas, l)
+}
+
+// refute gives up a lemma, and all others that the latest samples match.
+func (s *search) refute(l *lemma) {
+	l.refuted, l.obligations = true, nil
+	if !s.retest() {
+		s.restart()
+	}
+}
+
+// retest refutes the guesses that the latest samples match. If there are any, it begins a round.
+func (s *search) retest() bool {
+	found := false
+	for _, l := range s.lemmas {
+		if l.refuted {
+			continue
+		}
+		if _, ok := s.samples.Find(l.Cube, s.tested); ok {
+			l.refuted, l.obligations, found = true, nil, true
+		}
+	}
+	s.tested = s.samples.Len()
+	if found {
+		s.restart()
+	}
+	return found
+}
+
+// ban deals with an obligation that seems to be reached, although no sample could be
+// taken through it. It bans the guess from which that descends, and returns false if
+// it descends from a bad block with no guess in between.
+func (s *search) ban(o *obligation) bool {
+	guess := o.owner
+	for guess != nil && guess.exact {
+		guess = guess.parent.owner
+	}
+	if guess == nil {
+		return false
+	}
+	for l := o.owner; l != guess; l = l.parent.owner {
+		l.refuted = true
+	}
+	s.banned = append(s.banned, guess.Cube)
+	s.refute(guess)
+	return true
+}
