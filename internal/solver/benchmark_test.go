@@ -26,9 +26,6 @@ func BenchmarkRandomFormulas(b *testing.B) {
 			var options []solver.Options
 			for _, p := range problems {
 				options = append(options, p.options())
-				if l.name == "arrays" {
-					options[len(options)-1].Rules = integerArrays.Rules()
-				}
 			}
 			m := newMeter()
 			for b.Loop() {

@@ -16,6 +16,8 @@ type predicate struct {
 	defined  bool               // in all its atoms
 	clauses  []*clause          // nil until they are needed
 	descends bool               // it is recursive, and always takes some argument apart
+	role     role
+	sort     *arraySort // if it is a guard of arrays
 
 	concluded, onlyOnDemand bool     // it is the head of a rule; of one whose body does not determine it
 	relevant                [2][]Lit // true and false, in the model
@@ -24,9 +26,10 @@ type predicate struct {
 // A clause has had the equations of its body solved. They are left as T = T.
 type clause struct {
 	transform.Clause
-	span   int
-	number int             // among its predicate's
-	lemma  *transform.Rule // or else the rule that it is
+	span    int
+	number  int             // among its predicate's
+	lemma   *transform.Rule // or else the rule that it is
+	isAxiom bool            // of arrays; the kernel has it among its lemmas
 }
 
 // solved returns nil if the equations have no solution.
@@ -67,7 +70,11 @@ func (s *Solver) predicate(symbol dag.Symbol) *predicate {
 		p.defined = true
 	case o.Program != nil && (o.Opaque == nil || !o.Opaque(f)):
 		source := o.Program.Predicate(f)
-		if o.Program.Err() == nil { // or else it may lack clauses
+		switch {
+		case o.Program.Err() != nil: // it may lack clauses
+		case source.OfArrays():
+			s.adopt(p, source)
+		default:
 			p.source, p.defined, p.descends = source, !source.Recursive(), source.Recursive() && !source.Loops()
 		}
 	}

@@ -141,6 +141,9 @@ func (s *Solver) whyEqual(lemma []Lit, a, b dag.Node) []Lit {
 		return s.classes.Explain(lemma, a, b)
 	}
 	c, d := cmp.Or(s.anchor(a), a), cmp.Or(s.anchor(b), b)
+	if s.table.IsVariable(c) && s.arrayOf(c) >= 0 || s.table.IsVariable(d) && s.arrayOf(d) >= 0 {
+		return s.whySameArray(lemma, a, b)
+	}
 	lemma = s.classes.Explain(s.classes.Explain(lemma, a, c), b, d)
 	if s.table.IsVariable(c) || s.table.IsVariable(d) {
 		differ := s.equate(c, d).Not()

@@ -16,12 +16,13 @@ type survey struct {
 	negations  []Lit // of equations and guards
 	loose      []Lit // orderings, and comparisons whose guards are not all true
 	atoms      []Lit // uninterpreted ones, and false ones that may have more instances
+	arrays     []Lit // reads, writes and guards
 }
 
 func (s *Solver) takeSurvey() {
 	s.work += 200 + 8*len(s.sat.Relevant())
 	v := &s.survey
-	*v = survey{v.unexpanded[:0], v.products[:0], v.negations[:0], v.loose[:0], v.atoms[:0]}
+	*v = survey{v.unexpanded[:0], v.products[:0], v.negations[:0], v.loose[:0], v.atoms[:0], v.arrays[:0]}
 	for _, l := range s.sat.Relevant() {
 		switch a := &s.atoms[l.Var()]; a.kind {
 		case comparison:
@@ -46,6 +47,9 @@ func (s *Solver) takeSurvey() {
 			}
 		case uninterpreted:
 			v.atoms = append(v.atoms, l)
+			if s.predicateOf(l).role != noRole {
+				v.arrays = append(v.arrays, l)
+			}
 		}
 	}
 }
@@ -53,7 +57,7 @@ func (s *Solver) takeSurvey() {
 // stages are the checks of a model whose integers are whole. Each relies on those before it.
 // One that finds a literal false sets the doubt, which counts only if it has no new lemma.
 var stages = [...]func(*Solver){
-	(*Solver).examineProducts, (*Solver).examineClasses, (*Solver).examineNegations, (*Solver).examineLoose, (*Solver).examineAtoms,
+	(*Solver).examineProducts, (*Solver).examineClasses, (*Solver).examineArrays, (*Solver).examineNegations, (*Solver).examineLoose, (*Solver).examineAtoms,
 }
 
 // examine checks the assignment, and stops at the first stage that has lemmas to add.

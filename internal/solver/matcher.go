@@ -242,7 +242,7 @@ func (m *matcher) resolve(g goal, rest []goal, answer func() bool) (stopped bool
 			known[i] = m.valueOf(g.atom.arg(i))
 		}
 	}
-	mark, found := len(m.trail), m.found
+	mark, found, matched := len(m.trail), m.found, false
 	for _, l := range candidates {
 		m.work += 15
 		v := m.value(m.atoms[l.Var()].node)
@@ -250,6 +250,7 @@ func (m *matcher) resolve(g goal, rest []goal, answer func() bool) (stopped bool
 			continue // one literal stands for all that have its value
 		}
 		m.note(g, l)
+		matched = true
 		stopped = m.matchAtom(g.atom, m.atoms[l.Var()].node) && m.solve(rest, answer)
 		m.undo(mark)
 		if stopped {
@@ -257,6 +258,9 @@ func (m *matcher) resolve(g goal, rest []goal, answer func() bool) (stopped bool
 		}
 	}
 	m.note(g, True)
+	if m.predicate(g.symbol).role == reads && (!matched || known[1] == 0) {
+		m.demand(g)
+	}
 	return !g.negated && m.found == found && m.hasClauses(g) && m.unfold(g, rest, answer)
 }
 
@@ -296,6 +300,10 @@ func (m *matcher) test(g goal) bool {
 	if l := m.leaf(v).lit; l != True {
 		m.note(g, l)
 		return l.Negated() == g.negated
+	}
+	if m.predicate(g.symbol).role == reads {
+		args := m.values.Args(v)
+		return (m.lookUp(args[0], args[1]) == args[2]) != g.negated
 	}
 	if !m.hasClauses(g) {
 		// An atom that a rule may yet conclude is worth asking about.

@@ -30,6 +30,7 @@ type model struct {
 	isIndexed bool
 	indexed   []*predicate // those that have relevant literals
 	bindings  bindings     // scratch
+	arrayModel
 }
 
 // A value is a ground term, as a node of its own table, whose variables are the numbers and the new atoms.
@@ -50,6 +51,8 @@ type memo struct {
 	value             value
 	entered, left     bool // by the occurs check
 	numbersAreChecked bool
+	array             int32 // one more than its place among the arrays
+	valuing           bool  // the work on its value as an array has begun
 }
 
 func (s *Solver) newModel() {
@@ -62,6 +65,7 @@ func (s *Solver) newModel() {
 		p.relevant = [2][]Lit{p.relevant[0][:0], p.relevant[1][:0]}
 	}
 	s.indexed = s.indexed[:0]
+	s.arrayModel = arrayModel{arrays: s.arrays[:0], links: s.links[:0], families: s.families[:0]}
 }
 
 func (s *Solver) memo(n dag.Node) *memo {
@@ -190,6 +194,8 @@ func (s *Solver) value(n dag.Node) value {
 			args = append(args, s.value(arg))
 		}
 		v = s.values.Make(s.table.Symbol(c), args...)
+	} else if a := s.arrayOf(n); a >= 0 {
+		v = s.arrayValue(a)
 	} else {
 		v = s.values.NewVariable()
 		s.leaf(v).class = s.classes.Root(n)
@@ -209,7 +215,10 @@ func (s *Solver) areEqual(a, b dag.Node) bool {
 		return isNumber && isAlsoNumber && x.Equal(y)
 	}
 	c, d := s.classes.Constructor(a), s.classes.Constructor(b)
-	return c != 0 && d != 0 && s.table.Symbol(c) == s.table.Symbol(d) && s.value(a) == s.value(b)
+	if c == 0 || d == 0 {
+		return (c != 0 || s.arrayOf(a) >= 0) && (d != 0 || s.arrayOf(b) >= 0) && s.value(a) == s.value(b)
+	}
+	return s.table.Symbol(c) == s.table.Symbol(d) && s.value(a) == s.value(b)
 }
 
 func (s *Solver) evaluateValue(v value) (linear.Number, bool) {

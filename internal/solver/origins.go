@@ -7,6 +7,7 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/linear/certify"
 	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/internal/solver/internal/axiom"
 	"github.com/pleat/pleat/internal/solver/internal/dag"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
@@ -142,6 +143,11 @@ func (in instance) rule(p *prover) (*transform.Rule, error) {
 	case in.clause == nil:
 		return p.recorder.Law(in.law), nil
 	case in.clause.lemma != nil:
+		return in.clause.lemma, nil
+	case in.clause.isAxiom:
+		if in.clause.lemma = axiom.Find(p.recorder.Kernel(), in.clause.Clause); in.clause.lemma == nil {
+			return nil, errors.New("the lemmas about arrays have not been proved")
+		}
 		return in.clause.lemma, nil
 	}
 	if clauses := p.clausesInKernel(in.clause.Head); in.clause.number < len(clauses) {

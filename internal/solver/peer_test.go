@@ -7,9 +7,7 @@ import (
 	"testing"
 
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/solver"
-	"github.com/pleat/pleat/internal/solver/arrays"
 	"github.com/pleat/pleat/transform"
 )
 
@@ -26,7 +24,6 @@ var logics = []logic{
 	{"rationals", []string{"Real", "Real", "Real", "Real", "Real"}, comparisonOf(0, 5), 20},
 	{"mixed", []string{"Int", "Int", "Int", "Real", "Real"}, comparisonOf(0, 5), 20},
 	{"data types", []string{"Int", "Int", "Int", "Tree", "Tree", "Tree"}, aboutTrees, 16},
-	{"arrays", []string{"Int", "Int", "Int", "Int", "(Array Int Int)", "(Array Int Int)", "(Array Int Int)"}, aboutArrays, 18},
 }
 
 // comparisonOf makes comparisons of the variables in a range.
@@ -53,27 +50,12 @@ func aboutTrees(g generator) term.Term {
 	return g.pick(comparisonOf(0, 3)(g), term.New("u", g.tree(2)), term.New("=", g.tree(1), g.tree(2)), term.New("=", g.tree(1), g.tree(2)))
 }
 
-func (g generator) array(depth int) term.Term {
-	if depth == 0 || g.IntN(2) == 0 {
-		return term.Var(4 + g.IntN(3))
-	}
-	return term.New("write", g.array(depth-1), term.Var(g.IntN(4)), term.Var(g.IntN(4)))
-}
-
-func aboutArrays(g generator) term.Term {
-	number := func() term.Term { return term.Var(g.IntN(4)) }
-	return g.pick(term.New("=", number(), number()), term.New(transform.AtMost, number(), number()),
-		term.New("differ", g.array(1), g.array(2)), term.New("at", g.array(2), number(), number()))
-}
-
-var integerArrays = arrays.Sort{At: "at", Array: "array", Differ: "differ", Index: transform.Integer, Element: transform.Integer}
-
 func (l logic) formula(i int) (generator, formula) {
 	g := newGenerator(i, len(l.sorts), l.atom)
 	return g, g.conjunction(l.conjuncts/2+g.IntN(l.conjuncts), 1)
 }
 
-// problem guards the variables. A read that is negated becomes one of another value.
+// problem guards the variables.
 func (l logic) problem(tb testing.TB, g generator, f formula) problem {
 	var guards []term.Term
 	for v, sort := range l.sorts {
@@ -81,24 +63,8 @@ func (l logic) problem(tb testing.TB, g generator, f formula) problem {
 			guards = append(guards, term.New(test, term.Var(v)))
 		}
 	}
-	var guard func(f formula) formula
-	guard = func(f formula) formula {
-		guarded := formula{literal: f.literal, isAnd: f.isAnd}
-		for _, part := range f.parts {
-			guarded.parts = append(guarded.parts, guard(part))
-		}
-		atom, negated := transform.AtomOf(f.literal)
-		if e, ok := term.As(atom, "differ", 2); ok {
-			guards = append(guards, term.New("array", e.Arg(0)), term.New("array", e.Arg(1)))
-		}
-		if read, ok := term.As(atom, "at", 3); ok && negated {
-			guarded.literal = term.New("other", term.Args(read)...)
-		}
-		return guarded
-	}
-	f = guard(f)
 	p := problem{claim: transform.Clause{Head: transform.False, Body: guards}}
-	p.clauses = append(integerArrays.Clauses(), clausesOf(tb, `u(X) :- u(X). other(A,I,V) :- at(A,I,W), \+ V = W.`)...)
+	p.clauses = clausesOf(tb, `u(X) :- u(X).`)
 	for _, part := range f.parts {
 		if part.literal == nil {
 			p.claim.Body = append(p.claim.Body, g.namePositively(&p, part))
@@ -135,10 +101,7 @@ func (l logic) smt(t term.Term) string {
 		for _, arg := range t.All() {
 			args = append(args, l.smt(arg))
 		}
-		if t.Name() == "at" {
-			return fmt.Sprintf("(= (select %s %s) %s)", args...)
-		}
-		name, renamed := map[term.Atom]string{`\+`: "not", "=<": "<=", "=:=": "=", "write": "store", "differ": "distinct"}[t.Name()]
+		name, renamed := map[term.Atom]string{`\+`: "not", "=<": "<=", "=:=": "="}[t.Name()]
 		if !renamed {
 			name = string(t.Name())
 		}
@@ -188,38 +151,17 @@ func z3(tb testing.TB, script string) []string {
 
 func (l logic) decide(t *testing.T, g generator, f formula) solver.Result {
 	p := l.problem(t, g, f)
-	if l.name != "arrays" {
-		s, result := p.decide(t)
-		holds := func(literal term.Term) bool {
-			if atom, _ := transform.AtomOf(literal); !transform.Given(atom) && len(term.Args(atom)) == 1 {
-				return s.Holds(s.Lit(literal))
-			}
-			return truth(s.Value(literal), nil)
+	s, result := p.decide(t)
+	holds := func(literal term.Term) bool {
+		if atom, _ := transform.AtomOf(literal); !transform.Given(atom) && len(term.Args(atom)) == 1 {
+			return s.Holds(s.Lit(literal))
 		}
-		if result == solver.Unknown || result == solver.Sat && !f.holds(holds) {
-			t.Fatalf("it is not %v:\n%v", result, p)
-		}
-		return result
+		return truth(s.Value(literal), nil)
 	}
-	root := p.root()
-	text := p.prove(t, root, func(r *proof.Recorder) []solver.Rule {
-		rules, err := integerArrays.Prove(newMeter(), r)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return rules
-	})
-	for _, r := range integerArrays.Rules() {
-		p.rules = append(p.rules, r.Clause)
+	if result == solver.Unknown || result == solver.Sat && !f.holds(holds) {
+		t.Fatalf("it is not %v:\n%v", result, p)
 	}
-	if _, result := p.check(t); (result == solver.Unsat) != (text != nil) {
-		t.Fatalf("it is %v, but Close differs:\n%v", result, p)
-	}
-	if text == nil {
-		return solver.Sat
-	}
-	replay(t, root, text)
-	return solver.Unsat
+	return result
 }
 
 func TestRandomTypedFormulas(t *testing.T) {

@@ -4,7 +4,9 @@
 // The meaning is the kernel's. Variables range over all terms. Constructors are free, and
 // there are always more of them. A comparison speaks of the variables that a type test makes
 // numbers. An atom of a predicate that is not recursive means its clauses, and so does one
-// that recurs on a term whose spine is known. Any other atom is uninterpreted.
+// that recurs on a term whose spine is known. Reads, writes and guards of arrays are decided
+// (reads.go, arrays.go), with lemmas that package arrays must have proved before [Close] needs them.
+// Any other atom is uninterpreted.
 //
 // The search is CDCL(T): package sat, with packages equality and arithmetic as its theories.
 // All else is lemmas on demand. A literal gets the clauses that give it its meaning when it
@@ -114,6 +116,7 @@ type session struct {
 	origins    []origin // nil unless a proof is wanted
 	generation int32    // of the nodes being made
 	rationals  bool     // some clause has a test for a rational
+	arrayTheory
 }
 
 // New returns a solver with no clauses.

@@ -1,221 +1,201 @@
-// Package arrays is the theory of arrays, as clauses and as lemmas about them.
+// Package arrays proves in the kernel the lemmas by which the solver decides arrays.
 //
-// An array is the term that built it: some write(Array,Index,Value) over a const(Value). A read
-// is an atom of a predicate at, and two arrays are equal if they do not differ. The solver needs
-// nothing more than the lemmas as its rules. They move reads down and up through writes, and
-// across equations, so they make no new terms and their instances come to an end.
-//
-// A query must say that both sides of each equation or disequation are arrays. The lemmas do
-// not give an index that was never written, so they cannot tell const(0) from const(1) unless
-// something is read. Elements are compared by =, so they cannot be arrays.
+// A claim cannot be proved while another's block is open, so [Prove] must come first. A trace
+// gets only the lemmas that its proofs use. Each proof unfolds some facts, applies the hypothesis,
+// and leaves the rest to the solver, with some earlier lemmas as its rules. The lemmas are in lemmas.go.
 package arrays
 
 import (
+	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/solver"
+	"github.com/pleat/pleat/internal/solver/internal/axiom"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
+	"github.com/pleat/pleat/transform/horn/array"
 )
 
-// A Sort names the predicates of one sort of array.
-type Sort struct {
-	At, Array, Differ term.Atom // which it defines
-	Index, Element    term.Atom // type tests, or predicates of one argument that are not recursive
-}
-
-const definitions = `
-at(const(V), _, V).
-at(write(_,I,V), I, V).
-at(write(A,I,_), J, V) :- \+ I = J, at(A,J,V).
-array(const(V)) :- element(V).
-array(write(A,I,V)) :- index(I), element(V), array(A).
-differ(A,B) :- index(I), at(A,I,V), at(B,I,W), \+ V = W.
-`
-
-// The lemmas, in groups that are proved alike. An atom of array in a body is what keeps a
-// read from being moved to every write that there could be.
-const (
-	byInduction = `
-V = W :- at(A,I,V), at(A,I,W).
-element(V) :- at(A,_,V), array(A).
-`
-	byUnfolding = `
-W = V :- at(const(V), _, W).
-W = V :- at(write(_,I,V), I, W).
-at(A,J,V) :- at(write(A,I,_), J, V), \+ I = J.
-array(A) :- array(write(A,_,_)).
-index(I) :- array(write(_,I,_)).
-`
-	byFolding = `
-at(write(A,I,V), I, V) :- array(write(A,I,V)).
-at(write(A,I,W), J, V) :- array(write(A,I,W)), at(A,J,V), \+ I = J.
-`
-	byTotality = `
-at(B,I,V) :- \+ differ(A,B), at(A,I,V), index(I), array(B).
-at(A,I,V) :- \+ differ(A,B), at(B,I,V), index(I), array(A).
-`
-)
-
-// Clauses returns the definitions of the sort's predicates.
-func (s Sort) Clauses() []transform.Clause { return s.read(definitions) }
-
-// Rules returns the lemmas for a search that makes no proof.
-func (s Sort) Rules() (rules []solver.Rule) {
-	for _, c := range s.read(byInduction + byUnfolding + byFolding + byTotality) {
-		rules = append(rules, solver.Rule{Clause: c})
+// Prove gives a kernel that has no open block the lemmas that it lacks about the arrays that some obligations lead to.
+func Prove(m *budget.Meter, r *proof.Recorder, obligations ...transform.Obligation) error {
+	if !r.Kernel().Known(term.Functor{Name: array.At, Arity: 3}) {
+		return nil
 	}
-	return rules
-}
-
-func (s Sort) read(text string) (clauses []transform.Clause) {
-	names := map[term.Atom]term.Atom{"at": s.At, "array": s.Array, "differ": s.Differ, "index": s.Index, "element": s.Element}
-	rename := func(literal term.Term) term.Term {
-		atom, negated := transform.AtomOf(literal)
-		if name, ok := names[terms.Functor(atom).Name]; ok {
-			atom = term.New(name, term.Args(atom)...)
+	p := prover{meter: m, recorder: r, program: program.New(program.FromKernel(r.Kernel()))}
+	p.proveLaws()
+	shared := p.proveExtensionality()
+	var found []*program.Predicate
+	seen := map[*program.Predicate]bool{}
+	visit := func(pred *program.Predicate) {
+		if !seen[pred] {
+			found, seen[pred] = append(found, pred), true
 		}
-		if negated {
-			return transform.Negate(atom)
-		}
-		return atom
 	}
-	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' }) {
-		read, _ := syntax.Parse(syntax.Pos{}, strings.TrimSuffix(line, "."), syntax.NewOps()) // the texts above are well formed
-		var literals []term.Term
-		for _, part := range term.Flatten(":-", read.Term) {
-			for _, literal := range term.Flatten(",", part) {
-				literals = append(literals, rename(literal))
-			}
+	for _, o := range obligations {
+		for _, literal := range terms.Atoms(o.Clause) {
+			visit(p.program.Of(literal).Mentioned())
 		}
-		clauses = append(clauses, transform.Clause{Head: literals[0], Body: literals[1:]})
 	}
-	return clauses
-}
-
-// Prove returns the lemmas, proved in a kernel that has the sort's clauses and no open block.
-func (s Sort) Prove(m *budget.Meter, r *proof.Recorder) ([]solver.Rule, error) {
-	p := prover{Sort: s, meter: m, recorder: r, at: r.Kernel().Clauses(term.Functor{Name: s.At, Arity: 3})}
-	rules := p.proveAll(byInduction, p.induct)
-	rules = append(rules, p.proveAll(byUnfolding, p.unfold)...)
-	upward := p.proveAll(byFolding, func(_ *transform.Rule, g *proof.Goal) error { return p.close(g, solver.RulesOf(p.at...)) })
-	total := p.totality(upward)
-	across := p.proveAll(byTotality, func(_ *transform.Rule, g *proof.Goal) error {
-		read := term.Args(g.Head())
-		if _, err := g.Fold(total, []int{g.Len() - 1}, term.New(terms.Functor(total.Head()).Name, read[0], read[1])); err != nil {
-			return err
+	for i := 0; i < len(found); i++ {
+		if sort, ok := found[i].ArraySort(); ok {
+			p.proveSort(sort, shared)
 		}
-		return p.close(g, nil)
-	})
-	return append(append(rules, upward...), across...), p.err
+		for _, callee := range found[i].Callees {
+			visit(callee)
+		}
+	}
+	return p.err
 }
 
 // A prover does nothing more once it has an error.
 type prover struct {
-	Sort
 	meter    *budget.Meter
 	recorder *proof.Recorder
-	at       []*transform.Rule
+	program  *program.Program
+	names    map[term.Atom]term.Atom // of the predicates in the texts of clauses
+	hasLaws  bool                    // so the solver may decide reads
 	err      error
 }
 
-type tactic func(claim *transform.Rule, g *proof.Goal) error
+func (p *prover) read(text string) transform.Clause { return array.Read(text, p.names)[0] }
 
-func (p *prover) proveAll(text string, by tactic) (rules []solver.Rule) {
-	for _, c := range p.read(text) {
-		rules = append(rules, solver.Rule{Clause: c, Lemma: p.prove(c, by)})
+// define returns the clauses of a predicate, which a stored trace may have defined already.
+func (p *prover) define(clauses []transform.Clause) []*transform.Rule {
+	f := terms.Functor(clauses[0].Head)
+	if p.err == nil && p.recorder.Definable(f) {
+		p.err = p.recorder.Define(clauses...)
 	}
-	return rules
+	return p.recorder.Kernel().Clauses(f)
 }
 
-// prove counts the first atom of c, if there is one to count.
-func (p *prover) prove(c transform.Clause, by tactic) *transform.Rule {
-	if p.err != nil {
-		return nil
+// prove returns c as a lemma, by induction on the first of the facts that it is to unfold.
+func (p *prover) prove(c transform.Clause, unfold []int, rules ...*transform.Rule) *transform.Rule {
+	if known := axiom.Find(p.recorder.Kernel(), c); known != nil || p.err != nil {
+		return known
 	}
-	var counted []int
-	if !transform.Given(c.Body[0]) {
-		counted = []int{0}
-	}
-	claim, g, err := p.recorder.Claim(c, counted...)
+	claim, g, err := p.recorder.Claim(c, unfold[:min(1, len(unfold))]...)
 	if err == nil {
-		err = by(claim, g)
+		in := induction{p, claim, solver.RulesOf(rules...), len(unfold)}
+		err = in.unfold(g, unfold, map[int]int{})
 	}
 	if err == nil {
 		err = p.recorder.Finish()
 	}
-	p.err = err
 	if err != nil {
+		p.err = fmt.Errorf("the lemma on %s about arrays: %w", syntax.Format(c.Head), err)
 		p.recorder.Abandon()
 	}
 	return claim
 }
 
-func (p *prover) close(g *proof.Goal, rules []solver.Rule) error {
-	closed, err := solver.Close(p.meter, g, solver.Options{Rules: rules})
-	if !closed && err == nil {
-		return fmt.Errorf("the clauses of %s are not those of an array", p.At)
-	}
-	return err
+// An induction is the proof of one claim.
+type induction struct {
+	*prover
+	claim    *transform.Rule
+	rules    []solver.Rule
+	unfolded int // how many facts
 }
 
-func eachCase(g *proof.Goal, fact int, counted bool, prove func(*proof.Goal) error) error {
-	cases, err := g.Unfold(fact, counted)
+// unfold takes the cases of some facts. calls has, for each that has recurred, the position of its recursive call.
+func (in induction) unfold(g *proof.Goal, facts []int, calls map[int]int) error {
+	if len(facts) == 0 && len(calls) == in.unfolded && len(calls) > 0 {
+		if err := in.alignCells(g); err != nil {
+			return err
+		}
+		return in.recur(g, calls)
+	}
+	if len(facts) == 0 {
+		return in.close(g)
+	}
+	cases, err := g.Unfold(facts[0], len(facts) == in.unfolded)
 	for i := 0; i < len(cases) && err == nil; i++ {
-		err = prove(cases[i])
+		delete(calls, facts[0])
+		if body := cases[i].Case().Body(); len(body) > 0 && terms.Functor(body[len(body)-1]) == terms.Functor(g.Fact(facts[0])) {
+			calls[facts[0]] = cases[i].Len() - 1
+		}
+		err = in.unfold(cases[i], facts[1:], calls)
 	}
 	return err
 }
 
-func (p *prover) unfold(_ *transform.Rule, g *proof.Goal) error {
-	return eachCase(g, 0, false, func(g *proof.Goal) error { return p.close(g, nil) })
-}
-
-// recurs reports whether the clause that made g ends in a call of the predicate that was unfolded.
-func recurs(g *proof.Goal) bool {
-	body := g.Case().Body()
-	return len(body) > 0 && terms.Functor(body[len(body)-1]) == terms.Functor(g.Case().Head())
-}
-
-// induct unfolds both atoms of a claim, and uses the hypothesis where both recur.
-func (p *prover) induct(claim *transform.Rule, g *proof.Goal) error {
-	return eachCase(g, 0, true, func(first *proof.Goal) error {
-		return eachCase(first, 1, false, func(g *proof.Goal) error {
-			if recurs(first) && recurs(g) {
-				if _, err := g.Fold(claim, []int{first.Len() - 1, g.Len() - 1}, nil); err != nil {
-					return err
-				}
-			}
-			return p.close(g, nil)
-		})
-	})
-}
-
-// totality proves that an array has a value at every index.
-func (p *prover) totality(upward []solver.Rule) *transform.Rule {
-	const a, i, v = term.Var(0), term.Var(1), term.Var(2)
-	has := p.recorder.Fresh("has_value", 2).Name
-	if p.err == nil {
-		p.err = p.recorder.Define(transform.Clause{Head: term.New(has, a, i), Body: []term.Term{term.New(p.At, a, i, v)}})
+// alignCells leaves the case in which the cells of two arrays that were unfolded have the same index.
+// The solver would not think of comparing them.
+func (in induction) alignCells(g *proof.Goal) error {
+	for i := 0; in.unfolded == 2 && i < 2; i++ {
+		one, other := term.Args(g.Fact(i))[0], term.Args(g.Fact(1 - i))[0]
+		side, err := g.Split(term.New("$beyond", one, term.Args(other)[1]))
+		if err == nil {
+			err = in.close(side)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	return p.prove(transform.Clause{Head: term.New(has, a, i), Body: []term.Term{term.New(p.Array, a)}}, func(claim *transform.Rule, g *proof.Goal) error {
-		return eachCase(g, 0, true, func(g *proof.Goal) (err error) {
-			array, index := term.Args(g.Head())[0], term.Args(g.Head())[1]
-			inner := term.Args(array)[0]
-			if recurs(g) {
-				_, err = g.Fold(claim, []int{g.Len() - 1}, term.New(has, inner, index))
-			} else {
-				_, err = g.Fold(p.at[0], nil, term.New(p.At, array, index, inner))
-			}
-			if err != nil {
-				return err
-			}
-			return p.close(g, upward)
-		})
-	})
+	return nil
+}
+
+// recur applies the hypothesis to the recursive calls, with its other variables as they are in the goal.
+// The cases in which some other premise fails go to the solver.
+func (in induction) recur(g *proof.Goal, calls map[int]int) error {
+	body := in.claim.Body()
+	values := make(term.Subst, terms.Span(terms.Atoms(in.claim.Clause())))
+	bind(values, in.claim.Head(), g.Head())
+	for i, literal := range body {
+		bind(values, literal, g.Fact(i))
+	}
+	for i, literal := range body {
+		if at, ok := calls[i]; ok && !bind(values, literal, g.Fact(at)) {
+			return in.close(g)
+		}
+	}
+	on := make([]int, len(body))
+	for i, literal := range body {
+		premise := values.Apply(literal)
+		if on[i] = g.Find(premise); on[i] >= 0 {
+			continue
+		}
+		side, err := g.Split(transform.Negate(premise))
+		if err == nil {
+			err = in.close(side)
+		}
+		if err != nil {
+			return err
+		}
+		on[i] = g.Len() - 1
+	}
+	if _, err := g.Fold(in.claim, on, values.Apply(in.claim.Head())); err != nil {
+		return err
+	}
+	return in.close(g)
+}
+
+// bind gives each variable of a pattern its part of t, and reports whether t has its constructors.
+func bind(values term.Subst, pattern, t term.Term) bool {
+	if v, ok := pattern.(term.Var); ok {
+		values[v] = t
+		return true
+	}
+	f, ok := term.FunctorOf(t)
+	ok = ok && f == terms.Functor(pattern)
+	for i, arg := range term.Args(pattern) {
+		ok = ok && bind(values, arg, term.Args(t)[i])
+	}
+	return ok
+}
+
+func (in induction) close(g *proof.Goal) error {
+	const depth = 6
+	opaque := func(f term.Functor) bool {
+		return in.program.Predicate(f).Recursive() && (f.Name != array.At || !in.hasLaws)
+	}
+	closed, err := solver.Close(in.meter, g, solver.Options{Program: in.program, Opaque: opaque, Rules: in.rules, Depth: depth})
+	if !closed && err == nil {
+		return errors.New("a case does not follow")
+	}
+	return err
 }

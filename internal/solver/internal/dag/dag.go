@@ -77,6 +77,12 @@ func (s *Symbols) Of(t term.Term) Symbol {
 	return intern(s, &s.others, string(term.AppendKey(nil, t)), meaning{constant: t})
 }
 
+// Named returns the symbol of a functor that has arguments and is not built in.
+func (s *Symbols) Named(name term.Atom, arity int) Symbol {
+	f := term.Functor{Name: name, Arity: arity}
+	return intern(s, &s.functors, f, meaning{functor: f})
+}
+
 func intern[K comparable](s *Symbols, known *map[K]Symbol, key K, m meaning) Symbol {
 	if symbol, ok := (*known)[key]; ok {
 		return symbol
