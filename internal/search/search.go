@@ -11,6 +11,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/induction"
@@ -20,6 +21,7 @@ import (
 	"github.com/pleat/pleat/internal/search/runs"
 	"github.com/pleat/pleat/internal/search/strategy"
 	"github.com/pleat/pleat/internal/search/typing"
+	"github.com/pleat/pleat/internal/solver/arrays"
 	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/trace"
 )
@@ -102,6 +104,9 @@ const hard = headStart
 // Decide searches until p is decided, every strategy has given up, or ctx ends.
 // An error means that the kernel refused a step, or is [strategy.ErrNoInitialState].
 func (s *Scheduler) Decide(ctx context.Context, p *statement.Problem) (strategy.Outcome, error) {
+	if err := arrays.Prove(budget.NewMeter(ctx), s.recorder, p.Obligations...); err != nil && ctx.Err() == nil {
+		return strategy.Outcome{}, err
+	}
 	patience := s.patience(p)
 	s.hasLemmas = s.hasLemmas || p.System == nil
 	main := s.start(ctx, p, patience)
