@@ -120,7 +120,7 @@ func (s *search) run() (Result, error) {
 			}
 			return Result{Invariant: invariant}, nil
 		}
-		if growing && s.meter.Steps()-start > 2*(s.samples.Steps()-sampled) {
+		if growing && s.meter.Steps()-start > 4*(s.samples.Steps()-sampled) {
 			growing = s.samples.Grow()
 			s.retest()
 			continue
