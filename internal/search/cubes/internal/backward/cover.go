@@ -21,6 +21,9 @@ type shelf struct {
 	lemmas    int       // how many of the search's it has taken in
 	watches   [][]watch // by atom
 	unwatched []*instance
+	// An instance with universal literals is good for just one number of processes.
+	// These are all those for the shelf's, whatever their highest.
+	universal []*instance
 }
 
 // A watch has the instances that wait for one literal.
@@ -38,8 +41,11 @@ func (s *search) stock(n int) {
 				continue
 			}
 			s.x.Instances(l.Cube, span, func(procs []int) bool {
-				if span == 0 && l.Procs == 0 || slices.Contains(procs, span-1) && l.Procs <= span {
-					sh.add(s.instance(l, procs))
+				switch {
+				case l.universal:
+					sh.universal = append(sh.universal, s.instance(l, procs, span))
+				case span == 0 && l.Procs == 0 || slices.Contains(procs, span-1) && l.Procs <= span:
+					sh.add(s.instance(l, procs, span))
 				}
 				return true
 			})
@@ -48,11 +54,17 @@ func (s *search) stock(n int) {
 	}
 }
 
-func (s *search) instance(l *lemma, procs []int) *instance {
+// instance takes a lemma at some of n processes.
+func (s *search) instance(l *lemma, procs []int, n int) *instance {
 	s.meter.Spend(100 + 30*len(l.Literals))
 	in := &instance{lemma: l, procs: slices.Clone(procs), literals: make([]cube.Literal, len(l.Literals))}
 	for i, literal := range l.Literals {
 		in.literals[i] = s.x.Rename(literal, procs)
+		for p := 0; p < n && literal.Universal(); p++ {
+			if !slices.Contains(procs, p) {
+				in.literals = append(in.literals, s.x.At(literal, p))
+			}
+		}
 	}
 	return in
 }
@@ -98,7 +110,7 @@ func (s *search) undecided(literals []cube.Literal, limit int) (n int, last cube
 		if allowed&^l.Mask == 0 {
 			continue
 		}
-		if n == limit || allowed&l.Mask == 0 {
+		if n == limit || allowed&l.Mask == 0 || l.Universal() {
 			return limit + 1, l
 		}
 		n, last = n+1, l
@@ -147,7 +159,7 @@ func (s *search) scan(near *[]*instance) *instance {
 			}
 		}
 	}
-	return nil
+	return visit(s.shelves[s.x.Procs()].universal)
 }
 
 // cover looks for a chain of instances that covers an obligation. Each has one
@@ -159,7 +171,7 @@ func (s *search) cover(o *obligation) bool {
 		o.chain, o.covered = nil, true
 		return true
 	}
-	if o.owner != nil {
+	if o.owner != nil && !o.owner.universal {
 		if n, _ := s.undecided(o.owner.Literals, 0); n == 0 {
 			o.chain, o.covered = o.owner.itself, true
 			return true

@@ -67,7 +67,14 @@ func (s *search) appendViews(views []*view, literals []cube.Literal, procs, n in
 		}
 		v := &view{Cube: cube.Cube{Procs: n}}
 		for _, l := range literals {
-			if l.Uses&^chosen == 0 && len(v.Literals) < 64 {
+			if l.Universal() {
+				for p := range procs {
+					if chosen>>p&1 == 0 {
+						l.Mask |= s.x.Allowed(s.x.At(l, p).Atom)
+					}
+				}
+			}
+			if l.Uses&^(chosen|1<<cube.Other) == 0 && l.Mask != l.All && len(v.Literals) < 64 {
 				v.Literals = append(v.Literals, s.x.Rename(l, renaming))
 			}
 		}
@@ -185,7 +192,7 @@ func (s *search) disproved(c cube.Cube) bool {
 		s.meter.Spend(200)
 		s.x.Load(banned)
 		s.x.Instances(c, banned.Procs, func(procs []int) bool {
-			n, _ := s.undecided(s.instance(&lemma{Cube: c}, procs).literals, 0)
+			n, _ := s.undecided(s.instance(&lemma{Cube: c}, procs, banned.Procs).literals, 0)
 			contains = n == 0
 			return !contains
 		})
@@ -206,6 +213,9 @@ func (s *search) widen(c cube.Cube) cube.Cube {
 				continue
 			}
 			l.Mask = outcome
+			if l.Universal() {
+				l.Mask |= mask
+			}
 			_, found := s.samples.Find(c, 0)
 			l.Mask |= mask
 			if found || s.disproved(c) {

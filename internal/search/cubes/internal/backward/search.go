@@ -44,6 +44,7 @@ type lemma struct {
 	cube.Cube
 	parent      *obligation // for which it was made
 	exact       bool        // it is that obligation's own cube, and no guess
+	universal   bool        // some of its literals are
 	obligations []obligation
 	expanded    bool        // they have been worked out
 	itself      []*instance // the chain of the lemma at its own processes
@@ -88,7 +89,27 @@ func Search(m *budget.Meter, sys *model.System, samples *forward.Samples) (Resul
 	if sys.Procs > cube.MaxProcs {
 		return Result{}, cube.ErrTooWide
 	}
+	result, err := attempt(m, sys, samples, false)
+	if errors.Is(err, ErrSpurious) && sys.Procs == 0 {
+		// The states that were reached by removing processes are no longer in the way.
+		samples = forward.NewSamples(m, sys)
+		result, err = attempt(m, sys, samples, true)
+	}
+	if !errors.Is(err, ErrSpurious) {
+		return result, err
+	}
+	for samples.Bad() == nil && samples.Grow() {
+	}
+	if run := samples.Bad(); run != nil {
+		return Result{Run: run}, nil
+	}
+	return Result{}, cmp.Or(m.Err(), ErrSpurious)
+}
+
+// attempt is one search, in cubes with or without universal literals.
+func attempt(m *budget.Meter, sys *model.System, samples *forward.Samples, universal bool) (Result, error) {
 	s := &search{meter: m, sys: sys, x: cube.NewContext(m, cube.NewSpace(sys)), samples: samples}
+	s.x.Others = universal
 	for i, b := range sys.Bad {
 		cases, err := s.x.Cases(b)
 		if err != nil {
@@ -125,20 +146,10 @@ func (s *search) run() (Result, error) {
 			s.retest()
 			continue
 		}
-		if !s.discharge(heap.Pop(&s.open).(entry).obligation) {
-			return s.hunt()
+		if !s.discharge(heap.Pop(&s.open).(entry).obligation) && s.samples.Bad() == nil {
+			return Result{}, cmp.Or(s.meter.Err(), ErrSpurious)
 		}
 	}
-}
-
-// hunt samples until it finds a run to a bad state, since no invariant is to be had.
-func (s *search) hunt() (Result, error) {
-	for s.samples.Bad() == nil && s.samples.Grow() {
-	}
-	if run := s.samples.Bad(); run != nil {
-		return Result{Run: run}, nil
-	}
-	return Result{}, cmp.Or(s.meter.Err(), ErrSpurious)
 }
 
 // restart begins a round.
@@ -232,6 +243,7 @@ func (s *search) learn(o *obligation) {
 }
 
 func (s *search) add(l *lemma) {
+	l.universal = slices.ContainsFunc(l.Literals, cube.Literal.Universal)
 	l.itself = []*instance{{lemma: l, literals: l.Literals, procs: cube.Identity(l.Procs)}}
 	s.lemmas = append(s.lemmas, l)
 }

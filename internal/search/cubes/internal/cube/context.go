@@ -10,6 +10,9 @@ import "github.com/pleat/pleat/internal/budget"
 // Sums go to a simplex, and their consequences are worked out only when asked for.
 type Context struct {
 	*Space
+	// Others is whether the cubes of cases have universal literals.
+	Others bool
+
 	meter *budget.Meter
 	procs int
 

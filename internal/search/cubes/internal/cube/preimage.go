@@ -18,6 +18,7 @@ type action struct {
 	procs  int      // of the cube and the parameters together
 	guard  *formula // at those; made on need
 	before map[Literal]*formula
+	wider  *action // the same with one more process; made on need
 }
 
 // actionsOf returns the actions of a transition on a cube with so many processes.
@@ -53,14 +54,14 @@ func (x *Context) Preimage(c Cube) ([]Case, error) {
 		}
 	}
 	var cases []Case
-	var f formula
+	var scratch [MaxProcs + 1]formula
 	for t := range x.sys.Transitions {
 		if !slices.ContainsFunc(x.sys.Transitions[t].Updates, func(u model.Update) bool { return read[u.Var] }) {
 			continue
 		}
 		for _, a := range x.actionsOf(c.Procs, t) {
-			err := x.cases(a.procs, func(procs int) *formula { return x.leadsInto(&f, a, c, procs) }, func() bool {
-				cases = append(cases, Case{Transition: t, Args: a.args, Before: x.stated()})
+			err := x.cases(a.procs, func(procs int) *formula { return x.leadsInto(&scratch[procs], a, c, procs) }, func(before Cube) bool {
+				cases = append(cases, Case{Transition: t, Args: a.args, Before: before})
 				return true
 			})
 			if err != nil {
@@ -89,7 +90,7 @@ func (a *Atom) cells() []model.Cell {
 
 // cases calls found in each case of a formula, until it returns false. at makes the formula
 // for so many processes, or nil. More are taken while its quantifiers may need witnesses.
-func (x *Context) cases(procs int, at func(procs int) *formula, found func() bool) error {
+func (x *Context) cases(procs int, at func(procs int) *formula, found func(Cube) bool) error {
 	for n, most := procs, procs; n <= most; n++ {
 		if n > MaxProcs {
 			return ErrTooWide
@@ -100,7 +101,16 @@ func (x *Context) cases(procs int, at func(procs int) *formula, found func() boo
 		}
 		most = max(most, procs+f.witnesses)
 		x.Load(Cube{Procs: n})
-		if !x.satisfy(f, nil, found) {
+		more := x.satisfy(f, nil, func() bool {
+			c := x.stated()
+			if x.Others && n < MaxProcs {
+				for _, l := range x.ofOthers(at(n + 1)) {
+					c.add(l)
+				}
+			}
+			return found(c)
+		})
+		if !more {
 			break
 		}
 	}
@@ -110,12 +120,19 @@ func (x *Context) cases(procs int, at func(procs int) *formula, found func() boo
 // leadsInto makes f the condition on which an action leads into c, at so many
 // processes. It returns nil if the action never leads there from outside.
 func (x *Context) leadsInto(f *formula, a *action, c Cube, procs int) *formula {
-	if procs > a.procs {
-		a = &action{Transition: a.Transition, args: a.args, procs: procs}
+	for a.procs < procs {
+		if a.wider == nil {
+			a.wider = &action{Transition: a.Transition, args: a.args, procs: a.procs + 1}
+		}
+		a = a.wider
 	}
 	*f = formula{literals: f.literals[:0], choices: f.choices[:0]}
-	changed := false
-	for _, l := range c.Literals {
+	changed, literals := false, c.Literals
+	if x.Others {
+		changed = slices.ContainsFunc(literals, func(l Literal) bool { return l.Universal() && a.update(l.A.Var) != nil })
+		literals = x.spread(c, procs)
+	}
+	for _, l := range literals {
 		before := x.before(a, l)
 		if before == nil {
 			f.require(l)
@@ -264,8 +281,8 @@ func (x *Context) Cases(b model.Block) ([]Case, error) {
 			f := &formula{}
 			x.at(procs, args).ground(f, &b.Formula)
 			return f
-		}, func() bool {
-			cases = append(cases, Case{Args: args, Before: x.stated()})
+		}, func(c Cube) bool {
+			cases = append(cases, Case{Args: args, Before: c})
 			return true
 		})
 		if err != nil {
@@ -283,10 +300,10 @@ func (x *Context) MeetsInit(c Cube) bool {
 			x.initial[procs] = &formula{}
 			x.at(procs, nil).ground(x.initial[procs], &x.sys.Init)
 		}
-		f := &formula{literals: slices.Clip(c.Literals)}
+		f := &formula{literals: x.spread(c, procs)}
 		f.conjoin(x.initial[procs])
 		return f
-	}, func() bool {
+	}, func(Cube) bool {
 		meets = true
 		return false
 	})

@@ -184,7 +184,7 @@ func (s *Space) Sign(sum linear.Expr, mask uint64) Literal {
 
 // Rename returns l with procs[i] for each process i that it mentions.
 func (s *Space) Rename(l Literal, procs []int) Literal {
-	if l.Uses == 0 {
+	if l.Uses == 0 || l.Universal() {
 		return l
 	}
 	rename := func(c model.Cell) model.Cell {

@@ -13,6 +13,9 @@ func (s *Space) Text(c Cube) string {
 		if c.Var == Process {
 			return fmt.Sprint(c.At[0])
 		}
+		if c.At[0] == Other {
+			return s.variable(c.Var).Name + "[other]"
+		}
 		return s.variable(c.Var).Name + strings.TrimSuffix(fmt.Sprint(s.indices(&c)), "[]")
 	}
 	relations := [...]string{"never", "<", "=", "<=", ">", "<>", ">=", "any"}

@@ -85,7 +85,7 @@ type finder struct {
 	procs  int
 	levels [cube.MaxProcs + 1][]cube.Literal // by how many processes they need
 	words  [cube.MaxProcs + 1][]word
-	env    [cube.MaxProcs]int
+	env    [cube.Other + 1]int
 	end    int // of the samples in hand
 }
 
@@ -98,7 +98,7 @@ func (s *Samples) Find(c cube.Cube, since int) (Witness, bool) {
 		f.levels[i] = f.levels[i][:0]
 	}
 	for _, l := range c.Literals {
-		level := bits.Len16(l.Uses)
+		level := min(bits.Len16(l.Uses), c.Procs)
 		f.levels[level] = append(f.levels[level], l)
 	}
 	defer s.settle()
@@ -142,7 +142,15 @@ func (f *finder) search(in *instance, from, to int) int32 {
 // match goes on from where so many processes are matched, with those in used.
 func (f *finder) match(level int, words []word, used uint) int32 {
 	for _, l := range f.levels[level] {
-		words = f.filter(f.words[level], words, l)
+		if l.Universal() {
+			for p := range f.in.procs {
+				if f.env[cube.Other] = p; used>>p&1 == 0 {
+					words = f.filter(f.words[level], words, l)
+				}
+			}
+		} else {
+			words = f.filter(f.words[level], words, l)
+		}
 		if len(words) == 0 {
 			return none
 		}

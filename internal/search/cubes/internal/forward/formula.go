@@ -2,6 +2,7 @@ package forward
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/pleat/pleat/internal/linear"
 	"github.com/pleat/pleat/internal/search/cubes/internal/cube"
@@ -255,11 +256,24 @@ func (l *layout) atom(t *cube.Atom, env []int) atom {
 // cube returns the conjunction of c's literals, with env[i] for its process i.
 func (l *layout) cube(c cube.Cube, env []int) (f formula) {
 	for _, x := range c.Literals {
-		if !f.join(literalOf(l.atom(x.Atom, env), x.Mask)) {
+		join := func(env []int) bool { return f.join(literalOf(l.atom(x.Atom, env), x.Mask)) }
+		if x.Universal() && !l.everyOther(env[:c.Procs], join) || !x.Universal() && !join(env) {
 			break
 		}
 	}
 	return f
+}
+
+// everyOther reports whether a test holds with each process but the named for cube.Other.
+func (l *layout) everyOther(named []int, test func(env []int) bool) bool {
+	var env [cube.Other + 1]int
+	for p := range l.procs {
+		env[cube.Other] = p
+		if !slices.Contains(named, p) && !test(env[:]) {
+			return false
+		}
+	}
+	return true
 }
 
 // tuples calls visit with each list of k distinct processes out of n, in order, until

@@ -12,13 +12,16 @@ type Witness struct {
 	in     *instance
 	sample int32
 	named  int // how many processes the cube has
-	procs  [cube.MaxProcs]int
+	procs  [cube.Other + 1]int
 }
 
 // Holds reports whether l, which is about the processes of w's cube, is true of the sample.
 func (w *Witness) Holds(l cube.Literal) bool {
-	t := &w.in.table(l.Atom, w.procs[:]).atom
-	return l.Mask>>t.outcome(w.in.at(w.sample))&1 != 0
+	holds := func(env []int) bool { return l.Mask>>w.in.table(l.Atom, env).outcome(w.in.at(w.sample))&1 != 0 }
+	if l.Universal() {
+		return w.in.everyOther(w.procs[:w.named], holds)
+	}
+	return holds(w.procs[:])
 }
 
 // Real reports whether a run reaches the sample: see [Samples.Step].
