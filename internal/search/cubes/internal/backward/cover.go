@@ -47,7 +47,7 @@ func (s *search) stock(n int) {
 				case span == 0 && l.Procs == 0 || slices.Contains(procs, span-1) && l.Procs <= span:
 					sh.add(s.instance(l, procs, span))
 				}
-				return true
+				return s.meter.Err() == nil
 			})
 		}
 		sh.lemmas = len(s.lemmas)

@@ -2,7 +2,6 @@ package backward
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/pleat/pleat/internal/search/cubes/internal/cube"
 )
@@ -203,25 +202,3 @@ func (s *search) disproved(c cube.Cube) bool {
 	return contains
 }
 
-// widen allows each literal of c as many outcomes as leave it plausible.
-func (s *search) widen(c cube.Cube) cube.Cube {
-	for i := range c.Literals {
-		l := &c.Literals[i]
-		for _, outcome := range s.x.Widenings(*l) {
-			mask := l.Mask
-			if mask|outcome == l.All {
-				continue
-			}
-			l.Mask = outcome
-			if l.Universal() {
-				l.Mask |= mask
-			}
-			_, found := s.samples.Find(c, 0)
-			l.Mask |= mask
-			if found || s.disproved(c) {
-				l.Mask = mask
-			}
-		}
-	}
-	return cube.Cube{Procs: c.Procs, Literals: slices.Clip(c.Literals)}
-}
