@@ -38,8 +38,12 @@ type race struct {
 func (s *Scheduler) start(ctx context.Context, p *statement.Problem, patience int) *race {
 	r := &race{ctx: ctx, problem: p, patience: patience}
 	for _, st := range s.strategies {
-		if a := st.Start(p); a.Run != nil {
+		a := st.Start(p)
+		if a.Run != nil {
 			r.runners = append(r.runners, newRunner(ctx, s.recorder, a))
+		}
+		if a.Fit == strategy.Sole {
+			break
 		}
 	}
 	slices.SortStableFunc(r.runners, func(a, b *runner) int { return int(b.Fit - a.Fit) })
@@ -49,7 +53,7 @@ func (s *Scheduler) start(ctx context.Context, p *statement.Problem, patience in
 // revive starts the attempts that have given up again, for the sake of new lemmas.
 func (r *race) revive() {
 	for i, a := range r.runners {
-		if a.state == finished && a.Fit != strategy.Refutes {
+		if a.state == finished && a.Fit != strategy.Refutes && a.Fit != strategy.Sole {
 			r.runners[i] = newRunner(r.ctx, a.recorder, a.Attempt)
 		}
 	}

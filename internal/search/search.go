@@ -14,6 +14,7 @@ import (
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/internal/search/cubes"
 	"github.com/pleat/pleat/internal/search/induction"
 	"github.com/pleat/pleat/internal/search/invariant"
 	"github.com/pleat/pleat/internal/search/listview"
@@ -28,6 +29,7 @@ import (
 
 // strategies has a line for each strategy. Of two that fit equally, the first leads.
 var strategies = []func(strategy.Setting) strategy.Strategy{
+	cubes.New,
 	typing.New,
 	invariant.New,
 	numeric.NewStrategy,
@@ -91,8 +93,12 @@ func (s *Scheduler) Review(ctx context.Context, p *statement.Problem, known trac
 // Doubts returns the doubts about a proved invariant that its prover has left to others.
 func (s *Scheduler) Doubts(ctx context.Context, p *statement.Problem) strategy.Doubts {
 	for _, st := range s.strategies {
-		if doubter, ok := st.(strategy.Doubter); ok {
-			return doubter.Doubts(ctx, p)
+		doubter, ok := st.(strategy.Doubter)
+		if !ok {
+			continue
+		}
+		if doubts, suits := doubter.Doubts(ctx, p); suits {
+			return doubts
 		}
 	}
 	return strategy.Doubts{}

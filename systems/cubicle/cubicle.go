@@ -28,4 +28,4 @@ func translation(name, text string, meter translate.Meter) translate.Translation
 }
 
 // Read translates a model. A fault in the text is a [syntax.Error].
-func Read(src syntax.Source) (*statement.File, error) { return Interim.Read(src, nil) }
+func Read(src syntax.Source) (*statement.File, error) { return Language.Read(src, nil) }

@@ -14,7 +14,7 @@ import (
 
 // languages has a line for each language but Prolog, by its extension.
 var languages = map[string]translate.Language{
-	".cub":  cubicle.Interim,
+	".cub":  cubicle.Language,
 	".smt2": horn.Language,
 }
 

@@ -175,14 +175,14 @@ func (st *refuter) Review(ctx context.Context, p *statement.Problem, known trace
 }
 
 // Doubts makes the strategy a [strategy.Doubter].
-func (st *refuter) Doubts(ctx context.Context, p *statement.Problem) strategy.Doubts {
+func (st *refuter) Doubts(ctx context.Context, p *statement.Problem) (strategy.Doubts, bool) {
 	views := st.views(p)
 	if len(views) == 0 {
-		return strategy.Doubts{}
+		return strategy.Doubts{}, false
 	}
 	reading, err := read(ctx, views[0])
 	if err != nil {
-		return strategy.Doubts{}
+		return strategy.Doubts{}, false
 	}
 	defer reading.system.Close()
 	doubts, known := st.doubted[p.System.Reach]
@@ -194,7 +194,7 @@ func (st *refuter) Doubts(ctx context.Context, p *statement.Problem) strategy.Do
 		m := budget.NewMeter(ctx).Sub(vacuousWork)
 		doubts.Vacuous = eval.Try(m, reading.program.Source, term.New(condition.Name, term.Var(0))) == eval.False
 	}
-	return doubts
+	return doubts, true
 }
 
 func (r *reading) doubts() strategy.Doubts {

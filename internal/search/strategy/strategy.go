@@ -44,7 +44,7 @@ type Reviewer interface {
 
 // A Doubter is a strategy that finds the doubts about an invariant that another has proved.
 type Doubter interface {
-	Doubts(ctx context.Context, p *statement.Problem) Doubts
+	Doubts(ctx context.Context, p *statement.Problem) (d Doubts, suits bool)
 }
 
 // An Attempt is a strategy's work on one problem.
@@ -69,6 +69,7 @@ const (
 	Possible                // it can be applied, but seldom helps
 	General                 // as any problem does
 	Made                    // the strategy was made for such problems
+	Sole                    // and those after it would only waste time, so they do not start
 )
 
 // A Turn runs write while all other attempts stand still, so that it may use the kernel.
@@ -118,6 +119,8 @@ type Doubts struct {
 	Sampled string
 	// Samples are some reachable states, of those sizes and the next two.
 	Samples []term.Term
+	// Empty lists those of the smallest sizes that have no initial state.
+	Empty []int
 	// Vacuous says that no term satisfies the P of ag(not(P)) or ag(implies(P, Q)).
 	Vacuous bool
 	// Trivial says that the shape of the states gives the property, with no invariant.

@@ -30,16 +30,18 @@ type Claim struct {
 // A certifier proves one claim. After its first error it does nothing.
 type certifier struct {
 	Claim
-	meter  *budget.Meter
-	prover *tableau.Prover
-	cubes  term.Functor
-	sets   map[valueSet]term.Atom
-	err    error
+	meter      *budget.Meter
+	prover     *tableau.Prover
+	cubes      term.Functor
+	sets       map[valueSet]term.Atom
+	exceptions map[exception]term.Atom
+	err        error
 }
 
 // Prove has the kernel check that an invariant excludes the bad states. It spends nanoseconds from m.
 func (claim Claim) Prove(m *budget.Meter, inv *cube.Invariant) (proof.Result, error) {
-	c := &certifier{Claim: claim, meter: m, prover: tableau.New(claim.Recorder, claim.Layout), sets: map[valueSet]term.Atom{}}
+	c := &certifier{Claim: claim, meter: m, prover: tableau.New(claim.Recorder, claim.Layout)}
+	c.sets, c.exceptions = map[valueSet]term.Atom{}, map[exception]term.Atom{}
 	c.define(inv)
 	starts := c.lemmas(c.Layout.Initial, func(_ int, args []term.Term) tableau.Task {
 		return c.task(transform.False, args[0], func(int) []int { return nil })

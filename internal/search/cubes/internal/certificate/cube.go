@@ -45,12 +45,48 @@ func (c *certifier) body(of cube.Cube) []term.Term {
 			}
 		}
 		for _, l := range of.Literals {
-			if bits.Len16(l.Uses) == chosen {
+			if !l.Universal() && bits.Len16(l.Uses) == chosen {
 				w.literal(l)
 			}
 		}
 	}
+	for _, l := range of.Literals {
+		if l.Universal() {
+			args := []term.Term{term.Var(0), term.Var(l.A.Var + 1)}
+			for p := range of.Procs {
+				args = append(args, w.process(model.Proc(p)))
+			}
+			exception := c.exception(valueSet{c.System.Vars[l.A.Var].Type, l.Not().Mask}, of.Procs)
+			w.body = append(w.body, transform.Negate(term.New(exception, args...)))
+		}
+	}
 	return w.body
+}
+
+// exception returns a predicate on the list of processes, an array and some processes.
+// It says that the cell of another process has one of some values.
+func (c *certifier) exception(values valueSet, procs int) term.Atom {
+	key := exception{values, procs}
+	if c.exceptions[key] != "" {
+		return c.exceptions[key]
+	}
+	const list, array, other, value = term.Var(0), term.Var(1), term.Var(2), term.Var(3)
+	args, body := []term.Term{list, array}, []term.Term{term.New(c.Layout.Member.Name, other, list)}
+	for p := range term.Var(procs) {
+		args, body = append(args, value+1+p), append(body, transform.Negate(term.New("=", other, value+1+p)))
+	}
+	set := c.set(values)
+	body = append(body, term.New(c.Layout.At.Name, array, other, value), term.New(set, value))
+	c.exceptions[key] = c.Recorder.Fresh("other_"+string(set), len(args)).Name
+	if c.err == nil {
+		c.err = c.Recorder.Define(transform.Clause{Head: term.New(c.exceptions[key], args...), Body: body})
+	}
+	return c.exceptions[key]
+}
+
+type exception struct {
+	valueSet
+	procs int
 }
 
 func (w *writer) add(name term.Atom, args ...term.Term) {

@@ -22,8 +22,6 @@ type System struct {
 	Transitions []Transition
 	// Bad are the states that the claim at hand says are never reached.
 	Bad []Block
-	// Proved are states that are known not to be reached, from earlier claims.
-	Proved []Block
 	// Hints are the bad states of the other claims. They may well be reached.
 	Hints []Block
 }

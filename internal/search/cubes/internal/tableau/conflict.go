@@ -194,6 +194,25 @@ func (p *Prover) source(x *node) (t term.Functor, part int, f *fact) {
 	return t, 0, nil
 }
 
+// typedArray derives that an array passes its test, also if it has been written to.
+func (p *Prover) typedArray(x *node) *fact {
+	write := x.resolved()
+	if write.isVariable() {
+		return p.typing(x)
+	}
+	pin(x)
+	array := p.typedArray(write.args[0])
+	f := derive(p.clause(array.functor, 1), array).giving(array.form, x)
+	switch element, value := p.layout.Elements[array.functor], write.args[2].resolved(); {
+	case element.Name == "":
+	case value.sort != nil:
+		f.premises = append(f.premises, p.listed(p.formOf(element), value))
+	default:
+		f.premises = append(f.premises, p.typing(value))
+	}
+	return f
+}
+
 // typeOf returns the test that x passes, or the zero value.
 func (p *Prover) typeOf(x *node) term.Functor {
 	t, _, _ := p.source(x)

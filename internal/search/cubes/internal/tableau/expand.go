@@ -15,6 +15,7 @@ const (
 type step struct {
 	verb     verb
 	used     bool    // by the branch in hand
+	forCube  bool    // it splits on a literal of one
 	size     int     // the steps of the plan
 	facts    []*fact // see [verb]
 	branches []branch
@@ -175,10 +176,10 @@ func (p *Prover) unfold(f *fact) *step {
 }
 
 // split plans a branch for the negation of a literal, and then one for the literal, which is the likelier to end soon.
-func (p *Prover) split(form *form, negated bool, args []*node) *step {
-	s, start := &step{verb: split, size: 1}, p.mark()
-	for _, sign := range [...]bool{!negated, negated} {
-		f := &fact{form: form, negated: sign, args: args, by: s}
+func (p *Prover) split(l *literal, args []*node, forCube bool) *step {
+	s, start := &step{verb: split, size: 1, forCube: forCube}, p.mark()
+	for _, sign := range [...]bool{!l.negated, l.negated} {
+		f := &fact{form: l.form, negated: sign, args: args, by: s}
 		p.facts[f.kind] = append(p.facts[f.kind], f)
 		s.used = false
 		plan := p.solve(false)

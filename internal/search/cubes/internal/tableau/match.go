@@ -60,7 +60,7 @@ func (m *matcher) cube(i int) {
 }
 
 func (m *matcher) denied(f *fact) {
-	m.denial, m.defines = f, slices.ContainsFunc(f.args, m.isNew)
+	m.denial, m.defines = f, f.by == nil && slices.ContainsFunc(f.args, m.isNew)
 	for _, r := range m.clauses(f.functor) {
 		m.try(r, f.args)
 	}
@@ -123,12 +123,17 @@ func (m *matcher) extend(i, cost, lacks int) {
 	m.extend(i+1, cost+price, lacks)
 }
 
-func (p *Prover) eachProcess(visit func(*node)) {
+// eachProcess leaves out for a cube the process that a universal literal of another has been denied
+// for. Otherwise each cube could ask for one more.
+func (p *matcher) eachProcess(visit func(*node)) {
 	for _, x := range p.fixed {
 		visit(x)
 	}
 	members := p.facts[member]
 	for i, f := range members {
+		if p.denial == nil && f.by != nil && f.by.verb == unfold && f.by.facts[0].by != nil && f.by.facts[0].by.forCube {
+			continue
+		}
 		if p.fixed == nil && !f.negated && !slices.ContainsFunc(members[:i], func(g *fact) bool { return same(f.args[0], g.args[0]) }) {
 			visit(f.args[0])
 		}
@@ -226,10 +231,10 @@ func (p *Prover) pursue(c candidate) *step {
 	if c.cost != known {
 		l := &c.rule.body[c.lacks]
 		if l.kind != read {
-			return p.split(l.form, l.negated, buildAll(l.args, c.values, nil))
+			return p.split(l, buildAll(l.args, c.values, nil), c.denial == nil)
 		}
 		args := buildAll(l.args[:2], c.values, nil)
-		array := p.typing(args[0])
+		array := p.typedArray(args[0])
 		lemma, form := p.total(array.functor)
 		return p.unfold(derive(lemma, array).giving(form, args...))
 	}
