@@ -141,7 +141,7 @@ func TestWhatIsSaidWithoutAVerdict(t *testing.T) {
 func TestDoubts(t *testing.T) {
 	for bad, vacuous := range map[string]bool{"S > N": false, "S > N, N > S": true} {
 		r, _, problem := prepare(header + tickets + "trans(s(N, S, Ps), s(N, N, Ps)) :- N < S. bad(s(N, S, _)) :- " + bad + ".")
-		if d := r.Doubts(t.Context(), problem); !slices.Equal(d.Idle, []int{2}) || d.Vacuous != vacuous || len(d.Samples) == 0 {
+		if d, _ := r.Doubts(t.Context(), problem); !slices.Equal(d.Idle, []int{2}) || d.Vacuous != vacuous || len(d.Samples) == 0 {
 			t.Errorf("%s: clauses %v are idle, vacuous: %t, %d samples", bad, d.Idle, d.Vacuous, len(d.Samples))
 		}
 	}
