@@ -17,7 +17,7 @@ func (s *Samples) Idle() (transitions []int, procs int) {
 	end := s.steps + doubtSteps
 	for n := max(s.sys.Procs, 1); n <= max(s.sys.Procs, 4) && needed() > 0 && (s.sys.Procs == 0 || n == s.sys.Procs); n++ {
 		in := s.instance(n)
-		for !in.exhausted() && needed() > 0 && s.goesOn(end) && (in.seeded || in.len() == 0) {
+		for !in.exhausted() && needed() > 0 && s.goesOn(end) && (in.seeded || !in.begun) {
 			in.explore(doubtSteps / 32)
 		}
 		if !in.exhausted() {

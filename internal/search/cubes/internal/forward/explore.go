@@ -1,5 +1,7 @@
 package forward
 
+import "slices"
+
 // fewInitial is the most initial states that are all made samples.
 const fewInitial = 64
 
@@ -7,11 +9,15 @@ const fewInitial = 64
 // exhausts a small instance, and then by random walks, which go deep in a large one.
 func (in *instance) explore(steps int) {
 	s := in.owner
-	if in.len() == 0 && !in.empty {
+	if !in.begun && !in.empty {
+		in.begun = true
 		var initial []uint64
 		in.seeded = in.seed(fewInitial, func(st state) { initial = append(initial, st...) })
 		for ; in.seeded && len(initial) > 0; initial = initial[in.words:] {
 			in.keep(initial[:in.words], origin{parent: none})
+		}
+		if !in.seeded {
+			in.stage()
 		}
 	}
 	end := s.steps + steps
@@ -33,13 +39,47 @@ func (in *instance) restart() int32 {
 	if in.len() > 0 && (in.seeded || s.random.below(2) == 0) {
 		return int32(s.random.below(in.len()))
 	}
-	in.initial.random = &s.random
+	p := in.initial
+	if len(in.staged) > 0 && s.random.below(4) > 0 {
+		p = in.staged[s.random.below(len(in.staged))]
+	}
+	p.random = &s.random
 	s.spend(60 * in.cells)
-	if !in.initial.solve(in.next) {
+	if !p.solve(in.next) {
 		return none
 	}
 	i, _ := in.keep(in.next, origin{parent: none})
 	return i
+}
+
+// stage makes the problems of finding an initial state that agrees with a bad block on the
+// cells that never change. Where those give processes roles or links, few random states do.
+func (in *instance) stage() {
+	changing := make(state, in.words)
+	for _, t := range in.sys.Transitions {
+		for _, u := range t.Updates {
+			for i := range in.count(in.sys.Vars[u.Var]) {
+				in.fields[in.first[u.Var]+i].mark(changing)
+			}
+		}
+	}
+	if !slices.ContainsFunc(in.allCells(), func(c *field) bool { return !c.in(changing) }) {
+		return
+	}
+	for _, b := range in.bad.rules {
+		whole := in.compile(b.source, b.args)
+		fixed := slices.DeleteFunc(whole.conjuncts(), func(f formula) (changes bool) {
+			f.reads(func(c *field) { changes = changes || c.id < in.cells && c.in(changing) })
+			return changes
+		})
+		if len(fixed) == 0 {
+			continue
+		}
+		p := in.newProblem(in.owner.meter, formula{args: append(fixed, in.init.conjuncts()...)}, in.allCells())
+		if in.owner.spend(300*in.cells) && p.solve(in.next) {
+			in.staged = append(in.staged, p)
+		}
+	}
 }
 
 // expand makes samples of all the successors of one.
@@ -94,8 +134,10 @@ func (in *instance) pick(from state) int32 {
 }
 
 // around samples the neighbourhood of a state that the exploration had missed.
+// That refutes more wrong guesses than the same effort does anywhere else.
 func (in *instance) around(i int32) {
-	const walks, length = 4, 12
+	const length = 12
+	walks := min(64, 2*len(in.sys.Transitions))
 	in.expand(i)
 	for range walks {
 		in.walk(i, length)

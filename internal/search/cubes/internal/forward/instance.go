@@ -15,10 +15,12 @@ type instance struct {
 
 	moves, bad rules
 	init       formula
-	initial    *problem // of finding an initial state
-	empty      bool     // none was found
-	seeded     bool     // the store has all the initial states
-	expanded   int32    // the states below this have all their successors in the store
+	initial    *problem   // of finding an initial state
+	staged     []*problem // the same, with some of what makes a state bad
+	empty      bool       // no initial state was found
+	begun      bool       // it has been explored
+	seeded     bool       // the store has all the initial states
+	expanded   int32      // the states below this have all their successors in the store
 
 	next    state // scratch
 	free    []*field

@@ -1,6 +1,7 @@
 package forward
 
 import (
+	"math"
 	"math/big"
 	"slices"
 
@@ -29,7 +30,7 @@ func (s *Samples) Shortest(run *model.Run) *model.Run {
 // shortest searches breadth-first for a bad run that is better than a known one.
 func (in *instance) shortest(known *model.Run) *model.Run {
 	s := in.owner
-	if in.empty {
+	if in.empty || len(in.bad.rules) == 0 {
 		return nil
 	}
 	st, bad := &store{width: in.words}, int32(none)
@@ -47,22 +48,19 @@ func (in *instance) shortest(known *model.Run) *model.Run {
 			first(in.next)
 		}
 	}
-	depths := -1
+	depths, end := math.MaxInt, s.steps+shortestSteps/4
 	if in.procs == known.Procs {
 		first(in.pack(known.States[0]))
-		depths = len(known.Steps) - 1
+		depths, end = len(known.Steps)-1, s.steps+shortestSteps
 	}
-	end := s.steps + shortestSteps
-	for i := int32(0); depths != 0 && int(i) < st.len(); depths-- {
-		for last := int32(st.len()); i < last; i++ {
-			if bad != none || s.steps > end || s.meter.Err() != nil {
-				break
-			}
-			in.successors(st.at(i), func(next state, r int32) { add(next, origin{parent: i, rule: r}) })
+	for i, layer := int32(0), int32(0); int(i) < st.len() && bad == none && s.steps < end && s.meter.Err() == nil; i++ {
+		if i == layer {
+			depths, layer = depths-1, int32(st.len())
 		}
-		if bad != none || s.steps > end || s.meter.Err() != nil {
+		if depths < 0 {
 			break
 		}
+		in.successors(st.at(i), func(next state, r int32) { add(next, origin{parent: i, rule: r}) })
 	}
 	if bad == none {
 		return nil

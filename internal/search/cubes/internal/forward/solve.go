@@ -115,10 +115,10 @@ func (p *problem) search(s state, cells []*field, done func() bool) bool {
 	some, tries := false, p.tries
 	p.tries = triesForNumbers
 	ended := p.searchNumbers(s, cells, func() bool { some = true; return done() })
+	p.tries = tries - triesForNumbers + min(p.tries, triesForNumbers)
 	if some {
 		return ended
 	}
-	p.tries = tries - triesForNumbers
 	return p.tries > 0 && p.solveNumbers(s, cells) && done()
 }
 
