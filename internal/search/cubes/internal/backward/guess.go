@@ -201,4 +201,3 @@ func (s *search) disproved(c cube.Cube) bool {
 	}
 	return contains
 }
-
