@@ -3,6 +3,7 @@ package backward_test
 import (
 	"cmp"
 	"flag"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -160,17 +161,7 @@ func faultOf(r *rand.Rand, sys *model.System, inv *cube.Invariant) string {
 				}
 			}
 		}
-		// Random models start with the first value of each type.
-		for v, x := range sys.Vars {
-			for i := range s[v] {
-				switch {
-				case x.Type.Kind == model.Enumerated:
-					s[v][i].Index = slices.IndexFunc(x.Type.Values, func(name string) bool { return name == "False" || name == "L0" })
-				case x.Type.Kind.Numeric():
-					s[v][i].Number.SetInt64(0)
-				}
-			}
-		}
+		initialise(s, sys.Init)
 		for _, l := range inv.Lemmas {
 			if in.Holds(s, sys.Init, nil) && len(in.places(s, l.Cube)) > 0 {
 				return "an initial state is in " + space.Text(l.Cube)
@@ -178,4 +169,22 @@ func faultOf(r *rand.Rand, sys *model.System, inv *cube.Invariant) string {
 		}
 	}
 	return ""
+}
+
+// initialise gives a state the constants that an initial condition plainly asks for.
+func initialise(s model.State, f model.Formula) {
+	switch f.Op {
+	case model.And, model.Forall:
+		for _, g := range f.Args {
+			initialise(s, g)
+		}
+	case model.In:
+		for i := range s[f.A.Cell.Var] {
+			s[f.A.Cell.Var][i].Index = bits.TrailingZeros64(f.Mask)
+		}
+	case model.Zero:
+		for _, v := range s[f.A.Sum.Addends[0].Cell.Var] {
+			v.Number.SetInt64(0)
+		}
+	}
 }
