@@ -2,6 +2,7 @@ package backward
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/pleat/pleat/internal/search/cubes/internal/cube"
 )
@@ -184,7 +185,7 @@ func (s *search) disproved(c cube.Cube) bool {
 		return true
 	}
 	contains := false
-	for _, banned := range s.banned {
+	for _, banned := range slices.Concat(s.banned, s.drift.shunned) {
 		if banned.Procs < c.Procs {
 			continue
 		}

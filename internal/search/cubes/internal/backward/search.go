@@ -72,6 +72,7 @@ type search struct {
 	bad     []obligation
 	lemmas  []*lemma
 	banned  []cube.Cube // wrong guesses in which no sample could be made
+	drift   drift
 
 	// A round follows the covers from the bad blocks, and ends when a lemma is refuted.
 	round  int
@@ -108,7 +109,7 @@ func Search(m *budget.Meter, sys *model.System, samples *forward.Samples) (Resul
 
 // attempt is one search, in cubes with or without universal literals.
 func attempt(m *budget.Meter, sys *model.System, samples *forward.Samples, universal bool) (Result, error) {
-	s := &search{meter: m, sys: sys, x: cube.NewContext(m, cube.NewSpace(sys)), samples: samples}
+	s := &search{meter: m, sys: sys, x: cube.NewContext(m, cube.NewSpace(sys)), samples: samples, drift: newDrift(sys)}
 	s.x.Others = universal
 	for i, b := range sys.Bad {
 		cases, err := s.x.Cases(b)
@@ -235,6 +236,10 @@ func (s *search) learn(o *obligation) {
 	c, guessed := s.guess(o.Before)
 	l := &lemma{Cube: cube.Cube{Procs: c.Procs, Literals: slices.Clone(c.Literals)}, parent: o, exact: !guessed}
 	sortLiterals(l.Literals)
+	if guess := s.drift.culprit(l); guess != nil {
+		s.shun(guess)
+		return
+	}
 	s.add(l)
 	if !s.cover(o) {
 		s.open.add(o, s.next)

@@ -55,6 +55,30 @@ func TestUniversalLiteralsWhenProcessesMustNotVanish(t *testing.T) {
 	}
 }
 
+// The first guesses say that so many tickets are out, and need ever more processes.
+func TestGuessesThatDriftAreShunned(t *testing.T) {
+	prove(t, modeltest.Read(t, `type place = Idle | Waiting | Served
+var Next : int
+var Turn : int
+array At[proc] : place
+array Ticket[proc] : int
+init (x) { At[x] = Idle && Next = 0 && Turn = 0 }
+unsafe (x y) { At[x] = Served && At[y] = Served }
+transition draw (x) requires { At[x] = Idle } { At[x] := Waiting; Ticket[x] := Next; Next := Next + 1 }
+transition enter (x) requires { At[x] = Waiting && Ticket[x] = Turn } { At[x] := Served }
+transition leave (x) requires { At[x] = Served } { At[x] := Idle; Turn := Turn + 1 }`))
+}
+
+// Here the drift is real: the proof counts up to three processes inside.
+func TestDriftThatEnds(t *testing.T) {
+	prove(t, modeltest.Read(t, `var Free : int
+array Inside[proc] : bool
+init (x) { Inside[x] = False && Free = 2 }
+unsafe (x y z) { Inside[x] = True && Inside[y] = True && Inside[z] = True }
+transition enter (x) requires { Inside[x] = False && 0 < Free } { Inside[x] := True; Free := Free - 1 }
+transition leave (x) requires { Inside[x] = True } { Inside[x] := False; Free := Free + 1 }`))
+}
+
 // Each process can rise just once, above one that has risen. No sampled instance is large enough.
 func TestRunWithManyProcesses(t *testing.T) {
 	text := "type level = L0 | L1 | L2 | L3 | L4 | L5 | L6 | L7\narray A[proc] : level\ninit (x) { A[x] = L0 }\nunsafe (x) { A[x] = L7 }\n" +
