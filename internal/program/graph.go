@@ -6,6 +6,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/transform"
 )
 
 // A Component is a set of predicates that all lead to one another, or a single
@@ -71,6 +72,19 @@ func (pred *Predicate) Link() bool {
 // It looks through negations, and leaves out given predicates.
 func Reachable(roots ...*Predicate) []*Predicate {
 	return ReachableWithin(func(pred *Predicate) bool { return pred.Functor != terms.Equals }, roots...)
+}
+
+// Beneath returns the predicates that some claims mention, and those that they lead to, as [Reachable] does.
+func (p *Program) Beneath(claims ...transform.Clause) []*Predicate {
+	var roots []*Predicate
+	for _, c := range claims {
+		for _, literal := range append(slices.Clip(c.Body), c.Head) {
+			if literal != transform.False {
+				roots = append(roots, p.Of(literal))
+			}
+		}
+	}
+	return Reachable(roots...)
 }
 
 // ReachableWithin is like [Reachable] in the graph of only the allowed predicates.

@@ -18,6 +18,7 @@ import (
 	"github.com/pleat/pleat/internal/search/induction"
 	"github.com/pleat/pleat/internal/search/invariant"
 	"github.com/pleat/pleat/internal/search/listview"
+	"github.com/pleat/pleat/internal/search/measures"
 	"github.com/pleat/pleat/internal/search/numeric"
 	"github.com/pleat/pleat/internal/search/runs"
 	"github.com/pleat/pleat/internal/search/strategy"
@@ -35,6 +36,7 @@ var strategies = []func(strategy.Setting) strategy.Strategy{
 	numeric.NewStrategy,
 	listview.New,
 	induction.New,
+	measures.New,
 	runs.New,
 	numeric.NewUnrolling,
 }

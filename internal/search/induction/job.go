@@ -36,18 +36,26 @@ type job struct {
 	plain    *approach // with no lemmas
 	informed *approach
 	todo     []*obligation
-	done     []*claim
+	done     []*claim // for each obligation, once it is proved
+	// Unless the statement is a view of another, these are its own disprove and the recorder's Proved.
+	counter func(steps int) (strategy.Outcome, error)
+	judge   judge
 }
 
 // An obligation has a task for each approach.
-type obligation struct{ plain, informed *task }
+type obligation struct {
+	plain, informed *task
+	number          int
+}
 
 func (p *prover) newJob(ctx context.Context, problem *statement.Problem, alone strategy.Turn) *job {
 	j := &job{search: newSearch(ctx, p, problem), problem: problem, slice: firstSlice}
 	j.emitter = &emitter{ctx: ctx, alone: alone, recorder: p.recorder, program: j.program, hint: problem.Name + "_case", names: map[*program.Predicate]term.Atom{}}
+	j.counter, j.judge = j.disprove, p.recorder.Proved
 	j.plain, j.informed = &approach{failed: map[string]int{}}, new(approach)
-	for _, o := range problem.Obligations {
-		j.todo = append(j.todo, &obligation{plain: &task{clause: o.Clause, approach: j.plain, bonus: studySteps}})
+	j.done = make([]*claim, len(problem.Obligations))
+	for i, o := range problem.Obligations {
+		j.todo = append(j.todo, &obligation{number: i, plain: &task{clause: o.Clause, approach: j.plain, bonus: studySteps}})
 	}
 	return j
 }
@@ -100,7 +108,7 @@ func (j *job) round(lemmas func() []*transform.Rule) (strategy.Outcome, error) {
 		j.takeObvious()
 	}
 	j.slice = min(2*j.slice, math.MaxInt/64)
-	if found, err := j.disprove(aside / 2); found.Decided() || err != nil {
+	if found, err := j.counter(aside / 2); found.Decided() || err != nil {
 		return found, err
 	}
 	var open []*obligation
@@ -116,7 +124,7 @@ func (j *job) round(lemmas func() []*transform.Rule) (strategy.Outcome, error) {
 		if c == nil {
 			open = append(open, o)
 		} else {
-			j.done = append(j.done, c)
+			j.done[o.number] = c
 		}
 	}
 	j.todo = open
@@ -124,7 +132,7 @@ func (j *job) round(lemmas func() []*transform.Rule) (strategy.Outcome, error) {
 		j.slice = max(j.slice, stepsPerClause*j.scope().clauses)
 		return strategy.Outcome{}, nil
 	}
-	return j.emitter.conclude(j.emitter.recorder.Proved, j.problem.Name, j.done)
+	return j.emitter.conclude(j.judge, j.problem.Name, j.done)
 }
 
 // takeObvious proves the obligations, if each takes only a few steps. That spares

@@ -7,7 +7,7 @@ import (
 	"github.com/pleat/pleat/internal/linear"
 	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/search/induction/internal/probe"
-	"github.com/pleat/pleat/internal/search/induction/internal/sorts"
+	"github.com/pleat/pleat/internal/search/internal/sorts"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )

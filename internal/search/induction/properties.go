@@ -5,7 +5,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/program"
-	"github.com/pleat/pleat/internal/search/induction/internal/sorts"
+	"github.com/pleat/pleat/internal/search/internal/sorts"
 	"github.com/pleat/pleat/transform"
 )
 

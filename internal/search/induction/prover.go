@@ -8,6 +8,7 @@ import (
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/internal/search/internal/tidy"
 	"github.com/pleat/pleat/internal/search/strategy"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
@@ -23,6 +24,7 @@ const (
 // A prover decides the theorems, and the ef and eu properties, of one file. What
 // it proves becomes a lemma for what it is asked next.
 type prover struct {
+	setting   strategy.Setting
 	recorder  *proof.Recorder
 	program   *program.Program
 	constants constants
@@ -32,7 +34,11 @@ type prover struct {
 }
 
 // New returns the strategy. The program must not change while it is in use.
-func New(setting strategy.Setting) strategy.Strategy { return newProver(setting.Recorder) }
+func New(setting strategy.Setting) strategy.Strategy {
+	p := newProver(setting.Recorder)
+	p.setting = setting
+	return p
+}
 
 func newProver(recorder *proof.Recorder) *prover {
 	p := &prover{recorder: recorder, program: program.NewSolved(program.FromKernel(recorder.Kernel())), constants: constants{}}
@@ -43,7 +49,16 @@ func newProver(recorder *proof.Recorder) *prover {
 }
 
 func (p *prover) Start(problem *statement.Problem) strategy.Attempt {
-	return strategy.Attempt{Fit: strategy.General, Endless: true, Run: func(ctx context.Context, alone strategy.Turn) (strategy.Outcome, error) {
+	fit := strategy.General
+	if queries := tidy.Queries(p.setting, problem); queries != nil {
+		if tidy.Suits(p.program, queries) {
+			return strategy.Attempt{Fit: fit, Endless: true, Run: func(ctx context.Context, alone strategy.Turn) (strategy.Outcome, error) {
+				return p.decideHorn(ctx, problem, queries, alone)
+			}}
+		}
+		fit = strategy.Possible
+	}
+	return strategy.Attempt{Fit: fit, Endless: true, Run: func(ctx context.Context, alone strategy.Turn) (strategy.Outcome, error) {
 		return p.decide(p.newJob(budget.Scaled(ctx, stepTime), problem, alone), math.MaxInt)
 	}}
 }

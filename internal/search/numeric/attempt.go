@@ -93,7 +93,7 @@ func (a *attempt) decide(p *Prover, steps int) (o strategy.Outcome, err error) {
 		}
 		return err
 	})
-	if errors.Is(err, errUncertified) || a.ctx.Err() != nil && err != nil {
+	if errors.Is(err, ErrUncertified) || a.ctx.Err() != nil && err != nil {
 		return strategy.Outcome{Reason: cmp.Or(budget.Err(a.ctx), err).Error()}, nil
 	}
 	if a.problem.Invariant() && err == nil {

@@ -15,8 +15,8 @@ import (
 	"github.com/pleat/pleat/transform"
 )
 
-// errUncertified says that the solver could not prove in the kernel what it had found to hold.
-var errUncertified = errors.New("an invariant was found, but one of its cases could not be certified")
+// ErrUncertified says that the solver could not prove in the kernel what it had found to hold.
+var ErrUncertified = errors.New("an invariant was found, but one of its cases could not be certified")
 
 // A certifier remembers what a recorder's kernel has proved.
 type certifier struct {
@@ -191,7 +191,7 @@ func (c *certificate) close(g *proof.Goal, spent []int) error {
 	options.Facts = slices.DeleteFunc(append([]int{}, positions(0, g.Len())...), func(at int) bool { return slices.Contains(spent, at) })
 	closed, err := solver.Close(c.meter, g, options)
 	if !closed && err == nil {
-		return errUncertified
+		return ErrUncertified
 	}
 	return err
 }

@@ -1,0 +1,133 @@
+package induction
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/program"
+	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/internal/search/internal/tidy"
+	"github.com/pleat/pleat/internal/search/strategy"
+	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/transform"
+	"github.com/pleat/pleat/transform/statement"
+)
+
+// decideHorn proves Horn clauses over data types in their tidied form, which has no guards to be
+// derived at every fold, and often no given literal at all. It refutes them as they are.
+func (p *prover) decideHorn(ctx context.Context, problem *statement.Problem, queries []transform.Clause, alone strategy.Turn) (strategy.Outcome, error) {
+	view, err := tidy.New(budget.NewMeter(ctx), program.New(program.FromKernel(p.recorder.Kernel())), queries, tidy.Drop)
+	if err == nil {
+		err = alone(func() error { return view.Define(p.recorder) })
+	}
+	ctx = budget.Scaled(ctx, stepTime)
+	source := p.newJob(ctx, problem, alone)
+	if ctx.Err() != nil {
+		return source.giveUp(), nil
+	} else if err != nil {
+		return strategy.Outcome{}, err
+	}
+	tests := newSearch(ctx, p, problemOf(problem.Name, view.Queries))
+	var equations []contraposition
+	var clauses []transform.Clause
+	for _, q := range view.Queries {
+		e := tests.contraposed(q)
+		equations, clauses = append(equations, e), append(clauses, e.parts...)
+	}
+	j := p.newJob(ctx, problemOf(problem.Name, clauses), alone)
+	j.counter = source.disprove
+	j.judge = func(claim string, parts ...*transform.Rule) (_ proof.Result, err error) {
+		lemmas := make([]*transform.Rule, len(equations))
+		for i, e := range equations {
+			if lemmas[i], err = e.conclude(p.recorder, parts); err != nil {
+				return proof.Result{}, err
+			}
+			parts = parts[len(e.parts):]
+		}
+		if lemmas, err = view.Conclude(p.recorder, lemmas); err != nil {
+			return proof.Result{}, err
+		}
+		return p.recorder.Proved(claim, lemmas...)
+	}
+	o, err := p.decide(j, math.MaxInt)
+	if o.Stuck != nil {
+		o.Stuck = view.Original(o.Stuck)
+	}
+	return o, err
+}
+
+func problemOf(name string, obligations []transform.Clause) *statement.Problem {
+	p := &statement.Problem{Statement: transform.Statement{Name: name}}
+	for _, c := range obligations {
+		p.Obligations = append(p.Obligations, transform.Obligation{Clause: c})
+	}
+	return p
+}
+
+// A contraposition is a query that says that two terms differ, as the claim that they are equal.
+type contraposition struct {
+	query transform.Clause
+	equal term.Term
+	at    int // the position of the literal that says so, or -1 if the query stays as it is
+	// parts has that claim, and then the claim that the literal is irreflexive, unless it is \+ A = B.
+	parts []transform.Clause
+}
+
+// contraposed is [search.contrapose] for a query with given literals, which may have no others left.
+func (s *search) contraposed(query transform.Clause) contraposition {
+	g := newGoal(query.Head, query.Body)
+	for at := 0; at < len(query.Body) && !s.definite(query.Body...); at++ {
+		var irreflexive []transform.Clause
+		equal, negated := transform.AtomOf(query.Body[at])
+		if c, ok := s.comparisonOf(fact{atom: equal}); ok && !negated && s.plausible(c.irreflexive(g)) {
+			left, right := c.sides()
+			equal = term.New("=", left, right)
+			irreflexive = []transform.Clause{terms.Renumbered(transform.Clause{Head: transform.False, Body: []term.Term{c.irreflexive(g).left[0].atom}})}
+		} else if !negated || !isEquation(equal) {
+			continue
+		}
+		claim := terms.Renumbered(transform.Clause{Head: equal, Body: without(query.Body, at)})
+		if s.plausible(newDraft(newGoal(claim.Head, claim.Body), disjunction{{claim.Head}})) {
+			return contraposition{query, equal, at, slices.Insert(irreflexive, 0, claim)}
+		}
+	}
+	return contraposition{query, nil, -1, []transform.Clause{query}}
+}
+
+// conclude proves the query, from some lemmas that start with those for its parts.
+func (e contraposition) conclude(r *proof.Recorder, parts []*transform.Rule) (*transform.Rule, error) {
+	if e.at < 0 {
+		return parts[0], nil
+	}
+	lemma, g, err := r.Claim(e.query)
+	if err != nil {
+		return nil, err
+	}
+	var others []int
+	for i := range len(e.query.Body) {
+		others = append(others, i)
+	}
+	fact, err := g.Fold(parts[0], without(others, e.at), e.equal)
+	if err != nil {
+		return nil, err
+	}
+	on := []int{e.at, fact}
+	if len(e.parts) > 1 {
+		cases, err := g.Unfold(fact, false)
+		if err != nil || len(cases) == 0 {
+			return lemma, cmp.Or(err, r.Finish())
+		}
+		g, on = cases[0], nil
+		if _, err := g.Fold(parts[1], []int{e.at}, nil); err != nil {
+			return nil, err
+		}
+	}
+	if err := g.Close(on...); err != nil {
+		return nil, err
+	}
+	return lemma, r.Finish()
+}

@@ -1,0 +1,173 @@
+package tidy
+
+import (
+	"slices"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/program"
+	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/transform"
+)
+
+const (
+	// room is divided among the cases of each unfolding, so that they cannot multiply out.
+	room = 32
+	// maxFacts ends the unfolding of a long computation.
+	maxFacts = 400
+	// symbolTime is about how many nanoseconds unfolding takes for a symbol.
+	symbolTime = 100
+)
+
+// A tree is the unfolding of the body of a clause. It numbers the facts as the kernel does.
+type tree struct {
+	root   transform.Clause
+	top    *node
+	leaves []*leaf
+	edited bool // the leaves are not the clauses that it started from
+}
+
+// A node is a leaf, or unfolds a fact and has a case for each clause that unifies.
+type node struct {
+	leaf  *leaf
+	fact  int
+	cases []*node
+}
+
+// A leaf is a clause of the view, with the original names.
+type leaf struct {
+	transform.Clause
+	facts  []int // the position of each literal
+	number int   // among the leaves of its tree
+}
+
+type unfolder struct {
+	program  *program.Program
+	meter    *budget.Meter
+	guards   program.Set
+	dropping bool
+	sites    map[term.Functor]int // how many literals call each predicate
+
+	*tree
+	term.Unifier
+}
+
+func (u *unfolder) count(body []term.Term) {
+	for _, literal := range body {
+		u.sites[terms.Callee(literal)]++
+	}
+}
+
+// A path has the facts of a goal, with nil for those that are unfolded, and variables below span.
+type path struct {
+	facts      []term.Term
+	span, room int
+}
+
+// unfold starts with the first fact if c stands for the definition of that.
+func (u *unfolder) unfold(c transform.Clause, definition bool) *tree {
+	u.tree = &tree{root: c}
+	start := path{c.Body, terms.Span(terms.Atoms(c)), room}
+	if definition {
+		start.room *= max(1, len(u.program.Of(c.Head).Clauses))
+		u.top = u.fork(start, 0)
+	} else {
+		u.top = u.follow(start)
+	}
+	return u.tree
+}
+
+func (u *unfolder) follow(p path) *node {
+	at := u.choose(p)
+	if at < 0 {
+		return &node{leaf: u.finish(p)}
+	}
+	u.edited = true
+	return u.fork(p, at)
+}
+
+func (u *unfolder) fork(p path, at int) *node {
+	n, atom := &node{fact: at}, p.facts[at]
+	share := p.room / max(1, u.matches(atom, p.span))
+	for c := range u.program.Of(atom).Resolve(nil, &u.Unifier, atom, p.span) {
+		next := path{slices.Clone(p.facts), p.span + c.Span, share}
+		next.facts[at] = nil
+		for _, literal := range c.Body {
+			next.facts = append(next.facts, term.Shift(literal, p.span))
+		}
+		n.cases = append(n.cases, u.follow(next))
+	}
+	return n
+}
+
+func (u *unfolder) matches(atom term.Term, span int) (n int) {
+	for c := range u.program.Of(atom).Resolve(nil, &u.Unifier, atom, span) {
+		n++
+		u.meter.Spend(c.Size * symbolTime)
+	}
+	return n
+}
+
+// choose returns the fact to unfold, or -1. One with at most one case comes first.
+func (u *unfolder) choose(p path) int {
+	choice := -1
+	for at, atom := range p.facts {
+		if atom == nil || transform.Given(atom) || u.dropping && u.isGuard(atom) && (u.program.Of(atom).Recursive() || len(u.program.Of(atom).Clauses) > 1) {
+			continue
+		}
+		pred := u.program.Of(atom)
+		if pred.Functor == terms.Equals {
+			return at
+		}
+		// A predicate with one caller is on no cycle of such predicates, if a query leads to it.
+		single := u.sites[pred.Functor] == 1
+		if pred.Recursive() && !single && !pred.Link() && len(pred.Clauses) > 0 || len(p.facts) > maxFacts || u.meter.Err() != nil {
+			continue
+		}
+		switch n := u.matches(atom, p.span); {
+		case n <= 1:
+			return at
+		case single && n <= p.room && choice < 0:
+			choice = at
+		}
+	}
+	return choice
+}
+
+func (u *unfolder) finish(p path) *leaf {
+	var compared []term.Term
+	for _, literal := range p.facts {
+		if literal != nil && u.compares(literal) {
+			compared = append(compared, terms.Variables(u.Apply(literal))...)
+		}
+	}
+	l := &leaf{Clause: transform.Clause{Head: u.Apply(u.root.Head)}, number: len(u.leaves)}
+	for at, literal := range p.facts {
+		if literal == nil {
+			continue
+		}
+		literal = u.Apply(literal)
+		u.meter.Spend(term.Size(literal) * symbolTime)
+		holds, decided := transform.Evaluate(literal)
+		isGuard := u.isGuard(literal) && (u.program.Of(literal).Recursive() || !slices.Contains(compared, term.Args(literal)[0]))
+		if holds && decided || u.dropping && isGuard || slices.ContainsFunc(l.Body, func(t term.Term) bool { return term.Equal(t, literal) }) {
+			u.edited = true
+			continue
+		}
+		l.Body, l.facts = append(l.Body, literal), append(l.facts, at)
+	}
+	l.Clause = terms.Renumbered(l.Clause)
+	u.leaves = append(u.leaves, l)
+	return l
+}
+
+func (u *unfolder) isGuard(literal term.Term) bool {
+	pred := u.program.Of(literal)
+	return pred.Given == program.Integer || pred.Given == program.Rational || u.guards[pred.Functor]
+}
+
+// compares reports whether a literal may need the guards of its variables. A helper has none of its own.
+func (u *unfolder) compares(literal term.Term) bool {
+	pred := u.program.Of(literal)
+	return !u.isGuard(literal) && !pred.Definite() && (pred.Given != program.Ordinary || !pred.Recursive())
+}

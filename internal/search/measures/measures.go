@@ -1,0 +1,218 @@
+// Package measures proves Horn clauses over data types by removing the data types. Nothing here is trusted.
+//
+// Each list, tree or numeral is replaced by its image: a few integers, such as its size and the
+// sum of its elements, which every constructor computes from those of its fields (measure.go,
+// gauge.go). That turns each predicate into a shadow over numbers (abstract.go), and package
+// numeric looks for the invariants of the shadows. A counterexample there only says that the
+// measures are too coarse, so the next set of them is tried.
+//
+// Once the queries are refuted, one induction shows that every true atom has images, and that its
+// shadow is true of them (certify.go). The kernel has no induction on terms, so that needs well
+// sorted clauses: each variable of a data type in a head must be in a call too, if only of a guard.
+package measures
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/program"
+	"github.com/pleat/pleat/internal/search/internal/tidy"
+	"github.com/pleat/pleat/internal/search/numeric"
+	"github.com/pleat/pleat/internal/search/strategy"
+	"github.com/pleat/pleat/transform"
+	"github.com/pleat/pleat/transform/statement"
+)
+
+// tiers has the sets of measures, in the order in which they are tried.
+var tiers = [...][]measure{
+	{size},
+	{size, sum},
+	{size, count},
+	{size, least, greatest, disorder},
+}
+
+const (
+	millisecond = 1_000_000
+	// The steps of a try grow fourfold from the first share to the last.
+	firstShare, lastShare = 60 * millisecond, 4000 * millisecond
+	// maxKeys bounds the integers of a query that are tried as the element to count.
+	maxKeys = 2
+)
+
+type remover struct{ strategy.Setting }
+
+// New returns the strategy.
+func New(setting strategy.Setting) strategy.Strategy { return remover{setting} }
+
+func (st remover) Start(problem *statement.Problem) strategy.Attempt {
+	queries := tidy.Queries(st.Setting, problem)
+	if queries == nil {
+		return strategy.Attempt{}
+	}
+	return strategy.Attempt{Fit: strategy.General, Run: func(ctx context.Context, alone strategy.Turn) (strategy.Outcome, error) {
+		a := &attempt{Setting: st.Setting, meter: budget.NewMeter(ctx), alone: alone}
+		o, err := a.run(problem.Name, queries)
+		if err != nil && (ctx.Err() != nil || errors.Is(err, errUncertified) || errors.Is(err, numeric.ErrUncertified)) {
+			return strategy.Outcome{}, nil
+		}
+		return o, err
+	}}
+}
+
+// An attempt is the work on one problem.
+type attempt struct {
+	strategy.Setting
+	meter  *budget.Meter
+	alone  strategy.Turn
+	survey *survey
+	levels [len(tiers)]*level // nil until it is tried
+}
+
+// A level is the abstraction for a tier, with what has been proved of it.
+type level struct {
+	*abstraction
+	prover    *numeric.Prover
+	simulated bool
+}
+
+// A query has the tries that may still refute it, until one does.
+type query struct {
+	transform.Clause
+	tries []try
+
+	level       *level
+	translation *translation
+	invariant   *numeric.Invariant
+}
+
+type try struct {
+	tier int
+	key  term.Term
+}
+
+func (a *attempt) program() *program.Program {
+	return program.New(program.FromKernel(a.Recorder.Kernel()))
+}
+
+func (a *attempt) run(name string, clauses []transform.Clause) (o strategy.Outcome, err error) {
+	source := a.program()
+	if !tidy.Suits(source, clauses) {
+		return o, nil
+	}
+	view, err := tidy.New(a.meter, source, clauses, tidy.Keep)
+	if err != nil {
+		return o, err
+	}
+	if err := a.alone(func() error { return view.Define(a.Recorder) }); err != nil {
+		return o, err
+	}
+	a.survey = newSurvey(a.program(), view.Queries)
+	if len(a.survey.dataSorts()) == 0 {
+		return o, nil
+	}
+	var queries []*query
+	for _, c := range view.Queries {
+		queries = append(queries, &query{Clause: c, tries: a.triesFor(c)})
+	}
+	if found, err := a.search(queries); !found {
+		return o, err
+	}
+	return o, a.alone(func() error {
+		lemmas, err := a.certify(queries)
+		if err == nil {
+			lemmas, err = view.Conclude(a.Recorder, lemmas)
+		}
+		if err == nil {
+			o.Result, err = a.Recorder.Proved(name, lemmas...)
+		}
+		return err
+	})
+}
+
+func (a *attempt) triesFor(c transform.Clause) (tries []try) {
+	elements, keys := slices.ContainsFunc(a.survey.dataSorts(), a.survey.hasElements), a.survey.keys(c)
+	for i, measures := range tiers {
+		switch {
+		case slices.Contains(measures, count):
+			for _, key := range keys[:min(len(keys), maxKeys)] {
+				tries = append(tries, try{i, key})
+			}
+		case i == 0 || elements:
+			tries = append(tries, try{tier: i})
+		}
+	}
+	return tries
+}
+
+// search reports whether it has found an invariant for every query.
+func (a *attempt) search(queries []*query) (bool, error) {
+	share := firstShare
+	for _, q := range queries {
+		for q.invariant == nil {
+			if len(q.tries) == 0 || share > lastShare {
+				return false, nil
+			}
+			if err := a.round(q, share); err != nil {
+				return false, err
+			}
+			if q.invariant == nil {
+				share *= 4
+			}
+		}
+	}
+	return true, nil
+}
+
+// round gives each try of q a share, and drops those that fail for another reason.
+func (a *attempt) round(q *query, share int) error {
+	tries := q.tries
+	q.tries = nil
+	for _, try := range tries {
+		l, err := a.level(try.tier)
+		if err != nil {
+			return err
+		}
+		q.level, q.translation = l, l.translate(q.Clause, try.key)
+		q.invariant, err = l.prover.Solve(a.meter.Sub(share), q.translation.Clause)
+		if err == nil || a.meter.Err() != nil {
+			return a.meter.Err()
+		}
+		if errors.Is(err, budget.ErrSteps) {
+			q.tries = append(q.tries, try)
+		}
+	}
+	return nil
+}
+
+func (a *attempt) level(tier int) (_ *level, err error) {
+	if a.levels[tier] == nil {
+		err = a.alone(func() error {
+			abstraction, err := newAbstraction(a.survey, a.Recorder, tiers[tier])
+			a.levels[tier] = &level{abstraction: abstraction, prover: numeric.New(a.program())}
+			return err
+		})
+	}
+	return a.levels[tier], err
+}
+
+func (a *attempt) certify(queries []*query) (lemmas []*transform.Rule, err error) {
+	lemmas = make([]*transform.Rule, len(queries))
+	for i, q := range queries {
+		if !q.level.simulated {
+			if err := q.level.simulate(a.meter); err != nil {
+				return nil, err
+			}
+			q.level.simulated = true
+		}
+		if q.translation.rule, err = q.invariant.Certify(a.meter, a.Recorder); err != nil {
+			return nil, err
+		}
+		if lemmas[i], err = q.level.conclude(a.meter, q.translation); err != nil {
+			return nil, err
+		}
+	}
+	return lemmas, nil
+}
