@@ -202,14 +202,19 @@ func (s *scope) call(p term.Functor, args []term.Term) Formula {
 	return s.join(Or, alternatives...)
 }
 
+// widen notes that variable i is a matrix, which its test does not tell.
+func (l *lifter) widen(i int) {
+	require(l.vars[i].Dims > 0)
+	l.widened, l.vars[i].Dims = l.widened || i < l.known && l.vars[i].Dims < 2, 2
+}
+
 // indices returns the processes of an index into variable i.
 func (s *scope) indices(i int, index term.Term) (at []Proc) {
 	items := []term.Term{index}
 	if _, isPair := index.(*term.Compound); isPair {
 		items, _ = term.Items(index)
 		require(len(items) == 2)
-		s.widened = s.widened || i < s.known && s.vars[i].Dims < 2
-		s.vars[i].Dims = 2
+		s.widen(i)
 	}
 	require(len(items) == s.vars[i].Dims)
 	for _, item := range items {

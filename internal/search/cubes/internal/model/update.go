@@ -73,7 +73,9 @@ func (u *updater) assigned(i int, v value) []Case {
 	require(v.is != processes)
 	if v.is == array {
 		v.is, v.Cell.At = scalar, [2]Proc{u.first}
-		if u.vars[i].Dims == 2 {
+		if u.vars[i].Dims == 2 || u.vars[v.Cell.Var].Dims == 2 {
+			u.widen(i)
+			u.widen(v.Cell.Var)
 			v.Cell.At[1] = u.first + 1
 		}
 	}
