@@ -2,104 +2,225 @@ package horn
 
 import (
 	"slices"
-
-	"github.com/alecthomas/participle/v2/lexer"
-
-	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/transform/translate"
+	"strconv"
 )
 
-// A sort is Bool or a data type: the finite terms that its constructors build.
-type sort struct {
-	name         string
-	constructors []*function
-	value        term.Term      // one of those terms
-	comparedAt   lexer.Position // where its disequality is first needed
-}
-
-func (s *script) mutualDatatypes(x *sexp) {
-	const form = "(declare-datatypes ((NAME 0)...) ((CONSTRUCTOR...)...)), as in SMT-LIB 2.6"
+func (s *script) mutualDatatypes(x sexp) {
+	const form = "(declare-datatypes ((NAME ARITY)...) ((CONSTRUCTOR...)...))"
 	parts := x.tuple(3, form)
-	var names []*sexp
-	for _, d := range parts[1].list(1, form) {
-		pair := d.tuple(2, "(NAME 0)")
-		if pair[1].Literal != "0" {
-			beyond(pair[1].Pos, "a data type with parameters")
+	names := parts[1].list(0, form)
+	var families []*family
+	if len(names) == 0 || !names[0].isList() { // before SMT-LIB 2.6, these were the parameters
+		for _, d := range parts[2].list(0, form) {
+			items := d.list(2, "(NAME CONSTRUCTOR...)")
+			families = append(families, s.declareFamily(items[0], &family{params: parameters(parts[1]), constructors: items[1:], oldStyle: true}))
 		}
-		names = append(names, pair[0])
-	}
-	s.datatypes(names, parts[2].tuple(len(names), "one list of constructors for each data type"))
-}
-
-// datatypes declares sorts that may refer to each other.
-func (s *script) datatypes(names, bodies []*sexp) {
-	var sorts []*sort
-	for _, x := range names {
-		if s.sorts[x.name()] != nil {
-			translate.Refuse(x.Pos, "the sort %s is already declared", x.name())
-		}
-		s.sorts[x.name()] = &sort{name: x.name()}
-		sorts = append(sorts, s.sorts[x.name()])
-	}
-	for i, body := range bodies {
-		if body.head() == "par" {
-			beyond(body.Pos, "a data type with parameters")
-		}
-		for _, x := range body.list(1, "a list of constructors") {
-			s.constructor(x, sorts[i])
-		}
-	}
-	for again := true; again; {
-		again = false
-		for _, t := range sorts {
-			if t.value == nil && s.inhabit(t) {
-				again = true
+	} else {
+		for i, body := range parts[2].tuple(len(names), "one list of constructors for each data type") {
+			pair := names[i].tuple(2, "(NAME ARITY)")
+			families = append(families, s.datatype(pair[0], body))
+			if arity := strconv.Itoa(len(families[i].params)); pair[1].token() != arity {
+				pair[1].refuse("expected %s, the number of parameters of %s", arity, families[i].name)
 			}
 		}
 	}
-	for i, t := range sorts {
-		if t.value == nil {
-			translate.Refuse(names[i].Pos, "the data type %s has no finite value: give it a constructor that is not recursive", t.name)
+	s.declareDatatypes(families...)
+}
+
+func (s *script) datatype(name, body sexp) *family {
+	f := new(family)
+	if body.head() == "par" {
+		parts := body.tuple(3, "(par (PARAMETER...) (CONSTRUCTOR...))")
+		f.params, body = parameters(parts[1]), parts[2]
+	}
+	f.constructors = body.list(1, "a list of constructors")
+	return s.declareFamily(name, f)
+}
+
+// declareDatatypes declares the constructors and selectors of data types that may refer to each other.
+func (s *script) declareDatatypes(families ...*family) {
+	for _, f := range families {
+		constructors := f.generic()
+		if len(f.params) == 0 {
+			constructors = s.instance(f.at, f, nil).constructors
+		}
+		for _, c := range constructors {
+			s.declare(c.at, c)
+			for _, field := range c.fields {
+				s.declare(field.at, field)
+			}
 		}
 	}
 }
 
-func (s *script) constructor(x *sexp, result *sort) {
+// generic returns the constructors of f, with no sorts yet.
+func (f *family) generic() (constructors []*function) {
+	for i, x := range f.constructors {
+		name, fields := constructorParts(x)
+		if name.name() == "." && len(fields) == 2 { // a trace would read it as a list cell
+			name.beyond("a constructor named . with two fields")
+		}
+		c := &function{role: constructor, name: name.name(), at: name, index: i, generic: f}
+		for j, field := range fields {
+			c.fields = append(c.fields, &function{role: selector, name: field[0].name(), at: field[0], of: c, index: j, generic: f})
+		}
+		constructors = append(constructors, c)
+	}
+	return constructors
+}
+
+// constructorParts returns a constructor's name, and the name and the sort of each field.
+func constructorParts(x sexp) (name sexp, fields [][]sexp) {
+	if x.isSymbol() {
+		return x, nil
+	}
 	parts := x.list(1, "a constructor: (NAME (SELECTOR SORT)...)")
-	if parts[0].name() == "." && len(parts) == 3 { // a trace would read it as a list cell
-		beyond(parts[0].Pos, "a constructor named . with two fields")
+	for _, field := range parts[1:] {
+		fields = append(fields, field.tuple(2, "(SELECTOR SORT)"))
 	}
-	c := s.declare(parts[0], function{role: constructor, result: result})
-	for i, field := range parts[1:] {
-		pair := field.tuple(2, "(SELECTOR SORT)")
-		c.params = append(c.params, s.sort(pair[1]))
-		s.declare(pair[0], function{role: selector, params: []*sort{result}, result: c.params[i], of: c, field: i})
-	}
-	result.constructors = append(result.constructors, c)
+	return parts[0], fields
 }
 
-// inhabit gives t a value, if all the fields of some constructor have one.
-func (s *script) inhabit(t *sort) bool {
-	for _, c := range t.constructors {
-		s.spend(c.at, 1+len(c.params))
-		var args []term.Term
-		for _, field := range c.params {
-			args = append(args, field.value)
-		}
-		if !slices.Contains(args, nil) {
-			t.value = term.New(term.Atom(c.name), args...)
-			s.spend(c.at, term.Size(t.value))
-			return true
+// construct gives a new data type its constructors.
+func (s *script) construct(t *sort) {
+	t.constructors, s.datatypes = t.family.generic(), append(s.datatypes, t)
+	params := t.family.bind(t.args)
+	for i, c := range t.constructors {
+		_, fields := constructorParts(t.family.constructors[i])
+		s.spend(c.at, 1+len(fields))
+		c.generic, c.result = nil, t
+		for j, field := range c.fields {
+			field.generic, field.params, field.result = nil, []*sort{t}, s.sort(fields[j][1], params)
+			c.params = append(c.params, field.result)
 		}
 	}
-	return false
 }
 
-// pattern applies f to the variables from first on.
-func (f *function) pattern(first int) term.Term {
-	args := make([]term.Term, len(f.params))
-	for i := range args {
-		args[i] = term.Var(first + i)
+// applyGeneric applies a constructor, selector or tester of a data type with parameters.
+func (s *script) applyGeneric(at sexp, f *function, operands []sexp, hint *sort) *expr {
+	if f.role == constructor {
+		return s.applyConstructor(at, f, operands, hint)
 	}
-	return term.New(f.atom(), args...)
+	checkArity(at, f.name, 1, operands)
+	e := s.expr(operands[0], nil)
+	if e.sort.family != f.generic {
+		operands[0].refuse("this has sort %s, where a sort (%s ...) is expected", e.sort.name, f.generic.name)
+	}
+	c := e.sort.constructors[f.of.index]
+	if f.role == tester {
+		return s.test(at, c, e)
+	}
+	return s.field(at, c.fields[f.index], e)
+}
+
+// applyConstructor infers the parameters from the sort that is expected, or else from the operands.
+func (s *script) applyConstructor(at sexp, c *function, operands []sexp, hint *sort) *expr {
+	f := c.generic
+	checkArity(at, c.name, len(c.fields), operands)
+	_, fields := constructorParts(f.constructors[c.index])
+	known := make([]*sort, len(f.params))
+	if hint != nil && hint.family == f {
+		copy(known, hint.args)
+	}
+	args := make([]*expr, len(operands))
+	for i, x := range operands {
+		var due *sort
+		if !slices.Contains(known, nil) {
+			due = s.sort(fields[i][1], f.bind(known))
+		}
+		args[i] = s.expr(x, due)
+		f.infer(known, fields[i][1], args[i].sort)
+	}
+	if slices.Contains(known, nil) && len(f.instances) == 1 {
+		for _, only := range f.instances {
+			known = only.args
+		}
+	}
+	if slices.Contains(known, nil) {
+		at.refuse("the sort of %s is not known here: write (as %[1]s SORT)", c.name)
+	}
+	c = s.instance(at, f, known).constructors[c.index]
+	for i, e := range args {
+		args[i] = s.expect(operands[i], e, c.params[i])
+	}
+	return s.node(at, c, c.result, args...)
+}
+
+// infer guesses f's parameters from a field whose sort, declared as x, is t. The caller checks the guess.
+func (f *family) infer(known []*sort, x sexp, t *sort) {
+	switch {
+	case x.isList():
+		for i, item := range x.list(1, "a sort")[1:] {
+			if i < len(t.args) {
+				f.infer(known, item, t.args[i])
+			}
+		}
+	case t.family == f && x.name() == f.name:
+		copy(known, t.args)
+	default:
+		if i := slices.Index(f.params, x.name()); i >= 0 && known[i] == nil {
+			known[i] = t
+		}
+	}
+}
+
+// test makes the formula that c built e.
+func (s *script) test(at sexp, c *function, e *expr) *expr {
+	return s.node(at, &function{role: tester, name: c.name, of: c}, s.boolean, e)
+}
+
+// field applies a selector, which may meet the wrong constructor.
+func (s *script) field(at sexp, f *function, operand *expr) *expr {
+	e := s.node(at, f, f.result, operand)
+	if len(operand.sort.constructors) > 1 {
+		e.traits |= partial | mayMiss
+	}
+	return e
+}
+
+// match checks (match TERM ((PATTERN BODY)...)), and writes it with ite, testers and selectors.
+func (s *script) match(x sexp, hint *sort) *expr {
+	parts := x.tuple(3, "(match TERM ((PATTERN BODY)...))")
+	subject := share(s.expr(parts[1], nil))
+	if subject.sort.constructors == nil {
+		parts[1].refuse("this has sort %s, where a data type is expected", subject.sort.name)
+	}
+	var conditions, bodies []*expr
+	covered, total := map[*function]bool{}, false
+	for _, branch := range parts[2].list(1, "a list of (PATTERN BODY)") {
+		pair := branch.tuple(2, "(PATTERN BODY)")
+		names, values := pair[:1], []*expr{subject}
+		if pair[0].isList() {
+			names = pair[0].list(1, "a pattern")
+		}
+		s.spend(branch, len(subject.sort.constructors))
+		i := slices.IndexFunc(subject.sort.constructors, func(c *function) bool { return c.name == names[0].name() && len(c.fields) == len(names)-1 })
+		switch {
+		case i >= 0:
+			c := subject.sort.constructors[i]
+			names, values, covered[c] = names[1:], nil, true
+			for _, f := range c.fields {
+				values = append(values, s.node(pair[0], f, f.result, subject))
+			}
+			conditions = append(conditions, s.test(pair[0], c, subject))
+		case pair[0].isList():
+			pair[0].refuse("expected a constructor of %s, with a name for each field", subject.sort.name)
+		default:
+			conditions, total = append(conditions, s.truth(pair[0], true)), true
+		}
+		var body *expr
+		s.over(names, values, func() { body = s.expr(pair[1], hint) })
+		if len(bodies) > 0 {
+			body = s.expect(pair[1], body, hint)
+		}
+		bodies, hint = append(bodies, body), body.sort
+	}
+	if !total && len(covered) < len(subject.sort.constructors) {
+		x.refuse("this match leaves out a constructor of %s", subject.sort.name)
+	}
+	e := bodies[len(bodies)-1]
+	for i := len(bodies) - 2; i >= 0; i-- {
+		e = s.operate(x, "ite", e.sort, conditions[i], bodies[i], e)
+	}
+	return e
 }

@@ -23,6 +23,18 @@ type Presenter struct {
 type Script struct {
 	Queries   bool // it asks by z3's query, to which sat says that the query is derivable
 	AsksModel bool // it has get-model
+	// Predicates and Constructors are the file's own, in its order. A constructor of a
+	// data type with parameters is listed for each instance.
+	Predicates, Constructors []Symbol
+}
+
+// A Symbol is a predicate or a constructor of the clauses, with how SMT-LIB writes it.
+type Symbol struct {
+	term.Functor
+	Spelling  string
+	Sorts     []string // of the arguments
+	Result    string
+	Selectors []string // of a constructor
 }
 
 // A Variable is what one of a model's names holds in a state.

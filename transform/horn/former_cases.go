@@ -3,10 +3,7 @@ package horn
 import (
 	"slices"
 
-	"github.com/alecthomas/participle/v2/lexer"
-
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/transform/translate"
 )
 
 // A splitter lists, by backtracking, the cases in which an assertion is false. A
@@ -14,8 +11,8 @@ import (
 // continuation calls it once for each case, and leaves the splitter as it was. The
 // disjunction of those cases is equivalent to what the method was asked for.
 type splitter struct {
-	*script
-	at        lexer.Position
+	*former
+	at        sexp
 	equations term.Unifier
 	atoms     []literal
 	selected  []selection
@@ -28,7 +25,7 @@ type splitter struct {
 type literal struct {
 	atom  term.Term
 	truth bool
-	at    lexer.Position
+	at    sexp
 }
 
 // A selection says that result is a selector's value at operand.
@@ -37,22 +34,16 @@ type selection struct {
 	operand, result term.Term
 }
 
-// A binder is a variable's name in the file, if it has one, and its sort.
-type binder struct {
-	name string
-	sort *sort
-}
-
-// assert adds a clause for each case in which e is false, which rules that case out.
-func (s *script) assert(at lexer.Position, e *expr) {
-	c := &splitter{script: s, at: at, bound: map[*expr]term.Var{}}
+// split adds a clause for each case in which e is false, which rules that case out.
+func (s *former) split(at sexp, e *expr) {
+	c := &splitter{former: s, at: at, bound: map[*expr]term.Var{}}
 	c.formula(e, false, func() { c.resolve(c.selected) })
 }
 
 func (c *splitter) enter() {
 	c.spend(c.at, 1)
 	if c.depth++; c.depth > maxCase {
-		translate.Refuse(c.at, "this assertion is too large: a clause may have %d symbols at most", maxCase)
+		c.at.refuse("this assertion is too large: a clause may have %d symbols at most", maxCase)
 	}
 }
 
@@ -80,23 +71,16 @@ func (c *splitter) formula(e *expr, truth bool, k func()) {
 		})
 	case quantifier:
 		c.quantifier(e, truth, k)
-	case core:
+	case builtin:
 		c.connective(e, truth, k)
 	default:
 		c.value(e, func(t term.Term) { c.equate(t, boolean(truth), k) })
 	}
 }
 
-func boolean(truth bool) term.Term {
-	if truth {
-		return term.Atom("true")
-	}
-	return term.Atom("false")
-}
-
 func (c *splitter) quantifier(e *expr, truth bool, k func()) {
 	if (e.name == "exists") != truth {
-		translate.Refuse(e.at, "this is not a Horn clause: forall may not stand in a premise, nor exists in a conclusion")
+		e.at.refuse(notHorn + "forall may not stand in a premise, nor exists in a conclusion")
 	}
 	variables, body := e.args[:len(e.args)-1], e.args[len(e.args)-1]
 	c.spend(c.at, len(variables))
@@ -212,7 +196,7 @@ func (c *splitter) value(e *expr, k func(term.Term)) {
 			c.selected = c.selected[:len(c.selected)-1]
 			c.release(1)
 		})
-	case e.role == core && e.name == "ite":
+	case e.is("ite"):
 		c.formula(e.args[0], true, func() { c.value(e.args[1], k) })
 		c.formula(e.args[0], false, func() { c.value(e.args[2], k) })
 	default:
@@ -238,7 +222,7 @@ func (c *splitter) values(es []*expr, done []term.Term, k func([]term.Term)) {
 }
 
 func (c *splitter) fresh(name string, s *sort) term.Var {
-	c.variables = append(c.variables, binder{name, s})
+	c.variables = append(c.variables, binder{name: name, sort: s})
 	return term.Var(len(c.variables) - 1)
 }
 
@@ -286,12 +270,12 @@ func (c *splitter) resolve(pending []selection) {
 	c.spend(c.at, len(pending))
 	for i, s := range pending {
 		if t, ok := term.As(c.equations.Walk(s.operand), s.of.atom(), len(s.of.params)); ok {
-			c.equate(s.result, t.Arg(s.field), func() { c.resolve(slices.Concat(pending[:i], pending[i+1:])) })
+			c.equate(s.result, t.Arg(s.index), func() { c.resolve(slices.Concat(pending[:i], pending[i+1:])) })
 			return
 		}
 	}
 	s := pending[0]
-	translate.Refuse(s.at, "the selector %s has no fixed value unless %s built its argument: add the premise ((_ is %[2]s) ...)", s.name, s.of.name)
+	s.at.refuse("the selector %s has no fixed value unless %s built its argument: add the premise ((_ is %[2]s) ...)", s.name, s.of.name)
 }
 
 // conclude adds the clause that rules out the current case.
@@ -305,12 +289,25 @@ func (c *splitter) conclude() {
 		case head == nil || term.Equal(head, atom):
 			head = atom
 		default:
-			translate.Refuse(l.at, "this is not a Horn clause: it has a second conclusion here, or a negated predicate in its premise")
+			l.at.refuse(notHorn + "it has a second conclusion here, or a negated predicate in its premise")
 		}
 	}
 	if head != nil {
 		c.add(c.at, head, body...)
 	} else {
-		c.addQuery(chain(",", body, "true"))
+		c.addQuery(body)
 	}
+}
+
+func (c *splitter) addQuery(body []term.Term) {
+	c.spend(c.at, clauseCost)
+	terms, n := slices.Clone(body), len(body)
+	for v := range c.variables {
+		terms = append(terms, c.solved(term.Var(v)))
+	}
+	terms, _ = term.Renumber(terms...)
+	if c.queries == nil {
+		c.claimed = c.at
+	}
+	c.queries = append(c.queries, query{terms[:n], term.Span(term.List(terms[:n]...)), slices.Clone(c.variables), terms[n:]})
 }
