@@ -74,10 +74,13 @@ func (d *drift) culprit(last *lemma) *lemma {
 	return nil
 }
 
-// shun gives up a guess with all that descends from it.
+// shun gives up a guess with all that descends from it. The first time, it brings in conjectures.
 func (s *search) shun(guess *lemma) {
 	const shunsAtFirst = 16
 	d := &s.drift
+	if d.shunned == nil && d.patience == 0 {
+		s.conjecture()
+	}
 	d.shunned = append(d.shunned, guess.Cube)
 	if len(d.shunned) > shunsAtFirst<<d.patience {
 		d.patience, d.shunned = d.patience+1, nil

@@ -124,7 +124,8 @@ func (x *Context) constrains(sum linear.Expr) bool {
 	return true
 }
 
-// relateSums works out the sign of each cell that a sum mentions, and how any two compare.
+// relateSums works out the sign of each cell that a sum mentions, how any two compare,
+// and what several sums say together.
 func (x *Context) relateSums() {
 	var cells []linear.Var
 	for _, l := range x.sums.assumed {
@@ -140,6 +141,43 @@ func (x *Context) relateSums() {
 			if x.integer(a) == x.integer(b) {
 				x.Examine(x.Sign(linear.Variable(a).Sub(linear.Variable(b)), Equal).Atom)
 			}
+		}
+	}
+	for i, l := range x.sums.assumed {
+		for _, k := range x.sums.assumed[:i] {
+			if len(l.Sum.Terms) > 2 && len(k.Sum.Terms) > 2 {
+				x.resolve(l.Sum, k.Sum)
+			}
+		}
+	}
+	x.total(Less)
+	x.total(Greater)
+}
+
+// total adds up the bounds that keep single variables from one side, if there
+// are three or more. A net that conserves its tokens bounds just such a sum.
+func (x *Context) total(side uint64) {
+	var sum linear.Expr
+	for _, l := range x.sums.assumed {
+		if l.Uses == 0 && len(l.Sum.Terms) == 1 && l.Mask&side == 0 {
+			sum = sum.Add(l.Sum)
+		}
+	}
+	if len(sum.Terms) > 2 {
+		x.Examine(x.Sign(sum, Equal).Atom)
+	}
+}
+
+// resolve works out the sign of each sum that is left when a cell is cancelled between two.
+// That is how a delay drops out of two bounds on clocks.
+func (x *Context) resolve(a, b linear.Expr) {
+	for _, t := range a.Terms {
+		times := b.Coefficient(t.Var)
+		if times.IsZero() {
+			continue
+		}
+		if rest := a.AddScaled(t.Times.Div(times).Neg(), b); !rest.IsConstant() {
+			x.Examine(x.Sign(rest, Equal).Atom)
 		}
 	}
 }

@@ -1,39 +1,40 @@
 package forward
 
+import (
+	"cmp"
+	"slices"
+
+	"github.com/pleat/pleat/internal/search/cubes/internal/model"
+)
+
 // doubtSteps is the effort that may go into firing the last transitions.
 const doubtSteps = 4_000_000
 
-// Idle returns the transitions that cannot fire with up to so many processes. It names
-// none unless it has seen all the states of the sizes at which each could first fire.
+// Idle returns the transitions that never fire with up to so many processes. It names
+// one only if it has seen all the states of a size that is large enough for it.
 func (s *Samples) Idle() (transitions []int, procs int) {
-	needed := func() (procs int) {
-		for t, n := range s.fired {
-			if n == 0 {
-				procs = max(procs, s.sys.Transitions[t].Params, 2)
-			}
-		}
-		return procs
+	steps := doubtSteps
+	if slices.ContainsFunc(s.sys.Vars, func(x model.Var) bool { return x.Type.Kind.Numeric() }) {
+		steps /= 8 // there are seldom finitely many states
 	}
-	end := s.steps + doubtSteps
-	for n := max(s.sys.Procs, 1); n <= max(s.sys.Procs, 4) && needed() > 0 && (s.sys.Procs == 0 || n == s.sys.Procs); n++ {
+	smallest, largest, end := 1, 4, s.steps+steps
+	if s.sys.Procs > 0 {
+		smallest, largest = s.sys.Procs, s.sys.Procs
+	}
+	for n := smallest; n <= largest && slices.Contains(s.fired, 0); n++ {
 		in := s.instance(n)
-		for !in.exhausted() && needed() > 0 && s.goesOn(end) && (in.seeded || !in.begun) {
-			in.explore(doubtSteps / 32)
-		}
+		in.broaden(end)
 		if !in.exhausted() {
+			// One more process may be all that a transition lacks.
+			if procs >= 2 {
+				in.explore(steps / 4)
+			}
 			break
 		}
 		procs = n
 	}
-	if procs < needed() && s.sys.Procs == 0 || procs == 0 {
-		return nil, 0
-	}
-	// An exhausted instance may hide what one more process would do.
-	if s.sys.Procs == 0 && needed() > 0 {
-		s.instance(procs + 1).explore(doubtSteps / 8)
-	}
 	for t, n := range s.fired {
-		if n == 0 {
+		if n == 0 && procs >= cmp.Or(s.sys.Procs, max(s.sys.Transitions[t].Params, 2)) {
 			transitions = append(transitions, t)
 		}
 	}

@@ -9,6 +9,20 @@ const fewInitial = 64
 // exhausts a small instance, and then by random walks, which go deep in a large one.
 func (in *instance) explore(steps int) {
 	s := in.owner
+	end := s.steps + steps
+	in.broaden(s.steps + steps/3)
+	for !in.exhausted() && s.goesOn(end) {
+		from := in.restart()
+		if from == none {
+			return
+		}
+		in.walk(from, 20+s.random.below(100))
+	}
+}
+
+// broaden goes on with the breadth-first search until the samples have cost so
+// many steps. It does nothing if there are many initial states.
+func (in *instance) broaden(end int) {
 	if !in.begun && !in.empty {
 		in.begun = true
 		var initial []uint64
@@ -20,16 +34,8 @@ func (in *instance) explore(steps int) {
 			in.stage()
 		}
 	}
-	end := s.steps + steps
-	for limit := s.steps + steps/3; in.seeded && !in.exhausted() && s.goesOn(limit); in.expanded++ {
+	for ; in.seeded && !in.exhausted() && in.owner.goesOn(end); in.expanded++ {
 		in.expand(in.expanded)
-	}
-	for !in.exhausted() && s.goesOn(end) {
-		from := in.restart()
-		if from == none {
-			return
-		}
-		in.walk(from, 20+s.random.below(100))
 	}
 }
 
