@@ -153,3 +153,8 @@ func (in *instance) take(r int32, s state) (ok bool) {
 	}
 	return ok
 }
+
+// takeAny is take for a rule that may fail its quick test.
+func (in *instance) takeAny(r int32, s state) bool {
+	return in.moves.quick[r].passes(s[0], s[1]) && in.take(r, s)
+}

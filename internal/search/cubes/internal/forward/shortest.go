@@ -120,7 +120,7 @@ func (in *instance) prune(run *model.Run) *model.Run {
 func (in *instance) replay(s state, moves []move) (taken []move, ok bool) {
 	in.owner.spend(len(moves) * in.successorCost())
 	for _, m := range moves {
-		if !in.moves.quick[m.rule].passes(s[0], s[1]) || !in.take(m.rule, s) {
+		if !in.takeAny(m.rule, s) {
 			continue
 		}
 		for _, c := range in.free {

@@ -92,8 +92,7 @@ func (s *Samples) Step(w Witness, transition int, args []int, goal cube.Cube) (W
 func (w Witness) step(transition int, args []int, goal cube.Cube) (Witness, bool) {
 	in := w.in
 	r := in.find(transition, w.place(args))
-	from := in.at(w.sample)
-	if r == none || !in.moves.quick[r].passes(from[0], from[1]) || !in.take(r, from) {
+	if r == none || !in.takeAny(r, in.at(w.sample)) {
 		return w, false
 	}
 	if !in.complete(in.cube(goal, w.procs[:]), in.free) {
