@@ -124,16 +124,20 @@ func attempt(m *budget.Meter, sys *model.System, samples *forward.Samples, unive
 }
 
 func (s *search) run() (Result, error) {
-	start, sampled := s.meter.Steps(), s.samples.Steps()
+	// Samples get as much effort as pre-images and covers do. The effort of guessing
+	// does not count, since that grows with the samples.
+	credit := s.samples.Steps()
 	growing := s.samples.Grow()
 	s.restart()
 	for {
 		if run := s.samples.Bad(); run != nil {
 			return Result{Run: run}, nil
 		}
+		start := s.meter.Steps()
 		if err := s.review(); err != nil {
 			return Result{}, err
 		}
+		credit += s.meter.Steps() - start
 		if len(s.open) == 0 {
 			s.minimise()
 			invariant := s.invariant()
@@ -142,7 +146,7 @@ func (s *search) run() (Result, error) {
 			}
 			return Result{Invariant: invariant}, nil
 		}
-		if growing && s.meter.Steps()-start > 4*(s.samples.Steps()-sampled) {
+		if growing && credit > s.samples.Steps() {
 			growing = s.samples.Grow()
 			s.retest()
 			continue
