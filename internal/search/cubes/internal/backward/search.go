@@ -87,28 +87,29 @@ type search struct {
 
 // Search decides whether a system reaches a bad state. It makes the samples grow as it needs.
 func Search(m *budget.Meter, sys *model.System, samples *forward.Samples) (Result, error) {
-	if sys.Procs > cube.MaxProcs {
-		return Result{}, cube.ErrTooWide
-	}
 	result, err := attempt(m, sys, samples, false)
 	if errors.Is(err, ErrSpurious) && sys.Procs == 0 {
 		// The states that were reached by removing processes are no longer in the way.
 		samples = forward.NewSamples(m, sys)
 		result, err = attempt(m, sys, samples, true)
 	}
-	if !errors.Is(err, ErrSpurious) {
+	if !errors.Is(err, ErrSpurious) && !errors.Is(err, cube.ErrTooWide) {
 		return result, err
 	}
+	// No invariant is to be had, but there may be a run.
 	for samples.Bad() == nil && samples.Grow() {
 	}
 	if run := samples.Bad(); run != nil {
 		return Result{Run: run}, nil
 	}
-	return Result{}, cmp.Or(m.Err(), ErrSpurious)
+	return Result{}, cmp.Or(m.Err(), err)
 }
 
 // attempt is one search, in cubes with or without universal literals.
 func attempt(m *budget.Meter, sys *model.System, samples *forward.Samples, universal bool) (Result, error) {
+	if sys.Procs > cube.MaxProcs {
+		return Result{}, cube.ErrTooWide
+	}
 	s := &search{meter: m, sys: sys, x: cube.NewContext(m, cube.NewSpace(sys)), samples: samples, drift: newDrift(sys)}
 	s.x.Others = universal
 	for i, b := range sys.Bad {
@@ -120,7 +121,28 @@ func attempt(m *budget.Meter, sys *model.System, samples *forward.Samples, unive
 			s.bad = append(s.bad, obligation{Case: c, block: i})
 		}
 	}
+	if err := s.suggest(sys.Hints); err != nil {
+		return Result{}, err
+	}
 	return s.run()
+}
+
+// suggest makes guesses of the model's other claims, which its author may have meant
+// as lemmas. Like any guess they cost nothing until a cover uses them.
+func (s *search) suggest(blocks []model.Block) error {
+	for _, b := range blocks {
+		cases, err := s.x.Cases(b)
+		if err != nil && !errors.Is(err, cube.ErrTooWide) {
+			return err
+		}
+		for _, c := range cases {
+			if !s.x.MeetsInit(c.Before) {
+				sortLiterals(c.Before.Literals)
+				s.add(&lemma{Cube: c.Before, parent: &obligation{}})
+			}
+		}
+	}
+	return nil
 }
 
 func (s *search) run() (Result, error) {
@@ -128,7 +150,9 @@ func (s *search) run() (Result, error) {
 	// does not count, since that grows with the samples.
 	credit := s.samples.Steps()
 	growing := s.samples.Grow()
-	s.restart()
+	if !s.retest() {
+		s.restart()
+	}
 	for {
 		if run := s.samples.Bad(); run != nil {
 			return Result{Run: run}, nil

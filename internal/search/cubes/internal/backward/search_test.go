@@ -79,6 +79,24 @@ transition enter (x) requires { Inside[x] = False && 0 < Free } { Inside[x] := T
 transition leave (x) requires { Inside[x] = True } { Inside[x] := False; Free := Free + 1 }`))
 }
 
+// A false hint does no harm, and a true one supplies a sum that no guess would have.
+func TestOtherClaimsServeAsGuesses(t *testing.T) {
+	sys := modeltest.Read(t, `var Sent : int
+var Got : int
+var Lost : int
+var Away : int
+init () { Sent = 0 && Got = 0 && Lost = 0 && Away = 0 }
+invariant () { 0 < Got }
+invariant () { Sent - Got <> Away + Lost }
+unsafe () { Away = 0 && Lost = 0 && Sent <> Got }
+transition send () { Sent := Sent + 1; Away := Away + 1 }
+transition get () requires { 0 < Away } { Got := Got + 1; Away := Away - 1 }
+transition lose () requires { 0 < Away } { Lost := Lost + 1; Away := Away - 1 }`)
+	if lemmas := prove(t, sys).Lemmas; len(lemmas) != 1 {
+		t.Errorf("%d lemmas", len(lemmas))
+	}
+}
+
 // Each process can rise just once, above one that has risen. No sampled instance is large enough.
 func TestRunWithManyProcesses(t *testing.T) {
 	text := "type level = L0 | L1 | L2 | L3 | L4 | L5 | L6 | L7\narray A[proc] : level\ninit (x) { A[x] = L0 }\nunsafe (x) { A[x] = L7 }\n" +

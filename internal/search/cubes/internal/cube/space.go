@@ -202,11 +202,14 @@ func (s *Space) Rename(l Literal, procs []int) Literal {
 	return s.Sign(l.Sum.Rename(func(x linear.Var) linear.Var { return VarOf(rename(CellOf(x))) }), l.Mask)
 }
 
-// Widenings returns the outcomes that a guess may add to l's mask, in the groups
-// that the system can tell apart.
+// Widenings returns the outcomes that a guess may add to l's mask.
 func (s *Space) Widenings(l Literal) []uint64 {
-	if l.Kind == Compare && !s.ordered && l.A.Var != Process {
-		return nil
+	if l.Kind == Compare {
+		// Few samples have equal pointers, so order would be guessed where it plays no part.
+		if l.Mask != Less && l.Mask != Greater {
+			return nil
+		}
+		return []uint64{converse(l.Mask)}
 	}
 	var outcomes []uint64
 	for rest := l.Not().Mask; rest != 0; rest &= rest - 1 {
