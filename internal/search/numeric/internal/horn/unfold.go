@@ -244,6 +244,8 @@ func (x *path) rule() *Rule {
 		r.Folds = append(r.Folds, f.Map(instance))
 	}
 	r.Span = len(names)
-	r.simplify()
+	if x.err == nil { // or else some of its terms are missing
+		r.simplify()
+	}
 	return r
 }
