@@ -2,6 +2,7 @@ package tableau
 
 import (
 	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/transform"
 )
 
 const (
@@ -33,7 +34,7 @@ const (
 
 type branch struct {
 	*instance // of an unfolding
-	plan      *step
+	plan      *step // nil for a cube that is untouched
 }
 
 // end returns a step that closes the branch.
@@ -141,6 +142,17 @@ func (p *Prover) lastResort() *fact {
 	return p.state
 }
 
+// untouched reports whether a cube says of a state just what it says of the goal's. Most steps leave most cubes so.
+func (p *Prover) untouched(cube *rule, state *node) bool {
+	parts := cube.head[0].args
+	for i := range parts {
+		if parts[i].slot >= 0 && state.args[i] != p.parts[i] {
+			return false
+		}
+	}
+	return p.Head != transform.False
+}
+
 // unfold plans a branch for each clause that unifies with f.
 func (p *Prover) unfold(f *fact) *step {
 	s := &step{verb: unfold, size: 1, facts: []*fact{f}}
@@ -148,6 +160,10 @@ func (p *Prover) unfold(f *fact) *step {
 	f.done = true
 	defer func() { f.done, p.covers = false, covers }()
 	for i, r := range p.clauses(f.functor) {
+		if isCube && p.untouched(r, f.args[0]) {
+			s.branches, s.size = append(s.branches, branch{}), s.size+1
+			continue
+		}
 		in, values := &instance{rule: r, by: s}, make([]*node, r.slots)
 		if !p.unifyAll(r.head, values, f.args, in) {
 			p.restore(start)

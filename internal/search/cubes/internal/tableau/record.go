@@ -33,11 +33,24 @@ func (p *Prover) record(g *proof.Goal, s *step) {
 			check(ErrOpen)
 		}
 		for i, b := range s.branches {
-			b.place(cases[i].Len() - len(b.facts))
-			p.record(cases[i], b.plan)
+			if b.plan == nil {
+				refold(cases[i], g.Len())
+			} else {
+				b.place(g.Len())
+				p.record(cases[i], b.plan)
+			}
 			cases[i] = nil // a large proof need not keep all its goals
 		}
 	}
+}
+
+// refold closes g by the clause that has just given it its facts from a position on.
+func refold(g *proof.Goal, from int) {
+	on := make([]int, g.Len()-from)
+	for i := range on {
+		on[i] = from + i
+	}
+	conclude(g, g.Case(), on...)
 }
 
 // place notes the positions of the facts of an instance.
