@@ -49,7 +49,7 @@ func (s *Search) try(b *blocked, c cube.Cube) (bool, error) {
 
 // generalise widens a blocked cube.
 func (s *Search) generalise(b *blocked) error {
-	for _, widen := range []func(*blocked) error{s.dropLiterals, s.dropFields, s.addOptions} {
+	for _, widen := range []func(*blocked) error{s.dropLiterals, s.interpolate, s.dropFields, s.addOptions} {
 		if err := widen(b); err != nil {
 			return err
 		}

@@ -30,15 +30,20 @@ func (s *Step) Exactly(m *budget.Meter, call int, level Level) (cube.Cube, error
 	lits := slices.Clone(s.asked)
 	for _, a := range s.assumed {
 		for i, other := range s.calls {
-			if i <= call || other.pred != a.Pred || !a.HoldsAt(level) {
-				continue
-			}
-			if at := slices.IndexFunc(a.Cube, func(l *cube.Literal) bool { return !s.solver.Holds(other.lit(l)) }); at >= 0 {
-				lits = append(lits, other.lit(a.Cube[at]).Not())
+			if i > call && other.pred == a.Pred && a.HoldsAt(level) {
+				lits = other.outside(lits, a.Cube)
 			}
 		}
 	}
 	return s.project(m, s.calls[call], lits, true)
+}
+
+// outside appends the literal, if there is one, by which the model keeps a site out of c.
+func (s *site) outside(lits []solver.Lit, c cube.Cube) []solver.Lit {
+	if at := slices.IndexFunc(c, func(l *cube.Literal) bool { return !s.solver.Holds(s.lit(l)) }); at >= 0 {
+		return append(lits, s.lit(c[at]).Not())
+	}
+	return lits
 }
 
 // After is like [Step.Before] for the head.
@@ -58,6 +63,16 @@ type projection struct {
 }
 
 func (s *Step) project(m *budget.Meter, target *site, lits []solver.Lit, allChoices bool) (cube.Cube, error) {
+	p, found, err := s.gather(m, target, lits, allChoices)
+	fields := linear.Var(len(target.slots))
+	for _, c := range linear.ProjectAt(p.constraints, p.isInteger, func(x linear.Var) bool { return x < fields }, p.model) {
+		found = append(found, p.comparisons(c)...)
+	}
+	return target.pred.Cube(found...), err
+}
+
+// gather collects the constraints, and the choices of the target, by which the model meets the rule and some literals.
+func (s *Step) gather(m *budget.Meter, target *site, lits []solver.Lit, allChoices bool) (*projection, []*cube.Literal, error) {
 	p := &projection{encoding: s.encoding, target: target, state: target.state(), integers: map[term.Term]bool{}}
 	p.reader = linear.Reader{Variable: p.variable, Product: p.product}
 	var literals, tests []term.Term
@@ -79,11 +94,7 @@ func (s *Step) project(m *budget.Meter, target *site, lits []solver.Lit, allChoi
 		p.test(p.Apply(test))
 	}
 	p.tieFields()
-	fields := linear.Var(len(target.slots))
-	for _, c := range linear.ProjectAt(p.constraints, p.isInteger, func(x linear.Var) bool { return x < fields }, p.model) {
-		found = append(found, p.comparisons(c)...)
-	}
-	return target.pred.Cube(found...), m.Spend(projectTime * (len(literals) + len(target.slots)))
+	return p, found, m.Spend(projectTime * (len(literals) + len(target.slots)))
 }
 
 // choices returns those of the target that the step depends on.
