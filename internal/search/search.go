@@ -52,11 +52,12 @@ type Scheduler struct {
 	tester     induction.Tester
 	deferred   []*statement.Problem
 	hasLemmas  bool // there has been an assumption or a theorem
+	wantsModel bool
 }
 
 // New returns a scheduler that records its proofs and refutations in the setting's recorder.
 func New(setting strategy.Setting) *Scheduler {
-	s := &Scheduler{recorder: setting.Recorder, program: program.New(program.FromKernel(setting.Recorder.Kernel()))}
+	s := &Scheduler{recorder: setting.Recorder, program: program.New(program.FromKernel(setting.Recorder.Kernel())), wantsModel: setting.Model}
 	s.hasLemmas = len(s.recorder.Kernel().Assumptions())+len(s.recorder.TheoremsAfter(0)) > 0
 	for _, start := range strategies {
 		s.strategies = append(s.strategies, start(setting))
@@ -112,6 +113,16 @@ const hard = headStart
 // Decide searches until p is decided, every strategy has given up, or ctx ends.
 // An error means that the kernel refused a step, or is [strategy.ErrNoInitialState].
 func (s *Scheduler) Decide(ctx context.Context, p *statement.Problem) (strategy.Outcome, error) {
+	o, err := s.decide(ctx, p)
+	for _, st := range s.strategies {
+		if modeller, ok := st.(strategy.Modeller); ok && s.wantsModel && o.Result.Verdict == trace.Proved && o.Model == "" {
+			o.Model = modeller.Model(ctx, p)
+		}
+	}
+	return o, err
+}
+
+func (s *Scheduler) decide(ctx context.Context, p *statement.Problem) (strategy.Outcome, error) {
 	if err := arrays.Prove(budget.NewMeter(ctx), s.recorder, p.Obligations...); err != nil && ctx.Err() == nil {
 		return strategy.Outcome{}, err
 	}

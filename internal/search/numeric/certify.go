@@ -21,7 +21,7 @@ var ErrUncertified = errors.New("an invariant was found, but one of its cases co
 // A certifier remembers what a recorder's kernel has proved.
 type certifier struct {
 	definer
-	shapes map[*horn.Predicate]*transform.Rule // the first lemma about each predicate
+	claims map[*horn.Predicate][]*transform.Rule // each has its shape
 	proofs map[*step.Lemma]certified
 }
 
@@ -50,7 +50,7 @@ type certificate struct {
 func (inv *Invariant) Certify(m *budget.Meter, r *proof.Recorder) (lemma *transform.Rule, err error) {
 	known := &inv.prover.certifier
 	if known.recorder != r {
-		*known = certifier{definer{recorder: r, sets: map[string]term.Atom{}}, map[*horn.Predicate]*transform.Rule{}, map[*step.Lemma]certified{}}
+		*known = certifier{definer{recorder: r, sets: map[string]term.Atom{}}, map[*horn.Predicate][]*transform.Rule{}, map[*step.Lemma]certified{}}
 	}
 	c := certificate{inv, known, m, inv.prover.options(), map[*horn.Predicate][]*transform.Rule{}}
 	c.options.Program = program.New(program.FromKernel(r.Kernel()))
@@ -80,9 +80,9 @@ func (c *certificate) induction() error {
 	var claims []*transform.Rule
 	var goals []*proof.Goal
 	for _, p := range c.preds[1:] {
-		if shaped := c.shapes[p.Predicate]; shaped != nil && fresh[p] == nil {
+		if shaped := c.claims[p.Predicate]; shaped != nil && fresh[p] == nil {
 			if c.facts[p.Predicate] == nil {
-				c.facts[p.Predicate] = []*transform.Rule{shaped}
+				c.facts[p.Predicate] = shaped[:1:1]
 			}
 			continue
 		}
@@ -109,9 +109,7 @@ func (c *certificate) induction() error {
 		return err
 	}
 	for i, p := range open {
-		if c.shapes[p.Predicate] == nil {
-			c.shapes[p.Predicate] = claims[i]
-		}
+		c.claims[p.Predicate] = append(c.claims[p.Predicate], claims[i])
 		for _, l := range fresh[p] {
 			c.proofs[l] = certified{claims[i], c.Invariant}
 		}

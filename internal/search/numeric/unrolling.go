@@ -27,9 +27,13 @@ func (st unrolling) Start(problem *statement.Problem) strategy.Attempt {
 	if p.system.Program.Definite(problem.Statement) {
 		return strategy.Attempt{}
 	}
+	refutable := problem.Refutable
+	if refutable == nil {
+		refutable = problem.Obligations
+	}
 	return strategy.Attempt{Fit: strategy.Refutes, Run: func(ctx context.Context, alone strategy.Turn) (o strategy.Outcome, _ error) {
 		m := budget.NewMeter(ctx)
-		claim, derivation := p.unroll(m, problem.Obligations)
+		claim, derivation := p.unroll(m, refutable)
 		if derivation != nil {
 			o = p.confirm(m, st.Recorder, alone, problem.Name, claim, derivation)
 		}

@@ -47,6 +47,12 @@ type Doubter interface {
 	Doubts(ctx context.Context, p *statement.Problem) (d Doubts, suits bool)
 }
 
+// A Modeller is a strategy that can answer SMT-LIB's get-model for a problem that has been proved.
+// It may write to the recorder, and returns "" if it finds no model.
+type Modeller interface {
+	Model(ctx context.Context, p *statement.Problem) string
+}
+
 // An Attempt is a strategy's work on one problem.
 type Attempt struct {
 	Fit Fit

@@ -30,6 +30,7 @@ type outline struct {
 	callers          []*outline
 	inlined, settled bool
 	summarised       bool // it leads to an unknown that is not recursive
+	exhausted        bool // it is an unknown, and yet some call of it was unfolded
 }
 
 // A sketch is the calls of a rule, and its size in symbols.
@@ -232,10 +233,27 @@ func (o *outline) inline() {
 // isUnknown reports whether a goal stays in a rule as a call.
 func (s *System) isUnknown(source *program.Predicate, goal term.Term) bool {
 	o := s.outlines[source]
-	return o != nil && !o.inlined && !(source.Recursive() && source.Exhausts(goal))
+	if o == nil || o.inlined {
+		return false
+	}
+	exhausted := source.Recursive() && source.Exhausts(goal)
+	o.exhausted = o.exhausted || exhausted
+	return !exhausted
 }
 
 // hidesUnknown reports whether a goal that is no call must be unfolded, so that the calls beneath it show.
 func (s *System) hidesUnknown(source *program.Predicate, goal term.Term) bool {
 	return !s.Closed(goal) || s.outlines[source].summarised
+}
+
+// Fate returns the unknown of a predicate, or says that it is inlined. It does neither if no query needs it.
+func (s *System) Fate(f term.Functor) (unknown *Predicate, inlined bool) {
+	source := s.Program.Predicate(f)
+	return s.unknowns[source], s.outlines[source] != nil && s.outlines[source].inlined
+}
+
+// Unfolded reports whether a recursion has been unfolded to its end somewhere, in the place of a call.
+func (s *System) Unfolded(f term.Functor) bool {
+	o := s.outlines[s.Program.Predicate(f)]
+	return o != nil && o.exhausted
 }
