@@ -12,6 +12,10 @@
 // matches is refuted, and the obligations that it covered are open again. The other
 // lemmas stay, with their covers. So a run to a bad state is found step by step.
 //
+// Universal guards are taken only at the processes of a case, as if any other could
+// vanish. If that alone makes a bad state reachable, a second search keeps in its
+// cubes what the guards say of all other processes.
+//
 // These always hold:
 //   - No lemma meets the initial states.
 //   - Samples only steer the search: an invariant rests on its covers alone.
@@ -19,7 +23,6 @@ package backward
 
 import (
 	"cmp"
-	"container/heap"
 	"errors"
 	"slices"
 
@@ -78,7 +81,9 @@ type search struct {
 	round  int
 	needed []*lemma // in this round, in the order of discovery
 	next   int      // the first of them whose obligations are still to be looked at
-	open   agenda
+	// The obligations that are not covered, those nearest to the bad blocks first.
+	// So a wrong guess is found out before much has been built on it.
+	open []*obligation
 
 	shelves     [cube.MaxProcs + 1]shelf
 	scans       int
@@ -175,7 +180,9 @@ func (s *search) run() (Result, error) {
 			s.retest()
 			continue
 		}
-		if !s.discharge(heap.Pop(&s.open).(entry).obligation) && s.samples.Bad() == nil {
+		o := s.open[0]
+		s.open = s.open[1:]
+		if !s.discharge(o) && s.samples.Bad() == nil {
 			return Result{}, cmp.Or(s.meter.Err(), ErrSpurious)
 		}
 	}
@@ -207,9 +214,10 @@ func (s *search) review() error {
 	return s.meter.Err()
 }
 
-// examine puts on the agenda the obligations that are not covered, and notes what the others need.
+// examine opens the obligations that are not covered, and notes what the others need.
 func (s *search) examine(obligations []obligation) {
 	s.meter.Spend(10 * len(obligations))
+	first := len(s.open)
 	for i := range obligations {
 		o := &obligations[i]
 		for _, in := range o.chain {
@@ -221,8 +229,10 @@ func (s *search) examine(obligations []obligation) {
 			s.need(o)
 			continue
 		}
-		s.open.add(o, s.next)
+		s.open = append(s.open, o)
 	}
+	// A shorter cube gives a more general lemma.
+	slices.SortStableFunc(s.open[first:], func(a, b *obligation) int { return len(a.Before.Literals) - len(b.Before.Literals) })
 }
 
 // need notes the lemmas that cover an obligation.
@@ -270,7 +280,7 @@ func (s *search) learn(o *obligation) {
 	}
 	s.add(l)
 	if !s.cover(o) {
-		s.open.add(o, s.next)
+		s.open = append(s.open, o)
 	}
 	s.need(o)
 }
