@@ -74,6 +74,9 @@ func (x *exploration) report(ctx context.Context, c claim, checker *decide.Check
 		if err == nil {
 			r.Run, err = x.follow(ctx, run)
 		}
+		if err == nil && x.file.Concrete != "" {
+			r.Run.Concrete, err = x.concrete(ctx, c, r.Run)
+		}
 	}
 	switch {
 	case err != nil || !x.Why:

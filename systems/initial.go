@@ -69,6 +69,8 @@ func (m *model) eachInitial(ctx context.Context, visit func(term.Term) error) er
 			return m.initialFault("the initial state " + m.show(s) + " is not ground")
 		case len(sizes) > maxSizes && symbols > maxSymbols:
 			return m.initialFault(fmt.Sprintf("the initial states have more than %d sizes and %d symbols; if they do not end, %s", maxSizes, maxSymbols, endlessHint(m.size)))
+		case answers > maxInitial && m.file.Words != nil:
+			return m.initialFault(fmt.Sprintf("there are more than %d initial states: give more variables a value in init, or use `pleat prove`", maxInitial))
 		case answers > maxInitial:
 			return m.initialFault(fmt.Sprintf("there are more than %d initial states; if they do not end, %s", maxInitial, endlessHint(m.size)))
 		}
@@ -80,10 +82,23 @@ func (m *model) eachInitial(ctx context.Context, visit func(term.Term) error) er
 	case answers > 0:
 		m.engine.Forbid(engine.Chance)
 		return m.forgetTables(ctx)
+	case m.file.Words != nil:
+		return m.initialFault(m.unmetInit())
 	case m.size != nil:
 		return m.initialFault(fmt.Sprintf("there is no initial state of size %d: instance(%[1]d, S) has no answer", *m.size))
 	}
 	return m.initialFault("there is no initial state: init/1 has no answer" + m.sizeHint())
+}
+
+// unmetInit says why a translated model has no initial state.
+func (m *model) unmetInit() string {
+	size := m.file.Words.Size
+	if m.size != nil && size != 0 && size != *m.size {
+		return fmt.Sprintf("there is no initial state of size %d: the model has `number_procs %d`", *m.size, size)
+	} else if m.size != nil {
+		size = *m.size
+	}
+	return fmt.Sprintf("there is no initial state of size %d: none satisfies init", size)
 }
 
 // forgetTables drops the answers that were found before the program had its last change.

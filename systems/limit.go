@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/pleat/pleat/engine"
+	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 )
 
@@ -29,6 +31,9 @@ func (x *exploration) timed(ctx context.Context, work func(context.Context) (Res
 		result, err = Result{Verdict: Unknown, Reason: x.describeLimit(err)}, nil
 		x.overgrown = x.graph != nil
 	}
+	if thrown, ok := errors.AsType[*engine.Exception](err); ok && x.file.Words != nil {
+		err = refusal(thrown, err)
+	}
 	result.Elapsed = time.Since(start)
 	if x.graph != nil {
 		result.States, result.Transitions = int64(x.graph.Len()), x.graph.Transitions()
@@ -36,9 +41,17 @@ func (x *exploration) timed(ctx context.Context, work func(context.Context) (Res
 	return result, err
 }
 
+// refusal turns refusal(Message), with which a translated model gives up, into a fault in that model.
+func refusal(thrown *engine.Exception, err error) error {
+	if ball, ok := term.As(thrown.Ball, "refusal", 1); ok {
+		return &syntax.Error{Pos: thrown.Pos, Msg: syntax.Style{}.Format(ball.Arg(0))}
+	}
+	return err
+}
+
 func (x *exploration) describeLimit(err error) string {
 	limit, ok := errors.AsType[*engine.LimitError](err)
-	if !ok || x.graph != nil && x.graph.Len() > 1000 { // among so many states, the clause that was running says nothing
+	if !ok || x.file.Words != nil || x.graph != nil && x.graph.Len() > 1000 { // among so many states, or in a translation, the clause that was running says nothing
 		limit = &engine.LimitError{Cause: err}
 	}
 	if x.graph == nil {

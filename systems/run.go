@@ -62,6 +62,17 @@ func (x *exploration) follow(ctx context.Context, found decide.Run) (run Run, er
 	return run, nil
 }
 
+// concrete asks a translated model for the states to show for a run that breaks its claim ag(not(Bad)).
+func (m *model) concrete(ctx context.Context, c claim, run Run) ([]term.Term, error) {
+	bad := term.Args(term.Args(c.Term)[0])[0]
+	answer, err := m.only(ctx, term.New(m.file.Concrete, bad, term.List(run.States...), term.List(run.Actions...), term.Var(0)))
+	if err != nil {
+		return nil, err
+	}
+	states, _ := term.Items(answer[0])
+	return states, nil
+}
+
 // stepBetween returns an action that matches a pattern and leads from one state
 // to another, or nil; and whether nothing leads anywhere.
 func (m *model) stepBetween(ctx context.Context, from, pattern, to term.Term) (action term.Term, stuck bool, err error) {

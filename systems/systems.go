@@ -92,6 +92,16 @@ type Run struct {
 	Actions []term.Term  // of each step, if the system has actions
 	Clauses []syntax.Pos // of the trans clause that made each step, if that is known
 	Loop    *int         // nil unless the run is a lasso
+	// Concrete is nil unless the States of a translated model stand for many. It then has one of each, and is a run too.
+	Concrete []term.Term
+}
+
+// Shown returns the states to show.
+func (r Run) Shown() []term.Term {
+	if r.Concrete != nil {
+		return r.Concrete
+	}
+	return r.States
 }
 
 // A Step of a justification says that a formula has a value in a state, and why.

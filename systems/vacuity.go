@@ -104,6 +104,15 @@ func (x *exploration) systemWarnings(ctx context.Context) (warnings []Warning) {
 	if x.graph.Len() == 1 {
 		warnings = append(warnings, warning(x.clausePos(0), "the system has only one state"))
 	}
+	if words := x.file.Words; words != nil {
+		var idle []int
+		for k := range words.Transitions {
+			if !x.graph.Fired(k) {
+				idle = append(idle, k)
+			}
+		}
+		return append(warnings, written.IdleTransitions(words, idle, "")...)
+	}
 	if !x.faithful {
 		return warnings
 	}

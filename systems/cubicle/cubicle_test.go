@@ -12,13 +12,14 @@ import (
 	"testing"
 
 	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/systems"
 	"github.com/pleat/pleat/systems/cubicle"
 	"github.com/pleat/pleat/systems/prove"
 	"github.com/pleat/pleat/transform/statement"
 )
 
 func read(text string) (*statement.File, error) {
-	return cubicle.Read(syntax.Source{Name: "m.cub", Data: []byte(text)})
+	return cubicle.Language.Read(syntax.Source{Name: "m.cub", Data: []byte(text)}, nil)
 }
 
 func mustRead(tb testing.TB, text string) *statement.File {
@@ -79,6 +80,18 @@ func TestModels(t *testing.T) {
 	}
 }
 
+// unsafe reports whether an instance has a bad run.
+func unsafe(t *testing.T, text string, size int) (fails bool) {
+	t.Helper()
+	for r, err := range systems.Check(t.Context(), mustRead(t, text), "safe", systems.Options{Size: &size, Jobs: 1}) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		fails = r.Verdict == systems.Fails
+	}
+	return fails
+}
+
 // The random models are fully bracketed, and have no predicates.
 func TestFormulas(t *testing.T) {
 	const header = "array A[proc] : bool predicate on(p, v) { A[p] = v } predicate alone() { forall_other j. false }\n" +
@@ -107,7 +120,7 @@ func TestFormulas(t *testing.T) {
 		{"alone()", 1, true},
 		{"alone()", 2, false},
 	} {
-		if got := check(t, mustRead(t, header+"unsafe (x) { "+c.formula+" }"), c.size).unsafe; got != c.want {
+		if got := unsafe(t, header+"unsafe (x) { "+c.formula+" }", c.size); got != c.want {
 			t.Errorf("%s is %t at size %d", c.formula, got, c.size)
 		}
 	}

@@ -6,14 +6,23 @@ import (
 )
 
 // This file runs a model straight from the meaning of the language. It shares
-// nothing with the translation: random_test.go makes a text and its meaning together.
+// nothing with the reader: generator_test.go makes a text and its meaning together.
 
-// A process is a number: those of an instance are 10, 20, and so on. Any other
-// number is outside it.
-const spacing = 10
+// Every value is an integer. The processes of an instance are 1, 2 and so on times
+// spacing, and a pointer with any other value is outside. A real is counted in halves.
+const spacing = 1 << 12
 
-// A world has the value of each variable: a global's at 0, and an array's at each process.
-type world [6][4]int
+// anything is the value of a cell that a step leaves free.
+const anything = -1 << 20
+
+// A place is a cell: a variable, and the number of each process that indexes it, or 0.
+type place struct{ variable, i, j int }
+
+// A world has the value of each cell.
+type world [4][4][4]int32
+
+func (w *world) get(at place) int    { return int(w[at.variable][at.i][at.j]) }
+func (w *world) set(at place, v int) { w[at.variable][at.i][at.j] = int32(v) }
 
 // A view is what a formula can see.
 type view struct {
@@ -41,47 +50,117 @@ type (
 
 type variable struct {
 	name, sort string
-	array      bool
-}
-
-type update struct {
-	variable int
-	value    func(view) int // nil for any value; an array's sees each process as j
+	indexes    int
 }
 
 type rule struct {
+	name       string
 	parameters []string
 	guard      formula
-	updates    []update
+	updates    map[int]func(view) int // by variable; an array's sees its indexes as i and j
 }
 
 type model struct {
 	text              string
+	size              int // from number_procs
 	variables         []variable
 	init              rule
 	unsafe, steps     []rule
 	ordered, compared bool // what the text does with pointers
 }
 
-// values returns a type's values. It has as many outside the instance as the model can tell apart.
-func (m *model) values(sort string, processes []int) []int {
-	if sort != "proc" {
-		return []int{0, 1, 2}[:len(constructors[sort])]
-	}
-	gaps, each := []int{0}, 1
-	if m.ordered {
-		gaps = append(gaps, processes...)
-	}
-	if m.compared {
-		each = len(slices.DeleteFunc(slices.Clone(m.variables), func(v variable) bool { return v.sort != "proc" }))
-	}
-	values := slices.Clone(processes)
-	for _, gap := range gaps {
-		for i := range each {
-			values = append(values, gap+1+i)
+// An instance is a model with a number of processes.
+type instance struct {
+	*model
+	processes []int
+	places    []place
+}
+
+func (m *model) instance(size int) *instance {
+	in := &instance{model: m, processes: []int{spacing, 2 * spacing, 3 * spacing}[:size]}
+	for k, v := range m.variables {
+		indexes := func(n int) []int {
+			if v.indexes < n {
+				return []int{0}
+			}
+			return []int{1, 2, 3}[:size]
+		}
+		for _, i := range indexes(1) {
+			for _, j := range indexes(2) {
+				in.places = append(in.places, place{k, i, j})
+			}
 		}
 	}
-	return values
+	return in
+}
+
+// held returns, in order, the values that the cells of a sort have.
+func (in *instance) held(w *world, sort string) (values []int) {
+	for _, at := range in.places {
+		if in.variables[at.variable].sort == sort && w.get(at) != anything {
+			values = append(values, w.get(at))
+		}
+	}
+	slices.Sort(values)
+	return slices.Compact(values)
+}
+
+// choices returns a value of a sort for each way in which one can relate to those in w.
+// Of numbers it has all that the generator lets init give.
+func (in *instance) choices(w *world, sort string) []int {
+	switch held := in.held(w, sort); sort {
+	case "int", "real":
+		return []int{0, 1, 2}
+	case "data":
+		return append(held, slices.Max(append([]int{0}, held...))+1)
+	case "proc":
+		marks := slices.Compact(slices.Sorted(slices.Values(slices.Concat(held, in.processes, []int{0, spacing * (len(in.processes) + 1)}))))
+		values := slices.Clone(marks[1 : len(marks)-1])
+		for i := range marks[1:] {
+			values = append(values, (marks[i]+marks[i+1])/2)
+		}
+		return values
+	}
+	return []int{0, 1, 2}[:len(constructors[sort])]
+}
+
+// fill gives a value to each cell that has none, in every way.
+func (in *instance) fill(w world) (worlds []world) {
+	for _, at := range in.places {
+		if w.get(at) == anything {
+			for _, v := range in.choices(&w, in.variables[at.variable].sort) {
+				w.set(at, v)
+				worlds = append(worlds, in.fill(w)...)
+			}
+			return worlds
+		}
+	}
+	return []world{w}
+}
+
+// normal renames the values that have no name, so that two worlds become equal if the model cannot tell them apart.
+func (in *instance) normal(w world) world {
+	old, met := w, map[string][]int{}
+	for _, at := range in.places {
+		sort, v := in.variables[at.variable].sort, old.get(at)
+		if !slices.Contains(met[sort], v) && (sort == "data" || sort == "proc" && v%spacing != 0) {
+			met[sort] = append(met[sort], v)
+		}
+		switch rank := slices.Index(met[sort], v) + 1; {
+		case rank == 0:
+		case sort == "data":
+			w.set(at, rank)
+		case in.ordered:
+			gap := v / spacing * spacing
+			neighbours := slices.DeleteFunc(in.held(&old, sort), func(u int) bool { return u <= gap })
+			w.set(at, gap+(slices.Index(neighbours, v)+1)*spacing/16)
+		case in.compared:
+			w.set(at, rank*spacing/16)
+		default:
+			w.set(at, spacing/16)
+		}
+	}
+	return w
 }
 
 // bindings returns v with each choice of processes for some names.
@@ -99,78 +178,94 @@ func bindings(v view, names []string, distinct bool) (views []view) {
 	return views
 }
 
-func vary(worlds []world, variable, at int, values []int) (varied []world) {
-	for _, w := range worlds {
-		for _, w[variable][at] = range values {
-			varied = append(varied, w)
-		}
-	}
-	return varied
+func (in *instance) views(w world, r rule, distinct bool) []view {
+	names := map[string]int{"#1": spacing, "#2": 2 * spacing}
+	return bindings(view{world: &w, processes: in.processes, names: names}, r.parameters, distinct)
 }
 
-type outcome struct {
-	states, transitions int64
-	unsafe              bool
+func (in *instance) initial(w world) bool {
+	return !slices.ContainsFunc(in.views(w, in.init, false), func(v view) bool { return !in.init.guard.in(v) })
 }
 
-func (m *model) explore(size int) (o outcome) {
-	processes := []int{spacing, 2 * spacing, 3 * spacing}[:size]
-	instances := func(w world, r rule, distinct bool) []view {
-		return bindings(view{world: &w, processes: processes, names: map[string]int{}}, r.parameters, distinct)
-	}
-	worlds := []world{{}}
-	for i, v := range m.variables {
-		places := []int{0}
-		if v.array {
-			places = processes
-		}
-		for _, p := range places {
-			worlds = vary(worlds, i, p/spacing, m.values(v.sort, processes))
-		}
-	}
-	queue := slices.DeleteFunc(worlds, func(w world) bool {
-		return slices.ContainsFunc(instances(w, m.init, false), func(v view) bool { return !m.init.guard.in(v) })
-	})
-	seen := map[world]bool{}
-	for _, w := range queue {
-		seen[w] = true
-	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		for _, r := range m.unsafe {
-			o.unsafe = o.unsafe || slices.ContainsFunc(instances(queue[0], r, true), r.guard.in)
-		}
-		successors := map[world]bool{}
-		for _, r := range m.steps {
-			for _, v := range instances(queue[0], r, true) {
-				for _, w := range m.fire(r, v) {
-					successors[w] = true
-					if !seen[w] {
-						seen[w], queue = true, append(queue, w)
-					}
+func (in *instance) bad(w world) bool {
+	return slices.ContainsFunc(in.unsafe, func(r rule) bool { return slices.ContainsFunc(in.views(w, r, true), r.guard.in) })
+}
+
+// A move is a transition with its parameters, and its result, in which cells may be anything.
+type move struct {
+	name       string
+	parameters []int
+	enabled    bool
+	result     world
+}
+
+func (in *instance) moves(w world) (moves []move) {
+	for _, r := range in.steps {
+		for _, v := range in.views(w, r, true) {
+			m := move{r.name, v.parameters, r.guard.in(v), w}
+			for _, at := range in.places {
+				if value := r.updates[at.variable]; value != nil {
+					m.result.set(at, value(v.with("i", at.i*spacing).with("j", at.j*spacing)))
 				}
 			}
+			moves = append(moves, m)
 		}
-		o.states, o.transitions = o.states+1, o.transitions+int64(len(successors))
 	}
-	return o
+	return moves
 }
 
-func (m *model) fire(r rule, v view) []world {
-	if !r.guard.in(v) {
-		return nil
+// allows reports whether a transition leads from one world to another.
+func (in *instance) allows(from world, name string, parameters []int, to world) bool {
+	return slices.ContainsFunc(in.moves(from), func(m move) bool {
+		return m.enabled && m.name == name && slices.Equal(m.parameters, parameters) && !slices.ContainsFunc(in.places, func(at place) bool {
+			return m.result.get(at) != anything && m.result.get(at) != to.get(at)
+		})
+	})
+}
+
+// blank returns the world in which every cell is anything.
+func (in *instance) blank() (w world) {
+	for _, at := range in.places {
+		w.set(at, anything)
 	}
-	next := []world{*v.world}
-	for _, u := range r.updates {
-		switch target := m.variables[u.variable]; {
-		case u.value == nil:
-			next = vary(next, u.variable, 0, m.values(target.sort, v.processes))
-		case target.array:
-			for _, p := range v.processes {
-				next = vary(next, u.variable, p/spacing, []int{u.value(v.with("j", p))})
-			}
-		default:
-			next = vary(next, u.variable, 0, []int{u.value(v)})
+	return w
+}
+
+// A search is the reachable worlds, in normal form.
+type search struct {
+	worlds      []world
+	depth       map[world]int
+	transitions int
+	shortest    int // the states in a shortest run to a bad one, or 0
+}
+
+func (in *instance) explore() search {
+	s := search{depth: map[world]int{}}
+	reach := func(w world, depth int) {
+		if s.depth[w] == 0 {
+			s.depth[w], s.worlds = depth, append(s.worlds, w)
 		}
 	}
-	return next
+	for _, w := range in.fill(in.blank()) {
+		if in.initial(w) {
+			reach(in.normal(w), 1)
+		}
+	}
+	for i := 0; i < len(s.worlds); i++ {
+		w, successors := s.worlds[i], map[world]bool{}
+		if s.shortest == 0 && in.bad(w) {
+			s.shortest = s.depth[w]
+		}
+		for _, m := range in.moves(w) {
+			if !m.enabled {
+				continue
+			}
+			for _, next := range in.fill(m.result) {
+				successors[in.normal(next)] = true
+				reach(in.normal(next), s.depth[w]+1)
+			}
+		}
+		s.transitions += len(successors)
+	}
+	return s
 }

@@ -1,6 +1,7 @@
 package statement
 
 import (
+	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/transform"
 )
@@ -8,15 +9,41 @@ import (
 // A Presenter shows results in the words of the language from which a file was
 // translated. It is the zero value for Prolog, and no verdict rests on it.
 type Presenter struct {
-	// Legend is the form of a state with the model's names in it, such as s(Lock, [p(Phase), ...]).
+	// Legend is the form of a state with the model's names in it, such as s(Processes, Lock, Phase).
 	Legend string
 	// Variables, if not nil, returns the parts of a state, in the model's order.
 	Variables func(state term.Term) []Variable
+	// Action, if not nil, writes the action of a step from a state.
+	Action func(state, action term.Term) string
+	// Concrete, if not empty, names a predicate of the program. It takes a bad state's predicate,
+	// and the states and actions of a run to one, and gives the states to show for them.
+	Concrete term.Atom
+	Words    *Words // nil unless the file is a model of a system
 	// Restate, if not nil, gives the kernel's counterexample the file's names and values.
 	Restate func([]transform.Binding) []transform.Binding
 	// Sized says that the system has instances of every size, and no single one.
 	Sized  bool
 	Script Script
+}
+
+// Words are what warnings say of a model, in place of the predicates that it was translated into.
+type Words struct {
+	Init        syntax.Pos
+	Transitions []Block
+	Size        int       // the number of processes, if the model fixes it
+	Doubts      []Warning // about the text
+}
+
+// A Block is a named part of a model.
+type Block struct {
+	Name string
+	Pos  syntax.Pos
+}
+
+// A Warning is a doubt about a model, at the clause or claim that it concerns.
+type Warning struct {
+	Pos     syntax.Pos
+	Message string
 }
 
 // A Script says how a solver answers a file of SMT-LIB.
@@ -41,5 +68,6 @@ type Symbol struct {
 type Variable struct {
 	Name   string
 	Array  bool
+	Row    []string // of a matrix: the indexes before the last
 	Values []string // one, or for an array one for each process
 }

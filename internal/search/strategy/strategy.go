@@ -123,10 +123,11 @@ type Doubts struct {
 	// which names some sizes.
 	Idle    []int
 	Sampled string
+	// Empty lists the sampled sizes of a translated model that have no initial state. For
+	// such a model Idle lists its transitions, from 0.
+	Empty []int
 	// Samples are some reachable states, of those sizes and the next two.
 	Samples []term.Term
-	// Empty lists those of the smallest sizes that have no initial state.
-	Empty []int
 	// Vacuous says that no term satisfies the P of ag(not(P)) or ag(implies(P, Q)).
 	Vacuous bool
 	// Trivial says that the shape of the states gives the property, with no invariant.

@@ -12,7 +12,7 @@ import (
 )
 
 func warn(c statement.Claim, format string, args ...any) Warning {
-	return Warning{c.Pos, fmt.Sprintf(format, args...)}
+	return Warning{Pos: c.Pos, Message: fmt.Sprintf(format, args...)}
 }
 
 func variables(t term.Term) map[term.Var]bool {

@@ -24,7 +24,7 @@ func (t *Text) clauseSlips() map[term.Functor][]Warning {
 	used := sync.OnceValue(func() map[term.Functor]bool { return t.used(t.file.Fair...) })
 	stray := func(p, meant term.Functor) {
 		if len(t.clauses[p]) == 1 && alike(p, meant) && !slices.Contains(system, p) && !t.called(p) && !used()[p] && used()[meant] {
-			slips[meant] = append(slips[meant], Warning{t.clauses[p][0].Pos, fmt.Sprintf("nothing calls %s: did you mean %s?", indicator(p), indicator(meant))})
+			slips[meant] = append(slips[meant], Warning{Pos: t.clauses[p][0].Pos, Message: fmt.Sprintf("nothing calls %s: did you mean %s?", indicator(p), indicator(meant))})
 		}
 	}
 	for i, c := range t.file.Clauses {
@@ -43,13 +43,13 @@ func (t *Text) clauseSlips() map[term.Functor][]Warning {
 		}
 		p := written.Predicate(c)
 		if message := style.Singletons(c); message != "" && !allowed.Singletons {
-			slips[p] = append(slips[p], Warning{c.Pos, message})
+			slips[p] = append(slips[p], Warning{Pos: c.Pos, Message: message})
 		}
 		if p == previous {
 			continue
 		}
 		if first := t.clauses[p][0]; first != &t.file.Clauses[i] && first.Pos.File == c.Pos.File && !mayScatter[p] && !allowed.Scattered {
-			slips[p], mayScatter[p] = append(slips[p], Warning{c.Pos, style.Scattered(indicator(p), first.Pos.Line)}), true
+			slips[p], mayScatter[p] = append(slips[p], Warning{Pos: c.Pos, Message: style.Scattered(indicator(p), first.Pos.Line)}), true
 		}
 		stray(p, previous)
 		stray(previous, p)
@@ -121,7 +121,7 @@ func misspelling(at syntax.Pos, f, meant term.Functor) Warning {
 	if f.Arity == 0 {
 		name = func(f term.Functor) string { return syntax.Format(f.Name) }
 	}
-	return Warning{at, fmt.Sprintf("neither init nor trans mentions %s: did you mean %s?", name(f), name(meant))}
+	return Warning{Pos: at, Message: fmt.Sprintf("neither init nor trans mentions %s: did you mean %s?", name(f), name(meant))}
 }
 
 // misspeltInStatePredicates looks for a name that only one state predicate has, so that no state is likely to match it.

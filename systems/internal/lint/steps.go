@@ -111,7 +111,7 @@ func (s *Steps) Idle(where string) (found []Warning) {
 		}
 		if live {
 			for at, message := range written.Idle(idle, fmt.Sprintf("this step of %s never fired%s", indicator(table), where)) {
-				found = append(found, Warning{at, message})
+				found = append(found, Warning{Pos: at, Message: message})
 			}
 		}
 	}

@@ -5,22 +5,21 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/systems/internal/formula"
 	"github.com/pleat/pleat/transform/statement"
 )
 
 // A Warning is a doubt about a model, at the clause or claim that it concerns.
-type Warning struct {
-	Pos     syntax.Pos
-	Message string
-}
+type Warning = statement.Warning
 
 // Warnings returns, for each of some claims, the doubts about its own text and about
 // the clauses that it depends on. Those that concern no claim of the file go to the first.
 func (t *Text) Warnings(claims []statement.Claim) [][]Warning {
 	found := make([][]Warning, len(claims))
+	if words := t.file.Words; words != nil && len(claims) > 0 {
+		found[0] = words.Doubts
+	}
 	if t.translated() || len(claims) == 0 {
 		return found
 	}

@@ -5,6 +5,7 @@ import (
 	"iter"
 
 	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/transform/statement"
 )
 
 const maxIdle = 10 // clauses that are named
@@ -16,6 +17,19 @@ func Unfired(where string, recursive bool) string {
 		where += ", unless in a recursive call"
 	}
 	return "this clause of trans never fired" + where
+}
+
+// IdleTransitions warns of the first few of a model's transitions that never fired, by
+// their numbers from 0. where says where that was seen.
+func IdleTransitions(words *statement.Words, idle []int, where string) (warnings []statement.Warning) {
+	for _, k := range idle[:min(len(idle), maxIdle)] {
+		block := words.Transitions[k]
+		warnings = append(warnings, statement.Warning{Pos: block.Pos, Message: "the transition " + block.Name + " never fired" + where})
+	}
+	if len(idle) > maxIdle {
+		warnings[maxIdle-1].Message += fmt.Sprintf("; nor did %d later ones", len(idle)-maxIdle)
+	}
+	return warnings
 }
 
 // Idle gives a warning to the first few of some clauses that never fired.

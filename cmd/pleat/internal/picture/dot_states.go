@@ -110,7 +110,7 @@ func (r *Report) drawStates(g *digraph, prefix string, nodes []systems.Node, run
 		for _, e := range n.Edges {
 			action := ""
 			if e.Action != nil {
-				action = r.format(e.Action)
+				action = r.actionText(n.State, e.Action)
 			}
 			if slices.Contains(taken[[2]int{from, e.To}], action) {
 				continue

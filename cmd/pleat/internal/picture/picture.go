@@ -65,7 +65,7 @@ func place(at syntax.Pos) string { return fmt.Sprintf("%s:%d", filepath.Base(at.
 // step returns the action of a run's step i and the position of its clause, as far as they are known.
 func (r *Report) step(run systems.Run, i int) (action string, at syntax.Pos) {
 	if i < len(run.Actions) {
-		action = r.format(run.Actions[i])
+		action = r.actionText(run.States[i], run.Actions[i])
 	}
 	if i < len(run.Clauses) {
 		at = run.Clauses[i]
@@ -105,6 +105,14 @@ func eachCase(tree *proof.Case, visit func(*proof.Case)) {
 			}
 		}
 	}
+}
+
+// actionText writes the action of a step from a state.
+func (r *Report) actionText(state, action term.Term) string {
+	if r.File.Action != nil {
+		return r.File.Action(state, action)
+	}
+	return r.format(action)
 }
 
 // stateText writes a whole state.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pleat/pleat/cmd/pleat/internal/change"
+	"github.com/pleat/pleat/cmd/pleat/internal/show"
 	"github.com/pleat/pleat/engine/term"
 )
 
@@ -77,7 +78,7 @@ func (r *Report) namedValues(state term.Term) (heads []strip, values [][]string)
 			heads, values = append(heads, strip{name: v.Name}), append(values, v.Values)
 			continue
 		}
-		arrays = append(arrays, v.Name)
+		arrays = append(arrays, show.Label(v))
 		if processes == nil {
 			processes = make([][]string, len(v.Values))
 		}

@@ -59,7 +59,7 @@ func (p *page) table(run systems.Run) *table {
 		default:
 			line.Loop = "inside"
 		}
-		t.Rows, states = append(t.Rows, line), append(states, run.States[max(i-1, 0)], run.States[line.Number])
+		t.Rows, states = append(t.Rows, line), append(states, run.Shown()[max(i-1, 0)], run.Shown()[line.Number])
 	}
 
 	var strips []strip
@@ -72,7 +72,7 @@ func (p *page) table(run systems.Run) *table {
 		strips = slices.DeleteFunc(strips, func(s strip) bool { return !s.changes })
 		if len(strips) < all {
 			t.Notes = append(t.Notes, fmt.Sprintf("Left out: %s that no step here changes. The run starts in %s.",
-				screen.Count(all-len(strips), "column"), abridge(p.stateText(run.States[0]))))
+				screen.Count(all-len(strips), "column"), abridge(p.stateText(run.Shown()[0]))))
 		}
 	}
 	if more := len(strips) - maxColumns; more > 0 {

@@ -70,6 +70,7 @@ func (r Claim) completed(model statement.Presenter) Claim {
 	r.Seconds = seconds(r.elapsed)
 	if len(r.run.States) > 0 {
 		r.Counterexample = &counterexample{JSONRun: show.RunJSON(r.run), Values: show.NamedStates(model, r.run)}
+		r.Counterexample.Actions = show.NamedActions(model, r.run)
 	} else if r.Verdict == "refuted" {
 		names, values := r.instance()
 		r.Counterexample = &counterexample{Bindings: show.ByName(names, show.Texts(values))}

@@ -45,7 +45,7 @@ func (c *clause) require(f model.Expr) {
 		c.choose(witness)
 		c.require(c.Replace(body, p, witness))
 	case "forall":
-		for _, part := range universals(f) {
+		for _, part := range model.Universals(f) {
 			if model.Operator(part) == "forall" {
 				counterexample := model.Not(part)
 				c.call(not(c.helper("not ", counterexample, []model.Expr{counterexample})))
@@ -58,15 +58,6 @@ func (c *clause) require(f model.Expr) {
 	default:
 		c.compare(f, true)
 	}
-}
-
-// universals returns the conjuncts of f, with each leading forall moved inside them.
-func universals(f model.Expr) (parts []model.Expr) {
-	if model.Operator(f) != "forall" {
-		return model.Conjuncts(f)
-	}
-	p, body := model.Binding(f)
-	return model.Each(universals(body), func(part model.Expr) model.Expr { return model.Quantify("forall", p, part) })
 }
 
 // compare requires a comparison to be true, or false.

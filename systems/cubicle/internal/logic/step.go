@@ -1,8 +1,6 @@
 package logic
 
 import (
-	"slices"
-
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/systems/cubicle/internal/model"
@@ -74,12 +72,10 @@ func (c *clause) branches(name term.Atom, next model.Expr, x term.Term) term.Ter
 // array returns a term for the new value of a whole array. That is the old one with
 // some writes if those are enough, and otherwise any array that has no wrong cell.
 func (c *clause) array(v *model.Variable, next model.Expr) term.Term {
-	if cells, ok := c.written(v, next); ok {
+	if writes, ok := c.Writes(c.block, v); ok {
 		array := c.part(v.Slot)
-		for _, indexes := range cells {
-			if value := c.at(next, indexes); !term.Equal(value, model.Cell(v.Slot, indexes...)) {
-				array = term.New("write", array, c.index(indexes), c.result(v, value))
-			}
+		for _, w := range writes {
+			array = term.New("write", array, c.index(w.Indexes), c.result(v, w.Value))
 		}
 		return array
 	}
@@ -99,56 +95,4 @@ func (c *clause) array(v *model.Variable, next model.Expr) term.Term {
 	c.call(arrayOf(v.Sort, array))
 	c.call(not(term.New("not "+name, append(model.Each(needs, c.value), array)...)))
 	return array
-}
-
-// written returns the only cells that an update can change, if it names them.
-func (t *translator) written(v *model.Variable, next model.Expr) (cells [][]model.Expr, ok bool) {
-	cells = [][]model.Expr{nil}
-	for i := range v.Indexes {
-		var named []model.Expr
-		elsewhere := t.Rewrite(next, func(e model.Expr) model.Expr {
-			sides := term.Args(e)
-			side := slices.Index(sides, model.Expr(model.Index(i)))
-			if model.Operator(e) != "same" || side < 0 || !t.fixed(sides[1-side]) {
-				return nil
-			}
-			if !slices.Contains(named, sides[1-side]) {
-				named = append(named, sides[1-side])
-			}
-			return model.False
-		})
-		if !term.Equal(elsewhere, v.Own) {
-			return nil, false
-		}
-		var longer [][]model.Expr
-		for _, indexes := range cells {
-			for _, p := range named {
-				t.Spend(model.WriteCost)
-				longer = append(longer, append(slices.Clip(indexes), p))
-			}
-		}
-		cells = longer
-	}
-	return cells, true
-}
-
-// fixed reports whether a process is a parameter, or has a number.
-func (t *translator) fixed(p model.Expr) bool { return model.IsConstant(p) || t.parameter(p) }
-
-func (t *translator) parameter(p model.Expr) bool {
-	v, ok := p.(term.Var)
-	return ok && slices.Contains(t.block.Parameters, v)
-}
-
-// at returns the new value of the cell with the given indexes.
-func (t *translator) at(next model.Expr, indexes []model.Expr) model.Expr {
-	for i, p := range indexes {
-		next = t.Replace(next, model.Index(i), p)
-	}
-	return t.Rewrite(next, func(e model.Expr) model.Expr {
-		if sides := term.Args(e); model.Operator(e) == "same" && t.parameter(sides[0]) && t.parameter(sides[1]) {
-			return model.False // they are distinct, since same(P, P) is folded
-		}
-		return nil
-	})
 }

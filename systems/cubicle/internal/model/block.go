@@ -150,6 +150,7 @@ func (p *parser) update(names *scope) {
 // branches reads a case. It gives the first value whose condition holds, and any if none does.
 func (p *parser) branches(sort *Sort, names *scope) Expr {
 	var conditions, values []Expr
+	keyword := p.tokens[p.next-1]
 	p.expect("|")
 	for more := true; more; more = p.accept("|") {
 		condition, last := Expr(True), p.accept("_")
@@ -165,6 +166,8 @@ func (p *parser) branches(sort *Sort, names *scope) Expr {
 	result := Expr(Anything)
 	if p.valid(Or(conditions...)) {
 		result = values[len(values)-1]
+	} else {
+		p.Gaps = append(p.Gaps, p.position(keyword))
 	}
 	for i, c := range slices.Backward(conditions) {
 		result = Choose(c, values[i], result)

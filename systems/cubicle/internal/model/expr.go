@@ -159,6 +159,15 @@ func Conjuncts(f Expr) []Expr {
 	return []Expr{f}
 }
 
+// Universals returns the conjuncts of f, with each leading forall moved inside them.
+func Universals(f Expr) []Expr {
+	if Operator(f) != "forall" {
+		return Conjuncts(f)
+	}
+	p, body := Binding(f)
+	return Each(Universals(body), func(part Expr) Expr { return Quantify("forall", p, part) })
+}
+
 // Quantify applies forall or exists. It may drop it because there is always a process.
 func Quantify(name term.Atom, p term.Var, body Expr) Expr {
 	if !Mentions(body, p) {

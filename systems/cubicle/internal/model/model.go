@@ -68,7 +68,8 @@ type Model struct {
 	Variables                       []*Variable
 	Init                            *Block // it has quantifiers for its parameters
 	Unsafe, Invariants, Transitions []*Block
-	Processes                       []string // the name of each variable of the expressions
+	Processes                       []string     // the name of each variable of the expressions
+	Gaps                            []syntax.Pos // the cases that are not seen to cover every state
 
 	// A pointer is a variable or a cell that holds a process. These say whether the
 	// text applies = or <> to two pointers, and an order to any.

@@ -14,6 +14,9 @@ func (p *Finder) invariantResult(ctx context.Context, problem *statement.Problem
 	if found.Result.Verdict == trace.Proved && found.Samples == nil && !found.Vacuous && !found.Trivial {
 		found.Doubts = p.scheduler.Doubts(ctx, problem)
 	}
+	if words := p.file.Words; words != nil {
+		return p.modelResult(words, found)
+	}
 	result := findingOf(found.Result)
 	result.Reason, result.Learned = found.Reason, found.Learned
 	result.Run = systems.Run{States: found.States, Actions: found.Actions}
