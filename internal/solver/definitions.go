@@ -23,7 +23,7 @@ type predicate struct {
 	relevant                [2][]Lit // true and false, in the model
 }
 
-// A clause has had the equations of its body solved. They are left as T = T.
+// A clause may have had the equations of its body solved. They are then left as identities, T = T.
 type clause struct {
 	transform.Clause
 	span    int
@@ -49,6 +49,26 @@ func solved(c transform.Clause) *clause {
 		result.Body[i] = u.Apply(literal)
 	}
 	return result
+}
+
+// defining returns a clause of a definition. If it has no variables of its own, its equations stay as
+// literals. To unfold or fold it then binds nothing, which would cost the kernel a pass over the goal.
+func defining(c transform.Clause) *clause {
+	span := term.Span(c.Head)
+	for i, arg := range term.Args(c.Head) {
+		if arg != term.Term(term.Var(i)) {
+			return solved(c)
+		}
+	}
+	if terms.Span(c.Body) > span {
+		return solved(c)
+	}
+	return &clause{Clause: c, span: span}
+}
+
+func isIdentity(literal term.Term) bool {
+	e, ok := term.As(literal, "=", 2)
+	return ok && term.Equal(e.Arg(0), e.Arg(1))
 }
 
 func isEquation(literal term.Term) bool {
@@ -88,7 +108,7 @@ func (s *Solver) clausesOf(p *predicate) []*clause {
 	p.clauses = make([]*clause, 0, len(p.source.Clauses))
 	for _, source := range p.source.Clauses {
 		s.work += 20 * source.Size
-		if c := solved(source.Clause); c != nil {
+		if c := defining(source.Clause); c != nil {
 			c.number, p.clauses = source.Number, append(p.clauses, c)
 		}
 	}
@@ -195,7 +215,7 @@ func (s *Solver) expandTrue(l Lit) {
 		}
 		way := way{clause: c, equations: len(members)}
 		for _, literal := range c.Body {
-			if !isEquation(literal) {
+			if !isIdentity(literal) {
 				members = append(members, s.literal(literal, local))
 			}
 		}
@@ -252,8 +272,8 @@ func (s *Solver) addInstance(c *clause, b bindings, refuter Lit, matches []Lit, 
 	var clause []Lit
 	for i := 0; i < len(c.Body) && possible; i++ {
 		switch literal := c.Body[i]; {
-		case isEquation(literal) && s.origins == nil:
-		case isEquation(literal):
+		case isIdentity(literal) && s.origins == nil:
+		case isIdentity(literal):
 			in.body[i], in.identities = True, append(in.identities, s.intern(literal, b.of))
 		case matches == nil:
 			in.body[i] = place(literal, True)

@@ -274,7 +274,10 @@ func (m *matcher) unfold(g goal, rest []goal, answer func() bool) (stopped bool)
 	mark := len(m.trail)
 	for _, c := range m.clausesOf(m.predicate(g.symbol)) {
 		base := m.frame(c.span)
-		if m.unifyArgs(g.atom, ref{c.Head, base}) {
+		fails := func(literal term.Term) bool {
+			return isEquation(literal) && !m.unify(ref{literal, base}.arg(0), ref{literal, base}.arg(1))
+		}
+		if m.unifyArgs(g.atom, ref{c.Head, base}) && !slices.ContainsFunc(c.Body, fails) {
 			goals := make([]goal, 0, len(c.Body)+len(rest))
 			for _, literal := range c.Body {
 				goals = append(goals, m.newGoal(literal, base, nested))

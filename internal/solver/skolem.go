@@ -214,18 +214,19 @@ func (p *prover) byLet(g *proof.Goal, w *witness, finish finisher) (err error) {
 
 // byClause closes the goal that comes of unfolding w's atom with the clause of some number.
 func (p *prover) byClause(g *proof.Goal, w *witness, number int, finish finisher) error {
-	var body, others []int
-	for at := g.Len() - len(g.Case().Body()); at < g.Len(); at++ {
-		body = append(body, at)
-		if !isEquation(g.Fact(at)) {
+	i := slices.IndexFunc(w.ways, func(way way) bool { return way.clause.number == number })
+	var unsolved, others []int
+	for j := range g.Case().Body() {
+		if at := g.Len() - len(g.Case().Body()) + j; i < 0 || isIdentity(w.ways[i].clause.Body[j]) {
+			unsolved = append(unsolved, at)
+		} else {
 			others = append(others, at)
 		}
 	}
-	g, err := p.solveEquations(g, body)
+	g, err := p.solveEquations(g, unsolved)
 	if g == nil || err != nil {
 		return err
 	}
-	i := slices.IndexFunc(w.ways, func(way way) bool { return way.clause.number == number })
 	if i < 0 {
 		return errGap
 	}

@@ -19,7 +19,7 @@ type witness struct {
 }
 
 // A way is a conjunction, or one literal. That of a clause starts with the equations that
-// match its head, and goes on with its body, less the equations there.
+// match its head, and goes on with its body, less the identities there.
 type way struct {
 	lit       Lit
 	clause    *clause
