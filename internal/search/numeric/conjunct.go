@@ -106,23 +106,37 @@ func newPattern(l *step.Lemma) *pattern {
 		}
 	}
 	p.atom = p.write(l.Pred.Root)
-	for _, f := range l.Pred.Features {
-		p.measure(f, l.Cube)
-	}
+	p.measure(l.Cube)
 	return p
 }
 
-// measure adds the literals of a feature, if a cube speaks of it.
-func (p *pattern) measure(f shape.Feature, c cube.Cube) {
+// measure adds the literals of the features that a cube speaks of, and of those in their indices.
+func (p *pattern) measure(c cube.Cube) {
+	needed := make([]bool, len(p.layout.Fields))
+	need := func(e linear.Expr) {
+		for _, t := range e.Terms {
+			needed[t.Var] = true
+		}
+	}
+	for _, k := range c {
+		need(k.Expr)
+	}
+	for _, f := range slices.Backward(p.layout.Features) {
+		for i := 0; i < len(f.Indices) && needed[f.Node.Value]; i++ {
+			need(f.Indices[i])
+		}
+	}
 	const isFalse, isTrue = 1, 2
-	switch {
-	case f.Sort == shape.NoNumber && p.allowed[f.Node.Choice] == isFalse:
-		p.features = append(p.features, transform.Negate(f.Of(p.atom, nil)))
-	case f.Sort == shape.NoNumber && p.allowed[f.Node.Choice] == isTrue:
-		p.features = append(p.features, f.Of(p.atom, nil))
-	case slices.ContainsFunc(c, func(k *cube.Literal) bool { return !k.Coefficient(linear.Var(f.Node.Value)).IsZero() }):
-		v := p.fresh()
-		p.numbers[f.Node.Value], p.features = v, append(p.features, f.Of(p.atom, v), f.Sort.Guard(v))
+	for _, f := range p.layout.Features {
+		switch {
+		case f.Indices == nil && p.allowed[f.Node.Choice] == isFalse:
+			p.features = append(p.features, transform.Negate(f.Equation(p.atom)))
+		case f.Indices == nil && p.allowed[f.Node.Choice] == isTrue:
+			p.features = append(p.features, f.Equation(p.atom))
+		case f.Indices != nil && needed[f.Node.Value]:
+			definition, value := f.Read(p.atom, p.name, p.fresh)
+			p.features, p.numbers[f.Node.Value] = append(p.features, definition...), value
+		}
 	}
 }
 

@@ -164,15 +164,18 @@ func (s *search) run(claim transform.Clause, hints []transform.Clause) (err erro
 	if err := s.review(); err != nil || s.proof() != nil {
 		return err
 	}
-	weeder, err := s.weeder(hints)
-	if err != nil {
-		return err
-	}
-	if err := weeder.Basics(s.meter); err != nil {
-		return err
-	}
-	backward := pdr.New(s.preds)
+	var weeder *guess.Weeder
+	var backward *pdr.Search
 	for share := firstShare; ; share += share / 2 {
+		if weeder == nil {
+			if weeder, err = s.weeder(hints); err != nil {
+				return err
+			}
+			if err := weeder.Basics(s.meter); err != nil {
+				return err
+			}
+			backward = pdr.New(s.preds)
+		}
 		if err := s.review(); err != nil || s.proof() != nil {
 			return err
 		}
@@ -181,6 +184,8 @@ func (s *search) run(claim transform.Clause, hints []transform.Clause) (err erro
 		}
 		d, err := backward.Run(s.meter.Sub(share))
 		switch {
+		case s.proof() == nil && step.Grant(s.preds): // what they found may be false of the arrays
+			weeder = nil
 		case d != nil:
 			return newUnsafe(d)
 		case errors.Is(err, pdr.ErrInexact) && !weeder.Spent():

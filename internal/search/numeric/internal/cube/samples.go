@@ -49,6 +49,13 @@ func (s *Space) Forget() {
 	}
 }
 
+// Extend adds a feature to the layout, and removes all samples, since they lack it.
+func (s *Space) Extend(f shape.Feature) {
+	s.sure = 0
+	s.Forget()
+	s.Layout.Add(f)
+}
+
 // word returns 64 bits of the set of samples that meet l. They are worked out only
 // when asked for, since nearly every cube that is tried has a match among the first.
 func (s *Space) word(l *Literal, i int) uint64 {

@@ -33,7 +33,7 @@ func (p *Predicate) ArrayFeatures() (features []shape.Feature) {
 	for i, a := range args {
 		for j, b := range args[:i] {
 			if a == shape.Array && b == shape.Array && len(features) < maxFeatures {
-				features = append(features, shape.Feature{Literal: term.New("=", term.Var(j), term.Var(i))})
+				features = append(features, shape.Feature{Array: j, Other: i})
 			}
 		}
 	}

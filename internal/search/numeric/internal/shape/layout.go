@@ -17,19 +17,6 @@ type Layout struct {
 	Features []Feature
 }
 
-// A Feature is the truth of a literal, or else the one number that makes it true.
-type Feature struct {
-	// Literal has the atom's arguments as its first variables, and the number as the next.
-	Literal term.Term
-	Sort    Sort
-	Node    *Node // is set by the layout. A truth has the options false and true.
-}
-
-// Of returns the literal of f for an atom and a number.
-func (f Feature) Of(atom, number term.Term) term.Term {
-	return append(term.Subst(term.Args(atom)), number).Apply(f.Literal)
-}
-
 // A Node is a place in a shape.
 type Node struct {
 	*Shape
@@ -53,12 +40,7 @@ func NewLayout(s *Shape, features ...Feature) *Layout {
 		l.Root = l.node(s, None, 0)
 	}
 	for _, f := range features {
-		values := &Shape{Number: f.Sort}
-		if f.Sort == NoNumber {
-			values.Cases = []Case{{Symbol: term.Atom("false")}, {Symbol: term.Atom("true")}}
-		}
-		f.Node = l.node(values, None, 0)
-		l.Features = append(l.Features, f)
+		l.Add(f)
 	}
 	return l
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pleat/pleat/internal/search/numeric/internal/cube"
 	"github.com/pleat/pleat/internal/search/numeric/internal/horn"
+	"github.com/pleat/pleat/internal/search/numeric/internal/shape"
 )
 
 // A Predicate is an unknown or a query, with what is believed of it.
@@ -14,6 +15,7 @@ type Predicate struct {
 	*cube.Space
 	Steps  []*Step // one for each rule
 	Lemmas []*Lemma
+	Wishes []shape.Feature // that projections have lacked
 }
 
 // A Level says how far a lemma is known to hold. At a level from 0 up, it holds of the

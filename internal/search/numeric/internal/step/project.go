@@ -94,6 +94,7 @@ func (s *Step) gather(m *budget.Meter, target *site, lits []solver.Lit, allChoic
 		p.test(p.Apply(test))
 	}
 	p.tieFields()
+	p.wishFor(p.removeArrays(tests))
 	return p, found, m.Spend(projectTime * (len(literals) + len(target.slots)))
 }
 

@@ -27,7 +27,7 @@ type encoding struct {
 	patterns   map[pattern]term.Term
 	expansions []pattern // the keys of patterns, in order
 	gates      map[string]solver.Lit
-	measures   map[string]term.Term // the numbers of features
+	measures   map[string]measure
 
 	assumed []assumed
 	asked   []solver.Lit // the cubes of the last question
@@ -43,7 +43,9 @@ type pattern struct {
 type site struct {
 	*encoding
 	pred  *Predicate
-	bound solver.Lit // of a call: it must obey the lemmas
+	atom  term.Term
+	reads []term.Term // the definitions of its features
+	bound solver.Lit  // of a call: it must obey the lemmas
 	slots []slot
 	known []solver.Lit // by the ID of a literal: 0, or one more than the solver's
 	kept  []bool       // of a call of the head's predicate: the fields that the head has as they are here
@@ -57,7 +59,7 @@ type slot struct {
 }
 
 func (s *Step) encode(m *budget.Meter) {
-	e := &encoding{solver: solver.New(m, s.options), span: term.Var(s.Span), next: term.Var(s.Span), patterns: map[pattern]term.Term{}, gates: map[string]solver.Lit{}, measures: map[string]term.Term{}}
+	e := &encoding{solver: solver.New(m, s.options), span: term.Var(s.Span), next: term.Var(s.Span), patterns: map[pattern]term.Term{}, gates: map[string]solver.Lit{}, measures: map[string]measure{}}
 	s.encoding = e
 	for i, call := range s.Calls {
 		e.calls = append(e.calls, e.site(s.Callees[i], call.Term))
@@ -110,29 +112,40 @@ func (e *encoding) or(lits ...solver.Lit) solver.Lit {
 
 // site tells the solver that an atom has its predicate's shape.
 func (e *encoding) site(p *Predicate, atom term.Term) *site {
-	s := &site{encoding: e, pred: p, bound: e.solver.Fresh(), slots: make([]slot, len(p.Fields))}
+	s := &site{encoding: e, pred: p, atom: atom, bound: e.solver.Fresh(), slots: make([]slot, len(p.Fields))}
 	s.place(p.Root, atom, solver.True)
 	for _, f := range p.Features {
-		s.measure(f, atom)
+		s.measure(f)
 	}
 	return s
 }
 
 // measure fills the slot of a feature. Sites that agree on its arguments share its number.
-func (s *site) measure(f shape.Feature, atom term.Term) {
-	if f.Sort == shape.NoNumber {
-		test := f.Of(atom, nil)
-		lit := s.solver.Lit(test)
-		s.slots[f.Node.Choice] = slot{subject: test, present: solver.True, options: []solver.Lit{lit.Not(), lit}}
+func (s *site) measure(f shape.Feature) {
+	if f.Indices == nil {
+		equation := f.Equation(s.atom)
+		lit := s.solver.Lit(equation)
+		s.slots[f.Node.Choice] = slot{subject: equation, present: solver.True, options: []solver.Lit{lit.Not(), lit}}
 		return
 	}
-	key := terms.Key(f.Of(atom, term.Nil))
-	if s.measures[key] == nil {
-		s.measures[key] = s.next
-		s.solver.Assert(f.Sort.Guard(s.next), f.Of(atom, s.next))
-		s.next++
+	name := func(x linear.Var) term.Term { return s.slots[x].subject }
+	key := terms.Key(term.Args(s.atom)[f.Array])
+	for _, index := range f.Indices {
+		key += terms.Key(index.Term(name))
 	}
-	s.slots[f.Node.Value] = slot{subject: s.measures[key], present: solver.True}
+	m, known := s.measures[key]
+	if !known {
+		m.definition, m.value = f.Read(s.atom, name, func() term.Var { s.next++; return s.next - 1 })
+		s.solver.Assert(m.definition...)
+		s.measures[key] = m
+	}
+	s.reads, s.slots[f.Node.Value] = append(s.reads, m.definition...), slot{subject: m.value, present: solver.True}
+}
+
+// A measure is the number of a feature.
+type measure struct {
+	definition []term.Term
+	value      term.Var
 }
 
 // place fills the slots of a node, at which t stands whenever present is true.
