@@ -151,9 +151,7 @@ func (s *search) suggest(blocks []model.Block) error {
 }
 
 func (s *search) run() (Result, error) {
-	// Samples get as much effort as pre-images and covers do. The effort of guessing
-	// does not count, since that grows with the samples.
-	credit := s.samples.Steps()
+	worked := 0 // on pre-images and covers
 	growing := s.samples.Grow()
 	if !s.retest() {
 		s.restart()
@@ -166,7 +164,7 @@ func (s *search) run() (Result, error) {
 		if err := s.review(); err != nil {
 			return Result{}, err
 		}
-		credit += s.meter.Steps() - start
+		worked += s.meter.Steps() - start
 		if len(s.open) == 0 {
 			s.minimise()
 			invariant := s.invariant()
@@ -175,7 +173,7 @@ func (s *search) run() (Result, error) {
 			}
 			return Result{Invariant: invariant}, nil
 		}
-		if growing && credit > s.samples.Steps() {
+		if growing && s.samples.Steps() < samplingShare(worked) {
 			growing = s.samples.Grow()
 			s.retest()
 			continue
@@ -186,6 +184,14 @@ func (s *search) run() (Result, error) {
 			return Result{}, cmp.Or(s.meter.Err(), ErrSpurious)
 		}
 	}
+}
+
+// samplingShare returns the effort that samples may take beside so much on pre-images and
+// covers. Guessing does not count, since its cost grows with the samples. That is also why
+// the share falls: a large sample slows each guess more than it saves wrong ones.
+func samplingShare(worked int) int {
+	const ample = 20e6
+	return min(worked, ample+worked/16)
 }
 
 // restart begins a round.
