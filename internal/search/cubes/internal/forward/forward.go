@@ -15,6 +15,7 @@ package forward
 
 import (
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/search/cubes/internal/cube"
 	"github.com/pleat/pleat/internal/search/cubes/internal/model"
 )
 
@@ -81,10 +82,11 @@ func (s *Samples) sizes() []int {
 	if s.sys.Procs > 0 {
 		return []int{s.sys.Procs}
 	}
-	largest := 2
+	widest := 0
 	for _, b := range s.sys.Bad {
-		largest = max(largest, b.Params)
+		widest = max(widest, b.Params)
 	}
+	largest := max(2, widest)
 	for _, t := range s.sys.Transitions {
 		largest = max(largest, t.Params)
 	}
@@ -92,6 +94,9 @@ func (s *Samples) sizes() []int {
 	sizes := make([]int, largest)
 	for i := range sizes {
 		sizes[i] = i + 1
+	}
+	if widest > largest && widest <= cube.MaxProcs {
+		sizes = append(sizes, widest)
 	}
 	return sizes
 }

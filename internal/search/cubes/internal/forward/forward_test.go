@@ -113,6 +113,18 @@ transition wonder (x) requires { forall_other j. j = x } { Alone := True }`)
 	}
 }
 
+func TestBadBlockWithManyProcesses(t *testing.T) {
+	s := samplesOf(t, `array Up[proc] : bool
+init (x) { Up[x] = False }
+unsafe (a b c d e f g) { Up[a] = True && Up[b] = True && Up[c] = True && Up[d] = True && Up[e] = True && Up[f] = True && Up[g] = True }
+transition rise (x) { Up[x] := True }`)
+	for s.Bad() == nil && s.Grow() {
+	}
+	if run := s.Bad(); run == nil || !modeltest.IsRun(s.sys, run) {
+		t.Errorf("the run is %+v", run)
+	}
+}
+
 func BenchmarkFirstSamples(b *testing.B) {
 	sys := modeltest.Read(b, lock)
 	for b.Loop() {

@@ -42,8 +42,8 @@ const (
 	nameBits     = 5
 	leastName    = -8
 	greatestName = leastName + 1<<nameBits - 1
-	// A step that makes a larger number is not taken, so that sums do not overflow.
-	greatestNumber = 1 << 44
+	// A step that makes a larger number is not taken, so that short sums do not overflow.
+	greatestNumber = 1 << 60
 )
 
 // A layout places the cells of a system with so many processes.

@@ -29,20 +29,28 @@ type rule struct {
 	effect *effect
 }
 
-// rules are all the instances of some transitions or blocks.
+// rules are the instances of some transitions or blocks.
 type rules struct {
 	quick []quick
 	rules []rule
 }
 
+// mostRules bounds the instances of one transition or block. It takes six processes to have more.
+const mostRules = 500
+
 func (l *layout) instantiate(rs *rules, index, params int, guard *model.Formula) {
+	left := mostRules
 	tuples(l.procs, params, func(args []int) bool {
-		var q quick
-		l.fix(&q, guard, args)
-		rs.quick = append(rs.quick, q)
-		rs.rules = append(rs.rules, rule{index: index, args: slices.Clone(args), source: guard})
-		return true
+		l.addRule(rs, rule{index: index, args: slices.Clone(args), source: guard})
+		left--
+		return left > 0
 	})
+}
+
+func (l *layout) addRule(rs *rules, r rule) {
+	var q quick
+	l.fix(&q, r.source, r.args)
+	rs.quick, rs.rules = append(rs.quick, q), append(rs.rules, r)
 }
 
 // fix adds to q the conjuncts of f that it can hold.

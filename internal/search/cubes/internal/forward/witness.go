@@ -92,7 +92,7 @@ func (s *Samples) Step(w Witness, transition int, args []int, goal cube.Cube) (W
 func (w Witness) step(transition int, args []int, goal cube.Cube) (Witness, bool) {
 	in := w.in
 	r := in.find(transition, w.place(args))
-	if r == none || !in.takeAny(r, in.at(w.sample)) {
+	if !in.takeAny(r, in.at(w.sample)) {
 		return w, false
 	}
 	if !in.complete(in.cube(goal, w.procs[:]), in.free) {
@@ -112,11 +112,14 @@ func (w *Witness) place(procs []int) []int {
 	return placed
 }
 
-// find returns the number of a rule, or none.
+// find returns the number of a transition's rule, which it makes if there were too many.
 func (in *instance) find(transition int, args []int) int32 {
-	return int32(slices.IndexFunc(in.moves.rules, func(r rule) bool {
-		return r.index == transition && slices.Equal(r.args, args)
-	}))
+	i := slices.IndexFunc(in.moves.rules, func(r rule) bool { return r.index == transition && slices.Equal(r.args, args) })
+	if i < 0 {
+		i = len(in.moves.rules)
+		in.addRule(&in.moves, rule{index: transition, args: args, source: &in.sys.Transitions[transition].Guard})
+	}
+	return int32(i)
 }
 
 // obstacle returns a process that is not one of w's cube, or none. If removing
