@@ -183,11 +183,14 @@ func (s *search) run(claim transform.Clause, hints []transform.Clause) (err erro
 			return err
 		}
 		d, err := backward.Run(s.meter.Sub(share))
+		if d != nil {
+			d, err = s.realise(d)
+		}
 		switch {
-		case s.proof() == nil && step.Grant(s.preds): // what they found may be false of the arrays
-			weeder = nil
 		case d != nil:
 			return newUnsafe(d)
+		case s.proof() == nil && step.Grant(s.preds):
+			weeder = nil
 		case errors.Is(err, pdr.ErrInexact) && !weeder.Spent():
 		case !s.paused(err):
 			return err
