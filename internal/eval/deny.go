@@ -66,6 +66,16 @@ func (b branch) with(first int, parent *subgoal) branch {
 	return b
 }
 
+// comparesUntested reports whether a comparison has a variable that no fact makes a number, as when
+// it is yet to be read from an array. The kernel cannot use that comparison.
+func (b branch) comparesUntested() bool {
+	return slices.ContainsFunc(b.givens, func(fact int) bool {
+		return arithmetic(b.Fact(fact)) && slices.ContainsFunc(terms.Variables(b.Fact(fact)), func(v term.Term) bool {
+			return b.Find(term.New(transform.Integer, v)) < 0 && b.Find(term.New(transform.Rational, v)) < 0
+		})
+	})
+}
+
 // deny closes g, whose last fact is ground and false.
 func (c *Certifier) deny(g *proof.Goal, fact int) error {
 	literal := g.Fact(fact)
@@ -167,6 +177,8 @@ func (d *denial) exhaust(b branch) error {
 	switch {
 	case factor != nil:
 		return d.pinAndExhaust(b, factor)
+	case !possible && len(b.pending) > 0 && b.comparesUntested():
+		return d.unfold(b, 0)
 	case !possible:
 		return d.closeByArithmetic(b.Goal, b.givens)
 	}

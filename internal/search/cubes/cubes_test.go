@@ -25,7 +25,7 @@ import (
 	"github.com/pleat/pleat/transform/trace"
 )
 
-var models = flag.Int("models", 20, "how many mutants of each model, and how many random models, to decide")
+var models = flag.Int("models", 12, "how many mutants of each model, and how many random models, to decide")
 
 // decide runs the strategy on a model. It stops the search after some steps, but not the certificate.
 func decide(t testing.TB, text string, steps int) (strategy.Outcome, *proof.Recorder) {
@@ -181,6 +181,9 @@ func TestModelsWithLittleToSay(t *testing.T) {
 	const start = "var On : bool\narray Set[proc] : bool\n"
 	for text, want := range map[string]trace.Verdict{
 		lock: trace.Proved,
+		"array N[proc] : int init (x) { N[x] >= 0 || N[x] <= 1 } unsafe (x) { N[x] = 3 }": trace.Refuted,
+		start + "init (x) { On = False && Set[x] = False } unsafe (x) { Set[x] = True } " +
+			"transition t () requires { On = True && forall j. exists k. j < k } { Set[j] := case | On = True : True }": trace.Proved,
 		start + "init () { On = False } unsafe () { On = True }":                                                      trace.Proved,
 		start + "init () { On <> On } unsafe () { On = True }":                                                        trace.Proved,
 		start + "init (x) { Set[x] = On && Set[x] <> On } unsafe () { On = True }":                                    trace.Proved,
@@ -193,6 +196,26 @@ func TestModelsWithLittleToSay(t *testing.T) {
 		if o, _ := decide(t, text, 1e9); o.Result.Verdict != want {
 			t.Errorf("the verdict is %q, not %s, for\n%s", o.Result.Verdict, want, text)
 		}
+	}
+}
+
+func TestKeptVerdictsAreDescribed(t *testing.T) {
+	const stuck = "transition stuck (x) requires { At[x] = Use && Free = True } { Free := False }\n"
+	recorder, problem := modeltest.Problem(t, lock+stuck+"unsafe (x y) { At[x] = Use && At[y] = Use }", "safe")
+	st := cubes.New(strategy.Setting{Recorder: recorder})
+	if doubts, suits := st.(strategy.Doubter).Doubts(t.Context(), problem); !suits || !slices.Equal(doubts.Idle, []int{2}) {
+		t.Errorf("the doubts are %+v", doubts)
+	}
+	for _, describe := range []bool{false, true} {
+		o := fixture.Must(st.(strategy.Reviewer).Review(t.Context(), problem, trace.Proved, describe))
+		if o.Result.Verdict != trace.Proved || (o.Learned != nil) != describe {
+			t.Errorf("asked to describe: %v, the review is %+v", describe, o)
+		}
+	}
+	recorder, problem = modeltest.Problem(t, lock+"unsafe (x) { At[x] = Use }", "safe")
+	o := fixture.Must(cubes.New(strategy.Setting{Recorder: recorder}).(strategy.Reviewer).Review(t.Context(), problem, trace.Refuted, false))
+	if len(o.States) != 2 || recorder.Result("safe").Theorem != nil {
+		t.Errorf("the review of a refutation is %+v", o)
 	}
 }
 

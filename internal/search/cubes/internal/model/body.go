@@ -140,7 +140,8 @@ func (s *scope) body(literals []term.Term) Formula {
 				defer func(outside value) { s.values[x] = outside }(s.values[x])
 				s.values[x] = scalarOf(named(bound))
 			}
-			return s.join(And, append(conjuncts, s.exists(bound, s.join(And, is, s.body(literals[i+1:]))))...)
+			rest := s.join(And, is, s.body(literals[i+1:]))
+			return s.join(And, append(conjuncts, s.exists(bound, rest))...)
 		default:
 			conjuncts = append(conjuncts, s.atom(p, args))
 		}

@@ -56,6 +56,9 @@ func (f Formula) operands(op Op) []Formula {
 
 // exists quantifies those conjuncts of f that mention p. There is always a process.
 func (l *lifter) exists(p Proc, f Formula) Formula {
+	if l.mentions(f, func(t Term) bool { return l.isUnknown(t) && l.uses(t, p) }) { // the cases of a new cell stay together
+		return Formula{Op: Exists, Bound: p, Args: []Formula{f}}
+	}
 	var inside, outside []Formula
 	for _, g := range f.operands(And) {
 		if l.mentions(g, func(t Term) bool { return l.uses(t, p) }) {

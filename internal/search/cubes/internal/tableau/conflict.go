@@ -89,15 +89,12 @@ func (p *Prover) listed(f *form, value *node) *fact {
 	return derive(rules[slices.IndexFunc(rules, func(r *rule) bool { return r.head[0].ground == value })].source)
 }
 
-// confine derives a restriction on x from those that are facts, or derives false if goal is nil.
+// confine derives a restriction on the variable x from those that are facts, or derives false if goal is nil.
 func (p *Prover) confine(x *node, s *sort, goal *fact) *fact {
-	claim, left, finite := transform.Clause{Head: transform.False}, p.domain(x, s), false
-	if x.constant == nil {
-		left = s.all
-	}
+	claim, left, finite := transform.Clause{Head: transform.False}, s.all, false
 	if goal != nil {
 		_, _, mask := goal.restriction()
-		claim.Head, left, finite = goal.about(x), left&^mask, goal.negated
+		claim.Head, left, finite = goal.general(), left&^mask, goal.negated
 	}
 	var premises []*fact
 	for left != 0 {
@@ -110,16 +107,16 @@ func (p *Prover) confine(x *node, s *sort, goal *fact) *fact {
 				}
 			}
 		}
-		premises, claim.Body, left, finite = append(premises, best), append(claim.Body, best.about(x)), rest, finite || !best.negated
+		premises, claim.Body, left, finite = append(premises, best), append(claim.Body, best.general()), rest, finite || !best.negated
 	}
-	if x.constant == nil && (!finite || premises == nil) {
+	if !finite || premises == nil { // the lemma has to list the values, and to say which term it is about
 		premises, claim.Body = append(premises, p.typing(x)), append(claim.Body, term.New(s.test.Name, term.Var(0)))
 	}
 	return derive(p.byCases(claim), premises...)
 }
 
-// about returns a restriction as a literal, with the first variable for x unless that is a constant.
-func (f *fact) about(x *node) term.Term {
+// general returns a restriction as a literal about the first variable, or about constants.
+func (f *fact) general() term.Term {
 	pin(f.args...)
 	return f.literal(func(n *node) term.Term {
 		if n = n.resolved(); n.constant != nil {

@@ -16,7 +16,6 @@ const (
 type step struct {
 	verb     verb
 	used     bool    // by the branch in hand
-	forCube  bool    // it splits on a literal of one
 	size     int     // the steps of the plan
 	facts    []*fact // see [verb]
 	branches []branch
@@ -33,7 +32,7 @@ const (
 )
 
 type branch struct {
-	*instance // of an unfolding
+	*instance       // of an unfolding
 	plan      *step // nil for a cube that is untouched
 }
 
@@ -192,8 +191,8 @@ func (p *Prover) unfold(f *fact) *step {
 }
 
 // split plans a branch for the negation of a literal, and then one for the literal, which is the likelier to end soon.
-func (p *Prover) split(l *literal, args []*node, forCube bool) *step {
-	s, start := &step{verb: split, size: 1, forCube: forCube}, p.mark()
+func (p *Prover) split(l *literal, args []*node) *step {
+	s, start := &step{verb: split, size: 1}, p.mark()
 	for _, sign := range [...]bool{!l.negated, l.negated} {
 		f := &fact{form: l.form, negated: sign, args: args, by: s}
 		p.facts[f.kind] = append(p.facts[f.kind], f)

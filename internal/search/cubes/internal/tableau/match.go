@@ -14,6 +14,7 @@ const (
 	implied    = 1 // a split shows at once that it holds
 	unread     = 2 // it reads a cell that no fact does
 	undecided  = 4
+	witness    = 64 // see [Prover.eachProcess]
 	impossible = math.MaxInt / 2
 
 	// literalTime is the nanoseconds for finding the cost of a literal.
@@ -90,10 +91,13 @@ func (m *matcher) extend(i, cost, lacks int) {
 	if m.defines && cost < impossible {
 		cost = min(cost, implied)
 	}
-	if cost >= m.best.cost {
+	if lacks >= 0 && cost >= m.best.cost || m.best.cost == known {
 		return
 	}
 	if i == len(m.rule.body) {
+		if lacks < 0 {
+			cost = known
+		}
 		m.best = candidate{m.rule, m.denial, slices.Clone(m.values), cost, lacks}
 		return
 	}
@@ -101,9 +105,9 @@ func (m *matcher) extend(i, cost, lacks int) {
 	l, price := &m.rule.body[i], known
 	switch {
 	case l.kind == member && !l.negated && l.args[0].leaf(m.values) == nil:
-		m.eachProcess(func(x *node) {
+		m.eachProcess(func(x *node, price int) {
 			m.values[l.args[0].slot] = x
-			m.extend(i+1, cost, lacks)
+			m.extend(i+1, cost+price, lacks)
 		})
 		m.values[l.args[0].slot] = nil
 		return
@@ -123,21 +127,27 @@ func (m *matcher) extend(i, cost, lacks int) {
 	m.extend(i+1, cost+price, lacks)
 }
 
-// eachProcess leaves out for a cube the process that a universal literal of another has been denied
-// for. Otherwise each cube could ask for one more.
-func (p *matcher) eachProcess(visit func(*node)) {
+// eachProcess visits the processes with the cost of choosing each. One that the search itself
+// has asked for costs much, and the later the more, or each could lead to another for ever.
+func (p *Prover) eachProcess(visit func(x *node, price int)) {
 	for _, x := range p.fixed {
-		visit(x)
+		visit(x, known)
 	}
 	members := p.facts[member]
 	for i, f := range members {
-		if p.denial == nil && f.by != nil && f.by.verb == unfold && f.by.facts[0].by != nil && f.by.facts[0].by.forCube {
-			continue
-		}
-		if p.fixed == nil && !f.negated && !slices.ContainsFunc(members[:i], func(g *fact) bool { return same(f.args[0], g.args[0]) }) {
-			visit(f.args[0])
+		switch {
+		case p.fixed != nil || slices.ContainsFunc(members[:i], func(g *fact) bool { return same(f.args[0], g.args[0]) }):
+		case f.isSupposed():
+			visit(f.args[0], (i+1)*witness)
+		default:
+			visit(f.args[0], known)
 		}
 	}
+}
+
+// isSupposed reports whether f comes from a split.
+func (f *fact) isSupposed() bool {
+	return f.by != nil && (f.by.verb == split || f.by.facts[0].isSupposed())
 }
 
 // find returns a fact that has the atom of l, or its first n arguments, or nil.
@@ -231,7 +241,7 @@ func (p *Prover) pursue(c candidate) *step {
 	if c.cost != known {
 		l := &c.rule.body[c.lacks]
 		if l.kind != read {
-			return p.split(l, buildAll(l.args, c.values, nil), c.denial == nil)
+			return p.split(l, buildAll(l.args, c.values, nil))
 		}
 		args := buildAll(l.args[:2], c.values, nil)
 		array := p.typedArray(args[0])
@@ -284,7 +294,7 @@ func (p *Prover) justify(l *literal, values []*node) *fact {
 	case x.constant != nil && !l.negated:
 		return p.listed(l.form, x)
 	case x.constant != nil:
-		return derive(p.byCases(clause(goal.about(x))))
+		return derive(p.byCases(clause(goal.general())))
 	}
 	return p.confine(x, s, goal)
 }
