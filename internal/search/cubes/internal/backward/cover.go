@@ -10,7 +10,6 @@ import (
 // An instance is a lemma taken at some processes.
 type instance struct {
 	lemma    *lemma
-	procs    []int
 	literals []cube.Literal // the sums last
 	seen     int            // the latest scan that met it
 }
@@ -57,7 +56,7 @@ func (s *search) stock(n int) {
 // instance takes a lemma at some of n processes.
 func (s *search) instance(l *lemma, procs []int, n int) *instance {
 	s.meter.Spend(100 + 30*len(l.Literals))
-	in := &instance{lemma: l, procs: slices.Clone(procs), literals: make([]cube.Literal, len(l.Literals))}
+	in := &instance{lemma: l, literals: make([]cube.Literal, len(l.Literals))}
 	for i, literal := range l.Literals {
 		in.literals[i] = s.x.Rename(literal, procs)
 		for p := 0; p < n && literal.Universal(); p++ {

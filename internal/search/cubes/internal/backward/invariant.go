@@ -72,7 +72,9 @@ func (s *search) invariant() *cube.Invariant {
 	}
 	record := func(o *obligation) cube.Case {
 		c := o.Case
-		c.Cover = s.tree(o, index)
+		for _, in := range o.chain {
+			c.Cover = append(c.Cover, index[in.lemma])
+		}
 		return c
 	}
 	result := &cube.Invariant{Lemmas: make([]cube.Lemma, len(s.needed)), Bad: make([][]cube.Case, len(s.sys.Bad))}
@@ -88,30 +90,4 @@ func (s *search) invariant() *cube.Invariant {
 		result.Lemmas[i] = cube.Lemma{Cube: l.Cube, Steps: steps}
 	}
 	return result
-}
-
-// tree writes an obligation's chain as splits.
-func (s *search) tree(o *obligation, index map[*lemma]int) *cube.Cover {
-	root := &cube.Cover{Lemma: cube.Absurd}
-	if len(o.chain) > 1 {
-		s.x.Load(o.Before)
-	}
-	node := root
-	for i, in := range o.chain {
-		leaf := cube.Cover{Lemma: index[in.lemma], Procs: in.procs}
-		if i < len(o.chain)-1 {
-			n, l := s.undecided(in.literals, 1)
-			if n > 1 {
-				continue
-			}
-			if n == 1 && s.x.Assume(l.Not()) {
-				*node = cube.Cover{Split: l, In: &leaf, Out: &cube.Cover{}}
-				node = node.Out
-				continue
-			}
-		}
-		*node = leaf
-		break
-	}
-	return root
 }

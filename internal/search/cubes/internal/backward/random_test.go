@@ -52,8 +52,45 @@ func TestRandomModels(t *testing.T) {
 	}
 }
 
+// Most random models have a trivial invariant. So this takes the pre-images of their bad
+// blocks, and of those again, and has a lemma without literals cover them all.
+func TestPreimagesOfRandomCubes(t *testing.T) {
+	for seed := range *models {
+		r := rand.New(rand.NewPCG(uint64(seed), 1))
+		text := modeltest.Random(r)
+		sys := modeltest.Read(t, text)
+		x := cube.NewContext(budget.NewMeter(t.Context()), cube.NewSpace(sys))
+		x.Others = sys.Procs == 0 && seed%2 == 0
+		cases, err := x.Cases(sys.Bad[0])
+		inv := &cube.Invariant{Lemmas: []cube.Lemma{{}}}
+		for len(cases) > 0 && err == nil && len(inv.Lemmas) < 4 {
+			// Few states are in a long cube.
+			c := cases[r.IntN(len(cases))].Before
+			c.Literals = slices.DeleteFunc(slices.Clone(c.Literals), func(cube.Literal) bool { return r.IntN(len(c.Literals)) > 1 })
+			cases, err = x.Preimage(c)
+			for i := range cases {
+				cases[i].Cover = []int{0}
+			}
+			inv.Lemmas = append(inv.Lemmas, cube.Lemma{Cube: c, Steps: cases})
+		}
+		if err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
+		for trial := range 30 {
+			in := instanceOf(sys, trial)
+			if fault := in.faultOfSteps(r, inv, in.RandomState(r)); fault != "" {
+				t.Fatalf("seed %d: %s, in\n%s", seed, fault, text)
+			}
+		}
+	}
+}
+
 // An instance tests cubes on the states of one size.
 type instance struct{ modeltest.Instance }
+
+func instanceOf(sys *model.System, trial int) instance {
+	return instance{modeltest.Instance{System: sys, N: cmp.Or(sys.Procs, 1+trial%3)}}
+}
 
 // holds reports whether l is true of a state, with env for a cube's processes.
 func (in instance) holds(s model.State, l cube.Literal, env []int) bool {
@@ -88,7 +125,7 @@ func (in instance) within(s model.State, c cube.Cube, env []int) bool {
 
 // places returns the ways in which a state is in a cube.
 func (in instance) places(s model.State, c cube.Cube) [][]int {
-	tuples := [][]int{cube.Identity(in.N)}
+	tuples := [][]int{in.Tuples(in.N)[0]}
 	if in.Procs == 0 {
 		tuples = in.Tuples(c.Procs)
 	}
@@ -104,7 +141,7 @@ func compose(procs, env []int) []int {
 }
 
 // explains reports whether a case with the step's arguments holds of a state, with its first
-// processes at env, and whether its cover then leads to a lemma that holds too.
+// processes at env, and whether a lemma of its cover then holds too.
 func (in instance) explains(inv *cube.Invariant, cases []cube.Case, s model.State, step model.Step, env []int) bool {
 	found := false
 	for _, c := range cases {
@@ -115,15 +152,7 @@ func (in instance) explains(inv *cube.Invariant, cases []cube.Case, s model.Stat
 			if !slices.Equal(place[:len(env)], env) || !slices.Equal(compose(c.Args, place), step.Args) {
 				continue
 			}
-			node := c.Cover
-			for node.Split.Atom != nil {
-				if in.holds(s, node.Split, place) {
-					node = node.In
-				} else {
-					node = node.Out
-				}
-			}
-			if node.Lemma == cube.Absurd || !in.within(s, inv.Lemmas[node.Lemma].Cube, compose(node.Procs, place)) {
+			if !slices.ContainsFunc(c.Cover, func(i int) bool { return len(in.places(s, inv.Lemmas[i].Cube)) > 0 }) {
 				return false
 			}
 			found = true
@@ -132,11 +161,32 @@ func (in instance) explains(inv *cube.Invariant, cases []cube.Case, s model.Stat
 	return found
 }
 
+// faultOfSteps names a step from s into a lemma that the record does not explain, if there is one.
+func (in instance) faultOfSteps(r *rand.Rand, inv *cube.Invariant, s model.State) string {
+	for t, transition := range in.Transitions {
+		for _, args := range in.Tuples(transition.Params) {
+			step := model.Step{Transition: t, Args: args}
+			next := in.Step(s, step, func(v, _ int) model.Value { return in.Random(r, in.Vars[v].Type) })
+			if next == nil {
+				continue
+			}
+			for _, l := range inv.Lemmas {
+				for _, env := range in.places(next, l.Cube) {
+					if !in.within(s, l.Cube, env) && !in.explains(inv, l.Steps, s, step, env) {
+						return transition.Name + " leads into " + cube.NewSpace(in.System).Text(l.Cube)
+					}
+				}
+			}
+		}
+	}
+	return ""
+}
+
 // faultOf tries an invariant and its record on random states, and says what is wrong.
 func faultOf(r *rand.Rand, sys *model.System, inv *cube.Invariant) string {
 	space := cube.NewSpace(sys)
 	for trial := range 90 {
-		in := instance{modeltest.Instance{System: sys, N: cmp.Or(sys.Procs, 1+trial%3)}}
+		in := instanceOf(sys, trial)
 		s := in.RandomState(r)
 		for i, b := range sys.Bad {
 			for _, args := range in.Tuples(b.Params) {
@@ -145,21 +195,8 @@ func faultOf(r *rand.Rand, sys *model.System, inv *cube.Invariant) string {
 				}
 			}
 		}
-		for t, transition := range sys.Transitions {
-			for _, args := range in.Tuples(transition.Params) {
-				step := model.Step{Transition: t, Args: args}
-				next := in.Step(s, step, func(v, _ int) model.Value { return in.Random(r, sys.Vars[v].Type) })
-				if next == nil {
-					continue
-				}
-				for _, l := range inv.Lemmas {
-					for _, env := range in.places(next, l.Cube) {
-						if !in.within(s, l.Cube, env) && !in.explains(inv, l.Steps, s, step, env) {
-							return transition.Name + " leads into " + space.Text(l.Cube)
-						}
-					}
-				}
-			}
+		if fault := in.faultOfSteps(r, inv, s); fault != "" {
+			return fault
 		}
 		initialise(s, sys.Init)
 		for _, l := range inv.Lemmas {

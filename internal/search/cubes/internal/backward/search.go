@@ -293,7 +293,7 @@ func (s *search) learn(o *obligation) {
 
 func (s *search) add(l *lemma) {
 	l.universal = slices.ContainsFunc(l.Literals, cube.Literal.Universal)
-	l.itself = []*instance{{lemma: l, literals: l.Literals, procs: cube.Identity(l.Procs)}}
+	l.itself = []*instance{{lemma: l, literals: l.Literals}}
 	s.lemmas = append(s.lemmas, l)
 }
 

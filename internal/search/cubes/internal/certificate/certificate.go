@@ -67,18 +67,11 @@ func (claim Claim) Prove(m *budget.Meter, inv *cube.Invariant) (proof.Result, er
 
 // leaves adds to found the cubes that cover the cases of one transition.
 func leaves(found []int, cases []cube.Case, transition int) []int {
-	var visit func(*cube.Cover)
-	visit = func(c *cube.Cover) {
-		if c.Split.Atom != nil {
-			visit(c.In)
-			visit(c.Out)
-		} else if c.Lemma != cube.Absurd && !slices.Contains(found, c.Lemma) {
-			found = append(found, c.Lemma)
-		}
-	}
 	for i := range cases {
-		if cases[i].Transition == transition {
-			visit(cases[i].Cover)
+		for _, lemma := range cases[i].Cover {
+			if cases[i].Transition == transition && !slices.Contains(found, lemma) {
+				found = append(found, lemma)
+			}
 		}
 	}
 	return found

@@ -28,19 +28,7 @@ type Case struct {
 	// universal parts taken at each process, and what makes the lemma's literals
 	// true afterwards. Witnesses of existential guards are its last processes.
 	Before Cube
-	Cover  *Cover
+	// Cover has lemmas, by their index, such that each state of Before is in one, taken
+	// at processes of Before. It is empty if there is no such state.
+	Cover []int
 }
-
-// A Cover shows that a set of states lies within the lemmas. It is a tree of splits,
-// and nearly always a single leaf, or a chain in which each In is a leaf.
-type Cover struct {
-	Split   Literal // has no atom at a leaf
-	In, Out *Cover  // for where Split is true, and false
-	// At a leaf, every literal of Invariant.Lemmas[Lemma] follows from what is known,
-	// with Procs[i] for its process i. Lemma is Absurd if what is known is contradictory.
-	Lemma int
-	Procs []int
-}
-
-// Absurd is the Lemma of a leaf that holds no state.
-const Absurd = -1

@@ -267,7 +267,7 @@ func (s *Space) about(l Literal, values []value) Literal {
 
 // Cases returns the cases in which a block holds, without their covers.
 func (x *Context) Cases(b model.Block) ([]Case, error) {
-	choices := [][]int{Identity(b.Params)}
+	choices := [][]int{identity(b.Params)}
 	if x.sys.Procs > 0 {
 		choices = nil
 		injections(make([]int, 0, b.Params), x.sys.Procs, func(args []int) bool {

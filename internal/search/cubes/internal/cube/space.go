@@ -222,14 +222,14 @@ func (s *Space) Widenings(l Literal) []uint64 {
 // returns false. The slice is reused.
 func (s *Space) Instances(c Cube, n int, visit func(procs []int) bool) {
 	if s.sys.Procs > 0 {
-		visit(Identity(c.Procs))
+		visit(identity(c.Procs))
 		return
 	}
 	injections(make([]int, 0, c.Procs), n, visit)
 }
 
-// Identity returns the processes 0 to n-1.
-func Identity(n int) []int {
+// identity returns the processes 0 to n-1.
+func identity(n int) []int {
 	procs := make([]int, n)
 	for p := range procs {
 		procs[p] = p
