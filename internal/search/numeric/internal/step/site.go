@@ -45,10 +45,13 @@ type site struct {
 	pred  *Predicate
 	atom  term.Term
 	reads []term.Term // the definitions of its features
-	bound solver.Lit  // of a call: it must obey the lemmas
-	slots []slot
-	known []solver.Lit // by the ID of a literal: 0, or one more than the solver's
-	kept  []bool       // of a call of the head's predicate: the fields that the head has as they are here
+	// quotients has what defines that of each congruence. To deny one takes that too, and
+	// it is not asserted for good, since it would slow all later questions.
+	quotients map[*cube.Literal]solver.Lit
+	bound     solver.Lit // of a call: it must obey the lemmas
+	slots     []slot
+	known     []solver.Lit // by the ID of a literal: 0, or one more than the solver's
+	kept      []bool       // of a call of the head's predicate: the fields that the head has as they are here
 }
 
 // A slot is a field at a site.
@@ -112,7 +115,7 @@ func (e *encoding) or(lits ...solver.Lit) solver.Lit {
 
 // site tells the solver that an atom has its predicate's shape.
 func (e *encoding) site(p *Predicate, atom term.Term) *site {
-	s := &site{encoding: e, pred: p, atom: atom, bound: e.solver.Fresh(), slots: make([]slot, len(p.Fields))}
+	s := &site{encoding: e, pred: p, atom: atom, quotients: map[*cube.Literal]solver.Lit{}, bound: e.solver.Fresh(), slots: make([]slot, len(p.Fields))}
 	s.place(p.Root, atom, solver.True)
 	for _, f := range p.Features {
 		s.measure(f)
@@ -297,9 +300,9 @@ func (s *site) comparison(l *cube.Literal) solver.Lit {
 		definition, exact := Quotient(c, name, s.next-1)
 		present := s.and(all...)
 		for _, literal := range definition {
-			s.solver.Add(present.Not(), s.solver.Lit(literal))
-			all = append(all, s.solver.Lit(literal)) // so that a projection sees it
+			all = append(all, s.solver.Lit(literal))
 		}
+		s.quotients[l] = s.or(present.Not(), s.and(all...))
 		lit = s.solver.Lit(exact)
 	default:
 		lit = s.solver.Lit(c.Literal(name))

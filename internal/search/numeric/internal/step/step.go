@@ -129,6 +129,9 @@ func (s *Step) exclude(p *Predicate, c cube.Cube) solver.Lit {
 		clause := []solver.Lit{on.Not(), call.bound.Not()}
 		for _, l := range c {
 			clause = append(clause, call.lit(l).Not())
+			if definition, ok := call.quotients[l]; ok {
+				s.solver.Add(on.Not(), definition)
+			}
 		}
 		s.solver.Add(clause...)
 	}
