@@ -18,18 +18,21 @@ const module = "github.com/pleat/pleat/"
 
 // The trusted packages, as docs/traces.md states them.
 var (
-	forProlog = []string{"transform", "engine/term", "engine/syntax", "transform/statement", "transform/trace", "systems/reader", "systems/prove"}
-	trusted   = map[string][]string{
+	forProlog  = []string{"transform", "engine/term", "engine/syntax", "transform/statement", "transform/trace", "systems/reader", "systems/prove"}
+	forCubicle = []string{"systems/cubicle", "systems/cubicle/internal/model", "systems/cubicle/internal/logic", "systems/cubicle/internal/former"}
+	trusted    = map[string][]string{
 		"Prolog":  forProlog,
 		"`.smt2`": slices.Concat(forProlog, []string{"transform/translate", "transform/horn", "transform/horn/array"}),
-		"`.cub`":  slices.Concat(forProlog, []string{"transform/translate", "systems/cubicle"}),
+		"`.cub`":  slices.Concat(forProlog, []string{"transform/translate"}, forCubicle),
 	}
-	allTrusted = slices.Concat(trusted["`.smt2`"], []string{"systems/cubicle"})
+	allTrusted = slices.Concat(trusted["`.smt2`"], forCubicle)
 	libraries  = []string{"golang.org/x/text", "github.com/alecthomas/participle/v2"}
 
 	// The front calls the finder and judges what it returns. Of systems it uses
 	// only the types of runs and warnings, on which no verdict rests.
 	frontMayImport = []string{"systems/prove/internal/finder", "systems"}
+	// Nor does one rest on the Prolog of a Cubicle model, or on its wording.
+	cubicleMayImport = []string{"systems/cubicle/internal/program", "systems/cubicle/internal/present"}
 )
 
 type goPackage struct {
@@ -95,6 +98,8 @@ func TestTrustedCodeImportsOnlyTrustedCode(t *testing.T) {
 				allowed = inner == "engine/term"
 			case "systems/prove":
 				allowed = allowed || slices.Contains(frontMayImport, inner)
+			case "systems/cubicle":
+				allowed = allowed || slices.Contains(cubicleMayImport, inner)
 			default:
 				allowed = allowed && inner != "systems/prove"
 			}

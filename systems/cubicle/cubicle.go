@@ -22,7 +22,7 @@ var Language = translate.Language{Noun: "a Cubicle model", MaxBytes: 1 << 20, Tr
 
 func translation(name, text string, meter translate.Meter) translate.Translation {
 	m := model.Read(name, text, meter)
-	presenter := present.New(m)
+	presenter := present.New(m, meter)
 	return translate.Translation{
 		Logic:     logic.Translate(m.Copy(), model.NewBudget(meter)),
 		Presenter: presenter,

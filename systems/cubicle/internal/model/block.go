@@ -164,7 +164,7 @@ func (p *parser) branches(sort *Sort, names *scope) Expr {
 		}
 	}
 	result := Expr(Anything)
-	if p.valid(Or(conditions...)) {
+	if p.Valid(Or(conditions...), p.Budget) {
 		result = values[len(values)-1]
 	} else {
 		p.Gaps = append(p.Gaps, p.position(keyword))

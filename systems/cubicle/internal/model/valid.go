@@ -6,37 +6,37 @@ import (
 	"github.com/pleat/pleat/engine/term"
 )
 
-// maxSplits bounds the search of [parser.valid].
-const maxSplits = 2000
+// maxSearch bounds the symbols that [Model.Valid] looks at.
+const maxSearch = 100_000
 
-// valid reports whether f is seen to hold in every state. It tries each value of
+// Valid reports whether f is seen to hold in every state. It tries each value of
 // an enumerated cell, and each way in which two other values may compare.
-func (p *parser) valid(f Expr) bool {
-	splits := 0
+func (m *Model) Valid(f Expr, work *Budget) bool {
+	searched := 0
 	var holds func(f Expr) bool
 	holds = func(f Expr) bool {
 		test := f
 		for slices.Contains([]term.Atom{"and", "or", "not"}, Operator(test)) {
 			test = term.Args(test)[0]
 		}
-		splits++
-		if IsConstant(f) || IsQuantifier(test) || splits > maxSplits {
+		searched += term.Size(f)
+		if IsConstant(f) || IsQuantifier(test) || searched > maxSearch {
 			return f == True
 		}
 		a, b := term.Args(test)[0], term.Args(test)[1]
 		for _, side := range []Expr{a, b} {
-			if slot, _, ok := AsCell(side); ok && p.Variables[slot].Sort.Kind == Enumeration {
-				return !slices.ContainsFunc(p.Variables[slot].Sort.Values, func(v Expr) bool { return !holds(p.Replace(f, side, v)) })
+			if slot, _, ok := AsCell(side); ok && m.Variables[slot].Sort.Kind == Enumeration {
+				return !slices.ContainsFunc(m.Variables[slot].Sort.Values, func(v Expr) bool { return !holds(work.Replace(f, side, v)) })
 			}
 		}
-		return holds(p.compared(f, a, b, 0)) && holds(p.compared(f, a, b, -1)) && holds(p.compared(f, a, b, 1))
+		return holds(compared(work, f, a, b, 0)) && holds(compared(work, f, a, b, -1)) && holds(compared(work, f, a, b, 1))
 	}
 	return holds(f)
 }
 
 // compared simplifies f, given the sign of a - b.
-func (p *parser) compared(f, a, b Expr, sign int) Expr {
-	return p.Rewrite(f, func(e Expr) Expr {
+func compared(work *Budget, f, a, b Expr, sign int) Expr {
+	return work.Rewrite(f, func(e Expr) Expr {
 		strict, args := Operator(e) == "less" || Operator(e) == "smaller", term.Args(e)
 		switch {
 		case !strict && !slices.Contains([]term.Atom{"eq", "same", "equal"}, Operator(e)):

@@ -11,16 +11,22 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/systems/cubicle/internal/model"
 	"github.com/pleat/pleat/transform/statement"
+	"github.com/pleat/pleat/transform/translate"
 )
 
 // New returns the presenter of a model.
-func New(m *model.Model) statement.Presenter {
+func New(m *model.Model, meter translate.Meter) statement.Presenter {
 	words := &statement.Words{Init: m.Init.Pos, Size: m.Size}
 	for _, b := range m.Transitions {
 		words.Transitions = append(words.Transitions, statement.Block{Name: b.Name, Pos: b.Pos})
 	}
 	if m.Unsafe == nil && m.Invariants == nil {
 		words.Doubts = append(words.Doubts, statement.Warning{Pos: m.Init.Pos, Message: "the model has no unsafe block, so safe says nothing"})
+	}
+	for _, b := range slices.Concat(m.Invariants, m.Unsafe) {
+		if m.Valid(model.Not(b.Guard), model.NewBudget(meter)) {
+			words.Doubts = append(words.Doubts, statement.Warning{Pos: b.Pos, Message: "no state satisfies this " + b.Name + " block, so it says nothing"})
+		}
 	}
 	for _, at := range m.Gaps {
 		words.Doubts = append(words.Doubts, statement.Warning{Pos: at, Message: "these branches may not cover every case, " +

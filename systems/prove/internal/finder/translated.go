@@ -25,6 +25,9 @@ func (p *Finder) modelResult(words *statement.Words, found strategy.Outcome) Fin
 	if len(found.Empty) > 0 {
 		message := "there is no initial state of size " + alternatives(found.Empty) + ": none satisfies init, so every claim holds there"
 		result.Warnings = append(result.Warnings, systems.Warning{Pos: words.Init, Message: message})
+		if len(found.Idle) == len(words.Transitions) { // that says why
+			return result
+		}
 	}
 	result.Warnings = append(result.Warnings, written.IdleTransitions(words, found.Idle, " in "+found.Sampled)...)
 	return result
