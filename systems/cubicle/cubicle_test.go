@@ -11,7 +11,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/systems"
 	"github.com/pleat/pleat/systems/cubicle"
 	"github.com/pleat/pleat/systems/prove"
@@ -19,7 +21,7 @@ import (
 )
 
 func read(text string) (*statement.File, error) {
-	return cubicle.Language.Read(syntax.Source{Name: "m.cub", Data: []byte(text)}, nil)
+	return cubicle.Read(syntax.Source{Name: "m.cub", Data: []byte(text)})
 }
 
 func mustRead(tb testing.TB, text string) *statement.File {
@@ -92,10 +94,11 @@ func unsafe(t *testing.T, text string, size int) (fails bool) {
 	return fails
 }
 
-// The random models are fully bracketed, and have no predicates.
+// The random models are fully bracketed, and define each predicate once.
 func TestFormulas(t *testing.T) {
 	const header = "array A[proc] : bool predicate on(p, v) { A[p] = v } predicate alone() { forall_other j. false }\n" +
-		"init (x) { A[x] = True } (* a (* nested *) comment *)\n"
+		"predicate old() { false } predicate early() { old() } predicate old() { not old() } predicate lone(p) { forall y. y = p }\n" +
+		"init (x) { A[x] = True } (* a (* nested *) comment, in Latin-1: \xe8 *)\n"
 	for _, c := range []struct {
 		formula string
 		size    int
@@ -119,6 +122,11 @@ func TestFormulas(t *testing.T) {
 		{"on(x, True) && not on(x, False)", 1, true},
 		{"alone()", 1, true},
 		{"alone()", 2, false},
+		{"old() && not early()", 1, true},
+		{"exists y. lone(y)", 2, false},
+		{"010 = 10 && 1.50 = 1.5 && 2. = 2", 1, true},
+		{"1 - 2 - 3 = -4 && 1 + 2 * 3 = 7 && 1 -1 = 0", 1, true},
+		{"99999999999999999999 + 1 > 99999999999999999999", 1, true},
 	} {
 		if got := unsafe(t, header+"unsafe (x) { "+c.formula+" }", c.size); got != c.want {
 			t.Errorf("%s is %t at size %d", c.formula, got, c.size)
@@ -133,6 +141,18 @@ func TestRefusals(t *testing.T) {
 	for _, c := range [][2]string{
 		{"unsafe { Phase[@#1] = Idle }", "no process #1"},
 		{"unsafe { G = G @+ 1 }", "takes numbers"},
+		{"number_procs @0", "from 1 to 1000"},
+		{"number_procs 2 number_procs @2", "already given"},
+		{"var N : int unsafe { N @* N = 1 }", "one factor"},
+		{"var N : int transition t () { N := @N + 0.5 }", "the type real, where int is needed"},
+		{"type d var D : d unsafe { @D < D }", "are ordered"},
+		{"array N[proc] : proc unsafe (x) { Phase[@N[x]] = Idle }", "cannot be an index"},
+		{"array M[proc, proc] : t unsafe (x) { @M[x] = Idle }", "takes 2 indexes"},
+		{"array M[proc, proc] : t transition t () { M[i, @i] := case | _ : Idle }", "named twice"},
+		{"predicate p() { Phase[@y] = Idle } unsafe (x) { p() }", "unknown name y"},
+		{"predicate p() { true @{", `expected "}"`},
+		{"unsafe { @var }", "expected a formula"},
+		{"var @\xc9 : t", "save the file as UTF-8"},
 		{"@transiton t () {}", "did you mean transition?"},
 		{"transition t () @require { true } {}", "did you mean requires?"},
 		{"transition t () { G := Idle @P := . }", `expected "}"`},
@@ -190,7 +210,25 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-// Any text is refused at a position, or gives clauses that are pure.
+// check lists an instance if its numbers are bounded, and otherwise says which one is not.
+func TestNumbersInCheck(t *testing.T) {
+	for text, want := range map[string]string{
+		"init { 0 <= N && 0 <= M && N + M <= 2 && 2 * R = 1.0 }":         "6 states",
+		"init { N = R + 0.5 && M = N && (R = 0.5 || R = 1.0) }":          "1 states",
+		"init { N = 0 && M > N && R = 0.0 }":                             "m.cub:2:1: init leaves M any of infinitely many values",
+		"init { N = 0 && M = 0 && 0.0 < R && R < 1.0 }":                  "m.cub:2:1: init leaves R any",
+		"init { N = 0 && M = 0 && R = 0.0 }\ntransition t () { N := . }": "m.cub:3:1: the transition t gives N any",
+		"init { N < M && M < N + 1 }":                                    "m.cub:2:1: there is no initial state of size 1",
+	} {
+		size := 1
+		r, err := systems.Explore(t.Context(), mustRead(t, "var N : int var M : int var R : real\n"+text), systems.Options{Size: &size, Jobs: 1})
+		if got := fmt.Sprint(r.States, " states ", err); !strings.Contains(got, want) {
+			t.Errorf("%s: got %s, want %s", text, got, want)
+		}
+	}
+}
+
+// Each translation of any text is refused at a position, or gives clauses that the kernel or the engine takes.
 func FuzzRead(f *testing.F) {
 	for _, text := range samples(f) {
 		f.Add(text)
@@ -199,18 +237,38 @@ func FuzzRead(f *testing.F) {
 		f.Add(randomModel(seed).text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		m, err := read(text)
-		if fault, ok := errors.AsType[*syntax.Error](err); ok && fault.Pos.Line > 0 {
-			return
-		} else if err != nil {
-			t.Fatal(err)
+		refused := func(err error) bool {
+			if fault, ok := errors.AsType[*syntax.Error](err); err != nil && (!ok || fault.Pos.Line == 0) {
+				t.Fatal(err)
+			}
+			return err != nil
 		}
-		theory, err := m.Theory(nil)
-		if err == nil {
+		must := func(err error) {
+			if err != nil {
+				t.Fatal(err)
+			}
+		}
+		start := func(file *statement.File) {
+			theory, err := file.Theory(nil)
+			must(err)
 			_, err = theory.Problem("safe")
+			must(err)
+			_, err = theory.Root().Start(nil, func(int) error { return nil })
+			must(err)
 		}
-		if err != nil {
-			t.Fatal(err)
+		file, err := read(text)
+		if refused(err) {
+			return
+		}
+		start(file)
+		if former, err := file.Former(nil); !refused(err) {
+			start(former)
+		}
+		if program, err := file.Program(nil); !refused(err) {
+			e := engine.New(engine.Options{})
+			defer e.Close()
+			must(e.Load(t.Context(), program.Clauses))
+			must(e.CheckCalls(term.New("init", term.Nil), term.New("trans", term.Nil, term.Nil, term.Nil), term.New("unsafe", term.Nil)))
 		}
 	})
 }

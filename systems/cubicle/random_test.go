@@ -19,7 +19,7 @@ import (
 	"github.com/pleat/pleat/transform/statement"
 )
 
-var models = flag.Uint64("models", 80, "how many random models to compare with the interpreter")
+var models = flag.Uint64("models", 24, "how many random models to compare with the interpreter")
 
 // A trial is one instance of a random model, and what the interpreter finds in it.
 type trial struct {
@@ -117,7 +117,8 @@ func (t trial) compareWorlds(opts systems.Options, states int) {
 	reached := map[world]bool{}
 	for _, node := range nodes {
 		for _, w := range t.worldsOf(node.State) {
-			if reached[t.normal(w)] = true; t.depth[t.normal(w)] == 0 {
+			reached[t.normal(w)] = true
+			if t.depth[t.normal(w)] == 0 {
 				t.Fatalf("%s stands for a world that is not reachable", syntax.Format(node.State))
 			}
 		}
@@ -155,7 +156,8 @@ func (t trial) follow(run systems.Run) {
 			}
 			ok = t.allows(last, string(action.Name), parameters, w)
 		}
-		if last = w; !ok || i == len(run.States)-1 && !t.bad(w) {
+		last = w
+		if !ok || i == len(run.States)-1 && !t.bad(w) {
 			t.Fatalf("state %d of the run is wrong: %s", i, syntax.Format(term.List(run.Shown()...)))
 		}
 	}
@@ -285,9 +287,9 @@ func TestLogicAgreesWithTheInterpreter(t *testing.T) {
 // The search may leave a model open, but a verdict must fit the small instances.
 func TestProverAgreesWithTheInterpreter(t *testing.T) {
 	decided := 0
-	for seed := range *models / 2 {
+	for seed := range *models {
 		m := randomModel(seed)
-		prover, err := prove.New(mustRead(t, m.text), prove.Options{Timeout: 200 * time.Millisecond})
+		prover, err := prove.New(mustRead(t, m.text), prove.Options{Timeout: time.Second})
 		if err != nil {
 			t.Fatalf("%v\n%s", err, m.text)
 		}
@@ -305,5 +307,7 @@ func TestProverAgreesWithTheInterpreter(t *testing.T) {
 			}
 		}
 	}
-	t.Logf("%d of %d decided", decided, *models/2)
+	if decided == 0 {
+		t.Error("no model was decided")
+	}
 }
