@@ -86,9 +86,34 @@ func (p *projectionAt) eliminate(x Var) {
 		p.resolve(x, bounds[lower], bounds[upper])
 	case onlyBounds && allUnits(x, bounds[upper]):
 		p.resolve(x, bounds[upper], bounds[lower])
+	case onlyBounds && p.darkShadow(x, bounds[lower], bounds[upper]):
 	default:
 		p.cooper(x, cs)
 	}
+}
+
+// maxShadow bounds the constraints of a dark shadow.
+const maxShadow = 6
+
+// darkShadow removes an integer by saying that its bounds are so far apart that one lies between
+// them, as Pugh does. That needs no divisibility. It reports whether the model allows it.
+func (p *projectionAt) darkShadow(x Var, lowers, uppers []Constraint) bool {
+	if len(lowers)*len(uppers) > maxShadow {
+		return false
+	}
+	var shadow []Constraint
+	for _, l := range lowers {
+		for _, u := range uppers {
+			a, b := l.Coefficient(x), u.Coefficient(x).Neg()
+			c := Constraint{Expr: l.Scale(b).AddScaled(a, u.Expr).Plus(a.Sub(one).Mul(b.Sub(one)).Neg())}
+			if !c.Holds(p.model) {
+				return false
+			}
+			shadow = append(shadow, c)
+		}
+	}
+	p.cs = append(p.cs, shadow...)
+	return true
 }
 
 func allUnits(x Var, cs []Constraint) bool {

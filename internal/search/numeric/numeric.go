@@ -38,8 +38,10 @@ const (
 	millisecond = 1_000_000
 	// firstShare is the steps of the first turn of a search.
 	firstShare = 20 * millisecond
-	// pruneShare is the least that is spent on making an invariant smaller.
-	pruneShare = 20 * millisecond
+	// longShare is the turn from which guessing falls behind, since it mostly succeeds soon or not at all.
+	longShare = 100 * millisecond
+	// pruneShare is the least that is spent on making an invariant smaller, and longPrune the most.
+	pruneShare, longPrune = 20 * millisecond, 300 * millisecond
 	// maxSamples bounds the samples that are taken at once for one predicate.
 	maxSamples = 3000
 	// sampleTime is about how many nanoseconds it takes to read a symbol of a sample.
@@ -90,7 +92,7 @@ func (p *Prover) Solve(m *budget.Meter, claim transform.Clause, hints ...transfo
 		s.stuck.Cause = err
 		return nil, &s.stuck
 	}
-	s.prune(m.Sub(max(m.Steps()-start, pruneShare)))
+	s.prune(m.Sub(min(max(m.Steps()-start, pruneShare), longPrune)))
 	return &Invariant{p, claim, s.preds, s.proof()}, nil
 }
 
@@ -171,15 +173,12 @@ func (s *search) run(claim transform.Clause, hints []transform.Clause) (err erro
 			if weeder, err = s.weeder(hints); err != nil {
 				return err
 			}
-			if err := weeder.Basics(s.meter); err != nil {
-				return err
-			}
 			backward = pdr.New(s.preds)
 		}
 		if err := s.review(); err != nil || s.proof() != nil {
 			return err
 		}
-		if err := s.weed(weeder, s.meter.Sub(share)); err != nil || s.proof() != nil {
+		if err := s.weed(weeder, s.meter.Sub(min(share, longShare+share/4))); err != nil || s.proof() != nil {
 			return err
 		}
 		d, err := backward.Run(s.meter.Sub(share))

@@ -106,6 +106,8 @@ func (l *Literal) Implies(k *Literal) bool {
 	switch {
 	case l == k:
 		return true
+	case k.Negated && k.Relation == linear.Zero:
+		return l.IsInequality() && !l.IsChoice() && l.separates(k.Expr)
 	case l.Form != k.Form || l.Negated || l.Relation == linear.Divisible || !k.IsInequality():
 		return false
 	case l.IsChoice():
@@ -113,6 +115,15 @@ func (l *Literal) Implies(k *Literal) bool {
 	}
 	order := l.Const.Cmp(k.Const)
 	return order < 0 || order == 0 && k.Relation == linear.NonNegative
+}
+
+// separates reports whether an inequality keeps e from being 0, being a bound on the same sum.
+func (l *Literal) separates(e linear.Expr) bool {
+	if len(l.Terms) != len(e.Terms) || l.Terms[0].Var != e.Terms[0].Var {
+		return false
+	}
+	rest := l.AddScaled(l.Terms[0].Times.Div(e.Terms[0].Times).Neg(), e)
+	return rest.IsConstant() && !linear.Constraint{Expr: rest, Relation: l.Relation}.Holds(nil)
 }
 
 // A Cube is a conjunction. It is never changed in place.
@@ -207,4 +218,15 @@ func (s *Space) Sharpened(c Cube) Cube {
 		}
 	}
 	return c
+}
+
+// Unordered returns the disequation that l implies, if l says that one sum of fields is less than another. Otherwise it is nil.
+func (s *Space) Unordered(l *Literal) *Literal {
+	if l.IsChoice() || !l.IsInequality() || len(l.Terms) < 2 {
+		return nil
+	}
+	if opposite := s.Not(l); opposite.Relation == linear.NonNegative && opposite.Const.IsZero() {
+		return s.compare(linear.Constraint{Expr: opposite.Expr, Relation: linear.Zero}, true)
+	}
+	return nil
 }

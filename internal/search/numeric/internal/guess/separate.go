@@ -13,6 +13,7 @@ type class struct {
 	conditions int  // the most that a cube may have
 	guarded    bool // one guard may come on top of those
 	wide       bool // guards count as conditions, and not only choices
+	phased bool // laws are also sought within the phase of a state
 }
 
 // classes are tried in turn. A small class is weeded sooner, and reads better.
@@ -20,6 +21,7 @@ var classes = []class{
 	{conditions: 3},
 	{conditions: 3, guarded: true},
 	{conditions: 6, wide: true},
+	{conditions: 12, phased: true},
 }
 
 // maxRivals bounds the cubes from which the best is chosen.
@@ -50,6 +52,9 @@ func (v *vocabulary) separate(state shape.State, c class) (cube.Cube, bool) {
 	if c.wide {
 		s.conditions = hullGuards
 	}
+	if c.phased {
+		s.conditions = s.conditions.With(slices.DeleteFunc(slices.Clone(v.borders), func(l *cube.Literal) bool { return !l.Holds(state) })...)
+	}
 	near := v.Matching(nil)
 	for _, l := range s.conditions {
 		s.before = append(s.before, slices.Clone(near))
@@ -57,6 +62,13 @@ func (v *vocabulary) separate(state shape.State, c class) (cube.Cube, bool) {
 	}
 	if !v.Overlap(near, near) {
 		s.offer()
+	}
+	if s.cost == 0 && c.phased {
+		for _, law := range v.laws(s.conditions...) {
+			if cube.Present(law.Expr, state) && !law.Holds(state.Value) {
+				s.offer(v.Not(v.Compare(law)))
+			}
+		}
 	}
 	for _, l := range bounds {
 		if !v.Meets(near, l, l) {
@@ -99,7 +111,7 @@ func (s *separation) offerLaws(state shape.State, guards []*cube.Literal) {
 		if s.ranks[guard] > single {
 			continue
 		}
-		for _, law := range s.hull(guard) {
+		for _, law := range s.laws(guard) {
 			if cube.Present(law.Expr, state) && !law.Holds(state.Value) {
 				s.consider(cube.Cube{guard, s.Not(s.Compare(law))})
 			}

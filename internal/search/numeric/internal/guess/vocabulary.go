@@ -1,6 +1,7 @@
 package guess
 
 import (
+	"encoding/binary"
 	"slices"
 
 	"github.com/pleat/pleat/internal/linear"
@@ -14,6 +15,10 @@ const (
 	maxPaired, maxSummed = 32, 6
 	// maxBounds is the most constants for one sum.
 	maxBounds = 40
+	// maxBorders bounds those of one predicate, negations included.
+	maxBorders = 32
+	// maxSlopes is the most sums that broken equations may give, and maxSlope the most terms of each.
+	maxSlopes, maxSlope = 30, 3
 )
 
 // A rank says how likely a comparison is to matter, the likeliest first.
@@ -34,7 +39,10 @@ type vocabulary struct {
 	ranks  map[*cube.Literal]rank
 	// guards are the comparisons under which other facts are looked for.
 	guards []*cube.Literal
-	hulls  map[*cube.Literal]*cube.Hull // under each guard; nil is none
+	// borders are the guards by which the rules choose their way. They divide the states into phases.
+	borders []*cube.Literal
+	hulls  map[string]*cube.Hull // by the IDs of their conditions
+	slopes int // the scales that come from broken equations
 	plain  bool                         // it has given up congruences other than parities
 }
 
@@ -42,7 +50,7 @@ type vocabulary struct {
 type scale struct{ bounds []*cube.Literal }
 
 func newVocabulary(p *step.Predicate, constants []linear.Number) *vocabulary {
-	v := &vocabulary{Predicate: p, byForm: map[int]*scale{}, ranks: map[*cube.Literal]rank{}, hulls: map[*cube.Literal]*cube.Hull{}}
+	v := &vocabulary{Predicate: p, byForm: map[int]*scale{}, ranks: map[*cube.Literal]rank{}, hulls: map[string]*cube.Hull{}}
 	var numbers []linear.Var
 	for i, f := range p.Fields {
 		if f.Sort != shape.NoNumber {
@@ -131,6 +139,34 @@ func (v *vocabulary) learn(c cube.Cube) int {
 	return len(v.guards) - before
 }
 
+// learnPhase learns the condition of one way through a rule, perhaps as borders.
+func (v *vocabulary) learnPhase(c cube.Cube, divides bool) {
+	for _, l := range v.Equated(c) {
+		if l.IsChoice() {
+			continue
+		}
+		v.addGuard(l, written)
+		if divides && len(v.borders) < maxBorders && !slices.Contains(v.borders, l) {
+			v.borders = append(v.borders, l, v.Not(l))
+		}
+	}
+}
+
+// relax learns bounds from the equations of a guess that a state breaks. One half may still hold, or do so a little further out.
+func (v *vocabulary) relax(broken cube.Cube, state shape.State) {
+	for _, l := range broken {
+		if !l.Negated || l.Relation != linear.Zero || len(l.Terms) > maxSlope {
+			continue
+		}
+		if v.byForm[l.Form] == nil && v.slopes < maxSlopes {
+			v.slopes++
+		} else if v.byForm[l.Form] == nil {
+			continue
+		}
+		v.addAround(l.Expr, []linear.Number{linear.Int(0), l.Eval(state.Value)}, sum)
+	}
+}
+
 // strongest returns the strongest bound that a state meets, or nil.
 func (s *scale) strongest(state shape.State) *cube.Literal {
 	at, _ := slices.BinarySearchFunc(s.bounds, state, func(l *cube.Literal, state shape.State) int {
@@ -145,13 +181,16 @@ func (s *scale) strongest(state shape.State) *cube.Literal {
 	return s.bounds[at]
 }
 
-func (v *vocabulary) hull(guard *cube.Literal) []linear.Constraint {
-	if v.hulls[guard] == nil && guard == nil {
-		v.hulls[guard] = v.NewHull(nil)
-	} else if v.hulls[guard] == nil {
-		v.hulls[guard] = v.NewHull(cube.Cube{guard})
+// laws returns those of the samples that meet some conditions.
+func (v *vocabulary) laws(conditions ...*cube.Literal) []linear.Constraint {
+	var key []byte
+	for _, l := range conditions {
+		key = binary.AppendUvarint(key, uint64(l.ID))
 	}
-	return slices.DeleteFunc(v.hulls[guard].Laws(), func(law linear.Constraint) bool { return v.plain && knotty(law) })
+	if v.hulls[string(key)] == nil {
+		v.hulls[string(key)] = v.NewHull(conditions)
+	}
+	return slices.DeleteFunc(v.hulls[string(key)].Laws(), func(law linear.Constraint) bool { return v.plain && knotty(law) })
 }
 
 // knotty reports whether c is a congruence, and more than a parity. A few samples give many that are
@@ -186,7 +225,7 @@ func (v *vocabulary) basics() (cubes []cube.Cube) {
 			cubes = append(cubes, cube.Cube{v.Choice(i, unseen)})
 		}
 	}
-	for _, law := range v.hull(nil) {
+	for _, law := range v.laws() {
 		cubes = append(cubes, cube.Cube{v.Not(v.Compare(law))})
 	}
 	for _, s := range v.scales {

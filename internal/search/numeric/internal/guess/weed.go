@@ -23,6 +23,8 @@ import (
 const (
 	// maxLearned bounds the guards that a predicate gains from one failed class.
 	maxLearned = 24
+	// maxWays bounds the ways through one rule that give phases.
+	maxWays = 12
 	// knottySteps is the longest that a question may take before congruences get the blame.
 	knottySteps = 10_000_000
 	// About how many nanoseconds it takes to make a literal, to look at a scale, and to look at a support.
@@ -37,6 +39,7 @@ type Weeder struct {
 	// leads are the cubes from which a step broke a guess. The next round may speak of them.
 	leads map[*step.Predicate][]cube.Cube
 	fresh bool // the vocabularies have grown since the last class began
+	phased bool // they have their phases
 }
 
 // New returns a weeder for the first of some predicates, which are all that it leads to.
@@ -78,6 +81,32 @@ func (w *Weeder) read(m *budget.Meter, s *step.Step) error {
 	return err
 }
 
+// readPhases learns the conditions of the ways through each rule, from one instance after another.
+func (w *Weeder) readPhases(m *budget.Meter) error {
+	for _, p := range w.preds {
+		for _, s := range p.Steps {
+			var ways []cube.Cube
+			for len(s.Callees) > 0 && len(ways) < maxWays {
+				a, err := s.Ask(m, step.Question{Level: step.Proved, Outside: ways})
+				if err != nil {
+					return err
+				}
+				if !a.Possible {
+					break
+				}
+				before, err := s.Before(m, 0)
+				if err != nil {
+					return err
+				}
+				ways = append(ways, before)
+				w.words[s.Callees[0]].learnPhase(before, p != w.preds[0])
+			}
+		}
+	}
+	w.phased = true
+	return nil
+}
+
 // Hint makes a guess, and learns its comparisons.
 func (w *Weeder) Hint(p *step.Predicate, c cube.Cube) {
 	if v := w.words[p]; v != nil {
@@ -94,8 +123,8 @@ func guess(p *step.Predicate, c cube.Cube) *step.Lemma {
 	return p.Add(c, step.Guessed)
 }
 
-// Basics proves all the basic guesses that are inductive together.
-func (w *Weeder) Basics(m *budget.Meter) error {
+// basics proves all the basic guesses that are inductive together.
+func (w *Weeder) basics(m *budget.Meter) error {
 	for {
 		var goals []*step.Lemma
 		for _, p := range slices.Backward(w.preds[1:]) {
@@ -120,9 +149,17 @@ func (w *Weeder) Basics(m *budget.Meter) error {
 // Spent reports whether another round would only repeat the last.
 func (w *Weeder) Spent() bool { return w.round > len(classes) && !w.fresh }
 
-// Round weeds one class, until the query is proved or the class is seen to be too weak.
+// Round weeds the basic guesses or one class, until the query is proved or the class is seen to be too weak.
 func (w *Weeder) Round(m *budget.Meter) error {
+	if w.round == 0 {
+		return w.basics(m)
+	}
 	class := classes[(w.round-1)%len(classes)]
+	if class.phased && !w.phased {
+		if err := w.readPhases(m); err != nil {
+			return err
+		}
+	}
 	separate := func(p *step.Predicate, state shape.State) *step.Lemma {
 		v := w.words[p]
 		c, found := v.separate(state, class)
@@ -217,6 +254,9 @@ func (w *Weeder) check(m *budget.Meter, l *step.Lemma, rule int, separate guesse
 // weed drops the guesses that the head of a step breaks.
 func (w *Weeder) weed(m *budget.Meter, broken *step.Lemma, s *step.Step, head shape.State) error {
 	broken.Pred.Suppose(head)
+	if w.phased {
+		w.words[broken.Pred].relax(broken.Cube, head)
+	}
 	broken.Pred.Drop(func(l *step.Lemma) bool { return l == broken || l.Level == step.Guessed && l.Cube.Holds(head) })
 	if len(s.Callees) == 0 || w.round == 0 {
 		return nil

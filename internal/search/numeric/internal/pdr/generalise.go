@@ -29,7 +29,8 @@ func (s *Search) trusted(p *step.Predicate, core, whole cube.Cube) cube.Cube {
 func (s *Search) try(b *blocked, c cube.Cube) (bool, error) {
 	p := b.pred
 	c = p.Cube(c...)
-	if s.witness(p, c) != nil {
+	if d := s.witness(p, c); d != nil {
+		s.intruder = d.State
 		return false, p.Spend(s.meter)
 	}
 	var core cube.Cube
@@ -38,7 +39,7 @@ func (s *Search) try(b *blocked, c cube.Cube) (bool, error) {
 		i := (s.obstacle[p] + n) % len(p.Steps)
 		a, err := p.Steps[i].Ask(s.meter, step.Question{Cube: c, Level: b.level - 1, Inductive: true})
 		if a.Possible || err != nil {
-			s.obstacle[p] = i
+			s.obstacle[p], s.intruder = i, a.Head
 			return false, err
 		}
 		core, supports[i] = append(core, a.Core...), a.Support
@@ -49,7 +50,7 @@ func (s *Search) try(b *blocked, c cube.Cube) (bool, error) {
 
 // generalise widens a blocked cube.
 func (s *Search) generalise(b *blocked) error {
-	for _, widen := range []func(*blocked) error{s.dropLiterals, s.interpolate, s.dropFields, s.addOptions} {
+	for _, widen := range []func(*blocked) error{s.dropLiterals, s.interpolate, s.dropFields, s.addOptions, s.unorder, s.loosen} {
 		if err := widen(b); err != nil {
 			return err
 		}
@@ -72,6 +73,7 @@ func (s *Search) dropLiterals(b *blocked) error {
 // dropFields eliminates one number at a time, by Farkas combinations of its bounds. So
 // T = Serving and U = Serving may become T = U.
 func (s *Search) dropFields(b *blocked) error {
+	if K("f") { return nil }
 	for i, f := range b.pred.Fields {
 		if f.Sort == shape.NoNumber {
 			continue
@@ -106,6 +108,60 @@ func eliminate(space *cube.Space, c cube.Cube, coefficient func(*cube.Literal) l
 		}
 	}
 	return result, combined
+}
+
+// unorder turns X < Y into a disequation, which spares a second lemma for X > Y.
+func (s *Search) unorder(b *blocked) error {
+	if K("u") { return nil }
+	for _, l := range b.cube {
+		differs := b.pred.Unordered(l)
+		if differs == nil || !slices.Contains(b.cube, l) {
+			continue
+		}
+		if _, err := s.try(b, b.cube.Without(l).With(differs)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// maxLoosenings bounds the questions about one constant.
+const maxLoosenings = 8
+
+// loosen moves the constant of a cube's only comparison as far as it will go, by bisection.
+// A bound that comes from the query differs at each distance from it, and this one does not.
+func (s *Search) loosen(b *blocked) error {
+	isComparison := func(l *cube.Literal) bool { return !l.IsChoice() }
+	at := slices.IndexFunc(b.cube, isComparison)
+	if !K("l") || at < 0 || slices.ContainsFunc(b.cube[at+1:], isComparison) || !b.cube[at].IsInequality() {
+		return nil
+	}
+	l, rest := b.cube[at], b.cube.Without(b.cube[at])
+	if blocked, err := s.try(b, rest); blocked || err != nil {
+		return err
+	}
+	var high linear.Number // l's expression is at least this in a blocked cube
+	low := l.Eval(s.intruder.Value)
+	for i := 0; i < maxLoosenings && low.Cmp(high) < 0 && cube.Present(l.Expr, s.intruder); i++ {
+		limit := low
+		if i > 1 {
+			limit = low.Add(high.Sub(low).Div(linear.Int(2)).Floor())
+		}
+		wider := b.pred.Compare(linear.Constraint{Expr: l.Plus(limit.Neg()), Relation: linear.Positive})
+		if b.cube.Implies(cube.Cube{wider}) && wider.Implies(l) || slices.Contains(b.cube, wider) {
+			break
+		}
+		blocked, err := s.try(b, rest.With(wider))
+		if err != nil {
+			return err
+		}
+		if blocked {
+			high = limit
+		} else {
+			low = l.Eval(s.intruder.Value)
+		}
+	}
+	return nil
 }
 
 // addOptions lets each choice take more options.

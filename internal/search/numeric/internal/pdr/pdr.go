@@ -37,6 +37,7 @@ type Search struct {
 	derived map[*step.Predicate][]*Derivation
 	// obstacle is the rule of each predicate that last led into a cube, and so is tried first.
 	obstacle map[*step.Predicate]int
+	intruder shape.State // the state to which it led
 
 	families  map[family]*history
 	surmising bool

@@ -15,7 +15,7 @@ import (
 // projectTime is about how many nanoseconds a projection takes for each literal.
 const projectTime = 3000
 
-// maxModulus is that of the largest congruence that a projection keeps.
+// maxModulus is that of the largest congruence of several fields that a projection keeps.
 const maxModulus = 4
 
 // Before widens the state of a call, in the instance that was last found, to a cube from
@@ -41,6 +41,9 @@ func (s *Step) Exactly(m *budget.Meter, call int, level Level) (cube.Cube, error
 // outside appends the literal, if there is one, by which the model keeps a site out of c.
 func (s *site) outside(lits []solver.Lit, c cube.Cube) []solver.Lit {
 	if at := slices.IndexFunc(c, func(l *cube.Literal) bool { return !s.solver.Holds(s.lit(l)) }); at >= 0 {
+		if definition, needed := s.quotients[c[at]]; needed {
+			lits = append(lits, definition)
+		}
 		return append(lits, s.lit(c[at]).Not())
 	}
 	return lits
@@ -260,7 +263,7 @@ func (p *projection) comparisons(c linear.Constraint) []*cube.Literal {
 	if c.Relation == linear.Zero {
 		return []*cube.Literal{space.Compare(linear.Constraint{Expr: c.Expr}), space.Compare(linear.Constraint{Expr: c.Neg()})}
 	}
-	if c.Modulus.Cmp(linear.Int(maxModulus)) <= 0 {
+	if len(c.Terms) == 1 || c.Modulus.Cmp(linear.Int(maxModulus)) <= 0 {
 		return []*cube.Literal{space.Compare(c)}
 	}
 	var values []*cube.Literal

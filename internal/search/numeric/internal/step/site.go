@@ -45,13 +45,13 @@ type site struct {
 	pred  *Predicate
 	atom  term.Term
 	reads []term.Term // the definitions of its features
-	// quotients has what defines that of each congruence. To deny one takes that too, and
-	// it is not asserted for good, since it would slow all later questions.
+	bound solver.Lit  // of a call: it must obey the lemmas
+	slots []slot
+	known []solver.Lit // by the ID of a literal: 0, or one more than the solver's
+	// quotients has the definition that the negation of a congruence needs. Each makes every check
+	// slower, so it is assumed only along with that.
 	quotients map[*cube.Literal]solver.Lit
-	bound     solver.Lit // of a call: it must obey the lemmas
-	slots     []slot
-	known     []solver.Lit // by the ID of a literal: 0, or one more than the solver's
-	kept      []bool       // of a call of the head's predicate: the fields that the head has as they are here
+	kept  []bool       // of a call of the head's predicate: the fields that the head has as they are here
 }
 
 // A slot is a field at a site.
@@ -115,7 +115,7 @@ func (e *encoding) or(lits ...solver.Lit) solver.Lit {
 
 // site tells the solver that an atom has its predicate's shape.
 func (e *encoding) site(p *Predicate, atom term.Term) *site {
-	s := &site{encoding: e, pred: p, atom: atom, quotients: map[*cube.Literal]solver.Lit{}, bound: e.solver.Fresh(), slots: make([]slot, len(p.Fields))}
+	s := &site{encoding: e, pred: p, atom: atom, bound: e.solver.Fresh(), slots: make([]slot, len(p.Fields)), quotients: map[*cube.Literal]solver.Lit{}}
 	s.place(p.Root, atom, solver.True)
 	for _, f := range p.Features {
 		s.measure(f)
@@ -245,6 +245,18 @@ func (s *site) lit(l *cube.Literal) solver.Lit {
 	return s.known[l.ID] - 1
 }
 
+// exclude keeps the site out of c, unless one of some literals is true.
+func (s *site) exclude(c cube.Cube, unless ...solver.Lit) {
+	clause := slices.Clip(unless)
+	for _, l := range c {
+		clause = append(clause, s.lit(l).Not())
+		if definition, needed := s.quotients[l]; needed {
+			s.solver.Add(append(slices.Clip(unless), definition)...)
+		}
+	}
+	s.solver.Add(clause...)
+}
+
 // keeps reports whether l is plainly true at this call if it is at the head.
 func (s *site) keeps(l *cube.Literal) bool {
 	if l.IsChoice() {
@@ -302,6 +314,7 @@ func (s *site) comparison(l *cube.Literal) solver.Lit {
 		for _, literal := range definition {
 			all = append(all, s.solver.Lit(literal))
 		}
+		s.solver.Add(present.Not(), s.solver.Lit(definition[0]))
 		s.quotients[l] = s.or(present.Not(), s.and(all...))
 		lit = s.solver.Lit(exact)
 	default:

@@ -44,6 +44,8 @@ type Question struct {
 	Inductive bool
 	// Given has cubes that the first calls must be in. No lemma binds those.
 	Given []cube.Cube
+	// Outside has cubes that the first call must not be in.
+	Outside []cube.Cube
 	// Among, if not nil, has the only lemmas that may be used.
 	Among map[*Lemma]bool
 	// Guess, if not nil, may give a new lemma that rules out the state of a call.
@@ -98,6 +100,12 @@ func (s *Step) Ask(m *budget.Meter, q Question) (Answer, error) {
 	for _, call := range s.calls[len(q.Given):] {
 		assumptions = append(assumptions, call.bound)
 	}
+	for _, c := range q.Outside {
+		on := s.solver.Fresh()
+		defer s.solver.Add(on.Not())
+		s.calls[0].exclude(c, on.Not())
+		assumptions = append(assumptions, on)
+	}
 	if q.Inductive && slices.Contains(s.Callees, s.Pred) {
 		own := s.exclude(s.Pred, q.Cube)
 		defer s.solver.Add(own.Not())
@@ -123,17 +131,9 @@ type assumed struct {
 func (s *Step) exclude(p *Predicate, c cube.Cube) solver.Lit {
 	on := s.solver.Fresh()
 	for _, call := range s.calls {
-		if call.pred != p {
-			continue
+		if call.pred == p {
+			call.exclude(c, on.Not(), call.bound.Not())
 		}
-		clause := []solver.Lit{on.Not(), call.bound.Not()}
-		for _, l := range c {
-			clause = append(clause, call.lit(l).Not())
-			if definition, ok := call.quotients[l]; ok {
-				s.solver.Add(on.Not(), definition)
-			}
-		}
-		s.solver.Add(clause...)
 	}
 	return on
 }

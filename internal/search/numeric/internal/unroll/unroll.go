@@ -23,10 +23,10 @@ import (
 var ErrExhausted = errors.New("there is nothing more to unroll")
 
 const (
-	// maxSymbols bounds what the solver is given.
-	maxSymbols = 4_000_000
-	// symbolTime is about how many nanoseconds it takes to copy a symbol of a rule.
-	symbolTime = 60
+	// maxSymbols bounds what the solver is given, which takes about a kilobyte for each.
+	maxSymbols = 400_000
+	// symbolTime is about how many nanoseconds it takes to copy a symbol of a rule, and to make room for it.
+	symbolTime = 1000
 	// eagerness is the part of all the nodes that a round expands at least, so that deep derivations take few rounds.
 	eagerness = 8
 )
@@ -186,7 +186,7 @@ func (s *Search) copy(n *node, rule *horn.Rule) way {
 	for _, literal := range rule.Literals {
 		require(w.Values.Apply(literal))
 	}
-	s.symbols += rule.Span + len(rule.Calls)
+	s.symbols += 1 + rule.Span + len(rule.Calls)
 	return w
 }
 
