@@ -13,7 +13,7 @@ type class struct {
 	conditions int  // the most that a cube may have
 	guarded    bool // one guard may come on top of those
 	wide       bool // guards count as conditions, and not only choices
-	phased bool // laws are also sought within the phase of a state
+	phased     bool // laws are also sought within the phase of a state
 }
 
 // classes are tried in turn. A small class is weeded sooner, and reads better.

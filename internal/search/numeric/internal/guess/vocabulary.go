@@ -41,9 +41,9 @@ type vocabulary struct {
 	guards []*cube.Literal
 	// borders are the guards by which the rules choose their way. They divide the states into phases.
 	borders []*cube.Literal
-	hulls  map[string]*cube.Hull // by the IDs of their conditions
-	slopes int // the scales that come from broken equations
-	plain  bool                         // it has given up congruences other than parities
+	hulls   map[string]*cube.Hull // by the IDs of their conditions
+	slopes  int                   // the scales that come from broken equations
+	plain   bool                  // it has given up congruences other than parities
 }
 
 // A scale has the lower bounds on one sum, the strongest first.

@@ -37,8 +37,8 @@ type Weeder struct {
 	words map[*step.Predicate]*vocabulary
 	round int
 	// leads are the cubes from which a step broke a guess. The next round may speak of them.
-	leads map[*step.Predicate][]cube.Cube
-	fresh bool // the vocabularies have grown since the last class began
+	leads  map[*step.Predicate][]cube.Cube
+	fresh  bool // the vocabularies have grown since the last class began
 	phased bool // they have their phases
 }
 

@@ -50,7 +50,7 @@ func (s *Search) try(b *blocked, c cube.Cube) (bool, error) {
 
 // generalise widens a blocked cube.
 func (s *Search) generalise(b *blocked) error {
-	for _, widen := range []func(*blocked) error{s.dropLiterals, s.interpolate, s.dropFields, s.addOptions, s.unorder, s.loosen} {
+	for _, widen := range []func(*blocked) error{s.dropLiterals, s.interpolate, s.dropFields, s.addOptions, s.unorder} {
 		if err := widen(b); err != nil {
 			return err
 		}
@@ -73,7 +73,6 @@ func (s *Search) dropLiterals(b *blocked) error {
 // dropFields eliminates one number at a time, by Farkas combinations of its bounds. So
 // T = Serving and U = Serving may become T = U.
 func (s *Search) dropFields(b *blocked) error {
-	if K("f") { return nil }
 	for i, f := range b.pred.Fields {
 		if f.Sort == shape.NoNumber {
 			continue
@@ -112,7 +111,6 @@ func eliminate(space *cube.Space, c cube.Cube, coefficient func(*cube.Literal) l
 
 // unorder turns X < Y into a disequation, which spares a second lemma for X > Y.
 func (s *Search) unorder(b *blocked) error {
-	if K("u") { return nil }
 	for _, l := range b.cube {
 		differs := b.pred.Unordered(l)
 		if differs == nil || !slices.Contains(b.cube, l) {
@@ -133,7 +131,7 @@ const maxLoosenings = 8
 func (s *Search) loosen(b *blocked) error {
 	isComparison := func(l *cube.Literal) bool { return !l.IsChoice() }
 	at := slices.IndexFunc(b.cube, isComparison)
-	if !K("l") || at < 0 || slices.ContainsFunc(b.cube[at+1:], isComparison) || !b.cube[at].IsInequality() {
+	if at < 0 || slices.ContainsFunc(b.cube[at+1:], isComparison) || !b.cube[at].IsInequality() {
 		return nil
 	}
 	l, rest := b.cube[at], b.cube.Without(b.cube[at])
@@ -148,7 +146,7 @@ func (s *Search) loosen(b *blocked) error {
 			limit = low.Add(high.Sub(low).Div(linear.Int(2)).Floor())
 		}
 		wider := b.pred.Compare(linear.Constraint{Expr: l.Plus(limit.Neg()), Relation: linear.Positive})
-		if b.cube.Implies(cube.Cube{wider}) && wider.Implies(l) || slices.Contains(b.cube, wider) {
+		if slices.ContainsFunc(b.cube, wider.Implies) {
 			break
 		}
 		blocked, err := s.try(b, rest.With(wider))

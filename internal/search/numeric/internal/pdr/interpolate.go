@@ -11,7 +11,7 @@ import (
 // none, and adds one for each way in which a rule leads into what it has so far.
 func (s *Search) interpolate(b *blocked) error {
 	c := slices.DeleteFunc(slices.Clone(b.cube), func(l *cube.Literal) bool { return !l.IsChoice() && l.IsInequality() })
-	if len(c)+2 > len(b.cube) || K("i") {
+	if len(c)+2 > len(b.cube) {
 		return nil
 	}
 	for i := 0; i < len(b.pred.Steps); {

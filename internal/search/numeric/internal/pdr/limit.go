@@ -53,7 +53,7 @@ func (s *Search) surmise(l *step.Lemma) error {
 		}
 	}
 	limit = l.Pred.Cube(limit...)
-	if l.Pred.Excluding(limit, l.Level) != nil {
+	if l.Level == step.Dropped || l.Pred.Excluding(limit, l.Level) != nil {
 		return nil
 	}
 	s.surmising = true

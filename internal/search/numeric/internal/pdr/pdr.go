@@ -169,16 +169,30 @@ func (s *Search) learn(b blocked) error {
 	if err := s.generalise(&b); err != nil {
 		return err
 	}
-	l := b.pred.Add(b.cube, b.level)
+	l, err := s.keep(b)
+	if err == nil && l.Level < s.depth { // so it is no invariant as it stands
+		b.level, b.supports = l.Level, l.Supports
+		if err = s.loosen(&b); err == nil && !slices.Equal(b.cube, l.Cube) {
+			_, err = s.keep(b)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return s.surmise(l)
+}
+
+// keep adds a lemma, at the highest level at which it holds.
+func (s *Search) keep(b blocked) (l *step.Lemma, err error) {
+	l = b.pred.Add(b.cube, b.level)
 	l.Supports = b.supports
 	for pushed := true; pushed && l.Level < s.depth; {
-		var err error
 		if pushed, err = s.push(l); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	s.subsume(l)
-	return s.surmise(l)
+	return l, nil
 }
 
 // subsume drops the lemmas that l makes idle.

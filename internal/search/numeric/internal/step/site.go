@@ -51,7 +51,7 @@ type site struct {
 	// quotients has the definition that the negation of a congruence needs. Each makes every check
 	// slower, so it is assumed only along with that.
 	quotients map[*cube.Literal]solver.Lit
-	kept  []bool       // of a call of the head's predicate: the fields that the head has as they are here
+	kept      []bool // of a call of the head's predicate: the fields that the head has as they are here
 }
 
 // A slot is a field at a site.
