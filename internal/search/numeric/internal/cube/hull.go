@@ -19,20 +19,32 @@ type Hull struct {
 	started bool
 	zeros   []linear.Expr // each is 0 in all the samples
 	wholes  []linear.Expr // each is an integer in all of them, and has only integer fields
+	laws    []linear.Constraint
+	current bool // the laws are those of the zeros and the wholes
 }
 
 // NewHull returns the hull under a guard.
 func (s *Space) NewHull(guard Cube) *Hull { return &Hull{space: s, guard: guard} }
 
-// Laws returns equations and congruences that are true of all those samples.
-func (h *Hull) Laws() (laws []linear.Constraint) {
+// Laws returns equations and congruences that are true of all those samples. The slice must not be changed.
+func (h *Hull) Laws() []linear.Constraint {
+	h.space.work += testTime * (2 + len(h.laws))
 	for ; h.seen < len(h.space.samples) && (!h.started || len(h.zeros)+len(h.wholes) > 0); h.seen++ {
 		h.space.work += testTime
 		if state := h.space.samples[h.seen]; h.guard.Holds(state) {
-			h.space.work += 2 * testTime * (len(h.zeros) + len(h.wholes))
+			h.space.work += testTime * (len(h.space.Fields)/4 + 3*(len(h.zeros)+len(h.wholes)))
 			h.add(state)
+			h.current = false
 		}
 	}
+	if !h.current {
+		h.laws, h.current = h.write(), true
+	}
+	return h.laws
+}
+
+func (h *Hull) write() (laws []linear.Constraint) {
+	h.space.work += 10 * testTime * len(h.wholes)
 	for _, e := range h.zeros {
 		laws = append(laws, linear.Constraint{Expr: e, Relation: linear.Zero})
 	}

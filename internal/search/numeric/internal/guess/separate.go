@@ -1,7 +1,6 @@
 package guess
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/pleat/pleat/internal/search/numeric/internal/cube"
@@ -99,10 +98,16 @@ func (v *vocabulary) met(state shape.State) (guards, all []*cube.Literal) {
 			all = append(all, l)
 		}
 	}
-	byRank := func(a, b *cube.Literal) int { return cmp.Compare(v.ranks[a], v.ranks[b]) }
-	slices.SortStableFunc(guards, byRank)
-	slices.SortStableFunc(all, byRank)
-	return guards, all
+	return v.ranked(guards), v.ranked(all)
+}
+
+func (v *vocabulary) ranked(literals []*cube.Literal) []*cube.Literal {
+	var byRank [sum + 1][]*cube.Literal
+	for _, l := range literals {
+		r := v.ranks[l]
+		byRank[r] = append(byRank[r], l)
+	}
+	return slices.Concat(byRank[:]...)
 }
 
 // offerLaws offers the equations and congruences that hold under one guard, and that the state breaks.

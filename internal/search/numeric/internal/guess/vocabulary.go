@@ -169,8 +169,13 @@ func (v *vocabulary) relax(broken cube.Cube, state shape.State) {
 
 // strongest returns the strongest bound that a state meets, or nil.
 func (s *scale) strongest(state shape.State) *cube.Literal {
-	at, _ := slices.BinarySearchFunc(s.bounds, state, func(l *cube.Literal, state shape.State) int {
-		if l.Holds(state) {
+	sum := linear.Expr{Terms: s.bounds[0].Terms}
+	if !cube.Present(sum, state) {
+		return nil
+	}
+	least := sum.Eval(state.Value).Neg()
+	at, _ := slices.BinarySearchFunc(s.bounds, least, func(l *cube.Literal, least linear.Number) int {
+		if order := l.Const.Cmp(least); order > 0 || order == 0 && l.Relation == linear.NonNegative {
 			return 1
 		}
 		return -1
@@ -190,7 +195,11 @@ func (v *vocabulary) laws(conditions ...*cube.Literal) []linear.Constraint {
 	if v.hulls[string(key)] == nil {
 		v.hulls[string(key)] = v.NewHull(conditions)
 	}
-	return slices.DeleteFunc(v.hulls[string(key)].Laws(), func(law linear.Constraint) bool { return v.plain && knotty(law) })
+	laws := v.hulls[string(key)].Laws()
+	if v.plain {
+		return slices.DeleteFunc(slices.Clone(laws), knotty)
+	}
+	return laws
 }
 
 // knotty reports whether c is a congruence, and more than a parity. A few samples give many that are

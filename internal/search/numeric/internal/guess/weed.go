@@ -28,7 +28,7 @@ const (
 	// knottySteps is the longest that a question may take before congruences get the blame.
 	knottySteps = 10_000_000
 	// About how many nanoseconds it takes to make a literal, to look at a scale, and to look at a support.
-	literalTime, scaleTime, supportTime = 600, 200, 10
+	literalTime, scaleTime, supportTime = 600, 300, 10
 )
 
 // A Weeder works on one query. All its methods can be called again after the meter has stopped them.
