@@ -39,7 +39,9 @@ func (p *prover) decideHorn(ctx context.Context, problem *statement.Problem, que
 		equations, clauses = append(equations, e), append(clauses, e.parts...)
 	}
 	j := p.newJob(ctx, problemOf(problem.Name, clauses), alone)
-	j.counter = source.disprove
+	j.counter = func(steps int) (strategy.Outcome, error) {
+		return source.disprove(max(steps, steps*len(j.todo)/len(queries)))
+	}
 	j.judge = func(claim string, parts ...*transform.Rule) (_ proof.Result, err error) {
 		lemmas := make([]*transform.Rule, len(equations))
 		for i, e := range equations {

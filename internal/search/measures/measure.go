@@ -112,7 +112,7 @@ func (s *step) extreme(m measure) term.Term {
 	best := term.Term(zero)
 	for i, it := range s.items {
 		if i == 0 || it.child == nil {
-			best = it.element
+			best = it.get(m)
 		}
 	}
 	for _, it := range s.items {

@@ -26,18 +26,21 @@ import (
 	"github.com/pleat/pleat/transform/statement"
 )
 
-// tiers has the sets of measures, in the order in which they are tried.
-var tiers = [...][]measure{
-	{size},
-	{size, sum},
-	{size, count},
-	{size, least, greatest, disorder},
+// tiers has the sets of measures, in the order in which they are tried. The steps of a try grow
+// fourfold from firstShare, while the tier has the patience.
+var tiers = [...]struct {
+	measures []measure
+	patience int
+}{
+	{[]measure{size}, 4000 * millisecond},
+	{[]measure{size, sum}, 4000 * millisecond},
+	{[]measure{size, count}, 1000 * millisecond},
+	{[]measure{size, least, greatest, disorder}, 1000 * millisecond},
 }
 
 const (
 	millisecond = 1_000_000
-	// The steps of a try grow fourfold from the first share to the last.
-	firstShare, lastShare = 60 * millisecond, 4000 * millisecond
+	firstShare  = 60 * millisecond
 	// maxKeys bounds the integers of a query that are tried as the element to count.
 	maxKeys = 2
 )
@@ -134,9 +137,9 @@ func (a *attempt) run(name string, clauses []transform.Clause) (o strategy.Outco
 
 func (a *attempt) triesFor(c transform.Clause) (tries []try) {
 	elements, keys := slices.ContainsFunc(a.survey.dataSorts(), a.survey.hasElements), a.survey.keys(c)
-	for i, measures := range tiers {
+	for i, tier := range tiers {
 		switch {
-		case slices.Contains(measures, count):
+		case slices.Contains(tier.measures, count):
 			for _, key := range keys[:min(len(keys), maxKeys)] {
 				tries = append(tries, try{i, key})
 			}
@@ -152,7 +155,7 @@ func (a *attempt) search(queries []*query) (bool, error) {
 	share := firstShare
 	for _, q := range queries {
 		for q.invariant == nil {
-			if len(q.tries) == 0 || share > lastShare {
+			if len(q.tries) == 0 {
 				return false, nil
 			}
 			if err := a.round(q, share); err != nil {
@@ -177,10 +180,12 @@ func (a *attempt) round(q *query, share int) error {
 		}
 		q.level, q.translation = l, l.translate(q.Clause, try.key)
 		q.invariant, err = l.prover.Solve(a.meter.Sub(share), q.translation.Clause)
+		if os.Getenv("DBG") != "" {
+			println(try.tier, share, a.meter.Steps()/1e6, fmt.Sprint(err))
 		if err == nil || a.meter.Err() != nil {
 			return a.meter.Err()
 		}
-		if errors.Is(err, budget.ErrSteps) {
+		if errors.Is(err, budget.ErrSteps) && 4*share <= tiers[try.tier].patience {
 			q.tries = append(q.tries, try)
 		}
 	}
@@ -190,7 +195,7 @@ func (a *attempt) round(q *query, share int) error {
 func (a *attempt) level(tier int) (_ *level, err error) {
 	if a.levels[tier] == nil {
 		err = a.alone(func() error {
-			abstraction, err := newAbstraction(a.survey, a.Recorder, tiers[tier])
+			abstraction, err := newAbstraction(a.survey, a.Recorder, tiers[tier].measures)
 			a.levels[tier] = &level{abstraction: abstraction, prover: numeric.New(a.program())}
 			return err
 		})
