@@ -8,6 +8,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/eval"
 	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/internal/tidy"
@@ -18,7 +19,7 @@ import (
 )
 
 // decideHorn proves Horn clauses over data types in their tidied form, which has no guards to be
-// derived at every fold, and often no given literal at all. It refutes them as they are.
+// derived at every fold, and often no given literal at all.
 func (p *prover) decideHorn(ctx context.Context, problem *statement.Problem, queries []transform.Clause, alone strategy.Turn) (strategy.Outcome, error) {
 	view, err := tidy.New(budget.NewMeter(ctx), program.New(program.FromKernel(p.recorder.Kernel())), queries, tidy.Drop)
 	if err == nil {
@@ -39,9 +40,7 @@ func (p *prover) decideHorn(ctx context.Context, problem *statement.Problem, que
 		equations, clauses = append(equations, e), append(clauses, e.parts...)
 	}
 	j := p.newJob(ctx, problemOf(problem.Name, clauses), alone)
-	j.counter = func(steps int) (strategy.Outcome, error) {
-		return source.disprove(max(steps, steps*len(j.todo)/len(queries)))
-	}
+	j.counter = func(steps int) (strategy.Outcome, error) { return j.disproveView(view, source, steps) }
 	j.judge = func(claim string, parts ...*transform.Rule) (_ proof.Result, err error) {
 		lemmas := make([]*transform.Rule, len(equations))
 		for i, e := range equations {
@@ -60,6 +59,35 @@ func (p *prover) decideHorn(ctx context.Context, problem *statement.Problem, que
 		o.Stuck = view.Original(o.Stuck)
 	}
 	return o, err
+}
+
+// disproveView spends steps on each query of a view, and has the source's job confirm a counterexample.
+func (j *job) disproveView(view *tidy.View, source *job, steps int) (strategy.Outcome, error) {
+	j.approach, source.approach = j.plain, source.plain
+	for i, q := range view.Queries {
+		var instance []term.Term
+		for _, c := range j.refute(q, steps) {
+			instance = append(instance, c.Head)
+		}
+		if len(instance) < len(q.Body) {
+			continue
+		}
+		found := view.Counterexample(i, instance)
+		if refutable := source.problem.Refutable; len(refutable) > 0 && !slices.ContainsFunc(refutable, func(o transform.Obligation) bool {
+			return terms.Key(o.Body...) == terms.Key(found.Query.Body...)
+		}) {
+			continue
+		}
+		if claims := source.refutation(transform.Clause{Head: transform.False, Body: found.Literals}, eval.False, steps); claims != nil {
+			return source.emitter.conclude(func(claim string, lemmas ...*transform.Rule) (_ proof.Result, err error) {
+				if lemmas, err = found.Conclude(source.emitter.recorder, lemmas); err != nil {
+					return proof.Result{}, err
+				}
+				return source.emitter.recorder.Refuted(claim, lemmas...)
+			}, source.problem.Name, claims)
+		}
+	}
+	return strategy.Outcome{}, nil
 }
 
 func problemOf(name string, obligations []transform.Clause) *statement.Problem {

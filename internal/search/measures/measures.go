@@ -152,17 +152,13 @@ func (a *attempt) triesFor(c transform.Clause) (tries []try) {
 
 // search reports whether it has found an invariant for every query.
 func (a *attempt) search(queries []*query) (bool, error) {
-	share := firstShare
 	for _, q := range queries {
-		for q.invariant == nil {
+		for share := firstShare; q.invariant == nil; share *= 4 {
 			if len(q.tries) == 0 {
 				return false, nil
 			}
 			if err := a.round(q, share); err != nil {
 				return false, err
-			}
-			if q.invariant == nil {
-				share *= 4
 			}
 		}
 	}
@@ -180,8 +176,6 @@ func (a *attempt) round(q *query, share int) error {
 		}
 		q.level, q.translation = l, l.translate(q.Clause, try.key)
 		q.invariant, err = l.prover.Solve(a.meter.Sub(share), q.translation.Clause)
-		if os.Getenv("DBG") != "" {
-			println(try.tier, share, a.meter.Steps()/1e6, fmt.Sprint(err))
 		if err == nil || a.meter.Err() != nil {
 			return a.meter.Err()
 		}

@@ -43,7 +43,7 @@ func newSurvey(p *program.Program, queries []transform.Clause) *survey {
 			s.measured = append(s.measured, pred)
 		}
 		for _, c := range pred.Clauses {
-			s.eachVariable(terms.Atoms(c.Clause), func(v term.Var, sort *sorts.Sort) {
+			s.signature.EachVariable(terms.Atoms(c.Clause), func(v term.Var, sort *sorts.Sort) {
 				s.integers[sort] = s.integers[sort] || isInteger(v, c.Body)
 			})
 		}
@@ -59,32 +59,9 @@ func (s *survey) hasData(p term.Functor) bool {
 	return slices.ContainsFunc(s.signature.Of(p), (*sorts.Sort).Unbounded)
 }
 
-// eachVariable visits those of the atoms among some literals.
-func (s *survey) eachVariable(literals []term.Term, visit func(term.Var, *sorts.Sort)) {
-	var walk func(args []term.Term, of []*sorts.Sort)
-	walk = func(args []term.Term, of []*sorts.Sort) {
-		for i, arg := range args {
-			if v, ok := arg.(term.Var); ok {
-				visit(v, of[i])
-				continue
-			}
-			for _, c := range of[i].Constructors() {
-				if c.Functor == terms.Functor(arg) {
-					walk(term.Args(arg), c.Args)
-				}
-			}
-		}
-	}
-	for _, literal := range literals {
-		if !transform.Given(literal) {
-			walk(term.Args(literal), s.signature.Of(terms.Functor(literal)))
-		}
-	}
-}
-
 // data returns the variables of unbounded sorts in the atoms among some literals.
 func (s *survey) data(literals ...term.Term) (found []term.Term) {
-	s.eachVariable(literals, func(v term.Var, sort *sorts.Sort) {
+	s.signature.EachVariable(literals, func(v term.Var, sort *sorts.Sort) {
 		if sort.Unbounded() {
 			found = append(found, v)
 		}
@@ -121,7 +98,7 @@ func (s *survey) dataSorts() (all []*sorts.Sort) {
 // keys returns the integers of a query that may be elements of its terms.
 func (s *survey) keys(query transform.Clause) (keys []term.Term) {
 	data := s.dataSorts()
-	s.eachVariable(query.Body, func(v term.Var, sort *sorts.Sort) {
+	s.signature.EachVariable(query.Body, func(v term.Var, sort *sorts.Sort) {
 		isElement := slices.ContainsFunc(data, func(whole *sorts.Sort) bool { return whole.Reaches(sort) })
 		if isElement && isInteger(v, query.Body) && !slices.Contains(keys, term.Term(v)) {
 			keys = append(keys, v)

@@ -7,6 +7,7 @@
 //
 // A predicate whose clauses change is copied under a new name. The copy is true wherever the
 // original is, so what refutes the view's queries refutes the original ones (certify.go).
+// A counterexample to the view is most likely one to the original too, once it is well sorted (refute.go).
 package tidy
 
 import (
@@ -37,9 +38,10 @@ type View struct {
 	// Queries is set by [View.Define]. They are true only if the original ones are.
 	Queries []transform.Clause
 
-	queries []*tree
-	preds   []*copied // breadth first
-	of      map[term.Functor]*copied
+	signature sorts.Signature
+	queries   []*tree
+	preds     []*copied // breadth first
+	of        map[term.Functor]*copied
 }
 
 // A copied is a predicate of the view.
@@ -79,7 +81,8 @@ func Suits(p *program.Program, queries []transform.Clause) (found bool) {
 // New works out the view of some queries. The program must have the kernel's clauses as they are written.
 func New(m *budget.Meter, p *program.Program, queries []transform.Clause, guards Guards) (*View, error) {
 	preds := p.Beneath(queries...)
-	u := &unfolder{program: p, meter: m, guards: sorts.Of(preds, queries).Guards(preds), dropping: guards == Drop, sites: map[term.Functor]int{}}
+	v := &View{signature: sorts.Of(preds, queries), of: map[term.Functor]*copied{}}
+	u := &unfolder{program: p, meter: m, guards: v.signature.Guards(preds), dropping: guards == Drop, sites: map[term.Functor]int{}}
 	for _, q := range queries {
 		u.count(q.Body)
 	}
@@ -88,7 +91,6 @@ func New(m *budget.Meter, p *program.Program, queries []transform.Clause, guards
 			u.count(c.Body)
 		}
 	}
-	v := &View{of: map[term.Functor]*copied{}}
 	for _, q := range queries {
 		v.queries = append(v.queries, u.unfold(q, false))
 		v.reach(v.queries[len(v.queries)-1])

@@ -37,8 +37,16 @@ type node struct {
 // A leaf is a clause of the view, with the original names.
 type leaf struct {
 	transform.Clause
-	facts  []int // the position of each literal
-	number int   // among the leaves of its tree
+	facts  []int       // the position of each literal
+	number int         // among the leaves of its tree
+	atoms  []term.Term // all the facts, before the clause was renumbered
+	steps  []step
+}
+
+// A step has unfolded a fact with a clause, whose body became the facts from the first on.
+type step struct {
+	fact, first int
+	clause      *program.Clause
 }
 
 type unfolder struct {
@@ -61,13 +69,15 @@ func (u *unfolder) count(body []term.Term) {
 // A path has the facts of a goal, with nil for those that are unfolded, and variables below span.
 type path struct {
 	facts      []term.Term
+	atoms      []term.Term // with those too
+	steps      []step
 	span, room int
 }
 
 // unfold starts with the first fact if c stands for the definition of that.
 func (u *unfolder) unfold(c transform.Clause, definition bool) *tree {
 	u.tree = &tree{root: c}
-	start := path{c.Body, terms.Span(terms.Atoms(c)), room}
+	start := path{c.Body, c.Body, nil, terms.Span(terms.Atoms(c)), room}
 	if definition {
 		start.room *= max(1, len(u.program.Of(c.Head).Clauses))
 		u.top = u.fork(start, 0)
@@ -90,11 +100,12 @@ func (u *unfolder) fork(p path, at int) *node {
 	n, atom := &node{fact: at}, p.facts[at]
 	share := p.room / max(1, u.matches(atom, p.span))
 	for c := range u.program.Of(atom).Resolve(nil, &u.Unifier, atom, p.span) {
-		next := path{slices.Clone(p.facts), p.span + c.Span, share}
+		next := path{slices.Clone(p.facts), slices.Clip(p.atoms), append(slices.Clip(p.steps), step{at, len(p.facts), c}), p.span + c.Span, share}
 		next.facts[at] = nil
 		for _, literal := range c.Body {
 			next.facts = append(next.facts, term.Shift(literal, p.span))
 		}
+		next.atoms = append(next.atoms, next.facts[len(p.facts):]...)
 		n.cases = append(n.cases, u.follow(next))
 	}
 	return n
@@ -141,7 +152,10 @@ func (u *unfolder) finish(p path) *leaf {
 			compared = append(compared, terms.Variables(u.Apply(literal))...)
 		}
 	}
-	l := &leaf{Clause: transform.Clause{Head: u.Apply(u.root.Head)}, number: len(u.leaves)}
+	l := &leaf{Clause: transform.Clause{Head: u.Apply(u.root.Head)}, number: len(u.leaves), steps: p.steps}
+	for _, atom := range p.atoms {
+		l.atoms = append(l.atoms, u.Apply(atom))
+	}
 	for at, literal := range p.facts {
 		if literal == nil {
 			continue
