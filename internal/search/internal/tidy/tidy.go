@@ -82,7 +82,7 @@ func Suits(p *program.Program, queries []transform.Clause) (found bool) {
 func New(m *budget.Meter, p *program.Program, queries []transform.Clause, guards Guards) (*View, error) {
 	preds := p.Beneath(queries...)
 	v := &View{signature: sorts.Of(preds, queries), of: map[term.Functor]*copied{}}
-	u := &unfolder{program: p, meter: m, guards: v.signature.Guards(preds), dropping: guards == Drop, sites: map[term.Functor]int{}}
+	u := &unfolder{program: p, meter: m, guards: v.signature.Guards(preds), dropping: guards == Drop, recursions: map[*program.Predicate]bool{}, sites: map[term.Functor]int{}}
 	for _, q := range queries {
 		u.count(q.Body)
 	}

@@ -50,11 +50,12 @@ type step struct {
 }
 
 type unfolder struct {
-	program  *program.Program
-	meter    *budget.Meter
-	guards   program.Set
-	dropping bool
-	sites    map[term.Functor]int // how many literals call each predicate
+	program    *program.Program
+	meter      *budget.Meter
+	guards     program.Set
+	dropping   bool
+	recursions map[*program.Predicate]bool
+	sites      map[term.Functor]int // how many literals call each predicate
 
 	*tree
 	term.Unifier
@@ -138,11 +139,21 @@ func (u *unfolder) choose(p path) int {
 		switch n := u.matches(atom, p.span); {
 		case n <= 1:
 			return at
-		case single && n <= p.room && choice < 0:
+		case single && n <= p.room && choice < 0 && u.recurs(pred):
 			choice = at
 		}
 	}
 	return choice
+}
+
+// recurs reports whether pred leads to a recursion. A mere table is best left as it is.
+func (u *unfolder) recurs(pred *program.Predicate) bool {
+	recurs, known := u.recursions[pred]
+	if !known {
+		recurs = !u.guards[pred.Functor] && (pred.Recursive() || slices.ContainsFunc(pred.Callees, u.recurs))
+		u.recursions[pred] = recurs
+	}
+	return recurs
 }
 
 func (u *unfolder) finish(p path) *leaf {
