@@ -213,12 +213,9 @@ func solveEquations(g *proof.Goal, first int, vars term.Subst) (*proof.Goal, ter
 	return g, vars, nil
 }
 
-// A judge gives the verdict on a claim of the file, from some lemmas.
-type judge func(claim string, lemmas ...*transform.Rule) (proof.Result, error)
-
 // conclude takes claims through the kernel, and asks it for the verdict. There is
 // none if the context ends first, or if an evaluation or the solver gives up.
-func (e *emitter) conclude(judge judge, name string, claims []*claim) (strategy.Outcome, error) {
+func (e *emitter) conclude(judge func(string, ...*transform.Rule) (proof.Result, error), name string, claims []*claim) (strategy.Outcome, error) {
 	var o strategy.Outcome
 	err := e.alone(func() (err error) {
 		var lemmas []*transform.Rule

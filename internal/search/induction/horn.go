@@ -9,7 +9,6 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/eval"
-	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/internal/tidy"
 	"github.com/pleat/pleat/internal/search/strategy"
@@ -18,55 +17,84 @@ import (
 	"github.com/pleat/pleat/transform/statement"
 )
 
-// decideHorn proves Horn clauses over data types in their tidied form, which has no guards to be
+// A hornJob proves Horn clauses over data types in their tidied form, which has no guards to be
 // derived at every fold, and often no given literal at all.
+type hornJob struct {
+	*job
+	view    *tidy.View
+	source  *job // for the clauses as they are
+	queries []contraposition
+}
+
 func (p *prover) decideHorn(ctx context.Context, problem *statement.Problem, queries []transform.Clause, alone strategy.Turn) (strategy.Outcome, error) {
-	view, err := tidy.New(budget.NewMeter(ctx), program.New(program.FromKernel(p.recorder.Kernel())), queries, tidy.Drop)
+	view, err := tidy.New(budget.NewMeter(ctx), p.recorder, queries, tidy.Drop)
 	if err == nil {
-		err = alone(func() error { return view.Define(p.recorder) })
+		err = alone(view.Define)
 	}
 	ctx = budget.Scaled(ctx, stepTime)
-	source := p.newJob(ctx, problem, alone)
+	h := &hornJob{view: view, source: p.newJob(ctx, problem, alone)}
 	if ctx.Err() != nil {
-		return source.giveUp(), nil
-	} else if err != nil {
+		return h.source.giveUp(), nil
+	}
+	if err != nil {
 		return strategy.Outcome{}, err
 	}
 	tests := newSearch(ctx, p, problemOf(problem.Name, view.Queries))
-	var equations []contraposition
-	var clauses []transform.Clause
+	var parts []transform.Clause
 	for _, q := range view.Queries {
-		e := tests.contraposed(q)
-		equations, clauses = append(equations, e), append(clauses, e.parts...)
+		c := tests.contraposed(q)
+		c.first = len(parts)
+		h.queries, parts = append(h.queries, c), append(parts, c.parts...)
 	}
-	j := p.newJob(ctx, problemOf(problem.Name, clauses), alone)
-	j.counter = func(steps int) (strategy.Outcome, error) { return j.disproveView(view, source, steps) }
-	j.judge = func(claim string, parts ...*transform.Rule) (_ proof.Result, err error) {
-		lemmas := make([]*transform.Rule, len(equations))
-		for i, e := range equations {
-			if lemmas[i], err = e.conclude(p.recorder, parts); err != nil {
-				return proof.Result{}, err
-			}
-			parts = parts[len(e.parts):]
-		}
-		if lemmas, err = view.Conclude(p.recorder, lemmas); err != nil {
-			return proof.Result{}, err
-		}
-		return p.recorder.Proved(claim, lemmas...)
-	}
-	o, err := p.decide(j, math.MaxInt)
+	h.job = p.newJob(ctx, problemOf(problem.Name, parts), alone)
+	h.counter, h.review = h.disproveView, h.exchange
+	o, err := p.decide(h.job, math.MaxInt)
 	if o.Stuck != nil {
 		o.Stuck = view.Original(o.Stuck)
 	}
 	return o, err
 }
 
+// exchange shares the queries that the round has proved, and leaves those that others have settled.
+func (h *hornJob) exchange() (o strategy.Outcome, err error) {
+	var claims []*claim
+	var proved []int
+	for i, q := range h.queries {
+		own := h.done[q.first:][:len(q.parts)]
+		if h.view.Settled(i) {
+			h.todo = slices.DeleteFunc(h.todo, func(o *obligation) bool { return q.first <= o.number && o.number < q.first+len(own) })
+		} else if !slices.Contains(own, nil) {
+			claims, proved = append(claims, own...), append(proved, i)
+		}
+	}
+	if len(proved) == 0 && len(h.todo) > 0 {
+		return o, nil
+	}
+	return h.emitter.conclude(func(name string, lemmas ...*transform.Rule) (proof.Result, error) {
+		for _, i := range proved {
+			lemma, err := h.queries[i].conclude(h.emitter.recorder, lemmas)
+			if err == nil {
+				err = h.view.Share(i, lemma)
+			}
+			if err != nil {
+				return proof.Result{}, err
+			}
+			lemmas = lemmas[len(h.queries[i].parts):]
+		}
+		return h.view.Conclude(name)
+	}, h.problem.Name, claims)
+}
+
 // disproveView spends steps on each query of a view, and has the source's job confirm a counterexample.
-func (j *job) disproveView(view *tidy.View, source *job, steps int) (strategy.Outcome, error) {
-	j.approach, source.approach = j.plain, source.plain
+func (h *hornJob) disproveView(steps int) (strategy.Outcome, error) {
+	view, source := h.view, h.source
+	h.approach, source.approach = h.plain, source.plain
 	for i, q := range view.Queries {
+		if view.Settled(i) {
+			continue
+		}
 		var instance []term.Term
-		for _, c := range j.refute(q, steps) {
+		for _, c := range h.refute(q, steps) {
 			instance = append(instance, c.Head)
 		}
 		if len(instance) < len(q.Body) {
@@ -105,6 +133,7 @@ type contraposition struct {
 	at    int // the position of the literal that says so, or -1 if the query stays as it is
 	// parts has that claim, and then the claim that the literal is irreflexive, unless it is \+ A = B.
 	parts []transform.Clause
+	first int // of the job's obligations
 }
 
 // contraposed is [search.contrapose] for a query with given literals, which may have no others left.
@@ -122,10 +151,10 @@ func (s *search) contraposed(query transform.Clause) contraposition {
 		}
 		claim := terms.Renumbered(transform.Clause{Head: equal, Body: without(query.Body, at)})
 		if s.plausible(newDraft(newGoal(claim.Head, claim.Body), disjunction{{claim.Head}})) {
-			return contraposition{query, equal, at, slices.Insert(irreflexive, 0, claim)}
+			return contraposition{query, equal, at, slices.Insert(irreflexive, 0, claim), 0}
 		}
 	}
-	return contraposition{query, nil, -1, []transform.Clause{query}}
+	return contraposition{query, nil, -1, []transform.Clause{query}, 0}
 }
 
 // conclude proves the query, from some lemmas that start with those for its parts.

@@ -37,9 +37,9 @@ type job struct {
 	informed *approach
 	todo     []*obligation
 	done     []*claim // for each obligation, once it is proved
-	// Unless the statement is a view of another, these are its own disprove and the recorder's Proved.
+	// For a view of another statement, these take the place of disprove and conclude.
 	counter func(steps int) (strategy.Outcome, error)
-	judge   judge
+	review  func() (strategy.Outcome, error)
 }
 
 // An obligation has a task for each approach.
@@ -51,7 +51,7 @@ type obligation struct {
 func (p *prover) newJob(ctx context.Context, problem *statement.Problem, alone strategy.Turn) *job {
 	j := &job{search: newSearch(ctx, p, problem), problem: problem, slice: firstSlice}
 	j.emitter = &emitter{ctx: ctx, alone: alone, recorder: p.recorder, program: j.program, hint: problem.Name + "_case", names: map[*program.Predicate]term.Atom{}}
-	j.counter, j.judge = j.disprove, p.recorder.Proved
+	j.counter, j.review = j.disprove, j.conclude
 	j.plain, j.informed = &approach{failed: map[string]int{}}, new(approach)
 	j.done = make([]*claim, len(problem.Obligations))
 	for i, o := range problem.Obligations {
@@ -130,9 +130,16 @@ func (j *job) round(lemmas func() []*transform.Rule) (strategy.Outcome, error) {
 	j.todo = open
 	if len(open) > 0 {
 		j.slice = max(j.slice, stepsPerClause*j.scope().clauses)
+	}
+	return j.review()
+}
+
+// conclude ends a round.
+func (j *job) conclude() (strategy.Outcome, error) {
+	if len(j.todo) > 0 {
 		return strategy.Outcome{}, nil
 	}
-	return j.emitter.conclude(j.judge, j.problem.Name, j.done)
+	return j.emitter.conclude(j.emitter.recorder.Proved, j.problem.Name, j.done)
 }
 
 // takeObvious proves the obligations, if each takes only a few steps. That spares

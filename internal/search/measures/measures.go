@@ -19,6 +19,7 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/program"
+	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/internal/tidy"
 	"github.com/pleat/pleat/internal/search/numeric"
 	"github.com/pleat/pleat/internal/search/strategy"
@@ -70,6 +71,7 @@ type attempt struct {
 	strategy.Setting
 	meter  *budget.Meter
 	alone  strategy.Turn
+	view   *tidy.View
 	survey *survey
 	levels [len(tiers)]*level // nil until it is tried
 }
@@ -81,14 +83,10 @@ type level struct {
 	simulated bool
 }
 
-// A query has the tries that may still refute it, until one does.
+// A query is one of the view's, with the tries that may still refute it.
 type query struct {
-	transform.Clause
-	tries []try
-
-	level       *level
-	translation *translation
-	invariant   *numeric.Invariant
+	number int
+	tries  []try
 }
 
 type try struct {
@@ -100,39 +98,34 @@ func (a *attempt) program() *program.Program {
 	return program.New(program.FromKernel(a.Recorder.Kernel()))
 }
 
+// run goes on when a query is beyond it, since another strategy may settle that one.
 func (a *attempt) run(name string, clauses []transform.Clause) (o strategy.Outcome, err error) {
-	source := a.program()
-	if !tidy.Suits(source, clauses) {
+	if !tidy.Suits(a.program(), clauses) {
 		return o, nil
 	}
-	view, err := tidy.New(a.meter, source, clauses, tidy.Keep)
-	if err != nil {
+	if a.view, err = tidy.New(a.meter, a.Recorder, clauses, tidy.Keep); err != nil {
 		return o, err
 	}
-	if err := a.alone(func() error { return view.Define(a.Recorder) }); err != nil {
+	if err := a.alone(a.view.Define); err != nil {
 		return o, err
 	}
-	a.survey = newSurvey(a.program(), view.Queries)
+	a.survey = newSurvey(a.program(), a.view.Queries)
 	if len(a.survey.dataSorts()) == 0 {
 		return o, nil
 	}
-	var queries []*query
-	for _, c := range view.Queries {
-		queries = append(queries, &query{Clause: c, tries: a.triesFor(c)})
+	var open []*query
+	for i, c := range a.view.Queries {
+		open = append(open, &query{i, a.triesFor(c)})
 	}
-	if found, err := a.search(queries); !found {
-		return o, err
+	for share := firstShare; len(open) > 0; share *= 4 {
+		for _, q := range open {
+			if o.Result, err = a.round(name, q, share); o.Decided() || err != nil {
+				return o, err
+			}
+		}
+		open = slices.DeleteFunc(open, func(q *query) bool { return len(q.tries) == 0 })
 	}
-	return o, a.alone(func() error {
-		lemmas, err := a.certify(queries)
-		if err == nil {
-			lemmas, err = view.Conclude(a.Recorder, lemmas)
-		}
-		if err == nil {
-			o.Result, err = a.Recorder.Proved(name, lemmas...)
-		}
-		return err
-	})
+	return o, nil
 }
 
 func (a *attempt) triesFor(c transform.Clause) (tries []try) {
@@ -150,40 +143,35 @@ func (a *attempt) triesFor(c transform.Clause) (tries []try) {
 	return tries
 }
 
-// search reports whether it has found an invariant for every query.
-func (a *attempt) search(queries []*query) (bool, error) {
-	for _, q := range queries {
-		for share := firstShare; q.invariant == nil; share *= 4 {
-			if len(q.tries) == 0 {
-				return false, nil
-			}
-			if err := a.round(q, share); err != nil {
-				return false, err
-			}
-		}
-	}
-	return true, nil
-}
-
-// round gives each try of q a share, and drops those that fail for another reason.
-func (a *attempt) round(q *query, share int) error {
+// round gives each try of q a share, and keeps those that only lacked steps.
+func (a *attempt) round(name string, q *query, share int) (result proof.Result, _ error) {
 	tries := q.tries
 	q.tries = nil
 	for _, try := range tries {
+		if a.view.Settled(q.number) {
+			break
+		}
 		l, err := a.level(try.tier)
 		if err != nil {
-			return err
+			return result, err
 		}
-		q.level, q.translation = l, l.translate(q.Clause, try.key)
-		q.invariant, err = l.prover.Solve(a.meter.Sub(share), q.translation.Clause)
-		if err == nil || a.meter.Err() != nil {
-			return a.meter.Err()
+		t := l.translate(a.view.Queries[q.number], try.key)
+		invariant, err := l.prover.Solve(a.meter.Sub(share), t.Clause)
+		if err == nil {
+			err = a.alone(func() error {
+				err := a.certify(q, l, t, invariant)
+				if err == nil {
+					result, err = a.view.Conclude(name)
+				}
+				return err
+			})
+			return result, err
 		}
 		if errors.Is(err, budget.ErrSteps) && 4*share <= tiers[try.tier].patience {
 			q.tries = append(q.tries, try)
 		}
 	}
-	return nil
+	return result, a.meter.Err()
 }
 
 func (a *attempt) level(tier int) (_ *level, err error) {
@@ -197,21 +185,19 @@ func (a *attempt) level(tier int) (_ *level, err error) {
 	return a.levels[tier], err
 }
 
-func (a *attempt) certify(queries []*query) (lemmas []*transform.Rule, err error) {
-	lemmas = make([]*transform.Rule, len(queries))
-	for i, q := range queries {
-		if !q.level.simulated {
-			if err := q.level.simulate(a.meter); err != nil {
-				return nil, err
-			}
-			q.level.simulated = true
+func (a *attempt) certify(q *query, l *level, t *translation, invariant *numeric.Invariant) (err error) {
+	if !l.simulated {
+		if err := l.simulate(a.meter); err != nil {
+			return err
 		}
-		if q.translation.rule, err = q.invariant.Certify(a.meter, a.Recorder); err != nil {
-			return nil, err
-		}
-		if lemmas[i], err = q.level.conclude(a.meter, q.translation); err != nil {
-			return nil, err
-		}
+		l.simulated = true
 	}
-	return lemmas, nil
+	if t.rule, err = invariant.Certify(a.meter, a.Recorder); err != nil {
+		return err
+	}
+	lemma, err := l.conclude(a.meter, t)
+	if err != nil {
+		return err
+	}
+	return a.view.Share(q.number, lemma)
 }

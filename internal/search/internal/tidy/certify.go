@@ -1,90 +1,149 @@
 package tidy
 
 import (
+	"slices"
+
+	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
 
-// A certificate repeats the unfoldings of a view in the kernel.
-type certificate struct {
-	*View
-	recorder *proof.Recorder
-	// implies has the claim Copy :- Original of each predicate that has changed.
-	implies map[*copied]*transform.Rule
-}
-
-// Conclude takes a lemma for each of [View.Queries], and returns one for each original query.
-func (v *View) Conclude(r *proof.Recorder, lemmas []*transform.Rule) (concluded []*transform.Rule, err error) {
-	c := certificate{v, r, map[*copied]*transform.Rule{}}
-	if err := c.simulate(); err != nil {
-		return nil, err
-	}
-	for _, q := range v.queries {
-		own := lemmas[:len(q.leaves)]
-		lemmas = lemmas[len(own):]
-		if !v.differs(q) {
-			concluded = append(concluded, own[0])
-			continue
-		}
-		lemma, g, err := r.Claim(q.root)
-		if err == nil {
-			err = c.follow(g, q.top, own, false)
-		}
-		if err == nil {
-			err = r.Finish()
-		}
-		if err != nil {
-			return nil, err
-		}
-		concluded = append(concluded, lemma)
-	}
-	return concluded, nil
-}
-
-// simulate proves in one block that every predicate implies its copy.
-func (c certificate) simulate() (err error) {
-	goals := map[*copied]*proof.Goal{}
-	for _, p := range c.preds {
-		if p.changed && err == nil {
-			c.implies[p], goals[p], err = c.recorder.Claim(transform.Clause{Head: c.rename(p.root.Head), Body: p.root.Body}, 0)
-		}
-	}
-	for _, p := range c.preds {
-		if p.changed && err == nil {
-			err = c.follow(goals[p], p.top, c.recorder.Kernel().Clauses(terms.Functor(goals[p].Head())), true)
-		}
-	}
-	if err != nil || len(goals) == 0 {
+// Share takes the lemma for one of [View.Queries], and restates it for the original predicates.
+// All views of a problem then know that it is settled.
+func (v *View) Share(query int, lemma *transform.Rule) error {
+	if err := v.simulate(); err != nil {
 		return err
 	}
-	return c.recorder.Finish()
+	l := v.cases[query]
+	_, g, err := v.recorder.Claim(l.source())
+	if err != nil {
+		return err
+	}
+	on := make([]int, len(l.facts))
+	for i, at := range l.facts {
+		on[i] = slices.Index(l.left, at)
+	}
+	if err := v.close(g, l, on, lemma); err != nil {
+		return err
+	}
+	return v.recorder.Finish()
 }
 
-// follow closes g, with a rule for each leaf.
-func (c certificate) follow(g *proof.Goal, n *node, rules []*transform.Rule, counted bool) error {
-	if n.leaf != nil {
-		return c.close(g, n.leaf, rules[n.leaf.number])
+// Settled reports whether some view has shared a lemma for one of [View.Queries].
+func (v *View) Settled(query int) bool { return v.lemmaFor(v.cases[query]) != nil }
+
+func (v *View) lemmaFor(l *leaf) *transform.Rule {
+	for _, lemma := range v.recorder.Kernel().LemmasAfter(v.read) {
+		v.read++
+		if lemma.Head() == transform.False {
+			v.denials[keyOf(lemma.Clause())] = lemma
+		}
 	}
-	cases, err := g.Unfold(n.fact, counted && terms.Functor(g.Fact(n.fact)) != terms.Equals)
+	return v.denials[keyOf(l.source())]
+}
+
+func keyOf(denial transform.Clause) string { return terms.Key(terms.Renumbered(denial).Body...) }
+
+// source returns the query of a leaf with its guards, and with the original predicates.
+func (l *leaf) source() transform.Clause {
+	c := transform.Clause{Head: transform.False}
+	for _, at := range l.left {
+		c.Body = append(c.Body, l.atoms[at])
+	}
+	return terms.Renumbered(c)
+}
+
+// Conclude proves a claim whose obligations are the original queries. It gives no verdict unless all is settled.
+func (v *View) Conclude(claim string) (proof.Result, error) {
+	if slices.ContainsFunc(v.cases, func(l *leaf) bool { return v.lemmaFor(l) == nil }) {
+		return proof.Result{}, nil
+	}
+	var lemmas []*transform.Rule
+	for _, q := range v.queries {
+		if q.top.leaf != nil {
+			lemmas = append(lemmas, v.lemmaFor(q.top.leaf))
+			continue
+		}
+		lemma, g, err := v.recorder.Claim(q.root)
+		if err == nil {
+			err = follow(g, q.top, false, func(g *proof.Goal, l *leaf) error { return closeBy(g, v.lemmaFor(l), l.left) })
+		}
+		if err == nil {
+			err = v.recorder.Finish()
+		}
+		if err != nil {
+			return proof.Result{}, err
+		}
+		lemmas = append(lemmas, lemma)
+	}
+	return v.recorder.Proved(claim, lemmas...)
+}
+
+// simulate proves, once and in one block, that every predicate implies its copy.
+func (v *View) simulate() (err error) {
+	if v.simulated {
+		return nil
+	}
+	goals := map[*copied]*proof.Goal{}
+	for _, p := range v.preds {
+		if p.changed && err == nil {
+			p.implied, goals[p], err = v.recorder.Claim(transform.Clause{Head: v.rename(p.root.Head), Body: p.root.Body}, 0)
+		}
+	}
+	for _, p := range v.preds {
+		if p.changed && err == nil {
+			err = follow(goals[p], p.top, true, func(g *proof.Goal, l *leaf) error {
+				return v.close(g, l, slices.Clone(l.facts), v.recorder.Kernel().Clause(terms.Functor(g.Head()), l.number))
+			})
+		}
+	}
+	if err == nil && len(goals) > 0 {
+		err = v.recorder.Finish()
+	}
+	v.simulated = err == nil
+	return err
+}
+
+// follow repeats the unfoldings of a tree in the kernel, and has the goal of each leaf closed.
+func follow(g *proof.Goal, n *node, counted bool, end func(*proof.Goal, *leaf) error) error {
+	if n.leaf != nil {
+		return end(g, n.leaf)
+	}
+	atom, negated := transform.AtomOf(g.Fact(n.fact))
+	if negated && isEquation(atom) {
+		same, err := g.Fold(g.Recorder().Kernel().Clause(terms.Equals, 0), nil, atom)
+		if err != nil {
+			return err
+		}
+		return g.Close(same, n.fact)
+	}
+	if transform.Given(atom) {
+		return g.Close(n.fact)
+	}
+	cases, err := g.Unfold(n.fact, counted && !isEquation(atom))
 	for i := 0; err == nil && i < len(cases); i++ {
-		err = c.follow(cases[i], n.cases[i], rules, counted)
+		err = follow(cases[i], n.cases[i], counted, end)
 	}
 	return err
 }
 
-func (c certificate) close(g *proof.Goal, l *leaf, rule *transform.Rule) (err error) {
-	on := make([]int, len(l.facts))
-	for i, at := range l.facts {
-		on[i] = at
-		if p := c.copyOf(l.Body[i]); p != nil && err == nil {
-			on[i], err = g.Fold(c.implies[p], []int{at}, nil)
+func isEquation(literal term.Term) bool { return terms.Functor(literal) == terms.Equals }
+
+// close ends g by a rule whose body is that of a leaf, from the facts for the original predicates.
+func (v *View) close(g *proof.Goal, l *leaf, on []int, rule *transform.Rule) (err error) {
+	for i, literal := range l.Body {
+		if p := v.copyOf(literal); p != nil {
+			if on[i], err = g.Fold(p.implied, []int{on[i]}, nil); err != nil {
+				return err
+			}
 		}
 	}
-	if err == nil {
-		_, err = g.Fold(rule, on, g.Head())
-	}
-	if err != nil {
+	return closeBy(g, rule, on)
+}
+
+func closeBy(g *proof.Goal, rule *transform.Rule, on []int) error {
+	if _, err := g.Fold(rule, on, g.Head()); err != nil {
 		return err
 	}
 	return g.Close()

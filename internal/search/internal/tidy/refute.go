@@ -24,12 +24,9 @@ type Counterexample struct {
 // Counterexample takes a ground instance of the body of one of [View.Queries]. That may have terms of
 // no sort where a guard was left out, and those give way to the least of their sorts.
 func (v *View) Counterexample(query int, instance []term.Term) *Counterexample {
-	trees := v.queries
-	for query >= len(trees[0].leaves) {
-		query, trees = query-len(trees[0].leaves), trees[1:]
-	}
-	l := trees[0].leaves[query]
-	c := &Counterexample{Query: trees[0].root, leaf: l, values: make(term.Subst, terms.Span(l.atoms))}
+	l := v.cases[query]
+	owner := slices.IndexFunc(v.queries, func(t *tree) bool { return slices.Contains(t.leaves, l) })
+	c := &Counterexample{Query: v.queries[owner].root, leaf: l, values: make(term.Subst, terms.Span(l.atoms))}
 	for i, at := range l.facts {
 		c.values.Match(term.List(term.Args(l.atoms[at])...), term.List(term.Args(instance[i])...))
 	}
@@ -41,23 +38,17 @@ func (v *View) Counterexample(query int, instance []term.Term) *Counterexample {
 			c.values[x] = term.Int(0)
 		}
 	}
-	for at, literal := range l.atoms {
-		if !slices.ContainsFunc(l.steps, func(s step) bool { return s.fact == at }) {
-			c.Literals = append(c.Literals, c.values.Apply(literal))
-		}
+	for _, at := range l.left {
+		c.Literals = append(c.Literals, c.values.Apply(l.atoms[at]))
 	}
 	return c
 }
 
-func isEquation(literal term.Term) bool { return terms.Functor(literal) == terms.Equals }
-
 // Conclude takes a lemma for each of the literals, and returns one for each in the query's body.
 func (c *Counterexample) Conclude(r *proof.Recorder, lemmas []*transform.Rule) ([]*transform.Rule, error) {
 	proved := make([]*transform.Rule, len(c.leaf.atoms))
-	for at := range proved {
-		if !slices.ContainsFunc(c.leaf.steps, func(s step) bool { return s.fact == at }) {
-			proved[at], lemmas = lemmas[0], lemmas[1:]
-		}
+	for i, at := range c.leaf.left {
+		proved[at] = lemmas[i]
 	}
 	for _, s := range slices.Backward(c.leaf.steps) {
 		atom := c.values.Apply(c.leaf.atoms[s.fact])
@@ -67,10 +58,7 @@ func (c *Counterexample) Conclude(r *proof.Recorder, lemmas []*transform.Rule) (
 			on[i], err = g.Fold(proved[s.first+i], nil, nil)
 		}
 		if err == nil {
-			_, err = g.Fold(r.Kernel().Clause(terms.Functor(atom), s.clause.Number), on, atom)
-		}
-		if err == nil {
-			err = g.Close()
+			err = closeBy(g, r.Kernel().Clause(terms.Functor(atom), s.clause.Number), on)
 		}
 		if err == nil {
 			err = r.Finish()

@@ -5,6 +5,9 @@
 // that are called from one place, so that each recursion is one predicate and each query shows its
 // atoms. It may also leave out the guards that no comparison needs.
 //
+// The unfoldings are the same with and without guards, so strategies that work on different views can
+// divide the queries between them: each shares what it proves, and any concludes once all are settled.
+//
 // A predicate whose clauses change is copied under a new name. The copy is true wherever the
 // original is, so what refutes the view's queries refutes the original ones (certify.go).
 // A counterexample to the view is most likely one to the original too, once it is well sorted (refute.go).
@@ -38,10 +41,16 @@ type View struct {
 	// Queries is set by [View.Define]. They are true only if the original ones are.
 	Queries []transform.Clause
 
+	recorder  *proof.Recorder
 	signature sorts.Signature
-	queries   []*tree
+	queries   []*tree   // of the original ones
+	cases     []*leaf   // for each of Queries
 	preds     []*copied // breadth first
 	of        map[term.Functor]*copied
+
+	simulated bool
+	denials   map[string]*transform.Rule // the kernel's lemmas with the head false
+	read      int                        // how many of its lemmas have been looked at
 }
 
 // A copied is a predicate of the view.
@@ -49,6 +58,7 @@ type copied struct {
 	*tree   // of its most general atom
 	name    term.Atom
 	changed bool
+	implied *transform.Rule // the claim Copy :- Original
 }
 
 // Queries returns those of a problem that a reader has made of Horn clauses, and nil for any other.
@@ -78,10 +88,11 @@ func Suits(p *program.Program, queries []transform.Clause) (found bool) {
 	return found
 }
 
-// New works out the view of some queries. The program must have the kernel's clauses as they are written.
-func New(m *budget.Meter, p *program.Program, queries []transform.Clause, guards Guards) (*View, error) {
+// New works out the view of some queries.
+func New(m *budget.Meter, r *proof.Recorder, queries []transform.Clause, guards Guards) (*View, error) {
+	p := program.New(program.FromKernel(r.Kernel()))
 	preds := p.Beneath(queries...)
-	v := &View{signature: sorts.Of(preds, queries), of: map[term.Functor]*copied{}}
+	v := &View{recorder: r, denials: map[string]*transform.Rule{}, signature: sorts.Of(preds, queries), of: map[term.Functor]*copied{}}
 	u := &unfolder{program: p, meter: m, guards: v.signature.Guards(preds), dropping: guards == Drop, recursions: map[*program.Predicate]bool{}, sites: map[term.Functor]int{}}
 	for _, q := range queries {
 		u.count(q.Body)
@@ -92,8 +103,9 @@ func New(m *budget.Meter, p *program.Program, queries []transform.Clause, guards
 		}
 	}
 	for _, q := range queries {
-		v.queries = append(v.queries, u.unfold(q, false))
-		v.reach(v.queries[len(v.queries)-1])
+		t := u.unfold(q, false)
+		v.queries, v.cases = append(v.queries, t), append(v.cases, t.leaves...)
+		v.reach(t)
 	}
 	for i := 0; i < len(v.preds); i++ {
 		atom := v.preds[i].root.Head
@@ -138,10 +150,10 @@ func (v *View) differs(t *tree) bool {
 }
 
 // Define gives the kernel the predicates of the view.
-func (v *View) Define(r *proof.Recorder) error {
+func (v *View) Define() error {
 	for _, c := range v.preds {
 		if c.changed {
-			c.name = r.Fresh(string(c.name), terms.Functor(c.root.Head).Arity).Name
+			c.name = v.recorder.Fresh(string(c.name), terms.Functor(c.root.Head).Arity).Name
 		}
 	}
 	var clauses []transform.Clause
@@ -156,7 +168,7 @@ func (v *View) Define(r *proof.Recorder) error {
 	if len(clauses) == 0 {
 		return nil
 	}
-	return r.Define(clauses...)
+	return v.recorder.Define(clauses...)
 }
 
 func (v *View) clauses(t *tree) (all []transform.Clause) {

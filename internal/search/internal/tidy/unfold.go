@@ -13,6 +13,8 @@ import (
 const (
 	// room is divided among the cases of each unfolding, so that they cannot multiply out.
 	room = 32
+	// helperCost is how much more room it takes to unfold what leads to no recursion.
+	helperCost = 4
 	// maxFacts ends the unfolding of a long computation.
 	maxFacts = 400
 	// symbolTime is about how many nanoseconds unfolding takes for a symbol.
@@ -27,7 +29,7 @@ type tree struct {
 	edited bool // the leaves are not the clauses that it started from
 }
 
-// A node is a leaf, or unfolds a fact and has a case for each clause that unifies.
+// A node is a leaf, or unfolds a fact and has a case for each clause that unifies. A given literal is false.
 type node struct {
 	leaf  *leaf
 	fact  int
@@ -41,6 +43,7 @@ type leaf struct {
 	number int         // among the leaves of its tree
 	atoms  []term.Term // all the facts, before the clause was renumbered
 	steps  []step
+	left   []int // the facts that are not unfolded
 }
 
 // A step has unfolded a fact with a clause, whose body became the facts from the first on.
@@ -99,6 +102,9 @@ func (u *unfolder) follow(p path) *node {
 
 func (u *unfolder) fork(p path, at int) *node {
 	n, atom := &node{fact: at}, p.facts[at]
+	if transform.Given(atom) {
+		return n
+	}
 	share := p.room / max(1, u.matches(atom, p.span))
 	for c := range u.program.Of(atom).Resolve(nil, &u.Unifier, atom, p.span) {
 		next := path{slices.Clone(p.facts), slices.Clip(p.atoms), append(slices.Clip(p.steps), step{at, len(p.facts), c}), p.span + c.Span, share}
@@ -120,30 +126,61 @@ func (u *unfolder) matches(atom term.Term, span int) (n int) {
 	return n
 }
 
-// choose returns the fact to unfold, or -1. One with at most one case comes first.
+// choose returns the fact to unfold, or one that is plainly false, or -1. One with at most one case comes first.
 func (u *unfolder) choose(p path) int {
 	choice := -1
-	for at, atom := range p.facts {
-		if atom == nil || transform.Given(atom) || u.dropping && u.isGuard(atom) && (u.program.Of(atom).Recursive() || len(u.program.Of(atom).Clauses) > 1) {
+	for at, literal := range p.facts {
+		if literal == nil {
 			continue
 		}
-		pred := u.program.Of(atom)
+		pred := u.program.Of(literal)
+		if pred.Given != program.Ordinary {
+			if holds, decided := decide(u.Apply(literal)); decided && !holds {
+				return at
+			}
+			continue
+		}
 		if pred.Functor == terms.Equals {
 			return at
 		}
 		// A predicate with one caller is on no cycle of such predicates, if a query leads to it.
 		single := u.sites[pred.Functor] == 1
-		if pred.Recursive() && !single && !pred.Link() && len(pred.Clauses) > 0 || len(p.facts) > maxFacts || u.meter.Err() != nil {
+		if pred.Recursive() && !single && !pred.Link() || len(p.facts) > maxFacts || u.meter.Err() != nil {
 			continue
 		}
-		switch n := u.matches(atom, p.span); {
+		switch n := u.matches(literal, p.span); {
 		case n <= 1:
 			return at
-		case single && n <= p.room && choice < 0 && u.recurs(pred):
+		case choice >= 0:
+		case single && n <= p.room && u.recurs(pred), n*helperCost <= p.room && u.isHelper(literal, p):
 			choice = at
 		}
 	}
 	return choice
+}
+
+// decide is [transform.Evaluate] for disequalities too.
+func decide(literal term.Term) (holds, decided bool) {
+	atom, negated := transform.AtomOf(literal)
+	if !negated || !isEquation(atom) {
+		return transform.Evaluate(literal)
+	}
+	sides := term.Args(atom)
+	unifies := new(term.Unifier).Unify(sides[0], sides[1])
+	return !unifies, !unifies || term.Equal(sides[0], sides[1])
+}
+
+// isHelper reports whether an atom only stands for Boolean structure, as the guard of a
+// variable does that is said to differ from a constant.
+func (u *unfolder) isHelper(atom term.Term, p path) bool {
+	pred := u.program.Of(atom)
+	if !u.guards[pred.Functor] {
+		return !u.recurs(pred) && !pred.Definite()
+	}
+	return slices.ContainsFunc(p.facts, func(literal term.Term) bool {
+		return literal != nil && u.program.Of(literal).Negates == u.program.Predicate(terms.Equals) &&
+			terms.Contains(u.Apply(literal), u.Apply(term.Args(atom)[0]))
+	})
 }
 
 // recurs reports whether pred leads to a recursion. A mere table is best left as it is.
@@ -173,7 +210,8 @@ func (u *unfolder) finish(p path) *leaf {
 		}
 		literal = u.Apply(literal)
 		u.meter.Spend(term.Size(literal) * symbolTime)
-		holds, decided := transform.Evaluate(literal)
+		l.left = append(l.left, at)
+		holds, decided := decide(literal)
 		isGuard := u.isGuard(literal) && (u.program.Of(literal).Recursive() || !slices.Contains(compared, term.Args(literal)[0]))
 		if holds && decided || u.dropping && isGuard || slices.ContainsFunc(l.Body, func(t term.Term) bool { return term.Equal(t, literal) }) {
 			u.edited = true
