@@ -1,7 +1,9 @@
 package numeric
 
 import (
+	"cmp"
 	"context"
+	"strings"
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
@@ -11,15 +13,28 @@ import (
 	"github.com/pleat/pleat/transform/statement"
 )
 
-// modelSteps is for finding the invariants of a problem that another strategy has proved.
+// modelSteps is for finding the invariants of a problem that has been proved in another way.
 const modelSteps = 1000 * millisecond
 
-// Model makes the strategy a [strategy.Modeller]. An unknown is all that the kernel has
-// proved of it, and a predicate that was inlined is its clauses.
+// Model makes the strategy a [strategy.Modeller]. An inlined predicate may need quantifiers,
+// which few tools take well, so then it searches again with an invariant for each predicate.
 func (st *numbers) Model(ctx context.Context, problem *statement.Problem) string {
 	p, giveBack := st.borrow()
 	defer giveBack()
 	m := budget.NewMeter(ctx)
+	model := st.model(m, p, problem)
+	if model != "" && !strings.Contains(model, "(exists ") {
+		return model
+	}
+	p = st.newProver()
+	for _, symbol := range st.Presenter.Script.Predicates {
+		p.system.Keep(symbol.Functor)
+	}
+	return cmp.Or(st.model(m, p, problem), model)
+}
+
+// model writes an unknown as all that the kernel has proved of it, and an inlined predicate as its clauses.
+func (st *numbers) model(m *budget.Meter, p *Prover, problem *statement.Problem) string {
 	for _, o := range problem.Obligations {
 		inv, err := p.Solve(m.Sub(modelSteps), o.Clause)
 		if err == nil {

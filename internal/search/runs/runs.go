@@ -70,7 +70,11 @@ func (st *refuter) Start(p *statement.Problem) strategy.Attempt {
 	if len(views) == 0 {
 		return strategy.Attempt{}
 	}
-	return strategy.Attempt{Fit: strategy.Refutes, Run: func(ctx context.Context, alone strategy.Turn) (strategy.Outcome, error) {
+	fit := strategy.Refutes
+	if p.System == nil { // unrolling finds most counterexamples, and this only the longest
+		fit = strategy.Possible
+	}
+	return strategy.Attempt{Fit: fit, Run: func(ctx context.Context, alone strategy.Turn) (strategy.Outcome, error) {
 		return st.search(ctx, alone, p, views)
 	}}
 }

@@ -16,6 +16,8 @@ const (
 	spareRules = 500
 	// maxCalls bounds the calls of a rule into which a shared predicate is inlined.
 	maxCalls = 5
+	// maxForks bounds the nested choices among clauses in a shared predicate that is left to the solver, which would try their product.
+	maxForks = 4
 	// maxWeight keeps the size of an expansion from overflowing.
 	maxWeight = 1 << 30
 )
@@ -33,10 +35,17 @@ type outline struct {
 	exhausted        bool // it is an unknown, and yet some call of it was unfolded
 }
 
-// A sketch is the calls of a rule, and its size in symbols.
+// A sketch is the calls of a rule, and the weight of the rest.
 type sketch struct {
 	calls []*outline
-	size  int
+	weight
+}
+
+// A weight is the size of an expansion in symbols, and how many typed predicates with several clauses it has.
+type weight struct{ size, forks int }
+
+func (a weight) plus(b weight) weight {
+	return weight{min(a.size+b.size, maxWeight), min(a.forks+b.forks, maxWeight)}
 }
 
 // cut decides which of the predicates beneath a claim are unknowns. It inlines one after another,
@@ -54,7 +63,7 @@ func (s *System) cut(claim transform.Clause) {
 			o.rules = append(o.rules, sketchOf(o, c.Calls, c.Size))
 			o.typed = o.typed && s.isTyped(c)
 		}
-		if o.isHelper() {
+		if !s.kept[source] && o.isHelper() {
 			o.inlined, o.settled = true, true
 		} else {
 			order = append(order, o)
@@ -62,14 +71,14 @@ func (s *System) cut(claim transform.Clause) {
 		return o
 	}
 	sketchOf = func(caller *outline, body []program.Atom, size int) sketch {
-		r := sketch{size: size}
+		r := sketch{weight: weight{size: size}}
 		for _, a := range body {
 			if isConstraint(a.Pred) {
 				continue
 			}
 			switch callee := outlineOf(a.Pred); {
 			case callee.settled && callee.inlined && callee.isClosed():
-				r.size = min(r.size+callee.size(), maxWeight)
+				r.weight = r.plus(callee.weight())
 			default:
 				r.calls = append(r.calls, callee)
 				callee.addCaller(caller)
@@ -85,7 +94,7 @@ func (s *System) cut(claim transform.Clause) {
 		func(int, int) bool { return true },
 	} {
 		for _, o := range order {
-			if !o.inlined && eager(len(o.ways()), o.uses()) && o.isWorthInlining() {
+			if !o.inlined && !s.kept[o.source] && eager(len(o.ways()), o.uses()) && o.isWorthInlining() {
 				o.inline()
 			}
 		}
@@ -117,17 +126,22 @@ func (s *System) isTyped(c *program.Clause) bool {
 }
 
 // isHelper reports whether o is closed, and too small or too loose to deserve an invariant.
-func (o *outline) isHelper() bool { return o.isClosed() && (!o.typed || o.size() < spareSymbols/10) }
+func (o *outline) isHelper() bool {
+	return o.isClosed() && (!o.typed || o.weight().size < spareSymbols/10 && o.weight().forks <= maxForks)
+}
 
 func (o *outline) isClosed() bool {
 	return !slices.ContainsFunc(o.rules, func(r sketch) bool { return len(r.calls) > 0 })
 }
 
-func (o *outline) size() (symbols int) {
-	for _, r := range o.rules {
-		symbols = min(symbols+r.size, maxWeight)
+func (o *outline) weight() (w weight) {
+	if o.typed && len(o.rules) > 1 && !isTable(o.source.Clauses) {
+		w.forks = 1
 	}
-	return symbols
+	for _, r := range o.rules {
+		w = w.plus(r.weight)
+	}
+	return w
 }
 
 func (o *outline) addCaller(caller *outline) {
@@ -157,7 +171,7 @@ func (o *outline) uses() (n int) {
 // ways returns the rules that a call of o gives. The solver takes the cases of a closed one.
 func (o *outline) ways() []sketch {
 	if o.isClosed() {
-		return []sketch{{size: o.size()}}
+		return []sketch{{weight: o.weight()}}
 	}
 	return o.rules
 }
@@ -167,7 +181,10 @@ func (o *outline) isWorthInlining() bool {
 		return false
 	}
 	ways, loose := o.ways(), !o.typed && !o.source.Recursive()
-	rules, symbols, shared := len(ways), 2*o.size()+spareSymbols, o.uses() > 1
+	rules, symbols, shared := len(ways), 2*o.weight().size+spareSymbols, o.uses() > 1
+	if shared && o.typed && o.isClosed() && o.weight().forks > maxForks {
+		return false
+	}
 	if loose {
 		rules += spareRules
 	}
@@ -194,7 +211,7 @@ func (o *outline) isWorthInlining() bool {
 
 // expand returns the rules that r gives when o is inlined, unless they are more than a limit.
 func (r sketch) expand(o *outline, limit int) (results []sketch, fits bool) {
-	results = []sketch{{slices.DeleteFunc(slices.Clone(r.calls), func(call *outline) bool { return call == o }), r.size}}
+	results = []sketch{{slices.DeleteFunc(slices.Clone(r.calls), func(call *outline) bool { return call == o }), r.weight}}
 	for range r.count(o) {
 		if len(results)*len(o.ways()) > limit {
 			return nil, false
@@ -202,7 +219,7 @@ func (r sketch) expand(o *outline, limit int) (results []sketch, fits bool) {
 		var next []sketch
 		for _, a := range results {
 			for _, b := range o.ways() {
-				next = append(next, sketch{slices.Concat(a.calls, b.calls), min(a.size+b.size, maxWeight)})
+				next = append(next, sketch{slices.Concat(a.calls, b.calls), a.plus(b.weight)})
 			}
 		}
 		results = next
@@ -236,7 +253,7 @@ func (s *System) isUnknown(source *program.Predicate, goal term.Term) bool {
 	if o == nil || o.inlined {
 		return false
 	}
-	exhausted := source.Recursive() && source.Exhausts(goal)
+	exhausted := !s.kept[source] && source.Recursive() && source.Exhausts(goal)
 	o.exhausted = o.exhausted || exhausted
 	return !exhausted
 }
@@ -245,6 +262,9 @@ func (s *System) isUnknown(source *program.Predicate, goal term.Term) bool {
 func (s *System) hidesUnknown(source *program.Predicate, goal term.Term) bool {
 	return !s.Closed(goal) || s.outlines[source].summarised
 }
+
+// Keep makes every call of a predicate that of an unknown. It must come before the first query.
+func (s *System) Keep(f term.Functor) { s.kept[s.Program.Predicate(f)] = true }
 
 // Fate returns the unknown of a predicate, or says that it is inlined. It does neither if no query needs it.
 func (s *System) Fate(f term.Functor) (unknown *Predicate, inlined bool) {

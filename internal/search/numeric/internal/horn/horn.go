@@ -28,6 +28,7 @@ type System struct {
 	Program  *program.Program
 	unknowns map[*program.Predicate]*Predicate
 	outlines map[*program.Predicate]*outline
+	kept     map[*program.Predicate]bool
 	closed   map[*program.Predicate]bool
 	recurses map[*program.Predicate]bool
 }
@@ -70,7 +71,10 @@ type Atom struct {
 
 // New returns a system that has no unknowns yet.
 func New(p *program.Program) *System {
-	return &System{p, map[*program.Predicate]*Predicate{}, map[*program.Predicate]*outline{}, map[*program.Predicate]bool{}, map[*program.Predicate]bool{}}
+	return &System{
+		Program: p, unknowns: map[*program.Predicate]*Predicate{}, outlines: map[*program.Predicate]*outline{},
+		kept: map[*program.Predicate]bool{}, closed: map[*program.Predicate]bool{}, recurses: map[*program.Predicate]bool{},
+	}
 }
 
 // Query returns the predicate of a claim. After an error the system is as it was.

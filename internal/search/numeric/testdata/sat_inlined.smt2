@@ -1,0 +1,12 @@
+; No predicate is recursive, one is empty, and no query needs the last.
+(set-logic HORN)
+(declare-fun above (Int Int) Bool)
+(declare-fun twice (Int Int) Bool)
+(declare-fun never () Bool)
+(declare-fun idle (Int) Bool)
+(assert (forall ((x Int) (y Int)) (=> (or (> y x) (= y (+ x 5))) (above x y))))
+(assert (forall ((x Int) (y Int) (z Int)) (=> (and (above x y) (above y z)) (twice x z))))
+(assert (forall ((x Int)) (=> never (twice x x))))
+(assert (forall ((x Int) (y Int)) (=> (twice x y) (idle y))))
+(assert (forall ((x Int) (y Int)) (=> (twice x y) (>= y (+ x 2)))))
+(check-sat)

@@ -1,0 +1,10 @@
+; The derivation is a tree, with a helper that has a variable of its own, and a formula that is used both ways.
+(set-logic HORN)
+(declare-fun near (Int Int) Bool)
+(declare-fun f (Int Int Bool) Bool)
+(assert (forall ((x Int) (k Int)) (=> (and (< 0 k 3) (> x 0)) (near x (+ x (* 2 k))))))
+(assert (forall ((x Int)) (=> (<= x 0) (near x x))))
+(assert (forall ((n Int)) (=> (<= 0 n 1) (f n n false))))
+(assert (forall ((n Int) (a Int) (b Int) (c Int) (u Bool) (v Bool) (w Bool)) (=> (and (f (- n 1) a u) (f (- n 2) b v) (near (+ a b) c) (= w (or (and u (not v)) (= a b)))) (f n c w))))
+(assert (forall ((n Int) (r Int)) (=> (and (f n r false) (> n 4)) (distinct (mod r 5) 1))))
+(check-sat)
