@@ -1,10 +1,12 @@
 package tidy
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/internal/solver"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
@@ -24,7 +26,10 @@ func (v *View) Share(query int, lemma *transform.Rule) error {
 	for i, at := range l.facts {
 		on[i] = slices.Index(l.left, at)
 	}
-	if err := v.close(g, l, on, lemma); err != nil {
+	if on, err = v.copyFacts(g, l, on); err != nil {
+		return err
+	}
+	if err := closeBy(g, lemma, on); err != nil {
 		return err
 	}
 	return v.recorder.Finish()
@@ -94,7 +99,14 @@ func (v *View) simulate() (err error) {
 	for _, p := range v.preds {
 		if p.changed && err == nil {
 			err = follow(goals[p], p.top, true, func(g *proof.Goal, l *leaf) error {
-				return v.close(g, l, slices.Clone(l.facts), v.recorder.Kernel().Clause(terms.Functor(g.Head()), l.number))
+				on, err := v.copyFacts(g, l, slices.Clone(l.facts))
+				if err != nil {
+					return err
+				}
+				if p.closed != nil {
+					return v.solve(g)
+				}
+				return closeBy(g, v.recorder.Kernel().Clause(terms.Functor(g.Head()), l.number), on)
 			})
 		}
 	}
@@ -130,16 +142,24 @@ func follow(g *proof.Goal, n *node, counted bool, end func(*proof.Goal, *leaf) e
 
 func isEquation(literal term.Term) bool { return terms.Functor(literal) == terms.Equals }
 
-// close ends g by a rule whose body is that of a leaf, from the facts for the original predicates.
-func (v *View) close(g *proof.Goal, l *leaf, on []int, rule *transform.Rule) (err error) {
+// copyFacts takes the positions of the facts for the body of a leaf, and returns those of their copies.
+func (v *View) copyFacts(g *proof.Goal, l *leaf, on []int) (_ []int, err error) {
 	for i, literal := range l.Body {
 		if p := v.copyOf(literal); p != nil {
 			if on[i], err = g.Fold(p.implied, []int{on[i]}, nil); err != nil {
-				return err
+				return nil, err
 			}
 		}
 	}
-	return closeBy(g, rule, on)
+	return on, nil
+}
+
+func (v *View) solve(g *proof.Goal) error {
+	closed, err := solver.Close(v.meter, g, solver.Options{})
+	if !closed && err == nil {
+		return errors.New("the closed form of a recursion could not be certified")
+	}
+	return err
 }
 
 func closeBy(g *proof.Goal, rule *transform.Rule, on []int) error {

@@ -3,7 +3,8 @@
 // A verifier's clauses have a predicate for every block of a program, and a guard on every
 // variable. A [View] has neither: it unfolds the calls that have one case, and the predicates
 // that are called from one place, so that each recursion is one predicate and each query shows its
-// atoms. It may also leave out the guards that no comparison needs.
+// atoms. A recursion that only counts is solved (counting.go). A view may also leave out
+// the guards that no comparison needs.
 //
 // The unfoldings are the same with and without guards, so strategies that work on different views can
 // divide the queries between them: each shares what it proves, and any concludes once all are settled.
@@ -41,6 +42,7 @@ type View struct {
 	// Queries is set by [View.Define]. They are true only if the original ones are.
 	Queries []transform.Clause
 
+	meter     *budget.Meter
 	recorder  *proof.Recorder
 	signature sorts.Signature
 	queries   []*tree   // of the original ones
@@ -58,7 +60,8 @@ type copied struct {
 	*tree   // of its most general atom
 	name    term.Atom
 	changed bool
-	implied *transform.Rule // the claim Copy :- Original
+	closed  []transform.Clause // if not nil, they take the place of the leaves
+	implied *transform.Rule    // the claim Copy :- Original
 }
 
 // Queries returns those of a problem that a reader has made of Horn clauses, and nil for any other.
@@ -92,7 +95,7 @@ func Suits(p *program.Program, queries []transform.Clause) (found bool) {
 func New(m *budget.Meter, r *proof.Recorder, queries []transform.Clause, guards Guards) (*View, error) {
 	p := program.New(program.FromKernel(r.Kernel()))
 	preds := p.Beneath(queries...)
-	v := &View{recorder: r, denials: map[string]*transform.Rule{}, signature: sorts.Of(preds, queries), of: map[term.Functor]*copied{}}
+	v := &View{meter: m, recorder: r, denials: map[string]*transform.Rule{}, signature: sorts.Of(preds, queries), of: map[term.Functor]*copied{}}
 	u := &unfolder{program: p, meter: m, guards: v.signature.Guards(preds), dropping: guards == Drop, recursions: map[*program.Predicate]bool{}, sites: map[term.Functor]int{}}
 	for _, q := range queries {
 		u.count(q.Body)
@@ -110,6 +113,8 @@ func New(m *budget.Meter, r *proof.Recorder, queries []transform.Clause, guards 
 	for i := 0; i < len(v.preds); i++ {
 		atom := v.preds[i].root.Head
 		v.preds[i].tree = u.unfold(transform.Clause{Head: atom, Body: []term.Term{atom}}, true)
+		v.preds[i].closed = u.closedForm(v.preds[i].tree)
+		v.preds[i].changed = v.preds[i].closed != nil
 		v.reach(v.preds[i].tree)
 	}
 	for again := true; again; {
@@ -158,7 +163,11 @@ func (v *View) Define() error {
 	}
 	var clauses []transform.Clause
 	for _, c := range v.preds {
-		if c.changed {
+		if c.closed != nil {
+			for _, clause := range c.closed {
+				clauses = append(clauses, v.renameAll(clause))
+			}
+		} else if c.changed {
 			clauses = append(clauses, v.clauses(c.tree)...)
 		}
 	}
@@ -173,13 +182,17 @@ func (v *View) Define() error {
 
 func (v *View) clauses(t *tree) (all []transform.Clause) {
 	for _, l := range t.leaves {
-		c := transform.Clause{Head: v.rename(l.Head)}
-		for _, literal := range l.Body {
-			c.Body = append(c.Body, v.rename(literal))
-		}
-		all = append(all, c)
+		all = append(all, v.renameAll(l.Clause))
 	}
 	return all
+}
+
+func (v *View) renameAll(c transform.Clause) transform.Clause {
+	renamed := transform.Clause{Head: v.rename(c.Head)}
+	for _, literal := range c.Body {
+		renamed.Body = append(renamed.Body, v.rename(literal))
+	}
+	return renamed
 }
 
 func (v *View) rename(literal term.Term) term.Term {
