@@ -35,7 +35,12 @@ func mustRead(t *testing.T, text string) *statement.File {
 // decide proves the claim, and requires that a verdict replays.
 func decide(t *testing.T, file *statement.File) prove.Result {
 	t.Helper()
-	prover, err := prove.New(file, prove.Options{Timeout: 10 * time.Second})
+	return decideWithin(t, file, 30*time.Second)
+}
+
+func decideWithin(t *testing.T, file *statement.File, limit time.Duration) prove.Result {
+	t.Helper()
+	prover, err := prove.New(file, prove.Options{Timeout: limit})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -90,12 +90,24 @@ func relation(operator string, args ...sample) sample {
 	}, args...)
 }
 
+func choice(condition, then, otherwise sample) sample {
+	return apply("ite", func(_ world, vs []string) string { return vs[map[string]int{"true": 1, "false": 2}[vs[0]]] }, condition, then, otherwise)
+}
+
 type generator struct {
 	*rand.Rand
-	scope map[string]string // the sorts of names
+	scope    map[string]string // the sorts of names
+	theories bool              // it makes constraints over all sorts, and not formulas over the finite ones
 }
 
 func (g generator) pick(from ...string) string { return from[g.IntN(len(from))] }
+
+func (g generator) sort() string {
+	if g.theories {
+		return g.pick(allSorts...)
+	}
+	return g.pick(sorts...)
+}
 
 func (g generator) with(name, sort string) generator {
 	g.scope = maps.Clone(g.scope)
@@ -126,6 +138,9 @@ func (g generator) leaf(sort string) sample {
 			return sample{name, func(w world) string { return w.names[name] }}
 		}
 	}
+	if domains[sort] == nil {
+		return g.literal(sort)
+	}
 	value := g.pick(domains[sort]...)
 	return sample{strings.Replace(value, "some(", "(some ", 1), func(world) string { return value }}
 }
@@ -135,19 +150,20 @@ func (g generator) expr(sort string, depth int) sample {
 	switch n := g.IntN(16); {
 	case depth < 0:
 	case n == 0:
-		return apply("ite", func(_ world, vs []string) string { return vs[map[string]int{"true": 1, "false": 2}[vs[0]]] },
-			g.expr("Bool", depth), g.expr(sort, depth), g.expr(sort, depth))
+		return choice(g.expr("Bool", depth), g.expr(sort, depth), g.expr(sort, depth))
 	case n == 1:
-		name, its := g.pick("x", "y", "z"), g.pick(sorts...)
+		name, its := g.pick("x", "y", "z"), g.sort()
 		value, body := g.expr(its, depth), g.with(name, its).expr(sort, depth)
 		return sample{fmt.Sprintf("(let ((%s %s)) %s)", name, value.text, body.text), func(w world) string { return body.eval(w.with(name, value.eval(w))) }}
 	case sort == "Option" && n < 8:
 		return apply("some", func(_ world, vs []string) string { return "some(" + vs[0] + ")" }, g.expr("Bool", depth))
+	case domains[sort] == nil && n < 12, g.theories && sort == "Bool" && n >= 13:
+		return g.theory(sort, depth)
 	case sort != "Bool":
 	case n < 6:
 		return relation(g.pick("and", "or", "=>", "xor"), g.several("Bool", depth)...)
 	case n < 9:
-		return relation(g.pick("=", "distinct"), g.several(g.pick(sorts...), depth)...)
+		return relation(g.pick("=", "distinct"), g.several(g.sort(), depth)...)
 	case n == 9:
 		return relation("not", g.expr("Bool", depth))
 	case n == 10:
@@ -168,7 +184,7 @@ func (g generator) expr(sort string, depth int) sample {
 }
 
 func (g generator) quantify(quantifier, name string, inside func(generator) sample) sample {
-	sort := g.pick(sorts...)
+	sort := g.sort()
 	body := inside(g.with(name, sort))
 	return sample{fmt.Sprintf("(%s ((%s %s)) %s)", quantifier, name, sort, body.text), func(w world) string {
 		decisive := truth(quantifier == "exists")
@@ -188,11 +204,11 @@ func (g generator) assertion(t *testing.T, query bool) sample {
 				return relation("=>", g.expr("Bool", 2), g.atom(2))
 			})
 		})
-		_, err := read(finite + "(assert " + a.text + ")(check-sat)")
-		if err == nil {
+		file, err := read(finite + "(assert " + a.text + ")(check-sat)")
+		if err == nil && file.Translated() {
 			return a
 		}
-		if !strings.Contains(err.Error(), "not a Horn clause") && !strings.Contains(err.Error(), "no fixed value") {
+		if err != nil && !strings.Contains(err.Error(), "not a Horn clause") {
 			t.Fatal(err)
 		}
 	}
@@ -209,17 +225,17 @@ func satisfiable(assertions []sample, theNone string) bool {
 }
 
 func TestRandomScripts(t *testing.T) {
-	const seeds = 300
+	seeds := 150 * *rounds
 	verdicts := map[string]int{}
 	for seed := range uint64(seeds) {
-		g := generator{rand.New(rand.NewPCG(seed, 0)), map[string]string{}}
+		g := generator{Rand: rand.New(rand.NewPCG(seed, 0)), scope: map[string]string{}}
 		text, n := finite, 4+g.IntN(8)
 		var assertions []sample
 		for i := range n {
 			assertions = append(assertions, g.assertion(t, i%5 == 0))
 			text += "(assert " + assertions[i].text + ")\n"
 		}
-		result := decide(t, mustRead(t, text+"(check-sat)"))
+		result := decideWithin(t, mustRead(t, text+"(check-sat)"), brief)
 		verdicts[string(result.Verdict)]++
 		for _, theNone := range domains["Bool"] {
 			if sat := satisfiable(assertions, theNone); sat && result.Verdict == "refuted" || !sat && result.Verdict == "proved" {
@@ -234,8 +250,5 @@ func TestRandomScripts(t *testing.T) {
 			}
 		}
 	}
-	t.Log(verdicts)
-	if verdicts["proved"] < seeds/4 || verdicts["refuted"] < seeds/4 {
-		t.Errorf("too few of one verdict: %v", verdicts)
-	}
+	requireBothVerdicts(t, verdicts, seeds)
 }
