@@ -34,7 +34,7 @@ const (
 
 func translateFormer(s *script) ([]syntax.Clause, statement.Presenter) {
 	f := &former{script: s, rules: map[term.Atom][]syntax.Clause{}, comparedAt: map[*sort]sexp{}}
-	s.former, s.assert = true, f.split
+	s.former, s.assert, s.allowed = true, f.split, maxWork+4*len(s.text)
 	s.run()
 	presenter := statement.Presenter{Restate: restater(f.queries), Script: s.describe()}
 	return f.emit(), presenter

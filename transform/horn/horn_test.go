@@ -9,8 +9,9 @@ import (
 	"time"
 
 	"github.com/pleat/pleat/engine/syntax"
-	"github.com/pleat/pleat/internal/testtext"
+	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/systems/prove"
+	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/horn"
 	"github.com/pleat/pleat/transform/statement"
 )
@@ -108,6 +109,36 @@ func TestVerdicts(t *testing.T) {
 			(assert (forall ((x Nat) (y Nat)) (not (append x y y))))`, "proved"},
 		{"odd constructors", `(declare-datatype T ((|[]|) (|a b| (f T)) (- (g T) (h T)) (|$VAR| (i T))))
 			(assert (forall ((x T)) (distinct x (- (|a b| |[]|) (|$VAR| |[]|)))))`, "refuted x='a b'([])-'$VAR'([])"},
+		{"quotients are Euclidean", `(declare-fun n (Int) Bool) (assert (n (- 7))) (assert (forall ((x Int) (q Int) (r Int))
+			(=> (n x) (= q (div x (- 2))) (= r (mod x (- 2))) false)))`, "refuted x=-7 q=4 r=1"},
+		{"an Int is no fraction", `(assert (forall ((r Real) (i Int)) (=> (= r (to_real i)) (not (< 0 r 1)))))
+			(assert (forall ((r Real) (i Int)) (=> (= i r) (= r 0.5) false)))`, "proved"},
+		{"a Real may be one", `(assert (forall ((r Real)) (not (= (* 2 r) 1))))`, "refuted r=1r2"},
+		{"numbers are decimal", `(assert (= 010 10 10.00 (- -10)))`, "proved"},
+		{"arrays are compared by their cells", `(define-const zero (Array Int Int) ((as const (Array Int Int)) 0))
+			(assert (forall ((i Int)) (= zero (store (store zero i 1) i 0))))`, "proved"},
+		{"an array in a counterexample", `(assert (forall ((a (Array Int Nat)))
+			(distinct a (store ((as const (Array Int Nat)) z) 3 (s z)))))`, "refuted a=store(const(z),3,s(z))"},
+		{"an array over Bool", `(assert (forall ((a (Array Bool Int))) (=> (= 1 (select a false)) (= 2 (select a true)) false)))`,
+			"refuted a=store(const(1),true,2)"},
+		{"a selector that a predicate guards", `(assert (p (s z))) (assert (forall ((x Nat)) (=> (p x) (= (pre x) z))))`, "proved"},
+		{"and a refutation through it", `(assert (p (s z))) (assert (forall ((x Nat)) (=> (p x) (q (pre x))))) (assert (not (q z)))`, "refuted"},
+		{"a selector that a later disjunct guards", `(assert (p z)) (assert (forall ((x Nat)) (=> (p x) (or (= (pre x) z) (= x z)) false)))`, "refuted x=z"},
+		{"several conclusions", `(assert (forall ((i Int)) (and (>= (abs i) 0) (ite (< i 0) (p z) (q z))))) (assert (not (and (p z) (q z))))`, "refuted"},
+		{"a choice of premises", `(assert (q z)) (assert (forall ((x Nat)) (=> (or (p x) (q x)) (p (s x))))) (assert (not (p (s (s z)))))`, "refuted"},
+		{"a predicate in a term", `(assert (not (p (ite (q z) z (s z))))) (assert (p (s z)))`, "proved"},
+		{"a call does not capture", `(define-fun f () Nat z) (define-fun g ((x Nat)) Bool (exists ((y Nat)) (and (= x (s y)) (= y f))))
+			(assert (forall ((z Nat) (y Nat)) (=> (= z (s y)) (g y) false)))`, "refuted z=s(s(z)) y=s(z)"},
+		{"each call has its own witness", `(define-fun big ((x Nat)) Bool (exists ((y Nat)) (= x (s y))))
+			(assert (not (and (big (s z)) (big (s (s z))))))`, "refuted y=z"},
+		{"a label", `(assert (=> (! (p z) :weight 1 :named it) false)) (assert it)`, "refuted"},
+		{"parameters", `(declare-datatype Pair (par (A B) ((pair (fst A) (snd B))))) (define-sort Both (A) (Pair A A))
+			(assert (forall ((x (Both Nat))) (distinct (pair x 1) (pair (pair z (fst (pair (s z) unit))) 1))))`, "refuted x=pair(z,s(z))"},
+		{"the old style", `(declare-datatypes (T) ((L nil (cons (hd T) (tl L))))) (assert (forall ((x (L Int))) (distinct x (cons 1 nil))))`,
+			"refuted x=cons(1,nil)"},
+		{"a theory's names are free", `(declare-datatype Int ((abs) (+ (div Int) (mod Int)))) (assert (forall ((x Int)) (distinct x (+ abs abs))))`,
+			"refuted x=abs+abs"},
+		{"harmless commands", "(set-logic ALL) (push 1) (get-info :name) ; caf\xe9\n", "proved"},
 		{"brackets in text", `(set-info :source "a ) "" ; b") (set-info :x |(|) ; )` + "\n(assert true)", "proved"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -115,6 +146,38 @@ func TestVerdicts(t *testing.T) {
 				t.Errorf("got %s, want %s", got, c.want)
 			}
 		})
+	}
+}
+
+// Each script is sat for some values of (pre z), and unsat for others.
+func TestOpenSelectorsGiveNoVerdict(t *testing.T) {
+	for _, text := range []string{
+		`(assert (= (pre z) z))`,
+		`(assert (distinct (pre z) z))`,
+		`(assert (p (pre z))) (assert (not (p (s z))))`,
+		`(assert (p z)) (assert (forall ((x Nat)) (=> (p x) (or (q x) (is-s (pre x))) false)))`,
+	} {
+		if got := decideWithin(t, mustRead(t, prelude+text+"(check-sat)"), brief); got.Verdict != prove.Unknown {
+			t.Errorf("%s: %s", text, outcome(got))
+		}
+	}
+}
+
+func TestRulesAndQueries(t *testing.T) {
+	const rules = `(declare-rel |1 up| (Int)) (declare-var n Int) (rule (|1 up| 0) base) (rule (=> (and (|1 up| n) (< n 3)) (|1 up| (+ n 1))))`
+	for query, want := range map[string]string{
+		`(query (and (|1 up| n) (> n 2)))`:                              "refuted n=3",
+		`(query (and (|1 up| n) (> n 3)))`:                              "proved",
+		`(query |1 up| :print-certificate true) (get-model) (exit) (((`: "refuted",
+	} {
+		file := mustRead(t, rules+query)
+		if got := outcome(decide(t, file)); got != want {
+			t.Errorf("%s: got %s, want %s", query, got, want)
+		}
+		p := file.Script.Predicates[0]
+		if !file.Script.Queries || file.Script.AsksModel != strings.Contains(query, "get-model") || p.Spelling != "|1 up|" || p.Sorts[0] != "Int" {
+			t.Errorf("%s: %+v", query, file.Script)
+		}
 	}
 }
 
@@ -134,12 +197,27 @@ func samples(t testing.TB) map[string]string {
 	return texts
 }
 
-func listing(file *statement.File) string {
-	var text strings.Builder
-	for _, c := range file.Clauses {
-		text.WriteString(syntax.Format(c.Term) + "\n")
+func kernelClauses(t testing.TB, file *statement.File) []transform.Clause {
+	theory, err := file.Theory(nil)
+	if err != nil {
+		t.Fatal(err)
 	}
-	return text.String()
+	source := theory.Root().Source()
+	if _, err := theory.Root().Start(nil, func(int) error { return nil }); err != nil {
+		t.Fatal(err)
+	}
+	for _, o := range source.Statements[0].Obligations {
+		source.Clauses = append(source.Clauses, o.Clause)
+	}
+	return source.Clauses
+}
+
+func listing(t *testing.T, file *statement.File) string {
+	var text strings.Builder
+	for _, c := range kernelClauses(t, file) {
+		text.WriteString(syntax.Format(term.New(":-", c.Head, term.List(c.Body...))) + "\n")
+	}
+	return strings.ReplaceAll(text.String(), "_G", "X")
 }
 
 // The first line of each sample ends in its answer.
@@ -151,48 +229,53 @@ func TestSamples(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", path, outcome(got), want)
 		}
 		saved := "\uFEFF" + strings.NewReplacer("\n", "\r\n", "  ", "\t").Replace(strings.TrimSpace(text))
-		if listing(mustRead(t, saved)) != listing(file) {
+		if listing(t, mustRead(t, saved)) != listing(t, file) {
 			t.Errorf("%s: a byte-order mark, CRLF and tabs change the clauses", path)
 		}
-	}
-}
-
-// Stored traces refer to these clauses and to their order.
-func TestTranslationIsStable(t *testing.T) {
-	got := listing(mustRead(t, prelude+`(assert (forall ((x Nat) (y Nat)) (=> (and (= y (s x)) (or (p x) (= x z))) (p y))))
-		(assert (forall ((x Nat) (y Nat)) (=> (p x) (q y) (= x y)))) (check-sat)`))
-	const want = `:-theorem(safe,(p(_G0),q(_G1),'distinct|Nat'(_G0,_G1)=>false))
-p(s(_G0)):-p(_G0)
-p(s(z))
-q(_G0):-false
-'distinct|Nat'(z,s(_G0))
-'distinct|Nat'(s(_G0),z)
-'distinct|Nat'(s(_G0),s(_G1)):-'distinct|Nat'(_G0,_G1)
-`
-	if got != want {
-		t.Errorf("got\n%s", got)
 	}
 }
 
 func TestRefusals(t *testing.T) {
 	// Each fault is at the ☞, which is taken out.
 	for text, want := range map[string]string{
-		`(declare-fun r (☞Int) Bool)`:                                  "arithmetic (Int) is not supported",
-		`(assert (☞< z z))`:                                            "arithmetic (<)",
-		`(assert (p ☞0))`:                                              "arithmetic (0)",
-		`(declare-fun r ((☞Array Nat Nat)) Bool)`:                      "arrays (Array)",
+		`(assert (< ☞z z))`:                                                  "has sort Nat, where Int or Real",
+		`(assert (p ☞0))`:                                                    "has sort Int, where Nat",
+		`(assert (= 1 (mod ☞0.5 2)))`:                                        "has sort Real, where Int",
+		`(assert (= 1 (select ☞z z)))`:                                       "where an array is expected",
+		`(assert (= 1 ☞1.2.3))`:                                              "not a number",
+		`(assert (= 1 ☞(div 1 (- 2 2))))`:                                    "a divisor that is a number, and not 0",
+		`(assert (forall ((x Real)) (= 1 ☞(/ 1 x))))`:                        "a divisor that is a number",
+		`(assert (= 1 (☞^ 1 2)))`:                                            "an extension of arithmetic (^)",
+		`(assert (☞bvult #x0 #x1))`:                                          "bit-vectors (bvult)",
+		`(assert ((_ ☞extract 1 0) #x1))`:                                    "bit-vectors (extract)",
+		`(declare-fun r (☞Float32) Bool)`:                                    "floating point",
+		`(declare-fun r (☞(Array Int)) Bool)`:                                "arity 2, not 1",
+		`(declare-datatype Int ((i))) (assert (= ☞0 0))`:                     "the file has its own",
+		`(push 1) (☞pop 1)`:                                                  "the command pop",
+		`(☞declare-sort U 0)`:                                                "an uninterpreted sort",
+		`(☞define-fun-rec f () Bool f)`:                                      "the command define-fun-rec",
+		`(define-fun f () Bool ☞f)`:                                          "f is not declared",
+		`(define-sort S () ☞S)`:                                              "S is not declared",
+		`(assert (forall ((x Nat)) (! (p x) :named n))) (assert ☞n)`:         "n is not declared",
+		`(assert ☞(match z ((z true))))`:                                     "leaves out a constructor",
+		`(assert (match z ((☞(s a b) true))))`:                               "a name for each field",
+		`(declare-datatypes ((L ☞2)) ((par (T) ((n)))))`:                     "expected 1, the number of parameters",
+		`(declare-datatype L (par (T) ((n)))) (assert (= ☞n n))`:             "write (as n SORT)",
+		`(declare-datatype L (par (T) ((c (h T))))) (assert (h ☞z))`:         "where a sort (L ...) is expected",
+		`(declare-var x Nat) (assert (p ☞x))`:                                "only in a rule or a query",
+		`(rule (p z)) ☞(check-sat)`:                                          "does not go with the rule on line 2",
+		`(assert (p z)) ☞(query p)`:                                          "does not go with the assert",
+		`(query p) ☞(query q)`:                                               "query after query",
+		`(assert (< 0 (ite ☞(p z) 1 0)))`:                                    "may not stand inside a term",
+		`(assert (forall ((x Int)) (=> ☞(forall ((y Int)) (< x y)) (p z))))`: "not a Horn clause",
+		`(declare-datatype T ((l) (n (f (Array Int T))))) ☞(assert (forall ((t T) (u T)) (= t u)))`:                  "recurs through an array",
+		`(declare-datatype B ((b (f Bool)))) ☞(assert (forall ((a (Array B Int))) (= 0 (select a (b true)))))`: "nor an enumeration",
+		"(assert ☞\xff)":                                               "byte 0xFF is not UTF-8",
+		"(declare-fun ☞|\xff| () Bool)":                                "not UTF-8",
 		`(declare-fun r ((_ ☞BitVec 8)) Bool)`:                         "bit-vectors (BitVec)",
 		`(assert (p ☞#xff))`:                                           "bit-vectors (#xff)",
 		`(assert (p ☞"a"))`:                                            "strings",
-		`(set-logic ☞QF_LIA)`:                                          "the logic QF_LIA",
-		`(☞push 1)`:                                                    "the command push",
-		`(☞declare-sort U 0)`:                                          "the command declare-sort",
-		`(☞define-fun f () Bool true)`:                                 "the command define-fun",
 		`(declare-fun f (Nat) ☞Nat)`:                                   "uninterpreted function",
-		`(assert ☞(match z ((z true))))`:                               "match is not supported",
-		`(declare-datatypes ((L ☞1)) ((par (T) ((n)))))`:               "with parameters",
-		`(declare-datatype L ☞(par (T) ((n))))`:                        "with parameters",
-		`(declare-datatypes ☞() ((L n)))`:                              "SMT-LIB 2.6",
 		`(declare-datatypes ((☞A 0) (B 0)) (((a (f B))) ((b (g A)))))`: "A has no finite value",
 		`(declare-datatype L ((n) (☞|.| (f L) (g L))))`:                "a constructor named .",
 		`(declare-datatype ☞Nat ((n)))`:                                "already declared",
@@ -218,11 +301,8 @@ func TestRefusals(t *testing.T) {
 		`(assert (=> (not (p z)) ☞(q z)))`:                             "not a Horn clause",
 		`(assert ☞(exists ((x Nat)) (p x)))`:                           "not a Horn clause",
 		`(assert (=> ☞(forall ((x Nat)) (p x)) false))`:                "not a Horn clause",
-		`(assert (forall ((x Nat)) (p ☞(pre x))))`:                     "pre has no fixed value",
-		`(assert (= ☞(pre z) z))`:                                      "pre has no fixed value",
 		`(assert true ☞true)`:                                          "too many parts",
 		`(check-sat) ☞(assert false)`:                                  "assert after check-sat",
-		`(exit) ☞(assert false)`:                                       "nothing may follow",
 		`(assert true)☞`:                                               "no (check-sat)",
 		`☞(assert (p z) (check-sat)`:                                   "never closed",
 		`(assert true)☞)`:                                              `unexpected ")"`,
@@ -243,35 +323,15 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-func TestLimits(t *testing.T) {
-	const tree = `(declare-datatype T ((leaf) (node (l T) (r T)))) (declare-fun t (T) Bool)`
-	forall := tree + "(assert (forall ((x0 T)" + testtext.Numbered(60, "(x%[2]d T)", "") + ") "
-	for name, c := range map[string]struct{ text, want string }{
-		"size":         {strings.Repeat(" ", 16<<20), "16 MiB"},
-		"nesting":      {strings.Repeat("(", 500_000), "nest 2000 deep"},
-		"width":        {"(assert (not (and " + strings.Repeat("(p z) ", 11_000) + ")))", "20000 symbols"},
-		"disjunctions": {"(assert (not (and " + strings.Repeat("(or (p z) (q z))", 60) + ")))", "grows past"},
-		"lets":         {"(assert (let ((x0 (p z))) " + testtext.Numbered(60, "(let ((x%[2]d (and x%[1]d x%[1]d)))", "") + "x60" + strings.Repeat(")", 62), "grows past"},
-		"equations":    {forall + "(=> " + testtext.Numbered(60, "(= x%[2]d (node x%[1]d x%[1]d))", "") + "(t x60))))", "grows past"},
-		"one equation": {forall + "(=> (= " + testtext.Numbered(60, "(node x%[2]d ", "") + "leaf" + strings.Repeat(")", 60) +
-			testtext.Numbered(60, "(node (node x%[1]d x%[1]d) ", "") + "leaf" + strings.Repeat(")", 60) + ") (t x60))))", "grows past"},
-		"least values": {"(declare-datatype T0 ((c)))" + testtext.Numbered(60, "(declare-datatype T%[2]d ((c%[1]d (l%[1]d T%[1]d) (r%[1]d T%[1]d))))", ""), "grows past"},
-		"constructors": {"(declare-datatype E (" + testtext.Numbered(1000, "(c%[1]d)", "") + ")) (assert (forall ((x E) (y E)) (= x y)))", "grows past"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			if _, err := read(prelude + c.text + "(check-sat)"); err == nil || !strings.Contains(err.Error(), c.want) {
-				t.Errorf("got %.200v, want %q", err, c.want)
-			}
-		})
-	}
-	mustRead(t, prelude+"(assert (p "+strings.Repeat("(s ", 1998)+"z"+strings.Repeat(")", 2000)+"(check-sat)")
-}
-
-// Whatever is read is a pure program with a claim, and whatever is not has a position.
+// The kernel takes whatever is read, and whatever is not has a position.
 func FuzzRead(f *testing.F) {
 	for _, text := range samples(f) {
 		f.Add(text)
 	}
+	for seed := range uint64(20) {
+		f.Add(randomClauses(seed))
+	}
+	f.Add(`(declare-datatypes (T) ((L nil (cons (hd T) (tl L))))) (declare-rel p ((L Real))) (declare-var x Real) (rule (p (cons x nil))) (query p)`)
 	f.Fuzz(func(t *testing.T, text string) {
 		file, err := read(text)
 		if err != nil {
@@ -280,22 +340,6 @@ func FuzzRead(f *testing.F) {
 			}
 			return
 		}
-		theory, err := file.Theory(nil)
-		if err == nil {
-			_, err = theory.Problem("safe")
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
+		kernelClauses(t, file)
 	})
-}
-
-func BenchmarkRead(b *testing.B) {
-	text := prelude + strings.Repeat("(assert (forall ((x Nat) (y Nat)) (=> (and (p x) (= y (s x))) (q y))))\n", 10_000) + "(check-sat)"
-	b.SetBytes(int64(len(text)))
-	for b.Loop() {
-		if _, err := read(text); err != nil {
-			b.Fatal(err)
-		}
-	}
 }

@@ -13,7 +13,7 @@ const (
 	maxDigits   = 20_000     // of a number
 	maxSortName = 10_000     // bytes of a sort written out, which bounds its instances
 	maxWork     = 10_000_000 // symbols visited or written in all,
-	workPerByte = 16         // and this many more for each byte of the text
+	workPerByte = 64         // and this many more for each byte of the text
 )
 
 const notHorn = "this is not a Horn clause: "

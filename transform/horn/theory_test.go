@@ -253,28 +253,35 @@ func requireBothVerdicts(t *testing.T, verdicts map[string]int, seeds int) {
 // brief is for random scripts, some of which no search decides.
 const brief = 200 * time.Millisecond
 
+func randomClauses(seed uint64) string {
+	g, sorts, binders := withVariables(seed)
+	atom := func(depth int) string {
+		return fmt.Sprintf("(%s %s %s)", g.pick("p", "p", "p", "q"), g.expr(sorts[0], depth).text, g.expr(sorts[1], depth).text)
+	}
+	text := "(set-logic HORN)\n" + theories + fmt.Sprintf("(declare-fun p (%s %s) Bool) (declare-fun q (%[1]s %s) Bool)\n", sorts[0], sorts[1])
+	for i, n := 0, 3+g.IntN(3); i < n; i++ {
+		premises, conclusion := g.expr("Bool", 2).text, "false"
+		if g.IntN(2) == 0 { // so that more is derived
+			premises = "(or " + premises + " " + g.expr("Bool", 1).text + " " + g.expr("Bool", 1).text + ")"
+		}
+		for range min(i, 1+g.IntN(4)/3) {
+			premises += " " + atom(g.IntN(2))
+		}
+		if i < n-1 {
+			conclusion = atom(g.IntN(3))
+		}
+		text += fmt.Sprintf("(assert (forall (%s) (=> (and %s) %s)))\n", binders, premises, conclusion)
+	}
+	return text + "(check-sat)\n"
+}
+
 func TestRandomClausesNeverContradictZ3(t *testing.T) {
 	if _, err := exec.LookPath("z3"); err != nil {
 		t.Skip("z3 is not installed")
 	}
 	seeds, verdicts := 18**rounds, map[string]int{}
 	for seed := range uint64(seeds) {
-		g, sorts, binders := withVariables(seed)
-		atom := func(depth int) string {
-			return fmt.Sprintf("(%s %s %s)", g.pick("p", "p", "q"), g.expr(sorts[0], depth).text, g.expr(sorts[1], depth).text)
-		}
-		text := "(set-logic HORN)\n" + theories + fmt.Sprintf("(declare-fun p (%s %s) Bool) (declare-fun q (%[1]s %s) Bool)\n", sorts[0], sorts[1])
-		for i, n := 0, 3+g.IntN(3); i < n; i++ {
-			premises, conclusion := g.expr("Bool", 2).text, "false"
-			for range min(i, 1+g.IntN(4)/3) {
-				premises += " " + atom(g.IntN(2))
-			}
-			if i < n-1 {
-				conclusion = atom(g.IntN(3))
-			}
-			text += fmt.Sprintf("(assert (forall (%s) (=> (and %s) %s)))\n", binders, premises, conclusion)
-		}
-		text += "(check-sat)\n"
+		text := randomClauses(seed)
 		verdict := string(decideWithin(t, mustRead(t, text), brief).Verdict)
 		z3 := exec.CommandContext(t.Context(), "z3", "-in", "-T:2")
 		z3.Stdin = strings.NewReader(text)

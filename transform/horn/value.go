@@ -12,11 +12,11 @@ import (
 // Those always have a solution, so it does not matter where in a formula e stands.
 func (c *clause) value(e *expr) term.Term {
 	t, known := c.values[e]
-	switch {
-	case !known:
+	if !known {
 		c.spend(c.at, 1+len(e.args))
 		t = c.compute(e)
-	case c.tooCostly(t):
+	}
+	if (known || e.has(shared)) && c.tooCostly(t) {
 		t = c.standIn(t, e.sort)
 	}
 	if len(e.args) > 0 || e.role == variable {
@@ -100,11 +100,11 @@ func (c *clause) compute(e *expr) term.Term {
 	for _, arg := range e.args[1:] {
 		switch operand := c.value(arg); e.name {
 		case "/":
-			result = c.calculate("*", term.Rational(new(big.Rat).Inv(divisor(e, arg, operand))), result)
+			result = c.calculate("*", term.Rational(new(big.Rat).Inv(divisor(e, operand))), result)
 		case "div":
-			result = term.Args(c.divide(result, divisor(e, arg, operand), e.sort))[0]
+			result = term.Args(c.divide(result, divisor(e, operand), e.sort))[0]
 		case "mod":
-			result = term.Args(c.divide(result, divisor(e, arg, operand), e.sort))[1]
+			result = term.Args(c.divide(result, divisor(e, operand), e.sort))[1]
 		default:
 			result = c.calculate(term.Atom(e.name), result, operand)
 		}
@@ -175,10 +175,10 @@ func (c *clause) calculate(operator term.Atom, a, b term.Term) term.Term {
 }
 
 // divisor returns the number that an operand of e must be. SMT-LIB leaves a quotient by zero open.
-func divisor(e, operand *expr, value term.Term) *big.Rat {
+func divisor(e *expr, value term.Term) *big.Rat {
 	n := term.Exact(value)
 	if n == nil || n.Sign() == 0 {
-		operand.at.refuse("%s is supported only with a divisor that is a number, and not 0", e.name)
+		e.at.refuse("%s is supported only with a divisor that is a number, and not 0", e.name)
 	}
 	return n
 }
