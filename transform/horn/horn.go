@@ -42,7 +42,6 @@
 package horn
 
 import (
-	"os"
 	"strings"
 
 	"github.com/pleat/pleat/engine/syntax"
@@ -64,9 +63,6 @@ func translateText(name, text string, m translate.Meter) (t translate.Translatio
 		return clauses, p
 	}
 	formerReads := func() bool { return attempt(func() { translateFormer(newScript(name, text, m)) }) == nil }
-	if os.Getenv("HORNLOGIC") == "" && formerReads() {
-		return t
-	} // until the searches decide these files as well through Logic
 	failed := attempt(func() { t.Logic, t.Presenter = translateScript(newScript(name, text, m)) })
 	// A few assertions are Horn clauses only once they are multiplied out. Those keep their former clauses.
 	if failed != nil && !(strings.HasPrefix(failed.message, notHorn) && formerReads()) {
