@@ -73,7 +73,7 @@ func (st *prover) search(ctx context.Context, c certificate.Claim) (found backwa
 	found, err := backward.Search(m, c.System, samples)
 	switch {
 	case errors.Is(err, backward.ErrSpurious):
-		o.Reason = "no invariant was found, and no run to a bad state: the search reaches one only if it ignores a universal guard for some processes"
+		o.Reason = "no invariant was found, and no run to a bad state: the search reaches one only by steps that it could not carry out, as when it ignores a universal guard for some processes"
 	case err != nil:
 		o.Reason = fmt.Sprintf("no invariant was found, and no bad state among %d reachable ones", samples.Len())
 	case found.Run != nil:
