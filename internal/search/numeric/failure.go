@@ -2,6 +2,7 @@ package numeric
 
 import (
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/search/numeric/internal/horn"
 	"github.com/pleat/pleat/internal/search/numeric/internal/pdr"
 	"github.com/pleat/pleat/internal/search/numeric/internal/shape"
@@ -62,7 +63,8 @@ func (s *search) review() error {
 			return err
 		}
 		if a.Possible {
-			return s.explain(st, a.Calls)
+			s.explain(s.meter.Sub(firstShare), st, a.Calls)
+			return s.meter.Err()
 		}
 		supports[i] = a.Support
 	}
@@ -72,17 +74,17 @@ func (s *search) review() error {
 	return nil
 }
 
-// explain looks for a step to the bad states that a rule of the query has just been found to allow.
-func (s *search) explain(query *step.Step, states []shape.State) error {
+// explain looks for a step to the bad states that a rule of the query has just been found to allow, until the meter ends.
+func (s *search) explain(m *budget.Meter, query *step.Step, states []shape.State) {
 	if len(states) == 0 {
-		return nil
+		return
 	}
 	p := query.Callees[0]
 	s.stuck.Head, s.stuck.Body = p.Term(states[0]), nil
-	bad, err := query.Before(s.meter, 0)
+	bad, err := query.Before(m, 0)
 	for i := 0; i < len(p.Steps) && err == nil && s.stuck.Body == nil; i++ {
 		var a step.Answer
-		a, err = p.Steps[i].Ask(s.meter, step.Question{Cube: bad, Level: step.Proved, Inductive: true})
+		a, err = p.Steps[i].Ask(m, step.Question{Cube: bad, Level: step.Proved, Inductive: true})
 		if a.Possible {
 			s.stuck.Head, s.stuck.Body = p.Term(a.Head), []term.Term{}
 		}
@@ -90,5 +92,4 @@ func (s *search) explain(query *step.Step, states []shape.State) error {
 			s.stuck.Body = append(s.stuck.Body, p.Steps[i].Callees[j].Term(state))
 		}
 	}
-	return err
 }

@@ -125,12 +125,20 @@ func guess(p *step.Predicate, c cube.Cube) *step.Lemma {
 
 // basics proves all the basic guesses that are inductive together.
 func (w *Weeder) basics(m *budget.Meter) error {
+	made := map[*step.Predicate][]*step.Lemma{}
 	for {
 		var goals []*step.Lemma
 		for _, p := range slices.Backward(w.preds[1:]) {
-			for _, c := range w.words[p].basics() {
-				goals = append(goals, guess(p, c))
+			if made[p] == nil || slices.ContainsFunc(made[p], func(l *step.Lemma) bool { return l.Level == step.Dropped }) {
+				made[p] = []*step.Lemma{}
+				for _, c := range w.words[p].basics() {
+					made[p] = append(made[p], guess(p, c))
+				}
+				if err := m.Spend(supportTime * len(made[p]) * len(p.Lemmas)); err != nil {
+					return err
+				}
 			}
+			goals = append(goals, made[p]...)
 			if err := p.Spend(m); err != nil {
 				return err
 			}
@@ -213,7 +221,7 @@ func (w *Weeder) establish(m *budget.Meter, goals []*step.Lemma, separate guesse
 			continue
 		}
 		seen[l] = true
-		if err := m.Spend(supportTime * len(l.Supports)); err != nil {
+		if err := m.Spend(supportTime * (5 + len(l.Supports))); err != nil {
 			return false, err
 		}
 		for j := range l.Supports {

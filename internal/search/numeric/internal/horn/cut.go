@@ -18,6 +18,8 @@ const (
 	maxCalls = 5
 	// maxForks bounds the nested choices among clauses in a shared predicate that is left to the solver, which would try their product.
 	maxForks = 4
+	// maxInlined bounds the predicates that one rule takes in. A long chain of equations fills the simplex's tableau.
+	maxInlined = 100
 	// maxWeight keeps the size of an expansion from overflowing.
 	maxWeight = 1 << 30
 )
@@ -41,11 +43,15 @@ type sketch struct {
 	weight
 }
 
-// A weight is the size of an expansion in symbols, and how many typed predicates with several clauses it has.
-type weight struct{ size, forks int }
+// A weight measures an expansion.
+type weight struct {
+	size    int // in symbols
+	forks   int // the typed predicates with several clauses
+	inlined int // the predicates that could have been unknowns
+}
 
 func (a weight) plus(b weight) weight {
-	return weight{min(a.size+b.size, maxWeight), min(a.forks+b.forks, maxWeight)}
+	return weight{min(a.size+b.size, maxWeight), min(a.forks+b.forks, maxWeight), min(a.inlined+b.inlined, maxWeight)}
 }
 
 // cut decides which of the predicates beneath a claim are unknowns. It inlines one after another,
@@ -200,7 +206,7 @@ func (o *outline) isWorthInlining() bool {
 			rules, symbols = rules+1-len(results), symbols+2*r.size
 			for _, result := range results {
 				symbols -= result.size
-				if !loose && shared && len(result.calls) > max(maxCalls, len(r.calls)) {
+				if !loose && (result.inlined > maxInlined || shared && len(result.calls) > max(maxCalls, len(r.calls))) {
 					return false
 				}
 			}
@@ -219,7 +225,7 @@ func (r sketch) expand(o *outline, limit int) (results []sketch, fits bool) {
 		var next []sketch
 		for _, a := range results {
 			for _, b := range o.ways() {
-				next = append(next, sketch{slices.Concat(a.calls, b.calls), a.plus(b.weight)})
+				next = append(next, sketch{slices.Concat(a.calls, b.calls), a.plus(b.weight).plus(weight{inlined: 1})})
 			}
 		}
 		results = next

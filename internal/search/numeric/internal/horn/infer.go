@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/search/numeric/internal/shape"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
@@ -12,10 +13,26 @@ import (
 // maxDepth is how deep a head is followed.
 const maxDepth = 64
 
+// headShape is [path.shapeOf] for the head. An argument with a test that says all needs no other literal.
+func (x *path) headShape() *shape.Shape {
+	x.tests = map[term.Var][]term.Term{}
+	for _, literal := range x.literals {
+		if p := x.Program.Of(literal); p.Given == program.Integer || p.Arity == 1 && p.Given == program.Ordinary && isTable(p.Clauses) {
+			if v, ok := x.Walk(term.Args(literal)[0]).(term.Var); ok {
+				x.tests[v] = append(x.tests[v], literal)
+			}
+		}
+	}
+	return x.shapeOf(x.head, x.literals, maxDepth)
+}
+
 // shapeOf returns a shape that has every value of t on the path, given some closed
 // literals. Each variable is looked at by itself, so the cases of helpers add up, and do not multiply.
 func (x *path) shapeOf(t term.Term, literals []term.Term, depth int) *shape.Shape {
-	if !x.spend(1+len(literals)) || depth == 0 {
+	if v, ok := x.Walk(t).(term.Var); ok && x.tests[v] != nil {
+		literals = x.tests[v]
+	}
+	if !x.spend(1+len(literals)/4) || depth == 0 {
 		return shape.Any
 	}
 	if x.isArray(x.Walk(t), literals) {

@@ -39,6 +39,7 @@ type path struct {
 	next       term.Var
 	calls      []Atom
 	literals   []term.Term
+	tests      map[term.Var][]term.Term // see headShape
 	folds      []eval.Fold
 	unfoldings int
 	err        error
@@ -147,7 +148,7 @@ func (x *path) computes(goal term.Term, cases []*program.Clause, later []term.Te
 
 // isTable reports whether some clauses only list the values of one argument.
 func isTable(clauses []*program.Clause) bool {
-	return !slices.ContainsFunc(clauses, func(c *program.Clause) bool { return c.Size != 2 || len(c.Body) > 0 })
+	return !slices.ContainsFunc(clauses, func(c *program.Clause) bool { return c.Size != 2 || len(c.Body) > 0 || c.Span > 0 })
 }
 
 // hasType reports whether one of the literals is a type test or a table of v.
@@ -202,7 +203,7 @@ func (x *path) finish() {
 			return
 		}
 	}
-	head := x.shapeOf(x.head, x.literals, maxDepth)
+	head := x.headShape()
 	x.pred.grow(head)
 	if head != nil && !x.pred.stale {
 		x.pred.Rules = append(x.pred.Rules, x.rule())
