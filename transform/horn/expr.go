@@ -209,6 +209,12 @@ func (s *script) apply(at, operator sexp, operands []sexp, hint *sort) *expr {
 	if operator.head() == "as" {
 		return s.qualified(at, operator.tuple(3, "(as NAME SORT)"), operands)
 	}
+	if operator.head() == "_" && operator.list(2, "(_ NAME INDEX)")[1].token() == "divisible" {
+		checkArity(at, "divisible", 1, operands)
+		integer := s.integer(at)
+		divisor := s.sorted(operator.tuple(3, "(_ divisible NUMBER)")[2], integer)
+		return s.compare(at, "=", s.operate(at, "mod", integer, s.sorted(operands[0], integer), divisor), s.numeral(at, "0"))
+	}
 	if e := s.lookUp(operator); e != nil {
 		if len(operands) > 0 {
 			at.refuse("%s is a variable here, so it takes no arguments", operator.name())

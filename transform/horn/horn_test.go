@@ -114,7 +114,7 @@ func TestVerdicts(t *testing.T) {
 		{"an Int is no fraction", `(assert (forall ((r Real) (i Int)) (=> (= r (to_real i)) (not (< 0 r 1)))))
 			(assert (forall ((r Real) (i Int)) (=> (= i r) (= r 0.5) false)))`, "proved"},
 		{"a Real may be one", `(assert (forall ((r Real)) (not (= (* 2 r) 1))))`, "refuted r=1r2"},
-		{"numbers are decimal", `(assert (= 010 10 10.00 (- -10)))`, "proved"},
+		{"numbers are decimal", `(assert (= 010 10 10.00 (- -10))) (assert ((_ divisible 3) 09))`, "proved"},
 		{"arrays are compared by their cells", `(define-const zero (Array Int Int) ((as const (Array Int Int)) 0))
 			(assert (forall ((i Int)) (= zero (store (store zero i 1) i 0))))`, "proved"},
 		{"an array in a counterexample", `(assert (forall ((a (Array Int Nat)))
@@ -122,6 +122,8 @@ func TestVerdicts(t *testing.T) {
 		{"an array over Bool", `(assert (forall ((a (Array Bool Int))) (=> (= 1 (select a false)) (= 2 (select a true)) false)))`,
 			"refuted a=store(const(1),true,2)"},
 		{"a selector that a predicate guards", `(assert (p (s z))) (assert (forall ((x Nat)) (=> (p x) (= (pre x) z))))`, "proved"},
+		{"the same among alternatives", `(assert (p (s z))) (assert (q z))
+			(assert (forall ((x Nat)) (=> (or (and (p x) (distinct (pre x) z)) (and (q x) (is-s x))) (q (s x))))) (assert (not (q (s (s z)))))`, "proved"},
 		{"and a refutation through it", `(assert (p (s z))) (assert (forall ((x Nat)) (=> (p x) (q (pre x))))) (assert (not (q z)))`, "refuted"},
 		{"a selector that a later disjunct guards", `(assert (p z)) (assert (forall ((x Nat)) (=> (p x) (or (= (pre x) z) (= x z)) false)))`, "refuted x=z"},
 		{"several conclusions", `(assert (forall ((i Int)) (and (>= (abs i) 0) (ite (< i 0) (p z) (q z))))) (assert (not (and (p z) (q z))))`, "refuted"},
@@ -157,8 +159,8 @@ func TestOpenSelectorsGiveNoVerdict(t *testing.T) {
 		`(assert (p (pre z))) (assert (not (p (s z))))`,
 		`(assert (p z)) (assert (forall ((x Nat)) (=> (p x) (or (q x) (is-s (pre x))) false)))`,
 	} {
-		if got := decideWithin(t, mustRead(t, prelude+text+"(check-sat)"), brief); got.Verdict != prove.Unknown {
-			t.Errorf("%s: %s", text, outcome(got))
+		if got := decideWithin(t, mustRead(t, prelude+text+"(check-sat)"), brief); got.Verdict != prove.Unknown || !strings.Contains(got.Reason, "wrong constructor") {
+			t.Errorf("%s: %s: %s", text, outcome(got), got.Reason)
 		}
 	}
 }
@@ -235,6 +237,18 @@ func TestSamples(t *testing.T) {
 	}
 }
 
+// Stored traces refer to these clauses and to their order.
+func TestTranslationIsStable(t *testing.T) {
+	text, err := os.ReadFile("testdata/forms.smt2")
+	if err != nil {
+		t.Fatal(err)
+	}
+	want, err := os.ReadFile("testdata/forms.clauses")
+	if got := listing(t, mustRead(t, string(text))); err != nil || got != strings.ReplaceAll(string(want), "\r", "") {
+		t.Errorf("%v: got\n%s", err, got)
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	// Each fault is at the ☞, which is taken out.
 	for text, want := range map[string]string{
@@ -268,7 +282,7 @@ func TestRefusals(t *testing.T) {
 		`(query p) ☞(query q)`:                                               "query after query",
 		`(assert (< 0 (ite ☞(p z) 1 0)))`:                                    "may not stand inside a term",
 		`(assert (forall ((x Int)) (=> ☞(forall ((y Int)) (< x y)) (p z))))`: "not a Horn clause",
-		`(declare-datatype T ((l) (n (f (Array Int T))))) ☞(assert (forall ((t T) (u T)) (= t u)))`:                  "recurs through an array",
+		`(declare-datatype T ((l) (n (f (Array Int T))))) ☞(assert (forall ((t T) (u T)) (= t u)))`:            "recurs through an array",
 		`(declare-datatype B ((b (f Bool)))) ☞(assert (forall ((a (Array B Int))) (= 0 (select a (b true)))))`: "nor an enumeration",
 		"(assert ☞\xff)":                                               "byte 0xFF is not UTF-8",
 		"(declare-fun ☞|\xff| () Bool)":                                "not UTF-8",

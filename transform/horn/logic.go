@@ -1,6 +1,7 @@
 package horn
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/pleat/pleat/engine/syntax"
@@ -19,6 +20,7 @@ type logic struct {
 	support []transform.Clause // of helpers and guards
 	queries []query
 	misses  []transform.Clause // queries that say that no selector meets the wrong constructor
+	missed  syntax.Pos         // the assertion of the first
 
 	helpers   map[string]term.Atom // by their clauses
 	guards    map[*sort]term.Atom
@@ -63,7 +65,9 @@ func translateScript(s *script) (statement.Logic, statement.Presenter) {
 		}
 	}
 	result.Clauses, result.Origins = append(result.Clauses, l.support...), append(result.Origins, make([]syntax.Pos, len(l.support))...)
-	return result, statement.Presenter{Restate: restater(l.queries), Script: s.describe()}
+	described := s.describe()
+	described.Unguarded = l.missed
+	return result, statement.Presenter{Restate: restater(l.queries), Script: described}
 }
 
 // claim says that the body of no query is true.
@@ -90,14 +94,13 @@ func (l *logic) claim() transform.Statement {
 }
 
 // forbid adds clauses which say that some formulas never hold together, whatever
-// values the variables have. Only a choice between conclusions gives several.
+// values the variables have.
 func (l *logic) forbid(formulas []signed, variables []*expr) {
 	all := conjunction{logic: l, seen: map[signed]bool{}, variables: slices.Clip(variables)}
 	for _, x := range formulas {
 		all.add(x)
 	}
-	choice := slices.IndexFunc(all.parts, func(x signed) bool { return x.role != predicate && x.concludes() })
-	if choice >= 0 {
+	if choice := l.choice(all.parts); choice >= 0 {
 		for _, way := range l.alternatives(nil, all.parts[choice]) {
 			l.forbid(slices.Concat(all.parts[:choice], way, all.parts[choice+1:]), all.variables)
 		}
@@ -108,6 +111,7 @@ func (l *logic) forbid(formulas []signed, variables []*expr) {
 		premises := slices.DeleteFunc(slices.Clone(parts), signed.concludes)
 		if miss, ok := l.newClause().build(append(premises, signed{sure, false}), nil); ok {
 			l.misses, parts = append(l.misses, miss.Clause), append(parts, signed{sure, true})
+			l.missed = cmp.Or(l.missed, l.origin)
 		}
 	}
 	switch made, ok := l.newClause().build(parts, all.variables); {
@@ -118,6 +122,25 @@ func (l *logic) forbid(formulas []signed, variables []*expr) {
 		p, _ := term.FunctorOf(made.Head)
 		l.rules[p.Name] = append(l.rules[p.Name], rule{made.Clause, l.origin})
 	}
+}
+
+// choice returns the position of a formula whose alternatives each need a clause, or else -1. That is one with
+// conclusions in it. Or it is the only one with both predicates and selectors, since those may guard these.
+func (l *logic) choice(parts []signed) int {
+	var guarding []int
+	for i, x := range parts {
+		switch {
+		case !l.isChoice(x):
+		case x.concludes():
+			return i
+		case x.has(partial) && x.has(affirms|denies):
+			guarding = append(guarding, i)
+		}
+	}
+	if len(guarding) == 1 {
+		return guarding[0]
+	}
+	return -1
 }
 
 // describe gives what a solver's answer needs.

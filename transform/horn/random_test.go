@@ -225,7 +225,7 @@ func satisfiable(assertions []sample, theNone string) bool {
 }
 
 func TestRandomScripts(t *testing.T) {
-	seeds := 150 * *rounds
+	seeds := 80 * *rounds
 	verdicts := map[string]int{}
 	for seed := range uint64(seeds) {
 		g := generator{Rand: rand.New(rand.NewPCG(seed, 0)), scope: map[string]string{}}

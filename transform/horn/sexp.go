@@ -81,9 +81,9 @@ func (src *source) token(rest string) int {
 	case inSymbol(first), (first == ':' || first == '#') && span(rest[1:], inSymbol) > 0:
 		return size + span(rest[size:], inSymbol)
 	case first == '|':
-		n := 1 + strings.IndexAny(rest[1:], `|\`)
-		if n == 0 || rest[n] != '|' {
-			src.refuse(src.read, `syntax error: this quoted symbol is never closed, or has a \ in it`)
+		n := 1 + strings.IndexByte(rest[1:], '|')
+		if n == 0 || rest[n-1] == '\\' { // which z3 takes for an escape
+			src.refuse(src.read, `syntax error: this quoted symbol is never closed, or ends in \`)
 		}
 		return n + 1
 	case first == '"':

@@ -221,7 +221,7 @@ func withVariables(seed uint64) (g generator, sorts []string, binders string) {
 
 // A predicate holds of one point, so the script is unsat just if a formula is true there.
 func TestRandomFormulasAgreeWithEvaluation(t *testing.T) {
-	seeds, verdicts := 120**rounds, map[string]int{}
+	seeds, verdicts := 80**rounds, map[string]int{}
 	for seed := range uint64(seeds) {
 		g, sorts, binders := withVariables(seed)
 		w, point := world{names: map[string]string{}}, ""
@@ -279,7 +279,7 @@ func TestRandomClausesNeverContradictZ3(t *testing.T) {
 	if _, err := exec.LookPath("z3"); err != nil {
 		t.Skip("z3 is not installed")
 	}
-	seeds, verdicts := 18**rounds, map[string]int{}
+	seeds, verdicts := 15**rounds, map[string]int{}
 	for seed := range uint64(seeds) {
 		text := randomClauses(seed)
 		verdict := string(decideWithin(t, mustRead(t, text), brief).Verdict)

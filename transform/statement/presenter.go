@@ -50,6 +50,8 @@ type Warning struct {
 type Script struct {
 	Queries   bool // it asks by z3's query, to which sat says that the query is derivable
 	AsksModel bool // it has get-model
+	// Unguarded is the first assertion whose selectors may meet the wrong constructor, if there is one.
+	Unguarded syntax.Pos
 	// Predicates and Constructors are the file's own, in its order. A constructor of a
 	// data type with parameters is listed for each instance.
 	Predicates, Constructors []Symbol

@@ -18,6 +18,9 @@ func (p *Finder) theoremResult(problem *statement.Problem, found strategy.Outcom
 	} else if found.Stuck == nil && found.Reason != "" && problem.System == nil {
 		found.Stuck = p.claims[problem.Name].Term
 	}
+	if at := p.file.Script.Unguarded; at.Line > 0 && found.Reason != "" {
+		result.Reason += fmt.Sprintf("\na selector in the assertion at %s may meet the wrong constructor, and no verdict may rest on its value there", at)
+	}
 	if found.Stuck != nil {
 		result.Reason += "\nstuck on this goal; prove it, or assume it, before the claim:\n" + p.directive(p.lemmaName(problem.Name), found.Stuck)
 	}
