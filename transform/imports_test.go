@@ -26,7 +26,7 @@ var (
 		"`.cub`":  slices.Concat(forProlog, []string{"transform/translate"}, forCubicle),
 	}
 	allTrusted = slices.Concat(trusted["`.smt2`"], forCubicle)
-	libraries  = []string{"golang.org/x/text", "github.com/alecthomas/participle/v2"}
+	libraries  = []string{"golang.org/x/text"}
 
 	// The front calls the finder and judges what it returns. Of systems it uses
 	// only the types of runs and warnings, on which no verdict rests.

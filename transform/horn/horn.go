@@ -73,6 +73,6 @@ func translateText(name, text string, m translate.Meter) (t translate.Translatio
 
 func (f *fault) report() {
 	if f != nil {
-		translate.RefuseAt(f.at, "%s", f.message)
+		translate.Refuse(f.at, "%s", f.message)
 	}
 }

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/alecthomas/participle/v2/lexer"
-
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/transform/statement"
 )
@@ -92,16 +90,8 @@ type (
 )
 
 // Refuse ends the translation with an error at a place in the text.
-func Refuse(at lexer.Position, format string, args ...any) { RefuseAt(Position(at), format, args...) }
-
-// RefuseAt is [Refuse] for a position that is converted already.
-func RefuseAt(at syntax.Pos, format string, args ...any) {
+func Refuse(at syntax.Pos, format string, args ...any) {
 	panic(refusal{Pos: at, Msg: fmt.Sprintf(format, args...)})
-}
-
-// Position converts a parser's position.
-func Position(at lexer.Position) syntax.Pos {
-	return syntax.Pos{File: at.Filename, Line: at.Line, Column: at.Column}
 }
 
 // A Meter is told of work, and returns an error if that must end.

@@ -58,5 +58,5 @@ func Translate(m *model.Model, work *model.Budget) ([]syntax.Clause, statement.P
 }
 
 func (t *translator) beyond(feature string) {
-	translate.RefuseAt(t.At, "%s is beyond the models that traces of versions 1 and 2 are about", feature)
+	translate.Refuse(t.At, "%s is beyond the models that traces of versions 1 and 2 are about", feature)
 }

@@ -26,11 +26,15 @@ func (t *translator) newClause() *clause {
 }
 
 func (c *clause) fresh() term.Term {
+	c.Spend(model.WriteCost)
 	c.solved = append(c.solved, nil)
 	return term.Var(len(c.solved) - 1)
 }
 
-func (c *clause) call(literals ...term.Term) { c.body = append(c.body, literals...) }
+func (c *clause) call(literals ...term.Term) {
+	c.Spend(model.WriteCost * len(literals))
+	c.body = append(c.body, literals...)
+}
 
 // part returns a variable or a whole array, or for the slot -1 the processes.
 func (c *clause) part(slot int) term.Term {
@@ -94,7 +98,6 @@ func (c *clause) choose(p model.Expr) { c.call(term.New("member", c.value(p), c.
 
 func (c *clause) finish(head term.Term, origin syntax.Pos) {
 	all := model.Each(append(c.body, head), c.solved.Apply)
-	c.Spend(model.WriteCost * len(all))
 	all, _ = term.Renumber(all...)
 	last := len(all) - 1
 	c.Clauses, c.Origins = append(c.Clauses, transform.Clause{Head: all[last], Body: all[:last]}), append(c.Origins, origin)

@@ -29,6 +29,6 @@ func (b *Budget) Spend(symbols int) {
 	b.meter.Count(symbols)
 	b.left -= symbols
 	if b.left < 0 {
-		translate.RefuseAt(b.At, "the translation grows too large at this block, past the limit of %d steps: use fewer parameters, quantifiers or cases", maxWork)
+		translate.Refuse(b.At, "the translation grows too large at this block, past the limit of %d steps: use fewer parameters, quantifiers or cases", maxWork)
 	}
 }

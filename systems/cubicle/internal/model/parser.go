@@ -29,7 +29,7 @@ func (p *parser) position(t token) syntax.Pos {
 }
 
 func (p *parser) refuse(at token, format string, args ...any) {
-	translate.RefuseAt(p.position(at), format, args...)
+	translate.Refuse(p.position(at), format, args...)
 }
 
 func (p *parser) peek() token { return p.tokens[p.next] }

@@ -42,6 +42,7 @@ func (c *clause) fresh(name string) term.Term {
 }
 
 func (c *clause) call(name term.Atom, args ...term.Term) {
+	c.Spend(model.WriteCost)
 	c.called[name], c.goals = true, append(c.goals, term.New(name, args...))
 }
 

@@ -25,6 +25,7 @@ func (c *clause) open(e model.Expr) bool {
 // answers overlap but for those of an exists. Otherwise they succeed once at most.
 func (c *clause) require(f model.Expr) {
 	parts := term.Args(f)
+	c.Spend(len(parts))
 	switch model.Operator(f) {
 	case "":
 		if f == model.False {
