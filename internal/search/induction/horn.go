@@ -48,6 +48,9 @@ func (p *prover) decideHorn(ctx context.Context, problem *statement.Problem, que
 	}
 	h.job = p.newJob(ctx, problemOf(problem.Name, parts), alone)
 	h.counter, h.review = h.disproveView, h.exchange
+	if o, err := h.exchange(); o.Decided() || err != nil {
+		return o, err
+	}
 	o, err := p.decide(h.job, math.MaxInt)
 	if o.Stuck != nil {
 		o.Stuck = view.Original(o.Stuck)

@@ -71,6 +71,12 @@
 //
 // A claim that a recursion on integers ends counts '$natural' (natural.go).
 //
+// # Horn clauses
+//
+// A verifier's clauses over data types are searched in the form that package tidy gives them,
+// and a query that two terms differ as the claim that they are equal (horn.go). After each round
+// the queries that are proved are shared with other strategies, and theirs are taken as done.
+//
 // # Refutation
 //
 // Between the rounds, instances of the left side are enumerated, smallest first,

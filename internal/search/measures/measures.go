@@ -6,9 +6,11 @@
 // numeric looks for the invariants of the shadows. A counterexample there only says that the
 // measures are too coarse, so the next set of them is tried.
 //
-// Once the queries are refuted, one induction shows that every true atom has images, and that its
-// shadow is true of them (certify.go). The kernel has no induction on terms, so that needs well
-// sorted clauses: each variable of a data type in a head must be in a call too, if only of a guard.
+// One block of claims shows that every true atom has images, and that its shadow is true of them
+// (certify.go). The kernel has no induction on terms, so that needs well sorted clauses: each
+// variable of a data type in a head must be in a call too, if only of a guard.
+//
+// Each query that is proved is shared through package tidy, so induction may see to the rest.
 package measures
 
 import (
