@@ -34,6 +34,7 @@ func TestHornClauses(t *testing.T) {
 		{"no case is left", "wrong :- 1 =< 0, rev(K, L)\n false :- wrong", trace.Proved},
 		{"a counterexample behind a wrapper", "wrong :- rev(K, L), differ(K, L)\n wrong :- len(L, -1)\n false :- wrong", trace.Refuted},
 		{"a counterexample that leaves terms open", "false :- app([N|K], L, M), list(R)", trace.Refuted},
+		{"a counterexample that needs two elements", `false :- app(K, L, M), app(L, K, R), \+ M = R`, trace.Refuted},
 		{"a counterexample by counting", `
 			twice(0, 0)
 			twice(N1, N3) :- N1 =:= N2+1, N3 =:= N4+2, twice(N2, N4)

@@ -1,6 +1,7 @@
 package sorts
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
@@ -37,21 +38,57 @@ func (sig Signature) EachVariable(literals []term.Term, visit func(term.Var, *So
 	}
 }
 
-// Repair returns a ground term, or nil, with a least term of the right sort for each part that is of none.
+// A Mender makes ground terms well sorted. It keeps apart what it replaces, as far as a sort has room.
+type Mender struct{ replaced []term.Term }
+
+// Mend returns t with a small term of the right sort for each part that is of none. t may be nil.
 // A sort without constructors is taken for one of numbers.
-func (s *Sort) Repair(t term.Term) term.Term {
-	if _, number := linear.NumberOf(t); number || len(s.constructors) == maxConstructors && t != nil {
+func (m *Mender) Mend(t term.Term, s *Sort) term.Term {
+	if t == nil {
+		t = terms.Opaque
+	}
+	if fields, ok := s.fieldsOf(t); ok {
+		args := term.Args(t)
+		for i, field := range fields {
+			args[i] = m.Mend(args[i], field)
+		}
+		return term.New(terms.Functor(t).Name, args...)
+	}
+	if _, number := linear.NumberOf(t); number && len(s.constructors) == 0 || len(s.constructors) == maxConstructors {
 		return t
 	}
-	fields, ok := s.fieldsOf(t)
-	if !ok {
-		return s.least()
+	at := slices.IndexFunc(m.replaced, func(other term.Term) bool { return term.Equal(other, t) })
+	if at < 0 {
+		at, m.replaced = len(m.replaced), append(m.replaced, t)
 	}
-	args := term.Args(t)
-	for i, field := range fields {
-		args[i] = field.Repair(args[i])
+	return cmp.Or(s.nth(at), t)
+}
+
+// nth returns a term of s that tends to differ for each n, or nil if s has none.
+func (s *Sort) nth(n int) term.Term {
+	all, least := s.Constructors(), s.least()
+	at := slices.IndexFunc(all, func(c Constructor) bool { return c.Arity > 0 })
+	switch {
+	case len(all) == 0:
+		return term.Int(n)
+	case n == 0 || least == nil:
+		return least
+	case at < 0:
+		return all[n%len(all)].Name
 	}
-	return term.New(terms.Functor(t).Name, args...)
+	var args []term.Term
+	for _, field := range all[at].Args {
+		args = append(args, field.least())
+	}
+	if first := all[at].Args[0]; first.Reaches(s) {
+		args[0] = first.nth(n - 1)
+	} else {
+		args[0] = first.nth(n)
+	}
+	if slices.Contains(args, nil) {
+		return least
+	}
+	return term.New(all[at].Name, args...)
 }
 
 // least returns a term of s that is shallow, or nil if it has none.

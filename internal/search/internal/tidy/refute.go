@@ -22,7 +22,7 @@ type Counterexample struct {
 }
 
 // Counterexample takes a ground instance of the body of one of [View.Queries]. That may have terms of
-// no sort where a guard was left out, and those give way to the least of their sorts.
+// no sort where a guard was left out, and those give way to small ones of their sorts.
 func (v *View) Counterexample(query int, instance []term.Term) *Counterexample {
 	l := v.cases[query]
 	owner := slices.IndexFunc(v.queries, func(t *tree) bool { return slices.Contains(t.leaves, l) })
@@ -30,8 +30,9 @@ func (v *View) Counterexample(query int, instance []term.Term) *Counterexample {
 	for i, at := range l.facts {
 		c.values.Match(term.List(term.Args(l.atoms[at])...), term.List(term.Args(instance[i])...))
 	}
+	var mender sorts.Mender
 	v.signature.EachVariable(slices.DeleteFunc(slices.Clone(l.atoms), isEquation), func(x term.Var, s *sorts.Sort) {
-		c.values[x] = s.Repair(c.values[x])
+		c.values[x] = mender.Mend(c.values[x], s)
 	})
 	for x, value := range c.values {
 		if value == nil {

@@ -75,8 +75,8 @@ func TestClosedForms(t *testing.T) {
 
 func TestCounterexamplesAreMadeWellSorted(t *testing.T) {
 	v, _ := beneath(t, "false :- app(K, L, M)", Drop)
-	found := v.Counterexample(0, []term.Term{fixture.Term("app_2([a], b, [a|b])")})
-	if got := syntax.Format(term.List(found.Literals...)); got != "[app([0],[],[0])]" || found.Query.Head != transform.False {
+	found := v.Counterexample(0, []term.Term{fixture.Term("app_2([a,b], c, [a,b|c])")})
+	if got := syntax.Format(term.List(found.Literals...)); got != "[app([0,1],[2],[0,1,2])]" || found.Query.Head != transform.False {
 		t.Errorf("got %s", got)
 	}
 }
