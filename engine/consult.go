@@ -45,6 +45,7 @@ type loader struct {
 	branches []branch        // the open :- if directives
 	later    []syntax.Clause // the goals of initialization/1
 	imported []syntax.Clause // the predicates that import names
+	passed   []syntax.Clause // the directives that a predicate of the same name would make goals
 	layout
 }
 
@@ -89,6 +90,11 @@ func (l *loader) all(clauses iter.Seq2[syntax.Clause, error]) error {
 	}
 	for _, c := range l.imported {
 		if err := l.note(c.Pos, l.checkImport(c)); err != nil {
+			return err
+		}
+	}
+	for _, c := range l.passed {
+		if err := l.note(c.Pos, l.checkPassed(c)); err != nil {
 			return err
 		}
 	}

@@ -44,6 +44,14 @@ func (l *loader) handler(goal term.Term) func(syntax.Pos, []term.Term) error {
 		is("index", 1, 2, 3), is("mode", 1), is("det", 1), is("volatile", 1), is("license", 1, 2), is("compiler_options", 1), // hints
 		is("use_variant_tabling", 1), is("use_subsumptive_tabling", 1):
 		return func(syntax.Pos, []term.Term) error { return nil }
+	case is("weak_fair", 1), is("strong_fair", 1), is("symmetric", 1):
+		if d, err := l.machine.Describe(f); err == nil && d.Own {
+			return nil
+		}
+		return func(pos syntax.Pos, _ []term.Term) error {
+			l.passed = append(l.passed, syntax.Clause{Term: goal, Pos: pos})
+			return nil
+		}
 	case is("use_module", 1, 2), is("ensure_loaded", 1), is("consult", 1), is("autoload", 1, 2), is("reexport", 1, 2):
 		return useLibrary
 	case is("table", 1):
@@ -60,6 +68,17 @@ func (l *loader) handler(goal term.Term) func(syntax.Pos, []term.Term) error {
 		}
 	}
 	return nil
+}
+
+// checkPassed refuses a directive that was taken for a statement about a system, if
+// the text went on to define a predicate of its name.
+func (l *loader) checkPassed(c syntax.Clause) error {
+	f, _ := term.FunctorOf(c.Term)
+	d, err := l.machine.Describe(f)
+	if err == nil && d.Own {
+		return refusal(c.Pos, brief(f.Indicator())+" is defined after this directive: rename the predicate, or call it after its clauses")
+	}
+	return err
 }
 
 func (l *loader) holds(goal term.Term) (bool, error) {
@@ -89,7 +108,7 @@ func (l *loader) run(pos syntax.Pos, goal term.Term) error {
 }
 
 // commonDirectives are offered for a misspelt one. The machine knows only predicates.
-const commonDirectives = "property/2 theorem/2 assume/2 fair/1 table/1 module/2 use_module/1 ensure_loaded/1 include/1 initialization/1"
+const commonDirectives = "property/2 theorem/2 assume/2 fair/1 weak_fair/1 strong_fair/1 symmetric/1 table/1 module/2 use_module/1 ensure_loaded/1 include/1 initialization/1"
 
 func (l *loader) initialization(pos syntax.Pos, args []term.Term) error {
 	if len(args) == 2 && args[1] == term.Atom("now") {

@@ -71,6 +71,7 @@ func seal(ctx context.Context, file *statement.File, claims []statement.Claim, o
 	}
 	lent := *file
 	lent.Clauses, lent.Fair = slices.Clone(file.Clauses), cloneClaims(file.Fair)
+	lent.FairActions, lent.Symmetric = cloneClaims(file.FairActions), cloneClaims(file.Symmetric)
 	lent.Claims, lent.Assumptions = cloneClaims(file.Claims), cloneClaims(file.Assumptions)
 	return j, finder.Job{File: &lent, Theory: theory, Claims: cloneClaims(claims), Options: finder.Options(opts)}, nil
 }

@@ -163,8 +163,9 @@ func (t *translator) property(c Claim) (*Problem, error) {
 	guard, goal, invariant, ok := split(c.Term)
 	leaves, propositional := statePredicates(nil, guard, goal)
 	if !ok || !propositional || t.definite && !positive(guard, goal) {
-		if p, ok := term.FunctorOf(c.Term); ok && !connective(p) && t.file.predicates[term.Functor{Name: p.Name, Arity: p.Arity + 1}] == nil {
-			return nil, errorAt(c.Pos, "%s is neither a temporal operator nor a state predicate%s", indicator(p), Suggest(indicator(p), connectives))
+		operators := append([]string{"forall/2", "exists/2"}, connectives...)
+		if p, ok := term.FunctorOf(c.Term); ok && !slices.Contains(operators, indicator(p)) && !t.file.Defines(term.Functor{Name: p.Name, Arity: p.Arity + 1}) {
+			return nil, errorAt(c.Pos, "%s is neither a temporal operator nor a state predicate%s", indicator(p), Suggest(indicator(p), operators))
 		}
 		return nil, ErrForm
 	}

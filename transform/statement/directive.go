@@ -10,8 +10,8 @@ import (
 
 // directives lists what a misspelt directive may have meant.
 var directives = []string{
-	"property/2", "theorem/2", "assume/2", "fair/1", "table/1", "dynamic/1", "discontiguous/1",
-	"initialization/1", "use_module/1", "ensure_loaded/1", "include/1", "module/2", "op/3",
+	"property/2", "theorem/2", "assume/2", "fair/1", "weak_fair/1", "strong_fair/1", "symmetric/1",
+	"table/1", "dynamic/1", "discontiguous/1", "initialization/1", "use_module/1", "ensure_loaded/1", "include/1", "module/2", "op/3",
 }
 
 // actions lists the directives, beside calls to the file's own predicates, that
@@ -44,6 +44,16 @@ func (f *File) directive(d syntax.Clause) error {
 	case "fair/1":
 		d.Term = args[0]
 		f.Fair = append(f.Fair, Claim{Kind: Fairness, Clause: d})
+	case "weak_fair/1", "strong_fair/1", "symmetric/1":
+		d.Term = args[0]
+		switch c := (Claim{Kind: Kind(p.Name), Clause: d}); {
+		case f.Defines(p):
+			f.runsGoal(d.Pos)
+		case c.Kind == Symmetry:
+			f.Symmetric = append(f.Symmetric, c)
+		default:
+			f.FairActions = append(f.FairActions, c)
+		}
 	case "table/1", "discontiguous/1":
 		return f.declareAll(args[0], d.Pos, "")
 	case "dynamic/1", "multifile/1":

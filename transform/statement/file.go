@@ -40,7 +40,9 @@ type File struct {
 	Clauses     []syntax.Clause // in order, directives included
 	Claims      []Claim         // properties and theorems
 	Assumptions []Claim
-	Fair        []Claim
+	Fair        []Claim // of fair/1
+	FairActions []Claim // of weak_fair/1 and strong_fair/1, on which no proof rests
+	Symmetric   []Claim // of symmetric/1, likewise
 
 	Presenter
 
@@ -58,14 +60,17 @@ type Kind string
 
 // The kinds of claim.
 const (
-	Property   Kind = "property"
-	Theorem    Kind = "theorem"
-	Assumption Kind = "assume"
-	Fairness   Kind = "fair"
+	Property       Kind = "property"
+	Theorem        Kind = "theorem"
+	Assumption     Kind = "assume"
+	Fairness       Kind = "fair"
+	WeakFairness   Kind = "weak_fair"
+	StrongFairness Kind = "strong_fair"
+	Symmetry       Kind = "symmetric"
 )
 
 // A Claim is a named formula, implication or equivalence: the Term of its Clause.
-// A fairness condition has no name.
+// A fairness condition or a symmetry has no name.
 type Claim struct {
 	Name string
 	Kind Kind
@@ -195,6 +200,9 @@ func (f *File) declare(p term.Functor, at syntax.Pos) (*predicate, error) {
 	f.predicates[p], f.order = own, append(f.order, p)
 	return own, nil
 }
+
+// Defines reports whether the file has a clause or a declaration for p.
+func (f *File) Defines(p term.Functor) bool { return f.predicates[p] != nil }
 
 // refuse records the first reason why p has no logical reading.
 func (p *predicate) refuse(why error) {
