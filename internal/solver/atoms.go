@@ -219,6 +219,6 @@ func (s *Solver) prepareGate(l Lit) {
 		return
 	}
 	for i, member := range members {
-		s.add(l, note(s, conjunct{l, i}), l.Not(), member)
+		s.add(l, note(s, conjunct{l, i, len(members)}), l.Not(), member)
 	}
 }

@@ -201,9 +201,11 @@ func (in instance) refute(p *prover, g *proof.Goal, _ []Lit) error {
 type conjunct struct {
 	gate   Lit
 	member int
+	size   int // of the gate
 }
 
-func (conjunct) isImmediate() bool { return true }
+// isImmediate is false for a long conjunction, since to unfold it makes all its members facts.
+func (c conjunct) isImmediate() bool { return c.size <= 4 }
 
 func (c conjunct) conclude(p *prover, g *proof.Goal, open Lit) (*proof.Goal, error) {
 	if open == c.gate.Not() {

@@ -70,7 +70,9 @@ func (s *Solver) dequeue() int32 {
 	return top
 }
 
-// mostActive returns the open variable with the highest activity, as it last was.
+func (s *Solver) suits(l Lit) bool { return !s.literals[l].told || s.theory.Suits(l) }
+
+// mostActive returns the open variable with the highest activity, as it last was unless the theory would have less work the other way.
 func (s *Solver) mostActive() (l Lit, found bool) {
 	for len(s.heap) > 0 {
 		s.work += 40
@@ -79,6 +81,9 @@ func (s *Solver) mostActive() (l Lit, found bool) {
 			continue
 		}
 		if s.vars[l.Var()].negated {
+			l = l.Not()
+		}
+		if !s.suits(l) && s.suits(l.Not()) {
 			l = l.Not()
 		}
 		return l, true
