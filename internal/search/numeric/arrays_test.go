@@ -1,0 +1,25 @@
+package numeric
+
+import (
+	"testing"
+
+	"github.com/pleat/pleat/transform/trace"
+)
+
+// fill writes n at each index n below 3. Its steps agree on an array only if that is solved for as a whole.
+const fill = `
+(set-logic HORN)
+(declare-fun fill ((Array Int Int) Int) Bool)
+(assert (forall ((a (Array Int Int))) (=> (= (select a 7) 5) (fill a 0))))
+(assert (forall ((a (Array Int Int)) (n Int)) (=> (and (fill a n) (< n 3)) (fill (store a n n) (+ n 1)))))
+`
+
+func TestADerivationGetsArraysThatFitAllItsSteps(t *testing.T) {
+	query := `(assert (forall ((a (Array Int Int))) (=> (and (fill a 3) (= (select a 9) 4)) false))) (check-sat)`
+	loadScript(fill+query, NewStrategy).expectReplayed(t, trace.Refuted)
+}
+
+func TestADerivationThatNoArraysFitLeadsToNewFeatures(t *testing.T) {
+	query := `(assert (forall ((a (Array Int Int))) (=> (and (fill a 3) (distinct (+ (select a 7) (select a 1)) 6)) false))) (check-sat)`
+	loadScript(fill+query, NewStrategy).expectReplayed(t, trace.Proved)
+}
