@@ -44,6 +44,8 @@ var tiers = [...]struct {
 const (
 	millisecond = 1_000_000
 	firstShare  = 60 * millisecond
+	// handicap keeps a long try from holding up induction, which runs in step with it.
+	handicap = 2
 	// maxKeys bounds the integers of a query that are tried as the element to count.
 	maxKeys = 2
 )
@@ -59,7 +61,7 @@ func (st remover) Start(problem *statement.Problem) strategy.Attempt {
 		return strategy.Attempt{}
 	}
 	return strategy.Attempt{Fit: strategy.General, Run: func(ctx context.Context, alone strategy.Turn) (strategy.Outcome, error) {
-		a := &attempt{Setting: st.Setting, meter: budget.NewMeter(ctx), alone: alone}
+		a := &attempt{Setting: st.Setting, meter: budget.NewMeter(budget.Scaled(ctx, handicap)), alone: alone}
 		o, err := a.run(problem.Name, queries)
 		if err != nil && (ctx.Err() != nil || errors.Is(err, errUncertified) || errors.Is(err, numeric.ErrUncertified)) {
 			return strategy.Outcome{}, nil
