@@ -1,5 +1,5 @@
 // Package numeric proves Horn clauses over numbers and bounded control terms, by
-// finding an inductive invariant for each recursive predicate. Nothing here is trusted.
+// finding an inductive invariant for each predicate that is not inlined. Nothing here is trusted.
 //
 // The packages beneath it do the search, without proofs:
 //
@@ -10,11 +10,14 @@
 //   - guess makes cubes that no sample meets, and weeds out those that are not inductive.
 //   - pdr works back from the query. It assumes what guess has proved, and guess learns
 //     new comparisons from it. The two take turns, with growing shares of the meter.
+//   - unroll looks only for a derivation of the query, which the kernel then checks (refute.go).
 //
 // Only the lemmas that the query rests on are then given to the kernel, in one block with
-// a counted claim for each predicate (certify.go). They are also put into words (words.go).
+// a counted claim for each predicate (certify.go). They are also put into words (words.go),
+// or into SMT-LIB (model.go).
 //
-// [NewStrategy] offers all this to the scheduler, for systems and theorems without lists.
+// [NewStrategy] offers all this to the scheduler, for systems and theorems without lists,
+// and [NewUnrolling] offers the unrolling to run beside it.
 package numeric
 
 import (
@@ -38,6 +41,8 @@ const (
 	millisecond = 1_000_000
 	// firstShare is the steps of the first turn of a search.
 	firstShare = 20 * millisecond
+	// basicShare is what the basic guesses get before the turns begin, since both searches do better with them.
+	basicShare = 300 * millisecond
 	// longShare is the turn from which guessing falls behind, since it mostly succeeds soon or not at all.
 	longShare = 100 * millisecond
 	// pruneShare is the least that is spent on making an invariant smaller, and longPrune the most.
@@ -171,6 +176,9 @@ func (s *search) run(claim transform.Clause, hints []transform.Clause) (err erro
 	for share := firstShare; ; share += share / 2 {
 		if weeder == nil {
 			if weeder, err = s.weeder(hints); err != nil {
+				return err
+			}
+			if err := weeder.Round(s.meter.Sub(basicShare)); err != nil && !s.paused(err) {
 				return err
 			}
 			backward = pdr.New(s.preds)

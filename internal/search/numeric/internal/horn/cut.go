@@ -24,8 +24,8 @@ const (
 	maxWeight = 1 << 30
 )
 
-// An outline is a predicate's rules as they would be after the inlining so far. Once its
-// fate is settled, it says whether the predicate is an unknown, or else leads to one.
+// An outline is a predicate's rules as they would be after the inlining so far. Once it is
+// settled, the predicate is an unknown unless it has been inlined.
 type outline struct {
 	source *program.Predicate
 	rules  []sketch

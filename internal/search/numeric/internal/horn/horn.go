@@ -1,9 +1,9 @@
 // Package horn turns the clauses beneath a query into constrained Horn clauses.
 //
 // The unknowns are enough predicates to cut every recursion, and those whose inlining would
-// multiply the rules out (cut.go). A rule of one is a path through its
-// clauses and their helpers (unfold.go), on which only calls of unknowns are left, and
-// literals that the solver understands. Each unknown has a shape that contains all its
+// multiply the rules out (cut.go). A rule of one is a path through its clauses and their
+// helpers (unfold.go), on which only calls of unknowns are left, and literals that the
+// solver understands. Each unknown has a shape that contains all its
 // true atoms (infer.go). Rules depend on shapes, since a shape prunes paths and may
 // fix the length of a list, so the two are computed together as a least fixed point.
 package horn

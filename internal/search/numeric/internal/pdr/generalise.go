@@ -138,11 +138,12 @@ func (s *Search) loosen(b *blocked) error {
 	if blocked, err := s.try(b, rest); blocked || err != nil {
 		return err
 	}
-	var high linear.Number // l's expression is at least this in a blocked cube
+	// With the rest, l's expression can be as much as low, and cannot exceed high.
+	var high linear.Number
 	low := l.Eval(s.intruder.Value)
 	for i := 0; i < maxLoosenings && low.Cmp(high) < 0 && cube.Present(l.Expr, s.intruder); i++ {
 		limit := low
-		if i > 1 {
+		if i > 1 { // the first states are often the extreme ones
 			limit = low.Add(high.Sub(low).Div(linear.Int(2)).Floor())
 		}
 		wider := b.pred.Compare(linear.Constraint{Expr: l.Plus(limit.Neg()), Relation: linear.Positive})

@@ -3,7 +3,7 @@
 // The lemmas of a level hold of all atoms that have derivations of at most that height.
 // To block a cube at a level is to show that no rule leads into it from the level below.
 // Where one does, the cube of predecessors is blocked first; and if that cannot be done,
-// the search has a derivation. A blocked cube is made as wide as possible (generalise.go),
+// the search has a derivation. A blocked cube is made as wide as possible (generalise.go, interpolate.go),
 // and a run of similar ones is replaced by its limit (limit.go). Lemmas are then pushed up
 // the levels, and those that come to support one another are proved.
 package pdr
@@ -171,15 +171,22 @@ func (s *Search) learn(b blocked) error {
 	}
 	l, err := s.keep(b)
 	if err == nil && l.Level < s.depth { // so it is no invariant as it stands
-		b.level, b.supports = l.Level, l.Supports
-		if err = s.loosen(&b); err == nil && !slices.Equal(b.cube, l.Cube) {
-			_, err = s.keep(b)
-		}
+		err = s.keepLoosened(l)
 	}
 	if err != nil {
 		return err
 	}
 	return s.surmise(l)
+}
+
+// keepLoosened adds a stronger form of l, if there is one.
+func (s *Search) keepLoosened(l *step.Lemma) error {
+	b := blocked{l.Pred, l.Cube, l.Level, l.Supports}
+	if err := s.loosen(&b); err != nil || slices.Equal(b.cube, l.Cube) {
+		return err
+	}
+	_, err := s.keep(b)
+	return err
 }
 
 // keep adds a lemma, at the highest level at which it holds.
