@@ -280,6 +280,21 @@ func BenchmarkRead(b *testing.B) {
 	}
 }
 
+// Neither a long chain of predicates nor a large type may exhaust the reader.
+func TestLargeModels(t *testing.T) {
+	chain, values := "predicate p0() { true }", "C"
+	for i := range 120 {
+		chain += fmt.Sprintf("predicate p%d() { %sp%d() }\n", i+1, strings.Repeat("not ", 450), i)
+	}
+	if _, err := read(chain + "init { p120() }"); err == nil || !strings.Contains(err.Error(), "calls of predicates may nest") {
+		t.Error(err)
+	}
+	for i := range 3000 {
+		values += fmt.Sprint("|C", i)
+	}
+	mustRead(t, "type t = "+values+" var G : t init { true } unsafe { "+strings.Repeat("G = C && ", 3000)+"G <> C }")
+}
+
 func TestAccentedIndex(t *testing.T) {
 	if _, err := read("array A[proc] : bool init { true } unsafe { false } transition t () { A[é] := case | _ : A[é] }"); err != nil {
 		t.Error(err)

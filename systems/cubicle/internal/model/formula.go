@@ -195,6 +195,8 @@ func (p *parser) call(names *scope) Expr {
 	switch {
 	case m.open:
 		p.refuse(name, "the predicate %s calls itself", name.text)
+	case p.called > maxCalled:
+		p.refuse(name, "calls of predicates may nest %d levels at most", maxCalled)
 	case len(arguments) != len(m.parameters):
 		p.refuse(name, "the predicate %s has %d parameter(s), not %d", name.text, len(m.parameters), len(arguments))
 	}
@@ -203,8 +205,8 @@ func (p *parser) call(names *scope) Expr {
 	}
 	p.Spend(m.end - m.start)
 	next, depth := p.next, p.depth
-	p.next, p.depth, m.open = m.start, 0, true
+	p.next, p.depth, p.called, m.open = m.start, 0, p.called+depth, true
 	f := p.braced(names)
-	p.next, p.depth, m.open = next, depth, false
+	p.next, p.depth, p.called, m.open = next, depth, p.called-depth, false
 	return f
 }

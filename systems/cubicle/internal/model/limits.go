@@ -7,6 +7,7 @@ import (
 
 const (
 	maxNesting = 500
+	maxCalled  = 50_000     // the nesting of all the predicates that are open
 	maxSize    = 1000       // for number_procs
 	maxWork    = 20_000_000 // symbols visited or written
 )

@@ -16,6 +16,7 @@ type parser struct {
 	tokens []token
 	next   int // the place of the next token
 	depth  int // of the formula at hand
+	called int // the depth of the calls that lead to it
 
 	sorts      map[string]*Sort
 	constants  map[string]value // the constructors

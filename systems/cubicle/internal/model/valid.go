@@ -26,7 +26,10 @@ func (m *Model) Valid(f Expr, work *Budget) bool {
 		a, b := term.Args(test)[0], term.Args(test)[1]
 		for _, side := range []Expr{a, b} {
 			if slot, _, ok := AsCell(side); ok && m.Variables[slot].Sort.Kind == Enumeration {
-				return !slices.ContainsFunc(m.Variables[slot].Sort.Values, func(v Expr) bool { return !holds(work.Replace(f, side, v)) })
+				return !slices.ContainsFunc(m.Variables[slot].Sort.Values, func(v Expr) bool {
+					searched += term.Size(f)
+					return searched > maxSearch || !holds(work.Replace(f, side, v))
+				})
 			}
 		}
 		return holds(compared(work, f, a, b, 0)) && holds(compared(work, f, a, b, -1)) && holds(compared(work, f, a, b, 1))
