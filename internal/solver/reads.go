@@ -86,7 +86,11 @@ func (s *Solver) surveyArrays() {
 	s.surveyed = true
 	for _, l := range s.survey.arrays {
 		args := s.table.Args(s.atoms[l.Var()].node)
-		switch role, a := s.predicateOf(l).role, s.enterArray(args[0]); {
+		role := s.predicateOf(l).role
+		if l.Negated() && role == guards && s.classes.Constructor(args[0]) == 0 {
+			continue // it need be no array
+		}
+		switch a := s.enterArray(args[0]); {
 		case l.Negated():
 		case role == reads:
 			s.arrays[a].reads = append(s.arrays[a].reads, l)
@@ -175,14 +179,18 @@ func (s *Solver) examineArrays() {
 // examineGuard sees that an array is no other kind of term. Only the solver's own index is likely to be taken for one.
 func (s *Solver) examineGuard(l Lit) {
 	n := s.table.Args(s.atoms[l.Var()].node)[0]
-	anchor := s.anchor(n)
-	if anchor == 0 || s.table.Symbol(anchor) == s.constSymbol || s.table.Symbol(anchor) == s.cellSymbol {
+	if s.mayBeArray(n) {
 		return
 	}
 	s.doubt = true
-	if anchor == s.intern(axiom.Elsewhere, nil) {
+	if s.anchor(n) == s.intern(axiom.Elsewhere, nil) {
 		s.addInstance(s.sortLaws(s.predicateOf(l).sort).apart, nil, True, []Lit{l}, true)
 	}
+}
+
+func (s *Solver) mayBeArray(n dag.Node) bool {
+	anchor := s.anchor(n)
+	return anchor == 0 || s.table.Symbol(anchor) == s.constSymbol || s.table.Symbol(anchor) == s.cellSymbol
 }
 
 // constantOf returns the constant array in a class, or 0.
@@ -317,6 +325,7 @@ func (s *Solver) examineDenial(l Lit) {
 	p, args := s.predicateOf(l), s.table.Args(s.atoms[l.Var()].node)
 	a := s.arrayOf(args[0])
 	switch {
+	case a < 0 || !s.mayBeArray(args[0]):
 	case p.role == reads && s.lookUp(s.value(args[0]), s.value(args[1])) != s.value(args[2]):
 	case p.role == reads:
 		s.doubt = true
