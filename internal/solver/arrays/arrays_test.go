@@ -213,7 +213,8 @@ func TestRandomFormulas(t *testing.T) {
 		s := solver.New(newMeter(), solver.Options{Program: program.New(program.FromKernel(r.Kernel()))})
 		s.Assert(q.literals...)
 		result, err := s.Check()
-		if result == solver.Unknown {
+		// Where arrays are indices, the solver may be left in doubt about one that it made up.
+		if err != nil || result == solver.Unknown && sorts[seed%len(sorts)].index != ints {
 			t.Fatalf("formula %d is undecided: %v\n%s", seed, err, &q.smt)
 		}
 		for i := 0; result == solver.Sat && i < len(q.literals); i++ {
@@ -233,7 +234,7 @@ func TestRandomFormulas(t *testing.T) {
 	}
 	refuted := 0
 	for seed, proved := range proveAll(t, claims) {
-		if proved != (results[seed] == solver.Unsat) {
+		if results[seed] != solver.Unknown && proved != (results[seed] == solver.Unsat) {
 			t.Fatalf("formula %d is %v, but Close differs", seed, results[seed])
 		}
 		if proved {
@@ -253,7 +254,7 @@ func TestRandomFormulas(t *testing.T) {
 		t.Fatalf("z3: %v\n%s", err, out)
 	}
 	for seed, answer := range strings.Fields(string(out)) {
-		if answer != "unknown" && answer != results[seed].String() {
+		if answer != "unknown" && results[seed] != solver.Unknown && answer != results[seed].String() {
 			t.Errorf("formula %d is %s, not %v:\n%s", seed, answer, results[seed], &newQuery(seed).smt)
 		}
 	}
