@@ -72,10 +72,11 @@ func TestProves(t *testing.T) {
 
 func TestGivesUp(t *testing.T) {
 	for name, text := range map[string]string{
-		"false":      numerals + "false :- below(s(z), X)",
-		"no guard":   "above(s(X), z)\n above(s(X), s(Y)) :- above(X, Y)\n false :- above(X, X)",
-		"no sort":    "up(0)\n up(N1) :- up(N), N1 =:= N+1\n false :- up(-1)",
-		"too coarse": fixture.ListLibrary + "false :- app(K, [], L), differ(K, L)",
+		"false":                       numerals + "false :- below(s(z), X)",
+		"elements only in the leaves": "tree(tip(N))\n tree(fork(L, R)) :- tree(L), tree(R)\n false :- tree(fork(L, R))",
+		"no guard":                    "above(s(X), z)\n above(s(X), s(Y)) :- above(X, Y)\n false :- above(X, X)",
+		"no sort":                     "up(0)\n up(N1) :- up(N), N1 =:= N+1\n false :- up(-1)",
+		"too coarse":                  fixture.ListLibrary + "false :- app(K, [], L), differ(K, L)",
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got := fixture.NewHorn(text).Decide(t, New, 50*millisecond); got != "" {

@@ -245,8 +245,6 @@ func (x *path) rule() *Rule {
 		r.Folds = append(r.Folds, f.Map(instance))
 	}
 	r.Span = len(names)
-	if x.err == nil { // or else some of its terms are missing
-		r.simplify()
-	}
+	r.simplify()
 	return r
 }
