@@ -3,6 +3,7 @@ package systems
 import (
 	"cmp"
 	"context"
+	"errors"
 	"runtime"
 
 	"github.com/pleat/pleat/internal/budget"
@@ -47,7 +48,9 @@ func (x *exploration) check(ctx context.Context, c claim) (Result, error) {
 			if found {
 				triedForTarget = tried
 			}
-			if holds, decided, err := checker.Decide(); err != nil {
+			if holds, decided, err := checker.Decide(); errors.Is(err, graph.ErrUnsteady) {
+				return Result{}, x.unsteady()
+			} else if err != nil {
 				return Result{}, cmp.Or(failure, err)
 			} else if decided {
 				return x.report(ctx, c, checker, holds, nil)
@@ -78,6 +81,7 @@ func (x *exploration) report(ctx context.Context, c claim, checker *decide.Check
 			r.Run.Concrete, err = x.concrete(ctx, c, r.Run)
 		}
 	}
+	r.Warnings = append(r.Warnings, x.unmatchedActions(c, checker)...)
 	switch {
 	case err != nil || !x.Why:
 	case x.graph.Settled():

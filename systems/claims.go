@@ -1,13 +1,11 @@
 package systems
 
 import (
-	"errors"
-	"fmt"
+	"cmp"
 	"slices"
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/systems/internal/buchi"
 	"github.com/pleat/pleat/systems/internal/decide"
 	"github.com/pleat/pleat/systems/internal/formula"
 	"github.com/pleat/pleat/systems/internal/lint"
@@ -17,9 +15,10 @@ import (
 // A claimSet is the claims that share an exploration.
 type claimSet struct {
 	formula.Vocabulary
-	text    *lint.Text
-	atomPos []syntax.Pos // where each state predicate is first used
-	list    []claim
+	text     *lint.Text
+	atomPos  []syntax.Pos // where each state predicate is first used
+	list     []claim
+	fairness decide.Fairness
 }
 
 type claim struct {
@@ -38,23 +37,22 @@ func readClaims(file *statement.File, name string) (*claimSet, error) {
 	if err != nil {
 		return nil, err
 	}
-	set := &claimSet{Vocabulary: formula.Vocabulary{Labelled: trans.Arity == 3, Fair: len(file.Fair) > 0}, text: lint.Read(file)}
-	if err := set.text.Ambiguity(selected); err != nil {
+	set := &claimSet{Vocabulary: formula.Vocabulary{Labelled: trans.Arity == 3, Fair: len(file.Fair)+len(file.FairActions) > 0}, text: lint.Read(file)}
+	if err := cmp.Or(set.text.Ambiguity(selected), set.readFairActions(file)); err != nil {
 		return nil, err
 	}
-	var fair []*formula.Formula
 	doubts := set.text.Warnings(selected)
 	for i, c := range selected {
 		var temporal *decide.Claim
 		if c.Kind == statement.Property {
 			f, err := set.read(c)
-			if err == nil && fair == nil && f.Has(formula.Op.Fair) {
-				fair, err = set.readFairness(file.Fair)
+			if err == nil && f.Has(formula.Op.Fair) {
+				err = set.readFairStates(file.Fair)
 			}
 			if err != nil {
 				return nil, err
 			}
-			if temporal, err = decide.NewClaim(f, fair); err != nil {
+			if temporal, err = decide.NewClaim(f, &set.fairness); err != nil {
 				return nil, faultAt(c.Pos, err)
 			}
 		}
@@ -74,22 +72,6 @@ func (set *claimSet) read(c statement.Claim) (*formula.Formula, error) {
 		set.atomPos = append(set.atomPos, c.Pos)
 	}
 	return f, nil
-}
-
-func (set *claimSet) readFairness(conditions []statement.Claim) (fair []*formula.Formula, err error) {
-	for i, c := range conditions {
-		f, err := set.read(c)
-		switch {
-		case err != nil:
-			return nil, err
-		case !f.Local():
-			return nil, faultAt(c.Pos, errors.New("a fairness condition is about one state, and has no temporal operator"))
-		case i == buchi.MaxSets:
-			return nil, faultAt(c.Pos, fmt.Errorf("a file may have %d fairness conditions at most", buchi.MaxSets))
-		}
-		fair = append(fair, f)
-	}
-	return fair, nil
 }
 
 // needEdges reports whether some claim needs the transitions to be kept.

@@ -39,6 +39,7 @@ func (x *exploration) close() {
 	if x.model != nil {
 		x.engine.Close()
 	}
+	x.claims.fairness.Forget()
 	x.graph, x.model, x.overgrown = nil, nil, false
 }
 
@@ -73,7 +74,7 @@ func (x *exploration) start(ctx context.Context) error {
 func (x *exploration) addInitial(s term.Term) (err error) {
 	if x.graph == nil {
 		x.graph, err = graph.New(x.engine, graph.Config{
-			Next: nextName, Clauses: max(len(x.clauses), 1), Atoms: atomsName, AtomCount: len(x.claims.Atoms),
+			Next: nextName, Clauses: max(len(x.clauses), 1), Atoms: atomsName, AtomCount: len(x.claims.Atoms), Labelled: labelledName,
 			Edges: x.Why || x.claims.needEdges(), Actions: len(x.claims.Actions) > 0,
 			Jobs: cmp.Or(x.Jobs, runtime.GOMAXPROCS(0)),
 		})

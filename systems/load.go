@@ -15,11 +15,12 @@ import (
 
 // The predicates that are added to a model. A file with claims cannot define a name with $.
 const (
-	initialName term.Atom = "$initial" // (S)
-	stepName    term.Atom = "$step"    // (S, A, T): the model's own trans
-	fireName    term.Atom = "$fire"    // (S, A, T, K): a copy of trans, whose clauses give their numbers
-	nextName    term.Atom = "$next"    // see graph.Config
-	atomsName   term.Atom = "$atoms"   // likewise
+	initialName  term.Atom = "$initial"  // (S)
+	stepName     term.Atom = "$step"     // (S, A, T): the model's own trans
+	fireName     term.Atom = "$fire"     // (S, A, T, K): a copy of trans, whose clauses give their numbers
+	nextName     term.Atom = "$next"     // see graph.Config
+	atomsName    term.Atom = "$atoms"    // likewise
+	labelledName term.Atom = "$labelled" // likewise
 )
 
 // load gives an engine the model, and the clauses through which it is explored.
@@ -84,6 +85,14 @@ func (m *model) helpers(claims *claimSet) (added []syntax.Clause, err error) {
 			return nil, err
 		}
 		added = append(added, syntax.Clause{Term: c.Term})
+	}
+	if len(claims.fairness.FairActions) > 0 {
+		for c, err := range syntax.Read(syntax.Source{Data: []byte(labelledClauses)}, nil) {
+			if err != nil {
+				return nil, err
+			}
+			added = append(added, syntax.Clause{Term: c.Term})
+		}
 	}
 	add := func(pos syntax.Pos, head, body term.Term) {
 		added = append(added, syntax.Clause{Term: term.New(":-", head, body), Pos: pos})

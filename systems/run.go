@@ -24,7 +24,7 @@ func (x *exploration) follow(ctx context.Context, found decide.Run) (run Run, er
 		}
 	}
 	if found.Loop != decide.NoLoop {
-		run.Loop = &found.Loop
+		run.Loop, run.Fairness = &found.Loop, fairActions(found)
 	}
 	for i, from := range run.States {
 		next := i + 1
@@ -33,11 +33,7 @@ func (x *exploration) follow(ctx context.Context, found decide.Run) (run Run, er
 				break
 			}
 		}
-		var pattern term.Term = term.Var(0)
-		if k, ok := found.Patterns[i]; ok && k >= 0 {
-			pattern = x.claims.Actions[k]
-		}
-		action, stuck, err := x.stepBetween(ctx, from, pattern, run.States[next])
+		action, stuck, err := x.stepBetween(ctx, from, x.allowedAction(found, i), run.States[next])
 		switch {
 		case err != nil:
 			return Run{}, err
@@ -62,6 +58,20 @@ func (x *exploration) follow(ctx context.Context, found decide.Run) (run Run, er
 	return run, nil
 }
 
+// allowedAction returns a test for the action of step i.
+func (x *exploration) allowedAction(found decide.Run, i int) func(action term.Term) bool {
+	if found.Cycle != nil && i >= found.Loop {
+		return func(action term.Term) bool {
+			renamed, _ := term.Renumber(action)
+			return term.Equal(renamed[0], found.Cycle[i-found.Loop])
+		}
+	}
+	k, ok := found.Patterns[i]
+	return func(action term.Term) bool {
+		return !ok || k < 0 || new(term.Unifier).Unify(action, term.Shift(x.claims.Actions[k], term.Span(action)))
+	}
+}
+
 // concrete asks a translated model for the states to show for a run that breaks its claim ag(not(Bad)).
 func (m *model) concrete(ctx context.Context, c claim, run Run) ([]term.Term, error) {
 	bad := term.Args(term.Args(c.Term)[0])[0]
@@ -73,16 +83,16 @@ func (m *model) concrete(ctx context.Context, c claim, run Run) ([]term.Term, er
 	return states, nil
 }
 
-// stepBetween returns an action that matches a pattern and leads from one state
+// stepBetween returns an allowed action that leads from one state
 // to another, or nil; and whether nothing leads anywhere.
-func (m *model) stepBetween(ctx context.Context, from, pattern, to term.Term) (action term.Term, stuck bool, err error) {
+func (m *model) stepBetween(ctx context.Context, from term.Term, allowed func(action term.Term) bool, to term.Term) (action term.Term, stuck bool, err error) {
 	stuck = true
 	for answer, err := range m.solve(ctx, term.New(stepName, from, term.Var(0), term.Var(1))) {
 		stuck = false
 		if err != nil {
 			return nil, false, err
 		}
-		if term.Equal(answer[1], to) && new(term.Unifier).Unify(answer[0], term.Shift(pattern, term.Span(answer[0]))) {
+		if term.Equal(answer[1], to) && allowed(answer[0]) {
 			if len(answer) > 2 { // the action has constraints, so any instance that meets them will do
 				answer, err = m.only(ctx, term.New(",", term.New(stepName, from, term.Var(0), term.Var(1)),
 					term.New(",", term.New("=", term.Var(1), to), term.New("ground_constraints", term.Var(0)))))

@@ -92,6 +92,8 @@ type Run struct {
 	Actions []term.Term  // of each step, if the system has actions
 	Clauses []syntax.Pos // of the trans clause that made each step, if that is known
 	Loop    *int         // nil unless the run is a lasso
+	// Fairness has the conditions on actions that some state of a fair loop enables. The loop meets the others for that reason.
+	Fairness []FairAction
 	// Concrete is nil unless the States of a translated model stand for many. It then has one of each, and is a run too.
 	Concrete []term.Term
 }

@@ -25,6 +25,7 @@ type Program struct {
 	taken                  map[term.Atom]bool
 	initial, step, next    string
 	reachable, verdict     string
+	enabled                string // empty until the fair actions are written
 	count                  int
 	claim                  *decide.Claim
 	actions                []term.Term

@@ -6,8 +6,9 @@
 //
 // Reachability (ef, eu, ag) is a backward search. The operators on fair paths
 // (ltl, eg, af, au) look for an accepting cycle in the product with a Büchi
-// automaton. A mu or nu is a parity game. The first two take time linear in the
-// graph, and so does the last without alternation.
+// automaton, and narrow its components down to those where the actions are fair.
+// A mu or nu is a parity game. All take time linear in the graph, but for strong
+// fairness, which may need a pass for each condition, and for alternation.
 package decide
 
 import (
@@ -23,13 +24,13 @@ type state = graph.State
 
 // A Claim is a formula that should be true in every initial state.
 type Claim struct {
-	Formula  *formula.Formula
-	Fair     []*formula.Formula // each about one state
+	Formula *formula.Formula
+	*Fairness
 	Automata map[*formula.Formula]*buchi.Automaton
 }
 
 // NewClaim builds the automata that a formula needs.
-func NewClaim(f *formula.Formula, fair []*formula.Formula) (*Claim, error) {
+func NewClaim(f *formula.Formula, fair *Fairness) (*Claim, error) {
 	c := &Claim{f, fair, map[*formula.Formula]*buchi.Automaton{}}
 	for sub := range f.All {
 		if sub.Op.Fair() {
@@ -50,6 +51,8 @@ type Checker struct {
 	known    map[goal]set
 	products map[*formula.Formula]*product // that gave a sure accepting path
 	games    map[goal]*game                // by each formula in them
+	matched  *conditions                   // nil until a cycle needs them
+	tallies  []tally                       // for each condition; zero between uses
 	ticks    uint16
 }
 
@@ -72,13 +75,13 @@ func NewChecker(ctx context.Context, g *graph.Graph, c *Claim) *Checker {
 	return &Checker{Claim: c, ctx: ctx, graph: g, known: map[goal]set{}, products: map[*formula.Formula]*product{}, games: map[goal]*game{}}
 }
 
-// A limit unwinds an evaluation that has run out of time or memory.
-type limit struct{ error }
+// A halt unwinds an evaluation that has run out of time or memory, or has met a fault in the model.
+type halt struct{ error }
 
-func recoverLimit(err *error) {
+func recoverHalt(err *error) {
 	switch r := recover().(type) {
 	case nil:
-	case limit:
+	case halt:
 		*err = r.error
 	default:
 		panic(r)
@@ -87,23 +90,23 @@ func recoverLimit(err *error) {
 
 func (c *Checker) tick() {
 	if c.ticks++; c.ticks == 0 && c.ctx.Err() != nil {
-		panic(limit{budget.Cause(c.ctx)})
+		panic(halt{budget.Cause(c.ctx)})
 	}
 }
 
 // afford makes sure of room for an array of nodes, and that they can be numbered.
 func (c *Checker) afford(nodes, bytesEach int) {
-	if nodes >= 1<<31 {
+	if nodes >= 1<<31+leading {
 		nodes = 1 << 50
 	}
 	if err := c.graph.Afford(nodes * bytesEach); err != nil {
-		panic(limit{err})
+		panic(halt{err})
 	}
 }
 
 // Decide returns the claim's value, if the graph determines it.
 func (c *Checker) Decide() (holds, decided bool, err error) {
-	defer recoverLimit(&err)
+	defer recoverHalt(&err)
 	if len(c.initial(false)) > 0 {
 		return false, true, nil
 	}

@@ -119,7 +119,6 @@ func (c *Checker) explainLasso(g goal, states []state) evidence {
 		c.search(g.formula, false)
 	}
 	run := c.products[g.formula].lasso(states)
-	run.tighten()
 	var leaves []*formula.Formula
 	for _, edges := range c.Automata[g.formula].Edges {
 		for _, e := range edges {
@@ -147,7 +146,7 @@ func (c *Checker) explainLasso(g goal, states []state) evidence {
 // explainAllPaths goes over the states that the paths from s pass before the matter is settled.
 func (c *Checker) explainAllPaths(g goal, s state) evidence {
 	f, fair := g.formula, ""
-	if len(c.Fair) > 0 {
+	if c.Fairness.Any() {
 		fair = "fair "
 	}
 	var along, until *goal // what holds on the way, and what ends it

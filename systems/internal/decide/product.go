@@ -1,14 +1,12 @@
 package decide
 
 import (
-	"slices"
-
 	"github.com/pleat/pleat/systems/internal/buchi"
 	"github.com/pleat/pleat/systems/internal/formula"
 )
 
 // A product runs an automaton along the graph's paths. Its node for state s and
-// automaton state q is s*width + q. Each fairness condition is one more
+// automaton state q is s*width + q. Each condition of fair/1 is one more
 // acceptance set.
 type product struct {
 	*Checker
@@ -17,18 +15,26 @@ type product struct {
 	fair    []set
 	all     uint64 // the marks
 	hopeful bool
-	// status is 0 for a node not yet visited, its place on the stack plus one
-	// while its component is open, and then one of the values below.
-	status     []int32
-	components int32
-	self       [1]state
+	// status is, for a node whose component is open, its place on the stack plus
+	// one. Before and after, it is one of the values below.
+	status []int32
+	self   [1]state
 }
 
 const (
+	unvisited = 0
 	rejecting = -1 // no accepting path starts here
 	leading   = -2 // one does, but it leaves this component
-	// Each component with an accepting cycle has a value of its own below these.
 )
+
+// own returns the status of a component with a fair accepting cycle, which no other has.
+func own(nodes []uint32) int32 { return leading - 1 - int32(nodes[0]) }
+
+func (p *product) setStatus(nodes []uint32, status int32) {
+	for _, node := range nodes {
+		p.status[node] = status
+	}
+}
 
 // A move is an edge of the automaton, with the states in which it may be taken.
 type move struct {
@@ -40,7 +46,7 @@ type move struct {
 func (c *Checker) newProduct(a *buchi.Automaton, hopeful bool) *product {
 	n := c.graph.Len()
 	c.afford(n*len(a.Edges), 32)
-	p := &product{Checker: c, width: uint32(len(a.Edges)), all: 1<<a.Sets - 1, hopeful: hopeful, components: leading}
+	p := &product{Checker: c, width: uint32(len(a.Edges)), all: 1<<a.Sets - 1, hopeful: hopeful}
 	p.status = make([]int32, n*len(a.Edges))
 	for i, f := range c.Fair {
 		p.fair, p.all = append(p.fair, c.bound(goal{f, true}, hopeful)), p.all|1<<(buchi.MaxSets+i)
@@ -102,10 +108,15 @@ type root struct {
 	marks, entered uint64 // of the edges within it, and of the edge into it
 }
 
-// accepts reports whether an accepting path starts in s. It is Couvreur's
-// path-based search for components, run to the end so that the next call can
-// build on it.
-func (p *product) accepts(start state) bool {
+// accepts reports whether a fair accepting path starts in s.
+func (p *product) accepts(s state) bool {
+	p.components(s*p.width, p.judge)
+	return p.status[s*p.width] != rejecting
+}
+
+// components is Couvreur's path-based search, run to the end so that the next call can build on it.
+// Each component goes to judge, which gives its nodes a status, and reports whether a path from them is accepted.
+func (p *product) components(start uint32, judge func(nodes []uint32, r root) bool) {
 	type frame struct{ node, move, successor uint32 }
 	var calls []frame
 	var roots []root
@@ -116,8 +127,8 @@ func (p *product) accepts(start state) bool {
 		p.status[node] = int32(len(open))
 		calls, roots = append(calls, frame{node: node}), append(roots, root{place: int32(len(open)), entered: marks})
 	}
-	if p.status[start*p.width] == 0 {
-		enter(start*p.width, 0)
+	if p.status[start] == unvisited {
+		enter(start, 0)
 	}
 search:
 	for len(calls) > 0 {
@@ -136,7 +147,7 @@ search:
 				to := next[f.successor]*p.width + m.to
 				f.successor++
 				switch status := p.status[to]; {
-				case status == 0:
+				case status == unvisited:
 					enter(to, m.marks|fair)
 					continue search
 				case status > 0:
@@ -151,15 +162,11 @@ search:
 		if r.place != p.status[f.node] {
 			continue
 		}
-		status := p.verdict(r)
-		for _, node := range open[r.place-1:] {
-			p.status[node] = status
-		}
-		if open, roots = open[:r.place-1], roots[:len(roots)-1]; status != rejecting && len(roots) > 0 {
+		accepted := judge(open[r.place-1:], r)
+		if open, roots = open[:r.place-1], roots[:len(roots)-1]; accepted && len(roots) > 0 {
 			roots[len(roots)-1].leads = true
 		}
 	}
-	return p.status[start*p.width] != rejecting
 }
 
 // mergeDownTo joins the components that an edge back to place has put on one cycle.
@@ -173,63 +180,22 @@ func mergeDownTo(roots []root, place int32, marks uint64) []root {
 	return roots[:top+1]
 }
 
-func (p *product) verdict(r root) int32 {
-	switch {
-	case r.cyclic && r.marks == p.all:
-		p.components--
-		return p.components
-	case r.leads:
-		return leading
-	}
-	return rejecting
-}
+// accepting reports whether a component has a cycle through every acceptance set.
+func (p *product) accepting(r root) bool { return r.cyclic && r.marks == p.all }
 
-// lasso returns an accepting path from one of starts: a shortest way to an
-// accepting component, then a cycle there through each acceptance set.
-func (p *product) lasso(starts []state) Run {
-	nodes := make([]uint32, len(starts))
-	for i, s := range starts {
-		nodes[i] = s * p.width
+func (p *product) judge(nodes []uint32, r root) (accepted bool) {
+	if p.accepting(r) {
+		p.setStatus(nodes, own(nodes))
+		accepted = len(p.FairActions) == 0 || p.refine(nodes)
 	}
-	var path []uint32
-	if i := slices.IndexFunc(nodes, func(n uint32) bool { return p.status[n] < leading }); i >= 0 {
-		path = []uint32{nodes[i]}
-	} else {
-		path = p.shortest(nodes, p.edges(func(status int32) bool { return status <= leading }, func(to uint32, _ uint64) bool { return p.status[to] < leading }))
+	rest := int32(rejecting)
+	if accepted = accepted || r.leads; accepted {
+		rest = leading
 	}
-	loop, home := len(path)-1, path[len(path)-1]
-	within := func(status int32) bool { return status == p.status[home] }
-	for missing := p.all; missing != 0 || len(path) == loop+1 || path[len(path)-1] != home; {
-		leg := p.shortest(path[len(path)-1:], p.edges(within, func(to uint32, marks uint64) bool {
-			if marks&missing == 0 && (missing != 0 || to != home) {
-				return false
-			}
-			missing &^= marks
-			return true
-		}))
-		path = append(path, leg[1:]...)
-	}
-	run := Run{Loop: loop}
-	for _, node := range path[:len(path)-1] {
-		run.States = append(run.States, node/p.width)
-	}
-	return run
-}
-
-// edges describes to shortest the edges into nodes with an allowed status.
-func (p *product) edges(allowed func(status int32) bool, last func(to uint32, marks uint64) bool) edgeFunc {
-	return func(node uint32, visit func(to uint32)) (uint32, bool) {
-		s := node / p.width
-		for _, m := range p.moves[node%p.width] {
-			for _, t := range p.next(s) {
-				if to := t*p.width + m.to; m.guard.has(s) && allowed(p.status[to]) {
-					if last(to, m.marks|p.fairMarks(s)) {
-						return to, true
-					}
-					visit(to)
-				}
-			}
+	for _, node := range nodes {
+		if p.status[node] >= leading {
+			p.status[node] = rest
 		}
-		return 0, false
 	}
+	return accepted
 }

@@ -1,8 +1,7 @@
 package decide
 
 import (
-	"slices"
-
+	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/systems/internal/formula"
 )
 
@@ -12,30 +11,18 @@ type Run struct {
 	Loop   int
 	// Patterns gives, for the index of a state, the action pattern that the step from it must match.
 	Patterns map[int]int
+	// With fair actions, Cycle has the action of each step of the loop, and Turns says why that is fair.
+	Cycle []term.Term
+	Turns []Turn
 }
 
 // NoLoop is the Loop of a run that ends.
 const NoLoop = -1
 
-// tighten shortens a lasso without changing the path that it stands for. An
-// automaton may go round a cycle of states more than once, or join it late.
-func (r *Run) tighten() {
-	cycle := r.States[r.Loop:]
-	for period := 1; period < len(cycle); period++ {
-		if len(cycle)%period == 0 && slices.Equal(cycle[period:], cycle[:len(cycle)-period]) {
-			r.States = r.States[:r.Loop+period]
-			break
-		}
-	}
-	for r.Loop > 0 && r.States[r.Loop-1] == r.States[len(r.States)-1] {
-		r.Loop, r.States = r.Loop-1, r.States[:len(r.States)-1]
-	}
-}
-
 // Counterexample returns a run that shows why the claim fails, as far as one run
 // can. It is only an initial state if the failure is about all paths from there.
 func (c *Checker) Counterexample() (run Run, err error) {
-	defer recoverLimit(&err)
+	defer recoverHalt(&err)
 	g, starts := goal{c.Formula, false}, c.initial(false)
 	for g.formula.Op == formula.Not {
 		g = g.arg(0)
@@ -56,7 +43,7 @@ func (c *Checker) Counterexample() (run Run, err error) {
 		}
 		run.States = append(run.States[:base], e.path.States...)
 		if e.path.Loop != NoLoop {
-			run.Loop = base + e.path.Loop
+			run.Loop, run.Cycle, run.Turns = base+e.path.Loop, e.path.Cycle, e.path.Turns
 			return run, nil
 		}
 		var end fact

@@ -10,7 +10,7 @@ import (
 
 // Unfair returns an initial state from which no path is fair, if the graph shows one.
 func (c *Checker) Unfair() (s state, found bool, err error) {
-	defer recoverLimit(&err)
+	defer recoverHalt(&err)
 	p := c.newProduct(&buchi.Automaton{Edges: [][]buchi.Edge{{{}}}}, true)
 	for s := range state(c.graph.Initial()) {
 		if !p.accepts(s) {

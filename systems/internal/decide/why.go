@@ -25,7 +25,7 @@ const (
 // Why justifies the claim's value: in the initial state that the counterexample
 // starts from, or in all of them. Steps nearer the top have priority.
 func (c *Checker) Why(holds bool) (top []*Step, err error) {
-	defer recoverLimit(&err)
+	defer recoverHalt(&err)
 	starts := c.initial(holds)
 	if !holds {
 		run, err := c.Counterexample()

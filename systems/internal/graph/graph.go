@@ -27,6 +27,8 @@ type Config struct {
 	// Atoms(S, _, K) holds if state predicate number K is true in S.
 	Atoms     term.Atom
 	AtomCount int
+	// Labelled(S, X, L) gives two answers for each transition: its state with L = 0, then its action with L = 1.
+	Labelled term.Atom
 
 	Edges, Actions bool // whether to keep the transitions, and their patterns
 	Jobs           int
@@ -50,6 +52,7 @@ type Graph struct {
 
 	forward     Adjacency
 	backward    Adjacency // of an earlier forward, or empty
+	actions     Actions
 	transitions int64
 	fired       []bool
 

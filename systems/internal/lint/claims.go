@@ -86,8 +86,7 @@ func (t *Text) formulaSlips(c statement.Claim) (found []Warning) {
 			}
 			found = append(found, t.statePredicateSlips(c, name, part)...)
 		case formula.Box, formula.Dia:
-			s := term.Var(term.Span(part))
-			if step := term.New("trans", s, args[0], s+1); t.defines(functor(step)) && !t.mayHold(step) {
+			if !t.mayHaveAction(args[0]) {
 				found = append(found, t.NoAction(c, args[0]))
 			}
 		case formula.Mu, formula.Nu:
@@ -132,7 +131,23 @@ func (t *Text) fairSlips() (found []Warning) {
 	for _, c := range t.file.Fair {
 		found = append(found, t.formulaSlips(c)...)
 	}
+	for _, c := range t.file.FairActions {
+		if !t.mayHaveAction(c.Term) {
+			found = append(found, t.NoFairAction(c))
+		}
+	}
 	return found
+}
+
+// NoFairAction is the warning about a weak_fair or strong_fair that no transition matches.
+func (t *Text) NoFairAction(c statement.Claim) Warning {
+	return warn(c, "no transition has an action that matches %s, so this %s rules out no path", t.format(c.Clause, c.Term), c.Kind)
+}
+
+func (t *Text) mayHaveAction(pattern term.Term) bool {
+	s := term.Var(term.Span(pattern))
+	step := term.New("trans", s, pattern, s+1)
+	return !t.defines(functor(step)) || t.mayHold(step)
 }
 
 // inClaims returns the functors that the claims have.

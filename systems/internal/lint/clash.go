@@ -124,7 +124,7 @@ func (t *Text) called(p term.Functor) bool {
 }
 
 // declarations are directives that name predicates, and are no goals.
-var declarations = []term.Atom{"property", "fair", "table", "discontiguous", "module", "export"}
+var declarations = []term.Atom{"property", "fair", "weak_fair", "strong_fair", "table", "discontiguous", "module", "export"}
 
 // callsClosures reports whether some of the predicates may call a term that they are given.
 func (t *Text) callsClosures(predicates map[term.Functor]bool) bool {

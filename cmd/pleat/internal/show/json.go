@@ -56,10 +56,11 @@ func PositionOf(at syntax.Pos) Position { return Position{at.File, at.Line, at.C
 
 // A JSONRun is a run as a JSON object.
 type JSONRun struct {
-	States  []string   `json:"states,omitempty"`
-	Actions []string   `json:"actions,omitempty"`
-	Clauses []Position `json:"clauses,omitempty"`
-	Loop    *int       `json:"loop,omitempty"`
+	States   []string         `json:"states,omitempty"`
+	Actions  []string         `json:"actions,omitempty"`
+	Clauses  []Position       `json:"clauses,omitempty"`
+	Loop     *int             `json:"loop,omitempty"`
+	Fairness []JSONFairAction `json:"fairness,omitempty"`
 }
 
 // RunJSON converts a run. It returns nil for an empty one.
@@ -67,7 +68,7 @@ func RunJSON(run systems.Run) *JSONRun {
 	if len(run.States) == 0 {
 		return nil
 	}
-	object := &JSONRun{States: Texts(run.States), Actions: Texts(run.Actions), Loop: run.Loop}
+	object := &JSONRun{States: Texts(run.States), Actions: Texts(run.Actions), Loop: run.Loop, Fairness: fairnessJSON(run)}
 	for _, at := range run.Clauses {
 		object.Clauses = append(object.Clauses, PositionOf(at))
 	}

@@ -76,6 +76,9 @@ func Run(out io.Writer, indent string, ops *syntax.Ops, run systems.Run) {
 	case run.Loop != nil: // with no record of the steps, a deadlock looks like a step that changes nothing
 		note("state %d repeats for ever", last)
 	}
+	for _, line := range Fairness(ops, run) {
+		fmt.Fprintf(out, "%s%% %s\n", indent, line)
+	}
 }
 
 // underline returns ^ for each column of a state's text that is in a changed
