@@ -37,6 +37,9 @@ func (x *exploration) timed(ctx context.Context, work func(context.Context) (Res
 	result.Elapsed = time.Since(start)
 	if x.graph != nil {
 		result.States, result.Transitions = int64(x.graph.Len()), x.graph.Transitions()
+		if x.graph.Complete() {
+			result.Deadlocks = new(x.graph.Deadlocks())
+		}
 	}
 	return result, err
 }

@@ -167,14 +167,17 @@ func compare(t *testing.T, m *system, claims []*tree, why bool, seen map[systems
 	if err != nil {
 		t.Fatalf("%s\n%v", text, err)
 	}
-	reached, pairs := fixpoint(m.initial, func(set states) states { return set | m.beyond(set) }), 0
+	reached, pairs, deadlocks := fixpoint(m.initial, func(set states) states { return set | m.beyond(set) }), 0, 0
 	for s := range m.from {
 		if reached.has(s) {
 			pairs += bits.OnesCount32(uint32(m.successors(parse("dia(_,true)"), s)))
+			if len(m.from[s]) == 0 {
+				deadlocks++
+			}
 		}
 	}
-	if r, err := systems.Explore(t.Context(), file, systems.Options{}); err != nil || r.States != int64(bits.OnesCount32(uint32(reached))) || r.Transitions != int64(pairs) {
-		t.Fatalf("%s\ngot %+v, %v; want the states %b and %d transitions", text, r, err, reached, pairs)
+	if r, err := systems.Explore(t.Context(), file, systems.Options{}); err != nil || r.States != int64(bits.OnesCount32(uint32(reached))) || r.Transitions != int64(pairs) || *r.Deadlocks != int64(deadlocks) {
+		t.Fatalf("%s\ngot %+v, %v; want the states %b, %d transitions and %d deadlocks", text, r, err, reached, pairs, deadlocks)
 	}
 	byClauses := runClauses(t, file, "verdict", systems.Options{})
 	for i, r := range results {

@@ -66,6 +66,9 @@ type Result struct {
 	States int64
 	// Transitions are the distinct pairs of a state and its successor that have been found.
 	Transitions int64
+	// Deadlocks, if every reachable state has been explored, is how many have no successor.
+	// Where States counts orbits, so does this.
+	Deadlocks *int64
 	// Zones is true if constraints left states open. States then counts sets of them, and Transitions is 0.
 	Zones bool
 	// Run, if the claim fails, shows why as far as one run can. For an invariant

@@ -54,6 +54,7 @@ type Graph struct {
 	backward    Adjacency // of an earlier forward, or empty
 	actions     Actions
 	transitions int64
+	deadlocks   int64
 	fired       []bool
 
 	depth, levelEnd int
@@ -120,6 +121,9 @@ func (g *Graph) Settled() bool { return g.labelled == g.states.len() }
 
 // Transitions returns the number of distinct pairs of a state and a successor.
 func (g *Graph) Transitions() int64 { return g.transitions }
+
+// Deadlocks returns the number of expanded states that have no successor.
+func (g *Graph) Deadlocks() int64 { return g.deadlocks }
 
 // Depth returns the number of steps within which every state has been found.
 func (g *Graph) Depth() int { return g.depth }

@@ -126,6 +126,7 @@ func (g *Graph) merge(b *block) {
 	}
 	g.bytesEach = (len(b.data) + len(b.edges)*int(unsafe.Sizeof(edge{}))) / max(1, b.to-b.from)
 	g.expanded, g.transitions = b.to, g.transitions+int64(len(b.edges))
+	g.deadlocks += int64(len(b.deadlocks))
 	for _, s := range b.deadlocks {
 		g.setLabel(g.config.AtomCount, s)
 	}

@@ -36,8 +36,9 @@ type Claim struct {
 }
 
 type spaceCounts struct {
-	States      int64 `json:"states"`
-	Transitions int64 `json:"transitions"`
+	States      int64  `json:"states"`
+	Transitions int64  `json:"transitions"`
+	Deadlocks   *int64 `json:"deadlocks,omitempty"`
 	zones       bool
 }
 
@@ -105,6 +106,9 @@ func (r Claim) counts() (figures []string) {
 		figures = append(figures, screen.Count(r.States, "zone"))
 	default:
 		figures = append(figures, screen.Count(r.States, "state"), screen.Count(r.Transitions, "transition"))
+		if r.Deadlocks != nil && (*r.Deadlocks > 0 || r.Verdict == string(systems.Explored)) {
+			figures = append(figures, screen.Count(*r.Deadlocks, "state")+" with no successor")
+		}
 	}
 	if r.proofCounts != nil && r.Unfolds+r.Folds > 0 {
 		figures = append(figures, screen.Count(r.Unfolds, "unfolding"), screen.Count(r.Folds, "fold"))
@@ -119,7 +123,7 @@ func seconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1e6 }
 func Checked(r systems.Result) Claim {
 	return Claim{
 		Claim: r.Claim, Verdict: string(r.Verdict), Reason: r.Reason, Warnings: warningsJSON(r.Warnings), elapsed: r.Elapsed,
-		spaceCounts: &spaceCounts{r.States, r.Transitions, r.Zones}, run: r.Run, why: r.Why,
+		spaceCounts: &spaceCounts{r.States, r.Transitions, r.Deadlocks, r.Zones}, run: r.Run, why: r.Why,
 	}
 }
 
