@@ -52,7 +52,7 @@ func (c *certifier) body(of cube.Cube) []term.Term {
 	}
 	for _, l := range of.Literals {
 		if l.Universal() {
-			args := []term.Term{term.Var(0), term.Var(l.A.Var + 1)}
+			args := []term.Term{term.Var(0), term.Var(c.System.Vars[l.A.Var].Part + 1)}
 			for p := range of.Procs {
 				args = append(args, w.process(model.Proc(p)))
 			}
@@ -109,9 +109,11 @@ func (w *writer) read(c model.Cell, value term.Term) {
 }
 
 func (w *writer) value(c model.Cell) term.Term {
-	switch {
-	case c.Var == cube.Process:
+	if c.Var == cube.Process {
 		return w.process(c.At[0])
+	}
+	c.Var = w.System.Vars[c.Var].Part
+	switch {
 	case w.System.Vars[c.Var].Dims == 0:
 		return term.Var(c.Var + 1)
 	case w.cells[c] == nil:
@@ -126,7 +128,7 @@ func (w *writer) literal(l cube.Literal) {
 	if l.Kind == cube.Value {
 		// Unification then discards most writes to the cell. A constant in the head would do
 		// the same for a variable, but would have the kernel copy the goal for each cube.
-		if v := w.System.Vars[l.A.Var]; v.Dims > 0 && bits.OnesCount64(l.Mask) == 1 {
+		if v := w.System.Vars[l.A.Var]; v.Dims > 0 && v.Type.Whole == nil && bits.OnesCount64(l.Mask) == 1 {
 			w.read(l.A, term.Atom(v.Type.Values[bits.TrailingZeros64(l.Mask)]))
 		} else {
 			w.add(w.set(valueSet{v.Type, l.Mask}), w.value(l.A))
@@ -159,14 +161,7 @@ type valueSet struct {
 	mask uint64
 }
 
-func (s valueSet) values() (values []string) {
-	for i, value := range s.of.Values {
-		if s.mask>>i&1 == 1 {
-			values = append(values, value)
-		}
-	}
-	return values
-}
+func (s valueSet) values() []string { return s.of.Named(s.mask) }
 
 // set returns a predicate that lists some values.
 func (c *certifier) set(s valueSet) term.Atom {
@@ -174,7 +169,7 @@ func (c *certifier) set(s valueSet) term.Atom {
 		return c.sets[s]
 	}
 	name := "is_" + strings.Join(s.values(), "_")
-	if others := (valueSet{s.of, ^s.mask}).values(); len(others) < len(s.of.Values)/2 {
+	if others := (valueSet{s.of, ^s.mask}).values(); len(others) < len(s.values()) {
 		name = "not_" + strings.Join(others, "_")
 	}
 	c.sets[s] = c.Recorder.Fresh(name, 1).Name

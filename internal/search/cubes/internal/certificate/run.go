@@ -21,7 +21,7 @@ func (c Claim) Terms(run *model.Run) (states, actions []term.Term) {
 		processes = append(processes, term.Int(p+1))
 	}
 	parts := []term.Term{term.List(processes...)}
-	for i, cells := range run.States[0] {
+	for i, cells := range c.System.Joined(run.States[0]) {
 		parts = append(parts, w.part(i, cells))
 	}
 	states = append(states, term.New(terms.Functor(c.Layout.Shape).Name, parts...))
@@ -32,8 +32,8 @@ func (c Claim) Terms(run *model.Run) (states, actions []term.Term) {
 		for i, x := range c.Layout.Params[step.Transition] {
 			values[x] = processes[step.Args[i]]
 		}
-		for i, part := range term.Args(head[2])[1:] {
-			w.complete(values, i, part, run.States[k+1][i])
+		for i, cells := range c.System.Joined(run.States[k+1]) {
+			w.complete(values, i, term.Args(head[2])[i+1], cells)
 		}
 		states, actions = append(states, values.Apply(head[2])), append(actions, values.Apply(head[1]))
 	}
@@ -89,6 +89,8 @@ func (w runWriter) index(i, k int) term.Term {
 
 func (w runWriter) value(i int, v model.Value) term.Term {
 	switch t := w.System.Vars[i].Type; {
+	case t.Whole != nil:
+		return term.Atom(t.Whole.Values[v.Index])
 	case t.Kind == model.Enumerated:
 		return term.Atom(t.Values[v.Index])
 	case t.Kind.Numeric():

@@ -343,6 +343,9 @@ func (l *lifter) equal(v, w value) Formula {
 		if v.Kind == Constant {
 			return truth(v.Value == w.Value)
 		}
+		if t.wide() {
+			return Formula{Op: Equal, A: v.Term, B: w.Term}
+		}
 		return l.in(v.Term, 1<<w.Value)
 	case t == nil || t.Kind.Numeric():
 		return compared(Zero, l.sum(v).minus(l.sum(w)))

@@ -96,8 +96,9 @@ func Lift(r *proof.Recorder, p *statement.Problem) (*System, *Layout) {
 	}
 	s.Vars = l.vars[:l.known]
 	for i, v := range s.Vars {
-		s.Vars[i].Type = l.representative(v.Type)
+		s.Vars[i].Type, s.Vars[i].Part = l.representative(v.Type), i
 	}
+	l.split(s)
 	return s, &l.Layout
 }
 
@@ -233,7 +234,7 @@ func (l *lifter) typeOf(test term.Functor) *Type {
 		require(isAtom && len(c.Body) == 0 && l.constants[value].of == nil)
 		l.constants[value], t.Values = constant{t, i}, append(t.Values, string(value))
 	}
-	require(len(t.Values) > 0 && len(t.Values) <= 64)
+	require(len(t.Values) > 0 && len(t.Values) <= maxMasked*maxMasked)
 	return t
 }
 

@@ -31,12 +31,15 @@ type Var struct {
 	Name string
 	Type *Type // variables of one type share the pointer
 	Dims int   // the number of indices: 0, 1 or 2
+	Part int   // of a state, that holds it. That is its own index, unless it is a high digit.
 }
 
 // Type is the type of a cell.
 type Type struct {
 	Kind   Kind
 	Values []string // of an enumeration: at most 64
+	Whole  *Type    // the larger enumeration of which it is a digit, or nil
+	scale  int
 }
 
 // All returns the mask of all the values of an enumeration.

@@ -155,7 +155,7 @@ func (l *lifter) solve(i int, unknown Cell, f Formula) (cases []Case) {
 			f.A, f.B = f.B, f.A
 		}
 		require(f.A == read(unknown))
-		return []Case{{Value: l.stored(i, scalarOf(f.B))}}
+		return []Case{{Value: l.stored(i, value{is: scalar, Term: f.B, of: l.vars[unknown.Var].Type})}}
 	case Zero:
 		at := slices.IndexFunc(f.A.Sum.Addends, func(a Addend) bool { return a.Cell == unknown })
 		require(at >= 0)

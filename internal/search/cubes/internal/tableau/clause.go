@@ -30,14 +30,14 @@ type form struct {
 	atom       term.Term
 	functor    term.Functor
 	sort       *sort             // of a set
-	mask       uint64            // likewise
+	mask       values            // likewise
 	constraint linear.Constraint // of a comparison
 }
 
 // A sort is an enumeration.
 type sort struct {
 	test term.Functor
-	all  uint64
+	all  values
 }
 
 // A pattern is a term of a clause.
@@ -69,11 +69,12 @@ type rule struct {
 // enumerate notes the values of a type, if a test lists them.
 func (p *Prover) enumerate(test term.Functor) {
 	clauses := p.recorder.Kernel().Clauses(test)
-	s := &sort{test, 1<<len(clauses) - 1}
+	s := &sort{test: test}
 	for i, c := range clauses {
 		if n := p.constant(term.Args(c.Head())[0]); n.sort == nil {
-			n.sort, n.mask = s, 1<<i
+			n.sort, n.mask = s, only(i)
 		}
+		s.all = s.all.or(only(i))
 	}
 }
 
@@ -137,7 +138,7 @@ func (p *Prover) readSet(f *form) {
 		if n.sort == nil || f.sort != nil && f.sort != n.sort {
 			return
 		}
-		f.sort, f.mask = n.sort, f.mask|n.mask
+		f.sort, f.mask = n.sort, f.mask.or(n.mask)
 	}
 	if f.sort != nil {
 		f.kind = set

@@ -36,7 +36,7 @@ func (p *Prover) conflict() *step {
 }
 
 // restriction says which values of an enumeration a literal allows a term. The sort is nil if it is no such literal.
-func restriction(f *form, negated bool, a, b *node) (x *node, s *sort, mask uint64) {
+func restriction(f *form, negated bool, a, b *node) (x *node, s *sort, mask values) {
 	x, s, mask = a.resolved(), f.sort, f.mask
 	if f.kind == equation {
 		if b = b.resolved(); b.constant == nil {
@@ -47,17 +47,17 @@ func restriction(f *form, negated bool, a, b *node) (x *node, s *sort, mask uint
 		}
 	}
 	if s != nil && negated {
-		mask = s.all &^ mask
+		mask = s.all.without(mask)
 	}
 	return x, s, mask
 }
 
-func (f *fact) restriction() (x *node, s *sort, mask uint64) {
+func (f *fact) restriction() (x *node, s *sort, mask values) {
 	return restriction(f.form, f.negated, f.args[0], f.args[len(f.args)-1])
 }
 
 // domain returns the values that x may have.
-func (p *Prover) domain(x *node, s *sort) uint64 {
+func (p *Prover) domain(x *node, s *sort) values {
 	if x.constant != nil || x.epoch == p.epoch {
 		return x.mask
 	}
@@ -69,14 +69,14 @@ func (p *Prover) narrow(f *fact) *step {
 	if s == nil {
 		return nil
 	}
-	switch mask &= p.domain(x, s); {
-	case x.constant == nil && mask == 0:
+	switch mask = mask.and(p.domain(x, s)); {
+	case x.constant == nil && mask.empty():
 		return end(reach, p.confine(x, s, nil))
 	case x.constant == nil:
 		x.mask, x.epoch = mask, p.epoch
-	case mask == 0 && !f.negated:
+	case mask.empty() && !f.negated:
 		return p.unfold(f)
-	case mask == 0:
+	case mask.empty():
 		pin(f.args...)
 		return end(clash, p.listed(f.form, x), f)
 	}
@@ -94,16 +94,16 @@ func (p *Prover) confine(x *node, s *sort, goal *fact) *fact {
 	claim, left, finite := transform.Clause{Head: transform.False}, s.all, false
 	if goal != nil {
 		_, _, mask := goal.restriction()
-		claim.Head, left, finite = goal.general(), left&^mask, goal.negated
+		claim.Head, left, finite = goal.general(), left.without(mask), goal.negated
 	}
 	var premises []*fact
-	for left != 0 {
+	for !left.empty() {
 		var best *fact
 		rest := left
 		for _, k := range [...]kind{set, equation} {
 			for _, f := range p.facts[k] {
-				if y, of, mask := f.restriction(); of != nil && y == x && left&mask != left && (best == nil || left&mask == 0) {
-					best, rest = f, left&mask
+				if y, of, mask := f.restriction(); of != nil && y == x && !left.without(mask).empty() && (best == nil || left.and(mask).empty()) {
+					best, rest = f, left.and(mask)
 				}
 			}
 		}

@@ -216,9 +216,9 @@ func (p *Prover) priceOfRestriction(l *literal, a, b *node) int {
 		return unread
 	case s == nil:
 		return undecided
-	case p.domain(x, s)&mask == 0:
+	case p.domain(x, s).and(mask).empty():
 		return impossible
-	case p.domain(x, s)&^mask != 0:
+	case !p.domain(x, s).without(mask).empty():
 		return undecided
 	case l.kind == equation && !l.negated: // it has to bind the variable
 		return implied

@@ -21,7 +21,7 @@ type node struct {
 
 	// The values of an enumeration that it may have. For a variable they count only in their epoch.
 	sort   *sort
-	mask   uint64
+	mask   values
 	epoch  int
 	number linear.Number // for a variable, its value in the latest solution
 }

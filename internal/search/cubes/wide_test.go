@@ -1,0 +1,40 @@
+package cubes_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/pleat/pleat/transform/trace"
+)
+
+// A process walks through 70 places, of which the last ten are inside a lock.
+func TestLargeEnumerations(t *testing.T) {
+	const n, enter = 70, 60
+	var text strings.Builder
+	text.WriteString("type place = P0")
+	for i := 1; i < n; i++ {
+		fmt.Fprintf(&text, " | P%d", i)
+	}
+	text.WriteString("\narray At[proc] : place\nvar Seen : place\nvar Any : place\nvar Free : bool\ninit (z) { At[z] = P0 && Seen = P0 && Free = True }\n")
+	for i := range n {
+		guard, update := "", ""
+		if i+1 == enter {
+			guard, update = "&& Free = True", "Free := False; Any := .;"
+		} else if i+1 == n {
+			update = "Free := True; Seen := At[x];"
+		}
+		fmt.Fprintf(&text, "transition t%d (x) requires { At[x] = P%d %s } { At[j] := case | j = x : P%d | j < x && At[j] = P1 : P2 | _ : At[j]; %s }\n", i, i, guard, (i+1)%n, update)
+	}
+	for bad, want := range map[string]trace.Verdict{
+		"(x y) { At[x] = P69 && At[y] = P64 }":              trace.Proved,
+		"() { Seen <> P0 && Seen <> P69 }":                  trace.Proved,
+		"(x) { At[x] = Seen && Seen <> P0 && Any = At[x] }": trace.Refuted,
+	} {
+		model := text.String() + "unsafe " + bad
+		o, recorder := decide(t, model, 10_000_000_000)
+		if o.Result.Verdict != want || replayed(t, model, recorder) != want {
+			t.Errorf("%s is %q (%s), want %s", bad, o.Result.Verdict, o.Reason, want)
+		}
+	}
+}
