@@ -20,8 +20,8 @@ var rounds = flag.Int("rounds", 1, "multiplies the number of random scripts")
 // As values, a number is written 1/2, a list 1,2, and an array as its default and
 // the cells that differ from it, as in 0,3=7,5=1.
 const theories = `(declare-datatypes ((Option 0) (Colour 0)) (((none) (some (the Bool))) ((red) (green) (blue))))
-(declare-datatypes ((Chain 1)) ((par (T) ((end) (link (first T) (more (Chain T)))))))
-(define-sort Ints () (Chain Int)) (define-sort Map () (Array Int Int))
+(declare-datatypes ((Ints 0)) (((end) (link (first Int) (more Ints)))))
+(define-sort Map () (Array Int Int))
 (define-fun larger ((x Int) (y Int)) Int (ite (> x y) x y))
 `
 
