@@ -20,8 +20,7 @@ func (x *exploration) check(ctx context.Context, c claim) (Result, error) {
 	if c.temporal == nil {
 		return Result{Verdict: Unknown, Reason: "a theorem is not about one instance; use `pleat prove`"}, nil
 	}
-	wanted, isInvariant := c.target()
-	if x.overgrown && (!isInvariant || x.Why) && !x.graph.Complete() {
+	if _, isInvariant := c.target(); x.overgrown && (!isInvariant || x.Why) && !x.graph.Complete() {
 		// Evaluating so much could take all the time or memory, where a few states may do.
 		x.close()
 		runtime.GC()
@@ -30,6 +29,7 @@ func (x *exploration) check(ctx context.Context, c claim) (Result, error) {
 		return Result{}, err
 	}
 	g := x.graph
+	wanted, isInvariant := c.target() // by now a quantifier has its instances
 	watch := watcher{target: wanted, graph: g}
 	tried, triedForTarget := -1, -1 // how many states had been expanded
 	var failure error
@@ -76,6 +76,12 @@ func (x *exploration) report(ctx context.Context, c claim, checker *decide.Check
 		}
 		if err == nil {
 			r.Run, err = x.follow(ctx, run)
+		}
+		for _, instance := range run.Instances {
+			r.Bindings = append(r.Bindings, instance.Case.Bindings...)
+		}
+		if err == nil && path != nil {
+			r.Bindings, err = x.culprit(ctx, c, r.Run)
 		}
 		if err == nil && x.file.Concrete != "" {
 			r.Run.Concrete, err = x.concrete(ctx, c, r.Run)

@@ -23,8 +23,9 @@ type claimSet struct {
 
 type claim struct {
 	statement.Claim
-	temporal *decide.Claim // nil for a theorem
-	doubts   []Warning     // about the text
+	temporal   *decide.Claim // nil for a theorem
+	quantified *quantified   // nil unless it starts with forall or exists; temporal then changes as a model is loaded
+	doubts     []Warning     // about the text
 }
 
 // readClaims reads all the claims first, so that a typo in the last costs no wait.
@@ -43,22 +44,36 @@ func readClaims(file *statement.File, name string) (*claimSet, error) {
 	}
 	doubts := set.text.Warnings(selected)
 	for i, c := range selected {
-		var temporal *decide.Claim
+		read := claim{Claim: c, doubts: doubts[i]}
 		if c.Kind == statement.Property {
-			f, err := set.read(c)
-			if err == nil && f.Has(formula.Op.Fair) {
-				err = set.readFairStates(file.Fair)
-			}
-			if err != nil {
+			if err := set.readProperty(file, &read); err != nil {
 				return nil, err
 			}
-			if temporal, err = decide.NewClaim(f, &set.fairness); err != nil {
-				return nil, faultAt(c.Pos, err)
-			}
 		}
-		set.list = append(set.list, claim{c, temporal, doubts[i]})
+		set.list = append(set.list, read)
 	}
 	return set, nil
+}
+
+func (set *claimSet) readProperty(file *statement.File, c *claim) (err error) {
+	var f *formula.Formula
+	if !formula.Outermost(file, c.Term).Quantifier() {
+		f, err = set.read(c.Claim)
+	} else if f, err = set.Template(file, c.Term); err != nil {
+		err = faultAt(c.Pos, err)
+	} else {
+		c.quantified = &quantified{template: f}
+	}
+	if err == nil && f.Has(formula.Op.Fair) {
+		err = set.readFairStates(file.Fair)
+	}
+	if err != nil {
+		return err
+	}
+	if c.temporal, err = decide.NewClaim(f, &set.fairness); err != nil {
+		return faultAt(c.Pos, err)
+	}
+	return nil
 }
 
 func faultAt(pos syntax.Pos, err error) error { return &syntax.Error{Pos: pos, Msg: err.Error()} }

@@ -39,6 +39,15 @@ var maxSymbols = 1 << 25
 // What the model stores before the first of them is there for the rest of the
 // check. From then on it may change nothing, since all the states share one program.
 func (m *model) eachInitial(ctx context.Context, visit func(term.Term) error) error {
+	if m.starts != nil {
+		m.engine.Forbid(engine.Changes | engine.Chance)
+		for _, s := range m.starts {
+			if err := visit(s); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 	goal := term.New("init", term.Var(0))
 	if m.size != nil {
 		goal = term.New("instance", term.Int(*m.size), term.Var(0))

@@ -21,6 +21,7 @@ const (
 	nextName     term.Atom = "$next"     // see graph.Config
 	atomsName    term.Atom = "$atoms"    // likewise
 	labelledName term.Atom = "$labelled" // likewise
+	rangesName   term.Atom = "$ranges"   // calls the range of each quantifier, for the check of calls
 )
 
 // load gives an engine the model, and the clauses through which it is explored.
@@ -39,14 +40,23 @@ func (m *model) load(ctx context.Context, e *engine.Engine, claims *claimSet) er
 	case m.size != nil && !m.sized():
 		return fmt.Errorf("%s does not define instance/2, which --size needs; %s", m.file.Name, m.instanceHint())
 	}
+	added, err := ownClauses("'$initial'(S) :- " + m.initial + ".")
+	if err == nil {
+		err = e.Load(ctx, added)
+	}
+	if err == nil {
+		err = m.instantiate(ctx, claims)
+	}
+	if err != nil {
+		return err
+	}
 	for i, atom := range claims.Atoms {
 		f, _ := term.FunctorOf(atom)
 		if misuse := formula.Misuse(f); misuse != "" && !e.Defines(term.Functor{Name: f.Name, Arity: f.Arity + 1}) {
 			return &syntax.Error{Pos: claims.atomPos[i], Msg: misuse}
 		}
 	}
-	added, err := m.helpers(claims)
-	if err == nil {
+	if added, err = m.helpers(claims); err == nil {
 		err = e.Load(ctx, added)
 	}
 	if err != nil {
@@ -75,24 +85,16 @@ func (m *model) helpers(claims *claimSet) (added []syntax.Clause, err error) {
 		fmt.Fprintf(&next, `, ( \+ '$action'(%[1]d, A) -> L%[2]d = L%[1]d ; L%[2]d is L%[1]d + %[3]d )`, i, i+1, 1<<i)
 	}
 	fmt.Fprintf(&next, ", L = L%d", len(claims.Actions))
-	texts := []string{"'$initial'(S) :- " + m.initial, "'$step'(S, A, T) :- " + m.step, next.String(), ":- discontiguous '$atoms'/3"}
+	texts := []string{"'$step'(S, A, T) :- " + m.step, next.String(), ":- discontiguous '$atoms'/3"}
 	if m.clauses == nil {
 		texts = append(texts, "'$fire'(S, A, T, 0) :- "+m.step)
 	}
-	for _, text := range texts {
-		c, err := syntax.Parse(syntax.Pos{}, text, nil)
-		if err != nil {
-			return nil, err
-		}
-		added = append(added, syntax.Clause{Term: c.Term})
-	}
+	program := strings.Join(texts, ".\n") + ".\n"
 	if len(claims.fairness.FairActions) > 0 {
-		for c, err := range syntax.Read(syntax.Source{Data: []byte(labelledClauses)}, nil) {
-			if err != nil {
-				return nil, err
-			}
-			added = append(added, syntax.Clause{Term: c.Term})
-		}
+		program += labelledClauses
+	}
+	if added, err = ownClauses(program); err != nil {
+		return nil, err
 	}
 	add := func(pos syntax.Pos, head, body term.Term) {
 		added = append(added, syntax.Clause{Term: term.New(":-", head, body), Pos: pos})
@@ -109,9 +111,19 @@ func (m *model) helpers(claims *claimSet) (added []syntax.Clause, err error) {
 		add(syntax.Pos{}, term.New("$action", term.Int(i), pattern), term.Atom("true"))
 	}
 	for i, atom := range claims.Atoms {
-		f, _ := term.FunctorOf(atom)
 		state := term.Var(term.Span(atom))
-		add(claims.atomPos[i], term.New(atomsName, state, term.Nil, term.Int(i)), term.New("once", term.New(f.Name, append(term.Args(atom), state)...)))
+		add(claims.atomPos[i], term.New(atomsName, state, term.Nil, term.Int(i)), term.New("once", inState(atom, state)))
 	}
 	return added, nil
+}
+
+// ownClauses reads clauses that have no position in the user's file.
+func ownClauses(text string) (clauses []syntax.Clause, _ error) {
+	for c, err := range syntax.Read(syntax.Source{Data: []byte(text)}, nil) {
+		if err != nil {
+			return nil, err
+		}
+		clauses = append(clauses, syntax.Clause{Term: c.Term})
+	}
+	return clauses, nil
 }

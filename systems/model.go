@@ -27,6 +27,7 @@ type model struct {
 	// in its place. If trans is dynamic, say, the copy only serves to name a clause.
 	faithful bool
 	engine   *engine.Engine
+	starts   []term.Term       // the initial states, if a quantifier has needed them
 	claims   []statement.Claim // those that it was loaded for
 }
 

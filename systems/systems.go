@@ -22,6 +22,7 @@ import (
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems/internal/clauses"
 	"github.com/pleat/pleat/systems/internal/lint"
+	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
 )
 
@@ -74,6 +75,8 @@ type Result struct {
 	// Run, if the claim fails, shows why as far as one run can. For an invariant
 	// it is a shortest one. It has been checked against the model's own clauses.
 	Run Run
+	// Bindings, if the claim fails and starts with forall, say for which answers.
+	Bindings []transform.Binding
 	// Why, if asked for, justifies the verdict in the initial states.
 	Why []*Step
 	// Warnings say why a verdict may mean less than it seems to, or why a justification is missing.
@@ -146,7 +149,7 @@ func Check(ctx context.Context, file *statement.File, name string, opts Options)
 				}
 				return result, err
 			})
-			result.Warnings = slices.Concat(c.doubts, x.loading, result.Warnings)
+			result.Warnings = slices.Concat(c.doubts, x.loading, c.rangeWarnings(), result.Warnings)
 			result.Claim = c.Name
 			if !yield(result, err) || err != nil {
 				return
@@ -194,7 +197,7 @@ func Clauses(file *statement.File, name string, opts Options) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	program := clauses.New(file.Clauses, m.initial, m.step, claims.Vocabulary)
+	program := clauses.New(file.Clauses, m.initial, m.step)
 	for _, c := range claims.list {
 		if c.temporal != nil {
 			program.Add(c.Name, c.temporal)

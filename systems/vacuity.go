@@ -34,10 +34,10 @@ func (x *exploration) warnings(ctx context.Context, c claim, checker *decide.Che
 			warnings = append(warnings, w)
 		}
 	}
-	outermost, missed := x.missedStart(c)
-	if missed {
+	missed := x.missedStarts(c)
+	if missed != nil {
 		add(warning(c.Pos, "%s is true in no initial state, so the implication in %s says nothing; to claim it in every state, put ag or g around it",
-			c.format(x.file.Ops, outermost.Args[0].Term), c.Name))
+			c.format(x.file.Ops, missed[0].Args[0].Term), c.Name))
 	}
 	if !x.graph.Complete() {
 		return warnings
@@ -47,7 +47,7 @@ func (x *exploration) warnings(ctx context.Context, c claim, checker *decide.Che
 	}
 	for f := range c.temporal.Formula.All {
 		switch {
-		case f.Op == formula.Implies && !(missed && f == outermost):
+		case f.Op == formula.Implies && !slices.Contains(missed, f):
 			for _, idle := range decide.NeverTrue(x.graph, f.Args[0]) {
 				if idle == f.Args[0] {
 					never(idle, "the implication in "+c.Name+" says nothing")
@@ -86,13 +86,18 @@ func (x *exploration) unfairness(c claim, checker *decide.Checker) []Warning {
 	return nil
 }
 
-// missedStart reports whether a claim is an implication whose left side is false in every initial state.
-func (x *exploration) missedStart(c claim) (implication *formula.Formula, missed bool) {
-	f := c.temporal.Formula
-	if f.Op == formula.LTL {
-		f = f.Args[0]
+// missedStarts returns the instances of a claim, if each is an implication whose left side is false in every initial state.
+func (x *exploration) missedStarts(c claim) (implications []*formula.Formula) {
+	for f := range c.temporal.Formula.Instances {
+		if f.Op == formula.LTL {
+			f = f.Args[0]
+		}
+		if f.Op != formula.Implies || !decide.FalseBelow(x.graph, f.Args[0], x.graph.Initial()) {
+			return nil
+		}
+		implications = append(implications, f)
 	}
-	return f, f.Op == formula.Implies && decide.FalseBelow(x.graph, f.Args[0], x.graph.Initial())
+	return implications
 }
 
 // systemWarnings returns, once, the doubts about a system that has been explored in full.

@@ -77,7 +77,9 @@ func (x *exploration) checkZones(ctx context.Context, c claim, open *openState) 
 	switch ball := ballOf(err); {
 	case ball == term.Atom("$reached") && isInvariant:
 		r.Verdict = Fails
-		r.Run, err = m.concreteRun(ctx)
+		if r.Run, err = m.concreteRun(ctx); err == nil {
+			r.Bindings, err = m.culprit(ctx, c, r.Run)
+		}
 	case ball == term.Atom("$reached"):
 		r.Verdict, err = Holds, nil
 	case isTooManyZones(ball):
@@ -111,14 +113,12 @@ func (x *exploration) loadZones(ctx context.Context, wanted target) (*model, err
 		return m, err
 	}
 	state, unused := term.Var(0), 1
-	added := []syntax.Clause{{Term: term.New(":-", term.New("$target", state), x.goalFor(wanted.formula, wanted.value, state, &unused))}}
-	for c, err := range syntax.Read(syntax.Source{Data: []byte(zoneClauses)}, nil) {
-		if err != nil {
-			return m, err
-		}
-		added = append(added, syntax.Clause{Term: c.Term})
+	added, err := ownClauses(zoneClauses)
+	if err != nil {
+		return m, err
 	}
-	err = m.engine.Load(ctx, added)
+	target := term.New(":-", term.New("$target", state), x.goalFor(wanted.formula, wanted.value, state, &unused))
+	err = m.engine.Load(ctx, append(added, syntax.Clause{Term: target}))
 	m.engine.Forbid(engine.Changes | engine.Chance | engine.Inspection)
 	return m, err
 }

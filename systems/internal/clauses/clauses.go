@@ -28,10 +28,9 @@ type Program struct {
 	enabled                string // empty until the fair actions are written
 	count                  int
 	claim                  *decide.Claim
-	actions                []term.Term
 	defined                map[goal]string
 	stages                 map[*formula.Formula]string   // the predicate of each approximated fixpoint
-	around                 map[*formula.Formula][]string // the variables for the stages that a subformula depends on
+	around                 map[*formula.Formula][]string // the variables of the quantifiers and the stages that a subformula depends on
 }
 
 type goal struct {
@@ -41,13 +40,12 @@ type goal struct {
 
 // New starts a translation with the model's own clauses. The goal initial gives
 // the initial states S, and step the transitions from S by A to T.
-func New(model []syntax.Clause, initial, step string, words formula.Vocabulary) *Program {
+func New(model []syntax.Clause, initial, step string) *Program {
 	p := &Program{
-		taken: map[term.Atom]bool{}, actions: words.Actions,
+		taken:   map[term.Atom]bool{},
 		defined: map[goal]string{}, stages: map[*formula.Formula]string{}, around: map[*formula.Formula][]string{},
 	}
 	p.copyModel(model)
-	p.avoid(words.Atoms...)
 	p.initial, p.step, p.next = p.name("initial"), p.name("step"), p.name("next")
 	p.reachable, p.verdict = p.name("reachable"), p.name("verdict")
 	fmt.Fprintf(&p.rules, "\n%% The system.\n%s(S) :- %s.\n%s(S, A, T) :- %s.\n", p.initial, initial, p.step, step)
@@ -59,8 +57,34 @@ func New(model []syntax.Clause, initial, step string, words formula.Vocabulary) 
 // Add translates a claim.
 func (p *Program) Add(name string, c *decide.Claim) {
 	p.claim = c
-	head, broken := atom(p.verdict, nil, syntax.Format(term.Atom(name)), "V"), p.call(goal{c.Formula, false}, "S")
+	head, broken := atom(p.verdict, nil, syntax.Format(term.Atom(name)), "V"), p.broken(c.Formula, nil)
 	fmt.Fprintln(&p.verdicts, rule(head, fmt.Sprintf("( %s(S), %s -> V = fails ; V = holds )", p.initial, broken)))
+}
+
+// broken returns a goal that succeeds if f is false in the initial state S. The
+// quantifiers around f have given values to some variables.
+func (p *Program) broken(f *formula.Formula, bound []string) string {
+	if !f.Op.Quantifier() {
+		for part := range f.All {
+			p.around[part] = slices.Clip(bound)
+		}
+		return p.call(goal{f, false}, "S")
+	}
+	for _, v := range f.Bound {
+		bound = append(bound, format(v))
+	}
+	answer, inner := inState(f.Range()), p.broken(f.Args[0], bound)
+	if f.Op == formula.Forall {
+		return answer + ", " + inner
+	}
+	return fmt.Sprintf(`\+ ( %s, \+ ( %s ) )`, answer, inner)
+}
+
+// inState returns the goal that calls a closure in the state S.
+func inState(closure term.Term) string {
+	name, _ := term.FunctorOf(closure)
+	state := term.Var(term.Span(closure))
+	return withNames(term.New(name.Name, append(term.Args(closure), state)...), state)
 }
 
 // String returns the whole program.
@@ -101,7 +125,7 @@ func (p *Program) call(g goal, state string) string {
 	case f.Op == formula.Atom || f.Op == formula.Deadlock:
 		test := atom(p.step, nil, state, "_", "_")
 		if f.Op == formula.Atom {
-			test = atom(p.predicate(goal{f, true}), nil, state)
+			test = atom(p.predicate(goal{f, true}), p.around[f], state)
 		}
 		if g.value == (f.Op == formula.Atom) {
 			return `\+ \+ ` + test
@@ -182,9 +206,7 @@ func (p *Program) predicate(g goal) string {
 
 	switch f.Op {
 	case formula.Atom:
-		name, _ := term.FunctorOf(f.Term)
-		state := term.Var(term.Span(f.Term))
-		bodies = []string{withNames(term.New(name.Name, append(term.Args(f.Term), state)...), state)}
+		bodies = []string{inState(f.Term)}
 	case formula.And, formula.Or, formula.Implies:
 		bodies = []string{first("S"), last("S")}
 		if !existential {
@@ -200,7 +222,7 @@ func (p *Program) predicate(g goal) string {
 		helpers = fmt.Sprintf("%s.\n%s\n", atom(all, anonymous(p.around[f]), "[]"),
 			rule(atom(all, p.around[f], "[T|Ts]"), first("T")+", "+atom(all, p.around[f], "Ts")))
 	case formula.EF, formula.AG, formula.EU:
-		onward := atom(p.step, nil, "S", "_", "T") + ", " + atom(name, nil, "T")
+		onward := atom(p.step, nil, "S", "_", "T") + ", " + atom(name, p.around[f], "T")
 		if f.Op == formula.EU {
 			onward = first("S") + ", " + onward
 		}
@@ -233,8 +255,8 @@ func (p *Program) successor(f *formula.Formula) string {
 	switch {
 	case f.Op == formula.EX || f.Op == formula.AX:
 		return atom(p.next, nil, "S", "T")
-	case f.Index == formula.AnyAction:
+	case f.Index == formula.AnyAction && !slices.Contains(p.around[f], format(term.Args(f.Term)[0])):
 		return atom(p.step, nil, "S", "_", "T")
 	}
-	return atom(p.step, nil, "S", "A", "T") + `, \+ A \= ` + format(p.actions[f.Index])
+	return atom(p.step, nil, "S", "A", "T") + `, \+ A \= ` + format(term.Args(f.Term)[0])
 }

@@ -88,7 +88,7 @@ func rule(head, body string) string {
 
 func anonymous(variables []string) []string { return slices.Repeat([]string{"_"}, len(variables)) }
 
-// format writes a term whose variables are its own.
+// format writes part of a claim. A variable has the same name in every part.
 func format(t term.Term) string { return withNames(t, nil) }
 
 const maxQuoted = 200 // symbols of a formula in a comment

@@ -46,14 +46,16 @@ func NewClaim(f *formula.Formula, fair *Fairness) (*Claim, error) {
 // A Checker evaluates a claim on a graph, which must not grow meanwhile.
 type Checker struct {
 	*Claim
-	ctx      context.Context
-	graph    *graph.Graph
-	known    map[goal]set
-	products map[*formula.Formula]*product // that gave a sure accepting path
-	games    map[goal]*game                // by each formula in them
-	matched  *conditions                   // nil until a cycle needs them
-	tallies  []tally                       // for each condition; zero between uses
-	ticks    uint16
+	ctx       context.Context
+	graph     *graph.Graph
+	known     map[goal]set
+	products  map[*formula.Formula]*product // that gave a sure accepting path
+	games     map[goal]*game                // by each formula in them
+	matched   *conditions                   // nil until a cycle needs them
+	tallies   []tally                       // for each condition; zero between uses
+	instances map[goal][]state              // see starts
+	blamed    []*formula.Formula            // the instances that the counterexample breaks
+	ticks     uint16
 }
 
 // A goal is a formula with a truth value.
@@ -72,7 +74,10 @@ func (g goal) existential() bool { return g.formula.Op.Existential() == g.value 
 
 // NewChecker returns a checker that stops when ctx does.
 func NewChecker(ctx context.Context, g *graph.Graph, c *Claim) *Checker {
-	return &Checker{Claim: c, ctx: ctx, graph: g, known: map[goal]set{}, products: map[*formula.Formula]*product{}, games: map[goal]*game{}}
+	return &Checker{
+		Claim: c, ctx: ctx, graph: g,
+		known: map[goal]set{}, products: map[*formula.Formula]*product{}, games: map[goal]*game{}, instances: map[goal][]state{},
+	}
 }
 
 // A halt unwinds an evaluation that has run out of time or memory, or has met a fault in the model.
@@ -89,7 +94,14 @@ func recoverHalt(err *error) {
 }
 
 func (c *Checker) tick() {
-	if c.ticks++; c.ticks == 0 && c.ctx.Err() != nil {
+	if c.ticks++; c.ticks == 0 {
+		c.pause()
+	}
+}
+
+// pause halts if the time is up.
+func (c *Checker) pause() {
+	if c.ctx.Err() != nil {
 		panic(halt{budget.Cause(c.ctx)})
 	}
 }
@@ -159,6 +171,8 @@ func (c *Checker) evaluate(g goal) set {
 		return c.sure(g.arg(0)).and(c.sure(g.arg(1)))
 	case formula.Mu, formula.Nu:
 		return c.play(g)
+	case formula.Forall, formula.Exists:
+		return c.quantify(g)
 	}
 	if g.existential() {
 		return c.exists(g, false)

@@ -50,6 +50,8 @@ func (c *Checker) explain(g goal, states []state) evidence {
 		}
 	case formula.EX, formula.AX, formula.Box, formula.Dia:
 		return c.explainStep(g, s)
+	case formula.Forall, formula.Exists:
+		return c.explainQuantifier(g, s)
 	}
 	switch {
 	case !g.existential():

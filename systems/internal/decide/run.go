@@ -14,6 +14,8 @@ type Run struct {
 	// With fair actions, Cycle has the action of each step of the loop, and Turns says why that is fair.
 	Cycle []term.Term
 	Turns []Turn
+	// Instances has, for each forall at the top of the claim, the argument that the run breaks.
+	Instances []*formula.Formula
 }
 
 // NoLoop is the Loop of a run that ends.
@@ -23,11 +25,19 @@ const NoLoop = -1
 // can. It is only an initial state if the failure is about all paths from there.
 func (c *Checker) Counterexample() (run Run, err error) {
 	defer recoverHalt(&err)
-	g, starts := goal{c.Formula, false}, c.initial(false)
+	return c.refute(c.initial(false)), nil
+}
+
+// refute returns a counterexample from one of some states, in all of which the claim is surely false.
+func (c *Checker) refute(starts []state) Run {
+	if c.Formula.Op == formula.Forall {
+		return c.refuteInstance(starts)
+	}
+	g := goal{c.Formula, false}
 	for g.formula.Op == formula.Not {
 		g = g.arg(0)
 	}
-	run = Run{Loop: NoLoop, Patterns: map[int]int{}}
+	run := Run{Loop: NoLoop, Patterns: map[int]int{}}
 	passed := map[fact]int{}
 	for {
 		e, moves := c.nextPath(g, starts, map[goal]bool{})
@@ -35,7 +45,7 @@ func (c *Checker) Counterexample() (run Run, err error) {
 			if run.States == nil {
 				run.States = starts[:1]
 			}
-			return run, nil
+			return run
 		}
 		base := max(len(run.States)-1, 0)
 		for i, pattern := range e.path.Patterns {
@@ -44,14 +54,14 @@ func (c *Checker) Counterexample() (run Run, err error) {
 		run.States = append(run.States[:base], e.path.States...)
 		if e.path.Loop != NoLoop {
 			run.Loop, run.Cycle, run.Turns = base+e.path.Loop, e.path.Cycle, e.path.Turns
-			return run, nil
+			return run
 		}
 		var end fact
 		for end = range e.facts {
 		}
 		if i, ok := passed[end]; ok { // a fixpoint has come round
 			run.States, run.Loop = run.States[:len(run.States)-1], i
-			return run, nil
+			return run
 		}
 		passed[end], g, starts = len(run.States)-1, end.goal, []state{end.state}
 	}

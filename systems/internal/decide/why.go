@@ -32,7 +32,7 @@ func (c *Checker) Why(holds bool) (top []*Step, err error) {
 		if err != nil {
 			return nil, err
 		}
-		starts = run.States[:1]
+		starts, c.blamed = run.States[:1], run.Instances
 	}
 	steps := map[fact]*Step{}
 	var queue []fact

@@ -35,6 +35,8 @@ const (
 	Var
 	Box
 	Dia
+	Forall
+	Exists
 
 	Next
 	Finally
@@ -76,6 +78,8 @@ type Formula struct {
 	Index  int
 	Binder *Formula   // the Mu or Nu of a Var
 	Free   []*Formula // the binders of its free variables
+	Bound  []term.Var // the variables that a Forall or Exists binds
+	Case   *Case      // for an argument of one, unless that is a template
 }
 
 // AnyAction is the Index of a pattern that every transition matches.
@@ -129,7 +133,7 @@ func (f *Formula) Conditions() (given []*Formula) {
 
 // Existential reports whether one argument or successor can make f true. If not, one can make it false.
 func (op Op) Existential() bool {
-	return op == Or || op == Implies || op == EX || op == Dia || op == EF || op == EU || op == EG
+	return op == Or || op == Implies || op == EX || op == Dia || op == EF || op == EU || op == EG || op == Exists
 }
 
 // Fair reports whether fairness restricts the operator's paths.

@@ -24,10 +24,17 @@ const (
 
 // Read returns the tree of a formula.
 func (v *Vocabulary) Read(t term.Term) (*Formula, error) {
-	if term.Size(t) > maxSize {
-		return nil, fmt.Errorf("a formula may have %d symbols at most", maxSize)
+	if err := checkSize(t); err != nil {
+		return nil, err
 	}
 	return v.read(t, scope{})
+}
+
+func checkSize(t term.Term) error {
+	if term.Size(t) > maxSize {
+		return fmt.Errorf("a formula may have %d symbols at most", maxSize)
+	}
+	return nil
 }
 
 // Misuse says what an undefined state predicate was probably meant to be, or returns "".
@@ -37,6 +44,9 @@ func Misuse(atom term.Functor) string {
 	}
 	if form, ok := habits[atom]; ok {
 		return fmt.Sprintf("%s is not an operator of formulas: write %s", atom.Name, form)
+	}
+	if _, ok := quantifiers[atom]; ok {
+		return fmt.Sprintf("%s/2 stands only at the top of a property, or just inside another forall or exists", atom.Name)
 	}
 	for known := range operators {
 		switch {
@@ -53,6 +63,7 @@ func Misuse(atom term.Functor) string {
 type scope struct {
 	inPath, negated bool
 	bindings        []binding
+	quantified      []term.Var
 }
 
 type binding struct {
@@ -63,7 +74,9 @@ type binding struct {
 
 func (v *Vocabulary) read(t term.Term, in scope) (*Formula, error) {
 	name, callable := term.FunctorOf(t)
-	if !callable {
+	if x, ok := t.(term.Var); ok && slices.Contains(in.quantified, x) {
+		return nil, errors.New("the variable of a quantifier stands for a formula: if its values are state predicates, put call/1 around it")
+	} else if !callable {
 		return variable(t, in)
 	}
 	op := Operator(name, in.inPath)
@@ -73,13 +86,15 @@ func (v *Vocabulary) read(t term.Term, in scope) (*Formula, error) {
 	f, args := &Formula{Op: op, Term: t}, term.Args(t)
 	switch op {
 	case Mu, Nu:
-		if _, ok := args[0].(term.Var); !ok {
+		if x, ok := args[0].(term.Var); !ok {
 			return nil, fmt.Errorf("the first argument of %s/2 must be a variable, not %s", name.Name, syntax.Format(args[0]))
+		} else if slices.Contains(in.quantified, x) {
+			return nil, fmt.Errorf("the variable of %s/2 is that of a quantifier too: give it another name", name.Name)
 		}
 		in.bindings, args = append(slices.Clip(in.bindings), binding{args[0], f, in.negated}), args[1:]
 	case Box, Dia:
 		var err error
-		if f.Index, err = v.action(args[0], args[1]); err != nil {
+		if f.Index, err = v.action(args[0], args[1], in); err != nil {
 			return nil, err
 		}
 		args = args[1:]
@@ -131,9 +146,9 @@ func variable(t term.Term, in scope) (*Formula, error) {
 	return nil, fmt.Errorf("%s is not a formula", syntax.Format(t))
 }
 
-func (v *Vocabulary) action(pattern, body term.Term) (int, error) {
+func (v *Vocabulary) action(pattern, body term.Term, in scope) (int, error) {
 	for x := range term.Vars(pattern) {
-		if slices.Contains(slices.Collect(term.Vars(body)), x) {
+		if !slices.Contains(in.quantified, x) && slices.Contains(slices.Collect(term.Vars(body)), x) {
 			return 0, errors.New("a variable of an action pattern occurs in the formula after it, where it would not keep its value")
 		}
 	}

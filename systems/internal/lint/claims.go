@@ -78,13 +78,22 @@ func (t *Text) formulaSlips(c statement.Claim) (found []Warning) {
 		name = "this fairness condition"
 	}
 	users := map[term.Var]int{} // how many state predicates have each variable
-	for part, op := range subformulas(c.Term) {
+	bound := map[term.Var]bool{}
+	for part, op := range t.subformulas(c.Term) {
 		switch args := term.Args(part); op {
 		case formula.Atom:
 			for v := range variables(part) {
 				users[v]++
 			}
 			found = append(found, t.statePredicateSlips(c, name, part)...)
+		case formula.Forall, formula.Exists:
+			used := variables(args[1])
+			for v := range term.Vars(args[0]) {
+				if !bound[v] && !used[v] && int(v) < len(c.Names) && !strings.HasPrefix(c.Names[v], "_") {
+					found = append(found, warn(c, "in %s, the formula of %s does not use %s: write _%[3]s if that is meant", name, functor(part).Name, c.Names[v]))
+				}
+				bound[v] = true
+			}
 		case formula.Box, formula.Dia:
 			if !t.mayHaveAction(args[0]) {
 				found = append(found, t.NoAction(c, args[0]))
@@ -98,6 +107,7 @@ func (t *Text) formulaSlips(c statement.Claim) (found []Warning) {
 	single := style.Once(c.Clause)
 	for i, variable := range c.Names {
 		switch v := term.Var(i); {
+		case bound[v]:
 		case users[v] > 0 && c.Kind == statement.Fairness:
 			found = append(found, warn(c, "this is one fairness condition, which any value of %s meets: write one for each value, or name a predicate that means any", variable))
 		case users[v] > 1:

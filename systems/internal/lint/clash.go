@@ -16,7 +16,8 @@ import (
 func connective(f term.Functor, inPath bool) bool { return formula.Operator(f, inPath) != formula.Atom }
 
 // subformulas iterates over the parts of a formula, outermost first, each with its operator.
-func subformulas(f term.Term) iter.Seq2[term.Term, formula.Op] {
+// The range of a quantifier counts as a state predicate.
+func (t *Text) subformulas(f term.Term) iter.Seq2[term.Term, formula.Op] {
 	return func(yield func(term.Term, formula.Op) bool) {
 		var walk func(f term.Term, inPath bool) bool
 		walk = func(f term.Term, inPath bool) bool {
@@ -31,6 +32,14 @@ func subformulas(f term.Term) iter.Seq2[term.Term, formula.Op] {
 				args = args[1:]
 			}
 			return yield(f, op) && !slices.ContainsFunc(args, func(arg term.Term) bool { return !walk(arg, op.InPath(inPath)) })
+		}
+		f := f
+		for op := formula.Outermost(t.file, f); op.Quantifier(); op = formula.Outermost(t.file, f) {
+			args := term.Args(f)
+			if _, callable := term.FunctorOf(args[0]); !yield(f, op) || callable && !yield(args[0], formula.Atom) {
+				return
+			}
+			f = args[1]
 		}
 		walk(f, false)
 	}
@@ -61,7 +70,7 @@ func (t *Text) ambiguity(claims []statement.Claim, mayMean func(part term.Term, 
 		if c.Kind == statement.Theorem {
 			continue
 		}
-		for part, op := range subformulas(c.Term) {
+		for part, op := range t.subformulas(c.Term) {
 			own := functor(inState(part))
 			if op == formula.Atom || !mayMean(part, own) {
 				continue

@@ -29,7 +29,7 @@ func (t *Text) Warnings(claims []statement.Claim) [][]Warning {
 	if len(slips) > 0 {
 		concerned, found[0] = t.shareOut(slips, claims)
 	}
-	if !slices.ContainsFunc(t.file.Claims, isFair) {
+	if !slices.ContainsFunc(t.file.Claims, t.isFair) {
 		found[0] = append(found[0], fair...)
 	}
 	for _, a := range t.file.Assumptions {
@@ -39,7 +39,7 @@ func (t *Text) Warnings(claims []statement.Claim) [][]Warning {
 		if concerned != nil {
 			found[i] = append(found[i], concerned(c)...)
 		}
-		if isFair(c) {
+		if t.isFair(c) {
 			found[i] = append(found[i], fair...)
 		}
 		if c.Kind == statement.Theorem {
@@ -106,7 +106,7 @@ func (t *Text) roots(c statement.Claim) (roots []term.Functor) {
 		return slices.Collect(t.named(term.New(",", term.Args(c.Term)...)))
 	}
 	roots = append(t.statePredicates(c), system...)
-	if isFair(c) {
+	if t.isFair(c) {
 		for _, condition := range t.file.Fair {
 			roots = append(roots, t.statePredicates(condition)...)
 		}
@@ -115,7 +115,7 @@ func (t *Text) roots(c statement.Claim) (roots []term.Functor) {
 }
 
 func (t *Text) statePredicates(c statement.Claim) (found []term.Functor) {
-	for part, op := range subformulas(c.Term) {
+	for part, op := range t.subformulas(c.Term) {
 		if op == formula.Atom {
 			found = slices.AppendSeq(found, t.named(inState(part)))
 		}
@@ -124,8 +124,8 @@ func (t *Text) statePredicates(c statement.Claim) (found []term.Functor) {
 }
 
 // isFair reports whether fairness bears on a claim.
-func isFair(c statement.Claim) bool {
-	for _, op := range subformulas(c.Term) {
+func (t *Text) isFair(c statement.Claim) bool {
+	for _, op := range t.subformulas(c.Term) {
 		if op.Fair() {
 			return true
 		}

@@ -72,6 +72,9 @@ func (r Claim) completed(model statement.Presenter) Claim {
 	if len(r.run.States) > 0 {
 		r.Counterexample = &counterexample{JSONRun: show.RunJSON(r.run), Values: show.NamedStates(model, r.run)}
 		r.Counterexample.Actions = show.NamedActions(model, r.run)
+		if names, values := r.instance(); r.Verdict == "fails" && names != nil {
+			r.Counterexample.Bindings = show.ByName(names, show.Texts(values))
+		}
 	} else if r.Verdict == "refuted" {
 		names, values := r.instance()
 		r.Counterexample = &counterexample{Bindings: show.ByName(names, show.Texts(values))}
@@ -123,7 +126,7 @@ func seconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1e6 }
 func Checked(r systems.Result) Claim {
 	return Claim{
 		Claim: r.Claim, Verdict: string(r.Verdict), Reason: r.Reason, Warnings: warningsJSON(r.Warnings), elapsed: r.Elapsed,
-		spaceCounts: &spaceCounts{r.States, r.Transitions, r.Deadlocks, r.Zones}, run: r.Run, why: r.Why,
+		spaceCounts: &spaceCounts{r.States, r.Transitions, r.Deadlocks, r.Zones}, run: r.Run, why: r.Why, bindings: r.Bindings,
 	}
 }
 

@@ -153,7 +153,11 @@ func (p *Printer) writeEvidence(out io.Writer, r Claim) error {
 		line("% a state is " + p.model.Legend)
 	}
 	p.writeInvariant(out, r.Learned)
-	switch names, values := r.instance(); {
+	names, values := r.instance()
+	if r.Verdict == "fails" && names != nil {
+		line("for " + string(show.AppendBindings(nil, p.ops, names, values)))
+	}
+	switch {
 	case len(r.run.States) > 0 && p.model.Variables != nil:
 		show.NamedRun(out, p.model, r.run)
 	case len(r.run.States) > 0:
