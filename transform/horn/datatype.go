@@ -198,9 +198,12 @@ func (s *script) match(x sexp, hint *sort) *expr {
 		switch {
 		case i >= 0:
 			c := subject.sort.constructors[i]
-			names, values, covered[c] = names[1:], nil, true
-			for _, f := range c.fields {
-				values = append(values, s.node(pair[0], f, f.result, subject))
+			fields := names[1:]
+			names, values, covered[c] = nil, nil, true
+			for j, f := range c.fields {
+				if fields[j].token() != "_" {
+					names, values = append(names, fields[j]), append(values, s.node(pair[0], f, f.result, subject))
+				}
 			}
 			conditions = append(conditions, s.test(pair[0], c, subject))
 		case pair[0].isList():

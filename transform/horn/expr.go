@@ -62,6 +62,10 @@ func (s *script) node(at sexp, f *function, t *sort, args ...*expr) *expr {
 		}
 	}
 	switch f.role {
+	case builtin:
+		if t.isNumber() { // the kernel's operators take two operands
+			e.height += int32(max(0, len(args)-3))
+		}
 	case predicate:
 		e.traits |= affirms | impure
 	case quantifier:

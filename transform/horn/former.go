@@ -80,6 +80,9 @@ func (s *former) disequality(t *sort, at sexp) term.Atom {
 	if s.comparedAt[t].src == nil {
 		s.comparedAt[t], s.compared = at, append(s.compared, t)
 	}
+	if len(t.args) > 0 { // (List Bool) is not the sort |(List Bool)|
+		return term.Atom("distinct||" + t.name)
+	}
 	return term.Atom("distinct|" + strings.Trim(t.name, "|"))
 }
 

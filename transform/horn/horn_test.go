@@ -129,10 +129,14 @@ func TestVerdicts(t *testing.T) {
 		{"several conclusions", `(assert (forall ((i Int)) (and (>= (abs i) 0) (ite (< i 0) (p z) (q z))))) (assert (not (and (p z) (q z))))`, "refuted"},
 		{"a choice of premises", `(assert (q z)) (assert (forall ((x Nat)) (=> (or (p x) (q x)) (p (s x))))) (assert (not (p (s (s z)))))`, "refuted"},
 		{"a predicate in a term", `(assert (not (p (ite (q z) z (s z))))) (assert (p (s z)))`, "proved"},
+		{"a sort named like an instance", `(declare-datatype L (par (T) ((one)))) (declare-datatype |(L Bool)| ((a) (b) (c)))
+			(assert (not (p (ite (q z) z z)))) (assert (forall ((x |(L Bool)|) (y |(L Bool)|)) (=> (distinct x y) (q (s z)))))
+			(assert (forall ((x (L Bool)) (y (L Bool))) (= x y)))`, "proved"},
 		{"a call does not capture", `(define-fun f () Nat z) (define-fun g ((x Nat)) Bool (exists ((y Nat)) (and (= x (s y)) (= y f))))
 			(assert (forall ((z Nat) (y Nat)) (=> (= z (s y)) (g y) false)))`, "refuted z=s(s(z)) y=s(z)"},
 		{"each call has its own witness", `(define-fun big ((x Nat)) Bool (exists ((y Nat)) (= x (s y))))
 			(assert (not (and (big (s z)) (big (s (s z))))))`, "refuted y=z"},
+		{"wildcards", `(declare-datatype T ((t (a Nat) (b Nat) (c Nat)))) (assert (match (t z (s z) z) (((t _ y _) (is-s y)))))`, "proved"},
 		{"a label", `(assert (=> (! (p z) :weight 1 :named it) false)) (assert it)`, "refuted"},
 		{"parameters", `(declare-datatype Pair (par (A B) ((pair (fst A) (snd B))))) (define-sort Both (A) (Pair A A))
 			(assert (forall ((x (Both Nat))) (distinct (pair x 1) (pair (pair z (fst (pair (s z) unit))) 1))))`, "refuted x=pair(z,s(z))"},
@@ -279,6 +283,10 @@ func TestRefusals(t *testing.T) {
 		`(declare-var x Nat) (assert (p ☞x))`:                                "only in a rule or a query",
 		`(rule (p z)) ☞(check-sat)`:                                          "does not go with the rule on line 2",
 		`(assert (p z)) ☞(query p)`:                                          "does not go with the assert",
+		`(query ☞(and (p z) (not (q z))))`:                                   "may not negate a predicate",
+		`(query ☞(= (p z) (q z)))`:                                           "may not negate a predicate",
+		`(rule (p z)) ☞(rule (=> (p z) false)) (query q)`:                    "must conclude a predicate",
+		`(declare-var x Nat) ☞(rule (=> (p x) (is-s x))) (query q)`:          "must conclude a predicate",
 		`(query p) ☞(query q)`:                                               "query after query",
 		`(assert (< 0 (ite ☞(p z) 1 0)))`:                                    "may not stand inside a term",
 		`(assert (forall ((x Int)) (=> ☞(forall ((y Int)) (< x y)) (p z))))`: "not a Horn clause",

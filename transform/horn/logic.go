@@ -46,6 +46,9 @@ func translateScript(s *script) (statement.Logic, statement.Presenter) {
 		l.at, l.origin = at, at.pos()
 		l.forbid([]signed{{e, false}}, nil)
 		l.defineGuards()
+		if s.byRules && at != s.asked && len(l.queries) > 0 {
+			at.refuse("a rule must conclude a predicate: only (query ...) says what to look for")
+		}
 		if claimed.Line == 0 && len(l.queries) > 0 {
 			claimed = l.origin
 		}

@@ -67,7 +67,7 @@ func (s *script) descend(x sexp) {
 
 func checkDepth(at sexp, depth int) {
 	if depth > maxDepth {
-		at.refuse("expressions and sorts may nest %d deep at most", maxDepth)
+		at.refuse("expressions and sorts may nest %d deep at most, and a sum or a product nests once for each operand", maxDepth)
 	}
 }
 

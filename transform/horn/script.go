@@ -174,7 +174,11 @@ func (s *script) command(x sexp) {
 	case "query":
 		s.dialect(x, true)
 		s.asked = x
-		s.assert(x, s.not(s.query(x.list(2, "(query PREDICATE)")[1])))
+		sought := s.query(x.list(2, "(query PREDICATE)")[1])
+		if sought.has(denies) { // to forbid that would be to add a rule
+			sought.at.refuse("a query may not negate a predicate")
+		}
+		s.assert(x, s.not(sought))
 	case "declare-sort":
 		parts[0].beyond("an uninterpreted sort (declare-sort)")
 	default:

@@ -68,6 +68,7 @@ func TestLimits(t *testing.T) {
 		"size":      {strings.Repeat(" ", 64<<20), "64 MiB"},
 		"digits":    {"(assert (n " + strings.Repeat("9", 20_001) + "))", "20000 digits"},
 		"nesting":   {"(assert " + strings.Repeat("(not ", 200_000) + "true" + strings.Repeat(")", 200_001), "nest 200000 deep"},
+		"operands":  {"(assert (n (+" + strings.Repeat(" 1", 200_010) + ")))", "once for each operand"},
 		"instances": {"(declare-datatype N (par (A) ((e) (m (f (N (N A))))))) (declare-fun g ((N Int)) Bool)", "10000 characters"},
 		"least values": {"(declare-datatype T0 ((c)))" +
 			testtext.Numbered(60, "(declare-datatype T%[2]d ((c%[1]d (l%[1]d T%[1]d) (r%[1]d T%[1]d))))", ""), "grows past"},
