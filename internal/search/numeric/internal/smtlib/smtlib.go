@@ -8,6 +8,7 @@ package smtlib
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pleat/pleat/engine/term"
@@ -33,6 +34,7 @@ type writer struct {
 	declared map[term.Functor]statement.Symbol
 	written  map[term.Functor]bool
 	out      strings.Builder
+	mark     string // in the name of each variable, and in none of the script's
 	names    int
 	failed   bool
 }
@@ -40,6 +42,12 @@ type writer struct {
 // Model returns the answer to get-model, or "" if SMT-LIB cannot say it or the meter ends.
 func Model(m *budget.Meter, script statement.Script, p *program.Program, meaning Meaning) string {
 	w := writer{script: script, program: p, meaning: meaning, meter: m, declared: map[term.Functor]statement.Symbol{}, written: map[term.Functor]bool{}}
+	w.mark = "!"
+	for _, symbol := range slices.Concat(script.Predicates, script.Constructors) {
+		for strings.Contains(symbol.Spelling+" "+strings.Join(symbol.Selectors, " "), w.mark) {
+			w.mark += "!"
+		}
+	}
 	for _, symbol := range script.Predicates {
 		w.declared[symbol.Functor] = symbol
 	}
@@ -61,7 +69,7 @@ func (w *writer) define(p statement.Symbol) {
 	var args []value
 	var params, parts []string
 	for i, sort := range p.Sorts {
-		args = append(args, value{fmt.Sprint("x!", i), sort})
+		args = append(args, value{fmt.Sprint("x"+w.mark, i), sort})
 		params = append(params, apply(args[i].text, sort))
 	}
 	s := newScope()
@@ -89,7 +97,7 @@ func (s *scope) around(formula string) string {
 
 func (w *writer) fresh() string {
 	w.names++
-	return fmt.Sprint("y!", w.names)
+	return fmt.Sprint("y"+w.mark, w.names)
 }
 
 // shorten returns a text that may be repeated within a scope.
