@@ -36,7 +36,7 @@ func compareWithPinned(t *testing.T, path string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := listing(storedTheory(t, src).Root().Source())
+	got := listing(storedTheory(t, src, "pleat trace 1").Root().Source())
 	pinned, err := os.ReadFile(path + ".clauses")
 	if os.IsNotExist(err) && *pinNew {
 		pinned = []byte(strings.Join(got, "\n") + "\n")

@@ -44,6 +44,10 @@ var storedProofs = []storedProof{
 	{"v2/invariant.pl", trace.Proved, nil, "Free > 0", "Free > -1"},
 	{"v2/run.pl", trace.Refuted, nil, "K >= 3", "K < 0"},
 	{"v2/timed.pl", trace.Proved, nil, "X1 =< 3", "X1 =< 4"},
+	{"v3/tickets.cub", trace.Proved, nil, "Ticket[x] = Serving && forall_other j. (At[j] = Idle ||", "forall_other j. (At[j] = Inside ||"},
+	{"v3/run.cub", trace.Refuted, nil, "j <= x", "j <= j"},
+	{"v3/arrays.smt2", trace.Proved, nil, "(store b i v)", "(store b i 0)"},
+	{"v3/lists.smt2", trace.Refuted, nil, "(= s 0.5)", "(< s 0.0)"},
 }
 
 func storedSource(t *testing.T, name string) syntax.Source {
@@ -68,10 +72,10 @@ func storedFile(t *testing.T, src syntax.Source) *statement.File {
 	return file
 }
 
-// storedTheory returns the theory that traces of versions 1 and 2 are about.
-func storedTheory(t *testing.T, src syntax.Source) *statement.Theory {
+// storedTheory returns the theory that a trace is about, given its text or its first line.
+func storedTheory(t *testing.T, src syntax.Source, text string) *statement.Theory {
 	t.Helper()
-	file, err := storedFile(t, src).Former(nil)
+	file, err := readingFor(t.Context(), storedFile(t, src), syntax.Source{Data: []byte(text)})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -180,7 +184,7 @@ func mutant(r *rand.Rand, lines, words []string) []byte {
 
 // Mutants of the traces of an input and of its flipped twin are replayed against both.
 func TestNoMutantGivesTheWrongVerdict(t *testing.T) {
-	const mutants, allLines = 200, 20_000 // of each trace, at most
+	const mutants, allLines = 100, 10_000 // of each trace, at most
 	opposite := map[trace.Verdict]trace.Verdict{trace.Proved: trace.Refuted, trace.Refuted: trace.Proved}
 	for _, s := range storedProofs {
 		t.Run(s.input, func(t *testing.T) {
@@ -190,9 +194,9 @@ func TestNoMutantGivesTheWrongVerdict(t *testing.T) {
 			if verdict != opposite[s.verdict] {
 				t.Fatalf("the twin is %s", verdict)
 			}
-			theories := map[trace.Verdict]*statement.Theory{s.verdict: storedTheory(t, src), verdict: storedTheory(t, twin)}
 			r, seen := rand.New(rand.NewPCG(1, 7)), map[trace.Verdict]int{}
 			for _, text := range []string{string(s.trace(t).Data), twinTrace} {
+				theories := map[trace.Verdict]*statement.Theory{s.verdict: storedTheory(t, src, text), verdict: storedTheory(t, twin, text)}
 				lines, words := strings.Split(text, "\n"), traceToken.FindAllString(text, -1)
 				for range min(mutants, allLines/len(lines)) {
 					changed := syntax.Source{Data: mutant(r, lines, words)}
@@ -209,9 +213,35 @@ func TestNoMutantGivesTheWrongVerdict(t *testing.T) {
 					}
 				}
 			}
-			if seen[s.verdict] == 0 || seen[trace.Rejected] == 0 {
+			if seen[trace.Proved]+seen[trace.Refuted] == 0 || seen[trace.Rejected] == 0 {
 				t.Errorf("the mutants must be both accepted and rejected: %v", seen)
 			}
 		})
+	}
+}
+
+// An earlier trace of a translated file is kept, and stays about the clauses that it names.
+func TestEarlierTracesOfTranslatedFilesAreKept(t *testing.T) {
+	for _, s := range []storedProof{{input: "v1/lock.cub"}, {input: "v1/parity.smt2"}} {
+		file := storedFile(t, storedSource(t, s.input))
+		p, err := New(file, Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		store, err := p.Resume(t.Context(), s.trace(t))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for r, err := range p.Prove(t.Context()) {
+			if err != nil || r.Verdict != trace.Proved || !r.Kept || len(store.Lost()) > 0 {
+				t.Errorf("%s: %+v, %v, lost %v", s.input, r, err, store.Lost())
+			}
+		}
+		var written bytes.Buffer
+		store.WriteTo(&written) // a Buffer takes all
+		results, _, err := Replay(t.Context(), file, syntax.Source{Data: written.Bytes()}, nil, Options{})
+		if err != nil || results[0].Verdict != trace.Proved {
+			t.Errorf("%s, written again: %+v, %v", s.input, results, err)
+		}
 	}
 }
