@@ -114,12 +114,20 @@ const hard = headStart
 // An error means that the kernel refused a step, or is [strategy.ErrNoInitialState].
 func (s *Scheduler) Decide(ctx context.Context, p *statement.Problem) (strategy.Outcome, error) {
 	o, err := s.decide(ctx, p)
-	for _, st := range s.strategies {
-		if modeller, ok := st.(strategy.Modeller); ok && s.wantsModel && o.Result.Verdict == trace.Proved && o.Model == "" {
-			o.Model = modeller.Model(ctx, p)
-		}
+	if o.Result.Verdict == trace.Proved {
+		o.Model = s.Model(ctx, p)
 	}
 	return o, err
+}
+
+// Model returns the answer to get-model for a problem that is proved, if that is asked for and one is found.
+func (s *Scheduler) Model(ctx context.Context, p *statement.Problem) (model string) {
+	for _, st := range s.strategies {
+		if modeller, ok := st.(strategy.Modeller); ok && s.wantsModel && model == "" {
+			model = modeller.Model(ctx, p)
+		}
+	}
+	return model
 }
 
 func (s *Scheduler) decide(ctx context.Context, p *statement.Problem) (strategy.Outcome, error) {

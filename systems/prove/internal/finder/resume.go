@@ -85,6 +85,8 @@ func (p *Finder) kept(ctx context.Context, problem *statement.Problem) (result F
 	result.Kept = true
 	if problem.Invariant() {
 		result = p.review(ctx, problem, stored.Verdict, result)
+	} else if stored.Verdict == trace.Proved {
+		result.Model = p.scheduler.Model(ctx, problem)
 	}
 	return result, true
 }
