@@ -102,6 +102,8 @@ type Run struct {
 	Fairness []FairAction
 	// Concrete is nil unless the States of a translated model stand for many. It then has one of each, and is a run too.
 	Concrete []term.Term
+	// Causes say what is wrong with the last state of a run that breaks an invariant, as far as that is known.
+	Causes []Cause
 }
 
 // Shown returns the states to show.
