@@ -19,7 +19,27 @@ import (
 // *[syntax.Error]; or else a *[LimitError] or a *[HaltError].
 func (e *Engine) Consult(ctx context.Context, src syntax.Source) error {
 	l := &loader{Engine: e, layout: layout{fromText: true}}
-	return l.load(ctx, syntax.ReadIf(src, e.ops, l.isReading))
+	clauses := syntax.ReadIf(src, e.ops, l.isReading)
+	if e.options.Rewrite != nil {
+		clauses = rewritten(clauses, e.options.Rewrite)
+	}
+	return l.load(ctx, clauses)
+}
+
+func rewritten(clauses iter.Seq2[syntax.Clause, error], rewrite func(syntax.Clause) []syntax.Clause) iter.Seq2[syntax.Clause, error] {
+	return func(yield func(syntax.Clause, error) bool) {
+		for c, err := range clauses {
+			taken := []syntax.Clause{c}
+			if err == nil {
+				taken = rewrite(c)
+			}
+			for _, c := range taken {
+				if !yield(c, err) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Load is [Engine.Consult] for clauses that have been read already. It refuses a

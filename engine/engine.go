@@ -30,6 +30,9 @@ type Options struct {
 	// Warn, if not nil, is told of doubtful things in a program's text.
 	// It must not use the engine.
 	Warn func(pos syntax.Pos, message string)
+	// Rewrite, if not nil, is given each clause and directive that [Engine.Consult] reads,
+	// in order, and returns those to take in its place.
+	Rewrite func(syntax.Clause) []syntax.Clause
 	// Memory limits the engine's clauses, tables and stacks, in bytes. The
 	// default is three quarters of the machine's memory, or of its cgroup's.
 	Memory int64

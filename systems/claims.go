@@ -29,8 +29,8 @@ type claim struct {
 }
 
 // readClaims reads all the claims first, so that a typo in the last costs no wait.
-func readClaims(file *statement.File, name string) (*claimSet, error) {
-	selected, err := file.Select(name)
+func readClaims(file *statement.File, names ...string) (*claimSet, error) {
+	selected, err := file.Select(names...)
 	if err != nil {
 		return nil, err
 	}

@@ -29,6 +29,7 @@ import (
 // Options say which instance to check, and within what limits.
 type Options struct {
 	Size    *int          // the initial states are those of instance/2; if nil, of init/1
+	Claims  []string      // to check beside the one that is named, or in the place of all
 	Timeout time.Duration // for each claim; zero for none
 	// Memory, if not zero, also ends a claim when the whole process holds more bytes than that.
 	// Engine.Memory counts only the clauses, tables, stacks and states.
@@ -136,7 +137,7 @@ func Check(ctx context.Context, file *statement.File, name string, opts Options)
 			yield(Result{}, err)
 			return
 		}
-		claims, err := readClaims(file, name)
+		claims, err := readClaims(file, append([]string{name}, opts.Claims...)...)
 		if err != nil {
 			yield(Result{}, err)
 			return
@@ -191,7 +192,7 @@ func Clauses(file *statement.File, name string, opts Options) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	claims, err := readClaims(file, name)
+	claims, err := readClaims(file, append([]string{name}, opts.Claims...)...)
 	if err != nil {
 		return "", err
 	}

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -12,15 +14,17 @@ import (
 	"github.com/pleat/pleat/cmd/pleat/internal/exit"
 	"github.com/pleat/pleat/cmd/pleat/internal/guard"
 	"github.com/pleat/pleat/cmd/pleat/internal/input"
-	"github.com/pleat/pleat/cmd/pleat/internal/outfile"
 	"github.com/pleat/pleat/cmd/pleat/internal/report"
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/engine"
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems"
+	"github.com/pleat/pleat/transform/statement"
 )
 
 var checkCommand = command{
-	name: "check", operands: "FILE", least: 1, most: 1,
+	name: "check", operands: "FILE...", least: 1, most: -1,
 	summary: "Check the properties of one finite instance of a system",
 	details: `The initial states are the answers of init/1, or with --size N those of instance(N, S).
 A property is a formula of CTL, LTL or the mu-calculus. It "holds" (status 0), "fails" (1), or
@@ -31,26 +35,21 @@ with a run that loops. In a run, ^^^ marks what a step changed; long states have
 		"pleat check token_ring --size 100 --explore --jobs 2",
 		"pleat check token_ring --size 3 --claim mutex --why",
 		"pleat check token_ring --size 3 --html ring.html --dot ring.dot",
+		"pleat check models --size 2..4 --sarif pleat.sarif",
+		"pleat check model.pl --define 'quorum(2)' --shard 1/4",
 		"pleat check model.pl --timeout 30s --memory 2G --json",
 		"pleat check token_ring --size 3 --clauses > ring.pl && pleat query ring.pl 'verdict(Claim, V)'",
 	},
 	setup: func(flags *pflag.FlagSet) action {
 		var c check
-		var size number
-		flags.Var(&size, "size", "check the instance with `N` processes")
-		flags.StringVar(&c.claim, "claim", "", "check only the claim with this `NAME`")
+		flags.Var(&c.sizes, "size", "check the instance with `N` processes, or each from M to N if given as M..N")
 		flags.BoolVar(&c.explore, "explore", false, "check no claim; count the reachable states and transitions")
 		flags.Var(&c.jobs, "jobs", "explore on `N` cores (default all)")
 		flags.BoolVar(&c.why, "why", false, "justify each verdict, as a tree of subformulas in states")
 		flags.BoolVar(&c.clauses, "clauses", false, "check nothing; print the model and its properties as a tabled program")
 		c.pictures.declare(flags, "a small state graph, with the counterexample marked,")
-		c.declare(flags, "a claim")
-		return func(ctx context.Context, operands []string) (exit.Status, error) {
-			if flags.Changed("size") {
-				c.size = (*int)(&size)
-			}
-			return c.run(ctx, operands[0])
-		}
+		c.declare(flags, "check", "a claim")
+		return c.run
 	},
 }
 
@@ -58,9 +57,8 @@ with a run that loops. In a run, ^^^ marks what a step changed; long states have
 const maxJobs = 1024
 
 type check struct {
-	commonFlags
-	size                  *int
-	claim                 string
+	batch
+	sizes                 sizes
 	jobs                  number
 	explore, why, clauses bool
 	pictures              pictures
@@ -70,49 +68,108 @@ func (c *check) validate() error {
 	switch {
 	case c.jobs > maxJobs:
 		return fmt.Errorf("pleat check: --jobs takes a number from 1 to %d, or 0 for all cores", maxJobs)
-	case c.explore && (c.claim != "" || c.why):
+	case c.explore && (len(c.claims) > 0 || c.why):
 		return errors.New("pleat check: --explore checks no claim, so it does not go with --claim or --why")
 	case c.clauses && (c.explore || c.why || c.json || c.pictures.wanted()):
 		return errors.New("pleat check: --clauses only prints a program, so it does not go with --explore, --why, --json, --html or --dot")
+	case c.clauses && (c.several || c.sizes.several() || c.shard.n > 0 || c.sarif != ""):
+		return errors.New("pleat check: --clauses prints one program, so it does not go with several files or sizes, --shard or --sarif")
+	case c.several || c.sizes.several():
+		return c.pictures.checkFolders()
 	}
 	return nil
 }
 
-func (c *check) run(ctx context.Context, name string) (exit.Status, error) {
-	if err := c.validate(); err != nil {
+func (c *check) run(ctx context.Context, operands []string) (exit.Status, error) {
+	if err := cmp.Or(c.open(operands), c.validate()); err != nil {
 		return exit.BadInput, err
 	}
-	in, err := within(ctx, c.loadLimits(), name, input.ReadProgram)
-	if err == nil {
-		err = outfile.Check(in.Paths(), outfile.Page(c.pictures.html), outfile.Graph(c.pictures.dot))
+	scope := ""
+	if c.sizes.several() {
+		scope = " at sizes " + c.sizes.String()
+	} else if c.sizes.given {
+		scope = " at size " + c.sizes.String()
 	}
-	if err != nil {
-		return exit.BadInput, err
-	}
-	if !c.clauses {
-		if in.File.Sized && c.size == nil {
-			return exit.BadInput, fmt.Errorf("%s has any number of processes: check one instance with --size N, or every size with `pleat prove`", name)
+	return c.each(ctx, input.ReadProgram, scope, func(s subject) error { return c.checkFile(ctx, s) })
+}
+
+// checkFile takes each size in turn, also after one at which a claim fails: the shards could not tell each other of that.
+func (c *check) checkFile(ctx context.Context, s subject) error {
+	sizes := c.sizes
+	if s.found { // a folder may mix theorems, finite systems and parameterized ones
+		if !slices.ContainsFunc(s.claims, func(c statement.Claim) bool { return c.Kind == statement.Property }) {
+			s.passOver("has no property")
+			return nil
 		}
-		return c.decide(ctx, in)
+		if !s.File.Defines(term.Functor{Name: "instance", Arity: 2}) {
+			sizes.given, sizes.most = false, sizes.least
+		}
+	}
+	switch {
+	case c.clauses:
+		return c.printClauses(s)
+	case s.File.Sized && !sizes.given:
+		return fmt.Errorf("%s has any number of processes: check one instance with --size N, or every size with `pleat prove`", s.Source.Name)
+	case len(s.claims) == 0 && !c.explore:
+		_, err := s.File.Select() // says that there is none
+		return err
+	}
+	stopped := false
+	for size := range sizes.all() {
+		if stopped {
+			return fmt.Errorf("%s: %w before size %d", s.Source.Name, budget.Err(ctx), *size)
+		}
+		if claims, mine := c.share(s); mine {
+			err := c.decide(ctx, s, c.section(s, claims, size, sizes.several()))
+			if err := c.note(err, s.Source.Name); err != nil {
+				return err
+			}
+		}
+		stopped = ctx.Err() != nil
+	}
+	return nil
+}
+
+// share deals the jobs of one size. It returns the claims that fall to this shard, and whether any job does.
+func (c *check) share(s subject) (claims []statement.Claim, mine bool) {
+	if c.explore {
+		return nil, c.shard.takes()
+	}
+	claims = c.shard.share(s.claims)
+	return claims, len(claims) > 0
+}
+
+func (c *check) printClauses(s subject) error {
+	opts := systems.Options{Claims: c.claims}
+	if c.sizes.given {
+		opts.Size = new(int(c.sizes.least))
 	}
 	done := guard.Time(time.Duration(c.timeout))
-	program, err := systems.Clauses(in.File, c.claim, systems.Options{Size: c.size})
+	program, err := systems.Clauses(s.File, "", opts)
 	done()
-	if in.File.Legend != "" {
-		program = "% A state is " + in.File.Legend + ".\n" + program
+	if s.File.Legend != "" {
+		program = "% A state is " + s.File.Legend + ".\n" + program
 	}
 	if err == nil {
 		_, err = os.Stdout.WriteString(program)
 	}
-	return exit.Success, err
+	return err
 }
 
-func (c *check) decide(ctx context.Context, in input.Input) (exit.Status, error) {
+func (c *check) decide(ctx context.Context, s subject, section report.Section) error {
+	var oneOfSizes *int
+	if c.sizes.several() {
+		oneOfSizes = section.Size
+	}
+	pictures, err := c.pictures.of(&c.batch, s, oneOfSizes)
+	if err != nil {
+		return err
+	}
 	progress := screen.NewProgress()
 	defer progress.Clear()
 	stderr := screen.Harmless(progress.Above(os.Stderr))
 	opts := systems.Options{
-		Size: c.size, Timeout: time.Duration(c.timeout), Memory: int64(c.memory), Jobs: int(c.jobs), Why: c.why,
+		Size: section.Size, Claims: namesOf(section.Claims), Timeout: time.Duration(c.timeout), Memory: int64(c.memory), Jobs: int(c.jobs), Why: c.why,
 		Engine: engine.Options{
 			Output: stderr, ErrorOutput: stderr, Memory: int64(c.memory),
 		},
@@ -120,34 +177,25 @@ func (c *check) decide(ctx context.Context, in input.Input) (exit.Status, error)
 	if progress.Visible() {
 		opts.Progress = progress.States
 	}
-	results := systems.Check(ctx, in.File, c.claim, opts)
+	results := systems.Check(ctx, s.File, "", opts)
 	if c.explore {
-		results = func(yield func(systems.Result, error) bool) { yield(systems.Explore(ctx, in.File, opts)) }
+		results = func(yield func(systems.Result, error) bool) { yield(systems.Explore(ctx, s.File, opts)) }
 	}
-	out := report.NewPrinter(c.json, in, c.claim)
-	if !c.explore {
-		guard.Rescue(out.Abandon)
-	}
-	warned := screen.Warned{}
+	c.out.Begin(section)
 	for result, err := range guard.Each(results, time.Duration(c.timeout)) {
 		r := report.Checked(result)
 		progress.Clear()
 		if err == nil {
-			err = out.Print(r)
+			err = c.out.Print(r)
 		}
-		warned.Add(result.Warnings)
+		c.warned.Add(result.Warnings)
 		if err != nil {
-			return exit.BadInput, err
+			return err
 		}
-		c.pictures.add(r, result.Warnings)
+		pictures.add(r, result.Warnings)
 	}
-	if c.pictures.wanted() {
-		if err := c.pictures.drawChecks(ctx, in, opts, c.loadLimits().Time); err != nil {
-			return exit.BadInput, err
-		}
+	if pictures.wanted() {
+		return pictures.drawChecks(ctx, s.Input, opts, c.loadLimits().Time)
 	}
-	if c.size != nil {
-		return out.Finish(fmt.Sprint(" at size ", *c.size))
-	}
-	return out.Finish("")
+	return nil
 }

@@ -2,6 +2,8 @@ package main
 
 import (
 	"errors"
+	"fmt"
+	"iter"
 	"math"
 	"strconv"
 	"strings"
@@ -9,6 +11,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/pleat/pleat/cmd/pleat/internal/input"
 	"github.com/pleat/pleat/internal/budget"
 )
 
@@ -17,6 +20,7 @@ type commonFlags struct {
 	json    bool
 	timeout duration
 	memory  byteSize
+	defines input.Definitions
 }
 
 // declare adds the flags, with c's present values as their defaults.
@@ -25,6 +29,10 @@ func (c *commonFlags) declare(flags *pflag.FlagSet, unit string) {
 	flags.Bool("strict", false, "exit with 3 instead of 0 after a warning, or a verdict that rests on an assumption")
 	flags.Var(&c.timeout, "timeout", "give up on "+unit+" after this `DURATION`, such as 20s or 5m; 0 for never")
 	flags.Var(&c.memory, "memory", "give up past this `SIZE` of memory, such as 512M or 4G")
+}
+
+func (c *commonFlags) declareDefine(flags *pflag.FlagSet) {
+	flags.Var(&c.defines, "define", "put this `FACT` in the place of the file's clauses for its predicate; may be repeated")
 }
 
 func (c *commonFlags) limits() budget.Limits {
@@ -44,6 +52,62 @@ func (n *number) Set(text string) error {
 	}
 	*n = number(value)
 	return nil
+}
+
+// names are the values of a flag that may be repeated.
+type names []string
+
+func (n *names) Type() string   { return "name" }
+func (n *names) String() string { return strings.Join(*n, ", ") }
+
+func (n *names) Set(text string) error {
+	*n = append(*n, text)
+	return nil
+}
+
+// sizes are a flag's N or M..N. The zero value is no size.
+type sizes struct {
+	least, most number
+	given       bool
+}
+
+func (s *sizes) Type() string { return "sizes" }
+
+func (s *sizes) String() string {
+	switch {
+	case !s.given:
+		return ""
+	case s.several():
+		return fmt.Sprintf("%d..%d", s.least, s.most)
+	}
+	return s.least.String()
+}
+
+func (s *sizes) Set(text string) error {
+	least, most, isRange := strings.Cut(text, "..")
+	if !isRange {
+		most = least
+	}
+	if s.least.Set(least) != nil || s.most.Set(most) != nil || s.least > s.most {
+		return errors.New("expected a whole number, 0 or more, or a rising range such as 2..5")
+	}
+	s.given = true
+	return nil
+}
+
+func (s sizes) several() bool { return s.least < s.most }
+
+// all iterates over the sizes. If none is given it yields nil, once.
+func (s sizes) all() iter.Seq[*int] {
+	return func(yield func(*int) bool) {
+		if !s.given {
+			yield(nil)
+			return
+		}
+		for n := s.least; yield(new(int(n))) && n < s.most; {
+			n++
+		}
+	}
 }
 
 // A duration is a flag's time span that is not negative.

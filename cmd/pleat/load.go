@@ -13,9 +13,19 @@ func (c *commonFlags) loadLimits() budget.Limits {
 	return budget.Limits{Time: budget.LoadingTime(time.Duration(c.timeout)), Memory: int64(c.memory)}
 }
 
-// load reads a file of any kind.
+// load reads one file of any kind.
 func (c *commonFlags) load(ctx context.Context, name string) (input.Input, error) {
-	return within(ctx, c.loadLimits(), name, input.Read)
+	in, err := c.loadWith(ctx, input.Read, name)
+	if err == nil {
+		err = c.defines.Unused(in.Source.Name)
+	}
+	return in, err
+}
+
+func (c *commonFlags) loadWith(ctx context.Context, read input.Reader, name string) (input.Input, error) {
+	return within(ctx, c.loadLimits(), name, func(ctx context.Context, name string) (input.Input, error) {
+		return read(ctx, name, &c.defines)
+	})
 }
 
 // within returns what read makes of a file, unless a limit comes first.

@@ -17,7 +17,7 @@ import (
 	"github.com/pleat/pleat/cmd/pleat/internal/guard"
 	"github.com/pleat/pleat/cmd/pleat/internal/input"
 	"github.com/pleat/pleat/cmd/pleat/internal/outfile"
-	"github.com/pleat/pleat/cmd/pleat/internal/screen"
+	"github.com/pleat/pleat/cmd/pleat/internal/report"
 	"github.com/pleat/pleat/transform/statement"
 )
 
@@ -31,11 +31,19 @@ func main() {
 	s, err := guarded(func() (exit.Status, error) { return dispatch(ctx, os.Args[1:]) })
 	if err != nil {
 		if s = exit.After(err); s != exit.BrokenPipe {
-			fmt.Fprintln(os.Stderr, screen.PrintableLines(err.Error()))
+			report.Error(err, "", asksForJSON(os.Args[1:])) // there is nowhere to say that this failed
 		}
 	}
 	outfile.Settle()
 	os.Exit(int(s))
+}
+
+// asksForJSON looks at the arguments as they are, since the error may be that they cannot be parsed.
+func asksForJSON(args []string) bool {
+	if end := slices.Index(args, "--"); end >= 0 {
+		args = args[:end]
+	}
+	return slices.Contains(args, "--json") || slices.Contains(args, "--json=true")
 }
 
 // guarded turns a panic into an error, which has the stack only if that is asked for.

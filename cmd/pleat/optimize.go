@@ -34,6 +34,7 @@ what prove takes: negation and arithmetic, but no cut or side effect.`,
 	setup: func(flags *pflag.FlagSet) action {
 		var common commonFlags
 		out := flags.String("trace", "", "add the steps to the file `OUT`, for replay")
+		common.declareDefine(flags)
 		common.declare(flags, "the predicate")
 		return func(ctx context.Context, operands []string) (exit.Status, error) {
 			start := time.Now()
@@ -68,10 +69,10 @@ func (c *commonFlags) optimize(ctx context.Context, file *statement.File, p term
 	done := guard.Time(time.Duration(c.timeout))
 	defer done()
 	if path == "" {
-		return prove.Optimize(ctx, file, p, c.proveOptions(""))
+		return prove.Optimize(ctx, file, p, c.proveOptions(nil))
 	}
 	out, err := openTraceFile(path, func(text syntax.Source) (store prove.Store, err error) {
-		result, store, err = prove.OptimizeInto(ctx, file, p, text, c.proveOptions(""))
+		result, store, err = prove.OptimizeInto(ctx, file, p, text, c.proveOptions(nil))
 		return store, err
 	})
 	done()

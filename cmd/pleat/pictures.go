@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,6 +32,24 @@ type pictures struct {
 func (p *pictures) declare(flags *pflag.FlagSet, graph string) {
 	flags.StringVar(&p.html, "html", "", "write the results to the file `OUT`, as one web page")
 	flags.StringVar(&p.dot, "dot", "", "write "+graph+" to the file `OUT`, for Graphviz")
+}
+
+// checkFolders is for a run in which each file or size has pictures of its own.
+func (p *pictures) checkFolders() error {
+	return cmp.Or(outfile.CheckFolder("--html", p.html), outfile.CheckFolder("--dot", p.dot))
+}
+
+// of returns the pictures of one file, and of one size unless that is nil. It checks their paths
+// together with those of the file's other outputs.
+func (p *pictures) of(b *batch, s subject, size *int, others ...outfile.Output) (own *pictures, err error) {
+	own = new(pictures)
+	if own.html, err = b.output(s, p.html, size, ".html"); err != nil {
+		return nil, err
+	}
+	if own.dot, err = b.output(s, p.dot, size, ".dot"); err != nil {
+		return nil, err
+	}
+	return own, outfile.Check(s.Paths(), append(others, outfile.Page(own.html), outfile.Graph(own.dot), outfile.Review(b.sarif))...)
 }
 
 func (p *pictures) wanted() bool { return p.html != "" || p.dot != "" }

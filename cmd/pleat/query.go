@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -40,6 +41,7 @@ With no answer it prints "false" and exits with 1.`,
 		flags.Var(&q.limit, "limit", "stop after `N` answers")
 		flags.BoolVar(&q.why, "why", false, "print each answer's proof, or why there is none")
 		flags.BoolVar(&q.residual, "residual", false, "print the residual program behind each undefined answer")
+		q.declareDefine(flags)
 		q.declare(flags, "the query")
 		return q.run
 	},
@@ -66,7 +68,7 @@ func (q *query) run(ctx context.Context, operands []string) (exit.Status, error)
 	progress := screen.NewProgress()
 	defer progress.Clear()
 	buffer := bufio.NewWriterSize(os.Stdout, 1<<16)
-	options := engine.Options{Output: buffer, Memory: int64(q.memory), Why: q.why || q.residual}
+	options := engine.Options{Output: buffer, Memory: int64(q.memory), Why: q.why || q.residual, Rewrite: q.defines.Rewriter()}
 	if terminal.IsTerminal(int(os.Stdout.Fd())) {
 		options.Output = progress.Above(os.Stdout)
 	}
@@ -98,6 +100,9 @@ func (q *query) answer(ctx context.Context, e *engine.Engine, out io.Writer, fil
 		if err := input.Consult(ctx, e, name); err != nil {
 			return exit.BadInput, err
 		}
+	}
+	if err := q.defines.Unused(cmp.Or(strings.Join(files, " or "), "the empty program")); err != nil {
+		return exit.BadInput, err
 	}
 	rows, err := e.Query(ctx, goal)
 	if err != nil {

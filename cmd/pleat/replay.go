@@ -1,9 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -12,78 +15,147 @@ import (
 	"github.com/pleat/pleat/cmd/pleat/internal/guard"
 	"github.com/pleat/pleat/cmd/pleat/internal/input"
 	"github.com/pleat/pleat/cmd/pleat/internal/report"
-	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/systems/prove"
+	"github.com/pleat/pleat/transform/statement"
+	"github.com/pleat/pleat/transform/trace"
 )
 
 var replayCommand = command{
-	name: "replay", operands: "FILE TRACE", least: 2, most: 2,
+	name: "replay", operands: "FILE... TRACE...", least: 2, most: -1,
 	proves:  true,
 	summary: "Check a trace against a file, step by step, with no search",
 	details: `The claims come from FILE, never from the trace. Each is "proved", "refuted", "rejected" (a step
-breaks a rule) or "missing" (the trace does not decide it).`,
+breaks a rule) or "missing" (no trace decides it). Several traces, or a folder of them, count
+together. With several files, those of model.pl are named as model.pl.trace or model.pl.2of4.trace is.`,
 	examples: []string{
 		"pleat replay token_ring ring.trace",
 		"pleat replay lists.pl lists.trace --claim reverse_twice --show",
+		"pleat replay mesi 1.trace 2.trace",
+		"pleat replay models traces",
 	},
 	setup: func(flags *pflag.FlagSet) action {
-		var common commonFlags
-		claim := flags.String("claim", "", "report only the claim with this `NAME`")
-		shown := flags.Bool("show", false, "print each step and the clauses that result, with their measures")
-		common.declare(flags, "the trace")
-		return func(ctx context.Context, operands []string) (exit.Status, error) {
-			in, err := common.load(ctx, operands[0])
-			if err != nil {
-				return exit.BadInput, err
-			}
-			text, err := within(ctx, common.loadLimits(), operands[1], func(_ context.Context, path string) (syntax.Source, error) {
-				return input.OpenTrace(path)
-			})
-			if err != nil {
-				return exit.BadInput, err
-			}
-			var derivation io.Writer
-			if *shown && common.json {
-				derivation = os.Stderr
-			} else if *shown {
-				derivation = os.Stdout
-			}
-			start := time.Now()
-			done := guard.Time(time.Duration(common.timeout))
-			replayed, err := prove.ReplayAll(ctx, in.File, text, derivation, common.proveOptions(*claim))
-			done()
-			if err != nil {
-				return exit.BadInput, err
-			}
-			if *claim != "" {
-				replayed.Programs = nil
-			}
-			in.File = replayed.File
-			out := report.NewPrinter(common.json, in, *claim)
-			if *claim == "" && len(replayed.Rejections) > 0 {
-				out.Reject()
-			}
-			return printReplayed(out, replayed, start)
-		}
+		var r replaying
+		flags.BoolVar(&r.show, "show", false, "print each step and the clauses that result, with their measures")
+		r.declare(flags, "report", "a trace")
+		return r.run
 	},
 }
 
-func printReplayed(out *report.Printer, replayed prove.Replayed, start time.Time) (exit.Status, error) {
-	for _, p := range replayed.Programs {
-		if err := out.PrintProgram(report.Transformed(p, start)); err != nil {
-			return exit.BadInput, err
+type replaying struct {
+	batch
+	show   bool
+	traces []input.File
+}
+
+func (r *replaying) run(ctx context.Context, operands []string) (exit.Status, error) {
+	files := 1
+	for files < len(operands)-1 && input.NamesModels(operands[files]) {
+		files++
+	}
+	if err := r.open(operands[:files]); err != nil {
+		return exit.BadInput, err
+	}
+	r.traces = input.Traces(operands[files:])
+	for _, t := range r.traces {
+		owns := func(f input.File) bool { return input.TracesOf(f.Key(), !r.several, []input.File{t}) != nil }
+		if t.Within == "" && !slices.ContainsFunc(r.files, owns) {
+			return exit.BadInput, fmt.Errorf("%s is named for none of the files: with several, a trace of model.pl is named model.pl.trace, model.trace or model.2.trace", t.Name)
 		}
 	}
-	warned := screen.Warned{}
-	for _, result := range replayed.Results {
-		warned.Add(result.Warnings)
-		if err := out.Print(report.Proved(result)); err != nil {
-			return exit.BadInput, err
+	return r.each(ctx, input.Read, "", func(s subject) error { return r.replayFile(ctx, s) })
+}
+
+func (r *replaying) replayFile(ctx context.Context, s subject) error {
+	traces := input.TracesOf(s.key, !r.several, r.traces)
+	if s.found && len(s.claims) == 0 && traces == nil {
+		s.passOver("has no claim")
+		return nil
+	}
+	claims := r.shard.share(s.claims)
+	if len(s.claims) > 0 && len(claims) == 0 || len(s.claims) == 0 && !r.shard.takes() {
+		return nil
+	}
+	if traces == nil {
+		traces = []input.File{{}}
+	}
+	start := time.Now()
+	var all []prove.Replayed
+	var errs []error
+	for _, t := range traces {
+		replayed, err := r.replay(ctx, s.File, claims, t)
+		if errs = append(errs, err); err == nil {
+			all = append(all, replayed)
 		}
 	}
-	if out.Status() == exit.BadInput || out.Status() == exit.Undecided {
-		out.PrintRejections(replayed.Rejections)
+	var err error
+	if all != nil {
+		r.out.Begin(r.section(s, claims, nil, false))
+		hasFirst := len(claims) == 0 || claims[0].Name == s.claims[0].Name
+		if len(r.claims) == 0 && hasFirst { // so that only one shard has them
+			err = r.printPrograms(all, start)
+		}
+		err = cmp.Or(err, r.printVerdicts(all, len(traces)))
 	}
-	return out.Finish("")
+	for _, fault := range errs {
+		err = cmp.Or(err, r.note(fault, s.Source.Name))
+	}
+	return err
+}
+
+// replay gives one trace a kernel of its own. One with no name is empty.
+func (r *replaying) replay(ctx context.Context, file *statement.File, claims []statement.Claim, t input.File) (prove.Replayed, error) {
+	text, err := syntax.Source{Data: []byte(proof.Empty())}, t.Err
+	if err == nil && t.Name != "" {
+		text, err = within(ctx, r.loadLimits(), t.Name, func(_ context.Context, path string) (syntax.Source, error) {
+			return input.OpenTrace(path)
+		})
+	}
+	if err != nil {
+		return prove.Replayed{}, err
+	}
+	var derivation io.Writer
+	if r.show && r.json {
+		derivation = os.Stderr
+	} else if r.show {
+		derivation = os.Stdout
+	}
+	done := guard.Time(time.Duration(r.timeout))
+	defer done()
+	return prove.ReplayAll(ctx, file, text, derivation, r.proveOptions(claims))
+}
+
+func (r *replaying) printPrograms(all []prove.Replayed, start time.Time) error {
+	for _, replayed := range all {
+		for _, p := range replayed.Programs {
+			if err := r.out.PrintProgram(report.Transformed(p, start)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// printVerdicts prints for each claim the best that any one trace gives.
+func (r *replaying) printVerdicts(all []prove.Replayed, traces int) error {
+	for i := range all[0].Results {
+		best := slices.MinFunc(all, func(a, b prove.Replayed) int { return compareResults(a.Results[i], b.Results[i]) })
+		r.warned.Add(best.Results[i].Warnings)
+		if err := r.out.PrintAbout(best.File, report.Proved(best.Results[i])); err != nil {
+			return err
+		}
+	}
+	var rejections []*trace.Rejection
+	for _, replayed := range all {
+		rejections = append(rejections, replayed.Rejections...)
+	}
+	r.out.PrintRejections(traces, rejections, len(r.claims) == 0)
+	return nil
+}
+
+// compareResults puts a refutation before a proof, which can then only rest on a false assumption.
+func compareResults(a, b prove.Result) int {
+	order := []trace.Verdict{trace.Refuted, trace.Proved, trace.Rejected, trace.Missing}
+	return cmp.Or(slices.Index(order, a.Verdict)-slices.Index(order, b.Verdict), len(a.Basis)-len(b.Basis))
 }

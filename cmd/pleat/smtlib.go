@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"github.com/pleat/pleat/cmd/pleat/internal/exit"
 	"github.com/pleat/pleat/cmd/pleat/internal/guard"
 	"github.com/pleat/pleat/cmd/pleat/internal/input"
+	"github.com/pleat/pleat/cmd/pleat/internal/outfile"
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems/prove"
@@ -23,6 +25,9 @@ import (
 func (p *proving) solve(ctx context.Context, name string) (exit.Status, error) {
 	if p.json || p.pictures.wanted() {
 		return exit.BadInput, errors.New("pleat prove: --smtlib prints only a solver's answer, so it does not go with --json, --html or --dot")
+	}
+	if p.several || p.shard.n > 0 || p.sarif != "" {
+		return exit.BadInput, errors.New("pleat prove: --smtlib gives one answer, so it does not go with several files, --shard or --sarif")
 	}
 	var out answerer
 	exit.AnswerAnyhow()
@@ -44,12 +49,16 @@ func (p *proving) answer(ctx context.Context, name string, out *answerer) error 
 	if err != nil {
 		return err
 	}
+	claims, err := in.File.Select(p.claims...)
+	if err := cmp.Or(err, p.defines.Unused(name), outfile.Check(in.Paths(), outfile.Trace(p.trace))); err != nil {
+		return err
+	}
 	script := in.File.Script
-	prover, err := p.prepare(ctx, in, script.AsksModel)
+	prover, err := p.prepare(ctx, in.File, claims, script.AsksModel)
 	if err != nil {
 		return err
 	}
-	return p.decideAll(ctx, prover, func(r prove.Result) error {
+	return p.decideAll(ctx, prover, p.trace, func(r prove.Result) error {
 		if r.Verdict == prove.Unknown {
 			fmt.Fprintln(os.Stderr, screen.PrintableLines(r.Reason))
 		}

@@ -4,22 +4,30 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/pleat/pleat/cmd/pleat/internal/outfile"
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/systems/prove"
 )
 
 // A traceFile is the OUT of --trace, with what stands of it.
 type traceFile struct {
 	store prove.Store
+	text  syntax.Source // as it was opened
 
-	saving sync.Mutex // the guard may save it while the work goes on
-	text   syntax.Source
-	saved  bool
+	saving    sync.Mutex // the guard or a timer may save it while the work goes on
+	written   []byte     // what the file should hold by now
+	opened    time.Time
+	spent     time.Duration // in keeping up
+	late      *time.Timer   // not nil while a write is put off
+	aside     string        // the copy of the text, made because the store was poorer
+	displaced []string      // the copies of what others wrote in the meantime
+	saved     bool          // for the last time
 }
 
 // openTraceFile gives open what the file holds, and reports what no longer stands.
@@ -30,7 +38,7 @@ func openTraceFile(path string, open func(syntax.Source) (prove.Store, error)) (
 	if err != nil {
 		return nil, err
 	}
-	f = new(traceFile)
+	f = &traceFile{opened: time.Now()}
 	if f.text, err = contentOf(path); err == nil {
 		f.store, err = open(f.text)
 	}
@@ -39,6 +47,7 @@ func openTraceFile(path string, open func(syntax.Source) (prove.Store, error)) (
 	} else if err != nil {
 		return nil, err
 	}
+	f.written = f.text.Data
 	for _, loss := range f.store.Lost() {
 		fmt.Fprintln(os.Stderr, screen.PrintableLines(loss.Error()))
 	}
@@ -64,8 +73,31 @@ func (f *traceFile) saveIfGrown() error {
 	return nil
 }
 
-// save writes the store, once. It first sets aside a copy of the file, if that has
-// work which the store lacks.
+// keepUp writes what the store has gained, so that not even SIGKILL loses it. Each write is of the
+// whole trace, so if they come to a tenth of the run's time, the next is put off for a second.
+// A failure is left for [traceFile.save] to meet again.
+func (f *traceFile) keepUp() {
+	f.saving.Lock()
+	defer f.saving.Unlock()
+	info, err := os.Stat(f.text.Name)
+	if isPipe := err == nil && !info.Mode().IsRegular(); isPipe || f.saved || f.late != nil || !f.store.Grown() {
+		return
+	}
+	if f.spent > (time.Second+time.Since(f.opened))/10 {
+		f.late = time.AfterFunc(time.Second, func() {
+			f.saving.Lock()
+			f.late, f.spent, f.opened = nil, 0, time.Now()
+			f.saving.Unlock()
+			f.keepUp()
+		})
+		return
+	}
+	start := time.Now()
+	f.write()
+	f.spent += time.Since(start)
+}
+
+// save writes the store for the last time, and says what has been set aside.
 func (f *traceFile) save() error {
 	f.saving.Lock()
 	defer f.saving.Unlock()
@@ -73,23 +105,59 @@ func (f *traceFile) save() error {
 		return nil
 	}
 	f.saved = true
+	err := f.write()
+	tell := func(why, aside string) {
+		fmt.Fprintf(os.Stderr, "%s %s; its earlier text is in %s\n", f.text.Name, why, aside)
+	}
+	for _, aside := range f.displaced {
+		tell("was changed by something else during this run", aside)
+	}
+	if f.aside != "" && err == nil && !f.store.Poorer() { // all has been found again since
+		return os.Remove(f.aside)
+	} else if f.aside != "" {
+		tell("had steps that no longer stand", f.aside)
+	}
+	return err
+}
+
+// write first sets aside a copy of the file, if that has work which the store lacks.
+func (f *traceFile) write() error {
 	path := f.text.Name
-	now, err := contentOf(path)
-	if err != nil {
+	var text bytes.Buffer
+	if _, err := f.store.WriteTo(&text); err != nil {
 		return err
 	}
-	why := ""
-	if !bytes.Equal(now.Data, f.text.Data) {
-		why = "was changed by something else during this run"
-	} else if f.store.Poorer() {
-		why = "had steps that no longer stand"
-	}
-	if why != "" && len(now.Data) > 0 {
+	now, err := contentOf(path)
+	switch {
+	case err != nil || bytes.Equal(now.Data, text.Bytes()):
+		return err
+	case len(now.Data) == 0:
+	case !bytes.Equal(now.Data, f.written):
 		aside, err := outfile.SetAside(path, now.Data)
 		if err != nil {
 			return err
 		}
-		defer fmt.Fprintf(os.Stderr, "%s %s; its earlier text is in %s\n", path, why, aside)
+		f.displaced = append(f.displaced, aside)
+	case f.aside == "" && bytes.Equal(now.Data, f.text.Data) && f.store.Poorer():
+		if f.aside, err = outfile.SetAside(path, now.Data); err != nil {
+			return err
+		}
 	}
-	return outfile.Replace(path, f.store)
+	if err := outfile.Replace(path, bytes.NewReader(text.Bytes())); err != nil {
+		return err
+	}
+	f.written = text.Bytes()
+	return nil
+}
+
+// touchTrace is for a shard with no claim, so that replay finds a trace from each. The path may be empty.
+func touchTrace(path string) error {
+	if path == "" {
+		return nil
+	}
+	defer outfile.Unlock()
+	if err := outfile.Lock(path); err != nil || outfile.HasContent(path) {
+		return err
+	}
+	return outfile.Replace(path, strings.NewReader(proof.Empty()))
 }

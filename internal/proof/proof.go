@@ -21,6 +21,9 @@ import (
 	"github.com/pleat/pleat/transform/trace"
 )
 
+// Empty returns a trace with no step.
+func Empty() string { return fmt.Sprintln(magic, version) }
+
 // The first line of a trace is the magic words and the version.
 const (
 	magic   = "pleat trace"

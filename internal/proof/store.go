@@ -56,7 +56,7 @@ func OpenStore(ctx context.Context, root transform.Root, src syntax.Source) (*St
 	}
 	s := &Store{root: root, name: src.Name}
 	if strings.TrimSpace(text) == "" {
-		text, s.changed = fmt.Sprintln(magic, version), true
+		text, s.changed = Empty(), true
 	}
 	if s.parsedTrace, err = parse(ctx, root, src.Name, text); err != nil {
 		return nil, err

@@ -18,12 +18,15 @@ import (
 
 // Options say which claims to decide, and within what limits.
 type Options struct {
-	Claim    string        // empty for all
+	Claim    string        // empty for all, unless there are Claims
+	Claims   []string      // further ones
 	Describe bool          // search again for the invariant of a kept proof, which a trace does not hold in words
 	Model    bool          // also give the invariants of Horn clauses in SMT-LIB
 	Timeout  time.Duration // for each claim, or for a whole replay; zero for none
 	Memory   int64         // bytes in the heap of the process; zero for 4 GiB, or less on a small machine
 }
+
+func (o Options) names() []string { return append([]string{o.Claim}, o.Claims...) }
 
 // A Prover decides claims and keeps their proofs.
 type Prover struct {
@@ -41,7 +44,7 @@ func New(file *statement.File, opts Options) (*Prover, error) {
 
 // NewWithin is like [New], but fails too if ctx ends first.
 func NewWithin(ctx context.Context, file *statement.File, opts Options) (*Prover, error) {
-	claims, err := file.Select(opts.Claim)
+	claims, err := file.Select(opts.names()...)
 	if err != nil {
 		return nil, err
 	}

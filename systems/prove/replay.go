@@ -18,7 +18,7 @@ import (
 func Replay(ctx context.Context, file *statement.File, text syntax.Source, show io.Writer, opts Options) (results []Result, rejections []*trace.Rejection, err error) {
 	r, err := ReplayAll(ctx, file, text, show, opts)
 	if err == nil && len(r.Results) == 0 {
-		_, err = file.Select(opts.Claim) // says that there is none
+		_, err = file.Select(opts.names()...) // says that there is none
 	}
 	return r.Results, r.Rejections, err
 }
@@ -41,8 +41,8 @@ func ReplayAll(ctx context.Context, file *statement.File, text syntax.Source, sh
 	if err != nil {
 		return Replayed{}, err
 	}
-	claims, err := file.Select(opts.Claim)
-	if err != nil && (opts.Claim != "" || !finder.ConcludesProgram(text)) {
+	claims, err := file.Select(opts.names()...)
+	if err != nil && (opts.Claim != "" || opts.Claims != nil || !finder.ConcludesProgram(text)) {
 		return Replayed{}, err
 	}
 	j, job, err := seal(ctx, file, claims, opts)

@@ -26,6 +26,7 @@ package statement
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -217,26 +218,29 @@ func (f *File) mayAddClauses(at syntax.Pos, what, remedy string) {
 	}
 }
 
-// Select returns the claim with the given name, or all claims if name is empty.
-// It is an error if there is none.
-func (f *File) Select(name string) ([]Claim, error) {
+// Select returns the claims with the given names, in the file's order, or all claims if
+// no name is given but the empty one. It is an error if there is none, or a name has none.
+func (f *File) Select(names ...string) ([]Claim, error) {
 	if len(f.Claims) == 0 {
 		return nil, fmt.Errorf("%s has no claim: add `:- property(Name, Formula).` or `:- theorem(Name, (Left => Right)).`", f.Name)
 	}
-	if name == "" {
-		return f.Claims, nil
-	}
-	var names []string
+	var all []string
+	var selected []Claim
+	every := strings.Join(names, "") == ""
 	for _, c := range f.Claims {
-		if c.Name == name {
-			return []Claim{c}, nil
+		all = append(all, c.Name)
+		if every || slices.Contains(names, c.Name) {
+			selected = append(selected, c)
 		}
-		names = append(names, c.Name)
 	}
-	if at, ok := f.claimed[name]; ok {
-		return nil, errorAt(at, "%s is an assumption, not a claim to be decided", name)
+	for _, name := range names {
+		if at, ok := f.claimed[name]; ok && !slices.Contains(all, name) {
+			return nil, errorAt(at, "%s is an assumption, not a claim to be decided", name)
+		} else if name != "" && !slices.Contains(all, name) {
+			return nil, fmt.Errorf("%s has no claim named %s%s", f.Name, name, Suggest(name, all))
+		}
 	}
-	return nil, fmt.Errorf("%s has no claim named %s%s", f.Name, name, Suggest(name, names))
+	return selected, nil
 }
 
 // Trans returns the system's transition relation: trans/2, or trans/3 with actions.

@@ -3,12 +3,15 @@ package exit
 import "sync/atomic"
 
 // What the run has met so far, wherever that was.
-var warned, assumed, falsified, answers atomic.Bool
+var warned, assumed, falsified, faulty, answers atomic.Bool
 
-// NoteVerdict records the status of a verdict.
+// NoteVerdict records the status of a verdict, or of an error that does not end the run.
 func NoteVerdict(s Status) {
-	if s == Falsified {
+	switch s {
+	case Falsified:
 		falsified.Store(true)
+	case BadInput:
+		faulty.Store(true)
 	}
 }
 
@@ -20,6 +23,8 @@ func Abandoned() Status {
 	switch {
 	case answers.Load():
 		return Success
+	case faulty.Load():
+		return BadInput
 	case falsified.Load():
 		return Falsified
 	}

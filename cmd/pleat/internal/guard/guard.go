@@ -9,6 +9,7 @@ import (
 	"iter"
 	"os"
 	"os/signal"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -27,7 +28,7 @@ const (
 var (
 	off     atomic.Bool
 	mu      sync.Mutex // never released once the process is ending
-	rescues []func(reason error)
+	rescues []*func(reason error)
 )
 
 // Signals returns a context that ends at Ctrl-C, SIGTERM or SIGHUP. The process follows within a second.
@@ -74,11 +75,17 @@ func Each[T any](steps iter.Seq2[T, error], limit time.Duration) iter.Seq2[T, er
 	}
 }
 
-// Rescue adds something to do before the process is ended. It runs beside the work.
-func Rescue(f func(reason error)) {
+// Rescue adds something to do before the process is ended. It runs beside the work,
+// unless it has been withdrawn.
+func Rescue(f func(reason error)) (withdraw func()) {
 	mu.Lock()
 	defer mu.Unlock()
-	rescues = append(rescues, f)
+	rescues = append(rescues, &f)
+	return func() {
+		mu.Lock()
+		defer mu.Unlock()
+		rescues = slices.DeleteFunc(rescues, func(g *func(error)) bool { return g == &f })
+	}
 }
 
 // Dismiss leaves it to a person at the keyboard to end the process.
@@ -91,7 +98,7 @@ func quit(reason error) {
 	mu.Lock()
 	var rescuers sync.WaitGroup
 	for _, f := range rescues {
-		rescuers.Go(func() { f(reason) })
+		rescuers.Go(func() { (*f)(reason) })
 	}
 	rescuers.Go(func() { fmt.Fprintln(os.Stderr, "pleat:", reason) })
 	done := make(chan struct{})

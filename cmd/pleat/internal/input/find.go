@@ -27,9 +27,7 @@ func Open(name string) (syntax.Source, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) || err == nil && !isFolder(name) {
 		return syntax.Open(name)
 	}
-	meant := slices.DeleteFunc(modelsIn(filepath.Dir(name)), func(path string) bool {
-		return !strings.EqualFold(strings.TrimSuffix(path, filepath.Ext(path)), filepath.Clean(name))
-	})
+	meant := namesakes(name)
 	bundled, isBundled := protocols.Source(name)
 	switch {
 	case len(meant) == 1 && strings.HasPrefix(meant[0], filepath.Clean(name)):
@@ -68,9 +66,18 @@ func entries(folder string) (paths []string) {
 }
 
 func modelsIn(folder string) []string {
-	return slices.DeleteFunc(entries(folder), func(path string) bool {
-		return !reader.Translated(path) && !slices.Contains([]string{".pl", ".prolog", ".pro", ".p"}, extension(path))
+	return slices.DeleteFunc(entries(folder), func(path string) bool { return !isModel(path) })
+}
+
+// namesakes lists the models that have that name, but for their extension and the case of letters.
+func namesakes(name string) []string {
+	return slices.DeleteFunc(modelsIn(filepath.Dir(filepath.Clean(name))), func(path string) bool {
+		return !strings.EqualFold(strings.TrimSuffix(path, filepath.Ext(path)), filepath.Clean(name))
 	})
+}
+
+func isModel(path string) bool {
+	return reader.Translated(path) || slices.Contains([]string{".pl", ".prolog", ".pro", ".p"}, extension(path))
 }
 
 func extension(name string) string { return strings.ToLower(filepath.Ext(name)) }

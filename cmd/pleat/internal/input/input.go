@@ -19,13 +19,20 @@ type Input struct {
 	File   *statement.File
 }
 
-// Read opens a file of any kind, and reads its clauses and claims.
-func Read(ctx context.Context, name string) (Input, error) {
+// A Reader opens a file, and reads its clauses and claims with the definitions, which may be nil.
+type Reader func(ctx context.Context, name string, defines *Definitions) (Input, error)
+
+// Read is the [Reader] for a file of any kind.
+func Read(ctx context.Context, name string, defines *Definitions) (Input, error) {
 	src, err := Open(name)
 	if err != nil {
 		return Input{}, err
 	}
-	return read(ctx, src)
+	in, err := read(ctx, src)
+	if err == nil {
+		in.File, err = defines.apply(in.File)
+	}
+	return in, err
 }
 
 // ReadScript reads a file of any name as SMT-LIB.
@@ -37,8 +44,8 @@ func ReadScript(ctx context.Context, name string) (in Input, err error) {
 }
 
 // ReadProgram is like [Read], but gives the file as the model checker runs it.
-func ReadProgram(ctx context.Context, name string) (Input, error) {
-	in, err := Read(ctx, name)
+func ReadProgram(ctx context.Context, name string, defines *Definitions) (Input, error) {
+	in, err := Read(ctx, name, defines)
 	if err == nil {
 		in.File, err = in.File.Program(budget.NewMeter(ctx).Spend)
 	}

@@ -25,6 +25,7 @@ const (
 	traceKind   kind = "a trace"
 	pageKind    kind = "a web page"
 	graphKind   kind = "a graph in DOT"
+	reviewKind  kind = "a log in SARIF"
 )
 
 // An Output is a file that a command is asked to write. One with no path is not asked for.
@@ -33,10 +34,11 @@ type Output struct {
 	kind kind
 }
 
-// Trace, Page and Graph name an output of each kind.
-func Trace(path string) Output { return Output{path, traceKind} }
-func Page(path string) Output  { return Output{path, pageKind} }
-func Graph(path string) Output { return Output{path, graphKind} }
+// Trace, Page, Graph and Review name an output of each kind.
+func Trace(path string) Output  { return Output{path, traceKind} }
+func Page(path string) Output   { return Output{path, pageKind} }
+func Graph(path string) Output  { return Output{path, graphKind} }
+func Review(path string) Output { return Output{path, reviewKind} }
 
 // checkKind refuses to replace a file that holds something else.
 func (o Output) checkKind() error {
@@ -53,7 +55,7 @@ func (o Output) checkKind() error {
 	return nil
 }
 
-// kindOf goes by how a file begins, and for a picture also by its name.
+// kindOf goes by how a file begins, and for all but a trace also by its name.
 func kindOf(path string) (kind, error) {
 	const headSize = 64 << 10
 	f, err := os.Open(path)
@@ -74,6 +76,8 @@ func kindOf(path string) (kind, error) {
 		return pageKind, nil
 	case bytes.HasPrefix(head, []byte("digraph pleat {")) || slices.Contains([]string{".dot", ".gv"}, extension):
 		return graphKind, nil
+	case regexp.MustCompile(`^\s*\{\s*"\$schema":\s*"[^"]*sarif`).Match(head) || extension == ".sarif":
+		return reviewKind, nil
 	}
 	return unknownKind, nil
 }

@@ -9,14 +9,14 @@ import (
 	"github.com/rogpeppe/go-internal/lockedfile"
 )
 
-// held lists the lock files of this process, for [Settle] to remove.
+// held lists the lock files of this process, for [Unlock] to remove.
 var held struct {
 	sync.Mutex
 	files []*lockedfile.File
 }
 
 // Lock waits until no other pleat has an output open that it reads and then adds
-// to. The lock lasts as long as the process. It is a file of its own, because the
+// to. The lock lasts until [Unlock], or the end of the process. It is a file of its own, because the
 // output is replaced by another file.
 func Lock(path string) error {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
@@ -42,10 +42,13 @@ func Lock(path string) error {
 	}
 }
 
-func removeLocks() {
+// Unlock gives up the locks of this process.
+func Unlock() {
 	held.Lock()
 	defer held.Unlock()
 	for _, f := range held.files {
 		os.Remove(f.Name()) // one that stays does no harm
+		f.Close()
 	}
+	held.files = nil
 }

@@ -23,7 +23,7 @@ var writing sync.RWMutex
 // It is for a process that is about to exit.
 var Settle = sync.OnceFunc(func() {
 	writing.Lock()
-	removeLocks()
+	Unlock()
 })
 
 // Replace writes a file all at once: a failure leaves what was there.

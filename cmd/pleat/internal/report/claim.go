@@ -28,6 +28,8 @@ type Claim struct {
 	Counterexample *counterexample         `json:"counterexample,omitempty"`
 	Warnings       []jsonWarning           `json:"warnings,omitempty"`
 	Why            *show.JSONJustification `json:"why,omitempty"`
+	show.Position
+	Size *int `json:"size,omitempty"`
 
 	why      []*systems.Step
 	elapsed  time.Duration

@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"github.com/pleat/pleat/cmd/pleat/internal/exit"
-	"github.com/pleat/pleat/cmd/pleat/internal/input"
 	"github.com/pleat/pleat/cmd/pleat/internal/outfile"
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/cmd/pleat/internal/show"
@@ -44,49 +43,90 @@ func statusOf(word string) exit.Status {
 
 // A Printer prints reports as they come, and keeps what they add up to.
 type Printer struct {
-	WholeInvariant bool // print all of a long one
+	WholeInvariant bool    // print all of a long one
+	Review         *Review // if not nil, it is told of everything too
 
-	json      bool
+	json    bool
+	colours screen.Palette
+
+	mu        sync.Mutex
+	section   Section
 	ops       *syntax.Ops
 	model     statement.Presenter
-	colours   screen.Palette
 	nameWidth int
+	begun     bool            // the section has a verdict
+	undecided bool            // one of them leaves its claim open
+	printed   map[string]bool // its claims that have one
+	reasons   map[string]bool // those printed
 
-	mu               sync.Mutex
-	expected         []statement.Claim
-	printed          map[string]bool // by claim
-	status           exit.Status
-	tally            map[string]int64 // by verdict
-	reasons          map[string]bool  // those printed
-	claims, programs int64
-	rejectedSteps    int64
+	status        exit.Status
+	tally         map[string]int64   // by verdict
+	claims        map[[2]string]bool // by file and name
+	files, errors map[string]bool
+	titled        bool // some section was
+	programs      int64
+	rejectedSteps int64
+	traces        int
 }
 
-// NewPrinter returns a printer for the claim with that name, or for all if it is empty.
-func NewPrinter(asJSON bool, in input.Input, claim string) *Printer {
-	p := &Printer{json: asJSON, ops: in.File.Ops, model: in.File.Presenter, colours: screen.PaletteFor(os.Stdout)}
-	p.tally, p.reasons, p.printed = map[string]int64{}, map[string]bool{}, map[string]bool{}
-	p.expected, _ = in.File.Select(claim) // the command reports a wrong name
-	for _, c := range in.File.Claims {
-		if n := screen.Columns(screen.Printable(c.Name)); claim == "" && n <= maxAlignedName {
-			p.nameWidth = max(p.nameWidth, n)
-		}
-	}
+// A Section is the claims of one file at one size.
+type Section struct {
+	Name   string // of the file
+	File   *statement.File
+	Claims []statement.Claim // those that are to get a verdict
+	Size   *int
+	Titled bool // it is one of several, so a line of text says which
+}
+
+// NewPrinter returns a printer that has no section yet.
+func NewPrinter(asJSON bool) *Printer {
+	p := &Printer{json: asJSON, colours: screen.PaletteFor(os.Stdout), tally: map[string]int64{}, claims: map[[2]string]bool{}}
+	p.files, p.errors = map[string]bool{}, map[string]bool{}
 	return p
 }
 
+// Begin says what the next verdicts are about.
+func (p *Printer) Begin(s Section) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.section, p.ops, p.model, p.nameWidth, p.begun, p.undecided = s, s.File.Ops, s.File.Presenter, 0, false, false
+	p.reasons, p.printed, p.titled = map[string]bool{}, map[string]bool{}, p.titled || s.Titled
+	for _, c := range s.Claims {
+		if n := screen.Columns(screen.Printable(c.Name)); n <= maxAlignedName {
+			p.nameWidth = max(p.nameWidth, n)
+		}
+	}
+}
+
+// title returns what comes before a verdict, which is nothing but for the first of a section.
+func (p *Printer) title() (title string) {
+	if !p.begun && p.section.Titled {
+		title = "% " + screen.Printable(p.section.Name)
+		if p.section.Size != nil {
+			title += fmt.Sprint(" at size ", *p.section.Size)
+		}
+		if title += "\n"; len(p.files) > 0 {
+			title = "\n" + title
+		}
+	}
+	p.begun, p.files[p.section.Name] = true, true
+	return title
+}
+
 func (p *Printer) count(verdict, reason string) {
-	exit.NoteVerdict(statusOf(verdict))
 	p.tally[verdict]++
 	p.reasons[reason] = true
-	p.status = p.status.And(statusOf(verdict))
+	p.undecided = p.undecided || statusOf(verdict) == exit.BadInput || statusOf(verdict) == exit.Undecided
+	p.worsen(statusOf(verdict))
+}
+
+func (p *Printer) worsen(s exit.Status) {
+	exit.NoteVerdict(s)
+	p.status = p.status.And(s)
 }
 
 // Status returns the status of what has been printed.
 func (p *Printer) Status() exit.Status { return p.status }
-
-// Reject makes the status that of a rejected trace, whatever the verdicts.
-func (p *Printer) Reject() { p.status = exit.BadInput }
 
 // Print prints a verdict and its evidence.
 func (p *Printer) Print(r Claim) error {
@@ -107,7 +147,7 @@ func (p *Printer) PrintAbout(file *statement.File, r Claim) error {
 // later printing. Another goroutine may call it, when the process is about to end.
 func (p *Printer) Abandon(reason error) {
 	p.mu.Lock()
-	for _, c := range p.expected {
+	for _, c := range p.section.Claims {
 		if !p.printed[c.Name] {
 			p.print(Claim{Claim: c.Name, Verdict: "unknown", Reason: reason.Error()})
 		}
@@ -121,7 +161,14 @@ func (p *Printer) print(r Claim) error {
 		exit.NoteAssumption()
 	}
 	if r.Verdict != "explored" {
-		p.claims++
+		p.claims[[2]string{p.section.Name, r.Claim}] = true
+	}
+	r.Position, r.Size = show.Position{File: p.section.Name}, p.section.Size
+	if i := slices.IndexFunc(p.section.Claims, func(c statement.Claim) bool { return c.Name == r.Claim }); i >= 0 && p.section.Claims[i].Pos.Line > 0 {
+		r.Position = show.PositionOf(p.section.Claims[i].Pos)
+	}
+	if p.Review != nil {
+		p.Review.add(r.completed(p.model))
 	}
 	if p.json {
 		return show.JSON(os.Stdout, r.completed(p.model))
@@ -130,7 +177,7 @@ func (p *Printer) print(r Claim) error {
 	if err := p.writeEvidence(&evidence, r); err != nil {
 		return err
 	}
-	_, err := os.Stdout.WriteString(p.heading(r.Claim, r.Verdict, r.figures()) + screen.PrintableLines(evidence.String()))
+	_, err := os.Stdout.WriteString(p.title() + p.heading(r.Claim, r.Verdict, r.figures()) + screen.PrintableLines(evidence.String()))
 	return err
 }
 
@@ -197,11 +244,14 @@ func (p *Printer) Finish(scope string) (exit.Status, error) {
 	if p.programs > 0 {
 		subjects = append(subjects, screen.Count(p.programs, "program"))
 	}
-	if p.claims > 0 {
-		subjects = append(subjects, screen.Count(p.claims, "claim"))
+	if len(p.claims) > 0 {
+		subjects = append(subjects, screen.Count(len(p.claims), "claim"))
 	}
-	if p.json || subjects == nil {
+	if p.json || subjects == nil || len(p.errors) > 0 && !p.titled && p.traces < 2 {
 		return p.status, nil
+	}
+	if len(p.files) > 1 {
+		scope = " of " + screen.Count(len(p.files), "file") + scope
 	}
 	for _, v := range verdicts {
 		if n := p.tally[v.word]; n == 1 {
@@ -212,16 +262,35 @@ func (p *Printer) Finish(scope string) (exit.Status, error) {
 	}
 	summary := strings.Join(subjects, " and ") + scope + ": " + strings.Join(outcomes, ", ")
 	if p.rejectedSteps > 0 {
-		summary += "; " + p.colours.Outcome(exit.BadInput, "the trace has "+screen.Count(p.rejectedSteps, "rejected step"))
+		subject := "the trace has "
+		if p.traces > 1 {
+			subject = "the traces have "
+		}
+		summary += "; " + p.colours.Outcome(exit.BadInput, subject+screen.Count(p.rejectedSteps, "rejected step"))
+	}
+	if len(p.errors) > 0 {
+		summary += "; " + p.colours.Outcome(exit.BadInput, screen.Count(len(p.errors), "error"))
 	}
 	_, err := fmt.Printf("\n%s\n", summary)
 	return p.status, err
 }
 
-// PrintRejections prints the first few: one changed clause can cause dozens.
-func (p *Printer) PrintRejections(rejections []*trace.Rejection) {
+// PrintRejections follows the verdicts of a section, which come from that many traces. If fatal,
+// any rejection gives the status of a rejected trace. Otherwise they are of interest only
+// beside a claim that is undecided. It prints the first few: one changed clause can cause dozens.
+func (p *Printer) PrintRejections(traces int, rejections []*trace.Rejection, fatal bool) {
 	const most = 5
-	p.rejectedSteps = int64(len(rejections))
+	p.traces += traces
+	if len(rejections) == 0 || !fatal && !p.undecided {
+		return
+	}
+	if fatal {
+		p.worsen(exit.BadInput)
+	}
+	p.rejectedSteps += int64(len(rejections))
+	for _, r := range rejections[:min(most, len(rejections))] {
+		p.Review.addFaults(faultsOf(r, ""))
+	}
 	if errs, err := os.Stderr.Stat(); err == nil && outfile.IsOpenAs(os.Stdout, errs) { // one reader sees both streams
 		rejections = slices.DeleteFunc(slices.Clone(rejections), func(r *trace.Rejection) bool { return p.reasons[r.Error()] })
 	}

@@ -22,6 +22,7 @@ type Program struct {
 	proofCounts
 	Clauses []string `json:"clauses,omitzero"`
 	Program string   `json:"program,omitempty"`
+	File    string   `json:"file,omitempty"`
 }
 
 // Transformed reports a program that optimize or replay concludes.
@@ -41,6 +42,7 @@ func (p *Printer) PrintProgram(r Program) error {
 	p.count(r.Verdict, r.Reason)
 	p.programs++
 	if p.json {
+		r.File = p.section.Name
 		return show.JSON(os.Stdout, r)
 	}
 	figures := Claim{proofCounts: &r.proofCounts, elapsed: time.Duration(r.Seconds * float64(time.Second))}.figures()
@@ -56,6 +58,6 @@ func (p *Printer) PrintProgram(r Program) error {
 	default:
 		lines = append(append(lines, "% it has the same answers in this program"), r.Clauses...)
 	}
-	_, err := fmt.Printf("%s  %s\n", p.heading(r.Predicate, r.Verdict, figures), screen.PrintableLines(strings.Join(lines, "\n  ")))
+	_, err := fmt.Printf("%s%s  %s\n", p.title(), p.heading(r.Predicate, r.Verdict, figures), screen.PrintableLines(strings.Join(lines, "\n  ")))
 	return err
 }

@@ -54,7 +54,7 @@ type Finder struct {
 	file      *statement.File
 	opts      Options
 	tasks     map[string]task            // by claim
-	first     string                     // of the chosen claims
+	passed    int                        // how many of the file's claims the scheduler has been told of
 	claims    map[string]statement.Claim // and assumptions
 	recorder  *proof.Recorder
 	store     *proof.Store      // nil unless a trace was resumed
@@ -86,7 +86,7 @@ func New(ctx context.Context, job Job) (*Finder, error) {
 		return nil, err
 	}
 	file := job.File
-	p := &Finder{file: file, opts: job.Options, tasks: tasks, first: job.Claims[0].Name, theory: job.Theory, untested: file.Assumptions}
+	p := &Finder{file: file, opts: job.Options, tasks: tasks, theory: job.Theory, untested: file.Assumptions}
 	p.searchWith(recorder)
 	p.claims, p.unshown = map[string]statement.Claim{}, map[string]string{}
 	for _, c := range slices.Concat(file.Claims, file.Assumptions) {
@@ -95,15 +95,19 @@ func New(ctx context.Context, job Job) (*Finder, error) {
 	return p, nil
 }
 
-// searchWith starts a scheduler. It is told of the claims that come before the chosen
-// ones, which may need them as lemmas.
+// searchWith starts a scheduler.
 func (p *Finder) searchWith(recorder *proof.Recorder) {
 	p.recorder, p.scheduler = recorder, search.New(strategy.Setting{Recorder: recorder, Text: p.file.Clauses, Presenter: p.file.Presenter, Model: p.opts.Model})
-	for _, c := range p.file.Claims {
-		if c.Name == p.first {
-			break
+}
+
+// passTo tells the scheduler of the claims before a chosen one that are not chosen themselves, since it may need them as lemmas.
+func (p *Finder) passTo(claim string) {
+	for ; p.passed < len(p.file.Claims) && p.file.Claims[p.passed].Name != claim; p.passed++ {
+		name := p.file.Claims[p.passed].Name
+		if _, chosen := p.tasks[name]; chosen {
+			continue
 		}
-		if problem, err := p.theory.Problem(c.Name); err == nil && (problem.Invariant() || !p.stores(c.Name)) {
+		if problem, err := p.theory.Problem(name); err == nil && (problem.Invariant() || !p.stores(name)) {
 			p.scheduler.Defer(problem)
 		}
 	}
@@ -150,6 +154,7 @@ func (p *Finder) Find(ctx context.Context, claim string) (Finding, error) {
 	ctx, release := p.opts.Limit(ctx)
 	defer release()
 	p.recorder.Within(ctx)
+	p.passTo(claim)
 	warnings := slices.Concat(t.doubts, p.pending, p.testAssumptions(ctx))
 	p.pending = nil
 	result, kept := p.kept(ctx, problem)

@@ -11,6 +11,7 @@ import (
 // Options are those of package prove.
 type Options struct {
 	Claim    string
+	Claims   []string
 	Describe bool
 	Model    bool
 	Timeout  time.Duration

@@ -1,0 +1,31 @@
+package outfile
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// IsFolder reports whether an output's path is written as a folder's, with a slash at its end.
+func IsFolder(path string) bool { return path != "" && os.IsPathSeparator(path[len(path)-1]) }
+
+// CheckFolder refuses, as the folder for a flag's outputs, a path that is a file or is named like one.
+func CheckFolder(flag, path string) error {
+	info, err := os.Stat(path)
+	likeFile := slices.Contains([]string{".trace", ".html", ".htm", ".dot", ".gv"}, strings.ToLower(filepath.Ext(path)))
+	if err == nil && !info.IsDir() || err != nil && likeFile || path == "-" {
+		return fmt.Errorf("cannot write %s: with several files or sizes, %s takes a folder", path, flag)
+	}
+	return nil
+}
+
+// Within returns the path of a file in a folder, and makes the folders that lead to it.
+func Within(folder, name string) (string, error) {
+	path := filepath.Join(folder, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return "", fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return path, nil
+}
