@@ -98,7 +98,7 @@ func flagHint(flags *pflag.FlagSet, unknown *pflag.NotExistError) string {
 	}
 	var names, owners []string
 	flags.VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
-	for _, other := range commands {
+	for _, other := range commands() {
 		if theirs, _ := other.flags(); theirs.Lookup(typed) != nil {
 			owners = append(owners, other.name)
 		}

@@ -26,7 +26,7 @@ func (c command) printHelp(flags *pflag.FlagSet) error {
 
 func overview(w io.Writer) error {
 	fmt.Fprint(w, "pleat is a tabled Prolog engine, a model checker and an unfold/fold prover.\n\nCommands:\n")
-	for _, c := range commands {
+	for _, c := range commands() {
 		fmt.Fprintf(w, "  %-10s %s\n", c.name, c.summary)
 	}
 	_, err := fmt.Fprint(w, `

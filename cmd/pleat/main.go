@@ -21,9 +21,11 @@ import (
 	"github.com/pleat/pleat/transform/statement"
 )
 
-var commands = []command{
-	queryCommand, checkCommand, proveCommand, replayCommand, optimizeCommand,
-	shellCommand, claimsCommand, protocolsCommand, versionCommand,
+func commands() []command {
+	return []command{
+		queryCommand, checkCommand, proveCommand, replayCommand, optimizeCommand,
+		shellCommand, claimsCommand, protocolsCommand, completionCommand(), versionCommand,
+	}
 }
 
 func main() {
@@ -76,7 +78,7 @@ func dispatch(ctx context.Context, args []string) (exit.Status, error) {
 		name = "version"
 	}
 	names := []string{"help", "--help", "--version"}
-	for _, c := range commands {
+	for _, c := range commands() {
 		if c.name == name {
 			return c.run(ctx, args)
 		}
