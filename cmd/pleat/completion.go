@@ -13,9 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/pleat/pleat/cmd/pleat/internal/exit"
-	"github.com/pleat/pleat/cmd/pleat/internal/input"
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
-	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/protocols"
 )
 
@@ -130,7 +128,7 @@ func claimNames(ctx context.Context, operands []string) (names []string) {
 	if len(operands) == 0 || operands[0] == "-" {
 		return nil
 	}
-	in, err := within(ctx, budget.Limits{Time: 2 * time.Second}, operands[0], input.Read)
+	in, err := (&commonFlags{timeout: duration(2 * time.Second)}).load(ctx, operands[0])
 	if err != nil {
 		return nil
 	}
