@@ -76,7 +76,7 @@ func (x *exploration) addInitial(s term.Term) (err error) {
 		x.graph, err = graph.New(x.engine, graph.Config{
 			Next: nextName, Clauses: max(len(x.clauses), 1), Atoms: atomsName, AtomCount: len(x.claims.Atoms), Labelled: labelledName,
 			Edges: x.Why || x.claims.needEdges(), Actions: len(x.claims.Actions) > 0,
-			Jobs: cmp.Or(x.Jobs, runtime.GOMAXPROCS(0)),
+			Jobs: cmp.Or(x.Jobs, runtime.GOMAXPROCS(0)), Bound: x.bound(),
 		})
 	}
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/systems/internal/graph"
 )
 
 func (o Options) limits() budget.Limits {
@@ -30,6 +31,8 @@ func (x *exploration) timed(ctx context.Context, work func(context.Context) (Res
 	if budget.IsLimit(err) {
 		result, err = Result{Verdict: Unknown, Reason: x.describeLimit(err)}, nil
 		x.overgrown = x.graph != nil
+	} else if errors.Is(err, graph.ErrBound) {
+		result, err = x.tooDeep(), nil
 	}
 	if thrown, ok := errors.AsType[*engine.Exception](err); ok && x.file.Words != nil {
 		err = refusal(thrown, err)

@@ -36,6 +36,8 @@ type Options struct {
 	Memory int64
 	Jobs   int  // how many cores to use; zero for all. No result depends on it.
 	Why    bool // whether to justify each verdict
+	// Depth, if not nil, keeps the search to runs of at most so many steps. A claim that those do not settle is [Unknown].
+	Depth *int
 	// Progress, if not nil, is called now and then while states are explored.
 	Progress func(Progress)
 	Engine   engine.Options // but for Warn: its warnings are among those of the results

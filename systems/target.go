@@ -72,7 +72,7 @@ func (w *watcher) next() bool {
 	}
 	end := w.graph.Len()
 	if w.formula.Has(func(op formula.Op) bool { return op == formula.Deadlock }) {
-		end = w.graph.Expanded()
+		end = w.graph.Tried()
 	}
 	for int(w.at) < end {
 		if w.at++; decide.Sure(w.graph, w.formula, w.value, w.at-1) {

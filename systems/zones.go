@@ -43,6 +43,7 @@ const zoneClauses = `
 '$zone'(T) :- '$zone'(S), ( '$target'(S), throw('$reached') ; '$step'(S, _, T) ).
 '$layer'(0, S) :- '$initial'(S).
 '$layer'(N, T) :- N > 0, M is N - 1, '$layer'(M, S), '$step'(S, _, T).
+'$within'(Depth, S) :- between(0, Depth, N), ( '$layer'(N, _) -> true ; !, fail ), '$layer'(N, S), '$target'(S), throw('$reached').
 '$last'(N, S) :- between(0, inf, N), '$layer'(N, S), '$target'(S), ground_constraints(S).
 '$before'(N, T, S, A) :- '$layer'(N, S), '$step'(S, A, T0), T0 = T, ground_constraints(S-A).
 `
@@ -72,7 +73,11 @@ func (x *exploration) checkZones(ctx context.Context, c claim, open *openState) 
 		open.reason = "over such states check decides ef only from one ground initial state"
 		return Result{}, open
 	}
-	zones, err := m.collect(ctx, term.New("$zone", term.Var(0)), -1)
+	reachable := term.New("$zone", term.Var(0))
+	if x.Depth != nil {
+		reachable = term.New("$within", term.Int(*x.Depth), term.Var(0))
+	}
+	zones, err := m.collect(ctx, reachable, -1)
 	r := Result{Zones: true}
 	switch ball := ballOf(err); {
 	case ball == term.Atom("$reached") && isInvariant:
@@ -85,6 +90,8 @@ func (x *exploration) checkZones(ctx context.Context, c claim, open *openState) 
 	case isTooManyZones(ball):
 		reason := fmt.Sprintf("the clause at %s leaves states open, and their zones do not seem to end: use `pleat prove`%s", open.pos, m.sizeHint())
 		return Result{Verdict: Unknown, Reason: reason}, nil
+	case x.Depth != nil:
+		r = x.tooDeep()
 	case isInvariant:
 		r.Verdict, r.States = Holds, int64(len(zones))
 	default:

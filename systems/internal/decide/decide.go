@@ -189,7 +189,7 @@ func Sure(gr *graph.Graph, f *formula.Formula, value bool, s state) bool {
 	case formula.Atom:
 		return gr.Holds(f.Index, s) == value
 	case formula.Deadlock:
-		return int(s) < gr.Expanded() && gr.Deadlock(s) == value
+		return int(s) < gr.Tried() && gr.Deadlock(s) == value
 	case formula.Not:
 		return Sure(gr, f.Args[0], !value, s)
 	}

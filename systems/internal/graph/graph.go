@@ -32,6 +32,8 @@ type Config struct {
 
 	Edges, Actions bool // whether to keep the transitions, and their patterns
 	Jobs           int
+
+	Bound *Bound // nil for none
 }
 
 // A Graph is the part of a system that has been explored. The states before
@@ -57,6 +59,7 @@ type Graph struct {
 	deadlocks   int64
 	fired       []bool
 
+	horizon         horizon
 	depth, levelEnd int
 	reserved        int64
 	bytesEach       int // what the last block took for each of its states

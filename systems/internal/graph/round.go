@@ -43,7 +43,11 @@ func (g *Graph) Step(ctx context.Context) error {
 		if g.states.len() > maxStates || len(g.forward.states) > math.MaxUint32/2 {
 			return engine.ErrMemory
 		}
-		end := min(g.states.len(), g.expanded+min(1+g.expanded/8, maxRound, max(minRound, roundBytes/(1+g.bytesEach))))
+		end, err := g.expandable(ctx)
+		if err != nil {
+			return err
+		}
+		end = min(end, g.expanded+min(1+g.expanded/8, maxRound, max(minRound, roundBytes/(1+g.bytesEach))))
 		blocks, err := g.each(g.expanded, end, func(w *worker, b *block) { w.expand(ctx, b) })
 		for i := 0; i < len(blocks) && failure == nil; i++ {
 			if failure = g.makeRoom(blocks[i]); failure == nil {
