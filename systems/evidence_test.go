@@ -120,7 +120,33 @@ func (w walk) shows(f *tree, value bool, i int, nested bool) bool {
 		return false
 	}
 	unfair := func(condition *tree) bool { return !w.satisfies(node("g", node("f", condition)), i) }
-	return w.Loop != nil && w.satisfies(f.paths(), i) == value && !slices.ContainsFunc(w.fair, unfair)
+	return w.Loop != nil && w.satisfies(f.paths(), i) == value && !slices.ContainsFunc(w.fair, unfair) && w.fairToActions()
+}
+
+// fairToActions reports whether the loop meets each condition on actions, and the run says rightly how.
+func (w walk) fairToActions() bool {
+	var want, got []string
+	for _, c := range w.conditions() {
+		var enabled, taken []int
+		for i := *w.Loop; i < len(w.States); i++ {
+			if w.enables(w.at(i), c) {
+				enabled = append(enabled, i)
+			}
+			if i < len(w.Actions) && c.takenBy(syntax.Format(w.Actions[i])) {
+				taken = append(taken, i)
+			}
+		}
+		if enabled == nil {
+			continue
+		} else if taken == nil && (c.strong || len(enabled) == len(w.States)-*w.Loop) {
+			return false
+		}
+		want = append(want, fmt.Sprint(c.pattern, c.strong, enabled, taken))
+	}
+	for _, a := range w.Fairness {
+		got = append(got, fmt.Sprint(syntax.Style{Names: []string{"_"}}.Format(a.Pattern), a.Strong, a.Enabled, a.Taken))
+	}
+	return slices.Equal(got, want)
 }
 
 func (m *system) auditCounterexample(f *tree, run systems.Run) error {
@@ -260,7 +286,7 @@ func (m *system) supported(step *systems.Step, f, fix *tree) bool {
 		return step.Note != ""
 	}
 	// An af, an au or a false eg: it must hold of the states that are given, too.
-	only := &system{from: m.from, fair: m.fair, values: map[string]states{}, atoms: map[string]states{"way": arg(0), "end": arg(last)}}
+	only := &system{from: m.from, fair: m.fair, fairActions: m.fairActions, values: map[string]states{}, atoms: map[string]states{"way": arg(0), "end": arg(last)}}
 	for _, name := range atomNames {
 		only.atoms[name] = m.atoms[name]
 	}

@@ -90,12 +90,43 @@ type transition struct {
 }
 
 type system struct {
-	from     [][]transition
-	initial  states
-	labelled bool
-	atoms    map[string]states
-	fair     []*tree
-	values   map[string]states // of the variables, and of closed formulas once they are known
+	from        [][]transition
+	initial     states
+	labelled    bool
+	atoms       map[string]states
+	fair        []*tree
+	fairActions []fairAction
+	values      map[string]states // of the variables, and of closed formulas once they are known
+}
+
+// A fairAction is a directive, or one of the conditions that it stands for.
+type fairAction struct {
+	strong  bool
+	pattern string
+}
+
+func (m *system) anyFair() bool { return m.fair != nil || m.fairActions != nil }
+
+// conditions gives each value to the named variables of the fair actions.
+func (m *system) conditions() (all []fairAction) {
+	values := map[string][]string{"b(I)": {"b(1)", "b(2)"}, "A": {"a", "idle", "b(1)", "b(2)"}}
+	for _, d := range m.fairActions {
+		if values[d.pattern] == nil {
+			all = append(all, d)
+		}
+		for _, pattern := range values[d.pattern] {
+			all = append(all, fairAction{d.strong, pattern})
+		}
+	}
+	return all
+}
+
+func (c fairAction) takenBy(action string) bool {
+	return action != "" && matches(node(c.pattern), action)
+}
+
+func (m *system) enables(s int, c fairAction) bool {
+	return slices.ContainsFunc(m.from[s], func(t transition) bool { return c.takenBy(t.action) })
 }
 
 func (m *system) where(test func(s int) bool) (set states) {
@@ -162,9 +193,9 @@ func (m *system) define(f *tree) states {
 			m.values[f.args[0].op] = z
 			return m.eval(f.last())
 		})
-	case f.is("eg") && m.fair != nil:
+	case f.is("eg") && m.anyFair():
 		return m.somePath(f.paths())
-	case f.is("ltl") || f.is("af", "au") && m.fair != nil:
+	case f.is("ltl") || f.is("af", "au") && m.anyFair():
 		return all &^ m.somePath(node("not", f.paths()))
 	}
 	first, last := all, m.eval(f.last())
@@ -225,7 +256,7 @@ func (m *system) somePath(f *tree) states {
 			return later
 		}
 	}
-	before := make([][]int, pairs)
+	before := make([][]edge, pairs)
 	for pair := range pairs {
 		guess := 0
 		for i, g := range guessed {
@@ -233,55 +264,87 @@ func (m *system) somePath(f *tree) states {
 				guess |= 1 << i
 			}
 		}
-		for s := range n {
-			if m.successors(f, s).has(pair % n) {
-				before[pair] = append(before[pair], guess*n+s)
+		for s, transitions := range m.from {
+			if transitions == nil {
+				transitions = []transition{{"", s}}
+			}
+			for _, t := range transitions {
+				if t.to == pair%n {
+					before[pair] = append(before[pair], edge{guess*n + s, t.action})
+				}
 			}
 		}
 	}
-	often := []func(pair int) bool{func(int) bool { return true }}
+	often := []func(edge) bool{func(edge) bool { return true }}
 	for _, g := range guessed {
 		if !g.is("x") {
-			often = append(often, func(pair int) bool { return sat(g, pair) == sat(g.last(), pair) })
+			often = append(often, func(e edge) bool { return sat(g, e.from) == sat(g.last(), e.from) })
 		}
 	}
 	for _, condition := range m.fair {
 		set := m.eval(condition)
-		often = append(often, func(pair int) bool { return set.has(pair % n) })
+		often = append(often, func(e edge) bool { return set.has(e.from % n) })
 	}
-	live := slices.Repeat([]bool{true}, pairs)
+	// A path meets a strong condition by taking it often, or by shunning it in the end. Try both.
+	var try func(conditions []fairAction, often []func(edge) bool, shunned states) states
+	try = func(conditions []fairAction, often []func(edge) bool, shunned states) (found states) {
+		if len(conditions) == 0 {
+			for pair, live := range recurrent(before, often, func(pair int) bool { return !shunned.has(pair % n) }) {
+				if live && sat(f, pair) {
+					found |= 1 << (pair % n)
+				}
+			}
+			return found
+		}
+		c := conditions[0]
+		enabled := m.where(func(s int) bool { return m.enables(s, c) })
+		if c.strong {
+			found = try(conditions[1:], often, shunned|enabled)
+		}
+		met := func(e edge) bool { return c.takenBy(e.action) || !c.strong && !enabled.has(e.from%n) }
+		return found | try(conditions[1:], append(slices.Clip(often), met), shunned)
+	}
+	return try(m.conditions(), often, 0)
+}
+
+// An edge leads to a node of a graph.
+type edge struct {
+	from   int
+	action string
+}
+
+// recurrent returns the nodes with a path that in the end keeps to allowed nodes, and has an edge of each kind often.
+func recurrent(before [][]edge, often []func(edge) bool, allowed func(node int) bool) []bool {
+	live := make([]bool, len(before))
+	for node := range live {
+		live[node] = allowed(node)
+	}
+	leading := func(wanted func(edge) bool, through func(node int) bool) []bool {
+		leads := make([]bool, len(before))
+		var spread func(int, func(edge) bool)
+		spread = func(node int, wanted func(edge) bool) {
+			for _, e := range before[node] {
+				if !leads[e.from] && through(e.from) && wanted(e) {
+					leads[e.from] = true
+					spread(e.from, often[0])
+				}
+			}
+		}
+		for node := range live {
+			if live[node] {
+				spread(node, wanted)
+			}
+		}
+		return leads
+	}
 	for changed := true; changed; {
 		changed = false
 		for _, wanted := range often {
-			leads := make([]bool, pairs)
-			var spread func(int)
-			spread = func(pair int) {
-				for _, p := range before[pair] {
-					if !leads[p] {
-						leads[p] = true
-						spread(p)
-					}
-				}
-			}
-			for pair := range pairs {
-				if live[pair] && wanted(pair) {
-					spread(pair)
-				}
-			}
-			for pair := range pairs {
-				if live[pair] && !leads[pair] {
-					live[pair], changed = false, true
-				}
-			}
+			next := leading(wanted, func(node int) bool { return live[node] })
+			live, changed = next, changed || !slices.Equal(live, next)
 		}
 	}
-	var found states
-	for pair := range pairs {
-		if live[pair] && sat(f, pair) {
-			found |= 1 << (pair % n)
-		}
-	}
-	return found
+	return leading(often[0], func(int) bool { return true })
 }
 
 // String writes the system as a program.
@@ -302,6 +365,9 @@ func (m *system) String() string {
 	}
 	for _, f := range m.fair {
 		fmt.Fprintf(&b, ":- fair(%s).\n", f)
+	}
+	for _, d := range m.fairActions {
+		fmt.Fprintf(&b, ":- %s_fair(%s).\n", map[bool]string{false: "weak", true: "strong"}[d.strong], d.pattern)
 	}
 	return b.String()
 }

@@ -75,7 +75,7 @@ func (g *generator) formula(size int, ofPath bool, usable, negated []string) *tr
 		f.op = g.pick("not", "and", "or", "and", "or", "implies")
 	}
 	switch {
-	case f.is("ltl") || f.is("eg", "af", "au") && g.fair != nil:
+	case f.is("ltl") || f.is("eg", "af", "au") && g.anyFair():
 		usable, negated = nil, nil
 	case f.is("mu", "nu"):
 		g.binders++
