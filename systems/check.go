@@ -20,6 +20,9 @@ func (x *exploration) check(ctx context.Context, c claim) (Result, error) {
 	if c.temporal == nil {
 		return Result{Verdict: Unknown, Reason: "a theorem is not about one instance; use `pleat prove`"}, nil
 	}
+	if result, settled, err := x.checkOrbits(ctx, c); settled {
+		return result, err
+	}
 	if _, isInvariant := c.target(); x.overgrown && (!isInvariant || x.Why) && !x.graph.Complete() {
 		// Evaluating so much could take all the time or memory, where a few states may do.
 		x.close()
@@ -65,6 +68,9 @@ func (x *exploration) check(ctx context.Context, c claim) (Result, error) {
 
 // report gathers the evidence for a verdict. For a broken invariant, path is the run.
 func (x *exploration) report(ctx context.Context, c claim, checker *decide.Checker, holds bool, path []graph.State) (r Result, err error) {
+	if err := x.confirm(ctx); err != nil {
+		return Result{}, err
+	}
 	if holds {
 		r.Verdict = Holds
 		r.Warnings = x.warnings(ctx, c, checker)

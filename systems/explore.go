@@ -12,6 +12,7 @@ import (
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems/internal/graph"
 	"github.com/pleat/pleat/systems/internal/lint"
+	"github.com/pleat/pleat/systems/internal/orbit"
 	"github.com/pleat/pleat/transform/statement"
 )
 
@@ -26,6 +27,7 @@ type exploration struct {
 	warned    bool         // of what concerns the system as a whole
 	loading   []Warning    // from the engine, as it ran the directives
 	steps     *lint.Steps
+	symmetries
 }
 
 func newExploration(file *statement.File, claims *claimSet, opts Options) *exploration {
@@ -33,6 +35,12 @@ func newExploration(file *statement.File, claims *claimSet, opts Options) *explo
 }
 
 func (x *exploration) close() {
+	if x.reduced != nil {
+		x.reduced.close()
+	}
+	if x.audit != nil {
+		x.audit.Close()
+	}
 	if x.graph != nil {
 		x.graph.Close()
 	}
@@ -40,7 +48,7 @@ func (x *exploration) close() {
 		x.engine.Close()
 	}
 	x.claims.fairness.Forget()
-	x.graph, x.model, x.overgrown = nil, nil, false
+	x.graph, x.audit, x.model, x.overgrown = nil, nil, nil, false
 }
 
 // start loads the model and finds its initial states, unless that has been done.
@@ -73,14 +81,20 @@ func (x *exploration) start(ctx context.Context) error {
 // addInitial makes the graph at the first initial state, so that its workers get what init has stored.
 func (x *exploration) addInitial(s term.Term) (err error) {
 	if x.graph == nil {
-		x.graph, err = graph.New(x.engine, graph.Config{
+		config := graph.Config{
 			Next: nextName, Clauses: max(len(x.clauses), 1), Atoms: atomsName, AtomCount: len(x.claims.Atoms), Labelled: labelledName,
 			Edges: x.Why || x.claims.needEdges(), Actions: len(x.claims.Actions) > 0,
-			Jobs: cmp.Or(x.Jobs, runtime.GOMAXPROCS(0)), Bound: x.bound(),
-		})
+			Jobs: cmp.Or(x.Jobs, runtime.GOMAXPROCS(0)), Bound: x.bound(), Symmetry: x.form,
+		}
+		if x.graph, err = graph.New(x.engine, config); err == nil && x.form != nil {
+			x.audit, err = orbit.New(x.engine, x.graph, config)
+		}
 	}
 	if err != nil {
 		return err
+	}
+	if x.audit != nil {
+		return x.audit.AddInitial(s)
 	}
 	return x.graph.AddInitial(s)
 }
@@ -98,5 +112,28 @@ func (x *exploration) step(ctx context.Context) error {
 	if failure, ok := errors.AsType[*graph.StateError](err); ok && !budget.IsLimit(err) {
 		return x.modellingError(ctx, failure)
 	}
+	if err == nil && x.audit != nil {
+		return x.audited(x.audit.KeepUp(ctx))
+	}
 	return err
+}
+
+// visitAll explores every reachable state, or one of each orbit.
+func (x *exploration) visitAll(ctx context.Context) (Result, error) {
+	if x.reduced != nil {
+		if result, settled, err := x.onOrbits(func(r *exploration) (Result, error) { return r.visitAll(ctx) }); settled {
+			return result, err
+		}
+	}
+	err := x.start(ctx)
+	for err == nil && !x.graph.Complete() {
+		err = x.step(ctx)
+	}
+	if err == nil {
+		err = x.confirm(ctx)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	return Result{Verdict: Explored, Warnings: x.systemWarnings(ctx)}, nil
 }

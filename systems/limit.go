@@ -28,6 +28,7 @@ func (x *exploration) timed(ctx context.Context, work func(context.Context) (Res
 	ctx, release := budget.Watch(ctx, x.limits())
 	defer release()
 	result, err := work(ctx)
+	x = x.inUse()
 	if budget.IsLimit(err) {
 		result, err = Result{Verdict: Unknown, Reason: x.describeLimit(err)}, nil
 		x.overgrown = x.graph != nil
@@ -40,6 +41,7 @@ func (x *exploration) timed(ctx context.Context, work func(context.Context) (Res
 	result.Elapsed = time.Since(start)
 	if x.graph != nil {
 		result.States, result.Transitions = int64(x.graph.Len()), x.graph.Transitions()
+		result.Symmetry = x.reduction()
 		if x.graph.Complete() {
 			result.Deadlocks = new(x.graph.Deadlocks())
 		}

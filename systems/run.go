@@ -17,11 +17,8 @@ func (m *model) unsteady() error {
 // follow turns a run of the graph into one of the model. It takes each step
 // again with the model's own trans, so a fault in the search cannot reach the user.
 func (x *exploration) follow(ctx context.Context, found decide.Run) (run Run, err error) {
-	run.States = make([]term.Term, len(found.States))
-	for i, s := range found.States {
-		if run.States[i], err = x.graph.Term(s); err != nil {
-			return Run{}, err
-		}
+	if run.States, err = x.statesOf(ctx, found.States); err != nil {
+		return Run{}, err
 	}
 	if found.Loop != decide.NoLoop {
 		run.Loop, run.Fairness = &found.Loop, fairActions(found)

@@ -38,6 +38,8 @@ type Options struct {
 	Why    bool // whether to justify each verdict
 	// Depth, if not nil, keeps the search to runs of at most so many steps. A claim that those do not settle is [Unknown].
 	Depth *int
+	// NoSymmetry ignores the symmetric directive. Symmetry derives one for a Cubicle model.
+	NoSymmetry, Symmetry bool
 	// Progress, if not nil, is called now and then while states are explored.
 	Progress func(Progress)
 	Engine   engine.Options // but for Warn: its warnings are among those of the results
@@ -73,6 +75,8 @@ type Result struct {
 	// Deadlocks, if every reachable state has been explored, is how many have no successor.
 	// Where States counts orbits, so does this.
 	Deadlocks *int64
+	// Symmetry is empty unless one state of each orbit was visited. The counts are then of orbits.
+	Symmetry Reduction
 	// Zones is true if constraints left states open. States then counts sets of them, and Transitions is 0.
 	Zones bool
 	// Run, if the claim fails, shows why as far as one run can. For an invariant
@@ -146,6 +150,10 @@ func Check(ctx context.Context, file *statement.File, name string, opts Options)
 		}
 		x := newExploration(file, claims, opts)
 		defer x.close()
+		if err := x.reduce(); err != nil {
+			yield(Result{}, err)
+			return
+		}
 		for _, c := range claims.list {
 			result, err := x.timed(ctx, func(ctx context.Context) (Result, error) {
 				result, err := x.check(ctx, c)
@@ -171,16 +179,10 @@ func Explore(ctx context.Context, file *statement.File, opts Options) (Result, e
 	}
 	x := newExploration(file, &claimSet{text: lint.Read(file)}, opts)
 	defer x.close()
-	result, err := x.timed(ctx, func(ctx context.Context) (Result, error) {
-		err := x.start(ctx)
-		for err == nil && !x.graph.Complete() {
-			err = x.step(ctx)
-		}
-		if err != nil {
-			return Result{}, err
-		}
-		return Result{Verdict: Explored, Warnings: x.systemWarnings(ctx)}, nil
-	})
+	if err := x.reduce(); err != nil {
+		return Result{}, err
+	}
+	result, err := x.timed(ctx, x.visitAll)
 	doubts := x.claims.text.Warnings([]statement.Claim{{Kind: statement.Property, Clause: syntax.Clause{Term: term.Atom("true")}}})
 	result.Warnings = slices.Concat(doubts[0], x.loading, result.Warnings)
 	return result, err

@@ -106,7 +106,7 @@ func (x *exploration) systemWarnings(ctx context.Context) (warnings []Warning) {
 		return nil
 	}
 	x.warned = true
-	if x.graph.Len() == 1 {
+	if x.graph.Len() == 1 && x.form == nil {
 		warnings = append(warnings, warning(x.clausePos(0), "the system has only one state"))
 	}
 	if words := x.file.Words; words != nil {

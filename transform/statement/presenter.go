@@ -24,6 +24,10 @@ type Presenter struct {
 	// Sized says that the system has instances of every size, and no single one.
 	Sized  bool
 	Script Script
+	// Symmetry is the form of a state, as symmetric/1 would give it. If the text does not show the
+	// processes to be interchangeable it is nil, and Asymmetry says why.
+	Symmetry  term.Term
+	Asymmetry Warning
 }
 
 // Words are what warnings say of a model, in place of the predicates that it was translated into.

@@ -48,7 +48,7 @@ func imaged(m *Machine, _ *instr) *instr {
 	if m.constrained && !m.solvable(0, clp.Feasible) {
 		return nil
 	}
-	m.image.packed = m.pack(m.image.packed[:0], *m.e.slot(0), 0)
+	m.image.packed = m.pack(m.image.packed[:0], m.representative(*m.e.slot(0)), 0)
 	if m.image.yield(m.image.packed, m.integerArg(*m.e.slot(1))) {
 		return nil
 	}

@@ -31,8 +31,9 @@ type Machine struct {
 	bags        bags
 	constraints *constraints // nil until they are needed
 	queryState
-	image imaging
-	ctx   context.Context
+	image  imaging
+	orbits *orbits // nil unless states have a symmetry
+	ctx    context.Context
 
 	start     *instr // of a query that has not run yet
 	collectAt word

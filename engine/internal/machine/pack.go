@@ -133,7 +133,7 @@ func (m *Machine) unpack(in []byte) (w word, rest []byte) {
 // Pack returns a ground term in packed form.
 func (m *Machine) Pack(t term.Term) (packed []byte, err error) {
 	m.reset()
-	err = m.protect(func() { packed = m.pack(nil, m.buildFresh(t), 0) })
+	err = m.protect(func() { packed = m.pack(nil, m.representative(m.buildFresh(t)), 0) })
 	return packed, err
 }
 

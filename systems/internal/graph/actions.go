@@ -58,7 +58,7 @@ func (g *Graph) FindActions(ctx context.Context) (*Actions, error) {
 	const shareSize = 1024
 	shares := make([]share, len(g.workers))
 	for done := len(a.first) - 1; done < g.expanded; done = len(a.first) - 1 {
-		together(g.workers, func(w *worker) {
+		Together(g.workers, func(w *worker) {
 			i := slices.Index(g.workers, w)
 			h := &shares[i]
 			h.from, h.to = done+i*shareSize, min(g.expanded, done+(i+1)*shareSize)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/symmetry"
 )
 
 // A State is the number of a state. States are numbered in breadth-first order.
@@ -34,6 +35,8 @@ type Config struct {
 	Jobs           int
 
 	Bound *Bound // nil for none
+	// Symmetry, if not nil, has each state replaced by the representative of its orbit.
+	Symmetry *symmetry.Form
 }
 
 // A Graph is the part of a system that has been explored. The states before
@@ -144,6 +147,9 @@ func (g *Graph) Deadlock(s State) bool { return g.Holds(g.config.AtomCount, s) }
 
 // Term returns a state as a term.
 func (g *Graph) Term(s State) (term.Term, error) { return g.workers[0].Unpack(g.states.at(s)) }
+
+// Packed returns a state as the engine packs it.
+func (g *Graph) Packed(s State) []byte { return g.states.at(s) }
 
 // Apply calls relation(S, _, K) in a state, and yields each K.
 func (g *Graph) Apply(ctx context.Context, relation term.Atom, s State, yield func(k int)) error {

@@ -83,13 +83,13 @@ func (g *Graph) each(from, to int, do func(*worker, *block)) ([]*block, error) {
 			}
 		}
 	}
-	together(g.workers[:max(1, min(n, len(g.workers)))], work)
+	Together(g.workers[:max(1, min(n, len(g.workers)))], work)
 	return g.blocks[:n], nil
 }
 
-// together runs the workers side by side, the first on the caller's goroutine.
+// Together runs the workers side by side, the first on the caller's goroutine.
 // A panic in any reaches the caller, once none is using its engine.
-func together(workers []*worker, work func(*worker)) {
+func Together[W any](workers []W, work func(W)) {
 	var group sync.WaitGroup
 	faults := make(chan any, len(workers))
 	defer func() {

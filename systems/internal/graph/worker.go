@@ -56,6 +56,11 @@ func (g *Graph) hire(n int) error {
 		w := &worker{Worker: ew, graph: g}
 		w.onEdge, w.onAtom = w.addEdge, w.addAtom
 		g.workers = append(g.workers, w)
+		if form := g.config.Symmetry; form != nil {
+			if err := w.SetSymmetry(form, true); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }

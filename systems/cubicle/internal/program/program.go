@@ -64,6 +64,7 @@ func Translate(m *model.Model, work *model.Budget, presenter statement.Presenter
 	t.types()
 	names := model.Each(m.Variables, func(v *model.Variable) string { return v.Name })
 	presenter.Legend = "s(" + strings.Join(append([]string{"Processes"}, names...), ", ") + ")"
+	presenter.Symmetry, presenter.Asymmetry = t.symmetry()
 	return slices.Concat(t.main, t.steps, t.helpers, t.library()), presenter
 }
 
