@@ -112,8 +112,8 @@ func (x *exploration) step(ctx context.Context) error {
 	if failure, ok := errors.AsType[*graph.StateError](err); ok && !budget.IsLimit(err) {
 		return x.modellingError(ctx, failure)
 	}
-	if err == nil && x.audit != nil {
-		return x.audited(x.audit.KeepUp(ctx))
+	if x.audit != nil && (err == nil || errors.Is(err, graph.ErrBound)) {
+		return cmp.Or(x.audited(x.audit.KeepUp(ctx)), err)
 	}
 	return err
 }

@@ -44,6 +44,8 @@ with a run that loops. In a run, ^^^ marks what a step changed; long states have
 		var c check
 		flags.Var(&c.sizes, "size", "check the instance with `N` processes, or each from M to N if given as M..N")
 		flags.BoolVar(&c.explore, "explore", false, "check no claim; count the reachable states and transitions")
+		flags.BoolVar(&c.symmetry, "symmetry", false, "visit one state of each orbit of a .cub model's processes")
+		flags.BoolVar(&c.noSymmetry, "no-symmetry", false, "ignore the symmetric directive, and visit every state")
 		flags.Var(&c.jobs, "jobs", "explore on `N` cores (default all)")
 		flags.BoolVar(&c.why, "why", false, "justify each verdict, as a tree of subformulas in states")
 		flags.BoolVar(&c.clauses, "clauses", false, "check nothing; print the model and its properties as a tabled program")
@@ -61,6 +63,7 @@ type check struct {
 	sizes                 sizes
 	jobs                  number
 	explore, why, clauses bool
+	symmetry, noSymmetry  bool
 	pictures              pictures
 }
 
@@ -70,6 +73,8 @@ func (c *check) validate() error {
 		return fmt.Errorf("pleat check: --jobs takes a number from 1 to %d, or 0 for all cores", maxJobs)
 	case c.explore && (len(c.claims) > 0 || c.why):
 		return errors.New("pleat check: --explore checks no claim, so it does not go with --claim or --why")
+	case c.symmetry && c.noSymmetry:
+		return errors.New("pleat check: --symmetry does not go with --no-symmetry")
 	case c.clauses && (c.explore || c.why || c.json || c.pictures.wanted()):
 		return errors.New("pleat check: --clauses only prints a program, so it does not go with --explore, --why, --json, --html or --dot")
 	case c.clauses && (c.several || c.sizes.several() || c.shard.n > 0 || c.sarif != ""):
@@ -170,6 +175,7 @@ func (c *check) decide(ctx context.Context, s subject, section report.Section) e
 	stderr := screen.Harmless(progress.Above(os.Stderr))
 	opts := systems.Options{
 		Size: section.Size, Claims: namesOf(section.Claims), Timeout: time.Duration(c.timeout), Memory: int64(c.memory), Jobs: int(c.jobs), Why: c.why,
+		Symmetry: c.symmetry, NoSymmetry: c.noSymmetry,
 		Engine: engine.Options{
 			Output: stderr, ErrorOutput: stderr, Memory: int64(c.memory),
 		},

@@ -38,9 +38,10 @@ type Claim struct {
 }
 
 type spaceCounts struct {
-	States      int64  `json:"states"`
-	Transitions int64  `json:"transitions"`
-	Deadlocks   *int64 `json:"deadlocks,omitempty"`
+	States      int64             `json:"states"`
+	Transitions int64             `json:"transitions"`
+	Deadlocks   *int64            `json:"deadlocks,omitempty"`
+	Symmetry    systems.Reduction `json:"symmetry,omitempty"`
 	zones       bool
 }
 
@@ -110,7 +111,11 @@ func (r Claim) counts() (figures []string) {
 	case r.zones:
 		figures = append(figures, screen.Count(r.States, "zone"))
 	default:
-		figures = append(figures, screen.Count(r.States, "state"), screen.Count(r.Transitions, "transition"))
+		states := screen.Count(r.States, "state")
+		if r.Symmetry != "" {
+			states += " up to " + string(r.Symmetry) + " symmetry"
+		}
+		figures = append(figures, states, screen.Count(r.Transitions, "transition"))
 		if r.Deadlocks != nil && (*r.Deadlocks > 0 || r.Verdict == string(systems.Explored)) {
 			figures = append(figures, screen.Count(*r.Deadlocks, "state")+" with no successor")
 		}
@@ -128,7 +133,7 @@ func seconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1e6 }
 func Checked(r systems.Result) Claim {
 	return Claim{
 		Claim: r.Claim, Verdict: string(r.Verdict), Reason: r.Reason, Warnings: warningsJSON(r.Warnings), elapsed: r.Elapsed,
-		spaceCounts: &spaceCounts{r.States, r.Transitions, r.Deadlocks, r.Zones}, run: r.Run, why: r.Why, bindings: r.Bindings,
+		spaceCounts: &spaceCounts{r.States, r.Transitions, r.Deadlocks, r.Symmetry, r.Zones}, run: r.Run, why: r.Why, bindings: r.Bindings,
 	}
 }
 
