@@ -37,15 +37,17 @@ func (p *Program) avoid(terms ...term.Term) {
 const lineWidth = 100
 
 // layOut writes a clause on one line, or else a goal a line. It gives a name to
-// each variable that occurs twice, and to no other.
+// each variable that occurs twice, and to no other but in a fair action, where a name has a meaning.
 func layOut(c syntax.Clause) string {
 	uses, names := make([]int, term.Span(c.Term)), make([]string, term.Span(c.Term))
 	for v := range term.Vars(c.Term) {
 		uses[v]++
 	}
 	copy(names, c.Names)
+	d, isDirective := term.As(c.Term, ":-", 1)
+	keepsNames := isDirective && (written.Mentions(d, "weak_fair") || written.Mentions(d, "strong_fair"))
 	for v, n := range uses {
-		if n == 1 {
+		if n == 1 && !(keepsNames && names[v] != "") {
 			names[v] = "_"
 		}
 		for k := v; n > 1 && (names[v] == "" || names[v] == "_"); k++ {
@@ -56,7 +58,7 @@ func layOut(c syntax.Clause) string {
 	}
 	style := syntax.Style{Quoted: true, Spaced: true, Names: names, Priority: 999}
 	head, body, neck := "", c.Term, ""
-	if d, ok := term.As(c.Term, ":-", 1); ok {
+	if isDirective {
 		body, neck = d.Arg(0), ":- "
 	} else if r, ok := term.As(c.Term, ":-", 2); ok && r.Arg(1) == term.Atom("true") {
 		body = r.Arg(0)
