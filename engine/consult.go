@@ -133,6 +133,11 @@ func (l *loader) all(clauses iter.Seq2[syntax.Clause, error]) error {
 func (l *loader) note(pos syntax.Pos, err error) error {
 	switch err := err.(type) {
 	case *machine.Thrown:
+		if f, unknown := unknownIn(err.Ball); unknown && err.Pos.Line > 0 {
+			err.Pos = l.callIn(err.Pos, f)
+		} else if unknown {
+			pos = l.callIn(pos, f)
+		}
 		l.faults = append(l.faults, &syntax.Error{Pos: pos, Msg: located(err.Pos, describeBall(err.Ball))})
 	case *syntax.Error:
 		l.faults = append(l.faults, err)
@@ -151,6 +156,7 @@ func (l *loader) warn(pos syntax.Pos, message string) {
 }
 
 func (l *loader) clause(c syntax.Clause) error {
+	l.keepText(c)
 	if d, ok := term.As(c.Term, ":-", 1); ok {
 		if is, err := l.conditional(c.Pos, d.Arg(0)); is || !l.isReading() {
 			return err

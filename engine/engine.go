@@ -54,6 +54,7 @@ type Engine struct {
 	ops     *syntax.Ops
 	mu      sync.Mutex
 	program *machine.Program // nil once closed
+	texts   []ruleText
 	cleanup runtime.Cleanup
 }
 

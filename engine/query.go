@@ -81,7 +81,7 @@ func (e *Engine) start(ctx context.Context, goal term.Term, columns []term.Term,
 		m.Release()
 		return nil, public(err)
 	}
-	return &Rows{engine: e, machine: m, inquiry: inquiry, names: names, width: len(columns)}, nil
+	return &Rows{engine: e, machine: m, inquiry: inquiry, goal: goal, names: names, width: len(columns)}, nil
 }
 
 // begin starts a query, with the interpreter that explains it if that is wanted.

@@ -12,6 +12,7 @@ type Rows struct {
 	engine  *Engine
 	machine *machine.Machine // nil once closed
 	inquiry *machine.Inquiry // nil without Options.Why
+	goal    term.Term
 	names   []string
 	width   int
 	answer  machine.Answer
@@ -33,7 +34,7 @@ func (r *Rows) Next() bool {
 			r.answer, err = r.machine.Answer()
 		}
 	}
-	r.err = public(r.inquiry.Locate(err))
+	r.err = r.engine.atCall(public(r.inquiry.Locate(err)), r.goal)
 	if !found || err != nil {
 		r.release()
 	}

@@ -18,7 +18,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script",
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"status": wantStatus, "evidence": wantEvidence,
+			"status": wantStatus, "evidence": wantEvidence, "sarif": listSARIF,
 			"anysave": anySave, "interrupt": interrupt, "blocked": blocked, "closedpipe": closedPipe,
 		},
 	})

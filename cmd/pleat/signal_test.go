@@ -39,7 +39,7 @@ func interrupt(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// blocked is the script command `blocked SIGNAL N ARG...`: pleat ARG... gets TERM or
+// blocked is the script command `blocked SIGNAL N ARG...`: pleat ARG... gets TERM, KILL or
 // HUP after its first line of output, of which nothing more is read. It exits with status N.
 func blocked(ts *testscript.TestScript, _ bool, args []string) {
 	cmd := pleatIn(ts, args[2:])
@@ -50,7 +50,7 @@ func blocked(ts *testscript.TestScript, _ bool, args []string) {
 	_, err = bufio.NewReader(pipe).ReadString('\n')
 	ts.Check(err)
 	time.Sleep(200 * time.Millisecond) // for the pipe to fill; if it has not, the test still passes
-	ts.Check(cmd.Process.Signal(map[string]os.Signal{"TERM": syscall.SIGTERM, "HUP": syscall.SIGHUP}[args[0]]))
+	ts.Check(cmd.Process.Signal(map[string]os.Signal{"TERM": syscall.SIGTERM, "HUP": syscall.SIGHUP, "KILL": os.Kill}[args[0]]))
 	if err := cmd.Wait(); strconv.Itoa(cmd.ProcessState.ExitCode()) != args[1] {
 		ts.Fatalf("ended with %v, want exit status %s", err, args[1])
 	}
