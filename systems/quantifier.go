@@ -185,6 +185,8 @@ func (e *expansion) answers(ctx context.Context, f *formula.Formula, state term.
 	for answer, err := range e.solve(ctx, goal[0]) {
 		if budget.IsLimit(err) {
 			return nil, err
+		} else if effect, ok := errors.AsType[*engine.EffectError](err); ok {
+			return nil, fault("must depend on the state alone, but " + effect.Error())
 		} else if err != nil {
 			return nil, fmt.Errorf("%w\n  for the range of %s, in the initial state %s", err, e.claim.Name, e.show(state))
 		}
