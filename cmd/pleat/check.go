@@ -102,11 +102,13 @@ func (c *check) run(ctx context.Context, operands []string) (exit.Status, error)
 func (c *check) checkFile(ctx context.Context, s subject) error {
 	sizes := c.sizes
 	if s.found { // a folder may mix theorems, finite systems and parameterized ones
-		if !slices.ContainsFunc(s.claims, func(c statement.Claim) bool { return c.Kind == statement.Property }) {
+		defines := func(name term.Atom, arity int) bool { return s.File.Defines(term.Functor{Name: name, Arity: arity}) }
+		isProperty := func(c statement.Claim) bool { return c.Kind == statement.Property }
+		if !slices.ContainsFunc(s.claims, isProperty) && !(c.explore && (defines("trans", 2) || defines("trans", 3))) {
 			s.passOver("has no property")
 			return nil
 		}
-		if !s.File.Defines(term.Functor{Name: "instance", Arity: 2}) {
+		if !defines("instance", 2) {
 			sizes.given, sizes.most = false, sizes.least
 		}
 	}

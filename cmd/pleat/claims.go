@@ -16,10 +16,10 @@ import (
 var claimsCommand = command{
 	name: "claims", operands: "FILE", least: 1, most: 1,
 	summary: "List the names of a file's properties and theorems",
-	details: "Each line is a name that --claim takes, so that a job runner can give each claim a job of its own.\nWith --json each has its kind and position too.",
+	details: "Each line is a name that --claim takes. With --json each has its kind and position too.",
 	examples: []string{
 		"pleat claims german",
-		`pleat claims german | tr '\n' '\0' | xargs -0 -P 4 -n 1 pleat prove german --json --claim`,
+		"pleat claims german --json",
 	},
 	setup: func(flags *pflag.FlagSet) action {
 		var common commonFlags

@@ -23,9 +23,11 @@ func (c *commonFlags) load(ctx context.Context, name string) (input.Input, error
 }
 
 func (c *commonFlags) loadWith(ctx context.Context, read input.Reader, name string) (input.Input, error) {
-	return within(ctx, c.loadLimits(), name, func(ctx context.Context, name string) (input.Input, error) {
-		return read(ctx, name, &c.defines)
-	})
+	in, err := within(ctx, c.loadLimits(), name, read)
+	if err == nil {
+		in.File, err = c.defines.Apply(in.File)
+	}
+	return in, err
 }
 
 // within returns what read makes of a file, unless a limit comes first.

@@ -26,6 +26,7 @@ import (
 // pictures are the flags --html and --dot, and the results that they are to show.
 type pictures struct {
 	html, dot string
+	defined   string // the facts of --define, which the source on a page does not show
 	shown     picture.Report
 }
 
@@ -42,7 +43,7 @@ func (p *pictures) checkFolders() error {
 // of returns the pictures of one file, and of one size unless that is nil. It checks their paths
 // together with those of the file's other outputs.
 func (p *pictures) of(b *batch, s subject, size *int, others ...outfile.Output) (own *pictures, err error) {
-	own = new(pictures)
+	own = &pictures{defined: b.defines.String()}
 	if own.html, err = b.output(s, p.html, size, ".html"); err != nil {
 		return nil, err
 	}
@@ -87,6 +88,9 @@ func (p *pictures) drawProofs(ctx context.Context, in input.Input, prover *prove
 // draw writes nothing for a run that was interrupted, which must not replace an earlier picture.
 func (p *pictures) draw(ctx context.Context, in input.Input, drawGraph func() (*bytes.Buffer, error)) (err error) {
 	p.shown.Title, p.shown.File = filepath.Base(in.Source.Name), in.File
+	if p.defined != "" {
+		p.shown.Scope += ", with the definitions " + p.defined
+	}
 	var page, graph *bytes.Buffer
 	if p.html != "" && ctx.Err() == nil {
 		if p.shown.Sources, err = in.Sources(); err == nil {

@@ -14,7 +14,7 @@ import (
 
 func TestRescueKeepsUnsavedSteps(t *testing.T) {
 	t.Chdir(t.TempDir())
-	in, err := input.Read(t.Context(), "token_ring", nil)
+	in, err := input.Read(t.Context(), "token_ring")
 	succeed(t, err)
 	c := console{shell: shell.New(in.File, shell.Options{Out: io.Discard})}
 	succeed(t, c.shell.Run(t.Context(), syntax.Pos{}, "auto"))

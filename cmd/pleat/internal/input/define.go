@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
@@ -18,8 +19,16 @@ type Definitions struct {
 	known []term.Functor // the other predicates that the files have, for a hint
 }
 
-func (d *Definitions) Type() string   { return "fact" }
-func (d *Definitions) String() string { return "" }
+func (d *Definitions) Type() string { return "fact" }
+
+// String lists the facts as they were given.
+func (d *Definitions) String() string {
+	var texts []string
+	for _, fact := range d.facts {
+		texts = append(texts, syntax.Style{Quoted: true, Names: fact.Names}.Format(fact.Term))
+	}
+	return strings.Join(texts, ", ")
+}
 
 // Set adds a fact.
 func (d *Definitions) Set(text string) error {
@@ -41,7 +50,7 @@ func (d *Definitions) Set(text string) error {
 // The facts come where the predicate is first mentioned, by a clause or by dynamic/1, so that
 // the same directives see them. If that is under an :- if, they come after its :- endif.
 func (d *Definitions) Rewriter() func(syntax.Clause) []syntax.Clause {
-	if d == nil || d.facts == nil {
+	if d.facts == nil {
 		return nil
 	}
 	if d.used == nil {
@@ -94,8 +103,8 @@ func predicateOf(clause term.Term) term.Functor {
 	return p
 }
 
-// apply returns the file with the facts in it. Everything later, the kernel too, sees only that file.
-func (d *Definitions) apply(file *statement.File) (*statement.File, error) {
+// Apply returns the file with the facts in it. Everything later, the kernel too, sees only that file.
+func (d *Definitions) Apply(file *statement.File) (*statement.File, error) {
 	rewrite := d.Rewriter()
 	if rewrite == nil || file.Translated() {
 		return file, nil

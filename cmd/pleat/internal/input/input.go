@@ -19,20 +19,16 @@ type Input struct {
 	File   *statement.File
 }
 
-// A Reader opens a file, and reads its clauses and claims with the definitions, which may be nil.
-type Reader func(ctx context.Context, name string, defines *Definitions) (Input, error)
+// A Reader opens a file, and reads its clauses and claims.
+type Reader func(ctx context.Context, name string) (Input, error)
 
 // Read is the [Reader] for a file of any kind.
-func Read(ctx context.Context, name string, defines *Definitions) (Input, error) {
+func Read(ctx context.Context, name string) (Input, error) {
 	src, err := Open(name)
 	if err != nil {
 		return Input{}, err
 	}
-	in, err := read(ctx, src)
-	if err == nil {
-		in.File, err = defines.apply(in.File)
-	}
-	return in, err
+	return read(ctx, src)
 }
 
 // ReadScript reads a file of any name as SMT-LIB.
@@ -44,8 +40,8 @@ func ReadScript(ctx context.Context, name string) (in Input, err error) {
 }
 
 // ReadProgram is like [Read], but gives the file as the model checker runs it.
-func ReadProgram(ctx context.Context, name string, defines *Definitions) (Input, error) {
-	in, err := Read(ctx, name, defines)
+func ReadProgram(ctx context.Context, name string) (Input, error) {
+	in, err := Read(ctx, name)
 	if err == nil {
 		in.File, err = in.File.Program(budget.NewMeter(ctx).Spend)
 	}

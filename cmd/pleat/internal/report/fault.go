@@ -65,6 +65,7 @@ func printFaults(faults []fault) error {
 func (p *Printer) PrintError(err error, file string) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	p.section.Claims = nil // none of them is still to come
 	if p.errors[err.Error()] {
 		return nil
 	}

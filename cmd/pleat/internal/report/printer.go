@@ -146,6 +146,7 @@ func (p *Printer) PrintAbout(file *statement.File, r Claim) error {
 // Abandon reports as unknown the claims that have no verdict yet, and holds up all
 // later printing. Another goroutine may call it, when the process is about to end.
 func (p *Printer) Abandon(reason error) {
+	p.Review.addFaults(faultsOf(reason, ""))
 	p.mu.Lock()
 	for _, c := range p.section.Claims {
 		if !p.printed[c.Name] {
