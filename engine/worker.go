@@ -147,6 +147,14 @@ func (w *Worker) Image(ctx context.Context, relation term.Atom, from []byte, yie
 	return w.do(func(m *machine.Machine) error { return m.Image(ctx, relation, from, yield) })
 }
 
+// Memory returns the bytes that are charged to the limit which the worker shares.
+func (w *Worker) Memory() int64 {
+	if w.machine == nil {
+		return 0
+	}
+	return w.machine.Charged()
+}
+
 // Reserve charges bytes to the memory limit that the worker shares, or if it is
 // negative gives them back. It is for what a caller keeps on the engine's behalf,
 // such as packed states. Past the limit it returns a *[LimitError] and charges nothing.

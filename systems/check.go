@@ -20,6 +20,9 @@ func (x *exploration) check(ctx context.Context, c claim) (Result, error) {
 	if c.temporal == nil {
 		return Result{Verdict: Unknown, Reason: "a theorem is not about one instance; use `pleat prove`"}, nil
 	}
+	if x.Simulate != nil {
+		return x.simulate(ctx, c)
+	}
 	if result, settled, err := x.checkOrbits(ctx, c); settled {
 		return result, err
 	}

@@ -8,13 +8,12 @@ import (
 	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/systems/internal/graph"
 )
 
 // sideEffect is the error for an effect of trans, or of a state predicate, in the state s.
-func (x *exploration) sideEffect(ctx context.Context, effect *engine.EffectError, number graph.State, s term.Term, where string) error {
+func (x *exploration) sideEffect(ctx context.Context, effect *engine.EffectError, labelling bool, s term.Term, where string) error {
 	culprit, pos := "trans", effect.Pos
-	if int(number) >= x.graph.Len() {
+	if labelling {
 		culprit = "a state predicate"
 	}
 	if pos.Line == 0 && culprit == "trans" { // it came in a clause's last call

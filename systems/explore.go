@@ -13,6 +13,7 @@ import (
 	"github.com/pleat/pleat/systems/internal/graph"
 	"github.com/pleat/pleat/systems/internal/lint"
 	"github.com/pleat/pleat/systems/internal/orbit"
+	"github.com/pleat/pleat/systems/internal/walk"
 	"github.com/pleat/pleat/transform/statement"
 )
 
@@ -56,11 +57,18 @@ func (x *exploration) start(ctx context.Context) error {
 	if x.graph != nil {
 		return nil
 	}
+	return x.loadModel(ctx, x.addInitial)
+}
+
+// loadModel loads the model, and visits its initial states.
+func (x *exploration) loadModel(ctx context.Context, visit func(term.Term) error) error {
 	m, err := describe(x.file, x.claims.text, x.Size)
 	if err != nil {
 		return err
 	}
-	x.model = m
+	if x.model = m; x.Simulate != nil {
+		m.sample = walk.NewStarts(x.Simulate.Seed, x.Simulate.Shard)
+	}
 	found := false
 	opts := noteSlowStart(x.Engine, x.Size, func() bool { return found })
 	x.loading, x.steps = nil, m.text.Steps(m.trans)
@@ -69,7 +77,7 @@ func (x *exploration) start(ctx context.Context) error {
 		err = m.engine.Load(ctx, x.steps.Clauses)
 	}
 	if err == nil {
-		err = m.eachInitial(ctx, x.addInitial)
+		err = m.eachInitial(ctx, visit)
 	}
 	found = true
 	if err != nil {
@@ -107,7 +115,7 @@ func (x *exploration) step(ctx context.Context) error {
 		return nil
 	}
 	if x.Progress != nil {
-		x.Progress(Progress{int64(x.graph.Len()), x.graph.Depth(), x.graph.Bytes()})
+		x.Progress(Progress{States: int64(x.graph.Len()), Depth: x.graph.Depth(), Bytes: x.graph.Bytes()})
 	}
 	if failure, ok := errors.AsType[*graph.StateError](err); ok && !budget.IsLimit(err) {
 		return x.modellingError(ctx, failure)

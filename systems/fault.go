@@ -17,15 +17,20 @@ func (x *exploration) modellingError(ctx context.Context, failure *graph.StateEr
 	if err != nil {
 		return err
 	}
-	where := fmt.Sprintf("in the state %s, at depth %d", x.show(s), len(x.graph.PathTo(failure.State))-1)
+	return x.faultIn(ctx, s, len(x.graph.PathTo(failure.State))-1, int(failure.State) >= x.graph.Len(), failure.Err)
+}
+
+// faultIn places the failure of trans in s, or if labelling is true that of a state predicate.
+func (x *exploration) faultIn(ctx context.Context, s term.Term, depth int, labelling bool, failure error) error {
+	where := fmt.Sprintf("in the state %s, at depth %d", x.show(s), depth)
 	if _, ok := errors.AsType[*engine.Exception](failure); ok {
-		return fmt.Errorf("%w\n  %s", failure.Err, where)
+		return fmt.Errorf("%w\n  %s", failure, where)
 	}
 	if effect, ok := errors.AsType[*engine.EffectError](failure); ok {
-		return x.sideEffect(ctx, effect, failure.State, s, where)
+		return x.sideEffect(ctx, effect, labelling, s, where)
 	}
 	fault := &syntax.Error{Pos: x.clausePos(0), Msg: fmt.Sprintf("%v\n  %s", failure, where)}
-	if int(failure.State) >= x.graph.Len() { // it was being labelled
+	if labelling {
 		fault.Pos = x.failingAtom(ctx, s)
 		return fault
 	}

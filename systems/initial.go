@@ -39,20 +39,29 @@ var maxSymbols = 1 << 25
 // What the model stores before the first of them is there for the rest of the
 // check. From then on it may change nothing, since all the states share one program.
 func (m *model) eachInitial(ctx context.Context, visit func(term.Term) error) error {
-	if m.starts != nil {
-		m.engine.Forbid(engine.Changes | engine.Chance)
-		for _, s := range m.starts {
-			if err := visit(s); err != nil {
-				return err
-			}
+	if m.starts == nil && m.sample == nil {
+		return m.enumerate(ctx, visit)
+	} else if m.starts == nil {
+		if err := m.sampleInitial(ctx); err != nil {
+			return err
 		}
-		return nil
 	}
+	m.engine.Forbid(engine.Changes | engine.Chance)
+	for _, s := range m.starts {
+		if err := visit(s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// enumerate visits the answers of init or instance.
+func (m *model) enumerate(ctx context.Context, visit func(term.Term) error) error {
 	goal := term.New("init", term.Var(0))
 	if m.size != nil {
 		goal = term.New("instance", term.Int(*m.size), term.Var(0))
 	}
-	if m.text.Endless(goal) {
+	if m.sample == nil && m.text.Endless(goal) {
 		return m.initialFault("the initial states do not end: " + endlessHint(m.size))
 	}
 	answers, symbols, sizes := 0, 0, map[int]bool{}

@@ -11,6 +11,7 @@ import (
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/systems/internal/lint"
+	"github.com/pleat/pleat/systems/internal/walk"
 	"github.com/pleat/pleat/systems/internal/written"
 	"github.com/pleat/pleat/transform/statement"
 )
@@ -27,7 +28,8 @@ type model struct {
 	// in its place. If trans is dynamic, say, the copy only serves to name a clause.
 	faithful bool
 	engine   *engine.Engine
-	starts   []term.Term       // the initial states, if a quantifier has needed them
+	starts   []term.Term       // the initial states, if a quantifier or a simulation has needed them
+	sample   *walk.Starts      // nil unless it is simulated
 	claims   []statement.Claim // those that it was loaded for
 }
 

@@ -16,10 +16,17 @@ func (m *model) unsteady() error {
 
 // follow turns a run of the graph into one of the model. It takes each step
 // again with the model's own trans, so a fault in the search cannot reach the user.
-func (x *exploration) follow(ctx context.Context, found decide.Run) (run Run, err error) {
-	if run.States, err = x.statesOf(ctx, found.States); err != nil {
+func (x *exploration) follow(ctx context.Context, found decide.Run) (Run, error) {
+	states, err := x.statesOf(ctx, found.States)
+	if err != nil {
 		return Run{}, err
 	}
+	return x.retrace(ctx, states, found)
+}
+
+// retrace does that given the states, which take the place of those found.
+func (x *exploration) retrace(ctx context.Context, states []term.Term, found decide.Run) (Run, error) {
+	run := Run{States: states}
 	if found.Loop != decide.NoLoop {
 		run.Loop, run.Fairness = &found.Loop, fairActions(found)
 	}

@@ -38,6 +38,8 @@ type Options struct {
 	Why    bool // whether to justify each verdict
 	// Depth, if not nil, keeps the search to runs of at most so many steps. A claim that those do not settle is [Unknown].
 	Depth *int
+	// Simulate, if not nil, has [Check] take random walks in the place of a search. It then gives no justification.
+	Simulate *Simulation
 	// NoSymmetry ignores the symmetric directive. Symmetry derives one for a Cubicle model.
 	NoSymmetry, Symmetry bool
 	// Progress, if not nil, is called now and then while states are explored.
@@ -50,6 +52,7 @@ type Progress struct {
 	States int64
 	Depth  int
 	Bytes  int64 // that the states and transitions take
+	Walked       // by a simulation, which keeps no states
 }
 
 // A Verdict is the outcome of a check.
@@ -77,6 +80,8 @@ type Result struct {
 	Deadlocks *int64
 	// Symmetry is empty unless one state of each orbit was visited. The counts are then of orbits.
 	Symmetry Reduction
+	// Walked is nil unless walks were taken. States and Transitions are then 0.
+	Walked *Walked
 	// Zones is true if constraints left states open. States then counts sets of them, and Transitions is 0.
 	Zones bool
 	// Run, if the claim fails, shows why as far as one run can. For an invariant
@@ -177,6 +182,7 @@ func Explore(ctx context.Context, file *statement.File, opts Options) (Result, e
 	if err != nil {
 		return Result{}, err
 	}
+	opts.Simulate = nil
 	x := newExploration(file, &claimSet{text: lint.Read(file)}, opts)
 	defer x.close()
 	if err := x.reduce(); err != nil {

@@ -33,6 +33,7 @@ with a run that loops. In a run, ^^^ marks what a step changed; long states have
 	examples: []string{
 		"pleat check token_ring --size 5",
 		"pleat check token_ring --size 100 --explore --jobs 2",
+		"pleat check token_ring --size 500 --simulate --depth 1000 --seed 7 --timeout 10s",
 		"pleat check token_ring --size 3 --claim mutex --why",
 		"pleat check token_ring --size 3 --html ring.html --dot ring.dot",
 		"pleat check models --size 2..4 --sarif pleat.sarif",
@@ -46,6 +47,7 @@ with a run that loops. In a run, ^^^ marks what a step changed; long states have
 		flags.BoolVar(&c.explore, "explore", false, "check no claim; count the reachable states and transitions")
 		flags.BoolVar(&c.symmetry, "symmetry", false, "visit one state of each orbit of a .cub model's processes")
 		flags.BoolVar(&c.noSymmetry, "no-symmetry", false, "ignore the symmetric directive, and visit every state")
+		c.part.declare(flags)
 		flags.Var(&c.jobs, "jobs", "explore on `N` cores (default all)")
 		flags.BoolVar(&c.why, "why", false, "justify each verdict, as a tree of subformulas in states")
 		flags.BoolVar(&c.clauses, "clauses", false, "check nothing; print the model and its properties as a tabled program")
@@ -64,6 +66,7 @@ type check struct {
 	jobs                  number
 	explore, why, clauses bool
 	symmetry, noSymmetry  bool
+	part                  partial
 	pictures              pictures
 }
 
@@ -86,7 +89,7 @@ func (c *check) validate() error {
 }
 
 func (c *check) run(ctx context.Context, operands []string) (exit.Status, error) {
-	if err := cmp.Or(c.open(operands), c.validate()); err != nil {
+	if err := cmp.Or(c.open(operands), c.validate(), c.part.prepare(c)); err != nil {
 		return exit.BadInput, err
 	}
 	scope := ""
@@ -142,6 +145,10 @@ func (c *check) share(s subject) (claims []statement.Claim, mine bool) {
 	if c.explore {
 		return nil, c.shard.takes()
 	}
+	if c.part.simulate { // every shard takes every claim, with walks of its own
+		c.shard.dealt++
+		return s.claims, true
+	}
 	claims = c.shard.share(s.claims)
 	return claims, len(claims) > 0
 }
@@ -182,6 +189,7 @@ func (c *check) decide(ctx context.Context, s subject, section report.Section) e
 			Output: stderr, ErrorOutput: stderr, Memory: int64(c.memory),
 		},
 	}
+	c.part.limit(&opts, c.shard)
 	if progress.Visible() {
 		opts.Progress = progress.States
 	}

@@ -127,3 +127,6 @@ func (m *Machine) Reserve(bytes int64) error {
 	}
 	return m.protect(func() { m.budget.Charge(uintptr(bytes)) })
 }
+
+// Charged returns the bytes that count against the limit on memory.
+func (m *Machine) Charged() int64 { return m.budget.Used() }

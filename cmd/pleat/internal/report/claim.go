@@ -23,6 +23,7 @@ type Claim struct {
 	Kept    bool    `json:"kept,omitempty"`
 	Numbers string  `json:"numbers,omitempty"`
 	*spaceCounts
+	*walkCounts
 	*proofCounts
 	Learned        []string                `json:"invariant,omitempty"`
 	Counterexample *counterexample         `json:"counterexample,omitempty"`
@@ -43,6 +44,11 @@ type spaceCounts struct {
 	Deadlocks   *int64            `json:"deadlocks,omitempty"`
 	Symmetry    systems.Reduction `json:"symmetry,omitempty"`
 	zones       bool
+}
+
+type walkCounts struct {
+	Walks int64 `json:"walks"`
+	Steps int64 `json:"steps"`
 }
 
 type proofCounts struct {
@@ -107,6 +113,8 @@ func (r Claim) figures() []string {
 
 func (r Claim) counts() (figures []string) {
 	switch {
+	case r.walkCounts != nil:
+		figures = append(figures, screen.Count(r.Walks, "walk"), screen.Count(r.Steps, "step"))
 	case r.spaceCounts == nil || r.States == 0:
 	case r.zones:
 		figures = append(figures, screen.Count(r.States, "zone"))
@@ -134,6 +142,7 @@ func Checked(r systems.Result) Claim {
 	return Claim{
 		Claim: r.Claim, Verdict: string(r.Verdict), Reason: r.Reason, Warnings: warningsJSON(r.Warnings), elapsed: r.Elapsed,
 		spaceCounts: &spaceCounts{r.States, r.Transitions, r.Deadlocks, r.Symmetry, r.Zones}, run: r.Run, why: r.Why, bindings: r.Bindings,
+		walkCounts: (*walkCounts)(r.Walked),
 	}
 }
 

@@ -57,6 +57,10 @@ func (p *Progress) States(now systems.Progress) {
 		return
 	}
 	p.drawn = time.Now()
+	if now.Walks > 0 {
+		p.show(fmt.Sprintf("%s, %s, %.0f a second", Count(now.Walks, "walk"), Count(now.Steps, "step"), float64(now.Steps)/elapsed.Seconds()))
+		return
+	}
 	p.show(fmt.Sprintf("%s, %.0f a second, depth %d, %d MB", Count(now.States, "state"), float64(now.States)/elapsed.Seconds(), now.Depth, now.Bytes>>20))
 }
 
