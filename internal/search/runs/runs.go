@@ -115,6 +115,9 @@ func (st *refuter) search(ctx context.Context, alone strategy.Turn, p *statement
 			return o, nil // it is too large, or the time is up
 		}
 		defer r.system.Close()
+		if p.System != nil && v.Native() {
+			r.system.RunAsProlog(st.Text)
+		}
 		readings = append(readings, r)
 	}
 	r := readings[0]

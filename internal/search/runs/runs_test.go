@@ -22,9 +22,10 @@ import (
 const header = ":- use_module(library(clpfd)).\n:- property(p, ag(not(bad))).\n"
 
 func prepare(text string) (*refuter, *statement.Theory, *statement.Problem) {
-	theory := fixture.Theory(text)
+	file := fixture.Must(statement.Read(syntax.Source{Name: "test.pl", Data: []byte(text)}))
+	theory := fixture.Must(file.Theory(nil))
 	recorder := fixture.Must(proof.NewRecorderWithin(context.Background(), theory.Root(), nil))
-	return New(strategy.Setting{Recorder: recorder}).(*refuter), theory, fixture.Must(theory.Problem("p"))
+	return New(strategy.Setting{Recorder: recorder, Text: file.Clauses}).(*refuter), theory, fixture.Must(theory.Problem("p"))
 }
 
 // search gives the claim p so many milliseconds of steps, and replays its verdict.
@@ -190,5 +191,24 @@ func TestZonesAgainstPlainBreadthFirstSearch(t *testing.T) {
 	}
 	if refuted < 5 || refuted > 35 {
 		t.Errorf("%d of the systems have a bug", refuted)
+	}
+}
+
+// Each of these searches is long enough for the engine to take over, and most then meet what it cannot run.
+func TestLongSearchesOnTheEngine(t *testing.T) {
+	const grid = "init(0-0). trans(X-Y, X1-Y) :- X < 40, X1 is X + 1. trans(X-Y, X-Y1) :- Y < 40, Y1 is Y + 1.\n"
+	for what, c := range map[string]struct{ text, last string }{
+		"ground states":          {"bad(X-Y) :- X * Y =:= 900, X > 35.", "61: 36-25"},
+		"a number is left open":  {"trans(20-20, Z-0) :- Z #> 50. bad(X-_) :- X =:= 77.", "41: 77-0"},
+		"a constraint is false":  {"trans(20-20, 0-99) :- A #> B, B #> A. bad(_-99). bad(25-25).", "50: 25-25"},
+		"a step does not end":    {"trans(20-20, 0-99) :- up(0). up(N) :- M is N + 1, up(M). bad(25-25).", "50: 25-25"},
+		"a condition is partial": {"bad(25-25) :- Z #> 3, Z #< 9.", "50: 25-25"},
+	} {
+		o := search(t, header+grid+c.text, 2000)
+		if len(o.States) == 0 {
+			t.Errorf("%s: no run: %s", what, o.Searched)
+		} else if last := fmt.Sprint(len(o.States)-1, ": ", syntax.Format(o.States[len(o.States)-1])); last != c.last {
+			t.Errorf("%s: the run ends at %s, want %s", what, last, c.last)
+		}
 	}
 }

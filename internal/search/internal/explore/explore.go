@@ -5,12 +5,14 @@
 // States are ground wherever the system leaves finitely many choices. Otherwise their
 // numbers are variables under linear constraints (symbolic.go), and such a zone is not
 // searched if an earlier one includes it (cover.go). Zones are exact, never widened.
+// A long search of ground states runs the file itself on the engine (prolog.go).
 //
 // Work is counted in symbols of the states produced, never in time, so that
 // the same system always gives the same run.
 package explore
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -47,6 +49,7 @@ type System struct {
 	clauses  int
 	consumes map[term.Functor]bool
 	answerer *eval.Answerer
+	prolog   prolog
 
 	symbolic eval.Solver
 	goal     []program.Atom
@@ -113,7 +116,7 @@ func (s *System) doubt(format string, args ...any) {
 }
 
 // Close releases the engine's memory.
-func (s *System) Close() error { return s.answerer.Close() }
+func (s *System) Close() error { return cmp.Or(s.answerer.Close(), s.prolog.close()) }
 
 // Trans returns the atom for a move from state.
 func (s *System) Trans(state term.Term, m Move) term.Term {

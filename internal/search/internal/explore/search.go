@@ -119,6 +119,15 @@ func (s *Search) visit(l *level, m Move, parent, move int) error {
 	return err
 }
 
+// target returns the state or the zone of a node.
+func (l *level) target(i int) Move {
+	m := Move{State: l.seen.unpack(l.nodes[i].state)}
+	if zone := l.nodes[i].zone; zone != nil {
+		m.Zone = *zone
+	}
+	return m
+}
+
 func (l *level) finished() bool { return l.bad || l.next == len(l.nodes) }
 
 // endless reports whether l has gone so deep that a counter is likely to be running away.
@@ -128,11 +137,7 @@ func (s *Search) endless(l *level) bool { return !s.system.definite && l.depth >
 func (s *Search) advance(l *level, work int, visit func(term.Term)) error {
 	start := s.system.Work()
 	for !l.finished() && s.system.Work()-start < work {
-		n := &l.nodes[l.next]
-		from := Move{State: l.seen.unpack(n.state)}
-		if n.zone != nil {
-			from.Zone = *n.zone
-		}
+		from := l.target(l.next)
 		visit(from.State)
 		moves, err := s.system.Successors(from)
 		for i := 0; err == nil && !l.bad && i < len(moves); i++ {
@@ -238,11 +243,18 @@ func (s *Search) Run() ([]Move, error) {
 	}
 	var path []int32
 	for i := int32(len(s.bad.nodes) - 1); i >= 0; i = s.bad.nodes[i].parent {
-		path = append(path, s.bad.nodes[i].move)
+		path = append(path, i)
 	}
 	slices.Reverse(path)
-	run := []Move{s.bad.Start(int(path[0]))}
-	for _, i := range path[1:] {
+	run := []Move{s.bad.Start(int(s.bad.nodes[path[0]].move))}
+	if !s.system.definite {
+		for _, n := range path[1:] {
+			run = append(run, s.bad.target(int(n)))
+		}
+		return s.system.concrete(run)
+	}
+	for _, n := range path[1:] {
+		i := s.bad.nodes[n].move
 		moves, err := s.system.Successors(run[len(run)-1])
 		if err != nil {
 			return nil, err
@@ -252,10 +264,7 @@ func (s *Search) Run() ([]Move, error) {
 		}
 		run = append(run, moves[i])
 	}
-	if s.system.definite {
-		return run, nil
-	}
-	return s.system.concrete(run)
+	return run, nil
 }
 
 // Sizes returns the sizes that have been searched, at least in part.

@@ -68,6 +68,9 @@ func (s *System) Successors(from Move) (moves []Move, err error) {
 	if s.definite {
 		return s.Moves(from.State)
 	}
+	if moves, ok := s.movesInProlog(from); ok {
+		return moves, s.meter.Err()
+	}
 	v, first := &s.symbolic, term.Var(len(from.Zone.Integers))
 	next, clause, action := first, first+1, first+2
 	_, err = s.solve(from, []term.Term{s.stepAtom(from.State, action, next, clause)}, true, func() { moves = nil }, func() bool {
@@ -123,6 +126,9 @@ func (s *System) breach(state term.Term) (literals []term.Term) {
 func (s *System) breaks(m Move) (bool, error) {
 	if s.definite {
 		return s.Bad(m.State)
+	}
+	if bad, ok := s.breaksInProlog(m); ok {
+		return bad, s.meter.Err()
 	}
 	return s.solve(m, s.breach(m.State), true, func() {}, func() bool { return true })
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/systems"
 	"github.com/pleat/pleat/systems/internal/lint"
 )
@@ -40,7 +41,7 @@ func (p *Finder) idleSteps(ctx context.Context, trans term.Functor, states []ter
 		}
 		s := states[i]
 		states[i], states = states[len(states)-1], states[:len(states)-1]
-		rows, err := e.Solve(&rationed{ctx, stepPolls}, term.New(lint.MovesName, s, term.Var(0), term.Var(1)))
+		rows, err := e.Solve(budget.Ration(ctx, stepPolls), term.New(lint.MovesName, s, term.Var(0), term.Var(1)))
 		if err != nil {
 			return nil
 		}
@@ -64,19 +65,4 @@ func (p *Finder) idleSteps(ctx context.Context, trans term.Functor, states []ter
 		}
 	}
 	return steps.Idle(" in the states that were sampled")
-}
-
-// A rationed context ends after it has been polled so many times. That bounds a
-// query by its steps, where a deadline would let the clock decide a warning.
-type rationed struct {
-	context.Context
-	polls int
-}
-
-func (r *rationed) Err() error {
-	r.polls--
-	if r.polls < 0 {
-		return context.Canceled
-	}
-	return r.Context.Err()
 }

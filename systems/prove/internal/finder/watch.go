@@ -9,6 +9,7 @@ import (
 	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/terms"
 )
 
@@ -114,7 +115,7 @@ func variablesOf(t term.Term) term.Term {
 
 // runWatched runs a goal for a while. It returns an error only for a difference.
 func (p *Finder) runWatched(ctx context.Context, w *watch, goal term.Term) error {
-	rows, err := w.Solve(&rationed{ctx, samplePolls}, goal)
+	rows, err := w.Solve(budget.Ration(ctx, samplePolls), goal)
 	if err != nil {
 		return nil
 	}
