@@ -140,3 +140,46 @@ func TestWorkersWriteToBothStreams(t *testing.T) {
 		t.Errorf("wrote %q and %q, with error %v", &out, &errOut, err)
 	}
 }
+
+// The bytes of a tail that a successor shares are copied, which must not show.
+func TestSharedTailsPackAsOthersDo(t *testing.T) {
+	w := workersFor(t, 1, `
+		step(s(Xs, Ys), s(Zs, Xs), 0) :- member(K, [0, 1, 3, 63]), length(Front, K), append(Front, Tail, Xs),
+			( Zs = Tail ; Zs = [new, f(K)|Tail] ; append(Ys, Tail, Zs) ).
+		step(s(_, Ys), s([N|Ys], Ys), 0) :- length(Ys, 2), litter(40000, N).
+		litter(0, 0) :- !.
+		litter(K, N) :- length(_, 2), J is K - 1, litter(J, N).`)[0]
+	r := rand.New(rand.NewPCG(3, 4))
+	list := func(n int) term.Term {
+		items := make([]term.Term, n)
+		for i := range items {
+			items[i] = randomState(r, r.IntN(2))
+		}
+		return term.List(items...)
+	}
+	for _, n := range []int{0, 1, 5, 61, 62, 63, 64, 65, 66, 130} {
+		xs := list(n)
+		from, _ := w.Pack(term.New("s", xs, list(n%4)))
+		var successors [][]byte
+		err := w.Image(t.Context(), "step", from, func(to []byte, _ int64) bool {
+			successors = append(successors, bytes.Clone(to))
+			return true
+		})
+		if err != nil || len(successors) < 3 {
+			t.Fatalf("%d elements: %d successors, %v", n, len(successors), err)
+		}
+		for i, to := range successors {
+			state, _ := w.Unpack(to)
+			if again, _ := w.Pack(state); !bytes.Equal(again, to) {
+				t.Errorf("%d elements: %s has two packed forms", n, syntax.Format(state))
+			}
+			parts, want := term.Args(state), xs
+			if n%4 == 2 && i == len(successors)-1 { // after the heap was collected
+				want = term.Args(parts[0])[1]
+			}
+			if !term.Equal(parts[1], want) || i == 0 && !term.Equal(parts[0], xs) {
+				t.Errorf("%d elements: successor %d is %s", n, i, syntax.Format(state))
+			}
+		}
+	}
+}

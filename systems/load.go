@@ -10,6 +10,7 @@ import (
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/systems/internal/formula"
+	"github.com/pleat/pleat/systems/internal/graph"
 	"github.com/pleat/pleat/systems/internal/written"
 )
 
@@ -69,12 +70,12 @@ func (m *model) load(ctx context.Context, e *engine.Engine, claims *claimSet) er
 func (m *model) helpers(claims *claimSet) (added []syntax.Clause, err error) {
 	var next strings.Builder
 	if len(claims.Actions) == 0 {
-		next.WriteString("'$next'(S, T, L) :- ")
+		next.WriteString("'$next'(S, T, L0) :- ")
 	} else { // an action with constraints leaves the successor unbound, which is a fault
-		next.WriteString("'$next'(S, Next, L) :- ")
+		fmt.Fprintf(&next, "'$next'(S, Next, L%d) :- ", len(claims.Actions))
 	}
 	if m.faithful {
-		next.WriteString("'$fire'(S, A, T, K), L0 is K * 0x100000000")
+		next.WriteString("'$fire'(S, A, T, L0)")
 	} else {
 		next.WriteString("'$step'(S, A, T), L0 = 0")
 	}
@@ -82,9 +83,8 @@ func (m *model) helpers(claims *claimSet) (added []syntax.Clause, err error) {
 		next.WriteString(", ( ground(A) -> Next = T ; copy_term(A, _, []) -> Next = T ; true )")
 	}
 	for i := range claims.Actions {
-		fmt.Fprintf(&next, `, ( \+ '$action'(%[1]d, A) -> L%[2]d = L%[1]d ; L%[2]d is L%[1]d + %[3]d )`, i, i+1, 1<<i)
+		fmt.Fprintf(&next, `, ( \+ '$action'(%[1]d, A) -> L%[2]d = L%[1]d ; L%[2]d is L%[1]d + %[3]d )`, i, i+1, int64(1)<<(graph.ClauseBits+i))
 	}
-	fmt.Fprintf(&next, ", L = L%d", len(claims.Actions))
 	texts := []string{"'$step'(S, A, T) :- " + m.step, next.String(), ":- discontiguous '$atoms'/3"}
 	if m.clauses == nil {
 		texts = append(texts, "'$fire'(S, A, T, 0) :- "+m.step)

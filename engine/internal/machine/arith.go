@@ -24,7 +24,7 @@ func defineFunction(name term.Atom, arity int, apply func(m *Machine, a, b word)
 }
 
 func (m *Machine) applyFunction(in *instr) {
-	a, b := m.x[in.a], m.second(in)
+	a, b := m.x[in.a].deref(), m.second(in).deref()
 	if !bothSmall(a, b) {
 		a, b = m.evaluate(a, 0), m.evaluate(b, 0)
 	}

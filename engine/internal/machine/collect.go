@@ -47,7 +47,7 @@ func (m *Machine) collect(n int, site word) {
 	for c := range m.eachChoice {
 		c.h = g.moved(c.h)
 	}
-	m.h, m.hb = g.slide(), m.choice().h|m.trailMask
+	m.h, m.hb, m.packing.unpackedEnd = g.slide(), m.choice().h|m.trailMask, 0
 	if m.constrained {
 		m.rewatch()
 	}

@@ -42,6 +42,9 @@ func (e *emitter) put(in instr) {
 		last.op, last.c, last.d = in.op+1, in.a, in.b // opMove2 or opLoad2
 		return
 	}
+	if n := len(e.code) - 1; n >= 0 && in.op == opGetListON && e.code[n].op == opGetListNN && in.b == e.code[n].b && in.b != e.code[n].c {
+		e.code[n].op = opCopyHead
+	}
 	in.rule = e.rule
 	e.code = append(e.code, in)
 }

@@ -13,7 +13,6 @@ type imaging struct {
 	name     term.Atom
 	relation *pred
 	yield    func(packed []byte, label int64) bool
-	packed   []byte
 }
 
 // ErrUndefined reports an answer that Image cannot give, being undefined in the
@@ -29,7 +28,7 @@ func (m *Machine) Image(ctx context.Context, relation term.Atom, from []byte, yi
 		if m.image.relation == nil || m.image.name != relation {
 			m.image.name, m.image.relation = relation, m.userPred(functor(m.atoms.word(relation), 3))
 		}
-		m.x[0], _ = m.unpack(from)
+		m.x[0] = m.unpack(from)
 		m.x[1], m.x[2] = m.newVar(), m.newVar()
 		m.pushFrame(2)
 		*m.e.slot(0), *m.e.slot(1), m.cp = m.x[1], m.x[2], addressOf(&routines.imaged[0])
@@ -48,8 +47,7 @@ func imaged(m *Machine, _ *instr) *instr {
 	if m.constrained && !m.solvable(0, clp.Feasible) {
 		return nil
 	}
-	m.image.packed = m.pack(m.image.packed[:0], m.representative(*m.e.slot(0)), 0)
-	if m.image.yield(m.image.packed, m.integerArg(*m.e.slot(1))) {
+	if m.image.yield(m.pack(m.representative(*m.e.slot(0))), m.integerArg(*m.e.slot(1))) {
 		return nil
 	}
 	return &routines.exhausted

@@ -23,6 +23,7 @@ const (
 	opGetListNN   // unify a with [b|c]; N marks a new register, and O an old one
 	opGetListON
 	opGetListNO
+	opCopyHead    // opGetListNN, which also does the opGetListON that follows if that builds a cell with the same head
 	opPutCompound // a = the functor w applied to the operands in list
 	opPutList     // a = [b|c]
 
@@ -48,7 +49,7 @@ const (
 	opSite     // a return address: the frame has w slots, of which list are live
 	opFail
 
-	opSelect  // choose among the clauses of selector, for a arguments; it looks at b first
+	opSelect  // choose among the clauses of selector
 	opRetry   // take the next of them
 	opMark    // a = where a cut in this clause cuts to
 	opNeckCut // cut, before any call
@@ -86,7 +87,7 @@ type instr struct {
 	w          word
 	list       []word
 	pred       *pred
-	selector   *selector
+	selector   *selector // in a call, the one that its predicate had last time
 	control    func(*Machine, *instr) *instr
 	builtin    *builtin
 	function   *function

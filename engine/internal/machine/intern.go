@@ -13,6 +13,27 @@ func (m *Machine) intern(w word) word {
 	return m.internSlow(w, 0)
 }
 
+// internSmall is internSlow, but quicker for a term of few levels and arguments.
+func (m *Machine) internSmall(w word, level int) word {
+	const levels = 4
+	var cells [8]word
+	if !w.hasCells() || level == levels || w.principal().arity() >= len(cells) {
+		return m.internSlow(w, 0)
+	}
+	args := w.args()
+	for i, a := range args {
+		if a = a.deref(); !a.isCanonical() {
+			a = m.internSmall(a, level+1)
+		}
+		cells[i+1] = a
+	}
+	if w.isList() {
+		return m.storeCons(cells[1], cells[2])
+	}
+	cells[0] = w.principal()
+	return m.storeStruct(cells[:1+len(args)])
+}
+
 func (m *Machine) internSlow(w word, p path) word {
 	// The compounds along the last arguments wait in m.scratch: each one's
 	// functor, its other arguments, a place for the last, and its functor again.

@@ -31,9 +31,10 @@ type Machine struct {
 	bags        bags
 	constraints *constraints // nil until they are needed
 	queryState
-	image  imaging
-	orbits *orbits // nil unless states have a symmetry
-	ctx    context.Context
+	image   imaging
+	packing packing
+	orbits  *orbits // nil unless states have a symmetry
+	ctx     context.Context
 
 	start     *instr // of a query that has not run yet
 	collectAt word
@@ -96,6 +97,7 @@ func (m *Machine) create() {
 	if m.store == nil {
 		m.atoms, m.store = newAtomTable(m.budget), newStore(m.budget)
 	}
+	m.packing.store = word(m.store.region.Base)
 	m.heap, m.frames, m.choices = memory.NewRegion(m.budget), memory.NewRegion(m.budget), memory.NewRegion(m.budget)
 	m.trail = memory.NewRegion(m.budget.Spare())
 	m.tr = word(m.trail.Base)
@@ -112,7 +114,7 @@ func (m *Machine) reset() {
 	m.collectAt, m.postponed, m.polls = m.h+minHeap, false, 0
 	m.limit = min(m.collectAt, word(m.heap.End)-heapSlack)
 	m.delays.SetLen(0)
-	m.queryState = queryState{}
+	m.queryState, m.packing.unpackedEnd = queryState{}, 0
 	m.truncateBags(0)
 }
 

@@ -54,7 +54,7 @@ func (m *Machine) Structure(ctx context.Context, packed []byte, use func(*symmet
 	m.ctx = ctx
 	m.reset()
 	return m.protect(func() {
-		if w, _ := m.unpack(packed); m.orbits.read(w) {
+		if m.orbits.read(m.unpack(packed)) {
 			use(&m.orbits.structure)
 		}
 	})
@@ -66,13 +66,13 @@ func (m *Machine) Permute(ctx context.Context, out, packed []byte, p symmetry.Pe
 	m.ctx = ctx
 	m.reset()
 	err := m.protect(func() {
-		w, _ := m.unpack(packed)
+		w := m.unpack(packed)
 		if o := m.orbits; o.begin(w) == len(p) {
 			w = o.apply(p, w)
 		} else if o.read(w) {
 			w = o.apply(o.structure.Canonical(), w)
 		}
-		out = m.pack(out, w, 0)
+		out = append(out, m.pack(w)...)
 	})
 	return out, err
 }
@@ -134,7 +134,7 @@ func (o *orbits) describe(s *form, w word, n symmetry.Node, place uint64) {
 
 // meet returns the place of a numbered term among those met so far.
 func (o *orbits) meet(w word) int {
-	w = o.stored(w)
+	w = o.m.canonical(w)
 	if i := slices.Index(o.numbered, w); i >= 0 {
 		return i
 	}
@@ -146,16 +146,7 @@ func (o *orbits) meet(w word) int {
 func (o *orbits) renumbered(w word, number int) word {
 	image := o.m.newCompound(w.principal())
 	image.args()[copy(image.args(), w.args())-1] = smallOf(number)
-	return o.stored(image)
-}
-
-func (o *orbits) stored(w word) word {
-	if !w.isCanonical() {
-		if w = o.m.internSlow(w, 0); !w.isCanonical() {
-			panic(fatal{errNotGround})
-		}
-	}
-	return w
+	return o.m.canonical(image)
 }
 
 // hash depends on a term alone. Its word would depend on which core stored it first.
@@ -163,7 +154,7 @@ func (o *orbits) hash(w word) uint64 {
 	if w.isSmall() {
 		return uint64(w) * 0x9e3779b97f4a7c15
 	}
-	w = o.stored(w)
+	w = o.m.canonical(w)
 	known := &o.hashes[uint64(w)*0x9e3779b97f4a7c15>>52]
 	if known.term == w {
 		return known.hash

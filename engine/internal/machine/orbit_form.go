@@ -83,7 +83,7 @@ func (o *orbits) fitsOutside(s *form, w word) bool {
 	case symmetry.ID:
 		return w.isSmall() && w.int() >= 1 && w.int() <= int64(o.processes)
 	case symmetry.Constant:
-		return o.stored(w) == s.word
+		return o.m.canonical(w) == s.word
 	case symmetry.Processes:
 		return o.length(w) > 0 && (o.processes == uncounted || o.length(w) == o.processes)
 	case symmetry.Set, symmetry.List:

@@ -3,6 +3,7 @@ package machine
 import (
 	"cmp"
 	"math/bits"
+	"strings"
 
 	"github.com/pleat/pleat/engine/term"
 )
@@ -18,26 +19,31 @@ func (m *Machine) compare(a, b word, p path) int {
 		case a.isSmall() && b.isSmall():
 			return cmp.Compare(int64(a), int64(b))
 		}
-		x, y := a.class(), b.class()
-		switch {
-		case x|y == classVar:
-			return cmp.Compare(a, b)
-		case x|y == classAtom:
-			return cmp.Compare(m.atoms.text(a), m.atoms.text(b))
-		case x|y == classString || (x|y)&^classNumber == 0:
-			return term.Compare(m.export(a), m.export(b))
-		case x != y:
-			return cmp.Compare(bits.Len8(uint8(x)), bits.Len8(uint8(y)))
+		if !a.isStruct() || !b.isStruct() || a.principal().kind() != kindCompound || b.principal().kind() != kindCompound {
+			switch x, y := a.class(), b.class(); {
+			case x|y == classVar:
+				return cmp.Compare(a, b)
+			case x|y == classAtom:
+				return strings.Compare(string(m.atoms.text(a)), string(m.atoms.text(b)))
+			case x|y == classString || (x|y)&^classNumber == 0:
+				return term.Compare(m.export(a), m.export(b))
+			case x != y:
+				return cmp.Compare(bits.Len8(uint8(x)), bits.Len8(uint8(y)))
+			}
 		}
-		if f, g := a.principal(), b.principal(); f != g {
-			return cmp.Or(cmp.Compare(f.arity(), g.arity()), cmp.Compare(m.atoms.text(f), m.atoms.text(g)))
+		if f, g := a.principal(), b.principal(); f.arity() != g.arity() {
+			return cmp.Compare(f.arity(), g.arity())
+		} else if f != g {
+			return strings.Compare(string(m.atoms.text(f)), string(m.atoms.text(g)))
 		}
 		p = m.step(p)
 		xs, ys := a.args(), b.args()
 		last := len(xs) - 1
 		for i, x := range xs[:last] {
-			if d := m.compare(x, ys[i], p+nested); d != 0 {
-				return d
+			if y := ys[i]; x != y {
+				if d := m.compare(x, y, p+nested); d != 0 {
+					return d
+				}
 			}
 		}
 		a, b = xs[last], ys[last]

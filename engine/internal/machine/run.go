@@ -9,7 +9,6 @@ import "math/bits"
 // measurable. Anything rare or long is a method, or an opControl.
 func (m *Machine) run(pc *instr) bool {
 	x := &m.x
-	var candidates uint64
 	if pc == nil {
 		goto fail
 	}
@@ -73,6 +72,18 @@ dispatch:
 		} else if w.principal() != pc.w || !m.matchArgs(pc, w) {
 			goto fail
 		}
+	case opCopyHead:
+		if from, h := x[pc.a].deref(), m.h; from.isList() {
+			then, head := pc.plus(1), *from.address().cell(0)
+			x[pc.b], x[pc.c] = head, *from.address().cell(1)
+			if to := x[then.a].deref(); to.isRef() {
+				*h.cell(0), *h.cell(1), x[then.c], m.h = head, h+cellSize, h+cellSize, h+2*cellSize
+				m.bind(to, h|tagList)
+				pc = then
+			}
+			goto next
+		}
+		fallthrough
 	case opGetListNN:
 		if w := x[pc.a].deref(); w.isList() {
 			x[pc.b], x[pc.c] = *w.address().cell(0), *w.address().cell(1)
@@ -118,34 +129,34 @@ dispatch:
 		x[pc.a] = h | tagList
 
 	case opAdd:
-		a, b := x[pc.a], m.second(pc)
+		a, b := x[pc.a].deref(), m.second(pc).deref()
 		sum := int64(a) + int64(b-tagInt)
 		if !bothSmall(a, b) || (int64(a)^sum)&(int64(b)^sum) < 0 {
 			goto function
 		}
 		x[pc.c] = word(sum)
 	case opSubtract:
-		a, b := x[pc.a], m.second(pc)
+		a, b := x[pc.a].deref(), m.second(pc).deref()
 		difference := int64(a) - int64(b-tagInt)
 		if !bothSmall(a, b) || (int64(a)^int64(b))&(int64(a)^difference) < 0 {
 			goto function
 		}
 		x[pc.c] = word(difference)
 	case opMultiply:
-		a, b := x[pc.a], m.second(pc)
+		a, b := x[pc.a].deref(), m.second(pc).deref()
 		high, low := bits.Mul64(uint64(a.int()), uint64(b.int()))
 		if !bothSmall(a, b) || high != 0 || low > maxSmall {
 			goto function
 		}
 		x[pc.c] = small(int64(low))
 	case opDivide:
-		a, b := x[pc.a], m.second(pc)
+		a, b := x[pc.a].deref(), m.second(pc).deref()
 		if !bothSmall(a, b) || b.int() <= 0 {
 			goto function
 		}
 		x[pc.c] = small(a.int() / b.int())
 	case opModulo:
-		a, b := x[pc.a], m.second(pc)
+		a, b := x[pc.a].deref(), m.second(pc).deref()
 		if !bothSmall(a, b) || b.int() <= 0 || a.int() < 0 {
 			goto function
 		}
@@ -161,12 +172,9 @@ dispatch:
 		x[pc.c] = w
 
 	case opCompare:
-		a, b := x[pc.a], m.second(pc)
+		a, b := x[pc.a].deref(), m.second(pc).deref()
 		result := equal
 		if !bothSmall(a, b) {
-			if m.derefOperands(pc) {
-				goto dispatch
-			}
 			m.at = addressOf(pc)
 			if m.constrained && !m.wake() {
 				goto fail
@@ -244,15 +252,17 @@ dispatch:
 		goto choose
 	case opRetry:
 		c := m.choice()
-		for i := range int(c.n) {
-			x[uint16(i)] = *(m.b + choiceSize).cell(i)
+		saved := m.b + choiceSize
+		x[0], x[1], x[2], x[3], x[4], x[5] = *saved.cell(0), *saved.cell(1), *saved.cell(2), *saved.cell(3), *saved.cell(4), *saved.cell(5)
+		for i := fewArguments; i < int(c.n); i++ {
+			x[uint16(i)] = *saved.cell(i)
 		}
-		candidates = uint64(c.a)
+		candidates := uint64(c.a)
 		m.b0 = c.prev
 		if c.a &= c.a - 1; c.a == 0 {
 			m.cutTo(c.prev)
 		}
-		pc = pc.selector.clauses[bits.TrailingZeros64(candidates)]
+		pc = pc.selector.clauses[bits.TrailingZeros64(candidates)].code
 		goto dispatch
 	case opMark:
 		x[pc.a] = m.b0 | tagInt
@@ -296,9 +306,6 @@ dispatch:
 	goto next
 
 function:
-	if m.derefOperands(pc) {
-		goto dispatch
-	}
 	m.at = addressOf(pc)
 	if m.constrained && !m.wake() {
 		goto fail
@@ -312,34 +319,49 @@ call:
 		goto fail
 	}
 	m.b0 = m.b
-	if pc = pc.pred.entry; pc.op != opSelect {
+	if entry := pc.pred.entry; entry.op != opSelect {
+		pc = entry
 		goto dispatch
+	} else if pc.selector != entry.selector {
+		pc.selector = entry.selector // so the processor can go on before it has read the entry
 	}
 choose:
-	if s := pc.selector; s.direct != nil {
-		w := x[pc.b].deref()
-		if w.isList() {
-			if s.onList != nil {
-				pc = s.onList
-				goto dispatch
+	{
+		s := pc.selector
+		candidates := s.all
+		if s.probes != nil {
+			w := x[s.first].deref()
+			if w.isList() {
+				if s.onList != nil {
+					pc = s.onList
+					goto dispatch
+				}
+			} else if !w.isRef() {
+				if only := s.only(w.principal()); only != nil {
+					pc = only
+					goto dispatch
+				}
 			}
-		} else if !w.isRef() {
-			if only := s.only(w.principal()); only != nil {
-				pc = only
-				goto dispatch
+			if candidates = narrow(s.probes, addressOf(&x[0]), candidates); candidates == 0 {
+				goto fail
 			}
 		}
-	}
-	candidates = pc.selector.all
-	if pc.selector.probes != nil {
-		if candidates = narrow(pc.selector.probes, addressOf(&x[0]), candidates); candidates == 0 {
-			goto fail
+		for rest := candidates & (candidates - 1); rest != 0; candidates, rest = rest, rest&(rest-1) {
+			if t := &s.clauses[bits.TrailingZeros64(candidates)]; t.hasTwins {
+				a := t.twins[0].in(x[t.twins[0].arg].deref()).deref()
+				b := t.twins[1].in(x[t.twins[1].arg].deref()).deref()
+				if a.isCanonical() {
+					a, b = b, a
+				}
+				if b.isCanonical() && a != b && !a.isRef() && (a.isCanonical() || clash(a, b)) {
+					continue
+				}
+			}
+			m.pushRetry(s, rest)
+			break
 		}
+		pc = s.clauses[bits.TrailingZeros64(candidates)].code
 	}
-	if rest := candidates & (candidates - 1); rest != 0 {
-		m.pushChoice(&pc.selector.retry, x[:pc.a]).a = word(rest)
-	}
-	pc = pc.selector.clauses[bits.TrailingZeros64(candidates)]
 	goto dispatch
 
 branch:
@@ -366,19 +388,6 @@ func (m *Machine) second(in *instr) word {
 		return in.w
 	}
 	return m.x[in.b]
-}
-
-// derefOperands dereferences registers a and b where they are, and reports
-// whether that changed them. Arithmetic first hopes that it need not.
-func (m *Machine) derefOperands(in *instr) bool {
-	a := m.x[in.a]
-	m.x[in.a] = a.deref()
-	if in.w != 0 {
-		return m.x[in.a] != a
-	}
-	b := m.x[in.b]
-	m.x[in.b] = b.deref()
-	return m.x[in.a] != a || m.x[in.b] != b
 }
 
 // putCompound builds the compound that an instruction describes.

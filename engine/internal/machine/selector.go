@@ -13,14 +13,23 @@ import (
 type selector struct {
 	// Most calls are settled by the first probe. Where it leaves one clause or
 	// none, these have the code to go to: for a list, for its keys, and for the rest.
+	first     uint16 // the argument that it looks at
 	onList    *instr
 	direct    []directCase
 	otherwise *instr
 
 	all     uint64
 	probes  []probe
-	clauses []*instr
+	clauses []alternative
+	arity   uint16
 	retry   instr
+}
+
+type alternative struct {
+	code *instr
+	// The twins are two places at which the head has the same variable. See twins.go.
+	twins    [2]spot
+	hasTwins bool
 }
 
 type directCase struct {
@@ -43,7 +52,7 @@ func (s *selector) sole(clauses uint64) *instr {
 	case 0:
 		return &routines.fail
 	case 1:
-		return s.clauses[bits.TrailingZeros64(clauses)]
+		return s.clauses[bits.TrailingZeros64(clauses)].code
 	}
 	return nil
 }
@@ -93,29 +102,51 @@ func narrow(probes []probe, args word, candidates uint64) uint64 {
 	return candidates
 }
 
+// fewArguments are saved and restored without a loop, however many a predicate has.
+// Those that it lacks are not live, and the next choice point may overwrite them.
+const fewArguments = 6
+
+// pushRetry is pushChoice for the clauses that a call has left to try.
+func (m *Machine) pushRetry(s *selector, clauses uint64) {
+	prev, n := m.choice(), int(s.arity)
+	b := m.b + choiceSize + word(prev.n)*cellSize
+	saved, x := b+choiceSize, &m.x
+	if end := saved + word(n+fewArguments)*cellSize; end > word(m.choices.End) {
+		m.choices.Grow(uintptr(end))
+	}
+	c := at[choice](b)
+	c.prev, c.alt, c.e, c.cp, c.h, c.tr = m.b, addressOf(&s.retry), m.e, m.cp, m.h, m.tr
+	c.top, c.level, c.delays, c.n, c.a = max(m.e, prev.top), m.level, uint32(m.delays.Len()), uint32(n), word(clauses)
+	*saved.cell(0), *saved.cell(1), *saved.cell(2), *saved.cell(3), *saved.cell(4), *saved.cell(5) = x[0], x[1], x[2], x[3], x[4], x[5]
+	for i := fewArguments; i < n; i++ {
+		*saved.cell(i) = x[uint16(i)]
+	}
+	m.b, m.hb = b, m.h|m.trailMask
+}
+
 // selectAmong returns the code that tries rules in turn.
 func (m *Machine) selectAmong(rules []*rule, arity int) *instr {
 	if len(rules) == 1 {
 		return m.codeOf(rules[0])
 	}
-	s := &selector{all: 1<<len(rules) - 1}
+	s := &selector{all: 1<<len(rules) - 1, arity: uint16(arity)}
 	s.retry = instr{op: opRetry, selector: s}
 	heads := make([]term.Term, len(rules))
 	for i, r := range rules {
 		heads[i] = r.head
-		s.clauses = append(s.clauses, m.codeOf(r))
+		twins, ok := twinsOf(r.head)
+		s.clauses = append(s.clauses, alternative{m.codeOf(r), twins, ok})
 	}
 	s.probes = m.probes(heads, arity, 1)
-	in := instr{op: opSelect, a: uint16(arity), selector: s}
 	if s.probes != nil {
-		in.b = uint16(s.probes[0].arg)
+		s.first = uint16(s.probes[0].arg)
 		for _, c := range s.probes[0].cases {
 			s.direct = append(s.direct, directCase{c.key, s.sole(c.clauses)})
 		}
 		s.otherwise = s.sole(s.probes[0].other)
 		s.onList = s.only(consFunctor)
 	}
-	return m.keep([]instr{in})
+	return m.keep([]instr{{op: opSelect, selector: s}})
 }
 
 // probes returns the probes that tell clauses apart by the arguments of one of

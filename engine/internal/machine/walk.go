@@ -59,7 +59,23 @@ func (m *Machine) unifyAt(a, b word, p path) bool {
 		case (a & b).isCanonical() || a.principal() != b.principal():
 			return false
 		}
+		if a.isCanonical() {
+			a, b = b, a
+		}
 		p = m.step(p)
+		if b&tagMask == tagStruct|canonicalBit { // a pattern against a stored structure, which has nothing to dereference
+			xs, ys := a.address(), b.address()
+			last := xs + word(xs.cell(0).arity())*cellSize
+			for xs, ys = xs+cellSize, ys+cellSize; xs < last; xs, ys = xs+cellSize, ys+cellSize {
+				if x, y := xs.cell(0).deref(), *ys.cell(0); x.isRef() {
+					m.bind(x, y)
+				} else if x != y && (x.isCanonical() || !m.unifyAt(x, y, p+nested)) {
+					return false
+				}
+			}
+			a, b = *xs.cell(0), *ys.cell(0)
+			continue
+		}
 		xs, ys := a.args(), b.args()
 		last := len(xs) - 1
 		for i, x := range xs[:last] {

@@ -65,7 +65,7 @@ func (g *Graph) probe(ctx context.Context, s State) error {
 	_, isEffect := errors.AsType[*engine.EffectError](err)
 	switch {
 	case err == nil && answers == 0:
-		g.setLabel(g.config.AtomCount, s)
+		g.setDeadlock(s)
 	case err == nil:
 	case budget.IsLimit(err) || isEffect || answers == 0 && g.config.Bound.Deadlocks:
 		return err

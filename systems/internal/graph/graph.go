@@ -3,7 +3,7 @@
 // It goes in rounds. Workers expand a stretch of the queue and look the
 // successors up in the table of states, which nobody is changing. One goroutine
 // then numbers the new ones, in the order that a single worker would have found
-// them. Last, the workers evaluate the state predicates in the new states. So
+// them, while the others evaluate the state predicates in those that it has numbered. So
 // nothing is locked, and the graph does not depend on the number of workers.
 package graph
 
@@ -19,10 +19,13 @@ import (
 // A State is the number of a state. States are numbered in breadth-first order.
 type State = uint32
 
+// ClauseBits leaves room for 32 action patterns in an integer that the engine keeps in a word.
+const ClauseBits = 28
+
 // Config describes a system to [New].
 type Config struct {
-	// Next(S, T, Label) gives the transitions. The label's high half is the
-	// number of the clause, and its low half has a bit for each action pattern that matches.
+	// Next(S, T, Label) gives the transitions. The label's low [ClauseBits] are the
+	// number of the clause, and above them is a bit for each action pattern that matches.
 	Next    term.Atom
 	Clauses int
 	// Atoms(S, _, K) holds if state predicate number K is true in S.
@@ -151,12 +154,26 @@ func (g *Graph) Term(s State) (term.Term, error) { return g.workers[0].Unpack(g.
 // Packed returns a state as the engine packs it.
 func (g *Graph) Packed(s State) []byte { return g.states.at(s) }
 
-// Apply calls relation(S, _, K) in a state, and yields each K.
-func (g *Graph) Apply(ctx context.Context, relation term.Atom, s State, yield func(k int)) error {
-	return g.workers[0].Image(ctx, relation, g.states.at(s), func(_ []byte, k int64) bool {
-		yield(int(k))
-		return true
+// Apply calls relation(S, _, K) in some states, on all cores, and yields each K at least once.
+// If it fails, it has yielded those of the states before the failure.
+func (g *Graph) Apply(ctx context.Context, relation term.Atom, states []State, yield func(k int)) error {
+	blocks, err := g.each(0, len(states), func(w *worker, b *block) {
+		b.fired = b.fired[:0]
+		add := func(_ []byte, k int64) bool {
+			b.fire(uint32(k))
+			return true
+		}
+		for i := b.from; i < b.to && b.err == nil; i++ {
+			b.err = w.Image(ctx, relation, g.states.at(states[i]), add)
+		}
 	})
+	for i := 0; i < len(blocks) && err == nil; i++ {
+		for _, k := range blocks[i].fired {
+			yield(int(k))
+		}
+		err = blocks[i].err
+	}
+	return err
 }
 
 // PathTo returns a shortest path from an initial state to s.

@@ -30,18 +30,14 @@ func (g *Graph) Afford(bytes int) error {
 
 // makeRoom grows the graph so that merging a block needs no more memory.
 func (g *Graph) makeRoom(b *block) error {
-	bytes := 0
-	for _, i := range b.unknown {
-		bytes += int(b.edges[i].length)
-	}
-	if err := g.roomForStates(len(b.unknown), bytes); err != nil || !g.config.Edges {
+	if err := g.roomForStates(len(b.unknown.list), len(b.unknown.data)); err != nil || !g.config.Edges {
 		return err
 	}
 	const withPredecessors = 2
 	f := &g.forward
-	err := cmp.Or(grow(g, &f.first, len(b.ends), withPredecessors), grow(g, &f.states, len(b.edges), withPredecessors))
+	err := cmp.Or(grow(g, &f.first, len(b.ends), withPredecessors), grow(g, &f.states, b.count, withPredecessors))
 	if err == nil && g.config.Actions {
-		err = grow(g, &f.actions, len(b.edges), withPredecessors)
+		err = grow(g, &f.actions, b.count, withPredecessors)
 	}
 	return err
 }
@@ -78,7 +74,7 @@ func grow[T uint8 | uint32 | place](g *Graph, s *[]T, n, copies int) (err error)
 		room := len(*s) + more + n
 		if err = g.charge(size * room); err == nil {
 			old := cap(*s)
-			*s = append(make([]T, 0, room), *s...)
+			*s = append(preferHugePages(make([]T, 0, room)), *s...)
 			return g.charge(-size * old)
 		}
 	}

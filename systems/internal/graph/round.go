@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -16,7 +17,7 @@ const (
 	blockSize = 128 // states that a worker takes at a time
 	// A round is an eighth of what has been expanded, so that a search that stops
 	// at the first bad state goes little beyond it, but no more than maxRound.
-	maxRound = 256 * blockSize
+	maxRound = 64 * blockSize
 	// Where states are large or have many successors, a round is shorter, so that
 	// its blocks hold about roundBytes.
 	roundBytes = 24 << 20
@@ -38,29 +39,36 @@ func (g *Graph) Step(ctx context.Context) error {
 	if err := budget.Cause(ctx); err != nil {
 		return err
 	}
+	if !g.Settled() {
+		return g.label(ctx)
+	}
+	if g.states.len() > maxStates || len(g.forward.states) > math.MaxUint32/2 {
+		return engine.ErrMemory
+	}
+	end, err := g.expandable(ctx)
+	if err != nil {
+		return err
+	}
+	end = min(end, g.expanded+min(1+g.expanded/8, maxRound, max(minRound, roundBytes/(1+g.bytesEach))))
+	blocks, err := g.each(g.expanded, end, func(w *worker, b *block) { w.expand(ctx, b) })
+	if err != nil {
+		return err
+	}
 	var failure error
-	if g.Settled() {
-		if g.states.len() > maxStates || len(g.forward.states) > math.MaxUint32/2 {
-			return engine.ErrMemory
-		}
-		end, err := g.expandable(ctx)
-		if err != nil {
-			return err
-		}
-		end = min(end, g.expanded+min(1+g.expanded/8, maxRound, max(minRound, roundBytes/(1+g.bytesEach))))
-		blocks, err := g.each(g.expanded, end, func(w *worker, b *block) { w.expand(ctx, b) })
+	err = g.labelDuring(ctx, len(blocks), func(added func()) {
 		for i := 0; i < len(blocks) && failure == nil; i++ {
 			if failure = g.makeRoom(blocks[i]); failure == nil {
 				g.merge(blocks[i])
+				added()
 				failure = blocks[i].err
 			}
 		}
-		if err != nil {
-			return err
-		}
+	})
+	if err == nil {
+		err = g.label(ctx)
 	}
 	// A failure to label comes first: its state was found before the other failure.
-	return cmp.Or(g.label(ctx), failure)
+	return cmp.Or(err, failure)
 }
 
 // each shares the states in [from, to) among the workers, in blocks.
@@ -113,26 +121,34 @@ func Together[W any](workers []W, work func(W)) {
 
 // merge numbers a block's new states, and records its transitions.
 func (g *Graph) merge(b *block) {
-	for _, i := range b.unknown {
-		b.touched += g.states.touch(b.edges[i].hash)
+	unknown, touched := b.unknown.list, uint64(0)
+	for i := range unknown {
+		touched += g.states.touch(unknown[i].hash)
 	}
-	for _, i := range b.unknown {
-		e, isNew := &b.edges[i], false
+	b.touched = touched
+	targets := b.targets
+	for i := range unknown {
+		e := &unknown[i]
 		if int(e.from) >= g.levelEnd {
 			g.depth, g.levelEnd = g.depth+1, g.states.len()
 		}
-		if e.to, isNew = g.states.add(b.packed(e), e.hash); isNew {
+		to, isNew := g.states.add(b.unknown.packed(e), e.hash)
+		if isNew {
 			g.parents = append(g.parents, e.from)
+		}
+		if g.config.Edges {
+			targets = targets[slices.Index(targets, absent):]
+			targets[0] = to
 		}
 	}
 	for _, clause := range b.fired {
 		g.fired[clause] = true
 	}
-	g.bytesEach = (len(b.data) + len(b.edges)*int(unsafe.Sizeof(edge{}))) / max(1, b.to-b.from)
-	g.expanded, g.transitions = b.to, g.transitions+int64(len(b.edges))
+	g.bytesEach = (b.bytes + b.count*int(unsafe.Sizeof(edge{}))) / max(1, b.to-b.from)
+	g.expanded, g.transitions = b.to, g.transitions+int64(b.count)
 	g.deadlocks += int64(len(b.deadlocks))
 	for _, s := range b.deadlocks {
-		g.setLabel(g.config.AtomCount, s)
+		g.setDeadlock(s)
 	}
 	if !g.config.Edges {
 		return
@@ -141,29 +157,5 @@ func (g *Graph) merge(b *block) {
 	for _, end := range b.ends {
 		f.first = append(f.first, uint32(len(f.states))+end)
 	}
-	for i := range b.edges {
-		f.states = append(f.states, b.edges[i].to)
-		if g.config.Actions {
-			f.actions = append(f.actions, b.edges[i].actions)
-		}
-	}
-}
-
-func (g *Graph) setLabel(bit int, s State) { g.labels[int(s)*g.stride+bit/8] |= 1 << (bit % 8) }
-
-// label evaluates the state predicates in the new states.
-func (g *Graph) label(ctx context.Context) error {
-	n := g.states.len()
-	g.labels = g.labels[:n*g.stride]
-	for g.config.AtomCount > 0 && g.labelled < n {
-		blocks, err := g.each(g.labelled, min(n, g.labelled+4*maxRound), func(w *worker, b *block) { w.label(ctx, b) })
-		for i := 0; i < len(blocks) && err == nil; i++ {
-			g.labelled, err = blocks[i].to, blocks[i].err
-		}
-		if err != nil {
-			return err
-		}
-	}
-	g.labelled = n
-	return nil
+	f.states, f.actions = append(f.states, b.targets...), append(f.actions, b.actions...)
 }

@@ -11,8 +11,14 @@ type table struct {
 	seed maphash.Seed
 	// A slot has a state's hash in its high half, and its number plus one in the
 	// low. The high bits of the hash choose the slot, so growth goes in order.
-	slots  []uint64
-	shift  uint
+	slots []uint64
+	shift uint
+	shelf
+	used int // of the last chunk
+}
+
+// A shelf holds packed states by number. Adding more leaves a copy of it valid.
+type shelf struct {
 	places []place
 	chunks [][]byte
 }
@@ -34,7 +40,7 @@ func (t *table) len() int { return len(t.places) }
 
 func (t *table) hash(packed []byte) uint32 { return uint32(maphash.Bytes(t.seed, packed)) }
 
-func (t *table) at(s State) []byte {
+func (t *shelf) at(s State) []byte {
 	const mask = 1<<chunkBits - 1
 	p := t.places[s]
 	return t.chunks[p>>(2*chunkBits)][p>>chunkBits&mask:][:p&mask]
@@ -72,12 +78,16 @@ func (t *table) add(packed []byte, hash uint32) (s State, isNew bool) {
 		return s, false
 	}
 	last := len(t.chunks) - 1
-	if last < 0 || len(t.chunks[last])+len(packed) >= 1<<chunkBits {
-		t.chunks, last = append(t.chunks, make([]byte, 0, 1<<chunkBits)), last+1
+	if last < 0 || t.used+len(packed) >= 1<<chunkBits {
+		chunk := make([]byte, 1<<chunkBits)
+		if last >= 0 { // a small graph touches little of its one chunk
+			preferHugePages(chunk)
+		}
+		t.chunks, t.used, last = append(t.chunks, chunk), 0, last+1
 	}
 	s = State(t.len())
-	t.places = append(t.places, (place(last)<<chunkBits|place(len(t.chunks[last])))<<chunkBits|place(len(packed)))
-	t.chunks[last] = append(t.chunks[last], packed...)
+	t.places = append(t.places, (place(last)<<chunkBits|place(t.used))<<chunkBits|place(len(packed)))
+	t.used += copy(t.chunks[last][t.used:], packed)
 	*slot = uint64(hash)<<32 | uint64(s+1)
 	return s, true
 }
@@ -85,7 +95,7 @@ func (t *table) add(packed []byte, hash uint32) (s State, isNew bool) {
 // packedBytes returns the size of the chunks, less what is still free in the last.
 func (t *table) packedBytes() int {
 	if last := len(t.chunks) - 1; last >= 0 {
-		return last<<chunkBits + len(t.chunks[last])
+		return last<<chunkBits + t.used
 	}
 	return 0
 }
@@ -95,7 +105,7 @@ func (t *table) crowded(n int) bool { return t.len()+n > len(t.slots)/4*3 && t.s
 
 func (t *table) grow() {
 	old := t.slots
-	t.slots, t.shift = make([]uint64, 2*len(old)), t.shift-1
+	t.slots, t.shift = preferHugePages(make([]uint64, 2*len(old))), t.shift-1
 	for _, slot := range old {
 		if slot != 0 {
 			i := int(slot >> 32 >> t.shift)

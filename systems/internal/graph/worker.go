@@ -14,27 +14,52 @@ type block struct {
 	from, to int   // to is cut back to the state that failed
 	err      error // of that state
 
-	data      []byte
-	edges     []edge
-	ends      []uint32 // of each state's edges
-	unknown   []uint32 // the edges to states that were not in the table
-	deadlocks []State
-	fired     []uint32 // the clauses that had not fired before
-	touched   uint64   // keeps the loads of table.touch from being optimised away
+	unknown      edges // to states that were not in the table
+	count, bytes int   // of all the edges
+	deadlocks    []State
+	fired        []uint32 // the clauses that had not fired before
+	touched      uint64   // keeps the loads of table.touch from being optimised away
+
+	// If the graph keeps its transitions:
+	targets []State // of each edge, or absent
+	actions []uint32
+	ends    []uint32 // of each state's edges
+}
+
+// fire notes a clause, unless it is among the last few.
+func (b *block) fire(clause uint32) {
+	if !slices.Contains(b.fired[max(0, len(b.fired)-maxScanned):], clause) {
+		b.fired = append(b.fired, clause)
+	}
+}
+
+// Edges are transitions, with the packed states that they lead to.
+type edges struct {
+	list []edge
+	data []byte
 }
 
 type edge struct {
 	start         int // in data
 	length        uint32
 	hash, actions uint32
-	from, to      State
+	from          State
 }
 
-func (b *block) packed(e *edge) []byte { return b.data[e.start:][:e.length] }
+func (s *edges) packed(e *edge) []byte { return s.data[e.start:][:e.length] }
+
+func (s *edges) clear() { s.list, s.data = s.list[:0], s.data[:0] }
+
+func (s *edges) add(to []byte, hash, actions uint32, from State) {
+	s.list = append(s.list, edge{len(s.data), uint32(len(to)), hash, actions, from})
+	s.data = append(s.data, to...)
+}
 
 type worker struct {
 	*engine.Worker
 	graph *Graph
+
+	found edges // in the block in hand. Most are known, and never leave this core's cache.
 
 	// The state in hand.
 	block   *block
@@ -42,6 +67,7 @@ type worker struct {
 	first   int            // of its edges
 	answers int            // of trans for it
 	seen    map[string]int // its edges, once they are too many to scan
+	labels  []byte         // its own
 
 	onEdge, onAtom func([]byte, int64) bool // the methods, bound once
 	_              [64]byte                 // keeps workers out of each other's cache lines
@@ -75,46 +101,64 @@ const (
 
 func (w *worker) expand(ctx context.Context, b *block) {
 	g := w.graph
-	b.data, b.edges, b.ends, b.unknown, b.deadlocks, b.fired = b.data[:0], b.edges[:0], b.ends[:0], b.unknown[:0], b.deadlocks[:0], b.fired[:0]
+	w.found.clear()
+	b.ends, b.deadlocks, b.fired = b.ends[:0], b.deadlocks[:0], b.fired[:0]
 	for s := State(b.from); int(s) < b.to; s++ {
-		w.block, w.state, w.first, w.answers, w.seen = b, s, len(b.edges), 0, nil
+		w.block, w.state, w.first, w.answers, w.seen = b, s, len(w.found.list), 0, nil
 		err := w.Image(ctx, g.config.Next, g.states.at(s), w.onEdge)
 		if w.answers > maxAnswers {
 			err = ErrBranching
 		}
 		if err != nil {
-			b.to, b.err, b.edges = int(s), &StateError{s, err}, b.edges[:w.first]
+			b.to, b.err, w.found.list = int(s), &StateError{s, err}, w.found.list[:w.first]
 			break
 		}
-		b.ends = append(b.ends, uint32(len(b.edges)))
+		b.ends = append(b.ends, uint32(len(w.found.list)))
 		if w.answers == 0 {
 			b.deadlocks = append(b.deadlocks, s)
 		}
 	}
-	for i := range b.edges {
-		b.touched += g.states.touch(b.edges[i].hash)
+	w.lookUp(b)
+}
+
+// lookUp finds the ends of a block's edges in the table.
+func (w *worker) lookUp(b *block) {
+	g, list, touched := w.graph, w.found.list, uint64(0)
+	for i := range list {
+		touched += g.states.touch(list[i].hash)
 	}
-	for i := range b.edges {
-		b.touched += g.states.touchState(b.edges[i].hash)
+	for i := range list {
+		touched += g.states.touchState(list[i].hash)
 	}
-	for i := range b.edges {
-		e := &b.edges[i]
-		if e.to, _ = g.states.find(b.packed(e), e.hash); e.to == absent {
-			b.unknown = append(b.unknown, uint32(i))
+	b.unknown.clear()
+	b.touched, b.count, b.bytes = touched, len(list), len(w.found.data)
+	b.targets, b.actions = b.targets[:0], b.actions[:0]
+	for i := range list {
+		e := &list[i]
+		packed := w.found.packed(e)
+		to, _ := g.states.find(packed, e.hash)
+		if to == absent {
+			b.unknown.add(packed, e.hash, e.actions, e.from)
+		}
+		if g.config.Edges {
+			b.targets = append(b.targets, to)
+		}
+		if g.config.Actions {
+			b.actions = append(b.actions, e.actions)
 		}
 	}
 }
 
 func (w *worker) addEdge(to []byte, label int64) bool {
 	b, hash := w.block, w.graph.states.hash(to)
-	if clause := uint32(label >> 32); !w.graph.fired[clause] && !slices.Contains(b.fired[max(0, len(b.fired)-maxScanned):], clause) {
-		b.fired = append(b.fired, clause)
+	clause, actions := uint32(label&(1<<ClauseBits-1)), uint32(label>>ClauseBits)
+	if !w.graph.fired[clause] {
+		b.fire(clause)
 	}
 	if i := w.sibling(to, hash); i >= 0 {
-		b.edges[i].actions |= uint32(label)
+		w.found.list[i].actions |= actions
 	} else {
-		b.edges = append(b.edges, edge{start: len(b.data), length: uint32(len(to)), hash: hash, actions: uint32(label), from: w.state})
-		b.data = append(b.data, to...)
+		w.found.add(to, hash, actions, w.state)
 	}
 	w.answers++
 	return w.answers <= maxAnswers
@@ -122,13 +166,12 @@ func (w *worker) addEdge(to []byte, label int64) bool {
 
 // sibling returns the edge by which the state in hand already leads to a state, or -1.
 func (w *worker) sibling(to []byte, hash uint32) int {
-	b := w.block
-	for i := w.first; i < min(len(b.edges), w.first+maxScanned); i++ {
-		if e := &b.edges[i]; e.hash == hash && bytes.Equal(b.packed(e), to) {
+	for i := w.first; i < min(len(w.found.list), w.first+maxScanned); i++ {
+		if e := &w.found.list[i]; e.hash == hash && bytes.Equal(w.found.packed(e), to) {
 			return i
 		}
 	}
-	if len(b.edges) < w.first+maxScanned {
+	if len(w.found.list) < w.first+maxScanned {
 		return -1
 	}
 	if i, ok := w.seen[string(to)]; ok {
@@ -137,20 +180,6 @@ func (w *worker) sibling(to []byte, hash uint32) int {
 	if w.seen == nil {
 		w.seen = map[string]int{}
 	}
-	w.seen[string(to)] = len(b.edges)
+	w.seen[string(to)] = len(w.found.list)
 	return -1
-}
-
-func (w *worker) label(ctx context.Context, b *block) {
-	g := w.graph
-	for w.state = State(b.from); int(w.state) < b.to; w.state++ {
-		if err := w.Image(ctx, g.config.Atoms, g.states.at(w.state), w.onAtom); err != nil {
-			b.to, b.err = int(w.state), &StateError{w.state, err}
-		}
-	}
-}
-
-func (w *worker) addAtom(_ []byte, atom int64) bool {
-	w.graph.setLabel(int(atom), w.state)
-	return true
 }
