@@ -43,7 +43,7 @@ const zoneClauses = `
 '$zone'(T) :- '$zone'(S), ( '$target'(S), throw('$reached') ; '$step'(S, _, T) ).
 '$layer'(0, S) :- '$initial'(S).
 '$layer'(N, T) :- N > 0, M is N - 1, '$layer'(M, S), '$step'(S, _, T).
-'$within'(Depth, S) :- between(0, Depth, N), ( '$layer'(N, _) -> true ; !, fail ), '$layer'(N, S), '$target'(S), throw('$reached').
+'$within'(Depth, S) :- between(0, Depth, N), '$layer'(N, S), '$target'(S), throw('$reached').
 '$last'(N, S) :- between(0, inf, N), '$layer'(N, S), '$target'(S), ground_constraints(S).
 '$before'(N, T, S, A) :- '$layer'(N, S), '$step'(S, A, T0), T0 = T, ground_constraints(S-A).
 `

@@ -228,14 +228,29 @@ func (s *shortener) dropSteps() {
 	}
 }
 
+// arrivals are the states that a search has entered, apart for each list of goals that were then pending.
+type arrivals struct {
+	goals  [][]*goal
+	states []map[string]bool
+}
+
+func (a *arrivals) with(goals []*goal) map[string]bool {
+	i := slices.IndexFunc(a.goals, func(other []*goal) bool { return slices.Equal(goals, other) })
+	if i < 0 {
+		i, a.goals, a.states = len(a.goals), append(a.goals, goals), append(a.states, map[string]bool{})
+	}
+	return a.states[i]
+}
+
 // shortcut searches breadth first from visit i, for the goal or a quicker way to a later visit.
-// It reports whether the rest of the run is now as short as the search could ever make it.
+// It reports whether the rest of the run is now as short as it can be.
 func (s *shortener) shortcut(i, effort int) (shortest bool) {
 	type node struct {
 		visit
 		parent, depth int
 	}
-	queue, known, places := []node{{visit: s.run[i]}}, map[string]bool{s.run[i].state: true}, s.lastVisits()
+	queue, places := []node{{visit: s.run[i]}}, s.lastVisits()
+	var searched arrivals
 	path := func(n int) (steps []visit) {
 		for ; n > 0; n = queue[n].parent {
 			steps = append(steps, queue[n].visit)
@@ -254,6 +269,7 @@ func (s *shortener) shortcut(i, effort int) (shortest bool) {
 		}
 		s.goTo([]byte(from.state))
 		var fresh []visit
+		known := searched.with(from.goals)
 		for _, m := range s.options() {
 			if !known[string(s.target(m))] {
 				v := s.visitBy(m)
@@ -263,6 +279,9 @@ func (s *shortener) shortcut(i, effort int) (shortest bool) {
 		for _, v := range fresh {
 			v, met := s.arrive(from.visit, v)
 			s.effort--
+			if !met && len(v.goals) == 0 {
+				continue
+			}
 			if queue = append(queue, node{v, next, from.depth + 1}); met {
 				s.run = slices.Concat(s.run[:i+1], path(len(queue)-1))
 				return true
