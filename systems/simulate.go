@@ -42,7 +42,7 @@ func (x *exploration) simulate(ctx context.Context, c claim) (Result, error) {
 	}
 	watched := walk.NewClaim(c.temporal.Formula, len(x.file.Fair) > 0, x.sample.All)
 	if watched == nil {
-		return Result{Verdict: Unknown, Reason: "no finite walk can settle this claim" + x.sampleNote() + "; check it without --simulate"}, nil
+		return Result{Verdict: Unknown, Reason: "walks cannot settle a claim of this form" + x.sampleNote() + ": check it without --simulate"}, nil
 	}
 	config := x.walkConfig(watched)
 	outcome, err := walk.Search(ctx, config, watched)
@@ -64,10 +64,17 @@ func (x *exploration) simulate(ctx context.Context, c claim) (Result, error) {
 		if err != nil {
 			stop = briefly(err).Error()
 		}
-		reason := fmt.Sprintf("%s after %d walks and %d steps, at most %d in each%s", stop, outcome.Walks, outcome.Steps, config.Depth, x.sampleNote())
+		reason := fmt.Sprintf("%s after %s and %s, at most %d in each%s", stop, counted(outcome.Walks, "walk"), counted(outcome.Steps, "step"), config.Depth, x.sampleNote())
 		return Result{Verdict: Unknown, Reason: reason, Walked: r.Walked}, nil
 	}
 	return r, err
+}
+
+func counted(n int64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
 }
 
 // needsGround explains the fault of a state that constraints leave open. There are no walks over zones.
@@ -112,7 +119,7 @@ func (m *model) sampleNote() string {
 	if m.sample.All {
 		return ""
 	}
-	return fmt.Sprintf(", from %d of the first %d initial states", len(m.sample.States), m.sample.Given)
+	return fmt.Sprintf(", from only %d of the initial states", len(m.sample.States))
 }
 
 // engineRoom is by how many bytes a walker's engine may grow, if the limit on memory allows.

@@ -12,9 +12,9 @@ import (
 type Starts struct {
 	States []term.Term
 	All    bool
-	Given  int // how many have been offered
 
 	random        *rand.Rand
+	given         int // how many have been offered
 	kept, symbols int // of the states, and of all that were given
 	sizes         map[int]bool
 }
@@ -38,15 +38,15 @@ func NewStarts(seed uint64, shard int) *Starts {
 // Offer takes the next initial state, and reports whether more are wanted.
 func (s *Starts) Offer(state term.Term) bool {
 	size := term.Size(state)
-	s.Given, s.symbols, s.sizes[size] = s.Given+1, s.symbols+size, true
+	s.given, s.symbols, s.sizes[size] = s.given+1, s.symbols+size, true
 	if s.kept < maxKeptSymbols && len(s.States) < maxKept {
 		s.States, s.kept = append(s.States, state), s.kept+size
 	} else if s.All = false; len(s.States) > firstKept {
-		if i := s.random.IntN(s.Given); i >= firstKept && i < len(s.States) {
+		if i := s.random.IntN(s.given); i >= firstKept && i < len(s.States) {
 			s.States[i] = state
 		}
 	}
-	more := s.Given < maxGiven && s.symbols < maxSymbols && (len(s.sizes) <= maxSizes || s.symbols < maxFewSymbols)
+	more := s.given < maxGiven && s.symbols < maxSymbols && (len(s.sizes) <= maxSizes || s.symbols < maxFewSymbols)
 	s.All = s.All && more
 	return more
 }
