@@ -10,7 +10,6 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/protocols"
 	"github.com/pleat/pleat/systems"
 	"github.com/pleat/pleat/systems/prove"
 	"github.com/pleat/pleat/transform/statement"
@@ -34,7 +33,7 @@ var computing = []string{"bakery", "election", "fischer", "ticket", "two_phase"}
 // TestMutants uses the model checker as the judge of the prover and the kernel:
 // a claim that fails at one size has no proof, new or old.
 func TestMutants(t *testing.T) {
-	for _, name := range protocols.Names() {
+	for _, name := range except("paxos", "raft") { // see TestPlantedFaults
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			original := read(t, name)

@@ -2,6 +2,7 @@ package protocols_test
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"testing"
 
@@ -58,9 +59,18 @@ func mustReplay(tb testing.TB, file *statement.File, claim string, proof syntax.
 	}
 }
 
+// except returns the names of all the protocols but some.
+func except(names ...string) []string {
+	return slices.DeleteFunc(protocols.Names(), func(name string) bool { return slices.Contains(names, name) })
+}
+
+// provable returns the protocols that are proved for every size. Raft is only checked.
+func provable() []string { return except("raft") }
+
 func TestProvedAndReplayed(t *testing.T) {
-	for _, name := range protocols.Names() {
+	for _, name := range provable() {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			file := read(t, name)
 			results, proof := mustProve(t, file, "")
 			for _, r := range results {
@@ -89,10 +99,7 @@ func TestThreeProcesses(t *testing.T) {
 		"tree_bus":   {56, 264},
 		"tree_token": {15, 20},
 	}
-	for _, name := range protocols.Names() {
-		if name == "bakery" || name == "fischer" || name == "ticket" {
-			continue // they have infinitely many states, so only their mutants test them
-		}
+	for _, name := range except("bakery", "fischer", "ticket", "paxos", "raft") { // three are infinite, and two have TestSymmetricProtocols
 		t.Run(name, func(t *testing.T) {
 			for r, err := range systems.Check(t.Context(), read(t, name), "", systems.Options{Size: new(3)}) {
 				if err != nil || r.Verdict != systems.Holds || len(r.Warnings) > 0 {

@@ -130,14 +130,12 @@ func TestTheoremsWithAConclusion(t *testing.T) {
 	}
 }
 
-// untimed returns the protocols that can be stated as theorems. Only a property takes its
-// states to be ground, which the tests in fischer need beside its clocks.
-func untimed() []string {
-	return slices.DeleteFunc(protocols.Names(), func(name string) bool { return name == "fischer" })
-}
+// asTheorems returns the protocols that are stated as theorems too. Only a property takes its states
+// to be ground, which the tests in fischer need beside its clocks. Paxos is slow, and Raft has no proof.
+func asTheorems() []string { return except("fischer", "paxos", "raft") }
 
 func TestProtocolsAsTheorems(t *testing.T) {
-	for _, name := range untimed() {
+	for _, name := range asTheorems() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			src, _ := protocols.Source(name)
@@ -159,7 +157,7 @@ func TestTheTraceDoesNotDependOnTheCores(t *testing.T) {
 // BenchmarkSpelling compares the time of each protocol as a theorem, and of two as Horn clauses, with its time as a property.
 func BenchmarkSpelling(b *testing.B) {
 	models := map[string]string{"lock": lock}
-	for _, name := range untimed() {
+	for _, name := range asTheorems() {
 		src, _ := protocols.Source(name)
 		models[name] = string(src.Data)
 	}

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/pleat/pleat/engine/syntax"
-	"github.com/pleat/pleat/protocols"
 	"github.com/pleat/pleat/systems/prove"
 )
 
@@ -27,7 +26,7 @@ func BenchmarkTable(b *testing.B) {
 	var table strings.Builder
 	table.WriteString(heading)
 	whole := true
-	for _, name := range protocols.Names() {
+	for _, name := range provable() {
 		for _, claim := range read(b, name).Claims {
 			var results []prove.Result
 			var proof syntax.Source
