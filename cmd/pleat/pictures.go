@@ -94,7 +94,7 @@ func (p *pictures) draw(ctx context.Context, in input.Input, drawGraph func() (*
 	var page, graph *bytes.Buffer
 	if p.html != "" && ctx.Err() == nil {
 		if p.shown.Sources, err = in.Sources(); err == nil {
-			page, err = p.shown.Page()
+			page, err = p.shown.Page(ctx)
 		}
 	}
 	if p.dot != "" && ctx.Err() == nil && err == nil {

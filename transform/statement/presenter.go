@@ -34,6 +34,7 @@ type Presenter struct {
 type Words struct {
 	Init        syntax.Pos
 	Transitions []Block
+	Unsafe      []syntax.Pos
 	Size        int       // the number of processes, if the model fixes it
 	Doubts      []Warning // about the text
 }

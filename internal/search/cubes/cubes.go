@@ -77,7 +77,11 @@ func (st *prover) search(ctx context.Context, c certificate.Claim) (found backwa
 	case err != nil:
 		o.Reason = fmt.Sprintf("no invariant was found, and no bad state among %d reachable ones", samples.Len())
 	case found.Run != nil:
-		o.States, o.Actions = c.Terms(samples.Shortest(found.Run))
+		run := samples.Shortest(found.Run)
+		o.States, o.Actions = c.Terms(run)
+		for _, step := range run.Steps {
+			o.Clauses = append(o.Clauses, step.Transition)
+		}
 	default:
 		o.Learned = c.Words(found.Invariant)
 		if _, known := st.doubts[c.Problem.System.Reach]; !known {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pleat/pleat/cmd/pleat/internal/reading"
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/systems"
@@ -56,6 +57,7 @@ func (r *Report) StateGraph(ctx context.Context, opts systems.Options) (*bytes.B
 // drawStates draws nodes, whose names begin with the prefix, and a run among them.
 // It adds the states of the run that they lack.
 func (r *Report) drawStates(g *digraph, prefix string, nodes []systems.Node, run systems.Run) {
+	model := r.model()
 	name := func(i int) string { return fmt.Sprint(prefix, i) }
 	shown, onRun := excerpt(run, maxRunStates), map[int]bool{}
 	nodeOf := map[int]int{}
@@ -78,16 +80,19 @@ func (r *Report) drawStates(g *digraph, prefix string, nodes []systems.Node, run
 		if n.More {
 			attributes = append(attributes, `style="rounded,filled,dashed"`)
 		}
-		g.add(name(i), r.stateText(n.State), attributes...)
+		g.add(name(i), model.State(n.State), attributes...)
 	}
 
 	taken := map[[2]int][]string{} // the actions of the run between two nodes
 	step := func(i, to int, note string) {
-		action, at := r.step(run, i)
+		action := ""
+		if i < len(run.Actions) {
+			action = model.Action(run.States[i], run.Actions[i])
+		}
 		pair := [2]int{nodeOf[i], nodeOf[to]}
 		taken[pair] = append(taken[pair], action)
-		if at.Line > 0 {
-			action = cmp.Or(action, place(at))
+		if i < len(run.Clauses) {
+			action = cmp.Or(action, reading.Place(run.Clauses[i]))
 		}
 		g.add(name(pair[0])+" -> "+name(pair[1]), strings.TrimSpace(fmt.Sprintf(" %d. %s", i+1, action))+note, runEdge)
 	}
@@ -110,7 +115,7 @@ func (r *Report) drawStates(g *digraph, prefix string, nodes []systems.Node, run
 		for _, e := range n.Edges {
 			action := ""
 			if e.Action != nil {
-				action = r.actionText(n.State, e.Action)
+				action = model.Action(n.State, e.Action)
 			}
 			if slices.Contains(taken[[2]int{from, e.To}], action) {
 				continue

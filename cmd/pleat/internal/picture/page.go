@@ -2,14 +2,15 @@ package picture
 
 import (
 	"bytes"
+	"context"
 	_ "embed"
 	"fmt"
 	"html/template"
 	"path/filepath"
 	"strings"
 
+	"github.com/pleat/pleat/cmd/pleat/internal/reading"
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
-	"github.com/pleat/pleat/cmd/pleat/internal/show"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/transform/statement"
 )
@@ -17,6 +18,8 @@ import (
 var (
 	//go:embed page.html
 	layout string
+	//go:embed run.html
+	runLayout string
 	//go:embed page.css
 	styles string
 	//go:embed page.js
@@ -32,17 +35,12 @@ type page struct {
 	Notices  []notice
 	Listings []listing
 	Proofs   *proofData
+	Legend   string
 	Styles   template.CSS
 	Script   template.JS
-}
 
-type section struct {
-	Claim
-	Statement string
-	Source    link
-	Values    []string
-	Table     *table
-	HasProof  bool
+	model  *reading.Model
+	stated map[string]statement.Claim
 }
 
 type notice struct {
@@ -63,17 +61,21 @@ type link struct {
 }
 
 // Page returns a web page that needs no other file.
-func (r *Report) Page() (*bytes.Buffer, error) {
+func (r *Report) Page(ctx context.Context) (*bytes.Buffer, error) {
 	t, err := template.New("page").Funcs(template.FuncMap{
 		"add":   func(a, b int) int { return a + b },
+		"sub":   func(a, b int) int { return a - b },
 		"odd":   func(n int) bool { return n%2 == 1 },
 		"join":  strings.Join,
 		"count": screen.Count[int],
 	}).Parse(layout)
+	if err == nil {
+		_, err = t.Parse(runLayout)
+	}
 	if err != nil {
 		return nil, err
 	}
-	p := &page{Report: r, Styles: template.CSS(styles), Script: template.JS(script)}
+	p := &page{Report: r, Styles: template.CSS(styles), Script: template.JS(script), model: r.model(), stated: map[string]statement.Claim{}}
 	for _, s := range r.Sources {
 		text, err := s.LaxText()
 		if err != nil {
@@ -86,43 +88,27 @@ func (r *Report) Page() (*bytes.Buffer, error) {
 	for _, w := range r.Warnings {
 		p.Notices = append(p.Notices, notice{p.link(w.Pos), w.Message})
 	}
-	stated := map[string]statement.Claim{}
 	for _, c := range r.File.Claims {
-		stated[c.Name] = c
+		p.stated[c.Name] = c
 	}
 	for _, c := range r.Claims {
-		p.Sections = append(p.Sections, p.section(c, stated[c.Name]))
+		p.Sections = append(p.Sections, p.section(ctx, c))
 	}
 	if r.Outline != nil {
-		p.Proofs = p.proofs()
+		p.Proofs, p.Legend = p.proofs(), p.stateLegend()
 	}
 	var out bytes.Buffer
 	return &out, t.Execute(&out, p)
 }
 
-func (p *page) section(c Claim, stated statement.Claim) section {
-	s := section{Claim: c, Source: p.link(stated.Pos), HasProof: p.Outline != nil && len(p.Outline.Conclusions[c.Name]) > 0}
-	if stated.Term != nil {
-		style := p.style()
-		style.Names = stated.Names
-		s.Statement = style.Format(stated.Term)
-	}
-	if len(c.Run.States) > 0 {
-		s.Table = p.table(c.Run)
-	} else {
-		s.Values = show.Equations(p.File.Ops, c.Bindings)
-	}
-	return s
-}
-
 func (p *page) link(at syntax.Pos) link {
 	for i, l := range p.Listings {
 		if l.name == at.File && at.Line > 0 && at.Line <= len(l.Lines) {
-			return link{place(at), fmt.Sprintf("#file%d-%d", i, at.Line)}
+			return link{reading.Place(at), fmt.Sprintf("#file%d-%d", i, at.Line)}
 		}
 	}
 	if at.Line == 0 || at.File == "" {
 		return link{}
 	}
-	return link{Text: place(at)}
+	return link{Text: reading.Place(at)}
 }

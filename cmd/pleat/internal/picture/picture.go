@@ -8,14 +8,11 @@
 package picture
 
 import (
-	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/pleat/pleat/cmd/pleat/internal/exit"
-	"github.com/pleat/pleat/cmd/pleat/internal/show"
+	"github.com/pleat/pleat/cmd/pleat/internal/reading"
 	"github.com/pleat/pleat/engine/syntax"
-	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/systems"
 	"github.com/pleat/pleat/transform"
@@ -56,22 +53,7 @@ func (c Claim) Tone() string {
 	return "open"
 }
 
-func (r *Report) style() syntax.Style { return syntax.Style{Ops: r.File.Ops, Quoted: true} }
-
-func (r *Report) format(t term.Term) string { return r.style().Format(t) }
-
-func place(at syntax.Pos) string { return fmt.Sprintf("%s:%d", filepath.Base(at.File), at.Line) }
-
-// step returns the action of a run's step i and the position of its clause, as far as they are known.
-func (r *Report) step(run systems.Run, i int) (action string, at syntax.Pos) {
-	if i < len(run.Actions) {
-		action = r.actionText(run.States[i], run.Actions[i])
-	}
-	if i < len(run.Clauses) {
-		at = run.Clauses[i]
-	}
-	return action, at
-}
+func (r *Report) model() *reading.Model { return reading.NewModel(r.File, r.Sources) }
 
 // stuck reports whether a lasso ends in a state that has no successor.
 func stuck(run systems.Run) bool {
@@ -105,20 +87,4 @@ func eachCase(tree *proof.Case, visit func(*proof.Case)) {
 			}
 		}
 	}
-}
-
-// actionText writes the action of a step from a state.
-func (r *Report) actionText(state, action term.Term) string {
-	if r.File.Action != nil {
-		return r.File.Action(state, action)
-	}
-	return r.format(action)
-}
-
-// stateText writes a whole state.
-func (r *Report) stateText(state term.Term) string {
-	if r.File.Variables != nil {
-		return show.NamedState(r.File.Presenter, state)
-	}
-	return r.format(state)
 }

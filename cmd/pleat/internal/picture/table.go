@@ -1,26 +1,38 @@
 package picture
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
+	"github.com/pleat/pleat/cmd/pleat/internal/reading"
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
-	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/systems"
 )
 
 const (
 	maxRows     = 1000
 	manyColumns = 40 // past which those that never change are left out
 	maxColumns  = 200
+
+	// These count characters.
+	maxCell    = 1000 // of a value that is shown whole
+	maxChange  = 100  // of one that a step shows
+	maxQueue   = 24   // of a queue's contents, beside its change
+	paperWidth = 130  // of the widest table that is printed as a table
+	wrapWidth  = 16   // past which a cell may be wrapped on paper
 )
 
-// A table is a run with a column for each process and each global.
+// A table is a run with a column for each of its fields.
 type table struct {
 	Groups []group // empty if no column is in one
 	Heads  []string
 	Rows   []row
-	Notes  []string
+	Last   []cell // the last row's state, whole
+	// Restated says that the last row does not show its whole state.
+	Restated bool
+	// Size is "wide" if the run is a list of changes on paper and on a phone, and "vast" if it is one everywhere.
+	Size  string
+	Notes []string
 }
 
 type group struct {
@@ -37,75 +49,167 @@ type row struct {
 	Cells   []cell
 }
 
-func (p *page) table(run systems.Run) *table {
+type cell struct {
+	reading.Cell
+	Label    string
+	Exchange bool   // it has what left and joined a set or a queue, in place of a value
+	Contents string // of that queue
+	Blamed   bool   // it is part of a process that makes this state bad
+}
+
+func abridge(text string) string { return reading.Cell{text}.Cut(maxCell).String() }
+
+func (p *page) table(run *reading.Run) *table {
 	t, last := new(table), len(run.States)-1
-	shown := excerpt(run, maxRows)
-	if run.Loop != nil && !stuck(run) && (*run.Loop != last || len(run.Actions)+len(run.Clauses) > 0) {
+	fields := t.choose(run)
+	t.head(run, fields)
+	shown := excerpt(run.Run, maxRows)
+	if run.Steps() > last {
 		shown = append(shown, last+1)
 	}
-	var states []term.Term // for each row, the state before it and its own
+	t.Rows = []row{{Cells: wholeState(run, fields, 0)}}
+	for k, i := range shown[1:] {
+		step := run.Step(i - 1)
+		t.Rows = append(t.Rows, row{
+			Skipped: i - shown[k] - 1, Number: step.To, Action: abridge(step.Action), Clause: p.link(step.Clause), Cells: stepCells(run, fields, step),
+		})
+	}
 	for k, i := range shown {
-		line := row{Number: i}
-		if k > 0 {
-			action, at := p.step(run, i-1)
-			line.Skipped, line.Action, line.Clause = i-shown[k-1]-1, abridge(action), p.link(at)
-		}
 		switch {
 		case run.Loop == nil || i < *run.Loop:
 		case i > last:
-			line.Number, line.Loop = *run.Loop, "return"
+			t.Rows[k].Loop = "return"
 		case i == *run.Loop:
-			line.Loop = "start"
+			t.Rows[k].Loop = "start"
 		default:
-			line.Loop = "inside"
-		}
-		t.Rows, states = append(t.Rows, line), append(states, run.Shown()[max(i-1, 0)], run.Shown()[line.Number])
-	}
-
-	var strips []strip
-	if p.File.Variables != nil {
-		strips = p.namedStrips(states)
-	} else {
-		strips = p.termStrips(states)
-	}
-	if all := len(strips); all > manyColumns && len(t.Rows) > 1 {
-		strips = slices.DeleteFunc(strips, func(s strip) bool { return !s.changes })
-		if len(strips) < all {
-			t.Notes = append(t.Notes, fmt.Sprintf("Left out: %s that no step here changes. The run starts in %s.",
-				screen.Count(all-len(strips), "column"), abridge(p.stateText(run.Shown()[0]))))
+			t.Rows[k].Loop = "inside"
 		}
 	}
-	if more := len(strips) - maxColumns; more > 0 {
-		strips, t.Notes = strips[:maxColumns], append(t.Notes, fmt.Sprintf("Left out: the last %s.", screen.Count(more, "column")))
+	final := t.Rows[len(t.Rows)-1]
+	t.Last = wholeState(run, fields, final.Number)
+	for i, c := range t.Last {
+		t.Restated = t.Restated || c.String() != cmp.Or(final.Cells[i].Contents, final.Cells[i].String())
+		t.Last[i].Blamed = blamed(run, fields[i])
+		final.Cells[i].Blamed = t.Last[i].Blamed
 	}
-	t.fill(strips)
-
-	switch {
-	case stuck(run):
-		t.Notes = append(t.Notes, fmt.Sprintf("State %d has no successor, so it repeats for ever.", last))
-	case run.Loop != nil && *run.Loop == last:
-		t.Notes = append(t.Notes, fmt.Sprintf("State %d repeats for ever.", last))
-	case run.Loop != nil:
-		t.Notes = append(t.Notes, fmt.Sprintf("The last step leads back to state %d, so states %[1]d to %d repeat for ever.", *run.Loop, last))
-	case last == 0:
-		t.Notes = append(t.Notes, "The claim is false in this initial state.")
+	if len(fields) > manyColumns {
+		t.Size = "vast"
+	} else if t.width() > paperWidth {
+		t.Size = "wide"
+	}
+	if note := ending(run); note != "" {
+		t.Notes = append(t.Notes, note)
 	}
 	return t
 }
 
-func (t *table) fill(strips []strip) {
-	for _, s := range strips {
-		if n := len(t.Groups); n > 0 && t.Groups[n-1].Name == s.group {
-			t.Groups[n-1].Span++
-		} else {
-			t.Groups = append(t.Groups, group{s.group, 1})
+func blamed(run *reading.Run, field int) bool {
+	return run.Fields[field].Process > 0 && run.Blamed(field)
+}
+
+// choose returns the fields that get a column, and notes what it leaves out.
+func (t *table) choose(run *reading.Run) (fields []int) {
+	var others []int
+	for k, f := range run.Fields {
+		changes := len(run.Fields) <= manyColumns || len(run.States) == 1
+		for i := 1; i < len(run.States) && !changes; i++ {
+			changes = f.Differs(0, i)
 		}
-		t.Heads = append(t.Heads, s.name)
-		for i := range t.Rows {
-			t.Rows[i].Cells = append(t.Rows[i].Cells, s.cell(i).abridged())
+		if blamed(run, k) {
+			fields = append(fields, k)
+		} else if changes {
+			others = append(others, k)
 		}
+	}
+	fields = append(fields, others...)
+	if steady := len(run.Fields) - len(fields); steady > 0 {
+		t.Notes = append(t.Notes, fmt.Sprintf("Left out: %s that no step changes. The run starts in %s.",
+			screen.Count(steady, "column"), abridge(run.State(run.Shown()[0]))))
+	}
+	if more := len(fields) - maxColumns; more > 0 {
+		t.Notes = append(t.Notes, fmt.Sprintf("Left out for lack of room: %s, from %s on.", screen.Count(more, "column"), run.Fields[fields[maxColumns]].Label))
+		fields = fields[:maxColumns]
+	}
+	slices.Sort(fields)
+	return fields
+}
+
+// head puts the parts of a process under its name, and whole processes under that of their list.
+func (t *table) head(run *reading.Run, fields []int) {
+	for _, k := range fields {
+		f := run.Fields[k]
+		above, name := f.Group, f.Name
+		switch {
+		case f.Process == 0:
+		case name == "":
+			name = run.Process(f.Process)
+		case f.Group == "process":
+			above = "process " + run.Process(f.Process)
+		default:
+			above = fmt.Sprintf("%s[%d]", f.Group, f.Process)
+		}
+		if n := len(t.Groups); n == 0 || t.Groups[n-1].Name != above {
+			t.Groups = append(t.Groups, group{Name: above})
+		}
+		t.Groups[len(t.Groups)-1].Span++
+		t.Heads = append(t.Heads, name)
 	}
 	if len(t.Groups) == 1 && t.Groups[0].Name == "" {
 		t.Groups = nil
 	}
+}
+
+func wholeState(run *reading.Run, fields []int, state int) (cells []cell) {
+	for _, k := range fields {
+		cells = append(cells, cell{Cell: run.Cell(k, state, state).Cut(maxCell), Label: run.Fields[k].Label})
+	}
+	return cells
+}
+
+// stepCells never repeats a set, which may hold every message ever sent.
+func stepCells(run *reading.Run, fields []int, step reading.Step) (cells []cell) {
+	for _, k := range fields {
+		c, f := cell{Label: run.Fields[k].Label}, run.Fields[k]
+		at, changed := slices.BinarySearchFunc(step.Changes, k, func(c reading.Change, k int) int { return c.Field - k })
+		switch {
+		case changed && step.Changes[at].Items != nil:
+			c.Cell, c.Exchange = step.Changes[at].Cell.Cut(maxCell), true
+		case changed:
+			c.Cell = step.Changes[at].Cell.Cut(maxChange)
+		case f.Kind == reading.Plain:
+			c.Cell = run.Cell(k, step.To, step.To).Cut(maxChange)
+		}
+		if f.Kind == reading.Queue && (c.Exchange || !changed) {
+			c.Contents = run.Cell(k, step.To, step.To).Cut(maxQueue).String()
+		}
+		cells = append(cells, c)
+	}
+	return cells
+}
+
+// width is about how many characters the table needs on paper.
+func (t *table) width() int {
+	sum := 2 * wrapWidth // for the steps and their numbers
+	for i, head := range t.Heads {
+		widest := screen.Columns(head)
+		for _, r := range t.Rows {
+			widest = max(widest, screen.Columns(r.Cells[i].String()+r.Cells[i].Contents))
+		}
+		sum += min(widest, wrapWidth) + 1
+	}
+	return sum
+}
+
+func ending(run *reading.Run) string {
+	switch last := len(run.States) - 1; {
+	case stuck(run.Run):
+		return fmt.Sprintf("State %d has no successor, so it repeats for ever.", last)
+	case run.Loop != nil && *run.Loop == last:
+		return fmt.Sprintf("State %d repeats for ever.", last)
+	case run.Loop != nil:
+		return fmt.Sprintf("The last step leads back to state %d, so states %[1]d to %d repeat for ever.", *run.Loop, last)
+	case last == 0:
+		return "The claim is false in this initial state."
+	}
+	return ""
 }

@@ -20,6 +20,9 @@ func New(m *model.Model, meter translate.Meter) statement.Presenter {
 	for _, b := range m.Transitions {
 		words.Transitions = append(words.Transitions, statement.Block{Name: b.Name, Pos: b.Pos})
 	}
+	for _, b := range m.Unsafe {
+		words.Unsafe = append(words.Unsafe, b.Pos)
+	}
 	if m.Unsafe == nil && m.Invariants == nil {
 		words.Doubts = append(words.Doubts, statement.Warning{Pos: m.Init.Pos, Message: "the model has no unsafe block, so safe says nothing"})
 	}

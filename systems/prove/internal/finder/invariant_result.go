@@ -29,9 +29,6 @@ func (p *Finder) invariantResult(ctx context.Context, problem *statement.Problem
 		p.watched = true
 		result.Warnings = append(result.Warnings, p.idleSteps(ctx, problem.System.Trans, slices.Clone(found.Samples))...)
 	}
-	if len(found.Actions) > 0 {
-		found.Clauses = nil // the actions name the steps
-	}
 	idle := len(found.Idle) > 0 && !p.warned
 	if len(found.Clauses) == 0 && !idle {
 		return result
