@@ -13,7 +13,7 @@ import (
 const (
 	maxEvents      = 200
 	manyProcesses  = 16 // past which those that never act have no line
-	maxLines       = 32
+	maxChartLines  = 32
 	maxOtherLines  = 4  // for the steps of no process
 	maxCaption     = 28 // characters
 	maxCaptionRows = 3  // of one kind, at one event
@@ -38,7 +38,7 @@ type event struct {
 
 // sequence returns nil unless a run has messages or clocks.
 func (p *page) sequence(ctx context.Context, run *reading.Run) *sequence {
-	s, events, real := new(sequence), run.Events(ctx), p.hasRealNumbers()
+	s, events, continuous := new(sequence), run.Events(ctx), p.hasRealNumbers()
 	first := max(0, len(events)-maxEvents)
 	if first > 0 {
 		s.notes = append(s.notes, fmt.Sprintf("Not shown: the first %s.", screen.Count(first, "step")))
@@ -72,7 +72,7 @@ func (p *page) sequence(ctx context.Context, run *reading.Run) *sequence {
 		for _, m := range events[i].Sends {
 			e.sends = append(e.sends, caption(m))
 		}
-		length, passes := delay(run.States[i], run.States[step.To], real)
+		length, passes := delay(run.States[i], run.States[step.To], continuous)
 		switch actor := events[i].Actor; {
 		case passes && e.senders == nil && e.takes == nil && length != nil:
 			timed, e.action = true, e.action+" +"+length.RatString()
@@ -88,7 +88,7 @@ func (p *page) sequence(ctx context.Context, run *reading.Run) *sequence {
 		s.events = append(s.events, e)
 	}
 	s.addLines(run)
-	if !timed && len(channels) == 0 || len(s.lines) < 2 || len(s.lines) > maxLines {
+	if !timed && len(channels) == 0 || len(s.lines) < 2 || len(s.lines) > maxChartLines {
 		return nil
 	}
 	return s

@@ -21,7 +21,7 @@ func (r *Report) hasRealNumbers() bool {
 
 // delay guesses whether a step is the passing of time. It is if it changes nothing but numbers, and
 // several grow alike or, where numbers are real, any grows. The length is nil if their rates differ.
-func delay(before, after term.Term, real bool) (length *big.Rat, ok bool) {
+func delay(before, after term.Term, continuous bool) (length *big.Rat, ok bool) {
 	var gains []*big.Rat
 	for todo := [][2]term.Term{{before, after}}; len(todo) > 0; todo = todo[1:] {
 		old, now := todo[0][0], todo[0][1]
@@ -45,7 +45,7 @@ func delay(before, after term.Term, real bool) (length *big.Rat, ok bool) {
 		return nil, false
 	}
 	if slices.ContainsFunc(gains, func(g *big.Rat) bool { return g.Cmp(gains[0]) != 0 }) {
-		return nil, real
+		return nil, continuous
 	}
-	return gains[0], real || len(gains) > 1
+	return gains[0], continuous || len(gains) > 1
 }
