@@ -69,8 +69,8 @@ func TestPagesInBrowser(t *testing.T) {
 		}
 
 		lasso := seen["lasso"]
-		same(lasso.Rows, "|||arg 2", "#|step|Lock|1|2", "0|start|free|idle|idle", "1|ask lasso.pl:4 loop starts|free|waiting|idle",
-			"2|enter lasso.pl:5|held|waiting|inside", "↺ 1|leave lasso.pl:6|free|waiting|idle")
+		same(lasso.Rows, "|||arg 2", "#|step|Lock|1|2", "0|start|free|idle|idle", "1|ask line 4 loop starts|free|waiting|idle",
+			"2|enter line 5|held|waiting|inside", "↺ 1|leave line 6|free|waiting|idle")
 		same(lasso.Marks, "waiting", "held", "inside", "free", "idle")
 		same(lasso.Loop, "1", "2", "↺ 1")
 

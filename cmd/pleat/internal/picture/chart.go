@@ -13,9 +13,9 @@ import (
 const (
 	letterWidth = 7
 	captionRow  = 14
-	boxHeight   = 20
+	boxHeight   = 22 // with the space under it
 	eventGap    = 18
-	panelHeight = 820 // fits a sheet of paper
+	panelHeight = 840 // fits a sheet of paper
 	numberWidth = 26
 	looseLines  = 170 // how far apart lines are where there is room
 )

@@ -112,3 +112,12 @@ func (p *page) link(at syntax.Pos) link {
 	}
 	return link{Text: reading.Place(at)}
 }
+
+// briefLink leaves out the name of the page's own file.
+func (p *page) briefLink(at syntax.Pos) link {
+	l := p.link(at)
+	if at.File == p.File.Name && l.Text != "" {
+		l.Text = fmt.Sprint("line ", at.Line)
+	}
+	return l
+}

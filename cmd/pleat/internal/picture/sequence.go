@@ -85,9 +85,18 @@ func (p *page) sequence(ctx context.Context, run *reading.Run) *sequence {
 		default:
 			e.lines, e.changes = []string{s.otherLine(step.Action)}, changesOf(run, step, 0)
 		}
+		if e.sends != nil { // they say more
+			e.changes = nil
+		}
 		s.events = append(s.events, e)
 	}
 	s.addLines(run)
+	if len(channels) > 0 {
+		s.notes = append(s.notes, "Under a step are the messages that it sends. An arrow leads to each step that takes or needs one.")
+	}
+	if run.Loop != nil && *run.Loop < len(events) {
+		s.notes = append(s.notes, "The steps below the dashed line repeat for ever.")
+	}
 	if !timed && len(channels) == 0 || len(s.lines) < 2 || len(s.lines) > maxChartLines {
 		return nil
 	}

@@ -71,7 +71,7 @@ func (p *page) table(run *reading.Run) *table {
 	for k, i := range shown[1:] {
 		step := run.Step(i - 1)
 		t.Rows = append(t.Rows, row{
-			Skipped: i - shown[k] - 1, Number: step.To, Action: abridge(step.Action), Clause: p.link(step.Clause), Cells: stepCells(run, fields, step),
+			Skipped: i - shown[k] - 1, Number: step.To, Action: abridge(step.Action), Clause: p.briefLink(step.Clause), Cells: stepCells(run, fields, step),
 		})
 	}
 	for k, i := range shown {
@@ -107,7 +107,7 @@ func blamed(run *reading.Run, field int) bool {
 	return run.Fields[field].Process > 0 && run.Blamed(field)
 }
 
-// choose returns the fields that get a column, and notes what it leaves out.
+// choose returns the fields that get a column, the globals first, and notes what it leaves out.
 func (t *table) choose(run *reading.Run) (fields []int) {
 	var others []int
 	for k, f := range run.Fields {
@@ -130,7 +130,8 @@ func (t *table) choose(run *reading.Run) (fields []int) {
 		t.Notes = append(t.Notes, fmt.Sprintf("Left out for lack of room: %s, from %s on.", screen.Count(more, "column"), run.Fields[fields[maxColumns]].Label))
 		fields = fields[:maxColumns]
 	}
-	slices.Sort(fields)
+	isLocal := func(k int) int { return min(run.Fields[k].Process, 1) }
+	slices.SortFunc(fields, func(a, b int) int { return cmp.Or(isLocal(a)-isLocal(b), a-b) })
 	return fields
 }
 
