@@ -21,27 +21,29 @@ type sighting struct {
 	Dark                                bool
 	Contrast                            float64
 	BrokenLinks, Linked                 []string
+	Hidden                              []string
 	Headings, Rows, Marks, Loop, Steps  []string
 }
 
 func TestPagesInBrowser(t *testing.T) {
 	t.Parallel()
-	browser, err := exec.LookPath("chromium")
-	if err != nil {
-		t.Skip("chromium is not installed")
-	}
+	needPrograms(t, "chromium")
 	const everyLemma = "^(All lemmas|lemma|case)"
 	frames := pageFrame(t, "ring", everyLemma, "prove", "token_ring") +
 		pageFrame(t, "numbers", "^(All lemmas|lemma|case|split)", "prove", "../../testdata/traces/v2/timed.pl") +
 		pageFrame(t, "german", "^All lemmas", "prove", "german") +
 		pageFrame(t, "markup", everyLemma, "prove", "testdata/browser/markup.pl") +
-		pageFrame(t, "lasso", "", "check", "testdata/browser/lasso.pl")
+		pageFrame(t, "lasso", "", "check", "testdata/browser/lasso.pl") +
+		pageFrame(t, "paxos", "", "check", "testdata/browser/paxos_bug.pl", "--size", "3")
 	for _, dark := range []bool{false, true} {
-		seen := look(t, browser, frames, dark)
+		seen := look(t, frames, dark)
 		for name, s := range seen {
 			if s.Dark != dark || s.Contrast < 4.5 || s.Overflow > 0 || s.Loaded > 0 || len(s.BrokenLinks) > 0 {
 				t.Errorf("%s, dark %v: dark %v, contrast %.1f, %d pixels too wide, loads %d files, broken links %q",
 					name, dark, s.Dark, s.Contrast, s.Overflow, s.Loaded, s.BrokenLinks)
+			}
+			if len(s.Hidden) > 0 {
+				t.Errorf("%s: a phone cannot show %q", name, s.Hidden)
 			}
 		}
 		same := func(got []string, want ...string) {
@@ -75,32 +77,55 @@ func TestPagesInBrowser(t *testing.T) {
 		same(lasso.Loop, "1", "2", "↺ 1")
 
 		markup := seen["markup"]
-		same(markup.Rows, "#|step|state", "0|start|'</script>'", `1|'"];'|'<img src=x>&amp;'`)
+		same(markup.Rows, "#|step|state", "0|start|'</script>'", `1|'"];' line 3|'<img src=x>&amp;'`)
 		if markup.Scripts != 2 || !strings.HasPrefix(markup.Headings[0], "</h2><!-- refuted") || !slices.Contains(markup.Steps, "bad('<img src=x>&amp;')") {
 			t.Errorf("users' text became markup: %+v", markup)
 		}
 	}
 }
 
-// pageFrame returns a frame with the page of a run. The probe opens the parts of it that match a pattern.
-func pageFrame(t *testing.T, name, open string, args ...string) string {
+func needPrograms(t *testing.T, names ...string) {
+	for _, name := range names {
+		if _, err := exec.LookPath(name); err != nil {
+			t.Skip(name, "is not installed")
+		}
+	}
+}
+
+func pageOfRun(t *testing.T, args ...string) string {
 	path := filepath.Join(t.TempDir(), "page.html")
 	output, _ := exec.CommandContext(t.Context(), "pleat", append(args, "--html", path)...).CombinedOutput()
 	page, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
-	return fmt.Sprintf(`<iframe name=%s width=360 data-open="%s" srcdoc="%s"></iframe>`, name, open, html.EscapeString(string(page)))
+	return string(page)
 }
 
-func look(t *testing.T, browser, frames string, dark bool) (seen map[string]sighting) {
-	folder := t.TempDir()
-	path := filepath.Join(folder, "frames.html")
+// pageFrame returns a frame with the page of a run. The probe opens the parts of it that match a pattern.
+func pageFrame(t *testing.T, name, open string, args ...string) string {
+	return fmt.Sprintf(`<iframe name=%s width=360 data-open="%s" srcdoc="%s"></iframe>`, name, open, html.EscapeString(pageOfRun(t, args...)))
+}
+
+func look(t *testing.T, frames string, dark bool) (seen map[string]sighting) {
+	path := filepath.Join(t.TempDir(), "frames.html")
 	text := "<!doctype html><meta charset=utf-8><script>" + pageText(t, "testdata/browser/probe.js") + "</script>" + frames
 	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	args := strings.Fields("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --dump-dom")
+	found := regexp.MustCompile(`<output>(.*)</output>`).FindSubmatch(browse(t, path, dark, "--dump-dom"))
+	if found == nil {
+		t.Fatal("the probe reported nothing")
+	}
+	if err := json.Unmarshal([]byte(html.UnescapeString(string(found[1]))), &seen); err != nil {
+		t.Fatal(err)
+	}
+	return seen
+}
+
+// browse opens a file in Chromium, and returns what that writes.
+func browse(t *testing.T, path string, dark bool, args ...string) []byte {
+	args = append(args, strings.Fields("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync")...)
 	if dark {
 		args = append(args, "--blink-settings=preferredColorScheme=0")
 	} else {
@@ -111,16 +136,12 @@ func look(t *testing.T, browser, frames string, dark bool) (seen map[string]sigh
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, browser, append(args, "--user-data-dir="+filepath.Join(folder, "profile"), path)...)
+	cmd := exec.CommandContext(ctx, "chromium", append(args, "--user-data-dir="+filepath.Join(t.TempDir(), "profile"), path)...)
 	var messages strings.Builder
 	cmd.Stderr, cmd.WaitDelay = &messages, 10*time.Second
-	dom, err := cmd.Output()
-	found := regexp.MustCompile(`<output>(.*)</output>`).FindSubmatch(dom)
-	if err != nil || found == nil {
-		t.Fatalf("the probe reported nothing: %v\n%s", err, &messages)
+	output, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("chromium: %v\n%s", err, &messages)
 	}
-	if err := json.Unmarshal([]byte(html.UnescapeString(string(found[1]))), &seen); err != nil {
-		t.Fatal(err)
-	}
-	return seen
+	return output
 }

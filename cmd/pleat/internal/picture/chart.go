@@ -12,6 +12,7 @@ import (
 // These are in pixels. page.css and run.html agree with them.
 const (
 	letterWidth = 7
+	nameWidth   = 6 // of a letter in the name of a line
 	captionRow  = 14
 	boxHeight   = 22 // with the space under it
 	eventGap    = 18
@@ -75,7 +76,7 @@ func (s *sequence) chart() *chart {
 	pitch, gaps := 4*letterWidth, len(s.lines)-1 // the pitch is the least distance between lines
 	for i, name := range s.lines {
 		c.Lines = append(c.Lines, line{shorten(name), float64(i*1000/gaps) / 10})
-		pitch = max(pitch, 2*half(shorten(name)))
+		pitch = max(pitch, screen.Columns(shorten(name))*nameWidth+4)
 	}
 	c.Left, c.Right = half(c.Lines[0].Name), half(c.Lines[gaps].Name)
 	var boxes []box

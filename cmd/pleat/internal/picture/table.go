@@ -18,8 +18,8 @@ const (
 	maxCell    = 1000 // of a value that is shown whole
 	maxChange  = 100  // of one that a step shows
 	maxQueue   = 24   // of a queue's contents, beside its change
-	paperWidth = 130  // of the widest table that is printed as a table
-	wrapWidth  = 16   // past which a cell may be wrapped on paper
+	paperWidth = 132  // of the widest table that is printed as a table
+	wrapWidth  = 16   // past which a cell may be wrapped
 )
 
 // A table is a run with a column for each of its fields.
@@ -55,6 +55,22 @@ type cell struct {
 	Exchange bool   // it has what left and joined a set or a queue, in place of a value
 	Contents string // of that queue
 	Blamed   bool   // it is part of a process that makes this state bad
+}
+
+func (c cell) width() int { return screen.Columns(c.String() + c.Contents) }
+
+// Classes are those of page.css.
+func (c cell) Classes() (classes []string) {
+	if c.Changed() {
+		classes = append(classes, "changed")
+	}
+	if c.Blamed {
+		classes = append(classes, "blamed")
+	}
+	if c.width() > wrapWidth {
+		classes = append(classes, "long")
+	}
+	return classes
 }
 
 func abridge(text string) string { return reading.Cell{text}.Cut(maxCell).String() }
@@ -190,13 +206,13 @@ func stepCells(run *reading.Run, fields []int, step reading.Step) (cells []cell)
 
 // width is about how many characters the table needs on paper.
 func (t *table) width() int {
-	sum := 2 * wrapWidth // for the steps and their numbers
+	sum := wrapWidth + 8 // for the steps and their numbers
 	for i, head := range t.Heads {
-		widest := screen.Columns(head)
+		widest := t.Last[i].width()
 		for _, r := range t.Rows {
-			widest = max(widest, screen.Columns(r.Cells[i].String()+r.Cells[i].Contents))
+			widest = max(widest, r.Cells[i].width())
 		}
-		sum += min(widest, wrapWidth) + 1
+		sum += max(min(widest, wrapWidth), screen.Columns(head)) + 1
 	}
 	return sum
 }

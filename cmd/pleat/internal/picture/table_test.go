@@ -47,7 +47,7 @@ func TestColumns(t *testing.T) {
 		{"", "[a-b-[c,d], a-e-[c,d]]", "arg 1=a arg 2=*e* 1=c 2=d"},
 		{"", "[t(a,t(b,nil,nil),t(c,nil,nil)), t(a,t(b,nil,nil),t(d,nil,nil))]", "root=a 2=b 3=*d*"},
 		{"", "[s([a],x), s([b],x)]", "arg 2=x 1=*b*"},
-		{":- use_module(library(ordsets)).", "[s(x,[a,c]), s(x,[a,b,c])]", "arg 1=x arg 2=*+b*"},
+		{":- symmetric(s(_, set(_))).", "[s(x,[a,c]), s(x,[a,b,c])]", "arg 1=x arg 2=*+b*"},
 		{"", "[f(a), g(a)]", "state=*g(a)*"},
 	} {
 		table := tableOf(t, c.program, systems.Run{States: items(t, c.states)})

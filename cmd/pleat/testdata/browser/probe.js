@@ -13,8 +13,14 @@ function background(e) {
 
 // As the Web Content Accessibility Guidelines define it.
 function contrast(e) {
-  const both = [getComputedStyle(e).color, background(e)].map(luminance);
+  const both = [getComputedStyle(e)[e.ownerSVGElement ? "fill" : "color"], background(e)].map(luminance);
   return (Math.max(...both) + 0.05) / (Math.min(...both) + 0.05);
+}
+
+// Reports whether an element reaches beyond either side of the frame.
+function outside(e) {
+  const { left, right } = e.getBoundingClientRect();
+  return left < 0 || right > e.ownerDocument.documentElement.clientWidth;
 }
 
 // Opens what matches, and whatever that brings to light.
@@ -43,6 +49,7 @@ function probe(frame) {
     scripts: all("script").length,
     brokenLinks: all("a").map(a => a.getAttribute("href")).filter(href => !page.getElementById(href.slice(1))),
     linked: all(".proof a").map(a => page.getElementById(a.getAttribute("href").slice(1))?.textContent),
+    hidden: all(".source li, .chart text").filter(outside).map(e => e.textContent),
     headings: texts("h2"),
     rows: all(".run tr").map(row => [...row.cells].map(cell => cell.textContent.trim()).join("|")),
     marks: texts("mark"),
