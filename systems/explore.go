@@ -67,7 +67,7 @@ func (x *exploration) loadModel(ctx context.Context, visit func(term.Term) error
 		return err
 	}
 	if x.model = m; x.Simulate != nil {
-		m.sample = walk.NewStarts(x.Simulate.Seed, x.Simulate.Shard)
+		m.sample, m.seed = walk.NewStarts(), x.Simulate.Seed+uint64(x.Simulate.Shard)<<40
 	}
 	found := false
 	opts := noteSlowStart(x.Engine, x.Size, func() bool { return found })

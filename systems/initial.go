@@ -55,13 +55,17 @@ func (m *model) eachInitial(ctx context.Context, visit func(term.Term) error) er
 	return nil
 }
 
+// initialGoal returns the goal whose one variable is an initial state.
+func (m *model) initialGoal() term.Term {
+	if m.size != nil {
+		return term.New("instance", term.Int(*m.size), term.Var(0))
+	}
+	return term.New("init", term.Var(0))
+}
+
 // enumerate visits the answers of init or instance.
 func (m *model) enumerate(ctx context.Context, visit func(term.Term) error) error {
-	goal := term.New("init", term.Var(0))
-	if m.size != nil {
-		goal = term.New("instance", term.Int(*m.size), term.Var(0))
-	}
-	if m.sample == nil && m.text.Endless(goal) {
+	if m.sample == nil && m.text.Endless(m.initialGoal()) {
 		return m.initialFault("the initial states do not end: " + endlessHint(m.size))
 	}
 	answers, symbols, sizes := 0, 0, map[int]bool{}

@@ -30,6 +30,7 @@ type model struct {
 	engine   *engine.Engine
 	starts   []term.Term       // the initial states, if a quantifier or a simulation has needed them
 	sample   *walk.Starts      // nil unless it is simulated
+	seed     uint64            // for drawing that
 	claims   []statement.Claim // those that it was loaded for
 }
 

@@ -98,23 +98,6 @@ func (x *exploration) startWalks(ctx context.Context) error {
 	return err
 }
 
-// sampleInitial finds the initial states that walks begin in.
-func (m *model) sampleInitial(ctx context.Context) error {
-	err := m.enumerate(ctx, func(s term.Term) error {
-		if !m.sample.Offer(s) {
-			return errEnough
-		}
-		return nil
-	})
-	if errors.Is(err, errEnough) {
-		err = m.forgetTables(ctx)
-	}
-	if err == nil {
-		m.starts = m.sample.States
-	}
-	return err
-}
-
 func (m *model) sampleNote() string {
 	if m.sample.All {
 		return ""

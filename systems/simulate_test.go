@@ -138,6 +138,23 @@ func TestWalksFromEndlessInitialStates(t *testing.T) {
 	}
 }
 
+// The first answers of init all start with zeros. The second claim would fail if a draw ignored a cut, a condition or a constraint.
+func TestInitialStatesAreDrawn(t *testing.T) {
+	t.Parallel()
+	results := mustCheck(t, `init(s(A, B, C, D, N, Bits, Padding)) :-
+			first(A), ( member(B, [0, 1]) -> true ; B = 2 ), dif(C, 1), between(0, 1, C), goal(D, G), G,
+			between(1, 1000000, N), length(Bits, 20), maplist(bit, Bits), numlist(1, 3000, Padding).
+		first(X) :- member(X, [0, 1]), !.
+		goal(X, (member(X, [0, 1]), !)).
+		bit(B) :- B = 0 ; B = 1.
+		trans(S, S).
+		late(s(_, _, _, _, N, [1|_], _)) :- N > 500000.
+		real(s(0, 0, 0, 0, _, _, _)).`+properties("ag(not(late))", "ag(real)"), walks(60, 1))
+	if verdicts(results) != "fails unknown" {
+		t.Errorf("got %+v", results)
+	}
+}
+
 func TestWhatWalksSettle(t *testing.T) {
 	text := counter + "\nsmall(N, _) :- between(3, 5, N)."
 	for claim, want := range map[string]string{
