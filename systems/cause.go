@@ -1,18 +1,25 @@
 package systems
 
 import (
-	"github.com/pleat/pleat/engine/syntax"
+	"context"
+	"slices"
+
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/transform"
+	"github.com/pleat/pleat/systems/internal/cause"
+	"github.com/pleat/pleat/transform/statement"
 )
 
-// A Cause is a state predicate whose value makes the last state of a run bad.
-// It helps a reader, and no verdict rests on it.
-type Cause struct {
-	Predicate string // as the claim has it
-	Holds     bool   // if not, the other fields are empty
-	Clause    syntax.Pos
-	Bindings  []transform.Binding // of that clause's variables, but for the lists and for the state itself
-	Processes []int               // that it needs to be as they are, numbered from 1
-	Items     []term.Term         // that it needs in the state's other lists, such as messages
+// A Cause is a state Predicate whose value makes the last state of a run bad. If it Holds, it has the Clause
+// by which it does, the Bindings of that clause's variables, and what it needs of the state: some
+// Processes, numbered from 1, and some Items of its other lists, such as messages. No verdict rests on it.
+type Cause = cause.Cause
+
+// Needs returns, for each step of a run of a Prolog model, the items of the state's sets and queues
+// without which the model does not take that step, as far as a short search finds them.
+func (r Run) Needs(ctx context.Context, file *statement.File) [][]term.Term {
+	states := r.States
+	if r.Loop != nil {
+		states = append(slices.Clip(states), states[*r.Loop])
+	}
+	return cause.Needs(ctx, file, states, r.Actions)
 }

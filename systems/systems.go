@@ -20,6 +20,7 @@ import (
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/systems/internal/cause"
 	"github.com/pleat/pleat/systems/internal/clauses"
 	"github.com/pleat/pleat/systems/internal/lint"
 	"github.com/pleat/pleat/transform"
@@ -169,6 +170,9 @@ func Check(ctx context.Context, file *statement.File, name string, opts Options)
 			})
 			result.Warnings = slices.Concat(c.doubts, x.loading, c.rangeWarnings(), result.Warnings)
 			result.Claim = c.Name
+			if result.Run.Loop == nil {
+				result.Run.Causes = cause.Find(ctx, file, c.Claim, result.Bindings, result.Run.Shown())
+			}
 			if !yield(result, err) || err != nil {
 				return
 			}

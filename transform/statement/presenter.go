@@ -15,6 +15,8 @@ type Presenter struct {
 	Variables func(state term.Term) []Variable
 	// Action, if not nil, writes the action of a step from a state.
 	Action func(state, action term.Term) string
+	// Breaks, if not nil, finds the block by which a state breaks a claim, and the processes, from 1, for which it does.
+	Breaks func(claim string, state term.Term) (block Block, processes []int, ok bool)
 	// Concrete, if not empty, names a predicate of the program. It takes a bad state's predicate,
 	// and the states and actions of a run to one, and gives the states to show for them.
 	Concrete term.Atom

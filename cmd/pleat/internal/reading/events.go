@@ -22,22 +22,26 @@ type Message struct {
 	Kept  bool // it is taken, and yet stays for others to take
 }
 
-// Events returns one event for each step.
+// Events returns one event for each step. It runs the model, to learn which messages a step needs.
 func (r *Run) Events(ctx context.Context) []Event {
 	events := make([]Event, r.Steps())
 	for i, actor := range r.actors() {
 		events[i].Actor = actor
 	}
+	needs := make([][]term.Term, len(events))
+	if slices.ContainsFunc(r.Fields, func(f Field) bool { return f.Kind != Plain && f.Process == 0 }) {
+		needs = r.Needs(ctx, r.file)
+	}
 	for k, f := range r.Fields {
 		if f.Kind == Queue || f.Kind == Set && f.Process == 0 {
-			r.traffic(ctx, k, events)
+			r.traffic(k, needs, events)
 		}
 	}
 	return events
 }
 
 // traffic adds the messages that pass through one field.
-func (r *Run) traffic(_ context.Context, field int, events []Event) {
+func (r *Run) traffic(field int, needs [][]term.Term, events []Event) {
 	values := r.Fields[field].values
 	sent := map[string][]int{} // for each copy of a message, the oldest first
 	first, _ := term.Items(values[0])
@@ -47,6 +51,11 @@ func (r *Run) traffic(_ context.Context, field int, events []Event) {
 	for i := range events {
 		e := &events[i]
 		removed, added := difference(values[i], values[r.after(i)])
+		for _, m := range needs[i] {
+			if copies := sent[key(m)]; len(copies) > 0 && !slices.ContainsFunc(removed, func(gone term.Term) bool { return term.Equal(gone, m) }) {
+				e.Takes = append(e.Takes, Message{r.item(m), field, copies[0], true})
+			}
+		}
 		for _, m := range removed {
 			e.Takes = append(e.Takes, Message{r.item(m), field, sent[key(m)][0], false})
 			sent[key(m)] = sent[key(m)][1:]

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 )
 
@@ -20,6 +21,7 @@ type splitter struct {
 	branches map[argument]bool // where a term has been seen to hold its own functor
 	names    map[term.Functor][]string
 	fields   []Field
+	records  []string // the form of the processes of each list, where it has names
 }
 
 // A part is a piece of the states that is yet to be cut.
@@ -31,7 +33,7 @@ type part struct {
 	inTree bool
 }
 
-func (m *Model) split(states []term.Term) []Field {
+func (m *Model) split(states []term.Term) (fields []Field, legend string) {
 	s := splitter{glossary: m.glossary(), branches: map[argument]bool{}, names: map[term.Functor][]string{}}
 	for _, state := range states {
 		s.findBranches(state, 0)
@@ -40,14 +42,30 @@ func (m *Model) split(states []term.Term) []Field {
 	if len(m.file.Symmetric) > 0 {
 		whole.form = m.file.Symmetric[0].Term
 	}
-	s.split(whole)
-	return s.fields
+	var says []string
+	if form := s.split(whole); isTelling(form) {
+		says = append(says, "a state is "+form)
+	}
+	if len(s.records) == 1 && isTelling(s.records[0]) {
+		says = append(says, "a process is "+s.records[0])
+	}
+	return s.fields, strings.Join(says, ", and ")
+}
+
+// isTelling reports whether a form has an argument whose name is more than a letter or two.
+func isTelling(form string) bool {
+	_, arguments, _ := strings.Cut(form, "(")
+	return slices.ContainsFunc(strings.FieldsFunc(arguments, func(r rune) bool { return !unicode.IsLetter(r) }), func(word string) bool { return len(word) > 2 })
+}
+
+func formOf(f term.Functor, arguments []string) string {
+	return syntax.Style{Quoted: true}.Format(f.Name) + "(" + strings.Join(arguments, ", ") + ")"
 }
 
 func (s *splitter) findBranches(t term.Term, depth int) {
 	f, _ := term.FunctorOf(t)
 	if f.Name == term.Cons || depth == maxSplitDepth {
-		return
+		return ""
 	}
 	for i, arg := range term.Args(t) {
 		if g, _ := term.FunctorOf(arg); g == f && f.Arity > 1 && !isOperator(f) {
@@ -85,7 +103,8 @@ func (s *splitter) isRecord(f term.Functor, count int) bool {
 	return count > 1 && !slices.Contains(s.namesOf(f, count), "")
 }
 
-func (s *splitter) split(p part) {
+// split adds the fields of a part. It returns the part's form with their names in it, or "" if it is not cut by arguments.
+func (s *splitter) split(p part) (form string) {
 	name := strings.Join(p.path, ".")
 	if !p.inTree && name != "" && unicode.IsDigit(rune(name[0])) { // it must not look like a process
 		name = "arg " + name
@@ -95,7 +114,7 @@ func (s *splitter) split(p part) {
 			name = s.commonest(argument{}, nil)
 		}
 		s.addProcesses(cmp.Or(name, "process"), processes, argumentOf(p.form, "processes", 1, 0))
-		return
+		return ""
 	}
 	f, args := argumentColumns(p.values)
 	node := s.isNode(f)
@@ -104,12 +123,13 @@ func (s *splitter) split(p part) {
 	case args != nil && p.depth < maxSplitDepth && (p.depth == 0 || node || !p.inTree && (holdsList || s.isRecord(f, len(args)))):
 	case p.inTree:
 		s.fields = append(s.fields, Field{Label: cmp.Or(name, "root"), Group: "tree", Name: cmp.Or(name, "root"), values: p.values})
-		return
+		return ""
 	default:
 		name = cmp.Or(name, "state")
 		s.fields = append(s.fields, Field{Label: name, Name: name, Kind: s.kindOf(p.values, p.form), values: p.values})
 		return
 	}
+	var forms []string
 	for i, label := range s.namesOf(f, len(args)) {
 		branch := s.branches[argument{f, i}]
 		below := part{args[i], argumentOf(p.form, f.Name, len(args), i), append(slices.Clip(p.path), cmp.Or(label, fmt.Sprint(i+1))), p.depth + 1, node}
@@ -118,9 +138,13 @@ func (s *splitter) split(p part) {
 		}
 		isLeaf := !slices.ContainsFunc(args[i], func(t term.Term) bool { _, atom := t.(term.Atom); return !atom || t != args[i][0] })
 		if !branch || !isLeaf { // such as nil
-			s.split(below)
+			forms = append(forms, cmp.Or(s.split(below), label, "_"))
 		}
 	}
+	if node || isOperator(f) {
+		return ""
+	}
+	return formOf(f, forms)
 }
 
 // addProcesses cuts the processes of a list further if all are always the same kind of record.
@@ -130,6 +154,7 @@ func (s *splitter) addProcesses(group string, processes [][]term.Term, form term
 	names, forms := []string{""}, []term.Term{form}
 	if s.isRecord(f, len(args)) {
 		names, forms = s.namesOf(f, len(args)), nil
+		s.records = append(s.records, formOf(f, names))
 		for i := range args {
 			forms = append(forms, argumentOf(form, f.Name, len(args), i))
 		}

@@ -106,6 +106,8 @@ type Run struct {
 	// Fields are in the order of the state, but those of one process stand together.
 	Fields    []Field
 	Processes int // how many there are
+	// Legend names the parts of a whole term, as in "a state is s(Lock, Threads)". It is empty if the model has no telling names.
+	Legend string
 }
 
 // Read cuts a run, which must have a state, into fields.
@@ -114,7 +116,7 @@ func (m *Model) Read(run systems.Run) *Run {
 	if m.Translated() {
 		r.Fields = m.variables(run.Shown())
 	} else {
-		r.Fields = m.split(run.States)
+		r.Fields, r.Legend = m.split(run.States)
 	}
 	for _, f := range r.Fields {
 		r.Processes = max(r.Processes, f.Process)
@@ -169,8 +171,16 @@ func (r *Run) Cell(field, since, state int) Cell {
 	}
 }
 
-// Differs reports whether a field has different values in two states.
-func (f Field) Differs(a, b int) bool {
-	before, after := f.values[a], f.values[b]
-	return before != after && (before == nil || after == nil || !term.Equal(before, after))
+// Alike reports whether two fields have the same value in a state.
+func (f Field) Alike(g Field, state int) bool { return same(f.values[state], g.values[state]) }
+
+// Len returns the number of items of a set or a queue in a state.
+func (f Field) Len(state int) int {
+	items, _ := term.Items(f.values[state])
+	return len(items)
 }
+
+// Differs reports whether a field has different values in two states.
+func (f Field) Differs(a, b int) bool { return !same(f.values[a], f.values[b]) }
+
+func same(a, b term.Term) bool { return a == b || a != nil && b != nil && term.Equal(a, b) }

@@ -39,6 +39,9 @@ func New(m *model.Model, meter translate.Meter) statement.Presenter {
 		Sized: m.Size == 0, Words: words,
 		Variables: func(state term.Term) []statement.Variable { return newView(m, state).variables() },
 		Action:    func(state, action term.Term) string { return newView(m, state).action(action) },
+		Breaks: func(claim string, state term.Term) (statement.Block, []int, bool) {
+			return newView(m, state).breaks(claim)
+		},
 	}
 }
 

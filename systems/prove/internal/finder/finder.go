@@ -182,6 +182,7 @@ func (p *Finder) search(ctx context.Context, problem *statement.Problem) (Findin
 	result := p.theoremResult(problem, found)
 	if problem.Invariant() {
 		result = p.invariantResult(ctx, problem, found)
+		p.blame(ctx, problem, &result.Run)
 	}
 	switch {
 	case result.Theorem != nil:

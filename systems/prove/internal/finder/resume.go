@@ -99,6 +99,7 @@ func (p *Finder) review(ctx context.Context, problem *statement.Problem, known t
 		return kept
 	}
 	more := p.invariantResult(ctx, problem, found)
+	p.blame(ctx, problem, &more.Run)
 	kept.Run, kept.Learned, kept.Warnings = more.Run, more.Learned, more.Warnings
 	return kept
 }
