@@ -18,6 +18,7 @@ import (
 	"github.com/pleat/pleat/cmd/pleat/internal/outfile"
 	"github.com/pleat/pleat/cmd/pleat/internal/report"
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
+	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/transform/statement"
 )
@@ -171,7 +172,7 @@ func (s subject) passOver(why string) {
 
 // section is the part of the report for some claims of a file, at one size if that is not nil.
 func (b *batch) section(s subject, claims []statement.Claim, size *int, severalSizes bool) report.Section {
-	return report.Section{Name: s.Source.Name, File: s.File, Claims: claims, Size: size, Titled: b.several || severalSizes}
+	return report.Section{Name: s.Source.Name, File: s.File, Sources: []syntax.Source{s.Source}, Claims: claims, Size: size, Titled: b.several || severalSizes}
 }
 
 // output returns the path of a file's output, for a flag whose value is out. That is out itself,

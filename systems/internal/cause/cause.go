@@ -168,6 +168,11 @@ func (p *probe) explain(closure term.Term, found *Cause) {
 		if p.spent() {
 			found.Processes, found.Items = nil, nil
 		}
+		for _, item := range found.Items {
+			found.Processes = append(found.Processes, p.namedIn(item)...)
+		}
+		slices.Sort(found.Processes)
+		found.Processes = slices.Compact(found.Processes)
 		return
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/systems/internal/written"
 	"github.com/pleat/pleat/transform/statement"
 )
 
@@ -201,6 +202,23 @@ func (p *probe) neededProcesses(holds func(state term.Term) bool) (needed []int)
 			}
 		}
 	}
-	slices.Sort(needed)
-	return slices.Compact(needed)
+	return needed
+}
+
+// namedIn returns the processes that symmetric/1 finds among the arguments of a message.
+func (p *probe) namedIn(item term.Term) (processes []int) {
+	f, _ := term.FunctorOf(item)
+	for _, directive := range p.file.Symmetric {
+		for form := range written.Parts(directive.Term) {
+			if g, _ := term.FunctorOf(form); g != f {
+				continue
+			}
+			for i, arg := range term.Args(item) {
+				if n, ok := arg.(term.Int); ok && n > 0 && term.Args(form)[i] == term.Atom("id") {
+					processes = append(processes, int(n))
+				}
+			}
+		}
+	}
+	return processes
 }

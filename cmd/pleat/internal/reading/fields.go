@@ -65,7 +65,7 @@ func formOf(f term.Functor, arguments []string) string {
 func (s *splitter) findBranches(t term.Term, depth int) {
 	f, _ := term.FunctorOf(t)
 	if f.Name == term.Cons || depth == maxSplitDepth {
-		return ""
+		return
 	}
 	for i, arg := range term.Args(t) {
 		if g, _ := term.FunctorOf(arg); g == f && f.Arity > 1 && !isOperator(f) {
@@ -127,7 +127,7 @@ func (s *splitter) split(p part) (form string) {
 	default:
 		name = cmp.Or(name, "state")
 		s.fields = append(s.fields, Field{Label: name, Name: name, Kind: s.kindOf(p.values, p.form), values: p.values})
-		return
+		return ""
 	}
 	var forms []string
 	for i, label := range s.namesOf(f, len(args)) {

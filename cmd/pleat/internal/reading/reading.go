@@ -171,6 +171,14 @@ func (r *Run) Cell(field, since, state int) Cell {
 	}
 }
 
+// Owner splits a field's label into the process or record that it is part of, if any, and its name there.
+func (f Field) Owner() (owner, name string) {
+	if dot := strings.LastIndex(f.Label, "."); dot >= 0 && f.Group != "tree" {
+		return f.Label[:dot], f.Label[dot+1:]
+	}
+	return "", f.Label
+}
+
 // Alike reports whether two fields have the same value in a state.
 func (f Field) Alike(g Field, state int) bool { return same(f.values[state], g.values[state]) }
 

@@ -5,13 +5,13 @@ import (
 	"time"
 
 	"github.com/pleat/pleat/cmd/pleat/internal/picture"
+	"github.com/pleat/pleat/cmd/pleat/internal/reading"
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/cmd/pleat/internal/show"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/systems"
 	"github.com/pleat/pleat/systems/prove"
 	"github.com/pleat/pleat/transform"
-	"github.com/pleat/pleat/transform/statement"
 )
 
 // A Claim is the outcome for one claim. Its exported fields are the JSON object.
@@ -63,6 +63,19 @@ type counterexample struct {
 	Values   []string          `json:"values,omitempty"`
 }
 
+// translate gives a run of a translated model its states and actions in the model's names.
+func (c *counterexample) translate(model *reading.Model, run systems.Run) {
+	if !model.Translated() {
+		return
+	}
+	for _, s := range run.Shown() {
+		c.Values = append(c.Values, model.State(s))
+	}
+	for i, action := range run.Actions {
+		c.Actions[i] = model.Action(run.States[i], action)
+	}
+}
+
 type jsonWarning struct {
 	show.Position
 	Message string `json:"message"`
@@ -76,11 +89,11 @@ func warningsJSON(warnings []systems.Warning) (objects []jsonWarning) {
 }
 
 // completed fills in the fields that only the JSON object has.
-func (r Claim) completed(model statement.Presenter) Claim {
+func (r Claim) completed(model *reading.Model) Claim {
 	r.Seconds = seconds(r.elapsed)
 	if len(r.run.States) > 0 {
-		r.Counterexample = &counterexample{JSONRun: show.RunJSON(r.run), Values: show.NamedStates(model, r.run)}
-		r.Counterexample.Actions = show.NamedActions(model, r.run)
+		r.Counterexample = &counterexample{JSONRun: show.RunJSON(r.run)}
+		r.Counterexample.translate(model, r.run)
 		if names, values := r.instance(); r.Verdict == "fails" && names != nil {
 			r.Counterexample.Bindings = show.ByName(names, show.Texts(values))
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pleat/pleat/cmd/pleat/internal/exit"
 	"github.com/pleat/pleat/cmd/pleat/internal/outfile"
+	"github.com/pleat/pleat/cmd/pleat/internal/reading"
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/cmd/pleat/internal/show"
 	"github.com/pleat/pleat/engine/syntax"
@@ -51,8 +52,7 @@ type Printer struct {
 
 	mu        sync.Mutex
 	section   Section
-	ops       *syntax.Ops
-	model     statement.Presenter
+	model     *reading.Model
 	nameWidth int
 	begun     bool            // the section has a verdict
 	undecided bool            // one of them leaves its claim open
@@ -71,11 +71,12 @@ type Printer struct {
 
 // A Section is the claims of one file at one size.
 type Section struct {
-	Name   string // of the file
-	File   *statement.File
-	Claims []statement.Claim // those that are to get a verdict
-	Size   *int
-	Titled bool // it is one of several, so a line of text says which
+	Name    string // of the file
+	File    *statement.File
+	Sources []syntax.Source   // whose comments may name the fields of a state
+	Claims  []statement.Claim // those that are to get a verdict
+	Size    *int
+	Titled  bool // it is one of several, so a line of text says which
 }
 
 // NewPrinter returns a printer that has no section yet.
@@ -89,7 +90,7 @@ func NewPrinter(asJSON bool) *Printer {
 func (p *Printer) Begin(s Section) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.section, p.ops, p.model, p.nameWidth, p.begun, p.undecided = s, s.File.Ops, s.File.Presenter, 0, false, false
+	p.section, p.model, p.nameWidth, p.begun, p.undecided = s, reading.NewModel(s.File, s.Sources), 0, false, false
 	p.reasons, p.printed, p.titled = map[string]bool{}, map[string]bool{}, p.titled || s.Titled
 	for _, c := range s.Claims {
 		if n := screen.Columns(screen.Printable(c.Name)); n <= maxAlignedName {
@@ -139,7 +140,9 @@ func (p *Printer) Print(r Claim) error {
 func (p *Printer) PrintAbout(file *statement.File, r Claim) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.model = file.Presenter
+	if file != p.section.File {
+		p.section.File, p.model = file, reading.NewModel(file, p.section.Sources)
+	}
 	return p.print(r)
 }
 
@@ -190,6 +193,7 @@ func (p *Printer) heading(name, verdict string, figures []string) string {
 }
 
 func (p *Printer) writeEvidence(out io.Writer, r Claim) error {
+	file := p.section.File
 	line := func(text string) { fmt.Fprintf(out, "  %s\n", text) }
 	for text := range strings.Lines(r.Reason) {
 		line(strings.TrimSuffix(text, "\n"))
@@ -197,28 +201,26 @@ func (p *Printer) writeEvidence(out io.Writer, r Claim) error {
 	if r.proofCounts != nil && len(r.Basis) > 0 {
 		line("assuming " + screen.Printable(strings.Join(r.Basis, ", ")))
 	}
-	if p.model.Legend != "" && (r.Learned != nil || r.why != nil || r.Verdict == "unknown" && r.proofCounts != nil) {
-		line("% a state is " + p.model.Legend)
+	if file.Legend != "" && (r.Learned != nil || r.Verdict == "unknown" && r.proofCounts != nil) {
+		line("% a state is " + file.Legend)
 	}
 	p.writeInvariant(out, r.Learned)
 	names, values := r.instance()
 	if r.Verdict == "fails" && names != nil {
-		line("for " + string(show.AppendBindings(nil, p.ops, names, values)))
+		line("for " + string(show.AppendBindings(nil, file.Ops, names, values)))
 	}
 	switch {
-	case len(r.run.States) > 0 && p.model.Variables != nil:
-		show.NamedRun(out, p.model, r.run)
 	case len(r.run.States) > 0:
-		show.Run(out, "  ", p.ops, r.run)
-	case len(names) > 0 && p.model.Variables != nil: // the bad state of a replayed run
-		line(show.NamedState(p.model, values[0]))
+		show.Run(out, "  ", p.model.Read(r.run))
+	case len(names) > 0 && p.model.Translated(): // the bad state of a replayed run
+		line(p.model.State(values[0]))
 	case len(names) > 0:
-		line(string(show.AppendBindings(nil, p.ops, names, values)))
+		line(string(show.AppendBindings(nil, file.Ops, names, values)))
 	}
-	if r.Verdict == "fails" && len(r.run.States) == 1 && r.run.Loop == nil && r.why == nil {
+	if r.Verdict == "fails" && len(r.run.States) == 1 && r.run.Loop == nil && r.why == nil && r.run.Causes == nil {
 		line("% false in this initial state; --why gives the reasons")
 	}
-	return show.Justification(out, p.ops, r.why, r.run)
+	return show.Justification(out, p.model, r.why, r.run)
 }
 
 func (p *Printer) writeInvariant(out io.Writer, lines []string) {

@@ -61,6 +61,16 @@ type JSONRun struct {
 	Clauses  []Position       `json:"clauses,omitempty"`
 	Loop     *int             `json:"loop,omitempty"`
 	Fairness []JSONFairAction `json:"fairness,omitempty"`
+	Causes   []jsonCause      `json:"causes,omitempty"`
+}
+
+type jsonCause struct {
+	Predicate string `json:"predicate"`
+	Holds     bool   `json:"holds"`
+	Position
+	Bindings  map[string]string `json:"bindings,omitempty"`
+	Processes []int             `json:"processes,omitempty"`
+	Items     []string          `json:"items,omitempty"`
 }
 
 // RunJSON converts a run. It returns nil for an empty one.
@@ -71,6 +81,13 @@ func RunJSON(run systems.Run) *JSONRun {
 	object := &JSONRun{States: Texts(run.States), Actions: Texts(run.Actions), Loop: run.Loop, Fairness: fairnessJSON(run)}
 	for _, at := range run.Clauses {
 		object.Clauses = append(object.Clauses, PositionOf(at))
+	}
+	for _, c := range run.Causes {
+		bindings := map[string]string{}
+		for _, b := range c.Bindings {
+			bindings[b.Name] = Texts([]term.Term{b.Value})[0]
+		}
+		object.Causes = append(object.Causes, jsonCause{c.Predicate, c.Holds, PositionOf(c.Clause), bindings, c.Processes, Texts(c.Items)})
 	}
 	return object
 }

@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/cmd/pleat/internal/reading"
+	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/systems"
 )
@@ -22,13 +23,13 @@ func newJustificationWalker() *walker[*systems.Step] {
 
 // Justification writes a formula a line, with its path and reasons under it.
 // shown is the run that stands just above.
-func Justification(out io.Writer, ops *syntax.Ops, roots []*systems.Step, shown systems.Run) error {
+func Justification(out io.Writer, model *reading.Model, roots []*systems.Step, shown systems.Run) error {
 	type mention struct{ parent, step *systems.Step }
 	mentioned := map[mention]bool{} // a path may pass a state twice
 	paths := pathIndex{}
 	// The library bounds a justification's size, so there is no long work to interrupt.
 	return newJustificationWalker().walk(context.Background(), out, roots, func(s *systems.Step, at place[*systems.Step]) error {
-		where, told := paths.whereabouts(ops, s, at.parent, shown)
+		where, told := paths.whereabouts(model, s, at.parent, shown)
 		if told || at.parent != nil && mentioned[mention{at.parent, s}] {
 			return nil
 		}
@@ -57,7 +58,9 @@ func Justification(out io.Writer, ops *syntax.Ops, roots []*systems.Step, shown 
 		}
 		_, err := fmt.Fprintln(out)
 		if hasPath {
-			Run(out, indent+"  | ", ops, s.Path)
+			path := model.Read(s.Path)
+			path.Legend = "" // it would come with every path
+			Run(out, indent+"  | ", path)
 		}
 		return err
 	})
@@ -86,7 +89,7 @@ func (x pathIndex) positions(parent *systems.Step, path []term.Term, state term.
 // whereabouts names a step's state: by its number on the parent's path, or not at
 // all if it is the parent's own, or else in full. Steps along a path that differ
 // only in their states share the line of the first, so the others are already told.
-func (x pathIndex) whereabouts(ops *syntax.Ops, s, parent *systems.Step, shown systems.Run) (where string, told bool) {
+func (x pathIndex) whereabouts(model *reading.Model, s, parent *systems.Step, shown systems.Run) (where string, told bool) {
 	path, alike := shown.States[:min(len(shown.States), 1)], []*systems.Step{s}
 	if parent != nil {
 		if path = parent.Path.States; len(path) <= 1 && term.Equal(s.State, parent.State) {
@@ -108,11 +111,24 @@ func (x pathIndex) whereabouts(ops *syntax.Ops, s, parent *systems.Step, shown s
 	slices.Sort(numbers)
 	switch numbers = slices.Compact(numbers); len(numbers) {
 	case 0:
-		return " at " + syntax.Style{Ops: ops, Quoted: true}.Format(s.State), false
+		return elsewhere(model, s, parent), false
 	case 1:
 		return " in state " + ranges(numbers), false
 	}
 	return " in states " + ranges(numbers), false
+}
+
+// elsewhere names a state that is on no path. A long one is told by how it differs from the parent's.
+func elsewhere(model *reading.Model, s, parent *systems.Step) string {
+	text := model.State(s.State)
+	if parent == nil || len(parent.Path.States) > 1 || screen.Columns(text) <= lineWidth/2 {
+		return " at " + text
+	}
+	pair := model.Read(systems.Run{States: []term.Term{parent.State, s.State}})
+	if changes := pair.Step(0).Changes; changes != nil {
+		return " after " + strings.Join(changeWords(pair, changes, lineWidth), "")
+	}
+	return " at " + text
 }
 
 // isBare reports whether a step has nothing to say but its value.
