@@ -29,7 +29,7 @@ var checkCommand = command{
 	details: `The initial states are the answers of init/1, or with --size N those of instance(N, S).
 A property is a formula of CTL, LTL or the mu-calculus. It "holds" (status 0), "fails" (1), or
 at a limit is "unknown" (3). A failed invariant comes with a shortest run, and failed liveness
-with a run that loops. In a run, ^^^ marks what a step changed; long states have _ for the rest.`,
+with a run that loops. In a run, ^^^ marks what a step changed; long states show only that.`,
 	examples: []string{
 		"pleat check token_ring --size 5",
 		"pleat check token_ring --size 100 --explore --jobs 2",

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mattn/go-runewidth"
+
 	"github.com/pleat/pleat/cmd/pleat/internal/reading"
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 )
@@ -106,7 +108,7 @@ func (w *runWriter) row(number, label string, lines []string) {
 		number = ""
 	}
 	if screen.Columns(label) > maxPaddedFor {
-		for _, part := range flow(atCommas(label), w.room()+w.labelWidth, "  ") {
+		for _, part := range flow([]string{label}, w.room()+w.labelWidth, "  ") {
 			line(part, "")
 		}
 		label = ""
@@ -177,16 +179,17 @@ func underlined(c reading.Cell) []string {
 	return []string{c.String(), strings.TrimRight(marks.String(), " ")}
 }
 
-func atCommas(text string) []string { return strings.SplitAfter(text, ",") }
-
 // flow fills lines with words, which bring their own spaces. A word that no line can
-// hold is broken at its commas. The lines after the first start with hang.
+// hold is broken, at its commas if that is enough. The lines after the first start with hang.
 func flow(words []string, width int, hang string) (lines []string) {
 	line := ""
 	for _, word := range words {
 		parts := []string{word}
 		if screen.Columns(hang+strings.TrimRight(word, " ")) > width {
-			parts = atCommas(word)
+			parts = nil
+			for _, part := range strings.SplitAfter(word, ",") {
+				parts = append(parts, strings.Split(runewidth.Wrap(part, width-len(hang)), "\n")...)
+			}
 		}
 		for _, part := range parts {
 			if line != "" && screen.Columns(line+strings.TrimRight(part, " ")) > width {
