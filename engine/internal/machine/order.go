@@ -40,7 +40,11 @@ func (m *Machine) compare(a, b word, p path) int {
 		xs, ys := a.args(), b.args()
 		last := len(xs) - 1
 		for i, x := range xs[:last] {
-			if y := ys[i]; x != y {
+			switch y := ys[i]; {
+			case x == y:
+			case bothSmall(x, y):
+				return cmp.Compare(int64(x), int64(y))
+			default:
 				if d := m.compare(x, y, p+nested); d != 0 {
 					return d
 				}

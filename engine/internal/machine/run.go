@@ -330,20 +330,25 @@ choose:
 		s := pc.selector
 		candidates := s.all
 		if s.probes != nil {
-			w := x[s.first].deref()
-			if w.isList() {
-				if s.onList != nil {
-					pc = s.onList
+			candidates = 0
+			if w := x[s.first].deref(); w.isList() {
+				if s.onList.code != nil {
+					pc = s.onList.code
 					goto dispatch
 				}
+				candidates = s.onList.clauses
 			} else if !w.isRef() {
-				if only := s.only(w.principal()); only != nil {
-					pc = only
+				c := s.lookUp(w.principal())
+				if c.code != nil {
+					pc = c.code
 					goto dispatch
 				}
+				candidates = c.clauses
 			}
-			if candidates = narrow(s.probes, addressOf(&x[0]), candidates); candidates == 0 {
-				goto fail
+			if candidates == 0 {
+				if candidates = narrow(s.probes, addressOf(&x[0]), s.all); candidates == 0 {
+					goto fail
+				}
 			}
 		}
 		for rest := candidates & (candidates - 1); rest != 0; candidates, rest = rest, rest&(rest-1) {

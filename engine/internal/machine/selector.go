@@ -11,12 +11,12 @@ import (
 // call. A set of clauses is a mask, and each place at which the heads differ
 // narrows it, so no choice point is made when one clause is left.
 type selector struct {
-	// Most calls are settled by the first probe. Where it leaves one clause or
-	// none, these have the code to go to: for a list, for its keys, and for the rest.
+	// Most calls are settled by the first probe. These have its outcome
+	// for a list, for its keys, and for the rest.
 	first     uint16 // the argument that it looks at
-	onList    *instr
+	onList    directCase
 	direct    []directCase
-	otherwise *instr
+	otherwise directCase
 
 	all     uint64
 	probes  []probe
@@ -33,28 +33,30 @@ type alternative struct {
 }
 
 type directCase struct {
-	key  word
-	code *instr
+	key     word
+	code    *instr // where to go, if one clause is left or none
+	clauses uint64 // or else those that are left, if no other probe could narrow them
 }
 
-func (s *selector) only(key word) *instr {
+func (s *selector) lookUp(key word) *directCase {
 	for i := range s.direct {
 		if s.direct[i].key == key {
-			return s.direct[i].code
+			return &s.direct[i]
 		}
 	}
-	return s.otherwise
+	return &s.otherwise
 }
 
-// sole returns the code for a set of one clause or none, and nil for more.
-func (s *selector) sole(clauses uint64) *instr {
-	switch bits.OnesCount64(clauses) {
-	case 0:
-		return &routines.fail
-	case 1:
-		return s.clauses[bits.TrailingZeros64(clauses)].code
+func (s *selector) newCase(c probeCase) directCase {
+	switch n := bits.OnesCount64(c.clauses); {
+	case n == 0:
+		return directCase{key: c.key, code: &routines.fail}
+	case n == 1:
+		return directCase{key: c.key, code: s.clauses[bits.TrailingZeros64(c.clauses)].code}
+	case c.inner == nil && len(s.probes) == 1:
+		return directCase{key: c.key, clauses: c.clauses}
 	}
-	return nil
+	return directCase{key: c.key}
 }
 
 const (
@@ -141,10 +143,10 @@ func (m *Machine) selectAmong(rules []*rule, arity int) *instr {
 	if s.probes != nil {
 		s.first = uint16(s.probes[0].arg)
 		for _, c := range s.probes[0].cases {
-			s.direct = append(s.direct, directCase{c.key, s.sole(c.clauses)})
+			s.direct = append(s.direct, s.newCase(c))
 		}
-		s.otherwise = s.sole(s.probes[0].other)
-		s.onList = s.only(consFunctor)
+		s.otherwise = s.newCase(probeCase{clauses: s.probes[0].other})
+		s.onList = *s.lookUp(consFunctor)
 	}
 	return m.keep([]instr{{op: opSelect, selector: s}})
 }
