@@ -33,7 +33,7 @@ func TestFind(t *testing.T) {
 		"ag(not(heard))": "heard:7 [3] [ask(2),yes(2,3)]",
 		"ag(implies(at(1,idle), or(at(2,idle), false)))": "at(1,idle):4 [1] []; not at(2,idle)",
 		"ag(and(at(1,idle), not(deadlock)))":             "deadlock:0 [] []",
-		"ag(not(spins))":                                 "spins:8 [] []",
+		"ag(not(spins))":                                 "spins:8 [2 4] []",
 		"ag(clash)":                                      "",
 		"ag(ef(not(clash)))":                             "",
 	} {

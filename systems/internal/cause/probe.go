@@ -15,7 +15,8 @@ import (
 const (
 	loadPolls  = 2000
 	queryPolls = 100
-	maxWork    = 20_000_000 // symbols of all the goals, and more for those that do not end
+	maxWork    = 20_000_000 // symbols of all the goals, with pollWork for each poll of a long one
+	pollWork   = 20_000
 	maxMemory  = 256 << 20
 	maxDepth   = 4 // at which lists are looked for in a state
 )
@@ -59,18 +60,16 @@ func (p *probe) step(from, action, to term.Term) term.Term {
 
 // first returns the values of a goal's variables in its first answer, or nil if it has none.
 func (p *probe) first(goal term.Term) ([]term.Term, error) {
-	const overhead = 500
-	p.work += overhead + term.Size(goal)
+	const overhead, freePolls = 500, 4
+	ration := budget.Ration(p.ctx, queryPolls)
+	defer func() { p.work += overhead + term.Size(goal) + pollWork*max(0, queryPolls-freePolls-ration.Left) }()
 	renamed, old := term.Renumber(goal)
-	rows, err := p.engine.Solve(budget.Ration(p.ctx, queryPolls), renamed[0])
+	rows, err := p.engine.Solve(ration, renamed[0])
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
 	if !rows.Next() {
-		if budget.IsLimit(rows.Err()) {
-			p.work += maxWork / 4
-		}
 		return nil, rows.Err()
 	}
 	values := make([]term.Term, term.Span(goal))

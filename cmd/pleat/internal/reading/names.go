@@ -105,9 +105,12 @@ func (g *glossary) note(at argument, t term.Term, names []string) {
 // commonest returns the name that most often stands at an argument and is not taken.
 // Ms1 counts as Ms where that is used too. A word is better than a letter.
 func (g *glossary) commonest(at argument, taken []string) (best string) {
-	counts := map[string]int{}
+	counts, used := map[string]int{}, map[string]bool{}
 	for _, name := range g.uses[at] {
-		if stem := strings.TrimRight(name, "0123456789"); slices.Contains(g.uses[at], stem) {
+		used[name] = true
+	}
+	for _, name := range g.uses[at] {
+		if stem := strings.TrimRight(name, "0123456789"); used[stem] {
 			name = stem
 		}
 		if !slices.Contains(taken, name) {
