@@ -234,8 +234,8 @@ func TestRepresentativesWhereProcessesTie(t *testing.T) {
 		}
 		seen[syntax.Format(want)] = true
 		items, _ := term.Items(state)
-		for p, tries := identity(len(items)), 0; tries < 20; tries++ {
-			r.Shuffle(len(p), func(i, j int) { p[i], p[j] = p[j], p[i] })
+		for range 20 {
+			p := symmetry.Shuffled(r, nil, len(items))
 			if !term.Equal(representative(t, w, permuted(form, state, p)), want) {
 				t.Fatalf("%s has another representative under %v", text, p)
 			}

@@ -2,6 +2,7 @@ package symmetry
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 )
 
@@ -74,4 +75,14 @@ func (o Orbit) waits(used []bool, process int, first int32) bool {
 		}
 	}
 	return false
+}
+
+// Shuffled returns a random permutation of n processes, in the memory of old.
+func Shuffled(r *rand.Rand, old Permutation, n int) Permutation {
+	p := resize(old, n)
+	for i := range p {
+		j := r.IntN(i + 1)
+		p[i], p[j] = p[j], int32(i)
+	}
+	return p
 }

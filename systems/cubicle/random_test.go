@@ -109,6 +109,36 @@ func TestProgramAgreesWithTheInterpreter(t *testing.T) {
 	})
 }
 
+// With the symmetry that is derived for it, the program has runs as short, and no more states.
+func TestDerivedSymmetryAgreesWithTheInterpreter(t *testing.T) {
+	reduced := 0
+	eachTrial(t, func(t trial) {
+		opts := systems.Options{Size: new(len(t.processes)), Jobs: 1}
+		full, err := systems.Explore(t.Context(), t.file, opts)
+		if err != nil {
+			return
+		}
+		opts.Symmetry = true
+		orbits, err := systems.Explore(t.Context(), t.file, opts)
+		if err != nil && strings.Contains(err.Error(), "--symmetry needs interchangeable processes") {
+			return
+		} else if err != nil || orbits.States > full.States {
+			t.Fatalf("size %d: %d orbits of %d states, %v", *opts.Size, orbits.States, full.States, err)
+		} else if orbits.States < full.States {
+			reduced++
+		}
+		for r, err := range systems.Check(t.Context(), t.file, "safe", opts) {
+			if err != nil || r.Symmetry != systems.SymmetryChecked || len(r.Run.States) != t.shortest {
+				t.Fatalf("size %d: %s in %d states with symmetry %q, %v; want %d", *opts.Size, r.Verdict, len(r.Run.States), r.Symmetry, err, t.shortest)
+			}
+			t.follow(r.Run)
+		}
+	})
+	if reduced == 0 {
+		t.Error("no model has fewer orbits than states")
+	}
+}
+
 func (t trial) compareWorlds(opts systems.Options, states int) {
 	nodes, _, err := systems.Sketch(t.Context(), t.file, nil, states, opts)
 	if err != nil {

@@ -37,7 +37,8 @@ type System struct {
 	Init, Trans term.Functor
 	Reach       term.Functor // zero for ef and eu
 	If, Then    term.Functor
-	Parts       []string // a translated model's name for each argument of a state; no verdict rests on them
+	Parts       []string  // a translated model's name for each argument of a state; no verdict rests on them
+	Symmetry    term.Term // the form in symmetric/1, or nil; likewise
 }
 
 // connective reports whether p is an operator of the temporal formulas, outside
@@ -170,6 +171,9 @@ func (t *translator) property(c Claim) (*Problem, error) {
 		return nil, ErrForm
 	}
 	sys := &System{Init: term.Functor{Name: "init", Arity: 1}}
+	if len(t.file.Symmetric) == 1 {
+		sys.Symmetry = t.file.Symmetric[0].Term
+	}
 	var err error
 	if sys.Trans, err = t.file.Trans(); err != nil {
 		return nil, err

@@ -4,7 +4,8 @@
 // Each of the smallest sizes gets a share of the states. A quarter of that is found
 // breadth first, and the rest on seeded random walks, which get far from the initial
 // states and make for forms that are new (walk.go). Where init or a step leaves a number free, a
-// point of the zone is taken (point.go).
+// point of the zone is taken (point.go). If the processes are interchangeable, an orbit gets
+// a second state only when no new orbit is found.
 package sample
 
 import (
@@ -56,7 +57,7 @@ func States(m *budget.Meter, p *program.Program, system *statement.System, o Opt
 			clauses = append(clauses, c.Clause)
 		}
 	}
-	problem := &statement.Problem{System: &statement.System{Init: system.Init, Trans: system.Trans}, Clauses: func() []transform.Clause { return clauses }}
+	problem := &statement.Problem{System: &statement.System{Init: system.Init, Trans: system.Trans, Symmetry: system.Symmetry}, Clauses: func() []transform.Clause { return clauses }}
 	analysed, err := flow.New(budget.NewMeter(ctx), explore.Clauses(problem))
 	if err != nil {
 		return nil, cmp.Or(m.Err(), err)

@@ -29,6 +29,7 @@ type sampler struct {
 	// The size in hand ends at so many states, or so much work.
 	size, quota, end int
 	visits           []*visit
+	orbits           map[string]*visit // nil once states of one orbit are wanted too
 }
 
 // A visit is a state that has been kept.
@@ -52,6 +53,14 @@ func (s *sampler) add(state term.Term) *visit {
 		return v
 	}
 	v = &visit{state: state}
+	if s.orbits != nil {
+		orbit := s.system.Orbit(state)
+		if earlier := s.orbits[orbit]; earlier != nil {
+			return earlier
+		} else if orbit != "" {
+			s.orbits[orbit] = v
+		}
+	}
 	s.seen[string(s.key)] = v
 	s.key = explore.AppendForm(s.key[:0], state)
 	if !s.forms[string(s.key)] {
@@ -81,6 +90,7 @@ func (s *sampler) expand(v *visit) (err error) {
 // sample adds up to so many states that are reached from g.
 func (s *sampler) sample(g explore.Generation, quota int) error {
 	first := len(s.states)
+	s.orbits = map[string]*visit{}
 	s.visits, s.quota, s.end = nil, first+max(quota/8, 1), s.system.Work()+quota*stateWork
 	for round := range zoneStarts {
 		for _, i := range s.random.Perm(len(g.States)) {
@@ -107,6 +117,10 @@ func (s *sampler) sample(g explore.Generation, quota int) error {
 	}
 	if err == nil { // the walks have met most of the states, so the rest are near
 		_, err = s.spread(max(next-1, 0))
+	}
+	if err == nil && len(s.orbits) > 0 {
+		s.orbits = nil
+		_, err = s.spread(0)
 	}
 	return err
 }

@@ -249,4 +249,7 @@ func (v *View) restate(p *statement.Problem) {
 			return clauses
 		},
 	}
+	if p.System != nil && p.System.Trans == v.System.Trans {
+		v.System.Symmetry = p.System.Symmetry
+	}
 }

@@ -68,20 +68,20 @@ func (w *worker) try(ctx context.Context, t *test, state, images int) (err error
 	if err := w.take(ctx, s); err != nil || len(w.orbit) < 2 {
 		return err
 	}
-	w.permutation = w.permutation[:0]
-	for i := range w.orbit {
-		w.permutation = append(w.permutation, int32((i+1)%len(w.orbit)))
-	}
 	if images == 1 || w.orbit.Size() > images {
 		w.seed.Seed(uint64(state), uint64(images))
-		for p := w.permutation; images > 0 && err == nil; images-- {
-			w.random.Shuffle(len(p), func(i, j int) { p[i], p[j] = p[j], p[i] })
+		for ; images > 0 && err == nil; images-- {
+			w.permutation = symmetry.Shuffled(w.random, w.permutation, len(w.orbit))
 			err = t.compare(w, ctx, s)
 		}
 		return cause(ctx, err)
 	}
 	// The orbit has no permutation of twins, so a rotation stands in for the identity:
 	// a step that prefers one twin to another breaks the symmetry too.
+	w.permutation = w.permutation[:0]
+	for i := range w.orbit {
+		w.permutation = append(w.permutation, int32((i+1)%len(w.orbit)))
+	}
 	err = t.compare(w, ctx, s)
 	for p := range w.orbit.All {
 		if err != nil {

@@ -5,7 +5,8 @@
 // States are ground wherever the system leaves finitely many choices. Otherwise their
 // numbers are variables under linear constraints (symbolic.go), and such a zone is not
 // searched if an earlier one includes it (cover.go). Zones are exact, never widened.
-// A long search of ground states runs the file itself on the engine (prolog.go).
+// A long search of ground states runs the file itself on the engine (prolog.go), and skips
+// those that only differ from earlier ones by a symmetry (orbits.go).
 //
 // Work is counted in symbols of the states produced, never in time, so that
 // the same system always gives the same run.
@@ -50,6 +51,7 @@ type System struct {
 	consumes map[term.Functor]bool
 	answerer *eval.Answerer
 	prolog   prolog
+	orbits   orbits
 
 	symbolic eval.Solver
 	goal     []program.Atom
@@ -89,6 +91,7 @@ func New(ctx context.Context, p *statement.Problem, prog *flow.Program) *System 
 	s := &System{ctx: ctx, meter: budget.NewMeter(ctx), program: prog, names: *p.System, clauses: len(clauses)}
 	s.answerer = eval.NewAnswerer(ctx, s.meter, prog.Source, clauses)
 	s.Fired = make([]bool, len(prog.Predicate(s.names.Trans).Clauses))
+	s.orbits = newOrbits(s.names.Symmetry)
 	s.consumes = map[term.Functor]bool{}
 	for _, f := range []term.Functor{{Name: step, Arity: s.names.Trans.Arity + 1}, s.names.If, s.names.Then} {
 		s.consumes[f] = prog.Consumes(f)
@@ -116,7 +119,10 @@ func (s *System) doubt(format string, args ...any) {
 }
 
 // Close releases the engine's memory.
-func (s *System) Close() error { return cmp.Or(s.answerer.Close(), s.prolog.close()) }
+func (s *System) Close() error {
+	s.orbits.close()
+	return cmp.Or(s.answerer.Close(), s.prolog.close())
+}
 
 // Trans returns the atom for a move from state.
 func (s *System) Trans(state term.Term, m Move) term.Term {

@@ -35,16 +35,19 @@ type Search struct {
 	bad       *level
 	kept      []term.Term // the states of the finished levels
 	lost      bool        // kept lacks some of them
+	// reduced says that some level has skipped states by their orbits, and whole that none may.
+	reduced, whole bool
 }
 
 // A level is a breadth-first search from all the initial states of one size.
 type level struct {
 	Generation
-	size  int
-	nodes []node
-	seen  set
-	zones cover
-	next  int // the first node that has not been expanded
+	size   int
+	nodes  []node
+	seen   set
+	zones  cover
+	orbits map[string]bool // nil until it skips states by them
+	next   int             // the first node that has not been expanded
 	// depth is the length of the runs that have all been tried, and deeper is the first node that takes a longer one.
 	depth, deeper int
 	work          int
@@ -64,6 +67,9 @@ func (s *System) Search() *Search { return &Search{system: s} }
 
 // Sample searches the smallest sizes, and returns the states that it visits.
 func (s *Search) Sample() (samples []term.Term, err error) {
+	// Patterns are about the order of the processes too, and these levels are small.
+	defer func(whole bool) { s.whole = whole }(s.whole)
+	s.whole = true
 	start := s.system.Work()
 	for s.bad == nil && !s.exhausted && len(s.levels) < sampleSizes &&
 		(len(samples) < sampleStates && s.system.Work()-start < smallWork || len(s.levels) < 2 || s.size <= 2) {
@@ -100,7 +106,7 @@ func (s *Search) open() (*level, error) {
 
 func (s *Search) visit(l *level, m Move, parent, move int) error {
 	packed, fresh := l.seen.add(m)
-	if !fresh {
+	if !fresh || parent >= 0 && s.repeats(l, m) {
 		return nil
 	}
 	fresh, err := l.zones.add(s.system, m)
@@ -115,6 +121,9 @@ func (s *Search) visit(l *level, m Move, parent, move int) error {
 	l.bad, err = s.system.breaks(m)
 	if l.bad {
 		s.bad = l
+	}
+	if err == nil && l.orbits != nil && !s.whole {
+		err = s.system.testClaim(m.State, l.bad)
 	}
 	return err
 }
@@ -140,6 +149,9 @@ func (s *Search) advance(l *level, work int, visit func(term.Term)) error {
 		from := l.target(l.next)
 		visit(from.State)
 		moves, err := s.system.Successors(from)
+		if err == nil && l.orbits != nil && !s.whole && l.next%stepStride == 0 {
+			err = s.system.testMoves(from.State, moves)
+		}
 		for i := 0; err == nil && !l.bad && i < len(moves); i++ {
 			s.system.Fired[moves[i].Clause] = true
 			err = s.visit(l, moves[i], l.next, i)
@@ -155,7 +167,7 @@ func (s *Search) advance(l *level, work int, visit func(term.Term)) error {
 	l.work += s.system.Work() - start
 	if l.finished() && !l.bad {
 		s.keep(l)
-		l.nodes, l.seen, l.zones, l.next = nil, set{}, nil, 0
+		l.nodes, l.seen, l.zones, l.orbits, l.next = nil, set{}, nil, nil, 0
 	}
 	return nil
 }
@@ -206,10 +218,16 @@ func (s *Search) Continue(work int) (err error) {
 		switch {
 		case !s.exhausted && (neediest == nil || turn*weight < least):
 			_, err = s.open()
+		case neediest == nil && s.reduced: // a proof needs every state
+			s.startAgain()
 		case neediest == nil:
 			return nil
 		default:
 			err = s.advance(neediest, min(turn, end-s.system.Work()), func(term.Term) {})
+		}
+		if err == errLopsided {
+			s.startAgain()
+			err = nil
 		}
 	}
 	return err
@@ -217,7 +235,7 @@ func (s *Search) Continue(work int) (err error) {
 
 // Ended reports whether nothing is left to search.
 func (s *Search) Ended() bool {
-	return s.exhausted && !slices.ContainsFunc(s.levels, func(l *level) bool { return !l.finished() })
+	return s.exhausted && !s.reduced && !slices.ContainsFunc(s.levels, func(l *level) bool { return !l.finished() })
 }
 
 // Found reports whether a bad state has been reached.
@@ -227,6 +245,7 @@ func (s *Search) Found() bool { return s.bad != nil }
 // once one is [Search.Found]. A smaller size that is infinite, or nearly, is only
 // searched so far. The first move is the initial state alone.
 func (s *Search) Run() ([]Move, error) {
+	s.whole = true // it is too late to start again
 	end := s.system.Work() + smallerWork
 	if !s.system.definite { // a size that is unfinished is most likely infinite
 		end = s.system.Work() + min(smallerWork, turn+s.bad.work)
