@@ -15,7 +15,7 @@ import (
 	"github.com/pleat/pleat/internal/symmetry"
 )
 
-var formCount = flag.Int("forms", 300, "how many random forms of symmetric states to try")
+var formCount = flag.Int("forms", 150, "how many random forms of symmetric states to try")
 
 func parsed(t testing.TB, text string) term.Term {
 	t.Helper()

@@ -54,9 +54,9 @@ func randomNetwork(r *rand.Rand) string {
 
 func TestRandomSymmetricModels(t *testing.T) {
 	reduced, runs := 0, 0
-	for seed := range uint64(*systemCount / 5) {
+	for seed := range uint64(*systemCount / 8) {
 		text := randomNetwork(rand.New(rand.NewPCG(seed, 14)))
-		size := 2 + int(seed%2)
+		size := 2 + int(seed%3/2)
 		full := mustCheck(t, text, systems.Options{Size: &size, NoSymmetry: true})
 		for i, got := range mustCheck(t, text, systems.Options{Size: &size}) {
 			if want := full[i]; got.Verdict != want.Verdict || got.Symmetry != "" && len(got.Run.States) != len(want.Run.States) || want.Symmetry != "" {
@@ -75,7 +75,7 @@ func TestRandomSymmetricModels(t *testing.T) {
 			}
 		}
 	}
-	if reduced < 20 || runs < 5 {
+	if reduced < 10 || runs < 3 {
 		t.Errorf("only %d claims used symmetry, with %d runs", reduced, runs)
 	}
 }

@@ -65,6 +65,23 @@ func (s *Structure) Mention(n Node, place uint64, point int) {
 	s.nodes[n].content += Mix(^place)
 }
 
+// A Summary is all that a node without children holds, apart from its place.
+type Summary struct {
+	content uint64
+	Point   int32 // negative if it mentions none
+}
+
+// Summarize returns the summary of the node that was added at a place, unless it has children.
+func (s *Structure) Summarize(n Node, place uint64) (Summary, bool) {
+	return Summary{s.nodes[n].content - place, s.nodes[n].point}, int(n) == len(s.nodes)-1
+}
+
+// Repeat adds an element like one that has been summarized.
+func (s *Structure) Repeat(parent Node, place uint64, like Summary) {
+	s.flat = s.flat && parent == Top
+	s.nodes = append(s.nodes, node{content: place + like.content, parent: parent, point: like.Point})
+}
+
 // hash returns a hash of the state, with a colour in the place of each point.
 func (s *Structure) hash(colours []int32) (sum uint64) {
 	for i := range s.nodes {

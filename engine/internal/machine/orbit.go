@@ -121,12 +121,12 @@ func (o *orbits) describe(s *form, w word, n symmetry.Node, place uint64) {
 			place = symmetry.Mix(place + 1)
 			o.describe(s.parts[0], w.arg(0), n, place)
 		}
-	default:
+	case symmetry.Set:
+		o.describeSet(s, w, n, place)
+	case symmetry.Processes:
 		for i := 0; w.isList(); i, w = i+1, w.arg(1) {
 			element := o.structure.Element(n, place)
-			if s.kind == symmetry.Processes {
-				o.structure.Mention(element, 0, i)
-			}
+			o.structure.Mention(element, 0, i)
 			o.describe(s.parts[0], w.arg(0), element, 1)
 		}
 	}
@@ -233,14 +233,16 @@ func (o *orbits) listImage(s *form, w word) word {
 		if s.kind == symmetry.Processes {
 			item = o.items[base+int(o.order[i])]
 		}
-		if s.parts[0].moves {
+		if s.kind == symmetry.Set {
+			item = o.memberImage(s, item)
+		} else if s.parts[0].moves {
 			item = o.image(s.parts[0], item)
 		}
 		o.items, changed = append(o.items, item), changed || item != o.items[base+i]
 	}
 	if images := o.items[base+n:]; changed {
 		if s.kind == symmetry.Set {
-			slices.SortFunc(images, func(a, b word) int { return o.m.compare(a, b, 0) })
+			o.sort(images)
 		}
 		w = o.m.newList(images, atomNil)
 	}

@@ -14,8 +14,9 @@ type form struct {
 	parts []*form
 	// moves says that a permutation can change a term of this form, and counts that it may hold a list of processes.
 	moves, counts bool
-	tags          []int // the arguments of a compound that are constants
-	overlap       bool  // two alternatives may have the same outermost symbol
+	tags          []int    // the arguments of a compound that are constants
+	overlap       bool     // two alternatives may have the same outermost symbol
+	members       *members // of a set
 }
 
 func (m *Machine) newForm(f *symmetry.Form) *form {
@@ -25,6 +26,10 @@ func (m *Machine) newForm(f *symmetry.Form) *form {
 		s.word = m.intern(m.buildFresh(f.Term))
 	case symmetry.Compound:
 		s.word = m.atoms.functor(functor)
+	case symmetry.Set:
+		if s.moves {
+			s.members = new(members)
+		}
 	}
 	for i, part := range f.Parts {
 		inner := m.newForm(part)
@@ -85,7 +90,8 @@ func (o *orbits) fitsOutside(s *form, w word) bool {
 	case symmetry.Constant:
 		return o.m.canonical(w) == s.word
 	case symmetry.Processes:
-		return o.length(w) > 0 && (o.processes == uncounted || o.length(w) == o.processes)
+		n := o.length(w)
+		return n == o.processes || n > 0 && o.processes == uncounted
 	case symmetry.Set, symmetry.List:
 		return o.length(w) >= 0
 	case symmetry.Numbered:

@@ -51,8 +51,8 @@ const (
 func New(e *engine.Engine, g *graph.Graph, c graph.Config) (*Audit, error) {
 	a := &Audit{
 		config: c, engine: e, graph: g,
-		predicates:  test{compare: (*worker).comparePredicates, credit: 100_000, extra: 100_000, stride: 1},
-		transitions: test{compare: (*worker).compareTransitions, credit: 5000, extra: 2000, stride: 128},
+		predicates:  test{compare: (*worker).comparePredicates, credit: 60_000, extra: 40_000, stride: 1},
+		transitions: test{compare: (*worker).compareTransitions, credit: 2000, extra: 1000, stride: 256},
 	}
 	return a, a.hire(1)
 }

@@ -18,9 +18,10 @@ import (
 
 const (
 	unreduced = 200 // states of a level, before it is worth looking for their orbits
-	// A state that is not bad has so many images tested, which is its whole orbit up to size 3.
-	goodImages, badImages = 6, 200
-	stepStride            = 32 // the steps from one state in so many are tested
+	// The claim is tested on whole orbits until a level has had firstImages. From then on
+	// a state that is not bad has goodImages, which is its whole orbit up to size 3.
+	firstImages, goodImages, badImages = 5000, 6, 200
+	stepStride                         = 32 // the steps from one state in so many are tested
 )
 
 var errLopsided = errors.New("the system tells its processes apart")
@@ -80,8 +81,8 @@ func (s *System) Orbit(state term.Term) string {
 	return string(key)
 }
 
-// images returns other states of an orbit: all, if it has no more than so many, and otherwise a third as many at random.
-func (s *System) images(state term.Term, most int) (images []term.Term, err error) {
+// images returns other states of an orbit: all, if it has no more than so many, and otherwise a few at random.
+func (s *System) images(state term.Term, most, few int) (images []term.Term, err error) {
 	o := &s.orbits
 	packed, orbit := o.pack(state), symmetry.Orbit(nil)
 	if packed == nil {
@@ -103,7 +104,7 @@ func (s *System) images(state term.Term, most int) (images []term.Term, err erro
 		orbit.All(add)
 		return images, err
 	}
-	for range most / 3 {
+	for range few {
 		add(symmetry.Shuffled(o.random, nil, len(orbit)))
 	}
 	return images, err
@@ -125,16 +126,17 @@ func (s *Search) repeats(l *level, m Move) bool {
 	return false
 }
 
-// testClaim returns errLopsided if some image of a state differs from it in being bad.
-func (s *System) testClaim(state term.Term, bad bool) error {
-	most := goodImages
-	if bad {
-		most = badImages
+// testClaim returns errLopsided if some image of l's last state differs from it in being bad.
+func (s *System) testClaim(l *level, state term.Term) error {
+	few := 2
+	if l.bad {
+		few = badImages
 	}
-	images, err := s.images(state, most)
+	images, err := s.images(state, max(few, goodImages, firstImages-l.images), few)
+	l.images += len(images)
 	for i := 0; err == nil && i < len(images); i++ {
 		var alsoBad bool
-		if alsoBad, err = s.breaks(Move{State: images[i]}); err == nil && alsoBad != bad {
+		if alsoBad, err = s.breaks(Move{State: images[i]}); err == nil && alsoBad != l.bad {
 			return errLopsided
 		}
 	}
@@ -150,7 +152,7 @@ func (s *System) testMoves(state term.Term, moves []Move) error {
 		}
 		return keys
 	}
-	images, err := s.images(state, 3)
+	images, err := s.images(state, 2, 1)
 	if err != nil || len(images) == 0 {
 		return err
 	}

@@ -47,6 +47,7 @@ type level struct {
 	seen   set
 	zones  cover
 	orbits map[string]bool // nil until it skips states by them
+	images int             // on which the claim has been tested
 	next   int             // the first node that has not been expanded
 	// depth is the length of the runs that have all been tried, and deeper is the first node that takes a longer one.
 	depth, deeper int
@@ -123,7 +124,7 @@ func (s *Search) visit(l *level, m Move, parent, move int) error {
 		s.bad = l
 	}
 	if err == nil && l.orbits != nil && !s.whole {
-		err = s.system.testClaim(m.State, l.bad)
+		err = s.system.testClaim(l, m.State)
 	}
 	return err
 }
