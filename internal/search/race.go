@@ -19,8 +19,8 @@ const (
 	headStart = 30 * millisecond
 	// An attempt that only refutes keeps pace with the leader for a sprint, in which most bugs are
 	// found. Then it gets half, so that all but the leader fit on one more core. After the
-	// hunt it gets a quarter, and ends once all others have given up.
-	sprint, hunt = 100 * millisecond, 5000 * millisecond
+	// hunt it gets a quarter. After the longest hunt it ends, once all others have given up.
+	sprint, hunt, longestHunt = 100 * millisecond, 5000 * millisecond, 10_000 * millisecond
 )
 
 // A race is all the attempts on one problem. They run side by side, in laps of
@@ -86,7 +86,7 @@ func (r *race) lap() {
 	var running []*runner
 	for i, a := range r.runners {
 		a.allowed = r.share(i)
-		if a.Endless && a.spent >= r.patience || a.Fit == strategy.Refutes && a.spent >= hunt && !r.provable() {
+		if a.Endless && a.spent >= r.patience || a.Fit == strategy.Refutes && a.spent >= longestHunt && !r.provable() {
 			a.stop(strategy.ErrEnough)
 		}
 		if a.state != finished && a.spent < a.allowed {

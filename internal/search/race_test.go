@@ -118,7 +118,7 @@ func TestAPanicReachesTheCaller(t *testing.T) {
 func TestARefuterNeverLeadsAndEndsAfterTheProvers(t *testing.T) {
 	refuter := &plodder{name: "refuter", fit: strategy.Refutes, needs: 10 * hunt}
 	o, err := decide(t.Context(), t, false, refuter, &plodder{name: "prover", fit: strategy.Possible, needs: millisecond})
-	if err != nil || o.Reason != "prover gave up" || refuter.spent < hunt/2 || refuter.spent > 2*hunt {
+	if err != nil || o.Reason != "prover gave up" || refuter.spent < longestHunt || refuter.spent > 2*longestHunt {
 		t.Errorf("got %q, %v, after %d steps", o.Reason, err, refuter.spent)
 	}
 }
