@@ -159,6 +159,15 @@ func (x *exploration) suspect(ctx context.Context) error {
 	return x.audited(err)
 }
 
+// suspectLists rules out the state predicates that may be true of just one state in a large orbit, which no sample would find.
+func (x *exploration) suspectLists(ctx context.Context) error {
+	processes, err := x.audit.Processes(ctx)
+	for _, atom := range x.wanted {
+		x.lopsided[atom] = x.lopsided[atom] || x.claims.text.MayListProcesses(x.claims.Atoms[atom], largestSurveyed+1, processes)
+	}
+	return err
+}
+
 // audited notes what the audit has seen of the state predicates, and returns errLopsided if that concerns the claim in hand.
 func (x *exploration) audited(err error) error {
 	for atom := range x.lopsided {
@@ -178,7 +187,11 @@ func (x *exploration) confirm(ctx context.Context) error {
 	if x.audit == nil {
 		return nil
 	}
-	err := x.audited(x.audit.Finish(ctx))
+	err := x.audit.Finish(ctx)
+	if err == nil && x.audit.SampledPredicates() && x.file.Symmetry == nil {
+		err = x.suspectLists(ctx)
+	}
+	err = x.audited(err)
 	if err != nil || x.surveyed || x.Size == nil || x.reduction() == SymmetryChecked {
 		return err
 	}

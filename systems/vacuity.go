@@ -109,6 +109,9 @@ func (x *exploration) systemWarnings(ctx context.Context) (warnings []Warning) {
 	if x.graph.Len() == 1 && x.form == nil {
 		warnings = append(warnings, warning(x.clausePos(0), "the system has only one state"))
 	}
+	if x.audit != nil && len(x.file.Symmetric) > 0 && x.audit.Misfit(ctx) {
+		warnings = append(warnings, warning(x.file.Symmetric[0].Pos, "this form finds no process in any reachable state, so it saves nothing: compare it with an initial state"))
+	}
 	if words := x.file.Words; words != nil {
 		var idle []int
 		for k := range words.Transitions {

@@ -31,3 +31,34 @@ func (t *Text) MayNameProcess(closure term.Term, least, processes int) bool {
 	}
 	return false
 }
+
+// MayListProcesses reports whether a state predicate spells out a list that could be that of so many
+// processes, with unlike elements: the whole of it, or from least elements up of its front.
+func (t *Text) MayListProcesses(closure term.Term, least, processes int) bool {
+	spelt := func(part term.Term) bool {
+		items, tail := term.Items(part)
+		fits := len(items) == processes || tail != term.Nil && len(items) >= least && len(items) < processes
+		return fits && slices.ContainsFunc(items, func(item term.Term) bool { return !term.Equal(item, items[0]) })
+	}
+	texts := []term.Term{closure}
+	for p := range reach(slices.Collect(t.named(inState(closure))), t.callees) {
+		for _, c := range t.clauses[p] {
+			texts = append(texts, goals(c)...)
+		}
+	}
+	for len(texts) > 0 {
+		part := texts[len(texts)-1]
+		if spelt(part) {
+			return true
+		}
+		texts = texts[:len(texts)-1]
+		if f := functor(part); f.Arity == 2 && (f.Name == "member" || f.Name == "memberchk") {
+			texts = append(texts, term.Args(part)[0]) // the order of the list does not matter
+		} else if items, _ := term.Items(part); items != nil {
+			texts = append(texts, items...)
+		} else {
+			texts = append(texts, term.Args(part)...)
+		}
+	}
+	return false
+}

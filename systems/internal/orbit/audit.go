@@ -84,6 +84,17 @@ func (a *Audit) Processes(ctx context.Context) (n int, err error) {
 	return n, err
 }
 
+// Misfit reports whether the form surely finds no process in any state of the graph.
+func (a *Audit) Misfit(ctx context.Context) bool {
+	w := a.workers[0]
+	for s := range a.graph.Len() {
+		if err := w.take(ctx, graph.State(s)); cause(ctx, err) != nil || len(w.orbit) > 0 {
+			return false
+		}
+	}
+	return true
+}
+
 // Differs reports whether a state predicate has been seen to differ within an orbit.
 func (a *Audit) Differs(atom int) bool {
 	for _, w := range a.workers {
@@ -96,8 +107,11 @@ func (a *Audit) Differs(atom int) bool {
 
 // Exhaustive reports whether every test so far has had the whole orbit.
 func (a *Audit) Exhaustive() bool {
-	return a.predicates.whole == a.predicates.done && a.transitions.whole == a.transitions.done
+	return !a.SampledPredicates() && a.transitions.whole == a.transitions.done
 }
+
+// SampledPredicates reports whether the state predicates have been compared in only a part of some orbit.
+func (a *Audit) SampledPredicates() bool { return a.predicates.whole < a.predicates.done }
 
 // Spent reports whether no further test will have the whole orbit.
 func (a *Audit) Spent() bool {
