@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"runtime"
 
 	"github.com/pleat/pleat/engine"
@@ -57,7 +58,7 @@ func (x *exploration) start(ctx context.Context) error {
 	if x.graph != nil {
 		return nil
 	}
-	return x.loadModel(ctx, x.addInitial)
+	return x.loadModel(ctx, func(s term.Term) error { return x.addInitial(ctx, s) })
 }
 
 // loadModel loads the model, and visits its initial states.
@@ -87,7 +88,7 @@ func (x *exploration) loadModel(ctx context.Context, visit func(term.Term) error
 }
 
 // addInitial makes the graph at the first initial state, so that its workers get what init has stored.
-func (x *exploration) addInitial(s term.Term) (err error) {
+func (x *exploration) addInitial(ctx context.Context, s term.Term) (err error) {
 	if x.graph == nil {
 		config := graph.Config{
 			Next: nextName, Clauses: max(len(x.clauses), 1), Atoms: atomsName, AtomCount: len(x.claims.Atoms), Labelled: labelledName,
@@ -101,10 +102,13 @@ func (x *exploration) addInitial(s term.Term) (err error) {
 	if err != nil {
 		return err
 	}
-	if x.audit != nil {
-		return x.audit.AddInitial(s)
+	if x.audit == nil {
+		return x.graph.AddInitial(s)
 	}
-	return x.graph.AddInitial(s)
+	if err = x.audit.AddInitial(ctx, s); errors.Is(err, orbit.ErrDisorder) {
+		return faultAt(x.file.Symmetric[0].Pos, fmt.Errorf("%w in the initial state %s\n  sort it, or write list(T) if its order matters", err, x.show(s)))
+	}
+	return err
 }
 
 func (x *exploration) step(ctx context.Context) error {

@@ -12,10 +12,12 @@ package orbit
 import (
 	"cmp"
 	"context"
+	"errors"
 	"sync/atomic"
 
 	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/symmetry"
 	"github.com/pleat/pleat/systems/internal/graph"
 )
 
@@ -64,14 +66,27 @@ func (a *Audit) Close() {
 	}
 }
 
+// ErrDisorder reports an initial state in which a list that the form calls a set is not sorted.
+// A renaming sorts it, so no state of the graph would stand for that one.
+var ErrDisorder = errors.New("a list that this form calls a set is not sorted")
+
 // AddInitial adds an initial state to the graph.
-func (a *Audit) AddInitial(s term.Term) error {
-	if err := a.graph.AddInitial(s); err != nil || a.graph.Initial() == len(a.starts) {
+func (a *Audit) AddInitial(ctx context.Context, s term.Term) error {
+	if err := a.graph.AddInitial(s); err != nil {
 		return err
 	}
+	isNew, hasSets := a.graph.Initial() > len(a.starts), a.config.Symmetry.Has(symmetry.Set)
+	if !isNew && !hasSets {
+		return nil
+	}
 	packed, err := a.workers[0].Pack(s)
-	a.starts = append(a.starts, packed)
-	return err
+	if isNew {
+		a.starts = append(a.starts, packed)
+	}
+	if err != nil || !hasSets {
+		return err
+	}
+	return a.workers[0].checkSorted(ctx, packed)
 }
 
 // Processes returns the greatest number of processes in an initial state.

@@ -1,6 +1,7 @@
 package orbit
 
 import (
+	"bytes"
 	"context"
 	"math"
 	"math/rand/v2"
@@ -58,6 +59,27 @@ func (a *Audit) hire(n int) error {
 func (w *worker) take(ctx context.Context, s graph.State) error {
 	w.orbit = w.orbit[:0]
 	return w.Structure(ctx, w.audit.graph.Packed(s), w.onStructure)
+}
+
+// checkSorted tests that a state comes back when every process is renamed, and that is undone.
+func (w *worker) checkSorted(ctx context.Context, state []byte) error {
+	w.orbit = w.orbit[:0]
+	if err := w.Structure(ctx, state, w.onStructure); err != nil || len(w.orbit) < 2 {
+		return err
+	}
+	n := len(w.orbit)
+	forth, back := make(symmetry.Permutation, n), make(symmetry.Permutation, n)
+	for i := range n {
+		forth[i], back[(i+1)%n] = int32((i+1)%n), int32(i)
+	}
+	image, err := w.Permute(ctx, nil, state, forth)
+	if err == nil {
+		image, err = w.Permute(ctx, nil, image, back)
+	}
+	if err == nil && !bytes.Equal(image, state) {
+		return ErrDisorder
+	}
+	return err
 }
 
 const everyImage = math.MaxInt32
