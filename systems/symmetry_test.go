@@ -116,6 +116,35 @@ func TestRarePredicateThatTellsProcessesApart(t *testing.T) {
 	}
 }
 
+// One state among millions is beyond any sample, and smaller instances do not have it.
+func TestPredicateThatSpellsOutTheProcesses(t *testing.T) {
+	const text = `:- symmetric(processes(_)).
+init([a, b, c, d, e, f, g, h, i, j]).
+init([j, c, a, e, b, h, i, d, g, f]).
+trans(Ps, Ps).
+goal([j, c, a, e, b, h, i, d, g, f]).
+front(Ps) :- Ps = [j, c, a, e, b, h, i, d|_].
+known(Ps) :- forall(member(P, Ps), memberchk(P, [a, b, c, d, e, f, g, h, i, j])).
+`
+	var got []string
+	for _, r := range mustCheck(t, text+properties("ag(not(goal))", "ag(not(front))", "ag(known)"), systems.Options{}) {
+		got = append(got, fmt.Sprint(r.Verdict, " ", r.Symmetry))
+	}
+	if want := "fails , fails , holds sampled"; strings.Join(got, ", ") != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestFormThatFitsNoState(t *testing.T) {
+	for form, want := range map[string]int{"processes(_)": 0, "s(processes(_))": 1} {
+		text := strings.Replace(counters, "processes(_)", form, 1)
+		r, err := systems.Explore(t.Context(), read(t, text), systems.Options{Size: new(2)})
+		if err != nil || strings.Count(fmt.Sprint(r.Warnings), "finds no process") != want {
+			t.Errorf("%s: warnings %v (%v)", form, r.Warnings, err)
+		}
+	}
+}
+
 func TestJobsChangeNoRepresentative(t *testing.T) {
 	text := strings.Replace(counters, "Q is P + 1", "Q is P + 1, atom_concat(n, I, _)", 1) + "sum(Ps) :- sum_list(Ps, 17)." + properties("ag(not(sum))")
 	one, four := mustCheck(t, text, systems.Options{Size: new(7), Jobs: 1})[0], mustCheck(t, text, systems.Options{Size: new(7), Jobs: 4})[0]
@@ -132,6 +161,7 @@ func TestFaultsOfSymmetry(t *testing.T) {
 			"m.pl:1:1: the transitions break the symmetry: there is a step\n    from s([a,a],[])\n    to   s([b,a],[])\n  but with the processes renamed 2->1, 1->2 there is none\n    from s([a,a],[])\n    to   s([a,b],[])"},
 		{form + two + "trans(s(Ps, []), s(Ps, [I])) :- nth1(I, Ps, a), I > 0, I < 3.\ntrans(s(Ps, [I]), s(Qs, [])) :- nth1(I, Ps, a, R), nth1(I, Qs, b, R).", "break the symmetry"},
 		{":- symmetric(s(processes(_), set(id)))." + two + "trans(s(Ps, Q), s(Ps, [I|Q])) :- nth1(I, Ps, a), \\+ memberchk(I, Q).", "break the symmetry"},
+		{":- symmetric(s(processes(_), set(m(_, id)))).\ninit(s([b, a], [m(write, 1), m(ack, 2)]))." + two + "trans(S, S).", "m.pl:1:1: a list that this form calls a set is not sorted"},
 		{":- symmetric(s(set(id), _))." + two + "trans(S, S).", "m.pl:1:1: the form of a symmetric state needs processes(T)"},
 		{":- symmetric(s(processes, _))." + two + "trans(S, S).", "m.pl:1:1: processes/0 in the form of a symmetric state"},
 		{form + "\n" + form + two + "trans(S, S).", "m.pl:2:1: a file has one symmetric directive at most"},
