@@ -168,7 +168,7 @@ func (m *Machine) canonical(w word) word {
 func (m *Machine) leafCode(w word) uint64 {
 	switch w & tagMask {
 	case tagAtom:
-		return uint64(w>>32<<2 | codeAtom)
+		return uint64(w>>32<<2) + codeAtom
 	case tagInt:
 		return uint64(int64(w)>>3<<1^int64(w)>>63)<<2 | codeInteger
 	}
