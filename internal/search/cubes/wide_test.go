@@ -38,3 +38,33 @@ func TestLargeEnumerations(t *testing.T) {
 		}
 	}
 }
+
+func TestPointersAmongManyProcesses(t *testing.T) {
+	for _, n := range []int{30, 70} {
+		model := fmt.Sprintf(`number_procs %d
+var Turn : proc
+array Done[proc] : bool
+init (x) { Done[x] = False }
+unsafe () { Done[#%[1]d] = True }
+transition work (x) requires { Turn = x } { Done[x] := True }`, n)
+		o, recorder := decide(t, model, 1_000_000_000)
+		if o.Result.Verdict != trace.Refuted || replayed(t, model, recorder) != trace.Refuted {
+			t.Errorf("with %d processes it is %q (%s)", n, o.Result.Verdict, o.Reason)
+		}
+	}
+}
+
+// Written out for three processes, the guard has 3^40 parts.
+func TestNestedQuantifiersCanBeStopped(t *testing.T) {
+	var binders, cells []string
+	for i := range 40 {
+		binders, cells = append(binders, fmt.Sprintf("%s v%d.", []string{"forall", "exists"}[i%2], i)), append(cells, fmt.Sprintf("A[v%d] = True", i))
+	}
+	model := fmt.Sprintf(`array A[proc] : bool
+init (x) { A[x] = False }
+unsafe (x) { A[x] = True }
+transition set (x) requires { %s (%s) } { A[x] := True }`, strings.Join(binders, " "), strings.Join(cells, " || "))
+	if o, _ := decide(t, model, 2_000_000); o.Result.Verdict == trace.Refuted {
+		t.Error("a safe model is refuted")
+	}
+}

@@ -145,7 +145,7 @@ func (st *refuter) search(ctx context.Context, alone strategy.Turn, p *statement
 		return o, err
 	case r.search.Found():
 		return strategy.Outcome{Searched: "a bad state was reached, but the kernel has not checked the run to it"}, nil
-	case r.view.Native():
+	case r.view.Native() && (p.System == nil || p.System.Parts == nil): // a model's author never saw these states
 		return strategy.Outcome{Searched: r.search.Extent(false)}, nil
 	}
 	return strategy.Outcome{}, nil

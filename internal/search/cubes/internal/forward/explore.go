@@ -81,7 +81,7 @@ func (in *instance) stage() {
 		if len(fixed) == 0 {
 			continue
 		}
-		p := in.newProblem(in.owner.meter, formula{args: append(fixed, in.init.conjuncts()...)}, in.allCells())
+		p := in.newProblem(formula{args: append(fixed, in.init.conjuncts()...)}, in.allCells())
 		if in.owner.spend(300*in.cells) && p.solve(in.next) {
 			in.staged = append(in.staged, p)
 		}

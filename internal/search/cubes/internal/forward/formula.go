@@ -163,6 +163,7 @@ var relationMasks = [...]uint64{
 }
 
 // compile returns f for the processes in env, with what they decide left out.
+// Nested quantifiers multiply, so once the meter has ended each is taken for false.
 func (l *layout) compile(f *model.Formula, env []int) formula {
 	var out formula
 	if f.Op == model.Or || f.Op == model.Exists {
@@ -176,6 +177,9 @@ func (l *layout) compile(f *model.Formula, env []int) formula {
 		inner := make([]int, f.Bound+1)
 		copy(inner, env)
 		for p := range l.procs {
+			if l.meter.Spend(50) != nil {
+				return truth(false)
+			}
 			inner[f.Bound] = p
 			if !out.join(l.compile(&f.Args[0], inner)) {
 				break
@@ -280,20 +284,20 @@ func (l *layout) everyOther(named []int, test func(env []int) bool) bool {
 // it returns false. The list is valid only during the call.
 func tuples(n, k int, visit func([]int) bool) {
 	tuple := make([]int, k)
-	var from func(i int, used uint) bool
-	from = func(i int, used uint) bool {
+	var from func(i int) bool
+	from = func(i int) bool {
 		if i == k {
 			return visit(tuple)
 		}
 		for p := range n {
 			tuple[i] = p
-			if used>>p&1 == 0 && !from(i+1, used|1<<p) {
+			if !slices.Contains(tuple[:i], p) && !from(i+1) {
 				return false
 			}
 		}
 		return true
 	}
 	if k <= n {
-		from(0, 0)
+		from(0)
 	}
 }

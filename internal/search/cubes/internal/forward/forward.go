@@ -14,6 +14,8 @@
 package forward
 
 import (
+	"slices"
+
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/search/cubes/internal/cube"
 	"github.com/pleat/pleat/internal/search/cubes/internal/model"
@@ -23,7 +25,6 @@ import (
 // ended, nothing more is found.
 type Samples struct {
 	*domains
-	meter     *budget.Meter
 	instances []*instance // by size; nil until needed
 	count     int
 	fired     []int // how often each transition has
@@ -37,7 +38,7 @@ type Samples struct {
 
 // NewSamples returns an empty set of samples.
 func NewSamples(m *budget.Meter, sys *model.System) *Samples {
-	return &Samples{domains: newDomains(sys), meter: m, fired: make([]int, len(sys.Transitions))}
+	return &Samples{domains: newDomains(m, sys), fired: make([]int, len(sys.Transitions))}
 }
 
 // Len returns the number of samples.
@@ -49,8 +50,19 @@ func (s *Samples) Steps() int { return s.steps }
 // Bad returns a run to a bad sample, or nil.
 func (s *Samples) Bad() *model.Run { return s.bad }
 
-// mostSamples bounds the memory that samples take.
-const mostSamples = 1 << 21
+// Inexact reports whether a run has numbers so large that making its samples may have
+// overflowed, so that it may be no run of the system.
+func Inexact(run *model.Run) bool {
+	const safeBits = 31
+	isLarge := func(v model.Value) bool {
+		return v.Number != nil && max(v.Number.Num().BitLen(), v.Number.Denom().BitLen()) > safeBits
+	}
+	return slices.ContainsFunc(run.States, func(s model.State) bool { return slices.ContainsFunc(slices.Concat(s...), isLarge) })
+}
+
+// mostSamples bounds the memory that samples take, and mostForMatrix the processes
+// of an instance that has a cell for each pair.
+const mostSamples, mostForMatrix = 1 << 21, 200
 
 // Grow adds samples, with as much effort again as it has made so far.
 // It reports false if there are no more to be had.
@@ -79,6 +91,9 @@ const lastWidening = 3
 
 // sizes returns the numbers of processes to sample in this round.
 func (s *Samples) sizes() []int {
+	if s.sys.Procs > mostForMatrix && slices.ContainsFunc(s.sys.Vars, func(x model.Var) bool { return x.Dims == 2 }) {
+		return nil
+	}
 	if s.sys.Procs > 0 {
 		return []int{s.sys.Procs}
 	}

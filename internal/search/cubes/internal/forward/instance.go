@@ -38,7 +38,7 @@ func (s *Samples) newInstance(procs int) *instance {
 		in.instantiate(&in.bad, i, s.sys.Bad[i].Params, &s.sys.Bad[i].Formula)
 	}
 	in.init = in.compile(&s.sys.Init, nil)
-	in.initial = in.newProblem(s.meter, in.init, in.allCells())
+	in.initial = in.newProblem(in.init, in.allCells())
 	in.empty = !in.initial.solve(in.next)
 	if in.empty {
 		in.initial.roomy = true

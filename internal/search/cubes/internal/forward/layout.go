@@ -5,7 +5,9 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/linear"
+	"github.com/pleat/pleat/internal/search/cubes/internal/cube"
 	"github.com/pleat/pleat/internal/search/cubes/internal/model"
 )
 
@@ -38,10 +40,8 @@ func (f *field) unmark(s state) { s[f.word] &^= f.mask << f.shift }
 func (f *field) in(s state) bool { return s[f.word]>>(f.shift&63)&f.mask == f.mask }
 
 const (
-	// Pointers and abstract values lie from leastName to greatestName.
-	nameBits     = 5
-	leastName    = -8
-	greatestName = leastName + 1<<nameBits - 1
+	// Pointers and abstract values lie from leastName to [domains.greatestName].
+	leastName = -8
 	// A step that makes a larger number is not taken, so that short sums do not overflow.
 	greatestNumber = 1 << 60
 )
@@ -73,7 +73,7 @@ func newLayout(d *domains, procs int) layout {
 			if (x.Type.Kind == model.Enumerated) != enumerated {
 				continue
 			}
-			width, bias := widthOf(x.Type)
+			width, bias := d.widthOf(x.Type)
 			for id := l.first[v]; id < l.first[v]+l.count(x); id++ {
 				if used+width > 64 {
 					word, used = word+1, 0
@@ -87,15 +87,17 @@ func newLayout(d *domains, procs int) layout {
 	return l
 }
 
-func widthOf(t *model.Type) (width int, bias int64) {
+func (d *domains) widthOf(t *model.Type) (width int, bias int64) {
 	switch {
 	case t.Kind == model.Enumerated:
 		return max(1, bits.Len(uint(len(t.Values)-1))), 0
 	case t.Kind.Numeric():
 		return 64, 0
 	}
-	return nameBits, leastName
+	return d.nameBits, leastName
 }
+
+func (d *domains) greatestName() int64 { return leastName + 1<<d.nameBits - 1 }
 
 // count returns the number of x's cells.
 func (l *layout) count(x model.Var) int { return [...]int{1, l.procs, l.procs * l.procs}[x.Dims] }
@@ -164,8 +166,10 @@ const (
 
 // domains are the values that samples of a system are made from, at any size.
 type domains struct {
-	sys     *model.System
-	ordered bool // some formula asks which of two values comes first
+	sys      *model.System
+	meter    *budget.Meter
+	nameBits int  // the width of a pointer or an abstract value
+	ordered  bool // some formula asks which of two values comes first
 	// one is how a rational cell holds 1: all numbers in a state are whole.
 	one                 int64
 	counting, signed    []int64 // 0, 1, 2... and -1, 0, 1...
@@ -179,8 +183,10 @@ func (d *domains) unit(t *model.Type) int64 {
 	return 1
 }
 
-func newDomains(sys *model.System) *domains {
-	d := &domains{sys: sys, signed: make([]int64, 65)}
+func newDomains(m *budget.Meter, sys *model.System) *domains {
+	const masked = 64 // the most values of an enumeration
+	procs := max(sys.Procs, cube.MaxProcs)
+	d := &domains{sys: sys, meter: m, nameBits: bits.Len(uint(procs - 2*leastName)), signed: make([]int64, 1+max(masked, procs+outsideValues))}
 	for i := range d.signed {
 		d.signed[i] = int64(i - 1)
 	}
@@ -190,7 +196,7 @@ func newDomains(sys *model.System) *domains {
 	for _, c := range constants {
 		one = linear.LCM(one, c.Denominator())
 	}
-	d.one = min(clamp(one), 1<<20) * finest
+	d.one = min(clamp(one), 1<<36) * finest
 	d.integers = []int64{0, 1, 2, 3, -1}
 	d.rationals = []int64{0, d.one, 2 * d.one, 3 * d.one, d.one / 2, -d.one}
 	add := func(pool *[]int64, v int64) {

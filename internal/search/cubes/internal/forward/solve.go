@@ -3,7 +3,6 @@ package forward
 import (
 	"slices"
 
-	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/linear"
 	"github.com/pleat/pleat/internal/search/cubes/internal/cube"
 	"github.com/pleat/pleat/internal/search/cubes/internal/model"
@@ -14,7 +13,6 @@ import (
 // those will not do, the simplex finds others.
 type problem struct {
 	*layout
-	meter *budget.Meter
 	// groups are the cells that depend on each other, with the numeric ones last.
 	groups [][]*field
 	about  [][]*formula // the conjuncts that read each cell
@@ -27,8 +25,8 @@ type problem struct {
 	tries int // that are left
 }
 
-func (l *layout) newProblem(m *budget.Meter, f formula, cells []*field) *problem {
-	p := &problem{layout: l, meter: m, whole: f, about: make([][]*formula, l.cells), known: make(state, l.words)}
+func (l *layout) newProblem(f formula, cells []*field) *problem {
+	p := &problem{layout: l, whole: f, about: make([][]*formula, l.cells), known: make(state, l.words)}
 	for i := range p.known {
 		p.known[i] = ^uint64(0)
 	}
@@ -39,8 +37,11 @@ func (l *layout) newProblem(m *budget.Meter, f formula, cells []*field) *problem
 	for i := range conjuncts {
 		g := &conjuncts[i]
 		g.reads(func(c *field) {
-			if !c.in(p.known) && !slices.Contains(p.about[c.id], g) {
-				p.about[c.id] = append(p.about[c.id], g)
+			if c.in(p.known) {
+				return
+			}
+			if about := p.about[c.id]; len(about) == 0 || about[len(about)-1] != g {
+				p.about[c.id] = append(about, g)
 			}
 		})
 	}
@@ -81,7 +82,7 @@ func (p *problem) solve(s state) bool {
 	}
 	for _, group := range p.groups {
 		p.tries = triesForGroup
-		if !p.search(s, group, func() bool { return true }) {
+		if p.meter.Spend(20) != nil || !p.search(s, group, func() bool { return true }) {
 			return false
 		}
 	}
@@ -161,7 +162,7 @@ func (p *problem) spare(s state, c *field, values []int64) []int64 {
 		})
 	}
 	more := slices.Clone(values)
-	for v := values[len(values)-1] + 1; v <= min(greatest+1, greatestName); v++ {
+	for v := values[len(values)-1] + 1; v <= min(greatest+1, p.greatestName()); v++ {
 		more = append(more, v)
 	}
 	for v := values[0] - 1; p.ordered && v >= max(least-1, leastName); v-- {

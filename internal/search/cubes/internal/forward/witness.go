@@ -53,7 +53,7 @@ func (s *Samples) Start(c cube.Cube) (w Witness, ok bool) {
 
 // complete gives some cells of in.next values that make f true.
 func (in *instance) complete(f formula, cells []*field) bool {
-	p := in.newProblem(in.owner.meter, f, cells)
+	p := in.newProblem(f, cells)
 	p.roomy = true
 	solved := p.solve(in.next)
 	in.owner.spend(300*in.cells + 30*(triesForGroup-p.tries))
