@@ -5,7 +5,6 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/search/numeric/internal/pdr"
-	"github.com/pleat/pleat/internal/search/numeric/internal/shape"
 	"github.com/pleat/pleat/internal/search/numeric/internal/step"
 	"github.com/pleat/pleat/internal/solver"
 )
@@ -13,7 +12,7 @@ import (
 // realise gives a derivation new values if it has arrays, since its steps agree only on their features.
 // It returns nil and [pdr.ErrInexact] if no arrays fit them all.
 func (s *search) realise(query *pdr.Derivation) (*pdr.Derivation, error) {
-	if !slices.ContainsFunc(s.preds, hasArrays) {
+	if !slices.ContainsFunc(s.preds, func(p *step.Predicate) bool { return p.Shape.HasArrays() }) {
 		return query, nil
 	}
 	steps, bases, span := []*pdr.Derivation{query}, map[*pdr.Derivation]int{query: 0}, query.Rule.Span
@@ -42,8 +41,4 @@ func (s *search) realise(query *pdr.Derivation) (*pdr.Derivation, error) {
 		}
 	}
 	return query, nil
-}
-
-func hasArrays(p *step.Predicate) bool {
-	return p.Root != nil && len(p.Shape.Cases) == 1 && slices.Contains(p.Shape.Cases[0].Args, shape.Array)
 }

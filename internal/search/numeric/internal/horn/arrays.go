@@ -26,14 +26,11 @@ func (x *path) isArray(t term.Term, literals []term.Term) bool {
 
 // ArrayFeatures returns what an invariant of p may say about its arrays.
 func (p *Predicate) ArrayFeatures() (features []shape.Feature) {
-	if p.Shape == nil || p.Shape == shape.Any {
-		return nil
-	}
-	args := p.Shape.Cases[0].Args
-	for i, a := range args {
-		for j, b := range args[:i] {
-			if a == shape.Array && b == shape.Array && len(features) < maxFeatures {
-				features = append(features, shape.Feature{Array: j, Other: i})
+	arrays := p.Shape.Arrays()
+	for i, a := range arrays {
+		for _, b := range arrays[:i] {
+			if len(features) < maxFeatures {
+				features = append(features, shape.Feature{Array: b, Other: a})
 			}
 		}
 	}

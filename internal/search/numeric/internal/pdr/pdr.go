@@ -20,7 +20,7 @@ import (
 )
 
 // ErrInexact says that the search goes round in circles, as it can where projection is too wide.
-var ErrInexact = errors.New("the clauses are beyond linear arithmetic")
+var ErrInexact = errors.New("found no invariant of linear comparisons: one may need products, or a fact about all the cells of an array")
 
 const (
 	// maxRetreats bounds the derived premises that one step may find to be of no use.

@@ -13,6 +13,7 @@ const None = -1
 type Layout struct {
 	Root   *Node // nil for the empty shape
 	Fields []Field
+	Arrays []Path // of which there can be features
 	// Features have the last fields. They are functions of an atom, and no part of it.
 	Features []Feature
 }
@@ -37,7 +38,7 @@ type Field struct {
 func NewLayout(s *Shape, features ...Feature) *Layout {
 	l := new(Layout)
 	if s != nil {
-		l.Root = l.node(s, None, 0)
+		l.Root, l.Arrays = l.node(s, None, 0), s.Arrays()
 	}
 	for _, f := range features {
 		l.Add(f)

@@ -95,7 +95,7 @@ func (a *arrays) note(literals []term.Term) (reads []read) {
 		args := term.Args(literal)
 		r := read{args[0], args[1:2], args[2]}
 		if len(args) == 4 {
-			if r.array = args[3]; a.target == a.head || a.argument(r.array) < 0 {
+			if r.array = args[3]; a.target == a.head || a.path(r.array) == nil {
 				a.writes[r.array] = args
 				continue
 			}
@@ -109,9 +109,14 @@ func (a *arrays) note(literals []term.Term) (reads []read) {
 	return reads
 }
 
-// argument returns the place of an array among the target's arguments, or -1.
-func (a *arrays) argument(t term.Term) int {
-	return slices.IndexFunc(term.Args(a.target.atom), func(arg term.Term) bool { return a.Walk(arg) == t })
+// path returns where the target has an array, or nil.
+func (a *arrays) path(t term.Term) shape.Path {
+	for _, path := range a.target.pred.Arrays {
+		if a.Walk(path.In(a.target.atom)) == t {
+			return path
+		}
+	}
+	return nil
 }
 
 // matters reports whether a constraint speaks of the value of a read.
@@ -151,7 +156,7 @@ func (a *arrays) reduce(e linear.Expr) linear.Expr {
 
 func (a *arrays) follow(r read) {
 	for range 2*(len(a.writes)+len(a.elements)) + 1 { // an array may be its own result
-		if len(r.indices) == 0 || a.target != a.head && a.argument(r.array) >= 0 {
+		if len(r.indices) == 0 || a.target != a.head && a.path(r.array) != nil {
 			break
 		}
 		write, outer := a.writes[r.array], a.elements[r.array]
@@ -197,7 +202,7 @@ func (a *arrays) follow(r read) {
 
 // featureFor returns an access as a feature of the target, if its fields determine the indices.
 func (a *arrays) featureFor(x access) (shape.Feature, bool) {
-	f, fields := shape.Feature{Array: a.argument(x.array)}, a.target.pred.Fields
+	f, fields := shape.Feature{Array: a.path(x.array)}, a.target.pred.Fields
 	isForeign := func(t linear.Term) bool {
 		return int(t.Var) >= len(fields) || fields[t.Var].Parent != shape.None || fields[t.Var].Sort != shape.Integer || !t.Times.IsInt()
 	}
@@ -209,7 +214,7 @@ func (a *arrays) featureFor(x access) (shape.Feature, bool) {
 		}
 		f.Indices = append(f.Indices, index)
 	}
-	return f, f.Array >= 0 && !x.value.IsConstant() && a.isInteger(x.value.Terms[0].Var)
+	return f, f.Array != nil && !x.value.IsConstant() && a.isInteger(x.value.Terms[0].Var)
 }
 
 // wishFor notes the features that a projection would have kept.

@@ -43,7 +43,7 @@ type pattern struct {
 type site struct {
 	*encoding
 	pred  *Predicate
-	atom  term.Term
+	atom  term.Term   // with the records that hold arrays spelt out
 	reads []term.Term // the definitions of its features
 	bound solver.Lit  // of a call: it must obey the lemmas
 	slots []slot
@@ -117,10 +117,25 @@ func (e *encoding) or(lits ...solver.Lit) solver.Lit {
 func (e *encoding) site(p *Predicate, atom term.Term) *site {
 	s := &site{encoding: e, pred: p, atom: atom, bound: e.solver.Fresh(), slots: make([]slot, len(p.Fields)), quotients: map[*cube.Literal]solver.Lit{}}
 	s.place(p.Root, atom, solver.True)
+	if len(p.Arrays) > 0 {
+		s.atom = e.spell(p.Shape, atom)
+	}
 	for _, f := range p.Features {
 		s.measure(f)
 	}
 	return s
+}
+
+// spell replaces each variable of t that can only be a record by its pattern.
+func (e *encoding) spell(of *shape.Shape, t term.Term) term.Term {
+	if of.Options() > 1 || len(of.Cases) == 0 {
+		return t
+	}
+	c := of.Cases[0]
+	if v, free := t.(term.Var); free {
+		t = e.pattern(v, c)
+	}
+	return c.Term(func(i int) term.Term { return e.spell(c.Args[i], term.Args(t)[i]) })
 }
 
 // measure fills the slot of a feature. Sites that agree on its arguments share its number.
@@ -132,7 +147,7 @@ func (s *site) measure(f shape.Feature) {
 		return
 	}
 	name := func(x linear.Var) term.Term { return s.slots[x].subject }
-	key := terms.Key(term.Args(s.atom)[f.Array])
+	key := terms.Key(f.Array.In(s.atom))
 	for _, index := range f.Indices {
 		key += terms.Key(index.Term(name))
 	}
