@@ -25,6 +25,7 @@ import (
 	"github.com/pleat/pleat/internal/search/internal/tidy"
 	"github.com/pleat/pleat/internal/search/numeric"
 	"github.com/pleat/pleat/internal/search/strategy"
+	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
 )
@@ -48,6 +49,8 @@ const (
 	handicap = 2
 	// maxKeys bounds the integers of a query that are tried as the element to count.
 	maxKeys = 2
+	// maxAtom bounds the symbols of an atom, since finding the images of its parts takes the square of that.
+	maxAtom = 2000
 )
 
 type remover struct{ strategy.Setting }
@@ -114,7 +117,7 @@ func (a *attempt) run(name string, clauses []transform.Clause) (o strategy.Outco
 		return o, err
 	}
 	a.survey = newSurvey(a.program(), a.view.Queries)
-	if len(a.survey.dataSorts()) == 0 {
+	if len(a.survey.dataSorts()) == 0 || a.isOversized() {
 		return o, nil
 	}
 	var open []*query
@@ -130,6 +133,20 @@ func (a *attempt) run(name string, clauses []transform.Clause) (o strategy.Outco
 		open = slices.DeleteFunc(open, func(q *query) bool { return len(q.tries) == 0 })
 	}
 	return o, nil
+}
+
+// isOversized reports whether some atom that would be abstracted has more than maxAtom symbols.
+func (a *attempt) isOversized() bool {
+	var atoms []term.Term
+	for _, q := range a.view.Queries {
+		atoms = append(atoms, q.Body...)
+	}
+	for _, pred := range a.survey.measured {
+		for _, c := range pred.Clauses {
+			atoms = append(atoms, terms.Atoms(c.Clause)...)
+		}
+	}
+	return slices.ContainsFunc(atoms, func(atom term.Term) bool { return a.survey.hasData(terms.Functor(atom)) && term.Size(atom) > maxAtom })
 }
 
 func (a *attempt) triesFor(c transform.Clause) (tries []try) {

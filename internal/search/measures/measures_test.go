@@ -144,3 +144,12 @@ func TestRandomProblemsAgreeWithInduction(t *testing.T) {
 		t.Error("no problem was proved")
 	}
 }
+
+// Its images would take minutes to find, and nothing could stop that.
+func TestAHugeTermIsLeftToOthers(t *testing.T) {
+	const depth = 50_000
+	text := "even(z)\neven(s(s(X))) :- even(X)\nodd(s(z))\nodd(s(s(X))) :- odd(X)\nfalse :- even(X), both(X, " + strings.Repeat("s(", depth) + "z" + strings.Repeat(")", depth) + ")\nboth(X, Y) :- odd(X), even(Y)\nboth(X, Y) :- both(X, s(Y))"
+	if got := fixture.NewHorn(text).Decide(t, New, 1000*millisecond); got != "" {
+		t.Errorf("the verdict is %s", got)
+	}
+}

@@ -250,9 +250,10 @@ func (r *reading) state(atom term.Term) term.Term {
 }
 
 func (r *reading) arguments(atom term.Term, wanted role) (found []term.Term) {
+	args := term.Args(atom)
 	for i, role := range r.roles {
 		if role == wanted {
-			found = append(found, term.Args(atom)[i])
+			found = append(found, args[i])
 		}
 	}
 	return found

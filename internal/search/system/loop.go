@@ -112,13 +112,10 @@ func where[Atom any](atoms []Atom, wanted func(Atom) bool) (positions []int) {
 // goal to choose its arguments: some argument is smaller, leaving aside the logs.
 func descends(head, call term.Term, logs []bool) bool {
 	for i, whole := range term.Args(head) {
-		if i < len(logs) && logs[i] {
+		if terms.IsVar(whole) || i < len(logs) && logs[i] {
 			continue
 		}
 		for _, arg := range term.Args(call) {
-			if v, ok := arg.(term.Var); ok && whole != arg && occurrences(whole, v) > 0 {
-				return true
-			}
 			if !term.Ground(arg) && !term.Equal(whole, arg) && terms.Contains(whole, arg) {
 				return true
 			}

@@ -42,9 +42,6 @@ func NewTable(variables []term.Term, solutions []term.Subst) *Table {
 	return t
 }
 
-// Rows returns the number of distinct rows.
-func (t *Table) Rows() int { return t.rows }
-
 // Bounds on what is believed of a table.
 const (
 	spareRows      = 2  // beyond those that an equation could be made to fit

@@ -86,6 +86,7 @@ func (p *Prober) readCompound(e *term.Compound) line {
 // excess returns the right side of a comparison less its left.
 func (p *Prober) excess(comparison term.Term) line {
 	sides := comparison.(*term.Compound)
+	p.take(term.Size(sides) / 64)
 	return p.read(sides.Arg(1)).plus(p.read(sides.Arg(0)).negated())
 }
 
