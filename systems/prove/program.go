@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/pleat/pleat/engine/syntax"
@@ -94,6 +95,9 @@ func (j judge) write(p term.Functor, clauses []transform.Clause) (_ statement.Ru
 		}
 	}
 	runnable, err := statement.Write(p, clauses, use)
+	if err != nil && j.file.Translated() { // whose author never saw the clauses
+		return runnable, fmt.Errorf("%s: the clauses for %s are made for proofs, and cannot be written as Prolog", j.file.Name, syntax.Format(p.Indicator()))
+	}
 	if err != nil {
 		return runnable, &transform.Error{Rule: "program", Condition: err.Error()}
 	}

@@ -43,7 +43,7 @@ func translateFormer(s *script) ([]syntax.Clause, statement.Presenter) {
 // recent notes a feature that a former does not know.
 func (s *script) recent(at sexp) {
 	if s.former {
-		at.refuse("only prove and replay read numbers, arrays and z3's rules, and their traces must be of version 3 or later")
+		at.refuse("numbers, arrays and z3's rules cannot be run as Prolog: use `pleat prove`")
 	}
 }
 

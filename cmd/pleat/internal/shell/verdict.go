@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/pleat/pleat/cmd/pleat/internal/reading"
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/cmd/pleat/internal/show"
 	"github.com/pleat/pleat/transform"
@@ -76,7 +77,10 @@ func (s *Shell) showVerdict(claim string) {
 	if verdict == trace.Refuted && s.file.Restate != nil {
 		bindings = s.file.Restate(bindings)
 	}
-	if len(bindings) > 0 {
+	switch {
+	case len(bindings) > 0 && s.file.Variables != nil:
+		fmt.Fprintln(s.Out, " ", reading.NewModel(s.file, nil).State(bindings[0].Value))
+	case len(bindings) > 0:
 		fmt.Fprintln(s.Out, " ", s.bindings(bindings))
 	}
 }
