@@ -16,6 +16,7 @@ import (
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/cubes/internal/backward"
 	"github.com/pleat/pleat/internal/search/cubes/internal/certificate"
+	"github.com/pleat/pleat/internal/search/cubes/internal/cube"
 	"github.com/pleat/pleat/internal/search/cubes/internal/forward"
 	"github.com/pleat/pleat/internal/search/cubes/internal/model"
 	"github.com/pleat/pleat/internal/search/strategy"
@@ -43,7 +44,12 @@ func (st *prover) claim(p *statement.Problem) (c certificate.Claim, ok bool) {
 
 func (st *prover) Start(p *statement.Problem) strategy.Attempt {
 	c, ok := st.claim(p)
-	if !ok {
+	switch {
+	case !ok && p.Invariant() && p.System.Parts != nil: // other strategies would give their reasons in terms of the translation
+		return strategy.Attempt{Fit: strategy.Made, Run: func(context.Context, strategy.Turn) (strategy.Outcome, error) {
+			return strategy.Outcome{Reason: "the search for an invariant does not suit this model: it takes arrays of up to two indexes, and enumerations of up to 4,096 values"}, nil
+		}}
+	case !ok:
 		return strategy.Attempt{}
 	}
 	return strategy.Attempt{Fit: strategy.Sole, Run: func(ctx context.Context, alone strategy.Turn) (strategy.Outcome, error) {
@@ -59,6 +65,9 @@ func (st *prover) Start(p *statement.Problem) strategy.Attempt {
 			}
 			return err
 		})
+		if err != nil && ctx.Err() == nil && found.Run != nil && forward.Inexact(found.Run) {
+			return strategy.Outcome{Reason: "no invariant was found, and no run to a bad state: the model's numbers are too large for the search, which keeps them in 60 bits"}, nil
+		}
 		if err != nil {
 			return strategy.Outcome{}, err
 		}
@@ -73,13 +82,15 @@ func (st *prover) search(ctx context.Context, c certificate.Claim) (found backwa
 	found, err := backward.Search(m, c.System, samples)
 	switch {
 	case errors.Is(err, backward.ErrSpurious):
-		o.Reason = "no invariant was found, and no run to a bad state: the search reaches one only by steps that it could not carry out, as when it ignores a universal guard for some processes"
+		o.Reason = "no invariant was found, and no run to a bad state: the search reaches one only by steps that it could not carry out, as when it ignores a universal guard for some processes, or needs a number of more than 60 bits"
+	case errors.Is(err, cube.ErrTooWide):
+		o.Reason = fmt.Sprintf("the search for an invariant relates at most %d processes at once, and no bad state is among %d reachable ones", cube.MaxProcs, samples.Len())
 	case err != nil:
 		o.Reason = fmt.Sprintf("no invariant was found, and no bad state among %d reachable ones", samples.Len())
 	case found.Run != nil:
-		run := samples.Shortest(found.Run)
-		o.States, o.Actions = c.Terms(run)
-		for _, step := range run.Steps {
+		found.Run = samples.Shortest(found.Run)
+		o.States, o.Actions = c.Terms(found.Run)
+		for _, step := range found.Run.Steps {
 			o.Clauses = append(o.Clauses, step.Transition)
 		}
 	default:

@@ -68,3 +68,20 @@ transition set (x) requires { %s (%s) } { A[x] := True }`, strings.Join(binders,
 		t.Error("a safe model is refuted")
 	}
 }
+
+func TestExtremeNumbers(t *testing.T) {
+	const counter = "var N : %s\ninit () { N = %s }\nunsafe () { N = %s }\ntransition count () { N := N + %s }"
+	if o, _ := decide(t, fmt.Sprintf(counter, "real", "0.00000001", "0.00000004", "0.00000001"), 100_000_000); o.Result.Verdict != trace.Refuted {
+		t.Errorf("with fine steps it is %q (%s)", o.Result.Verdict, o.Reason)
+	}
+	if o, _ := decide(t, fmt.Sprintf(counter, "int", "99999999999999999999999", "100000000000000000000001", "1"), 100_000_000); !strings.Contains(o.Reason, "60 bits") {
+		t.Errorf("with huge numbers it is %q (%s)", o.Result.Verdict, o.Reason)
+	}
+}
+
+func TestThreeIndexesGetAReason(t *testing.T) {
+	const model = "array M[proc, proc, proc] : bool\ninit (x y z) { M[x,y,z] = False }\nunsafe (x y) { M[x,y,y] = True }\ntransition set (x y) { M[x,y,x] := True }"
+	if o, _ := decide(t, model, 100_000_000); !strings.Contains(o.Reason, "up to two indexes") {
+		t.Errorf("it is %q (%s)", o.Result.Verdict, o.Reason)
+	}
+}
