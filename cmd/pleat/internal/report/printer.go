@@ -15,6 +15,7 @@ import (
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/cmd/pleat/internal/show"
 	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/systems"
 	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/trace"
 )
@@ -161,7 +162,7 @@ func (p *Printer) Abandon(reason error) {
 func (p *Printer) print(r Claim) error {
 	p.printed[r.Claim] = true
 	p.count(r.Verdict, r.Reason)
-	if r.proofCounts != nil && len(r.Basis) > 0 {
+	if r.proofCounts != nil && len(r.Basis) > 0 || r.spaceCounts != nil && r.Symmetry == systems.SymmetrySampled {
 		exit.NoteAssumption()
 	}
 	if r.Verdict != "explored" {
@@ -198,7 +199,7 @@ func (p *Printer) writeEvidence(out io.Writer, r Claim) error {
 	for text := range strings.Lines(r.Reason) {
 		line(strings.TrimSuffix(text, "\n"))
 	}
-	if r.proofCounts != nil && len(r.Basis) > 0 {
+	if r.proofCounts != nil && len(r.Basis) > 0 || r.spaceCounts != nil && r.Symmetry == systems.SymmetrySampled {
 		line("assuming " + screen.Printable(strings.Join(r.Basis, ", ")))
 	}
 	if file.Legend != "" && (r.Learned != nil || r.Verdict == "unknown" && r.proofCounts != nil) {
