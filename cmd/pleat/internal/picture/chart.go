@@ -16,6 +16,7 @@ const (
 	captionRow  = 14
 	boxHeight   = 22 // with the space under it
 	eventGap    = 18
+	arrowGap    = 3   // above a box, which would hide a flat arrow's head
 	panelHeight = 840 // fits a sheet of paper
 	numberWidth = 26
 	looseLines  = 170 // how far apart lines are where there is room
@@ -102,7 +103,7 @@ func (s *sequence) chart() *chart {
 		}
 		boxes, p.Boxes, p.Bottom = append(boxes, b), append(p.Boxes, b), b.bottom
 		for _, sender := range slices.Compact(e.senders) {
-			c.addArrow(arrow{X1: boxes[sender].X, Y1: boxes[sender].bottom, X2: b.X, Y2: b.top})
+			c.addArrow(arrow{X1: boxes[sender].X, Y1: boxes[sender].bottom, X2: b.X, Y2: b.top - arrowGap})
 		}
 	}
 	c.Left += numberWidth

@@ -63,11 +63,12 @@ type link struct {
 // Page returns a web page that needs no other file.
 func (r *Report) Page(ctx context.Context) (*bytes.Buffer, error) {
 	t, err := template.New("page").Funcs(template.FuncMap{
-		"add":   func(a, b int) int { return a + b },
-		"sub":   func(a, b int) int { return a - b },
-		"odd":   func(n int) bool { return n%2 == 1 },
-		"join":  strings.Join,
-		"count": screen.Count[int],
+		"add":        func(a, b int) int { return a + b },
+		"sub":        func(a, b int) int { return a - b },
+		"odd":        func(n int) bool { return n%2 == 1 },
+		"join":       strings.Join,
+		"splitAfter": strings.SplitAfter,
+		"count":      screen.Count[int],
 	}).Parse(layout)
 	if err == nil {
 		_, err = t.Parse(runLayout)

@@ -56,14 +56,14 @@ func (p *page) state(s *section, stated statement.Claim) {
 	places := []syntax.Pos{stated.Pos}
 	switch words := p.File.Words; {
 	case words != nil && slices.Contains(words.Unsafe, stated.Pos):
-		s.Meaning, places = "No reachable state is unsafe.", words.Unsafe
+		s.Meaning, places = "The claim is that no reachable state is unsafe.", words.Unsafe
 		if causes := s.Claim.Run.Causes; len(causes) == 1 && causes[0].Holds {
 			places = []syntax.Pos{causes[0].Clause}
 		}
 	case words != nil:
-		s.Meaning = "No reachable state satisfies this block."
+		s.Meaning = "The claim is that no reachable state satisfies this block."
 	case p.File.Translated():
-		s.Meaning = "No derivation from the assertions reaches a query or false."
+		s.Meaning = "The claim is that the assertions derive neither false nor a query."
 	default:
 		style := p.model.Style()
 		style.Names = stated.Names

@@ -75,7 +75,7 @@ func (p *page) sequence(ctx context.Context, run *reading.Run) *sequence {
 		length, passes := delay(run.States[i], run.States[step.To], continuous)
 		switch actor := events[i].Actor; {
 		case passes && e.senders == nil && e.takes == nil && length != nil:
-			timed, e.action = true, e.action+" +"+length.RatString()
+			timed, e.action = true, e.action+" +"+strings.Replace(length.RatString(), "/", "r", 1)
 		case passes && e.senders == nil && e.takes == nil:
 			timed = true
 		case actor > 0:

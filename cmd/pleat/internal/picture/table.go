@@ -19,7 +19,8 @@ const (
 	maxChange  = 100  // of one that a step shows
 	maxQueue   = 24   // of a queue's contents, beside its change
 	paperWidth = 132  // of the widest table that is printed as a table
-	wrapWidth  = 16   // past which a cell may be wrapped
+	phoneWidth = 50
+	wrapWidth  = 16 // past which a cell may be wrapped
 )
 
 // A table is a run with a column for each of its fields.
@@ -30,9 +31,9 @@ type table struct {
 	Last   []cell // the last row's state, whole
 	// Restated says that the last row does not show its whole state.
 	Restated bool
-	// Size is "wide" if the run is a list of changes on paper and on a phone, and "vast" if it is one everywhere.
-	Size  string
-	Notes []string
+	// Listed says where the run is a list of changes, as the table is too wide: "on-phone", "on-paper" too, or "everywhere".
+	Listed string
+	Notes  []string
 }
 
 type group struct {
@@ -53,7 +54,7 @@ type cell struct {
 	reading.Cell
 	Label    string
 	Exchange bool   // it has what left and joined a set or a queue, in place of a value
-	Contents string // of that queue
+	Contents string // of a queue, or of a process's set
 	Blamed   bool   // it is part of a process that makes this state bad
 }
 
@@ -108,10 +109,13 @@ func (p *page) table(run *reading.Run) *table {
 		t.Last[i].Blamed = blamed(run, fields[i])
 		final.Cells[i].Blamed = t.Last[i].Blamed
 	}
-	if len(fields) > manyColumns {
-		t.Size = "vast"
-	} else if t.width() > paperWidth {
-		t.Size = "wide"
+	switch width := t.width(); {
+	case len(fields) > manyColumns:
+		t.Listed = "everywhere"
+	case width > paperWidth:
+		t.Listed = "on-paper"
+	case width > phoneWidth:
+		t.Listed = "on-phone"
 	}
 	if note := ending(run); note != "" {
 		t.Notes = append(t.Notes, note)
@@ -183,7 +187,7 @@ func wholeState(run *reading.Run, fields []int, state int) (cells []cell) {
 	return cells
 }
 
-// stepCells never repeats a set, which may hold every message ever sent.
+// stepCells never repeats a global set, which may hold every message ever sent.
 func stepCells(run *reading.Run, fields []int, step reading.Step) (cells []cell) {
 	for _, k := range fields {
 		c, f := cell{Label: run.Fields[k].Label}, run.Fields[k]
@@ -196,7 +200,7 @@ func stepCells(run *reading.Run, fields []int, step reading.Step) (cells []cell)
 		case f.Kind == reading.Plain:
 			c.Cell = run.Cell(k, step.To, step.To).Cut(maxChange)
 		}
-		if f.Kind == reading.Queue && (c.Exchange || !changed) {
+		if (f.Kind == reading.Queue || f.Kind == reading.Set && f.Process > 0) && (c.Exchange || !changed) {
 			c.Contents = run.Cell(k, step.To, step.To).Cut(maxQueue).String()
 		}
 		cells = append(cells, c)
@@ -204,7 +208,7 @@ func stepCells(run *reading.Run, fields []int, step reading.Step) (cells []cell)
 	return cells
 }
 
-// width is about how many characters the table needs on paper.
+// width is about how many characters the table needs.
 func (t *table) width() int {
 	sum := wrapWidth + 8 // for the steps and their numbers
 	for i, head := range t.Heads {
