@@ -41,23 +41,24 @@ func translateScript(s *script) (statement.Logic, statement.Presenter) {
 		script: s, rules: map[term.Atom][]rule{}, helpers: map[string]term.Atom{}, guards: map[*sort]term.Atom{},
 		recursive: map[*sort]bool{}, arrays: map[*sort]array.Sort{},
 	}
-	var claimed syntax.Pos
+	var unsafe []syntax.Pos
 	s.assert = func(at sexp, e *expr) {
 		l.at, l.origin = at, at.pos()
+		before := len(l.queries)
 		l.forbid([]signed{{e, false}}, nil)
 		l.defineGuards()
 		if s.byRules && at != s.asked && len(l.queries) > 0 {
 			at.refuse("a rule must conclude a predicate: only (query ...) says what to look for")
 		}
-		if claimed.Line == 0 && len(l.queries) > 0 {
-			claimed = l.origin
+		if len(l.queries) > before {
+			unsafe = append(unsafe, l.origin)
 		}
 	}
 	s.run()
-	if claimed.Line == 0 {
-		claimed = s.asked.pos()
+	if unsafe == nil {
+		unsafe = append(unsafe, s.asked.pos())
 	}
-	result := statement.Logic{Claims: []statement.Stated{{Statement: l.claim(), Pos: claimed}}}
+	result := statement.Logic{Claims: []statement.Stated{{Statement: l.claim(), Pos: unsafe[0]}}}
 	for _, p := range s.predicates {
 		rules := l.rules[p.atom()]
 		if rules == nil { // it is empty, not undefined
@@ -70,7 +71,7 @@ func translateScript(s *script) (statement.Logic, statement.Presenter) {
 	result.Clauses, result.Origins = append(result.Clauses, l.support...), append(result.Origins, make([]syntax.Pos, len(l.support))...)
 	described := s.describe()
 	described.Unguarded = l.missed
-	return result, statement.Presenter{Restate: restater(l.queries), Script: described}
+	return result, statement.Presenter{Unsafe: unsafe, Restate: restater(l.queries), Script: described}
 }
 
 // claim says that the body of no query is true.

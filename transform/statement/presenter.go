@@ -21,6 +21,8 @@ type Presenter struct {
 	// and the states and actions of a run to one, and gives the states to show for them.
 	Concrete term.Atom
 	Words    *Words // nil unless the file is a model of a system
+	// Unsafe has the blocks or assertions that together make up the claim safe.
+	Unsafe []syntax.Pos
 	// Restate, if not nil, gives the kernel's counterexample the file's names and values.
 	Restate func([]transform.Binding) []transform.Binding
 	// Sized says that the system has instances of every size, and no single one.
@@ -36,7 +38,6 @@ type Presenter struct {
 type Words struct {
 	Init        syntax.Pos
 	Transitions []Block
-	Unsafe      []syntax.Pos
 	Size        int       // the number of processes, if the model fixes it
 	Doubts      []Warning // about the text
 }

@@ -54,13 +54,16 @@ func (p *page) section(ctx context.Context, c Claim) section {
 // state says what a claim is, and where.
 func (p *page) state(s *section, stated statement.Claim) {
 	places := []syntax.Pos{stated.Pos}
-	switch words := p.File.Words; {
-	case words != nil && slices.Contains(words.Unsafe, stated.Pos):
-		s.Meaning, places = "The claim is that no reachable state is unsafe.", words.Unsafe
-		if causes := s.Claim.Run.Causes; len(causes) == 1 && causes[0].Holds {
-			places = []syntax.Pos{causes[0].Clause}
-		}
-	case words != nil:
+	isSafe := slices.Contains(p.File.Unsafe, stated.Pos)
+	if causes := s.Claim.Run.Causes; isSafe && len(causes) == 1 && causes[0].Holds {
+		places = []syntax.Pos{causes[0].Clause}
+	} else if isSafe {
+		places = p.File.Unsafe
+	}
+	switch {
+	case p.File.Words != nil && isSafe:
+		s.Meaning = "The claim is that no reachable state is unsafe."
+	case p.File.Words != nil:
 		s.Meaning = "The claim is that no reachable state satisfies this block."
 	case p.File.Translated():
 		s.Meaning = "The claim is that the assertions derive neither false nor a query."

@@ -110,7 +110,7 @@ func (p *page) table(run *reading.Run) *table {
 		final.Cells[i].Blamed = t.Last[i].Blamed
 	}
 	switch width := t.width(); {
-	case len(fields) > manyColumns:
+	case width > 2*paperWidth:
 		t.Listed = "everywhere"
 	case width > paperWidth:
 		t.Listed = "on-paper"

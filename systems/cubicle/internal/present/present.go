@@ -20,9 +20,6 @@ func New(m *model.Model, meter translate.Meter) statement.Presenter {
 	for _, b := range m.Transitions {
 		words.Transitions = append(words.Transitions, statement.Block{Name: b.Name, Pos: b.Pos})
 	}
-	for _, b := range m.Unsafe {
-		words.Unsafe = append(words.Unsafe, b.Pos)
-	}
 	if m.Unsafe == nil && m.Invariants == nil {
 		words.Doubts = append(words.Doubts, statement.Warning{Pos: m.Init.Pos, Message: "the model has no unsafe block, so safe says nothing"})
 	}
@@ -37,6 +34,7 @@ func New(m *model.Model, meter translate.Meter) statement.Presenter {
 	}
 	return statement.Presenter{
 		Sized: m.Size == 0, Words: words,
+		Unsafe:    model.Each(m.Unsafe, func(b *model.Block) syntax.Pos { return b.Pos }),
 		Variables: func(state term.Term) []statement.Variable { return newView(m, state).variables() },
 		Action:    func(state, action term.Term) string { return newView(m, state).action(action) },
 		Breaks: func(claim string, state term.Term) (statement.Block, []int, bool) {
