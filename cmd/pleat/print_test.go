@@ -13,7 +13,7 @@ import (
 
 func TestPagesPrintWhole(t *testing.T) {
 	t.Parallel()
-	needPrograms(t, "chromium", "pdftotext")
+	needPrograms(t, "chromium", "pdftotext", "pdftoppm")
 	const paxos, relay = "testdata/browser/paxos_bug.pl", "testdata/browser/relay.pl"
 	path := filepath.Join(t.TempDir(), "pages.html")
 	table := pageOfRun(t, "check", paxos, "--size", "3")
@@ -51,7 +51,11 @@ func TestPagesPrintWhole(t *testing.T) {
 				t.Errorf("dark %v: not printed: %s", dark, part)
 			}
 		}
-		printed = append(printed, regexp.MustCompile(`\(D:[^)]*\)`).ReplaceAll([]byte(pageText(t, pdf)), nil)) // without its dates
+		pixels, err := exec.CommandContext(t.Context(), "pdftoppm", "-r", "20", pdf).Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		printed = append(printed, pixels)
 	}
 	if !bytes.Equal(printed[0], printed[1]) {
 		t.Error("the colour scheme changes what is printed")
