@@ -199,7 +199,7 @@ func (p *Printer) writeEvidence(out io.Writer, r Claim) error {
 	for text := range strings.Lines(r.Reason) {
 		line(strings.TrimSuffix(text, "\n"))
 	}
-	if r.proofCounts != nil && len(r.Basis) > 0 || r.spaceCounts != nil && r.Symmetry == systems.SymmetrySampled {
+	if r.proofCounts != nil && len(r.Basis) > 0 {
 		line("assuming " + screen.Printable(strings.Join(r.Basis, ", ")))
 	}
 	if file.Legend != "" && (r.Learned != nil || r.Verdict == "unknown" && r.proofCounts != nil) {
