@@ -35,7 +35,7 @@ func reducer(t testing.TB, e *engine.Engine, text string) (*engine.Worker, *symm
 	}
 	w, err := e.NewWorker()
 	if err == nil {
-		err = w.SetSymmetry(form, true)
+		err = symmetry.On(w).SetSymmetry(form, true)
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -171,10 +171,10 @@ func TestRepresentativesAgainstEveryPermutation(t *testing.T) {
 		}
 		packed, _ := w.Pack(state)
 		var orbit symmetry.Orbit
-		w.Structure(t.Context(), packed, func(s *symmetry.Structure) { orbit = s.Orbit(nil) })
+		symmetry.On(w).Structure(t.Context(), packed, func(s *symmetry.Structure) { orbit = s.Orbit(nil) })
 		listed, count := map[string]bool{}, 0
 		for p := range orbit.All {
-			data, _ := w.Permute(t.Context(), nil, packed, p)
+			data, _ := symmetry.On(w).Permute(t.Context(), nil, packed, p)
 			image, _ := w.Unpack(data)
 			if !images[syntax.Format(image)] || !term.Equal(image, permuted(form, want, p)) {
 				t.Fatalf("%s: %s is not the image of %s under %v", text, syntax.Format(image), syntax.Format(want), p)
@@ -260,7 +260,7 @@ func TestWhatFitsAForm(t *testing.T) {
 		plain, _ := e.NewWorker()
 		packed, _ := plain.Pack(parsed(t, "s([a,a], "+c.state+")"))
 		want, _ := plain.Pack(parsed(t, "s([a,a], "+c.swapped+")"))
-		if got, err := w.Permute(t.Context(), nil, packed, symmetry.Permutation{1, 0}); err != nil || !bytes.Equal(got, want) {
+		if got, err := symmetry.On(w).Permute(t.Context(), nil, packed, symmetry.Permutation{1, 0}); err != nil || !bytes.Equal(got, want) {
 			image, _ := w.Unpack(got)
 			t.Errorf("%s takes %s to %s (%v), want %s", c.form, c.state, syntax.Format(image), err, c.swapped)
 		}
@@ -282,7 +282,7 @@ func BenchmarkRepresentative(b *testing.B) {
 			b.ReportAllocs()
 			var out []byte
 			for b.Loop() {
-				out, _ = w.Permute(b.Context(), out[:0], packed, nil)
+				out, _ = symmetry.On(w).Permute(b.Context(), out[:0], packed, nil)
 			}
 		})
 	}

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"io/fs"
 	"path"
 	"path/filepath"
@@ -34,7 +35,7 @@ func TestPublicFunctionsUseNoInternalType(t *testing.T) {
 		ast.FileExports(file)
 		for _, decl := range file.Decls {
 			f, ok := decl.(*ast.FuncDecl)
-			if !ok {
+			if !ok || f.Recv != nil && !token.IsExported(strings.TrimLeft(types.ExprString(f.Recv.List[0].Type), "*")) {
 				continue
 			}
 			checked++

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine"
+	"github.com/pleat/pleat/internal/symmetry"
 )
 
 // A block is a stretch of states, and what a worker found for them.
@@ -83,7 +84,7 @@ func (g *Graph) hire(n int) error {
 		w.onEdge, w.onAtom = w.addEdge, w.addAtom
 		g.workers = append(g.workers, w)
 		if form := g.config.Symmetry; form != nil {
-			if err := w.SetSymmetry(form, true); err != nil {
+			if err := symmetry.On(w.Worker).SetSymmetry(form, true); err != nil {
 				return err
 			}
 		}

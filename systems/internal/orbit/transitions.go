@@ -65,7 +65,7 @@ func (w *worker) expand(ctx context.Context, into *successors, from []byte) erro
 func (w *worker) permuteAll(ctx context.Context, into, from *successors, p symmetry.Permutation) error {
 	into.reset()
 	for _, state := range from.states {
-		data, err := w.Permute(ctx, into.data, state, p)
+		data, err := symmetry.On(w.Worker).Permute(ctx, into.data, state, p)
 		if err != nil {
 			return err
 		}
@@ -81,7 +81,7 @@ func (w *worker) compareTransitions(ctx context.Context, s graph.State) error {
 
 // commute tests that the successors of a state's image are the images of its successors.
 func (w *worker) commute(ctx context.Context, state []byte, p symmetry.Permutation) (err error) {
-	if w.image, err = w.Permute(ctx, w.image[:0], state, p); err != nil {
+	if w.image, err = symmetry.On(w.Worker).Permute(ctx, w.image[:0], state, p); err != nil {
 		return err
 	}
 	if err := cmp.Or(w.expand(ctx, &w.own, state), w.permuteAll(ctx, &w.expected, &w.own, p)); err != nil {
@@ -112,7 +112,7 @@ func (w *worker) findMissing(ctx context.Context, state, image []byte, own, othe
 		return err
 	}
 	for _, to := range own.states {
-		toImage, err := w.Permute(ctx, nil, to, p)
+		toImage, err := symmetry.On(w.Worker).Permute(ctx, nil, to, p)
 		if err != nil {
 			return err
 		}
@@ -163,13 +163,13 @@ func (w *worker) successorIn(ctx context.Context, from, representative []byte) (
 		return nil, err
 	}
 	for _, to := range w.own.states {
-		image, err := w.Permute(ctx, nil, to, nil)
+		image, err := symmetry.On(w.Worker).Permute(ctx, nil, to, nil)
 		if err != nil || bytes.Equal(image, representative) {
 			return slices.Clone(to), err
 		}
 	}
 	var p symmetry.Permutation
-	if err := w.Structure(ctx, from, func(s *symmetry.Structure) { p = slices.Clone(s.Canonical()) }); err != nil {
+	if err := symmetry.On(w.Worker).Structure(ctx, from, func(s *symmetry.Structure) { p = slices.Clone(s.Canonical()) }); err != nil {
 		return nil, err
 	}
 	return nil, cmp.Or(w.commute(ctx, from, p), graph.ErrUnsteady)

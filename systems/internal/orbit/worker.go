@@ -48,7 +48,7 @@ func (a *Audit) hire(n int) error {
 		}
 		a.workers = append(a.workers, w)
 		w.AllowOrder()
-		if err := w.SetSymmetry(a.config.Symmetry, false); err != nil {
+		if err := symmetry.On(w.Worker).SetSymmetry(a.config.Symmetry, false); err != nil {
 			return err
 		}
 	}
@@ -58,13 +58,13 @@ func (a *Audit) hire(n int) error {
 // take finds the orbit of a state.
 func (w *worker) take(ctx context.Context, s graph.State) error {
 	w.orbit = w.orbit[:0]
-	return w.Structure(ctx, w.audit.graph.Packed(s), w.onStructure)
+	return symmetry.On(w.Worker).Structure(ctx, w.audit.graph.Packed(s), w.onStructure)
 }
 
 // checkSorted tests that a state comes back when every process is renamed, and that is undone.
 func (w *worker) checkSorted(ctx context.Context, state []byte) error {
 	w.orbit = w.orbit[:0]
-	if err := w.Structure(ctx, state, w.onStructure); err != nil || len(w.orbit) < 2 {
+	if err := symmetry.On(w.Worker).Structure(ctx, state, w.onStructure); err != nil || len(w.orbit) < 2 {
 		return err
 	}
 	n := len(w.orbit)
@@ -72,9 +72,9 @@ func (w *worker) checkSorted(ctx context.Context, state []byte) error {
 	for i := range n {
 		forth[i], back[(i+1)%n] = int32((i+1)%n), int32(i)
 	}
-	image, err := w.Permute(ctx, nil, state, forth)
+	image, err := symmetry.On(w.Worker).Permute(ctx, nil, state, forth)
 	if err == nil {
-		image, err = w.Permute(ctx, nil, image, back)
+		image, err = symmetry.On(w.Worker).Permute(ctx, nil, image, back)
 	}
 	if err == nil && !bytes.Equal(image, state) {
 		return ErrDisorder
@@ -125,7 +125,7 @@ func cause(ctx context.Context, err error) error {
 }
 
 func (w *worker) comparePredicates(ctx context.Context, s graph.State) (err error) {
-	if w.image, err = w.Permute(ctx, w.image[:0], w.audit.graph.Packed(s), w.permutation); err != nil {
+	if w.image, err = symmetry.On(w.Worker).Permute(ctx, w.image[:0], w.audit.graph.Packed(s), w.permutation); err != nil {
 		return err
 	}
 	return w.compareImage(ctx, s)

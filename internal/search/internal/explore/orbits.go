@@ -61,7 +61,7 @@ func (o *orbits) pack(state term.Term) []byte {
 	if o.engine == nil {
 		var err error
 		o.engine = engine.New(engine.Options{})
-		if o.worker, err = o.engine.NewWorker(); err != nil || o.worker.SetSymmetry(o.form, false) != nil {
+		if o.worker, err = o.engine.NewWorker(); err != nil || symmetry.On(o.worker).SetSymmetry(o.form, false) != nil {
 			o.close()
 			return nil
 		}
@@ -77,7 +77,7 @@ func (s *System) Orbit(state term.Term) string {
 		return ""
 	}
 	s.Charge(1 + term.Size(state)/4)
-	key, _ := s.orbits.worker.Permute(s.ctx, nil, packed, nil)
+	key, _ := symmetry.On(s.orbits.worker).Permute(s.ctx, nil, packed, nil)
 	return string(key)
 }
 
@@ -88,11 +88,11 @@ func (s *System) images(state term.Term, most, few int) (images []term.Term, err
 	if packed == nil {
 		return nil, nil
 	}
-	err = o.worker.Structure(s.ctx, packed, func(structure *symmetry.Structure) { orbit = structure.Orbit(nil) })
+	err = symmetry.On(o.worker).Structure(s.ctx, packed, func(structure *symmetry.Structure) { orbit = structure.Orbit(nil) })
 	add := func(p symmetry.Permutation) bool {
 		var data []byte
 		if err == nil {
-			data, err = o.worker.Permute(s.ctx, nil, packed, p)
+			data, err = symmetry.On(o.worker).Permute(s.ctx, nil, packed, p)
 		}
 		if err == nil && !slices.Equal(data, packed) {
 			state, err = o.worker.Unpack(data)

@@ -74,18 +74,11 @@ func Lift(r *proof.Recorder, p *statement.Problem) (*System, *Layout) {
 	if !p.Invariant() || len(p.Refutable) > 0 {
 		return nil, nil
 	}
-	var others []term.Functor
-	for _, st := range r.Statements() {
-		for _, o := range st.Obligations {
-			if st.Name != p.Name && len(o.Body) == 2 && terms.Functor(o.Body[0]) == p.System.Reach {
-				others = append(others, terms.Functor(o.Body[1]))
-			}
-		}
-	}
 	l := &lifter{clauses: program.FromKernel(r.Kernel()), types: map[term.Functor]*Type{}, constants: map[term.Atom]constant{}, alike: map[*Type]*Type{}, process: &Type{Kind: Process}}
 	var s *System
 	fits := attempt(func() {
 		l.frame(p.System)
+		others := otherClaims(r, p)
 		for l.widened = true; l.widened; {
 			l.widened = false
 			s = l.system(others)
@@ -100,6 +93,18 @@ func Lift(r *proof.Recorder, p *statement.Problem) (*System, *Layout) {
 	}
 	l.split(s)
 	return s, &l.Layout
+}
+
+// otherClaims returns the conditions of the other claims about the states that p is about.
+func otherClaims(r *proof.Recorder, p *statement.Problem) (others []term.Functor) {
+	for _, st := range r.Statements() {
+		for _, o := range st.Obligations {
+			if st.Name != p.Name && len(o.Body) == 2 && terms.Functor(o.Body[0]) == p.System.Reach {
+				others = append(others, terms.Functor(o.Body[1]))
+			}
+		}
+	}
+	return others
 }
 
 func attempt(read func()) (fits bool) {
