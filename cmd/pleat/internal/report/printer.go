@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/pleat/pleat/cmd/pleat/internal/exit"
 	"github.com/pleat/pleat/cmd/pleat/internal/outfile"
@@ -59,6 +60,7 @@ type Printer struct {
 	undecided bool            // one of them leaves its claim open
 	printed   map[string]bool // its claims that have one
 	reasons   map[string]bool // those printed
+	since     time.Time       // when the claim in hand was begun
 
 	status        exit.Status
 	tally         map[string]int64   // by verdict
@@ -93,6 +95,7 @@ func (p *Printer) Begin(s Section) {
 	defer p.mu.Unlock()
 	p.section, p.model, p.nameWidth, p.begun, p.undecided = s, reading.NewModel(s.File, s.Sources), 0, false, false
 	p.reasons, p.printed, p.titled = map[string]bool{}, map[string]bool{}, p.titled || s.Titled
+	p.since = time.Now()
 	for _, c := range s.Claims {
 		if n := screen.Columns(screen.Printable(c.Name)); n <= maxAlignedName {
 			p.nameWidth = max(p.nameWidth, n)
@@ -154,13 +157,13 @@ func (p *Printer) Abandon(reason error) {
 	p.mu.Lock()
 	for _, c := range p.section.Claims {
 		if !p.printed[c.Name] {
-			p.print(Claim{Claim: c.Name, Verdict: "unknown", Reason: reason.Error()})
+			p.print(Claim{Claim: c.Name, Verdict: "unknown", Reason: reason.Error(), elapsed: time.Since(p.since)})
 		}
 	}
 }
 
 func (p *Printer) print(r Claim) error {
-	p.printed[r.Claim] = true
+	p.printed[r.Claim], p.since = true, time.Now()
 	p.count(r.Verdict, r.Reason)
 	if r.proofCounts != nil && len(r.Basis) > 0 || r.spaceCounts != nil && r.Symmetry == systems.SymmetrySampled {
 		exit.NoteAssumption()
