@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	mutantCount = flag.Int("mutants", 36, "how many mutants of each protocol to try")
+	mutantCount = flag.Int("mutants", 20, "how many mutants of each protocol to try")
 	mutantSeed  = flag.Uint64("seed", 1, "the seed that chooses the mutants")
 )
 

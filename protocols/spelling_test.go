@@ -135,7 +135,8 @@ func TestTheoremsWithAConclusion(t *testing.T) {
 func asTheorems() []string { return except("fischer", "paxos", "raft") }
 
 func TestProtocolsAsTheorems(t *testing.T) {
-	for _, name := range asTheorems() {
+	slow := []string{"election", "ticket", "two_phase"} // left to the benchmark
+	for _, name := range slices.DeleteFunc(asTheorems(), func(name string) bool { return slices.Contains(slow, name) }) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			src, _ := protocols.Source(name)

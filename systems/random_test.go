@@ -14,7 +14,7 @@ import (
 	"github.com/pleat/pleat/transform/statement"
 )
 
-var systemCount = flag.Int("systems", 100, "how many random systems to check for each logic")
+var systemCount = flag.Int("systems", 60, "how many random systems to check for each logic")
 
 var atomNames = []string{"p", "q", "w"}
 

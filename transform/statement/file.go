@@ -26,7 +26,6 @@ package statement
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -226,17 +225,20 @@ func (f *File) Select(names ...string) ([]Claim, error) {
 	}
 	var all []string
 	var selected []Claim
-	every := strings.Join(names, "") == ""
+	every, unmet := strings.Join(names, "") == "", map[string]bool{}
+	for _, name := range names {
+		unmet[name] = name != ""
+	}
 	for _, c := range f.Claims {
 		all = append(all, c.Name)
-		if every || slices.Contains(names, c.Name) {
-			selected = append(selected, c)
+		if every || unmet[c.Name] {
+			selected, unmet[c.Name] = append(selected, c), false
 		}
 	}
 	for _, name := range names {
-		if at, ok := f.claimed[name]; ok && !slices.Contains(all, name) {
+		if at, ok := f.claimed[name]; ok && unmet[name] {
 			return nil, errorAt(at, "%s is an assumption, not a claim to be decided", name)
-		} else if name != "" && !slices.Contains(all, name) {
+		} else if unmet[name] {
 			return nil, fmt.Errorf("%s has no claim named %s%s", f.Name, name, Suggest(name, all))
 		}
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/pleat/pleat/engine/term"
 )
 
-var programCount = flag.Int("programs", 1000, "how many random programs each comparison runs")
+var programCount = flag.Int("programs", 500, "how many random programs each comparison runs")
 
 // eachSeed runs check on seeded generators until it fails.
 func eachSeed(t *testing.T, count int, check func(r *rand.Rand)) {

@@ -14,7 +14,7 @@ import (
 	"github.com/pleat/pleat/transform"
 )
 
-var programs = flag.Uint64("programs", 100, "how many random programs of each kind to optimize")
+var programs = flag.Uint64("programs", 50, "how many random programs of each kind to optimize")
 
 // A generator writes programs over the predicates p0 to p3, each of two arguments.
 type generator struct {

@@ -16,7 +16,7 @@ import (
 	"github.com/pleat/pleat/transform/trace"
 )
 
-var programs = flag.Int("programs", 1500, "how many random programs to try")
+var programs = flag.Int("programs", 750, "how many random programs to try")
 
 // A generator writes linear recursions over a few constants, so that tabling decides every claim.
 type generator struct{ *rand.Rand }

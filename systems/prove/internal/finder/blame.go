@@ -10,7 +10,7 @@ import (
 
 // blame says what is wrong with the last state of a run, if there is one.
 func (p *Finder) blame(ctx context.Context, problem *statement.Problem, run *systems.Run) {
-	if claims, err := p.file.Select(problem.Name); err == nil && len(claims) == 1 {
-		run.Causes = cause.Find(ctx, p.file, claims[0], nil, run.States)
+	if claim, ok := p.claims[problem.Name]; ok {
+		run.Causes = cause.Find(ctx, p.file, claim, nil, run.States)
 	}
 }
