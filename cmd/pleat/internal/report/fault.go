@@ -18,6 +18,7 @@ import (
 type fault struct {
 	Kind string `json:"error"` // "input" or "limit"
 	jsonWarning
+	Text string `json:"text"`
 }
 
 // faultsOf takes apart an error. One that has no place of its own gets that of the file, which may be empty.
@@ -36,25 +37,21 @@ func faultsOf(err error, file string) (faults []fault) {
 	} else if e, ok := errors.AsType[*trace.Rejection](err); ok {
 		at = e.Pos
 	}
-	f := fault{"input", jsonWarning{show.PositionOf(at), strings.TrimPrefix(message, at.String()+": ")}}
+	f := fault{"input", jsonWarning{show.PositionOf(at), strings.TrimPrefix(message, at.String()+": ")}, err.Error()}
 	if exit.After(err) == exit.Undecided {
 		f.Kind = "limit"
 	}
 	return []fault{f}
 }
 
-// Error prints an error about a file, which may be empty, on standard error. With asJSON it prints objects too.
+// Error prints an error about a file, which may be empty, on standard error: as text, or as objects.
 func Error(err error, file string, asJSON bool) error {
-	fmt.Fprintln(os.Stderr, screen.PrintableLines(err.Error()))
-	if asJSON {
-		return printFaults(faultsOf(err, file))
+	if !asJSON {
+		fmt.Fprintln(os.Stderr, screen.PrintableLines(err.Error()))
+		return nil
 	}
-	return nil
-}
-
-func printFaults(faults []fault) error {
-	for _, f := range faults {
-		if err := show.JSON(os.Stdout, f); err != nil {
+	for _, f := range faultsOf(err, file) {
+		if err := show.JSON(os.Stderr, f); err != nil {
 			return err
 		}
 	}
