@@ -21,6 +21,7 @@ type Language struct {
 }
 
 // A Translation is what a file means, and how to show results about it.
+// If its Logic has no claim, Former stands for the file throughout.
 type Translation struct {
 	statement.Logic
 	statement.Presenter

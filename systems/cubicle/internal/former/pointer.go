@@ -22,7 +22,7 @@ func (c *clause) point(p *model.Variable, globals []term.Term, records term.Term
 		d := c.newClause()
 		d.require(model.Eq(field, place))
 		tail = []term.Term{d.fresh("Ps")}
-		return d, cons(d.records(this, stretch{}), tail), tail
+		return d, model.Cons(d.records(this, stretch{}), tail), tail
 	}
 	end := c.newClause()
 	end.arguments = []term.Term{term.Nil}

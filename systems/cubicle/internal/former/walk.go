@@ -68,7 +68,7 @@ func (t *translator) newWalk(stretches []stretch) *walk {
 	records, tails := model.Each(slices.Repeat(parameters, later), stop.fresh), model.Each(lists, stop.fresh)
 	ends := slices.Repeat([]term.Term{term.Nil}, len(lists))
 	if later > 0 {
-		ends = cons(records, tails)
+		ends = model.Cons(records, tails)
 		stop.follow(rest, records[len(lists):], tails)
 	}
 	stop.arguments = slices.Concat(model.Each(w.context, stop.read), records, ends)
@@ -80,19 +80,11 @@ func (t *translator) newWalk(stretches []stretch) *walk {
 	if !t.idle(s) {
 		heads = step.records(this, s)
 	}
-	step.arguments = slices.Concat(model.Each(w.context, step.read), records, cons(heads, tails))
+	step.arguments = slices.Concat(model.Each(w.context, step.read), records, model.Cons(heads, tails))
 	step.again = slices.Concat(model.Each(w.context, step.read), records, tails)
 
 	w.name = t.define(t.prefix+"_walk", []*clause{stop, step})
 	return w
-}
-
-// cons puts a head before each tail.
-func cons(heads, tails []term.Term) (lists []term.Term) {
-	for i, tail := range tails {
-		lists = append(lists, term.New(term.Cons, heads[i], tail))
-	}
-	return lists
 }
 
 // follow calls a walk.
@@ -149,7 +141,7 @@ func (c *clause) everyPair(f expr, records term.Term) {
 	stop, step := c.newClause(), c.newClause()
 	stop.arguments = append(model.Each(globals, stop.read), term.Nil)
 	tail := []term.Term{step.fresh("Ps")}
-	step.arguments = append(model.Each(globals, step.read), cons(step.records(first, stretch{}), tail)...)
+	step.arguments = append(model.Each(globals, step.read), model.Cons(step.records(first, stretch{}), tail)...)
 	step.follow(rest, nil, tail)
 	step.again = append(model.Each(globals, step.read), tail...)
 	c.call(c.define(c.prefix+"_pairs", []*clause{stop, step}), append(model.Each(globals, c.read), records)...)

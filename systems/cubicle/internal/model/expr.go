@@ -245,3 +245,11 @@ func (b *Budget) Replace(e, part, by Expr) Expr {
 		return nil
 	})
 }
+
+// Cons puts a head before each tail.
+func Cons(heads, tails []term.Term) (lists []term.Term) {
+	for i, tail := range tails {
+		lists = append(lists, term.New(term.Cons, heads[i], tail))
+	}
+	return lists
+}

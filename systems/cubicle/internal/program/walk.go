@@ -41,8 +41,8 @@ func (c *clause) choose(p term.Var, reads ...model.Expr) {
 		c.widths[len(lists)] = true
 		here, skipped, tails := c.rests(lists), c.rests(lists), c.rests(lists)
 		c.helpers = append(c.helpers,
-			c.finish(term.New("process", append(cons(here, tails), here...)...)),
-			c.finish(term.New("process", append(cons(skipped, tails), here...)...), term.New("process", append(tails, here...)...)))
+			c.finish(term.New("process", append(model.Cons(here, tails), here...)...)),
+			c.finish(term.New("process", append(model.Cons(skipped, tails), here...)...), term.New("process", append(tails, here...)...)))
 	}
 	c.call("process", append(lists, items...)...)
 }
@@ -50,13 +50,6 @@ func (c *clause) choose(p term.Var, reads ...model.Expr) {
 // rests returns a new variable for each list.
 func (c *clause) rests(lists []term.Term) []term.Term {
 	return model.Each(lists, func(term.Term) term.Term { return c.fresh("X") })
-}
-
-func cons(heads, tails []term.Term) (lists []term.Term) {
-	for i, tail := range tails {
-		lists = append(lists, term.New(term.Cons, heads[i], tail))
-	}
-	return lists
 }
 
 // loop runs the goals of body with each process for p. If body returns a term, loop returns the list of those.
@@ -82,7 +75,7 @@ func (c *clause) loop(p term.Var, reads model.Expr, body func() term.Term) (resu
 	tails := c.rests(lists)
 	c.helpers = append(c.helpers,
 		c.finish(atom(slices.Repeat([]term.Term{term.Nil}, len(lists)))),
-		c.finish(atom(cons(items, tails)), append(term.Flatten(",", goals), atom(tails))...))
+		c.finish(atom(model.Cons(items, tails)), append(term.Flatten(",", goals), atom(tails))...))
 	c.goals = append(c.goals, atom(lists))
 	return results
 }
