@@ -1,0 +1,2 @@
+elem(X, [X|_]).
+elem(X, [_|S]) :- elem(X, S).
