@@ -1,0 +1,238 @@
+package run
+
+import (
+	"slices"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/transform/golang/logic"
+)
+
+// maxPoints is the most values of one variable that are all tried.
+const maxPoints = 1100
+
+// exists looks for values of some bound variables that give a formula the wanted truth, and at
+// which accept then returns true. It returns whether it found any, or nil if that is undecided.
+func (s *State) exists(vars []*logic.Expr, formula *logic.Expr, want bool, accept func() bool) term.Term {
+	m := s.machine
+	for _, v := range vars {
+		defer m.rebind(v, m.memo[v.ID].value)
+		m.rebind(v, nil)
+	}
+	return s.try(vars, formula, want, accept)
+}
+
+func (s *State) try(vars []*logic.Expr, formula *logic.Expr, want bool, accept func() bool) term.Term {
+	m := s.machine
+	if len(vars) == 0 {
+		v := s.eval(formula)
+		if v == nil {
+			return nil
+		}
+		return Bool(IsTrue(v) == want && accept())
+	}
+	found := term.Term(no)
+	for _, point := range s.points(vars, formula, want) {
+		m.rebind(vars[0], point)
+		switch v := s.try(vars[1:], formula, want, accept); {
+		case IsTrue(v):
+			return v
+		case m.stopped():
+			return nil
+		case v == nil:
+			found = nil
+		}
+	}
+	m.rebind(vars[0], nil)
+	return found
+}
+
+// points returns the values to try for the first of some variables, none of which has a value.
+func (s *State) points(vars []*logic.Expr, formula *logic.Expr, want bool) (points []term.Term) {
+	v := vars[0]
+	if v.Sort.Kind == logic.BoolKind {
+		return []term.Term{no, yes}
+	}
+	var bounds interval
+	if v.Sort.Kind == logic.IntKind {
+		bounds = s.bounds(vars, formula, want)
+		if n, few := bounds.count(maxPoints); few {
+			for i := range n {
+				points = append(points, calculate(logic.OpAdd, bounds.Lo, term.Int(i)))
+			}
+			return points
+		}
+	}
+	t := triggers{State: s, variable: v, seen: map[*logic.Expr]bool{}}
+	t.add(Zero(v.Sort))
+	t.visit(formula)
+	if v.Sort.Kind == logic.IntKind {
+		t.add(bounds.Lo)
+		t.add(bounds.Hi)
+		for _, point := range t.found {
+			t.add(calculate(logic.OpAdd, point, term.Int(1)))
+			t.add(calculate(logic.OpAdd, point, term.Int(-1)))
+		}
+		return slices.DeleteFunc(t.found, func(point term.Term) bool { return !bounds.has(point) })
+	}
+	return slices.DeleteFunc(t.found, func(point term.Term) bool { return !s.machine.Fits(v.Builder, v.Sort, point) })
+}
+
+// triggers collects the values of a variable at which something in a formula changes.
+type triggers struct {
+	*State
+	variable *logic.Expr
+	seen     map[*logic.Expr]bool
+	found    []term.Term
+}
+
+func (t *triggers) add(v term.Term) {
+	t.machine.owed += len(t.found) * cellTime
+	if v != nil && len(t.found) < maxPoints && !slices.ContainsFunc(t.found, func(w term.Term) bool { return term.Equal(v, w) }) {
+		t.found = append(t.found, v)
+	}
+}
+
+func (t *triggers) visit(e *logic.Expr) {
+	if t.seen[e] || !slices.Contains(e.Free, t.variable) {
+		return
+	}
+	t.seen[e] = true
+	t.machine.owed += storeTime
+	switch e.Op {
+	case logic.OpEq, logic.OpLe:
+		t.match(e.Args[0], t.eval(e.Args[1]))
+		t.match(e.Args[1], t.eval(e.Args[0]))
+	case logic.OpSelect:
+		if a := t.eval(e.Args[0]); a != nil {
+			for index := range Cells(a) {
+				t.match(e.Args[1], index)
+			}
+		}
+	case logic.OpAtom, logic.OpApply, logic.OpReturns:
+		for _, arg := range e.Args {
+			t.numbers(t.eval(arg))
+		}
+	}
+	for _, arg := range e.Args {
+		t.visit(arg)
+	}
+}
+
+// numbers adds the integers within a value, if the variable is one.
+func (t *triggers) numbers(v term.Term) {
+	if c, ok := v.(*term.Compound); ok {
+		for _, arg := range c.All() {
+			t.numbers(arg)
+		}
+	} else if isInteger(v) && t.variable.Sort.Kind == logic.IntKind {
+		t.add(v)
+	}
+}
+
+func isInteger(v term.Term) bool {
+	switch v.(type) {
+	case term.Int, term.Big:
+		return true
+	}
+	return false
+}
+
+// match adds the value of the variable that may make a pattern equal to v.
+func (t *triggers) match(pattern *logic.Expr, v term.Term) {
+	if v == nil || !slices.Contains(pattern.Free, t.variable) {
+		return
+	}
+	switch {
+	case pattern.Sort.Kind == logic.IntKind && !isInteger(v):
+	case pattern == t.variable:
+		t.add(v)
+	case pattern.Op == logic.OpRecord, pattern.Op == logic.OpConstruct:
+		if c, ok := v.(*term.Compound); ok && c.Arity() == len(pattern.Args) {
+			for i, arg := range c.All() {
+				t.match(pattern.Args[i], arg)
+			}
+		}
+	case pattern.Op == logic.OpWrap:
+		t.match(pattern.Args[0], v)
+	case pattern.Op == logic.OpIte:
+		t.match(pattern.Args[1], v)
+		t.match(pattern.Args[2], v)
+	case pattern.Op == logic.OpAdd:
+		for i, arg := range pattern.Args {
+			if other := t.eval(pattern.Args[1-i]); other != nil {
+				t.match(arg, calculate(logic.OpAdd, v, negate(other)))
+			}
+		}
+	case pattern.Op == logic.OpMul:
+		for i, arg := range pattern.Args {
+			if factor := t.eval(pattern.Args[1-i]); factor != nil && sign(factor) < 0 {
+				t.match(arg, calculate(logic.OpDiv, negate(v), negate(factor)))
+			} else if factor != nil {
+				t.match(arg, calculate(logic.OpDiv, v, factor))
+			}
+		}
+	}
+}
+
+// A choice is a Choose step as a formula about bound variables, one for each part of a record.
+type choice struct {
+	vars    []*logic.Expr
+	values  []*logic.Expr
+	formula *logic.Expr
+}
+
+func (m *Machine) choice(step *logic.Step) *choice {
+	if c := m.choices[step]; c != nil {
+		return c
+	}
+	b, c, subst := step.Holds.Builder, &choice{}, logic.Subst{}
+	c.formula = b.True
+	var parts func(*logic.Sort) *logic.Expr
+	parts = func(s *logic.Sort) *logic.Expr {
+		if s.Kind != logic.RecordKind {
+			c.vars = append(c.vars, b.Bound("part", s))
+			return c.vars[len(c.vars)-1]
+		}
+		var fields []*logic.Expr
+		for _, f := range s.Fields {
+			fields = append(fields, parts(f.Sort))
+		}
+		record := b.Record(s, fields...)
+		if s.Where != nil {
+			c.formula = c.formula.And(s.Where(record))
+		}
+		return record
+	}
+	for _, v := range step.Vars {
+		subst[v] = parts(v.Sort)
+		c.values = append(c.values, subst[v])
+	}
+	c.formula = c.formula.And(subst.Apply(step.Holds))
+	m.choices[step] = c
+	return c
+}
+
+// Solutions returns up to so many lists of values for the variables of a Choose step. Small numbers come first.
+func (s *State) Solutions(step *logic.Step, most int) (solutions [][]term.Term) {
+	const steps = 500_000
+	m, c := s.machine, s.machine.choice(step)
+	m.begin(step.Holds.Builder)
+	meter := m.Meter
+	m.Meter = meter.Sub(steps)
+	s.exists(c.vars, c.formula, true, func() bool {
+		if values, ok := s.all(make([]term.Term, 0, len(c.values)), c.values); ok {
+			solutions = append(solutions, values)
+		}
+		return len(solutions) == most
+	})
+	m.Meter, m.nested = meter, m.nested-1
+	return solutions
+}
+
+// Choose returns the first of the [State.Solutions], if there is one.
+func (s *State) Choose(step *logic.Step) (values []term.Term, ok bool) {
+	if solutions := s.Solutions(step, 1); solutions != nil {
+		return solutions[0], true
+	}
+	return nil, false
+}
