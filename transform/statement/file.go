@@ -43,6 +43,8 @@ type File struct {
 	Fair        []Claim // of fair/1
 	FairActions []Claim // of weak_fair/1 and strong_fair/1, on which no proof rests
 	Symmetric   []Claim // of symmetric/1, likewise
+	// Borrowed are predicates of the library, without closures, that its theory has even if nothing calls them.
+	Borrowed []term.Functor
 
 	Presenter
 

@@ -32,7 +32,7 @@ var contracts = map[string]string{
 	"foldl/4": "0???", "foldl/5": "0????", "foldl/6": "0?????", "include/3": "G+?", "exclude/3": "G+?",
 
 	"length/2": "ln", "nth0/3": "i??", "nth0/4": "i???", "nth1/3": "i??", "nth1/4": "i???", "numlist/3": "II?", "between/3": "IBi",
-	"sum_list/2": "N?", "max_list/2": "N?", "min_list/2": "N?",
+	"set_nth0/4": "i???", "sum_list/2": "N?", "max_list/2": "N?", "min_list/2": "N?",
 
 	"selectchk/3": "++?", "max_member/2": "?+", "min_member/2": "?+", "sort/2": "L?", "msort/2": "L?",
 	"is_ordset/1": "+", "ord_empty/1": "?", "ord_seteq/2": "++", "ord_memberchk/2": "++", "ord_selectchk/3": "++?",

@@ -67,6 +67,9 @@ nth0(I, [_|Xs], X) :- nth0(J, Xs, X), I #= J + 1.
 nth0(0, [X|Xs], X, Xs).
 nth0(I, [Y|Xs], X, [Y|Ys]) :- nth0(J, Xs, X, Ys), I #= J + 1.
 
+set_nth0(0, [_|Xs], X, [X|Xs]).
+set_nth0(I, [Y|Xs], X, [Y|Ys]) :- set_nth0(J, Xs, X, Ys), I #= J + 1.
+
 nth1(1, [X|_], X).
 nth1(I, [_|Xs], X) :- nth1(J, Xs, X), I #= J + 1.
 

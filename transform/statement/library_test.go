@@ -29,7 +29,7 @@ succ(N, R); succ(R, N); succ(N, 2); plus(A, B, R); plus(A, R, B); plus(R, A, B);
 X == Y; X \== Y; X \= Y; X \= f(_); dif(X, Y); X @< Y; X @> Y; X @=< Y; X @>= Y; X-A @< Y-B; A-X @>= B-Y; N-A-X @=< 1-B-Y; f(N,X) @> f(1,Y); integer(X); rational(X)
 member(R, L); memberchk(X, L); memberchk(f(_), L); append(R, Q, L); select(R, L, Q); select(R, L, X, Q); nextto(R, Q, L); last(L, R); same_length(L, M)
 length(L, R); length(L, N); reverse(L, R); numlist(A, B, R)
-nth0(R, L, Q); nth0(N, L, R); nth1(R, L, Q); nth1(N, L, R); nth0(R, L, X, Q); nth1(N, L, R, Q); nth1(N, R, X, L)
+nth0(R, L, Q); nth0(N, L, R); nth1(R, L, Q); nth1(N, L, R); nth0(R, L, X, Q); nth1(N, L, R, Q); nth1(N, R, X, L); set_nth0(N, L, X, R); set_nth0(R, L, X, Q)
 sum_list(Is, R); sumlist(Is, R); max_list(Is, R); min_list(Is, R)
 maplist(plus(A), Is, R); maplist(plus, Is, Is, R); maplist(select, L, [[a,1]], L, R); foldl(plus, Is, A, R); foldl(select, Is, Is, [1,2,3], R)
 include(<(A), Is, R); exclude(==(X), L, R); include(integer, L, R)

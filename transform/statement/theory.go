@@ -1,6 +1,7 @@
 package statement
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,6 +20,7 @@ type Theory struct {
 	problems    map[string]*Problem // provisos too
 	faults      map[string]error    // of the claims that cannot be stated
 	mishaps     map[transform.ClauseID]func() error
+	borrowed    map[term.Functor]term.Atom
 
 	checked, computing dependents // see [Theory.Plain]
 }
@@ -67,6 +69,10 @@ func (f *File) Theory(spend func(steps int) error) (*Theory, error) {
 			entries = append(entries, th.problems[c.Name].entries...)
 		}
 	}
+	for _, p := range f.Borrowed {
+		t.libraryAtom(p.Name, make([]term.Term, p.Arity)...)
+	}
+	th.borrowed = t.borrowed
 	if t.constrains {
 		t.suspect = t.exposure(entries)
 	}
@@ -220,6 +226,12 @@ func (th *Theory) lend(own *Problem) *Problem {
 	}
 	return &problem
 }
+
+// Has reports whether p is one of the theory's predicates, be it refused or without clauses.
+func (th *Theory) Has(p term.Functor) bool { return th.definitions[p] != nil }
+
+// Library returns the kernel's name for one of [File.Borrowed].
+func (th *Theory) Library(p term.Functor) term.Atom { return cmp.Or(th.borrowed[p], p.Name) }
 
 // Plain reports whether p leads to no arithmetic, and to no goal that needs values. Prolog
 // then follows its logical reading in every call, and [File.UseOf] has nothing to refuse.

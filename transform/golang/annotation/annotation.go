@@ -31,12 +31,13 @@ type Set struct {
 	packages  map[*types.Package]*Package
 	forms     map[*ast.CallExpr]Form
 	term      types.Type
+	theories  []*Theory
 }
 
 // A Package is what a package says outside its functions.
 type Package struct {
 	Rules  []Rule
-	Theory *statement.File // all its theory files as one, or nil
+	Theory *Theory // or nil
 }
 
 // A Rule is an assumption about pure functions.
@@ -134,9 +135,8 @@ func (s *Set) Read(pkg *types.Package, files []*ast.File, info *types.Info, name
 	for _, n := range notes {
 		r.try(func() { r.declare(n) })
 	}
-	r.readTheories()
-	if len(r.errs) > 0 {
-		return statement.Join(r.errs...)
+	if err := statement.Join(append(r.errs, r.readTheory())...); err != nil {
+		return err
 	}
 	for _, n := range notes {
 		r.try(func() { r.attach(n) })
@@ -147,11 +147,11 @@ func (s *Set) Read(pkg *types.Package, files []*ast.File, info *types.Info, name
 // A reader is at work on one package.
 type reader struct {
 	*Set
-	pkg      *types.Package
-	info     *types.Info
-	own      *Package
-	theories []syntax.Source
-	errs     []error
+	pkg     *types.Package
+	info    *types.Info
+	own     *Package
+	sources []syntax.Source // of its theory
+	errs    []error
 }
 
 // try records the fault with which f fails, if it does.

@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/golang/annotation"
 )
 
@@ -123,6 +125,26 @@ func TestOtherToolsTags(t *testing.T) {
 	} {
 		if _, _, err := read(t, "package p\n"+c.comment+"\nfunc f(n int) {}", c.named); (err == nil) != c.good {
 			t.Errorf("%q: %v", c.comment, err)
+		}
+	}
+}
+
+func TestForeignTheorySharesNoPredicate(t *testing.T) {
+	set, pkg, err := read(t, "package p\n//@ theory \"set.pl\"", true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	own := set.Package(pkg).Theory
+	foreign := own.Foreign()
+	if own.Nth != "$nth0" || foreign.Nth != "p.$nth0" || foreign.Predicate("elem", 2) != "p.elem" || foreign.Statements[0].Name != "p.indexed" {
+		t.Errorf("the names are %s, %s, %s and %s", own.Nth, foreign.Nth, foreign.Predicate("elem", 2), foreign.Statements[0].Name)
+	}
+	for _, c := range append(foreign.Clauses, foreign.Statements[0].Obligations[0].Clause) {
+		for _, literal := range append(c.Body, c.Head) {
+			atom, _ := transform.AtomOf(literal)
+			if p, _ := term.FunctorOf(atom); own.Read.Has(p) {
+				t.Errorf("%v is in both", p)
+			}
 		}
 	}
 }

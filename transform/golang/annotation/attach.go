@@ -4,12 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"path/filepath"
 	"slices"
-	"strconv"
-
-	"github.com/pleat/pleat/engine/syntax"
-	"github.com/pleat/pleat/transform/statement"
 )
 
 func within(n ast.Node, at token.Pos) bool { return n.Pos() <= at && at < n.End() }
@@ -62,20 +57,7 @@ func (r *reader) declare(n *note) {
 		}
 	case "theory":
 		r.atTopLevel(n)
-		if len(n.words) != 1 || n.words[0].kind != token.STRING {
-			r.fail(n.at, `expected theory "FILE.pl"`)
-		}
-		path, _ := strconv.Unquote(n.words[0].text) // it has been scanned
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(filepath.Dir(r.fset.File(n.at).Name()), path)
-		}
-		src, err := syntax.Open(path)
-		if err != nil {
-			r.fail(n.words[0].at, "cannot read the theory: %v", err)
-		}
-		if !slices.ContainsFunc(r.theories, func(s syntax.Source) bool { return s.Name == path }) {
-			r.theories = append(r.theories, src)
-		}
+		r.openTheory(n)
 	}
 }
 
@@ -83,31 +65,6 @@ func (r *reader) atTopLevel(n *note) {
 	if len(n.path()) > 0 {
 		r.fail(n.at, "%s belongs to the package: write it outside any declaration", n.keyword)
 	}
-}
-
-// readTheories reads the package's theory files as one program.
-func (r *reader) readTheories() {
-	ops := syntax.NewOps()
-	var clauses []syntax.Clause
-	for _, src := range r.theories {
-		for c, err := range syntax.Read(src, ops) {
-			if err != nil {
-				r.errs = append(r.errs, err)
-			}
-			clauses = append(clauses, c)
-		}
-	}
-	for _, fault := range ops.Merged() {
-		r.errs = append(r.errs, fault)
-	}
-	if len(r.theories) == 0 || len(r.errs) > 0 {
-		return
-	}
-	file, err := statement.New(r.theories[0].Name, clauses, ops)
-	if err != nil {
-		r.errs = append(r.errs, err)
-	}
-	r.own.Theory = file
 }
 
 // attach takes in the annotations that have one.

@@ -55,8 +55,7 @@ func (c *checker) formOf(call *ast.CallExpr) Form {
 	if i := slices.Index(formNames, name.Name); i >= 0 {
 		return Form(i)
 	}
-	if _, conversion := c.lookup(name).(*types.TypeName); !conversion && c.own.Theory != nil &&
-		c.own.Theory.Defines(term.Functor{Name: term.Atom(name.Name), Arity: len(call.Args)}) {
+	if _, conversion := c.lookup(name).(*types.TypeName); !conversion && c.own.Theory != nil && c.own.Theory.Predicate(name.Name, len(call.Args)) != "" {
 		return Predicate
 	}
 	return None
@@ -102,6 +101,9 @@ func (c *checker) form(call *ast.CallExpr) types.Type {
 		c.expect(args[0], "a slice", isSlice)
 		c.expect(args[1], "a slice", isSlice)
 	case Predicate:
+		if why := c.own.Theory.Refused[term.Functor{Name: term.Atom(name), Arity: len(args)}]; why != nil {
+			c.fail(call.Pos(), "%s has no logical meaning: %v", name, why)
+		}
 		for _, arg := range args {
 			c.expect(arg, "an integer or a term(...)", func(t types.Type) bool { return isInteger(t) || c.IsTerm(t) })
 		}

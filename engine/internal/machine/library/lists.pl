@@ -68,6 +68,8 @@ proper_length(List, N) :- '$skip_list'(List, Known, Tail), Tail == [], N = Known
 nth0(I, List, X) :- '$nth'(I, 0, List, X).
 nth0(I, List, X, Rest) :- '$nth'(I, 0, List, X, Rest).
 
+set_nth0(I, List, X, New) :- '$nth'(I, 0, List, _, Rest), '$nth'(I, 0, New, X, Rest).
+
 nth1(I, List, X) :- '$nth'(I, 1, List, X).
 nth1(I, List, X, Rest) :- '$nth'(I, 1, List, X, Rest).
 

@@ -29,6 +29,7 @@ func (p *pair) sum() int { return p.a + p.b }
 // @ requires disjoint(s, p.cells[:]) && has(m, "k") && elem(n+1, term(s)) && min(n, 3) > 0
 // @ modifies p.a, *p, s[0], s[1:n], m["k"], m[:], node.next, count, p.cells[1], p.cells[:]
 // @ ensures result == old(p.next) && fresh(result) && term(p) == old(term(p)) && old(old) == old
+// @ ensures nth0(0, term(s), n) && member(n, term(s))
 // @ decreases n - 1
 func mixed(n int, u uint64, s []int, p *node, m map[string]int, ok bool, old int) *node {
 	//@ invariant i <= n && old(n) == n

@@ -51,6 +51,7 @@ func reads() int { return count }
 // @ ensures elem(n, s) // at s): an integer or a term
 // @ ensures elem(n) // at elem: undefined: elem
 // @ ensures elem(n, term(m)) // at m)): named structs
+// @ ensures noisy(n) // at noisy: no logical meaning
 // @ ensures pair == v // at pair: not one value
 // @ modifies n // at n: not a location
 // @ modifies v.a // at v.a: not a location
