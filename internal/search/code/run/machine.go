@@ -22,7 +22,7 @@ import (
 	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform/golang/logic"
-	"github.com/pleat/pleat/transform/horn/array"
+	"github.com/pleat/pleat/transform/golang/lower"
 )
 
 // ErrUndecided says that an evaluation was cut off, or read a variable that has no value.
@@ -280,7 +280,7 @@ func (m *Machine) hash(h uint64, v term.Term) uint64 {
 	case term.Int:
 		return (h ^ uint64(v)) * prime
 	case *term.Compound:
-		if v.Name() == array.Cell {
+		if v.Name() == lower.Cell {
 			return (h ^ maphash.Comparable(m.seed, v)) * prime
 		}
 		for _, arg := range v.All() {

@@ -143,7 +143,7 @@ func (s *State) compute(e *logic.Expr) term.Term {
 	case logic.OpConstruct:
 		return term.New(term.Atom(e.Name), args...)
 	case logic.OpRecord:
-		return Record(e.Sort, args...)
+		return Record(args...)
 	case logic.OpField:
 		return Field(args[0], e.Index)
 	case logic.OpConst:

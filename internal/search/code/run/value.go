@@ -6,10 +6,10 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/transform/golang/logic"
-	"github.com/pleat/pleat/transform/horn/array"
+	"github.com/pleat/pleat/transform/golang/lower"
 )
 
-const yes, no term.Atom = "true", "false"
+const yes, no = lower.True, lower.False
 
 // Bool returns the value true or false.
 func Bool(b bool) term.Term {
@@ -24,9 +24,9 @@ func IsTrue(v term.Term) bool { return v == term.Term(yes) }
 
 func isFalse(v term.Term) bool { return v == term.Term(no) }
 
-// Record returns the record of sort s with these fields.
-func Record(s *logic.Sort, fields ...term.Term) term.Term {
-	return term.New(term.Atom(s.Name), fields...)
+// Record returns the record with these fields.
+func Record(fields ...term.Term) term.Term {
+	return term.New(lower.Record, fields...)
 }
 
 // Field returns field i of a record.
@@ -48,11 +48,11 @@ func Zero(s *logic.Sort) term.Term {
 	for i, f := range s.Fields {
 		fields[i] = Zero(f.Sort)
 	}
-	return Record(s, fields...)
+	return Record(fields...)
 }
 
 // Const returns the array that has v everywhere.
-func Const(v term.Term) term.Term { return term.New(array.Const, v) }
+func Const(v term.Term) term.Term { return term.New(lower.Const, v) }
 
 // Default returns the value that an array has wherever it has no cell.
 func Default(a term.Term) term.Term {
@@ -117,7 +117,7 @@ func StoreAll(a term.Term, cells []Cell) term.Term {
 	}
 	a = rest
 	for _, cell := range slices.Backward(outer) {
-		a = term.New(array.Cell, a, cell.Index, cell.Value)
+		a = term.New(lower.Cell, a, cell.Index, cell.Value)
 	}
 	return a
 }
