@@ -77,6 +77,8 @@ const (
 	MapOrder  // the choice of a map's next key
 	Unwritten // the choice of what a pending or trusted function does
 	Anything  // any other choice
+	Known     // a choice of nothing, whose condition is true in every run of a Go program
+	Room      // a choice of nothing, whose condition is that memory is not exhausted
 )
 
 // A Flow is what a Proc's steps come to, over its inputs and the steps' variables.

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"go/types"
+	"slices"
 	"strings"
 )
 
@@ -14,28 +15,38 @@ func Under(t types.Type) types.Type {
 	if !ok {
 		return t.Underlying()
 	}
-	if core := demanded(p.Constraint()); core != nil {
-		return core
+	permitted := underlyings(p.Constraint())
+	if len(permitted) == 0 || slices.ContainsFunc(permitted, func(u types.Type) bool { return !types.Identical(u, permitted[0]) }) {
+		return p
 	}
-	return p
+	return permitted[0]
 }
 
-func demanded(constraint types.Type) types.Type {
+// underlyings returns a list with each underlying type that a constraint permits, or nil for any.
+func underlyings(constraint types.Type) (list []types.Type) {
 	switch c := constraint.Underlying().(type) {
 	case *types.Interface:
 		for embedded := range c.EmbeddedTypes() {
-			if core := demanded(embedded); core != nil {
-				return core
+			others := underlyings(embedded)
+			if list == nil {
+				list = others
 			}
+			list = slices.DeleteFunc(list, func(u types.Type) bool {
+				return others != nil && !slices.ContainsFunc(others, func(v types.Type) bool { return types.Identical(u, v) })
+			})
 		}
 	case *types.Union:
-		if c.Len() == 1 {
-			return demanded(c.Term(0).Type())
+		for term := range c.Terms() {
+			others := underlyings(term.Type())
+			if others == nil {
+				return nil
+			}
+			list = append(list, others...)
 		}
 	default:
-		return c
+		return []types.Type{c}
 	}
-	return nil
+	return list
 }
 
 // Is reports whether t is a basic type with one of some properties.

@@ -1,0 +1,218 @@
+package golang
+
+import (
+	"errors"
+	"fmt"
+	"go/types"
+	"slices"
+
+	"github.com/pleat/pleat/transform/golang/annotation"
+	"github.com/pleat/pleat/transform/golang/logic"
+	"github.com/pleat/pleat/transform/golang/memory"
+)
+
+// The most that one claim may reach.
+const (
+	maxFunctions   = 400
+	maxExpressions = 400_000
+)
+
+// ErrTooLarge says that a claim reaches more code than is translated.
+var ErrTooLarge = errors.New("the claim is too large")
+
+// A Claim is what is to be proved of one function.
+type Claim struct {
+	Function *Function
+	Builder  *logic.Builder
+	Layout   *memory.Layout
+	// Goal is about the function translated with its own annotations as checks.
+	Goal *logic.Spec
+	// Contracts has the claim of each written function that the code may call, and that cannot call this one.
+	Contracts []Contract
+	// Hints are guesses for a search: the invariants as they are written, and the contracts of recursive functions.
+	Hints []*logic.Spec
+	// Unwritten names the pending and trusted functions that are reached, and Rules the package's rules that Goal assumes.
+	Unwritten, Rules []string
+	Theories         []*annotation.Theory
+	// Procs has those of all the functions that are reached, each entry before its loops.
+	Procs []*logic.Proc
+
+	about     map[*logic.Expr]Variable
+	locals    map[*logic.Proc][]Local
+	functions map[*logic.Proc]*Function
+}
+
+// A Contract is a function's claim, about its translation without its own annotations.
+type Contract struct {
+	Function *Function
+	Spec     *logic.Spec
+}
+
+// A Role says what a variable stands for.
+type Role uint8
+
+// The roles.
+const (
+	Temporary Role = iota // a value that the source does not name
+	Parameter             // its value at entry
+	LocalVariable
+	Result
+	Memory // a heap, the allocator or a table
+)
+
+// A Time says when a variable has its value.
+type Time uint8
+
+// The times.
+const (
+	Between Time = iota
+	AtEntry
+	AtExit
+)
+
+// A Variable is the meaning in Go of a variable of a Proc. It is for searches and messages only.
+type Variable struct {
+	Role Role
+	Time Time
+	Name string
+	Type types.Type // nil for Memory, and for a value that Go does not have
+	Heap *memory.Heap
+}
+
+// A Local is a variable of the source, with its value over a loop's inputs.
+type Local struct {
+	Variable
+	Value *logic.Expr
+}
+
+// About describes an input, a result or a step's variable.
+func (c *Claim) About(v *logic.Expr) Variable { return c.about[v] }
+
+// Locals returns the variables, parameters included, whose values a loop's Proc has at its start.
+func (c *Claim) Locals(loop *logic.Proc) []Local { return c.locals[loop] }
+
+// FunctionOf returns the function of which p is a part, or nil.
+func (c *Claim) FunctionOf(p *logic.Proc) *Function { return c.functions[p] }
+
+// A translator makes one attempt at a claim.
+type translator struct {
+	unit   *Unit
+	goal   *Function
+	b      *logic.Builder
+	layout *memory.Layout
+	claim  *Claim
+	rules  func(name string) bool
+
+	// footprints outlive the attempt. It is stale if one of them has grown.
+	footprints map[version]*footprint
+	stale      bool
+
+	routines map[version]*routine
+	reached  []*routine
+	globals  map[*types.Var]*logic.Expr
+	spend    func(steps int) error
+	paid     int // expressions
+
+	annotator
+}
+
+// A version is a function, with or without its own annotations.
+type version struct {
+	function *Function
+	own      bool
+}
+
+// An abort is thrown to end a translation.
+type abort struct{ error }
+
+// Claim translates f and all that it reaches. It assumes the package's rules that
+// are chosen. An error from spend ends it. It may be called concurrently.
+func (f *Function) Claim(rules func(name string) bool, spend func(steps int) error) (claim *Claim, err error) {
+	defer func() {
+		switch thrown := recover().(type) {
+		case nil:
+		case abort:
+			claim, err = nil, thrown.error
+		default:
+			panic(thrown)
+		}
+	}()
+	var t *translator
+	layout := memory.NewLayout(func() { t.tick() })
+	footprints := map[version]*footprint{}
+	for {
+		b := logic.NewBuilder()
+		claim = &Claim{
+			Function: f, Builder: b, Layout: layout,
+			about: map[*logic.Expr]Variable{}, locals: map[*logic.Proc][]Local{}, functions: map[*logic.Proc]*Function{},
+		}
+		t = &translator{
+			unit: f.Unit, goal: f, b: b, layout: layout, claim: claim, rules: rules,
+			footprints: footprints, routines: map[version]*routine{}, globals: map[*types.Var]*logic.Expr{}, spend: spend,
+		}
+		merged := layout.Merged()
+		goal := t.routine(f, true)
+		claim.Goal = &logic.Spec{Name: f.ID(), Proc: goal.proc, Pre: slices.Clone(goal.spec.Pre)}
+		t.addContracts(goal)
+		t.finish(goal)
+		if layout.Merged() != merged {
+			clear(footprints)
+		} else if !t.stale {
+			t.spend = nil // the searches use the layout too
+			return claim, nil
+		}
+	}
+}
+
+// tick pays for the work so far.
+func (t *translator) tick() {
+	if t.spend == nil {
+		return
+	}
+	if err := t.spend(500 + 1000*(t.b.Len()-t.paid)); err != nil {
+		panic(abort{err})
+	}
+	t.paid = t.b.Len()
+	if t.paid > maxExpressions || len(t.reached) > maxFunctions {
+		panic(abort{fmt.Errorf("%w: it reaches more than %d functions or %d expressions", ErrTooLarge, maxFunctions, maxExpressions)})
+	}
+}
+
+// newVar returns a variable that About knows.
+func (t *translator) newVar(about Variable, s *logic.Sort) *logic.Expr {
+	v := t.b.Var(about.Name, s)
+	t.claim.about[v] = about
+	return v
+}
+
+// addContracts leaves out those that could make proofs rest on each other.
+func (t *translator) addContracts(goal *routine) {
+	callers := map[*routine][]*routine{}
+	var selves []*routine
+	for _, r := range t.reached {
+		for _, callee := range r.callees {
+			callers[callee] = append(callers[callee], r)
+		}
+		if r.function == t.goal {
+			selves = append(selves, r)
+		}
+	}
+	called := closure([]*routine{goal}, func(r *routine) []*routine { return r.callees })
+	recursive := closure(selves, func(r *routine) []*routine { return callers[r] })
+	for _, r := range t.reached {
+		r.recursive = called[r] && recursive[r]
+		if called[r] && !recursive[r] && r.function.code.Pkg != t.unit.prelude {
+			t.claim.Contracts = append(t.claim.Contracts, Contract{r.function, r.spec})
+		}
+	}
+}
+
+func closure(start []*routine, next func(*routine) []*routine) map[*routine]bool {
+	found := map[*routine]bool{}
+	for i := 0; i < len(start); i++ {
+		if r := start[i]; !found[r] {
+			found[r], start = true, append(start, next(r)...)
+		}
+	}
+	return found
+}

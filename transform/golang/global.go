@@ -1,0 +1,188 @@
+package golang
+
+import (
+	"fmt"
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"maps"
+	"slices"
+	"sync"
+
+	"golang.org/x/tools/go/packages"
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/pleat/pleat/transform/golang/logic"
+	"github.com/pleat/pleat/transform/golang/memory"
+)
+
+// A source is a package, and what its code does to package variables.
+type source struct {
+	*packages.Package
+	exposed func() map[*types.Var]bool // those, of any package, that it assigns, slices or addresses
+}
+
+func newSource(pkg *packages.Package) *source {
+	return &source{pkg, sync.OnceValue(func() map[*types.Var]bool { return exposedBy(pkg) })}
+}
+
+func exposedBy(pkg *packages.Package) map[*types.Var]bool {
+	info, exposed := pkg.TypesInfo, map[*types.Var]bool{}
+	is := func(e ast.Expr, test func(types.Type) bool) bool {
+		return info.TypeOf(e) != nil && test(info.TypeOf(e).Underlying())
+	}
+	array := func(t types.Type) bool { _, ok := t.(*types.Array); return ok }
+	pointer := func(t types.Type) bool { _, ok := t.(*types.Pointer); return ok }
+	var expose func(ast.Expr)
+	expose = func(e ast.Expr) {
+		switch e := ast.Unparen(e).(type) {
+		case *ast.Ident:
+			if v, ok := info.Uses[e].(*types.Var); ok && v.Kind() == types.PackageVar {
+				exposed[v] = true
+			}
+		case *ast.SelectorExpr:
+			if info.Selections[e] == nil {
+				expose(e.Sel)
+			} else if !is(e.X, pointer) {
+				expose(e.X)
+			}
+		case *ast.IndexExpr:
+			if is(e.X, array) {
+				expose(e.X)
+			}
+		}
+	}
+	for _, file := range pkg.Syntax {
+		for n := range ast.Preorder(file) {
+			switch n := n.(type) {
+			case *ast.AssignStmt:
+				for _, e := range n.Lhs {
+					expose(e)
+				}
+			case *ast.IncDecStmt:
+				expose(n.X)
+			case *ast.RangeStmt:
+				expose(n.Key)
+				expose(n.Value)
+			case *ast.UnaryExpr:
+				if n.Op == token.AND {
+					expose(n.X)
+				}
+			case *ast.SliceExpr:
+				if is(n.X, array) {
+					expose(n.X)
+				}
+			case *ast.SelectorExpr:
+				if s := info.Selections[n]; s != nil && s.Kind() == types.MethodVal && pointer(s.Obj().(*types.Func).Signature().Recv().Type().Underlying()) {
+					expose(n)
+				}
+			}
+		}
+	}
+	return exposed
+}
+
+// global returns the value of a package variable in some state.
+func (t *translator) global(v *types.Var, s memory.State) *logic.Expr {
+	if value := t.fixed(v); value != nil {
+		return value
+	}
+	return t.layout.Global(t.b, v).Load(s)
+}
+
+// fixed returns the value of a package variable that is set from a literal and keeps it. Otherwise it returns nil.
+func (t *translator) fixed(v *types.Var) *logic.Expr {
+	if value, known := t.globals[v]; known {
+		return value
+	}
+	t.globals[v] = nil
+	home := t.unit.sources[v.Pkg()]
+	for _, pkg := range t.unit.Packages {
+		if (pkg == home.Package || v.Exported() && slices.Contains(pkg.Types.Imports(), v.Pkg())) && t.unit.sources[pkg.Types].exposed()[v] {
+			return nil
+		}
+	}
+	for _, initial := range home.TypesInfo.InitOrder {
+		if len(initial.Lhs) == 1 && initial.Lhs[0] == v {
+			t.globals[v] = t.literal(home.TypesInfo, initial.Rhs, v.Type(), v.Pkg().Path()+"."+v.Name())
+		}
+	}
+	return t.globals[v]
+}
+
+// literal returns the value of e as one of some type, or nil if e is no literal. What it points to
+// is at a location with the given name, and may hold anything.
+func (t *translator) literal(info *types.Info, e ast.Expr, of types.Type, name string) *logic.Expr {
+	t.tick()
+	e = ast.Unparen(e)
+	sort, target := memory.SortOf(of), memory.Static(t.b, "&"+name)
+	switch {
+	case info.Types[e].IsNil():
+		return t.zero(of)
+	case info.Types[e].Value != nil:
+		return t.constant(info.Types[e].Value, of)
+	case memory.IsError(of):
+		call, ok := e.(*ast.CallExpr)
+		if ok && typeutil.StaticCallee(info, call) != nil && typeutil.StaticCallee(info, call).FullName() == NewError {
+			return memory.Static(t.b, name)
+		}
+		return nil
+	}
+	if address, ok := e.(*ast.UnaryExpr); ok && address.Op == token.AND {
+		e = ast.Unparen(address.X)
+	}
+	composite, ok := e.(*ast.CompositeLit)
+	if !ok {
+		return nil
+	}
+	switch u := of.Underlying().(type) {
+	case *types.Pointer:
+		return t.layout.Deref(target, u.Elem()).Pointer()
+	case *types.Map:
+		return target
+	case *types.Slice:
+		n := t.b.Int(slices.Max(append(slices.Collect(maps.Keys(indexed(info, composite))), -1)) + 1)
+		return t.b.Record(sort, target, t.b.Int(0), n, n)
+	case *types.Array:
+		array, elements := t.zero(of), indexed(info, composite)
+		for _, i := range slices.Sorted(maps.Keys(elements)) {
+			element := t.literal(info, elements[i], u.Elem(), fmt.Sprintf("%s[%d]", name, i))
+			if element == nil {
+				return nil
+			}
+			array = array.Store(t.b.Int(i), element)
+		}
+		return array
+	case *types.Struct:
+		fields := t.zero(of).Fields()
+		for i, element := range composite.Elts {
+			if pair, ok := element.(*ast.KeyValueExpr); ok {
+				i = slices.IndexFunc(sort.Fields, func(f logic.Field) bool { return f.Name == pair.Key.(*ast.Ident).Name })
+				element = pair.Value
+			}
+			if i < 0 {
+				return nil
+			}
+			if fields[i] = t.literal(info, element, u.Field(i).Type(), name+"."+u.Field(i).Name()); fields[i] == nil {
+				return nil
+			}
+		}
+		return t.b.Record(sort, fields...)
+	}
+	return nil
+}
+
+// indexed returns the elements of the literal of an array or a slice.
+func indexed(info *types.Info, literal *ast.CompositeLit) map[int64]ast.Expr {
+	elements, i := map[int64]ast.Expr{}, int64(0)
+	for _, element := range literal.Elts {
+		if pair, ok := element.(*ast.KeyValueExpr); ok {
+			i, _ = constant.Int64Val(constant.ToInt(info.Types[pair.Key].Value))
+			element = pair.Value
+		}
+		elements[i] = element
+		i++
+	}
+	return elements
+}

@@ -1,0 +1,266 @@
+// Package golang translates Go functions to procedures in logic, with Go's exact meaning. It is trusted.
+//
+// [Load] has go/ssa keep the source's variables. A variable whose address is not kept is a value
+// here, and the others are in memory. A function is cut at the heads of its loops (flow.go), and the
+// blocks from one cut to the next become one procedure, with a choice between values where branches
+// join (region.go). Whatever may panic is a check, and so is whatever lies outside the subset.
+//
+// Nothing is worked out beforehand about which heaps a function touches, or what a loop changes. The
+// translation notes these as it goes, and starts again until it notes nothing new (claim.go).
+package golang
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"golang.org/x/tools/go/packages"
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/transform/golang/annotation"
+)
+
+// A Program is some packages, with all that they import.
+type Program struct {
+	Units []*Unit // one for each module in which a package was named
+
+	functions []*Function
+}
+
+// A Unit is packages that were loaded together, and so share their types.
+type Unit struct {
+	Fset        *token.FileSet
+	Named       []*packages.Package
+	Packages    []*packages.Package // all of them, imports first
+	Annotations *annotation.Set
+
+	code    *ssa.Program
+	prelude *ssa.Package
+	marks   []func(*frame)
+	sources map[*types.Package]*source
+
+	mutex     sync.Mutex
+	functions map[*ssa.Function]*Function
+	ids       map[string]bool
+}
+
+// Functions returns those of the named packages that have claims, in source order.
+func (p *Program) Functions() []*Function { return p.functions }
+
+// A request is what to ask the go command in one folder.
+type request struct {
+	dir      string
+	patterns []string
+	// only has, for the folders that were named by some of their files, those files.
+	only map[string][]string
+}
+
+// Load reads packages, which are given by import paths, patterns, folders in any module, or files.
+// A file is read with the rest of its package. Faults in the source are joined [*syntax.Error].
+func Load(ctx context.Context, dir string, patterns ...string) (*Program, error) {
+	requests, err := group(dir, patterns)
+	if err != nil {
+		return nil, err
+	}
+	p := &Program{}
+	for _, r := range requests {
+		u, err := load(ctx, r)
+		if err != nil {
+			return nil, err
+		}
+		p.Units = append(p.Units, u)
+		p.functions = append(p.functions, u.claimed(r.only)...)
+	}
+	return p, nil
+}
+
+func group(dir string, patterns []string) (requests []*request, err error) {
+	if dir, err = filepath.Abs(dir); err != nil {
+		return nil, err
+	}
+	in := func(dir string) *request {
+		i := slices.IndexFunc(requests, func(r *request) bool { return r.dir == dir })
+		if i < 0 {
+			i, requests = len(requests), append(requests, &request{dir: dir, only: map[string][]string{}})
+		}
+		return requests[i]
+	}
+	var whole []string
+	for _, pattern := range patterns {
+		path, tree := strings.CutSuffix(filepath.ToSlash(pattern), "/...")
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(dir, path)
+		}
+		path = filepath.Clean(path)
+		info, err := os.Stat(path)
+		isFile := strings.HasSuffix(path, ".go") && err == nil && !info.IsDir()
+		switch {
+		case err != nil && (filepath.IsAbs(pattern) || strings.HasPrefix(pattern, ".")) && !strings.Contains(path, "..."):
+			return nil, &syntax.Error{Pos: syntax.Pos{File: pattern}, Msg: "no such file or folder"}
+		case err != nil || !isFile && !info.IsDir():
+			r := in(dir)
+			r.patterns = append(r.patterns, pattern)
+			continue
+		}
+		folder, names := path, []string{path}
+		if isFile {
+			folder = filepath.Dir(path)
+		}
+		switch inModule := moduleRoot(folder) != ""; {
+		case tree:
+			names[0] += "/..."
+		case inModule:
+			names[0] = folder
+		case !isFile:
+			names = goFiles(folder)
+		}
+		r := in(askIn(folder))
+		r.patterns = append(r.patterns, names...)
+		if isFile {
+			r.only[folder] = append(r.only[folder], path)
+		} else {
+			whole = append(whole, folder)
+		}
+	}
+	for _, folder := range whole {
+		delete(in(askIn(folder)).only, folder)
+	}
+	return requests, nil
+}
+
+// moduleRoot returns the nearest folder with a go.mod, at dir or above it, or else "".
+func moduleRoot(dir string) string {
+	if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+		return dir
+	}
+	if filepath.Dir(dir) == dir {
+		return ""
+	}
+	return moduleRoot(filepath.Dir(dir))
+}
+
+// askIn returns the folder in which the go command is to be asked about dir.
+func askIn(dir string) string {
+	if root := moduleRoot(dir); root != "" {
+		return root
+	}
+	return dir
+}
+
+// goFiles lists a folder that is in no module, which the go command takes only file by file.
+func goFiles(dir string) (files []string) {
+	entries, _ := os.ReadDir(dir)
+	for _, e := range entries {
+		if strings.HasSuffix(e.Name(), ".go") && !strings.HasSuffix(e.Name(), "_test.go") {
+			files = append(files, filepath.Join(dir, e.Name()))
+		}
+	}
+	if files == nil {
+		return []string{dir}
+	}
+	return files
+}
+
+func load(ctx context.Context, r *request) (*Unit, error) {
+	u := &Unit{Fset: token.NewFileSet(), sources: map[*types.Package]*source{}, functions: map[*ssa.Function]*Function{}, ids: map[string]bool{}}
+	config := &packages.Config{Context: ctx, Dir: r.dir, Fset: u.Fset, Mode: packages.LoadAllSyntax | packages.NeedModule, ParseFile: parse}
+	var err error
+	if u.Named, err = packages.Load(config, r.patterns...); err != nil {
+		return nil, errors.Join(ctx.Err(), err)
+	}
+	if len(u.Named) == 0 {
+		return nil, &syntax.Error{Pos: syntax.Pos{File: strings.Join(r.patterns, " ")}, Msg: "no Go package matches"}
+	}
+	u.Packages = slices.Collect(packages.Postorder(u.Named))
+	if err := u.faults(r.only); err != nil {
+		return nil, err
+	}
+	u.code = ssa.NewProgram(u.Fset, ssa.NaiveForm|ssa.InstantiateGenerics|ssa.BareInits)
+	u.addPrelude()
+	u.Annotations = annotation.NewSet(u.Fset)
+	var faults []error
+	for _, pkg := range u.Packages {
+		u.sources[pkg.Types] = newSource(pkg)
+		u.code.CreatePackage(pkg.Types, pkg.Syntax, pkg.TypesInfo, true)
+		faults = append(faults, u.readAnnotations(pkg))
+	}
+	return u, errors.Join(faults...)
+}
+
+func parse(fset *token.FileSet, name string, text []byte) (*ast.File, error) {
+	return parser.ParseFile(fset, name, text, parser.ParseComments|parser.SkipObjectResolution)
+}
+
+// faults returns what is wrong with the packages as Go.
+func (u *Unit) faults(only map[string][]string) error {
+	var faults []error
+	place := regexp.MustCompile(`^(.*?):(\d+)(?::(\d+))?$`)
+	for _, pkg := range u.Packages {
+		// After a fault of syntax, those of types are noise.
+		unparsed := slices.ContainsFunc(pkg.Errors, func(e packages.Error) bool { return e.Kind == packages.ParseError })
+		for _, e := range pkg.Errors {
+			fault := &syntax.Error{Msg: e.Msg}
+			if m := place.FindStringSubmatch(e.Pos); m != nil {
+				fault.Pos.File = m[1]
+				fault.Pos.Line, _ = strconv.Atoi(m[2])
+				fault.Pos.Column, _ = strconv.Atoi(m[3])
+			}
+			if !unparsed || e.Kind == packages.ParseError {
+				faults = append(faults, fault)
+			}
+		}
+		for _, file := range only[pkg.Dir] {
+			if !slices.Contains(pkg.GoFiles, file) {
+				faults = append(faults, &syntax.Error{Pos: syntax.Pos{File: file}, Msg: "the file is a test, or is left out of this build"})
+			}
+		}
+	}
+	if sizes := u.Named[0].TypesSizes; faults == nil && sizes.Sizeof(types.Typ[types.Int]) != 8 {
+		return fmt.Errorf("int must have 64 bits: set GOARCH to amd64 or arm64")
+	}
+	return errors.Join(faults[:min(len(faults), 10)]...)
+}
+
+// claimed returns the functions of the named packages that have claims.
+func (u *Unit) claimed(only map[string][]string) (functions []*Function) {
+	for _, pkg := range u.Named {
+		for _, file := range pkg.Syntax {
+			name := u.Fset.Position(file.Package).Filename
+			if !slices.Contains(pkg.GoFiles, name) && len(pkg.GoFiles) != len(pkg.CompiledGoFiles) {
+				continue // cgo wrote it
+			}
+			if files := only[pkg.Dir]; files != nil && !slices.Contains(files, u.Fset.File(file.Package).Name()) {
+				continue
+			}
+			for _, decl := range file.Decls {
+				decl, ok := decl.(*ast.FuncDecl)
+				if !ok || decl.Name.Name == "_" {
+					continue
+				}
+				f := u.function(u.code.FuncValue(pkg.TypesInfo.Defs[decl.Name].(*types.Func)))
+				if !f.Annotations.Trusted {
+					functions = append(functions, f)
+				}
+			}
+		}
+	}
+	return functions
+}
+
+// Position returns where something is written. Columns count bytes, as the compiler's do.
+func (u *Unit) Position(at token.Pos) syntax.Pos {
+	p := u.Fset.Position(at)
+	return syntax.Pos{File: p.Filename, Line: p.Line, Column: p.Column}
+}
