@@ -156,17 +156,6 @@ func (m *Machine) Run(p *logic.Proc, in []term.Term) (*Run, error) {
 	return r, nil
 }
 
-// Pure is [Machine.Run] for a procedure that makes no choice. It sees when a run is [Endless].
-// The calls of such a run form a cycle, so [Run.All] would never end on it.
-func (m *Machine) Pure(p *logic.Proc, in []term.Term) (*Run, error) {
-	m.begin(p.Status.Builder)
-	r := m.pure(p, in)
-	if err := m.end(); err != nil || r.Status == CutOff {
-		return r, cmp.Or(err, ErrUndecided)
-	}
-	return r, nil
-}
-
 func (m *Machine) run(r *Run, pure bool) {
 	r.State = m.At(r.Proc.In, r.In)
 	m.calls++
@@ -319,6 +308,15 @@ func (m *Machine) apply(e *logic.Expr, args []term.Term) term.Term {
 
 // atomSteps bounds the search for an atom's derivation, and maxAtoms the answers that are remembered.
 const atomSteps, maxAtoms = 20_000, 1 << 14
+
+// Atom reports whether a ground atom of the theory is true. The error is [ErrUndecided] or the meter's.
+func (m *Machine) Atom(atom term.Term) (bool, error) {
+	v := m.atom(atom)
+	if v == nil {
+		return false, cmp.Or(m.pay(), ErrUndecided)
+	}
+	return IsTrue(v), nil
+}
 
 func (m *Machine) atom(atom term.Term) term.Term {
 	key := terms.Key(atom)

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
@@ -9,6 +10,20 @@ import (
 
 // maxPoints is the most values of one variable that are all tried.
 const maxPoints = 1100
+
+// Counterexample returns values for some bound variables that make a formula false, or nil if it finds none.
+func (s *State) Counterexample(vars []*logic.Expr, formula *logic.Expr) (values []term.Term, err error) {
+	m := s.machine
+	m.begin(formula.Builder)
+	found := s.exists(vars, formula, false, func() bool {
+		values, _ = s.all(nil, vars)
+		return true
+	})
+	if err := m.end(); err != nil || found == nil {
+		return nil, cmp.Or(err, ErrUndecided)
+	}
+	return values, nil
+}
 
 // exists looks for values of some bound variables that give a formula the wanted truth, and at
 // which accept then returns true. It returns whether it found any, or nil if that is undecided.
