@@ -36,6 +36,8 @@ type Claim struct {
 	Theories         []*annotation.Theory
 	// Procs has those of all the functions that are reached, each entry before its loops.
 	Procs []*logic.Proc
+	// Globals has the package variables that are reached.
+	Globals []Global
 
 	about     map[*logic.Expr]Variable
 	locals    map[*logic.Proc][]Local
@@ -46,6 +48,12 @@ type Claim struct {
 type Contract struct {
 	Function *Function
 	Spec     *logic.Spec
+}
+
+// A Global is a package variable, with its value if it keeps one.
+type Global struct {
+	Var   *types.Var
+	Fixed *logic.Expr
 }
 
 // A Role says what a variable stands for.

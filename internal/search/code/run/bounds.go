@@ -38,7 +38,7 @@ func (i interval) count(most int) (n int, few bool) {
 	if i.Lo == nil || i.Hi == nil || i.empty() {
 		return 0, i.empty()
 	}
-	width, ok := calculate(logic.OpAdd, i.Hi, negate(i.Lo)).(term.Int)
+	width, ok := Plus(i.Hi, negate(i.Lo)).(term.Int)
 	return int(width) + 1, ok && int(width) < most
 }
 
@@ -162,7 +162,7 @@ func (b *box) add(sum *underestimate, i int, e *logic.Expr, factor term.Term) bo
 	switch b.fuel--; {
 	case b.fuel < 0:
 	case e == b.vars[i]:
-		sum.slope = calculate(logic.OpAdd, sum.slope, factor)
+		sum.slope = Plus(sum.slope, factor)
 		return true
 	case !b.open(e):
 		values.Lo = b.eval(e)
@@ -180,7 +180,7 @@ func (b *box) add(sum *underestimate, i int, e *logic.Expr, factor term.Term) bo
 		least = values.Hi
 	}
 	if least != nil {
-		sum.rest = calculate(logic.OpAdd, sum.rest, calculate(logic.OpMul, least, factor))
+		sum.rest = Plus(sum.rest, calculate(logic.OpMul, least, factor))
 	}
 	return least != nil
 }

@@ -17,6 +17,18 @@ func BigOf(v term.Term) *big.Int {
 	return v.(term.Big).Value()
 }
 
+// IsInteger reports whether a value is an integer.
+func IsInteger(v term.Term) bool {
+	switch v.(type) {
+	case term.Int, term.Big:
+		return true
+	}
+	return false
+}
+
+// Plus returns the sum of two integers.
+func Plus(a, b term.Term) term.Term { return calculate(logic.OpAdd, a, b) }
+
 // calculate applies an operation on two integers.
 func calculate(op logic.Op, a, b term.Term) term.Term {
 	x, smallX := a.(term.Int)

@@ -72,7 +72,7 @@ func (s *State) points(vars []*logic.Expr, formula *logic.Expr, want bool) (poin
 		bounds = s.bounds(vars, formula, want)
 		if n, few := bounds.count(maxPoints); few {
 			for i := range n {
-				points = append(points, calculate(logic.OpAdd, bounds.Lo, term.Int(i)))
+				points = append(points, Plus(bounds.Lo, term.Int(i)))
 			}
 			return points
 		}
@@ -84,8 +84,8 @@ func (s *State) points(vars []*logic.Expr, formula *logic.Expr, want bool) (poin
 		t.add(bounds.Lo)
 		t.add(bounds.Hi)
 		for _, point := range t.found {
-			t.add(calculate(logic.OpAdd, point, term.Int(1)))
-			t.add(calculate(logic.OpAdd, point, term.Int(-1)))
+			t.add(Plus(point, term.Int(1)))
+			t.add(Plus(point, term.Int(-1)))
 		}
 		return slices.DeleteFunc(t.found, func(point term.Term) bool { return !bounds.has(point) })
 	}
@@ -139,17 +139,9 @@ func (t *triggers) numbers(v term.Term) {
 		for _, arg := range c.All() {
 			t.numbers(arg)
 		}
-	} else if isInteger(v) && t.variable.Sort.Kind == logic.IntKind {
+	} else if IsInteger(v) && t.variable.Sort.Kind == logic.IntKind {
 		t.add(v)
 	}
-}
-
-func isInteger(v term.Term) bool {
-	switch v.(type) {
-	case term.Int, term.Big:
-		return true
-	}
-	return false
 }
 
 // match adds the value of the variable that may make a pattern equal to v.
@@ -158,7 +150,7 @@ func (t *triggers) match(pattern *logic.Expr, v term.Term) {
 		return
 	}
 	switch {
-	case pattern.Sort.Kind == logic.IntKind && !isInteger(v):
+	case pattern.Sort.Kind == logic.IntKind && !IsInteger(v):
 	case pattern == t.variable:
 		t.add(v)
 	case pattern.Op == logic.OpRecord, pattern.Op == logic.OpConstruct:
@@ -175,7 +167,7 @@ func (t *triggers) match(pattern *logic.Expr, v term.Term) {
 	case pattern.Op == logic.OpAdd:
 		for i, arg := range pattern.Args {
 			if other := t.eval(pattern.Args[1-i]); other != nil {
-				t.match(arg, calculate(logic.OpAdd, v, negate(other)))
+				t.match(arg, Plus(v, negate(other)))
 			}
 		}
 	case pattern.Op == logic.OpMul:
@@ -187,67 +179,4 @@ func (t *triggers) match(pattern *logic.Expr, v term.Term) {
 			}
 		}
 	}
-}
-
-// A choice is a Choose step as a formula about bound variables, one for each part of a record.
-type choice struct {
-	vars    []*logic.Expr
-	values  []*logic.Expr
-	formula *logic.Expr
-}
-
-func (m *Machine) choice(step *logic.Step) *choice {
-	if c := m.choices[step]; c != nil {
-		return c
-	}
-	b, c, subst := step.Holds.Builder, &choice{}, logic.Subst{}
-	c.formula = b.True
-	var parts func(*logic.Sort) *logic.Expr
-	parts = func(s *logic.Sort) *logic.Expr {
-		if s.Kind != logic.RecordKind {
-			c.vars = append(c.vars, b.Bound("part", s))
-			return c.vars[len(c.vars)-1]
-		}
-		var fields []*logic.Expr
-		for _, f := range s.Fields {
-			fields = append(fields, parts(f.Sort))
-		}
-		record := b.Record(s, fields...)
-		if s.Where != nil {
-			c.formula = c.formula.And(s.Where(record))
-		}
-		return record
-	}
-	for _, v := range step.Vars {
-		subst[v] = parts(v.Sort)
-		c.values = append(c.values, subst[v])
-	}
-	c.formula = c.formula.And(subst.Apply(step.Holds))
-	m.choices[step] = c
-	return c
-}
-
-// Solutions returns up to so many lists of values for the variables of a Choose step. Small numbers come first.
-func (s *State) Solutions(step *logic.Step, most int) (solutions [][]term.Term) {
-	const steps = 500_000
-	m, c := s.machine, s.machine.choice(step)
-	m.begin(step.Holds.Builder)
-	meter := m.Meter
-	m.Meter = meter.Sub(steps)
-	s.exists(c.vars, c.formula, true, func() bool {
-		if values, ok := s.all(make([]term.Term, 0, len(c.values)), c.values); ok {
-			solutions = append(solutions, values)
-		}
-		return len(solutions) == most
-	})
-	m.Meter, m.nested = meter, m.nested-1
-	return solutions
-}
-
-// Choose returns the first of the [State.Solutions], if there is one.
-func (s *State) Choose(step *logic.Step) (values []term.Term, ok bool) {
-	if solutions := s.Solutions(step, 1); solutions != nil {
-		return solutions[0], true
-	}
-	return nil, false
 }

@@ -209,10 +209,10 @@ func (s *State) fill(e *logic.Expr) term.Term {
 	}
 	defer m.rebind(k, m.memo[k.ID].value)
 	var cells []Cell
-	for at := args[1]; term.Compare(at, args[2]) < 0; at = calculate(logic.OpAdd, at, term.Int(1)) {
+	for at := args[1]; term.Compare(at, args[2]) < 0; at = Plus(at, term.Int(1)) {
 		m.rebind(k, at)
 		cell := Cell{s.eval(e.Args[4]), s.eval(e.Args[5])}
-		tooMany := len(cells) == 0 && term.Compare(calculate(logic.OpAdd, at, term.Int(maxFill)), args[2]) < 0
+		tooMany := len(cells) == 0 && term.Compare(Plus(at, term.Int(maxFill)), args[2]) < 0
 		if cell.Index == nil || cell.Value == nil || tooMany || m.stopped() {
 			return nil
 		}

@@ -126,3 +126,23 @@ const open term.Atom = "$open"
 
 // OpenTable returns an array that is read by asking [Machine.Oracle] about table n. It cannot be written.
 func OpenTable(n int) term.Term { return Const(term.New(open, term.Int(n))) }
+
+// HasKind reports whether a value is of the kind of a sort.
+func HasKind(v term.Term, s *logic.Sort) bool {
+	switch s.Kind {
+	case logic.BoolKind:
+		return v == Bool(true) || v == Bool(false)
+	case logic.IntKind:
+		return IsInteger(v)
+	case logic.ArrayKind:
+		if cell, ok := term.As(v, lower.Cell, 3); ok {
+			return HasKind(cell.Arg(1), s.Index) && HasKind(cell.Arg(2), s.Elem) && HasKind(cell.Arg(0), s)
+		}
+		all, ok := term.As(v, lower.Const, 1)
+		return ok && HasKind(all.Arg(0), s.Elem)
+	case logic.RecordKind:
+		f, _ := term.FunctorOf(v)
+		return f.Name == lower.Record && slices.EqualFunc(term.Args(v), s.Fields, func(v term.Term, f logic.Field) bool { return HasKind(v, f.Sort) })
+	}
+	return true
+}

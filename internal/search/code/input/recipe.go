@@ -1,0 +1,210 @@
+package input
+
+import (
+	"iter"
+	"maps"
+	"math/big"
+	"slices"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/search/code/run"
+	"github.com/pleat/pleat/transform/golang/logic"
+	"github.com/pleat/pleat/transform/golang/lower"
+)
+
+// A Key names a part of a state.
+type Key uint64
+
+func (k Key) with(step int64) Key {
+	h := (uint64(k)*0x9e3779b97f4a7c15 + uint64(step) + 1<<40) * 0xbf58476d1ce4e5b9
+	return Key(h ^ h>>29)
+}
+
+// A Recipe gives values to some keys.
+type Recipe map[Key]term.Term
+
+// A Gene is a value that a state has taken from its recipe, or would take.
+type Gene struct {
+	Key   Key
+	Kind  Kind
+	Sort  *logic.Sort
+	Most  int64 // of a length or a capacity
+	Value term.Term
+}
+
+// A Kind says what a gene decides.
+type Kind uint8
+
+// The kinds.
+const (
+	Scalar   Kind = iota // an integer or a Boolean
+	Letter               // a byte of a string
+	Token                // which error, or which value of a type parameter
+	Length               // of a slice, a string or a map
+	Capacity             // of a slice, unless its length is greater
+	Offset               // of a slice within its array
+	Link                 // where a reference leads: nowhere, to a fresh object, or to the one with this key
+	Order                // whether the parts of the state are made backwards
+	Table                // all the values of a pure function that is not written
+	Choice               // a result of another unwritten function
+)
+
+var nowhere, fresh term.Term = term.Int(0), term.Int(1)
+
+func (g Gene) simplest() term.Term {
+	if g.Kind == Letter {
+		return term.Int('a')
+	}
+	return run.Zero(g.Sort)
+}
+
+// Recipe returns a new recipe that has all the genes of a state.
+func (st *State) Recipe() Recipe {
+	r := make(Recipe, len(st.Genes))
+	for _, g := range st.Genes {
+		r[g.Key] = g.Value
+	}
+	return r
+}
+
+// Mutant returns the recipe of a state with a few genes changed, or left to be drawn again.
+func (st *State) Mutant(dice *Dice) Recipe {
+	r := st.Recipe()
+	for _, g := range st.Genes {
+		dice.remember(g)
+	}
+	for more := true; more; more = dice.IntN(2) == 0 {
+		g := st.Genes[dice.IntN(len(st.Genes))]
+		switch {
+		case g.Kind == Table && g.Sort.Kind == logic.ArrayKind && dice.IntN(4) > 0:
+			r[g.Key] = dice.alter(r[g.Key], g.Sort)
+		case g.Kind != Link && run.IsInteger(g.Value) && dice.IntN(3) == 0:
+			r[g.Key] = run.Plus(g.Value, term.Int(2*dice.IntN(2)-1))
+		default:
+			delete(r, g.Key)
+		}
+	}
+	return r
+}
+
+// Cost measures how hard a state is to read.
+func (st *State) Cost() (cost int) {
+	for _, g := range st.Genes {
+		cost += g.cost()
+	}
+	return cost
+}
+
+func (g Gene) cost() int {
+	const part = 40 // of one more scalar or object, whatever its value
+	switch {
+	case term.Equal(g.Value, g.simplest()):
+		return part
+	case g.Kind == Link && g.Value == fresh:
+		return 2 * part
+	case g.Kind == Link:
+		return 10 * part
+	case g.Kind == Letter && (g.Value.(term.Int) < ' ' || g.Value.(term.Int) > '~'):
+		return part + 20 + size(g.Value)
+	}
+	return part + size(g.Value)
+}
+
+// size grows with the integers in a value, by about a unit for each at first and then for each bit.
+func size(v term.Term) (n int) {
+	if run.IsInteger(v) {
+		x := run.BigOf(v)
+		if x.Sign() < 0 {
+			n++
+		}
+		if x.Abs(x).BitLen() <= 3 {
+			return n + 2*int(x.Int64())
+		}
+		return n + 12 + x.BitLen()
+	}
+	if c, ok := v.(*term.Compound); ok {
+		for _, arg := range c.All() {
+			n += size(arg)
+		}
+		return n + 10
+	}
+	if run.IsTrue(v) {
+		return 1
+	}
+	return 0
+}
+
+// Simpler yields recipes that differ from the state's in gene i, and perhaps in others that equal it. The boldest come first.
+func (st *State) Simpler(i int) iter.Seq[Recipe] {
+	return func(yield func(Recipe) bool) {
+		g, r := st.Genes[i], st.Recipe()
+		for _, v := range g.simpler() {
+			one, all := maps.Clone(r), maps.Clone(r)
+			if one[g.Key] = v; !yield(one) {
+				return
+			}
+			others := 0
+			for _, h := range st.Genes {
+				if run.IsInteger(g.Value) && h.Kind != Link && (h.Kind == Letter) == (g.Kind == Letter) {
+					if all[h.Key] = replace(h.Value, g.Value, v); !term.Equal(all[h.Key], h.Value) {
+						others++
+					}
+				}
+			}
+			if others > 1 && !yield(all) {
+				return
+			}
+		}
+	}
+}
+
+// replace returns v with one integer in the place of another.
+func replace(v, from, to term.Term) term.Term {
+	c, ok := v.(*term.Compound)
+	switch {
+	case term.Equal(v, from):
+		return to
+	case !ok:
+		return v
+	case c.Name() == lower.Cell:
+		return run.Store(replace(c.Arg(0), from, to), replace(c.Arg(1), from, to), replace(c.Arg(2), from, to))
+	}
+	args := term.Args(c)
+	for i := range args {
+		args[i] = replace(args[i], from, to)
+	}
+	return term.New(c.Name(), args...)
+}
+
+// simpler returns values to try in the place of g's.
+func (g Gene) simpler() (values []term.Term) {
+	switch {
+	case term.Equal(g.Value, g.simplest()):
+		return nil
+	case g.Kind == Link && g.Value != fresh:
+		return []term.Term{nowhere, fresh}
+	case g.Kind == Letter && g.Value.(term.Int) > 'b':
+		return []term.Term{g.simplest(), term.Int('b')}
+	case g.Sort.Kind == logic.ArrayKind:
+		values = []term.Term{g.simplest()}
+		for index := range run.Cells(g.Value) {
+			values = append(values, run.Store(g.Value, index, run.Default(g.Value)))
+		}
+		return values
+	case g.Kind == Letter || !run.IsInteger(g.Value):
+		return []term.Term{g.simplest()}
+	}
+	n := run.BigOf(g.Value)
+	candidates := []*big.Int{new(big.Int), big.NewInt(1), big.NewInt(-1), big.NewInt(2), big.NewInt(3), new(big.Int).Neg(n)}
+	for gap := new(big.Int).Quo(n, big.NewInt(2)); gap.Sign() != 0; gap.Quo(gap, big.NewInt(2)) {
+		candidates = append(candidates, new(big.Int).Sub(n, gap))
+	}
+	for _, c := range candidates {
+		v, order := term.Integer(c), c.CmpAbs(n)
+		smaller := order < 0 || order == 0 && c.Cmp(n) > 0
+		if smaller && run.Within(v, g.Sort.Range) && !slices.ContainsFunc(values, func(w term.Term) bool { return term.Equal(v, w) }) {
+			values = append(values, v)
+		}
+	}
+	return values
+}
