@@ -5,7 +5,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -63,16 +62,8 @@ func (x *frame) static(c *ssa.Call, code *ssa.Function) []*logic.Expr {
 		x.outside("call of a function value")
 		return nil
 	}
-	if strings.HasPrefix(code.Synthetic, "instantiation wrapper") {
-		// Generic code calls generic code. That has no instance, but will do as it is if the types have the same form.
-		for i, argument := range code.TypeArgs() {
-			parameter := code.TypeParams().At(i)
-			if memory.Key(argument) != memory.Key(parameter) || memory.SortOf(argument).Name != memory.SortOf(parameter).Name {
-				x.unsupported("type argument", argument)
-				return nil
-			}
-		}
-		code = code.Origin()
+	if code = x.instance(code); code == nil {
+		return nil
 	}
 	f, args := x.unit.function(code), x.operands(c.Call.Args)
 	if f.Decl.Body == nil && !f.Annotations.Unwritten() {

@@ -239,6 +239,10 @@ func nodes(decl ast.Node) map[token.Pos]ast.Node {
 			pos = n.Sel.Pos()
 		case *ast.TypeAssertExpr:
 			pos = n.Lparen
+		case *ast.ValueSpec:
+			for _, name := range n.Names {
+				at[name.Pos()] = n
+			}
 		case *ast.StarExpr, *ast.UnaryExpr, *ast.AssignStmt, *ast.IncDecStmt, *ast.ForStmt, *ast.RangeStmt:
 			pos = n.Pos()
 		}

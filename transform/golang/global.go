@@ -100,7 +100,8 @@ func (t *translator) fixed(v *types.Var) *logic.Expr {
 	defer func() { t.claim.Globals = append(t.claim.Globals, Global{v, t.globals[v]}) }()
 	home := t.unit.sources[v.Pkg()]
 	for _, pkg := range t.unit.Packages {
-		if (pkg == home.Package || v.Exported() && slices.Contains(pkg.Types.Imports(), v.Pkg())) && t.unit.sources[pkg.Types].exposed()[v] {
+		sees := pkg == home.Package || v.Exported() && slices.Contains(pkg.Types.Imports(), v.Pkg())
+		if sees && (pkg.PkgPath == runtime || t.unit.sources[pkg.Types].exposed()[v]) {
 			return nil
 		}
 	}

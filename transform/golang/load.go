@@ -10,6 +10,7 @@
 package golang
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -199,8 +200,22 @@ func load(ctx context.Context, r *request) (*Unit, error) {
 	return u, errors.Join(faults...)
 }
 
+// runtime is the package whose bodies are dropped. Nearly every program
+// imports it, it is outside the subset, and it would take most of the time.
+const runtime = "runtime"
+
 func parse(fset *token.FileSet, name string, text []byte) (*ast.File, error) {
-	return parser.ParseFile(fset, name, text, parser.ParseComments|parser.SkipObjectResolution)
+	module, _ := os.ReadFile(filepath.Join(name, "../../go.mod"))
+	if filepath.Base(filepath.Dir(name)) != runtime || !bytes.HasPrefix(module, []byte("module std\n")) {
+		return parser.ParseFile(fset, name, text, parser.ParseComments|parser.SkipObjectResolution)
+	}
+	file, err := parser.ParseFile(fset, name, text, parser.SkipObjectResolution)
+	for _, decl := range file.Decls {
+		if f, ok := decl.(*ast.FuncDecl); ok {
+			f.Body = nil
+		}
+	}
+	return file, err
 }
 
 // faults returns what is wrong with the packages as Go.
@@ -217,7 +232,7 @@ func (u *Unit) faults(only map[string][]string) error {
 				fault.Pos.Line, _ = strconv.Atoi(m[2])
 				fault.Pos.Column, _ = strconv.Atoi(m[3])
 			}
-			if !unparsed || e.Kind == packages.ParseError {
+			if e.Kind != packages.TypeError || !unparsed && pkg.PkgPath != runtime {
 				faults = append(faults, fault)
 			}
 		}

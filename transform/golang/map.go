@@ -41,6 +41,9 @@ func (x *frame) lookup(l *ssa.Lookup) {
 func (x *frame) mapUpdate(u *ssa.MapUpdate) {
 	if m, ok := x.mapOf(u.Map); ok {
 		x.panicUnless(memory.IsNil(m.Location).Not(), "assignment to entry in nil map")
+		if mayRepeat(u.Map) {
+			x.outsideUnless(m.Has(x, x.value(u.Key)).Not(), "the order of a map literal's equal keys is not specified")
+		}
 		m.Set(x, x.keyOf(m, u.Key), x.value(u.Value))
 		x.room(m.Len(x), memory.Length)
 	}

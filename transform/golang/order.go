@@ -22,7 +22,7 @@ type read struct {
 
 // reading takes a value from memory.
 func (x *frame) reading(at ssa.Value, value func() *logic.Expr) *logic.Expr {
-	r := read{at, consumer(at), value(), value}
+	r := read{at, x.flow.consumer(at), value(), value}
 	if r.until != nil {
 		x.unordered = append(x.unordered, r)
 	}
@@ -30,46 +30,47 @@ func (x *frame) reading(at ssa.Value, value func() *logic.Expr) *logic.Expr {
 }
 
 // consumer returns the instruction before which a value must have been computed, or nil if it is not used.
-func consumer(v ssa.Value) ssa.Instruction {
-	var literal ssa.Value
-	use := firstUse(v)
-	switch use := use.(type) {
+func (f *flow) consumer(v ssa.Value) ssa.Instruction {
+	switch use := firstUse(v).(type) {
 	case *ssa.Store:
-		if a, ok := whole(use.Addr).(*ssa.Alloc); ok && (a.Comment == "complit" || a.Comment == "slicelit" || a.Comment == "varargs") {
-			literal = a
+		a, ok := whole(use.Addr).(*ssa.Alloc)
+		if ok && (a.Comment == "complit" || a.Comment == "slicelit" || a.Comment == "varargs") {
+			return f.literalConsumer(a)
+		}
+		if spec, declared := f.nodes[use.Pos()].(*ast.ValueSpec); declared { // var a, b = p.n, p.pop()
+			if last := f.variables[spec.Names[len(spec.Names)-1].Pos()]; last != nil {
+				return firstUse(last)
+			}
 		}
 	case *ssa.MapUpdate:
-		literal, _ = use.Map.(*ssa.MakeMap)
-		if literal == (*ssa.MakeMap)(nil) {
-			return use
+		if literal, ok := use.Map.(*ssa.MakeMap); ok {
+			return f.literalConsumer(literal)
 		}
 	case *ssa.Call:
 		if isOperator(use) {
-			return consumer(use)
+			return f.consumer(use)
 		}
 	case *ssa.Range, *ssa.Phi:
 	case ssa.Value:
-		return consumer(use)
+		return f.consumer(use)
 	}
-	if literal == nil {
-		return use
-	}
-	// An element of a composite literal may wait for the rest, and the literal for its own consumer.
+	return firstUse(v)
+}
+
+// literalConsumer is the consumer of the elements of a composite literal, which is that of the whole.
+func (f *flow) literalConsumer(literal ssa.Value) ssa.Instruction {
 	uses := *literal.Referrers()
-	last := uses[len(uses)-1]
-	switch last := last.(type) {
+	switch last := uses[len(uses)-1].(type) {
 	case *ssa.UnOp:
-		return consumer(last)
+		return f.consumer(last)
 	case *ssa.Slice:
-		return consumer(last)
-	case *ssa.Store:
-		if a, ok := last.Addr.(*ssa.Alloc); ok && a.Comment == "complit" && len(*a.Referrers()) == 2 {
-			if load, ok := (*a.Referrers())[1].(*ssa.UnOp); ok {
-				return consumer(load)
-			}
+		return f.consumer(last)
+	case *ssa.Store: // of a map, or of the literal's address
+		if a, ok := whole(last.Addr).(*ssa.Alloc); ok && a != literal && a.Comment == "complit" {
+			return f.literalConsumer(a)
 		}
 	}
-	return last
+	return uses[len(uses)-1]
 }
 
 // settle forgets the reads that an instruction uses.
@@ -100,6 +101,19 @@ func (x *frame) inOrder(v *ssa.Index) {
 	if e, ok := x.flow.nodes[v.Pos()].(*ast.IndexExpr); ok && calls(e.X) && calls(e.Index) {
 		x.outside("calls on both sides of an index")
 	}
+}
+
+// mayRepeat reports whether a map is a literal with a key that is no constant.
+func mayRepeat(m ssa.Value) bool {
+	literal, ok := m.(*ssa.MakeMap)
+	return ok && slices.ContainsFunc(*literal.Referrers(), func(use ssa.Instruction) bool {
+		update, ok := use.(*ssa.MapUpdate)
+		if !ok {
+			return false
+		}
+		_, constant := update.Key.(*ssa.Const)
+		return !constant
+	})
 }
 
 // isOperator reports whether a call is of a built-in function that only computes.

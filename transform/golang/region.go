@@ -259,6 +259,7 @@ func (x *frame) Read(h *memory.Heap) *logic.Expr {
 // Write changes a heap.
 func (x *frame) Write(h *memory.Heap, v *logic.Expr) {
 	x.touch(h, true)
+	x.apart(h, v)
 	x.set(x.heapSlot(h), v)
 }
 
@@ -274,17 +275,27 @@ func (x *frame) site(kind logic.SiteKind, at token.Pos, condition string) *logic
 
 // check ends the run unless a formula is true.
 func (x *frame) check(holds *logic.Expr, site *logic.Site) {
-	checked := x.region.checked
-	if site.Kind == logic.Code && (holds == x.b.True || checked[[2]*logic.Expr{x.when, holds}] || checked[[2]*logic.Expr{x.b.True, holds}]) {
+	if site.Kind == logic.Code && x.plain(holds, x.when) {
 		return
 	}
 	if x.when != x.b.False {
-		checked[[2]*logic.Expr{x.when, holds}] = true
+		x.region.checked[[2]*logic.Expr{x.when, holds}] = true
 		x.emit(logic.Step{Action: logic.Check, Holds: holds, Site: site})
 	}
 	if holds == x.b.False && site.Kind == logic.Code {
 		x.when = x.b.False
 	}
+}
+
+// plain reports whether a formula is a part of a condition, or was checked under it or under a part of it.
+func (x *frame) plain(holds, when *logic.Expr) bool {
+	switch {
+	case holds == when || x.region.checked[[2]*logic.Expr{when, holds}]:
+		return true
+	case when.Op == logic.OpAnd:
+		return slices.Contains(when.Args, holds) || x.plain(holds, when.Args[0])
+	}
+	return when != x.b.True && x.plain(holds, x.b.True)
 }
 
 // here returns a site at the present instruction, whose source follows the message.

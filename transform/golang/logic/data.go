@@ -56,6 +56,9 @@ func (e *Expr) Select(index *Expr) *Expr {
 
 // Store is an array with a new value at an index.
 func (e *Expr) Store(index, value *Expr) *Expr {
+	if e.Op == OpStore && e.Args[1] == index {
+		e = e.Args[0]
+	}
 	return e.Builder.share(Expr{Op: OpStore, Sort: e.Sort, Args: []*Expr{e, index, value}})
 }
 

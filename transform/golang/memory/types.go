@@ -97,6 +97,9 @@ func Comparable(t types.Type) bool {
 	})
 }
 
+// AnyParameter is the key of a type parameter that may have more than one underlying type.
+const AnyParameter = "·"
+
 // Key names a type. Types that are identical but for tags have the same key, and so
 // do some others: all type parameters, for one. That only lets more things alias.
 func Key(t types.Type) string { return key(t, 0) }
@@ -130,7 +133,7 @@ func key(t types.Type, parameters int) string {
 		if Under(t) != t && parameters < deepest {
 			return key(Under(t), parameters+1)
 		}
-		return "type"
+		return AnyParameter
 	case *types.Interface:
 		return "interface"
 	}

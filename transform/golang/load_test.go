@@ -1,0 +1,54 @@
+package golang_test
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/pleat/pleat/transform/golang"
+)
+
+func TestLoadFindsPackagesAndReportsFaults(t *testing.T) {
+	dir := t.TempDir()
+	for name, text := range map[string]string{
+		"m/go.mod":      "module example.com/m\n\ngo 1.26\n",
+		"m/a/a.go":      "package a\n\ntype T int\n\nfunc (t *T) M() { G() }\n\nfunc _() {}\n",
+		"m/a/b.go":      "package a\n\nfunc G() {}\n",
+		"m/a/a_test.go": "package a\n",
+		"m/types/t.go":  "package types\n\nvar n int = \"\"\n",
+		"m/syntax/s.go": "package syntax\n\nfunc F() { n := }\n",
+		"loose/l.go":    "package loose\n\nfunc L() {}\n",
+	} {
+		path := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for patterns, want := range map[string]string{
+		"m/a loose":     "T.M G L ",
+		"./m/a/...":     "T.M G ",
+		"m/a/a.go":      "T.M ",
+		"m/a/a_test.go": "m/a/a_test.go: the file is a test, or is left out of this build",
+		"m/types":       `m/types/t.go:3:13: cannot use "" (untyped string constant) as int value in variable declaration`,
+		"m/syntax":      "m/syntax/s.go:3:17: expected operand, found '}'",
+		"./none":        "./none: no such file or folder",
+	} {
+		p, err := golang.Load(context.Background(), dir, strings.Fields(patterns)...)
+		got := ""
+		if err != nil {
+			got, _, _ = strings.Cut(strings.TrimPrefix(filepath.ToSlash(err.Error()), filepath.ToSlash(dir)+"/"), "\n")
+		} else {
+			for _, f := range p.Functions() {
+				got += f.Name + " "
+			}
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", patterns, got, want)
+		}
+	}
+}

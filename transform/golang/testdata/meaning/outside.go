@@ -1,0 +1,100 @@
+package meaning
+
+import (
+	"fmt"
+	"runtime"
+	"unsafe"
+)
+
+// A run of each function here, from arguments that are zero, ends as the comment on its line says.
+
+func Spawn()                     { go Spawn() }                         // outside: go statement
+func Deferred()                  { defer Deferred() }                   // outside: defer statement
+func Channel()                   { _ = make(chan int) }                 // outside: channel: make(chan int)
+func Closure(n int)              { func() { n++ }() }                   // outside: function value
+func Method(p point)             { _ = p.sum }                          // outside: function value: p.sum
+func Indirect(f func())          { f() }                                // outside: call of a function value: f()
+func Boxed(n int) any            { return n }                           // outside: conversion to any
+func Invoke(e error)             { _ = e.Error() }                      // outside: call of an interface's method: e.Error()
+func Float(x float64)            { _ = x * x }                          // outside: * on float64: x * x
+func Unsafe(p *int)              { _ = unsafe.Pointer(p) }              // outside: conversion to unsafe.Pointer: unsafe.Pointer(p)
+func Runtime()                   { runtime.Gosched() }                  // outside: call of a function with no body in Go: runtime.Gosched()
+func Wrapped(e error)            { _ = fmt.Errorf("%w", e) }            // outside: conversion to any
+func Stringer()                  { _ = fmt.Errorf("%v", fault(1)) }     // outside: conversion to any
+func TwoErrors()                 { _ = judge(4) == judge(4) }           // outside: comparison of errors, neither of which is nil or from errors.New: judge(4) == judge(4)
+func Empty()                     { _ = new(struct{}) == new(struct{}) } // outside: comparison of pointers to values of size zero: new(struct{}) == new(struct{})
+func Keys(m map[*int]int)        { _ = m[nil] }                         // outside: keys of map[*int]int: m[nil]
+func Equal[T comparable](a, b T) { _ = a == b }                         // outside: comparison of T: a == b
+func Formatted(n int)            { panic(fmt.Sprint("bad ", n)) }       // failed: panic(fmt.Sprint("bad ", n))
+func Beyond(a []int, i int)      { a[i+1] = 0 }                         // failed: index out of range: a[i + 1]
+func Field(p *point)             { p.x++ }                              // failed: nil pointer dereference: p.x
+func Divide(n int)               { n /= n }                             // failed: division by zero: n /= n
+
+func Copied(x float64, c chan int, v any) (float64, any) { return x, v } // returned: return
+
+func Push[T any](v T) { new(stack[T]).push(v) } // returned: return
+
+func Inserting() {
+	m := map[int]int{1: 1}
+	for k := range m { // outside: insertion into a map while ranging over it
+		delete(m, k)
+		m[k] = 2
+	}
+}
+
+func (p *point) take() int { p.x++; return p.x }
+
+func Unordered() int {
+	p := &point{}
+	return p.x + p.take() // outside: the order of a read and a call that changes it is not specified: p.take()
+}
+
+func UnorderedLiteral() []int {
+	p := &point{}
+	return []int{p.x, p.take()} // outside: the order of a read and a call that changes it is not specified: p.take()
+}
+
+func UnorderedDeclaration(p point) int {
+	var a, b = p.x, p.take() // outside: the order of a read and a call that changes it is not specified: p.take()
+	return a + b
+}
+
+func Repeated(n int) map[int]int {
+	return map[int]int{n: 1, 0: 2} // outside: the order of a map literal's equal keys is not specified
+}
+
+func Spread(values []any) error {
+	return fmt.Errorf("%v", values...) // outside: fmt.Errorf of a value that is not basic: fmt.Errorf("%v", values...)
+}
+
+func Ordered() int {
+	p := &point{}
+	return bit(p.x > 0) + p.y + p.take() // returned: return
+}
+
+func BothSides(p point) byte {
+	return string(rune(p.take()))[p.take()] // outside: calls on both sides of an index: string(rune(p.take()))[p.take()]
+}
+
+// These variables may hold anything, so here they are zero.
+var (
+	assigned  = 1
+	addressed = point{1, 1}
+	sliced    = [1]int{1}
+	computed  = bit(true)
+	target    = &point{1, 1}
+)
+
+func init() { assigned, _ = 2, sliced[:]; addressed.move(1) }
+
+func Variables() int {
+	return 1 / (assigned + addressed.y + sliced[0] + computed + target.x + primes[0]) // failed: division by zero: 1 / (assigned + addressed.y + sliced[0] + computed + target.x + primes[0])
+}
+
+// Scatter panics if T is int and both arguments are one slice.
+func Scatter[T any](a []T, at []int) {
+	if len(a) > 1 && len(at) > 0 && at[0] == 0 {
+		a[0] = a[1]
+		a[at[0]] = a[1]
+	}
+}
