@@ -36,6 +36,8 @@ type Claim struct {
 	Theories         []*annotation.Theory
 	// Procs has those of all the functions that are reached, each entry before its loops.
 	Procs []*logic.Proc
+	// Writes are those of the function's own body, calls included. They are for messages only.
+	Writes []Write
 	// Globals has the package variables that are reached.
 	Globals []Global
 
@@ -54,6 +56,13 @@ type Contract struct {
 type Global struct {
 	Var   *types.Var
 	Fixed *logic.Expr
+}
+
+// A Write gives a heap a new value.
+type Write struct {
+	Site  *logic.Site
+	Heap  *memory.Heap
+	Value *logic.Expr
 }
 
 // A Role says what a variable stands for.

@@ -261,6 +261,9 @@ func (x *frame) Write(h *memory.Heap, v *logic.Expr) {
 	x.touch(h, true)
 	x.apart(h, v)
 	x.set(x.heapSlot(h), v)
+	if x.own && h.Kind != memory.Allocator {
+		x.claim.Writes = append(x.claim.Writes, Write{x.here("write"), h, v})
+	}
 }
 
 func (x *frame) emit(step logic.Step) {
