@@ -120,7 +120,7 @@ func (e *Eval) Requires(site string, holds bool) {
 // Pending is reached in a function that is not written yet.
 func (e *Eval) Pending() { panic(undecided{}) }
 
-// identical is ==, extended to slices, maps and functions by their addresses, and to floats by their bits.
+// identical is ==, extended to slices, maps and functions by their addresses, and to NaN.
 func identical(x, y reflect.Value) bool {
 	if !x.IsValid() || !y.IsValid() || x.Type() != y.Type() {
 		return !x.IsValid() && !y.IsValid()
@@ -140,7 +140,7 @@ func identical(x, y reflect.Value) bool {
 	case reflect.Map, reflect.Func:
 		return x.UnsafePointer() == y.UnsafePointer()
 	case reflect.Float32, reflect.Float64, reflect.Complex64, reflect.Complex128:
-		return fmt.Sprintf("%b", x) == fmt.Sprintf("%b", y)
+		return fmt.Sprint(x) == fmt.Sprint(y)
 	}
 	return x.Equal(y)
 }
