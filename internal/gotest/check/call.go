@@ -37,7 +37,9 @@ type Call struct {
 }
 
 // Enter begins a call of the function with this full name.
-func Enter(function string) *Call { return &Call{function: function, example: current.Load()} }
+func Enter(function string) *Call {
+	return &Call{function: function, example: current.Load(), measures: map[string]Int{}}
+}
 
 // quiet reports whether the function's own annotations are passed over. A counterexample
 // is to one claim, and a callee that breaks its own would hide it.
@@ -75,41 +77,40 @@ func (c *Call) Begin(site string) { delete(c.measures, site) }
 
 // Measure notes the function's measure at entry. One without a value fails only at a recursive call.
 func (c *Call) Measure(site string, measure func(*Eval) Int) {
-	if c.quiet() {
-		return
-	}
-	if c.measures == nil {
-		c.measures = map[string]Int{}
-	}
-	delete(c.measures, site)
 	e := c.eval(site)
 	if _, failed := attempt(func() { c.measures[site] = measure(e) }).(error); failed {
 		c.measures[site] = Int{}
 	}
 }
 
-// Recur checks that the measure of a recursive call is smaller than the one that was noted.
-func (c *Call) Recur(site string, measure func(*Eval) Int) {
-	before, known := c.measures[site]
-	if !known {
-		return
-	}
-	var now Int
-	e := c.eval(site)
-	switch {
-	case before.n == nil:
-		panic(&Failure{site, "it had no value"})
-	case !e.decide(func() { now = measure(e) }):
-	case now.Cmp(before) >= 0 || now.n.Sign() < 0:
-		panic(&Failure{site, fmt.Sprintf("it went from %v to %v", before, now)})
+// Recur checks the measure of a recursive call.
+func (c *Call) Recur(site string, measure func(*Eval) Int) { c.descend(site, measure) }
+
+// Iterate checks a loop's measure, as an iteration begins.
+func (c *Call) Iterate(site string, measure func(*Eval) Int) {
+	now, decided := c.descend(site, measure)
+	c.measures[site] = now
+	if !decided {
+		delete(c.measures, site)
 	}
 }
 
-// Iterate checks a loop's measure against the last iteration's. It returns true, as [Call.Holds] does.
-func (c *Call) Iterate(site string, measure func(*Eval) Int) bool {
-	c.Recur(site, measure)
-	c.Measure(site, measure)
-	return true
+// descend checks that a measure is not negative, and less than any that was noted.
+func (c *Call) descend(site string, measure func(*Eval) Int) (now Int, decided bool) {
+	e := c.eval(site)
+	if c.quiet() || !e.decide(func() { now = measure(e) }) {
+		return Int{}, false
+	}
+	before, noted := c.measures[site]
+	switch {
+	case now.n.Sign() < 0:
+		panic(&Failure{site, fmt.Sprintf("it is %v", now)})
+	case noted && before.n == nil:
+		panic(&Failure{site, "it had no value at entry"})
+	case noted && now.Cmp(before) >= 0:
+		panic(&Failure{site, fmt.Sprintf("it went from %v to %v", before, now)})
+	}
+	return now, true
 }
 
 // Unchanged ends the test if a source file no longer has this checksum. The overlay has a

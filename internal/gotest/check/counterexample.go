@@ -12,15 +12,18 @@ import (
 type Counterexample struct {
 	function, site string
 	samples        []any
-	stubs          map[string][]reflect.Value
+	stubs          map[stubKey][]reflect.Value
 }
+
+// A stubKey tells apart the instances of a generic function.
+type stubKey struct{ function, signature string }
 
 var current atomic.Pointer[Counterexample]
 
 // Refute begins the test in which a function is to break the condition at a site. Unbounded
 // quantifiers are tried at the samples, and at what their condition's variables hold.
 func Refute(function, site string, samples ...any) *Counterexample {
-	c := &Counterexample{function, site, samples, map[string][]reflect.Value{}}
+	c := &Counterexample{function, site, samples, map[stubKey][]reflect.Value{}}
 	current.Store(c)
 	return c
 }
@@ -31,18 +34,32 @@ func (c *Counterexample) End() { current.CompareAndSwap(c, nil) }
 // Stub has a Go function, which takes any receiver first, stand in for the next call of a
 // pending or trusted one. The last of them stands in for all later calls.
 func (c *Counterexample) Stub(function string, stub any) {
-	c.stubs[function] = append(c.stubs[function], reflect.ValueOf(stub))
+	t, key := reflect.TypeOf(stub), stubKey{function: function}
+	for i := range t.NumIn() {
+		key.signature += t.In(i).String() + ","
+	}
+	for i := range t.NumOut() {
+		key.signature += t.Out(i).String() + ","
+	}
+	c.stubs[key] = append(c.stubs[key], reflect.ValueOf(stub))
 }
 
-// Stubbed calls the stub of a function, if it has one, and stores the results through these pointers.
+// Stubbed calls the stub of a function, if it has one, given pointers to its results and its arguments.
 func Stubbed(function string, results []any, args ...any) bool {
 	c := current.Load()
-	if c == nil || len(c.stubs[function]) == 0 {
+	if c == nil {
 		return false
 	}
-	stub := c.stubs[function][0]
-	if len(c.stubs[function]) > 1 {
-		c.stubs[function] = c.stubs[function][1:]
+	key := stubKey{function: function}
+	for _, p := range slices.Concat(args, results) {
+		key.signature += reflect.TypeOf(p).Elem().String() + ","
+	}
+	if len(c.stubs[key]) == 0 {
+		return false
+	}
+	stub := c.stubs[key][0]
+	if len(c.stubs[key]) > 1 {
+		c.stubs[key] = c.stubs[key][1:]
 	}
 	in := make([]reflect.Value, len(args))
 	for i, arg := range args {

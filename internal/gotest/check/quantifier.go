@@ -17,7 +17,7 @@ type Quantifier struct {
 	eval   *Eval
 	vars   []reflect.Value
 	guards []guard
-	keys   map[int]func() any
+	keys   map[int]func() Keys
 
 	body    func() bool
 	sought  bool
@@ -34,7 +34,7 @@ type guard struct {
 
 // Over begins a quantifier over the variables to which these point.
 func (e *Eval) Over(vars ...any) *Quantifier {
-	q := &Quantifier{eval: e, keys: map[int]func() any{}}
+	q := &Quantifier{eval: e, keys: map[int]func() Keys{}}
 	for _, v := range vars {
 		q.vars = append(q.vars, reflect.ValueOf(v).Elem())
 	}
@@ -47,9 +47,15 @@ func (q *Quantifier) Guard(from int, sum func() Int) *Quantifier {
 	return q
 }
 
-// KeyOf adds the guard that a variable is a key of a map, which depends only on earlier variables.
-func (q *Quantifier) KeyOf(variable int, m func() any) *Quantifier {
-	q.keys[variable] = m
+// Keys are those of a map at some moment.
+type Keys []reflect.Value
+
+// KeysOf returns a map's keys.
+func KeysOf(m any) Keys { return reflect.ValueOf(m).MapKeys() }
+
+// Among adds the guard that a variable is one of some keys, which depend only on earlier variables.
+func (q *Quantifier) Among(variable int, keys func() Keys) *Quantifier {
+	q.keys[variable] = keys
 	return q
 }
 
@@ -104,7 +110,7 @@ func (q *Quantifier) room() int {
 // values returns those to try for one variable. They include some that break a guard, at which the body may have no value.
 func (q *Quantifier) values(level int) (values []reflect.Value) {
 	t := q.vars[level].Type()
-	if m := q.keys[level]; m != nil && attempt(func() { values = reflect.ValueOf(m()).MapKeys() }) == nil {
+	if keys := q.keys[level]; keys != nil && attempt(func() { values = keys() }) == nil {
 		return append(values, reflect.Zero(t))
 	}
 	if t.Kind() == reflect.Bool {

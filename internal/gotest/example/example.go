@@ -1,0 +1,211 @@
+// Package example turns a failing run into Go text: the arguments, the package variables, and stubs for
+// the functions that are not written.
+//
+// It reads what the arguments lead to (state.go), and divides that into objects, each of which is one
+// allocation in Go (layout.go). Slices that overlap share an object, and a pointer into a struct or a slice
+// lies in that one's. Cells that Go cannot reach, and the numbers of allocations, are dropped. Then it
+// writes the objects (object.go, text.go), in terms that the function's own package may use (types.go).
+// A state that safe Go could not be in, or that no machine could hold, is refused.
+package example
+
+import (
+	"fmt"
+	"go/types"
+	"strings"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/gotest/scope"
+	"github.com/pleat/pleat/internal/search/code/run"
+	"github.com/pleat/pleat/transform/golang"
+)
+
+// An Example is a call that breaks a claim. Its text is for people: it names fields and variables, whether or not they are exported.
+type Example struct {
+	// Bindings are the receiver, the parameters and the package variables. An object that several
+	// of them share has a name too. Each comes after those that it names.
+	Bindings []Binding
+	// Setup has the statements that follow those, to close cycles and to fill in long slices.
+	Setup []string
+
+	Claim *golang.Claim
+	Run   *run.Run
+}
+
+// A Binding gives a variable its value.
+type Binding struct {
+	Name, Text string
+
+	statement string
+}
+
+// A refusal is thrown if Go cannot build a state.
+type refusal struct{ error }
+
+func refuse(format string, args ...any) { panic(refusal{fmt.Errorf(format, args...)}) }
+
+// New returns the example of a run of the claim's goal, or says why no test could make that call.
+func New(claim *golang.Claim, r *run.Run) (e *Example, err error) {
+	defer func() {
+		switch thrown := recover().(type) {
+		case nil:
+		case refusal:
+			e, err = nil, thrown.error
+		default:
+			panic(thrown)
+		}
+	}()
+	e = &Example{Claim: claim, Run: r}
+	free := func(string) bool { return false }
+	e.Code(scope.NewNames(free), "", (*types.Var).Name)
+	p := e.newPrinter(scope.NewNames(free), true)
+	p.imported = (*types.Package).Name
+	e.arrange(p)
+	e.Bindings, e.Setup = p.bindings, p.setup
+	return e, nil
+}
+
+func (e *Example) String() string {
+	var texts []string
+	for _, b := range e.Bindings {
+		texts = append(texts, b.Name+" = "+b.Text)
+	}
+	return strings.Join(append([]string{strings.Join(texts, ", ")}, e.Setup...), "; ")
+}
+
+// Code is an example as the text of a test, in the function's own package.
+type Code struct {
+	Types      []string // declarations for the top level
+	Statements []string // they put the package variables back when their function returns
+	Stubs      []Stub
+	Samples    []string // the numbers and strings of the example
+	Call       string
+}
+
+// A Stub is a function literal, with the receiver as its first parameter, that stands in for one call of a function or for all.
+type Stub struct {
+	Function *types.Func
+	Text     string
+}
+
+// Code writes the example with names from a file. The names of its top level start with a prefix. For a
+// variable that another package does not export, export gives the name of a pointer to it in that package.
+func (e *Example) Code(names *scope.Names, prefix string, export func(*types.Var) string) Code {
+	p := e.newPrinter(names, false)
+	p.export = export
+	p.imported = func(pkg *types.Package) string { return names.Import(pkg.Path(), pkg.Name()) }
+	p.mirrorName = func(hint string) string { return names.Fresh(prefix + hint) }
+	roots := e.arrange(p)
+	code := Code{Statements: p.statements(), Call: p.call(e.Claim.Function, roots)}
+	code.Stubs = e.stubs(p, roots)
+	for i := 0; i < len(p.mirrors); i++ {
+		m := p.mirrors[i].copy
+		code.Types = append(code.Types, "type "+m.Obj().Name()+" "+p.text(m.Underlying()))
+	}
+	code.Samples = *p.samples
+	return code
+}
+
+func (e *Example) newPrinter(names *scope.Names, lenient bool) *printer {
+	pkg := e.Claim.Function.Object.Pkg()
+	return &printer{
+		world: &world{pkg, map[*types.TypeParam]types.Type{}}, speller: &speller{pkg: pkg, lenient: lenient},
+		state: e.stateOf(e.Run), names: names, wanted: map[*object]string{}, samples: new([]string), opaque: new([]term.Term),
+	}
+}
+
+// stateOf returns the memory with which a run begins.
+func (e *Example) stateOf(r *run.Run) *state {
+	s := newState()
+	for i, v := range r.Proc.In {
+		if h := e.Claim.About(v).Heap; h != nil {
+			s.set(h, r.In[i])
+		}
+	}
+	return s
+}
+
+// A root is a parameter or a package variable.
+type root struct {
+	variable *types.Var
+	name     string    // of a parameter, in the text
+	term     term.Term // of a parameter
+	value    *value
+}
+
+// parameters returns the roots of a run's arguments.
+func (p *printer) parameters(f *golang.Function, r *run.Run) (roots []root) {
+	for i, v := range f.Parameters() {
+		if !p.exact(p.instantiate(v.Type())) {
+			refuse("a test cannot name the type %v", v.Type())
+		}
+		name := v.Name()
+		if name == "" || name == "_" {
+			name = "arg"
+		}
+		roots = append(roots, root{v, p.names.Fresh(name), r.In[i], p.state.decode(r.In[i], v.Type())})
+	}
+	return roots
+}
+
+// arrange writes the statements that build the state, and returns the parameters.
+func (e *Example) arrange(p *printer) []root {
+	params := p.parameters(e.Claim.Function, e.Run)
+	globals := e.globals(p.state)
+	p.state.layOut(p.world)
+	for _, r := range params {
+		if r.value == nil || r.value.reference == nil {
+			continue
+		}
+		o, t := r.value.reference.object, p.instantiate(r.variable.Type())
+		if p.wanted[o] == "" && o.global == nil && (o.kind != variable || isStruct(o.of)) && r.value.reference.whole() && types.Identical(t, p.handle(o)) {
+			p.wanted[o] = r.name
+		}
+	}
+	for _, r := range params {
+		if r.value != nil && r.value.reference != nil && p.wanted[r.value.reference.object] == r.name {
+			p.name(r.value.reference.object)
+		} else {
+			p.bind(r.name, p.instantiate(r.variable.Type()), p.value(r.value, r.variable.Type()))
+		}
+	}
+	for _, g := range globals {
+		b := Binding{Name: p.global(g.variable), Text: p.value(g.value, g.variable.Type())}
+		if !p.lenient {
+			b.statement = fmt.Sprintf("%[1]s := %[2]s\ndefer func() { %[2]s = %[1]s }()\n%[2]s = %[3]s", p.names.Fresh("saved"), b.Name, b.Text)
+		}
+		p.bindings = append(p.bindings, b)
+	}
+	return params
+}
+
+func (p *printer) statements() (all []string) {
+	for _, b := range p.bindings {
+		all = append(all, b.statement)
+	}
+	return append(all, p.setup...)
+}
+
+// call writes the call of a function.
+func (p *printer) call(f *golang.Function, params []root) string {
+	var args []string
+	for _, r := range params {
+		args = append(args, r.name)
+	}
+	callee := f.Object.Name()
+	switch {
+	case f.Signature.Recv() != nil:
+		callee, args = args[0]+"."+callee, args[1:]
+	case callee == "init":
+		refuse("a test cannot call init")
+	case f.Signature.TypeParams() != nil:
+		var arguments []string
+		for parameter := range f.Signature.TypeParams().TypeParams() {
+			arguments = append(arguments, p.text(p.instantiate(parameter)))
+		}
+		callee += "[" + strings.Join(arguments, ", ") + "]"
+	}
+	if f.Signature.Variadic() {
+		args[len(args)-1] += "..."
+	}
+	return callee + "(" + strings.Join(args, ", ") + ")"
+}

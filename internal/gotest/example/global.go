@@ -1,0 +1,106 @@
+package example
+
+import (
+	"cmp"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/pleat/pleat/transform/golang/logic"
+	"github.com/pleat/pleat/transform/golang/memory"
+)
+
+func qualified(v *types.Var) string { return v.Pkg().Path() + "." + v.Name() }
+
+// globals returns the package variables that the run may depend on, with the values that a test must give them.
+// One that keeps its first value is among them if that points to something, since its targets hold anything.
+func (e *Example) globals(s *state) (roots []root) {
+	for v, fixed := range e.Claim.Fixed {
+		if fixed != nil && memory.IsError(v.Type()) {
+			l := s.static(qualified(v))
+			l.objects = append(l.objects, &object{at: l, kind: failure, of: v.Type(), global: v})
+		}
+	}
+	for _, v := range e.mentioned() {
+		switch fixed := e.Claim.Fixed[v]; {
+		case fixed == nil:
+			l := s.static(qualified(v))
+			l.objects = append(l.objects, &object{at: l, kind: variable, of: v.Type(), global: v})
+			roots = append(roots, root{variable: v, value: s.load(l, v.Type())})
+		case !memory.IsError(v.Type()):
+			value, err := e.Run.State.Eval(fixed)
+			if err != nil {
+				refuse("the value of %s is too large", v.Name())
+			}
+			roots = append(roots, root{variable: v, value: s.decode(value, v.Type())})
+		}
+	}
+	return roots
+}
+
+// mentioned returns the package variables whose locations are in the precondition, in a step that was taken, or in a pure function that those call.
+func (e *Example) mentioned() []*types.Var {
+	m := mentions{map[*logic.Expr]bool{}, map[*logic.Proc]bool{}, map[string]bool{}}
+	for _, c := range e.Claim.Goal.Pre {
+		m.expr(c.Formula)
+	}
+	for r := range e.Run.All() {
+		for i := range r.Proc.Steps[:min(r.Step+1, len(r.Proc.Steps))] {
+			step := &r.Proc.Steps[i]
+			m.expr(step.When)
+			if taken, err := r.State.Holds(step.When); taken || err != nil {
+				m.step(step)
+			}
+		}
+	}
+	var found []*types.Var
+	for name := range m.atoms {
+		for _, pkg := range e.Claim.Function.Unit.Packages {
+			// The target of a literal is named &, the variable, and the fields and indices that lead to it.
+			rest, ok := strings.CutPrefix(strings.TrimPrefix(name, "&"), pkg.Types.Path()+".")
+			rest, _, _ = strings.Cut(strings.ReplaceAll(rest, "[", "."), ".")
+			if v, _ := pkg.Types.Scope().Lookup(rest).(*types.Var); ok && v != nil && !slices.Contains(found, v) {
+				found = append(found, v)
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b *types.Var) int { return cmp.Compare(qualified(a), qualified(b)) })
+	return found
+}
+
+type mentions struct {
+	exprs map[*logic.Expr]bool
+	procs map[*logic.Proc]bool
+	atoms map[string]bool
+}
+
+func (m mentions) expr(e *logic.Expr) {
+	if e == nil || m.exprs[e] {
+		return
+	}
+	m.exprs[e] = true
+	if e.Op == logic.OpConstruct && len(e.Args) == 0 {
+		m.atoms[e.Name] = true
+	}
+	m.proc(e.Proc)
+	for _, arg := range e.Args {
+		m.expr(arg)
+	}
+}
+
+func (m mentions) step(s *logic.Step) {
+	for _, e := range append([]*logic.Expr{s.When, s.Holds}, s.Args...) {
+		m.expr(e)
+	}
+}
+
+func (m mentions) proc(p *logic.Proc) {
+	if p == nil || m.procs[p] {
+		return
+	}
+	m.procs[p] = true
+	for i := range p.Steps {
+		m.step(&p.Steps[i])
+		m.proc(p.Steps[i].Callee)
+	}
+}
