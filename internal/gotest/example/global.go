@@ -1,8 +1,7 @@
 package example
 
 import (
-	"cmp"
-	"go/types"
+	"maps"
 	"slices"
 	"strings"
 
@@ -10,25 +9,27 @@ import (
 	"github.com/pleat/pleat/transform/golang/memory"
 )
 
-func qualified(v *types.Var) string { return v.Pkg().Path() + "." + v.Name() }
-
 // globals returns the package variables that the run may depend on, with the values that a test must give them.
 // One that keeps its first value is among them if that points to something, since its targets hold anything.
 func (e *Example) globals(s *state) (roots []root) {
-	for v, fixed := range e.Claim.Fixed {
-		if fixed != nil && memory.IsError(v.Type()) {
-			l := s.static(qualified(v))
-			l.objects = append(l.objects, &object{at: l, kind: failure, of: v.Type(), global: v})
+	mentioned := e.mentioned()
+	for _, g := range e.Claim.Globals {
+		v, name := g.Var, g.Var.Pkg().Path()+"."+g.Var.Name()
+		// The target of a literal is named &, the variable, and the fields and indices that lead to it.
+		target := func(atom string) bool {
+			rest, ok := strings.CutPrefix(atom, "&"+name)
+			return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
 		}
-	}
-	for _, v := range e.mentioned() {
-		switch fixed := e.Claim.Fixed[v]; {
-		case fixed == nil:
-			l := s.static(qualified(v))
+		l := s.static(name)
+		switch {
+		case g.Fixed == nil && slices.Contains(mentioned, name):
 			l.objects = append(l.objects, &object{at: l, kind: variable, of: v.Type(), global: v})
 			roots = append(roots, root{variable: v, value: s.load(l, v.Type())})
-		case !memory.IsError(v.Type()):
-			value, err := e.Run.State.Eval(fixed)
+		case g.Fixed == nil:
+		case memory.IsError(v.Type()):
+			l.objects = append(l.objects, &object{at: l, kind: failure, of: v.Type(), global: v})
+		case slices.ContainsFunc(mentioned, target):
+			value, err := e.Run.State.Eval(g.Fixed)
 			if err != nil {
 				refuse("the value of %s is too large", v.Name())
 			}
@@ -38,8 +39,8 @@ func (e *Example) globals(s *state) (roots []root) {
 	return roots
 }
 
-// mentioned returns the package variables whose locations are in the precondition, in a step that was taken, or in a pure function that those call.
-func (e *Example) mentioned() []*types.Var {
+// mentioned returns the names of the static locations in the precondition, in a step that was taken, or in a pure function that those call.
+func (e *Example) mentioned() []string {
 	m := mentions{map[*logic.Expr]bool{}, map[*logic.Proc]bool{}, map[string]bool{}}
 	for _, c := range e.Claim.Goal.Pre {
 		m.expr(c.Formula)
@@ -53,19 +54,7 @@ func (e *Example) mentioned() []*types.Var {
 			}
 		}
 	}
-	var found []*types.Var
-	for name := range m.atoms {
-		for _, pkg := range e.Claim.Function.Unit.Packages {
-			// The target of a literal is named &, the variable, and the fields and indices that lead to it.
-			rest, ok := strings.CutPrefix(strings.TrimPrefix(name, "&"), pkg.Types.Path()+".")
-			rest, _, _ = strings.Cut(strings.ReplaceAll(rest, "[", "."), ".")
-			if v, _ := pkg.Types.Scope().Lookup(rest).(*types.Var); ok && v != nil && !slices.Contains(found, v) {
-				found = append(found, v)
-			}
-		}
-	}
-	slices.SortFunc(found, func(a, b *types.Var) int { return cmp.Compare(qualified(a), qualified(b)) })
-	return found
+	return slices.Collect(maps.Keys(m.atoms))
 }
 
 type mentions struct {

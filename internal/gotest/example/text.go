@@ -208,7 +208,10 @@ func (p *printer) makeRow(elem types.Type, length, capacity int64) string {
 	if size := types.SizesFor("gc", "amd64").Sizeof(real); size > 0 && capacity > maxBytes/size {
 		refuse("%d elements do not fit in memory", capacity)
 	}
-	if length == capacity {
+	switch {
+	case p.world.pkg.Scope().Lookup("make") != nil:
+		return "[]" + p.text(real) + p.elements(nil, elem, capacity, true) + bounds(0, length, capacity, capacity)
+	case length == capacity:
 		return fmt.Sprintf("make([]%s, %d)", p.text(real), length)
 	}
 	return fmt.Sprintf("make([]%s, %d, %d)", p.text(real), length, capacity)
