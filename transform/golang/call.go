@@ -72,9 +72,9 @@ func (x *frame) static(c *ssa.Call, code *ssa.Function) []*logic.Expr {
 	if x.when == x.b.False {
 		return nil
 	}
-	x.calling(f, args, x.pos)
+	x.calling(f, args)
 	if f.Annotations.Unwritten() {
-		return x.unwritten(f, args, x.pos)
+		return x.unwritten(f, args)
 	}
 	return x.invoke(f, args...)
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"go/types"
-	"slices"
 
 	"github.com/pleat/pleat/transform/golang/annotation"
 	"github.com/pleat/pleat/transform/golang/logic"
@@ -34,6 +33,8 @@ type Claim struct {
 	// Unwritten names the pending and trusted functions that are reached, and Rules the package's rules that Goal assumes.
 	Unwritten, Rules []string
 	Theories         []*annotation.Theory
+	// Copies has the Procs that term(x) calls, each with its pointer, slice, array or string type.
+	Copies map[*logic.Proc]types.Type
 	// Procs has those of all the functions that are reached, each entry before its loops.
 	Procs []*logic.Proc
 	// Writes are those of the function's own body, calls included. They are for messages only.
@@ -118,7 +119,6 @@ type translator struct {
 	b      *logic.Builder
 	layout *memory.Layout
 	claim  *Claim
-	rules  func(name string) bool
 
 	// footprints outlive the attempt. It is stale if one of them has grown.
 	footprints map[version]*footprint
@@ -144,41 +144,55 @@ type abort struct{ error }
 
 // Claim translates f and all that it reaches. It assumes the package's rules that
 // are chosen. An error from spend ends it. It may be called concurrently.
-func (f *Function) Claim(rules func(name string) bool, spend func(steps int) error) (claim *Claim, err error) {
-	defer func() {
-		switch thrown := recover().(type) {
-		case nil:
-		case abort:
-			claim, err = nil, thrown.error
-		default:
-			panic(thrown)
-		}
-	}()
+func (f *Function) Claim(rules func(name string) bool, spend func(steps int) error) (*Claim, error) {
+	return f.translate(spend, func(t *translator) { t.state(rules) })
+}
+
+// translate repeats some work, each time with a new translator, until it finds out nothing new.
+func (f *Function) translate(spend func(steps int) error, work func(*translator)) (*Claim, error) {
 	var t *translator
+	var blocked *logic.Site
 	layout := memory.NewLayout(func() { t.tick() })
 	footprints := map[version]*footprint{}
 	for {
 		b := logic.NewBuilder()
-		claim = &Claim{
-			Function: f, Builder: b, Layout: layout,
+		claim := &Claim{
+			Function: f, Builder: b, Layout: layout, Copies: map[*logic.Proc]types.Type{},
 			about: map[*logic.Expr]Variable{}, locals: map[*logic.Proc][]Local{}, functions: map[*logic.Proc]*Function{},
 		}
 		t = &translator{
-			unit: f.Unit, goal: f, b: b, layout: layout, claim: claim, rules: rules,
+			unit: f.Unit, goal: f, b: b, layout: layout, claim: claim, annotator: newAnnotator(blocked),
 			footprints: footprints, routines: map[version]*routine{}, globals: map[*types.Var]*logic.Expr{}, spend: spend,
 		}
 		merged := layout.Merged()
-		goal := t.routine(f, true)
-		claim.Goal = &logic.Spec{Name: f.ID(), Proc: goal.proc, Pre: slices.Clone(goal.spec.Pre)}
-		t.addContracts(goal)
-		t.finish(goal)
-		if layout.Merged() != merged {
+		if err := t.try(work); err != nil {
+			return nil, err
+		}
+		if layout.Merged() != merged || t.blocked != blocked {
+			blocked = t.blocked
 			clear(footprints)
 		} else if !t.stale {
 			t.spend = nil // the searches use the layout too
 			return claim, nil
 		}
 	}
+}
+
+// try does some work, and catches what is thrown.
+func (t *translator) try(work func(*translator)) (err error) {
+	defer func() {
+		switch thrown := recover().(type) {
+		case nil:
+		case abort:
+			err = thrown.error
+		case unsupported:
+			t.blocked = thrown.Site
+		default:
+			panic(thrown)
+		}
+	}()
+	work(t)
+	return nil
 }
 
 // tick pays for the work so far.
@@ -202,7 +216,7 @@ func (t *translator) newVar(about Variable, s *logic.Sort) *logic.Expr {
 	return v
 }
 
-// addContracts leaves out those that could make proofs rest on each other.
+// addContracts leaves out those that could make proofs rest on each other, and makes hints of them.
 func (t *translator) addContracts(goal *routine) {
 	callers := map[*routine][]*routine{}
 	var selves []*routine
@@ -217,9 +231,12 @@ func (t *translator) addContracts(goal *routine) {
 	called := closure([]*routine{goal}, func(r *routine) []*routine { return r.callees })
 	recursive := closure(selves, func(r *routine) []*routine { return callers[r] })
 	for _, r := range t.reached {
-		r.recursive = called[r] && recursive[r]
-		if called[r] && !recursive[r] && r.function.code.Pkg != t.unit.prelude {
-			t.claim.Contracts = append(t.claim.Contracts, Contract{r.function, r.spec})
+		switch {
+		case !called[r] || r.function.code.Pkg == t.unit.prelude:
+		case !recursive[r]:
+			t.claim.Contracts = append(t.claim.Contracts, Contract{r.function, r.specify()})
+		case callers[r] != nil:
+			t.claim.Hints = append(t.claim.Hints, r.specify())
 		}
 	}
 }

@@ -23,9 +23,10 @@ type Function struct {
 	Decl        *ast.FuncDecl
 	Annotations *annotation.Function
 
-	id   string
-	code *ssa.Function
-	flow func() *flow
+	id            string
+	code          *ssa.Function
+	flow          func() *flow
+	needsReceiver func() bool
 }
 
 // ID returns a name that no other function of the unit has.
@@ -70,7 +71,10 @@ func (u *Unit) function(code *ssa.Function) *Function {
 	for u.ids[f.id] { // two local types may have one name
 		f.id += "'"
 	}
+	f.needsReceiver = sync.OnceValue(f.neverComparesReceiver)
 	f.flow = sync.OnceValue(func() *flow {
+		u.building.Lock()
+		defer u.building.Unlock()
 		declared.Pkg.Build()
 		return newFlow(code)
 	})

@@ -13,17 +13,29 @@ import (
 // instance returns the code that a call runs, or nil if the run has left the subset. Where generic code calls
 // generic code, go/ssa makes no instance. The callee will do as it is if its type arguments have its parameters' form.
 func (x *frame) instance(code *ssa.Function) *ssa.Function {
-	if !strings.HasPrefix(code.Synthetic, "instantiation wrapper") {
+	if !isWrapper(code) {
 		return code
 	}
-	for i, argument := range code.TypeArgs() {
-		parameter := code.TypeParams().At(i)
-		if memory.Key(argument) != memory.Key(parameter) || memory.SortOf(argument).Name != memory.SortOf(parameter).Name {
-			x.unsupported("type argument", argument)
-			return nil
-		}
+	if argument := unlike(code.TypeParams(), code.TypeArgs()); argument != nil {
+		x.unsupported("type argument", argument)
+		return nil
 	}
 	return code.Origin()
+}
+
+func isWrapper(code *ssa.Function) bool {
+	return strings.HasPrefix(code.Synthetic, "instantiation wrapper")
+}
+
+// unlike returns a type argument that does not have its parameter's form, or nil.
+func unlike(parameters *types.TypeParamList, arguments []types.Type) types.Type {
+	for i, argument := range arguments {
+		parameter := parameters.At(i)
+		if memory.Key(argument) != memory.Key(parameter) || memory.SortOf(argument).Name != memory.SortOf(parameter).Name {
+			return argument
+		}
+	}
+	return nil
 }
 
 // apart is called with a heap's new value. The cells of a type parameter are kept apart from those of other

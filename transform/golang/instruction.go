@@ -201,7 +201,7 @@ func (x *frame) leave(results []*logic.Expr) {
 	if !x.written {
 		x.pos = x.function.Decl.Body.Rbrace
 	}
-	x.returning(results, x.pos)
+	x.returning(results)
 	for _, h := range x.writes {
 		results = append(results, x.Read(h))
 	}

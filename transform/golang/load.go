@@ -50,8 +50,10 @@ type Unit struct {
 	code    *ssa.Program
 	prelude *ssa.Package
 	marks   []func(*frame)
+	pure    []*types.Func
 	sources map[*types.Package]*source
 
+	building  sync.Mutex // for code, to which annotations may add instances
 	mutex     sync.Mutex
 	functions map[*ssa.Function]*Function
 	ids       map[string]bool
@@ -197,7 +199,10 @@ func load(ctx context.Context, r *request) (*Unit, error) {
 		u.code.CreatePackage(pkg.Types, pkg.Syntax, pkg.TypesInfo, true)
 		faults = append(faults, u.readAnnotations(pkg))
 	}
-	return u, errors.Join(faults...)
+	if err := errors.Join(faults...); err != nil {
+		return nil, err
+	}
+	return u, u.checkPure()
 }
 
 // runtime is the package whose bodies are dropped. Nearly every program

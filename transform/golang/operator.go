@@ -51,7 +51,7 @@ func (x *frame) binary(i *ssa.BinOp) *logic.Expr {
 // wrap brings an exact result into its type.
 func (x *frame) wrap(exact *logic.Expr, t types.Type) *logic.Expr {
 	s := memory.SortOf(t)
-	x.computed(exact, s, x.pos)
+	x.computed(exact, s)
 	return exact.Wrap(s)
 }
 

@@ -37,10 +37,8 @@ type routine struct {
 	params, results []*logic.Expr
 	reads, writes   []*memory.Heap
 	initial, final  map[*memory.Heap]*logic.Expr
-	spec            *logic.Spec
 	callees         []*routine
 	done            bool // its steps are all there
-	recursive       bool // the goal calls it, and it calls the goal's function or is that
 
 	loops map[*ssa.BasicBlock]*region
 	// facts hold at each loop that has all their variables as inputs.
@@ -68,7 +66,6 @@ func (t *translator) routine(f *Function, own bool) *routine {
 	r.declare()
 	r.translate()
 	r.done = true
-	r.specify()
 	return r
 }
 

@@ -67,18 +67,15 @@ func (f *Function) Unwritten() bool { return f.Pending || f.Trusted }
 // A Loop is a for statement that has annotations.
 type Loop struct {
 	Stmt       ast.Stmt
+	Body       *ast.BlockStmt
 	Invariants []*Clause
 	Decreases  *Clause
 }
 
-// An Assert holds just before (*List)[Index], or at the end of the list. If Label is not
-// nil, it holds instead between that label and its statement.
+// An Assert holds whenever control passes its comment, which is between statements, or between a label and its statement.
 type Assert struct {
 	*Clause
-	List  *[]ast.Stmt
-	Index int
-	Label *ast.LabeledStmt
-	At    token.Pos // of the comment
+	At token.Pos // of the comment
 }
 
 // A Clause is one conjunct, measure or location.

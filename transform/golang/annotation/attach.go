@@ -143,20 +143,20 @@ func (r *reader) attachToStatement(n *note, path []ast.Node) {
 		r.fail(n.at, "a function literal cannot have annotations")
 	}
 	f := r.function(decl)
-	point, scope := r.point(n, path)
+	next, scope := r.gap(n, path)
 	at := place{note: n, scope: scope, pos: n.at, signature: r.info.Defs[decl.Name].Type().(*types.Signature)}
 	if n.keyword == "assert" {
-		for _, point.Clause = range r.conjuncts(at) {
-			f.Asserts = append(f.Asserts, new(point))
+		for _, c := range r.conjuncts(at) {
+			f.Asserts = append(f.Asserts, &Assert{c, n.comment.Slash})
 		}
 		return
 	}
-	stmt, body := point.loop()
+	stmt, body := loopIn(next)
 	if stmt == nil {
 		r.fail(n.at, "%s belongs just above a for statement; elsewhere, write assert", n.keyword)
 	}
 	if len(f.Loops) == 0 || f.Loops[len(f.Loops)-1].Stmt != stmt {
-		f.Loops = append(f.Loops, &Loop{Stmt: stmt})
+		f.Loops = append(f.Loops, &Loop{Stmt: stmt, Body: body})
 	}
 	loop := f.Loops[len(f.Loops)-1]
 	at.scope, at.pos = r.info.Scopes[stmt], body.Lbrace
@@ -167,35 +167,31 @@ func (r *reader) attachToStatement(n *note, path []ast.Node) {
 	}
 }
 
-// point finds the gap between statements in which n lies, and the scope there.
-func (r *reader) point(n *note, path []ast.Node) (point Assert, scope *types.Scope) {
-	point.At = n.comment.Slash
+// gap makes sure that n lies between statements. It returns the next one, if there is one, and the scope there.
+func (r *reader) gap(n *note, path []ast.Node) (next ast.Stmt, scope *types.Scope) {
 	// A comment after a case's last statement is outside that case's node.
 	if block, ok := path[len(path)-1].(*ast.BlockStmt); ok {
 		if i := following(block.List, n.at); i > 0 && isCase(block.List[i-1]) {
 			path = append(path, block.List[i-1])
 		}
 	}
+	var list []ast.Stmt
+	between := false
 	switch node := path[len(path)-1].(type) {
 	case *ast.LabeledStmt:
-		point.Label = node
+		list, between = []ast.Stmt{node.Stmt}, true
 	case *ast.CaseClause:
-		if node.Colon < n.at {
-			point.List = &node.Body
-		}
+		list, between = node.Body, node.Colon < n.at
 	case *ast.CommClause:
-		if node.Colon < n.at {
-			point.List = &node.Body
-		}
+		list, between = node.Body, node.Colon < n.at
 	case *ast.BlockStmt:
-		if len(node.List) == 0 || !isCase(node.List[0]) {
-			point.List = &node.List
-		}
+		list, between = node.List, len(node.List) == 0 || !isCase(node.List[0])
 	}
-	if point.List != nil {
-		point.Index = following(*point.List, n.at)
-	} else if point.Label == nil {
+	if !between {
 		r.fail(n.at, "%s belongs between two statements", n.keyword)
+	}
+	if i := following(list, n.at); i < len(list) {
+		next = list[i]
 	}
 	scope = r.info.Scopes[path[0].(*ast.FuncDecl).Type]
 	for _, node := range path {
@@ -203,7 +199,7 @@ func (r *reader) point(n *note, path []ast.Node) (point Assert, scope *types.Sco
 			scope = r.info.Scopes[node]
 		}
 	}
-	return point, scope
+	return next, scope
 }
 
 // following returns the index of the first statement after a position.
@@ -220,24 +216,15 @@ func isCase(s ast.Stmt) bool {
 	return false
 }
 
-// loop returns the for statement that comes next, with any labels passed over, and its body.
-func (a Assert) loop() (ast.Stmt, *ast.BlockStmt) {
-	var next ast.Stmt
-	if a.Label != nil {
-		next = a.Label
-	} else if a.Index < len(*a.List) {
-		next = (*a.List)[a.Index]
+// loopIn returns s if it is a for statement, with any labels passed over, and its body.
+func loopIn(s ast.Stmt) (ast.Stmt, *ast.BlockStmt) {
+	switch s := s.(type) {
+	case *ast.LabeledStmt:
+		return loopIn(s.Stmt)
+	case *ast.ForStmt:
+		return s, s.Body
+	case *ast.RangeStmt:
+		return s, s.Body
 	}
-	for {
-		switch s := next.(type) {
-		case *ast.LabeledStmt:
-			next = s.Stmt
-		case *ast.ForStmt:
-			return s, s.Body
-		case *ast.RangeStmt:
-			return s, s.Body
-		default:
-			return nil, nil
-		}
-	}
+	return nil, nil
 }

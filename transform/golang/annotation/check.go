@@ -193,6 +193,9 @@ func (c *checker) special(e ast.Expr) types.Type {
 
 func (c *checker) binary(e *ast.BinaryExpr) types.Type {
 	x, y := c.value(e.X), c.value(e.Y)
+	if _, generic := types.Unalias(x).(*types.TypeParam); generic && types.Identical(x, y) && (e.Op == token.EQL || e.Op == token.NEQ) {
+		return types.Typ[types.UntypedBool] // even if Go cannot compare them, they may be the same
+	}
 	folded := c.Info.Types[e.X].Value != nil && c.Info.Types[e.Y].Value != nil
 	if folded || !c.integral(e.X) || !c.integral(e.Y) || e.Op == token.LAND || e.Op == token.LOR {
 		plain := &ast.BinaryExpr{X: c.standIn(e.X), OpPos: e.OpPos, Op: e.Op, Y: c.standIn(e.Y)}

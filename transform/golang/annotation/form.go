@@ -4,8 +4,11 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/transform/golang/memory"
 )
 
 // A Form says which addition to Go a call is.
@@ -89,17 +92,17 @@ func (c *checker) form(call *ast.CallExpr) types.Type {
 		return types.Default(t)
 	case Copy:
 		c.expect(args[0], "integers, Booleans, strings, slices, arrays, named structs or pointers", func(t types.Type) bool {
-			return c.IsTerm(t) || copiable(t, map[types.Type]bool{})
+			return c.IsTerm(t) || Copiable(t)
 		})
 		return c.term
 	case Has:
-		key := c.expect(args[0], "a map", isMap).Underlying().(*types.Map).Key()
+		key := memory.Under(c.expect(args[0], "a map", isMap)).(*types.Map).Key()
 		c.expect(args[1], "a key of "+c.text(args[0]), func(t types.Type) bool { return types.AssignableTo(t, key) })
 	case Fresh:
 		c.expect(args[0], "a pointer, a slice or a map", func(t types.Type) bool { return isPointer(t) || isSlice(t) || isMap(t) })
 	case Disjoint:
-		c.expect(args[0], "a slice", isSlice)
-		c.expect(args[1], "a slice", isSlice)
+		first := c.expect(args[0], "a slice", isSlice)
+		c.expect(args[1], "a slice with the same type of elements", func(t types.Type) bool { return types.Identical(memory.Under(t), memory.Under(first)) })
 	case Predicate:
 		if why := c.own.Theory.Refused[term.Functor{Name: term.Atom(name), Arity: len(args)}]; why != nil {
 			c.fail(call.Pos(), "%s has no logical meaning: %v", name, why)
@@ -132,8 +135,10 @@ func (c *checker) quantifier(call *ast.CallExpr) {
 			c.fail(field.Type.Pos(), "a quantifier ranges over a plain type, with no pointer, slice or map, and %s is not one", c.text(field.Type))
 		}
 		for _, name := range field.Names {
-			c.Info.Defs[name] = types.NewVar(name.Pos(), c.pkg, name.Name, tv.Type)
-			if scope.Insert(c.Info.Defs[name]) != nil {
+			v := types.NewVar(name.Pos(), c.pkg, name.Name, tv.Type)
+			v.SetKind(types.LocalVar)
+			c.Info.Defs[name] = v
+			if scope.Insert(v) != nil {
 				c.fail(name.Pos(), "%s is declared twice", name.Name)
 			}
 		}
@@ -146,10 +151,9 @@ func (c *checker) quantifier(call *ast.CallExpr) {
 
 // Plain reports whether t is made of integers, Booleans, strings and type parameters, in structs and arrays.
 func Plain(t types.Type) bool {
-	if _, ok := types.Unalias(t).(*types.TypeParam); ok {
+	switch t := memory.Under(t).(type) {
+	case *types.TypeParam:
 		return true
-	}
-	switch t := t.Underlying().(type) {
 	case *types.Array:
 		return Plain(t.Elem())
 	case *types.Struct:
@@ -158,13 +162,24 @@ func Plain(t types.Type) bool {
 	return is(t, types.IsInteger|types.IsBoolean|types.IsString)
 }
 
-// copiable reports whether term has a form for the values of t.
+// Constructor returns the name of the terms for a named struct type.
+func Constructor(t types.Type) string {
+	name := types.Unalias(t).(*types.Named).Obj().Name()
+	first, size := utf8.DecodeRuneInString(name)
+	return string(unicode.ToLower(first)) + name[size:]
+}
+
+// Copiable reports whether term has a form for the values of t.
+func Copiable(t types.Type) bool { return copiable(t, map[types.Type]bool{}) }
+
 func copiable(t types.Type, seen map[types.Type]bool) bool {
 	if seen[t] {
 		return true
 	}
 	seen[t] = true
-	switch u := t.Underlying().(type) {
+	switch u := memory.Under(t).(type) {
+	case *types.TypeParam:
+		return true
 	case *types.Pointer:
 		return copiable(u.Elem(), seen)
 	case *types.Slice:
@@ -184,6 +199,6 @@ func is(t types.Type, kinds types.BasicInfo) bool {
 }
 
 func isInteger(t types.Type) bool { return is(t, types.IsInteger) }
-func isPointer(t types.Type) bool { _, ok := t.Underlying().(*types.Pointer); return ok }
-func isSlice(t types.Type) bool   { _, ok := t.Underlying().(*types.Slice); return ok }
-func isMap(t types.Type) bool     { _, ok := t.Underlying().(*types.Map); return ok }
+func isPointer(t types.Type) bool { _, ok := memory.Under(t).(*types.Pointer); return ok }
+func isSlice(t types.Type) bool   { _, ok := memory.Under(t).(*types.Slice); return ok }
+func isMap(t types.Type) bool     { _, ok := memory.Under(t).(*types.Map); return ok }

@@ -111,6 +111,14 @@ func (e *Expr) Ite(x, y *Expr) *Expr {
 		return y
 	case e.Op == OpNot:
 		return e.Not().Ite(y, x)
+	case x == b.True:
+		return e.Or(y)
+	case x == b.False:
+		return e.Not().And(y)
+	case y == b.True:
+		return e.Implies(x)
+	case y == b.False:
+		return e.And(x)
 	case x.Sort.Kind == BoolKind:
 		return e.Implies(x).And(e.Or(y))
 	case x.Sort.Kind == RecordKind:

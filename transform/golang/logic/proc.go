@@ -79,6 +79,7 @@ const (
 	Anything  // any other choice
 	Known     // a choice of nothing, whose condition is true in every run of a Go program
 	Room      // a choice of nothing, whose condition is that memory is not exhausted
+	Rule      // an assumption of a package, in a Spec; its name is the condition
 )
 
 // A Flow is what a Proc's steps come to, over its inputs and the steps' variables.

@@ -26,7 +26,7 @@ func (p *pair) sum() int { return p.a + p.b }
 
 // @ requires u < 1<<64 && u > len(s) && n < 1e9 && -n < 1<<63 && 1<<u > n && n&u == 0
 // @ requires p != nil && p.pair == pair{1, n + 1} && p.sum() > first(s[1:]) && (n > 0) == ok
-// @ requires disjoint(s, p.cells[:]) && has(m, "k") && elem(n+1, term(s)) && min(n, 3) > 0
+// @ requires disjoint(s, s[1:]) && has(m, "k") && elem(n+1, term(s)) && min(n, 3) > 0
 // @ modifies p.a, *p, s[0], s[1:n], m["k"], m[:], node.next, count, p.cells[1], p.cells[:]
 // @ ensures result == old(p.next) && fresh(result) && term(p) == old(term(p)) && old(old) == old
 // @ ensures nth0(0, term(s), n) && member(n, term(s))
