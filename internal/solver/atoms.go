@@ -2,8 +2,8 @@ package solver
 
 import (
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/solver/dag"
 	"github.com/pleat/pleat/internal/solver/internal/arithmetic"
-	"github.com/pleat/pleat/internal/solver/internal/dag"
 	"github.com/pleat/pleat/transform"
 )
 

@@ -12,6 +12,7 @@ import (
 type backlog struct {
 	clauses    []waiting
 	literals   []Lit // of those clauses, one after another
+	joins      [][3]Lit
 	unprepared []Lit
 	unread     []Lit // comparisons, which are read once it is known what guards there are
 	unlinked   []Lit // equations and orderings, likewise
@@ -42,6 +43,7 @@ var fullAllowance = allowance{clauses: 5000, rounds: 500, branches: 2000, produc
 
 func (b *backlog) reset() {
 	clear(b.lemmas)
+	b.joins = b.joins[:0]
 	b.clauses, b.literals, b.unprepared, b.unread, b.unlinked = b.clauses[:0], b.literals[:0], b.unprepared[:0], b.unread[:0], b.unlinked[:0]
 }
 
@@ -87,7 +89,7 @@ func (s *Solver) use(l Lit) {
 }
 
 func (s *Solver) hasBacklog() bool {
-	return len(s.clauses)+len(s.unprepared)+len(s.unread)+len(s.unlinked) > 0
+	return len(s.clauses)+len(s.joins)+len(s.unprepared)+len(s.unread)+len(s.unlinked) > 0
 }
 
 // catchUp does all that waits. Each kind of work can make more of the others.
@@ -138,7 +140,10 @@ func (s *Solver) addClauses() {
 			s.sat.Add(w.owner, w.origin, clause...)
 		}
 	}
-	s.clauses, s.literals = s.clauses[:0], s.literals[:0]
+	for _, j := range s.joins {
+		s.sat.Join(j[0], j[1], j[2])
+	}
+	s.clauses, s.literals, s.joins = s.clauses[:0], s.literals[:0], s.joins[:0]
 }
 
 func (s *Solver) useAll(owner Lit, clause []Lit) {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/internal/linear"
-	"github.com/pleat/pleat/internal/solver/internal/dag"
+	"github.com/pleat/pleat/internal/solver/dag"
 )
 
 // This file finds values for the variables of a clause that only comparisons speak of.

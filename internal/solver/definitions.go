@@ -5,7 +5,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/program"
-	"github.com/pleat/pleat/internal/solver/internal/dag"
+	"github.com/pleat/pleat/internal/solver/dag"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 )
@@ -27,8 +27,9 @@ type predicate struct {
 type clause struct {
 	transform.Clause
 	span    int
-	number  int             // among its predicate's
+	number  int             // among its predicate's, or among the rules
 	lemma   *transform.Rule // or else the rule that it is
+	isUsed  bool            // it has had an instance
 	isAxiom bool            // of arrays; the kernel has it among its lemmas
 }
 
@@ -292,6 +293,7 @@ func (s *Solver) addInstance(c *clause, b bindings, refuter Lit, matches []Lit, 
 		return
 	}
 	s.add(owner, note(s, in), clause...)
+	c.isUsed = true
 	if inModel {
 		s.justifyAll(in.equations)
 		for _, n := range b {

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/internal/linear"
+	"github.com/pleat/pleat/internal/solver/dag"
 	"github.com/pleat/pleat/internal/solver/internal/arithmetic"
-	"github.com/pleat/pleat/internal/solver/internal/dag"
 )
 
 // This file has the lemmas about equations that package equality leaves to a model.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/internal/solver/internal/dag"
+	"github.com/pleat/pleat/internal/solver/dag"
 	"github.com/pleat/pleat/transform"
 )
 
@@ -59,12 +59,12 @@ func (s *Solver) loadRules() {
 	if s.rules != nil {
 		return
 	}
-	for _, r := range s.options.Rules {
+	for i, r := range s.options.Rules {
 		c := solved(r.Clause)
 		if c == nil {
 			continue
 		}
-		c.lemma, s.rules = r.Lemma, append(s.rules, c)
+		c.number, c.lemma, s.rules = i, r.Lemma, append(s.rules, c)
 		if symbol := s.symbols.Of(c.Head); !transform.Given(c.Head) && !isGiven(symbol) {
 			p := s.predicate(symbol)
 			p.concluded, p.onlyOnDemand = true, p.onlyOnDemand || !c.determinesHead()

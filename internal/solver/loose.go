@@ -3,8 +3,8 @@ package solver
 import (
 	"slices"
 
+	"github.com/pleat/pleat/internal/solver/dag"
 	"github.com/pleat/pleat/internal/solver/internal/arithmetic"
-	"github.com/pleat/pleat/internal/solver/internal/dag"
 )
 
 // examineLoose sees to the orderings, and to the comparisons whose guards are not all true.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/internal/solver/internal/dag"
+	"github.com/pleat/pleat/internal/solver/dag"
 	"github.com/pleat/pleat/transform"
 )
 

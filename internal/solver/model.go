@@ -6,8 +6,8 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/linear"
+	"github.com/pleat/pleat/internal/solver/dag"
 	"github.com/pleat/pleat/internal/solver/internal/arithmetic"
-	"github.com/pleat/pleat/internal/solver/internal/dag"
 )
 
 // The model is worked out from the theories as it is asked for. A class with no constructor

@@ -8,7 +8,7 @@ import (
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/proof"
-	"github.com/pleat/pleat/internal/solver/internal/dag"
+	"github.com/pleat/pleat/internal/solver/dag"
 	"github.com/pleat/pleat/internal/solver/internal/sat"
 	"github.com/pleat/pleat/transform"
 )
@@ -46,8 +46,23 @@ func Close(m *budget.Meter, g *proof.Goal, o Options) (closed bool, err error) {
 	for i, at := range positions {
 		p.know(facts[i], at)
 	}
-	err = p.prove(g, denial)
+	if denial != True {
+		if err := Deny(g); err != nil {
+			return false, err
+		}
+		p.know(denial, g.Len()-1)
+	}
+	err = p.prove(g)
 	return err == nil, err
+}
+
+// Deny makes the negation of a goal's head its last fact.
+func Deny(g *proof.Goal) error {
+	side, err := g.Split(g.Head())
+	if err != nil {
+		return err
+	}
+	return side.Close()
 }
 
 // errGap means that the solver has used a clause that it cannot prove, which is a fault of its own.
@@ -91,22 +106,12 @@ func newProver(s *Solver, r *proof.Recorder) *prover {
 	for v, n := range s.variables {
 		p.names[n] = term.Var(v)
 	}
+	p.count(s.sat.Refutation())
 	return p
 }
 
-// prove closes g. denial is the negation of its head, or True.
-func (p *prover) prove(g *proof.Goal, denial Lit) error {
-	if denial != True {
-		side, err := g.Split(g.Head())
-		if err != nil {
-			return err
-		}
-		if err := side.Close(); err != nil {
-			return err
-		}
-		p.know(denial, g.Len()-1)
-	}
-	p.count(p.sat.Refutation())
+// prove closes g.
+func (p *prover) prove(g *proof.Goal) error {
 	g, err := p.defineAll(g)
 	for _, step := range p.order {
 		switch {

@@ -3,8 +3,8 @@ package solver
 import (
 	"slices"
 
+	"github.com/pleat/pleat/internal/solver/dag"
 	"github.com/pleat/pleat/internal/solver/internal/axiom"
-	"github.com/pleat/pleat/internal/solver/internal/dag"
 	"github.com/pleat/pleat/transform/horn/array"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/internal/solver/internal/dag"
+	"github.com/pleat/pleat/internal/solver/dag"
 )
 
 // A call such as member(X, [a,Y]) is recursive, but its expansion ends. So it means its clauses too.

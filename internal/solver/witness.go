@@ -5,8 +5,8 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/linear"
+	"github.com/pleat/pleat/internal/solver/dag"
 	"github.com/pleat/pleat/internal/solver/internal/arithmetic"
-	"github.com/pleat/pleat/internal/solver/internal/dag"
 )
 
 // A witness is the reason for some new variables: they can be chosen so that, if its

@@ -59,7 +59,8 @@ func (s *Scope) fill(e *logic.Expr) term.Term {
 			return slices.Concat([]term.Term{array, lo, hi}, params, []term.Term{result})
 		}
 		d.Source, d.Params = e, inner.hoisted
-		inner.Body = append(inner.Body, d.Atom(args(k, rest)...))
+		guards := slices.DeleteFunc(p.Guards(in, args(hi, rest)), func(guard term.Term) bool { return !transform.Given(guard) })
+		inner.Body = slices.Concat(guards, inner.Body, []term.Term{d.Atom(args(k, rest)...)})
 		d.addFirst(args(hi, written), inner)
 		d.add(args(hi, array), term.New(transform.AtMost, hi, lo))
 	})

@@ -21,13 +21,13 @@ op(false).`
 op(C,X,_,X) :- C = true.
 op(C,_,Y,Y) :- \+ C = true.`
 	divideText = `
-op(A,B,Q,R) :- \+ B =< 0, integer(Q), integer(R), R =:= A-B*Q, 0 =< R, \+ B =< R.
+op(A,B,Q,R) :- \+ B =< 0, integer(A), integer(B), integer(Q), integer(R), R =:= A-B*Q, 0 =< R, \+ B =< R.
 op(A,B,0,A) :- B =< 0.`
 	wrapText = `
-op(X,Z,K) :- integer(Z), integer(K), Z =:= X-%d*K, (%d) =< Z, Z =< (%d).`
+op(X,Z,K) :- integer(X), integer(Z), integer(K), Z =:= X-%d*K, (%d) =< Z, Z =< (%d).`
 	bitAndText = `
-op(X,_,0) :- X =:= 0.
-op(X,Y,Y) :- X =:= -1.
+op(X,_,0) :- X =:= 0, integer(X).
+op(X,Y,Y) :- X =:= -1, integer(X).
 op(X,Y,Z) :- \+ X =:= 0, \+ X =:= -1, '$divide'(X,2,A,R), integer(A), integer(R), '$divide'(Y,2,B,S), integer(B), integer(S), op(A,B,C), integer(C), ` +
 		`integer(T), T =:= R+S, '$divide'(T,2,D,U), integer(D), integer(U), integer(Z), Z =:= 2*C+D.`
 )
@@ -91,8 +91,8 @@ func signed(atom term.Term, negated bool) term.Term {
 	return atom
 }
 
-// ite returns the choice between two values that are no records. That of integers has guards.
-func (p *Program) ite(s *logic.Sort) *Definition {
+// Ite returns the choice between two values that are no records. That of integers has guards.
+func (p *Program) Ite(s *logic.Sort) *Definition {
 	name := term.Atom("$pick")
 	if s == nil || s.Kind != logic.IntKind {
 		name, s = "$ite", nil
@@ -100,7 +100,8 @@ func (p *Program) ite(s *logic.Sort) *Definition {
 	return p.operation(name, Ite, []*logic.Sort{nil, s, s}, []*logic.Sort{s}, func(d *Definition) { d.read(iteText) })
 }
 
-func (p *Program) divide() *Definition {
+// Divide returns the operation of [logic.Expr.Div] and [logic.Expr.Mod].
+func (p *Program) Divide() *Definition {
 	return p.operation("$divide", Divide, integers(2), integers(2), func(d *Definition) { d.read(divideText) })
 }
 
@@ -114,7 +115,7 @@ func (p *Program) wrap(s *logic.Sort) *Definition {
 }
 
 func (p *Program) bitAnd() *Definition {
-	p.divide()
+	p.Divide()
 	return p.operation("$bitand", BitAnd, integers(2), integers(1), func(d *Definition) { d.read(bitAndText) })
 }
 

@@ -94,7 +94,7 @@ func (s *Scope) Value(e *logic.Expr) term.Term {
 	}
 	t := s.compute(e)
 	if e.Sort.Kind != logic.RecordKind && term.Size(t) > maxTerm {
-		t = s.operate(s.program.ite(nil), True, t, term.Nil)[0]
+		t = s.operate(s.program.Ite(nil), True, t, term.Nil)[0]
 	}
 	s.values[e] = t
 	return t
@@ -136,11 +136,11 @@ func (s *Scope) compute(e *logic.Expr) term.Term {
 	args := each(e.Args, s.Value)
 	switch e.Op {
 	case logic.OpIte:
-		return s.operate(p.ite(e.Sort), args...)[0]
+		return s.operate(p.Ite(e.Sort), args...)[0]
 	case logic.OpDiv:
-		return s.operate(p.divide(), args...)[0]
+		return s.operate(p.Divide(), args...)[0]
 	case logic.OpMod:
-		return s.operate(p.divide(), args...)[1]
+		return s.operate(p.Divide(), args...)[1]
 	case logic.OpBitAnd:
 		return s.operate(p.bitAnd(), args...)[0]
 	case logic.OpWrap:

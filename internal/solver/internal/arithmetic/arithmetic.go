@@ -11,7 +11,7 @@ package arithmetic
 import (
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/linear"
-	"github.com/pleat/pleat/internal/solver/internal/dag"
+	"github.com/pleat/pleat/internal/solver/dag"
 	"github.com/pleat/pleat/internal/solver/internal/sat"
 )
 

@@ -5,7 +5,7 @@ import (
 	"sort"
 
 	"github.com/pleat/pleat/internal/linear"
-	"github.com/pleat/pleat/internal/solver/internal/dag"
+	"github.com/pleat/pleat/internal/solver/dag"
 	"github.com/pleat/pleat/internal/solver/internal/sat"
 )
 

@@ -11,7 +11,7 @@
 package equality
 
 import (
-	"github.com/pleat/pleat/internal/solver/internal/dag"
+	"github.com/pleat/pleat/internal/solver/dag"
 	"github.com/pleat/pleat/internal/solver/internal/sat"
 )
 

@@ -3,7 +3,7 @@ package sat
 import "iter"
 
 // A requirement is some literals of which one must be true, once their owner is relevant.
-// It is kept as the owner's previous requirement, their number, and the literals.
+// It is kept as the owner's previous requirement, a second owner, their number, and the literals.
 type relevance struct {
 	required []Lit
 	relevant []Lit
@@ -13,21 +13,29 @@ type relevance struct {
 
 // Require restarts the search. From now on it goes on until one of some literals is true, if
 // the owner is relevant. With the owner's negation they must be a clause, or a tautology.
-func (s *Solver) Require(owner Lit, among ...Lit) {
+func (s *Solver) Require(owner Lit, among ...Lit) { s.require(owner, True, among) }
+
+// Join makes a literal that is true for good relevant whenever two others both are.
+func (s *Solver) Join(a, b, l Lit) {
+	s.require(a, b, []Lit{l})
+	s.require(b, a, []Lit{l})
+}
+
+func (s *Solver) require(owner, second Lit, among []Lit) {
 	s.Restart()
 	if s.isFalse(owner) {
 		return
 	}
 	at := len(s.required)
-	s.required = append(s.required, Lit(s.literals[owner].owned), 0)
+	s.required = append(s.required, Lit(s.literals[owner].owned), second, 0)
 	for _, l := range among {
 		if l != owner.Not() {
 			s.required = append(s.required, l)
 		}
 	}
-	s.required[at+1] = Lit(len(s.required) - at - 2)
+	s.required[at+2] = Lit(len(s.required) - at - 3)
 	s.literals[owner].owned = int32(at)
-	if !s.literals[owner].relevant {
+	if !s.literals[owner].relevant || !s.literals[second].relevant {
 		return
 	}
 	if among := s.requirement(int32(at)); len(among) == 1 && s.IsTrue(among[0]) {
@@ -37,7 +45,7 @@ func (s *Solver) Require(owner Lit, among ...Lit) {
 	}
 }
 
-func (s *Solver) requirement(at int32) []Lit { return s.required[at+2 : at+2+int32(s.required[at+1])] }
+func (s *Solver) requirement(at int32) []Lit { return s.required[at+3 : at+3+int32(s.required[at+2])] }
 
 func (s *Solver) markRelevant(l Lit) {
 	if s.literals[l].relevant {
@@ -46,7 +54,9 @@ func (s *Solver) markRelevant(l Lit) {
 	s.literals[l].relevant = true
 	s.relevant = append(s.relevant, l)
 	for at := s.literals[l].owned; at != 0; at = int32(s.required[at]) {
-		s.agenda = append(s.agenda, at)
+		if s.literals[s.required[at+1]].relevant {
+			s.agenda = append(s.agenda, at)
+		}
 	}
 }
 

@@ -154,6 +154,12 @@ func (s *Solver) resolve(conflict []Lit, c clauseRef) bool {
 		return false
 	case 1:
 		s.findCore(s.conflict)
+		if s.proof != nil && len(s.assumptions) == 1 { // a later proof can go on from here
+			learned := s.assumptions[0].Not()
+			step := s.derive([]Lit{learned}, s.proof.stepOf(s, s.conflict, c))
+			s.Restart()
+			s.assignUnit(learned, step)
+		}
 		return false
 	}
 	s.backtrack(top)
