@@ -40,14 +40,6 @@ func (t *translator) reach(f *Function) {
 	}
 }
 
-// qualified returns a name as the basis gives it.
-func (t *translator) qualified(pkg *types.Package, name string) string {
-	if pkg == t.goal.Object.Pkg() {
-		return name
-	}
-	return pkg.Name() + "." + name
-}
-
 // state gives the claim its goal, with all that may be assumed and hinted.
 func (t *translator) state(chosen func(rule string) bool) {
 	goal, c := t.routine(t.goal, true), t.claim
@@ -60,7 +52,7 @@ func (t *translator) state(chosen func(rule string) bool) {
 	goal.tableContracts() // to reach what those name
 	for _, f := range t.named {
 		if f.Annotations.Unwritten() {
-			c.Unwritten = append(c.Unwritten, t.qualified(f.Object.Pkg(), f.Name))
+			c.Unwritten = append(c.Unwritten, f.Package+"."+f.Name)
 		}
 	}
 	c.Unwritten = slices.Compact(slices.Sorted(slices.Values(c.Unwritten)))
@@ -79,7 +71,7 @@ func (t *translator) state(chosen func(rule string) bool) {
 	for _, contract := range c.Contracts {
 		callee := t.routine(contract.Function, false)
 		about := slices.DeleteFunc(slices.Clone(rules), func(r rule) bool {
-			return !slices.ContainsFunc(t.named, func(f *Function) bool { return callee.hasTable(f) && r.mentions(f) })
+			return !slices.ContainsFunc(t.named, func(f *Function) bool { return r.mentions(f) && callee.sharesTable(f) })
 		})
 		contract.Spec.Pre = append(contract.Spec.Pre, callee.assumptions(about)...)
 	}
@@ -109,7 +101,7 @@ func (t *translator) rules(chosen func(string) bool) (rules []rule) {
 		}
 		seen[pkg] = true
 		for _, written := range t.unit.Annotations.Package(pkg).Rules {
-			r := rule{name: t.qualified(pkg, written.Name), pkg: pkg, Clause: written.Clause}
+			r := rule{name: f.Package + "." + written.Name, pkg: pkg, Clause: written.Clause}
 			for n := range ast.Preorder(r.Expr) {
 				name, _ := n.(*ast.Ident)
 				if callee, ok := t.unit.Annotations.Info.Uses[name].(*types.Func); ok {
@@ -131,6 +123,12 @@ func (r *routine) hasTable(f *Function) bool {
 	}
 	_, read := r.footprint.heaps[r.table(f)]
 	return read
+}
+
+// sharesTable reports whether a pure function is one of the tables that r reads, or reads one of them.
+func (r *routine) sharesTable(f *Function) bool {
+	other := r.routines[version{f, false}]
+	return r.hasTable(f) || other != nil && slices.ContainsFunc(r.named, func(g *Function) bool { return r.hasTable(g) && other.hasTable(g) })
 }
 
 // tableContracts returns the contracts of the tables that r reads.

@@ -30,9 +30,12 @@ type Claim struct {
 	Contracts []Contract
 	// Hints are guesses for a search: the invariants as they are written, and the contracts of recursive functions.
 	Hints []*logic.Spec
-	// Unwritten names the pending and trusted functions that are reached, and Rules the package's rules that Goal assumes.
+	// Unwritten names the pending and trusted functions that are reached, and Rules the rules that Goal assumes, each after its package's path.
 	Unwritten, Rules []string
 	Theories         []*annotation.Theory
+	// Tables has the function of each table, and Stubs each call of any other that is not written, by the site of its choice.
+	Tables map[*memory.Heap]*Function
+	Stubs  map[*logic.Site]UnwrittenCall
 	// Copies has the Procs that term(x) calls, each with its pointer, slice, array or string type.
 	Copies map[*logic.Proc]types.Type
 	// Procs has those of all the functions that are reached, each entry before its loops.
@@ -157,7 +160,8 @@ func (f *Function) translate(spend func(steps int) error, work func(*translator)
 	for {
 		b := logic.NewBuilder()
 		claim := &Claim{
-			Function: f, Builder: b, Layout: layout, Copies: map[*logic.Proc]types.Type{},
+			Function: f, Builder: b, Layout: layout,
+			Tables: map[*memory.Heap]*Function{}, Stubs: map[*logic.Site]UnwrittenCall{}, Copies: map[*logic.Proc]types.Type{},
 			about: map[*logic.Expr]Variable{}, locals: map[*logic.Proc][]Local{}, functions: map[*logic.Proc]*Function{},
 		}
 		t = &translator{

@@ -43,6 +43,9 @@ func (f *Function) Parameters() (vars []*types.Var) {
 	return vars
 }
 
+// FunctionOf returns a function that the unit declares.
+func (u *Unit) FunctionOf(object *types.Func) *Function { return u.instance(object, nil, nil) }
+
 // function returns the one Function for some code that has a declaration.
 func (u *Unit) function(code *ssa.Function) *Function {
 	u.mutex.Lock()

@@ -17,7 +17,7 @@ import (
 func (u *Unit) checkPure() error {
 	var faults []error
 	for _, object := range u.pure {
-		f := u.function(u.code.FuncValue(object))
+		f := u.FunctionOf(object)
 		_, err := f.translate(func(int) error { return nil }, func(t *translator) {
 			if t.blocked == nil {
 				t.routine(f, false).specify()

@@ -11,6 +11,13 @@ import (
 	"github.com/pleat/pleat/transform/golang/memory"
 )
 
+// An UnwrittenCall is a call of a pending or trusted function that is not pure. It is for tests and messages only.
+type UnwrittenCall struct {
+	Function      *Function
+	Args, Results []*logic.Expr
+	Before, After map[*memory.Heap]*logic.Expr // all the caller's heaps, and those that the call writes
+}
+
 // unwritten stands for the call of a pending or trusted function, and returns its results.
 // Unless it is pure, it chooses them, and new contents for what it may modify or allocate.
 func (x *frame) unwritten(f *Function, args []*logic.Expr) []*logic.Expr {
@@ -32,7 +39,8 @@ func (x *frame) unwritten(f *Function, args []*logic.Expr) []*logic.Expr {
 	}
 	results, extents := slices.Clone(vars), s.extents()
 	for _, e := range extents {
-		if changed = append(changed, e.heap); e.heap.Kind == memory.Maps {
+		changed = append(changed, e.heap)
+		if e.heap.Kind == memory.Maps {
 			sets(e.heap.Type.(*types.Map).Elem())
 		} else {
 			sets(e.heap.Type)
@@ -60,7 +68,16 @@ func (x *frame) unwritten(f *Function, args []*logic.Expr) []*logic.Expr {
 	for _, c := range s.ensures(results, x) {
 		holds = append(holds, c.Formula)
 	}
-	x.choose(vars, x.b.And(holds...), x.site(logic.Unwritten, x.pos, x.qualified(f.Object.Pkg(), f.Name)))
+	site := x.site(logic.Unwritten, x.pos, f.Name)
+	x.choose(vars, x.b.And(holds...), site)
+	call := UnwrittenCall{f, args, results, map[*memory.Heap]*logic.Expr{}, map[*memory.Heap]*logic.Expr{}}
+	for _, h := range x.touched() {
+		call.Before[h] = s.entry.Read(h)
+		if x.Read(h) != call.Before[h] {
+			call.After[h] = x.Read(h)
+		}
+	}
+	x.claim.Stubs[site] = call
 	return results
 }
 
@@ -99,6 +116,7 @@ func tupleSort(vars []*types.Var) *logic.Sort {
 
 // lookUp returns the results of such a function.
 func (t *translator) lookUp(f *Function, args []*logic.Expr, s memory.State) []*logic.Expr {
+	t.claim.Tables[t.table(f)] = f
 	table, keys := s.Read(t.table(f)), slices.Clone(args)
 	for i, v := range f.Parameters() {
 		if !annotation.Plain(v.Type()) {
