@@ -1,0 +1,136 @@
+package hoare
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/search/code/smt"
+	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/transform/golang/logic"
+	"github.com/pleat/pleat/transform/golang/lower"
+)
+
+// An opening is a lemma that says what a Proc's two clauses say, as one: its steps' variables have
+// values, its calls are made or switched off, and if it is on then its flow gives its results.
+// To unfold a call would double the goals. To use this lemma does not.
+type opening struct{ smt.Lemma }
+
+// open adds to a list the openings for the callees that a frame expands, unless they have been made.
+func (c *certifier) open(f *frame, all []*opening) []*opening {
+	for i, s := range f.proc.Steps {
+		inner := f.callees[i].frame
+		if inner == nil {
+			continue
+		}
+		if c.openings[s.Callee] == nil {
+			c.openings[s.Callee] = c.newOpening(s.Callee)
+			all = append(all, c.openings[s.Callee])
+		}
+		all = c.open(inner, all)
+	}
+	return all
+}
+
+func (c *certifier) newOpening(proc *logic.Proc) *opening {
+	b, flow := c.builder, proc.Flow()
+	on := b.Var("on", logic.Bool)
+	args := slices.Concat([]*logic.Expr{on}, proc.In, []*logic.Expr{proc.Status}, proc.Out)
+	lemma := lower.Lemma{Vars: args, Proc: proc, Args: args}
+	var parts []*logic.Expr
+	running := slices.Clone(proc.Given)
+	for _, v := range proc.In {
+		running = append(running, promise(v, v.Sort))
+	}
+	for i, s := range proc.Steps {
+		taken := flow.Taken[i]
+		switch s.Action {
+		case logic.Choose:
+			running = append(running, taken.Implies(s.Holds))
+		case logic.Call:
+			atom := slices.Concat([]*logic.Expr{on.And(taken)}, s.Args, []*logic.Expr{s.Status}, s.Vars)
+			parts = append(parts, b.Atom(string(c.Context.Lowered.Run(s.Callee).Name), atom...))
+			lemma.Witnesses = append(lemma.Witnesses, s.Status)
+			taken = taken.And(s.Status.Eq(b.Int(int64(logic.Returned))))
+		}
+		for _, v := range s.Vars {
+			lemma.Witnesses = append(lemma.Witnesses, v)
+			running = append(running, taken.Implies(v.Meets(v.Sort)))
+		}
+	}
+	running = append(running, proc.Status.Eq(flow.Status))
+	for i, out := range proc.Out {
+		running = append(running, identical(out, flow.Results[i]))
+	}
+	lemma.Body = b.And(append(parts, on.Implies(b.And(running...)))...)
+	return &opening{smt.Lemma{Lemma: lemma}}
+}
+
+func (c *certifier) proveOpening(o *opening) error {
+	g, err := c.Context.Claim(c.meter, &o.Lemma)
+	if err != nil {
+		return err
+	}
+	run, _, off, err := g.Unfold(0, false)
+	if err != nil {
+		return err
+	}
+	if len(o.Witnesses) > 0 {
+		if err := errors.Join(run.Offer(o.Witnesses...), c.switchOff(o, off)); err != nil {
+			return err
+		}
+	}
+	for _, g := range []*smt.Goal{run, off} {
+		if err := closeGoal(g, nil); err != nil {
+			return fmt.Errorf("the body of %s: %w", o.Proc.Name, err)
+		}
+	}
+	return c.Context.Recorder.Finish()
+}
+
+// switchOff offers zeros as the witnesses for a call that is not made, and so makes none of its own.
+func (c *certifier) switchOff(o *opening, g *smt.Goal) error {
+	for _, w := range o.Witnesses {
+		g.Bind(w, c.Context.Lowered.Zero(w.Sort))
+	}
+	for _, s := range o.Proc.Steps {
+		if s.Action != logic.Call {
+			continue
+		}
+		off := c.Context.Recorder.Kernel().Clauses(c.Context.Lowered.Run(s.Callee).Functor)[1]
+		if err := g.Instantiate(off, term.Args(off.Head())[1:1+len(s.Args)], s.Args); err != nil {
+			return err
+		}
+	}
+	return g.Offer(o.Witnesses...)
+}
+
+// useOpening opens the call at a position. It gives the steps' variables names, which are those
+// that the queries had where there are any, and returns the positions of the frame's own calls.
+func (w *walk) useOpening(f *frame, names logic.Subst, at int) (calls []int, err error) {
+	o := w.openings[f.proc]
+	in := smt.Instance{Lemma: &o.Lemma, Args: make([]*logic.Expr, len(o.Vars))}
+	for _, v := range o.Witnesses {
+		if names[v] = f.copies[v]; names[v] == nil {
+			names[v] = w.builder.Var(v.Name, v.Sort)
+		}
+		in.Witnesses = append(in.Witnesses, names[v])
+	}
+	next := w.goal.Kernel().Len()
+	if err := w.goal.Use(in, at); err != nil {
+		return nil, err
+	}
+	calls = make([]int, len(f.proc.Steps))
+	for i, s := range f.proc.Steps {
+		if s.Action != logic.Call {
+			continue
+		}
+		for terms.Functor(w.goal.Kernel().Fact(next)) != w.Context.Lowered.Run(s.Callee).Functor {
+			next++
+		}
+		calls[i] = next
+		next++
+	}
+	return calls, nil
+}
