@@ -3,6 +3,7 @@ package input
 import (
 	"iter"
 	"maps"
+	"math"
 	"math/big"
 	"slices"
 
@@ -87,15 +88,17 @@ func (st *State) Mutant(dice *Dice) Recipe {
 	return r
 }
 
-// Cost measures how hard a state is to read.
-func (st *State) Cost() (cost int) {
+// IsSimpler reports whether a state is easier to read than another. There is no endless descent in this order.
+func (st *State) IsSimpler(other *State) bool { return st.cost() < other.cost() }
+
+func (st *State) cost() (cost float64) {
 	for _, g := range st.Genes {
 		cost += g.cost()
 	}
 	return cost
 }
 
-func (g Gene) cost() int {
+func (g Gene) cost() float64 {
 	const part = 40 // of one more scalar or object, whatever its value
 	switch {
 	case term.Equal(g.Value, g.simplest()):
@@ -106,21 +109,17 @@ func (g Gene) cost() int {
 		return 10 * part
 	case g.Kind == Letter && (g.Value.(term.Int) < ' ' || g.Value.(term.Int) > '~'):
 		return part + 20 + size(g.Value)
+	case g.Kind == Letter:
+		return part + size(run.Plus(g.Value, term.Int(-'a')))
 	}
 	return part + size(g.Value)
 }
 
-// size grows with the integers in a value, by about a unit for each at first and then for each bit.
-func size(v term.Term) (n int) {
+// size grows with the integers in a value, by two for each bit.
+func size(v term.Term) (n float64) {
 	if run.IsInteger(v) {
-		x := run.BigOf(v)
-		if x.Sign() < 0 {
-			n++
-		}
-		if x.Abs(x).BitLen() <= 3 {
-			return n + 2*int(x.Int64())
-		}
-		return n + 12 + x.BitLen()
+		x, _ := run.BigOf(v).Float64()
+		return 2*math.Log2(1+math.Abs(x)) + min(max(-x, 0), 0.5)
 	}
 	if c, ok := v.(*term.Compound); ok {
 		for _, arg := range c.All() {
