@@ -8,6 +8,7 @@ import (
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/gotest/example"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/code/ground"
 	"github.com/pleat/pleat/internal/search/code/run"
@@ -28,6 +29,8 @@ type Failure struct {
 	Run *run.Run
 	// Sites are those of the calls that lead to the Check that fails, and then its own.
 	Sites []*logic.Site
+	// Example is its state as Go text.
+	Example *example.Example
 
 	lemmas []*transform.Rule
 }
@@ -65,9 +68,14 @@ func (s *Search) offer(t *trial, rt runtime) (*Failure, error) {
 		return nil, nil
 	}
 	s.machine.Meter = s.meter.Sub(shrinkSteps)
-	f := newFailure(s.shrink(t, rt).run)
-	if f.lemmas, err = s.certify(f.Run); err == nil {
-		return f, nil
+	for _, t := range slices.Compact([]*trial{s.shrink(t, rt), t}) {
+		f := newFailure(t.run)
+		if f.Example, err = example.New(s.claim, f.Run); err != nil {
+			continue
+		}
+		if f.lemmas, err = s.certify(f.Run); err == nil {
+			return f, nil
+		}
 	}
 	s.obstacle = cmp.Or(s.obstacle, site)
 	s.refused[site]++
@@ -132,7 +140,7 @@ func (f *Failure) Note() string {
 var ErrStale = errors.New("the recorded run does not fail")
 
 // Recall runs again the failure of a note. It makes no search, and no step on the recorder, whose theory it reads.
-func Recall(m *budget.Meter, claim *golang.Claim, recorder *proof.Recorder, note string) (*Failure, error) {
+func Recall(m *budget.Meter, claim *golang.Claim, recorder *proof.Recorder, note string) (_ *Failure, err error) {
 	read, _ := syntax.Parse(syntax.Pos{}, note, syntax.NewOps())
 	parts, ok := term.As(read.Term, "run", 2)
 	if !ok || !term.Ground(parts) {
@@ -152,7 +160,9 @@ func Recall(m *budget.Meter, claim *golang.Claim, recorder *proof.Recorder, note
 	}
 	if slices.EqualFunc(goal.Proc.In, in, fits) && met(machine, goal, in) == len(goal.Pre) {
 		if r, _ := machine.Run(goal.Proc, in); r.Status == logic.Failed {
-			return newFailure(r), nil
+			f := newFailure(r)
+			f.Example, err = example.New(claim, r)
+			return f, err
 		}
 	}
 	return nil, cmp.Or(m.Err(), ErrStale)
