@@ -22,7 +22,8 @@ type Dice struct {
 	size                 int // about the greatest length, and the greatest depth
 	spread               int // of small numbers
 	negative, ascending  bool
-	wild, nils, aliasing int // chances in 16
+	full                 bool // every length and depth is the size, and every slice has spare capacity
+	wild, nils, aliasing int  // chances in 16
 
 	numbers, lengths []term.Term // those drawn so far
 	last             int64       // in an ascent
@@ -73,8 +74,11 @@ func (d *Dice) valueFor(g Gene) term.Term {
 	case Length:
 		return d.length(g.Most)
 	case Capacity:
-		if d.chance(10) {
+		if !d.full && d.chance(10) {
 			return term.Int(0)
+		}
+		if d.full {
+			return d.latestLength() + 1
 		}
 		return d.latestLength() + term.Int(1+d.IntN(3))
 	case Offset:
@@ -92,6 +96,13 @@ func (d *Dice) latestLength() term.Int {
 }
 
 func (d *Dice) length(most int64) term.Term {
+	if d.full {
+		const many = 8 // beyond which rows are probably within rows
+		if len(d.lengths) > many {
+			return term.Int(min(d.size, 2))
+		}
+		return term.Int(d.size)
+	}
 	if most > maxLength && d.chance(d.wild) {
 		return d.extreme(logic.Range{Lo: new(big.Int), Hi: big.NewInt(most)})
 	}
@@ -112,7 +123,7 @@ func (d *Dice) link(old []Key, depth int, pointer bool) term.Term {
 	switch {
 	case len(old) > 0 && d.chance(d.aliasing) && (depth <= 1 || d.chance(8)):
 		return term.Int(pick(d, old))
-	case d.chance(d.nils), pointer && depth > 1 && d.IntN(d.size+2) < depth-1, depth > d.size+1:
+	case d.full && pointer && depth > min(d.size, 4), d.chance(d.nils), !d.full && pointer && depth > 1 && d.IntN(d.size+2) < depth-1, depth > d.size+1:
 		return nowhere
 	}
 	return fresh

@@ -29,6 +29,7 @@ type Space struct {
 	globals   []global
 	errors    []term.Term // the package variables that errors.New has set
 	constants []term.Term // the integers in the code
+	variables map[Key]*logic.Expr
 }
 
 // A shape is what is worked out once about a type.
@@ -59,7 +60,7 @@ type global struct {
 
 // New returns the states of a claim. It uses the machine to evaluate constants.
 func New(claim *golang.Claim, m *run.Machine) *Space {
-	s := &Space{claim: claim, in: claim.Goal.Proc.In, shapes: map[types.Type]*shape{}}
+	s := &Space{claim: claim, in: claim.Goal.Proc.In, shapes: map[types.Type]*shape{}, variables: map[Key]*logic.Expr{}}
 	for _, g := range claim.Globals {
 		at, _ := m.At(nil, nil).Eval(claim.Layout.Global(claim.Builder, g.Var).Location)
 		next := global{shape: s.shape(g.Var.Type()), at: at, heap: s.heap(g.Var.Type(), func(h *memory.Heap) bool { return h.Kind == memory.Global && h.Var == g.Var })}

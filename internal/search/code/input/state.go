@@ -74,10 +74,7 @@ const (
 // Build makes the state of a recipe. The dice give the values that it lacks, unless they are nil.
 func (s *Space) Build(r Recipe, dice *Dice) *State { return s.build(r, dice, false) }
 
-// Template is like [Space.Build] with no dice, but leaves open the scalars and lengths, and so keeps only the
-// shape. Each is the variable whose number is that of its gene. Tables are open too.
-func (s *Space) Template(r Recipe) *State { return s.build(r, nil, true) }
-
+// build leaves scalars, lengths and tables open if the state is symbolic. Each is then the variable with the number of its gene.
 func (s *Space) build(r Recipe, dice *Dice, symbolic bool) *State {
 	n := len(s.in)
 	st := &State{In: make([]term.Term, n), space: s, recipe: r, dice: dice, symbolic: symbolic, cells: make([][]run.Cell, n), allocations: 1}

@@ -16,7 +16,7 @@ func ChoiceKey(n, i int) Key { return choicesKey.with(int64(n)).with(int64(i)) }
 
 // table returns input i, which is open if its values are still to be drawn.
 func (st *State) table(i int) term.Term {
-	if st.recipe[TableKey(i)] != nil || st.dice == nil || st.space.in[i].Sort.Kind != logic.ArrayKind {
+	if st.recipe[TableKey(i)] != nil || st.dice == nil || st.symbolic || st.space.in[i].Sort.Kind != logic.ArrayKind {
 		return st.open(st.gene(Gene{Key: TableKey(i), Kind: Table, Sort: st.space.in[i].Sort}))
 	}
 	if st.tables == nil {

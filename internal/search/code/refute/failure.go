@@ -47,7 +47,7 @@ func newFailure(r *run.Run) *Failure {
 
 // Conclude refutes the claim on the recorder.
 func (s *Search) Conclude(f *Failure) (proof.Result, error) {
-	return s.recorder.Refuted(s.claim.Goal.Name, f.lemmas...)
+	return s.context.Recorder.Refuted(s.claim.Goal.Name, f.lemmas...)
 }
 
 // offer returns the simplest form of a trial's failure, or nil if no test would show it or the kernel cannot be shown it.
@@ -115,12 +115,12 @@ func length(r *run.Run) (calls int) {
 
 // certify returns the lemmas of a refutation: that the run fails, and that its inputs meet the precondition.
 func (s *Search) certify(r *run.Run) ([]*transform.Rule, error) {
-	c := ground.New(s.meter.Sub(checkSteps), s.lowered, s.recorder)
+	c := ground.New(s.meter.Sub(checkSteps), s.context.Lowered, s.context.Recorder)
 	fails, err := c.Run(r)
 	if err != nil {
 		return nil, err
 	}
-	body := s.lowered.Source().Statements[0].Refutable[0].Body
+	body := s.context.Lowered.Source().Statements[0].Refutable[0].Body
 	values := make(term.Subst, max(term.Span(body[0]), term.Span(body[1])))
 	values.Match(body[0], fails.Head())
 	meets, err := c.Literal(values.Apply(body[1]))

@@ -2,7 +2,7 @@
 //
 // It tests random states, and mutants of those that have come furthest (test.go). Where chance is
 // not enough, it unrolls the code for a state of some shape, and asks the solver for the numbers in
-// it (unroll.go). Either way the state is run by the interpreter, and made as simple as it can be.
+// it (unroll.go, solve.go). Either way the state is run by the interpreter, and made as simple as it can be.
 //
 // A failure is offered only if a Go test would show it, and the kernel has checked it (failure.go).
 package refute
@@ -16,33 +16,34 @@ import (
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/code/input"
 	"github.com/pleat/pleat/internal/search/code/run"
+	"github.com/pleat/pleat/internal/search/code/smt"
 	"github.com/pleat/pleat/transform/golang"
 	"github.com/pleat/pleat/transform/golang/logic"
-	"github.com/pleat/pleat/transform/golang/lower"
 )
 
 // A Search goes on where it left off. No block may be open when it is called.
 type Search struct {
-	meter    *budget.Meter
-	claim    *golang.Claim
-	lowered  *lower.Program
-	recorder *proof.Recorder
-	machine  *run.Machine
-	space    *input.Space
-	random   *rand.Rand
+	meter   *budget.Meter
+	claim   *golang.Claim
+	context *smt.Context
+	machine *run.Machine
+	space   *input.Space
+	random  *rand.Rand
 
 	tester
+	round    int                  // the next of the rounds
+	asked    map[*logic.Expr]bool // of the solver
 	obstacle *logic.Site
 	// refused counts, for each Check, its failures that could not be offered.
 	refused map[*logic.Site]int
 }
 
 // New returns a search. A failure that has been found is simplified and checked at the cost of m.
-func New(m *budget.Meter, claim *golang.Claim, lowered *lower.Program, recorder *proof.Recorder) *Search {
-	machine := newMachine(m, recorder)
+func New(m *budget.Meter, claim *golang.Claim, context *smt.Context) *Search {
+	machine := newMachine(m, context.Recorder)
 	return &Search{
-		meter: m, claim: claim, lowered: lowered, recorder: recorder, machine: machine, space: input.New(claim, machine),
-		random: rand.New(rand.NewPCG(1, 2)), refused: map[*logic.Site]int{},
+		meter: m, claim: claim, context: context, machine: machine, space: input.New(claim, machine),
+		random: rand.New(rand.NewPCG(1, 2)), refused: map[*logic.Site]int{}, asked: map[*logic.Expr]bool{},
 		tester: tester{seen: map[string]bool{}, covered: map[ending]bool{}},
 	}
 }

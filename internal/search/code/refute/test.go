@@ -36,6 +36,11 @@ func (s *Search) Test(m *budget.Meter) (*Failure, error) {
 	return s.within(m, func() (*Failure, error) {
 		for s.repeats < maxRepeats {
 			s.trials++
+			if n := s.trials / 100; s.trials%100 == 0 && n <= 3 && len(s.samples) < 3*n {
+				if f, err := s.meet(round{size: 4 - n, depth: 5}); f != nil || err != nil {
+					return f, err
+				}
+			}
 			tame := s.trials <= 12 || s.random.IntN(5) < 2
 			dice := s.space.Dice(s.random, s.size(), tame)
 			rt := runtime{growth: growth(s.trials) % growths, order: []int{s.trials % 3}, calls: briefRun}

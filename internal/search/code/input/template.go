@@ -1,0 +1,100 @@
+package input
+
+import (
+	"math/rand/v2"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/search/code/run"
+	"github.com/pleat/pleat/transform/golang/logic"
+	"github.com/pleat/pleat/transform/golang/lower"
+	"github.com/pleat/pleat/transform/golang/memory"
+)
+
+// A Template stands for all the states of one shape. It has a variable for each scalar, length and table.
+// The elements beyond the shape's own lengths are zero.
+type Template struct {
+	In []*logic.Expr
+	// Sound is true if the variables give a state. Short is true if no length is greater than the shape's, and Long if none is less.
+	Sound, Short, Long *logic.Expr
+
+	state *State
+	vars  []*logic.Expr // for each gene, or nil
+}
+
+// Template returns one in which slices, strings and maps have some size. Only a shared one has nil or aliases near the parameters.
+func (s *Space) Template(random *rand.Rand, size int, shared bool) *Template {
+	dice := &Dice{Rand: random, size: size, spread: size + 2, full: true}
+	if shared {
+		dice.nils, dice.aliasing = dice.among(0, 3), dice.among(6, 12)
+	}
+	b, st := s.claim.Builder, s.build(Recipe{orderKey: run.Bool(shared && dice.chance(8))}, dice, true)
+	t := &Template{Sound: b.True, Short: b.True, Long: b.True, state: st, vars: make([]*logic.Expr, len(st.Genes))}
+	for i, v := range s.in {
+		t.In = append(t.In, t.expr(st.In[i], v.Sort))
+	}
+	return t
+}
+
+func (t *Template) expr(v term.Term, sort *logic.Sort) *logic.Expr {
+	b := t.state.space.claim.Builder
+	if gene, ok := v.(term.Var); ok {
+		return t.variable(int(gene))
+	}
+	f, _ := term.FunctorOf(v)
+	args := term.Args(v)
+	parts := make([]*logic.Expr, len(args))
+	switch {
+	case run.IsInteger(v):
+		return b.Big(run.BigOf(v))
+	case sort.Kind == logic.BoolKind:
+		return b.Bool(run.IsTrue(v))
+	case f.Name == lower.Const:
+		return b.Const(sort, t.expr(args[0], sort.Elem))
+	case f.Name == lower.Cell:
+		return t.expr(args[0], sort).Store(t.expr(args[1], sort.Index), t.expr(args[2], sort.Elem))
+	case sort.Kind == logic.RecordKind:
+		for i, field := range sort.Fields {
+			parts[i] = t.expr(args[i], field.Sort)
+		}
+		record := b.Record(sort, parts...)
+		if sort.Where != nil {
+			t.Sound = t.Sound.And(sort.Where(record))
+		}
+		return record
+	}
+	for i, arg := range args {
+		parts[i] = t.expr(arg, logic.Term)
+	}
+	return b.Construct(string(f.Name), parts...)
+}
+
+// variable returns that of a gene. It is the same in all templates, so that those of one shape are identical.
+func (t *Template) variable(gene int) *logic.Expr {
+	s, g := t.state.space, t.state.Genes[gene]
+	b, sort := s.claim.Builder, g.Sort
+	isCount := g.Kind == Length || g.Kind == Capacity
+	if isCount && g.Most <= maxLength {
+		sort = memory.Length
+	}
+	if s.variables[g.Key] == nil {
+		s.variables[g.Key] = b.Var("input", sort)
+	}
+	v := s.variables[g.Key]
+	if t.vars[gene] = v; isCount {
+		own := b.Int(min(int64(g.Value.(term.Int)), g.Most))
+		t.Sound, t.Short = t.Sound.And(v.Le(b.Int(g.Most))), t.Short.And(v.Le(own))
+		t.Long = t.Long.And(b.Bool(g.Kind == Capacity).Or(own.Le(v)))
+	}
+	return v
+}
+
+// Recipe returns that of the state in which the variables have some values.
+func (t *Template) Recipe(value func(*logic.Expr) term.Term) Recipe {
+	r := t.state.Recipe()
+	for i, v := range t.vars {
+		if v != nil {
+			r[t.state.Genes[i].Key] = value(v)
+		}
+	}
+	return r
+}

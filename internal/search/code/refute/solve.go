@@ -1,0 +1,164 @@
+package refute
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/search/code/input"
+	"github.com/pleat/pleat/internal/search/code/smt"
+	"github.com/pleat/pleat/internal/solver"
+	"github.com/pleat/pleat/transform/golang/logic"
+)
+
+// A round asks the solver about the states of one shape, whose slices and lists have at most some size.
+type round struct {
+	size, depth int
+	shared      bool // the shape may have nil and aliases
+}
+
+var rounds = [...]round{
+	{1, 2, false}, {3, 4, false}, {2, 3, true}, {2, 3, true}, {5, 7, false}, {3, 4, true}, {2, 3, true}, {3, 4, true}, {10, 12, false}, {20, 40, false},
+}
+
+// Exhausted reports whether [Search.Unroll] has nothing more to try.
+func (s *Search) Exhausted() bool { return s.round == len(rounds) }
+
+// Unroll asks the solver for failing runs, deeper and deeper, until it has one or the steps of m are spent.
+func (s *Search) Unroll(m *budget.Meter) (*Failure, error) {
+	return s.within(m, func() (*Failure, error) {
+		for first := s.round; !s.Exhausted(); s.round++ {
+			f, err := s.unroll(rounds[s.round])
+			if errors.Is(err, budget.ErrSteps) && s.round == first { // it has had all the steps
+				s.round++
+			}
+			if f != nil || err != nil {
+				return f, err
+			}
+		}
+		return nil, nil
+	})
+}
+
+// A problem is the solver's view of the states of one shape that meet the precondition.
+type problem struct {
+	*input.Template
+	*unrolling
+	query *smt.Query
+	pre   []*logic.Expr
+}
+
+func (s *Search) newProblem(r round) *problem {
+	goal, b := s.claim.Goal, s.claim.Builder
+	p := &problem{Template: s.space.Template(s.random, r.size, r.shared), unrolling: newUnrolling(s.machine.Meter, b, r.depth, r.size+1), query: s.context.Query()}
+	subst := logic.Subst{}
+	for i, v := range goal.Proc.In {
+		subst[v] = p.In[i]
+	}
+	p.pre = []*logic.Expr{p.Sound}
+	for _, c := range goal.Pre {
+		p.pre = append(p.pre, p.expand(subst.Apply(c.Formula)))
+	}
+	p.query.Effort = 1
+	return p
+}
+
+// model returns the recipe of a state in which a formula is true, or nil. If it can, it keeps to the shape's lengths and to the depth.
+func (p *problem) model(formula *logic.Expr) (input.Recipe, error) {
+	for wishes := []*logic.Expr{formula, p.Short, p.b.Or(p.inexact...).Not()}; ; {
+		result, err := p.query.Check(p.meter, wishes...)
+		if err != nil {
+			return nil, err
+		}
+		if result != solver.Unsat {
+			break
+		}
+		core := p.query.Core()
+		i := slices.IndexFunc(wishes[1:], func(wish *logic.Expr) bool { return slices.Contains(core, wish) })
+		if i < 0 {
+			return nil, nil
+		}
+		wishes = slices.Delete(wishes, i+1, i+2)
+	}
+	recipe, n := p.Recipe(p.query.Value), 0
+	for _, choice := range p.choices {
+		if taken, _ := p.query.Holds(choice.when); !taken {
+			continue
+		}
+		for i, v := range choice.what {
+			recipe[input.ChoiceKey(n, i)] = p.query.Value(v)
+		}
+		n++
+	}
+	return recipe, nil
+}
+
+func (s *Search) unroll(r round) (*Failure, error) {
+	const attempts = 4
+	p := s.newProblem(r)
+	p.call(visit{s.claim.Goal.Proc, p.b.True, p.In}, false)
+	for attempt := range attempts {
+		var cases []*logic.Expr
+		for _, f := range p.failures {
+			if s.refused[f.what] < maxRefusals {
+				cases = append(cases, f.when)
+			}
+		}
+		fails := p.b.Or(cases...)
+		if question := p.b.And(append(p.pre, fails)...); attempt == 0 && s.asked[question] || question == p.b.False {
+			break
+		} else if attempt == 0 {
+			defer func() { s.asked[question] = p.meter.Err() == nil }()
+			p.query.Assume(p.pre...)
+		}
+		recipe, err := p.model(fails)
+		if recipe == nil {
+			return nil, err
+		}
+		// The model may be wrong about a quantifier or a theory. Then the other Checks get their turn.
+		i := slices.IndexFunc(p.failures, func(f guarded[*logic.Site]) bool { truth, _ := p.query.Holds(f.when); return truth })
+		if f, err := s.tryNear(recipe); f != nil || err != nil || i < 0 {
+			return f, err
+		}
+		site := p.failures[i].what
+		p.failures = slices.DeleteFunc(p.failures, func(f guarded[*logic.Site]) bool { return f.what == site })
+	}
+	return nil, p.meter.Err()
+}
+
+// tryNear runs the state of a model, and then some mutants.
+func (s *Search) tryNear(recipe input.Recipe) (*Failure, error) {
+	const mutants = 60
+	var best *trial
+	var dice *input.Dice
+	for range 1 + mutants {
+		rt := runtime{calls: briefRun}
+		t, err := s.try(recipe, dice, rt)
+		if err != nil {
+			return nil, err
+		}
+		if f, err := s.judge(t, rt, true); f != nil || err != nil {
+			return f, err
+		}
+		if best == nil || t.met > best.met {
+			best = t
+		}
+		dice = s.space.Dice(s.random, 3, true)
+		recipe = best.Mutant(dice)
+	}
+	return nil, nil
+}
+
+// meet has the solver find a state that meets the precondition.
+func (s *Search) meet(r round) (*Failure, error) {
+	p := s.newProblem(r)
+	p.query.Assume(p.pre...)
+	recipe, err := p.model(p.Long)
+	if recipe == nil && err == nil {
+		recipe, err = p.model(p.b.True)
+	}
+	if recipe == nil {
+		return nil, err
+	}
+	return s.tryNear(recipe)
+}
