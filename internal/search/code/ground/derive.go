@@ -204,8 +204,7 @@ func (v *deriver) witness(d *lower.Definition, in []term.Term, values term.Subst
 	for i, t := range in {
 		params[i] = v.canonical(t)
 	}
-	q := v.quantifier(d)
-	witnesses, err := v.machine.At(q.params, params).Counterexample(d.Source.Binds(), q.body)
+	witnesses, err := v.machine.Counterexample(d.Source, d.Params, params)
 	if errors.Is(err, run.ErrUndecided) {
 		return false, &open{d.Atom(in...)}
 	}
@@ -213,26 +212,6 @@ func (v *deriver) witness(d *lower.Definition, in []term.Term, values term.Subst
 		values.Match(d.Terms[d.Source.Args[i]], w)
 	}
 	return witnesses != nil, err
-}
-
-// A quantifier is the body of the Forall that a predicate denies, with a variable for each of its arguments.
-type quantifier struct {
-	body   *logic.Expr
-	params []*logic.Expr
-}
-
-func (c *Certifier) quantifier(d *lower.Definition) quantifier {
-	if q, ok := c.quantifiers[d]; ok {
-		return q
-	}
-	b, subst, q := c.lowered.Builder, logic.Subst{}, quantifier{}
-	for _, e := range d.Params {
-		subst[e] = b.Var("parameter", e.Sort.Bare())
-		q.params = append(q.params, subst[e])
-	}
-	q.body = subst.Apply(d.Source.Args[len(d.Source.Args)-1])
-	c.quantifiers[d] = q
-	return q
 }
 
 // canonical is [Canonical], which it remembers for arrays.

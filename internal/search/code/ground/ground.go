@@ -43,10 +43,9 @@ type Certifier struct {
 	machine  *run.Machine
 	theory   *eval.Certifier
 
-	clauses     map[*lower.Definition][]clause
-	quantifiers map[*lower.Definition]quantifier
-	canonicals  map[*term.Compound]term.Term
-	lemmas      map[string]*transform.Rule // by the literal that each proves, or the atom that it denies; nil if none was found
+	clauses    map[*lower.Definition][]clause
+	canonicals map[*term.Compound]term.Term
+	lemmas     map[string]*transform.Rule // by the literal that each proves, or the atom that it denies; nil if none was found
 }
 
 type clause struct {
@@ -60,7 +59,6 @@ func New(m *budget.Meter, lowered *lower.Program, recorder *proof.Recorder) *Cer
 		meter: m, lowered: lowered, recorder: recorder,
 		machine: run.New(m, program.New(program.FromKernel(recorder.Kernel()))), theory: eval.NewCertifier(m, recorder),
 		clauses: map[*lower.Definition][]clause{}, canonicals: map[*term.Compound]term.Term{}, lemmas: map[string]*transform.Rule{},
-		quantifiers: map[*lower.Definition]quantifier{},
 	}
 }
 

@@ -11,11 +11,16 @@ import (
 // maxPoints is the most values of one variable that are all tried.
 const maxPoints = 1100
 
-// Counterexample returns values for some bound variables that make a formula false, or nil if it finds none.
-func (s *State) Counterexample(vars []*logic.Expr, formula *logic.Expr) (values []term.Term, err error) {
-	m := s.machine
-	m.begin(formula.Builder)
-	found := s.exists(vars, formula, false, func() bool {
+// Counterexample returns values for the variables of a Forall that make its body false, or nil if it
+// finds none. It is given the values of some parts of the body, outside of which that has no other variable.
+func (m *Machine) Counterexample(forall *logic.Expr, parts []*logic.Expr, given []term.Term) (values []term.Term, err error) {
+	s, vars := m.At(nil, nil), forall.Binds()
+	s.given = make(map[*logic.Expr]term.Term, len(parts))
+	for i, e := range parts {
+		s.given[e] = given[i]
+	}
+	m.begin(forall.Builder)
+	found := s.exists(vars, forall.Args[len(vars)], false, func() bool {
 		values, _ = s.all(nil, vars)
 		return true
 	})

@@ -21,6 +21,7 @@ type State struct {
 	vars    []*logic.Expr
 	values  []term.Term
 	kept    map[*logic.Expr]term.Term // costly values, which outlast the machine's memo
+	given   map[*logic.Expr]term.Term // see [Machine.Counterexample]
 }
 
 // A slot remembers an expression's value under the state, or the bound variables, that has the stamp.
@@ -65,6 +66,9 @@ func (s *State) Holds(e *logic.Expr) (bool, error) {
 // eval returns the value of e, or nil if that is undecided.
 func (s *State) eval(e *logic.Expr) term.Term {
 	m := s.machine
+	if s.given != nil && s.given[e] != nil {
+		return s.given[e]
+	}
 	switch e.Op {
 	case logic.OpBool:
 		return Bool(e.Index == 1)
