@@ -1,0 +1,155 @@
+package code
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/internal/search/code/gotext"
+	"github.com/pleat/pleat/internal/search/code/hoare"
+	"github.com/pleat/pleat/internal/search/code/normal"
+	"github.com/pleat/pleat/transform/golang"
+	"github.com/pleat/pleat/transform/golang/logic"
+)
+
+// A Condition is a line of the account of a claim.
+type Condition struct {
+	Pos   syntax.Pos
+	Kind  Kind
+	State State // of a check
+	Text  string
+}
+
+// A Kind says what a condition is.
+type Kind string
+
+// The kinds of condition.
+const (
+	Check     Kind = "check"
+	Invariant Kind = "invariant" // inferred for a loop
+	Summary   Kind = "summary"   // inferred for a callee: a requires that its calls meet, or an ensures
+	Write     Kind = "write"     // with the annotations that it may change
+)
+
+// A State says what has become of a check. One is proved on the assumption that no earlier one fails.
+type State string
+
+// The states.
+const (
+	Proved State = "proved"
+	Open   State = "open"
+	Failed State = "failed"
+)
+
+// describe lists the conditions of the attempt that came nearest to a proof.
+func (s *search) describe() error {
+	if s.nearest() == nil {
+		if err := s.fatal(s.advance(s.meter.Sub(turns[glance].prove), s.attempts[0], glance)); err != nil {
+			return err
+		}
+	}
+	s.Conditions = s.writes()
+	if a := s.nearest(); a != nil {
+		s.Conditions = slices.Concat(s.invariants(a), s.checks(a.proof), s.Conditions)
+	}
+	own := s.Claim.Function.Pos.File
+	slices.SortStableFunc(s.Conditions, func(c, d Condition) int {
+		file := func(c Condition) string { return strings.TrimPrefix(c.Pos.File, own) }
+		return cmp.Or(cmp.Compare(file(c), file(d)), cmp.Compare(c.Pos.Line, d.Pos.Line), cmp.Compare(c.Pos.Column, d.Pos.Column))
+	})
+	return nil
+}
+
+// checks lists each check once, however many paths lead to it. A construct outside the subset is left out if no run reaches it.
+func (s *search) checks(p *hoare.Proof) (checks []Condition) {
+	index := map[Condition]int{}
+	for _, c := range p.Cuts {
+		for i, step := range c.Steps {
+			if step.Action != logic.Check || step.Site.Ends == logic.Outside && c.Proved(i) {
+				continue
+			}
+			check := Condition{step.Site.Pos, Check, Proved, step.Site.Condition}
+			if index[check] == 0 {
+				checks = append(checks, check)
+				index[check] = len(checks)
+			}
+			switch state := &checks[index[check]-1].State; {
+			case s.Failure != nil && *s.Failure.Sites[len(s.Failure.Sites)-1] == *step.Site:
+				*state = Failed
+			case !c.Proved(i):
+				*state = Open
+			}
+		}
+	}
+	return checks
+}
+
+// invariants lists those that a proof uses and the source does not give. Without a proof it lists all that stand.
+func (s *search) invariants(a *attempt) (lines []Condition) {
+	var written []*logic.Expr
+	for _, hint := range s.Claim.Hints {
+		for _, c := range slices.Concat(hint.Pre, hint.Post) {
+			written = append(written, normal.Conjuncts(c.Formula)...)
+		}
+	}
+	for _, c := range a.proof.Cuts[1:] {
+		add := func(printer *gotext.Printer, kind Kind, keyword string, formulas []*logic.Expr) {
+			for ghost, e := range a.guesses.Ghosts(c) {
+				printer.Before(ghost, e)
+			}
+			for _, f := range formulas {
+				line := Condition{Pos: c.Proc.Pos, Kind: kind, Text: keyword + printer.Text(f)}
+				if !slices.Contains(written, f) && !slices.Contains(c.Proc.Given, f) && !slices.Contains(lines, line) {
+					lines = append(lines, line)
+				}
+			}
+		}
+		pre, post := c.Pre(), c.Post()
+		if a.needs != nil {
+			pre, post = a.needs.Pre[c], a.needs.Post[c]
+		}
+		if c != c.Entry {
+			add(gotext.At(s.Claim, c.Proc), Invariant, "", pre)
+			continue
+		}
+		add(gotext.At(s.Claim, c.Proc), Summary, "requires ", pre)
+		add(gotext.AtExit(s.Claim, c.Proc), Summary, "ensures ", post)
+	}
+	return lines
+}
+
+// writes lists, for each write in the function, the annotations that read the heap that it changes. No other can be affected.
+func (s *search) writes() (lines []Condition) {
+	facts := slices.Clone(s.Claim.Goal.Pre)
+	for _, p := range s.Claim.Procs {
+		for _, step := range p.Steps {
+			if cmp.Or(p.Entry, p) == s.Claim.Goal.Proc && step.Action == logic.Check {
+				facts = append(facts, logic.Conjunct{Formula: step.Holds, Site: step.Site})
+			}
+		}
+	}
+	kinds := []logic.SiteKind{logic.Requires, logic.Ensures, logic.Invariant, logic.Assert}
+	var sites []logic.Site
+	affected := map[logic.Site][]string{}
+	for _, w := range s.Claim.Writes {
+		if !slices.Contains(sites, *w.Site) {
+			sites = append(sites, *w.Site)
+		}
+		for _, fact := range facts {
+			if fact.Site != nil && slices.Contains(kinds, fact.Site.Kind) && s.reads(fact.Formula, w) && !slices.Contains(affected[*w.Site], fact.Site.Condition) {
+				affected[*w.Site] = append(affected[*w.Site], fact.Site.Condition)
+			}
+		}
+	}
+	for _, site := range sites {
+		text := site.Condition + " may change " + cmp.Or(strings.Join(affected[site], "; "), "no annotation")
+		lines = append(lines, Condition{Pos: site.Pos, Kind: Write, Text: text})
+	}
+	return lines
+}
+
+// reads reports whether a formula depends on the heap that a write changes.
+func (s *search) reads(f *logic.Expr, w golang.Write) bool {
+	return normal.Has(f, func(e *logic.Expr) bool { return e == w.Value || s.Claim.About(e).Heap == w.Heap })
+}

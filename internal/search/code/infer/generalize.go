@@ -1,0 +1,194 @@
+package infer
+
+import (
+	"slices"
+
+	"github.com/pleat/pleat/internal/search/code/normal"
+	"github.com/pleat/pleat/transform/golang/logic"
+	"github.com/pleat/pleat/transform/golang/memory"
+)
+
+// maxCursors bounds the cursors of a point, and maxVariants the new calls of pure functions that are tried there.
+const maxCursors, maxVariants = 5, 40
+
+// cursors returns the numbers that say how far a loop has come: those that change, and are tested or
+// serve as indices. For a slice that loses elements at the front, it is how many it has lost.
+func (s *Search) cursors(v *vocabulary) []*logic.Expr {
+	if v.point == v.exit {
+		return first(keep(v.numbers, func(x *logic.Expr) bool { return v.changes(x) && !isContent(x) }), maxCursors)
+	}
+	var indices []*logic.Expr
+	for _, p := range v.function() {
+		for _, read := range s.accesses(p.formulas()) {
+			if index := elementIndex(read); index != nil {
+				indices = append(indices, index)
+			}
+		}
+	}
+	var cursors list
+	for _, sources := range [][]*logic.Expr{indices, v.tests} {
+		for _, x := range keep(v.numbers, v.changes) {
+			switch {
+			case isContent(x) || !slices.ContainsFunc(sources, func(e *logic.Expr) bool { return mentions(e, x) }):
+			case x.Op != logic.OpField || x.Sort != memory.Natural:
+				cursors.add(x)
+			case v.start[x] != nil:
+				cursors.add(s.forms.Of(x.Sub(v.start[x])))
+			}
+		}
+	}
+	return first(cursors.all, maxCursors)
+}
+
+// restrictions guesses that a quantified formula holds of the indices on one side of a cursor.
+func (s *Search) restrictions(v *vocabulary, cursors []*logic.Expr, f *logic.Expr) (formulas []*logic.Expr) {
+	for _, forall := range first(normal.Find(func(e *logic.Expr) bool { return e.Op == logic.OpForall && len(e.Free) == 0 }, f), 2) {
+		indices := keep(forall.Binds(), func(k *logic.Expr) bool { return k.Sort.Kind == logic.IntKind })
+		for _, group := range groups(indices) {
+			for _, cursor := range cursors {
+				for _, below := range []bool{true, false} {
+					var ladder []*logic.Expr
+					for d := range int64(4) {
+						side := s.builder.True
+						for _, k := range group {
+							if below {
+								side = side.And(k.Le(cursor.Plus(1 - d)))
+							} else {
+								side = side.And(cursor.Plus(d - 1).Le(k))
+							}
+						}
+						if s.inhabited(v, forall, side) {
+							part := s.builder.Forall(forall.Binds(), side.Implies(normal.Body(forall)))
+							ladder = append(ladder, s.forms.Of(logic.Subst{forall: part}.Apply(f)))
+						}
+					}
+					formulas = append(formulas, s.strongest(v.point, ladder...)...)
+				}
+			}
+		}
+	}
+	return formulas
+}
+
+// groups returns each variable by itself, and all together.
+func groups(vars []*logic.Expr) (groups [][]*logic.Expr) {
+	for i := range vars {
+		groups = append(groups, vars[i:i+1])
+	}
+	if len(vars) > 1 {
+		groups = append(groups, vars)
+	}
+	return groups
+}
+
+// inhabited reports whether, in some visit, a quantifier's own bounds leave an index on one side of a cursor.
+func (s *Search) inhabited(v *vocabulary, forall, side *logic.Expr) bool {
+	guards := keep(normal.Conjuncts(normal.Body(forall).Not()), func(f *logic.Expr) bool {
+		return normal.IsComparison(positive(f)) && !normal.Has(f, func(e *logic.Expr) bool {
+			return len(e.Free) > 0 && e.Op != logic.OpBound && !isOp(logic.OpNot, logic.OpLe, logic.OpEq, logic.OpAdd)(e)
+		})
+	})
+	return len(v.visits) == 0 || !s.always(v.visits, s.builder.Forall(forall.Binds(), s.builder.And(guards...).And(side).Not()))
+}
+
+// replacements returns substitutions that put a cursor for the bound that it is tested against,
+// and the variables that change for their first values.
+func (s *Search) replacements(v *vocabulary, cursors []*logic.Expr) (substs []logic.Subst) {
+	if !v.isLoop() {
+		return nil
+	}
+	seen := map[[2]*logic.Expr]bool{}
+	add := func(old, by *logic.Expr) {
+		if by != nil && !seen[[2]*logic.Expr{old, by}] {
+			seen[[2]*logic.Expr{old, by}] = true
+			substs = append(substs, logic.Subst{old: by})
+		}
+	}
+	for _, test := range v.tests {
+		numbers := s.summands(test)
+		if slices.ContainsFunc(numbers, isContent) || !slices.ContainsFunc(numbers, v.changes) {
+			continue
+		}
+		for _, bound := range slices.DeleteFunc(numbers, v.changes) {
+			if value := s.forms.Solve(s.forms.Difference(test), bound); value != nil {
+				for _, d := range []int64{0, -1, 1} {
+					add(bound, value.Plus(d))
+				}
+			}
+		}
+	}
+	// A loop that counts down has done the first value less the present one.
+	for _, cursor := range cursors {
+		if start := v.start[cursor]; start != nil && start.Op != logic.OpInt {
+			add(start, start.Sub(cursor))
+			add(start, cursor)
+		}
+	}
+	for _, way := range v.entering() {
+		substs = append(substs, s.inverse(way, v.point, everything))
+	}
+	return substs
+}
+
+// generalizations guesses that the goals, and what was true before the loop, hold of the part that it has or has not yet reached.
+func (s *Search) generalizations(v *vocabulary) (formulas []*logic.Expr) {
+	cursors := s.cursors(v)
+	replacements := s.replacements(v, cursors)
+	for _, goal := range v.goals.all {
+		formulas = append(formulas, goal)
+		if s.always(v.visits, goal) && !v.dropped(s.forms.Of(goal)) {
+			continue
+		}
+		formulas = append(formulas, s.restrictions(v, cursors, goal)...)
+		for _, subst := range replacements {
+			if variant := subst.Apply(goal); v.knows(variant) && (!isQuantified(goal) || normal.Has(goal, isCall)) {
+				formulas = append(formulas, variant)
+			}
+		}
+	}
+	for _, f := range keep(s.inherited(v.point), isQuantified) {
+		if v.isLoop() && !s.always(v.visits, f) {
+			formulas = append(formulas, s.restrictions(v, cursors, f)...)
+		}
+	}
+	return append(formulas, s.calls(v, replacements)...)
+}
+
+func isQuantified(f *logic.Expr) bool { return normal.Has(f, isOp(logic.OpForall)) }
+
+func isCall(e *logic.Expr) bool {
+	return e.Op == logic.OpApply || e.Op == logic.OpReturns || e.Op == logic.OpAtom
+}
+
+// calls guesses equations between the results of pure functions: those in the goals, and those with arguments
+// that change. An accumulator may have a part of the result, by a sum or a product that wraps.
+func (s *Search) calls(v *vocabulary, replacements []logic.Subst) (formulas []*logic.Expr) {
+	for _, call := range normal.Find(func(e *logic.Expr) bool { return isCall(e) && len(e.Free) == 0 }, v.goals.all...) {
+		var variants list
+		for _, subst := range replacements {
+			variants.add(subst.Apply(call))
+		}
+		for i, arg := range call.Args {
+			for _, x := range keep(v.vars, v.changes) {
+				if x.Sort.Name == arg.Sort.Name && x.Sort.Kind != logic.ArrayKind || x.Sort.Kind == logic.IntKind && arg.Op == logic.OpInt {
+					variants.add(call.With(slices.Replace(slices.Clone(call.Args), i, i+1, x)))
+				}
+			}
+		}
+		for _, variant := range first(keep(variants.all, func(e *logic.Expr) bool { return e != call && v.knows(e) }), maxVariants) {
+			if variant.Sort.Kind == logic.BoolKind {
+				formulas = append(formulas, variant, variant.Not())
+			}
+			if call.Op != logic.OpReturns {
+				formulas = append(formulas, variant.Eq(call))
+			}
+			for _, x := range keep(v.vars, func(x *logic.Expr) bool { return v.changes(x) && x.Sort.Name == call.Sort.Name }) {
+				formulas = append(formulas, x.Eq(variant))
+				if x.Sort.Kind == logic.IntKind && x.Sort.Range.Hi != nil {
+					formulas = append(formulas, x.Add(variant).Wrap(x.Sort).Eq(call), x.Mul(variant).Wrap(x.Sort).Eq(call))
+				}
+			}
+		}
+	}
+	return formulas
+}

@@ -1,0 +1,276 @@
+package infer
+
+import (
+	"slices"
+
+	"github.com/pleat/pleat/internal/linear"
+	"github.com/pleat/pleat/internal/search/code/normal"
+	"github.com/pleat/pleat/transform/golang/logic"
+)
+
+const (
+	// maxEquation bounds the terms of an equation, and maxCoefficient their coefficients. Larger ones are mostly chance.
+	maxEquation, maxCoefficient = 5, 1 << 10
+	// maxFactors is the most numbers whose products are tried.
+	maxFactors = 6
+	// numberTime is about how many nanoseconds an operation on numbers takes.
+	numberTime = 20
+)
+
+// A table has the values of some integers in some visits: a row for each visit.
+type table []map[linear.Var]linear.Number
+
+// tabulate evaluates the atoms of some sums. It leaves out a visit in which one has no value.
+func (s *Search) tabulate(visits []visit, sums []linear.Expr) (rows table) {
+	var atoms list
+	for _, sum := range sums {
+		for _, t := range sum.Terms {
+			atoms.add(s.forms.Atom(t.Var))
+		}
+	}
+	for _, v := range visits {
+		row := make(map[linear.Var]linear.Number, len(atoms.all))
+		for _, atom := range atoms.all {
+			if n, ok := linear.NumberOf(s.value(v, atom)); ok {
+				row[linear.Var(atom.ID)] = n
+			}
+		}
+		if len(row) == len(atoms.all) {
+			rows = append(rows, row)
+		}
+	}
+	_ = s.meter.Spend(3 * numberTime * len(rows) * len(sums)) // the round ends with any error
+	return rows
+}
+
+func (t table) value(row int, sum linear.Expr) linear.Number {
+	return sum.Eval(func(x linear.Var) linear.Number { return t[row][x] })
+}
+
+// A scale is a sum without a constant, and the constants with which it is worth comparing.
+type scale struct {
+	sum   linear.Expr
+	marks []linear.Number
+}
+
+// scales returns each number, the difference of each pair, and the sums that the code compares.
+func (s *Search) scales(v *vocabulary) (scales []*scale) {
+	index := map[string]*scale{}
+	add := func(sum linear.Expr) {
+		if sum.IsConstant() {
+			return
+		}
+		sum = sum.Scale(linear.Int(int64(sum.Terms[0].Times.Sign())))
+		bare := linear.Expr{Terms: sum.Terms}
+		key := string(bare.AppendKey(nil))
+		if index[key] == nil {
+			index[key] = &scale{sum: bare}
+			scales = append(scales, index[key])
+		}
+		for d := range int64(3) {
+			index[key].marks = append(index[key].marks, linear.Int(d-1).Sub(sum.Const))
+		}
+	}
+	for i, x := range v.numbers {
+		if v.point != v.entry && v.entry.knows(x) {
+			continue
+		}
+		add(s.forms.Sum(x))
+		if start := v.start[x]; start != nil && normal.Small(start, maxParts) {
+			add(s.forms.Sum(x).Sub(s.forms.Sum(s.forms.Unwrapped(start))))
+		}
+		for j, y := range v.numbers {
+			if i != j && akin(x, y) {
+				add(s.forms.Sum(x).Sub(s.forms.Sum(y)))
+			}
+		}
+	}
+	for _, test := range v.tests {
+		numbers := s.summands(test)
+		if !slices.ContainsFunc(numbers, isContent) && slices.ContainsFunc(numbers, v.changes) {
+			add(s.forms.Difference(test))
+		}
+	}
+	return scales
+}
+
+// isContent reports whether e depends on an element or a pure function, as lengths and counters do not.
+func isContent(e *logic.Expr) bool {
+	return normal.Has(e, func(part *logic.Expr) bool { return elementIndex(part) != nil || part.Op == logic.OpApply })
+}
+
+// akin reports whether two integers may well be compared. Lengths and offsets serve as wide integers.
+func akin(x, y *logic.Expr) bool {
+	wide := func(e *logic.Expr) bool { return e.Range.Hi == nil || e.Range.Hi.BitLen() > 32 }
+	return wide(x) && wide(y) || x.Sort.Name == y.Sort.Name
+}
+
+// bounds guesses the tightest bounds of each scale that some visits keep, and a looser one to fall back on.
+func (s *Search) bounds(scales []*scale, visits []visit) (formulas []*logic.Expr) {
+	var sums []linear.Expr
+	for _, scale := range scales {
+		sums = append(sums, scale.sum)
+	}
+	rows := s.tabulate(visits, sums)
+	for _, scale := range scales {
+		values := make([]linear.Number, len(rows))
+		for i := range rows {
+			values[i] = rows.value(i, scale.sum)
+		}
+		for _, sign := range []linear.Number{linear.Int(1), linear.Int(-1)} {
+			var kept []linear.Number
+			for _, mark := range scale.marks {
+				if !slices.ContainsFunc(values, func(n linear.Number) bool { return n.Cmp(mark) == sign.Sign() }) {
+					kept = append(kept, mark.Mul(sign))
+				}
+			}
+			slices.SortFunc(kept, linear.Number.Cmp)
+			for i, limit := range slices.CompactFunc(kept, linear.Number.Equal) {
+				if i < 2 || limit.IsZero() || len(rows) == 0 {
+					formulas = append(formulas, s.forms.AtMostZero(scale.sum.Scale(sign).Plus(limit.Neg())))
+				}
+			}
+		}
+	}
+	return formulas
+}
+
+// equations returns the affine equations among some integers that all the visits keep, as Karr's
+// analysis would. Each gives one integer in terms of earlier ones.
+func (s *Search) equations(p *point, numbers []*logic.Expr, visits []visit) (formulas []*logic.Expr) {
+	zeros := []linear.Expr{linear.Constant(linear.Int(1))}
+	for _, x := range numbers {
+		zeros = append(zeros, s.forms.Sum(x))
+	}
+	rows := s.tabulate(visits, zeros)
+	if len(rows) < 3 {
+		return nil
+	}
+	for i := range rows {
+		at := slices.IndexFunc(zeros, func(sum linear.Expr) bool { return !rows.value(i, sum).IsZero() })
+		if at < 0 {
+			continue
+		}
+		pivot := zeros[at].Scale(linear.Int(-1).Div(rows.value(i, zeros[at])))
+		zeros = slices.Delete(zeros, at, at+1)
+		for j, sum := range zeros {
+			zeros[j] = sum.AddScaled(rows.value(i, sum), pivot)
+		}
+	}
+	for _, sum := range zeros {
+		if sum.IsConstant() || len(sum.Terms) > maxEquation {
+			continue
+		}
+		sum = sum.Scale(linear.Int(1).Div(sum.Content()))
+		large := func(t linear.Term) bool { return t.Times.Abs().Cmp(linear.Int(maxCoefficient)) > 0 }
+		if f := s.forms.Zero(sum); !slices.ContainsFunc(sum.Terms, large) && (p == p.entry || !p.entry.knows(f)) {
+			formulas = append(formulas, f)
+		}
+	}
+	return formulas
+}
+
+// columns returns the numbers, with the ghosts for their first values.
+func (v *vocabulary) columns() []*logic.Expr {
+	var ghosts []*logic.Expr
+	for _, x := range v.remembered {
+		ghosts = append(ghosts, v.cut.Remember(x))
+	}
+	return slices.Concat(keep(v.numbers, func(x *logic.Expr) bool { return !v.changes(x) }), ghosts, keep(v.numbers, v.changes))
+}
+
+// numeric guesses bounds and equations.
+func (s *Search) numeric(v *vocabulary, visits []visit) []*logic.Expr {
+	return append(s.equations(v.point, v.columns(), visits), s.bounds(s.scales(v), visits)...)
+}
+
+// polynomial guesses equations of degree two, if a goal has a product.
+func (s *Search) polynomial(v *vocabulary) []*logic.Expr {
+	isProduct := func(e *logic.Expr) bool { return e.Op == logic.OpMul && e.Args[1].Op != logic.OpInt }
+	if normal.Find(isProduct, v.goals.all...) == nil {
+		return nil
+	}
+	factors := v.numbers[max(0, len(v.numbers)-maxFactors):]
+	columns := v.columns()
+	for i, x := range factors {
+		for _, y := range factors[:i+1] {
+			columns = append(columns, y.Mul(x))
+		}
+	}
+	return s.equations(v.point, columns, v.visits)
+}
+
+// congruences guesses the remainders of the numbers that change, and of the distances that they have gone.
+func (s *Search) congruences(v *vocabulary) (formulas []*logic.Expr) {
+	var sums []linear.Expr
+	for _, x := range keep(v.numbers, v.changes) {
+		sums = append(sums, s.forms.Sum(x))
+		if start := v.start[x]; start != nil && start.Op != logic.OpInt {
+			sums = append(sums, s.forms.Sum(x.Sub(start)))
+		}
+	}
+	rows := s.tabulate(v.visits, sums)
+	for _, sum := range sums {
+		var modulus linear.Number
+		for i := range rows {
+			modulus = linear.GCD(modulus, rows.value(i, sum).Sub(rows.value(0, sum)))
+		}
+		if n, _ := modulus.Int64(); n > 1 && n <= maxCoefficient {
+			formulas = append(formulas, s.forms.Expr(sum).Mod(s.forms.Int(modulus)).Eq(s.forms.Int(rows.value(0, sum).Mod(modulus))))
+		}
+	}
+	return formulas
+}
+
+// slopes guesses that a number moves by at most a constant for each step of a counter, which keeps it from wrapping.
+// The constants are those that the code and the precondition compare with, and the bounds of what is added.
+func (s *Search) slopes(v *vocabulary) (formulas []*logic.Expr) {
+	moved := func(x *logic.Expr) linear.Expr { return s.forms.Sum(s.forms.Unwrapped(x.Sub(v.start[x]))) }
+	started := keep(v.numbers, func(x *logic.Expr) bool { return v.isLoop() && v.start[x] != nil })
+	limits := normal.Find(normal.IsComparison, slices.Concat(v.entry.standing(), v.goals.all)...)
+	for _, x := range started {
+		rates := s.rates(v.point, x)
+		for _, limit := range limits {
+			rates = append(rates, s.forms.Difference(limit).Const.Abs(), s.forms.Difference(limit).Const.Abs().Add(linear.Int(1)))
+		}
+		rates = keep(rates, func(n linear.Number) bool { return n.Sign() > 0 && n.Bits() < 40 })
+		slices.SortFunc(rates, linear.Number.Cmp)
+		rates = slices.CompactFunc(rates, linear.Number.Equal)
+		for _, counter := range started {
+			for _, distance := range []linear.Expr{moved(counter), moved(counter).Neg()} {
+				if counter == x || !slices.ContainsFunc(s.cursors(v), func(c *logic.Expr) bool { return mentions(c, counter) }) || !s.always(v.visits, s.forms.AtMostZero(distance.Neg())) {
+					continue
+				}
+				for _, way := range []linear.Expr{moved(x), moved(x).Neg()} {
+					var ladder []*logic.Expr
+					for _, rate := range rates {
+						ladder = append(ladder, s.forms.AtMostZero(way.Sub(distance.Scale(rate))))
+					}
+					if ladder = s.plausible(v.visits, ladder); len(ladder) > 0 && !s.always(v.visits, s.forms.AtMostZero(way)) {
+						formulas = append(append(formulas, first(ladder, 3)...), ladder[max(0, len(ladder)-2):]...)
+					}
+				}
+			}
+		}
+	}
+	return formulas
+}
+
+// rates returns the static bounds of what one iteration adds to x.
+func (s *Search) rates(p *point, x *logic.Expr) (rates []linear.Number) {
+	var add func(next *logic.Expr, depth int)
+	add = func(next *logic.Expr, depth int) {
+		if next.Op == logic.OpIte && depth < maxCases {
+			add(next.Args[1], depth+1)
+			add(next.Args[2], depth+1)
+		} else if r := s.forms.Expr(s.forms.Sum(next.Sub(x))).Range; r.Lo != nil && r.Hi != nil {
+			rates = append(rates, normal.Number(r.Lo).Abs(), normal.Number(r.Hi).Abs())
+		}
+	}
+	for _, way := range p.in {
+		if way.back {
+			add(s.forms.Unwrapped(way.forward.Apply(x)), 0)
+		}
+	}
+	return rates
+}

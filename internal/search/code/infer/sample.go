@@ -1,0 +1,139 @@
+package infer
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/search/code/run"
+	"github.com/pleat/pleat/transform/golang/logic"
+)
+
+const (
+	// maxVisits bounds the samples of a point, and maxVisitsOfRun those that one run gives it.
+	maxVisits, maxVisitsOfRun = 250, 16
+	// evalTime is about how many nanoseconds it takes to ask for a value that is known.
+	evalTime = 40
+)
+
+// A visit is a state in which a run has come to a point.
+type visit = *run.State
+
+// A sampler sorts the states of runs by their points.
+type sampler struct {
+	*Search
+	random *rand.Rand
+	// met and taken count a point's visits: in all, and those from the present run.
+	met, taken map[*point]int
+}
+
+// Observe takes samples from runs of the goal that met its precondition, in place of any earlier ones.
+func (s *Search) Observe(runs []*run.Run) {
+	for _, p := range s.points {
+		p.visits = nil
+	}
+	o := sampler{s, rand.New(rand.NewPCG(1, 1)), map[*point]int{}, map[*point]int{}}
+	for _, r := range runs {
+		clear(o.taken)
+		o.call(s.points[0], r)
+	}
+}
+
+func (o sampler) record(p *point, vars []*logic.Expr, values []term.Term) {
+	// The late iterations of a long run get a share too.
+	if o.taken[p]++; o.taken[p] > maxVisitsOfRun && o.random.IntN(o.taken[p]) > 1 {
+		return
+	}
+	if o.met[p]++; len(p.visits) < maxVisits {
+		p.visits = append(p.visits, o.machine.At(vars, values))
+	} else if at := o.random.IntN(o.met[p]); at < maxVisits {
+		p.visits[at] = o.machine.At(vars, values)
+	}
+}
+
+// call records the visits of one call of a function.
+func (o sampler) call(entry *point, r *run.Run) {
+	if r.Status == logic.Returned {
+		o.record(entry.exit, entry.exit.vars, slices.Concat(r.In, r.Out))
+	}
+	var ghosts []*logic.Expr
+	var values []term.Term
+	for p, back := entry, false; r != nil; {
+		for _, e := range p.remembered {
+			if value, err := r.State.Eval(e); !back && err == nil {
+				ghosts, values = append(ghosts, p.cut.Remember(e)), append(values, value)
+			}
+		}
+		o.record(p, slices.Concat(ghosts, p.vars), slices.Concat(values, r.In))
+		var jump *edge
+		if jump, r = o.follow(p, r, nil); jump != nil {
+			p, back = jump.to, jump.back
+		}
+	}
+}
+
+// follow records the calls that r makes, within the expanded calls at some sites. It returns the jump that ends r, if any.
+func (o sampler) follow(p *point, r *run.Run, sites []*logic.Site) (jump *edge, next *run.Run) {
+	for _, event := range r.Events {
+		if event.Callee == nil {
+			continue
+		}
+		at := slices.IndexFunc(p.out, func(way *edge) bool {
+			step := p.cut.Steps[way.step]
+			return step.Target != nil && step.Target.Proc == event.Callee.Proc && step.Site == event.Step.Site && slices.Equal(step.Calls, sites)
+		})
+		switch {
+		case at >= 0 && event.Step.Action == logic.Jump:
+			return p.out[at], event.Callee
+		case at >= 0:
+			o.call(p.out[at].to, event.Callee)
+		case event.Step.Action == logic.Call:
+			o.follow(p, event.Callee, append(slices.Clip(sites), event.Step.Site))
+		}
+	}
+	return nil, nil
+}
+
+// value returns that of e in a visit, or nil if it cannot be told.
+func (s *Search) value(v visit, e *logic.Expr) term.Term {
+	if s.meter.Spend(evalTime) != nil {
+		return nil
+	}
+	value, _ := v.Eval(e)
+	return value
+}
+
+func (s *Search) refutes(v visit, f *logic.Expr) bool {
+	value := s.value(v, f)
+	return value != nil && !run.IsTrue(value)
+}
+
+// plausible returns the formulas that none of some visits refutes.
+func (s *Search) plausible(visits []visit, formulas []*logic.Expr) []*logic.Expr {
+	formulas = slices.DeleteFunc(distinct(formulas), isOp(logic.OpBool))
+	for _, v := range visits {
+		formulas = slices.DeleteFunc(formulas, func(f *logic.Expr) bool { return s.refutes(v, f) })
+	}
+	return formulas
+}
+
+func (s *Search) always(visits []visit, f *logic.Expr) bool {
+	return !slices.ContainsFunc(visits, func(v visit) bool { return s.refutes(v, f) })
+}
+
+// where returns the visits in which a formula is true.
+func (s *Search) where(visits []visit, f *logic.Expr) []visit {
+	return keep(visits, func(v visit) bool { return s.refutes(v, f.Not()) })
+}
+
+// strongest returns the first plausible rung of a ladder of ever weaker formulas, and the next if that has been dropped before.
+func (s *Search) strongest(p *point, ladder ...*logic.Expr) (rungs []*logic.Expr) {
+	for _, f := range ladder {
+		if s.always(p.visits, f) {
+			if rungs = append(rungs, f); !p.dropped(f) {
+				break
+			}
+		}
+	}
+	return rungs
+}

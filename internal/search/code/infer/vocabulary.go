@@ -1,0 +1,262 @@
+package infer
+
+import (
+	"slices"
+
+	"github.com/pleat/pleat/internal/search/code/normal"
+	"github.com/pleat/pleat/transform/golang/logic"
+	"github.com/pleat/pleat/transform/golang/memory"
+)
+
+// The most terms and tests that are taken for one point, and the most parts of each.
+const maxTerms, maxTests, maxParts = 24, 60, 40
+
+// A vocabulary has the expressions from which guesses about a point are made.
+type vocabulary struct {
+	*point
+	numbers   []*logic.Expr // those that do not change come first
+	locations []*logic.Expr
+	slices    []*logic.Expr
+	tests     []*logic.Expr // the atoms of conditions and goals
+	// start has the first value of each number that changes.
+	start map[*logic.Expr]*logic.Expr
+}
+
+// newVocabulary collects p's expressions. A wide vocabulary also has elements, offsets and capacities.
+func (s *Search) newVocabulary(p *point, wide bool) *vocabulary {
+	v := &vocabulary{point: p, start: map[*logic.Expr]*logic.Expr{}, tests: s.tests(p)}
+	for _, value := range slices.Concat(p.vars, s.cells(p, wide)) {
+		if heap := s.heapOf(value); heap == nil || heap.Kind != memory.Allocator {
+			v.collect(value, wide)
+		}
+	}
+	for _, test := range v.tests {
+		for _, x := range s.summands(test) {
+			if x.Op == logic.OpField && isSlice(x.Args[0]) && x == memory.Cap(x.Args[0]) && p.changes(x) != p.changes(memory.Len(x.Args[0])) {
+				v.numbers = append(v.numbers, x)
+			}
+		}
+	}
+	v.numbers = distinct(v.numbers)
+	changing := first(keep(v.numbers, p.changes), maxTerms/2)
+	fixed := slices.DeleteFunc(v.numbers, p.changes)
+	v.numbers = slices.Concat(first(fixed, maxTerms-len(changing)), changing)
+	for _, x := range changing {
+		v.start[x] = s.start(p, x)
+	}
+	return v
+}
+
+func isSlice(e *logic.Expr) bool { return e.Sort == memory.Slice || e.Sort == memory.WideSlice }
+
+func (v *vocabulary) collect(e *logic.Expr, wide bool) {
+	switch {
+	case e.Sort.Kind == logic.IntKind && e.Op != logic.OpInt:
+		v.numbers = append(v.numbers, e)
+	case e.Sort.Kind == logic.BoolKind:
+		v.tests = append(v.tests, e)
+	case e.Sort == memory.Location || e.Sort == memory.ArrayPointer:
+		v.locations = append(v.locations, memory.LocationOf(e))
+	case isSlice(e) || e.Sort == memory.String:
+		v.collect(memory.Len(e), wide)
+		if wide {
+			v.collect(memory.Offset(e), wide)
+		}
+		if isSlice(e) {
+			v.slices, v.locations = append(v.slices, e), append(v.locations, memory.LocationOf(e))
+		}
+		if isSlice(e) && wide && v.changes(memory.Cap(e)) {
+			v.collect(memory.Cap(e), wide)
+		}
+	default:
+		for _, f := range e.Fields() {
+			v.collect(f, wide)
+		}
+	}
+}
+
+// start returns the value that a number had when the loop or the function began, or nil.
+func (s *Search) start(p *point, x *logic.Expr) *logic.Expr {
+	switch {
+	case p == p.exit:
+		if old := s.old(p).Apply(x); p.entry.knows(old) {
+			return old
+		}
+	case slices.Contains(p.remembered, x):
+		return p.cut.Remember(x)
+	case p.isLoop():
+		return s.initial(p, x)
+	}
+	return nil
+}
+
+// tests returns the small atoms, over p's variables, in its goals and in its function's code.
+func (s *Search) tests(p *point) []*logic.Expr {
+	sources := slices.Concat(p.goals.all, p.formulas())
+	for _, q := range p.function() {
+		sources = append(sources, q.formulas()...)
+	}
+	isAtom := func(e *logic.Expr) bool {
+		return e.Sort.Kind == logic.BoolKind && e.Op != logic.OpAnd && e.Op != logic.OpNot && e.Op != logic.OpForall && len(e.Free) == 0
+	}
+	atoms := normal.Find(isAtom, sources...)
+	_ = s.meter.Spend(2000 * len(atoms)) // the round ends with any error
+	if p == p.exit {
+		atoms = append(atoms, s.current(p, atoms)...)
+	}
+	var tests list
+	for _, atom := range atoms {
+		if len(tests.all) < maxTests && p.knows(atom) && normal.Small(atom, maxParts) && !normal.Has(atom, isOp(logic.OpIte, logic.OpStore)) {
+			if atom = positive(s.forms.Unwrapped(atom)); atom.Op != logic.OpBool {
+				tests.add(atom)
+			}
+		}
+	}
+	return tests.all
+}
+
+func positive(literal *logic.Expr) *logic.Expr {
+	if literal.Op == logic.OpNot {
+		return literal.Not()
+	}
+	return literal
+}
+
+// summands returns the atoms of a comparison's sums, or nothing for another formula.
+func (s *Search) summands(test *logic.Expr) (atoms []*logic.Expr) {
+	if normal.IsComparison(test) {
+		for _, t := range s.forms.Difference(test).Terms {
+			atoms = append(atoms, s.forms.Atom(t.Var))
+		}
+	}
+	return atoms
+}
+
+// heapOf returns the heap of which e is a version, or nil.
+func (s *Search) heapOf(e *logic.Expr) *memory.Heap {
+	for e.Sort.Kind == logic.ArrayKind && len(e.Args) > 0 {
+		if e.Op == logic.OpIte {
+			e = e.Args[1]
+		} else if e.Op == logic.OpStore || e.Op == logic.OpFill {
+			e = e.Args[0]
+		} else {
+			return nil
+		}
+	}
+	if e.Op != logic.OpVar {
+		return nil
+	}
+	if heap := s.claim.About(e).Heap; heap != nil {
+		return heap
+	}
+	return s.results[e]
+}
+
+// version returns a heap as it is at p, or nil if p's function does not touch it.
+func (s *Search) version(p *point, heap *memory.Heap) *logic.Expr {
+	for _, v := range slices.Backward(p.vars) {
+		if s.heapOf(v) == heap {
+			return v
+		}
+	}
+	return nil
+}
+
+// old returns a substitution that puts the heaps at the function's entry for those at p.
+func (s *Search) old(p *point) logic.Subst {
+	subst := logic.Subst{}
+	for _, v := range p.vars {
+		if heap := s.heapOf(v); heap != nil && s.version(p.entry, heap) != nil {
+			subst[v] = s.version(p.entry, heap)
+		}
+	}
+	return subst
+}
+
+// current returns some expressions with the heaps at p in place of all others.
+func (s *Search) current(p *point, exprs []*logic.Expr) (results []*logic.Expr) {
+	subst := logic.Subst{}
+	normal.Walk(func(e *logic.Expr) bool {
+		heap := s.heapOf(e)
+		if heap != nil && heap.Kind != memory.Allocator && s.version(p, heap) != nil {
+			subst[e] = s.version(p, heap)
+		}
+		return heap == nil
+	}, exprs...)
+	for _, e := range exprs {
+		results = append(results, subst.Apply(e))
+	}
+	return results
+}
+
+// cells returns the contents, at p and at its function's entry, of the cells that the function,
+// its callees or p's goals read or write.
+func (s *Search) cells(p *point, elements bool) (cells []*logic.Expr) {
+	for _, read := range s.current(p, slices.Concat(s.accesses(p.goals.all), s.touched(p.entry))) {
+		if p.knows(read) && read.Op == logic.OpSelect && (elements || elementIndex(read) == nil) && normal.Small(read, maxParts) {
+			cells = append(cells, s.forms.Of(read))
+			if old := s.old(p).Apply(read); p.entry.knows(old) {
+				cells = append(cells, s.forms.Of(old))
+			}
+		}
+	}
+	return distinct(cells)
+}
+
+// accesses returns a read for each access to a heap in some expressions.
+func (s *Search) accesses(exprs []*logic.Expr) (reads []*logic.Expr) {
+	for _, e := range normal.Find(isOp(logic.OpSelect, logic.OpStore), exprs...) {
+		if heap := s.heapOf(e.Args[0]); heap != nil && heap.Kind != memory.Table && len(e.Args[1].Free) == 0 {
+			reads = append(reads, e.Args[0].Select(e.Args[1]))
+		}
+	}
+	return reads
+}
+
+// touched returns the accesses of a function, and those of its callees that they make through their arguments.
+func (s *Search) touched(entry *point) []*logic.Expr {
+	if reads, known := s.reads[entry]; known {
+		return reads
+	}
+	s.reads[entry] = nil
+	var reads []*logic.Expr
+	for _, p := range entry.function() {
+		reads = append(reads, s.accesses(p.formulas())...)
+		for _, way := range p.out {
+			if way.callee() != nil {
+				for _, read := range keep(s.current(way.to, s.touched(way.to)), way.to.knows) {
+					reads = append(reads, way.forward.Apply(read))
+				}
+			}
+		}
+	}
+	s.reads[entry] = first(distinct(reads), 10*maxTerms)
+	return s.reads[entry]
+}
+
+// elementIndex returns the index, offset included, if e reads an element of a slice, an array or a string.
+func elementIndex(e *logic.Expr) *logic.Expr {
+	if e.Op != logic.OpSelect {
+		return nil
+	}
+	if e.Args[0].Sort.Index == logic.Integer {
+		return e.Args[1]
+	}
+	if element := elementOf(e.Args[1]); element != nil {
+		return element.Args[1]
+	}
+	return nil
+}
+
+// elementOf returns the path of the element in which a location lies, or nil.
+func elementOf(location *logic.Expr) *logic.Expr {
+	if location.Sort != memory.Location {
+		return nil
+	}
+	for path := memory.Path(location); path.Op == logic.OpConstruct && len(path.Args) == 2; path = path.Args[0] {
+		if path.Name == memory.ElementPath {
+			return path
+		}
+	}
+	return nil
+}
