@@ -27,6 +27,7 @@ type Goal struct {
 	lemma   *Lemma      // that is claimed, or nil
 	bound   map[*logic.Expr]term.Term
 	opened  map[int]bool // the formulas among the facts that have been unfolded
+	denied  bool         // the negation of the head is a fact
 
 	e       *engine // nil until it is needed
 	loaded  int     // how many facts it has been through
@@ -75,7 +76,7 @@ func (g *Goal) Kernel() *proof.Goal {
 func (g *Goal) Bind(v *logic.Expr, t term.Term) { g.bound[v] = t }
 
 func (g *Goal) with(next *proof.Goal) *Goal {
-	return &Goal{context: g.context, meter: g.meter, kernel: next, lemma: g.lemma, bound: maps.Clone(g.bound), opened: maps.Clone(g.opened)}
+	return &Goal{context: g.context, meter: g.meter, kernel: next, lemma: g.lemma, bound: maps.Clone(g.bound), opened: maps.Clone(g.opened), denied: g.denied}
 }
 
 // carry takes the bindings over an unfolding, to one of its cases.
@@ -331,20 +332,28 @@ func (g *Goal) hint(r *transform.Rule, patterns []term.Term, nodes []dag.Node) {
 	g.hints = append(g.hints, h)
 }
 
+// Open denies the head, and unfolds the formulas among the facts. A lemma's variables then have their guards.
+func (g *Goal) Open() error { return attempt(g.openAll) }
+
+func (g *Goal) openAll() {
+	if g.Kernel().Head() != transform.False && !g.denied {
+		check(solver.Deny(g.Kernel()))
+		g.denied = true
+	}
+	for at := 0; at < g.Kernel().Len(); at++ {
+		fact := g.Kernel().Fact(at)
+		if d := g.context.Lowered.Named(terms.Functor(fact)); d != nil && d.Kind == lower.Formula && !g.opened[at] {
+			g.open(at)
+		}
+	}
+}
+
 // Close ends the goal if it finds that the facts imply the head. It first tries to prove some cuts, each of
 // which then helps with the rest. The atoms of procedures mean nothing, but for their applications.
 // If it fails, the goal is of no more use.
 func (g *Goal) Close(rules []solver.Rule, cuts ...*logic.Expr) (closed bool, err error) {
 	err = attempt(func() {
-		if g.Kernel().Head() != transform.False {
-			check(solver.Deny(g.Kernel()))
-		}
-		for at := 0; at < g.Kernel().Len(); at++ {
-			fact := g.Kernel().Fact(at)
-			if d := g.context.Lowered.Named(terms.Functor(fact)); d != nil && d.Kind == lower.Formula && !g.opened[at] {
-				g.open(at)
-			}
-		}
+		g.openAll()
 		formulas := g.nodes(cuts)
 		g.assert(rules)
 		closed = g.e.refute(formulas)

@@ -1,0 +1,162 @@
+package facts
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/pleat/pleat/transform/golang/logic"
+	"github.com/pleat/pleat/transform/golang/memory"
+)
+
+// A relation is what may hold between two runs from one place. In each, the second returns.
+// Where the first is of a predicate, all but same are asked only while it keeps its truth value.
+type relation uint8
+
+const (
+	same      relation = iota // results
+	returning                 // and nothing more
+	agreeing                  // of two predicates: the same truth value
+	opposite                  // the other truth value
+)
+
+// between is true if a relation holds of two runs. truth is the value that the first is to keep.
+func (f *Facts) between(r relation, first, second, truth *logic.Expr) *logic.Expr {
+	holds := second
+	switch r {
+	case same, agreeing:
+		holds = second.And(f.equal(results(second), results(first)))
+	case opposite:
+		holds = second.And(verdict(second).Eq(verdict(first).Not()))
+	}
+	if r == same || verdict(first) == nil {
+		return holds
+	}
+	return verdict(first).Eq(truth).Implies(holds)
+}
+
+// innermost is the principle of induction on d's calls, as a lemma: if a relation with a run of
+// other fails, then d reaches a place, the witness, where it fails although it holds at each call.
+// Its variables are d's inputs, other's, and a truth value.
+//
+// With other equal to d this is the frame lemma. For if the body reads the same at the witness
+// in both heaps, the runs cannot differ there.
+func (f *Facts) innermost(r relation, d, other *definition) *lemma {
+	return f.lemma(subject{fmt.Sprint("innermost ", r), d.proc, other.proc}, func() *lemma {
+		ghosts, truth := f.copies(other.proc.In), f.builder.Var("truth", logic.Bool)
+		holds := func(run *logic.Expr) *logic.Expr {
+			return f.between(r, run, other.at(other.run.With(ghosts), d.place(run)), truth)
+		}
+		first := d.place(d.run)
+		witness := f.unknowns(first)
+		there := d.at(d.run, witness)
+		fails := []*logic.Expr{there, f.reaches(d.run, witness), holds(there).Not()}
+		for _, c := range within(there, d.own) {
+			fails = append(fails, c.when.Implies(holds(c.run)))
+		}
+		ghosts = append(ghosts, truth)
+		l := f.state(slices.Concat(d.proc.In, ghosts), witness, d.run.And(holds(d.run).Not()).Implies(f.builder.And(fails...)))
+		a := f.induction(l, d, ghosts...)
+		a.offer(first...)
+		for _, place := range a.offers {
+			a.unfold(f.avoids(d.run, place))
+		}
+		return l
+	})
+}
+
+// compare adds what may show that a relation holds between two runs from one place.
+func (g *gathering) compare(r relation, first, second *logic.Expr) {
+	f := g.facts
+	d, other := f.definition(first.Proc), f.definition(second.Proc)
+	l := f.innermost(r, d, other)
+	if first == second || l == nil || !g.affords(task{r, first, second, nil}) {
+		return
+	}
+	truth := f.builder.True
+	if r != same && verdict(first) != nil {
+		truth = verdict(first)
+	}
+	place := g.add(l, slices.Concat(first.Args, second.Args, []*logic.Expr{truth})...).Witnesses
+	defer g.under(first.And(f.between(r, first, second, truth).Not()))()
+
+	one, two := d.at(first, place), other.at(second, place)
+	g.visit(one, 1)
+	if r == same {
+		g.visit(two, 1)
+	} else {
+		g.visit(two, 2)
+	}
+	g.locate(first, place)
+	if d == other {
+		g.compareCalls(one, two)
+	}
+}
+
+// locate adds what is known of a place if a run reaches it.
+func (g *gathering) locate(run *logic.Expr, place []*logic.Expr) {
+	f, d := g.facts, g.facts.definition(run.Proc)
+	g.add(f.descent(d), slices.Concat(run.Args, place)...)
+	for _, other := range g.runs {
+		predicate := f.definition(other.Proc)
+		if verdict(other) == nil || !d.matches(predicate) || !g.meet(run, other) || predicate.at(other, d.place(run)) == run {
+			continue
+		}
+		for _, truth := range []bool{true, false} {
+			if l := f.inherited(d, predicate, truth); l != nil {
+				g.add(l, slices.Concat(run.Args, other.Args, place)...)
+				g.visit(predicate.at(f.inHeapsOf(other, run), place), 1)
+			}
+		}
+	}
+}
+
+// compareCalls compares the calls of other recursive functions that two runs of one function make.
+func (g *gathering) compareCalls(first, second *logic.Expr) {
+	d := g.facts.definition(first.Proc)
+	others := within(second, d.calls)
+	for i, c := range within(first, d.calls) {
+		switch callee := g.facts.definition(c.run.Proc); {
+		case callee == nil || callee == d || c.run == others[i].run:
+		case !callee.recursive:
+			g.compareCalls(c.run, others[i].run)
+		case callee.own != nil:
+			g.frame(c.run, callee.at(others[i].run, callee.place(c.run)))
+		}
+	}
+}
+
+// frame adds what may show that a run has the same results in other heaps.
+func (g *gathering) frame(before, after *logic.Expr) {
+	if d := g.facts.definition(before.Proc); g.facts.isList(d) {
+		g.change(before, after, g.facts.builder.Int(-1))
+	} else {
+		g.compare(same, before, after)
+	}
+}
+
+// matches reports whether two recursions have places of the same kind.
+func (d *definition) matches(other *definition) bool {
+	alike := func(x, y *logic.Expr) bool { return x.Sort.Kind == y.Sort.Kind }
+	return other != nil && d.own != nil && other.own != nil && slices.EqualFunc(d.place(d.run), other.place(other.run), alike)
+}
+
+// meet reports whether two runs whose definitions match are to be taken as starting from one place.
+func (g *gathering) meet(one, other *logic.Expr) bool {
+	f := g.facts
+	return g.effort > 1 || slices.Equal(f.definition(one.Proc).place(one), f.definition(other.Proc).place(other))
+}
+
+// heap returns the heap of which an input holds the contents, or nil.
+func (f *Facts) heap(input *logic.Expr) *memory.Heap { return f.claim.About(input).Heap }
+
+// inHeapsOf returns a run with the contents of the heaps that another has too.
+func (f *Facts) inHeapsOf(run, other *logic.Expr) *logic.Expr {
+	args := slices.Clone(run.Args)
+	for i, in := range run.Proc.In {
+		at := slices.IndexFunc(other.Proc.In, func(v *logic.Expr) bool { return f.heap(v) == f.heap(in) })
+		if f.heap(in) != nil && at >= 0 {
+			args[i] = other.Args[at]
+		}
+	}
+	return run.With(args)
+}

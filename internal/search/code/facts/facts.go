@@ -1,0 +1,139 @@
+// Package facts tells the solver what it needs to know about recursive definitions: pure
+// functions, term(x), and the predicates of theories. Nothing here is trusted.
+//
+// To the solver, Apply is an unknown function. For each query, [Facts.Instances] adds ground
+// instances of lemmas about the runs that the query mentions (gather.go). A run is named by
+// its Returns expression.
+//
+//   - A function equals its body, and meets its contract (definition.go). It returns if
+//     some integer falls at each call (ending.go).
+//   - If two runs differ, as those before and after a write may, then they differ at some
+//     innermost call. That call is a witness, which the solver shows cannot exist (compare.go).
+//     For that it is told what holds of all the calls that a run reaches, and so of all that it
+//     reads: they are old, they lie within bounds, they do not come back (reach.go).
+//   - The term of a slice is a list, whose elements are the slice's (list.go).
+//
+// A theory's theorems and clauses are rules, which the solver instantiates itself (theory.go).
+//
+// Most lemmas are true by their form. One that is a guess is offered only once the solver has
+// proved its inductive step. The kernel sees a lemma only if a proof uses it (prove.go).
+package facts
+
+import (
+	"slices"
+
+	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/search/code/smt"
+	"github.com/pleat/pleat/internal/solver"
+	"github.com/pleat/pleat/transform/golang"
+	"github.com/pleat/pleat/transform/golang/logic"
+)
+
+// Facts has the lemmas of one claim.
+type Facts struct {
+	meter   *budget.Meter
+	claim   *golang.Claim
+	builder *logic.Builder
+	context *smt.Context
+	stands  func(assumption string) bool
+
+	definitions map[*logic.Proc]*definition
+	lemmas      map[subject]*lemma
+	stated      map[*smt.Lemma]*lemma
+	promises    map[*logic.Expr]*logic.Expr // that arrays meet their sorts, by the array
+	plain       map[*logic.Expr]bool        // whether an expression has no run and no atom
+	theory      *theory
+}
+
+// New returns the facts of a claim. stands says whether a contract or a theorem has a proof.
+func New(m *budget.Meter, claim *golang.Claim, context *smt.Context, stands func(assumption string) bool) *Facts {
+	return &Facts{meter: m, claim: claim, builder: claim.Builder, context: context, stands: stands,
+		definitions: map[*logic.Proc]*definition{}, lemmas: map[subject]*lemma{}, stated: map[*smt.Lemma]*lemma{},
+		promises: map[*logic.Expr]*logic.Expr{}, plain: map[*logic.Expr]bool{}}
+}
+
+// Instances returns what a query about some formulas may assume. An instance comes after those
+// whose witnesses it mentions. More effort, up to 2, gives more. No block may be open.
+func (f *Facts) Instances(effort int, formulas ...*logic.Expr) []smt.Instance {
+	g := f.gathering(effort)
+	g.query(formulas)
+	return g.instances
+}
+
+// Rules returns the rules for a query about some formulas. No block may be open.
+func (f *Facts) Rules(formulas ...*logic.Expr) []solver.Rule {
+	if len(f.survey(formulas...).atoms) == 0 {
+		return nil
+	}
+	return f.theories().rules
+}
+
+// Establish proves the lemmas of some instances, and sees that some rules stand. If one fails,
+// it is not offered again. No block may be open.
+func (f *Facts) Establish(instances []smt.Instance, rules []solver.Rule) (ok bool, err error) {
+	for _, r := range rules {
+		if !f.allStand(r.Lemma.Basis()) {
+			f.theory.rules = slices.DeleteFunc(slices.Clone(f.theory.rules), func(other solver.Rule) bool { return other.Lemma == r.Lemma })
+			return false, nil
+		}
+	}
+	for _, in := range instances {
+		if ok, err := f.establish(f.stated[in.Lemma]); !ok {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+func (f *Facts) allStand(assumptions []string) bool {
+	return !slices.ContainsFunc(assumptions, func(name string) bool { return !f.stands(name) })
+}
+
+// A survey has the parts of some formulas that need lemmas, each once and in order.
+type survey struct {
+	runs        []*logic.Expr // that have no bound variable
+	atoms       []*logic.Expr
+	quantifiers []*logic.Expr // closed ones, on whose variables some run depends
+}
+
+func (f *Facts) survey(formulas ...*logic.Expr) (s survey) {
+	seen := map[*logic.Expr]bool{}
+	var visit func(e, binder *logic.Expr)
+	visit = func(e, binder *logic.Expr) {
+		if e.Op == logic.OpApply {
+			e = f.builder.Returns(e.Proc, e.Args...)
+		}
+		if f.isPlain(e) || seen[e] {
+			return
+		}
+		seen[e] = true
+		if e.Op == logic.OpForall && e.Free == nil {
+			binder = e
+		}
+		for _, arg := range e.Args {
+			visit(arg, binder)
+		}
+		switch {
+		case e.Op == logic.OpAtom:
+			s.atoms = append(s.atoms, e)
+		case e.Op != logic.OpReturns:
+		case e.Free == nil:
+			s.runs = append(s.runs, e)
+		case binder != nil && !slices.Contains(s.quantifiers, binder):
+			s.quantifiers = append(s.quantifiers, binder)
+		}
+	}
+	for _, e := range formulas {
+		visit(e, nil)
+	}
+	return s
+}
+
+func (f *Facts) isPlain(e *logic.Expr) bool {
+	plain, known := f.plain[e]
+	if !known {
+		plain = e.Proc == nil && e.Op != logic.OpAtom && !slices.ContainsFunc(e.Args, func(arg *logic.Expr) bool { return !f.isPlain(arg) })
+		f.plain[e] = plain
+	}
+	return plain
+}

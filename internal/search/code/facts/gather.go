@@ -1,0 +1,227 @@
+package facts
+
+import (
+	"slices"
+
+	"github.com/pleat/pleat/internal/search/code/smt"
+	"github.com/pleat/pleat/transform/golang/logic"
+)
+
+// maxTasks is how many pairs of runs a query compares, for each level of effort.
+const maxTasks = 16
+
+// A gathering collects the instances for one query.
+type gathering struct {
+	facts     *Facts
+	effort    int
+	instances []smt.Instance
+
+	// when is the case in which what is being added matters. In others the solver need not look at it.
+	when  *logic.Expr
+	added map[[2]*logic.Expr]bool // formulas, each with such a case
+	tasks map[task]bool
+
+	// runs are the recursive ones that the query mentions, and inner those that they call.
+	runs, inner []*logic.Expr
+	depth       int // to which runs are unfolded, until all are found
+}
+
+// A task is to relate two runs.
+type task struct {
+	relation      relation
+	first, second *logic.Expr
+	index         *logic.Expr // at which lists may differ
+}
+
+func (f *Facts) gathering(effort int) *gathering {
+	return &gathering{facts: f, effort: effort, when: f.builder.True, added: map[[2]*logic.Expr]bool{}, tasks: map[task]bool{}}
+}
+
+// add adds an instance of a lemma, unless that is nil.
+func (g *gathering) add(l *lemma, args ...*logic.Expr) smt.Instance {
+	if l == nil {
+		return smt.Instance{}
+	}
+	in := g.facts.instance(l, args...)
+	if key := [2]*logic.Expr{in.Formula, g.when}; !g.added[key] && !g.added[[2]*logic.Expr{in.Formula, g.facts.builder.True}] {
+		guarded := in
+		guarded.Formula = g.when.Implies(in.Formula)
+		g.added[key], g.instances = true, append(g.instances, guarded)
+	}
+	return in
+}
+
+// under narrows the case in which instances matter, until the result is called.
+func (g *gathering) under(condition *logic.Expr) (restore func()) {
+	outer := g.when
+	g.when = outer.And(condition)
+	return func() { g.when = outer }
+}
+
+// affords reports whether a task is new, and is not one too many.
+func (g *gathering) affords(t task) bool {
+	if g.tasks[t] || len(g.tasks) >= maxTasks*(g.effort+1) || g.facts.meter.Spend(taskCost) != nil {
+		return false
+	}
+	g.tasks[t] = true
+	return true
+}
+
+const taskCost = 20_000
+
+// query adds all that is worth knowing about the runs in some formulas.
+func (g *gathering) query(formulas []*logic.Expr) {
+	s := g.facts.survey(formulas...)
+	g.depth = 1 + g.effort
+	for _, run := range append(s.runs, g.instantiate(s)...) {
+		g.visit(run, g.depth)
+		for _, promised := range g.facts.survey(g.contract(run)).runs {
+			g.visit(promised, g.depth)
+		}
+	}
+	g.depth = 0
+	if g.effort > 0 {
+		for _, run := range g.inner {
+			g.contract(run)
+		}
+		g.relate()
+	}
+	g.frames()
+	g.lists(s.atoms)
+}
+
+// contract adds a run's contract, and returns that.
+func (g *gathering) contract(run *logic.Expr) *logic.Expr {
+	if l := g.facts.contract(run.Proc); l != nil {
+		return g.add(l, run.Args...).Formula
+	}
+	return g.facts.builder.True
+}
+
+// unfold adds the equations of some runs.
+func (g *gathering) unfold(runs ...*logic.Expr) {
+	for _, run := range runs {
+		g.visit(run, 1)
+	}
+}
+
+// visit unfolds a run to some depth. A call that is not recursive costs none.
+func (g *gathering) visit(run *logic.Expr, depth int) {
+	f := g.facts
+	d := f.definition(run.Proc)
+	g.add(f.typed(run.Proc), run.Args...)
+	if d == nil || g.when == f.builder.False || len(g.instances) > maxInstances {
+		return
+	}
+	if d.own != nil && (g.effort > 0 || f.isList(d)) {
+		g.add(f.ending(d), run.Args...)
+	}
+	if d.recursive {
+		if depth = g.note(d, run, depth); depth <= 0 {
+			return
+		}
+		depth -= max(1, len(d.own))
+	}
+	g.add(f.equation(d), run.Args...)
+	for _, c := range within(run, d.calls) {
+		restore := g.under(c.when)
+		g.visit(c.run, depth)
+		restore()
+	}
+}
+
+const maxInstances = 400
+
+// note records a recursive run while the query's own are being found. It returns the depth to unfold
+// it to, which is less for a list: other lemmas say more about those.
+func (g *gathering) note(d *definition, run *logic.Expr, depth int) int {
+	switch {
+	case g.depth == 0:
+		return depth
+	case d.own == nil || slices.Contains(g.runs, run):
+	case depth == g.depth:
+		g.runs = append(g.runs, run)
+	case depth >= g.depth-2 && !slices.Contains(g.inner, run):
+		g.inner = append(g.inner, run)
+	}
+	if g.facts.isList(d) && depth == g.depth {
+		return depth - 1
+	}
+	return depth
+}
+
+// relate compares runs that have the same heaps but differ in their function or its other arguments.
+func (g *gathering) relate() {
+	f, runs := g.facts, slices.Clip(g.runs)
+	for _, second := range runs {
+		other := f.definition(second.Proc)
+		for _, first := range runs {
+			d := f.definition(first.Proc)
+			if f.isList(d) || f.isList(other) || !d.matches(other) || !g.meet(first, second) {
+				continue
+			}
+			second := other.at(f.inHeapsOf(second, first), d.place(first))
+			if second == first || d == other && verdict(first) == nil {
+				continue
+			}
+			if f.ending(other) == nil {
+				g.compare(returning, first, second)
+			}
+			if g.effort > 1 && verdict(first) != nil && verdict(second) != nil {
+				g.compare(agreeing, first, second)
+				g.compare(opposite, first, second)
+			}
+			if !slices.Contains(g.runs, second) {
+				g.runs = append(g.runs, second)
+			}
+		}
+	}
+}
+
+// frames compares each run with itself in the other heaps in which its function is run.
+func (g *gathering) frames() {
+	f, runs := g.facts, g.runs
+	if g.effort > 0 {
+		runs = slices.Concat(runs, g.inner)
+	}
+	for i, run := range runs {
+		d := f.definition(run.Proc)
+		for _, other := range runs {
+			if other.Proc != run.Proc || f.isList(d) {
+				continue
+			}
+			before, after := run, f.inHeapsOf(run, other)
+			if before == after {
+				continue
+			}
+			if f.age(after) < f.age(before) {
+				before, after = after, before
+			}
+			g.compare(same, before, after)
+			if g.effort == 0 || i >= len(g.runs) {
+				continue
+			}
+			if verdict(run) != nil {
+				g.compare(agreeing, before, after)
+			}
+			if d.follows() {
+				g.add(f.acyclic(d), before.Args...)
+			}
+			if g.effort > 1 {
+				g.compare(same, after, before)
+			}
+		}
+	}
+}
+
+// age orders the heaps of runs much as the program makes them.
+func (f *Facts) age(run *logic.Expr) (age int) {
+	for i, in := range run.Proc.In {
+		if f.heap(in) != nil {
+			age += run.Args[i].ID
+		}
+	}
+	return age
+}
+
+func (g *gathering) instantiate(s survey) []*logic.Expr { return nil }

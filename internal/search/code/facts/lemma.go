@@ -1,0 +1,127 @@
+package facts
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/pleat/pleat/internal/search/code/smt"
+	"github.com/pleat/pleat/transform/golang/logic"
+	"github.com/pleat/pleat/transform/golang/lower"
+)
+
+// A subject tells a lemma from all others.
+type subject struct {
+	name      string
+	of, other *logic.Proc
+}
+
+// A lemma is a statement, with the way to prove it.
+type lemma struct {
+	smt.Lemma
+	prove     func() error
+	proved    bool
+	withdrawn bool
+	instances map[string]smt.Instance // by their arguments
+}
+
+// lemma returns the lemma on a subject, which make states when it is first asked for. It is nil
+// if there is none, if it has been withdrawn, and while make is at work.
+func (f *Facts) lemma(s subject, make func() *lemma) *lemma {
+	l, known := f.lemmas[s]
+	if !known {
+		f.lemmas[s] = nil
+		l = make()
+		f.lemmas[s] = l
+	}
+	if l == nil || l.withdrawn {
+		return nil
+	}
+	return l
+}
+
+// state returns a lemma that still lacks its proof.
+func (f *Facts) state(vars, witnesses []*logic.Expr, body *logic.Expr) *lemma {
+	l := &lemma{Lemma: smt.Lemma{Lemma: lower.Lemma{Vars: vars, Witnesses: witnesses, Body: body}}, instances: map[string]smt.Instance{}}
+	f.stated[&l.Lemma] = l
+	return l
+}
+
+// instance returns l at some arguments. The same ones give the same witnesses.
+//
+// Its formula takes for granted that arrays meet their sorts. That is true on the paths that
+// are taken, and would cost each query a quantifier, so it is left to the certificate.
+func (f *Facts) instance(l *lemma, args ...*logic.Expr) smt.Instance {
+	var key []byte
+	for _, arg := range args {
+		key = fmt.Append(key, arg.ID, ",")
+	}
+	in, known := l.instances[string(key)]
+	if !known {
+		in = smt.Instance{Lemma: &l.Lemma, Args: args, Witnesses: f.copies(l.Witnesses)}
+		s := bind(slices.Concat(l.Vars, l.Witnesses), slices.Concat(args, in.Witnesses))
+		for _, promise := range f.promises {
+			s[promise] = f.builder.True
+		}
+		in.Formula = s.Apply(l.Body)
+		l.instances[string(key)] = in
+	}
+	return in
+}
+
+// meets is true if e keeps the promises of a sort.
+func (f *Facts) meets(e *logic.Expr, sort *logic.Sort) *logic.Expr {
+	switch {
+	case !sort.HasArray():
+		return e.Meets(sort)
+	case sort.Kind == logic.ArrayKind:
+		if f.promises[e] == nil {
+			f.promises[e] = e.Meets(sort)
+		}
+		return f.promises[e]
+	}
+	var parts []*logic.Expr
+	for i, field := range sort.Fields {
+		parts = append(parts, f.meets(e.Field(i), field.Sort))
+	}
+	if sort.Where != nil {
+		parts = append(parts, sort.Where(e))
+	}
+	return f.builder.And(parts...)
+}
+
+// copies returns new variables like some others.
+func (f *Facts) copies(vars []*logic.Expr) []*logic.Expr {
+	return each(vars, func(v *logic.Expr) *logic.Expr { return f.builder.Var(v.Name, v.Sort) })
+}
+
+// unknowns returns new variables of the kinds of some expressions, with no promise.
+func (f *Facts) unknowns(like []*logic.Expr) []*logic.Expr {
+	return each(like, func(e *logic.Expr) *logic.Expr { return f.builder.Var("some", e.Sort.Bare()) })
+}
+
+func bind(vars, values []*logic.Expr) logic.Subst {
+	s := logic.Subst{}
+	for i, v := range vars {
+		s[v] = values[i]
+	}
+	return s
+}
+
+// equal is true if two lists have the same values. Arrays must be the same term, since only that makes runs on them agree.
+func (f *Facts) equal(xs, ys []*logic.Expr) *logic.Expr {
+	parts := make([]*logic.Expr, len(xs))
+	for i, x := range xs {
+		if parts[i] = x.Eq(ys[i]); x.Sort.HasArray() {
+			parts[i] = f.builder.Construct("value", x).Eq(f.builder.Construct("value", ys[i]))
+		}
+	}
+	return f.builder.And(parts...)
+}
+
+func each[A, B any](list []A, f func(A) B) []B {
+	results := make([]B, len(list))
+	for i, a := range list {
+		results[i] = f(a)
+	}
+	return results
+}
