@@ -155,6 +155,12 @@ func (a Number) cmpFractions(b Number) int {
 	switch {
 	case sign != b.Sign():
 		return cmp.Compare(sign, b.Sign())
+	case a.den == 0 && b.IsInt(): // the bounds of machine words are compared with small numbers all the time
+		return -sign
+	case b.den == 0 && a.IsInt():
+		return sign
+	case a.IsInt() && b.IsInt():
+		return a.big.Num().Cmp(b.big.Num())
 	case a.den|b.den < 0:
 		return a.rat().Cmp(b.rat())
 	}

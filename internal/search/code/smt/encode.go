@@ -168,7 +168,7 @@ func (e *engine) equation(atom, a, b dag.Node) solver.Lit {
 		}
 		return e.and(parts...)
 	case x.boolean && b == e.yes:
-		return e.proposition(a)
+		return e.proposition(atom, a)
 	case x.boolean && y.boolean:
 		l, m := e.truth(a), e.truth(b)
 		return e.and(e.and(l, m.Not()).Not(), e.and(m, l.Not()).Not())
@@ -178,11 +178,12 @@ func (e *engine) equation(atom, a, b dag.Node) solver.Lit {
 	return e.plain(atom)
 }
 
-// proposition returns the literal of a Boolean variable.
-func (e *engine) proposition(n dag.Node) solver.Lit {
+// proposition returns the literal of the atom that says that a variable is true.
+func (e *engine) proposition(atom, n dag.Node) solver.Lit {
 	a := e.nodes[n].application
 	if a == nil || a.Kind != lower.Truth {
 		l := e.host.Fresh()
+		e.nodes[atom].lit, e.nodes[atom].hasLit = l, true
 		e.describeBoolean(n, l)
 		return l
 	}

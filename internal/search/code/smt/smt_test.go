@@ -197,7 +197,6 @@ func TestExamples(t *testing.T) {
 			f := example.make(w)
 			lowered, spec := claimOf(w.Builder, f)
 			q := smt.New(lowered, nil).Query()
-			q.Effort = 1
 			if result := must(q.Check(newMeter(), f.Not())); (result == solver.Unsat) != example.valid {
 				t.Errorf("the query says %v", result)
 			}
