@@ -10,9 +10,9 @@ import (
 
 // A Counterexample is what the test of a refutation tells the checks. Such tests never run in parallel.
 type Counterexample struct {
-	function, site string
-	samples        []any
-	stubs          map[stubKey][]reflect.Value
+	function, condition string
+	samples             []any
+	stubs               map[stubKey][]reflect.Value
 }
 
 // A stubKey tells apart the instances of a generic function.
@@ -20,10 +20,10 @@ type stubKey struct{ function, signature string }
 
 var current atomic.Pointer[Counterexample]
 
-// Refute begins the test in which a function is to break the condition at a site. Unbounded
+// Refute begins the test in which a function is to break a condition, its own or a callee's. Unbounded
 // quantifiers are tried at the samples, and at what their condition's variables hold.
-func Refute(function, site string, samples ...any) *Counterexample {
-	c := &Counterexample{function, site, samples, map[stubKey][]reflect.Value{}}
+func Refute(function, condition string, samples ...any) *Counterexample {
+	c := &Counterexample{function, condition, samples, map[stubKey][]reflect.Value{}}
 	current.Store(c)
 	return c
 }

@@ -8,6 +8,7 @@ import (
 	"math/bits"
 	"reflect"
 	"slices"
+	"strings"
 )
 
 const (
@@ -36,7 +37,7 @@ type undecided struct{}
 func lacksValue(reason string) { panic(errors.New(reason)) }
 
 func (c *Call) eval(site string) *Eval {
-	return &Eval{call: c, site: site, refuted: c.example != nil && c.example.site == site}
+	return &Eval{call: c, site: site, refuted: c.example != nil && strings.HasSuffix(site, ": "+c.example.condition)}
 }
 
 // attempt runs f, and returns nil, undecided, or an error that says why there is no value.
@@ -99,8 +100,7 @@ func (e *Eval) Push(function string, pure bool, args ...any) {
 	}
 	if pure && depth > 0 {
 		earlier := e.stack[1<<(bits.Len(uint(depth))-1)-1]
-		same := func(x, y any) bool { return identical(reflect.ValueOf(x), reflect.ValueOf(y)) }
-		if earlier.function == function && slices.EqualFunc(earlier.args, args, same) {
+		if earlier.function == function && slices.EqualFunc(earlier.args, args, Same) {
 			lacksValue(function + " calls itself for ever")
 		}
 	}
@@ -119,6 +119,9 @@ func (e *Eval) Requires(site string, holds bool) {
 
 // Pending is reached in a function that is not written yet.
 func (e *Eval) Pending() { panic(undecided{}) }
+
+// Same compares two values of a type parameter, which Go may not be able to.
+func Same(x, y any) bool { return identical(reflect.ValueOf(x), reflect.ValueOf(y)) }
 
 // identical is ==, extended to slices, maps and functions by their addresses, and to NaN.
 func identical(x, y reflect.Value) bool {

@@ -61,27 +61,34 @@ func (w *termWriter) write(v reflect.Value) {
 			w.write(v.Elem())
 		}
 	case reflect.Slice, reflect.Array, reflect.String:
-		w.writeParts("[", v, "]")
+		w.WriteByte('[')
+		for i := range v.Len() {
+			if i > 0 {
+				w.WriteByte(',')
+			}
+			w.write(v.Index(i))
+		}
+		w.WriteByte(']')
 	case reflect.Struct:
 		name, _, _ := strings.Cut(v.Type().Name(), "[")
 		w.WriteString(atom(functor(name)))
-		if v.NumField() > 0 {
-			w.writeParts("(", v, ")")
+		separator := "("
+		for i := range v.NumField() {
+			if v.Type().Field(i).Name != "_" {
+				w.WriteString(separator)
+				w.write(v.Field(i))
+				separator = ","
+			}
+		}
+		if separator != "(" {
+			w.WriteByte(')')
 		}
 	default:
+		if !v.CanInt() && !v.CanUint() {
+			panic(undecided{}) // it is a type argument's value, which has no term
+		}
 		w.WriteString(intOf(v).String())
 	}
-}
-
-func (w *termWriter) writeParts(open string, v reflect.Value, closing string) {
-	w.WriteString(open)
-	for i := range parts(v) {
-		if i > 0 {
-			w.WriteByte(',')
-		}
-		w.write(part(v, i))
-	}
-	w.WriteString(closing)
 }
 
 // functor returns the name of a struct's terms.

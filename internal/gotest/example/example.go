@@ -130,26 +130,28 @@ type root struct {
 	name     string    // of a parameter, in the text
 	term     term.Term // of a parameter
 	value    *value
+	object   *object // of a package variable that may be assigned
 }
 
-// parameters returns the roots of a run's arguments.
-func (p *printer) parameters(f *golang.Function, r *run.Run) (roots []root) {
-	for i, v := range f.Parameters() {
-		if !p.exact(p.instantiate(v.Type())) {
-			refuse("a test cannot name the type %v", v.Type())
-		}
+// declareParameters gives names to a function's parameters.
+func (p *printer) declareParameters(f *golang.Function) (roots []root) {
+	for _, v := range f.Parameters() {
+		p.named(v.Type())
 		name := v.Name()
 		if name == "" || name == "_" {
 			name = "arg"
 		}
-		roots = append(roots, root{v, p.names.Fresh(name), r.In[i], p.state.decode(r.In[i], v.Type())})
+		roots = append(roots, root{variable: v, name: p.names.Fresh(name)})
 	}
 	return roots
 }
 
 // arrange writes the statements that build the state, and returns the parameters.
 func (e *Example) arrange(p *printer) []root {
-	params := p.parameters(e.Claim.Function, e.Run)
+	params := p.declareParameters(e.Claim.Function)
+	for i, r := range params {
+		params[i].term, params[i].value = e.Run.In[i], p.state.decode(e.Run.In[i], r.variable.Type())
+	}
 	globals := e.globals(p.state)
 	p.state.layOut(p.world)
 	for _, r := range params {

@@ -23,8 +23,9 @@ func (e *Example) globals(s *state) (roots []root) {
 		l := s.static(name)
 		switch {
 		case g.Fixed == nil && slices.Contains(mentioned, name):
-			l.objects = append(l.objects, &object{at: l, kind: variable, of: v.Type(), global: v})
-			roots = append(roots, root{variable: v, value: s.load(l, v.Type())})
+			o := &object{at: l, kind: variable, of: v.Type(), global: v}
+			l.objects = append(l.objects, o)
+			roots = append(roots, root{variable: v, value: s.contents(o), object: o})
 		case g.Fixed == nil:
 		case memory.IsError(v.Type()):
 			l.objects = append(l.objects, &object{at: l, kind: failure, of: v.Type(), global: v})
