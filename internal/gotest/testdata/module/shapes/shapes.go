@@ -68,7 +68,7 @@ func Window(g *grid, row []uint8, pair *[2]uint8) {
 	}
 }
 
-func Converted(c *celsius, p *int) {
+func converted(c *celsius, p *int) {
 	if c != nil && p != nil {
 		*c, *p = 1, 2
 		fail(*c == 2)
