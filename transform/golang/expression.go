@@ -142,7 +142,11 @@ func (s scene) variable(name *ast.Ident) operand {
 			return inPlace(s.layout.Global(s.b, v))
 		}
 	case o.value == nil || isParameter && s.body != nil && !s.inOld:
-		if address := s.body.flow.variables[v.Pos()]; s.body.inMemory(address) && !s.inOld {
+		address := s.body.flow.variables[v.Pos()]
+		if address == nil {
+			s.outside(name, "this use of "+name.Name)
+		}
+		if s.body.inMemory(address) && !s.inOld {
 			return inPlace(s.body.place(address))
 		}
 		o.value = s.body.variable(v)
@@ -300,8 +304,10 @@ func (s scene) equal(x, y ast.Expr) *logic.Expr {
 	switch _, generic := memory.Under(t).(*types.TypeParam); {
 	case s.info().Types[y].IsNil() && memory.Points(a.Sort):
 		return memory.IsNil(a)
-	case s.unit.Annotations.IsTerm(t) || memory.Is(t, types.IsInteger) && a.Sort.Kind == logic.IntKind:
-		if b := s.value(y); s.unit.Annotations.IsTerm(t) || b.Sort.Kind == logic.IntKind {
+	case s.unit.Annotations.IsTerm(t):
+		return a.Eq(s.value(y))
+	case a.Sort.Kind == logic.IntKind:
+		if b := s.value(y); b.Sort.Kind == logic.IntKind {
 			return a.Eq(b)
 		}
 	case memory.IsError(t):
@@ -348,9 +354,12 @@ func (t *translator) powers() *logic.Proc {
 func (s scene) call(e *ast.CallExpr, t types.Type) *logic.Expr {
 	switch s.unit.Annotations.Form(e) {
 	case annotation.Old:
-		old := s.old()
-		old.now = &scratch{State: old.now}
-		return old.value(e.Args[0])
+		old, copies := s.old(), &scratch{State: s.entry}
+		old.now = copies
+		if v := old.value(e.Args[0]); copies.changed == nil || !memory.Points(v.Sort) {
+			return v
+		}
+		return nil // it may point to a copy, which is gone
 	case annotation.Has:
 		m := s.mapOf(e.Args[0])
 		return m.Has(s.now, s.valueAs(e.Args[1], m.Type.Key()))
