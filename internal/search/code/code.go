@@ -16,7 +16,7 @@ import (
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/proof"
-	"github.com/pleat/pleat/internal/search/code/hoare"
+	"github.com/pleat/pleat/internal/search/code/facts"
 	"github.com/pleat/pleat/internal/search/code/refute"
 	"github.com/pleat/pleat/internal/search/code/run"
 	"github.com/pleat/pleat/internal/search/code/smt"
@@ -71,7 +71,7 @@ type search struct {
 	Outcome
 	meter    *budget.Meter
 	context  *smt.Context
-	facts    hoare.Lemmas
+	facts    *facts.Facts
 	machine  *run.Machine
 	refuter  *refute.Search
 	attempts []*attempt
@@ -81,6 +81,7 @@ type search struct {
 func Decide(ctx context.Context, problem Problem) (Outcome, error) {
 	m := budget.NewMeter(ctx)
 	s := &search{Problem: problem, meter: m, context: smt.New(problem.Lowered, problem.Recorder)}
+	s.facts = facts.New(m, s.Claim, s.context, s.Stands)
 	s.refuter = refute.New(m, s.Claim, s.context)
 	var theory *program.Program
 	if len(s.Claim.Theories) > 0 {

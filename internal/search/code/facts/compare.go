@@ -53,9 +53,9 @@ func (f *Facts) innermost(r relation, d, other *definition) *lemma {
 		for _, c := range within(there, d.own) {
 			fails = append(fails, c.when.Implies(holds(c.run)))
 		}
-		ghosts = append(ghosts, truth)
-		l := f.state(slices.Concat(d.proc.In, ghosts), witness, d.run.And(holds(d.run).Not()).Implies(f.builder.And(fails...)))
-		a := f.induction(l, d, ghosts...)
+		further := append(slices.Clip(ghosts), truth)
+		l := f.state(slices.Concat(d.proc.In, further), witness, d.run.And(holds(d.run).Not()).Implies(f.builder.And(fails...)))
+		a := f.induction(l, d, further...)
 		a.offer(first...)
 		for _, place := range a.offers {
 			a.unfold(f.avoids(d.run, place))
@@ -98,7 +98,7 @@ func (g *gathering) locate(run *logic.Expr, place []*logic.Expr) {
 	g.add(f.descent(d), slices.Concat(run.Args, place)...)
 	for _, other := range g.runs {
 		predicate := f.definition(other.Proc)
-		if verdict(other) == nil || !d.matches(predicate) || !g.meet(run, other) || predicate.at(other, d.place(run)) == run {
+		if verdict(other) == nil || !d.matches(predicate) || !g.meet(run, other) {
 			continue
 		}
 		for _, truth := range []bool{true, false} {
