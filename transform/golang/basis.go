@@ -49,7 +49,11 @@ func (t *translator) state(chosen func(rule string) bool) {
 	}
 	c.Goal.Pre = t.sceneOf(t.goal, goal.params, goal.entry()).requires()
 	t.addContracts(goal)
-	goal.tableContracts() // to reach what those name
+	for count := -1; count < len(t.named); { // a contract may name further functions
+		count = len(t.named)
+		goal.tableContracts()
+		t.addPureContracts()
+	}
 	for _, f := range t.named {
 		if f.Annotations.Unwritten() {
 			c.Unwritten = append(c.Unwritten, f.Package+"."+f.Name)
@@ -77,6 +81,46 @@ func (t *translator) state(chosen func(rule string) bool) {
 	}
 }
 
+// addPureContracts adds those of the pure functions that annotations call. One that
+// leads to the goal's function is left out, since their proofs could rest on each other.
+func (t *translator) addPureContracts() {
+	for _, f := range t.named {
+		listed := slices.ContainsFunc(t.claim.Contracts, func(c Contract) bool { return c.Function == f })
+		if !listed && !f.Annotations.Unwritten() && f.Annotations.Ensures != nil && !t.mayLead(f.Object, map[*types.Func]bool{}) {
+			t.claim.Contracts = append(t.claim.Contracts, Contract{f, t.routine(f, false).specify()})
+		}
+	}
+}
+
+// mayLead reports whether the text of a function, with its annotations, leads to the goal's. An abstract method may lead anywhere.
+func (t *translator) mayLead(from *types.Func, seen map[*types.Func]bool) bool {
+	if receiver := from.Signature().Recv(); from == t.goal.Object || receiver != nil && types.IsInterface(receiver.Type()) {
+		return true
+	}
+	if seen[from] {
+		return false
+	}
+	seen[from] = true
+	t.tick()
+	f := t.unit.FunctionOf(from)
+	next := functionsIn(t.unit.sources[from.Pkg()].TypesInfo, f.Decl)
+	for _, c := range f.Annotations.Clauses() {
+		next = append(next, functionsIn(t.unit.Annotations.Info, c.Expr)...)
+	}
+	return slices.ContainsFunc(next, func(g *types.Func) bool { return t.mayLead(g, seen) })
+}
+
+// functionsIn returns the declared functions that some code names.
+func functionsIn(info *types.Info, code ast.Node) (functions []*types.Func) {
+	for n := range ast.Preorder(code) {
+		name, _ := n.(*ast.Ident)
+		if f, ok := info.Uses[name].(*types.Func); ok && name.Name != markName {
+			functions = append(functions, f.Origin())
+		}
+	}
+	return functions
+}
+
 // A rule is an assumption of some package.
 type rule struct {
 	name  string
@@ -101,13 +145,7 @@ func (t *translator) rules(chosen func(string) bool) (rules []rule) {
 		}
 		seen[pkg] = true
 		for _, written := range t.unit.Annotations.Package(pkg).Rules {
-			r := rule{name: f.Package + "." + written.Name, pkg: pkg, Clause: written.Clause}
-			for n := range ast.Preorder(r.Expr) {
-				name, _ := n.(*ast.Ident)
-				if callee, ok := t.unit.Annotations.Info.Uses[name].(*types.Func); ok {
-					r.calls = append(r.calls, callee.Origin())
-				}
-			}
+			r := rule{f.Package + "." + written.Name, pkg, functionsIn(t.unit.Annotations.Info, written.Expr), written.Clause}
 			if chosen(r.name) && slices.ContainsFunc(reached, r.mentions) {
 				rules = append(rules, r)
 			}

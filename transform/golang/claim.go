@@ -26,7 +26,8 @@ type Claim struct {
 	Layout   *memory.Layout
 	// Goal is about the function translated with its own annotations as checks.
 	Goal *logic.Spec
-	// Contracts has the claim of each written function that the code may call, and that cannot call this one.
+	// Contracts has the claim of each written function that the code may call, and of each pure one
+	// with an ensures that annotations call. None of them leads back to this one.
 	Contracts []Contract
 	// Hints are guesses for a search: the invariants as they are written, and the contracts of recursive functions.
 	Hints []*logic.Spec

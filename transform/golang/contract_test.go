@@ -69,9 +69,20 @@ func TestAnnotationsMeanWhatTheCommentsSay(t *testing.T) {
 	}
 }
 
-func TestBasisHasWhatIsReached(t *testing.T) {
+func annotatedFunction(t *testing.T, name string) *golang.Function {
 	functions := annotatedFunctions(t)
-	f := functions[slices.IndexFunc(functions, func(f *golang.Function) bool { return f.Name == "weighTwice" })]
+	return functions[slices.IndexFunc(functions, func(f *golang.Function) bool { return f.Name == name })]
+}
+
+func TestContractsOfPureFunctionsCannotRestOnEachOther(t *testing.T) {
+	contracts := translated(t, annotatedFunction(t, "needsLemma")).Contracts
+	if len(contracts) != 1 || contracts[0].Function.Name != "lemma" {
+		t.Errorf("the contracts are %v", contracts)
+	}
+}
+
+func TestBasisHasWhatIsReached(t *testing.T) {
+	f := annotatedFunction(t, "weighTwice")
 	short := func(names []string) string { return strings.ReplaceAll(strings.Join(names, " "), f.Package+".", "") }
 	conditions := func(spec *logic.Spec) (all []string) {
 		for _, c := range spec.Pre {

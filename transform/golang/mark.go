@@ -37,10 +37,13 @@ func (u *Unit) addPrelude() {
 	u.prelude = u.code.CreatePackage(pkg, []*ast.File{file}, info, false)
 }
 
+// markName is what the calls of mark are written with. No function of the source can have it.
+const markName = "·mark"
+
 // marker returns a call that does nothing but return true. Where a function is
 // translated with its own annotations, the action is taken there.
 func (u *Unit) marker(pkg *packages.Package, at token.Pos, action func(*frame)) ast.Expr {
-	name, number := &ast.Ident{NamePos: at, Name: "·mark"}, &ast.BasicLit{ValuePos: at, Kind: token.INT}
+	name, number := &ast.Ident{NamePos: at, Name: markName}, &ast.BasicLit{ValuePos: at, Kind: token.INT}
 	call := &ast.CallExpr{Fun: name, Lparen: at, Args: []ast.Expr{number}, Rparen: at}
 	info := pkg.TypesInfo
 	info.Uses[name] = u.prelude.Func("mark").Object()

@@ -16,6 +16,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/transform/statement"
@@ -63,6 +64,18 @@ type Function struct {
 
 // Unwritten reports whether the function's body is ignored.
 func (f *Function) Unwritten() bool { return f.Pending || f.Trusted }
+
+// Clauses returns all that the function has.
+func (f *Function) Clauses() []*Clause {
+	all := slices.Concat(f.Requires, f.Ensures, f.Modifies, []*Clause{f.Decreases})
+	for _, loop := range f.Loops {
+		all = append(append(all, loop.Invariants...), loop.Decreases)
+	}
+	for _, a := range f.Asserts {
+		all = append(all, a.Clause)
+	}
+	return slices.DeleteFunc(all, func(c *Clause) bool { return c == nil })
+}
 
 // A Loop is a for statement that has annotations.
 type Loop struct {

@@ -25,3 +25,15 @@ func colour(n int) int { panic("pending") }
 func weigh(n int) int { return weight(n) }
 
 func weighTwice(n int) int { return weigh(weigh(n)) }
+
+// @ pure
+// @ ensures result >= 0
+func lemma(n int) int { return 0 }
+
+// @ pure
+// @ ensures result == needsLemma(n)
+func circular(n int) int { return 0 }
+
+// @ pure
+// @ ensures result == lemma(n)+circular(n)
+func needsLemma(n int) int { return 0 }
