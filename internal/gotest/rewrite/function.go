@@ -187,7 +187,7 @@ func (f *function) entry() (code string) {
 		code += f.expand("%s := %s; _ = %[1]s; ", f.variable(v, true), f.variable(v, false))
 	}
 	frame := f.frame()
-	if frame != "" || f.uses(clauses(f.own), annotation.Old, annotation.Fresh) {
+	if frame != "" || f.uses(f.own.Clauses(), annotation.Old, annotation.Fresh) {
 		for _, v := range f.params {
 			code += f.expand("$call.Remember(%q, %s); ", v.Name(), f.variable(v, false))
 		}

@@ -100,20 +100,9 @@ func Standard(pkg *packages.Package) bool {
 // Site returns a clause as a failed check names it.
 func Site(c *annotation.Clause) string { return fmt.Sprintf("%v: %v", c.Pos, c) }
 
-func clauses(a *annotation.Function) []*annotation.Clause {
-	all := slices.Concat(a.Requires, a.Ensures, a.Modifies, []*annotation.Clause{a.Decreases})
-	for _, loop := range a.Loops {
-		all = append(append(all, loop.Invariants...), loop.Decreases)
-	}
-	for _, assert := range a.Asserts {
-		all = append(all, assert.Clause)
-	}
-	return slices.DeleteFunc(all, func(c *annotation.Clause) bool { return c == nil })
-}
-
 // Annotated reports whether a function has any annotation.
 func Annotated(a *annotation.Function) bool {
-	return len(clauses(a)) > 0 || a.Framed || a.NoOverflow || a.Pure || a.Unwritten()
+	return len(a.Clauses()) > 0 || a.Framed || a.NoOverflow || a.Pure || a.Unwritten()
 }
 
 // survey notes a package's functions, and returns those that its annotations call.
@@ -129,7 +118,7 @@ func (r *rewriter) survey(pkg *packages.Package) (called []*types.Func) {
 			object, d := pkg.TypesInfo.Defs[decl.Name].(*types.Func), &declaration{pkg: pkg}
 			a := r.annotations.Of(object)
 			d.callees = d.scan(pkg.TypesInfo, decl.Body)
-			for _, c := range clauses(a) {
+			for _, c := range a.Clauses() {
 				d.pure = append(d.pure, d.scan(r.annotations.Info, c.Expr)...)
 			}
 			r.declared[object], all, called = d, append(all, d), append(called, d.pure...)
