@@ -44,7 +44,6 @@ func (b *batch) declare(flags *pflag.FlagSet, verb, unit string) {
 	flags.Var(&b.claims, "claim", verb+" only the claim with this `NAME`; may be repeated")
 	flags.Var(&b.shard, "shard", "take only the Kth of N shares of the work, written `K/N`")
 	flags.StringVar(&b.sarif, "sarif", "", "write the failures, warnings and errors to the file `OUT`, as SARIF for a code review")
-	b.declareDefine(flags)
 	b.commonFlags.declare(flags, unit)
 }
 
@@ -59,6 +58,10 @@ type subject struct {
 // open finds the files, and checks the outputs that are common to all of them.
 func (b *batch) open(operands []string) error {
 	b.files, b.several = input.Models(operands)
+	return b.begin(operands)
+}
+
+func (b *batch) begin(operands []string) error {
 	b.out, b.warned, b.owners = report.NewPrinter(b.json), screen.Warned{}, map[string]string{}
 	if b.sarif == "" {
 		return nil
@@ -69,12 +72,7 @@ func (b *batch) open(operands []string) error {
 
 // each reads the files, and has work decide each. scope is for the summary, as " at size 5" is.
 func (b *batch) each(ctx context.Context, read input.Reader, scope string, work func(subject) error) (exit.Status, error) {
-	guard.Rescue(func(reason error) {
-		b.out.Abandon(reason)
-		if err := b.saveReview(); err != nil {
-			fmt.Fprintln(os.Stderr, err)
-		}
-	})
+	guard.Rescue(b.abandon)
 	allRead := true
 	for i, file := range b.files {
 		if ctx.Err() != nil && i > 0 {
@@ -94,6 +92,14 @@ func (b *batch) each(ctx context.Context, read input.Reader, scope string, work 
 		return b.finish(scope, nil)
 	}
 	return b.finish(scope, b.unmet())
+}
+
+// abandon is for a process that is about to be ended.
+func (b *batch) abandon(reason error) {
+	b.out.Abandon(reason)
+	if err := b.saveReview(); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+	}
 }
 
 func (b *batch) read(ctx context.Context, read input.Reader, file input.File) (s subject, err error) {

@@ -52,6 +52,7 @@ with a run that loops. In a run, ^^^ marks what a step changed; long states show
 		flags.BoolVar(&c.why, "why", false, "justify each verdict, as a tree of subformulas in states")
 		flags.BoolVar(&c.clauses, "clauses", false, "check nothing; print the model and its properties as a tabled program")
 		c.pictures.declare(flags, "a small state graph, with the counterexample marked,")
+		c.declareDefine(flags)
 		c.declare(flags, "check", "a claim")
 		return c.run
 	},

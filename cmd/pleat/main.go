@@ -1,5 +1,5 @@
 // Pleat runs tabled Prolog, checks one size of a protocol, proves it for every
-// size, and replays the proofs. Run `pleat --help` for its commands.
+// size, proves Go functions, and replays the proofs. Run `pleat --help` for its commands.
 //
 // This package has a file for each command, which declares its flags and calls
 // the library. The packages under internal read the input and write the results.
@@ -23,7 +23,7 @@ import (
 
 func commands() []command {
 	return []command{
-		queryCommand, checkCommand, proveCommand, replayCommand, optimizeCommand,
+		queryCommand, checkCommand, proveCommand, verifyCommand, replayCommand, optimizeCommand,
 		shellCommand, claimsCommand, protocolsCommand, completionCommand(), versionCommand,
 	}
 }

@@ -3,10 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"os"
-	"os/signal"
-	"syscall"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -19,6 +15,7 @@ import (
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/systems/prove"
 	"github.com/pleat/pleat/transform/statement"
+	"github.com/pleat/pleat/transform/trace"
 )
 
 var proveCommand = command{
@@ -42,6 +39,7 @@ var proveCommand = command{
 		flags.BoolVar(&p.invariant, "invariant", false, "print all of a long invariant")
 		flags.BoolVar(&p.smtlib, "smtlib", false, "read FILE as SMT-LIB, and answer sat, unsat or unknown as a solver does; FILE may be -")
 		p.pictures.declare(flags, "the graph of the proofs' obligations and lemmas")
+		p.declareDefine(flags)
 		p.declare(flags, "prove", "a claim")
 		return p.run
 	},
@@ -127,35 +125,15 @@ func (p *proving) decide(ctx context.Context, prover *prove.Prover, print func(p
 	return nil
 }
 
-// decideAll also keeps the finished proofs in a trace, unless its path is empty, however the run ends.
-func (p *proving) decideAll(ctx context.Context, prover *prove.Prover, trace string, print func(prove.Result) error) error {
-	if trace == "" {
-		return p.decide(ctx, prover, print)
-	}
-	signal.Ignore(syscall.SIGPIPE) // so that `| head` ends the run by an error
-	defer outfile.Unlock()
-	file, err := openTraceFile(trace, func(text syntax.Source) (prove.Store, error) { return prover.Resume(ctx, text) })
-	if err != nil {
-		return err
-	}
-	withdraw := guard.Rescue(func(error) {
-		if err := file.saveIfGrown(); err != nil {
-			fmt.Fprintln(os.Stderr, err)
-		}
+// decideAll also keeps the finished proofs in a trace, unless its path is empty.
+func (p *proving) decideAll(ctx context.Context, prover *prove.Prover, path string, print func(prove.Result) error) error {
+	resume := func(text syntax.Source) (prove.Store, error) { return prover.Resume(ctx, text) }
+	return p.keeping(ctx, path, resume, func(note func(trace.Verdict)) error {
+		return p.decide(ctx, prover, func(result prove.Result) error {
+			note(result.Verdict)
+			return print(result)
+		})
 	})
-	defer withdraw()
-	undecided := false
-	err = p.decide(ctx, prover, func(result prove.Result) error {
-		undecided = undecided || result.Verdict == prove.Unknown
-		file.keepUp()
-		return print(result)
-	})
-	done := guard.Time(p.loadLimits().Time) // OUT may be a pipe that nobody reads
-	defer done()
-	if err != nil || undecided || ctx.Err() != nil {
-		return cmp.Or(file.saveIfGrown(), err)
-	}
-	return file.save()
 }
 
 // proveOptions asks for those claims, or for all if there is none.

@@ -28,16 +28,19 @@ var replayCommand = command{
 	summary: "Check a trace against a file, step by step, with no search",
 	details: `The claims come from FILE, never from the trace. Each is "proved", "refuted", "rejected" (a step
 breaks a rule) or "missing" (no trace decides it). Several traces, or a folder of them, count
-together. With several files, those of model.pl are named as model.pl.trace or model.pl.2of4.trace is.`,
+together. With several files, those of model.pl are named as model.pl.trace or model.pl.2of4.trace is.
+With a trace of verify, each FILE is a Go package.`,
 	examples: []string{
 		"pleat replay token_ring ring.trace",
 		"pleat replay lists.pl lists.trace --claim reverse_twice --show",
 		"pleat replay mesi 1.trace 2.trace",
 		"pleat replay models traces",
+		"pleat replay ./ring ring.trace",
 	},
 	setup: func(flags *pflag.FlagSet) action {
 		var r replaying
 		flags.BoolVar(&r.show, "show", false, "print each step and the clauses that result, with their measures")
+		r.declareDefine(flags)
 		r.declare(flags, "report", "a trace")
 		return r.run
 	},
@@ -50,6 +53,9 @@ type replaying struct {
 }
 
 func (r *replaying) run(ctx context.Context, operands []string) (exit.Status, error) {
+	if packages, traces := input.SplitGo(operands); packages != nil {
+		return r.replayGo(ctx, packages, traces)
+	}
 	files := 1
 	for files < len(operands)-1 && input.NamesModels(operands[files]) {
 		files++
@@ -104,14 +110,19 @@ func (r *replaying) replayFile(ctx context.Context, s subject) error {
 	return err
 }
 
-// replay gives one trace a kernel of its own. One with no name is empty.
-func (r *replaying) replay(ctx context.Context, file *statement.File, claims []statement.Claim, t input.File) (prove.Replayed, error) {
-	text, err := syntax.Source{Data: []byte(proof.Empty())}, t.Err
-	if err == nil && t.Name != "" {
-		text, err = within(ctx, r.loadLimits(), t.Name, func(_ context.Context, path string) (syntax.Source, error) {
-			return input.OpenTrace(path)
-		})
+// openTrace takes a trace with no name to be empty.
+func (r *replaying) openTrace(ctx context.Context, t input.File) (syntax.Source, error) {
+	if t.Err != nil || t.Name == "" {
+		return syntax.Source{Data: []byte(proof.Empty())}, t.Err
 	}
+	return within(ctx, r.loadLimits(), t.Name, func(_ context.Context, path string) (syntax.Source, error) {
+		return input.OpenTrace(path)
+	})
+}
+
+// replay gives one trace a kernel of its own.
+func (r *replaying) replay(ctx context.Context, file *statement.File, claims []statement.Claim, t input.File) (prove.Replayed, error) {
+	text, err := r.openTrace(ctx, t)
 	if err != nil {
 		return prove.Replayed{}, err
 	}

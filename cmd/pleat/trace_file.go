@@ -2,17 +2,23 @@ package main
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"fmt"
 	"os"
+	"os/signal"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
+	"github.com/pleat/pleat/cmd/pleat/internal/guard"
 	"github.com/pleat/pleat/cmd/pleat/internal/outfile"
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/systems/prove"
+	"github.com/pleat/pleat/transform/trace"
 )
 
 // A traceFile is the OUT of --trace, with what stands of it.
@@ -28,6 +34,37 @@ type traceFile struct {
 	aside     string        // the copy of the text, made because the store was poorer
 	displaced []string      // the copies of what others wrote in the meantime
 	saved     bool          // for the last time
+}
+
+// keeping has work's proofs kept in the trace at a path, unless that is empty, however the run ends.
+// work must note each verdict before it prints it.
+func (c *commonFlags) keeping(ctx context.Context, path string, open func(syntax.Source) (prove.Store, error), work func(note func(trace.Verdict)) error) error {
+	if path == "" {
+		return work(func(trace.Verdict) {})
+	}
+	signal.Ignore(syscall.SIGPIPE) // so that `| head` ends the run by an error
+	defer outfile.Unlock()
+	file, err := openTraceFile(path, open)
+	if err != nil {
+		return err
+	}
+	withdraw := guard.Rescue(func(error) {
+		if err := file.saveIfGrown(); err != nil {
+			fmt.Fprintln(os.Stderr, err)
+		}
+	})
+	defer withdraw()
+	undecided := false
+	err = work(func(verdict trace.Verdict) {
+		undecided = undecided || verdict == prove.Unknown
+		file.keepUp()
+	})
+	done := guard.Time(c.loadLimits().Time) // OUT may be a pipe that nobody reads
+	defer done()
+	if err != nil || undecided || ctx.Err() != nil {
+		return cmp.Or(file.saveIfGrown(), err)
+	}
+	return file.save()
 }
 
 // openTraceFile gives open what the file holds, and reports what no longer stands.

@@ -16,6 +16,7 @@ import (
 // A Theory is a package's theory files, read as one. Packages that name the same files share it.
 type Theory struct {
 	Files []string
+	Owner string // the path of the first package to name it
 	File  *statement.File
 	Read  *statement.Theory // in which its theorems are to be proved
 
@@ -25,8 +26,6 @@ type Theory struct {
 	transform.Source
 	// These are the library's nth0/3, set_nth0/4, append/3 and length/2.
 	Nth, SetNth, Append, Length term.Atom
-
-	owner string // the path of the first package to name it
 }
 
 func (r *reader) openTheory(n *note) {
@@ -59,7 +58,7 @@ func (r *reader) readTheory() (err error) {
 	if known >= 0 || paths == nil {
 		return nil
 	}
-	th := &Theory{Files: paths, owner: r.pkg.Path()}
+	th := &Theory{Files: paths, Owner: r.pkg.Path()}
 	if th.File, err = readProlog(r.sources); err != nil {
 		return err
 	}
@@ -114,7 +113,7 @@ func (th *Theory) Predicate(name string, arity int) term.Atom {
 
 // Foreign returns th with a prefix, for the claims of a package that has another theory or none.
 func (th Theory) Foreign() *Theory {
-	th.Prefix = th.owner + "."
+	th.Prefix = th.Owner + "."
 	prefix := term.Atom(th.Prefix)
 	th.Nth, th.SetNth, th.Append, th.Length = prefix+th.Nth, prefix+th.SetNth, prefix+th.Append, prefix+th.Length
 	th.Source = th.Read.Root().Source()

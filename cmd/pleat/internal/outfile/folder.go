@@ -29,3 +29,15 @@ func Within(folder, name string) (string, error) {
 	}
 	return path, nil
 }
+
+// CheckTests refuses, as the folder for tests, a file, or a folder whose overlay.json is none of Go's.
+func CheckTests(folder string) error {
+	if info, err := os.Stat(folder); err == nil && !info.IsDir() || folder == "-" {
+		return fmt.Errorf("cannot write %s: --tests takes a folder", folder)
+	}
+	path := filepath.Join(folder, "overlay.json")
+	if text, err := os.ReadFile(path); folder != "" && err == nil && len(text) > 0 && !strings.Contains(string(text), `"Replace"`) {
+		return fmt.Errorf("cannot write %s: it exists and is not an overlay", path)
+	}
+	return nil
+}

@@ -25,6 +25,7 @@ type Claim struct {
 	*spaceCounts
 	*walkCounts
 	*proofCounts
+	*function
 	Learned        []string                `json:"invariant,omitempty"`
 	Counterexample *counterexample         `json:"counterexample,omitempty"`
 	Warnings       []jsonWarning           `json:"warnings,omitempty"`
@@ -61,6 +62,7 @@ type counterexample struct {
 	*show.JSONRun
 	Bindings map[string]string `json:"bindings,omitzero"`
 	Values   []string          `json:"values,omitempty"`
+	Setup    []string          `json:"setup,omitempty"`
 }
 
 // translate gives a run of a translated model its states and actions in the model's names.
@@ -97,7 +99,7 @@ func (r Claim) completed(model *reading.Model) Claim {
 		if names, values := r.instance(); r.Verdict == "fails" && names != nil {
 			r.Counterexample.Bindings = show.ByName(names, show.Texts(values))
 		}
-	} else if r.Verdict == "refuted" {
+	} else if r.Verdict == "refuted" && r.function == nil {
 		names, values := r.instance()
 		r.Counterexample = &counterexample{Bindings: show.ByName(names, show.Texts(values))}
 	}
@@ -121,6 +123,9 @@ func (r Claim) figures() []string {
 	if r.Kept {
 		figures = append(figures, "kept")
 	}
+	if r.function != nil && r.Reused {
+		figures = append(figures, "reused")
+	}
 	return append(figures, fmt.Sprintf("%.2f s", r.elapsed.Seconds()))
 }
 
@@ -141,7 +146,7 @@ func (r Claim) counts() (figures []string) {
 			figures = append(figures, screen.Count(*r.Deadlocks, "state")+" with no successor")
 		}
 	}
-	if r.proofCounts != nil && r.Unfolds+r.Folds > 0 {
+	if r.proofCounts != nil && r.function == nil && r.Unfolds+r.Folds > 0 {
 		figures = append(figures, screen.Count(r.Unfolds, "unfolding"), screen.Count(r.Folds, "fold"))
 	}
 	return figures

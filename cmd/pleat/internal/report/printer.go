@@ -74,8 +74,8 @@ type Printer struct {
 
 // A Section is the claims of one file at one size.
 type Section struct {
-	Name    string // of the file
-	File    *statement.File
+	Name    string            // of the file, or of a Go package
+	File    *statement.File   // nil for a package
 	Sources []syntax.Source   // whose comments may name the fields of a state
 	Claims  []statement.Claim // those that are to get a verdict
 	Size    *int
@@ -199,11 +199,18 @@ func (p *Printer) heading(name, verdict string, figures []string) string {
 func (p *Printer) writeEvidence(out io.Writer, r Claim) error {
 	file := p.section.File
 	line := func(text string) { fmt.Fprintf(out, "  %s\n", text) }
+	if r.function != nil && r.Condition != "" {
+		line(r.At + ": " + r.Condition)
+	}
 	for text := range strings.Lines(r.Reason) {
 		line(strings.TrimSuffix(text, "\n"))
 	}
 	if r.proofCounts != nil && len(r.Basis) > 0 {
 		line("assuming " + screen.Printable(strings.Join(r.Basis, ", ")))
+	}
+	if file == nil { // the section is a Go package
+		r.function.write(line)
+		return nil
 	}
 	if file.Legend != "" && (r.Learned != nil || r.Verdict == "unknown" && r.proofCounts != nil) {
 		line("% a state is " + file.Legend)
@@ -258,7 +265,11 @@ func (p *Printer) Finish(scope string) (exit.Status, error) {
 		return p.status, nil
 	}
 	if len(p.files) > 1 {
-		scope = " of " + screen.Count(len(p.files), "file") + scope
+		noun := "file"
+		if p.section.File == nil {
+			noun = "package"
+		}
+		scope = " of " + screen.Count(len(p.files), noun) + scope
 	}
 	for _, v := range verdicts {
 		if n := p.tally[v.word]; n == 1 {

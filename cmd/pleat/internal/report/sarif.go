@@ -147,6 +147,9 @@ func (v *Review) add(c Claim) {
 	if c.Size != nil {
 		message += fmt.Sprint(" at size ", *c.Size)
 	}
+	if c.function != nil && c.Condition != "" {
+		message, c.Position = message+": "+c.Condition, show.PositionOf(c.at)
+	}
 	if c.Reason != "" {
 		message += ": " + c.Reason
 	}
@@ -158,6 +161,9 @@ func (v *Review) add(c Claim) {
 		}
 		if slices.Sort(bindings); bindings != nil {
 			message += " for " + strings.Join(bindings, ", ")
+		}
+		if e.Setup != nil {
+			message += ", and then " + strings.Join(e.Setup, "; ")
 		}
 		if e.JSONRun != nil {
 			flows = []sarifFlow{{[]sarifThread{{stepsOf(e, c.Position)}}}}

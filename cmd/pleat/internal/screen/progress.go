@@ -64,6 +64,13 @@ func (p *Progress) States(now systems.Progress) {
 	p.show(fmt.Sprintf("%s, %.0f a second, depth %d, %d MB", Count(now.States, "state"), float64(now.States)/elapsed.Seconds(), now.Depth, now.Bytes>>20))
 }
 
+// Functions shows how many have their verdicts, and which one is awaited.
+func (p *Progress) Functions(decided, all int, next string) {
+	if elapsed := time.Since(p.started); elapsed >= time.Second && p.Visible() {
+		p.show(fmt.Sprintf("%d of %s in %v; now %s", decided, Count(all, "function"), elapsed.Round(time.Second), Printable(next)))
+	}
+}
+
 func (p *Progress) show(text string) {
 	fmt.Fprintf(p.terminal, "\r%.*s\x1b[K", p.width-1, text)
 	p.shown = true

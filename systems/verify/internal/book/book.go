@@ -59,6 +59,7 @@ func (s Section) Place(err error) error {
 }
 
 // A Book is a trace's sections, by their first lines. It is safe for concurrent use.
+// A nil one has none, and keeps none.
 type Book struct {
 	mu       sync.Mutex
 	sections map[string]Section
@@ -118,6 +119,9 @@ func (b *Book) Read(src syntax.Source) error {
 
 // Get returns the section with a title.
 func (b *Book) Get(title string) (Section, bool) {
+	if b == nil {
+		return Section{}, false
+	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	s, ok := b.sections[title]
@@ -126,6 +130,9 @@ func (b *Book) Get(title string) (Section, bool) {
 
 // Put adds a section, or replaces it.
 func (b *Book) Put(title string, s Section) {
+	if b == nil {
+		return
+	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.sections[title], b.changed, b.grown = s, true, true

@@ -1,0 +1,82 @@
+package finder
+
+import (
+	"context"
+	"errors"
+
+	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/internal/search/code/refute"
+	"github.com/pleat/pleat/systems/prove"
+	"github.com/pleat/pleat/systems/verify/internal/book"
+	"github.com/pleat/pleat/transform/trace"
+)
+
+type store struct{ *book.Book }
+
+// Lost has nothing to say, since a section is replayed only when its claim comes up.
+func (store) Lost() []error { return nil }
+
+// Resume has the finder look in some traces first, and keep what it finds.
+func (p *Finder) Resume(traces ...syntax.Source) (prove.Store, error) {
+	p.book = book.New()
+	for _, text := range traces {
+		if err := p.book.Read(text); err != nil {
+			return nil, err
+		}
+	}
+	return store{p.book}, nil
+}
+
+func replay(ctx context.Context, section book.Section, seal Seal) (Finding, error) {
+	rules := among(section.Rules)
+	if section.Run != "" {
+		rules = all
+	}
+	job, err := seal(rules)
+	if err != nil {
+		return Finding{}, err
+	}
+	report, err := proof.Replay(ctx, job.Root, section.Trace(), proof.Options{})
+	if _, refused := errors.AsType[*trace.Rejection](err); refused {
+		return rejected(section.Place(err).Error()), ctx.Err()
+	} else if err != nil {
+		return Finding{}, err
+	}
+	found := Finding{Result: report.Results[0], Reused: true}
+	switch {
+	case found.Theorem != nil:
+	case found.Reason != nil:
+		return rejected(section.Place(found.Reason).Error()), ctx.Err()
+	case len(report.Rejections) > 0:
+		return rejected(section.Place(report.Rejections[0]).Error()), ctx.Err()
+	default:
+		return Finding{Why: "its section of the trace has no conclusion"}, nil
+	}
+	for _, name := range found.Theorem.Basis() {
+		if !job.Stands(name) {
+			return Finding{Why: "the proof rests on " + name + ", which is not proved"}, ctx.Err()
+		}
+	}
+	if found.Theorem.Holds() {
+		return found, nil
+	}
+	return recall(ctx, found, job, section.Run)
+}
+
+// recall runs a refutation again, for its place and its arguments.
+func recall(ctx context.Context, found Finding, job Job, note string) (Finding, error) {
+	recorder, err := proof.NewRecorderWithin(ctx, job.Root, nil)
+	if err != nil {
+		return Finding{}, err
+	}
+	failure, err := refute.Recall(budget.NewMeter(ctx), job.Claim, recorder, note)
+	if err != nil {
+		return rejected(err.Error()), ctx.Err()
+	}
+	found.show(failure)
+	return found, nil
+}
+
+func rejected(why string) Finding { return Finding{Rejected: true, Why: why} }
