@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/pleat/pleat/engine/term"
@@ -83,33 +84,43 @@ func main() {
 	return strings.Split(string(out), "\n")
 }
 
-type tally struct{ programs, returned, panicked, certified int }
+type tally struct{ programs, returned, panicked, certified atomic.Int64 }
 
 func TestAgainstTheCompiler(t *testing.T) {
 	var count tally
-	for from, end := *first, *first+*programs; from < end && !t.Failed(); from += batch {
-		dir := t.TempDir()
-		lines := compile(t, dir, from, min(from+batch, end))
-		p, err := golang.Load(t.Context(), dir, ".")
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, f := range p.Functions() {
-			number, err := strconv.Atoi(strings.TrimPrefix(f.Name, "Program"))
-			if err != nil {
-				continue
-			}
-			if err := compare(t, f, number, lines[(number-from)*trials:], &count); err != nil {
-				t.Errorf("program %d: %v", number, err)
-				if *programs == 1 {
-					t.Log(generate(number))
-				}
-			}
-		}
+	for from, end := *first, *first+*programs; from < end; from += batch {
+		t.Run(strconv.Itoa(from), func(t *testing.T) {
+			t.Parallel()
+			compareBatch(t, from, min(from+batch, end), &count)
+		})
 	}
-	t.Logf("%+v", count)
-	if !t.Failed() && (count.programs != *programs || count.returned < count.panicked) {
-		t.Error("too few programs ran to their ends")
+	t.Cleanup(func() {
+		t.Logf("%d programs: %d runs returned, %d panicked, and the kernel checked %d",
+			count.programs.Load(), count.returned.Load(), count.panicked.Load(), count.certified.Load())
+		if count.programs.Load() != int64(*programs) || *programs > 1 && count.returned.Load() < count.panicked.Load() {
+			t.Error("too few programs ran to their ends")
+		}
+	})
+}
+
+func compareBatch(t *testing.T, from, to int, count *tally) {
+	dir := t.TempDir()
+	lines := compile(t, dir, from, to)
+	p, err := golang.Load(t.Context(), dir, ".")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, f := range p.Functions() {
+		number, err := strconv.Atoi(strings.TrimPrefix(f.Name, "Program"))
+		if err != nil {
+			continue
+		}
+		if err := compare(t, f, number, lines[(number-from)*trials:], count); err != nil {
+			t.Errorf("program %d, which -first %[1]d -programs 1 prints: %v", number, err)
+		}
+		if *programs == 1 {
+			t.Log(generate(number))
+		}
 	}
 }
 
@@ -118,7 +129,7 @@ func compare(t *testing.T, f *golang.Function, number int, compiled []string, co
 	if err != nil {
 		return err
 	}
-	count.programs++
+	count.programs.Add(1)
 	meter := budget.NewMeter(t.Context())
 	machine := run.New(meter, nil)
 	var runs []*run.Run
@@ -142,9 +153,9 @@ func compare(t *testing.T, f *golang.Function, number int, compiled []string, co
 			return fmt.Errorf("on %v, at %+v:\ncompiled:   %s\ntranslated: %s", inputs, r.Proc.Steps[r.Step].Site, compiled[trial], got)
 		}
 		if r.Status == logic.Returned {
-			count.returned++
+			count.returned.Add(1)
 		} else {
-			count.panicked++
+			count.panicked.Add(1)
 		}
 		runs = append(runs, r)
 	}
@@ -159,7 +170,7 @@ func compare(t *testing.T, f *golang.Function, number int, compiled []string, co
 	if _, err := ground.New(meter, lowered, recorder).Run(runs[0]); err != nil {
 		return err
 	}
-	count.certified++
+	count.certified.Add(1)
 	return nil
 }
 

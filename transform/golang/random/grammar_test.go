@@ -60,6 +60,8 @@ func address[T any](x T) *T { return &x }
 
 func swap[T any](p, q *T) { *p, *q = *q, *p }
 
+func variadic[T any](items ...T) []T { return items }
+
 func grown[T any](before, after []T) []T {
 	if len(after) > cap(before) {
 		return after[:len(after):len(after)]
@@ -182,7 +184,14 @@ simple
 	struct? <=S> = <S> ~ <=*S> = <*S> ~ <*S>.set(<A>) ~ <=S>.set(<A>) ~ <*S>.Inner = <S>.Inner ~ swap(<*S>, <*S>) ~ _ = &<*S>.b
 	array? <=[3]A> = <[3]A> ~ <=*[3]A> = <*[3]A> ~ <=[3]A>[<index>] = <A>
 	map? <M>[<key>] = <A> ~ <M>[<key>]{++| += <A>} ~ delete(<M>, <key>) ~ {x|_}, ok = <M>[<key>] ~ <=M> = <M> ~ clear(<M>)
-	string? <=string> = <string> ~ str += <text>
+	string? <=string> = <string> ~ str += <text> ~ str = string([]rune(<string>)[<int>&1:]) ~ swap(&str, &<=string>)
+	string,map? { u := map[string]A{<string>: <A>}; u[<string>]++; delete(u, <text>); x += u[<string>] + A(len(u)) }
+	struct,map? { u := map[Inner]*S{<S>.Inner: <*S>}; u[<S>.Inner] = <*S>; n, i = u[v.Inner], len(u) }
+	array,map? { u := map[[3]A]B{<[3]A>: 1}; u[<[3]A>] += 2; z = u[a] }
+	array? { var g [2][3]A; g[<int>&1] = <[3]A>; w = &g[1]; c := g; w[<index>]++; a = c[<int>&1] }
+	array? { var g [12]A; g[<int>&7] = <A>; c := g; copy(c[<int>&3:], c[1:]); ok = c == g; x = c[<int>&7] }
+	slice? swap(&<=[]A>, &<=[]A>) ~ t = variadic(<A>, <A>) ~ t = variadic(<[]A>...)
+	pointer? swap(&<=*A>, &<=*A>) ~ swap(&<=B>, &<=B>) ~ swap(&i, address(<int>)) ~ *address(&ok) = nil
 	nested,slice? <=[][]A> = <[][]A> ~ ss = grown(ss, append(ss, <[]A>)) ~ copy(<[][]A>, <[][]A>)
 	nested,struct? vs = <[]S> ~ vs = grown(vs, append(vs, <S>)) ~ copy(<[]S>, <[]S>) ~ clear(<[]S>)
 statement
