@@ -276,7 +276,7 @@ func (g *Goal) Use(in Instance, premise int) error {
 		}
 		values, body := make(term.Subst, l.Rule.Span()), l.Rule.Body()
 		var on []int
-		if len(args) > 0 {
+		if len(args) > 0 || len(body) > 1 { // the guards need the engine, which may rename variables
 			values.Match(term.List(patterns...), term.List(g.terms(args)...))
 		}
 		if premise >= 0 {
