@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -14,9 +15,16 @@ import (
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"pleat": main, "peak": peak}) }
 
+var goCache = sync.OnceValues(exec.Command("go", "env", "GOCACHE").Output)
+
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script",
+		Setup: func(env *testscript.Env) error { // verify runs the go command, which needs its cache
+			cache, err := goCache()
+			env.Setenv("GOCACHE", strings.TrimSpace(string(cache)))
+			return err
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": wantStatus, "evidence": wantEvidence, "sarif": listSARIF,
 			"anysave": anySave, "interrupt": interrupt, "blocked": blocked, "closedpipe": closedPipe,

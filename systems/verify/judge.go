@@ -70,10 +70,7 @@ func (s sealed) judge(t *task, theorem *transform.Theorem) {
 		return
 	}
 	for _, name := range theorem.Basis() {
-		below, stands := []string{name}, true
-		if lemma := s.lemmas[name]; lemma != nil {
-			below, stands = lemma()
-		}
+		below, stands := s.support(name)
 		if !stands {
 			t.Reason = "the proof rests on " + name + ", which is not proved"
 			return
@@ -103,7 +100,7 @@ func (v *Verifier) seal(run, ctx context.Context, t *task, rules func(string) bo
 				return nil, false
 			}
 			lacks := func(rule string) bool { return !slices.Contains(s.rules, rule) }
-			return callee.Basis, !slices.ContainsFunc(callee.rules, lacks)
+			return slices.Clone(callee.Basis), !slices.ContainsFunc(callee.rules, lacks)
 		}
 	}
 	for _, theory := range claim.Theories {
@@ -126,14 +123,15 @@ func (v *Verifier) seal(run, ctx context.Context, t *task, rules func(string) bo
 		return s, finder.Job{}, err
 	}
 	s.root = transform.Seal(source)
-	stands := func(name string) bool {
-		if s.lemmas[name] == nil {
-			return true
-		}
-		_, ok := s.lemmas[name]()
-		return ok
+	return s, finder.Job{Claim: claim, Lowered: lowered, Root: s.root, Support: s.support}, nil
+}
+
+// support returns what an assumption of the root rests on, and whether a verdict may use it.
+func (s sealed) support(name string) (basis []string, stands bool) {
+	if lemma := s.lemmas[name]; lemma != nil {
+		return lemma()
 	}
-	return s, finder.Job{Claim: claim, Lowered: lowered, Root: s.root, Stands: stands}, nil
+	return []string{name}, true
 }
 
 // distinct makes sure that a name in a basis stands for one assumption.

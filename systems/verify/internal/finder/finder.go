@@ -37,8 +37,13 @@ type Job struct {
 	Claim   *golang.Claim
 	Lowered *lower.Program
 	Root    transform.Root
-	// Stands reports whether a verdict may rest on an assumption of the root. It proves that first, if need be.
-	Stands func(assumption string) bool
+	// Support returns what an assumption of the root rests on, and whether a verdict may use it. It proves it first, if need be.
+	Support func(assumption string) (basis []string, stands bool)
+}
+
+func (j Job) stands(assumption string) bool {
+	_, stands := j.Support(assumption)
+	return stands
 }
 
 // A Seal makes the job in which a claim assumes some of the package's rules.
@@ -82,14 +87,13 @@ func (p *Finder) Function(ctx context.Context, f *golang.Function, seal Seal) (f
 	section, stored := p.book.Get(title)
 	switch {
 	case f.Pending:
-		_, err = seal(all) // for its basis
-		found = Finding{Why: "its body is still to be written", Site: &logic.Site{Pos: f.Pos, Condition: "pending"}}
+		return Finding{Why: "its body is still to be written", Site: &logic.Site{Pos: f.Pos, Condition: "pending"}}, nil
 	case stored && !p.opts.Conditions:
 		found, err = replay(ctx, section, seal)
 	case p.opts.Replay:
 		found.Why = "the trace has no section for " + f.ID()
 	}
-	if found.Theorem == nil && err == nil && !p.opts.Replay && !f.Pending {
+	if found.Theorem == nil && err == nil && !p.opts.Replay {
 		if found.Rejected {
 			p.book.Drop(title)
 		}
@@ -136,7 +140,7 @@ func (p *Finder) decide(ctx context.Context, job Job) (found Finding, rules []st
 	if err != nil {
 		return found, nil, err
 	}
-	stands := func(name string) bool { return !p.refuted(job.Claim.Theories, name) && job.Stands(name) }
+	stands := func(name string) bool { return !p.refuted(job.Claim.Theories, name) && job.stands(name) }
 	outcome, err := code.Decide(ctx, code.Problem{Claim: job.Claim, Lowered: job.Lowered, Recorder: recorder, Stands: stands, Describe: p.opts.Conditions})
 	found = Finding{Result: outcome.Result, Why: outcome.Reason, Site: outcome.Site, Conditions: outcome.Conditions, Warnings: outcome.Warnings}
 	if found.Theorem == nil {
@@ -153,7 +157,12 @@ func (p *Finder) decide(ctx context.Context, job Job) (found Finding, rules []st
 		found.section.Run = outcome.Failure.Note()
 		found.show(outcome.Failure)
 	}
-	return found, outcome.Rules, nil
+	rules = outcome.Rules
+	for _, name := range found.Theorem.Basis() {
+		below, _ := job.Support(name)
+		rules = slices.Concat(rules, below)
+	}
+	return found, slices.DeleteFunc(slices.Clone(job.Claim.Rules), func(rule string) bool { return !slices.Contains(rules, rule) }), nil
 }
 
 func (found *Finding) show(failure *refute.Failure) {

@@ -55,7 +55,7 @@ func replay(ctx context.Context, section book.Section, seal Seal) (Finding, erro
 		return Finding{Why: "its section of the trace has no conclusion"}, nil
 	}
 	for _, name := range found.Theorem.Basis() {
-		if !job.Stands(name) {
+		if !job.stands(name) {
 			return Finding{Why: "the proof rests on " + name + ", which is not proved"}, ctx.Err()
 		}
 	}
