@@ -1,6 +1,7 @@
 package annotation_test
 
 import (
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -11,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
@@ -147,4 +149,24 @@ func TestForeignTheorySharesNoPredicate(t *testing.T) {
 			}
 		}
 	}
+}
+
+// FuzzRead checks that any text is read or refused with a position.
+func FuzzRead(f *testing.F) {
+	src, err := os.ReadFile("testdata/good.go")
+	if err != nil {
+		f.Fatal(err)
+	}
+	for _, line := range regexp.MustCompile(`@ (.*)`).FindAllStringSubmatch(string(src), -1) {
+		f.Add(line[1])
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if strings.ContainsAny(text, "\n\x00\uFEFF") || !utf8.ValidString(text) || strings.Contains(text, "theory") {
+			t.Skip()
+		}
+		_, _, err := read(t, strings.Replace(string(src), "decreases n - 1", text, 1), true)
+		if fault, ok := errors.AsType[*syntax.Error](err); err != nil && (!ok || fault.Pos.File != "testdata/p.go" || fault.Pos.Column == 0) {
+			t.Error(err)
+		}
+	})
 }

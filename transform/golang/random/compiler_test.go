@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -87,6 +88,7 @@ func main() {
 type tally struct{ programs, returned, panicked, certified atomic.Int64 }
 
 func TestAgainstTheCompiler(t *testing.T) {
+	debug.SetGCPercent(400) // the translation makes much garbage
 	var count tally
 	for from, end := *first, *first+*programs; from < end; from += batch {
 		t.Run(strconv.Itoa(from), func(t *testing.T) {
