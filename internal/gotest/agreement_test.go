@@ -99,8 +99,8 @@ func randomRuns(t *testing.T, f *golang.Function) (plans []plan) {
 	return plans
 }
 
-func write(t *testing.T, out *Output) {
-	for _, file := range out.Files {
+func write(t *testing.T, files []File) {
+	for _, file := range files {
 		if err := errors.Join(os.MkdirAll(filepath.Dir(file.Path), 0o777), os.WriteFile(file.Path, file.Data, 0o666)); err != nil {
 			t.Fatal(err)
 		}
@@ -163,7 +163,7 @@ func TestCompiledRunsAgree(t *testing.T) {
 		args = append(args, pkg.PkgPath)
 	}
 	outcomes := goTest(t, loaded.Units[0].Named[0].Dir, args...)
-	for i, p := range plans {
+	for _, p := range plans {
 		got, site := outcomes[p.pkg.PkgPath+"."+p.testName()], p.site()
 		_, cause, _ := strings.Cut(got.output, "panic: ")
 		want := fmt.Sprintf("%s:%d", filepath.Base(site.Pos.File), site.Pos.Line)
@@ -171,7 +171,7 @@ func TestCompiledRunsAgree(t *testing.T) {
 		case p.Example.Run.Status == logic.Returned && got.action == "pass":
 		case got.action == "fail" && strings.Contains(cause, want) && (site.Kind == logic.Code || strings.Contains(cause, site.Condition[strings.LastIndex(site.Condition, " ")+1:])):
 		case got.action != "":
-			text, _ := os.ReadFile(out.Tests[i].Path)
+			text, _ := os.ReadFile(p.test(dir).Path)
 			t.Errorf("%s with %v should end at %q, but go test says:\n%s\n%s", p.function().Name, p.Example, site.Condition, got.output, text)
 		default:
 			t.Errorf("%s was not run", p.testName())

@@ -42,12 +42,6 @@ type Refutation struct {
 
 func (r Refutation) function() *golang.Function { return r.Example.Claim.Function }
 
-// Output is what is to be written.
-type Output struct {
-	Files []File // the overlay is last
-	Tests []Test // one for each refutation
-}
-
 // A File is a path under the chosen folder, and its contents.
 type File struct {
 	Path string
@@ -58,13 +52,17 @@ type File struct {
 type generator struct {
 	dir, pleat string
 	goEnv      struct{ GOROOT, GOMODCACHE, GOMOD string }
+	check      string // the import path of package check
+	rewriter   *rewrite.Rewriter
 
 	files   map[string][]byte // by where they are written
 	replace map[string]string // from a path as the go command sees it
+
+	declared map[string]map[string]bool // by folder
 }
 
-// Generate returns the tests of some refutations and the overlay, for a folder. Checks that use a theory will run the binary pleat.
-func Generate(ctx context.Context, p *golang.Program, refutations []Refutation, dir, pleat string) (*Output, error) {
+// Generate returns the tests of some refutations and, last, the overlay, for a folder. Checks that use a theory will run the binary pleat.
+func Generate(ctx context.Context, p *golang.Program, refutations []Refutation, dir, pleat string) ([]File, error) {
 	var plans []plan
 	for _, r := range refutations {
 		plans = append(plans, planFor(r))
@@ -72,8 +70,8 @@ func Generate(ctx context.Context, p *golang.Program, refutations []Refutation, 
 	return generate(ctx, p, plans, dir, pleat)
 }
 
-func generate(ctx context.Context, p *golang.Program, plans []plan, dir, pleat string) (*Output, error) {
-	g := &generator{dir: dir, pleat: pleat, files: map[string][]byte{}, replace: map[string]string{}}
+func generate(ctx context.Context, p *golang.Program, plans []plan, dir, pleat string) ([]File, error) {
+	g := &generator{dir: dir, pleat: pleat, files: map[string][]byte{}, replace: map[string]string{}, declared: map[string]map[string]bool{}}
 	env, err := exec.CommandContext(ctx, "go", "env", "-json", "GOROOT", "GOMODCACHE", "GOMOD").Output()
 	if err == nil {
 		err = json.Unmarshal(env, &g.goEnv)
@@ -81,22 +79,15 @@ func generate(ctx context.Context, p *golang.Program, plans []plan, dir, pleat s
 	if err != nil {
 		return nil, fmt.Errorf("go env: %w", err)
 	}
-	for _, u := range p.Units {
-		own := slices.DeleteFunc(slices.Clone(plans), func(p plan) bool { return p.function().Unit != u })
-		if err := g.addUnit(u, own); err != nil {
-			return nil, err
-		}
+	if err := g.addAll(p, plans); err != nil {
+		return nil, err
 	}
-	out := &Output{}
-	for _, plan := range plans {
-		out.Tests = append(out.Tests, plan.test(dir))
-	}
+	var files []File
 	for _, path := range slices.Sorted(maps.Keys(g.files)) {
-		out.Files = append(out.Files, File{path, g.files[path]})
+		files = append(files, File{path, g.files[path]})
 	}
 	overlay, err := json.MarshalIndent(struct{ Replace map[string]string }{g.replace}, "", "\t")
-	out.Files = append(out.Files, File{overlayPath(dir), append(overlay, '\n')})
-	return out, err
+	return append(files, File{overlayPath(dir), append(overlay, '\n')}), err
 }
 
 func overlayPath(dir string) string { return filepath.Join(dir, "overlay.json") }
@@ -141,43 +132,36 @@ func within(path, dir string) bool {
 // writable reports whether an overlay may replace the files of a folder.
 func (g *generator) writable(dir string) bool { return !within(dir, g.goEnv.GOMODCACHE) }
 
-func (g *generator) addUnit(u *golang.Unit, plans []plan) error {
-	request := rewrite.Request{Unit: u, Prefix: freePrefix(u), Pleat: g.pleat}
-	var checkDir string
-	request.Check, checkDir = g.checkPackage(u)
-	for _, p := range plans {
-		if err := g.addTest(p, &request); err != nil {
+func (g *generator) addAll(p *golang.Program, plans []plan) error {
+	var all []*packages.Package // but for the standard library's
+	for _, u := range p.Units {
+		all = append(all, slices.DeleteFunc(slices.Clone(u.Packages), rewrite.Standard)...)
+	}
+	if all != nil {
+		g.addCheck(all)
+	}
+	g.rewriter = rewrite.New(freePrefix(all), g.check, g.pleat)
+	for _, plan := range plans {
+		if err := g.addTest(plan); err != nil {
 			return err
 		}
 	}
-	rewritten, err := rewrite.Files(request)
-	if err != nil {
-		return err
-	}
-	for _, pkg := range u.Packages {
-		for _, path := range pkg.GoFiles {
-			if rewritten[path] != nil {
-				err = errors.Join(err, g.addTo(pkg, filepath.Base(path), rewritten[path]))
-			}
-		}
-	}
-	if slices.ContainsFunc(u.Packages, func(pkg *packages.Package) bool { return !rewrite.Standard(pkg) }) {
-		g.addCheck(checkDir)
+	files, err := g.rewriter.Files(p.Units)
+	for _, f := range files {
+		err = errors.Join(err, g.addTo(f.Package, f.Name, f.Text))
 	}
 	return err
 }
 
-// checkPackage returns the import path and the folder of package check. That folder has to exist, or go test
-// complains that it cannot vet there. The standard library has some with no package, which any code can import.
-func (g *generator) checkPackage(u *golang.Unit) (path, dir string) {
-	i := slices.IndexFunc(u.Named, func(pkg *packages.Package) bool { return pkg.Module != nil && pkg.Module.Main })
-	if g.writable(g.goEnv.GOROOT) || i < 0 {
-		return "debug", filepath.Join(g.goEnv.GOROOT, "src", "debug")
+// addCheck adds package check. Its folder has to exist, or go test complains that it cannot vet there. The
+// standard library has some with no package in them, which any code can import. Failing that, it joins the main module.
+func (g *generator) addCheck(all []*packages.Package) {
+	dir := filepath.Join(g.goEnv.GOROOT, "src", "debug")
+	g.check = "debug"
+	i := slices.IndexFunc(all, func(pkg *packages.Package) bool { return pkg.Module != nil && pkg.Module.Main })
+	if i >= 0 && !g.writable(dir) {
+		g.check, dir = all[i].Module.Path+"/_pleat", filepath.Join(all[i].Module.Dir, "_pleat")
 	}
-	return u.Named[i].Module.Path + "/_pleat", filepath.Join(u.Named[i].Module.Dir, "_pleat")
-}
-
-func (g *generator) addCheck(dir string) {
 	names, _ := fs.Glob(checkSource, "check/*.go")
 	for _, name := range names {
 		if text, err := checkSource.ReadFile(name); err == nil && !strings.HasSuffix(name, "_test.go") {
@@ -198,16 +182,18 @@ func sources(dir string) (texts [][]byte) {
 	return texts
 }
 
+func mention(texts [][]byte, part string) bool {
+	return slices.ContainsFunc(texts, func(text []byte) bool { return bytes.Contains(text, []byte(part)) })
+}
+
 // freePrefix returns one with which no name in the user's packages starts, even in upper case.
-func freePrefix(u *golang.Unit) string {
+func freePrefix(all []*packages.Package) string {
 	var texts [][]byte
-	for _, pkg := range u.Packages {
-		if !rewrite.Standard(pkg) {
-			texts = append(texts, sources(pkg.Dir)...)
-		}
+	for _, pkg := range all {
+		texts = append(texts, sources(pkg.Dir)...)
 	}
 	for prefix := "pleat_"; ; prefix += "_" {
-		if !slices.ContainsFunc(texts, func(text []byte) bool { return bytes.Contains(text, []byte(prefix[1:])) }) {
+		if !mention(texts, prefix[1:]) {
 			return prefix
 		}
 	}

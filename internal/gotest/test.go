@@ -31,20 +31,14 @@ type Test struct {
 // A plan has the names of a refutation's test. They depend only on the function and on the files beside it.
 type plan struct {
 	Refutation
-	pkg      *packages.Package
-	stem     string          // of every name at the top level
-	declared map[string]bool // at the top level of any file in the package's folder
+	pkg  *packages.Package
+	stem string // of every name at the top level
 }
 
 func planFor(r Refutation) plan {
 	f := r.function()
-	p := plan{Refutation: r, declared: map[string]bool{}}
+	p := plan{Refutation: r}
 	p.pkg = f.Unit.Packages[slices.IndexFunc(f.Unit.Packages, func(pkg *packages.Package) bool { return pkg.Types == f.Object.Pkg() })]
-	for _, text := range sources(p.pkg.Dir) {
-		if file, _ := parser.ParseFile(token.NewFileSet(), "", text, parser.SkipObjectResolution); file != nil {
-			p.declare(file)
-		}
-	}
 	// The go command refuses two files whose names differ only in case.
 	name, earlier := strings.ReplaceAll(f.Name, ".", "_"), 0
 	for _, object := range p.pkg.TypesInfo.Defs {
@@ -53,7 +47,8 @@ func planFor(r Refutation) plan {
 		}
 	}
 	p.stem = name + strings.Repeat("_", earlier)
-	for p.declared[p.testName()] || p.declared[p.callName()] || exists(p.path("refuted")) || exists(p.path("call")) {
+	texts := sources(p.pkg.Dir)
+	for mention(texts, p.testName()+"(") || mention(texts, p.callName()+"(") || exists(p.path("refuted")) || exists(p.path("call")) {
 		p.stem += "_again"
 	}
 	return p
@@ -67,22 +62,32 @@ func stemOf(f *types.Func) string {
 	return strings.TrimPrefix(receiver, "*") + "_" + f.Name()
 }
 
-func (p plan) declare(file *ast.File) {
-	ast.Inspect(file, func(node ast.Node) bool {
-		switch node := node.(type) {
-		case *ast.File, *ast.GenDecl:
-			return true
-		case *ast.FuncDecl:
-			p.declared[node.Name.Name] = p.declared[node.Name.Name] || node.Recv == nil
-		case *ast.TypeSpec:
-			p.declared[node.Name.Name] = true
-		case *ast.ValueSpec:
-			for _, name := range node.Names {
-				p.declared[name.Name] = true
+// declaredIn returns the names at the top level of any file in a folder.
+func (g *generator) declaredIn(dir string) map[string]bool {
+	if g.declared[dir] != nil {
+		return g.declared[dir]
+	}
+	declared := map[string]bool{}
+	for _, text := range sources(dir) {
+		file, _ := parser.ParseFile(token.NewFileSet(), "", text, parser.SkipObjectResolution) // with an error, it is the part that was read
+		ast.Inspect(file, func(node ast.Node) bool {
+			switch node := node.(type) {
+			case *ast.File, *ast.GenDecl:
+				return true
+			case *ast.FuncDecl:
+				declared[node.Name.Name] = declared[node.Name.Name] || node.Recv == nil
+			case *ast.TypeSpec:
+				declared[node.Name.Name] = true
+			case *ast.ValueSpec:
+				for _, name := range node.Names {
+					declared[name.Name] = true
+				}
 			}
-		}
-		return false
-	})
+			return false
+		})
+	}
+	g.declared[dir] = declared
+	return declared
 }
 
 func exists(path string) bool {
@@ -96,16 +101,6 @@ func (p plan) callName() string { return "Refute_" + p.stem }
 // path returns where the go command is to see a file. Its last word keeps a stem such as linux from being a build constraint.
 func (p plan) path(role string) string {
 	return filepath.Join(p.pkg.Dir, "pleat_"+p.stem+"_"+role+"_test.go")
-}
-
-// apart reports whether the test is in the external test package, and only its call in the package itself.
-// That is so if package testing may import this one, or if this one hides a name that the test needs.
-func (p plan) apart() bool {
-	return rewrite.Standard(p.pkg) || p.pkg.Module != nil && slices.ContainsFunc([]string{"make", "recover", "string"}, func(name string) bool { return p.declared[name] })
-}
-
-func (p plan) names() *scope.Names {
-	return scope.NewNames(func(name string) bool { return p.declared[name] || types.Universe.Lookup(name) != nil })
 }
 
 // TestOf says what [Generate] makes of a refutation.
@@ -130,14 +125,19 @@ func (p plan) test(dir string) Test {
 }
 
 // addTest writes a refutation's test, and asks for what that needs of the rewritten files.
-func (g *generator) addTest(p plan, request *rewrite.Request) error {
-	names := p.names()
-	text, call := p.callText(names, request), p.callName()
-	if p.apart() {
+func (g *generator) addTest(p plan) error {
+	declared := g.declaredIn(p.pkg.Dir)
+	taken := func(name string) bool { return declared[name] || types.Universe.Lookup(name) != nil }
+	// The test goes in the external test package, and only its call in the package itself, if
+	// package testing may import this one, or if this one hides a name that the test needs.
+	apart := rewrite.Standard(p.pkg) || p.pkg.Module != nil && (declared["make"] || declared["recover"] || declared["string"])
+	names := scope.NewNames(taken)
+	text, call := g.callText(p, names), p.callName()
+	if apart {
 		if err := g.addSource(p, "call", p.pkg.Name, names, text); err != nil {
 			return err
 		}
-		names = p.names()
+		names = scope.NewNames(taken)
 		text, call = "", names.Import(p.pkg.PkgPath, p.pkg.Name)+"."+call
 	}
 	std := func(path string) string { return names.Import(path, filepath.Base(path)) }
@@ -161,7 +161,7 @@ func %[1]s(%[8]s *%[4]s.T) {
 }
 `, p.testName(), fmt.Sprintf("%v: %s", p.Pos, p.Condition), call, std("testing"), std("fmt"), std("runtime/debug"), std("time"),
 		names.Fresh("t"), names.Fresh("refuted"), names.Fresh("outcome"), names.Fresh("cause"))
-	if p.apart() {
+	if apart {
 		return g.addSource(p, "refuted", p.pkg.Name+"_test", names, text)
 	}
 	return g.addSource(p, "refuted", p.pkg.Name, names, text)
@@ -177,12 +177,9 @@ func (p plan) site() logic.Site {
 }
 
 // callText returns the declaration of the function that builds the state and makes the call.
-func (p plan) callText(names *scope.Names, request *rewrite.Request) string {
+func (g *generator) callText(p plan, names *scope.Names) string {
 	claim := p.Example.Claim
-	code := p.Example.Code(names, "mirror_"+p.stem+"_", func(v *types.Var) string {
-		request.Exports = append(request.Exports, v)
-		return rewrite.Export(request.Prefix, v)
-	})
+	code := p.Example.Code(names, "mirror_"+p.stem+"_", func(v *types.Var) string { return g.rewriter.Export(claim.Function.Unit, v) })
 	statements := code.Statements
 	reached := []*golang.Function{claim.Function}
 	for _, proc := range claim.Procs {
@@ -196,12 +193,12 @@ func (p plan) callText(names *scope.Names, request *rewrite.Request) string {
 		callee, site.Condition, _ = strings.Cut(site.Condition, " ")
 		for _, f := range reached {
 			if f.Name == callee {
-				request.Broken = append(request.Broken, f.Object)
+				g.rewriter.Break(f)
 			}
 		}
 	}
 	if site.Kind == logic.Modifies {
-		request.Broken = append(request.Broken, claim.Function.Object)
+		g.rewriter.Break(claim.Function)
 	}
 	if code.Stubs != nil || slices.ContainsFunc(reached, func(f *golang.Function) bool { return rewrite.Annotated(f.Annotations) }) {
 		test := names.Fresh("example")
@@ -209,7 +206,7 @@ func (p plan) callText(names *scope.Names, request *rewrite.Request) string {
 		if strings.Contains(site.Condition, "::") { // it has a quantifier
 			args = append(args, code.Samples...)
 		}
-		statements = append(statements, fmt.Sprintf("%s := %s.Refute(%s)\ndefer %[1]s.End()", test, names.Import(request.Check, "check"), strings.Join(args, ", ")))
+		statements = append(statements, fmt.Sprintf("%s := %s.Refute(%s)\ndefer %[1]s.End()", test, names.Import(g.check, "check"), strings.Join(args, ", ")))
 		for _, stub := range code.Stubs {
 			statements = append(statements, fmt.Sprintf("%s.Stub(%q, %s)", test, stub.Function.FullName(), stub.Text))
 		}

@@ -17,6 +17,7 @@ import (
 	"github.com/pleat/pleat/internal/gotest/scope"
 	"github.com/pleat/pleat/internal/search/code/run"
 	"github.com/pleat/pleat/transform/golang"
+	"github.com/pleat/pleat/transform/golang/memory"
 )
 
 // An Example is a call that breaks a claim. Its text is for people: it names fields and variables, whether or not they are exported.
@@ -29,6 +30,8 @@ type Example struct {
 
 	Claim *golang.Claim
 	Run   *run.Run
+
+	observations
 }
 
 // A Binding gives a variable its value.
@@ -54,7 +57,7 @@ func New(claim *golang.Claim, r *run.Run) (e *Example, err error) {
 			panic(thrown)
 		}
 	}()
-	e = &Example{Claim: claim, Run: r}
+	e = &Example{Claim: claim, Run: r, observations: observe(claim, r)}
 	free := func(string) bool { return false }
 	e.Code(scope.NewNames(free), "", (*types.Var).Name)
 	p := e.newPrinter(scope.NewNames(free), true)
@@ -94,6 +97,9 @@ func (e *Example) Code(names *scope.Names, prefix string, export func(*types.Var
 	p.export = export
 	p.imported = func(pkg *types.Package) string { return names.Import(pkg.Path(), pkg.Name()) }
 	p.mirrorName = func(hint string) string { return names.Fresh(prefix + hint) }
+	for _, w := range e.witnesses {
+		p.value(p.state.decode(w.value, w.of), w.of) // which makes it one of the first samples
+	}
 	roots := e.arrange(p)
 	code := Code{Statements: p.statements(), Call: p.call(e.Claim.Function, roots)}
 	code.Stubs = e.stubs(p, roots)
@@ -146,6 +152,24 @@ func (p *printer) declareParameters(f *golang.Function) (roots []root) {
 	return roots
 }
 
+// globals returns the package variables, with the values that a test must give them. One that
+// keeps its first value is among them if that points to something, since its targets hold anything.
+func (e *Example) globals(s *state) (roots []root) {
+	for _, g := range e.variables {
+		l := s.static(g.name)
+		o := &object{at: l, kind: variable, of: g.Type(), global: g.Var}
+		switch {
+		case g.fixed == nil:
+			l.objects, roots = append(l.objects, o), append(roots, root{variable: g.Var, value: s.contents(o), object: o})
+		case memory.IsError(g.Type()):
+			l.objects, o.kind = append(l.objects, o), failure
+		default:
+			roots = append(roots, root{variable: g.Var, value: s.decode(g.fixed, g.Type())})
+		}
+	}
+	return roots
+}
+
 // arrange writes the statements that build the state, and returns the parameters.
 func (e *Example) arrange(p *printer) []root {
 	params := p.declareParameters(e.Claim.Function)
@@ -173,11 +197,21 @@ func (e *Example) arrange(p *printer) []root {
 	for _, g := range globals {
 		b := Binding{Name: p.global(g.variable), Text: p.value(g.value, g.variable.Type())}
 		if !p.lenient {
-			b.statement = fmt.Sprintf("%[1]s := %[2]s\ndefer func() { %[2]s = %[1]s }()\n%[2]s = %[3]s", p.names.Fresh("saved"), b.Name, b.Text)
+			saved, t := p.names.Fresh("saved"), g.variable.Type()
+			b.statement = fmt.Sprintf("%s := %s\ndefer func() { %s = %s }()\n%[3]s = %[5]s", saved, p.copyOf(b.Name, t), b.Name, p.copyOf(saved, t), b.Text)
 		}
 		p.bindings = append(p.bindings, b)
 	}
 	return params
+}
+
+// copyOf reads a variable. For the standard library go test runs all of vet, which lets a lock be copied only from a call.
+func (p *printer) copyOf(place string, t types.Type) string {
+	switch t.Underlying().(type) {
+	case *types.Struct, *types.Array:
+		return fmt.Sprintf("*(*%s)(%s)", p.text(t), address(place))
+	}
+	return place
 }
 
 func (p *printer) statements() (all []string) {
@@ -208,6 +242,9 @@ func (p *printer) call(f *golang.Function, params []root) string {
 	}
 	if f.Signature.Variadic() {
 		args[len(args)-1] += "..."
+	}
+	if n := f.Signature.Results().Len(); n > 0 {
+		callee = strings.Repeat("_, ", n-1) + "_ = " + callee
 	}
 	return callee + "(" + strings.Join(args, ", ") + ")"
 }

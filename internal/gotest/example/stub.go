@@ -10,7 +10,6 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/search/code/run"
 	"github.com/pleat/pleat/transform/golang"
-	"github.com/pleat/pleat/transform/golang/logic"
 	"github.com/pleat/pleat/transform/golang/memory"
 )
 
@@ -21,21 +20,9 @@ func (e *Example) stubs(p *printer, params []root) (stubs []Stub) {
 			stubs = append(stubs, p.inner().table(f, e.Run.In[i]))
 		}
 	}
-	latest := map[*memory.Heap]term.Term{}
-	var visit func(*run.Run)
-	visit = func(r *run.Run) {
-		for i, v := range r.Proc.In {
-			latest[e.Claim.About(v).Heap] = r.In[i]
-		}
-		for _, event := range r.Events {
-			if event.Callee != nil {
-				visit(event.Callee)
-			} else if call, ok := e.Claim.Stubs[event.Step.Site]; ok {
-				stubs = append(stubs, e.effect(p.inner(), call, r.State, latest, params))
-			}
-		}
+	for _, call := range e.calls {
+		stubs = append(stubs, e.effect(p.inner(), call, params))
 	}
-	visit(e.Run)
 	return stubs
 }
 
@@ -101,24 +88,17 @@ func (p *printer) table(f *golang.Function, contents term.Term) Stub {
 
 // effect returns the stub of one call. It finds the objects that exist from its own arguments, from the test's and
 // from the package variables. Then it writes what differs afterwards, and makes whatever else that leads to.
-func (e *Example) effect(p *printer, call golang.UnwrittenCall, at *run.State, latest map[*memory.Heap]term.Term, outer []root) Stub {
-	f := call.Function
-	// What has no value in this procedure makes no difference to the run.
-	eval := func(x *logic.Expr, otherwise term.Term) term.Term {
-		if v, err := at.Eval(x); err == nil {
-			return v
-		}
-		return otherwise
-	}
-	set := func(heaps map[*memory.Heap]*logic.Expr) {
+func (e *Example) effect(p *printer, call stubbedCall, outer []root) Stub {
+	f := call.function
+	set := func(heaps map[*memory.Heap]term.Term) {
 		for _, h := range slices.SortedFunc(maps.Keys(heaps), (*memory.Heap).Compare) {
-			p.state.set(h, eval(heaps[h], latest[h]))
+			p.state.set(h, heaps[h])
 		}
 	}
-	set(call.Before)
+	set(call.before)
 	params, found := p.declareParameters(f), &existing{printer: p, before: map[*object]*value{}}
 	for i := range params {
-		params[i].term = eval(call.Args[i], run.Zero(call.Args[i].Sort))
+		params[i].term = call.args[i]
 	}
 	globals := e.globals(p.state)
 	for _, r := range slices.Concat(params, outer) {
@@ -132,10 +112,10 @@ func (e *Example) effect(p *printer, call golang.UnwrittenCall, at *run.State, l
 		}
 	}
 
-	set(call.After)
+	set(call.after)
 	var results []*value
-	for i, x := range call.Results {
-		results = append(results, p.state.decode(eval(x, run.Zero(x.Sort)), f.Signature.Results().At(i).Type()))
+	for i, v := range call.results {
+		results = append(results, p.state.decode(v, f.Signature.Results().At(i).Type()))
 	}
 	for _, o := range found.objects {
 		p.state.contents(o)

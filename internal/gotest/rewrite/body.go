@@ -130,9 +130,19 @@ func (f *function) checkExpressions() {
 	})
 }
 
+// forwards reports whether a function has a forwarder. That has to name it, so no parameter or result may.
+func (f *file) forwards(object *types.Func) bool {
+	if f.annotations.Of(object).Decreases == nil {
+		return false
+	}
+	s := object.Signature()
+	hides := func(v *types.Var) bool { return s.Recv() == nil && v.Name() == object.Name() }
+	return !slices.ContainsFunc(slices.AppendSeq(slices.Collect(s.Params().Variables()), s.Results().Variables()), hides)
+}
+
 // recurs reports whether a callee has a forwarder, and may call this function again.
 func (f *function) recurs(callee *types.Func) bool {
-	return f.annotations.Of(callee).Decreases != nil && slices.Contains(f.reach(callee), f.object)
+	return f.forwards(callee) && slices.Contains(f.reach(callee), f.object)
 }
 
 // assignments has the operator of each statement that may wrap.
@@ -182,7 +192,7 @@ func (f *function) watch(node ast.Node) (finish func()) {
 }
 
 func (f *function) overflowSite(operation ast.Node, at token.Pos) string {
-	return f.expand("%v: nooverflow: %s", f.Unit.Position(at), strings.Join(strings.Fields(f.apply(operation.Pos(), operation.End(), nil)), " "))
+	return f.expand("%v: nooverflow: %s", f.unit.Position(at), strings.Join(strings.Fields(f.apply(operation.Pos(), operation.End(), nil)), " "))
 }
 
 // rightOperand returns the operator of a call of Op, and opens its last argument. A shift's count has a type of its own.

@@ -15,14 +15,19 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/pleat/pleat/internal/gotest/scope"
+	"github.com/pleat/pleat/transform/golang"
+	"github.com/pleat/pleat/transform/golang/annotation"
 )
 
 // A file is one that is being rewritten.
 type file struct {
-	*rewriter
-	pkg    *packages.Package
-	syntax *ast.File // as the reader has left it, with marks among its statements
-	tokens *token.File
+	*Rewriter
+	unit        *golang.Unit
+	annotations *annotation.Set
+	path        string
+	pkg         *packages.Package
+	syntax      *ast.File // as the reader has left it, with marks among its statements
+	tokens      *token.File
 
 	source  []byte
 	written *ast.File // parsed again, at the same positions
@@ -52,9 +57,10 @@ func (es *edits) replace(at token.Pos, length int, text string) {
 	*es = append(*es, edit{at, at + token.Pos(length), 2, text})
 }
 
-func (r *rewriter) newFile(pkg *packages.Package, syntax *ast.File) *file {
+func (r *Rewriter) newFile(u *golang.Unit, pkg *packages.Package, syntax *ast.File) *file {
+	tokens := u.Fset.File(syntax.Package)
 	return &file{
-		rewriter: r, pkg: pkg, syntax: syntax, tokens: r.Unit.Fset.File(syntax.Package),
+		Rewriter: r, unit: u, annotations: u.Annotations, path: tokens.Name(), pkg: pkg, syntax: syntax, tokens: tokens,
 		imports: scope.NewNames(func(string) bool { return false }), aliases: map[string]string{},
 	}
 }
@@ -72,34 +78,44 @@ func (f *file) apply(start, end token.Pos, es edits) string {
 	return b.String()
 }
 
-// rewrite returns the file's new text, or nil if it needs none.
-func (f *file) rewrite() ([]byte, error) {
-	var functions []*ast.FuncDecl
+func (f *file) addChecks() error {
 	for _, decl := range f.syntax.Decls {
-		if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil && f.needsChecks(f.pkg.TypesInfo.Defs[decl.Name].(*types.Func)) {
-			functions = append(functions, decl)
+		decl, ok := decl.(*ast.FuncDecl)
+		if !ok || decl.Body == nil {
+			continue
+		}
+		object := f.pkg.TypesInfo.Defs[decl.Name].(*types.Func)
+		if d := f.declared[object]; d != nil && d.annotated || f.broken[positionOf(f.unit, object)] {
+			if err := f.read(); err != nil {
+				return err
+			}
+			f.instrument(decl)
 		}
 	}
-	for i, v := range f.Exports {
-		if f.syntax.FileStart <= v.Pos() && v.Pos() < f.syntax.FileEnd && slices.Index(f.Exports, v) == i {
-			f.add("var %s = &%s", Export(f.Prefix, v), v.Name())
+	return nil
+}
+
+func (f *file) addExports() error {
+	var names []string
+	for at, name := range f.exports {
+		if at.Filename == f.path {
+			names = append(names, name)
 		}
 	}
-	if functions == nil && f.tail == nil {
-		return nil, nil
+	if names == nil {
+		return nil
 	}
-	if err := f.read(); err != nil {
-		return nil, err
+	for _, name := range slices.Sorted(slices.Values(names)) {
+		f.add("var %s = &%s", f.derived(pointerKind, name), name)
 	}
-	for _, decl := range functions {
-		f.instrument(decl)
-	}
-	if f.edits == nil && f.tail == nil {
-		return nil, nil
-	}
+	return f.read()
+}
+
+// text returns the file with all that has been added.
+func (f *file) text() []byte {
 	if !Standard(f.pkg) { // which package check imports
-		f.add("var _ = $check.Unchanged(%q, %d)", f.tokens.Name(), crc32.ChecksumIEEE(f.source))
-		f.imports.Import(f.Check, f.expand("$check"))
+		f.add("var _ = $check.Unchanged(%q, %d)", f.path, crc32.ChecksumIEEE(f.source))
+		f.imports.Import(f.check, f.expand("$check"))
 	}
 	tail := "\n" + strings.Join(f.tail, "\n") + "\n"
 	body := f.apply(f.syntax.Name.End(), f.syntax.FileEnd, f.edits) + tail
@@ -109,16 +125,18 @@ func (f *file) rewrite() ([]byte, error) {
 			text += "; import " + spec
 		}
 	}
-	return []byte(text + body), nil
+	return []byte(text + body)
 }
 
-func (f *file) needsChecks(object *types.Func) bool {
-	d := f.declared[object]
-	return d != nil && d.annotated || slices.Contains(f.Broken, object)
+func (f *file) twin(object *types.Func) bool {
+	return object != nil && f.twins[positionOf(f.unit, object)]
 }
 
 func (f *file) read() (err error) {
-	if f.source, err = os.ReadFile(f.tokens.Name()); err != nil {
+	if f.source != nil {
+		return nil
+	}
+	if f.source, err = os.ReadFile(f.path); err != nil {
 		return err
 	}
 	if len(f.source) != f.tokens.Size() {
@@ -128,7 +146,7 @@ func (f *file) read() (err error) {
 	if base := f.tokens.Base(); base > fset.Base() {
 		fset.AddFile("", base-1, 0)
 	}
-	f.written, err = parser.ParseFile(fset, f.tokens.Name(), f.source, parser.SkipObjectResolution)
+	f.written, err = parser.ParseFile(fset, f.path, f.source, parser.SkipObjectResolution)
 	return err
 }
 
@@ -147,7 +165,7 @@ func (f *file) qualifier(p *types.Package) string {
 func (f *file) theory() string {
 	if f.theoryName == "" {
 		f.theoryName = f.fresh("theory")
-		f.add("var %s = &$check.Theory{Pleat: %q, Files: %#v}", f.theoryName, f.Pleat, f.annotations.Package(f.pkg.Types).Theory.Files)
+		f.add("var %s = &$check.Theory{Pleat: %q, Files: %#v}", f.theoryName, f.pleat, f.annotations.Package(f.pkg.Types).Theory.Files)
 	}
 	return f.theoryName
 }

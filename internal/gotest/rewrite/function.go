@@ -39,11 +39,11 @@ func (f *file) instrument(decl *ast.FuncDecl) {
 		}
 	}
 	fn.nameSignature()
-	fn.addChecks()
+	fn.checkBody()
 	if f.twin(fn.object) {
 		fn.addTwin()
 	}
-	if fn.own.Decreases != nil {
+	if f.forwards(fn.object) {
 		fn.addForwarder()
 	}
 }
@@ -145,14 +145,14 @@ func (f *function) measure(method, site string, c *annotation.Clause) string {
 
 // receiverSite returns that of the implicit precondition that the receiver is not nil, or "" if there is none.
 func (f *function) receiverSite() string {
-	if !f.Unit.FunctionOf(f.object).NeedsReceiver() {
+	if !f.unit.FunctionOf(f.object).NeedsReceiver() {
 		return ""
 	}
 	name := f.params[0].Name()
 	if f.renamed[f.params[0]] != "" {
 		name = "receiver"
 	}
-	return f.expand("%v: requires %s != nil", f.Unit.Position(f.params[0].Pos()), name)
+	return f.expand("%v: requires %s != nil", f.unit.Position(f.params[0].Pos()), name)
 }
 
 // stub returns the statement that has a refutation's test stand in for the body.
@@ -163,7 +163,7 @@ func (f *function) stub() string {
 	return f.expand("if $check.Stubbed(%q, []interface{}{%s}, %s) { return }; ", f.object.FullName(), f.list("&", f.results), f.list("&", f.params))
 }
 
-func (f *function) addChecks() {
+func (f *function) checkBody() {
 	code := ""
 	if site := f.receiverSite(); site != "" {
 		// It needs no import, so that the standard library may have it.
@@ -208,10 +208,10 @@ func (f *function) entry() (code string) {
 
 // frame returns the statements that read the modifies.
 func (f *function) frame() string {
-	if !f.own.Framed && !(f.own.Pure && slices.Contains(f.Broken, f.object)) {
+	if !f.own.Framed && !(f.own.Pure && f.broken[positionOf(f.unit, f.object)]) {
 		return ""
 	}
-	site := f.expand("%v: modifies nothing", f.Unit.Position(f.object.Pos()))
+	site := f.expand("%v: modifies nothing", f.unit.Position(f.object.Pos()))
 	for i, c := range f.own.Modifies {
 		if site += ", " + c.Text; i == 0 {
 			site = Site(c)
@@ -248,7 +248,7 @@ func (f *function) rememberGlobals() string {
 			case v.Exported():
 				pointer = "&" + f.qualifier(v.Pkg()) + "." + v.Name()
 			case len(f.declared[callee].pkg.GoFiles) == len(f.declared[callee].pkg.CompiledGoFiles): // it does not use cgo
-				pointer, f.Exports = f.qualifier(v.Pkg())+"."+Export(f.Prefix, v), append(f.Exports, v)
+				pointer = f.qualifier(v.Pkg()) + "." + f.Export(f.unit, v)
 			default:
 				continue
 			}
@@ -268,7 +268,7 @@ func (f *function) derive(kind, params string, end token.Pos, body edits) {
 	es := append(slices.Clone(f.header), body...)
 	es.replace(f.decl.Name.Pos(), len(f.decl.Name.Name), f.derived(kind, f.decl.Name.Name))
 	es.statement(f.decl.Type.Params.Opening+1, f.expand(params))
-	start := f.Unit.Fset.Position(f.decl.Pos())
+	start := f.unit.Fset.Position(f.decl.Pos())
 	f.add("//line :%d:1\n%s", start.Line, f.apply(f.decl.Pos(), end, es))
 }
 

@@ -14,7 +14,9 @@ package rewrite
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -24,32 +26,40 @@ import (
 	"github.com/pleat/pleat/transform/golang/annotation"
 )
 
-// A Request says what to rewrite.
-type Request struct {
-	Unit   *golang.Unit
-	Prefix string // in lower case, and ending in _
-	Check  string // the import path of package check
-	Pleat  string // the binary that answers queries
-	// Broken are functions whose implicit annotations a test is to break. Only they check that they
-	// are pure, which is slow, and that their receivers are not nil in a package with no annotations.
-	Broken []*types.Func
-	// Exports are package variables that tests in other packages set, by the names of [Export].
-	Exports []*types.Var
+// A Rewriter rewrites the packages of one program.
+type Rewriter struct {
+	prefix string // in lower case, and ending in _
+	check  string // the import path of package check
+	pleat  string // the binary that answers queries
+
+	declared map[*types.Func]*declaration // those that are not the standard library's
+	names    int                          // how many have been made
+	// Two units may each have loaded a package, so these go by the positions of declarations.
+	twins, broken map[token.Position]bool
+	exports       map[token.Position]string
 }
 
-// Export returns the name of an added, exported variable that points to v.
-func Export(prefix string, v *types.Var) string { return exported(prefix) + "var_" + v.Name() }
-
-func exported(prefix string) string { return strings.ToUpper(prefix[:1]) + prefix[1:] }
-
-// A rewriter knows the functions of the packages that are not the standard library's.
-type rewriter struct {
-	Request
-	annotations *annotation.Set
-	declared    map[*types.Func]*declaration
-	twins       map[*types.Func]bool
-	names       int // that have been made
+// New returns a rewriter.
+func New(prefix, check, pleat string) *Rewriter {
+	return &Rewriter{
+		prefix: prefix, check: check, pleat: pleat, declared: map[*types.Func]*declaration{},
+		twins: map[token.Position]bool{}, broken: map[token.Position]bool{}, exports: map[token.Position]string{},
+	}
 }
+
+func positionOf(u *golang.Unit, o types.Object) token.Position {
+	return u.Fset.PositionFor(o.Pos(), false)
+}
+
+// Export has a package declare a pointer to one of its variables, and returns the exported name of that.
+func (r *Rewriter) Export(u *golang.Unit, v *types.Var) string {
+	r.exports[positionOf(u, v)] = v.Name()
+	return r.derived(pointerKind, v.Name())
+}
+
+// Break says that a test is to break what a function implies. Only such a function checks that
+// it is pure, which is slow, or that its receiver is not nil in a package with no annotations.
+func (r *Rewriter) Break(f *golang.Function) { r.broken[positionOf(f.Unit, f.Object)] = true }
 
 // A declaration is a function, and what its code and its annotations name.
 type declaration struct {
@@ -60,36 +70,47 @@ type declaration struct {
 	variables []*types.Var  // of packages
 }
 
-// Files returns the new text of each file that has one, by its path.
-func Files(request Request) (map[string][]byte, error) {
-	r := &rewriter{Request: request, annotations: request.Unit.Annotations, declared: map[*types.Func]*declaration{}, twins: map[*types.Func]bool{}}
-	var called []*types.Func
-	for _, pkg := range r.Unit.Packages {
-		if !Standard(pkg) {
-			called = append(called, r.survey(pkg)...)
-		}
-	}
-	for _, f := range r.reach(called...) {
-		r.twins[f] = r.declared[f].annotated
-	}
-	// A function may ask for an export from a package that it imports, so those come last.
-	files := map[string][]byte{}
-	for _, pkg := range slices.Backward(r.Unit.Packages) {
-		for _, syntax := range pkg.Syntax {
-			path := r.Unit.Fset.File(syntax.Package).Name()
-			if !slices.Contains(pkg.GoFiles, path) {
-				continue
+// A File is the new text of one in a package.
+type File struct {
+	Package *packages.Package
+	Name    string
+	Text    []byte
+}
+
+// Files returns those that change.
+func (r *Rewriter) Files(units []*golang.Unit) (changed []File, err error) {
+	var files []*file
+	seen := map[string]bool{}
+	for _, u := range units {
+		var called []*types.Func
+		for _, pkg := range u.Packages {
+			if !Standard(pkg) {
+				called = append(called, r.survey(pkg, u.Annotations)...)
 			}
-			text, err := r.newFile(pkg, syntax).rewrite()
-			if err != nil {
-				return nil, fmt.Errorf("cannot add checks to %s: %w", path, err)
-			}
-			if text != nil {
-				files[path] = text
+			for _, syntax := range pkg.Syntax {
+				if f := r.newFile(u, pkg, syntax); !seen[f.path] && slices.Contains(pkg.GoFiles, f.path) {
+					seen[f.path], files = true, append(files, f)
+				}
 			}
 		}
+		for _, f := range r.reach(called...) {
+			r.twins[positionOf(u, f)] = r.declared[f].annotated
+		}
 	}
-	return files, nil
+	// A function may ask another package for an export, so no file is finished until all have their checks.
+	for _, step := range []func(*file) error{(*file).addChecks, (*file).addExports} {
+		for _, f := range files {
+			if err := step(f); err != nil {
+				return nil, fmt.Errorf("cannot add checks to %s: %w", f.path, err)
+			}
+		}
+	}
+	for _, f := range files {
+		if f.edits != nil || f.tail != nil {
+			changed = append(changed, File{f.pkg, filepath.Base(f.path), f.text()})
+		}
+	}
+	return changed, nil
 }
 
 // Standard reports whether a package is in the standard library.
@@ -106,7 +127,7 @@ func Annotated(a *annotation.Function) bool {
 }
 
 // survey notes a package's functions, and returns those that its annotations call.
-func (r *rewriter) survey(pkg *packages.Package) (called []*types.Func) {
+func (r *Rewriter) survey(pkg *packages.Package, annotations *annotation.Set) (called []*types.Func) {
 	var all []*declaration
 	annotated := false
 	for _, file := range pkg.Syntax {
@@ -116,10 +137,10 @@ func (r *rewriter) survey(pkg *packages.Package) (called []*types.Func) {
 				continue
 			}
 			object, d := pkg.TypesInfo.Defs[decl.Name].(*types.Func), &declaration{pkg: pkg}
-			a := r.annotations.Of(object)
+			a := annotations.Of(object)
 			d.callees = d.scan(pkg.TypesInfo, decl.Body)
 			for _, c := range a.Clauses() {
-				d.pure = append(d.pure, d.scan(r.annotations.Info, c.Expr)...)
+				d.pure = append(d.pure, d.scan(annotations.Info, c.Expr)...)
 			}
 			r.declared[object], all, called = d, append(all, d), append(called, d.pure...)
 			annotated = annotated || Annotated(a)
@@ -148,7 +169,7 @@ func (d *declaration) scan(info *types.Info, syntax ast.Node) (functions []*type
 }
 
 // reach returns some functions and all that they may call, in a fixed order.
-func (r *rewriter) reach(start ...*types.Func) (reached []*types.Func) {
+func (r *Rewriter) reach(start ...*types.Func) (reached []*types.Func) {
 	seen := map[*types.Func]bool{}
 	for queue := slices.Clone(start); len(queue) > 0; queue = queue[1:] {
 		if f := queue[0]; !seen[f] && r.declared[f] != nil {
@@ -158,23 +179,24 @@ func (r *rewriter) reach(start ...*types.Func) (reached []*types.Func) {
 	return reached
 }
 
-func (r *rewriter) twin(f *types.Func) bool { return f != nil && r.twins[f.Origin()] }
-
-// The kinds of function that are derived from one of the user's.
+// The kinds of thing that are derived from the user's functions and variables.
 const (
 	twinKind      = "twin_"
 	forwarderKind = "recur_"
+	pointerKind   = "var_"
 )
 
-func (r *rewriter) derived(kind, name string) string { return exported(r.Prefix) + kind + name }
+func (r *Rewriter) derived(kind, name string) string {
+	return strings.ToUpper(r.prefix[:1]) + r.prefix[1:] + kind + name
+}
 
 // fresh returns a name that no package has.
-func (r *rewriter) fresh(hint string) string {
+func (r *Rewriter) fresh(hint string) string {
 	r.names++
-	return fmt.Sprintf("%s%s_%d", r.Prefix, hint, r.names)
+	return fmt.Sprintf("%s%s_%d", r.prefix, hint, r.names)
 }
 
 // expand formats generated code, in whose template $ stands for the prefix.
-func (r *rewriter) expand(template string, args ...any) string {
-	return fmt.Sprintf(strings.ReplaceAll(template, "$", r.Prefix), args...)
+func (r *Rewriter) expand(template string, args ...any) string {
+	return fmt.Sprintf(strings.ReplaceAll(template, "$", r.prefix), args...)
 }

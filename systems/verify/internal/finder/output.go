@@ -22,11 +22,7 @@ func Tests(ctx context.Context, program *golang.Program, refuted []Finding, dir,
 	for _, found := range refuted {
 		refutations = append(refutations, found.refutation())
 	}
-	out, err := gotest.Generate(ctx, program, refutations, dir, pleat)
-	if err != nil {
-		return nil, err
-	}
-	return out.Files, nil
+	return gotest.Generate(ctx, program, refutations, dir, pleat)
 }
 
 // WriteClauses writes the claims of the functions that are not pending.
