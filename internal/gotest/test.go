@@ -33,20 +33,23 @@ type plan struct {
 	Refutation
 	pkg  *packages.Package
 	stem string // of every name at the top level
+	// alike counts the earlier functions whose stems differ at most in case. The go command refuses two such names of files.
+	alike int
 }
 
 func planFor(r Refutation) plan {
 	f := r.function()
 	p := plan{Refutation: r}
 	p.pkg = f.Unit.Packages[slices.IndexFunc(f.Unit.Packages, func(pkg *packages.Package) bool { return pkg.Types == f.Object.Pkg() })]
-	// The go command refuses two files whose names differ only in case.
-	name, earlier := strings.ReplaceAll(f.Name, ".", "_"), 0
+	p.stem = stemOf(f.Object)
 	for _, object := range p.pkg.TypesInfo.Defs {
-		if other, ok := object.(*types.Func); ok && other.Pos() < f.Object.Pos() && strings.EqualFold(stemOf(other), name) {
-			earlier++
+		if other, ok := object.(*types.Func); ok && other.Pos() < f.Object.Pos() && strings.EqualFold(stemOf(other), stemOf(f.Object)) {
+			p.alike++
+			if stemOf(other) == stemOf(f.Object) {
+				p.stem += "_"
+			}
 		}
 	}
-	p.stem = name + strings.Repeat("_", earlier)
 	texts := sources(p.pkg.Dir)
 	for mention(texts, p.testName()+"(") || mention(texts, p.callName()+"(") || exists(p.path("refuted")) || exists(p.path("call")) {
 		p.stem += "_again"
@@ -100,7 +103,7 @@ func (p plan) callName() string { return "Refute_" + p.stem }
 
 // path returns where the go command is to see a file. Its last word keeps a stem such as linux from being a build constraint.
 func (p plan) path(role string) string {
-	return filepath.Join(p.pkg.Dir, "pleat_"+p.stem+"_"+role+"_test.go")
+	return filepath.Join(p.pkg.Dir, "pleat_"+p.stem+strings.Repeat("_", p.alike+1)+role+"_test.go")
 }
 
 // TestOf says what [Generate] makes of a refutation.
@@ -207,6 +210,9 @@ func (g *generator) callText(p plan, names *scope.Names) string {
 			args = append(args, code.Samples...)
 		}
 		statements = append(statements, fmt.Sprintf("%s := %s.Refute(%s)\ndefer %[1]s.End()", test, names.Import(g.check, "check"), strings.Join(args, ", ")))
+		for _, name := range code.Existing {
+			statements = append(statements, fmt.Sprintf("%s.Exists(%q, %[2]s)", test, name))
+		}
 		for _, stub := range code.Stubs {
 			statements = append(statements, fmt.Sprintf("%s.Stub(%q, %s)", test, stub.Function.FullName(), stub.Text))
 		}

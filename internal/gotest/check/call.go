@@ -38,7 +38,13 @@ type Call struct {
 
 // Enter begins a call of the function with this full name.
 func Enter(function string) *Call {
-	return &Call{function: function, example: current.Load(), measures: map[string]Int{}}
+	c := &Call{function: function, example: current.Load(), measures: map[string]Int{}}
+	if c.example != nil {
+		for _, r := range c.example.existing {
+			c.Remember(r.name, r.value)
+		}
+	}
+	return c
 }
 
 // quiet reports whether the function's own annotations are passed over. A counterexample

@@ -12,6 +12,7 @@ import (
 type Counterexample struct {
 	function, condition string
 	samples             []any
+	existing            []root
 	stubs               map[stubKey][]reflect.Value
 }
 
@@ -23,13 +24,23 @@ var current atomic.Pointer[Counterexample]
 // Refute begins the test in which a function is to break a condition, its own or a callee's. Unbounded
 // quantifiers are tried at the samples, and at what their condition's variables hold.
 func Refute(function, condition string, samples ...any) *Counterexample {
-	c := &Counterexample{function, condition, samples, map[stubKey][]reflect.Value{}}
+	c := &Counterexample{function: function, condition: condition, samples: samples, stubs: map[stubKey][]reflect.Value{}}
 	current.Store(c)
 	return c
 }
 
 // End ends that test.
 func (c *Counterexample) End() { current.CompareAndSwap(c, nil) }
+
+type root struct {
+	name  string
+	value any
+}
+
+// Exists says that what a value leads to is there at entry, though only a stub gives it out.
+func (c *Counterexample) Exists(name string, value any) {
+	c.existing = append(c.existing, root{name, value})
+}
 
 // Stub has a Go function, which takes any receiver first, stand in for the next call of a
 // pending or trusted one. The last of them stands in for all later calls.

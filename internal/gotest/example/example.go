@@ -32,6 +32,8 @@ type Example struct {
 	Run   *run.Run
 
 	observations
+	// shared are the objects that a stub refers to but must not make: those that are there at entry, or that an earlier stub has given out.
+	shared []sharedObject
 }
 
 // A Binding gives a variable its value.
@@ -59,7 +61,10 @@ func New(claim *golang.Claim, r *run.Run) (e *Example, err error) {
 	}()
 	e = &Example{Claim: claim, Run: r, observations: observe(claim, r)}
 	free := func(string) bool { return false }
-	e.Code(scope.NewNames(free), "", (*types.Var).Name)
+	for known := -1; known < len(e.shared); {
+		known = len(e.shared)
+		e.Code(scope.NewNames(free), "", (*types.Var).Name)
+	}
 	p := e.newPrinter(scope.NewNames(free), true)
 	p.imported = (*types.Package).Name
 	e.arrange(p)
@@ -80,6 +85,7 @@ type Code struct {
 	Types      []string // declarations for the top level
 	Statements []string // they put the package variables back when their function returns
 	Stubs      []Stub
+	Existing   []string // variables that lead to what is there at entry, though only a stub gives it out
 	Samples    []string // the numbers and strings of the example
 	Call       string
 }
@@ -101,7 +107,15 @@ func (e *Example) Code(names *scope.Names, prefix string, export func(*types.Var
 		p.value(p.state.decode(w.value, w.of), w.of) // which makes it one of the first samples
 	}
 	roots := e.arrange(p)
-	code := Code{Statements: p.statements(), Call: p.call(e.Claim.Function, roots)}
+	params := len(e.Claim.Function.Parameters())
+	code := Code{Statements: p.statements(), Call: p.call(e.Claim.Function, roots[:params])}
+	for i, r := range roots[params:] {
+		if e.shared[i].existing {
+			code.Existing = append(code.Existing, r.name)
+		} else {
+			code.Statements = append(code.Statements, "_ = "+r.name)
+		}
+	}
 	code.Stubs = e.stubs(p, roots)
 	for i := 0; i < len(p.mirrors); i++ {
 		m := p.mirrors[i].copy
@@ -133,8 +147,7 @@ func (e *Example) stateOf(r *run.Run) *state {
 // A root is a parameter or a package variable.
 type root struct {
 	variable *types.Var
-	name     string    // of a parameter, in the text
-	term     term.Term // of a parameter
+	name     string // of a parameter, in the text
 	value    *value
 	object   *object // of a package variable that may be assigned
 }
@@ -170,11 +183,16 @@ func (e *Example) globals(s *state) (roots []root) {
 	return roots
 }
 
-// arrange writes the statements that build the state, and returns the parameters.
+// arrange writes the statements that build the state, and returns the parameters and then the shared objects.
 func (e *Example) arrange(p *printer) []root {
 	params := p.declareParameters(e.Claim.Function)
 	for i, r := range params {
-		params[i].term, params[i].value = e.Run.In[i], p.state.decode(e.Run.In[i], r.variable.Type())
+		params[i].value = p.state.decode(e.Run.In[i], r.variable.Type())
+	}
+	for _, shared := range e.shared {
+		if !p.lenient {
+			params = append(params, root{variable: types.NewVar(0, nil, "", shared.of), name: p.names.Fresh("shared"), value: p.state.take(shared.value)})
+		}
 	}
 	globals := e.globals(p.state)
 	p.state.layOut(p.world)
@@ -183,7 +201,7 @@ func (e *Example) arrange(p *printer) []root {
 			continue
 		}
 		o, t := r.value.reference.object, p.instantiate(r.variable.Type())
-		if p.wanted[o] == "" && o.global == nil && (o.kind != variable || isStruct(o.of)) && r.value.reference.whole() && types.Identical(t, p.handle(o)) {
+		if p.wanted[o] == "" && o.global == nil && (o.kind != variable || isStruct(o.of)) && r.value.reference.isWhole() && types.Identical(t, p.handle(o)) {
 			p.wanted[o] = r.name
 		}
 	}

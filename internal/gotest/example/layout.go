@@ -24,6 +24,11 @@ type object struct {
 
 func (o *object) size() int64 { return o.end - o.first }
 
+// whole returns a reference to all of o.
+func (o *object) whole() *reference {
+	return &reference{at: o.at, kind: o.kind, of: o.of, first: o.first, length: o.size(), capacity: o.size()}
+}
+
 // target returns an object that is just what r refers to.
 func (r *reference) target() *object {
 	return &object{at: r.at, kind: r.kind, of: r.of, first: r.first, end: r.first + r.capacity}
@@ -154,8 +159,8 @@ func (o *object) walk(l *location, visit func(within types.Type, index int64)) t
 	return nil
 }
 
-// whole reports whether a reference is to all of its object.
-func (r *reference) whole() bool {
+// isWhole reports whether a reference is to all of its object.
+func (r *reference) isWhole() bool {
 	o := r.object
 	return o.at == r.at && o.kind == r.kind && o.first == r.first && o.end == r.first+r.length
 }

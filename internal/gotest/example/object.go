@@ -2,6 +2,7 @@ package example
 
 import (
 	"fmt"
+	"go/token"
 	"go/types"
 	"strings"
 
@@ -41,7 +42,7 @@ func (p *printer) reference(r *reference, t types.Type) string {
 			text = p.cast(address(text), array.Underlying())
 		}
 	}
-	if o.kind == variable || !r.whole() {
+	if o.kind == variable || !r.isWhole() {
 		text = operand(text) + bounds(first, first+r.length, first+r.capacity, end)
 	}
 	if _, pointer := t.Underlying().(*types.Pointer); pointer {
@@ -155,14 +156,17 @@ func (p *printer) name(o *object) string {
 	case o.name != "":
 		return o.name
 	case o.source != nil:
-		return p.declare(o, nil, o.source())
+		if o.name = o.source(); token.IsIdentifier(o.name) && p.world.pkg.Scope().Lookup(o.name) == nil {
+			return o.name // the stub never assigns it
+		}
+		return p.declare(o, nil, o.name)
 	}
 	t, scalar := p.handle(o), o.kind == variable && !isStruct(o.of)
 	if !o.cyclic {
 		if scalar {
 			return p.declare(o, t, p.value(p.state.contents(o), o.of))
 		}
-		if text := p.inline(&reference{at: o.at, kind: o.kind, of: o.of, first: o.first, length: o.size(), capacity: o.size()}, t); text != "" {
+		if text := p.inline(o.whole(), t); text != "" {
 			return p.declare(o, t, text)
 		}
 	}

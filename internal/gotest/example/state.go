@@ -18,7 +18,8 @@ type location struct {
 	parent *location
 	step   step
 	depth  int
-	static string // the path of a root in the allocation of the package variables
+	// Those of the root.
+	allocation, path term.Term
 
 	children map[step]*location
 	objects  []*object // that begin here
@@ -35,7 +36,7 @@ func (l *location) child(s step) *location {
 		l.children = map[step]*location{}
 	}
 	if l.children[s] == nil {
-		l.children[s] = &location{parent: l, step: s, depth: l.depth + 1}
+		l.children[s] = &location{parent: l, step: s, depth: l.depth + 1, allocation: l.allocation, path: l.path}
 	}
 	return l.children[s]
 }
@@ -111,12 +112,33 @@ func (s *state) follow(allocation, path term.Term) *location {
 	}
 	key := string(term.AppendKey(term.AppendKey(nil, allocation), path))
 	if s.roots[key] == nil {
-		s.roots[key] = &location{}
-		if name, ok := path.(term.Atom); ok && allocation == term.Int(1) {
-			s.roots[key].static = string(name)
-		}
+		s.roots[key] = &location{allocation: allocation, path: path}
 	}
 	return s.roots[key]
+}
+
+// take returns a value of another state as one of this.
+func (s *state) take(v *value) (taken *value) {
+	switch {
+	case v == nil || v.scalar != nil:
+		return v
+	case v.reference != nil:
+		var same func(*location) *location
+		same = func(l *location) *location {
+			if l.parent == nil {
+				return s.follow(l.allocation, l.path)
+			}
+			return same(l.parent).child(l.step)
+		}
+		r := *v.reference
+		r.at, r.object = same(r.at), nil
+		s.references = append(s.references, &r)
+		return &value{reference: &r}
+	}
+	for _, i := range v.indices() {
+		taken = taken.with(i, s.take(v.part(i)))
+	}
+	return taken
 }
 
 // heapOf returns the heap that has the scalar of type t at l, or nil if the claim never touches it.
@@ -129,7 +151,7 @@ func (s *state) heapOf(l *location, t types.Type) (home *memory.Heap) {
 			return h
 		case h.Kind == memory.Fields && h.Name == l.step.label,
 			h.Kind == memory.Elements && l.parent != nil && l.step.label == "" && memory.Key(h.Type) == memory.Key(t),
-			h.Kind == memory.Global && h.Name == l.static:
+			h.Kind == memory.Global && l == s.static(h.Name):
 			home = h
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/search/code/run"
 	"github.com/pleat/pleat/transform/golang"
+	"github.com/pleat/pleat/transform/golang/logic"
 	"github.com/pleat/pleat/transform/golang/memory"
 )
 
@@ -97,12 +98,12 @@ func (e *Example) effect(p *printer, call stubbedCall, outer []root) Stub {
 	}
 	set(call.before)
 	params, found := p.declareParameters(f), &existing{printer: p, before: map[*object]*value{}}
-	for i := range params {
-		params[i].term = call.args[i]
-	}
 	globals := e.globals(p.state)
-	for _, r := range slices.Concat(params, outer) {
-		found.adopt(p.state.decode(r.term, r.variable.Type()), r.variable.Type(), func() string { return r.name })
+	for i, r := range params {
+		found.adopt(p.state.decode(call.args[i], r.variable.Type()), r.variable.Type(), func() string { return r.name })
+	}
+	for _, r := range outer {
+		found.adopt(p.state.take(r.value), r.variable.Type(), func() string { return r.name })
 	}
 	for _, g := range globals {
 		if g.object != nil {
@@ -121,6 +122,11 @@ func (e *Example) effect(p *printer, call stubbedCall, outer []root) Stub {
 		p.state.contents(o)
 	}
 	p.state.layOut(p.world)
+	for _, r := range p.state.references {
+		if o := r.object; r == o.references[0] && o.source == nil && o.global == nil && (o.kind != row || o.size() > 0) {
+			e.share(o, call)
+		}
+	}
 	for _, o := range found.objects {
 		p.update(o, found.before[o])
 	}
@@ -129,6 +135,40 @@ func (e *Example) effect(p *printer, call stubbedCall, outer []root) Stub {
 		texts = append(texts, p.value(v, f.Signature.Results().At(i).Type()))
 	}
 	return p.stub(f, params, append(p.statements(), "return "+strings.Join(texts, ", ")))
+}
+
+// A sharedObject is a reference to all of one.
+type sharedObject struct {
+	value    *value
+	of       types.Type
+	existing bool // at entry
+}
+
+// maxShared bounds the objects that stubs share, and so the times that an example is written again.
+const maxShared = 32
+
+// share has the test make an object that a stub cannot reach, if that is older than the call.
+func (e *Example) share(o *object, call stubbedCall) {
+	allocator, allocation := e.Claim.Layout.Allocator(), o.at.allocation
+	if call.before[allocator] == nil || term.Compare(allocation, call.before[allocator]) >= 0 {
+		return
+	}
+	i := slices.IndexFunc(e.Run.Proc.In, func(v *logic.Expr) bool { return e.Claim.About(v).Heap == allocator })
+	existing := term.Compare(allocation, e.Run.In[i]) < 0
+	stubs := slices.ContainsFunc(e.calls, func(c stubbedCall) bool {
+		return c.after[allocator] != nil && term.Compare(c.before[allocator], allocation) <= 0 && term.Compare(allocation, c.after[allocator]) < 0
+	})
+	if !existing && !stubs && o.kind != failure || len(e.shared) == maxShared {
+		refuse("%s gives out an object that a test cannot reach", call.function.Name)
+	}
+	t := o.of
+	switch o.kind {
+	case variable:
+		t = types.NewPointer(t)
+	case row:
+		t = types.NewSlice(t)
+	}
+	e.shared = append(e.shared, sharedObject{&value{reference: o.whole()}, t, existing})
 }
 
 // existing is the objects that a stub can reach, with their contents as it is called.

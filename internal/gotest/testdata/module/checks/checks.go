@@ -173,3 +173,13 @@ func Changes() bool {
 	r, after := n.change(1)
 	return r != nil || before == after || n.val == 1
 }
+
+// @ trusted
+// @ ensures r != nil
+func lookUp() (r *node) { return &node{} }
+
+// @ modifies nothing
+func WritesGiven() { lookUp().val++ }
+
+// @ ensures result
+func GivenTwice() bool { return lookUp() != lookUp() }
