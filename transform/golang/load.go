@@ -71,7 +71,8 @@ type request struct {
 }
 
 // Load reads packages, which are given by import paths, patterns, folders in any module, or files.
-// A file is read with the rest of its package. Faults in the source are joined [*syntax.Error].
+// A file in a module is read with the rest of its package.
+// Faults in the source are joined [*syntax.Error].
 func Load(ctx context.Context, dir string, patterns ...string) (*Program, error) {
 	requests, err := group(dir, patterns)
 	if err != nil {
@@ -210,8 +211,7 @@ func load(ctx context.Context, r *request) (*Unit, error) {
 const runtime = "runtime"
 
 func parse(fset *token.FileSet, name string, text []byte) (*ast.File, error) {
-	module, _ := os.ReadFile(filepath.Join(name, "../../go.mod"))
-	if filepath.Base(filepath.Dir(name)) != runtime || !bytes.HasPrefix(module, []byte("module std\n")) {
+	if !inRuntime(name) {
 		return parser.ParseFile(fset, name, text, parser.ParseComments|parser.SkipObjectResolution)
 	}
 	file, err := parser.ParseFile(fset, name, text, parser.SkipObjectResolution)
@@ -221,6 +221,14 @@ func parse(fset *token.FileSet, name string, text []byte) (*ast.File, error) {
 		}
 	}
 	return file, err
+}
+
+func inRuntime(file string) bool {
+	if filepath.Base(filepath.Dir(file)) != runtime {
+		return false
+	}
+	module, _ := os.ReadFile(filepath.Join(file, "../../go.mod"))
+	return bytes.HasPrefix(module, []byte("module std\n"))
 }
 
 // faults returns what is wrong with the packages as Go.

@@ -278,10 +278,7 @@ func (x *frame) site(kind logic.SiteKind, at token.Pos, condition string) *logic
 
 // check ends the run unless a formula is true.
 func (x *frame) check(holds *logic.Expr, site *logic.Site) {
-	if site.Kind == logic.Code && x.plain(holds, x.when) {
-		return
-	}
-	if x.when != x.b.False {
+	if x.when != x.b.False && (site.Kind != logic.Code || !x.plain(holds, x.when)) {
 		x.region.checked[[2]*logic.Expr{x.when, holds}] = true
 		x.emit(logic.Step{Action: logic.Check, Holds: holds, Site: site})
 	}
