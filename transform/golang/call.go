@@ -107,6 +107,10 @@ func (x *frame) invoke(f *Function, args ...*logic.Expr) []*logic.Expr {
 	}
 	x.emit(step)
 	x.exist(received)
+	if callee.done && !callee.returns { // so what follows need not be translated
+		x.assume(x.b.False)
+		x.when = x.b.False
+	}
 	return slices.Clone(step.Vars[:len(callee.results)])
 }
 

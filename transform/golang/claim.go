@@ -205,7 +205,7 @@ func (t *translator) tick() {
 	if t.spend == nil {
 		return
 	}
-	if err := t.spend(500 + 1000*(t.b.Len()-t.paid)); err != nil {
+	if err := t.spend(1000 + 2000*(t.b.Len()-t.paid)); err != nil {
 		panic(abort{err})
 	}
 	t.paid = t.b.Len()

@@ -24,7 +24,8 @@ type flow struct {
 	private   map[*ssa.Alloc]bool     // variables whose addresses are only used at once
 	variables map[token.Pos]ssa.Value // the address of the variable that is declared at each position
 	nodes     map[token.Pos]ast.Node  // by the position that go/ssa gives to their instructions
-	calls     map[token.Pos]bool      // those that may change memory
+	calls     map[token.Pos]bool      // the calls, and whether they may change memory
+	ranged    []ast.Expr              // the operands of range loops that call nothing
 	// doomed has the first instruction of the argument of each panic, which need not be computed.
 	doomed map[ssa.Instruction]*ssa.Panic
 	// formatted has the arguments of fmt.Errorf, which need not be either.
@@ -70,6 +71,11 @@ func newFlow(code *ssa.Function) *flow {
 					f.formatted[v] = true
 				}
 			}
+		}
+	}
+	for _, n := range f.nodes {
+		if loop, ok := n.(*ast.RangeStmt); ok && !f.callsIn(loop.X, true) {
+			f.ranged = append(f.ranged, loop.X)
 		}
 	}
 	return f

@@ -16,6 +16,9 @@ import (
 // instruction translates one instruction. Those that it does not name are outside the subset.
 func (x *frame) instruction(instruction ssa.Instruction) {
 	x.tick()
+	if x.flow.unevaluated(instruction) {
+		return
+	}
 	if p := x.flow.doomed[instruction]; p != nil {
 		instruction = p
 	}
@@ -205,6 +208,7 @@ func (x *frame) leave(results []*logic.Expr) {
 	for _, h := range x.writes {
 		results = append(results, x.Read(h))
 	}
+	x.returns = true
 	x.emit(logic.Step{Action: logic.Return, Args: results, Site: x.site(logic.Code, x.pos, "return")})
 }
 

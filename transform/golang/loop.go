@@ -44,6 +44,23 @@ func (g *region) inherit(at *slot) *logic.Expr {
 	return v
 }
 
+// foresee notes the variables that loops assign, which saves attempts that would take them for constants.
+func (r *routine) foresee() {
+	for _, block := range r.function.code.Blocks {
+		for _, i := range block.Instrs {
+			store, ok := i.(*ssa.Store)
+			if !ok {
+				continue
+			}
+			if a, ok := whole(store.Addr).(*ssa.Alloc); ok && r.flow.private[a] {
+				for _, head := range r.flow.loops[block] {
+					r.footprint.changes[change{head, r.valueSlot(a)}] = true
+				}
+			}
+		}
+	}
+}
+
 func holdsArray(s *logic.Sort) bool {
 	return s.Kind == logic.ArrayKind || slices.ContainsFunc(s.Fields, func(f logic.Field) bool { return holdsArray(f.Sort) })
 }

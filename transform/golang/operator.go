@@ -144,11 +144,12 @@ func power(b *logic.Builder, n int) *logic.Expr {
 func shift(op token.Token, x, n *logic.Expr, width uint) *logic.Expr {
 	b := x.Builder
 	var runs []memory.Run
-	for i := range int(width) + 1 {
+	least := 0
+	if n.Range.Natural() && n.Range.Lo.IsInt64() {
+		least = int(min(n.Range.Lo.Int64(), int64(width)))
+	}
+	for i := least; i <= int(width); i++ {
 		count := b.Int(int64(i))
-		if i < int(width) && count.Lt(n) == b.True {
-			continue
-		}
 		shifted := x.Mul(power(b, i))
 		if op == token.SHR {
 			shifted = x.Div(power(b, i))

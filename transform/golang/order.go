@@ -2,6 +2,7 @@ package golang
 
 import (
 	"go/ast"
+	"go/token"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -89,18 +90,32 @@ func (x *frame) reread(c *ssa.Call) {
 
 // inOrder refuses f()[g()] of a string or an array, where go/ssa calls g first.
 func (x *frame) inOrder(v *ssa.Index) {
-	calls := func(e ast.Expr) bool {
-		for n := range ast.Preorder(e) {
-			call, ok := n.(*ast.CallExpr)
-			if ok && x.flow.calls[call.Lparen] {
+	if e, ok := x.flow.nodes[v.Pos()].(*ast.IndexExpr); ok && x.flow.callsIn(e.X, false) && x.flow.callsIn(e.Index, false) {
+		x.outside("calls on both sides of an index")
+	}
+}
+
+// unevaluated reports whether an instruction is a part of the operand of a loop that ranges over just
+// the indices of an array. Unless the operand has a call, Go does not evaluate it, though go/ssa does.
+func (f *flow) unevaluated(i ssa.Instruction) bool {
+	v, ok := i.(ssa.Value)
+	within := func(operand ast.Expr) bool { return operand.Pos() <= i.Pos() && i.Pos() < operand.End() }
+	return ok && slices.ContainsFunc(f.ranged, within) && f.consumer(v) == nil
+}
+
+// callsIn reports whether an expression receives, or has a call. Those such as len count only if operators is set.
+func (f *flow) callsIn(e ast.Expr, operators bool) bool {
+	for n := range ast.Preorder(e) {
+		if call, ok := n.(*ast.CallExpr); ok {
+			if changes, called := f.calls[call.Lparen]; changes || called && operators {
 				return true
 			}
 		}
-		return false
+		if receive, ok := n.(*ast.UnaryExpr); ok && receive.Op == token.ARROW {
+			return true
+		}
 	}
-	if e, ok := x.flow.nodes[v.Pos()].(*ast.IndexExpr); ok && calls(e.X) && calls(e.Index) {
-		x.outside("calls on both sides of an index")
-	}
+	return false
 }
 
 // mayRepeat reports whether a map is a literal with a key that is no constant.

@@ -39,6 +39,7 @@ type routine struct {
 	initial, final  map[*memory.Heap]*logic.Expr
 	callees         []*routine
 	done            bool // its steps are all there
+	returns         bool // one of them is a Return
 
 	loops map[*ssa.BasicBlock]*region
 	// facts hold at each loop that has all their variables as inputs.
@@ -177,6 +178,7 @@ func (r *routine) translate() {
 	for i, p := range r.function.code.Params {
 		first.registers[p] = r.params[i]
 	}
+	r.foresee()
 	regions := []*region{first}
 	r.walk(first)
 	for len(regions) <= len(r.loops) { // once, unless the loops are tangled

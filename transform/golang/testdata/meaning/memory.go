@@ -185,3 +185,22 @@ func Lists(a, b int) int {
 	}
 	return list.next.value
 }
+
+// Indices ranges over arrays that are not there. Only a call or a second variable has them evaluated.
+func Indices(a, b int) (h int) {
+	var none *[3]int
+	rows := make([][2]int, 3)
+	for i := range *none {
+		h += i
+	}
+	for range rows[a/b] {
+		h++
+	}
+	for range rows[len(rows)-a&7] {
+		h++
+	}
+	for _, v := range rows[b&3] {
+		h += v
+	}
+	return h
+}
