@@ -83,14 +83,6 @@ func exposedBy(pkg *packages.Package) map[*types.Var]bool {
 	return exposed
 }
 
-// global returns the value of a package variable in some state.
-func (t *translator) global(v *types.Var, s memory.State) *logic.Expr {
-	if value := t.fixed(v); value != nil {
-		return value
-	}
-	return t.layout.Global(t.b, v).Load(s)
-}
-
 // fixed returns the value of a package variable that is set from a literal and keeps it. Otherwise it returns nil.
 func (t *translator) fixed(v *types.Var) *logic.Expr {
 	if value, known := t.globals[v]; known {

@@ -98,3 +98,20 @@ func Scatter[T any](a []T, at []int) {
 		a[at[0]] = a[1]
 	}
 }
+
+// A goto passes an assertion that follows its label, and a continue does not.
+func Labelled() {
+	n := 0
+again:
+	//@ assert n == 0
+	for i := 0; i < 2; i++ {
+		n++
+		continue again
+	}
+more:
+	//@ assert n == 2 // failed: assert n == 2
+	switch n++; {
+	case n < 9:
+		goto more
+	}
+}
