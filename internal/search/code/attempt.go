@@ -16,20 +16,19 @@ import (
 type stage int
 
 const (
-	glance stage = iota // the first rounds of guesses
-	guess               // all of them, and a first try at blocking counter-models
-	insist              // the same with the solver's greatest effort
+	glance stage = iota // guesses, with the solver's least effort
+	block               // also blocking counter-models
+	insist              // the same with the greatest effort
 )
 
-// glanceRounds is how many rounds of guesses a glance has, and blockings how often a stage blocks counter-models.
-const glanceRounds, blockings = 2, 3
+// blockings is how often a stage blocks counter-models.
+const blockings = 3
 
 // An attempt at a proof takes some callees by their contracts, and the others by their bodies.
 type attempt struct {
 	contracts []*logic.Spec
 	proof     *hoare.Proof // nil until the attempt starts
 	guesses   *infer.Search
-	rounds    int
 	open      []hoare.Open
 	needs     *hoare.Needs // once it has succeeded
 	hopeless  bool
@@ -121,15 +120,15 @@ func (s *search) advance(m *budget.Meter, a *attempt, to stage) error {
 	}
 	a.proof.Effort = int(to)
 	a.guesses.Observe(s.refuter.Samples())
-	a.guesses.Offer()
+	if a.open != nil {
+		if err := a.guesses.GuessAgain(m, a.open); err != nil {
+			return err
+		}
+	}
 	for blocked := 0; ; {
 		if err := s.settle(m, a); err != nil || a.needs != nil || a.hopeless {
 			return err
 		}
-		if to == glance && a.rounds >= glanceRounds {
-			return nil
-		}
-		a.rounds++
 		more, err := a.guesses.Guess(m, a.open)
 		if err == nil && !more && to > glance && blocked < blockings {
 			blocked++

@@ -61,8 +61,8 @@ type turn struct {
 const ms = 1_000_000
 
 var turns = [...]turn{
-	{test: 15 * ms, prove: 1500 * ms, unroll: 100 * ms, stage: glance},
-	{test: 60 * ms, prove: 4000 * ms, unroll: 400 * ms, stage: guess},
+	{test: 15 * ms, prove: 800 * ms, unroll: 100 * ms, stage: glance},
+	{test: 60 * ms, prove: 4000 * ms, unroll: 400 * ms, stage: block},
 	{test: 200 * ms, prove: 5000 * ms, unroll: 1500 * ms, stage: insist},
 }
 

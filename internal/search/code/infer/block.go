@@ -44,7 +44,7 @@ func (s *Search) Block(m *budget.Meter, open []hoare.Open) (found bool, err erro
 		for _, p := range s.points {
 			p.offered.add(b.lemmas[p]...)
 		}
-		s.Offer()
+		s.offer()
 	}
 	return found, m.Err()
 }
@@ -219,7 +219,7 @@ func (b *blocker) description(p *point, state visit) (literals []*logic.Expr) {
 	if b.words[p] == nil {
 		b.words[p] = b.newVocabulary(p, false)
 	}
-	literals = b.bounds(b.scales(b.words[p]), []visit{state})
+	literals = b.bounds(b.words[p], []visit{state})
 	for _, test := range b.words[p].tests {
 		literals = append(literals, test, test.Not())
 	}

@@ -54,6 +54,19 @@ func (s *Search) inverse(way *edge, p *point, how pull) logic.Subst {
 			}
 		}
 	}
+	// A counter that the next point lacks has, on leaving its loop, just reached its bound.
+	for _, test := range normal.Conjuncts(s.forms.Unwrapped(way.when())) {
+		unknown := keep(s.summands(positive(test)), func(x *logic.Expr) bool { return !p.knows(x) && subst[x] == nil })
+		if len(unknown) == 1 && unknown[0].Op == logic.OpVar && (test.Op != logic.OpNot || test.Not().Op == logic.OpLe) {
+			gap := s.forms.Difference(positive(test))
+			if test.Op == logic.OpNot {
+				gap = gap.Plus(one.Neg())
+			}
+			if bound := s.forms.Solve(gap, unknown[0]); bound != nil && p.knows(bound) {
+				subst[unknown[0]] = bound
+			}
+		}
+	}
 	return subst
 }
 
@@ -154,9 +167,14 @@ func (s *Search) findGoals(open []hoare.Open) {
 	}
 	for _, p := range slices.Backward(s.points) {
 		for _, o := range open {
-			if p != p.exit && o.Cut == p.cut {
-				s.addGoal(p, o.Step, p.cut.Steps[o.Step].Holds)
+			if p == p.exit || o.Cut != p.cut {
+				continue
 			}
+			step := p.cut.Steps[o.Step]
+			if step.Site.Kind == logic.Code {
+				step.Holds = s.forms.Unwrapped(step.Holds)
+			}
+			s.addGoal(p, o.Step, step.Holds)
 		}
 	}
 	// An exit learns its goals from the code after the call, and passes them on in the second sweep.
@@ -174,12 +192,31 @@ func (s *Search) findGoals(open []hoare.Open) {
 // addGoal records that a formula is wanted at one of p's steps.
 func (s *Search) addGoal(p *point, step int, f *logic.Expr) {
 	goals := cases(f, maxCases)
+	// Where a loop is left at the bottom, a goal speaks of the values that the next iteration would have had.
+	for _, way := range p.out {
+		if way.back && way.to == p && p.isLoop() {
+			goals = append(goals, cases(s.next(way).Apply(f), maxCases)...)
+		}
+	}
 	p.wants(goals)
 	for _, call := range p.out {
 		if exit := call.callee(); exit != nil && call.step < step {
 			exit.wants(keep(s.translate(call, exit, goals), exit.changes))
 		}
 	}
+}
+
+// next returns a substitution that puts each of a loop's variables for the value that an iteration computes for it.
+func (s *Search) next(way *edge) logic.Subst {
+	subst := logic.Subst{}
+	for _, v := range way.to.vars {
+		value := way.forward.Apply(v)
+		// One more than a counter is mostly meant as it is written.
+		if rest, _ := s.forms.Unwrapped(value).Offset(); len(value.Args) > 0 && rest != v {
+			subst[value] = v
+		}
+	}
+	return subst
 }
 
 func (p *point) wants(goals []*logic.Expr) {

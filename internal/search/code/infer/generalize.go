@@ -27,7 +27,7 @@ func (s *Search) cursors(v *vocabulary) []*logic.Expr {
 	}
 	var cursors list
 	for _, sources := range [][]*logic.Expr{indices, v.tests} {
-		for _, x := range keep(v.numbers, v.changes) {
+		for _, x := range keep(slices.Concat(v.numbers, v.extras), v.changes) {
 			switch {
 			case isContent(x) || !slices.ContainsFunc(sources, func(e *logic.Expr) bool { return mentions(e, x) }):
 			case x.Op != logic.OpField || x.Sort != memory.Natural:
@@ -40,7 +40,7 @@ func (s *Search) cursors(v *vocabulary) []*logic.Expr {
 	return first(cursors.all, maxCursors)
 }
 
-// restrictions guesses that a quantified formula holds of the indices on one side of a cursor.
+// restrictions guesses that a quantified formula holds of the indices on one side of a cursor, or of all but the cursor.
 func (s *Search) restrictions(v *vocabulary, cursors []*logic.Expr, f *logic.Expr) (formulas []*logic.Expr) {
 	for _, forall := range first(normal.Find(func(e *logic.Expr) bool { return e.Op == logic.OpForall && len(e.Free) == 0 }, f), 2) {
 		indices := keep(forall.Binds(), func(k *logic.Expr) bool { return k.Sort.Kind == logic.IntKind })
@@ -63,6 +63,10 @@ func (s *Search) restrictions(v *vocabulary, cursors []*logic.Expr, f *logic.Exp
 						}
 					}
 					formulas = append(formulas, s.strongest(v.point, ladder...)...)
+				}
+				if len(group) == 1 && v.isLoop() {
+					part := s.builder.Forall(forall.Binds(), group[0].Eq(cursor).Or(normal.Body(forall)))
+					formulas = append(formulas, logic.Subst{forall: part}.Apply(f))
 				}
 			}
 		}
@@ -134,7 +138,7 @@ func (s *Search) replacements(v *vocabulary, cursors []*logic.Expr) (substs []lo
 func (s *Search) generalizations(v *vocabulary) (formulas []*logic.Expr) {
 	cursors := s.cursors(v)
 	replacements := s.replacements(v, cursors)
-	for _, goal := range v.goals.all {
+	for _, goal := range slices.Concat(v.goals.all, s.outerGoals(v.point)) {
 		formulas = append(formulas, goal)
 		if s.always(v.visits, goal) && !v.dropped(s.forms.Of(goal)) {
 			continue
@@ -151,7 +155,38 @@ func (s *Search) generalizations(v *vocabulary) (formulas []*logic.Expr) {
 			formulas = append(formulas, s.restrictions(v, cursors, f)...)
 		}
 	}
-	return append(formulas, s.calls(v, replacements)...)
+	return slices.Concat(formulas, s.entries(v), s.calls(v, replacements))
+}
+
+// outerGoals returns what an inner loop has to leave behind for the guesses of the loop around it to hold again.
+func (s *Search) outerGoals(p *point) (goals []*logic.Expr) {
+	for _, way := range p.out {
+		if !way.back || way.to == p || !way.to.isLoop() {
+			continue
+		}
+		for _, f := range way.to.offered.all {
+			if !isPlain(f) && !slices.Contains(way.to.standing(), f) {
+				goals = append(goals, s.forms.Of(way.forward.Apply(f)))
+			}
+		}
+	}
+	return first(keep(goals, p.knows), maxCursors)
+}
+
+// entries guesses that what a goal says of one entry of a map is true of all.
+func (s *Search) entries(v *vocabulary) (formulas []*logic.Expr) {
+	isEntry := func(e *logic.Expr) bool {
+		return e.Op == logic.OpSelect && len(e.Free) == 0 && e.Args[0].Op == logic.OpField && e.Args[0].Index == memory.MapValues &&
+			e.Args[0].Args[0].Op == logic.OpSelect && s.heapOf(e.Args[0].Args[0].Args[0]) != nil && s.heapOf(e.Args[0].Args[0].Args[0]).Kind == memory.Maps
+	}
+	for _, goal := range v.goals.all {
+		for _, entry := range normal.Find(isEntry, goal) {
+			key := s.builder.Bound("key", entry.Args[0].Sort.Index)
+			has := entry.Args[0].Args[0].Field(memory.MapHas).Select(key)
+			formulas = append(formulas, s.builder.Forall([]*logic.Expr{key}, has.Implies(logic.Subst{entry.Args[1]: key}.Apply(goal))))
+		}
+	}
+	return formulas
 }
 
 func isQuantified(f *logic.Expr) bool { return normal.Has(f, isOp(logic.OpForall)) }

@@ -89,7 +89,7 @@ func (s *Search) remember(p *point) {
 		return
 	}
 	v := s.newVocabulary(p, true)
-	for _, x := range keep(v.numbers, p.changes) {
+	for _, x := range keep(slices.Concat(v.numbers, v.extras), p.changes) {
 		if v.start[x] == nil && !isContent(x) && len(p.remembered) < maxCursors {
 			p.remembered = append(p.remembered, x)
 			for _, way := range p.entering() {
@@ -112,7 +112,8 @@ var rounds = []round{
 	func(s *Search, p *point) []*logic.Expr { return s.guarded(s.newVocabulary(p, false), false) },
 	(*Search).elementwise,
 	func(s *Search, p *point) []*logic.Expr { return s.guarded(s.newVocabulary(p, true), true) },
-	func(s *Search, p *point) []*logic.Expr { return append(s.general(p), s.elementwise(p)...) },
+	// With what has been dropped in mind, these now go further down their ladders.
+	func(s *Search, p *point) []*logic.Expr { return slices.Concat(s.simple(p), s.general(p), s.elementwise(p)) },
 }
 
 // simple guesses what is written, what held before, and bounds and equations of numbers.
@@ -134,7 +135,7 @@ func (s *Search) flags(v *vocabulary) (formulas []*logic.Expr) {
 // general guesses from the goals.
 func (s *Search) general(p *point) []*logic.Expr {
 	v := s.newVocabulary(p, true)
-	formulas := slices.Concat(s.inherited(p), s.generalizations(v), s.allocations(v, true), s.numeric(v, p.visits), s.polynomial(v), s.congruences(v), s.slopes(v))
+	formulas := slices.Concat(s.inherited(p), s.generalizations(v), s.allocations(v, true), s.numeric(v, p.visits), s.polynomial(v), s.congruences(v), s.slopes(v), s.logarithms(v))
 	if p == p.exit {
 		formulas = append(formulas, s.frames(p)...)
 	}
@@ -163,22 +164,41 @@ func (s *Search) normalize(formulas []*logic.Expr) (forms []*logic.Expr) {
 func (s *Search) Guess(m *budget.Meter, open []hoare.Open) (more bool, err error) {
 	s.begin(m, open)
 	for ; s.round < len(rounds) && !more; s.round++ {
-		for _, p := range s.points[1:] {
-			if p.needed {
-				p.offered.add(s.written(p)...)
-				guesses := keep(s.normalize(rounds[s.round](s, p)), func(f *logic.Expr) bool { return !p.offered.has(f) })
-				p.offered.add(s.plausible(p.visits, guesses)...)
-				more = more || len(p.offered.all) > p.stale
-			}
-		}
-		if m.Err() != nil {
+		if more = s.play(rounds[s.round]); m.Err() != nil {
 			return false, m.Err()
 		}
 	}
 	if more {
-		s.Offer()
+		s.offer()
 	}
 	return more, nil
+}
+
+// GuessAgain plays all the rounds so far at once, which may give more with new samples, and offers all that has been dropped.
+func (s *Search) GuessAgain(m *budget.Meter, open []hoare.Open) error {
+	s.begin(m, open)
+	for _, r := range rounds[:s.round] {
+		s.play(r)
+	}
+	s.offer()
+	return m.Err()
+}
+
+// play makes a round's guesses at every point that needs them, and reports whether any is new.
+func (s *Search) play(r round) (more bool) {
+	for _, p := range s.points[1:] {
+		if !p.needed || s.meter.Err() != nil {
+			continue
+		}
+		given, before := s.normalize(p.cut.Proc.Given), len(p.offered.all)
+		p.offered.add(s.written(p)...)
+		guesses := keep(s.normalize(r(s, p)), func(f *logic.Expr) bool { return !p.offered.has(f) && !slices.Contains(given, f) })
+		if guesses = s.plausible(p.visits, guesses); s.meter.Err() == nil {
+			p.offered.add(guesses...)
+		}
+		more = more || len(p.offered.all) > before
+	}
+	return more
 }
 
 // begin starts a round, in which all the earlier guesses have been weeded.
@@ -191,15 +211,17 @@ func (s *Search) begin(m *budget.Meter, open []hoare.Open) {
 	}
 }
 
-// Offer hands all the guesses to the proof, the dropped ones too.
-func (s *Search) Offer() {
+// offer hands the guesses to the proof. Those that have been dropped go too, unless a sample now refutes them.
+func (s *Search) offer() {
 	for _, p := range s.points {
-		switch {
-		case !p.needed:
-		case p == p.exit:
-			p.cut.OfferPost(p.offered.all...)
-		default:
-			p.cut.Offer(p.offered.all...)
+		if !p.needed {
+			continue
+		}
+		guesses := slices.Concat(s.plausible(p.visits, keep(p.offered.all, p.dropped)), p.offered.all[p.stale:])
+		if p == p.exit {
+			p.cut.OfferPost(guesses...)
+		} else {
+			p.cut.Offer(guesses...)
 		}
 	}
 }

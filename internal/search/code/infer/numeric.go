@@ -13,6 +13,8 @@ const (
 	maxEquation, maxCoefficient = 5, 1 << 10
 	// maxFactors is the most numbers whose products are tried.
 	maxFactors = 6
+	// fewVisits are too few to go by.
+	fewVisits = 3
 	// numberTime is about how many nanoseconds an operation on numbers takes.
 	numberTime = 20
 )
@@ -72,7 +74,7 @@ func (s *Search) scales(v *vocabulary) (scales []*scale) {
 		}
 	}
 	for i, x := range v.numbers {
-		if v.point != v.entry && v.entry.knows(x) {
+		if v.point != v.entry && v.entry.knows(x) || v.isLoop() && !v.changes(x) && s.initial(v.point, x) != nil {
 			continue
 		}
 		add(s.forms.Sum(x))
@@ -105,8 +107,10 @@ func akin(x, y *logic.Expr) bool {
 	return wide(x) && wide(y) || x.Sort.Name == y.Sort.Name
 }
 
-// bounds guesses the tightest bounds of each scale that some visits keep, and a looser one to fall back on.
-func (s *Search) bounds(scales []*scale, visits []visit) (formulas []*logic.Expr) {
+// bounds guesses the tightest bounds of each scale that some visits keep. Since samples are small,
+// it adds one by zero, and all the looser ones if the tightest has been dropped.
+func (s *Search) bounds(v *vocabulary, visits []visit) (formulas []*logic.Expr) {
+	scales := s.scales(v)
 	var sums []linear.Expr
 	for _, scale := range scales {
 		sums = append(sums, scale.sum)
@@ -125,9 +129,11 @@ func (s *Search) bounds(scales []*scale, visits []visit) (formulas []*logic.Expr
 				}
 			}
 			slices.SortFunc(kept, linear.Number.Cmp)
+			doubtful := len(rows) < fewVisits
 			for i, limit := range slices.CompactFunc(kept, linear.Number.Equal) {
-				if i < 2 || limit.IsZero() || len(rows) == 0 {
-					formulas = append(formulas, s.forms.AtMostZero(scale.sum.Scale(sign).Plus(limit.Neg())))
+				f := s.forms.AtMostZero(scale.sum.Scale(sign).Plus(limit.Neg()))
+				if i == 0 || limit.IsZero() || doubtful {
+					formulas, doubtful = append(formulas, f), doubtful || v.dropped(f)
 				}
 			}
 		}
@@ -143,7 +149,7 @@ func (s *Search) equations(p *point, numbers []*logic.Expr, visits []visit) (for
 		zeros = append(zeros, s.forms.Sum(x))
 	}
 	rows := s.tabulate(visits, zeros)
-	if len(rows) < 3 {
+	if len(rows) < fewVisits {
 		return nil
 	}
 	for i := range rows {
@@ -176,12 +182,19 @@ func (v *vocabulary) columns() []*logic.Expr {
 	for _, x := range v.remembered {
 		ghosts = append(ghosts, v.cut.Remember(x))
 	}
-	return slices.Concat(keep(v.numbers, func(x *logic.Expr) bool { return !v.changes(x) }), ghosts, keep(v.numbers, v.changes))
+	columns := slices.Concat(keep(v.numbers, func(x *logic.Expr) bool { return !v.changes(x) }), ghosts, keep(v.numbers, v.changes))
+	for _, x := range v.extras {
+		if start := v.start[x]; start != nil && !isContent(x) {
+			columns = append(columns, start)
+		}
+		columns = append(columns, x)
+	}
+	return distinct(columns)
 }
 
 // numeric guesses bounds and equations.
 func (s *Search) numeric(v *vocabulary, visits []visit) []*logic.Expr {
-	return append(s.equations(v.point, v.columns(), visits), s.bounds(s.scales(v), visits)...)
+	return append(s.equations(v.point, v.columns(), visits), s.bounds(v, visits)...)
 }
 
 // polynomial guesses equations of degree two, if a goal has a product.
@@ -220,57 +233,4 @@ func (s *Search) congruences(v *vocabulary) (formulas []*logic.Expr) {
 		}
 	}
 	return formulas
-}
-
-// slopes guesses that a number moves by at most a constant for each step of a counter, which keeps it from wrapping.
-// The constants are those that the code and the precondition compare with, and the bounds of what is added.
-func (s *Search) slopes(v *vocabulary) (formulas []*logic.Expr) {
-	moved := func(x *logic.Expr) linear.Expr { return s.forms.Sum(s.forms.Unwrapped(x.Sub(v.start[x]))) }
-	started := keep(v.numbers, func(x *logic.Expr) bool { return v.isLoop() && v.start[x] != nil })
-	limits := normal.Find(normal.IsComparison, slices.Concat(v.entry.standing(), v.goals.all)...)
-	for _, x := range started {
-		rates := s.rates(v.point, x)
-		for _, limit := range limits {
-			rates = append(rates, s.forms.Difference(limit).Const.Abs(), s.forms.Difference(limit).Const.Abs().Add(linear.Int(1)))
-		}
-		rates = keep(rates, func(n linear.Number) bool { return n.Sign() > 0 && n.Bits() < 40 })
-		slices.SortFunc(rates, linear.Number.Cmp)
-		rates = slices.CompactFunc(rates, linear.Number.Equal)
-		for _, counter := range started {
-			for _, distance := range []linear.Expr{moved(counter), moved(counter).Neg()} {
-				if counter == x || !slices.ContainsFunc(s.cursors(v), func(c *logic.Expr) bool { return mentions(c, counter) }) || !s.always(v.visits, s.forms.AtMostZero(distance.Neg())) {
-					continue
-				}
-				for _, way := range []linear.Expr{moved(x), moved(x).Neg()} {
-					var ladder []*logic.Expr
-					for _, rate := range rates {
-						ladder = append(ladder, s.forms.AtMostZero(way.Sub(distance.Scale(rate))))
-					}
-					if ladder = s.plausible(v.visits, ladder); len(ladder) > 0 && !s.always(v.visits, s.forms.AtMostZero(way)) {
-						formulas = append(append(formulas, first(ladder, 3)...), ladder[max(0, len(ladder)-2):]...)
-					}
-				}
-			}
-		}
-	}
-	return formulas
-}
-
-// rates returns the static bounds of what one iteration adds to x.
-func (s *Search) rates(p *point, x *logic.Expr) (rates []linear.Number) {
-	var add func(next *logic.Expr, depth int)
-	add = func(next *logic.Expr, depth int) {
-		if next.Op == logic.OpIte && depth < maxCases {
-			add(next.Args[1], depth+1)
-			add(next.Args[2], depth+1)
-		} else if r := s.forms.Expr(s.forms.Sum(next.Sub(x))).Range; r.Lo != nil && r.Hi != nil {
-			rates = append(rates, normal.Number(r.Lo).Abs(), normal.Number(r.Hi).Abs())
-		}
-	}
-	for _, way := range p.in {
-		if way.back {
-			add(s.forms.Unwrapped(way.forward.Apply(x)), 0)
-		}
-	}
-	return rates
 }

@@ -33,12 +33,16 @@ func (s *Search) properties(v *vocabulary) []*logic.Expr {
 		for _, write := range normal.Find(isOp(logic.OpStore), p.formulas()...) {
 			if len(write.Free) == 0 && (s.heapOf(write) != nil || write.Sort.Index == logic.Integer) {
 				now := s.current(v.point, []*logic.Expr{write.Args[0].Select(write.Args[1]), write.Args[2]})
-				about = append(about, now[0].Eq(now[1]), now[0].Eq(old.Apply(now[1])))
+				about = append(about, normal.Conjuncts(now[0].Eq(now[1]))...)
+				about = append(about, now[0].Eq(old.Apply(now[1])))
+				about = append(about, s.indexBounds(v, now[0])...)
 			}
 		}
 	}
 	for _, read := range s.current(v.point, s.touched(v.entry)) {
-		about = append(about, read.Eq(old.Apply(read)))
+		if !s.isNew(v.point, read.Args[1]) {
+			about = append(about, read.Eq(old.Apply(read)))
+		}
 	}
 	var properties list
 	for _, f := range about {
@@ -50,6 +54,20 @@ func (s *Search) properties(v *vocabulary) []*logic.Expr {
 		properties.add(s.elementProperties(v, slice)...)
 	}
 	return first(properties.all, maxProperties)
+}
+
+// indexBounds returns bounds that an element would have if it were an index.
+func (s *Search) indexBounds(v *vocabulary, element *logic.Expr) (bounds []*logic.Expr) {
+	if element.Sort.Kind != logic.IntKind || elementIndex(element) == nil {
+		return nil
+	}
+	bounds = []*logic.Expr{s.builder.Int(0).Le(element), s.builder.Int(-1).Le(element)}
+	for _, x := range v.numbers {
+		if x.Sort == memory.Length && !v.changes(x) || mentions(element, x) {
+			bounds = append(bounds, element.Lt(x), element.Le(x))
+		}
+	}
+	return bounds
 }
 
 // exitProperties returns those of a function's loops that can be said at its exit.
@@ -80,9 +98,10 @@ func (s *Search) abstract(v *vocabulary, f *logic.Expr) (properties []*logic.Exp
 				value = value.Sub(s.forms.Int(index.Const))
 			}
 			properties = append(properties, s.forms.Of(logic.Subst{counter: value}.Apply(f)))
-			// The other elements may be meant to stay where they are, as in a[k] <= a[i].
-			element := logic.Subst{counter: value}.Apply(read)
-			properties = append(properties, s.forms.Of(logic.Subst{read: element}.Apply(f)))
+			// The counter's other uses may be meant as they are, as in a[k] <= a[i].
+			if positive(f).Op == logic.OpLe {
+				properties = append(properties, s.forms.Of(logic.Subst{read: logic.Subst{counter: value}.Apply(read)}.Apply(f)))
+			}
 		}
 	}
 	return properties

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/pleat/pleat/internal/search/code/normal"
@@ -14,7 +15,10 @@ const maxTerms, maxTests, maxParts = 24, 60, 40
 // A vocabulary has the expressions from which guesses about a point are made.
 type vocabulary struct {
 	*point
-	numbers   []*logic.Expr // those that do not change come first
+	// numbers are compared with each other. Those that do not change come first.
+	numbers []*logic.Expr
+	// extras only enter equations: offsets, capacities and elements.
+	extras    []*logic.Expr
 	locations []*logic.Expr
 	slices    []*logic.Expr
 	tests     []*logic.Expr // the atoms of conditions and goals
@@ -41,7 +45,8 @@ func (s *Search) newVocabulary(p *point, wide bool) *vocabulary {
 	changing := first(keep(v.numbers, p.changes), maxTerms/2)
 	fixed := slices.DeleteFunc(v.numbers, p.changes)
 	v.numbers = slices.Concat(first(fixed, maxTerms-len(changing)), changing)
-	for _, x := range changing {
+	v.extras = first(slices.DeleteFunc(distinct(v.extras), func(x *logic.Expr) bool { return slices.Contains(v.numbers, x) }), maxTerms)
+	for _, x := range append(changing, keep(v.extras, p.changes)...) {
 		v.start[x] = s.start(p, x)
 	}
 	return v
@@ -51,7 +56,10 @@ func isSlice(e *logic.Expr) bool { return e.Sort == memory.Slice || e.Sort == me
 
 func (v *vocabulary) collect(e *logic.Expr, wide bool) {
 	switch {
-	case e.Sort.Kind == logic.IntKind && e.Op != logic.OpInt:
+	case e.Op == logic.OpInt:
+	case e.Sort == memory.Natural || e.Sort.Kind == logic.IntKind && isContent(e):
+		v.extras = append(v.extras, e)
+	case e.Sort.Kind == logic.IntKind:
 		v.numbers = append(v.numbers, e)
 	case e.Sort.Kind == logic.BoolKind:
 		v.tests = append(v.tests, e)
@@ -59,14 +67,14 @@ func (v *vocabulary) collect(e *logic.Expr, wide bool) {
 		v.locations = append(v.locations, memory.LocationOf(e))
 	case isSlice(e) || e.Sort == memory.String:
 		v.collect(memory.Len(e), wide)
-		if wide {
-			v.collect(memory.Offset(e), wide)
+		if wide && v.changes(memory.Offset(e)) {
+			v.extras = append(v.extras, memory.Offset(e))
 		}
 		if isSlice(e) {
 			v.slices, v.locations = append(v.slices, e), append(v.locations, memory.LocationOf(e))
 		}
 		if isSlice(e) && wide && v.changes(memory.Cap(e)) {
-			v.collect(memory.Cap(e), wide)
+			v.extras = append(v.extras, memory.Cap(e))
 		}
 	default:
 		for _, f := range e.Fields() {
@@ -195,12 +203,25 @@ func (s *Search) cells(p *point, elements bool) (cells []*logic.Expr) {
 	for _, read := range s.current(p, slices.Concat(s.accesses(p.goals.all), s.touched(p.entry))) {
 		if p.knows(read) && read.Op == logic.OpSelect && (elements || elementIndex(read) == nil) && normal.Small(read, maxParts) {
 			cells = append(cells, s.forms.Of(read))
-			if old := s.old(p).Apply(read); p.entry.knows(old) {
+			if old := s.old(p).Apply(read); p.entry.knows(old) && !s.isNew(p, read.Args[1]) {
 				cells = append(cells, s.forms.Of(old))
 			}
 		}
 	}
 	return distinct(cells)
+}
+
+// isNew reports whether a location is plainly one that p's function has allocated.
+func (s *Search) isNew(p *point, l *logic.Expr) bool {
+	if l.Sort != memory.Location {
+		return false
+	}
+	allocation := memory.Allocation(l)
+	if p.isLoop() && p.knows(allocation) {
+		allocation = cmp.Or(s.initial(p, allocation), allocation)
+	}
+	counter, _ := allocation.Offset()
+	return counter.Sort == memory.Counter
 }
 
 // accesses returns a read for each access to a heap in some expressions.

@@ -1,0 +1,122 @@
+package infer
+
+import (
+	"math/big"
+	"slices"
+
+	"github.com/pleat/pleat/internal/linear"
+	"github.com/pleat/pleat/internal/search/code/normal"
+	"github.com/pleat/pleat/transform/golang/logic"
+)
+
+// ampleRates are so large that most sums grow more slowly, and so small that
+// they do not wrap in as many iterations as a length, 2^31 and 2^20.
+var ampleRates = [...]int64{1 << 14, 1 << 31, 1 << 42}
+
+// updates returns the values that one iteration may give to x, if nothing wraps.
+func (s *Search) updates(p *point, x *logic.Expr) (values []*logic.Expr) {
+	var add func(next *logic.Expr, depth int)
+	add = func(next *logic.Expr, depth int) {
+		if next.Op == logic.OpIte && depth < maxCases {
+			add(next.Args[1], depth+1)
+			add(next.Args[2], depth+1)
+		} else {
+			values = append(values, next)
+		}
+	}
+	for _, way := range p.in {
+		if way.back {
+			add(s.forms.Unwrapped(way.forward.Apply(x)), 0)
+		}
+	}
+	return values
+}
+
+// distances returns, for each counter that only rises or only falls by constants, how far it has gone.
+func (s *Search) distances(v *vocabulary) (distances []linear.Expr) {
+	for _, x := range v.numbers {
+		if !v.isLoop() || v.start[x] == nil {
+			continue
+		}
+		signs := map[int]bool{}
+		for _, next := range s.updates(v.point, x) {
+			step := s.forms.Sum(next).Sub(s.forms.Sum(x))
+			signs[step.Const.Sign()] = true
+			if !step.IsConstant() {
+				signs[-1], signs[1] = true, true
+			}
+		}
+		if gone := s.gone(v, x); signs[1] && !signs[-1] {
+			distances = append(distances, gone)
+		} else if signs[-1] && !signs[1] {
+			distances = append(distances, gone.Neg())
+		}
+	}
+	return distances
+}
+
+func (s *Search) gone(v *vocabulary, x *logic.Expr) linear.Expr {
+	return s.forms.Sum(x).Sub(s.forms.Sum(s.forms.Unwrapped(v.start[x])))
+}
+
+// slopes guesses that a sum moves by at most a constant for each step of a counter, which keeps it from wrapping.
+func (s *Search) slopes(v *vocabulary) (formulas []*logic.Expr) {
+	for _, x := range v.numbers {
+		if !v.isLoop() || v.start[x] == nil || !slices.ContainsFunc(v.goals.all, func(goal *logic.Expr) bool { return mentions(goal, x) }) {
+			continue
+		}
+		for _, distance := range s.distances(v) {
+			for _, way := range []linear.Expr{s.gone(v, x), s.gone(v, x).Neg()} {
+				if way.Equal(distance) || s.always(v.visits, s.forms.AtMostZero(way)) {
+					continue
+				}
+				for _, rate := range s.rates(v.point, x) {
+					formulas = append(formulas, s.forms.AtMostZero(way.Sub(distance.Scale(rate))))
+				}
+			}
+		}
+	}
+	return formulas
+}
+
+// rates returns bounds that may hold of what one iteration adds to x.
+func (s *Search) rates(p *point, x *logic.Expr) (rates []linear.Number) {
+	var most linear.Number
+	for _, next := range s.updates(p, x) {
+		r := s.forms.Expr(s.forms.Sum(next.Sub(x))).Range
+		if r.Lo == nil || r.Hi == nil || max(r.Lo.BitLen(), r.Hi.BitLen()) > 32 {
+			for _, rate := range ampleRates {
+				rates = append(rates, linear.Int(rate))
+			}
+			return rates
+		}
+		most = most.Max(normal.Number(r.Lo).Abs()).Max(normal.Number(r.Hi).Abs())
+	}
+	return []linear.Number{most}
+}
+
+// logarithms guesses, of a number that each iteration divides, how small it is once a counter has gone so far.
+func (s *Search) logarithms(v *vocabulary) (formulas []*logic.Expr) {
+	for _, x := range v.numbers {
+		divides := func(e *logic.Expr) bool { return e.Op == logic.OpDiv && e.Args[0] == x && e.Args[1].Op == logic.OpInt }
+		if !v.isLoop() || !v.changes(x) || x.Range.Hi == nil {
+			continue
+		}
+		for _, quotient := range first(normal.Find(divides, s.updates(v.point, x)...), 1) {
+			for _, distance := range s.distances(v) {
+				limit := x.Range.Hi
+				if start := v.start[x]; start != nil && start.Range.Hi != nil && start.Range.Hi.Cmp(limit) < 0 {
+					limit = start.Range.Hi
+				}
+				for n := int64(1); limit.Sign() > 0; n++ {
+					limit = new(big.Int).Div(limit, quotient.Args[1].Int)
+					formulas = append(formulas, s.builder.Int(n).Le(s.forms.Expr(distance)).Implies(x.Le(s.builder.Big(limit))))
+					if limit.Sign() == 0 {
+						formulas = append(formulas, s.forms.AtMostZero(distance.Plus(linear.Int(-n))))
+					}
+				}
+			}
+		}
+	}
+	return formulas
+}
