@@ -31,6 +31,7 @@ type Printer struct {
 	forms *normal.Forms
 	// now has the heaps and the allocator as they are at that point, where they are not those at entry.
 	now   []*logic.Expr
+	names map[*logic.Expr]string
 	texts map[*logic.Expr]text
 	// rows are the slices and strings that have names, and bound the names of the variables in scope.
 	rows  []*logic.Expr
@@ -76,7 +77,7 @@ func AtExit(claim *golang.Claim, proc *logic.Proc) *Printer {
 }
 
 func newPrinter(claim *golang.Claim, vars []*logic.Expr) *Printer {
-	p := &Printer{claim: claim, forms: normal.New(claim.Builder), texts: map[*logic.Expr]text{}}
+	p := &Printer{claim: claim, forms: normal.New(claim.Builder), names: map[*logic.Expr]string{}, texts: map[*logic.Expr]text{}}
 	for _, v := range vars {
 		if about := claim.About(v); about.Role == golang.Memory && about.Time != golang.AtEntry {
 			p.now = append(p.now, v)
@@ -89,7 +90,7 @@ func newPrinter(claim *golang.Claim, vars []*logic.Expr) *Printer {
 }
 
 func (p *Printer) name(e *logic.Expr, name string) {
-	p.texts[e] = text{name, operand}
+	p.names[e], p.texts[e] = name, text{name, operand}
 	p.bound = append(p.bound, name)
 	if isRow(e.Sort) {
 		p.rows = append(p.rows, e)

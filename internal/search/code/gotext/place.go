@@ -144,9 +144,9 @@ func (p *Printer) place(l *logic.Expr) text {
 	if path.Name == memory.ElementPath {
 		return p.element(base, path.Args[1])
 	}
-	owner := p.text(base)
-	if base.Op == logic.OpRecord {
-		owner = p.place(base)
+	owner := p.place(base)
+	if base.Op != logic.OpRecord {
+		owner = p.text(base)
 	}
 	name, _, _ := strings.Cut(path.Args[1].Name, "#")
 	return text{owner.within(operand) + "." + name, operand}
@@ -154,8 +154,11 @@ func (p *Printer) place(l *logic.Expr) text {
 
 // local names a variable that the function has allocated.
 func (p *Printer) local(l *logic.Expr) string {
-	if t, named := p.texts[l]; named {
-		return t.string
+	if name, found := strings.CutPrefix(p.names[l], "&"); found {
+		return name
+	}
+	if name, found := p.names[l]; found {
+		return name
 	}
 	return p.call("new", memory.Allocation(l)).string
 }

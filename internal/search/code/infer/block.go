@@ -97,7 +97,11 @@ func (b *blocker) support(p *point, lemma *logic.Expr, depth int) bool {
 // wishes returns the plain guesses at p that have been dropped, though no sample refutes them.
 func (b *blocker) wishes(p *point) []*logic.Expr {
 	if p.weighed == 0 {
-		p.wishes = keep(p.offered.all, func(f *logic.Expr) bool { return isPlain(f) && p.dropped(f) })
+		guesses := p.offered.all
+		if len(p.visits) < fewVisits {
+			guesses = b.normalize(b.inherited(p))
+		}
+		p.wishes = keep(guesses, func(f *logic.Expr) bool { return isPlain(f) && p.dropped(f) })
 	}
 	p.wishes, p.weighed = b.plausible(p.visits[p.weighed:], p.wishes), len(p.visits)
 	return p.wishes

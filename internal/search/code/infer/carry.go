@@ -221,11 +221,14 @@ func (s *Search) next(way *edge) logic.Subst {
 
 func (p *point) wants(goals []*logic.Expr) {
 	for _, goal := range goals {
-		if len(p.goals.all) < maxGoals && goal.Op != logic.OpBool && p.knows(goal) {
+		if len(p.goals.all) < maxGoals && goal.Op != logic.OpBool && p.knows(goal) && !(isPlain(goal) && normal.Has(goal, isMerged)) {
 			p.goals.add(goal)
 		}
 	}
 }
+
+// isMerged reports whether e is a heap that depends on the path. The cases of a plain formula say more without it.
+func isMerged(e *logic.Expr) bool { return e.Op == logic.OpIte && e.Sort.Kind == logic.ArrayKind }
 
 // cases returns the conjuncts of a formula and the quantifiers within them. Where paths have
 // met and a value depends on which was taken, it also returns those for each path.

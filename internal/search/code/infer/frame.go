@@ -34,7 +34,7 @@ func (s *Search) allocations(v *vocabulary, wide bool) (formulas []*logic.Expr) 
 		}
 		fresh := s.allocator(v.entry).Le(memory.Allocation(l))
 		ladder := []*logic.Expr{fresh, fresh.Or(memory.IsNil(l))}
-		for _, slice := range keep(v.slices, func(slice *logic.Expr) bool { return memory.LocationOf(slice) == l }) {
+		for _, slice := range keep(v.rows, func(slice *logic.Expr) bool { return isSlice(slice) && memory.LocationOf(slice) == l }) {
 			ladder = append(ladder, fresh.Or(memory.Cap(slice).Le(s.builder.Int(0))))
 			// What has not outgrown its array still starts and ends where it did.
 			if start := s.start(v.point, slice); start != nil {
@@ -63,36 +63,30 @@ func (s *Search) allocator(p *point) *logic.Expr {
 	return nil
 }
 
-// A region is where a function may write: one location, or those that differ from it only in the index of an element.
-type region struct {
-	heap     *memory.Heap
-	location *logic.Expr
-}
-
 // regions returns where a function and its callees write, in terms of its inputs. It leaves out what cannot
 // be said so, in the hope that it is new.
-func (s *Search) regions(entry *point, callers []*point) (regions []region) {
+func (s *Search) regions(entry *point, callers []*point) (regions []access) {
 	if slices.Contains(callers, entry) {
 		return nil
 	}
 	for _, p := range entry.function() {
-		var found []region
+		var found []access
 		for _, write := range normal.Find(isOp(logic.OpStore, logic.OpFill), p.formulas()...) {
 			if heap := s.heapOf(write); heap != nil {
-				found = append(found, region{heap, write.Args[len(write.Args)-2]})
+				found = append(found, access{heap, nil, write.Args[len(write.Args)-2]})
 			}
 		}
 		for _, way := range p.out {
 			if way.callee() != nil {
 				for _, r := range s.regions(way.to, append(callers, entry)) {
-					found = append(found, region{r.heap, way.forward.Apply(r.location)})
+					found = append(found, access{r.heap, nil, way.forward.Apply(r.location)})
 				}
 			}
 		}
 		for _, r := range found {
 			for _, l := range alternatives(r.location, maxCases) {
-				if l = s.atEntry(p, l); entry.knows(memory.Allocation(l)) && !slices.Contains(regions, region{r.heap, l}) {
-					regions = append(regions, region{r.heap, l})
+				if l = s.atEntry(p, l); entry.knows(memory.Allocation(l)) && !slices.Contains(regions, access{r.heap, nil, l}) {
+					regions = append(regions, access{r.heap, nil, l})
 				}
 			}
 		}

@@ -19,9 +19,9 @@ func (s *Search) cursors(v *vocabulary) []*logic.Expr {
 	}
 	var indices []*logic.Expr
 	for _, p := range v.function() {
-		for _, read := range s.accesses(p.formulas()) {
-			if index := elementIndex(read); index != nil {
-				indices = append(indices, index)
+		for _, a := range s.accesses(p.formulas()) {
+			if element := elementOf(a.location); element != nil {
+				indices = append(indices, element.Args[1])
 			}
 		}
 	}
@@ -144,8 +144,11 @@ func (s *Search) generalizations(v *vocabulary) (formulas []*logic.Expr) {
 			continue
 		}
 		formulas = append(formulas, s.restrictions(v, cursors, goal)...)
+		if s.isBound(goal) || isQuantified(goal) && !normal.Has(goal, isCall) {
+			continue
+		}
 		for _, subst := range replacements {
-			if variant := subst.Apply(goal); v.knows(variant) && (!isQuantified(goal) || normal.Has(goal, isCall)) {
+			if variant := subst.Apply(goal); v.knows(variant) {
 				formulas = append(formulas, variant)
 			}
 		}
@@ -187,6 +190,15 @@ func (s *Search) entries(v *vocabulary) (formulas []*logic.Expr) {
 		}
 	}
 	return formulas
+}
+
+// isBound reports whether a formula compares two numbers and no more, which other guesses cover.
+func (s *Search) isBound(f *logic.Expr) bool {
+	f = positive(s.forms.Unwrapped(f))
+	return f.Op == logic.OpLe && len(s.summands(f)) <= 2 && !normal.Has(f, isCall) && !slices.ContainsFunc(f.Args, func(side *logic.Expr) bool {
+		rest, _ := side.Offset()
+		return rest.Op == logic.OpMul
+	})
 }
 
 func isQuantified(f *logic.Expr) bool { return normal.Has(f, isOp(logic.OpForall)) }

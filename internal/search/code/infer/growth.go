@@ -7,6 +7,7 @@ import (
 	"github.com/pleat/pleat/internal/linear"
 	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/transform/golang/logic"
+	"github.com/pleat/pleat/transform/golang/memory"
 )
 
 // ampleRates are so large that most sums grow more slowly, and so small that
@@ -67,7 +68,7 @@ func (s *Search) slopes(v *vocabulary) (formulas []*logic.Expr) {
 		}
 		for _, distance := range s.distances(v) {
 			for _, way := range []linear.Expr{s.gone(v, x), s.gone(v, x).Neg()} {
-				if way.Equal(distance) || s.always(v.visits, s.forms.AtMostZero(way)) {
+				if s.isBounded(v, way) {
 					continue
 				}
 				for _, rate := range s.rates(v.point, x) {
@@ -77,6 +78,15 @@ func (s *Search) slopes(v *vocabulary) (formulas []*logic.Expr) {
 		}
 	}
 	return formulas
+}
+
+// isBounded reports whether the visits keep a sum below a length or a distance, in which case it needs no slope.
+func (s *Search) isBounded(v *vocabulary, sum linear.Expr) bool {
+	limits := append(s.distances(v), linear.Expr{})
+	for _, row := range v.rows {
+		limits = append(limits, s.forms.Sum(memory.Len(row)))
+	}
+	return slices.ContainsFunc(limits, func(limit linear.Expr) bool { return s.always(v.visits, s.forms.AtMostZero(sum.Sub(limit))) })
 }
 
 // rates returns bounds that may hold of what one iteration adds to x.

@@ -18,7 +18,9 @@ func (s *Search) guards(v *vocabulary) (guards []*logic.Expr) {
 	var atoms list
 	atoms.add(keep(v.tests, func(test *logic.Expr) bool { return own(test) && !normal.IsComparison(test) })...)
 	for _, l := range keep(v.locations, own) {
-		atoms.add(memory.IsNil(l))
+		if isNil := memory.IsNil(l); v.point == v.exit || slices.Contains(v.tests, isNil) {
+			atoms.add(isNil)
+		}
 	}
 	for _, x := range keep(v.numbers, v.changes) {
 		if start := v.start[x]; v.point == v.exit || start != nil && start.Op == logic.OpInt && start.Int.Sign() < 0 {

@@ -29,6 +29,9 @@ import (
 	"github.com/pleat/pleat/transform/golang/memory"
 )
 
+// exprTime is about how many nanoseconds go into each expression that a round makes.
+const exprTime = 3000
+
 var one = linear.Int(1)
 
 // A Search guesses for one proof.
@@ -43,10 +46,10 @@ type Search struct {
 
 	points []*point // only back edges lead to earlier ones
 	at     map[*hoare.Cut]*point
-	// results has the heap of which each result of a call is a version, and reads what each function touches.
-	results map[*logic.Expr]*memory.Heap
-	reads   map[*point][]*logic.Expr
-	round   int
+	// results has the heap of which each result of a call is a version, and accessed what each function touches.
+	results  map[*logic.Expr]*memory.Heap
+	accessed map[*point][]access
+	round    int
 }
 
 // New returns a search that evaluates guesses on a machine.
@@ -54,7 +57,7 @@ func New(m *budget.Meter, claim *golang.Claim, proof *hoare.Proof, machine *run.
 	b := claim.Builder
 	s := &Search{
 		claim: claim, proof: proof, builder: b, forms: normal.New(b), machine: machine, meter: m, index: b.Var("index", logic.Integer),
-		at: map[*hoare.Cut]*point{}, results: map[*logic.Expr]*memory.Heap{}, reads: map[*point][]*logic.Expr{},
+		at: map[*hoare.Cut]*point{}, results: map[*logic.Expr]*memory.Heap{}, accessed: map[*point][]access{},
 	}
 	s.order(s.chart(proof.Cuts[0], map[*point]bool{}))
 	for _, p := range s.points {
@@ -113,7 +116,9 @@ var rounds = []round{
 	(*Search).elementwise,
 	func(s *Search, p *point) []*logic.Expr { return s.guarded(s.newVocabulary(p, true), true) },
 	// With what has been dropped in mind, these now go further down their ladders.
-	func(s *Search, p *point) []*logic.Expr { return slices.Concat(s.simple(p), s.general(p), s.elementwise(p)) },
+	func(s *Search, p *point) []*logic.Expr {
+		return slices.Concat(s.simple(p), s.general(p), s.elementwise(p))
+	},
 }
 
 // simple guesses what is written, what held before, and bounds and equations of numbers.
@@ -190,10 +195,11 @@ func (s *Search) play(r round) (more bool) {
 		if !p.needed || s.meter.Err() != nil {
 			continue
 		}
+		made := s.builder.Len()
 		given, before := s.normalize(p.cut.Proc.Given), len(p.offered.all)
 		p.offered.add(s.written(p)...)
 		guesses := keep(s.normalize(r(s, p)), func(f *logic.Expr) bool { return !p.offered.has(f) && !slices.Contains(given, f) })
-		if guesses = s.plausible(p.visits, guesses); s.meter.Err() == nil {
+		if guesses = s.plausible(p.visits, guesses); s.meter.Spend(exprTime*(s.builder.Len()-made)) == nil {
 			p.offered.add(guesses...)
 		}
 		more = more || len(p.offered.all) > before

@@ -20,7 +20,7 @@ type vocabulary struct {
 	// extras only enter equations: offsets, capacities and elements.
 	extras    []*logic.Expr
 	locations []*logic.Expr
-	slices    []*logic.Expr
+	rows      []*logic.Expr // slices and strings
 	tests     []*logic.Expr // the atoms of conditions and goals
 	// start has the first value of each number that changes.
 	start map[*logic.Expr]*logic.Expr
@@ -32,6 +32,11 @@ func (s *Search) newVocabulary(p *point, wide bool) *vocabulary {
 	for _, value := range slices.Concat(p.vars, s.cells(p, wide)) {
 		if heap := s.heapOf(value); heap == nil || heap.Kind != memory.Allocator {
 			v.collect(value, wide)
+		}
+	}
+	for _, local := range s.claim.Locals(p.cut.Proc) {
+		if row := local.Value; row.Op == logic.OpRecord && isSlice(row) {
+			v.rows, v.locations = append(v.rows, row), append(v.locations, memory.LocationOf(row))
 		}
 	}
 	for _, test := range v.tests {
@@ -70,8 +75,8 @@ func (v *vocabulary) collect(e *logic.Expr, wide bool) {
 		if wide && v.changes(memory.Offset(e)) {
 			v.extras = append(v.extras, memory.Offset(e))
 		}
-		if isSlice(e) {
-			v.slices, v.locations = append(v.slices, e), append(v.locations, memory.LocationOf(e))
+		if v.rows = append(v.rows, e); isSlice(e) {
+			v.locations = append(v.locations, memory.LocationOf(e))
 		}
 		if isSlice(e) && wide && v.changes(memory.Cap(e)) {
 			v.extras = append(v.extras, memory.Cap(e))
@@ -110,7 +115,7 @@ func (s *Search) tests(p *point) []*logic.Expr {
 	atoms := normal.Find(isAtom, sources...)
 	_ = s.meter.Spend(2000 * len(atoms)) // the round ends with any error
 	if p == p.exit {
-		atoms = append(atoms, s.current(p, atoms)...)
+		atoms = append(atoms, s.current(p, atoms...)...)
 	}
 	var tests list
 	for _, atom := range atoms {
@@ -160,10 +165,10 @@ func (s *Search) heapOf(e *logic.Expr) *memory.Heap {
 	return s.results[e]
 }
 
-// version returns a heap as it is at p, or nil if p's function does not touch it.
+// version returns the variable for a heap as it is at p. There is none at a loop that does not change the heap.
 func (s *Search) version(p *point, heap *memory.Heap) *logic.Expr {
 	for _, v := range slices.Backward(p.vars) {
-		if s.heapOf(v) == heap {
+		if s.heapOf(v) == heap && (!p.isLoop() || p.changes(v)) {
 			return v
 		}
 	}
@@ -182,7 +187,7 @@ func (s *Search) old(p *point) logic.Subst {
 }
 
 // current returns some expressions with the heaps at p in place of all others.
-func (s *Search) current(p *point, exprs []*logic.Expr) (results []*logic.Expr) {
+func (s *Search) current(p *point, exprs ...*logic.Expr) (results []*logic.Expr) {
 	subst := logic.Subst{}
 	normal.Walk(func(e *logic.Expr) bool {
 		heap := s.heapOf(e)
@@ -200,8 +205,8 @@ func (s *Search) current(p *point, exprs []*logic.Expr) (results []*logic.Expr) 
 // cells returns the contents, at p and at its function's entry, of the cells that the function,
 // its callees or p's goals read or write.
 func (s *Search) cells(p *point, elements bool) (cells []*logic.Expr) {
-	for _, read := range s.current(p, slices.Concat(s.accesses(p.goals.all), s.touched(p.entry))) {
-		if p.knows(read) && read.Op == logic.OpSelect && (elements || elementIndex(read) == nil) && normal.Small(read, maxParts) {
+	for _, read := range s.reads(p, slices.Concat(s.accesses(p.goals.all), s.touched(p.entry))) {
+		if elements || elementIndex(read) == nil {
 			cells = append(cells, s.forms.Of(read))
 			if old := s.old(p).Apply(read); p.entry.knows(old) && !s.isNew(p, read.Args[1]) {
 				cells = append(cells, s.forms.Of(old))
@@ -224,35 +229,58 @@ func (s *Search) isNew(p *point, l *logic.Expr) bool {
 	return counter.Sort == memory.Counter
 }
 
-// accesses returns a read for each access to a heap in some expressions.
-func (s *Search) accesses(exprs []*logic.Expr) (reads []*logic.Expr) {
-	for _, e := range normal.Find(isOp(logic.OpSelect, logic.OpStore), exprs...) {
-		if heap := s.heapOf(e.Args[0]); heap != nil && heap.Kind != memory.Table && len(e.Args[1].Free) == 0 {
-			reads = append(reads, e.Args[0].Select(e.Args[1]))
-		}
-	}
-	return reads
+// An access is a read or a write of a cell.
+type access struct {
+	heap *memory.Heap
+	// array is the version of the heap, if the access is the function's own.
+	array, location *logic.Expr
 }
 
-// touched returns the accesses of a function, and those of its callees that they make through their arguments.
-func (s *Search) touched(entry *point) []*logic.Expr {
-	if reads, known := s.reads[entry]; known {
-		return reads
+// accesses returns those in some expressions.
+func (s *Search) accesses(exprs []*logic.Expr) (all []access) {
+	for _, e := range normal.Find(isOp(logic.OpSelect, logic.OpStore), exprs...) {
+		if heap := s.heapOf(e.Args[0]); heap != nil && heap.Kind != memory.Table && len(e.Args[1].Free) == 0 {
+			all = append(all, access{heap, e.Args[0], e.Args[1]})
+		}
 	}
-	s.reads[entry] = nil
-	var reads []*logic.Expr
+	return all
+}
+
+// touched returns the accesses of a function, and those that its callees make through their arguments.
+func (s *Search) touched(entry *point) []access {
+	if all, known := s.accessed[entry]; known {
+		return all
+	}
+	s.accessed[entry] = nil
+	var all []access
 	for _, p := range entry.function() {
-		reads = append(reads, s.accesses(p.formulas())...)
+		all = append(all, s.accesses(p.formulas())...)
 		for _, way := range p.out {
-			if way.callee() != nil {
-				for _, read := range keep(s.current(way.to, s.touched(way.to)), way.to.knows) {
-					reads = append(reads, way.forward.Apply(read))
+			if way.callee() == nil {
+				continue
+			}
+			for _, a := range s.touched(way.to) {
+				if l := s.current(way.to, a.location)[0]; way.to.knows(l) {
+					all = append(all, access{a.heap, nil, way.forward.Apply(l)})
 				}
 			}
 		}
 	}
-	s.reads[entry] = first(distinct(reads), 10*maxTerms)
-	return s.reads[entry]
+	s.accessed[entry] = first(all, 20*maxTerms)
+	return s.accessed[entry]
+}
+
+// reads returns the contents at p of the cells of some accesses, where those can be said.
+func (s *Search) reads(p *point, accesses []access) []*logic.Expr {
+	var reads []*logic.Expr
+	for _, a := range accesses {
+		if heap := cmp.Or(s.version(p, a.heap), a.array); heap != nil {
+			reads = append(reads, heap.Select(a.location))
+		}
+	}
+	return keep(distinct(s.current(p, reads...)), func(read *logic.Expr) bool {
+		return read.Op == logic.OpSelect && p.knows(read) && normal.Small(read, maxParts)
+	})
 }
 
 // elementIndex returns the index, offset included, if e reads an element of a slice, an array or a string.
