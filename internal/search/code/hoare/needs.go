@@ -102,10 +102,11 @@ func (p *Proof) establish(instances []smt.Instance, rules []solver.Rule) error {
 		return err
 	}
 	p.change(standing, pending)
+	isCandidate := func(h hypothesis) bool { return h.conjunct != nil && h.conjunct.state != given }
 	for _, c := range p.Cuts {
 		for i := range c.Steps {
 			s := &c.Steps[i]
-			if s.reason != nil && s.reason.hasLemmas() {
+			if s.reason != nil && (s.reason.hasLemmas() || slices.ContainsFunc(s.reason.used, isCandidate)) {
 				s.reason = nil
 			}
 			if s.edge != nil {
