@@ -36,15 +36,16 @@ func (f *Facts) between(r relation, first, second, truth *logic.Expr) *logic.Exp
 
 // innermost is the principle of induction on d's calls, as a lemma: if a relation with a run of
 // other fails, then d reaches a place, the witness, where it fails although it holds at each call.
-// Its variables are d's inputs, other's, and a truth value.
+// Its variables are d's inputs, other's, a truth value, and what other's offsets exceed d's by.
 //
 // With other equal to d this is the frame lemma. For if the body reads the same at the witness
 // in both heaps, the runs cannot differ there.
 func (f *Facts) innermost(r relation, d, other *definition) *lemma {
-	return f.lemma(subject{fmt.Sprint("innermost ", r), d.proc, other.proc}, func() *lemma {
+	return f.lemma(subject{name: fmt.Sprint("innermost ", r), of: d.proc, other: other.proc}, func() *lemma {
 		ghosts, truth := f.copies(other.proc.In), f.builder.Var("truth", logic.Bool)
+		shifts := f.unknowns(other.offsets(other.run))
 		holds := func(run *logic.Expr) *logic.Expr {
-			return f.between(r, run, other.at(other.run.With(ghosts), d.place(run)), truth)
+			return f.between(r, run, other.shifted(other.beside(other.run.With(ghosts), d, d.place(run)), shifts), truth)
 		}
 		first := d.place(d.run)
 		witness := f.unknowns(first)
@@ -53,7 +54,7 @@ func (f *Facts) innermost(r relation, d, other *definition) *lemma {
 		for _, c := range within(there, d.own) {
 			fails = append(fails, c.when.Implies(holds(c.run)))
 		}
-		further := append(slices.Clip(ghosts), truth)
+		further := slices.Concat(ghosts, []*logic.Expr{truth}, shifts)
 		l := f.state(slices.Concat(d.proc.In, further), witness, d.run.And(holds(d.run).Not()).Implies(f.builder.And(fails...)))
 		a := f.induction(l, d, further...)
 		a.offer(first...)
@@ -64,7 +65,7 @@ func (f *Facts) innermost(r relation, d, other *definition) *lemma {
 	})
 }
 
-// compare adds what may show that a relation holds between two runs from one place.
+// compare adds what may show that a relation holds between two runs from one place, give or take their offsets.
 func (g *gathering) compare(r relation, first, second *logic.Expr) {
 	f := g.facts
 	d, other := f.definition(first.Proc), f.definition(second.Proc)
@@ -76,10 +77,14 @@ func (g *gathering) compare(r relation, first, second *logic.Expr) {
 	if r != same && verdict(first) != nil {
 		truth = verdict(first)
 	}
-	place := g.add(l, slices.Concat(first.Args, second.Args, []*logic.Expr{truth})...).Witnesses
+	shifts := other.offsets(second)
+	for i, offset := range other.offsets(other.beside(second, d, d.place(first))) {
+		shifts[i] = shifts[i].Sub(offset)
+	}
+	place := g.add(l, slices.Concat(first.Args, second.Args, []*logic.Expr{truth}, shifts)...).Witnesses
 	defer g.under(first.And(f.between(r, first, second, truth).Not()))()
 
-	one, two := d.at(first, place), other.at(second, place)
+	one, two := d.at(first, place), other.shifted(other.beside(second, d, place), shifts)
 	g.visit(one, 1)
 	if r == same {
 		g.visit(two, 1)
@@ -98,13 +103,13 @@ func (g *gathering) locate(run *logic.Expr, place []*logic.Expr) {
 	g.add(f.descent(d), slices.Concat(run.Args, place)...)
 	for _, other := range g.runs {
 		predicate := f.definition(other.Proc)
-		if verdict(other) == nil || !d.matches(predicate) || !g.meet(run, other) {
+		if verdict(other) == nil || !g.meet(run, other) {
 			continue
 		}
 		for _, truth := range []bool{true, false} {
 			if l := f.inherited(d, predicate, truth); l != nil {
 				g.add(l, slices.Concat(run.Args, other.Args, place)...)
-				g.visit(predicate.at(f.inHeapsOf(other, run), place), 1)
+				g.visit(predicate.beside(f.inHeapsOf(other, run), d, place), 1)
 			}
 		}
 	}
@@ -134,16 +139,11 @@ func (g *gathering) frame(before, after *logic.Expr) {
 	}
 }
 
-// matches reports whether two recursions have places of the same kind.
-func (d *definition) matches(other *definition) bool {
-	alike := func(x, y *logic.Expr) bool { return x.Sort.Kind == y.Sort.Kind }
-	return other != nil && d.own != nil && other.own != nil && slices.EqualFunc(d.place(d.run), other.place(other.run), alike)
-}
-
-// meet reports whether two runs whose definitions match are to be taken as starting from one place.
-func (g *gathering) meet(one, other *logic.Expr) bool {
-	f := g.facts
-	return g.effort > 1 || slices.Equal(f.definition(one.Proc).place(one), f.definition(other.Proc).place(other))
+// meet reports whether two recursive runs are to be taken as starting from one place.
+func (g *gathering) meet(one, two *logic.Expr) bool {
+	d, other := g.facts.definition(one.Proc), g.facts.definition(two.Proc)
+	place := d.project(d.place(one), other)
+	return place != nil && (slices.Equal(place, other.place(two)) || g.effort > 1 && slices.Contains(g.runs, one) && slices.Contains(g.runs, two))
 }
 
 // heap returns the heap of which an input holds the contents, or nil.

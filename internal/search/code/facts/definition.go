@@ -16,7 +16,7 @@ type definition struct {
 	calls   []call
 
 	recursive bool
-	// own has its calls of itself. varies says which scalars of the inputs they change: together
+	// own has its distinct calls of itself. varies says which scalars of the inputs they change: together
 	// those are the place that a run has come to. Both are nil unless it recurs in that way alone.
 	own    []call
 	varies []bool
@@ -87,7 +87,11 @@ func (d *definition) findRecursion() {
 		if d.recursive = true; c.run.Proc != d.proc {
 			return
 		}
-		own = append(own, c)
+		if at := slices.IndexFunc(own, func(other call) bool { return other.run == c.run }); at >= 0 {
+			own[at].when = own[at].when.Or(c.when)
+		} else {
+			own = append(own, c)
+		}
 		for i, e := range scalars(c.run.Args...) {
 			varies[i] = varies[i] || e != inputs[i]
 			simple = simple && (e == inputs[i] || e.Sort.Kind != logic.ArrayKind)
@@ -123,45 +127,6 @@ func verdict(run *logic.Expr) *logic.Expr {
 	return results(run)[0]
 }
 
-// scalars takes records apart.
-func scalars(values ...*logic.Expr) (parts []*logic.Expr) {
-	for _, v := range values {
-		if v.Sort.Kind == logic.RecordKind {
-			parts = append(parts, scalars(v.Fields()...)...)
-		} else {
-			parts = append(parts, v)
-		}
-	}
-	return parts
-}
-
-// place returns the scalars of a run's arguments that vary.
-func (d *definition) place(run *logic.Expr) (place []*logic.Expr) {
-	for i, e := range scalars(run.Args...) {
-		if d.varies[i] {
-			place = append(place, e)
-		}
-	}
-	return place
-}
-
-// at returns a run that is like another, but from a given place.
-func (d *definition) at(run *logic.Expr, place []*logic.Expr) *logic.Expr {
-	varies := d.varies
-	var replace func(*logic.Expr) *logic.Expr
-	replace = func(e *logic.Expr) *logic.Expr {
-		if e.Sort.Kind == logic.RecordKind {
-			return e.Builder.Record(e.Sort, each(e.Fields(), replace)...)
-		}
-		if varies[0] {
-			e, place = place[0], place[1:]
-		}
-		varies = varies[1:]
-		return e
-	}
-	return run.With(each(run.Args, replace))
-}
-
 // within returns some of the definition's calls, as a run makes them.
 func within(run *logic.Expr, calls []call) []call {
 	s := bind(run.Proc.In, run.Args)
@@ -183,23 +148,6 @@ func (f *Facts) equation(d *definition) *lemma {
 		body := f.admits(d.run).And(d.ends)
 		l := f.state(d.proc.In, nil, d.run.Implies(body.And(f.equal(results(d.run), d.results))).And(body.Implies(d.run)))
 		l.prove = func() error { return f.proveEquation(l, d) }
-		return l
-	})
-}
-
-// typed is the lemma that a function's results meet their sorts, if those promise anything.
-func (f *Facts) typed(p *logic.Proc) *lemma {
-	return f.lemma(subject{name: "typed", of: p}, func() *lemma {
-		run := f.builder.Returns(p, p.In...)
-		body := f.builder.True
-		for _, v := range results(run) {
-			body = body.And(f.meets(v, v.Sort))
-		}
-		if body == f.builder.True {
-			return nil
-		}
-		l := f.state(p.In, nil, body)
-		l.prove = func() error { return f.proveTyped(l, run) }
 		return l
 	})
 }

@@ -12,7 +12,7 @@ import (
 func (f *Facts) ending(d *definition) *lemma {
 	return f.lemma(subject{name: "ending", of: d.proc}, func() *lemma {
 		for _, pre := range f.conditions(d) {
-			for _, measure := range d.measures() {
+			for _, measure := range f.measures(d) {
 				l := f.state(d.proc.In, nil, f.admits(d.run).And(pre).Implies(d.run))
 				if f.induction(l, d).by(measure).guess() != nil {
 					return l
@@ -41,25 +41,70 @@ func (f *Facts) conditions(d *definition) []*logic.Expr {
 	return slices.Compact([]*logic.Expr{b.True, natural, bounded})
 }
 
-func hasLength(e *logic.Expr) bool {
-	return e.Sort == memory.Slice || e.Sort == memory.WideSlice || e.Sort == memory.String
+// rooms returns the differences between the sides of the tests that lead to a call, where those read no memory.
+func (d *definition) rooms() (rooms []*logic.Expr) {
+	const most = 8
+	for _, e := range normal.Find(normal.IsComparison, each(d.own, func(c call) *logic.Expr { return c.when })...) {
+		if len(rooms) < most && !normal.Has(e, func(e *logic.Expr) bool { return e.Op == logic.OpSelect || e.Proc != nil }) {
+			rooms = append(rooms, e.Args[0].Sub(e.Args[1]), e.Args[1].Sub(e.Args[0]))
+		}
+	}
+	return rooms
 }
 
-// measures returns integers that might fall at each call: the room that its tests leave, and the sum of its counters.
-func (d *definition) measures() (measures []*logic.Expr) {
-	const most = 8
+// growth returns what a call adds to an integer, supposing that nothing wraps.
+func (f *Facts) growth(e *logic.Expr, c call) *logic.Expr {
+	return f.forms.Unwrapped(bind(c.run.Proc.In, c.run.Args).Apply(e).Sub(e))
+}
+
+// measures returns integers that might fall at each call: the room that a test leaves, and the sum of the counters.
+func (f *Facts) measures(d *definition) []*logic.Expr {
 	counters := d.counters()
 	if counters == nil {
 		return nil
 	}
-	sum := d.run.Builder.Int(0)
+	sum := f.builder.Int(0)
 	for _, c := range counters {
 		sum = sum.Add(c)
 	}
-	for _, e := range normal.Find(normal.IsComparison, each(d.own, func(c call) *logic.Expr { return c.when })...) {
-		if !normal.Has(e, func(e *logic.Expr) bool { return e.Op == logic.OpSelect || e.Proc != nil }) {
-			measures = append(measures, e.Args[0].Sub(e.Args[1]).Plus(1), e.Args[1].Sub(e.Args[0]).Plus(1))
+	measures := append(each(d.rooms(), func(e *logic.Expr) *logic.Expr { return e.Plus(1) }), sum)
+	return slices.DeleteFunc(measures, func(e *logic.Expr) bool {
+		return slices.ContainsFunc(d.own, func(c call) bool { return f.growth(e, c).Range.Natural() })
+	})
+}
+
+// folded guesses the lemma that a predicate which goes through a range, one index at a time, says
+// that some test holds at every index, or that it holds at one.
+func (f *Facts) folded(d *definition) *lemma {
+	return f.lemma(subject{name: "folded", of: d.proc}, func() *lemma {
+		if verdict(d.run) == nil || len(d.own) != 1 {
+			return nil
 		}
-	}
-	return append(measures[:min(len(measures), most)], sum)
+		b, next := f.builder, d.own[0]
+		k, place := b.Bound("k", logic.Integer), d.place(d.run)
+		for i, e := range place {
+			if e.Sort.Kind != logic.IntKind || f.growth(e, next).Op != logic.OpInt {
+				return nil
+			}
+			place[i] = e.Add(k.Mul(f.growth(e, next)))
+		}
+		for _, room := range d.rooms() {
+			if f.growth(room, next) != b.Int(-1) {
+				continue
+			}
+			for _, truth := range []*logic.Expr{b.True, b.False} {
+				// The test is what keeps that truth value, if the rest has it.
+				test := f.forms.Unwrapped(logic.Subst{verdict(next.run): truth}.Apply(d.results[0]).Eq(truth))
+				test = bind(d.proc.In, d.at(d.run, place).Args).Apply(test)
+				for _, more := range []int64{0, 1} {
+					all := b.Forall([]*logic.Expr{k}, memory.Within(k, f.forms.Unwrapped(room.Plus(more))).Implies(test))
+					l := f.state(d.proc.In, nil, d.run.Implies(verdict(d.run).Eq(truth).Eq(all)))
+					if f.induction(l, d).guess() != nil {
+						return l
+					}
+				}
+			}
+		}
+		return nil
+	})
 }

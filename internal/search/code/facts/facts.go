@@ -23,6 +23,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/internal/search/code/smt"
 	"github.com/pleat/pleat/internal/solver"
 	"github.com/pleat/pleat/transform/golang"
@@ -34,6 +35,7 @@ type Facts struct {
 	meter   *budget.Meter
 	claim   *golang.Claim
 	builder *logic.Builder
+	forms   *normal.Forms
 	context *smt.Context
 	stands  func(assumption string) bool
 
@@ -47,7 +49,7 @@ type Facts struct {
 
 // New returns the facts of a claim. stands says whether a contract or a theorem has a proof.
 func New(m *budget.Meter, claim *golang.Claim, context *smt.Context, stands func(assumption string) bool) *Facts {
-	return &Facts{meter: m, claim: claim, builder: claim.Builder, context: context, stands: stands,
+	return &Facts{meter: m, claim: claim, builder: claim.Builder, forms: normal.New(claim.Builder), context: context, stands: stands,
 		definitions: map[*logic.Proc]*definition{}, lemmas: map[subject]*lemma{}, stated: map[*smt.Lemma]*lemma{},
 		promises: map[*logic.Expr]*logic.Expr{}, plain: map[*logic.Expr]bool{}}
 }
@@ -91,41 +93,22 @@ func (f *Facts) allStand(assumptions []string) bool {
 
 // A survey has the parts of some formulas that need lemmas, each once and in order.
 type survey struct {
-	runs        []*logic.Expr // that have no bound variable
-	atoms       []*logic.Expr
-	quantifiers []*logic.Expr // closed ones, on whose variables some run depends
+	runs  []*logic.Expr // that have no bound variable
+	atoms []*logic.Expr
 }
 
 func (f *Facts) survey(formulas ...*logic.Expr) (s survey) {
-	seen := map[*logic.Expr]bool{}
-	var visit func(e, binder *logic.Expr)
-	visit = func(e, binder *logic.Expr) {
-		if e.Op == logic.OpApply {
-			e = f.builder.Returns(e.Proc, e.Args...)
-		}
-		if f.isPlain(e) || seen[e] {
-			return
-		}
-		seen[e] = true
-		if e.Op == logic.OpForall && e.Free == nil {
-			binder = e
-		}
-		for _, arg := range e.Args {
-			visit(arg, binder)
-		}
-		switch {
-		case e.Op == logic.OpAtom:
+	normal.Walk(func(e *logic.Expr) bool {
+		if e.Op == logic.OpAtom {
 			s.atoms = append(s.atoms, e)
-		case e.Op != logic.OpReturns:
-		case e.Free == nil:
-			s.runs = append(s.runs, e)
-		case binder != nil && !slices.Contains(s.quantifiers, binder):
-			s.quantifiers = append(s.quantifiers, binder)
 		}
-	}
-	for _, e := range formulas {
-		visit(e, nil)
-	}
+		if e.Proc != nil && e.Free == nil {
+			if run := f.builder.Returns(e.Proc, e.Args...); !slices.Contains(s.runs, run) {
+				s.runs = append(s.runs, run)
+			}
+		}
+		return !f.isPlain(e)
+	}, formulas...)
 	return s
 }
 

@@ -43,6 +43,10 @@ func (g *gathering) add(l *lemma, args ...*logic.Expr) smt.Instance {
 		return smt.Instance{}
 	}
 	in := g.facts.instance(l, args...)
+	if len(l.Witnesses) > 0 {
+		// A certificate must not use it twice, with different witnesses.
+		defer g.in(g.facts.builder.True)()
+	}
 	if key := [2]*logic.Expr{in.Formula, g.when}; !g.added[key] && !g.added[[2]*logic.Expr{in.Formula, g.facts.builder.True}] {
 		guarded := in
 		guarded.Formula = g.when.Implies(in.Formula)
@@ -52,9 +56,11 @@ func (g *gathering) add(l *lemma, args ...*logic.Expr) smt.Instance {
 }
 
 // under narrows the case in which instances matter, until the result is called.
-func (g *gathering) under(condition *logic.Expr) (restore func()) {
+func (g *gathering) under(condition *logic.Expr) (restore func()) { return g.in(g.when.And(condition)) }
+
+func (g *gathering) in(when *logic.Expr) (restore func()) {
 	outer := g.when
-	g.when = outer.And(condition)
+	g.when = when
 	return func() { g.when = outer }
 }
 
@@ -71,9 +77,9 @@ const taskCost = 20_000
 
 // query adds all that is worth knowing about the runs in some formulas.
 func (g *gathering) query(formulas []*logic.Expr) {
-	s := g.facts.survey(formulas...)
+	s := g.facts.survey(slices.Concat(formulas, g.instantiate(formulas))...)
 	g.depth = 1 + g.effort
-	for _, run := range append(s.runs, g.instantiate(s)...) {
+	for _, run := range s.runs {
 		g.visit(run, g.depth)
 		for _, promised := range g.facts.survey(g.contract(run)).runs {
 			g.visit(promised, g.depth)
@@ -85,6 +91,9 @@ func (g *gathering) query(formulas []*logic.Expr) {
 			g.contract(run)
 		}
 		g.relate()
+	}
+	for _, run := range g.runs {
+		g.add(g.facts.folded(g.facts.definition(run.Proc)), run.Args...)
 	}
 	g.frames()
 	g.lists(s.atoms)
@@ -109,7 +118,6 @@ func (g *gathering) unfold(runs ...*logic.Expr) {
 func (g *gathering) visit(run *logic.Expr, depth int) {
 	f := g.facts
 	d := f.definition(run.Proc)
-	g.add(f.typed(run.Proc), run.Args...)
 	if d == nil || g.when == f.builder.False || len(g.instances) > maxInstances {
 		return
 	}
@@ -153,25 +161,28 @@ func (g *gathering) note(d *definition, run *logic.Expr, depth int) int {
 // relate compares runs that have the same heaps but differ in their function or its other arguments.
 func (g *gathering) relate() {
 	f, runs := g.facts, slices.Clip(g.runs)
+	if g.effort > 1 {
+		runs = slices.Concat(runs, g.inner)
+	}
 	for _, second := range runs {
 		other := f.definition(second.Proc)
 		for _, first := range runs {
 			d := f.definition(first.Proc)
-			if f.isList(d) || f.isList(other) || !d.matches(other) || !g.meet(first, second) {
+			if f.isList(d) || f.isList(other) || !g.meet(first, second) {
 				continue
 			}
-			second := other.at(f.inHeapsOf(second, first), d.place(first))
+			second := other.beside(f.inHeapsOf(second, first), d, d.place(first))
 			if second == first || d == other && verdict(first) == nil {
 				continue
 			}
-			if f.ending(other) == nil {
+			if f.ending(other) == nil && d != other {
 				g.compare(returning, first, second)
 			}
 			if g.effort > 1 && verdict(first) != nil && verdict(second) != nil {
 				g.compare(agreeing, first, second)
 				g.compare(opposite, first, second)
 			}
-			if !slices.Contains(g.runs, second) {
+			if !slices.Contains(g.runs, second) && !slices.Contains(g.inner, second) {
 				g.runs = append(g.runs, second)
 			}
 		}
@@ -190,27 +201,35 @@ func (g *gathering) frames() {
 			if other.Proc != run.Proc || f.isList(d) {
 				continue
 			}
-			before, after := run, f.inHeapsOf(run, other)
-			if before == after {
-				continue
-			}
-			if f.age(after) < f.age(before) {
-				before, after = after, before
-			}
-			g.compare(same, before, after)
-			if g.effort == 0 || i >= len(g.runs) {
-				continue
-			}
-			if verdict(run) != nil {
-				g.compare(agreeing, before, after)
-			}
-			if d.follows() {
-				g.add(f.acyclic(d), before.Args...)
-			}
-			if g.effort > 1 {
-				g.compare(same, after, before)
+			g.across(run, f.inHeapsOf(run, other), i < len(g.runs))
+			if moved := d.alongside(other, run); g.effort > 0 && moved != nil {
+				g.across(run, moved, false)
 			}
 		}
+	}
+}
+
+// across compares two runs of one function, the earlier first. If the query mentions one, it does more.
+func (g *gathering) across(before, after *logic.Expr, mentioned bool) {
+	f, d := g.facts, g.facts.definition(before.Proc)
+	if f.age(after) < f.age(before) {
+		before, after = after, before
+	}
+	g.compare(same, before, after)
+	if g.effort == 0 || !mentioned || before == after {
+		return
+	}
+	if verdict(before) != nil {
+		g.compare(agreeing, before, after)
+	}
+	if d.follows() {
+		g.add(f.acyclic(d), before.Args...)
+		for _, c := range within(before, d.own) {
+			g.unfold(f.avoids(c.run, d.place(before)))
+		}
+	}
+	if g.effort > 1 {
+		g.compare(same, after, before)
 	}
 }
 
@@ -223,5 +242,3 @@ func (f *Facts) age(run *logic.Expr) (age int) {
 	}
 	return age
 }
-
-func (g *gathering) instantiate(s survey) []*logic.Expr { return nil }

@@ -17,7 +17,8 @@ type induction struct {
 	*gathering
 	lemma      *lemma
 	on         *definition
-	hypotheses []smt.Instance
+	calls      []call
+	hypotheses []smt.Instance  // one for each of the calls
 	offers     [][]*logic.Expr // for the witnesses: at first, those of the hypotheses
 	rules      []solver.Rule
 	// measure is nil if the induction is on the run, and the lemma says nothing unless that returns.
@@ -27,8 +28,9 @@ type induction struct {
 // induction returns a plan, which becomes l's proof. The lemma's further variables have some values at the calls.
 func (f *Facts) induction(l *lemma, d *definition, further ...*logic.Expr) *induction {
 	a := &induction{gathering: f.gathering(0), lemma: l, on: d}
-	for _, c := range d.own {
-		in := f.instance(l, slices.Concat(c.run.Args, further)...)
+	a.calls = slices.DeleteFunc(slices.Clone(d.calls), func(c call) bool { return c.run.Proc != d.proc })
+	for _, c := range a.calls {
+		in := f.newInstance(l, slices.Concat(c.run.Args, further))
 		if a.hypotheses = append(a.hypotheses, in); len(in.Witnesses) > 0 {
 			a.offers = append(a.offers, in.Witnesses)
 		}
@@ -58,7 +60,7 @@ func (a *induction) by(measure *logic.Expr) *induction {
 // guess returns the lemma if the solver finds that the step of the induction holds, and otherwise nil.
 func (a *induction) guess() *lemma {
 	b, step := a.facts.builder, a.lemma.Body
-	for i, c := range a.on.own {
+	for i, c := range a.calls {
 		applies := a.on.run.And(c.when)
 		if a.measure != nil {
 			applies = b.Int(0).Lt(a.measure).And(bind(a.on.proc.In, c.run.Args).Apply(a.measure).Lt(a.measure))
@@ -86,7 +88,7 @@ func (a *induction) byRun() error {
 		}
 		for i, in := range a.hypotheses {
 			in.Lemma = atom
-			if err := run.Use(in, calls[a.on.own[i].step]); err != nil {
+			if err := run.Use(in, calls[a.calls[i].step]); err != nil {
 				return err
 			}
 		}

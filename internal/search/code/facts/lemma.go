@@ -13,6 +13,7 @@ import (
 type subject struct {
 	name      string
 	of, other *logic.Proc
+	formula   *logic.Expr
 }
 
 // A lemma is a statement, with the way to prove it.
@@ -55,16 +56,19 @@ func (f *Facts) instance(l *lemma, args ...*logic.Expr) smt.Instance {
 	for _, arg := range args {
 		key = fmt.Append(key, arg.ID, ",")
 	}
-	in, known := l.instances[string(key)]
-	if !known {
-		in = smt.Instance{Lemma: &l.Lemma, Args: args, Witnesses: f.copies(l.Witnesses)}
-		s := bind(slices.Concat(l.Vars, l.Witnesses), slices.Concat(args, in.Witnesses))
-		for _, promise := range f.promises {
-			s[promise] = f.builder.True
-		}
-		in.Formula = s.Apply(l.Body)
-		l.instances[string(key)] = in
+	if _, known := l.instances[string(key)]; !known {
+		l.instances[string(key)] = f.newInstance(l, args)
 	}
+	return l.instances[string(key)]
+}
+
+func (f *Facts) newInstance(l *lemma, args []*logic.Expr) smt.Instance {
+	in := smt.Instance{Lemma: &l.Lemma, Args: args, Witnesses: f.copies(l.Witnesses)}
+	s := bind(slices.Concat(l.Vars, l.Witnesses), slices.Concat(args, in.Witnesses))
+	for _, promise := range f.promises {
+		s[promise] = f.builder.True
+	}
+	in.Formula = s.Apply(l.Body)
 	return in
 }
 

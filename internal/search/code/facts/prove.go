@@ -97,40 +97,18 @@ func (f *Facts) ifReturns(g *smt.Goal, run *logic.Expr, steps func(g *smt.Goal, 
 	return steps(side, atom)
 }
 
-// byBody proves a lemma in the case in which a run returns, from the clause of its procedure.
-func (f *Facts) byBody(g *smt.Goal, run *logic.Expr) error {
-	return f.ifReturns(g, run, func(g *smt.Goal, atom int) error {
-		body, _, _, err := g.Unfold(atom, false)
-		if err != nil {
-			return err
-		}
-		return finish(body, nil, nil)
-	})
-}
-
-func (f *Facts) proveTyped(l *lemma, run *logic.Expr) error {
-	return f.block(&l.Lemma, nil, func(g *smt.Goal) error {
-		if err := f.byBody(g, run); err != nil {
-			return err
-		}
-		return finish(g, nil, nil)
-	})
-}
-
 // proveEquation unfolds the procedure's clause if the run returns, and otherwise folds it.
 func (f *Facts) proveEquation(l *lemma, d *definition) error {
-	typed := f.gathering(0)
-	for _, c := range d.calls {
-		typed.add(f.typed(c.run.Proc), c.run.Args...)
-	}
-	return f.block(&l.Lemma, typed.instances, func(g *smt.Goal) error {
-		if err := f.byBody(g, d.run); err != nil {
-			return err
-		}
-		for _, in := range typed.instances {
-			if err := g.Use(in, -1); err != nil {
+	return f.block(&l.Lemma, nil, func(g *smt.Goal) error {
+		err := f.ifReturns(g, d.run, func(g *smt.Goal, atom int) error {
+			body, _, _, err := g.Unfold(atom, false)
+			if err != nil {
 				return err
 			}
+			return finish(body, nil, nil)
+		})
+		if err != nil {
+			return err
 		}
 		b, run := f.builder, f.context.Lowered.Run(d.proc)
 		vars, values := slices.Clone(d.proc.In), slices.Clone(d.proc.In)
@@ -191,6 +169,7 @@ func (f *Facts) zeros(like []*logic.Expr) []*logic.Expr {
 // implied reports whether the solver soon finds that a formula follows from some instances and rules.
 func (f *Facts) implied(formula *logic.Expr, instances []smt.Instance, rules []solver.Rule) bool {
 	q := f.context.Query()
+	q.Effort = 1
 	q.AddRules(rules...)
 	q.Assume(append(each(instances, func(in smt.Instance) *logic.Expr { return in.Formula }), formula.Not())...)
 	result, _ := q.Check(f.meter.Sub(guessSteps))

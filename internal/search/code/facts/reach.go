@@ -6,7 +6,6 @@ import (
 
 	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/transform/golang/logic"
-	"github.com/pleat/pleat/transform/golang/memory"
 )
 
 // A run reaches the places of the calls that it leads to. It reads what the body reads at those
@@ -59,11 +58,6 @@ func (f *Facts) reaches(run *logic.Expr, place []*logic.Expr) *logic.Expr {
 	return run.And(f.avoids(run, place).Not())
 }
 
-// follows reports whether a recursion follows pointers.
-func (d *definition) follows() bool {
-	return slices.ContainsFunc(d.place(d.run), func(e *logic.Expr) bool { return e.Sort.Kind == logic.TermKind })
-}
-
 // descent is the lemma that the run from a place which is reached returns too, and that what
 // never grows in a call is no greater there. If the recursion follows pointers, the place is the
 // first or has a caller, which is the witness. So it is held in the heap, and is as old as that.
@@ -113,32 +107,21 @@ func (f *Facts) falling(d *definition) (falling []*logic.Expr) {
 	return falling
 }
 
-// counters returns the integers of a place, other than the allocations of its pointers.
-func (d *definition) counters() (counters []*logic.Expr) {
-	const most = 4
-	for _, e := range d.place(d.run) {
-		if e.Sort.Kind == logic.IntKind && (e.Op != logic.OpField || e.Args[0].Sort != memory.Location) && len(counters) < most {
-			counters = append(counters, e)
-		}
-	}
-	return counters
-}
-
 // inherited guesses the lemma that a predicate which has some truth value where a run starts
 // has it wherever the run comes. Its variables are d's inputs, the predicate's, and the place.
 func (f *Facts) inherited(d, predicate *definition, truth bool) *lemma {
-	return f.lemma(subject{fmt.Sprint("inherited ", truth), d.proc, predicate.proc}, func() *lemma {
+	return f.lemma(subject{name: fmt.Sprint("inherited ", truth), of: d.proc, other: predicate.proc}, func() *lemma {
 		ghosts, place := f.copies(predicate.proc.In), f.unknowns(d.place(d.run))
 		other := f.inHeapsOf(predicate.run.With(ghosts), d.run)
 		holds := func(place []*logic.Expr) *logic.Expr {
-			run := predicate.at(other, place)
+			run := predicate.beside(other, d, place)
 			return run.And(verdict(run).Eq(f.builder.Bool(truth)))
 		}
 		l := f.state(slices.Concat(d.proc.In, ghosts, place), nil, f.reaches(d.run, place).And(holds(d.place(d.run))).Implies(holds(place)))
 		a := f.induction(l, d, slices.Concat(ghosts, place)...)
-		a.unfold(f.avoids(d.run, place), predicate.at(other, d.place(d.run)))
+		a.unfold(f.avoids(d.run, place), predicate.beside(other, d, d.place(d.run)))
 		for _, c := range d.own {
-			a.unfold(predicate.at(other, d.place(c.run)))
+			a.unfold(predicate.beside(other, d, d.place(c.run)))
 		}
 		return a.guess()
 	})

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/linear"
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/golang/logic"
@@ -242,6 +243,26 @@ func (c *Context) stateApply(op *operation) {
 		newLaw(args, run.Atom(call(lower.False, returned, zeros)...)),
 	}
 	c.applies[run] = op
+	op.laws = append(op.laws, c.promisesOf(op)...)
+}
+
+// applyLaws is how many of an application's laws come before its promises.
+const applyLaws = 2
+
+// promisesOf returns the laws that the results of an application meet their sorts. Expressions are simplified by them.
+func (c *Context) promisesOf(op *operation) (laws []*law) {
+	b := c.Lowered.Builder
+	vars := each(op.Proc.In, func(v *logic.Expr) *logic.Expr { return b.Var(v.Name, logic.Term) })
+	for i, out := range op.Proc.Out {
+		for _, promise := range normal.Conjuncts(b.Apply(op.Proc, i, vars...).Meets(out.Sort)) {
+			s := c.Lowered.NewScope()
+			in := each(vars, s.Value)
+			s.Assume(promise)
+			last := len(s.Body) - 1
+			laws = append(laws, newLaw(in, s.Body[last], s.Body[:last]...))
+		}
+	}
+	return laws
 }
 
 // Returning returns the lemma p(true, In..., 0, Out...) :- apply(In..., R, Out...), R = true, once it is prepared.

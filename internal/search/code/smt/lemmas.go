@@ -153,7 +153,7 @@ func (s script) proveMoves(op *operation, look *lower.Definition) *transform.Rul
 // proveApply leaves unproved what needs a function, if the procedure's results turn out to depend on a choice.
 func (s script) proveApply(op *operation) {
 	run := s.Lowered.Run(op.Proc)
-	s.proveByCases(op.laws...)
+	s.proveByCases(op.laws[:applyLaws]...)
 	op.calls[1].rule = s.clause(run.Functor, 1)
 	err := attempt(func() { s.proveFunctional(run) })
 	if errors.Is(err, errOpen) {
@@ -169,6 +169,25 @@ func (s script) proveApply(op *operation) {
 		in, out := args[1:1+len(op.In)], args[2+len(op.In):]
 		s.agree(g, op, 0, s.derive(g, s.clause(op.Functor, 0), op.atom(in, append([]term.Term{lower.True}, out...))))
 	})
+	for _, l := range op.laws[applyLaws:] {
+		s.provePromise(l)
+	}
+}
+
+// provePromise proves a law on the results of an application from its procedure's clause, or leaves it unproved.
+func (s script) provePromise(l *law) {
+	check(s.prepare(s.meter, transform.Clause{Head: l.Head, Body: l.Body[1:]}))
+	deep := script{s.Context, s.meter, true}
+	err := attempt(func() {
+		s.prove(l, func(g *proof.Goal) {
+			cases := must(g.Unfold(0, false))
+			deep.close(only(cases[0], g.Len()))
+			deep.close(cases[1])
+		})
+	})
+	if s.Recorder.Abandon(); !errors.Is(err, errOpen) {
+		check(err)
+	}
 }
 
 // proveFill goes by induction on the writes. The search, which knows of reads by now, takes each case.
