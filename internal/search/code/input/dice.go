@@ -10,6 +10,7 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/search/code/run"
 	"github.com/pleat/pleat/transform/golang/logic"
+	"github.com/pleat/pleat/transform/golang/lower"
 	"github.com/pleat/pleat/transform/golang/memory"
 )
 
@@ -56,6 +57,21 @@ func (d *Dice) remember(g Gene) {
 		d.lengths, d.numbers = append(d.lengths, g.Value), append(d.numbers, g.Value)
 	case g.Kind <= Letter && run.IsInteger(g.Value):
 		d.numbers = append(d.numbers, g.Value)
+	}
+}
+
+// notice lets later values be like those of an argument.
+func (d *Dice) notice(v term.Term) {
+	const most = 16
+	if n, ok := v.(term.Int); ok && n >= 0 && n <= most {
+		d.lengths = append(d.lengths, v)
+	}
+	if run.IsInteger(v) {
+		d.numbers = append(d.numbers, v)
+	} else if f, _ := term.FunctorOf(v); f.Name == lower.Record {
+		for _, field := range term.Args(v) {
+			d.notice(field)
+		}
 	}
 }
 
@@ -213,13 +229,19 @@ func (d *Dice) integer(r logic.Range) (n term.Term) {
 	return n
 }
 
-// anyOf returns a value of a sort. It is zero as far as it has references, and an array is constant.
+// anyOf returns a value of a sort. It is zero as far as it has references, and a table is constant.
 func (d *Dice) anyOf(s *logic.Sort) term.Term {
 	switch {
 	case s.Kind == logic.BoolKind:
 		return run.Bool(d.IntN(2) == 0)
 	case s.Kind == logic.IntKind:
 		return d.integer(s.Range)
+	case s.Kind == logic.ArrayKind && s.Index == logic.Integer:
+		cells := make([]run.Cell, d.size+2)
+		for i := range cells {
+			cells[i] = run.Cell{Index: term.Int(i), Value: d.anyOf(s.Elem)}
+		}
+		return run.StoreAll(run.Zero(s), cells)
 	case s.Kind == logic.ArrayKind && d.chance(8):
 		return run.Const(d.anyOf(s.Elem))
 	case s == memory.String:

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"hash/crc32"
 	"iter"
 	"maps"
 	"math"
@@ -46,8 +47,7 @@ const (
 	Offset               // of a slice within its array
 	Link                 // where a reference leads: nowhere, to a fresh object, or to the one with this key
 	Order                // whether the parts of the state are made backwards
-	Table                // all the values of a pure function that is not written
-	Choice               // a result of another unwritten function
+	Table                // all the values of a pure function that is not written, or all that another puts in a range
 )
 
 var nowhere, fresh term.Term = term.Int(0), term.Int(1)
@@ -66,6 +66,19 @@ func (st *State) Recipe() Recipe {
 		r[g.Key] = g.Value
 	}
 	return r
+}
+
+// Digest returns a hash of a state's genes.
+func (st *State) Digest() (digest Key) {
+	var text []byte
+	for _, g := range st.Genes {
+		if n, ok := g.Value.(term.Int); ok {
+			digest = digest.with(int64(n))
+		} else if g.Kind != Order {
+			text = term.AppendKey(text, g.Value)
+		}
+	}
+	return digest.with(int64(crc32.ChecksumIEEE(text)))
 }
 
 // Mutant returns the recipe of a state with a few genes changed, or left to be drawn again.

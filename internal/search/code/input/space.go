@@ -28,7 +28,8 @@ type Space struct {
 	ordered   []*shape
 	globals   []global
 	errors    []term.Term // the package variables that errors.New has set
-	constants []term.Term // the integers in the code
+	constants []term.Term // the integers in the code, and those at which small ones wrap
+	calls     map[*logic.Step]*call
 	variables map[Key]*logic.Expr
 }
 
@@ -60,7 +61,7 @@ type global struct {
 
 // New returns the states of a claim. It uses the machine to evaluate constants.
 func New(claim *golang.Claim, m *run.Machine) *Space {
-	s := &Space{claim: claim, in: claim.Goal.Proc.In, shapes: map[types.Type]*shape{}, variables: map[Key]*logic.Expr{}}
+	s := &Space{claim: claim, in: claim.Goal.Proc.In, shapes: map[types.Type]*shape{}, calls: map[*logic.Step]*call{}, variables: map[Key]*logic.Expr{}}
 	for _, g := range claim.Globals {
 		at, _ := m.At(nil, nil).Eval(claim.Layout.Global(claim.Builder, g.Var).Location)
 		next := global{shape: s.shape(g.Var.Type()), at: at, heap: s.heap(g.Var.Type(), func(h *memory.Heap) bool { return h.Kind == memory.Global && h.Var == g.Var })}
@@ -87,6 +88,8 @@ func New(claim *golang.Claim, m *run.Machine) *Space {
 	for e := range run.Parts(roots...) {
 		if e.Op == logic.OpInt {
 			s.constants = append(s.constants, term.Integer(e.Int))
+		} else if e.Op == logic.OpWrap && e.Sort.Range.Hi.BitLen() < 32 {
+			s.constants = append(s.constants, run.Plus(term.Integer(e.Sort.Range.Hi), term.Int(1)))
 		}
 	}
 	slices.SortFunc(s.constants, term.Compare)

@@ -23,6 +23,7 @@ type State struct {
 
 	space    *Space
 	recipe   Recipe
+	salt     Key   // is added to the keys of its genes
 	dice     *Dice // nil if missing values are to be the simplest
 	symbolic bool
 
@@ -68,7 +69,7 @@ const (
 const (
 	orderKey Key = 1<<32 + iota
 	globalsKey
-	choicesKey
+	callsKey
 )
 
 // Build makes the state of a recipe. The dice give the values that it lacks, unless they are nil.
@@ -116,9 +117,10 @@ func (st *State) inOrder(n int, do func(i int)) {
 
 // gene returns the recipe's value for g, if it has one that will do, and otherwise a new one.
 func (st *State) gene(g Gene) term.Term {
+	g.Key += st.salt
 	g.Value = st.recipe[g.Key]
 	switch {
-	case g.Value != nil && (g.Sort.Kind != logic.IntKind || run.Within(g.Value, g.Sort.Range)):
+	case g.Value != nil && run.HasKind(g.Value, g.Sort) && (g.Sort.Kind != logic.IntKind || run.Within(g.Value, g.Sort.Range)):
 	case st.dice != nil:
 		g.Value = st.dice.roll(g)
 	default:
@@ -237,7 +239,7 @@ func (st *State) allocate() term.Term {
 
 // link decides where a reference leads: to a target that there is, to a new one, or nowhere.
 func (st *State) link(key Key, kind targetKind, sh *shape) (old *target, isNil bool) {
-	g := Gene{Key: key.with(ofLink), Kind: Link, Sort: logic.Integer}
+	g := Gene{Key: key.with(ofLink) + st.salt, Kind: Link, Sort: logic.Integer}
 	fits := func(t *target) bool { return t.kind == kind && t.shape == sh }
 	if g.Value = st.recipe[g.Key]; g.Value == nil && st.dice != nil {
 		var keys []Key
@@ -342,9 +344,14 @@ func (st *State) mapValue(key Key, sh *shape) term.Term {
 
 func (st *State) fillMap(key Key, sh *shape, at term.Term) {
 	st.targets = append(st.targets, &target{key: key.with(ofTarget), kind: table, shape: sh, at: at})
-	if sh.contents < 0 {
-		return
+	if sh.contents >= 0 {
+		cell := st.entries(key, sh)
+		st.cells[sh.contents] = append(st.cells[sh.contents], run.Cell{Index: at, Value: cell})
 	}
+}
+
+// entries returns the cell of a map.
+func (st *State) entries(key Key, sh *shape) term.Term {
 	st.depth++
 	const most = 40
 	var has, values []run.Cell
@@ -363,7 +370,7 @@ func (st *State) fillMap(key Key, sh *shape, at term.Term) {
 	cell := term.Args(run.Zero(st.space.in[sh.contents].Sort.Elem))
 	cell[memory.MapLength] = term.Int(len(has))
 	cell[memory.MapHas], cell[memory.MapValues] = run.StoreAll(cell[memory.MapHas], has), run.StoreAll(cell[memory.MapValues], values)
-	st.cells[sh.contents] = append(st.cells[sh.contents], run.Cell{Index: at, Value: run.Record(cell...)})
+	return run.Record(cell...)
 }
 
 // failure returns an error: nil, a new one, or a package's.

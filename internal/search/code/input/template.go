@@ -18,7 +18,9 @@ type Template struct {
 	Sound, Short, Long *logic.Expr
 
 	state *State
-	vars  []*logic.Expr // for each gene, or nil
+	vars  []*logic.Expr       // for each gene, or nil
+	known map[Key]*logic.Expr // its variables. Templates share them, so that those of one shape are identical.
+	next  *logic.Expr         // the allocator before a call
 }
 
 // Template returns one in which slices, strings and maps have some size. Only a shared one has nil or aliases near the parameters.
@@ -27,13 +29,21 @@ func (s *Space) Template(random *rand.Rand, size int, shared bool) *Template {
 	if shared {
 		dice.nils, dice.aliasing = dice.among(0, 3), dice.among(6, 12)
 	}
-	b, st := s.claim.Builder, s.build(Recipe{orderKey: run.Bool(shared && dice.chance(8))}, dice, true)
-	t := &Template{Sound: b.True, Short: b.True, Long: b.True, state: st, vars: make([]*logic.Expr, len(st.Genes))}
+	st := s.build(Recipe{orderKey: run.Bool(shared && dice.chance(8))}, dice, true)
+	t := newTemplate(st, s.variables)
 	for i, v := range s.in {
 		t.In = append(t.In, t.expr(st.In[i], v.Sort))
 	}
 	return t
 }
+
+func newTemplate(st *State, known map[Key]*logic.Expr) *Template {
+	b := st.space.claim.Builder
+	return &Template{Sound: b.True, Short: b.True, Long: b.True, state: st, vars: make([]*logic.Expr, len(st.Genes)), known: known}
+}
+
+// relative is the allocation after which those of a call's template come. They count from its next.
+const relative = 1 << 40
 
 func (t *Template) expr(v term.Term, sort *logic.Sort) *logic.Expr {
 	b := t.state.space.claim.Builder
@@ -56,6 +66,9 @@ func (t *Template) expr(v term.Term, sort *logic.Sort) *logic.Expr {
 		for i, field := range sort.Fields {
 			parts[i] = t.expr(args[i], field.Sort)
 		}
+		if sort == memory.Location && args[0].(term.Int) > relative {
+			parts[0] = t.next.Plus(int64(args[0].(term.Int)) - relative - 1)
+		}
 		record := b.Record(sort, parts...)
 		if sort.Where != nil {
 			t.Sound = t.Sound.And(sort.Where(record))
@@ -68,7 +81,7 @@ func (t *Template) expr(v term.Term, sort *logic.Sort) *logic.Expr {
 	return b.Construct(string(f.Name), parts...)
 }
 
-// variable returns that of a gene. It is the same in all templates, so that those of one shape are identical.
+// variable returns that of a gene.
 func (t *Template) variable(gene int) *logic.Expr {
 	s, g := t.state.space, t.state.Genes[gene]
 	b, sort := s.claim.Builder, g.Sort
@@ -76,10 +89,10 @@ func (t *Template) variable(gene int) *logic.Expr {
 	if isCount && g.Most <= maxLength {
 		sort = memory.Length
 	}
-	if s.variables[g.Key] == nil {
-		s.variables[g.Key] = b.Var("input", sort)
+	if t.known[g.Key] == nil {
+		t.known[g.Key] = b.Var("input", sort)
 	}
-	v := s.variables[g.Key]
+	v := t.known[g.Key]
 	if t.vars[gene] = v; isCount {
 		own := b.Int(min(int64(g.Value.(term.Int)), g.Most))
 		t.Sound, t.Short = t.Sound.And(v.Le(b.Int(g.Most))), t.Short.And(v.Le(own))

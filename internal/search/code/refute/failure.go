@@ -11,6 +11,7 @@ import (
 	"github.com/pleat/pleat/internal/gotest/example"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/code/ground"
+	"github.com/pleat/pleat/internal/search/code/input"
 	"github.com/pleat/pleat/internal/search/code/run"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/golang"
@@ -64,11 +65,11 @@ func (s *Search) offer(t *trial, rt runtime) (*Failure, error) {
 	}
 	if choice != nil {
 		// Such failures are cheap to tell, and other states may fail here whatever is chosen.
-		s.obstacle = cmp.Or(s.obstacle, choice)
+		s.obstruct(t, choice)
 		return nil, nil
 	}
 	s.machine.Meter = s.meter.Sub(shrinkSteps)
-	for _, t := range slices.Compact([]*trial{s.shrink(t, rt), t}) {
+	for _, t := range slices.Compact([]*trial{s.simplify(t, rt), t}) {
 		f := newFailure(t.run)
 		if f.Example, err = example.New(s.claim, f.Run); err != nil {
 			continue
@@ -77,9 +78,38 @@ func (s *Search) offer(t *trial, rt runtime) (*Failure, error) {
 			return f, nil
 		}
 	}
-	s.obstacle = cmp.Or(s.obstacle, site)
+	s.obstruct(t, site)
 	s.refused[site]++
 	return nil, s.meter.Err()
+}
+
+// simplify shrinks a failing trial. Where changes must go together, small new states and mutants may do better.
+func (s *Search) simplify(t *trial, rt runtime) *trial {
+	const others, fewGenes = 150, 6
+	t = s.shrink(t, rt)
+	rt.calls = briefRun
+	for i := 0; i < others && len(t.Genes) > fewGenes; i++ {
+		dice, recipe := s.space.Dice(s.random, 1+i%2, true), input.Recipe(nil)
+		if i%3 > 0 {
+			recipe = t.Mutant(dice)
+		}
+		next, err := s.try(recipe, dice, rt)
+		if err != nil {
+			break
+		}
+		if len(next.Genes) < len(t.Genes) && s.isBetter(next, t, rt) {
+			t = s.shrink(next, rt)
+		}
+	}
+	return t
+}
+
+func (s *Search) isBetter(next, t *trial, rt runtime) bool {
+	if !next.failed() || s.refused[next.site()] > s.refused[t.site()] || !next.IsSimpler(t.State) {
+		return false
+	}
+	choice, err := s.dependence(next, rt)
+	return choice == nil && err == nil
 }
 
 // shrink returns a simpler trial that fails, at any Check, until no one change gives another or the steps run out.
@@ -93,10 +123,7 @@ func (s *Search) shrink(t *trial, rt runtime) *trial {
 				if err != nil {
 					return t
 				}
-				if !next.failed() || s.refused[next.site()] > s.refused[t.site()] || !next.IsSimpler(t.State) {
-					continue
-				}
-				if choice, err := s.dependence(next, rt); choice == nil && err == nil {
+				if s.isBetter(next, t, rt) {
 					t, improved, i = next, true, i-1
 					break
 				}

@@ -44,7 +44,7 @@ func New(m *budget.Meter, claim *golang.Claim, context *smt.Context) *Search {
 	return &Search{
 		meter: m, claim: claim, context: context, machine: machine, space: input.New(claim, machine),
 		random: rand.New(rand.NewPCG(1, 2)), refused: map[*logic.Site]int{}, asked: map[*logic.Expr]bool{},
-		tester: tester{seen: map[string]bool{}, covered: map[ending]bool{}},
+		tester: tester{seen: map[input.Key]bool{}, covered: map[ending]bool{}},
 	}
 }
 
@@ -58,6 +58,12 @@ func (s *Search) Samples() []*run.Run { return s.samples }
 // Obstacle returns a place that no proof can get past, or nil. A run has left the subset there, or has
 // failed there in a way that cannot be offered, or has made a choice there on which its failure depends.
 func (s *Search) Obstacle() *logic.Site { return s.obstacle }
+
+func (s *Search) obstruct(t *trial, site *logic.Site) {
+	if s.obstacle == nil && !t.guessed {
+		s.obstacle = site
+	}
+}
 
 // within does some work on the steps of m. That they run out is no error.
 func (s *Search) within(m *budget.Meter, work func() (*Failure, error)) (*Failure, error) {

@@ -42,20 +42,18 @@ func (s *Search) Unroll(m *budget.Meter) (*Failure, error) {
 
 // A problem is the solver's view of the states of one shape that meet the precondition.
 type problem struct {
-	*input.Template
 	*unrolling
 	query *smt.Query
 	pre   []*logic.Expr
 }
 
 func (s *Search) newProblem(r round) *problem {
-	goal, b := s.claim.Goal, s.claim.Builder
-	p := &problem{Template: s.space.Template(s.random, r.size, r.shared), unrolling: newUnrolling(s.machine.Meter, b, r.depth, r.size+1), query: s.context.Query()}
+	goal := s.claim.Goal
+	p := &problem{unrolling: newUnrolling(s.machine.Meter, s.space.Template(s.random, r.size, r.shared), r.depth, r.size+1), query: s.context.Query()}
 	subst := logic.Subst{}
 	for i, v := range goal.Proc.In {
 		subst[v] = p.In[i]
 	}
-	p.pre = []*logic.Expr{p.Sound}
 	for _, c := range goal.Pre {
 		p.pre = append(p.pre, p.expand(subst.Apply(c.Formula)))
 	}
@@ -82,13 +80,10 @@ func (p *problem) model(formula *logic.Expr) (input.Recipe, error) {
 	}
 	recipe, n := p.Recipe(p.query.Value), 0
 	for _, choice := range p.choices {
-		if taken, _ := p.query.Holds(choice.when); !taken {
-			continue
+		if taken, _ := p.query.Holds(choice.when); taken {
+			recipe.AddCall(n, choice.what, p.query.Value)
+			n++
 		}
-		for i, v := range choice.what {
-			recipe[input.ChoiceKey(n, i)] = p.query.Value(v)
-		}
-		n++
 	}
 	return recipe, nil
 }
@@ -109,7 +104,7 @@ func (s *Search) unroll(r round) (*Failure, error) {
 			break
 		} else if attempt == 0 {
 			defer func() { s.asked[question] = p.meter.Err() == nil }()
-			p.query.Assume(p.pre...)
+			p.query.Assume(append(p.pre, p.Sound)...)
 		}
 		recipe, err := p.model(fails)
 		if recipe == nil {
@@ -152,7 +147,7 @@ func (s *Search) tryNear(recipe input.Recipe) (*Failure, error) {
 // meet has the solver find a state that meets the precondition.
 func (s *Search) meet(r round) (*Failure, error) {
 	p := s.newProblem(r)
-	p.query.Assume(p.pre...)
+	p.query.Assume(append(p.pre, p.Sound)...)
 	recipe, err := p.model(p.Long)
 	if recipe == nil && err == nil {
 		recipe, err = p.model(p.b.True)

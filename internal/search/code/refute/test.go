@@ -4,7 +4,6 @@ import (
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/search/code/input"
 	"github.com/pleat/pleat/internal/search/code/run"
-	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform/golang/logic"
 )
 
@@ -18,7 +17,7 @@ const (
 // A tester remembers what the trials so far have done.
 type tester struct {
 	trials, repeats int
-	seen            map[string]bool // the small states
+	seen            map[input.Key]bool // the digests of the states
 	covered         map[ending]bool
 	samples         []*run.Run
 	// pool has states that meet as much of the precondition as any has, and novel those that were first to reach an ending.
@@ -88,17 +87,9 @@ func (s *Search) parent() *trial {
 
 // judge learns from a trial, and returns its failure if that can be offered.
 func (s *Search) judge(t *trial, rt runtime, typical bool) (*Failure, error) {
-	const smallState = 40
-	isNew := true
-	if len(t.Genes) < smallState {
-		key := terms.Key(t.In...)
-		for _, g := range t.Genes {
-			if g.Kind == input.Choice {
-				key += terms.Key(g.Value)
-			}
-		}
-		isNew, s.seen[key] = !s.seen[key], true
-	}
+	key := t.Digest()
+	isNew := !s.seen[key]
+	s.seen[key] = true
 	if s.repeats++; isNew {
 		s.repeats = 0
 		s.keep(t, typical)
@@ -106,8 +97,8 @@ func (s *Search) judge(t *trial, rt runtime, typical bool) (*Failure, error) {
 	switch {
 	case t.failed():
 		return s.offer(t, rt)
-	case t.run != nil && t.run.Status == logic.Outside && s.obstacle == nil:
-		s.obstacle = t.site()
+	case t.run != nil && t.run.Status == logic.Outside:
+		s.obstruct(t, t.site())
 	}
 	return nil, nil
 }

@@ -22,6 +22,8 @@ type trial struct {
 	run *run.Run // nil unless they all do
 	// orders has, for each choice of a map's next key, how many there were to choose from.
 	orders []int
+	// guessed says that some quantifier was taken to be true without being tried everywhere.
+	guessed bool
 }
 
 // A runtime settles what Go leaves open.
@@ -71,10 +73,12 @@ func (s *Search) try(r input.Recipe, dice *input.Dice, rt runtime) (*trial, erro
 		t = &trial{State: s.space.Build(t.Close(), dice)}
 		m.Chooser = t.chooser(rt)
 	}
+	guesses := m.Guesses
 	t.met = met(m, goal, t.In)
 	if t.met == len(goal.Pre) {
 		t.run, _ = m.Run(goal.Proc, t.In)
 	}
+	t.guessed = m.Guesses > guesses
 	return t, m.Meter.Spend(geneTime * (4 + len(t.Genes)))
 }
 

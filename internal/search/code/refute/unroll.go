@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/search/code/input"
 	"github.com/pleat/pleat/transform/golang/logic"
 	"github.com/pleat/pleat/transform/golang/memory"
 )
@@ -18,6 +19,7 @@ const (
 // An unrolling states the runs of a procedure up to some depth, as formulas without calls. Each
 // iteration of a function's loops is one layer, in which the ways to reach a loop's head are merged.
 type unrolling struct {
+	*input.Template
 	b     *logic.Builder
 	meter *budget.Meter
 	// depth bounds the layers of a call, and points the values of a quantified index that get instances of their own.
@@ -27,7 +29,7 @@ type unrolling struct {
 	expanded      map[*logic.Expr]*logic.Expr
 
 	failures []guarded[*logic.Site]
-	choices  []guarded[[]*logic.Expr] // for unwritten functions, in the order in which a run makes them
+	choices  []guarded[*input.Template] // for unwritten functions, in the order in which a run makes them
 	// inexact has the conditions under which a pure call goes beyond the depth, and so may have any value.
 	inexact []*logic.Expr
 }
@@ -51,8 +53,9 @@ type visit struct {
 	args []*logic.Expr
 }
 
-func newUnrolling(m *budget.Meter, b *logic.Builder, depth, points int) *unrolling {
-	return &unrolling{b: b, meter: m, depth: depth, points: points, first: b.Len(), paid: b.Len(),
+func newUnrolling(m *budget.Meter, t *input.Template, depth, points int) *unrolling {
+	b := t.Sound.Builder
+	return &unrolling{Template: t, b: b, meter: m, depth: depth, points: points, first: b.Len(), paid: b.Len(),
 		active: map[*logic.Proc]int{}, expanded: map[*logic.Expr]*logic.Expr{}}
 }
 
@@ -150,11 +153,15 @@ func (u *unrolling) choose(step *logic.Step, taken *logic.Expr, value func(*logi
 	if step.Site.Kind == logic.Capacity && step.Holds.Op == logic.OpLe {
 		return []*logic.Expr{value(step.Holds.Args[0])}
 	}
+	if isUnwritten(step) {
+		t := u.Call(step, value)
+		u.choices = append(u.choices, guarded[*input.Template]{taken, t})
+		u.Short = u.Short.And(t.Short)
+		u.Sound = u.Sound.And(t.Sound)
+		return t.In
+	}
 	for _, v := range step.Vars {
 		values = append(values, u.b.Var(v.Name, v.Sort))
-	}
-	if isUnwritten(step) {
-		u.choices = append(u.choices, guarded[[]*logic.Expr]{taken, values})
 	}
 	return values
 }

@@ -43,6 +43,8 @@ type Machine struct {
 	Chooser func(*State, *logic.Step) (values []term.Term, ok bool)
 	// Oracle gives the value of an [OpenTable] at an index, or nil.
 	Oracle func(table int, index term.Term) term.Term
+	// Guesses counts the quantifiers that were tried at only some of their points, and had no witness there.
+	Guesses int
 
 	theory  *program.Program
 	memo    []slot // by an expression's ID

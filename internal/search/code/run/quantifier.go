@@ -51,7 +51,8 @@ func (s *State) try(vars []*logic.Expr, formula *logic.Expr, want bool, accept f
 		return Bool(IsTrue(v) == want && accept())
 	}
 	found := term.Term(no)
-	for _, point := range s.points(vars, formula, want) {
+	points, all := s.points(vars, formula, want)
+	for _, point := range points {
 		m.rebind(vars[0], point)
 		switch v := s.try(vars[1:], formula, want, accept); {
 		case IsTrue(v):
@@ -62,15 +63,17 @@ func (s *State) try(vars []*logic.Expr, formula *logic.Expr, want bool, accept f
 			found = nil
 		}
 	}
-	m.rebind(vars[0], nil)
+	if m.rebind(vars[0], nil); !all {
+		m.Guesses++
+	}
 	return found
 }
 
-// points returns the values to try for the first of some variables, none of which has a value.
-func (s *State) points(vars []*logic.Expr, formula *logic.Expr, want bool) (points []term.Term) {
+// points returns the values to try for the first of some variables, none of which has a value, and whether no other could matter.
+func (s *State) points(vars []*logic.Expr, formula *logic.Expr, want bool) (points []term.Term, all bool) {
 	v := vars[0]
 	if v.Sort.Kind == logic.BoolKind {
-		return []term.Term{no, yes}
+		return []term.Term{no, yes}, true
 	}
 	var bounds interval
 	if v.Sort.Kind == logic.IntKind {
@@ -79,12 +82,13 @@ func (s *State) points(vars []*logic.Expr, formula *logic.Expr, want bool) (poin
 			for i := range n {
 				points = append(points, Plus(bounds.Lo, term.Int(i)))
 			}
-			return points
+			return points, true
 		}
 	}
 	t := triggers{State: s, variable: v, seen: map[*logic.Expr]bool{}}
 	t.add(Zero(v.Sort))
 	t.visit(formula)
+	t.add(unusual(v.Sort))
 	if v.Sort.Kind == logic.IntKind {
 		t.add(bounds.Lo)
 		t.add(bounds.Hi)
@@ -92,9 +96,27 @@ func (s *State) points(vars []*logic.Expr, formula *logic.Expr, want bool) (poin
 			t.add(Plus(point, term.Int(1)))
 			t.add(Plus(point, term.Int(-1)))
 		}
-		return slices.DeleteFunc(t.found, func(point term.Term) bool { return !bounds.has(point) })
+		return slices.DeleteFunc(t.found, func(point term.Term) bool { return !bounds.has(point) }), false
 	}
-	return slices.DeleteFunc(t.found, func(point term.Term) bool { return !s.machine.Fits(v.Builder, v.Sort, point) })
+	return slices.DeleteFunc(t.found, func(point term.Term) bool { return !s.machine.Fits(v.Builder, v.Sort, point) }), false
+}
+
+// unusual returns a value of a sort that no small state is likely to have.
+func unusual(s *logic.Sort) term.Term {
+	const n = 101
+	switch s.Kind {
+	case logic.BoolKind:
+		return yes
+	case logic.ArrayKind:
+		return Const(unusual(s.Elem))
+	case logic.RecordKind:
+		fields := make([]term.Term, len(s.Fields))
+		for i, f := range s.Fields {
+			fields[i] = unusual(f.Sort)
+		}
+		return Record(fields...)
+	}
+	return term.Int(n)
 }
 
 // triggers collects the values of a variable at which something in a formula changes.
