@@ -21,6 +21,7 @@ import (
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/code/ground"
 	"github.com/pleat/pleat/internal/search/code/run"
+	"github.com/pleat/pleat/internal/search/code/smt"
 	"github.com/pleat/pleat/transform/golang"
 	"github.com/pleat/pleat/transform/golang/logic"
 	"github.com/pleat/pleat/transform/golang/memory"
@@ -169,7 +170,7 @@ func compare(t *testing.T, f *golang.Function, number int, compiled []string, co
 	if err != nil {
 		return err
 	}
-	if _, err := ground.New(meter, lowered, recorder).Run(runs[0]); err != nil {
+	if _, err := ground.New(meter, smt.New(lowered, recorder)).Run(runs[0]); err != nil {
 		return err
 	}
 	count.certified.Add(1)

@@ -27,7 +27,7 @@ func (d *denial) byCases(g *proof.Goal, pending []int) error {
 		})
 	}
 	next := find(func(op *lower.Definition, atom *term.Compound) bool {
-		return op != nil && op.Kind == lower.Helper && inputs(op) < op.Arity && term.Ground(atom.Arg(0))
+		return op != nil && isLook(op) && term.Ground(atom.Arg(0))
 	})
 	if next >= 0 {
 		return d.unfold(g, pending[next], without(pending, next), false)

@@ -26,8 +26,12 @@ type denial struct {
 	unproved   []*proof.Goal
 }
 
-// maxGuesses is what a denial starts with.
-const maxGuesses = 3000
+func (c *Certifier) newDenial(hypotheses map[string]*transform.Rule) *denial {
+	const guesses = 3000
+	d := &denial{deriver: c.newDeriver(nil), guesses: guesses, hypotheses: hypotheses}
+	d.inBlock = true
+	return d
+}
 
 // An endless error asks for the lemma that a procedure has no run from some inputs, which takes a block of its own.
 type endless struct{ atom term.Term }
@@ -37,7 +41,7 @@ func (*endless) Error() string { return ErrUncertified.Error() }
 // deny returns the lemma \+ atom, or nil.
 func (c *Certifier) deny(atom term.Term) *transform.Rule {
 	for {
-		d := &denial{deriver: c.newDeriver(nil), guesses: maxGuesses}
+		d := c.newDenial(nil)
 		lemma, err := c.block(transform.Clause{Head: transform.Negate(atom)}, func(g *proof.Goal) error {
 			if _, err := d.leaf(g, g.Head()); err != nil {
 				return err
@@ -50,10 +54,30 @@ func (c *Certifier) deny(atom term.Term) *transform.Rule {
 	}
 }
 
+// bySolver proves a claim that denies a quantifier, where that needs more reasoning than cases. It returns nil if it cannot.
+func (c *Certifier) bySolver(claim transform.Clause) *transform.Rule {
+	const steps = 300_000_000
+	m := c.meter.Sub(steps)
+	if c.context.Prepare(m) != nil {
+		return nil
+	}
+	lemma, _ := c.block(claim, func(g *proof.Goal) error {
+		side, err := g.Split(transform.Negate(g.Head()))
+		if err != nil {
+			return err
+		}
+		if closed, err := c.context.Goal(m, side).Close(nil); !closed {
+			return cmp.Or(err, ErrUncertified)
+		}
+		return g.Close()
+	})
+	return lemma
+}
+
 // denyRun proves by induction that a procedure's atom, whose results are variables, has no true instance.
 // Each call that it waits for has none either, and is another claim of the block.
 func (c *Certifier) denyRun(atom term.Term) bool {
-	d := &denial{deriver: c.newDeriver(nil), guesses: maxGuesses, hypotheses: map[string]*transform.Rule{}}
+	d := c.newDenial(map[string]*transform.Rule{})
 	_, err := d.noRun(atom)
 	for i := 0; err == nil && i < len(d.unproved); i++ {
 		err = d.unfold(d.unproved[i], 0, nil, true)
@@ -127,7 +151,7 @@ func isReady(d *lower.Definition, atom term.Term) bool {
 	return true
 }
 
-func without(pending []int, i int) []int { return slices.Concat(pending[:i], pending[i+1:]) }
+func without[T any](list []T, i int) []T { return slices.Concat(list[:i], list[i+1:]) }
 
 // exhaust closes a goal whose pending facts have no solution in common. It may change the list.
 func (d *denial) exhaust(g *proof.Goal, pending []int) error {

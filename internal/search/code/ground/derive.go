@@ -14,8 +14,8 @@ import (
 	"github.com/pleat/pleat/transform/golang/lower"
 )
 
-// maxDepth bounds the nesting of a derivation.
-const maxDepth = 20_000
+// These bound the nesting of a derivation, and of the pure calls in it.
+const maxDepth, maxRecursion = 20_000, 1200
 
 // A fact is a true ground literal. If it has a clause, that gives it from the premises.
 type fact struct {
@@ -33,9 +33,13 @@ func (*open) Unwrap() error { return ErrUncertified }
 // A deriver runs the clauses from left to right. Each predicate is a function of its first arguments.
 type deriver struct {
 	*Certifier
-	assumed []term.Term // literals about open atoms
-	answers map[uint64][]*answer
-	depth   int
+	assumed          []term.Term // literals about open atoms
+	answers          map[uint64][]*answer
+	depth, recursion int
+
+	inBlock bool
+	holders map[*term.Compound]*fact
+	denied  map[denied]*fact
 }
 
 // An answer has no fact while it is being looked for, so a call that comes round to itself has none.
@@ -47,7 +51,7 @@ type answer struct {
 }
 
 func (c *Certifier) newDeriver(assumed []term.Term) *deriver {
-	return &deriver{Certifier: c, assumed: assumed, answers: map[uint64][]*answer{}}
+	return &deriver{Certifier: c, assumed: assumed, answers: map[uint64][]*answer{}, holders: map[*term.Compound]*fact{}, denied: map[denied]*fact{}}
 }
 
 // inputs returns how many of a predicate's arguments determine the rest.
@@ -57,10 +61,15 @@ func inputs(d *lower.Definition) int {
 		return 1 + len(d.Proc.In)
 	case d.Kind >= lower.Truth:
 		return len(d.In)
-	case strings.HasPrefix(string(d.Name), "$look"):
+	case isLook(d):
 		return 2
 	}
 	return d.Arity
+}
+
+// isLook reports whether a predicate is one of [lower.Program.Look].
+func isLook(d *lower.Definition) bool {
+	return d.Kind == lower.Helper && strings.HasPrefix(string(d.Name), "$look")
 }
 
 // hash mixes the top of a term into h.
@@ -95,10 +104,14 @@ func (v *deriver) answer(d *lower.Definition, in []term.Term, guide *run.Run) (*
 		}
 		v.answers[key] = append(v.answers[key], a)
 	}
-	if v.depth == maxDepth {
+	if v.depth == maxDepth || v.recursion == maxRecursion {
 		a.err = ErrUncertified
 	}
 	v.depth++
+	if d.Kind == lower.Run && guide == nil {
+		v.recursion++
+		defer func() { v.recursion-- }()
+	}
 	for n := 0; n < len(d.Clauses) && a.fact == nil && a.err == nil; n++ {
 		a.fact, a.err = v.resolve(d, n, in, guide)
 	}
@@ -118,6 +131,16 @@ func (v *deriver) resolve(d *lower.Definition, n int, in []term.Term, guide *run
 	}
 	if err := v.meter.Spend(literalTime * (1 + len(clause.Body))); err != nil {
 		return nil, err
+	}
+	var held []*fact
+	if isLook(d) && v.isLong(in[0]) {
+		holder, err := v.hold(in[0].(*term.Compound))
+		if err == nil {
+			rule, err = v.withHolder(rule, head[0])
+		}
+		if held = []*fact{holder}; err != nil {
+			return nil, err
+		}
 	}
 	var callees map[int]*run.Run
 	switch {
@@ -144,7 +167,7 @@ func (v *deriver) resolve(d *lower.Definition, n int, in []term.Term, guide *run
 			}
 		}
 	}
-	return &fact{values.Apply(clause.Head), rule, premises}, nil
+	return &fact{values.Apply(clause.Head), rule, append(premises, held...)}, nil
 }
 
 func isUnboundGuard(literal term.Term, values term.Subst) bool {
@@ -284,6 +307,11 @@ func (v *deriver) decide(literal term.Term) (*fact, error) {
 	case assumed >= 0:
 		truth = !transform.Given(v.assumed[assumed])
 	case d != nil:
+		if negated && d.Kind == lower.Formula && d.Source != nil {
+			if f, err := v.everyCell(d, atom); f != nil || err != nil {
+				return f, err
+			}
+		}
 		f, err = v.answer(d, term.Args(atom)[:inputs(d)], nil)
 		truth = f != nil && term.Equal(f.literal, atom)
 	default:

@@ -20,6 +20,7 @@ import (
 	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/code/run"
+	"github.com/pleat/pleat/internal/search/code/smt"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/golang/lower"
@@ -38,6 +39,7 @@ const (
 // A Certifier proves lemmas about the clauses of one claim. No block may be open when it is called.
 type Certifier struct {
 	meter    *budget.Meter
+	context  *smt.Context
 	lowered  *lower.Program
 	recorder *proof.Recorder
 	machine  *run.Machine
@@ -45,7 +47,8 @@ type Certifier struct {
 
 	clauses    map[*lower.Definition][]clause
 	canonicals map[*term.Compound]term.Term
-	lemmas     map[string]*transform.Rule // by the literal that each proves, or the atom that it denies; nil if none was found
+	held       map[*transform.Rule]*transform.Rule // the lemmas about long arrays, by the clauses that they stand in for
+	lemmas     map[string]*transform.Rule          // by the literal that each proves, or the atom that it denies; nil if none was found
 }
 
 type clause struct {
@@ -53,12 +56,14 @@ type clause struct {
 	span int
 }
 
-// New returns a certifier for a recorder whose source is that of lowered.
-func New(m *budget.Meter, lowered *lower.Program, recorder *proof.Recorder) *Certifier {
+// New returns a certifier that records its steps on the context's recorder.
+func New(m *budget.Meter, context *smt.Context) *Certifier {
+	lowered, recorder := context.Lowered, context.Recorder
 	return &Certifier{
-		meter: m, lowered: lowered, recorder: recorder,
+		meter: m, context: context, lowered: lowered, recorder: recorder,
 		machine: run.New(m, program.New(program.FromKernel(recorder.Kernel()))), theory: eval.NewCertifier(m, recorder),
 		clauses: map[*lower.Definition][]clause{}, canonicals: map[*term.Compound]term.Term{}, lemmas: map[string]*transform.Rule{},
+		held: map[*transform.Rule]*transform.Rule{},
 	}
 }
 
@@ -176,7 +181,9 @@ func (c *Certifier) proveLeaf(literal term.Term) error {
 	if _, tried := c.lemmas[key]; !tried && d == nil {
 		c.lemmas[key], _ = c.theory.Lemma(literal)
 	} else if !tried {
-		c.lemmas[key] = c.deny(atom)
+		if c.lemmas[key] = c.deny(atom); c.lemmas[key] == nil && d.Kind == lower.Formula {
+			c.lemmas[key] = c.bySolver(transform.Clause{Head: literal})
+		}
 	}
 	switch err := c.meter.Spend(len(key)); {
 	case err != nil || c.lemmas[key] != nil:
@@ -212,7 +219,11 @@ func (c *Certifier) establish(g *proof.Goal, f *fact, leaf func(*proof.Goal, ter
 	if at := g.Find(f.literal); at >= 0 {
 		return at, nil
 	}
-	if err := c.meter.Spend(ruleTime + 10*term.Size(f.literal)); err != nil {
+	steps := ruleTime
+	if f.clause == nil { // the trace spells it out
+		steps += 50 * term.Size(f.literal)
+	}
+	if err := c.meter.Spend(steps); err != nil {
 		return 0, err
 	}
 	if f.clause != nil {

@@ -20,15 +20,16 @@ type Dice struct {
 	*rand.Rand
 	constants []term.Term
 
-	size                 int // about the greatest length, and the greatest depth
-	spread               int // of small numbers
-	negative, ascending  bool
-	full                 bool // every length and depth is the size, and every slice has spare capacity
-	wild, nils, aliasing int  // chances in 16
+	size                          int // about the greatest length, and the greatest depth
+	spread                        int // of small numbers
+	negative, ascending           bool
+	full                          bool // every length and depth is the size, and every slice has spare capacity
+	wild, repeats, nils, aliasing int  // chances in 16
 
 	numbers, lengths []term.Term // those drawn so far
-	last             int64       // in an ascent
-	letters          []byte      // the rest of a character
+	latest           Gene
+	last             int64  // in an ascent
+	letters          []byte // the rest of a character
 }
 
 // Dice returns dice of a random style, for states of at most some size. Tame ones draw only small numbers.
@@ -40,7 +41,7 @@ func (s *Space) Dice(random *rand.Rand, size int, tame bool) *Dice {
 		d.last = -int64(d.IntN(d.spread))
 	}
 	if !tame {
-		d.wild = d.among(2, 6, 12)
+		d.wild, d.repeats = d.among(2, 6, 12), d.among(0, 0, 0, 12, 16)
 	}
 	return d
 }
@@ -52,6 +53,9 @@ func pick[T any](d *Dice, choices []T) T { return choices[d.IntN(len(choices))] 
 func (d *Dice) chance(in16 int) bool { return d.IntN(16) < in16 }
 
 func (d *Dice) remember(g Gene) {
+	if g.Kind <= Letter {
+		d.latest = g
+	}
 	switch {
 	case g.Kind == Length:
 		d.lengths, d.numbers = append(d.lengths, g.Value), append(d.numbers, g.Value)
@@ -76,7 +80,11 @@ func (d *Dice) notice(v term.Term) {
 }
 
 func (d *Dice) roll(g Gene) term.Term {
-	g.Value = d.valueFor(g)
+	if g.Kind <= Letter && d.latest.Sort == g.Sort && d.chance(d.repeats) {
+		g.Value = d.latest.Value
+	} else {
+		g.Value = d.valueFor(g)
+	}
 	d.remember(g)
 	return g.Value
 }
@@ -97,6 +105,8 @@ func (d *Dice) valueFor(g Gene) term.Term {
 			return d.latestLength() + 1
 		}
 		return d.latestLength() + term.Int(1+d.IntN(3))
+	case Skip:
+		return term.Int(0)
 	case Offset:
 		return term.Int(d.among(0, 0, 0, 1, 1, 2) * min(d.aliasing, 1))
 	}
@@ -124,7 +134,7 @@ func (d *Dice) length(most int64) term.Term {
 	}
 	if d.size > 4 && d.chance(d.wild/2) {
 		// Long rows are slow, so most of these are only a little longer than usual.
-		limit := big.NewInt(min(most, int64(d.among(20, 20, 70, 70, maxSpelled, maxLength))))
+		limit := big.NewInt(min(most, int64(d.among(20, 70, 70, maxSpelled, maxSpelled, maxLength))))
 		if n := d.constant(logic.Range{Lo: new(big.Int), Hi: limit}); n != nil {
 			return n
 		}
@@ -210,6 +220,8 @@ func (d *Dice) integer(r logic.Range) (n term.Term) {
 	switch {
 	case wild && bounded && d.chance(8):
 		n = d.extreme(r)
+	case wild && d.chance(3):
+		n = term.Int(d.IntN(128))
 	case wild:
 		n = d.constant(r)
 	case d.ascending && d.chance(14):

@@ -31,6 +31,7 @@ type Gene struct {
 	Kind  Kind
 	Sort  *logic.Sort
 	Most  int64 // of a length or a capacity
+	Skip  Key   // of a length: the gene by which it may lose elements at the front
 	Value term.Term
 }
 
@@ -45,6 +46,7 @@ const (
 	Length               // of a slice, a string or a map
 	Capacity             // of a slice, unless its length is greater
 	Offset               // of a slice within its array
+	Skip                 // how many of the elements that have keys are left out at the front
 	Link                 // where a reference leads: nowhere, to a fresh object, or to the one with this key
 	Order                // whether the parts of the state are made backwards
 	Table                // all the values of a pure function that is not written, or all that another puts in a range
@@ -88,13 +90,18 @@ func (st *State) Mutant(dice *Dice) Recipe {
 		dice.remember(g)
 	}
 	for more := true; more; more = dice.IntN(2) == 0 {
-		g := st.Genes[dice.IntN(len(st.Genes))]
+		g := pick(dice, st.Genes)
+		for try := 0; try < 8 && g.Kind <= Letter && len(st.Genes) > 16 && dice.IntN(4) > 0; try++ { // lest elements crowd out the shape
+			g = pick(dice, st.Genes)
+		}
 		switch {
 		case g.Kind == Table && g.Sort.Kind == logic.ArrayKind && dice.IntN(4) > 0:
 			r[g.Key] = dice.alter(r[g.Key], g.Sort)
-		case g.Kind != Link && run.IsInteger(g.Value) && dice.IntN(3) == 0:
+		case g.Kind == Length && g.Value.(term.Int) < maxSpelled && dice.IntN(3) == 0:
+			r[g.Key] = 2 * g.Value.(term.Int)
+		case g.Kind != Link && g.Kind != Skip && run.IsInteger(g.Value) && dice.IntN(3) == 0:
 			r[g.Key] = run.Plus(g.Value, term.Int(2*dice.IntN(2)-1))
-		default:
+		case g.Kind != Skip:
 			delete(r, g.Key)
 		}
 	}
@@ -114,7 +121,7 @@ func (st *State) cost() (cost float64) {
 func (g Gene) cost() float64 {
 	const part = 40 // of one more scalar or object, whatever its value
 	switch {
-	case term.Equal(g.Value, g.simplest()):
+	case g.Kind == Skip || term.Equal(g.Value, g.simplest()):
 		return part
 	case g.Kind == Link && g.Value == fresh:
 		return 2 * part
@@ -155,9 +162,15 @@ func (st *State) Simpler(i int) iter.Seq[Recipe] {
 			if one[g.Key] = v; !yield(one) {
 				return
 			}
+			if g.Kind == Length && r[g.Skip] != nil {
+				one = maps.Clone(one)
+				if one[g.Skip] = r[g.Skip].(term.Int) + g.Value.(term.Int) - v.(term.Int); !yield(one) {
+					return
+				}
+			}
 			others := 0
 			for _, h := range st.Genes {
-				if run.IsInteger(g.Value) && h.Kind != Link && (h.Kind == Letter) == (g.Kind == Letter) {
+				if run.IsInteger(g.Value) && h.Kind != Link && h.Kind != Skip && (h.Kind == Letter) == (g.Kind == Letter) {
 					if all[h.Key] = replace(h.Value, g.Value, v); !term.Equal(all[h.Key], h.Value) {
 						others++
 					}
@@ -191,7 +204,7 @@ func replace(v, from, to term.Term) term.Term {
 // simpler returns values to try in the place of g's.
 func (g Gene) simpler() (values []term.Term) {
 	switch {
-	case term.Equal(g.Value, g.simplest()):
+	case g.Kind == Skip || term.Equal(g.Value, g.simplest()):
 		return nil
 	case g.Kind == Link && g.Value != fresh:
 		return []term.Term{nowhere, fresh}

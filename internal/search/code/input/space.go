@@ -6,7 +6,7 @@
 // Where a recipe has no value, one is drawn at random, or else the simplest is taken.
 //
 // Every state is one that safe Go can build. A reference is nil, or leads to a new object, or into a
-// variable of its own type that has been made before. Cells that the function never touches are left out.
+// variable of its own underlying type that has been made before. Cells that the function never touches are left out.
 package input
 
 import (
@@ -37,6 +37,7 @@ type Space struct {
 type shape struct {
 	types.Type
 	under types.Type
+	like  *shape // the first that has the same underlying type
 	sort  *logic.Sort
 	zero  term.Term
 	// Where its cells are kept, as positions among the inputs, or -1: those of an element, and a map's contents.
@@ -120,6 +121,7 @@ func (s *Space) shape(t types.Type) *shape {
 	}
 	sh, key := &shape{Type: t, under: memory.Under(t), sort: memory.SortOf(t), contents: -1}, memory.Key(t)
 	s.shapes[t], s.ordered, sh.zero = sh, append(s.ordered, sh), run.Zero(sh.sort)
+	sh.like = s.ordered[slices.IndexFunc(s.ordered, func(other *shape) bool { return other == sh || types.Identical(other.under, sh.under) })]
 	sh.element = s.heap(t, func(h *memory.Heap) bool { return h.Kind == memory.Elements && memory.Key(h.Type) == key })
 	switch u := sh.under.(type) {
 	case *types.Struct:

@@ -60,6 +60,7 @@ const (
 	ofLength
 	ofCapacity
 	ofOffset
+	ofSkip
 	ofTarget
 	ofKeys
 	ofValues
@@ -139,9 +140,19 @@ func (st *State) open(value term.Term) term.Term {
 }
 
 // count is a gene that is a length or the like, from lo to hi. It returns it as a number, and as it is written.
-func (st *State) count(key Key, kind Kind, lo, hi int64) (int64, term.Term) {
-	n := min(max(int64(st.gene(Gene{Key: key, Kind: kind, Sort: memory.WideLength, Most: hi}).(term.Int)), lo), hi)
+func (st *State) count(g Gene, lo, hi int64) (int64, term.Term) {
+	g.Sort, g.Most = memory.WideLength, hi
+	n := min(max(int64(st.gene(g).(term.Int)), lo), hi)
 	return n, st.open(term.Int(n))
+}
+
+// length is the count of the elements of a slice, a string or a map.
+func (st *State) length(key Key, most int64) (int64, term.Term) {
+	return st.count(Gene{Key: key.with(ofLength), Kind: Length, Skip: key.with(ofSkip) + st.salt}, 0, most)
+}
+
+func (st *State) skip(key Key) int64 {
+	return int64(st.gene(Gene{Key: key.with(ofSkip), Kind: Skip, Sort: memory.Length}).(term.Int))
 }
 
 func (st *State) value(key Key, sh *shape) term.Term {
@@ -165,9 +176,10 @@ func (st *State) value(key Key, sh *shape) term.Term {
 	}
 	switch {
 	case sh.sort == memory.String:
-		n, length := st.count(key.with(ofLength), Length, 0, maxLength)
+		skipped := st.skip(key)
+		n, length := st.length(key, maxLength)
 		bytes := st.elements(run.Field(sh.zero, 0), n, func(i int64) term.Term {
-			return st.open(st.gene(Gene{Key: key.with(i), Kind: Letter, Sort: memory.String.Fields[0].Sort.Elem}))
+			return st.open(st.gene(Gene{Key: key.with(skipped + i), Kind: Letter, Sort: memory.String.Fields[0].Sort.Elem}))
 		})
 		return run.Record(bytes, term.Int(0), length)
 	case sh.sort == memory.Location:
@@ -240,7 +252,9 @@ func (st *State) allocate() term.Term {
 // link decides where a reference leads: to a target that there is, to a new one, or nowhere.
 func (st *State) link(key Key, kind targetKind, sh *shape) (old *target, isNil bool) {
 	g := Gene{Key: key.with(ofLink) + st.salt, Kind: Link, Sort: logic.Integer}
-	fits := func(t *target) bool { return t.kind == kind && t.shape == sh }
+	fits := func(t *target) bool {
+		return t.kind == kind && (t.shape == sh || kind != row && t.shape.like == sh.like)
+	}
 	if g.Value = st.recipe[g.Key]; g.Value == nil && st.dice != nil {
 		var keys []Key
 		for _, t := range st.targets {
@@ -301,7 +315,7 @@ func (st *State) window(key Key, elem *shape, old *target, n int64) (t *target, 
 	switch {
 	case old == nil || !old.grows && old.size < n:
 		t = st.newRow(key, elem, st.allocate())
-		t.first, t.grows = offset, true
+		t.first, t.grows = offset-st.skip(key), true
 		return t, offset
 	case old.grows:
 		return old, offset
@@ -323,8 +337,8 @@ func (st *State) slice(key Key, sh *shape) term.Term {
 	} else if sh.elem.weightless() {
 		room = memory.WideLength.Range.Hi.Int64() - offset
 	}
-	n, length := st.count(key.with(ofLength), Length, 0, room)
-	most, capacity := st.count(key.with(ofCapacity), Capacity, n, room)
+	n, length := st.length(key, room)
+	most, capacity := st.count(Gene{Key: key.with(ofCapacity), Kind: Capacity}, n, room)
 	st.grow(t, offset+most)
 	return run.Record(t.at, term.Int(offset), length, capacity)
 }
@@ -357,8 +371,9 @@ func (st *State) entries(key Key, sh *shape) term.Term {
 	var has, values []run.Cell
 	symbolic := st.symbolic
 	st.symbolic = false // the keys are part of the shape
-	n, _ := st.count(key.with(ofLength), Length, 0, most)
-	for i := range n {
+	skipped := st.skip(key)
+	n, _ := st.length(key, most)
+	for i := skipped; i < skipped+n; i++ {
 		st.symbolic = false
 		k := st.value(key.with(ofKeys).with(i), sh.key)
 		if st.symbolic = symbolic; !slices.ContainsFunc(has, func(c run.Cell) bool { return term.Equal(c.Index, k) }) {

@@ -142,7 +142,7 @@ func length(r *run.Run) (calls int) {
 
 // certify returns the lemmas of a refutation: that the run fails, and that its inputs meet the precondition.
 func (s *Search) certify(r *run.Run) ([]*transform.Rule, error) {
-	c := ground.New(s.meter.Sub(checkSteps), s.context.Lowered, s.context.Recorder)
+	c := ground.New(s.meter.Sub(checkSteps), s.context)
 	fails, err := c.Run(r)
 	if err != nil {
 		return nil, err

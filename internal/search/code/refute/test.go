@@ -1,6 +1,9 @@
 package refute
 
 import (
+	"slices"
+
+	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/search/code/input"
 	"github.com/pleat/pleat/internal/search/code/run"
@@ -22,6 +25,9 @@ type tester struct {
 	samples         []*run.Run
 	// pool has states that meet as much of the precondition as any has, and novel those that were first to reach an ending.
 	pool, novel []*trial
+	records     []record
+	// leisure is the steps spent on quick trials less those on slow ones. While it is negative, trials are kept small.
+	leisure int
 }
 
 // An ending is the step at which a run of a procedure has ended.
@@ -30,36 +36,57 @@ type ending struct {
 	step int
 }
 
+// A record is the greatest value that a loop's variable has had, and the trial in which it did.
+type record struct {
+	variable *logic.Expr
+	value    term.Int
+	*trial
+}
+
 // Test runs random states until one fails or the steps of m are spent.
 func (s *Search) Test(m *budget.Meter) (*Failure, error) {
-	return s.within(m, func() (*Failure, error) {
-		for s.repeats < maxRepeats {
+	const slow = 400_000
+	return s.within(m, func() (f *Failure, err error) {
+		for f == nil && err == nil && s.repeats < maxRepeats {
 			s.trials++
 			if n := s.trials / 100; s.trials%100 == 0 && n <= 3 && len(s.samples) < 3*n {
-				if f, err := s.meet(round{size: 4 - n, depth: 5}); f != nil || err != nil {
-					return f, err
-				}
+				f, err = s.meet(round{size: 4 - n, depth: 5})
+				continue
 			}
-			tame := s.trials <= 12 || s.random.IntN(5) < 2
-			dice := s.space.Dice(s.random, s.size(), tame)
-			rt := runtime{growth: growth(s.trials) % growths, order: []int{s.trials % 3}, calls: briefRun}
-			if s.trials > 500 && s.trials%32 == 0 {
-				rt.calls = longRun
-			}
-			var recipe input.Recipe
-			if parent := s.parent(); parent != nil {
-				recipe, tame = parent.Mutant(dice), tame && s.pool[0].run == nil
-			}
-			t, err := s.try(recipe, dice, rt)
-			if err != nil {
-				return nil, err
-			}
-			if f, err := s.judge(t, rt, tame); f != nil || err != nil {
-				return f, err
+			before := m.Steps()
+			f, err = s.testOne()
+			if steps := m.Steps() - before; steps > slow {
+				s.leisure -= steps
+			} else {
+				s.leisure += steps
 			}
 		}
-		return nil, nil
+		return f, err
 	})
+}
+
+func (s *Search) testOne() (*Failure, error) {
+	tame, size := s.trials <= 12 || s.random.IntN(5) < 2, s.size()
+	rt := runtime{growth: growth(s.trials) % growths, order: []int{s.trials % 3}, calls: briefRun}
+	parent := s.parent()
+	switch n := s.random.IntN(16); {
+	case s.leisure < 0:
+		size = min(size, 4)
+	case s.trials < 200:
+	case n == 0:
+		rt.calls = longRun
+	case n < 4 && len(s.records) > 0:
+		parent, tame = s.records[s.random.IntN(len(s.records))].trial, false
+	}
+	dice, recipe := s.space.Dice(s.random, size, tame), input.Recipe(nil)
+	if parent != nil {
+		recipe, tame = parent.Mutant(dice), tame && parent.run == nil
+	}
+	t, err := s.try(recipe, dice, rt)
+	if err != nil {
+		return nil, err
+	}
+	return s.judge(t, rt, tame)
 }
 
 // size starts small, so that the first failure is a simple one.
@@ -119,6 +146,9 @@ func (s *Search) keep(t *trial, typical bool) {
 	known := len(s.covered)
 	for r := range t.run.All() {
 		s.covered[ending{r.Proc, r.Step}] = true
+		if r.Proc.Entry != nil && s.trials > 100 {
+			s.measure(t, r)
+		}
 	}
 	novel := len(s.covered) > known
 	if novel {
@@ -126,5 +156,23 @@ func (s *Search) keep(t *trial, typical bool) {
 	}
 	if novel || len(s.samples) < maxSamples && (typical || s.random.IntN(4) == 0 || len(s.samples) < s.trials/20) {
 		s.samples = append(s.samples, t.run)
+	}
+}
+
+// measure notes the records that an iteration sets. A counter that is driven upwards may pass some limit.
+func (s *Search) measure(t *trial, r *run.Run) {
+	const highest = 300
+	for i := len(r.Proc.Entry.In); i < len(r.In); i++ {
+		n, _ := r.In[i].(term.Int)
+		if n <= 1 || n > highest {
+			continue
+		}
+		next := record{r.Proc.In[i], n, t}
+		switch at := slices.IndexFunc(s.records, func(old record) bool { return old.variable == next.variable }); {
+		case at < 0:
+			s.records = append(s.records, next)
+		case n > s.records[at].value:
+			s.records[at] = next
+		}
 	}
 }

@@ -59,7 +59,7 @@ func (t *trial) site() *logic.Site {
 func (s *Search) try(r input.Recipe, dice *input.Dice, rt runtime) (*trial, error) {
 	m, goal := s.machine, s.claim.Goal
 	t := &trial{State: s.space.Build(r, dice)}
-	m.MaxCalls, m.Oracle = rt.calls, t.Read
+	m.MaxCalls, m.Oracle = min(rt.calls+2*len(t.Genes), longRun), t.Read
 	m.Chooser = t.chooser(rt)
 	if t.IsOpen() {
 		// A first run fills the tables. What is required of all their values can be judged only then.

@@ -42,6 +42,15 @@ func (i interval) count(most int) (n int, few bool) {
 	return int(width) + 1, ok && int(width) < most
 }
 
+// members returns the first n.
+func (i interval) members(n int) []term.Term {
+	members := make([]term.Term, n)
+	for k := range members {
+		members[k] = Plus(i.Lo, term.Int(k))
+	}
+	return members
+}
+
 func (i interval) meet(j interval) interval {
 	if i.Lo == nil || below(i.Lo, j.Lo) {
 		i.Lo = j.Lo

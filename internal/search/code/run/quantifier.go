@@ -8,8 +8,8 @@ import (
 	"github.com/pleat/pleat/transform/golang/logic"
 )
 
-// maxPoints is the most values of one variable that are all tried.
-const maxPoints = 1100
+// maxPoints is the most values of one variable that are all tried. A choice among more tries smallPoints too.
+const maxPoints, smallPoints = 1100, 200
 
 // Counterexample returns values for the variables of a Forall that make its body false, or nil if it
 // finds none. It is given the values of some parts of the body, outside of which that has no other variable.
@@ -18,6 +18,17 @@ func (m *Machine) Counterexample(forall *logic.Expr, parts []*logic.Expr, given 
 	s.given = make(map[*logic.Expr]term.Term, len(parts))
 	for i, e := range parts {
 		s.given[e] = given[i]
+	}
+	for i := 0; i < len(parts); i++ { // a record that is compared is given by its fields
+		if e := parts[i]; e.Op == logic.OpField && s.given[e.Args[0]] == nil {
+			var fields []term.Term
+			for _, f := range e.Args[0].Fields() {
+				fields = append(fields, s.given[f])
+			}
+			if !slices.Contains(fields, nil) {
+				s.given[e.Args[0]], parts = Record(fields...), append(slices.Clip(parts), e.Args[0])
+			}
+		}
 	}
 	m.begin(forall.Builder)
 	found := s.exists(vars, forall.Args[len(vars)], false, func() bool {
@@ -79,10 +90,7 @@ func (s *State) points(vars []*logic.Expr, formula *logic.Expr, want bool) (poin
 	if v.Sort.Kind == logic.IntKind {
 		bounds = s.bounds(vars, formula, want)
 		if n, few := bounds.count(maxPoints); few {
-			for i := range n {
-				points = append(points, Plus(bounds.Lo, term.Int(i)))
-			}
-			return points, true
+			return bounds.members(n), true
 		}
 	}
 	t := triggers{State: s, variable: v, seen: map[*logic.Expr]bool{}}
@@ -95,6 +103,9 @@ func (s *State) points(vars []*logic.Expr, formula *logic.Expr, want bool) (poin
 		for _, point := range t.found {
 			t.add(Plus(point, term.Int(1)))
 			t.add(Plus(point, term.Int(-1)))
+		}
+		for i := 0; want && len(vars) == 1 && i < smallPoints; i++ {
+			t.found = append(t.found, term.Int(i))
 		}
 		return slices.DeleteFunc(t.found, func(point term.Term) bool { return !bounds.has(point) }), false
 	}
@@ -178,7 +189,7 @@ func (t *triggers) match(pattern *logic.Expr, v term.Term) {
 	}
 	switch {
 	case pattern.Sort.Kind == logic.IntKind && !IsInteger(v):
-	case pattern == t.variable:
+	case pattern == t.variable, pattern.Sort.HasArray() && pattern.Sort.Name == t.variable.Sort.Name: // as when a key is made canonical
 		t.add(v)
 	case pattern.Op == logic.OpRecord, pattern.Op == logic.OpConstruct:
 		if c, ok := v.(*term.Compound); ok && c.Arity() == len(pattern.Args) {

@@ -211,16 +211,31 @@ func (s *State) fill(e *logic.Expr) term.Term {
 	if !ok {
 		return nil
 	}
+	bounds := interval{args[1], Plus(args[2], term.Int(-1))}
+	n, few := bounds.count(maxFill)
+	if !few {
+		return nil
+	}
 	defer m.rebind(k, m.memo[k.ID].value)
+	m.rebind(k, nil)
+	t := triggers{State: s, variable: k}
+	if value := s.eval(e.Args[5]); value != nil && term.Equal(value, Default(args[0])) && n > term.Size(args[0]) {
+		for index := range Cells(args[0]) { // only these can change
+			t.match(e.Args[4], index)
+		}
+	} else {
+		t.found = bounds.members(n)
+	}
 	var cells []Cell
-	for at := args[1]; term.Compare(at, args[2]) < 0; at = Plus(at, term.Int(1)) {
+	for _, at := range t.found {
 		m.rebind(k, at)
 		cell := Cell{s.eval(e.Args[4]), s.eval(e.Args[5])}
-		tooMany := len(cells) == 0 && term.Compare(Plus(at, term.Int(maxFill)), args[2]) < 0
-		if cell.Index == nil || cell.Value == nil || tooMany || m.stopped() {
+		if cell.Index == nil || cell.Value == nil || m.stopped() {
 			return nil
 		}
-		cells = append(cells, cell)
+		if bounds.has(at) {
+			cells = append(cells, cell)
+		}
 	}
 	m.owed += len(cells)*storeTime + term.Size(args[0])*cellTime
 	return StoreAll(args[0], cells)
