@@ -9,6 +9,7 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/linear/certify"
 	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/internal/search/code/smt"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/golang/lower"
@@ -55,7 +56,8 @@ func (c *Certifier) deny(atom term.Term) *transform.Rule {
 }
 
 // bySolver proves a claim that denies a quantifier, where that needs more reasoning than cases. It returns nil if it cannot.
-func (c *Certifier) bySolver(claim transform.Clause) *transform.Rule {
+// Unless it is nil, hint gets the goal in which the quantifier's body follows the premises.
+func (c *Certifier) bySolver(claim transform.Clause, hint func(*smt.Goal) error) *transform.Rule {
 	const steps = 300_000_000
 	m := c.meter.Sub(steps)
 	if c.context.Prepare(m) != nil {
@@ -66,7 +68,14 @@ func (c *Certifier) bySolver(claim transform.Clause) *transform.Rule {
 		if err != nil {
 			return err
 		}
-		if closed, err := c.context.Goal(m, side).Close(nil); !closed {
+		cases, err := c.context.Goal(m, side).Cases(side.Len()-1, false)
+		if err == nil && hint != nil {
+			err = hint(cases[0])
+		}
+		if err != nil {
+			return err
+		}
+		if closed, err := cases[0].Close(nil); !closed {
 			return cmp.Or(err, ErrUncertified)
 		}
 		return g.Close()

@@ -182,7 +182,7 @@ func (c *Certifier) proveLeaf(literal term.Term) error {
 		c.lemmas[key], _ = c.theory.Lemma(literal)
 	} else if !tried {
 		if c.lemmas[key] = c.deny(atom); c.lemmas[key] == nil && d.Kind == lower.Formula {
-			c.lemmas[key] = c.bySolver(transform.Clause{Head: literal})
+			c.lemmas[key] = c.bySolver(transform.Clause{Head: literal}, nil)
 		}
 	}
 	switch err := c.meter.Spend(len(key)); {

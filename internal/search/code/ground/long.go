@@ -6,8 +6,10 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/internal/search/code/smt"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
+	"github.com/pleat/pleat/transform/golang/logic"
 	"github.com/pleat/pleat/transform/golang/lower"
 )
 
@@ -56,14 +58,17 @@ func (c *Certifier) withHolder(rule *transform.Rule, array term.Term) (_ *transf
 	return c.held[rule], err
 }
 
-// elementwise returns the argument of a quantifier that is an array of which it says something of every
-// cell, whatever its index. It returns -1 for other quantifiers.
-func (c *Certifier) elementwise(d *lower.Definition) int {
-	clause := d.Clauses[0]
-	at := slices.IndexFunc(clause.Body, func(literal term.Term) bool {
+func (c *Certifier) firstRead(d *lower.Definition) int {
+	return slices.IndexFunc(d.Clauses[0].Body, func(literal term.Term) bool {
 		op := c.lowered.Of(literal)
 		return op != nil && op.Kind == lower.Select
 	})
+}
+
+// elementwise returns the argument of a quantifier that is an array of which it says something of every
+// cell, whatever its index. It returns -1 for other quantifiers.
+func (c *Certifier) elementwise(d *lower.Definition) int {
+	clause, at := d.Clauses[0], c.firstRead(d)
 	if at < 0 {
 		return -1
 	}
@@ -86,21 +91,25 @@ type denied struct {
 // rest. It returns nil if that is not the way.
 func (v *deriver) everyCell(d *lower.Definition, atom term.Term) (*fact, error) {
 	args := term.Args(atom)
-	at := slices.IndexFunc(args, v.isLong)
-	if at < 0 || v.everyLemma(d, at) == nil {
+	if !slices.ContainsFunc(args, v.isLong) {
+		return nil, nil
+	}
+	at := v.elementwise(d)
+	if at < 0 || !v.isLong(args[at]) || v.everyLemma(d, at) == nil {
 		return nil, nil
 	}
 	array := args[at].(*term.Compound)
 	if known := v.denied[denied{d, array}]; known != nil && term.Equal(known.literal, transform.Negate(atom)) {
 		return known, nil
 	}
+	lemma := v.everyLemma(d, at)
 	held, err := v.hold(array)
-	f := &fact{transform.Negate(atom), v.everyLemma(d, at), []*fact{held}}
-	for _, part := range []term.Term{term.New(lower.Const, array.Arg(2)), array.Arg(0)} {
-		var premise *fact
-		if args[at] = part; err == nil {
-			premise, err = v.decide(transform.Negate(d.Atom(args...)))
-		}
+	f, values := &fact{transform.Negate(atom), lemma, []*fact{held}}, make(term.Subst, term.Span(lemma.Head()))
+	if err != nil || !values.Match(lemma.Head(), f.literal) {
+		return nil, err
+	}
+	for _, literal := range lemma.Body()[1:] {
+		premise, err := v.decide(values.Apply(literal))
 		if premise == nil {
 			return nil, err
 		}
@@ -112,19 +121,43 @@ func (v *deriver) everyCell(d *lower.Definition, atom term.Term) (*fact, error) 
 
 // everyLemma returns the lemma that everyCell folds with, for the array at an argument, or nil.
 func (c *Certifier) everyLemma(d *lower.Definition, at int) *transform.Rule {
-	if c.elementwise(d) != at {
-		return nil
-	}
 	rule := c.recorder.Kernel().Clause(d.Functor, 0)
 	if lemma, tried := c.held[rule]; tried {
 		return lemma
 	}
-	args, n := term.Args(d.Clauses[0].Head), term.Var(c.clause(d, 0).span)
+	scope, sort := c.lowered.NewScope(), d.Params[at].Sort
+	guarded := func(s *logic.Sort) term.Term { return scope.Value(c.lowered.Builder.Var("value", s.Bare())) }
+	var args []term.Term
+	for _, e := range d.Params {
+		args = append(args, guarded(e.Sort))
+	}
+	rest, value := args[at], guarded(sort.Elem)
+	array := term.New(lower.Cell, rest, guarded(sort.Index), value)
 	none := func(array term.Term) term.Term {
 		args[at] = array
 		return transform.Negate(d.Atom(args...))
 	}
-	array := term.New(lower.Cell, n, n+1, n+2)
-	c.held[rule] = c.bySolver(transform.Clause{Head: none(array), Body: []term.Term{holder(array), none(term.New(lower.Const, n+2)), none(n)}})
+	claim := transform.Clause{Head: none(array), Body: append([]term.Term{holder(array), none(term.New(lower.Const, value)), none(rest)}, scope.Body...)}
+	c.held[rule] = c.bySolver(claim, func(g *smt.Goal) error {
+		// Both premises are needed at the index of the counterexample.
+		read, facts := c.firstRead(d), g.Kernel()
+		patterns := append(term.Args(rule.Head()), term.Args(rule.Body()[read])[1])
+		index := term.Args(facts.Fact(len(claim.Body) + 1 + read))[1]
+		for _, premise := range []int{1, 2} {
+			var values []*logic.Expr
+			for i, t := range append(term.Args(transform.Negate(facts.Fact(premise))), index) {
+				sort := d.Params[at].Sort.Index
+				if i < len(d.Params) {
+					sort = d.Params[i].Sort
+				}
+				values = append(values, c.lowered.Builder.Var("value", sort.Bare()))
+				g.Bind(values[i], t)
+			}
+			if err := g.Instantiate(rule, patterns, values); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 	return c.held[rule]
 }

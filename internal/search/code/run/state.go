@@ -219,7 +219,7 @@ func (s *State) fill(e *logic.Expr) term.Term {
 	defer m.rebind(k, m.memo[k.ID].value)
 	m.rebind(k, nil)
 	t := triggers{State: s, variable: k}
-	if value := s.eval(e.Args[5]); value != nil && term.Equal(value, Default(args[0])) && n > term.Size(args[0]) {
+	if value := s.eval(e.Args[5]); value != nil && term.Equal(value, Default(args[0])) && term.Size(args[0]) < min(n, maxPoints) {
 		for index := range Cells(args[0]) { // only these can change
 			t.match(e.Args[4], index)
 		}
