@@ -28,8 +28,9 @@ type scene struct {
 	body   *frame // for the present values of the others, in an annotation within a body
 	inOld  bool
 
-	known []*logic.Expr  // are true wherever the part in hand is evaluated
-	needs *[]*logic.Expr // of the part in hand, less those that are known
+	known []*logic.Expr               // are true wherever the part in hand is evaluated
+	needs *[]*logic.Expr              // of the part in hand, less those that are known
+	homes map[*types.Var]memory.Place // of the variables that are values, but whose addresses it takes
 }
 
 // An unsupported is thrown where an annotation is outside the subset.
@@ -90,7 +91,7 @@ func (s scene) need(formulas ...*logic.Expr) {
 
 // attempt runs an evaluation, and returns the formula that it has a value.
 func (s scene) attempt(evaluate func(scene)) *logic.Expr {
-	s.needs, s.now = new([]*logic.Expr), &scratch{State: s.now}
+	s.needs, s.now, s.homes = new([]*logic.Expr), &scratch{State: s.now}, map[*types.Var]memory.Place{}
 	evaluate(s)
 	return s.b.And(*s.needs...)
 }

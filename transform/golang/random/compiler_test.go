@@ -153,7 +153,11 @@ func compare(t *testing.T, f *golang.Function, number int, compiled []string, co
 			return fmt.Errorf("on %v: %w", inputs, err)
 		}
 		if got := outcome(f, r); got != compiled[trial] {
-			return fmt.Errorf("on %v, at %+v:\ncompiled:   %s\ntranslated: %s", inputs, r.Proc.Steps[r.Step].Site, compiled[trial], got)
+			var site *logic.Site
+			for _, step := range r.Ending() {
+				site = step.Site
+			}
+			return fmt.Errorf("on %v:\ncompiled:   %s\ntranslated: %s, at %+v", inputs, compiled[trial], got, site)
 		}
 		if r.Status == logic.Returned {
 			count.returned.Add(1)
@@ -183,8 +187,7 @@ func outcome(f *golang.Function, r *run.Run) string {
 	case logic.Failed:
 		return "panic"
 	case logic.Outside:
-		steps := r.Ending()
-		return fmt.Sprintf("outside the subset: %+v", steps[len(steps)-1].Site)
+		return "outside the subset"
 	}
 	var results []string
 	for _, v := range r.Out[:f.Signature.Results().Len()] {

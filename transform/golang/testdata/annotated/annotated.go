@@ -94,6 +94,7 @@ func Values() {
 	//@ assert c.full() && numbers.top() == 3 && largest(s[0], 2) == 2 && largest(text, "a") == text && triangle(4) == 10 && vowel('e')
 	//@ assert (forall i int :: 0 <= i && i < len(s) ==> forall j int :: i < j && j < len(s) ==> s[i] < s[j]) == (exists i int :: s[i] == 3)
 	//@ assert !(forall i int :: s[i] == 1) && (len(s) > 3 ==> s[3] > 0) && (len(s) == 3 || s[3] > 0)
+	//@ assert (&c).full() && !disjoint(o.cells[1:], o.cells[:2]) && &o.cells[1] == &o.cells[1:][0] && &c.n != &c.limit
 	_, _, _, _, _ = c, numbers, m, o, text
 }
 
