@@ -165,6 +165,8 @@ func (c *checker) checkGo(e ast.Expr) {
 
 func (c *checker) advice(msg string) string {
 	switch {
+	case msg == "undefined: math":
+		return "; an annotation sees only what its file imports, so import it, or write a bound such as 1<<63"
 	case msg != "undefined: result":
 		return ""
 	case c.keyword != "ensures":

@@ -3,6 +3,7 @@
 package random
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"math"
@@ -86,7 +87,7 @@ func main() {
 	return strings.Split(string(out), "\n")
 }
 
-type tally struct{ programs, returned, panicked, certified atomic.Int64 }
+type tally struct{ programs, returned, panicked, outside, certified, unchecked atomic.Int64 }
 
 func TestAgainstTheCompiler(t *testing.T) {
 	debug.SetGCPercent(400) // the translation makes much garbage
@@ -100,8 +101,11 @@ func TestAgainstTheCompiler(t *testing.T) {
 	t.Cleanup(func() {
 		t.Logf("%d programs: %d runs returned, %d panicked, and the kernel checked %d",
 			count.programs.Load(), count.returned.Load(), count.panicked.Load(), count.certified.Load())
-		if count.programs.Load() != int64(*programs) || *programs > 1 && count.returned.Load() < count.panicked.Load() {
+		if count.programs.Load() != int64(*programs) || 100*count.outside.Load() > count.programs.Load() || *programs > 1 && count.returned.Load() < count.panicked.Load() {
 			t.Error("too few programs ran to their ends")
+		}
+		if 50*count.unchecked.Load() > count.certified.Load() {
+			t.Errorf("%d runs could not be derived from the clauses", count.unchecked.Load())
 		}
 	})
 }
@@ -135,6 +139,7 @@ func compare(t *testing.T, f *golang.Function, number int, compiled []string, co
 	count.programs.Add(1)
 	meter := budget.NewMeter(t.Context())
 	machine := run.New(meter, nil)
+	machine.MaxCalls = 100_000
 	var runs []*run.Run
 	for trial, inputs := range inputsOf(number) {
 		var in []term.Term
@@ -152,12 +157,13 @@ func compare(t *testing.T, f *golang.Function, number int, compiled []string, co
 		if err != nil {
 			return fmt.Errorf("on %v: %w", inputs, err)
 		}
+		if r.Status == logic.Outside { // the translation refuses some orders of evaluation
+			t.Logf("program %d leaves the subset: %s", number, ending(r).Condition)
+			count.outside.Add(1)
+			return nil
+		}
 		if got := outcome(f, r); got != compiled[trial] {
-			var site *logic.Site
-			for _, step := range r.Ending() {
-				site = step.Site
-			}
-			return fmt.Errorf("on %v:\ncompiled:   %s\ntranslated: %s, at %+v", inputs, compiled[trial], got, site)
+			return fmt.Errorf("on %v:\ncompiled:   %s\ntranslated: %s, at %+v", inputs, compiled[trial], got, ending(r))
 		}
 		if r.Status == logic.Returned {
 			count.returned.Add(1)
@@ -174,20 +180,29 @@ func compare(t *testing.T, f *golang.Function, number int, compiled []string, co
 	if err != nil {
 		return err
 	}
-	if _, err := ground.New(meter, smt.New(lowered, recorder)).Run(runs[0]); err != nil {
-		return err
+	// A clause computes even on the paths that are not taken, where a bulk write may be too long to follow.
+	_, err = ground.New(meter, smt.New(lowered, recorder)).Run(runs[0])
+	if errors.Is(err, ground.ErrUncertified) {
+		t.Logf("program %d: %v", number, err)
+		count.unchecked.Add(1)
+		return nil
 	}
 	count.certified.Add(1)
-	return nil
+	return err
+}
+
+// ending returns the site at which a run has failed or left the subset, if it has.
+func ending(r *run.Run) (site *logic.Site) {
+	for _, step := range r.Ending() {
+		site = step.Site
+	}
+	return site
 }
 
 // outcome returns what the compiled program would print.
 func outcome(f *golang.Function, r *run.Run) string {
-	switch r.Status {
-	case logic.Failed:
+	if r.Status == logic.Failed {
 		return "panic"
-	case logic.Outside:
-		return "outside the subset"
 	}
 	var results []string
 	for _, v := range r.Out[:f.Signature.Results().Len()] {

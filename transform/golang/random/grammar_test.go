@@ -209,7 +209,7 @@ statement
 	slice? for k, e := range <[]A> { x += e + A(k); <block> } ~ for i = range <[]A> { <simple> }
 	pointer? for k := A(0); k < 2; k++ { q, p = p, &k; y += *p }
 	struct? for k, l := 0, <*S>; l != nil && k < 3; k, l = k+1, l.next { x += l.a; <simple> }
-	array? for k, e := range {<[3]A>|<*[3]A>} { x += e + A(k); <block> } ~ for i = range {w|*w} { <simple> }
+	array? for k, e := range {<[3]A>|<*[3]A>} { x += e + A(k); <block> } ~ for {i|i, _} = range {<[3]A>|<*[3]A>} { <simple> }
 	map? for k, e := range <M> { i += int(k) ^ int(e) } ~ for k := range m { if k&1 == 0 { delete(m, k) } }
 	string? for k, r := range <string> { i += k ^ int(r); <simple> } ~ { b := []byte(<string>); b[<index>]++; i = copy(b[1:], <string>); str = string(b) }
 	nested,struct? for _, e := range <[]S> { <simple>; x += e.a }
