@@ -25,7 +25,7 @@ type flow struct {
 	variables map[token.Pos]ssa.Value // the address of the variable that is declared at each position
 	nodes     map[token.Pos]ast.Node  // by the position that go/ssa gives to their instructions
 	calls     map[token.Pos]bool      // the calls, and whether they may change memory
-	ranged    []ast.Expr              // the operands of range loops that call nothing
+	ranged    []ast.Expr              // the operands of range loops that call nothing and have no second variable, even a blank one
 	// doomed has the first instruction of the argument of each panic, which need not be computed.
 	doomed map[ssa.Instruction]*ssa.Panic
 	// formatted has the arguments of fmt.Errorf, which need not be either.
@@ -74,7 +74,7 @@ func newFlow(code *ssa.Function) *flow {
 		}
 	}
 	for _, n := range f.nodes {
-		if loop, ok := n.(*ast.RangeStmt); ok && !f.callsIn(loop.X, true) {
+		if loop, ok := n.(*ast.RangeStmt); ok && loop.Value == nil && !f.callsIn(loop.X, true) {
 			f.ranged = append(f.ranged, loop.X)
 		}
 	}

@@ -99,8 +99,23 @@ func (x *frame) inOrder(v *ssa.Index) {
 // the indices of an array. Unless the operand has a call, Go does not evaluate it, though go/ssa does.
 func (f *flow) unevaluated(i ssa.Instruction) bool {
 	v, ok := i.(ssa.Value)
-	within := func(operand ast.Expr) bool { return operand.Pos() <= i.Pos() && i.Pos() < operand.End() }
+	within := func(operand ast.Expr) bool { return operand.Pos() <= origin(v) && origin(v) < operand.End() }
 	return ok && slices.ContainsFunc(f.ranged, within) && f.consumer(v) == nil
+}
+
+// origin returns the position of a value. If it has none, as a conversion of a slice may not, it has that of its operand.
+func origin(v ssa.Value) token.Pos {
+	var operand ssa.Value
+	switch v := v.(type) {
+	case *ssa.SliceToArrayPointer:
+		operand = v.X
+	case *ssa.UnOp:
+		operand = v.X
+	}
+	if v.Pos().IsValid() || operand == nil {
+		return v.Pos()
+	}
+	return origin(operand)
 }
 
 // callsIn reports whether an expression receives, or has a call. Those such as len count only if operators is set.
