@@ -32,11 +32,12 @@ const (
 
 // An atom is a variable of the search.
 type atom struct {
-	node  dag.Node
-	index int32 // among the gates or the equations
-	kind  kind
-	known bool // its theory has it
-	open  bool // its negation has clauses that only a model can instantiate, or it is too large to evaluate
+	node       dag.Node
+	index      int32 // among the gates or the equations
+	kind       kind
+	known      bool // its theory has it
+	open       bool // its negation has clauses that only a model can instantiate, or it is too large to evaluate
+	linearizes bool // a lemma about products has made it
 	// These are for it and for its negation.
 	used, expanded [2]bool
 	linked         [2][2]bool // to arithmetic, by the kind of number

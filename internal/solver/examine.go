@@ -28,7 +28,7 @@ func (s *Solver) takeSurvey() {
 		case comparison:
 			if active, isLinear := s.arithmetic.IsActive(l); !active {
 				v.loose = append(v.loose, l)
-			} else if !isLinear {
+			} else if !isLinear && !a.linearizes {
 				v.products = append(v.products, l)
 			}
 		case equation, guard:

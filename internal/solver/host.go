@@ -25,6 +25,7 @@ type Host struct {
 // NewHost returns a host with no clauses. Only one that is proving keeps the proofs of lemmas.
 func NewHost(m *budget.Meter, o Options, proving bool) Host {
 	s := new(Solver).reset(m, o, proving)
+	s.isHosted = true
 	return Host{&s.table, &s.symbols, s}
 }
 

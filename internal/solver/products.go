@@ -16,11 +16,19 @@ func (s *Solver) examineProducts() {
 	if !slices.ContainsFunc(s.survey.products, func(l Lit) bool { return !s.Holds(l) }) {
 		return
 	}
-	if s.allowance.products--; s.allowance.products < 0 {
+	switch s.allowance.products--; {
+	case s.allowance.products < 0:
 		s.doubt = true
-		return
+	case s.isHosted:
+		s.linearize(false)
+		s.doubt = true
+	default:
+		s.corrected = s.decideProducts(s.assertedComparisons())
 	}
-	asserted := s.assertedComparisons()
+}
+
+// decideProducts adds a lemma that refutes some comparisons, or returns numbers that meet them. Otherwise it has doubts.
+func (s *Solver) decideProducts(asserted []Lit) map[term.Var]linear.Number {
 	literals := make([]term.Term, len(asserted))
 	var variables []dag.Node
 	for i, l := range asserted {
@@ -31,7 +39,7 @@ func (s *Solver) examineProducts() {
 	}
 	switch decision := certify.Decide(s.meter, literals); decision.Result {
 	case linear.Feasible:
-		s.corrected = decision.Values
+		return decision.Values
 	case linear.Infeasible:
 		var lemma []Lit
 		for _, at := range decision.Core {
@@ -41,10 +49,9 @@ func (s *Solver) examineProducts() {
 			}
 		}
 		s.addLemma(False, lemma...)
-		s.doubt = true
-	default:
-		s.doubt = true
 	}
+	s.doubt = true
+	return nil
 }
 
 func (s *Solver) assertedComparisons() (asserted []Lit) {

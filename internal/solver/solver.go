@@ -116,6 +116,7 @@ type session struct {
 	origins    []origin // nil unless a proof is wanted
 	generation int32    // of the nodes being made
 	rationals  bool     // some clause has a test for a rational
+	isHosted   bool     // see [Host]
 	arrayTheory
 }
 

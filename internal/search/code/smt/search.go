@@ -11,15 +11,16 @@ import (
 
 // An allowance is what one check may still do of the things that need not end.
 type allowance struct {
-	rounds     int
-	guesses    int   // instances that the model neither breaks nor meets
-	generation int32 // of the terms that are matched
-	bounds     bool  // the bounds of a quantifier's range are tried, even if it has other triggers
+	rounds           int
+	guesses          int   // instances that the model neither breaks nor meets
+	points, products int   // rounds of each kind of work on products
+	generation       int32 // of the terms that are matched
+	bounds           bool  // the bounds of a quantifier's range are tried, even if it has other triggers
 }
 
 func allowanceFor(effort int) allowance {
 	effort = min(max(effort, 0), 4)
-	return allowance{rounds: 60 << effort, guesses: 400 << (2 * effort), generation: int32(2 + effort), bounds: effort > 0}
+	return allowance{rounds: 60 << effort, guesses: 400 << (2 * effort), points: 4, products: 8 << effort, generation: int32(2 + effort), bounds: effort > 0}
 }
 
 // check goes on until the solver refutes the assumptions, or has a model to which there is nothing to add.
@@ -43,11 +44,14 @@ func (e *engine) check(left allowance, assumptions ...solver.Lit) (solver.Result
 			return solver.Unknown, err
 		}
 		if added+len(broken) == 0 {
-			if len(guesses) == 0 {
-				return result, nil
-			}
-			if left.guesses <= 0 {
-				return solver.Unknown, nil
+			if len(guesses) == 0 || left.guesses <= 0 {
+				if result == solver.Unknown && e.refineProducts(&left) {
+					continue
+				}
+				if len(guesses) > 0 {
+					result = solver.Unknown
+				}
+				return result, e.meter.Err()
 			}
 			broken = oldest(guesses, left.guesses)
 			left.guesses -= len(broken)
@@ -56,6 +60,16 @@ func (e *engine) check(left allowance, assumptions ...solver.Lit) (solver.Result
 			e.instantiate(in)
 		}
 	}
+}
+
+// refineProducts reports whether it has added a lemma. Fixing a factor often leads to a true model
+// within a few rounds, so the costly search for a contradiction comes after that.
+func (e *engine) refineProducts(left *allowance) bool {
+	if left.points--; left.points >= 0 && e.host.FixFactors() {
+		return true
+	}
+	left.products--
+	return left.products >= 0 && e.host.RefuteProducts()
 }
 
 // oldest returns up to n of the instances of the least generation.

@@ -235,6 +235,30 @@ func (t *Theory) Factors(x linear.Var) (factors []dag.Node) {
 	return factors
 }
 
+// Sum returns what a comparison says of the variables of the simplex: a sum that is at least 0, or is 0.
+func (t *Theory) Sum(l sat.Lit) linear.Expr {
+	if c := &t.comparisons[t.atoms[l.Var()].comparison-1]; c.form <= equation {
+		return t.simplex.Constraint(c.bounds[0]).Expr
+	}
+	return linear.Expr{}
+}
+
+// Abstract returns the value that the simplex has for one of its variables, which for a product may be wrong.
+func (t *Theory) Abstract(x linear.Var) linear.Number { return t.simplex.Value(x) }
+
+// Limit returns the upper or the lower bound that is in force on a variable, if it has one.
+func (t *Theory) Limit(x dag.Node, isUpper bool) (linear.Number, bool) {
+	n := &t.numbers[x]
+	if !n.hasTwin[Integer] {
+		return linear.Number{}, false
+	}
+	at := t.sums[n.twin[Integer]].tightest[sideOf(linear.Bound{Upper: isUpper})]
+	if at == 0 {
+		return linear.Number{}, false
+	}
+	return t.tightenings[at-1].Limit, true
+}
+
 func (t *Theory) explainConflict() []sat.Lit {
 	t.conflict = t.conflict[:0]
 	for _, r := range t.simplex.Conflict() {
