@@ -13,6 +13,9 @@ const (
 	cutBits   = 8
 )
 
+// narrowBits bounds the width of a narrow sum. The bounds of a machine word confine nothing.
+const narrowBits = 40
+
 // Branch follows a Check that found a solution. Unless that is whole, or is easily made so,
 // it returns a bound on an integer sum such that the solution meets neither it nor its negation.
 //
@@ -141,8 +144,8 @@ func (s *Simplex) width(x Var) (Number, bool) {
 }
 
 func (s *Simplex) isNarrow(x Var) bool {
-	_, bounded := s.width(x)
-	return bounded
+	width, bounded := s.width(x)
+	return bounded && width.Bits() <= narrowBits
 }
 
 // measureWidths finds the variables with a bound that the other bounds confine on the other side.

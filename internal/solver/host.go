@@ -113,10 +113,10 @@ func (h Host) Add(owner, head Lit, body []Lit, why Reason) {
 }
 
 // Check is [Solver.Check]. If a host that is proving refutes a single assumption, it keeps the negation.
-func (h Host) Check(m *budget.Meter, assumptions ...Lit) (Result, error) {
-	h.s.Within(m)
-	return h.s.Check(assumptions...)
-}
+func (h Host) Check(assumptions ...Lit) (Result, error) { return h.s.Check(assumptions...) }
+
+// Within is [Solver.Within].
+func (h Host) Within(m *budget.Meter) { h.s.Within(m) }
 
 // Core is [Solver.Core].
 func (h Host) Core() []Lit { return h.s.Core() }

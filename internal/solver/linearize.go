@@ -16,6 +16,9 @@ import (
 // maxMonomials bounds those that are compared in pairs.
 const maxMonomials = 24
 
+// maxFixedBits bounds the value at which a factor is fixed, since long coefficients make integers hard.
+const maxFixedBits = 10
+
 // A monomial is x*rest, which a relevant literal has.
 type monomial struct {
 	owner    Lit
@@ -77,7 +80,7 @@ func (s *Solver) linearize(fix bool) {
 		x, y := s.factorOf(m.x), s.factorOf(m.rest...)
 		switch {
 		case m.abstract.Equal(x.value.Mul(y.value)):
-		case fix && x.value.Abs().Cmp(y.value.Abs()) <= 0:
+		case fix && x.value.Abs().Cmp(y.value.Abs()) <= 0 && x.value.Bits() <= maxFixedBits:
 			s.fixFactor(m.owner, x, y)
 		case !fix && (y.node == 0 || x.node <= y.node):
 			s.multiply(m.owner, x, y, m.abstract)
@@ -116,8 +119,8 @@ func (s *Solver) multiply(owner Lit, x, y factor, abstract linear.Number) {
 		return
 	}
 	excess := abstract.Sub(x.value.Mul(y.value))
-	for _, a := range s.limitsOf(x) {
-		for _, b := range s.limitsOf(y) {
+	for _, a := range s.edgesOf(x) {
+		for _, b := range s.edgesOf(y) {
 			s.work += 200
 			if a.sign.Mul(b.sign).Mul(x.value.Sub(a.at).Mul(y.value.Sub(b.at)).Add(excess)).Sign() >= 0 {
 				continue
@@ -128,10 +131,10 @@ func (s *Solver) multiply(owner Lit, x, y factor, abstract linear.Number) {
 	}
 }
 
-// A limit is a lower one if its sign is 1, and an upper one if that is -1.
-type limit struct{ at, sign linear.Number }
+// An edge is a lower bound if its sign is 1, and an upper one if that is -1.
+type edge struct{ at, sign linear.Number }
 
-func (l limit) distance(f factor) term.Term {
+func (l edge) distance(f factor) term.Term {
 	if l.sign.Sign() > 0 {
 		return term.New("-", f.term, l.at.Term())
 	}
@@ -140,17 +143,17 @@ func (l limit) distance(f factor) term.Term {
 
 func isNatural(t term.Term) term.Term { return term.New("=<", term.Int(0), t) }
 
-// limitsOf returns some that a factor meets, which is not small.
-func (s *Solver) limitsOf(f factor) []limit {
+// edgesOf returns some that a factor meets, which is not small.
+func (s *Solver) edgesOf(f factor) []edge {
 	const wide = 62 // bits of a bound that only says that a number fits a word
 	sign := linear.Int(int64(f.value.Sign()))
-	limits := []limit{{sign, sign}}
+	edges := []edge{{sign, sign}}
 	for side := 0; side < 2 && f.node != 0; side++ {
 		if at, bounded := s.arithmetic.Limit(f.node, side == 1); bounded && at.Bits() < wide {
-			limits = append(limits, limit{at, linear.Int(int64(1 - 2*side))})
+			edges = append(edges, edge{at, linear.Int(int64(1 - 2*side))})
 		}
 	}
-	return limits
+	return edges
 }
 
 // fixFactor adds what x*y is if x keeps its value.
@@ -162,6 +165,9 @@ func (s *Solver) fixFactor(owner Lit, x, y factor) {
 func (s *Solver) addProductLemma(owner Lit, conclusion term.Term, premises ...term.Term) {
 	atoms := len(s.atoms)
 	clause := []Lit{s.literal(conclusion, itself)}
+	if s.occasion != True {
+		clause = append(clause, s.occasion.Not())
+	}
 	for _, x := range s.table.Variables(nil, s.atoms[clause[0].Var()].node) {
 		clause = append(clause, s.trueGuard(x).Not())
 	}
@@ -171,8 +177,16 @@ func (s *Solver) addProductLemma(owner Lit, conclusion term.Term, premises ...te
 	for i := atoms; i < len(s.atoms); i++ {
 		s.atoms[i].linearizes = true
 	}
+	waiting := len(s.clauses)
 	s.addLemma(owner, clause...)
+	// The search keeps the premises true if it can, and so comes to a model with the true product.
+	for i := 0; i < len(premises) && len(s.clauses) > waiting; i++ {
+		s.consider(owner, clause[len(clause)-1-i])
+	}
 }
+
+// SetOccasion makes the lemmas about products hold only if a literal does, so that they can be retired.
+func (h Host) SetOccasion(l Lit) { h.s.occasion = l }
 
 // FixFactors adds what each product that the model gets wrong would be, if its lesser factor kept its value. It reports whether any of that is new.
 func (h Host) FixFactors() bool {
@@ -180,18 +194,42 @@ func (h Host) FixFactors() bool {
 	return h.s.hasBacklog()
 }
 
-// RefuteProducts reports whether it has found that the relevant comparisons have no solution with true
-// products, and has added that. It leaves out those with long numbers, which seldom matter and cost much.
-func (h Host) RefuteProducts() bool {
-	const long = 40 // bits
+// HasWrongProduct reports whether the model breaks a relevant comparison, once its products are worked out.
+func (h Host) HasWrongProduct() bool {
+	return slices.ContainsFunc(h.s.survey.products, func(l Lit) bool { return !h.s.Holds(l) })
+}
+
+// RefuteProducts reports whether it has found that the relevant comparisons have no solution with
+// true products, and has added that. Package certify does best with few, so unless it is to be
+// thorough it gets only the equations, the products, and the inequalities of at most two variables.
+func (h Host) RefuteProducts(thorough bool) bool {
+	const far = 40 // bits of a bound that the model meets by far, which seldom matters and costs much
 	s := h.s
-	if !slices.ContainsFunc(s.survey.products, func(l Lit) bool { return !s.Holds(l) }) {
-		return false
-	}
-	s.decideProducts(slices.DeleteFunc(s.assertedComparisons(), func(l Lit) bool {
-		a := &s.atoms[l.Var()]
-		isLink := s.table.Symbol(a.node) == dag.SameValue && s.sat.IsProving()
-		return a.linearizes || !s.sat.IsRelevant(l) && !isLink || s.arithmetic.Sum(l).Const.Bits() > long
-	}))
+	s.decideProducts(s.tightest(slices.DeleteFunc(s.assertedComparisons(), func(l Lit) bool {
+		a, sum := &s.atoms[l.Var()], s.arithmetic.Sum(l)
+		_, isLinear := s.arithmetic.IsActive(l)
+		switch isEquation := s.table.Symbol(a.node) == dag.SameValue; {
+		case a.linearizes || !s.sat.IsRelevant(l) && (!isEquation || !s.sat.IsProving()):
+			return true
+		case isEquation:
+			return false
+		}
+		return !thorough && isLinear && len(sum.Terms) > 2 || sum.Const.Bits() > far && sum.Eval(s.arithmetic.Abstract).Bits() >= sum.Const.Bits()-1
+	})))
 	return s.hasBacklog()
+}
+
+// tightest returns some comparisons without the inequalities that others imply by themselves.
+func (s *Solver) tightest(comparisons []Lit) (kept []Lit) {
+	for _, l := range comparisons {
+		b, isBound := s.arithmetic.Bound(l)
+		implies := func(other Lit) bool {
+			c, ok := s.arithmetic.Bound(other)
+			return ok && c.Implies(b) && (other < l || !b.Implies(c))
+		}
+		if s.work += 20 * len(comparisons); !isBound || !slices.ContainsFunc(comparisons, implies) {
+			kept = append(kept, l)
+		}
+	}
+	return kept
 }

@@ -117,6 +117,7 @@ type session struct {
 	generation int32    // of the nodes being made
 	rationals  bool     // some clause has a test for a rational
 	isHosted   bool     // see [Host]
+	occasion   Lit      // see [Host.SetOccasion]
 	arrayTheory
 }
 
@@ -226,7 +227,9 @@ func (s *Solver) Assert(literals ...term.Term) {
 // there is a model until the next check. An error is the meter's, and leaves s fit for use.
 func (s *Solver) Check(assumptions ...Lit) (Result, error) {
 	s.sat.Assume(assumptions)
-	s.allowance = fullAllowance
+	if s.allowance = fullAllowance; s.isHosted {
+		s.allowance = hostAllowance
+	}
 	for _, l := range assumptions {
 		s.use(l)
 	}

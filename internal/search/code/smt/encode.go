@@ -282,8 +282,8 @@ func (e *engine) activate(a *application) solver.Lit {
 		return a.marker
 	}
 	a.marker, a.marked = e.host.Marker(), true
-	switch a.Kind {
-	case lower.Ite:
+	switch {
+	case a.Kind == lower.Ite:
 		condition := e.truth(a.in[0])
 		for i, branch := range a.in[1:] {
 			if marker := e.marker(branch); marker != solver.True {
@@ -291,8 +291,7 @@ func (e *engine) activate(a *application) solver.Lit {
 			}
 		}
 		return a.marker
-	case lower.Wrap, lower.Divide:
-	default:
+	case !e.isComputed(a):
 		e.setRole(a.marker, role{application: a})
 		e.addLaws(a)
 		for _, leaf := range a.leaves {
@@ -327,10 +326,15 @@ func (e *engine) addLaws(a *application) {
 		return
 	}
 	a.defined, e.generation = true, a.generation
-	for i, law := range a.laws {
-		if e.proving || a.Kind != lower.Apply || i > 0 { // a query has no atoms of procedures
-			e.addLaw(marker, law, a.in...)
-		}
+	laws := a.laws
+	switch {
+	case a.Kind == lower.Apply && !e.proving: // a query has no atoms of procedures
+		laws = laws[1:]
+	case a.Kind == lower.Divide && !e.isComputed(a): // the product can wait
+		laws = slices.Concat(laws[:len(laws)-1], a.rare)
+	}
+	for _, law := range laws {
+		e.addLaw(marker, law, a.in...)
 	}
 	// The solver takes the latest requirement first. A case is best chosen before what follows from it.
 	switch array := e.nodes[a.in[0]].application; {
@@ -350,20 +354,28 @@ func (e *engine) addLaws(a *application) {
 
 // addLaw adds the instance of a law whose parameters are some nodes, if they fit.
 func (e *engine) addLaw(owner solver.Lit, l *law, args ...dag.Node) {
+	e.addLawIf(solver.True, owner, l, args)
+}
+
+// addLawIf is like addLaw with one more premise, which in a goal must be True.
+func (e *engine) addLawIf(premise, owner solver.Lit, l *law, args []dag.Node) {
 	if e.proving && l.rule == nil {
 		return
 	}
 	t := e.templateOf(l)
 	if f := t.frame(); e.bind(f, t.params, args) {
-		e.addInstance(owner, t, f, fold{rule: l.rule})
+		e.addInstance(premise, owner, t, f, fold{rule: l.rule})
 	}
 }
 
 // addInstance adds the clause of a template in a frame.
-func (e *engine) addInstance(owner solver.Lit, t *template, f frame, why fold) {
+func (e *engine) addInstance(premise, owner solver.Lit, t *template, f frame, why fold) {
 	e.work += 300
 	var room [8]solver.Lit
 	body := room[:0]
+	if premise != solver.True {
+		body = append(body, premise)
+	}
 	for _, l := range t.body {
 		var a *application
 		switch symbol := e.table.Symbol(l.atom); {
@@ -373,11 +385,10 @@ func (e *engine) addInstance(owner solver.Lit, t *template, f frame, why fold) {
 			}
 		case !e.proving && (l.defines != 0 || symbol == dag.Integer && !l.negated && e.isResult(e.table.Args(l.atom)[0])):
 		default:
-			premise := signed(e.lit(e.substitute(f, l.atom)), l.negated)
-			if premise == solver.False {
+			body = append(body, signed(e.lit(e.substitute(f, l.atom)), l.negated))
+			if body[len(body)-1] == solver.False {
 				return
 			}
-			body = append(body, premise)
 		}
 		if e.proving {
 			why.applications = append(why.applications, a)

@@ -33,8 +33,9 @@ type engine struct {
 	yes, no, zero           dag.Node
 	cell, constant, boolean dag.Symbol
 
-	roles  []role // by variable of the solver
-	lemmas map[string]solver.Lit
+	roles    []role // by variable of the solver
+	lemmas   map[string]solver.Lit
+	occasion solver.Lit // what is assumed in this check alone, or True in a goal
 	model
 	certificate
 }

@@ -32,7 +32,8 @@ type operation struct {
 	*lower.Definition
 	width      int // the variables in its results
 	laws       []*law
-	congruence *law // its parameters are the inputs of two applications
+	rare       []*law // that only some applications get (arithmetic.go)
+	congruence *law   // its parameters are the inputs of two applications
 
 	// A test is of one predicate, or else is a conjunction.
 	predicate term.Term
@@ -45,6 +46,9 @@ type operation struct {
 	keyed   bool   // a Select compares indices by a formula
 	choices []*law // of a Select from either array of an Ite
 	calls   []*law // of an Apply, whose parameters are the arguments of a call
+
+	residue *law              // of a Divide
+	powers  []*transform.Rule // of a BitAnd: that 1, 2, 4, ... are powers of two
 
 	isPrepared bool
 	total      *transform.Rule
@@ -59,11 +63,25 @@ Z = Y :- \+ C = true.`
 Z =:= X :- C = true, integer(X).
 Z =:= Y :- \+ C = true, integer(Y).`
 	divideLaws = `op(A,B,Q,R), integer(A), integer(B)
-R =:= A-B*Q :- \+ B =< 0.
 0 =< R :- \+ B =< 0.
 \+ B =< R :- \+ B =< 0.
 Q =:= 0 :- B =< 0.
-R =:= A :- B =< 0.`
+R =:= A :- B =< 0.
+R =:= A-B*Q :- \+ B =< 0.`
+	// These are what is linear in a division by a variable.
+	quotientLaws = `op(A,B,Q,R), integer(A), integer(B), \+ B =< 0
+0 =< Q :- 0 =< A.
+Q+R =< A :- 0 =< A.
+Q =< -1 :- \+ 0 =< A.
+A =< Q :- \+ 0 =< A.
+Q =:= 0 :- 0 =< A, \+ B =< A.
+R =:= A :- 0 =< A, \+ B =< A.
+R =:= A-B :- B =< A, \+ 2*B =< A.
+1 =< Q :- B =< A.
+2*Q+R =< A :- 0 =< A, 2 =< B.`
+	// A remainder keeps the residue by any factor of the divisor.
+	residueLaw = `op(A,B,_,R), op(B,G,_,S), op(R,G,_,T), op(A,G,_,U)
+T =:= U :- \+ B =< 0, \+ G =< 0, S =:= 0.`
 	wrapLaws = `op(X,Z,K), integer(X)
 Z =:= X-%[3]v*K :- \+ X =< %[2]v+%[3]v.
 Z =:= X-%[3]v*K :- \+ (%[1]v)-%[3]v =< X.
@@ -81,6 +99,14 @@ Z =< X :- \+ 0 =< Y.
 Z =< Y :- \+ 0 =< X.
 X+Y+1 =< Z :- \+ 0 =< X.
 X+Y+1 =< Z :- \+ 0 =< Y.`
+	// The first says what the lowest bit is, and the others that low bits are apart from high ones.
+	bitLaws = `op(X,Y,Z), integer(X), integer(Y), integer(Z)
+Z =:= 2*C+D :- '$divide'(X,2,A,R), '$divide'(Y,2,B,S), op(A,B,C), integer(T), T =:= R+S, '$divide'(T,2,D,_), \+ X =:= 0, \+ X =:= -1.
+Z =:= 0 :- '$power'(P), integer(P), integer(Q), X =:= P*Q, 0 =< Y, \+ P =< Y.
+Z =:= 0 :- '$power'(P), integer(P), integer(Q), Y =:= P*Q, 0 =< X, \+ P =< X.`
+	powerText = `
+'$power'(1).
+'$power'(P) :- integer(H), P =:= 2*H, '$power'(H).`
 )
 
 func (c *Context) operation(d *lower.Definition) *operation {
@@ -99,7 +125,9 @@ func (c *Context) operation(d *lower.Definition) *operation {
 			op.laws = op.read(pickLaws)
 		}
 	case lower.Divide:
-		op.laws = op.read(divideLaws)
+		op.laws, op.rare = op.read(divideLaws), op.read(quotientLaws)
+		op.residue = op.read(residueLaw)[0]
+		op.residue.params = append(op.residue.params, term.Args(op.residue.Body[1])[1])
 	case lower.Wrap:
 		op.lo, op.hi = term.Integer(d.Out[0].Range.Lo), term.Integer(d.Out[0].Range.Hi)
 		op.least, _ = linear.NumberOf(op.lo)
@@ -107,7 +135,10 @@ func (c *Context) operation(d *lower.Definition) *operation {
 		op.size = op.greatest.Sub(op.least).Add(linear.Int(1))
 		op.laws = op.read(fmt.Sprintf(wrapLaws, op.least, op.greatest, op.size))
 	case lower.BitAnd:
-		op.laws = op.read(bitAndLaws)
+		op.laws, op.rare = op.read(bitAndLaws), op.read(bitLaws)
+		for _, l := range op.rare[1:] {
+			l.params = append(l.params, term.Args(l.Body[5])[0], term.Args(l.Body[6])[0])
+		}
 	case lower.Select:
 		c.stateSelect(op)
 	case lower.Fill:
@@ -115,7 +146,7 @@ func (c *Context) operation(d *lower.Definition) *operation {
 	case lower.Apply:
 		c.stateApply(op)
 	}
-	if !op.isComputed() && op.congruence == nil {
+	if op.Kind >= lower.Divide && op.Kind != lower.Wrap && op.congruence == nil {
 		in, other := each(d.In, s.Fresh), each(d.In, s.Fresh)
 		equations := make([]term.Term, len(in))
 		for i := range in {

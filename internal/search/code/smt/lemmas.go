@@ -19,7 +19,7 @@ func (c *Context) proveLaws(m *budget.Meter, op *operation) error {
 		return nil
 	}
 	s := script{Context: c, meter: m}
-	err := attempt(func() {
+	err := s.attempt(op, func() {
 		if op.total == nil {
 			op.total = s.proveTotal(op)
 		}
@@ -42,8 +42,13 @@ func (c *Context) proveLaws(m *budget.Meter, op *operation) error {
 			s.proveByCases(append(slices.Clip(op.laws), op.boolean)...)
 		}
 	})
-	if op.isPrepared = err == nil; err != nil {
-		c.Recorder.Abandon()
+	op.isPrepared = err == nil
+	return err
+}
+
+func (s script) attempt(op *operation, steps func()) error {
+	if err := attempt(steps); err != nil {
+		s.Recorder.Abandon()
 		return fmt.Errorf("the laws of %s: %w", op.Name, err)
 	}
 	return nil
@@ -215,18 +220,4 @@ func (s script) recur(g *proof.Goal, claim *transform.Rule, at int) {
 	values, body := make(term.Subst, claim.Span()), claim.Body()
 	values.Match(body[0], g.Fact(at))
 	must(g.Fold(claim, append([]int{at}, each(body[1:], func(l term.Term) int { return s.premise(g, values, l) })...), nil))
-}
-
-// proveBitAnd goes by induction on the bits. The condition of each law holds of the halves too.
-func (s script) proveBitAnd(op *operation) {
-	s.proveCongruence(op)
-	for _, l := range op.laws {
-		l.rule = s.lemma(l.Clause, []int{0}, func(claim *transform.Rule, g *proof.Goal) {
-			cases := must(g.Unfold(0, true))
-			s.recur(cases[2], claim, g.Len()+slices.IndexFunc(op.Clauses[2].Body, func(l term.Term) bool { return s.Lowered.Of(l) == op.Definition }))
-			for _, next := range cases {
-				s.close(next)
-			}
-		})
-	}
 }

@@ -25,6 +25,8 @@ type model struct {
 	results map[value]*application // the relevant ones, by their operations and inputs
 	atoms   map[value]bool         // the relevant ones, with their truth
 
+	isWrong bool // in its arithmetic
+
 	applied  []*application
 	formulas []solver.Lit
 	facts    []solver.Lit // of other predicates
@@ -183,7 +185,7 @@ func (e *engine) compute(s *assignment, n dag.Node) value {
 			return e.numberValue(number)
 		}
 		return e.build(s, e.table.Symbol(n), e.table.Args(n))
-	case a != nil && (a.isComputed() || !a.marked || !e.host.IsRelevant(a.marker)):
+	case a != nil && (e.isComputed(a) || !a.marked || !e.host.IsRelevant(a.marker)):
 		return e.result(s, a, n)
 	case s != nil:
 		return unknown
@@ -211,8 +213,10 @@ func (e *engine) knownTruth(n dag.Node) (solver.Lit, bool) {
 	return atom.lit, atom.hasLit
 }
 
-// isComputed reports whether the results of an operation always follow from its inputs' values.
-func (op *operation) isComputed() bool { return op.Kind <= lower.Wrap }
+// isComputed reports whether the laws of an application make its results follow from its inputs' values.
+func (e *engine) isComputed(a *application) bool {
+	return a.Kind <= lower.Wrap && (a.Kind != lower.Divide || e.table.IsGround(a.in[1]))
+}
 
 // result works out one of an application's variables.
 func (e *engine) result(s *assignment, a *application, n dag.Node) value {

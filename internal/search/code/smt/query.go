@@ -77,7 +77,12 @@ func (q *Query) Check(m *budget.Meter, assumptions ...*logic.Expr) (solver.Resul
 		v := q.r.scope.Declared[q.promised]
 		q.Assume(v.Meets(v.Sort))
 	}
-	return q.r.check(allowanceFor(q.Effort), q.lits...)
+	if q.r.occasion != solver.True {
+		q.r.host.Add(solver.False, q.r.occasion.Not(), nil, nil)
+	}
+	q.r.occasion = q.r.host.Fresh()
+	q.r.host.SetOccasion(q.r.occasion)
+	return q.r.check(allowanceFor(q.Effort), append(slices.Clip(q.lits), q.r.occasion)...)
 }
 
 // Core returns some of the assumptions of a check that said Unsat, which are enough for that, in their order.
@@ -94,10 +99,11 @@ func (q *Query) Core() (core []*logic.Expr) {
 	return core
 }
 
-// Holds reports whether any formula is true in the model. That is not known if it needs a read, an application or a quantifier that the model leaves open.
+// Holds reports whether any formula is true in the model. That is not known if it needs a read, an application or a quantifier that the model
+// leaves open, nor if the model has a product or the like wrong.
 func (q *Query) Holds(f *logic.Expr) (truth, known bool) {
 	v := q.r.valueOf(nil, q.node(f))
-	return v == q.r.truths[1], v != unknown
+	return v == q.r.truths[1], v != unknown && !q.r.isWrong
 }
 
 // Value returns that of an expression in the model, as package run has it. It is zero where the model leaves it open.

@@ -2,8 +2,10 @@ package smt
 
 import (
 	"encoding/binary"
+	"errors"
 	"slices"
 
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/solver"
 	"github.com/pleat/pleat/internal/solver/dag"
 	"github.com/pleat/pleat/transform/golang/lower"
@@ -11,33 +13,50 @@ import (
 
 // An allowance is what one check may still do of the things that need not end.
 type allowance struct {
-	rounds           int
-	guesses          int   // instances that the model neither breaks nor meets
-	points, products int   // rounds of each kind of work on products
-	generation       int32 // of the terms that are matched
-	bounds           bool  // the bounds of a quantifier's range are tried, even if it has other triggers
+	rounds                 int
+	guesses                int   // instances that the model neither breaks nor meets
+	points, products, bits int   // rounds of each kind of work on products and bits
+	steps                  int   // from the first of those rounds on
+	generation             int32 // of the terms that are matched
+	thorough               bool  // it tries the ends of every quantifier's range, and all comparisons with the products
 }
 
 func allowanceFor(effort int) allowance {
 	effort = min(max(effort, 0), 4)
-	return allowance{rounds: 60 << effort, guesses: 400 << (2 * effort), points: 4, products: 8 << effort, generation: int32(2 + effort), bounds: effort > 0}
+	return allowance{rounds: 60 << effort, guesses: 400 << (2 * effort), points: 4, steps: 12_000_000 << (2 * effort), bits: 10 << effort, products: 8 << effort, generation: int32(2 + effort), thorough: effort > 0}
 }
 
 // check goes on until the solver refutes the assumptions, or has a model to which there is nothing to add.
 func (e *engine) check(left allowance, assumptions ...solver.Lit) (solver.Result, error) {
+	whole := e.meter
+	e.host.Within(whole)
+	defer func() {
+		e.meter = whole
+		e.host.Within(whole)
+	}()
+	result, err := e.saturate(left, assumptions)
+	if errors.Is(err, budget.ErrSteps) && whole.Err() == nil {
+		e.isWrong = true
+		return solver.Unknown, nil
+	}
+	return result, err
+}
+
+func (e *engine) saturate(left allowance, assumptions []solver.Lit) (solver.Result, error) {
 	for {
-		result, err := e.host.Check(e.meter, assumptions...)
+		result, err := e.host.Check(assumptions...)
 		if result == solver.Unsat || err != nil {
 			return result, err
 		}
 		e.survey()
 		clashes := e.index()
+		e.isWrong = e.host.HasWrongProduct() || slices.ContainsFunc(e.applied, e.isMiscalculated)
 		if left.rounds--; left.rounds < 0 {
 			return solver.Unknown, nil
 		}
 		added := e.addCongruences(clashes) + e.lookThrough() + e.openFormulas()
 		broken, guesses, err := e.findInstances(left.generation, false)
-		if added+len(broken)+len(guesses) == 0 && left.bounds && err == nil {
+		if added+len(broken)+len(guesses) == 0 && left.thorough && err == nil {
 			broken, guesses, err = e.findInstances(left.generation, true)
 		}
 		if err != nil {
@@ -45,10 +64,10 @@ func (e *engine) check(left allowance, assumptions ...solver.Lit) (solver.Result
 		}
 		if added+len(broken) == 0 {
 			if len(guesses) == 0 || left.guesses <= 0 {
-				if result == solver.Unknown && e.refineProducts(&left) {
+				if e.isWrong && e.refine(&left) {
 					continue
 				}
-				if len(guesses) > 0 {
+				if len(guesses) > 0 || e.isWrong {
 					result = solver.Unknown
 				}
 				return result, e.meter.Err()
@@ -60,16 +79,6 @@ func (e *engine) check(left allowance, assumptions ...solver.Lit) (solver.Result
 			e.instantiate(in)
 		}
 	}
-}
-
-// refineProducts reports whether it has added a lemma. Fixing a factor often leads to a true model
-// within a few rounds, so the costly search for a contradiction comes after that.
-func (e *engine) refineProducts(left *allowance) bool {
-	if left.points--; left.points >= 0 && e.host.FixFactors() {
-		return true
-	}
-	left.products--
-	return left.products >= 0 && e.host.RefuteProducts()
 }
 
 // oldest returns up to n of the instances of the least generation.
@@ -240,7 +249,7 @@ func (e *engine) instantiate(in instance) {
 		if e.generation = in.generation; e.proving {
 			why.rule = e.clause(e.meaning(e.table.Symbol(atom)).definition.Functor, 0)
 		}
-		e.addInstance(marker, t, in.frame, why)
+		e.addInstance(solver.True, marker, t, in.frame, why)
 	}
 }
 

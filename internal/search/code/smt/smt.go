@@ -111,7 +111,7 @@ func (c *Context) prepare(m *budget.Meter, clauses ...transform.Clause) error {
 			return err
 		}
 	}
-	return nil
+	return c.proveQuotients(m, needed)
 }
 
 // define gives the kernel those of some definitions that it lacks. Those that call one another go together.

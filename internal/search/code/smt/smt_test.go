@@ -80,6 +80,24 @@ var examples = []struct {
 	{"remainder", true, func(w world) expr { return w.Int(0).Lt(w.y).Implies(w.x.Mod(w.y).Lt(w.y)) }},
 	{"mask", true, func(w world) expr { return w.Int(0).Le(w.y).Implies(w.x.BitAnd(w.y).Le(w.y)) }},
 	{"mask of a negative", false, func(w world) expr { return w.x.BitAnd(w.y).Le(w.y) }},
+	{"bytes side by side", true, func(w world) expr {
+		high, low := w.Var("high", w.byte).Mul(w.Int(256)), w.Var("low", w.byte)
+		return high.BitAnd(low).Eq(w.Int(0)).And(low.BitAnd(w.x.Mul(w.Int(512)).Wrap(w.word)).Eq(w.Int(0)))
+	}},
+	{"lowest bit", true, func(w world) expr {
+		return w.x.Mod(w.Int(2)).Eq(w.Int(0)).Implies(w.x.BitAnd(w.y).Mod(w.Int(2)).Eq(w.Int(0)))
+	}},
+	{"next in a ring", true, func(w world) expr {
+		here := w.x.Mod(w.n)
+		return w.Int(0).Lt(w.n).Implies(w.x.Plus(1).Mod(w.n).Eq(here.Plus(1).Mod(w.n)))
+	}},
+	{"row of a matrix", true, func(w world) expr {
+		return w.And(w.Int(0).Le(w.x), w.x.Lt(w.n), w.y.Lt(w.off)).Implies(w.x.Mul(w.off).Add(w.y).Lt(w.n.Mul(w.off)))
+	}},
+	{"common divisor", true, func(w world) expr {
+		divides := func(x expr) expr { return x.Mod(w.n).Eq(w.Int(0)) }
+		return w.And(w.Int(0).Lt(w.n), w.Int(0).Lt(w.y), divides(w.y), divides(w.x.Mod(w.y))).Implies(divides(w.x))
+	}},
 	{"product", true, func(w world) expr { return w.x.Eq(w.y).Implies(w.x.Mul(w.n).Eq(w.n.Mul(w.y))) }},
 	{"alias", false, func(w world) expr { return w.h.Store(w.p, w.x).Select(w.q).Eq(w.h.Select(w.q)) }},
 	{"no alias", true, func(w world) expr { return w.p.Eq(w.q).Or(w.h.Store(w.p, w.x).Select(w.q).Eq(w.h.Select(w.q))) }},

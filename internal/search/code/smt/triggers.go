@@ -396,13 +396,8 @@ func (m *matcher) solve(pattern, rest linear.Expr, next func()) {
 		return
 	}
 	m.generation = m.age
-	times := open[0].Times
-	if quotient := rest.Scale(linear.Int(1).Div(times)); quotient.Const.IsInt() && quotient.Content().IsInt() {
-		m.match(dag.Node(open[0].Var), m.sum(quotient, 0), next)
-	} else if divide := m.Lowered.Divide(); !m.proving || m.operation(divide).total != nil {
-		m.divides = true
-		in := []dag.Node{m.sum(rest.Scale(linear.Int(int64(times.Sign()))), 0), m.number(times.Abs())}
-		m.match(dag.Node(open[0].Var), m.apply(m.operation(divide), m.host.Symbols.Named(divide.Name, divide.Arity), in).leaves[0], next)
+	if n := m.quotient(rest, open[0].Times); n != 0 {
+		m.match(dag.Node(open[0].Var), n, next)
 	}
 }
 

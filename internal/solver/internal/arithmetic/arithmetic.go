@@ -243,6 +243,12 @@ func (t *Theory) Sum(l sat.Lit) linear.Expr {
 	return linear.Expr{}
 }
 
+// Bound returns the one that a literal is, if it is an inequality.
+func (t *Theory) Bound(l sat.Lit) (linear.Bound, bool) {
+	c := &t.comparisons[t.atoms[l.Var()].comparison-1]
+	return c.bounds[l&1], c.form == inequality
+}
+
 // Abstract returns the value that the simplex has for one of its variables, which for a product may be wrong.
 func (t *Theory) Abstract(x linear.Var) linear.Number { return t.simplex.Value(x) }
 
