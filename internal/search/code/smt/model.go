@@ -140,8 +140,8 @@ func (e *engine) valueOf(s *assignment, n dag.Node) value {
 	switch {
 	case s == nil || e.table.IsGround(n):
 		if i.stamp != e.stamp {
+			i.stamp, i.value = e.stamp, unknown // a search that was cut short may have left a cycle
 			i.value = e.compute(nil, n)
-			i.stamp = e.stamp
 		}
 		return i.value
 	case i.slot == 0:
