@@ -57,6 +57,8 @@ func (r *routine) valueSlot(v ssa.Value) *slot {
 		if about.Name = sourceName(a); about.Name != "" {
 			about.Role = LocalVariable
 		}
+	} else if ok && sourceName(a) != "" {
+		about.Role, about.Name = LocalVariable, "&"+sourceName(a)
 	}
 	return r.slot(slotKey{value: v}, about, memory.SortOf(about.Type))
 }

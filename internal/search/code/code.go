@@ -58,6 +58,9 @@ type turn struct {
 	stage               stage
 }
 
+// maxCalls bounds the calls and iterations in the evaluation of a guess.
+const maxCalls = 300
+
 const ms = 1_000_000
 
 var turns = [...]turn{
@@ -88,6 +91,7 @@ func Decide(ctx context.Context, problem Problem) (Outcome, error) {
 		theory = program.New(program.FromKernel(s.Recorder.Kernel()))
 	}
 	s.machine = run.New(m, theory)
+	s.machine.MaxCalls = maxCalls
 	s.attempts = s.plan()
 	err := s.takeTurns()
 	if s.Result.Theorem == nil {

@@ -35,7 +35,7 @@ func (s *Search) Block(m *budget.Meter, open []hoare.Open) (found bool, err erro
 	for _, o := range open {
 		b.queries = 0
 		step := o.Cut.Steps[o.Step]
-		if ok, _ := b.establish(&edge{from: s.at[o.Cut], step: o.Step}, step.Holds, 0); !ok {
+		if ok, _ := b.establish(&edge{from: s.at[o.Cut], step: o.Step, forward: logic.Subst{}}, step.Holds, 0); !ok {
 			break
 		}
 		found = true
@@ -50,8 +50,13 @@ func (s *Search) Block(m *budget.Meter, open []hoare.Open) (found bool, err erro
 }
 
 // establish looks for lemmas that make a formula true on an edge. If it fails, it may return the state that the edge then leads to.
-func (b *blocker) establish(way *edge, f *logic.Expr, depth int) (ok bool, successor visit) {
+func (b *blocker) establish(way *edge, wanted *logic.Expr, depth int) (ok bool, successor visit) {
+	f := way.forward.Apply(wanted)
 	for range maxTries {
+		// New samples may have shown that the formula is not worth it.
+		if way.to != nil && !slices.Contains(b.lemmas[way.to], wanted) {
+			return false, nil
+		}
 		// The guesses that were dropped but fit the samples are the first to be tried, if together they are enough.
 		answer, wished := b.ask(way, f, b.wishes), false
 		if answer.Holds {
@@ -78,16 +83,19 @@ func (b *blocker) establish(way *edge, f *logic.Expr, depth int) (ok bool, succe
 
 // support assumes a lemma if it can establish it. Otherwise it adds a sample that breaks it. It returns false if it does neither.
 func (b *blocker) support(p *point, lemma *logic.Expr, depth int) bool {
-	at := len(b.lemmas[p])
 	b.lemmas[p] = append(b.lemmas[p], lemma)
 	for _, way := range slices.Concat(p.entering(), keep(p.in, func(way *edge) bool { return way.back })) {
-		if ok, successor := b.establish(way, way.forward.Apply(lemma), depth); !ok {
-			b.lemmas[p] = slices.Delete(b.lemmas[p], at, at+1)
-			if successor == nil || !b.refutes(successor, lemma) {
+		if ok, successor := b.establish(way, lemma, depth); !ok {
+			if !slices.Contains(b.lemmas[p], lemma) {
+				return true
+			}
+			b.lemmas[p] = keep(b.lemmas[p], func(f *logic.Expr) bool { return f != lemma })
+			if successor == nil || !b.refutes(successor, lemma) || !b.explore(p, successor) {
 				return false
 			}
-			p.visits = append(p.visits, successor)
-			b.lemmas[p] = append(b.lemmas[p][:at], b.plausible([]visit{successor}, b.lemmas[p][at:])...)
+			for _, q := range b.points {
+				b.lemmas[q] = b.plausible(q.visits, b.lemmas[q])
+			}
 			break
 		}
 	}

@@ -88,7 +88,9 @@ func (s *Search) facts(way *edge) []*logic.Expr {
 	from := way.from
 	formulas := normal.Conjuncts(way.when())
 	for _, step := range from.cut.Steps[:way.step] {
-		if step.Action == logic.Check || isPromise(step) {
+		if step.Action == logic.Check && step.Site.Kind == logic.Code {
+			formulas = append(formulas, normal.Conjuncts(s.forms.Unwrapped(step.Holds))...)
+		} else if step.Action == logic.Check || isPromise(step) {
 			formulas = append(formulas, normal.Conjuncts(step.Holds)...)
 		}
 	}
@@ -127,7 +129,7 @@ func (s *Search) initial(p *point, e *logic.Expr) (value *logic.Expr) {
 		if !p.knows(given) {
 			given = s.inverse(way, p, unknowns).Apply(given)
 		}
-		if !p.knows(given) || given == e || p.isLoop() && p.changes(given) || value != nil && value != given {
+		if !p.knows(given) || given == e || normal.Has(given, isMerged) || p.isLoop() && p.changes(given) || value != nil && value != given {
 			return nil
 		}
 		value = given

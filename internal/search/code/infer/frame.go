@@ -73,20 +73,20 @@ func (s *Search) regions(entry *point, callers []*point) (regions []access) {
 		var found []access
 		for _, write := range normal.Find(isOp(logic.OpStore, logic.OpFill), p.formulas()...) {
 			if heap := s.heapOf(write); heap != nil {
-				found = append(found, access{heap, nil, write.Args[len(write.Args)-2]})
+				found = append(found, access{heap, write.Args[len(write.Args)-2]})
 			}
 		}
 		for _, way := range p.out {
 			if way.callee() != nil {
 				for _, r := range s.regions(way.to, append(callers, entry)) {
-					found = append(found, access{r.heap, nil, way.forward.Apply(r.location)})
+					found = append(found, access{r.heap, way.forward.Apply(r.location)})
 				}
 			}
 		}
 		for _, r := range found {
 			for _, l := range alternatives(r.location, maxCases) {
-				if l = s.atEntry(p, l); entry.knows(memory.Allocation(l)) && !slices.Contains(regions, access{r.heap, nil, l}) {
-					regions = append(regions, access{r.heap, nil, l})
+				if l = s.atEntry(p, l); entry.knows(memory.Allocation(l)) && !slices.Contains(regions, access{r.heap, l}) {
+					regions = append(regions, access{r.heap, l})
 				}
 			}
 		}

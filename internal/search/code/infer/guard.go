@@ -29,7 +29,8 @@ func (s *Search) guards(v *vocabulary) (guards []*logic.Expr) {
 	}
 	atoms.add(keep(v.tests, func(test *logic.Expr) bool { return !own(test) })...)
 	for _, atom := range atoms.all {
-		if len(guards) < 2*maxGuards && !s.always(v.visits, atom) && !s.always(v.visits, atom.Not()) {
+		same := func(guard *logic.Expr) bool { return s.always(v.visits, guard.Eq(atom)) }
+		if len(guards) < 2*maxGuards && !same(s.builder.True) && !same(s.builder.False) && !slices.ContainsFunc(guards, same) {
 			guards = append(guards, atom, atom.Not())
 		}
 	}

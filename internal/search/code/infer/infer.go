@@ -124,7 +124,7 @@ var rounds = []round{
 // simple guesses what is written, what held before, and bounds and equations of numbers.
 func (s *Search) simple(p *point) []*logic.Expr {
 	v := s.newVocabulary(p, false)
-	return slices.Concat(s.definitions(p), s.inherited(p), keep(p.goals.all, isPlain), s.allocations(v, false), s.numeric(v, p.visits), s.flags(v))
+	return slices.Concat(s.numeric(v, p.visits), s.definitions(p), s.inherited(p), keep(p.goals.all, isPlain), s.allocations(v, false), s.flags(v))
 }
 
 // flags guesses that a Boolean, or a test that the loop cannot change, always has one value.

@@ -32,6 +32,7 @@ type point struct {
 	remembered []*logic.Expr
 
 	known, changing map[*logic.Expr]bool
+	heaps           map[*memory.Heap]*logic.Expr
 }
 
 // An edge is a call, a jump or a return, which gives values to the variables of a point.
@@ -160,7 +161,7 @@ func (e *edge) when() *logic.Expr { return e.from.cut.Steps[e.step].When }
 
 // chart makes the points of a function and of its callees.
 func (s *Search) chart(c *hoare.Cut, active map[*point]bool) *point {
-	p := &point{cut: c, vars: c.Proc.In, known: map[*logic.Expr]bool{}, changing: map[*logic.Expr]bool{}}
+	p := &point{cut: c, vars: c.Proc.In, known: map[*logic.Expr]bool{}, changing: map[*logic.Expr]bool{}, heaps: map[*memory.Heap]*logic.Expr{}}
 	if c == c.Entry {
 		p.exit = &point{cut: c, entry: p, vars: slices.Concat(c.Proc.In, c.Proc.Out), known: map[*logic.Expr]bool{}}
 		p.entry, p.exit.exit = p, p.exit

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -22,6 +23,7 @@ type visit = *run.State
 // A sampler sorts the states of runs by their points.
 type sampler struct {
 	*Search
+	most   int // visits of a point
 	random *rand.Rand
 	// met and taken count a point's visits: in all, and those from the present run.
 	met, taken map[*point]int
@@ -32,11 +34,39 @@ func (s *Search) Observe(runs []*run.Run) {
 	for _, p := range s.points {
 		p.visits = nil
 	}
-	o := sampler{s, rand.New(rand.NewPCG(1, 1)), map[*point]int{}, map[*point]int{}}
+	o := s.newSampler(maxVisits)
 	for _, r := range runs {
 		clear(o.taken)
 		o.call(s.points[0], r)
 	}
+}
+
+func (s *Search) newSampler(most int) sampler {
+	return sampler{s, most, rand.New(rand.NewPCG(1, 1)), map[*point]int{}, map[*point]int{}}
+}
+
+// explore adds a state to the samples, with those that follow it, unless its run fails. It reports whether it has.
+func (s *Search) explore(p *point, state visit) bool {
+	if p == p.exit {
+		p.visits = append(p.visits, state)
+		return true
+	}
+	values := func(vars []*logic.Expr) (values []term.Term) {
+		for _, v := range vars {
+			values = append(values, s.value(state, v))
+		}
+		return values
+	}
+	in, ghosts := values(p.vars), values(p.cut.Ghosts)
+	if s.meter.Err() != nil {
+		return false
+	}
+	r, _ := s.machine.Run(p.cut.Proc, in) // the part that was run will do
+	if r.Status == logic.Failed || r.Status == logic.Outside {
+		return false
+	}
+	s.newSampler(math.MaxInt).resume(p, r, p.cut.Ghosts, ghosts)
+	return true
 }
 
 func (o sampler) record(p *point, vars []*logic.Expr, values []term.Term) {
@@ -44,21 +74,23 @@ func (o sampler) record(p *point, vars []*logic.Expr, values []term.Term) {
 	if o.taken[p]++; o.taken[p] > maxVisitsOfRun && o.random.IntN(o.taken[p]) > 1 {
 		return
 	}
-	if o.met[p]++; len(p.visits) < maxVisits {
+	if o.met[p]++; len(p.visits) < o.most {
 		p.visits = append(p.visits, o.machine.At(vars, values))
-	} else if at := o.random.IntN(o.met[p]); at < maxVisits {
+	} else if at := o.random.IntN(o.met[p]); at < o.most {
 		p.visits[at] = o.machine.At(vars, values)
 	}
 }
 
 // call records the visits of one call of a function.
-func (o sampler) call(entry *point, r *run.Run) {
+func (o sampler) call(entry *point, r *run.Run) { o.resume(entry, r, nil, nil) }
+
+// resume records the visits from a point to the function's return. Some ghosts may have values already.
+func (o sampler) resume(p *point, r *run.Run, ghosts []*logic.Expr, values []term.Term) {
 	if r.Status == logic.Returned {
-		o.record(entry.exit, entry.exit.vars, slices.Concat(r.In, r.Out))
+		o.record(p.exit, p.exit.vars, slices.Concat(r.In[:len(p.entry.vars)], r.Out))
 	}
-	var ghosts []*logic.Expr
-	var values []term.Term
-	for p, back := entry, false; r != nil; {
+	ghosts = slices.Clip(ghosts)
+	for back := true; r != nil; {
 		for _, e := range p.remembered {
 			if value, err := r.State.Eval(e); !back && err == nil {
 				ghosts, values = append(ghosts, p.cut.Remember(e)), append(values, value)

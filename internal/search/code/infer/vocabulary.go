@@ -165,14 +165,29 @@ func (s *Search) heapOf(e *logic.Expr) *memory.Heap {
 	return s.results[e]
 }
 
-// version returns the variable for a heap as it is at p. There is none at a loop that does not change the heap.
+// version returns a heap as it is at p, or nil if that cannot be said.
 func (s *Search) version(p *point, heap *memory.Heap) *logic.Expr {
 	for _, v := range slices.Backward(p.vars) {
 		if s.heapOf(v) == heap && (!p.isLoop() || p.changes(v)) {
 			return v
 		}
 	}
-	return nil
+	if !p.isLoop() {
+		return nil
+	}
+	// A heap that the loop does not change is no input of its own: it is the expression that it was before.
+	if _, known := p.heaps[heap]; !known {
+		p.heaps[heap] = nil
+		isIt := func(e *logic.Expr) bool {
+			return e.Sort == heap.Sort && s.heapOf(e) == heap && p.knows(e) && !p.changes(e)
+		}
+		if final := s.version(p.exit, heap); final == s.version(p.entry, heap) {
+			p.heaps[heap] = final
+		} else if used := normal.Find(isIt, p.formulas()...); used != nil {
+			p.heaps[heap] = used[0]
+		}
+	}
+	return p.heaps[heap]
 }
 
 // old returns a substitution that puts the heaps at the function's entry for those at p.
@@ -231,16 +246,15 @@ func (s *Search) isNew(p *point, l *logic.Expr) bool {
 
 // An access is a read or a write of a cell.
 type access struct {
-	heap *memory.Heap
-	// array is the version of the heap, if the access is the function's own.
-	array, location *logic.Expr
+	heap     *memory.Heap
+	location *logic.Expr
 }
 
 // accesses returns those in some expressions.
 func (s *Search) accesses(exprs []*logic.Expr) (all []access) {
 	for _, e := range normal.Find(isOp(logic.OpSelect, logic.OpStore), exprs...) {
 		if heap := s.heapOf(e.Args[0]); heap != nil && heap.Kind != memory.Table && len(e.Args[1].Free) == 0 {
-			all = append(all, access{heap, e.Args[0], e.Args[1]})
+			all = append(all, access{heap, e.Args[1]})
 		}
 	}
 	return all
@@ -261,7 +275,7 @@ func (s *Search) touched(entry *point) []access {
 			}
 			for _, a := range s.touched(way.to) {
 				if l := s.current(way.to, a.location)[0]; way.to.knows(l) {
-					all = append(all, access{a.heap, nil, way.forward.Apply(l)})
+					all = append(all, access{a.heap, way.forward.Apply(l)})
 				}
 			}
 		}
@@ -274,7 +288,7 @@ func (s *Search) touched(entry *point) []access {
 func (s *Search) reads(p *point, accesses []access) []*logic.Expr {
 	var reads []*logic.Expr
 	for _, a := range accesses {
-		if heap := cmp.Or(s.version(p, a.heap), a.array); heap != nil {
+		if heap := s.version(p, a.heap); heap != nil {
 			reads = append(reads, heap.Select(a.location))
 		}
 	}
