@@ -41,8 +41,10 @@ type Claim struct {
 	Copies map[*logic.Proc]types.Type
 	// Procs has those of all the functions that are reached, each entry before its loops.
 	Procs []*logic.Proc
-	// Writes are those of the function's own body, calls included. They are for messages only.
-	Writes []Write
+	// Writes are those of the function's own body, calls included, and Evident its checks that
+	// are so plainly true that they have no step. Both are for messages only.
+	Writes  []Write
+	Evident []*logic.Site
 	// Globals has the package variables that are reached.
 	Globals []Global
 

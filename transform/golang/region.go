@@ -283,6 +283,8 @@ func (x *frame) check(holds *logic.Expr, site *logic.Site) {
 	if x.when != x.b.False && (site.Kind != logic.Code || !x.plain(holds, x.when)) {
 		x.region.checked[[2]*logic.Expr{x.when, holds}] = true
 		x.emit(logic.Step{Action: logic.Check, Holds: holds, Site: site})
+	} else if x.own && x.when != x.b.False {
+		x.claim.Evident = append(x.claim.Evident, site)
 	}
 	if holds == x.b.False && site.Kind == logic.Code {
 		x.when = x.b.False

@@ -12,16 +12,7 @@ import (
 	"github.com/pleat/pleat/transform/golang/logic"
 )
 
-// A stage says how far an attempt goes.
-type stage int
-
-const (
-	glance stage = iota // guesses, with the solver's least effort
-	block               // also blocking counter-models
-	insist              // the same with the greatest effort
-)
-
-// blockings is how often a stage blocks counter-models.
+// blockings is how often a turn blocks counter-models.
 const blockings = 3
 
 // An attempt at a proof takes some callees by their contracts, and the others by their bodies.
@@ -76,7 +67,7 @@ func hasLoop(p *logic.Proc) bool {
 func (s *search) prove(t turn) (done bool, err error) {
 	for i := 0; i < len(s.attempts); i++ {
 		a := s.attempts[i]
-		if err := s.fatal(s.advance(s.meter.Sub(t.prove/(1+min(i, 1))), a, t.stage)); err != nil {
+		if err := s.fatal(s.advance(s.meter.Sub(t.prove/(1+min(i, 1))), a, t.effort)); err != nil {
 			return false, err
 		}
 		if a.needs == nil {
@@ -108,8 +99,8 @@ func (s *search) start(m *budget.Meter, a *attempt) (err error) {
 	return err
 }
 
-// advance takes an attempt to the end of a stage, unless it succeeds sooner.
-func (s *search) advance(m *budget.Meter, a *attempt, to stage) error {
+// advance goes on with an attempt until it succeeds or has no more guesses.
+func (s *search) advance(m *budget.Meter, a *attempt, effort int) error {
 	if a.proof == nil && !a.hopeless {
 		if err := s.start(m, a); err != nil {
 			return err
@@ -118,7 +109,7 @@ func (s *search) advance(m *budget.Meter, a *attempt, to stage) error {
 	if a.hopeless {
 		return nil
 	}
-	a.proof.Effort = int(to)
+	a.proof.Effort = effort
 	a.guesses.Observe(s.refuter.Samples())
 	if a.open != nil {
 		if err := a.guesses.GuessAgain(m, a.open); err != nil {
@@ -130,7 +121,7 @@ func (s *search) advance(m *budget.Meter, a *attempt, to stage) error {
 			return err
 		}
 		more, err := a.guesses.Guess(m, a.open)
-		if err == nil && !more && to > glance && blocked < blockings {
+		if err == nil && !more && blocked < blockings {
 			blocked++
 			more, err = a.guesses.Block(m, a.open)
 		}

@@ -55,7 +55,7 @@ type Outcome struct {
 // A turn has the steps for each kind of work. A step is about a nanosecond.
 type turn struct {
 	test, prove, unroll int
-	stage               stage
+	effort              int // of the solver
 }
 
 // maxCalls bounds the calls and iterations in the evaluation of a guess.
@@ -64,9 +64,9 @@ const maxCalls = 300
 const ms = 1_000_000
 
 var turns = [...]turn{
-	{test: 15 * ms, prove: 800 * ms, unroll: 100 * ms, stage: glance},
-	{test: 60 * ms, prove: 4000 * ms, unroll: 400 * ms, stage: block},
-	{test: 200 * ms, prove: 5000 * ms, unroll: 1500 * ms, stage: insist},
+	{test: 15 * ms, prove: 800 * ms, unroll: 100 * ms, effort: 0},
+	{test: 60 * ms, prove: 4000 * ms, unroll: 400 * ms, effort: 1},
+	{test: 200 * ms, prove: 5000 * ms, unroll: 1500 * ms, effort: 2},
 }
 
 type search struct {

@@ -9,6 +9,7 @@ import (
 	"github.com/pleat/pleat/internal/search/code/gotext"
 	"github.com/pleat/pleat/internal/search/code/hoare"
 	"github.com/pleat/pleat/internal/search/code/normal"
+	"github.com/pleat/pleat/internal/solver"
 	"github.com/pleat/pleat/transform/golang"
 	"github.com/pleat/pleat/transform/golang/logic"
 )
@@ -45,7 +46,7 @@ const (
 // describe lists the conditions of the attempt that came nearest to a proof.
 func (s *search) describe() error {
 	if s.nearest() == nil {
-		if err := s.fatal(s.advance(s.meter.Sub(turns[glance].prove), s.attempts[0], glance)); err != nil {
+		if err := s.fatal(s.advance(s.meter.Sub(turns[0].prove), s.attempts[0], 0)); err != nil {
 			return err
 		}
 	}
@@ -82,6 +83,22 @@ func (s *search) checks(p *hoare.Proof) (checks []Condition) {
 			}
 		}
 	}
+	for _, site := range s.Claim.Evident {
+		if check := (Condition{site.Pos, Check, Proved, site.Condition}); site.Ends == logic.Failed && index[check] == 0 {
+			checks = append(checks, check)
+			index[check] = len(checks)
+		}
+	}
+	// A function that writes to no heap has no step for its frame.
+	isFrame := func(c Condition) bool { return strings.HasPrefix(c.Text, "modifies ") }
+	if notes := s.Claim.Function.Annotations; notes.Framed && !slices.ContainsFunc(checks, isFrame) {
+		for _, c := range notes.Modifies {
+			checks = append(checks, Condition{c.Pos, Check, Proved, c.String()})
+		}
+		if notes.Modifies == nil {
+			checks = append(checks, Condition{s.Claim.Function.Pos, Check, Proved, "modifies nothing"})
+		}
+	}
 	return checks
 }
 
@@ -98,7 +115,7 @@ func (s *search) invariants(a *attempt) (lines []Condition) {
 			for ghost, e := range a.guesses.Ghosts(c) {
 				printer.Before(ghost, e)
 			}
-			for _, f := range formulas {
+			for _, f := range s.irredundant(formulas) {
 				line := Condition{Pos: c.Proc.Pos, Kind: kind, Text: keyword + printer.Text(f)}
 				if !slices.Contains(written, f) && !slices.Contains(c.Proc.Given, f) && !slices.Contains(lines, line) {
 					lines = append(lines, line)
@@ -119,6 +136,19 @@ func (s *search) invariants(a *attempt) (lines []Condition) {
 	return lines
 }
 
+// irredundant leaves out each formula that the solver quickly derives from the rest, the later ones first.
+func (s *search) irredundant(formulas []*logic.Expr) []*logic.Expr {
+	const steps = 5 * ms
+	query, kept := s.context.Query(), slices.Clone(formulas)
+	for i, f := range slices.Backward(formulas) {
+		rest := slices.Concat(kept[:i], kept[i+1:])
+		if result, err := query.Check(s.meter.Sub(steps), append(slices.Clip(rest), f.Not())...); err == nil && result == solver.Unsat {
+			kept = rest
+		}
+	}
+	return kept
+}
+
 // writes lists, for each write in the function, the annotations that read the heap that it changes. No other can be affected.
 func (s *search) writes() (lines []Condition) {
 	facts := slices.Clone(s.Claim.Goal.Pre)
@@ -130,6 +160,10 @@ func (s *search) writes() (lines []Condition) {
 		}
 	}
 	kinds := []logic.SiteKind{logic.Requires, logic.Ensures, logic.Invariant, logic.Assert}
+	facts = slices.DeleteFunc(facts, func(c logic.Conjunct) bool { return c.Site == nil || !slices.Contains(kinds, c.Site.Kind) })
+	if !slices.ContainsFunc(facts, func(c logic.Conjunct) bool { return normal.Has(c.Formula, s.isHeap) }) {
+		return nil
+	}
 	var sites []logic.Site
 	affected := map[logic.Site][]string{}
 	for _, w := range s.Claim.Writes {
@@ -137,17 +171,19 @@ func (s *search) writes() (lines []Condition) {
 			sites = append(sites, *w.Site)
 		}
 		for _, fact := range facts {
-			if fact.Site != nil && slices.Contains(kinds, fact.Site.Kind) && s.reads(fact.Formula, w) && !slices.Contains(affected[*w.Site], fact.Site.Condition) {
+			if s.reads(fact.Formula, w) && !slices.Contains(affected[*w.Site], fact.Site.Condition) {
 				affected[*w.Site] = append(affected[*w.Site], fact.Site.Condition)
 			}
 		}
 	}
 	for _, site := range sites {
-		text := site.Condition + " may change " + cmp.Or(strings.Join(affected[site], "; "), "no annotation")
+		text := strings.TrimPrefix(site.Condition, "write: ") + " may change " + cmp.Or(strings.Join(affected[site], "; "), "no annotation")
 		lines = append(lines, Condition{Pos: site.Pos, Kind: Write, Text: text})
 	}
 	return lines
 }
+
+func (s *search) isHeap(e *logic.Expr) bool { return s.Claim.About(e).Heap != nil }
 
 // reads reports whether a formula depends on the heap that a write changes.
 func (s *search) reads(f *logic.Expr, w golang.Write) bool {

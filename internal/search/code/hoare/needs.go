@@ -42,33 +42,38 @@ func (p *Proof) Needs(m *budget.Meter) (*Needs, error) {
 			}
 		}
 	}
-	for _, c := range p.Cuts {
-		for _, s := range c.Steps {
-			if s.Contract != nil && !slices.Contains(n.Contracts, s.Contract) {
-				n.Contracts = append(n.Contracts, s.Contract)
-			}
-			if s.Action == logic.Check {
-				use(c, s.reason)
+	// That a callee's contract assumes a rule is no use of the rule, so those Checks come after Given is known.
+	for _, ofRules := range []bool{false, true} {
+		for _, c := range p.Cuts {
+			for _, s := range c.Steps {
+				if s.Contract != nil && !slices.Contains(n.Contracts, s.Contract) {
+					n.Contracts = append(n.Contracts, s.Contract)
+				}
+				if s.Action == logic.Check && (s.Site.Kind == logic.Rule) == ofRules {
+					use(c, s.reason)
+				}
 			}
 		}
-	}
-	for i := 0; i < len(queue); i++ {
-		k := queue[i]
-		if k.state == given {
-			continue
-		}
-		for _, e := range k.owner.edges {
-			if err := e.narrow(m, k); err != nil {
-				return nil, err
+		for ; len(queue) > 0; queue = queue[1:] {
+			k := queue[0]
+			if k.state == given {
+				continue
 			}
-			use(e.from, e.reasons[k])
+			for _, e := range k.owner.edges {
+				if err := e.narrow(m, k); err != nil {
+					return nil, err
+				}
+				use(e.from, e.reasons[k])
+			}
+		}
+		if !ofRules {
+			n.Given = p.Cuts[0].pre.formulas(func(k *conjunct) bool { return k.needed })
 		}
 	}
 	inferred := func(k *conjunct) bool { return k.needed && k.state == standing }
 	for _, c := range p.Cuts {
 		n.Pre[c], n.Post[c] = c.pre.formulas(inferred), c.post.formulas(inferred)
 	}
-	n.Given = p.Cuts[0].pre.formulas(func(k *conjunct) bool { return k.needed })
 	return n, p.establish(instances, rules)
 }
 

@@ -86,7 +86,7 @@ func (s *Search) translate(way *edge, p *point, formulas []*logic.Expr) (results
 // facts returns formulas that may be true when an edge is taken.
 func (s *Search) facts(way *edge) []*logic.Expr {
 	from := way.from
-	formulas := normal.Conjuncts(way.when())
+	formulas := normal.Conjuncts(s.forms.Unwrapped(way.when()))
 	for _, step := range from.cut.Steps[:way.step] {
 		if step.Action == logic.Check && step.Site.Kind == logic.Code {
 			formulas = append(formulas, normal.Conjuncts(s.forms.Unwrapped(step.Holds))...)

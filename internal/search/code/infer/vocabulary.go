@@ -178,13 +178,13 @@ func (s *Search) version(p *point, heap *memory.Heap) *logic.Expr {
 	// A heap that the loop does not change is no input of its own: it is the expression that it was before.
 	if _, known := p.heaps[heap]; !known {
 		p.heaps[heap] = nil
-		isIt := func(e *logic.Expr) bool {
-			return e.Sort == heap.Sort && s.heapOf(e) == heap && p.knows(e) && !p.changes(e)
+		readsIt := func(e *logic.Expr) bool {
+			return e.Op == logic.OpSelect && s.heapOf(e.Args[0]) == heap && p.knows(e.Args[0]) && !p.changes(e.Args[0])
 		}
 		if final := s.version(p.exit, heap); final == s.version(p.entry, heap) {
 			p.heaps[heap] = final
-		} else if used := normal.Find(isIt, p.formulas()...); used != nil {
-			p.heaps[heap] = used[0]
+		} else if reads := normal.Find(readsIt, p.formulas()...); reads != nil {
+			p.heaps[heap] = reads[0].Args[0]
 		}
 	}
 	return p.heaps[heap]
