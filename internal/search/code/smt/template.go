@@ -18,6 +18,7 @@ type template struct {
 	slots     []dag.Node
 	variables []term.Term // of the clause, for each of those
 	free      []dag.Node
+	read      uint64 // the free variables that some read or call has
 	triggers  []trigger
 }
 

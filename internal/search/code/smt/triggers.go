@@ -2,6 +2,7 @@ package smt
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"slices"
 
 	"github.com/pleat/pleat/internal/linear"
@@ -18,10 +19,11 @@ import (
 type triggerKind uint8
 
 const (
-	byRead     triggerKind = iota
-	byCall                 // of a function or a predicate
-	byEquation             // of terms
-	byBound                // a comparison
+	byRead       triggerKind = iota
+	byCall                   // of a function or a predicate
+	byArithmetic             // of a division or a bitwise and
+	byEquation               // of terms
+	byBound                  // a comparison
 )
 
 type trigger struct {
@@ -36,6 +38,9 @@ func (e *engine) findTriggers(t *template) {
 		var mask uint64
 		for _, p := range patterns {
 			mask |= e.nodes[p].mask
+		}
+		if kind <= byCall {
+			t.read |= mask
 		}
 		if mask != 0 {
 			t.triggers = append(t.triggers, trigger{kind, symbol, patterns, mask})
@@ -61,6 +66,8 @@ func (e *engine) findTriggers(t *template) {
 			add(byRead, a.symbol, a.in...)
 		case a.Kind == lower.Apply:
 			add(byCall, a.symbol, a.in...)
+		case a.Kind == lower.Divide || a.Kind == lower.BitAnd:
+			add(byArithmetic, a.symbol, a.in...)
 		case a.predicate != nil:
 			addAtom(e.host.Symbols.Of(a.predicate), a.in)
 		}
@@ -157,6 +164,13 @@ func (m *matcher) collect() {
 		atom := m.roles[l.Var()].atom
 		f := family{symbol: m.table.Symbol(atom)}
 		m.targets[f] = append(m.targets[f], target{m.table.Args(atom), l, m.nodes[atom].generation})
+		if o := m.nodes[atom].opening; o != nil && !l.Negated() {
+			for _, n := range o.frame {
+				if f := (family{symbol: dag.Integer}); n != 0 && m.nodes[n].integer && m.nodes[n].opening == o {
+					m.targets[f] = append(m.targets[f], target{[]dag.Node{n}, l, m.nodes[n].generation})
+				}
+			}
+		}
 		if m.kindOf(atom) != lower.Formula || !l.Negated() {
 			continue
 		}
@@ -227,27 +241,26 @@ func (m *matcher) search() {
 	case m.bound != 0 && m.check(false) == m.truths[0]:
 		return
 	}
-	first := -1
 	for i := range free {
-		bit := uint64(1) << i
-		if m.bound&bit != 0 {
-			continue
-		}
-		if m.tryTriggers(bit, m.bounds) {
+		if bit := uint64(1) << i; m.template.read&^m.bound&bit != 0 && m.tryTriggers(bit, m.bounds) {
 			return
 		}
-		isRead := func(t trigger) bool { return t.mask&bit != 0 && t.kind <= byCall }
-		if first < 0 && (m.bounds || m.nodes[free[i]].boolean || !slices.ContainsFunc(m.template.triggers, isRead)) {
-			first = i
-		}
 	}
-	switch {
-	case first < 0:
-	case m.nodes[free[first]].boolean:
-		m.set(free[first], m.yes, m.search)
-		m.set(free[first], m.no, m.search)
-	case !m.tryTriggers(1<<first, true):
-		m.set(free[first], m.zero, m.search)
+	// A variable that no read or call has is tried at the ends of its range, and at the witnesses of other quantifiers.
+	for i, x := range free {
+		bit := uint64(1) << i
+		switch {
+		case m.bound&bit != 0:
+			continue
+		case m.nodes[x].boolean:
+			m.set(x, m.yes, m.search)
+			m.set(x, m.no, m.search)
+		case m.template.read&bit != 0 && !m.bounds:
+			continue
+		case !m.tryTriggers(bit, true):
+			m.set(x, m.zero, m.search)
+		}
+		return
 	}
 }
 
@@ -259,6 +272,9 @@ func (m *matcher) tryTriggers(bit uint64, bounds bool) (matched bool) {
 			m.search()
 		}
 	}
+	if free := m.template.free[bits.TrailingZeros64(bit)]; bounds && m.nodes[free].integer {
+		m.matchTargets([]dag.Node{free}, m.targets[family{symbol: dag.Integer}], next)
+	}
 	for _, t := range m.template.triggers {
 		if t.mask&bit == 0 {
 			continue
@@ -269,7 +285,7 @@ func (m *matcher) tryTriggers(bit uint64, bounds bool) (matched bool) {
 				clear(m.assignment.values)
 				m.matchTargets(t.patterns[1:], m.targets[family{t.symbol, m.baseOf(&m.assignment, first)}], next)
 			}
-		case byCall:
+		case byCall, byArithmetic:
 			m.matchTargets(t.patterns, m.targets[family{symbol: t.symbol}], next)
 		case byEquation:
 			if m.isClosed(t.patterns[1]) {
