@@ -62,6 +62,9 @@ func (h Host) Make(symbol dag.Symbol, args ...dag.Node) dag.Node {
 // Atom returns the literal of a node.
 func (h Host) Atom(n dag.Node) Lit { return h.s.atomOf(n) }
 
+// Node returns the atom of a literal, or 0 if it has none.
+func (h Host) Node(l Lit) dag.Node { return h.s.atoms[l.Var()].node }
+
 // Fresh is [Solver.Fresh].
 func (h Host) Fresh() Lit { return h.s.Fresh() }
 

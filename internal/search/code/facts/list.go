@@ -69,8 +69,10 @@ func (f *Facts) reads(d *definition, nth term.Atom) []*lemma {
 		return b.Forall([]*logic.Expr{i}, l.has(i).Implies(f.atom(nth, i, l.term(), f.element(l, i))))
 	})
 	only := f.listLemma("only "+string(nth), d, func(l list) *logic.Expr {
-		i, x := b.Bound("i", logic.Integer), b.Bound("x", logic.Term)
-		return b.Forall([]*logic.Expr{i, x}, f.atom(nth, i, l.term(), x).Implies(l.has(i).And(x.Eq(f.element(l, i)))))
+		// A theory may give the index as any term.
+		index, x, i := b.Bound("index", logic.Term), b.Bound("x", logic.Term), b.Bound("i", logic.Integer)
+		found := b.Exists([]*logic.Expr{i}, b.And(index.Eq(i), l.has(i), x.Eq(f.element(l, i))))
+		return b.Forall([]*logic.Expr{index, x}, f.atom(nth, index, l.term(), x).Implies(found))
 	})
 	return []*lemma{every, only}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/pleat/pleat/internal/solver"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
+	"github.com/pleat/pleat/transform/golang/annotation"
 	"github.com/pleat/pleat/transform/golang/logic"
 )
 
@@ -108,6 +109,9 @@ func (s student) study(p *program.Predicate) {
 		th.shapes = append(th.shapes, p.Name)
 	}
 	if !p.Recursive() {
+		if len(p.Clauses) == 1 && s.leadsToNth(p) {
+			s.context.Reveal(p.Functor, s.recorder.Kernel().Clause(p.Functor, 0).Clause())
+		}
 		return
 	}
 	steps := append(solver.RulesOf(s.recorder.Kernel().Clauses(p.Functor)...), s.inversions(p)...)
@@ -126,6 +130,13 @@ func (s student) study(p *program.Predicate) {
 	}
 }
 
+// leadsToNth reports whether a predicate may speak of elements, which the solver must then look for in the heap.
+func (s student) leadsToNth(p *program.Predicate) bool {
+	return slices.ContainsFunc(s.claim.Theories, func(t *annotation.Theory) bool {
+		return slices.Contains(program.Reachable(p), s.program.Predicate(term.Functor{Name: t.Nth, Arity: 3}))
+	})
+}
+
 // learn adds a lemma about the theory's predicates, unless it is nil.
 func (s student) learn(lemma *transform.Rule) {
 	if lemma != nil {
@@ -136,24 +147,29 @@ func (s student) learn(lemma *transform.Rule) {
 // inversions returns rules that give the cases of an atom, once the argument that tells them apart has a constructor.
 func (s student) inversions(p *program.Predicate) (rules []solver.Rule) {
 	clauses := s.recorder.Kernel().Clauses(p.Functor)
+	general := terms.MostGeneral(p.Functor)
 	name := s.recorder.Fresh("cases_"+string(p.Name), p.Arity).Name
 	inversion := func(atom term.Term) transform.Clause {
 		return transform.Clause{Head: term.New(name, term.Args(atom)...), Body: []term.Term{atom}}
 	}
-	copied := each(clauses, func(c *transform.Rule) transform.Clause {
-		return transform.Clause{Head: inversion(c.Head()).Head, Body: c.Body()}
-	})
-	if s.recorder.Define(copied...) != nil {
+	// Each case is a predicate of one clause, which can be revealed.
+	var defined []transform.Clause
+	for _, c := range clauses {
+		one := transform.Clause{Head: term.New(s.recorder.Fresh("case_"+string(p.Name), p.Arity).Name, term.Args(general)...)}
+		for i, arg := range term.Args(c.Head()) {
+			one.Body = append(one.Body, term.New("=", term.Var(i), term.Shift(arg, p.Arity)))
+		}
+		one.Body = append(one.Body, each(c.Body(), func(l term.Term) term.Term { return term.Shift(l, p.Arity) })...)
+		if defined = append(defined, one, inversion(one.Head)); len(c.Body()) > 0 && s.leadsToNth(p) {
+			s.context.Reveal(terms.Functor(one.Head), one)
+		}
+	}
+	if s.recorder.Define(defined...) != nil {
 		return nil
 	}
-	general := terms.MostGeneral(p.Functor)
 	lemma := s.block(inversion(general), nil, func(_ *transform.Rule, g *proof.Goal) bool {
 		cases, err := g.Unfold(0, false)
-		return err == nil && !slices.ContainsFunc(cases, func(c *proof.Goal) bool {
-			copy := s.recorder.Kernel().Clause(term.Functor{Name: name, Arity: p.Arity}, slices.Index(clauses, c.Case()))
-			_, err := c.Fold(copy, positions(1, c.Len()), c.Head())
-			return err != nil || c.Close() != nil
-		})
+		return err == nil && !slices.ContainsFunc(cases, func(g *proof.Goal) bool { return !s.close(g) })
 	})
 	if lemma == nil {
 		return nil

@@ -54,7 +54,7 @@ func (e *engine) saturate(left allowance, assumptions []solver.Lit) (solver.Resu
 		if left.rounds--; left.rounds < 0 {
 			return solver.Unknown, nil
 		}
-		added := e.addCongruences(clashes) + e.lookThrough() + e.openFormulas()
+		added := e.addCongruences(clashes) + e.lookThrough() + e.openFormulas() + e.openRevealed()
 		broken, guesses, err := e.findInstances(left.generation, false)
 		if added+len(broken)+len(guesses) == 0 && left.thorough && err == nil {
 			broken, guesses, err = e.findInstances(left.generation, true)

@@ -35,12 +35,13 @@ type Context struct {
 	applies    map[*lower.Definition]*operation // by the predicate of its procedure
 	functional map[*lower.Definition]*transform.Rule
 	rules      map[term.Functor][]*transform.Rule
+	revealed   map[term.Functor]*lower.Definition
 	divides    bool // some instance has needed a quotient
 }
 
 // New returns a context. The recorder may be nil if there is no theory, and nothing is to be proved.
 func New(lowered *lower.Program, r *proof.Recorder) *Context {
-	c := &Context{Lowered: lowered, Recorder: r, operations: map[*lower.Definition]*operation{},
+	c := &Context{Lowered: lowered, Recorder: r, revealed: map[term.Functor]*lower.Definition{}, operations: map[*lower.Definition]*operation{},
 		witnesses: map[*lower.Definition]*witness{}, applies: map[*lower.Definition]*operation{},
 		functional: map[*lower.Definition]*transform.Rule{}, rules: map[term.Functor][]*transform.Rule{}}
 	c.program = program.New(func(f term.Functor) []transform.Clause {
