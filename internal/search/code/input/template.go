@@ -2,6 +2,7 @@ package input
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/search/code/run"
@@ -24,13 +25,19 @@ type Template struct {
 }
 
 // Template returns one in which slices, strings and maps have some size. Only a shared one has nil or aliases near the parameters.
-func (s *Space) Template(random *rand.Rand, size int, shared bool) *Template {
+// Unless domain is 0, a table of numbers is constant but where they are all less than that, and not negative.
+func (s *Space) Template(random *rand.Rand, size, domain int, shared bool) *Template {
 	dice := &Dice{Rand: random, size: size, spread: size + 2, full: true}
 	if shared {
 		dice.nils, dice.aliasing = dice.among(0, 3), dice.among(6, 12)
 	}
 	st := s.build(Recipe{orderKey: run.Bool(shared && dice.chance(8))}, dice, true)
 	t := newTemplate(st, s.variables)
+	for i, g := range st.Genes {
+		if g.Kind == Table && domain > 0 {
+			t.vars[i] = finiteTable(s.claim.Builder, g.Sort, domain)
+		}
+	}
 	for i, v := range s.in {
 		t.In = append(t.In, t.expr(st.In[i], v.Sort))
 	}
@@ -83,6 +90,9 @@ func (t *Template) expr(v term.Term, sort *logic.Sort) *logic.Expr {
 
 // variable returns that of a gene.
 func (t *Template) variable(gene int) *logic.Expr {
+	if t.vars[gene] != nil {
+		return t.vars[gene]
+	}
 	s, g := t.state.space, t.state.Genes[gene]
 	b, sort := s.claim.Builder, g.Sort
 	isCount := g.Kind == Length || g.Kind == Capacity
@@ -99,6 +109,48 @@ func (t *Template) variable(gene int) *logic.Expr {
 		t.Long = t.Long.And(b.Bool(g.Kind == Capacity).Or(own.Le(v)))
 	}
 	return v
+}
+
+// finiteTable returns a table with a variable for each key in a domain, and one for all the rest. It returns nil if there are too many.
+func finiteTable(b *logic.Builder, s *logic.Sort, domain int) *logic.Expr {
+	keys := smallValues(b, s.Index, domain)
+	if keys == nil {
+		return nil
+	}
+	table := b.Const(s, b.Var("elsewhere", s.Elem))
+	for _, key := range keys {
+		table = table.Store(key, b.Var("entry", s.Elem))
+	}
+	return table
+}
+
+func smallValues(b *logic.Builder, s *logic.Sort, domain int) (values []*logic.Expr) {
+	const most = 100
+	switch s.Kind {
+	case logic.BoolKind:
+		return []*logic.Expr{b.False, b.True}
+	case logic.IntKind:
+		for i := range domain {
+			values = append(values, b.Int(int64(i)))
+		}
+	case logic.RecordKind:
+		tuples := [][]*logic.Expr{nil}
+		for _, f := range s.Fields {
+			var longer [][]*logic.Expr
+			for _, v := range smallValues(b, f.Sort, domain) {
+				for _, tuple := range tuples {
+					longer = append(longer, append(slices.Clip(tuple), v))
+				}
+			}
+			if tuples = longer; len(tuples) > most {
+				return nil
+			}
+		}
+		for _, tuple := range tuples {
+			values = append(values, b.Record(s, tuple...))
+		}
+	}
+	return values
 }
 
 // Recipe returns that of the state in which the variables have some values.

@@ -69,7 +69,9 @@ func (s *Search) offer(t *trial, rt runtime) (*Failure, error) {
 		return nil, nil
 	}
 	s.machine.Meter = s.meter.Sub(shrinkSteps)
-	for _, t := range slices.Compact([]*trial{s.simplify(t, rt), t}) {
+	simplest := s.simplify(t, rt)
+	s.machine.Meter = s.meter
+	for _, t := range slices.Compact([]*trial{simplest, t}) {
 		f := newFailure(t.run)
 		if f.Example, err = example.New(s.claim, f.Run); err != nil {
 			continue

@@ -15,10 +15,12 @@ import (
 type round struct {
 	size, depth int
 	shared      bool // the shape may have nil and aliases
+	domain      int  // of the tables, if something is required of all their values; see [input.Space.Template]
 }
 
 var rounds = [...]round{
-	{1, 2, false}, {3, 4, false}, {2, 3, true}, {2, 3, true}, {5, 7, false}, {3, 4, true}, {2, 3, true}, {3, 4, true}, {10, 12, false}, {20, 40, false},
+	{1, 2, false, 2}, {3, 4, false, 0}, {2, 3, true, 3}, {2, 3, true, 0}, {5, 7, false, 0},
+	{3, 4, true, 4}, {2, 3, true, 0}, {3, 4, true, 0}, {10, 12, false, 0}, {20, 40, false, 0},
 }
 
 // Exhausted reports whether [Search.Unroll] has nothing more to try.
@@ -49,7 +51,12 @@ type problem struct {
 
 func (s *Search) newProblem(r round) *problem {
 	goal := s.claim.Goal
-	p := &problem{unrolling: newUnrolling(s.machine.Meter, s.space.Template(s.random, r.size, r.shared), r.depth, r.size+1), query: s.context.Query()}
+	if !slices.ContainsFunc(goal.Pre, func(c logic.Conjunct) bool { return c.Site.Kind != logic.Requires }) {
+		r.domain = 0
+	}
+	// Two points beyond the domain stand for all the others.
+	template, points := s.space.Template(s.random, r.size, r.domain, r.shared), max(r.size+1, r.domain+2)
+	p := &problem{unrolling: newUnrolling(s.machine.Meter, template, r.depth, points), query: s.context.Query()}
 	subst := logic.Subst{}
 	for i, v := range goal.Proc.In {
 		subst[v] = p.In[i]

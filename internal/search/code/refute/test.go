@@ -50,7 +50,7 @@ func (s *Search) Test(m *budget.Meter) (*Failure, error) {
 		for f == nil && err == nil && s.repeats < maxRepeats {
 			s.trials++
 			if n := s.trials / 100; s.trials%100 == 0 && n <= 3 && len(s.samples) < 3*n {
-				f, err = s.meet(round{size: 4 - n, depth: 5})
+				f, err = s.meet(round{size: 4 - n, depth: 5, domain: 2 * (n % 2)})
 				continue
 			}
 			before := m.Steps()

@@ -210,12 +210,12 @@ func (u *unrolling) expand(e *logic.Expr) *logic.Expr {
 	return result
 }
 
-// instances returns a formula at all the small values of one or two integer variables.
+// instances returns a formula at all the small values of a few integer variables.
 func (u *unrolling) instances(vars []*logic.Expr, formula *logic.Expr) (instances []*logic.Expr) {
 	switch {
 	case len(vars) == 0:
 		return []*logic.Expr{u.expand(formula)}
-	case len(vars) > 2 || vars[0].Sort.Kind != logic.IntKind:
+	case len(vars) > 2 && u.points > 6 || len(vars) > 3 || vars[0].Sort.Kind != logic.IntKind:
 		return nil
 	}
 	for i := 0; i < u.points && !u.full(); i++ {
