@@ -200,7 +200,7 @@ func (d *denial) exhaust(g *proof.Goal, pending []int) error {
 			}
 			pending, i = slices.Delete(pending, i, i+1), i-1
 		case op != nil && !transform.Given(literal) && isReady(op, literal):
-			return d.unfold(g, at, without(pending, i), false)
+			return d.operate(g, op, at, without(pending, i))
 		}
 	}
 	return d.byCases(g, pending)
@@ -242,6 +242,27 @@ func (d *denial) contradict(g *proof.Goal, at int, negation *fact) error {
 		return err
 	}
 	return g.Close(at, other)
+}
+
+// operate goes on with the results of an operation whose inputs are ground.
+func (d *denial) operate(g *proof.Goal, op *lower.Definition, at int, pending []int) error {
+	args := term.Args(g.Fact(at))
+	if op.Kind != lower.Truth || len(op.Clauses) == 2 {
+		return d.unfold(g, at, pending, false)
+	}
+	// A conjunction may be false by several of its clauses, so its outcome is settled aside.
+	f, err := d.answer(op, args[:len(op.In)], nil)
+	if f == nil {
+		return cmp.Or(err, ErrUncertified)
+	}
+	other, err := g.Split(transform.Negate(term.New("=", args[len(op.In)], term.Args(f.literal)[len(op.In)])))
+	if err == nil {
+		err = d.unfold(other, at, []int{other.Len() - 1}, false)
+	}
+	if err != nil {
+		return err
+	}
+	return d.unfold(g, g.Len()-1, pending, false)
 }
 
 // call goes on with the run that a procedure has from ground inputs, or closes the goal if it has none.

@@ -3,7 +3,6 @@ package input
 import (
 	"hash/crc32"
 	"iter"
-	"maps"
 	"math"
 	"math/big"
 	"slices"
@@ -153,22 +152,45 @@ func size(v term.Term) (n float64) {
 	return 0
 }
 
-// Simpler yields recipes that differ from the state's in gene i, and perhaps in others that equal it. The boldest come first.
-func (st *State) Simpler(i int) iter.Seq[Recipe] {
+// Cleared yields recipes in which the scalars among many genes at once have their simplest values: among all, each half, and so on.
+func (st *State) Cleared() iter.Seq[Recipe] {
+	const fewest = 8
 	return func(yield func(Recipe) bool) {
-		g, r := st.Genes[i], st.Recipe()
-		for _, v := range g.simpler() {
-			one, all := maps.Clone(r), maps.Clone(r)
-			if one[g.Key] = v; !yield(one) {
-				return
-			}
-			if g.Kind == Length && r[g.Skip] != nil {
-				one = maps.Clone(one)
-				if one[g.Skip] = r[g.Skip].(term.Int) + g.Value.(term.Int) - v.(term.Int); !yield(one) {
+		for n := len(st.Genes); n >= fewest; n /= 2 {
+			for genes := range slices.Chunk(st.Genes, n) {
+				r := Recipe(nil)
+				for _, g := range genes {
+					if g.Kind > Letter || term.Equal(g.Value, g.simplest()) {
+						continue
+					}
+					if r == nil {
+						r = st.Recipe()
+					}
+					r[g.Key] = g.simplest()
+				}
+				if r != nil && !yield(r) {
 					return
 				}
 			}
-			others := 0
+		}
+	}
+}
+
+// Simpler yields recipes that differ from the state's in gene i, and perhaps in others that equal it. The boldest come first.
+func (st *State) Simpler(i int) iter.Seq[Recipe] {
+	return func(yield func(Recipe) bool) {
+		g := st.Genes[i]
+		for _, v := range g.simpler() {
+			one := st.Recipe()
+			if one[g.Key] = v; !yield(one) {
+				return
+			}
+			if g.Kind == Length && one[g.Skip] != nil {
+				if one[g.Skip] = one[g.Skip].(term.Int) + g.Value.(term.Int) - v.(term.Int); !yield(one) {
+					return
+				}
+			}
+			all, others := st.Recipe(), 0
 			for _, h := range st.Genes {
 				if run.IsInteger(g.Value) && h.Kind != Link && h.Kind != Skip && (h.Kind == Letter) == (g.Kind == Letter) {
 					if all[h.Key] = replace(h.Value, g.Value, v); !term.Equal(all[h.Key], h.Value) {

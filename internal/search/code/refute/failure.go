@@ -3,6 +3,7 @@ package refute
 import (
 	"cmp"
 	"errors"
+	"iter"
 	"slices"
 
 	"github.com/pleat/pleat/engine/syntax"
@@ -87,9 +88,9 @@ func (s *Search) offer(t *trial, rt runtime) (*Failure, error) {
 
 // simplify shrinks a failing trial. Where changes must go together, small new states and mutants may do better.
 func (s *Search) simplify(t *trial, rt runtime) *trial {
-	const others, fewGenes = 150, 6
+	const others, steps, fewGenes = 150, 15_000_000, 6
 	t = s.shrink(t, rt)
-	rt.calls = briefRun
+	rt.calls, s.machine.Meter = briefRun, s.machine.Meter.Sub(steps)
 	for i := 0; i < others && len(t.Genes) > fewGenes; i++ {
 		dice, recipe := s.space.Dice(s.random, 1+i%2, true), input.Recipe(nil)
 		if i%3 > 0 {
@@ -116,19 +117,27 @@ func (s *Search) isBetter(next, t *trial, rt runtime) bool {
 
 // shrink returns a simpler trial that fails, at any Check, until no one change gives another or the steps run out.
 func (s *Search) shrink(t *trial, rt runtime) *trial {
-	for improved := true; improved; {
-		improved = false
-		for i := 0; i < len(t.Genes); i++ {
-			rt.calls = briefRun + 2*length(t.run)
-			for recipe := range t.Simpler(i) {
-				next, err := s.try(recipe, nil, rt)
-				if err != nil {
-					return t
-				}
-				if s.isBetter(next, t, rt) {
-					t, improved, i = next, true, i-1
-					break
-				}
+	improve := func(recipes iter.Seq[input.Recipe]) bool {
+		rt.calls = briefRun + 2*length(t.run)
+		for recipe := range recipes {
+			next, err := s.try(recipe, nil, rt)
+			if err != nil {
+				break
+			}
+			if s.isBetter(next, t, rt) {
+				t = next
+				return true
+			}
+		}
+		return false
+	}
+	for before := (*trial)(nil); before != t; {
+		before = t
+		for improve(t.Cleared()) {
+		}
+		for i := 0; i < len(t.Genes) && s.machine.Meter.Err() == nil; {
+			if !improve(t.Simpler(i)) {
+				i++
 			}
 		}
 	}
