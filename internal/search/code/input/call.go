@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/internal/search/code/run"
 	"github.com/pleat/pleat/transform/golang/logic"
 	"github.com/pleat/pleat/transform/golang/memory"
@@ -36,7 +37,7 @@ func (s *Space) call(step *logic.Step) *call {
 	stub := s.claim.Stubs[step.Site]
 	c := &call{key: callsKey.with(int64(step.Site.Pos.Line)).with(int64(step.Site.Pos.Column)), args: stub.Args, simple: true}
 	isOld := func(e *logic.Expr) bool {
-		return len(e.Free) == 0 && !slices.ContainsFunc(slices.Collect(run.Parts(e)), func(part *logic.Expr) bool { return slices.Contains(step.Vars, part) })
+		return len(e.Free) == 0 && !normal.Has(e, func(part *logic.Expr) bool { return slices.Contains(step.Vars, part) })
 	}
 	for _, v := range step.Vars {
 		about := s.claim.About(v)
@@ -47,10 +48,9 @@ func (s *Space) call(step *logic.Step) *call {
 		case h != nil:
 			x.shape, c.simple = s.shape(h.Type), false
 			x.heap = slices.IndexFunc(s.in, func(in *logic.Expr) bool { return s.claim.About(in).Heap == h })
-			for e := range run.Parts(step.Holds) {
-				if e.Op == logic.OpSelect && e.Args[0] == v && isOld(e.Args[1]) {
-					x.locations = append(x.locations, e.Args[1])
-				}
+			isRead := func(e *logic.Expr) bool { return e.Op == logic.OpSelect && e.Args[0] == v && isOld(e.Args[1]) }
+			for _, read := range normal.Find(isRead, step.Holds) {
+				x.locations = append(x.locations, read.Args[1])
 			}
 		case about.Type != nil:
 			x.shape = s.shape(about.Type)

@@ -190,19 +190,32 @@ func (st *State) Simpler(i int) iter.Seq[Recipe] {
 					return
 				}
 			}
-			all, others := st.Recipe(), 0
-			for _, h := range st.Genes {
-				if run.IsInteger(g.Value) && h.Kind != Link && h.Kind != Skip && (h.Kind == Letter) == (g.Kind == Letter) {
-					if all[h.Key] = replace(h.Value, g.Value, v); !term.Equal(all[h.Key], h.Value) {
-						others++
-					}
+			for _, sameKind := range []bool{true, false} {
+				if all := st.replaced(g, v, sameKind); all != nil && !yield(all) {
+					return
 				}
-			}
-			if others > 1 && !yield(all) {
-				return
 			}
 		}
 	}
+}
+
+// replaced returns the recipe in which an integer takes the place of g's, in the genes of its kind or in all
+// that hold numbers. It is nil if that is no different from a smaller change.
+func (st *State) replaced(g Gene, v term.Term, sameKind bool) (r Recipe) {
+	if g.Kind == Link || !run.IsInteger(g.Value) {
+		return nil
+	}
+	r, changed := st.Recipe(), false
+	for _, h := range st.Genes {
+		if h.Kind == g.Kind || !sameKind && h.Kind != Link && h.Kind != Skip && h.Kind != Letter {
+			r[h.Key] = replace(h.Value, g.Value, v)
+			changed = changed || h.Key != g.Key && (h.Kind == g.Kind) == sameKind && !term.Equal(r[h.Key], h.Value)
+		}
+	}
+	if !changed {
+		return nil
+	}
+	return r
 }
 
 // replace returns v with one integer in the place of another.

@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/internal/search/code/run"
 	"github.com/pleat/pleat/transform/golang"
 	"github.com/pleat/pleat/transform/golang/logic"
@@ -28,7 +29,7 @@ type Space struct {
 	ordered   []*shape
 	globals   []global
 	errors    []term.Term // the package variables that errors.New has set
-	constants []term.Term // the integers in the code, and those at which small ones wrap
+	constants []term.Term
 	calls     map[*logic.Step]*call
 	variables map[Key]*logic.Expr
 }
@@ -75,26 +76,34 @@ func New(claim *golang.Claim, m *run.Machine) *Space {
 			s.errors = append(s.errors, next.fixed)
 		}
 	}
+	s.constants = constantsOf(claim)
+	return s
+}
+
+// constantsOf returns, in order, the integers in a claim and those at which its small ones wrap.
+func constantsOf(claim *golang.Claim) (constants []term.Term) {
 	var roots []*logic.Expr
 	for _, c := range claim.Goal.Pre {
 		roots = append(roots, c.Formula)
 	}
 	for _, p := range claim.Procs {
 		for _, step := range p.Steps {
-			if step.Action != logic.Choose || step.Site.Kind != logic.Room {
-				roots = append(append(roots, step.When, step.Holds), step.Args...)
+			roots = append(append(roots, step.When), step.Args...)
+			if step.Holds != nil && step.Site.Kind != logic.Room {
+				roots = append(roots, step.Holds)
 			}
 		}
 	}
-	for e := range run.Parts(roots...) {
+	normal.Walk(func(e *logic.Expr) bool {
 		if e.Op == logic.OpInt {
-			s.constants = append(s.constants, term.Integer(e.Int))
+			constants = append(constants, term.Integer(e.Int))
 		} else if e.Op == logic.OpWrap && e.Sort.Range.Hi.BitLen() < 32 {
-			s.constants = append(s.constants, run.Plus(term.Integer(e.Sort.Range.Hi), term.Int(1)))
+			constants = append(constants, run.Plus(term.Integer(e.Sort.Range.Hi), term.Int(1)))
 		}
-	}
-	slices.SortFunc(s.constants, term.Compare)
-	return s
+		return true
+	}, roots...)
+	slices.SortFunc(constants, term.Compare)
+	return constants
 }
 
 // heap returns the position among the inputs of the heap that has a scalar of type t, or -1. That

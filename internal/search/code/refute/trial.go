@@ -146,7 +146,7 @@ func firstChoice(r *run.Run, kind logic.SiteKind) *logic.Site {
 
 // dependence returns a choice of the runtime's without which a trial would not fail as it does, or nil.
 func (s *Search) dependence(t *trial, rt runtime) (*logic.Site, error) {
-	const mostOrders = 150
+	const allOrders, mostOrders = 120, 200 // those between are random
 	grows, ranges := firstChoice(t.run, logic.Capacity), firstChoice(t.run, logic.MapOrder)
 	for g := range growths {
 		other := runtime{growth: (rt.growth + g) % growths, calls: longRun}
@@ -163,6 +163,9 @@ func (s *Search) dependence(t *trial, rt runtime) (*logic.Site, error) {
 			}
 			if other.order = nextOrder(other.order, again.orders); other.order == nil {
 				break
+			}
+			for i := 0; n >= allOrders && i < len(other.order); i++ {
+				other.order[i] = s.random.IntN(again.orders[i])
 			}
 		}
 	}

@@ -1,10 +1,10 @@
 package run
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/transform/golang/logic"
 )
 
@@ -95,10 +95,10 @@ func (s *State) Allows(step *logic.Step, values []term.Term) bool {
 func (s *State) nextKeys(step *logic.Step, most int) (solutions [][]term.Term) {
 	key := step.Vars[1].Sort
 	candidates := [][]term.Term{{no, Zero(key)}}
-	for e := range Parts(step.Holds) {
-		if e.Sort.Kind != logic.ArrayKind || e.Sort.Index.Name != key.Name || e.Sort.Elem.Kind != logic.BoolKind || len(e.Free) > 0 {
-			continue
-		}
+	isSet := func(e *logic.Expr) bool {
+		return e.Sort.Kind == logic.ArrayKind && e.Sort.Index.Name == key.Name && e.Sort.Elem.Kind == logic.BoolKind && len(e.Free) == 0
+	}
+	for _, e := range normal.Find(isSet, step.Holds) {
 		if set, err := s.Eval(e); err == nil {
 			for index := range Cells(set) {
 				candidates = append(candidates, []term.Term{yes, index})
@@ -112,18 +112,4 @@ func (s *State) nextKeys(step *logic.Step, most int) (solutions [][]term.Term) {
 		}
 	}
 	return solutions
-}
-
-// Parts yields some expressions and all their parts, each once. It passes over nil.
-func Parts(roots ...*logic.Expr) iter.Seq[*logic.Expr] {
-	return func(yield func(*logic.Expr) bool) {
-		seen, todo := map[*logic.Expr]bool{nil: true}, slices.Clone(roots)
-		for i := 0; i < len(todo); i++ {
-			if e := todo[i]; !seen[e] {
-				if seen[e], todo = true, append(todo, e.Args...); !yield(e) {
-					return
-				}
-			}
-		}
-	}
 }
