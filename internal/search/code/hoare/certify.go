@@ -160,6 +160,9 @@ func (c *certifier) proveCut(cut *Cut, g *smt.Goal) error {
 	if err := w.steps(cut.body, logic.Subst{}, c.builder.True, calls); err != nil {
 		return err
 	}
+	if err := run.Unify(w.equations...); err != nil {
+		return err
+	}
 	var rules []solver.Rule
 	used := map[*logic.Expr]bool{}
 	for _, r := range c.needs.reasons[cut] {
@@ -217,6 +220,7 @@ type walk struct {
 	cut        *Cut
 	goal       *smt.Goal
 	milestones []*logic.Expr
+	equations  []int // the positions of those that give the results of expanded calls
 }
 
 func (w *walk) show(when, f *logic.Expr) {

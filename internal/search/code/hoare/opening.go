@@ -13,7 +13,7 @@ import (
 )
 
 // An opening is a lemma that says what a Proc's two clauses say, as one: its steps' variables have
-// values, its calls are made or switched off, and if it is on then its flow gives its results.
+// values, its calls are made or switched off, and an equation, which comes last, gives its status and results.
 // To unfold a call would double the goals. To use this lemma does not.
 type opening struct{ smt.Lemma }
 
@@ -37,11 +37,14 @@ func (c *certifier) newOpening(proc *logic.Proc) *opening {
 	b, flow := c.builder, proc.Flow()
 	on := b.Var("on", logic.Bool)
 	args := slices.Concat([]*logic.Expr{on}, proc.In, []*logic.Expr{proc.Status}, proc.Out)
-	lemma := lower.Lemma{Vars: args, Proc: proc, Args: args}
+	// Only with a witness is a lemma's head a conjunction, which can be unfolded.
+	lemma := lower.Lemma{Vars: args, Witnesses: []*logic.Expr{b.Var("any", logic.Term)}, Proc: proc, Args: args}
 	var parts []*logic.Expr
 	running := slices.Clone(proc.Given)
 	for _, v := range proc.In {
-		running = append(running, promise(v, v.Sort))
+		if v.Sort.Kind == logic.RecordKind {
+			running = append(running, promise(v, v.Sort))
+		}
 	}
 	for i, s := range proc.Steps {
 		taken := flow.Taken[i]
@@ -59,11 +62,12 @@ func (c *certifier) newOpening(proc *logic.Proc) *opening {
 			running = append(running, taken.Implies(v.Meets(v.Sort)))
 		}
 	}
-	running = append(running, proc.Status.Eq(flow.Status))
-	for i, out := range proc.Out {
-		running = append(running, identical(out, flow.Results[i]))
+	ends, values := args[1+len(proc.In):], slices.Concat([]*logic.Expr{flow.Status}, flow.Results)
+	for i, v := range ends {
+		values[i] = on.Ite(values[i], b.Zero(v.Sort))
 	}
-	lemma.Body = b.And(append(parts, on.Implies(b.And(running...)))...)
+	parts = append(parts, on.Implies(b.And(running...)), b.Construct("end", ends...).Eq(b.Construct("end", values...)))
+	lemma.Body = b.And(parts...)
 	return &opening{smt.Lemma{Lemma: lemma}}
 }
 
@@ -76,12 +80,11 @@ func (c *certifier) proveOpening(o *opening) error {
 	if err != nil {
 		return err
 	}
-	if len(o.Witnesses) > 0 {
-		if err := errors.Join(run.Offer(o.Witnesses...), c.switchOff(o, off)); err != nil {
-			return err
-		}
+	if err := errors.Join(run.Offer(o.Witnesses...), c.switchOff(o, off)); err != nil {
+		return err
 	}
 	for _, g := range []*smt.Goal{run, off} {
+		g.Abstract = true
 		if err := closeGoal(g, nil); err != nil {
 			return fmt.Errorf("the body of %s: %w", o.Proc.Name, err)
 		}
@@ -121,6 +124,7 @@ func (w *walk) useOpening(f *frame, names logic.Subst, at int) (calls []int, err
 	if err := w.goal.Use(in, at); err != nil {
 		return nil, err
 	}
+	w.equations = append(w.equations, w.goal.Kernel().Len()-1)
 	calls = make([]int, len(f.proc.Steps))
 	for i, s := range f.proc.Steps {
 		if s.Action != logic.Call {

@@ -224,6 +224,7 @@ func (e *engine) expose(n dag.Node) {
 		e.expose(arg)
 	}
 	switch a := i.application; {
+	case e.abstract && a != nil && a.Kind != lower.Ite:
 	case i.sum != 0 && e.proving:
 		e.host.Add(e.marker(n), e.plain(e.make(dag.SameValue, n, i.sum)), nil, sumOf{e, n})
 	case i.sum != 0:
@@ -291,7 +292,7 @@ func (e *engine) activate(a *application) solver.Lit {
 			}
 		}
 		return a.marker
-	case !e.isComputed(a):
+	case !e.isComputed(a) && !e.abstract:
 		e.setRole(a.marker, role{application: a})
 		e.addLaws(a)
 		for _, leaf := range a.leaves {

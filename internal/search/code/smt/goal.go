@@ -21,6 +21,9 @@ const closingEffort = 3
 // A Goal is a kernel goal, with terms for some variables of package logic. Its methods may unify
 // variables that compute the same, so a fact keeps its position but may change.
 type Goal struct {
+	// Abstract has [Goal.Close] reason by cases alone: the results of all operations but tests and choices may be anything.
+	Abstract bool
+
 	context *Context
 	meter   *budget.Meter
 	kernel  *proof.Goal // while there is no engine
@@ -147,11 +150,15 @@ func (g *Goal) sync() *engine {
 	}
 	e := g.e
 	e.generation = 0
-	for at, end := g.loaded, e.goal.Len(); at < end; at++ {
+	end, equation := e.goal.Len(), -1
+	for _, at := range g.unloaded() {
+		if at == equation {
+			continue
+		}
 		next := []term.Term{e.goal.Fact(at), e.goal.Fact(min(at+1, end-1))}
 		if z, sum, ok := definedSum(next, g.knows); ok {
 			g.loadSum(at, z, g.node(sum))
-			at++
+			equation = at + 1
 		} else if op, in, out := e.operationOf(next[0]); op != nil && op.total != nil {
 			g.loadApplication(at, e.apply(op, e.host.Symbols.Of(next[0]), each(in, g.node)), out)
 		} else if x, ok := g.guarded(next[0]); ok {
@@ -363,6 +370,7 @@ func (g *Goal) Close(rules []solver.Rule, cuts ...*logic.Expr) (closed bool, err
 
 func (g *Goal) assert(rules []solver.Rule) {
 	e := g.e
+	e.abstract = g.Abstract
 	e.host.SetRules(rules)
 	for _, at := range g.pending {
 		fact, negated := transform.AtomOf(e.goal.Fact(at))
@@ -370,7 +378,7 @@ func (g *Goal) assert(rules []solver.Rule) {
 			continue
 		}
 		atom := g.node(fact)
-		if e.host.Add(solver.True, signed(e.lit(atom), negated), nil, given(at)); g.opened[at] {
+		if e.host.Add(e.ownerOf(atom), signed(e.lit(atom), negated), nil, given(at)); g.opened[at] {
 			e.nodes[atom].opening = new(opening)
 		}
 	}

@@ -15,11 +15,12 @@ import (
 // An engine is the graph of a query or a goal, with its solver.
 type engine struct {
 	*Context
-	host    solver.Host
-	table   *dag.Table
-	proving bool
-	meter   *budget.Meter
-	work    int // steps that the meter has yet to hear of
+	host     solver.Host
+	table    *dag.Table
+	proving  bool
+	abstract bool // see Goal.Abstract
+	meter    *budget.Meter
+	work     int // steps that the meter has yet to hear of
 
 	nodes        []*info
 	spare        []info
