@@ -107,6 +107,9 @@ func (g *gathering) locate(run *logic.Expr, place []*logic.Expr) {
 			continue
 		}
 		for _, truth := range []bool{true, false} {
+			if g.known[verdict(other).Eq(f.builder.Bool(!truth))] {
+				continue
+			}
 			if l := f.inherited(d, predicate, truth); l != nil {
 				g.add(l, slices.Concat(run.Args, other.Args, place)...)
 				g.visit(predicate.beside(f.inHeapsOf(other, run), d, place), 1)

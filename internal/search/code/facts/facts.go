@@ -54,7 +54,7 @@ func New(m *budget.Meter, claim *golang.Claim, context *smt.Context, stands func
 		promises: map[*logic.Expr]*logic.Expr{}, plain: map[*logic.Expr]bool{}}
 }
 
-// Instances returns what a query about some formulas may assume. An instance comes after those
+// Instances returns what a query about some formulas may assume, of which the first denies its goal. An instance comes after those
 // whose witnesses it mentions. More effort, up to 2, gives more. No block may be open.
 func (f *Facts) Instances(effort int, formulas ...*logic.Expr) []smt.Instance {
 	g := f.gathering(effort)

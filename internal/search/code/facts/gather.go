@@ -3,6 +3,7 @@ package facts
 import (
 	"slices"
 
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/internal/search/code/smt"
 	"github.com/pleat/pleat/transform/golang/logic"
 )
@@ -23,7 +24,10 @@ type gathering struct {
 
 	// runs are the recursive ones that the query mentions, and inner those that they call.
 	runs, inner []*logic.Expr
-	depth       int // to which runs are unfolded, until all are found
+	// wanted has the functions that the goal depends on, and known the literals that the other formulas assert.
+	wanted map[*logic.Proc]bool
+	known  map[*logic.Expr]bool
+	depth  int // to which runs are unfolded, until all are found
 }
 
 // A task is to relate two runs.
@@ -77,12 +81,17 @@ const taskCost = 20_000
 
 // query adds all that is worth knowing about the runs in some formulas.
 func (g *gathering) query(formulas []*logic.Expr) {
-	s := g.facts.survey(slices.Concat(formulas, g.instantiate(formulas))...)
-	g.depth = 1 + g.effort
-	for _, run := range s.runs {
-		g.visit(run, g.depth)
-		for _, promised := range g.facts.survey(g.contract(run)).runs {
-			g.visit(promised, g.depth)
+	f := g.facts
+	goal, given := g.instantiate(formulas)
+	g.depth, g.wanted, g.known = 1+g.effort, map[*logic.Proc]bool{}, map[*logic.Expr]bool{}
+	g.find(append(goal, formulas[0]))
+	for _, run := range slices.Concat(g.runs, g.inner) {
+		g.wanted[run.Proc] = true
+	}
+	g.find(append(given, formulas[1:]...))
+	for _, formula := range formulas[1:] {
+		for _, literal := range normal.Conjuncts(formula) {
+			g.known[literal] = true
 		}
 	}
 	g.depth = 0
@@ -93,11 +102,24 @@ func (g *gathering) query(formulas []*logic.Expr) {
 		g.relate()
 	}
 	for _, run := range g.runs {
-		g.add(g.facts.folded(g.facts.definition(run.Proc)), run.Args...)
+		g.add(f.folded(f.definition(run.Proc)), run.Args...)
 	}
 	g.frames()
-	g.lists(s.atoms)
+	g.lists(f.survey(formulas...).atoms)
 }
+
+// find visits the runs in some formulas, and those in their contracts.
+func (g *gathering) find(formulas []*logic.Expr) {
+	for _, run := range g.facts.survey(formulas...).runs {
+		g.visit(run, g.depth)
+		for _, promised := range g.facts.survey(g.contract(run)).runs {
+			g.visit(promised, g.depth)
+		}
+	}
+}
+
+// wants reports whether it is worth comparing a function's runs.
+func (g *gathering) wants(p *logic.Proc) bool { return g.wanted[p] || len(g.wanted) == 0 }
 
 // contract adds a run's contract, and returns that.
 func (g *gathering) contract(run *logic.Expr) *logic.Expr {
@@ -168,14 +190,14 @@ func (g *gathering) relate() {
 		other := f.definition(second.Proc)
 		for _, first := range runs {
 			d := f.definition(first.Proc)
-			if f.isList(d) || f.isList(other) || !g.meet(first, second) {
+			if f.isList(d) || f.isList(other) || !g.wants(other.proc) || !g.meet(first, second) {
 				continue
 			}
 			second := other.beside(f.inHeapsOf(second, first), d, d.place(first))
 			if second == first || d == other && verdict(first) == nil {
 				continue
 			}
-			if f.ending(other) == nil && d != other {
+			if f.ending(other) == nil && d != other && !g.known[second] && (g.known[first] || g.effort > 1) {
 				g.compare(returning, first, second)
 			}
 			if g.effort > 1 && verdict(first) != nil && verdict(second) != nil {
@@ -198,7 +220,7 @@ func (g *gathering) frames() {
 	for i, run := range runs {
 		d := f.definition(run.Proc)
 		for _, other := range runs {
-			if other.Proc != run.Proc || f.isList(d) {
+			if other.Proc != run.Proc || f.isList(d) || !g.wants(run.Proc) && g.effort < 2 {
 				continue
 			}
 			g.across(run, f.inHeapsOf(run, other), i < len(g.runs))

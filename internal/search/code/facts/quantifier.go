@@ -15,8 +15,9 @@ import (
 // maxCounterexamples bounds the quantifiers of one query that get one.
 const maxCounterexamples = 3
 
-// instantiate returns the bodies of the quantifiers over runs in some formulas, at the values that may matter.
-func (g *gathering) instantiate(formulas []*logic.Expr) (bodies []*logic.Expr) {
+// instantiate returns the bodies of the quantifiers over runs in some formulas, at the values that
+// may matter: those that are denied, and those that are affirmed.
+func (g *gathering) instantiate(formulas []*logic.Expr) (failing, holding []*logic.Expr) {
 	f := g.facts
 	affirmed, denied := f.quantifiers(formulas)
 	for _, q := range denied[:min(len(denied), maxCounterexamples)] {
@@ -25,13 +26,14 @@ func (g *gathering) instantiate(formulas []*logic.Expr) (bodies []*logic.Expr) {
 			continue
 		}
 		values := g.add(l, l.Vars...).Witnesses
-		for _, other := range append([]*logic.Expr{q}, affirmed...) {
+		failing = append(failing, bind(q.Binds(), values).Apply(normal.Body(q)))
+		for _, other := range affirmed {
 			if slices.EqualFunc(other.Binds(), values, func(x, y *logic.Expr) bool { return x.Sort.Kind == y.Sort.Kind }) {
-				bodies = append(bodies, bind(other.Binds(), values).Apply(normal.Body(other)))
+				holding = append(holding, bind(other.Binds(), values).Apply(normal.Body(other)))
 			}
 		}
 	}
-	return bodies
+	return failing, holding
 }
 
 // quantifiers returns the outermost ones on whose variables a run depends: those that some formulas

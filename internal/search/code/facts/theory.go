@@ -24,7 +24,7 @@ type theory struct {
 
 	// These are the library predicates that are in use, under the name that each theory has for them.
 	nths, sets, appends, lengths []term.Atom
-	// shapes are the predicates of one argument.
+	// shapes are the predicates of one argument, and for each function of one argument, that it has a value.
 	shapes []term.Atom
 }
 
@@ -125,8 +125,15 @@ func (s student) study(p *program.Predicate) {
 		s.learn(s.derive(transform.Clause{Head: term.New(transform.Integer, count), Body: []term.Term{atom}}))
 		s.learn(s.derive(transform.Clause{Head: term.New(transform.AtMost, c.Least, count), Body: []term.Term{atom}}))
 	}
-	if p.Arity > 1 {
-		s.learn(s.functional(p))
+	if p.Arity == 1 {
+		return
+	}
+	functional := s.functional(p)
+	if s.learn(functional); functional != nil && p.Arity == 2 {
+		name := s.recorder.Fresh("some_"+string(p.Name), 1).Name
+		if s.recorder.Define(transform.Clause{Head: term.New(name, term.Var(0)), Body: []term.Term{atom}}) == nil {
+			th.shapes = append(th.shapes, name)
+		}
 	}
 }
 

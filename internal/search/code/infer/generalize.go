@@ -8,8 +8,8 @@ import (
 	"github.com/pleat/pleat/transform/golang/memory"
 )
 
-// maxCursors bounds the cursors of a point, and maxVariants the new calls of pure functions that are tried there.
-const maxCursors, maxVariants = 5, 40
+// maxCursors bounds the cursors of a point.
+const maxCursors = 5
 
 // cursors returns the numbers that say how far a loop has come: those that change, and are tested or
 // serve as indices. For a slice that loses elements at the front, it is how many it has lost.
@@ -158,7 +158,7 @@ func (s *Search) generalizations(v *vocabulary) (formulas []*logic.Expr) {
 			formulas = append(formulas, s.restrictions(v, cursors, f)...)
 		}
 	}
-	return slices.Concat(formulas, s.entries(v), s.calls(v, replacements))
+	return slices.Concat(formulas, s.entries(v), s.calls(v, cursors, replacements))
 }
 
 // outerGoals returns what an inner loop has to leave behind for the guesses of the loop around it to hold again.
@@ -202,40 +202,3 @@ func (s *Search) isBound(f *logic.Expr) bool {
 }
 
 func isQuantified(f *logic.Expr) bool { return normal.Has(f, isOp(logic.OpForall)) }
-
-func isCall(e *logic.Expr) bool {
-	return e.Op == logic.OpApply || e.Op == logic.OpReturns || e.Op == logic.OpAtom
-}
-
-// calls guesses equations between the results of pure functions: those in the goals, and those with arguments
-// that change. An accumulator may have a part of the result, by a sum or a product that wraps.
-func (s *Search) calls(v *vocabulary, replacements []logic.Subst) (formulas []*logic.Expr) {
-	for _, call := range normal.Find(func(e *logic.Expr) bool { return isCall(e) && len(e.Free) == 0 }, v.goals.all...) {
-		var variants list
-		for _, subst := range replacements {
-			variants.add(subst.Apply(call))
-		}
-		for i, arg := range call.Args {
-			for _, x := range keep(v.vars, v.changes) {
-				if x.Sort.Name == arg.Sort.Name && x.Sort.Kind != logic.ArrayKind || x.Sort.Kind == logic.IntKind && arg.Op == logic.OpInt {
-					variants.add(call.With(slices.Replace(slices.Clone(call.Args), i, i+1, x)))
-				}
-			}
-		}
-		for _, variant := range first(keep(variants.all, func(e *logic.Expr) bool { return e != call && v.knows(e) }), maxVariants) {
-			if variant.Sort.Kind == logic.BoolKind {
-				formulas = append(formulas, variant, variant.Not())
-			}
-			if call.Op != logic.OpReturns {
-				formulas = append(formulas, variant.Eq(call))
-			}
-			for _, x := range keep(v.vars, func(x *logic.Expr) bool { return v.changes(x) && x.Sort.Name == call.Sort.Name }) {
-				formulas = append(formulas, x.Eq(variant))
-				if x.Sort.Kind == logic.IntKind && x.Sort.Range.Hi != nil {
-					formulas = append(formulas, x.Add(variant).Wrap(x.Sort).Eq(call), x.Mul(variant).Wrap(x.Sort).Eq(call))
-				}
-			}
-		}
-	}
-	return formulas
-}

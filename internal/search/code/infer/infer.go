@@ -7,6 +7,7 @@
 //   - carry.go: facts from the code before a point, and goals from the checks after it.
 //   - numeric.go: bounds, differences, equations and remainders, fitted to the samples.
 //   - generalize.go: a goal with a counter in place of its bound.
+//   - calls.go: the calls of pure functions in a goal, on what is done or on what is left.
 //   - segment.go: what a loop tests or writes, said of all the elements that it has passed.
 //   - frame.go: what is new, what is apart, and what is unchanged.
 //   - guard.go: any of those under a flag or a condition.

@@ -1,0 +1,109 @@
+package infer
+
+import (
+	"slices"
+
+	"github.com/pleat/pleat/internal/search/code/normal"
+	"github.com/pleat/pleat/transform/golang/logic"
+	"github.com/pleat/pleat/transform/golang/memory"
+)
+
+// maxVariants bounds the new forms of one call that are tried at a point.
+const maxVariants = 40
+
+func isCall(e *logic.Expr) bool {
+	return e.Op == logic.OpApply || e.Op == logic.OpReturns || e.Op == logic.OpAtom
+}
+
+// calls guesses how the calls of pure functions and predicates in the goals compare with the same calls on
+// what changes. An accumulator or a second such call may have a part of the result, by a sum or a product that wraps.
+func (s *Search) calls(v *vocabulary, cursors []*logic.Expr, replacements []logic.Subst) (formulas []*logic.Expr) {
+	for _, call := range normal.Find(func(e *logic.Expr) bool { return isCall(e) && len(e.Free) == 0 }, v.goals.all...) {
+		moved := s.moved(v, call)
+		variants := slices.Concat(moved, s.parts(call, cursors))
+		for _, subst := range replacements {
+			variants = append(variants, subst.Apply(call))
+		}
+		accumulators := keep(v.vars, func(x *logic.Expr) bool { return v.changes(x) && x.Sort.Name == call.Sort.Name })
+		for _, variant := range first(keep(distinct(variants), func(e *logic.Expr) bool { return e != call && v.knows(e) }), maxVariants) {
+			if variant.Sort.Kind == logic.BoolKind {
+				formulas = append(formulas, variant, variant.Not())
+			}
+			if call.Op != logic.OpReturns {
+				formulas = append(formulas, variant.Eq(call))
+			}
+			for _, x := range accumulators {
+				formulas = append(append(formulas, x.Eq(variant)), combinations(x, variant, call)...)
+			}
+		}
+		for i, one := range moved {
+			for _, other := range moved[:i] {
+				formulas = append(formulas, combinations(one, other, call)...)
+			}
+		}
+	}
+	return formulas
+}
+
+// combinations guesses that two values together make a whole.
+func combinations(x, y, whole *logic.Expr) []*logic.Expr {
+	switch {
+	case whole.Op != logic.OpApply:
+	case whole.Sort.Kind == logic.BoolKind:
+		return []*logic.Expr{x.And(y).Eq(whole), x.Or(y).Eq(whole)}
+	case whole.Sort.Kind == logic.IntKind && whole.Sort.Range.Hi != nil:
+		return []*logic.Expr{x.Add(y).Wrap(whole.Sort).Eq(whole), x.Mul(y).Wrap(whole.Sort).Eq(whole)}
+	}
+	return nil
+}
+
+// moved returns a call, in the present heaps, with a variable that changes in place of one of its arguments.
+func (s *Search) moved(v *vocabulary, call *logic.Expr) (variants []*logic.Expr) {
+	if !v.isLoop() {
+		return nil
+	}
+	now := s.current(v.point, call)[0]
+	for i, arg := range now.Args {
+		for _, x := range keep(v.vars, v.changes) {
+			if x.Sort.Name == arg.Sort.Name && x.Sort.Kind != logic.ArrayKind || x.Sort.Kind == logic.IntKind && arg.Op == logic.OpInt {
+				variants = append(variants, withArgs(now, i, x))
+			}
+		}
+	}
+	return distinct(variants)
+}
+
+// parts returns a call with the part of a slice or a string on one side of a cursor in place of the whole.
+func (s *Search) parts(call *logic.Expr, cursors []*logic.Expr) (variants []*logic.Expr) {
+	for _, cursor := range cursors {
+		for _, at := range []*logic.Expr{cursor, cursor.Plus(1)} {
+			if call.Proc != nil && s.claim.Copies[call.Proc] != nil && len(call.Args) > 2 && call.Args[1].Sort.Kind == logic.IntKind {
+				// A list is copied from a base, an offset and a length.
+				variants = append(variants, withArgs(call, 2, at), withArgs(call, 1, call.Args[1].Add(at), call.Args[2].Sub(at)))
+			}
+			for i, arg := range call.Args {
+				if isSlice(arg) || arg.Sort == memory.String {
+					before, after := arg.Fields(), arg.Fields()
+					before[2], after[1] = at, after[1].Add(at)
+					for j := 2; j < len(after); j++ {
+						after[j] = after[j].Sub(at)
+					}
+					variants = append(variants, withArgs(call, i, s.builder.Record(arg.Sort, before...)), withArgs(call, i, s.builder.Record(arg.Sort, after...)))
+				}
+			}
+		}
+	}
+	for i, arg := range call.Args {
+		if call.Op == logic.OpAtom && arg.Op == logic.OpApply {
+			for _, part := range s.parts(arg, cursors) {
+				variants = append(variants, withArgs(call, i, part))
+			}
+		}
+	}
+	return variants
+}
+
+// withArgs returns a call with other arguments, from the one at a position.
+func withArgs(call *logic.Expr, at int, args ...*logic.Expr) *logic.Expr {
+	return call.With(slices.Replace(slices.Clone(call.Args), at, at+len(args), args...))
+}
