@@ -110,7 +110,7 @@ func (s *search) advance(m *budget.Meter, a *attempt, effort int) error {
 		return nil
 	}
 	a.proof.Effort = effort
-	a.guesses.Observe(s.refuter.Samples())
+	a.guesses.Observe(m, s.refuter.Samples())
 	if a.open != nil {
 		if err := a.guesses.GuessAgain(m, a.open); err != nil {
 			return err

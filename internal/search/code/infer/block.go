@@ -14,8 +14,8 @@ import (
 )
 
 // The most lemmas that one formula may wait for, the longest chain of lemmas that
-// support each other, the most literals in one, and the most queries for one check.
-const maxTries, maxDepth, maxCube, maxQueries = 10, 7, 6, 250
+// support each other, the most literals in one, and the most queries for one check at the least effort.
+const maxTries, maxDepth, maxCube, maxQueries = 8, 7, 6, 150
 
 // A blocker excludes counter-models one by one. It assumes a lemma that is false in the model and
 // true in the samples, and then has to establish that on each edge into its point, in the same way.
@@ -102,14 +102,16 @@ func (b *blocker) support(p *point, lemma *logic.Expr, depth int) bool {
 	return true
 }
 
-// wishes returns the plain guesses at p that have been dropped, though no sample refutes them.
+// wishes returns the bounds at p that have been dropped, though no sample refutes them.
 func (b *blocker) wishes(p *point) []*logic.Expr {
 	if p.weighed == 0 {
 		guesses := p.offered.all
 		if len(p.visits) < fewVisits {
 			guesses = b.normalize(b.inherited(p))
 		}
-		p.wishes = keep(guesses, func(f *logic.Expr) bool { return isPlain(f) && p.dropped(f) })
+		p.wishes = keep(guesses, func(f *logic.Expr) bool {
+			return p.dropped(f) && b.isBound(f) && !isContent(f) && !slices.ContainsFunc(p.cut.Ghosts, func(ghost *logic.Expr) bool { return mentions(f, ghost) })
+		})
 	}
 	p.wishes, p.weighed = b.plausible(p.visits[p.weighed:], p.wishes), len(p.visits)
 	return p.wishes
@@ -124,7 +126,7 @@ func (e *edge) calls() []*edge {
 
 // ask returns whether a formula is true on an edge, given the lemmas and some more formulas at each point.
 func (b *blocker) ask(way *edge, f *logic.Expr, more func(*point) []*logic.Expr) hoare.Answer {
-	if b.queries++; b.queries > maxQueries {
+	if b.queries++; b.queries > maxQueries<<b.proof.Effort {
 		return hoare.Answer{}
 	}
 	assumed := slices.Concat(b.lemmas[way.from], more(way.from))
@@ -180,9 +182,9 @@ func (b *blocker) wish(p *point, state visit, reasons []*logic.Expr) (best *logi
 		if !b.refutes(state, f) {
 			continue
 		}
-		price := len(normal.Find(isOp(logic.OpLe, logic.OpEq), f))
+		price := 0
 		for _, reason := range reasons[max(0, len(reasons)-1):] {
-			price -= 2 * len(keep(b.summands(positive(reason)), func(x *logic.Expr) bool { return mentions(f, x) }))
+			price -= len(keep(b.summands(positive(reason)), func(x *logic.Expr) bool { return mentions(f, x) }))
 		}
 		if best == nil || price < cost {
 			best, cost = f, price

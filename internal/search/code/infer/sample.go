@@ -6,13 +6,14 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/search/code/run"
 	"github.com/pleat/pleat/transform/golang/logic"
 )
 
 const (
-	// maxVisits bounds the samples of a point, and maxVisitsOfRun those that one run gives it.
-	maxVisits, maxVisitsOfRun = 250, 16
+	// A point keeps about maxVisits samples out of maxVisitsSeen, of which one run gives about maxVisitsOfRun.
+	maxVisits, maxVisitsSeen, maxVisitsOfRun = 160, 3000, 16
 	// evalTime is about how many nanoseconds it takes to ask for a value that is known.
 	evalTime = 40
 )
@@ -30,15 +31,42 @@ type sampler struct {
 }
 
 // Observe takes samples from runs of the goal that met its precondition, in place of any earlier ones.
-func (s *Search) Observe(runs []*run.Run) {
+func (s *Search) Observe(m *budget.Meter, runs []*run.Run) {
+	s.meter, s.machine.Meter = m, m
 	for _, p := range s.points {
 		p.visits = nil
 	}
-	o := s.newSampler(maxVisits)
+	o := s.newSampler(maxVisitsSeen)
 	for _, r := range runs {
 		clear(o.taken)
 		o.call(s.points[0], r)
 	}
+	for _, p := range s.points[1:] {
+		s.thin(p)
+	}
+}
+
+// thin keeps some of a point's visits: one for each outcome of its tests, so that rare cases are not lost, and an even spread of the rest.
+func (s *Search) thin(p *point) {
+	if len(p.visits) <= maxVisits {
+		return
+	}
+	var rare, common []visit
+	tests, seen := s.tests(p), map[string]bool{}
+	for _, v := range p.visits {
+		outcome := make([]byte, len(tests))
+		for i, test := range tests {
+			if s.refutes(v, test) {
+				outcome[i] = 1
+			}
+		}
+		if seen[string(outcome)] {
+			common = append(common, v)
+		} else {
+			rare, seen[string(outcome)] = append(rare, v), true
+		}
+	}
+	p.visits = append(spread(rare, 2*maxVisits), spread(common, max(maxVisits/2, maxVisits-len(rare)))...)
 }
 
 func (s *Search) newSampler(most int) sampler {

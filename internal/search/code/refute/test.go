@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	maxSamples = 120 // but for those that reach something new
+	maxSamples = 1500 // but for those that reach something new
 	maxPool    = 40
 	// maxRepeats is how many states in a row may have been tried before, until there seem to be no others.
 	maxRepeats = 200
