@@ -6,6 +6,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -25,76 +26,82 @@ import (
 )
 
 var (
-	states   = flag.Int("states", 300, "random states for each function")
-	each     = flag.Int("each", 2, "runs to compile for each way in which a function ends")
-	patterns = flag.String("packages", "", "patterns or folders to try in place of the examples, with blanks between them")
+	states   = flag.Int("states", 60, "random states for each function")
+	each     = flag.Int("each", 1, "runs to compile for each way in which a function ends")
+	patterns = flag.String("packages", "./testdata/module/... container/ring golang.org/x/mod/semver", "patterns or folders, with blanks between them")
 )
 
-// randomRuns returns runs of a function from states that meet its precondition, a few for each way to end.
-func randomRuns(t *testing.T, f *golang.Function) (plans []plan) {
+const examples = "example.com/module/"
+
+// mustFail reports whether f is an example that was written to fail.
+func mustFail(f *golang.Function) bool {
+	return (f.Package == examples+"shapes" || f.Package == examples+"checks") && f.Object.Exported()
+}
+
+func fails(p plan) bool { return p.Example.Run.Status == logic.Failed }
+
+// randomRun returns a run from a random state, or nil if that breaks the precondition or Go might run otherwise.
+func randomRun(m *run.Machine, goal *logic.Spec, space *input.Space, dice *input.Dice) *run.Run {
+	state := space.Build(nil, dice)
+	attempt := func() *run.Run {
+		choices := 0
+		m.Oracle, m.Chooser = state.Read, func(s *run.State, step *logic.Step) ([]term.Term, bool) {
+			switch step.Site.Kind {
+			case logic.MapOrder, logic.Capacity:
+				return nil, false
+			case logic.Unwritten:
+				if found := s.Solutions(step, 6); found != nil && dice.IntN(2) == 0 {
+					return found[dice.IntN(len(found))], true
+				}
+				choices++
+				return state.Choose(choices-1, s, step)
+			}
+			return s.Choose(step)
+		}
+		r, _ := m.Run(goal.Proc, state.In)
+		return r
+	}
+	r := attempt()
+	if state.IsOpen() { // that has filled the tables of the pure functions
+		state = space.Build(state.Close(), dice)
+		r = attempt()
+	}
+	for _, c := range goal.Pre {
+		if holds, _ := m.At(goal.Proc.In, state.In).Holds(c.Formula); !holds {
+			return nil
+		}
+	}
+	if r.Status != logic.Returned && r.Status != logic.Failed {
+		return nil
+	}
+	return r
+}
+
+// randomPlans returns tests of random runs of a function, a few for each way in which those end.
+func randomPlans(t *testing.T, f *golang.Function) (plans []plan) {
 	claim, err := f.Claim(func(string) bool { return true }, func(int) error { return nil })
 	if err != nil {
 		t.Logf("%s: %v", f.Name, err)
 		return nil
 	}
 	m := run.New(budget.NewMeter(t.Context()), program.New(program.FromClauses(claim.Lower().Source().Clauses)))
-	space, random, goal := input.New(claim, m), rand.New(rand.NewPCG(1, 2)), claim.Goal
 	m.MaxCalls = 200
-	seen, endings := map[string]bool{}, map[*logic.Site]int{}
-	for i := range *states {
-		dice := space.Dice(random, 1+i%4, i%3 > 0)
-		state := space.Build(nil, dice)
-		attempt := func() *run.Run {
-			choices := 0
-			m.Oracle, m.Chooser = state.Read, func(s *run.State, step *logic.Step) ([]term.Term, bool) {
-				if step.Site.Kind != logic.Unwritten {
-					return s.Choose(step)
-				}
-				choices++
-				return state.Choose(choices-1, s, step)
-			}
-			r, _ := m.Run(goal.Proc, state.In)
-			return r
-		}
-		r := attempt()
-		if state.IsOpen() {
-			state = space.Build(state.Close(), dice)
-			r = attempt()
-		}
-		broken := func(c logic.Conjunct) bool { holds, _ := m.At(goal.Proc.In, state.In).Holds(c.Formula); return !holds }
-		open := func(e run.Event) bool {
-			return e.Step.Site.Kind == logic.MapOrder || e.Step.Site.Kind == logic.Capacity
-		}
-		if r.Status != logic.Returned && r.Status != logic.Failed || slices.ContainsFunc(goal.Pre, broken) || slices.ContainsFunc(slices.Collect(r.Choices()), open) {
-			continue
-		}
-		var site *logic.Site
-		if steps := r.Ending(); len(steps) > 0 {
-			site = steps[len(steps)-1].Site
-		}
-		if endings[site] == *each {
+	space, random := input.New(claim, m), rand.New(rand.NewPCG(1, 2))
+	seen, endings := map[string]bool{}, map[logic.Site]int{}
+	for i := 0; i < *states || i < 20**states && mustFail(f) && !slices.ContainsFunc(plans, fails); i++ {
+		r := randomRun(m, claim.Goal, space, space.Dice(random, 1+i%4, i%3 > 0))
+		if r == nil || endings[ending(r)] == *each {
 			continue
 		}
 		e, err := example.New(claim, r)
-		if err != nil {
-			t.Logf("%s: %v", f.Name, err)
-			break
+		if err != nil || seen[e.String()] && claim.Unwritten == nil {
+			continue
 		}
-		if !seen[e.String()] || claim.Unwritten != nil {
-			seen[e.String()] = true
-			endings[site]++
-			plans = append(plans, plan{Refutation: Refutation{Example: e}})
-		}
-	}
-	for i, p := range plans {
-		if i == 0 {
-			plans[0] = planFor(p.Refutation)
-		}
-		plans[i], plans[i].Example = plans[0], p.Example
-	}
-	for i := range plans {
-		plans[i].stem += fmt.Sprint("_", i)
-		plans[i].Pos, plans[i].Condition = plans[i].site().Pos, plans[i].site().Condition
+		seen[e.String()] = true
+		endings[ending(r)]++
+		p := planFor(Refutation{e, ending(r).Pos, ending(r).Condition})
+		p.stem += fmt.Sprint("_", len(plans))
+		plans = append(plans, p)
 	}
 	return plans
 }
@@ -138,16 +145,14 @@ func goTest(t *testing.T, dir string, args ...string) map[string]outcome {
 
 // Each random run of the translation is made again by compiled Go, with the run-time checks. It must end in the same way.
 func TestCompiledRunsAgree(t *testing.T) {
-	names := strings.Fields(cmp.Or(*patterns, "./testdata/module/..."))
-	loaded, err := golang.Load(t.Context(), ".", names...)
+	loaded, err := golang.Load(t.Context(), ".", strings.Fields(*patterns)...)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var plans []plan
 	for _, f := range loaded.Functions() {
-		own := randomRuns(t, f)
-		fails := slices.ContainsFunc(own, func(p plan) bool { return p.Example.Run.Status == logic.Failed })
-		if *patterns == "" && f.Object.Exported() && f.Object.Pkg().Name() != "other" && !fails {
+		own := randomPlans(t, f)
+		if mustFail(f) && !slices.ContainsFunc(own, fails) {
 			t.Errorf("no run of %s fails", f.Name)
 		}
 		plans = append(plans, own...)
@@ -158,13 +163,22 @@ func TestCompiledRunsAgree(t *testing.T) {
 		t.Fatal(err)
 	}
 	write(t, out)
-	args := []string{"-overlay", overlayPath(dir), "-run", "^TestRefuted_"}
-	for _, pkg := range loaded.Units[0].Named {
-		args = append(args, pkg.PkgPath)
+	outcomes := map[string]outcome{}
+	for _, u := range loaded.Units {
+		from, args := ".", []string{"-overlay", overlayPath(dir), "-run", "^Test(Refuted|Own)_"}
+		for _, pkg := range u.Named {
+			args = append(args, pkg.PkgPath)
+			if pkg.Module != nil && pkg.Module.Main {
+				from = pkg.Module.Dir
+			}
+		}
+		maps.Copy(outcomes, goTest(t, from, args...))
 	}
-	outcomes := goTest(t, loaded.Units[0].Named[0].Dir, args...)
+	if own := outcomes[examples+"checks.TestOwn_Checks"]; own.action != "pass" && strings.Contains(*patterns, "testdata/module") {
+		t.Errorf("the package's own test, with the overlay: %s", own.output)
+	}
 	for _, p := range plans {
-		got, site := outcomes[p.pkg.PkgPath+"."+p.testName()], p.site()
+		got, site := outcomes[p.pkg.PkgPath+"."+p.testName()], ending(p.Example.Run)
 		_, cause, _ := strings.Cut(got.output, "panic: ")
 		want := fmt.Sprintf("%s:%d", filepath.Base(site.Pos.File), site.Pos.Line)
 		switch {

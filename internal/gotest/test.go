@@ -18,6 +18,7 @@ import (
 
 	"github.com/pleat/pleat/internal/gotest/rewrite"
 	"github.com/pleat/pleat/internal/gotest/scope"
+	"github.com/pleat/pleat/internal/search/code/run"
 	"github.com/pleat/pleat/transform/golang"
 	"github.com/pleat/pleat/transform/golang/logic"
 )
@@ -170,9 +171,9 @@ func %[1]s(%[8]s *%[4]s.T) {
 	return g.addSource(p, "refuted", p.pkg.Name, names, text)
 }
 
-// site returns where the run fails. It is empty for a run that does not.
-func (p plan) site() logic.Site {
-	steps := p.Example.Run.Ending()
+// ending returns where a run fails. It is empty for one that returns.
+func ending(r *run.Run) logic.Site {
+	steps := r.Ending()
 	if len(steps) == 0 {
 		return logic.Site{}
 	}
@@ -190,7 +191,7 @@ func (g *generator) callText(p plan, names *scope.Names) string {
 			reached = append(reached, f)
 		}
 	}
-	site := p.site()
+	site := ending(p.Example.Run)
 	if site.Kind == logic.Requires {
 		var callee string
 		callee, site.Condition, _ = strings.Cut(site.Condition, " ")

@@ -247,7 +247,10 @@ func (t translator) call(e *ast.CallExpr) string {
 	switch form := t.annotations.Form(e); form {
 	case annotation.Old:
 		result := t.info.TypeOf(e)
-		return t.old(t.typeName(result), func(t translator) string { return t.as(e.Args[0], result) })
+		// It is a variable, so that it may be sliced, or be the receiver of any method.
+		return "(*" + t.old("*"+t.typeName(result), func(t translator) string {
+			return fmt.Sprintf("&[]%s{%s}[0]", t.typeName(result), t.as(e.Args[0], result))
+		}) + ")"
 	case annotation.Has:
 		key := t.as(e.Args[1], memory.Under(t.info.TypeOf(e.Args[0])).(*types.Map).Key())
 		return t.expand("func() bool { _, $ok := %s[%s]; return $ok }()", t.plain(e.Args[0]), key)

@@ -213,8 +213,10 @@ func (f *function) frame() string {
 	}
 	site := f.expand("%v: modifies nothing", f.unit.Position(f.object.Pos()))
 	for i, c := range f.own.Modifies {
-		if site += ", " + c.Text; i == 0 {
+		if i == 0 {
 			site = Site(c)
+		} else {
+			site += ", " + c.Text
 		}
 	}
 	code := f.expand("$frame := $call.Modifies(%q); ", site)

@@ -39,6 +39,29 @@ func first[T any](s []T) T { return s[0] }
 // @ ensures ratio(p.a+1, b) != 1 || *p == pair{p.a, b - 1}
 func Exact(p *pair, b int8) int8 { return p.a + b }
 
+// @ pure
+func (p *pair) sum() int8 { return p.a + p.b }
+
+// @ requires p != nil
+// @ ensures old(*p).sum() == p.a
+func OldReceiver(p *pair) { p.a += 2 }
+
+// @ ensures s[i] == old(s[j]) && s[j] == old(s[i])
+// @ modifies s[i]
+func Generic[T any](s []T, i, j int) { s[i], s[j] = s[j], s[i] }
+
+func Goto(n int8) {
+	i := int8(0)
+top:
+	//@ assert i != 3
+	for i < n {
+		if i++; i == 2 {
+			continue top
+		}
+		goto top
+	}
+}
+
 // @ ensures u<<3 > u+n && ^u > 1<<63 && u&^1 != 2 || min(n+1, 3) == -n%2
 func Operators(u uint64, n int) {}
 
@@ -56,7 +79,7 @@ func Copy(dst, src []int) {
 // @ ensures exists i int :: 0 <= 2*i && i < len(a) && a[i] == first(a)
 func Ranges(a []int) {}
 
-// @ ensures forall y int :: y != result
+// @ ensures forall y int :: y != x && y != result || y == x
 func Unbounded(x int) int { return x / 2 }
 
 // @ ensures forall k string :: old(has(m, k)) ==> has(m, k) && m[k] == old(m[k])
@@ -178,8 +201,11 @@ func Changes() bool {
 // @ ensures r != nil
 func lookUp() (r *node) { return &node{} }
 
-// @ modifies nothing
-func WritesGiven() { lookUp().val++ }
+// @ ensures fresh(result)
+func GivenOld() *node { return lookUp() }
 
 // @ ensures result
 func GivenTwice() bool { return lookUp() != lookUp() }
+
+// @ ensures guess("", n).a > 0
+func ghost(n int8) {}

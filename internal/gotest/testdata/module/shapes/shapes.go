@@ -68,7 +68,7 @@ func Window(g *grid, row []uint8, pair *[2]uint8) {
 	}
 }
 
-func converted(c *celsius, p *int) {
+func Converted(c *celsius, p *int) {
 	if c != nil && p != nil {
 		*c, *p = 1, 2
 		fail(*c == 2)
@@ -77,7 +77,9 @@ func converted(c *celsius, p *int) {
 
 func Cycle(node *node) { fail(node != nil && node.next != nil && node.next.next == node) }
 
-func Shared(list []*node, n *node) { fail(len(list) > 1 && n != nil && list[0] == n && list[1] == n.next) }
+func Shared(list []*node, n *node) {
+	fail(len(list) > 1 && n != nil && list[0] == n && list[1] == n.next)
+}
 
 func Nested(t tree) { fail(len(t.children) > 0 && len(t.children[0].children) > 0) }
 
