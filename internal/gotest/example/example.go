@@ -86,7 +86,7 @@ type Code struct {
 	Statements []string // they put the package variables back when their function returns
 	Stubs      []Stub
 	Existing   []string // variables that lead to what is there at entry, though only a stub gives it out
-	Samples    []string // the numbers and strings of the example
+	Samples    []string // numbers and strings at which to try quantifiers
 	Call       string
 }
 

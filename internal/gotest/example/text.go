@@ -15,9 +15,10 @@ import (
 )
 
 const (
-	short    = 16      // the most zeros that a literal lists
-	long     = 1 << 12 // the most elements in a literal that is mostly zeros
-	maxBytes = 1 << 32 // in one object
+	short      = 16      // the most zeros that a literal lists
+	long       = 1 << 12 // the most elements in a literal that is mostly zeros
+	maxBytes   = 1 << 32 // in one object
+	maxSamples = 128
 )
 
 // A printer writes values as Go text. An object with one reference is written in its
@@ -60,8 +61,9 @@ func (p *printer) value(v *value, t types.Type) string {
 	return p.anything(v.scalar, real)
 }
 
+// sample notes a number or a string, at which quantifiers will be tried, and returns its text.
 func (p *printer) sample(text, basic string) string {
-	if typed := basic + "(" + text + ")"; !slices.Contains(*p.samples, typed) {
+	if typed := basic + "(" + text + ")"; len(*p.samples) < maxSamples && !slices.Contains(*p.samples, typed) {
 		*p.samples = append(*p.samples, typed)
 	}
 	return text

@@ -202,7 +202,7 @@ func Changes() bool {
 func lookUp() (r *node) { return &node{} }
 
 // @ ensures fresh(result)
-func GivenOld() *node { return lookUp() }
+func givenOld() *node { return lookUp() }
 
 // @ ensures result
 func GivenTwice() bool { return lookUp() != lookUp() }
