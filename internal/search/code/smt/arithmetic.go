@@ -21,7 +21,10 @@ import (
 // bounds are known. That is enough for most indices. This file has what is added, for one check,
 // when all else is done and the model still has one wrong.
 
-const maxShift = 64
+const (
+	powerOfTwo term.Atom = "$power"
+	maxShift             = 64
+)
 
 // refine reports whether it has added a lemma.
 func (e *engine) refine(left *allowance) (added bool) {
@@ -104,7 +107,7 @@ func (e *engine) separateBits(a *application) bool {
 			continue
 		}
 		p, why := e.number(power), fold{engine: e}
-		why.head.atom = e.make(e.host.Symbols.Named("$power", 1), p)
+		why.head.atom = e.make(e.host.Symbols.Named(powerOfTwo, 1), p)
 		if e.proving {
 			why.rule = a.powers[shift]
 		}

@@ -90,7 +90,7 @@ type meaning struct {
 func (c *Context) newEngine(m *budget.Meter, proving bool) *engine {
 	opaque := func(f term.Functor) bool {
 		d := c.Lowered.Named(f)
-		return d != nil && d != c.Lowered.Boolean()
+		return d != nil && d != c.Lowered.Boolean() || f.Name == powerOfTwo
 	}
 	e := &engine{Context: c, meter: m, proving: proving, host: solver.NewHost(m, solver.Options{Program: c.program, Opaque: opaque}, proving),
 		applications: map[dag.Node]*application{}, sums: map[string]dag.Node{}, templates: map[*law]*template{}, lemmas: map[string]solver.Lit{}}

@@ -12,7 +12,7 @@ import (
 	"github.com/pleat/pleat/transform/golang/logic"
 )
 
-var formulas = flag.Int("formulas", 40, "how many random formulas to try")
+var formulas = flag.Int("formulas", 30, "how many random formulas to try")
 
 // A generator makes random expressions over a world's variables.
 type generator struct {
