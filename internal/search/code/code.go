@@ -147,7 +147,10 @@ func (s *search) fatal(err error) error {
 
 // explain says where and why the claim is stuck.
 func (s *search) explain() {
-	s.Site, s.Reason = s.refuter.Obstacle(), "it fails here only by a choice that a test cannot make"
+	s.Site, s.Reason = s.refuter.Obstacle(), "a run fails here, but it is too long to check, or no test can set it up"
+	if s.Site != nil && (s.Site.Kind == logic.Capacity || s.Site.Kind == logic.MapOrder) {
+		s.Reason = "a run fails, but only by a choice that Go makes here and a test cannot"
+	}
 	if s.Site == nil {
 		s.Reason = "no proof was found, and no run that fails"
 		if a := s.nearest(); a != nil && len(a.open) > 0 {

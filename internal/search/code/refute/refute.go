@@ -1,6 +1,6 @@
 // Package refute looks for a run that breaks a claim about a Go function.
 //
-// It tests random states, and mutants of those that have come furthest (test.go). Where chance is
+// It tests random states, and mutants of those that have come furthest (test.go, progress.go). Where chance is
 // not enough, it unrolls the code for a state of some shape, and asks the solver for the numbers in
 // it (unroll.go, solve.go). Either way the state is run by the interpreter, and made as simple as it can be.
 //

@@ -1,9 +1,6 @@
 package refute
 
 import (
-	"slices"
-
-	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/search/code/input"
 	"github.com/pleat/pleat/internal/search/code/run"
@@ -28,19 +25,6 @@ type tester struct {
 	records     []record
 	// leisure is the steps spent on quick trials less those on slow ones. While it is negative, trials are kept small.
 	leisure int
-}
-
-// An ending is the step at which a run of a procedure has ended.
-type ending struct {
-	proc *logic.Proc
-	step int
-}
-
-// A record is the greatest value that a loop's variable has had, and the trial in which it did.
-type record struct {
-	variable *logic.Expr
-	value    term.Int
-	*trial
 }
 
 // Test runs random states until one fails or the steps of m are spent.
@@ -104,9 +88,9 @@ func (s *Search) size() int {
 func (s *Search) parent() *trial {
 	switch n := s.random.IntN(6); {
 	case s.trials < 30 || len(s.pool) == 0:
-	case n == 0 && len(s.novel) > 0:
-		return s.novel[s.random.IntN(len(s.novel))]
-	case n < 2 || n < 4 && len(s.samples) < s.trials/20:
+	case n < 2 && len(s.novel) > 0: // the later ones were harder to come by
+		return s.novel[max(s.random.IntN(len(s.novel)), s.random.IntN(len(s.novel)))]
+	case n < 3 || n < 5 && len(s.samples) < s.trials/20:
 		return s.pool[s.random.IntN(len(s.pool))]
 	}
 	return nil
@@ -128,51 +112,4 @@ func (s *Search) judge(t *trial, rt runtime, typical bool) (*Failure, error) {
 		s.obstruct(t, t.site())
 	}
 	return nil, nil
-}
-
-func (s *Search) keep(t *trial, typical bool) {
-	switch {
-	case len(s.pool) == 0 || t.met > s.pool[0].met:
-		s.pool = []*trial{t}
-	case t.met < s.pool[0].met:
-	case len(s.pool) < maxPool:
-		s.pool = append(s.pool, t)
-	default:
-		s.pool[s.random.IntN(maxPool)] = t
-	}
-	if t.run == nil {
-		return
-	}
-	known := len(s.covered)
-	for r := range t.run.All() {
-		s.covered[ending{r.Proc, r.Step}] = true
-		if r.Proc.Entry != nil && s.trials > 100 {
-			s.measure(t, r)
-		}
-	}
-	novel := len(s.covered) > known
-	if novel {
-		s.novel = append(s.novel, t)
-	}
-	if novel || len(s.samples) < maxSamples && (typical || s.random.IntN(4) == 0 || len(s.samples) < s.trials/20) {
-		s.samples = append(s.samples, t.run)
-	}
-}
-
-// measure notes the records that an iteration sets. A counter that is driven upwards may pass some limit.
-func (s *Search) measure(t *trial, r *run.Run) {
-	const highest = 300
-	for i := len(r.Proc.Entry.In); i < len(r.In); i++ {
-		n, _ := r.In[i].(term.Int)
-		if n <= 1 || n > highest {
-			continue
-		}
-		next := record{r.Proc.In[i], n, t}
-		switch at := slices.IndexFunc(s.records, func(old record) bool { return old.variable == next.variable }); {
-		case at < 0:
-			s.records = append(s.records, next)
-		case n > s.records[at].value:
-			s.records[at] = next
-		}
-	}
 }
