@@ -103,7 +103,7 @@ func (t *translator) mayLead(from *types.Func, seen map[*types.Func]bool) bool {
 	seen[from] = true
 	t.tick()
 	f := t.unit.FunctionOf(from)
-	next := functionsIn(t.unit.sources[from.Pkg()].TypesInfo, f.Decl)
+	next := functionsIn(f.source.TypesInfo, f.Decl)
 	for _, c := range f.Annotations.Clauses() {
 		next = append(next, functionsIn(t.unit.Annotations.Info, c.Expr)...)
 	}

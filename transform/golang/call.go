@@ -36,7 +36,7 @@ func (x *frame) call(c *ssa.Call) {
 		}
 	}
 	if !slices.Equal(before, x.values) {
-		x.reread(c)
+		x.reread(c.Pos())
 	}
 }
 
@@ -66,7 +66,10 @@ func (x *frame) static(c *ssa.Call, code *ssa.Function) []*logic.Expr {
 		return nil
 	}
 	f, args := x.unit.function(code), x.operands(c.Call.Args)
-	if f.Decl.Body == nil && !f.Annotations.Unwritten() {
+	if call, ok := x.flow.nodes[c.Pos()].(*ast.CallExpr); ok && addressesTarget(x.flow.info, call) {
+		x.notNil(c.Call.Args[0])
+	}
+	if !f.hasBody() && !f.Annotations.Unwritten() {
 		x.outside("call of a function with no body in Go")
 	}
 	if x.when == x.b.False {
@@ -135,7 +138,7 @@ func (x *frame) builtin(c *ssa.Call, name string) []*logic.Expr {
 	case name == "ssa:deferstack":
 		result = x.zero(c.Type())
 	case isMap && name == "len":
-		result = x.reading(c, func() *logic.Expr { return x.layout.Map(args[0].Type(), x.value(args[0])).Len(x) })
+		result = x.reading(c.Type(), func() *logic.Expr { return x.layout.Map(args[0].Type(), x.value(args[0])).Len(x) })
 	case isMap && name == "clear":
 		if m, ok := x.mapOf(args[0]); ok {
 			m.Clear(x)

@@ -183,7 +183,7 @@ func (f *Function) neverComparesReceiver() bool {
 		return false
 	}
 	notes := f.Annotations
-	return (notes.Unwritten() || !compares(f.Unit.sources[f.Object.Pkg()].TypesInfo, f.Decl)) &&
+	return (notes.Unwritten() || !compares(f.source.TypesInfo, f.Decl)) &&
 		!slices.ContainsFunc(slices.Concat(notes.Requires, notes.Ensures), func(c *annotation.Clause) bool { return compares(f.Unit.Annotations.Info, c.Expr) })
 }
 

@@ -11,6 +11,10 @@ import (
 
 // A flow is what the translation needs to know of a function's code before it starts. It never changes.
 type flow struct {
+	unit *Unit
+	decl *ast.FuncDecl
+	info *types.Info
+
 	// stops has the blocks, each after those that lead to it other than by a back edge.
 	stops []stop
 	rank  map[*ssa.BasicBlock]int
@@ -24,8 +28,9 @@ type flow struct {
 	private   map[*ssa.Alloc]bool     // variables whose addresses are only used at once
 	variables map[token.Pos]ssa.Value // the address of the variable that is declared at each position
 	nodes     map[token.Pos]ast.Node  // by the position that go/ssa gives to their instructions
-	calls     map[token.Pos]bool      // the calls, and whether they may change memory
-	ranged    []ast.Expr              // the operands of range loops that call nothing and have no second variable, even a blank one
+	calls     map[token.Pos]bool      // those that may change memory
+	// unevaluated has the operands of range loops in which nothing panics, since Go needs only their types.
+	unevaluated []ast.Expr
 	// doomed has the first instruction of the argument of each panic, which need not be computed.
 	doomed map[ssa.Instruction]*ssa.Panic
 	// formatted has the arguments of fmt.Errorf, which need not be either.
@@ -38,13 +43,15 @@ type stop struct {
 	back  bool
 }
 
-func newFlow(code *ssa.Function) *flow {
+func newFlow(of *Function) *flow {
+	code := of.code
 	f := &flow{
+		unit: of.Unit, decl: of.Decl, info: of.source.TypesInfo,
 		rank: map[*ssa.BasicBlock]int{}, loops: map[*ssa.BasicBlock][]*ssa.BasicBlock{},
-		private: map[*ssa.Alloc]bool{}, variables: map[token.Pos]ssa.Value{}, nodes: nodes(code.Syntax()),
+		private: map[*ssa.Alloc]bool{}, variables: map[token.Pos]ssa.Value{}, nodes: nodes(of.Decl),
 		calls: map[token.Pos]bool{}, doomed: map[ssa.Instruction]*ssa.Panic{}, formatted: map[ssa.Value]bool{},
 	}
-	if code.Blocks == nil {
+	if !of.hasBody() {
 		return f
 	}
 	f.order(code.Blocks[0])
@@ -65,7 +72,7 @@ func newFlow(code *ssa.Function) *flow {
 			case *ssa.Panic:
 				f.doom(i)
 			case *ssa.Call:
-				f.calls[i.Pos()] = !isOperator(i)
+				f.calls[i.Pos()] = !slices.Contains([]string{"len", "cap", "min", "max"}, calleeName(i))
 				arguments, _ := formatArguments(i)
 				for _, v := range arguments {
 					f.formatted[v] = true
@@ -74,8 +81,8 @@ func newFlow(code *ssa.Function) *flow {
 		}
 	}
 	for _, n := range f.nodes {
-		if loop, ok := n.(*ast.RangeStmt); ok && loop.Value == nil && !f.callsIn(loop.X, true) {
-			f.ranged = append(f.ranged, loop.X)
+		if loop, ok := n.(*ast.RangeStmt); ok && unevaluated(f.info, loop) {
+			f.unevaluated = append(f.unevaluated, loop.X)
 		}
 	}
 	return f
@@ -245,14 +252,10 @@ func nodes(decl ast.Node) map[token.Pos]ast.Node {
 			pos = n.Sel.Pos()
 		case *ast.TypeAssertExpr:
 			pos = n.Lparen
-		case *ast.ValueSpec:
-			for _, name := range n.Names {
-				at[name.Pos()] = n
-			}
 		case *ast.StarExpr, *ast.UnaryExpr, *ast.AssignStmt, *ast.IncDecStmt, *ast.ForStmt, *ast.RangeStmt:
 			pos = n.Pos()
 		}
-		if pos.IsValid() && at[pos] == nil {
+		if pos.IsValid() && at[pos] == nil && !isMarker(n) {
 			at[pos] = n
 		}
 		return true
@@ -263,14 +266,8 @@ func nodes(decl ast.Node) map[token.Pos]ast.Node {
 // text returns the source of the operation at a position, or "".
 func (f *flow) text(at token.Pos) string {
 	switch n := f.nodes[at].(type) {
-	case ast.Expr:
-		return types.ExprString(n)
-	case *ast.IncDecStmt:
-		return types.ExprString(n.X) + n.Tok.String()
-	case *ast.AssignStmt:
-		if len(n.Lhs) == 1 {
-			return types.ExprString(n.Lhs[0]) + " " + n.Tok.String() + " " + types.ExprString(n.Rhs[0])
-		}
+	case ast.Expr, *ast.IncDecStmt, *ast.AssignStmt:
+		return f.unit.quote(n)
 	}
 	return ""
 }

@@ -3,6 +3,7 @@ package golang
 import (
 	"go/ast"
 	"go/types"
+	"strings"
 	"sync"
 
 	"golang.org/x/tools/go/ssa"
@@ -24,6 +25,7 @@ type Function struct {
 	Annotations *annotation.Function
 
 	id            string
+	source        *source
 	code          *ssa.Function
 	flow          func() *flow
 	needsReceiver func() bool
@@ -41,6 +43,16 @@ func (f *Function) Parameters() (vars []*types.Var) {
 		vars = append(vars, v)
 	}
 	return vars
+}
+
+// hasBody reports whether what f does is written in Go. The standard library's
+// internal packages give a lone panic to functions whose calls the compiler replaces.
+func (f *Function) hasBody() bool {
+	body := f.Decl.Body
+	if body == nil || f.source.Module != nil || !strings.Contains(f.Package, "internal/") || len(body.List) != 1 {
+		return body != nil
+	}
+	return !strings.HasPrefix(f.Unit.quote(body.List[0]), "panic(")
 }
 
 // FunctionOf returns a function that the unit declares.
@@ -61,7 +73,7 @@ func (u *Unit) function(code *ssa.Function) *Function {
 	f := &Function{
 		Name: declared.Name(), Package: object.Pkg().Path(), Pos: u.Position(object.Pos()),
 		Unit: u, Object: object, Signature: code.Signature, Decl: code.Syntax().(*ast.FuncDecl),
-		Annotations: u.Annotations.Of(object), id: code.String(), code: code,
+		Annotations: u.Annotations.Of(object), id: code.String(), source: u.sources[object.Pkg()], code: code,
 	}
 	f.Pending = f.Annotations.Pending
 	if receiver := object.Signature().Recv(); receiver != nil {
@@ -79,7 +91,7 @@ func (u *Unit) function(code *ssa.Function) *Function {
 		u.building.Lock()
 		defer u.building.Unlock()
 		declared.Pkg.Build()
-		return newFlow(code)
+		return newFlow(f)
 	})
 	u.functions[code], u.ids[f.id] = f, true
 	return f

@@ -38,50 +38,42 @@ func unlike(parameters *types.TypeParamList, arguments []types.Type) types.Type 
 	return nil
 }
 
-// apart is called with a heap's new value. The cells of a type parameter are kept apart from those of other
-// types, but the arguments []T and []int may be one slice. A write to memory that they share leaves the subset.
-func (x *frame) apart(h *memory.Heap, v *logic.Expr) {
-	if !x.own || x.function.code.TypeParams().Len() == 0 || h.Kind == memory.Allocator {
+// share follows a write in a generic function's own claim. That keeps its heaps apart, though in some instance they may overlap.
+// So unless the memory is new, those heaps may now hold anything. The choice that they stay as they were gives a real run.
+func (x *frame) share(h *memory.Heap, v *logic.Expr) {
+	code := x.function.code
+	if !x.own || code.TypeParams().Len() == 0 || len(code.TypeArgs()) > 0 {
 		return
 	}
-	parameters := x.function.Parameters()
-	for i, p := range parameters {
-		for j, q := range parameters {
-			if !mayBe(target(p.Type()), target(q.Type())) {
-				continue
-			}
-			allocation := memory.Allocation(x.params[i])
-			shared := allocation.Eq(memory.Allocation(x.params[j])).And(memory.IsNil(x.params[i]).Not())
-			switch v.Op {
-			case logic.OpStore:
-				shared = shared.And(allocation.Eq(memory.Allocation(v.Args[1])))
-			case logic.OpFill:
-				shared = shared.And(allocation.Eq(memory.Allocation(v.Args[4])))
-			}
-			x.outsideUnless(shared.Not(), p.Name()+" and "+q.Name()+" may share memory in some instance")
+	for _, g := range x.touched() {
+		if !memory.Overlap(code.TypeParams(), h, g) {
+			continue
 		}
+		var apart *logic.Expr
+		switch v.Op {
+		case logic.OpStore:
+			apart = x.isNew(v.Args[1])
+		case logic.OpFill:
+			apart = x.isNew(v.Args[4]).Or(v.Args[2].Le(v.Args[1]))
+		}
+		if apart == x.b.True {
+			return
+		}
+		shared, anything := x.newVar(Variable{Type: types.Typ[types.Bool]}, logic.Bool), x.heapVar(g, Between)
+		x.choose([]*logic.Expr{shared, anything}, x.b.True, x.site(logic.Sharing, x.pos, "an instance"))
+		if apart == nil { // a callee may also read what it has changed in this way
+			x.outsideUnless(shared.Not(), "a call that writes memory which may have two types in some instance")
+			return
+		}
+		x.exist([]*logic.Expr{anything})
+		x.set(x.heapSlot(g), shared.And(apart.Not()).Ite(anything, x.Read(g)))
 	}
 }
 
-// target returns the type of what a pointer, a slice or a map leads to, and nil for any other.
-func target(t types.Type) types.Type {
-	switch t := memory.Under(t).(type) {
-	case *types.Pointer:
-		return t.Elem()
-	case *types.Slice:
-		return t.Elem()
-	case *types.Map:
-		return t.Elem()
+// isNew is true of a location that was allocated since entry.
+func (x *frame) isNew(location *logic.Expr) *logic.Expr {
+	if !x.allocates() {
+		return x.b.False
 	}
-	return nil
-}
-
-// mayBe reports whether a type parameter may stand for a type that has other heaps, and is not itself generic.
-func mayBe(parameter, other types.Type) bool {
-	if _, ok := types.Unalias(parameter).(*types.TypeParam); !ok || other == nil {
-		return false
-	}
-	_, free := memory.Under(parameter).(*types.TypeParam)
-	alike := memory.Key(memory.Under(parameter)) == memory.Key(memory.Under(other))
-	return (free || alike) && memory.Key(parameter) != memory.Key(other) && !strings.Contains(memory.Key(other), memory.AnyParameter)
+	return x.entry().Read(x.layout.Allocator()).Le(memory.Allocation(location))
 }

@@ -78,7 +78,7 @@ func (u *Unit) instantiate(object *types.Func, arguments []types.Type) *ssa.Func
 		pkg.Scope().Insert(name)
 		text += name.Name() + ","
 	}
-	file, _ := parse(u.Fset, "instance", []byte(text+"] }"))
+	file, _ := u.parse(u.Fset, "instance", []byte(text+"] }"))
 	info := &types.Info{
 		Types: map[ast.Expr]types.TypeAndValue{}, Instances: map[*ast.Ident]types.Instance{},
 		Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},

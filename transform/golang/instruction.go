@@ -16,16 +16,12 @@ import (
 // instruction translates one instruction. Those that it does not name are outside the subset.
 func (x *frame) instruction(instruction ssa.Instruction) {
 	x.tick()
-	if x.flow.unevaluated(instruction) {
-		return
-	}
 	if p := x.flow.doomed[instruction]; p != nil {
 		instruction = p
 	}
 	if x.written = instruction.Pos().IsValid(); x.written {
 		x.pos = instruction.Pos()
 	}
-	x.settle(instruction)
 	switch i := instruction.(type) {
 	case *ssa.Phi, *ssa.Extract, *ssa.RunDefers: // done at the edge, done with the tuple, and none were deferred
 	case *ssa.Jump:
@@ -48,11 +44,14 @@ func (x *frame) instruction(instruction ssa.Instruction) {
 		}
 		x.store(i, x.zero(pointee(i)))
 	case *ssa.FieldAddr:
+		if _, ok := memory.Under(pointee(i.X)).(*types.Struct); !ok {
+			x.unsupported("fields of", pointee(i.X))
+		}
 		x.notNil(i.X)
 	case *ssa.IndexAddr:
 		if n := x.length(i.X); n != nil {
 			x.notNil(i.X)
-			x.panicUnless(memory.Within(x.value(i.Index), n), "index out of range")
+			x.panicUnless(memory.Within(x.integer(i.Index), n), "index out of range")
 		}
 	case *ssa.Store:
 		x.notNil(i.Addr)
@@ -110,9 +109,9 @@ func (x *frame) compute(v ssa.Value) *logic.Expr {
 	case *ssa.Convert:
 		return x.convert(v)
 	case *ssa.SliceToArrayPointer:
-		if n := x.length(v.X); n != nil {
+		if n, least := x.length(v.X), x.length(v); n != nil && least != nil {
 			s := x.value(v.X)
-			x.panicUnless(x.length(v).Le(n), "slice too short for the array")
+			x.panicUnless(least.Le(n), "slice too short for the array")
 			return x.b.Record(memory.ArrayPointer, memory.LocationOf(s), memory.Offset(s))
 		}
 		return nil
@@ -172,6 +171,15 @@ func (x *frame) value(v ssa.Value) *logic.Expr {
 		return e
 	}
 	return x.get(x.valueSlot(v))
+}
+
+// integer returns an index, a bound or a length, which Go lets have the type of a parameter.
+func (x *frame) integer(v ssa.Value) *logic.Expr {
+	if !memory.Is(v.Type(), types.IsInteger) {
+		x.unsupported("number of type", v.Type())
+		return x.b.Int(0)
+	}
+	return x.value(v)
 }
 
 func (x *frame) operands(values []ssa.Value) []*logic.Expr {
@@ -300,7 +308,7 @@ func (x *frame) unary(u *ssa.UnOp) *logic.Expr {
 		if !x.inMemory(u.X) {
 			return x.load(u.X)
 		}
-		return x.reading(u, func() *logic.Expr { return x.load(u.X) })
+		return x.reading(u.Type(), func() *logic.Expr { return x.load(u.X) })
 	case u.Op == token.NOT && memory.Is(u.Type(), types.IsBoolean):
 		return x.value(u.X).Not()
 	case u.Op == token.SUB && memory.Is(u.Type(), types.IsInteger):

@@ -15,6 +15,7 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
+	"go/build"
 	"go/parser"
 	"go/token"
 	"go/types"
@@ -52,6 +53,7 @@ type Unit struct {
 	marks   []func(*frame)
 	pure    []*types.Func
 	sources map[*types.Package]*source
+	texts   sync.Map // the bytes of each *token.File
 
 	building  sync.Mutex // for code, to which annotations may add instances
 	mutex     sync.Mutex
@@ -167,7 +169,8 @@ func askIn(dir string) string {
 func goFiles(dir string) (files []string) {
 	entries, _ := os.ReadDir(dir)
 	for _, e := range entries {
-		if strings.HasSuffix(e.Name(), ".go") && !strings.HasSuffix(e.Name(), "_test.go") {
+		built, _ := build.Default.MatchFile(dir, e.Name())
+		if built && strings.HasSuffix(e.Name(), ".go") && !strings.HasSuffix(e.Name(), "_test.go") {
 			files = append(files, filepath.Join(dir, e.Name()))
 		}
 	}
@@ -179,7 +182,7 @@ func goFiles(dir string) (files []string) {
 
 func load(ctx context.Context, r *request) (*Unit, error) {
 	u := &Unit{Fset: token.NewFileSet(), sources: map[*types.Package]*source{}, functions: map[*ssa.Function]*Function{}, ids: map[string]bool{}}
-	config := &packages.Config{Context: ctx, Dir: r.dir, Fset: u.Fset, Mode: packages.LoadAllSyntax | packages.NeedModule, ParseFile: parse}
+	config := &packages.Config{Context: ctx, Dir: r.dir, Fset: u.Fset, Mode: packages.LoadAllSyntax | packages.NeedModule, ParseFile: u.parse}
 	var err error
 	if u.Named, err = packages.Load(config, r.patterns...); err != nil {
 		return nil, errors.Join(ctx.Err(), err)
@@ -210,9 +213,11 @@ func load(ctx context.Context, r *request) (*Unit, error) {
 // imports it, it is outside the subset, and it would take most of the time.
 const runtime = "runtime"
 
-func parse(fset *token.FileSet, name string, text []byte) (*ast.File, error) {
+func (u *Unit) parse(fset *token.FileSet, name string, text []byte) (*ast.File, error) {
 	if !inRuntime(name) {
-		return parser.ParseFile(fset, name, text, parser.ParseComments|parser.SkipObjectResolution)
+		file, err := parser.ParseFile(fset, name, text, parser.ParseComments|parser.SkipObjectResolution)
+		u.texts.Store(fset.File(file.FileStart), text)
+		return file, err
 	}
 	file, err := parser.ParseFile(fset, name, text, parser.SkipObjectResolution)
 	for _, decl := range file.Decls {
@@ -221,6 +226,17 @@ func parse(fset *token.FileSet, name string, text []byte) (*ast.File, error) {
 		}
 	}
 	return file, err
+}
+
+// quote returns a node as it is written, up to the end of its first line.
+func (u *Unit) quote(n ast.Node) string {
+	file := u.Fset.File(n.Pos())
+	text, _ := u.texts.Load(file)
+	line, _, more := bytes.Cut(text.([]byte)[file.Offset(n.Pos()):file.Offset(n.End())], []byte("\n"))
+	if more {
+		return string(bytes.TrimSpace(line)) + " ..."
+	}
+	return string(line)
 }
 
 func inRuntime(file string) bool {

@@ -20,6 +20,7 @@ func TestLoadFindsPackagesAndReportsFaults(t *testing.T) {
 		"m/types/t.go":  "package types\n\nvar n int = \"\"\n",
 		"m/syntax/s.go": "package syntax\n\nfunc F() { n := }\n",
 		"loose/l.go":    "package loose\n\nfunc L() {}\n",
+		"loose/x.go":    "//go:build ignore\n\npackage main\n",
 	} {
 		path := filepath.Join(dir, name)
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {

@@ -34,7 +34,7 @@ func (x *frame) lookup(l *ssa.Lookup) {
 	if l.CommaOk {
 		x.define(l, m.Get(x, key), m.Has(x, key))
 	} else {
-		x.define(l, x.reading(l, func() *logic.Expr { return m.Get(x, key) }))
+		x.define(l, x.reading(l.Type(), func() *logic.Expr { return m.Get(x, key) }))
 	}
 }
 

@@ -31,14 +31,27 @@ func text(runes []rune) (s string) {
 }`
 
 func (u *Unit) addPrelude() {
-	file, _ := parse(u.Fset, "prelude", []byte(prelude))
+	file, _ := u.parse(u.Fset, "prelude", []byte(prelude))
 	info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}}
 	pkg, _ := new(types.Config).Check("go/prelude", u.Fset, []*ast.File{file}, info)
+	u.sources[pkg] = newSource(&packages.Package{Types: pkg, TypesInfo: info})
 	u.prelude = u.code.CreatePackage(pkg, []*ast.File{file}, info, false)
 }
 
 // markName is what the calls of mark are written with. No function of the source can have it.
 const markName = "·mark"
+
+// isMarker reports whether a node is such a call, or a statement with only that.
+func isMarker(n ast.Node) bool {
+	switch n := n.(type) {
+	case *ast.ExprStmt:
+		return isMarker(n.X)
+	case *ast.CallExpr:
+		name, ok := n.Fun.(*ast.Ident)
+		return ok && name.Name == markName
+	}
+	return false
+}
 
 // marker returns a call that does nothing but return true. Where a function is
 // translated with its own annotations, the action is taken there.

@@ -110,7 +110,7 @@ func TestRunsEndWhereTheCommentsSay(t *testing.T) {
 	}
 	lines := strings.Split(string(text), "\n")
 	for _, f := range meaningFunctions(t) {
-		if filepath.Base(f.Pos.File) != "outside.go" || !f.Object.Exported() || f.Name == "Scatter" {
+		if filepath.Base(f.Pos.File) != "outside.go" || !f.Object.Exported() {
 			continue
 		}
 		r := runFromZero(t, translated(t, f))
@@ -125,16 +125,22 @@ func TestRunsEndWhereTheCommentsSay(t *testing.T) {
 	}
 }
 
-func TestAGenericSliceMayBeAnother(t *testing.T) {
-	c := translated(t, meaningFunction(t, "Scatter"))
-	slice := func(allocation int) term.Term {
-		return run.Record(run.Record(term.Int(allocation), run.Zero(logic.Term)), term.Int(0), term.Int(2), term.Int(2))
+func TestGenericHeapsMayOverlap(t *testing.T) {
+	for _, f := range meaningFunctions(t) {
+		want := strings.HasPrefix(f.Name, "Shared")
+		if !want && !strings.HasPrefix(f.Name, "Apart") {
+			continue
+		}
+		got := slices.ContainsFunc(translated(t, f).Goal.Proc.Steps, func(s logic.Step) bool { return s.Site.Kind == logic.Sharing })
+		if got != want {
+			t.Errorf("%s: sharing is %v", f.Name, got)
+		}
 	}
-	if r := runFromZero(t, c, slice(2), slice(2)); r.Status != logic.Outside {
-		t.Errorf("with one slice the status is %d", r.Status)
-	}
-	if r := runFromZero(t, c, slice(2), slice(3)); r.Status != logic.Returned {
-		t.Errorf("with two slices the status is %d", r.Status)
+}
+
+func TestIntrinsicsAreOutsideTheSubset(t *testing.T) {
+	if r := runFromZero(t, translated(t, meaningFunction(t, "Intrinsic"))); r.Status != logic.Outside {
+		t.Errorf("the status is %d", r.Status)
 	}
 }
 

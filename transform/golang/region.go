@@ -261,8 +261,8 @@ func (x *frame) Read(h *memory.Heap) *logic.Expr {
 // Write changes a heap.
 func (x *frame) Write(h *memory.Heap, v *logic.Expr) {
 	x.touch(h, true)
-	x.apart(h, v)
 	x.set(x.heapSlot(h), v)
+	x.share(h, v)
 	if x.own && h.Kind != memory.Allocator {
 		x.claim.Writes = append(x.claim.Writes, Write{x.here("write"), h, v})
 	}
@@ -312,7 +312,7 @@ func (x *frame) here(message string) *logic.Site {
 
 // panicUnless adds a check that the compiler makes too.
 func (x *frame) panicUnless(holds *logic.Expr, message string) {
-	if holds != x.b.True {
+	if holds != x.b.True && !slices.ContainsFunc(x.flow.unevaluated, func(e ast.Expr) bool { return has(e, x.pos) }) {
 		x.check(holds, x.here(message))
 	}
 }

@@ -44,7 +44,7 @@ func (x *frame) elements(v ssa.Value) func(i *logic.Expr) *logic.Expr {
 // index is an element of a string, or of an array that is not a variable.
 func (x *frame) index(v *ssa.Index) *logic.Expr {
 	x.inOrder(v)
-	n, i := x.length(v.X), x.value(v.Index)
+	n, i := x.length(v.X), x.integer(v.Index)
 	if n == nil {
 		return nil
 	}
@@ -74,7 +74,7 @@ func (x *frame) slice(v *ssa.Slice) *logic.Expr {
 	above := limit
 	for i, bound := range []ssa.Value{v.Max, v.High, v.Low} {
 		if bound != nil {
-			bounds[2-i] = x.value(bound)
+			bounds[2-i] = x.integer(bound)
 			inRange = inRange.And(bounds[2-i].Le(above))
 		}
 		above = bounds[2-i]
@@ -98,10 +98,10 @@ func (x *frame) slice(v *ssa.Slice) *logic.Expr {
 func lengthSort(slice *logic.Sort) *logic.Sort { return slice.Fields[2].Sort }
 
 func (x *frame) makeSlice(v *ssa.MakeSlice) *logic.Expr {
-	if !memory.Is(v.Len.Type(), types.IsInteger) || !memory.Is(v.Cap.Type(), types.IsInteger) || elementType(v.Type()) == nil {
+	if elementType(v.Type()) == nil {
 		return x.unsupported("make of", v.Type())
 	}
-	n, capacity := x.value(v.Len), x.value(v.Cap)
+	n, capacity := x.integer(v.Len), x.integer(v.Cap)
 	x.panicUnless(x.b.Int(0).Le(n).And(n.Le(capacity)), "length out of range")
 	x.room(capacity, lengthSort(memory.SortOf(v.Type())))
 	return x.newSlice(v.Type(), n, capacity, func(*logic.Expr) *logic.Expr { return x.zero(elementType(v.Type())) })
@@ -163,8 +163,11 @@ func (x *frame) copy(to, from ssa.Value) *logic.Expr {
 
 func (x *frame) convert(v *ssa.Convert) *logic.Expr {
 	from, to := v.X.Type(), v.Type()
-	sliceOf := func(t types.Type, kind types.BasicKind) bool {
-		return elementType(t) != nil && types.Identical(elementType(t), types.Typ[kind])
+	ofBytes := func(t types.Type) bool {
+		return elementType(t) != nil && types.Identical(memory.Under(elementType(t)), types.Typ[types.Byte])
+	}
+	ofRunes := func(t types.Type) bool {
+		return types.Identical(memory.Under(t), types.NewSlice(types.Typ[types.Rune]))
 	}
 	isString := func(t types.Type) bool { return memory.Is(t, types.IsString) }
 	switch {
@@ -174,15 +177,15 @@ func (x *frame) convert(v *ssa.Convert) *logic.Expr {
 		return memory.Encode(x.value(v.X))
 	case isString(from) && isString(to):
 		return x.value(v.X)
-	case sliceOf(from, types.Byte) && isString(to):
-		return x.reading(v, func() *logic.Expr { return memory.Spell(x.length(v.X), x.elements(v.X)) })
-	case isString(from) && sliceOf(to, types.Byte):
+	case ofBytes(from) && isString(to):
+		return x.reading(to, func() *logic.Expr { return memory.Spell(x.length(v.X), x.elements(v.X)) })
+	case isString(from) && ofBytes(to):
 		n := x.length(v.X)
 		return x.newSlice(to, n, x.capacity(to, n, x.b.True), x.elements(v.X))
-	case sliceOf(from, types.Rune) && isString(to):
+	case ofRunes(from) && isString(to):
 		convert := func() *logic.Expr { return x.invoke(x.unit.function(x.unit.prelude.Func("text")), x.value(v.X))[0] }
-		return x.reading(v, convert)
-	case isString(from) && sliceOf(to, types.Rune):
+		return x.reading(to, convert)
+	case isString(from) && ofRunes(to):
 		zero := x.b.Int(0)
 		empty := x.newSlice(to, zero, x.capacity(to, zero, x.b.True), func(*logic.Expr) *logic.Expr { return zero })
 		return x.invoke(x.unit.function(x.unit.prelude.Func("runes")), empty, x.value(v.X))[0]

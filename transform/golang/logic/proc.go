@@ -76,7 +76,7 @@ const (
 	Capacity  // the choice of a grown slice's capacity
 	MapOrder  // the choice of a map's next key
 	Unwritten // the choice of what a pending or trusted function does
-	Anything  // any other choice
+	Sharing   // the choice of whether the heaps of a generic function overlap
 	Known     // a choice of nothing, whose condition is true in every run of a Go program
 	Room      // a choice of nothing, whose condition is that memory is not exhausted
 	Rule      // an assumption of a package, in a Spec; its name is the condition

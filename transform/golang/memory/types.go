@@ -9,7 +9,8 @@ import (
 )
 
 // Under returns the underlying type. For a type parameter it is the one that its
-// constraint demands, as in S ~[]E, or else the parameter itself.
+// constraint demands, as in S ~[]E, or else the parameter itself. That is
+// so too for an array or a struct, which might hold the parameter.
 func Under(t types.Type) types.Type {
 	p, ok := types.Unalias(t).(*types.TypeParam)
 	if !ok {
@@ -17,6 +18,10 @@ func Under(t types.Type) types.Type {
 	}
 	permitted := underlyings(p.Constraint())
 	if len(permitted) == 0 || slices.ContainsFunc(permitted, func(u types.Type) bool { return !types.Identical(u, permitted[0]) }) {
+		return p
+	}
+	switch permitted[0].(type) {
+	case *types.Array, *types.Struct:
 		return p
 	}
 	return permitted[0]
@@ -77,12 +82,7 @@ func all(t types.Type, test func(types.Type) bool) bool {
 }
 
 // MayBeEmpty reports whether t may have size zero.
-func MayBeEmpty(t types.Type) bool {
-	return all(t, func(u types.Type) bool {
-		_, ok := u.(*types.TypeParam)
-		return ok
-	})
-}
+func MayBeEmpty(t types.Type) bool { return all(t, isFree) }
 
 // Plain reports whether t holds only Booleans, integers and strings.
 func Plain(t types.Type) bool {
@@ -96,9 +96,6 @@ func Comparable(t types.Type) bool {
 		return Plain(u) || ok && !MayBeEmpty(p.Elem())
 	})
 }
-
-// AnyParameter is the key of a type parameter that may have more than one underlying type.
-const AnyParameter = "·"
 
 // Key names a type. Types that are identical but for tags have the same key, and so
 // do some others: all type parameters, for one. That only lets more things alias.
@@ -133,7 +130,7 @@ func key(t types.Type, parameters int) string {
 		if Under(t) != t && parameters < deepest {
 			return key(Under(t), parameters+1)
 		}
-		return AnyParameter
+		return "·"
 	case *types.Interface:
 		return "interface"
 	}

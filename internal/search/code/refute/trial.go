@@ -95,7 +95,7 @@ func met(m *run.Machine, goal *logic.Spec, in []term.Term) int {
 
 // isUnwritten reports whether a step chooses what the state decides, and not the runtime.
 func isUnwritten(step *logic.Step) bool {
-	return step.Action == logic.Choose && len(step.Vars) > 0 && step.Site.Kind != logic.Capacity && step.Site.Kind != logic.MapOrder
+	return step.Action == logic.Choose && len(step.Vars) > 0 && step.Site.Kind == logic.Unwritten
 }
 
 func (t *trial) chooser(rt runtime) func(*run.State, *logic.Step) ([]term.Term, bool) {
@@ -117,6 +117,8 @@ func (t *trial) chooser(rt runtime) func(*run.State, *logic.Step) ([]term.Term, 
 			return keys[i%len(keys)], true
 		case step.Site.Kind == logic.Capacity:
 			return rt.growth.capacity(s, step)
+		case step.Site.Kind == logic.Sharing: // any other choice may be no run of Go
+			return []term.Term{run.Bool(false), run.Zero(step.Vars[1].Sort)}, true
 		}
 		return s.Choose(step)
 	}

@@ -148,10 +148,13 @@ func (u *unrolling) body(v visit, inFormula bool, o *outcome, next []visit) []vi
 	return next
 }
 
-// choose returns the values of a step's variables. A slice grows by no more than it must.
+// choose returns the values of a step's variables. A slice grows by no more than it must, and heaps do not overlap.
 func (u *unrolling) choose(step *logic.Step, taken *logic.Expr, value func(*logic.Expr) *logic.Expr) (values []*logic.Expr) {
 	if step.Site.Kind == logic.Capacity && step.Holds.Op == logic.OpLe {
 		return []*logic.Expr{value(step.Holds.Args[0])}
+	}
+	if step.Site.Kind == logic.Sharing {
+		return []*logic.Expr{u.b.False, u.b.Zero(step.Vars[1].Sort)}
 	}
 	if isUnwritten(step) {
 		t := u.Call(step, value)

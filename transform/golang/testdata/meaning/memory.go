@@ -204,3 +204,34 @@ func Indices(a, b int) (h int) {
 	}
 	return h
 }
+
+func (p *point) isNil() int { return bit(p == nil) }
+
+type octet byte
+
+// Operands has some that go/ssa and the compiler evaluate differently.
+func Operands(a, b int) (n int) {
+	var p *point
+	var array *[3]int
+	switch a {
+	case 0:
+		return (*p).isNil()
+	case 1:
+		q := &p
+		return (*q).isNil()
+	case 2:
+		for i := range make([][2]int, b&1)[0] {
+			n += i
+		}
+	case 3:
+		for range *array {
+			_ = [1]int([]int(nil))
+			break
+		}
+	case 4:
+		for i := range [3]int([]int(nil)) {
+			n += i
+		}
+	}
+	return n + len(string([]octet("ab")[b&1:]))
+}

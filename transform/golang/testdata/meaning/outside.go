@@ -26,7 +26,7 @@ func Empty()                     { _ = new(struct{}) == new(struct{}) } // outsi
 func Keys(m map[*int]int)        { _ = m[nil] }                         // outside: keys of map[*int]int: m[nil]
 func Equal[T comparable](a, b T) { _ = a == b }                         // outside: comparison of T: a == b
 func Formatted(n int)            { panic(fmt.Sprint("bad ", n)) }       // failed: panic(fmt.Sprint("bad ", n))
-func Beyond(a []int, i int)      { a[i+1] = 0 }                         // failed: index out of range: a[i + 1]
+func Beyond(a []int, i int)      { a[i+1] = 0 }                         // failed: index out of range: a[i+1]
 func Field(p *point)             { p.x++ }                              // failed: nil pointer dereference: p.x
 func Divide(n int)               { n /= n }                             // failed: division by zero: n /= n
 
@@ -59,6 +59,22 @@ func UnorderedDeclaration(p point) int {
 	return a + b
 }
 
+func UnorderedTargets() []*point {
+	p := &point{}
+	return []*point{{x: p.x}, {x: p.take()}} // outside: the order of a read and a call that changes it is not specified: p.take()
+}
+
+func UnorderedBlank(p point) int {
+	var a, _ = p.x, p.take() // outside: the order of a read and a call that changes it is not specified: p.take()
+	return a
+}
+
+func Numbered[T int8 | int16](a []int, i T) { _ = a[i] } // outside: number of type T: a[i]
+
+func Endless[T ~[1]T](v T) T { return v } // returned: return
+
+func Composed[T ~struct{ x int }]() T { return T{x: 1} } // outside: fields of T
+
 func Repeated(n int) map[int]int {
 	return map[int]int{n: 1, 0: 2} // outside: the order of a map literal's equal keys is not specified
 }
@@ -89,14 +105,6 @@ func init() { assigned, _ = 2, sliced[:]; addressed.move(1) }
 
 func Variables() int {
 	return 1 / (assigned + addressed.y + sliced[0] + computed + target.x + primes[0]) // failed: division by zero: 1 / (assigned + addressed.y + sliced[0] + computed + target.x + primes[0])
-}
-
-// Scatter panics if T is int and both arguments are one slice.
-func Scatter[T any](a []T, at []int) {
-	if len(a) > 1 && len(at) > 0 && at[0] == 0 {
-		a[0] = a[1]
-		a[at[0]] = a[1]
-	}
 }
 
 // A goto passes an assertion that follows its label, and a continue does not.

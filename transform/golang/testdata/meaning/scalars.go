@@ -8,7 +8,7 @@ var All = map[string]func(a, b int) int{
 	"Strings": Strings, "Decoding": Decoding, "Encoding": Encoding, "Tables": Tables, "Errors": Errors, "Generics": Generics,
 	"Pointers": Pointers, "Embedded": Embedded, "Arrays": Arrays, "Reslicing": Reslicing, "Appending": Appending,
 	"Copying": Copying, "Making": Making, "Maps": Maps, "Iterations": Iterations, "Assignments": Assignments, "Lists": Lists,
-	"Indices": Indices,
+	"Indices": Indices, "Operands": Operands,
 }
 
 func Wrapping(a, b int) int { return a*b + a - -b + int(uint(a)-uint(b)) }
