@@ -229,7 +229,8 @@ func Operands(a, b int) (n int) {
 			break
 		}
 	case 4:
-		for i := range [3]int([]int(nil)) {
+		var s []int
+		for i := range [3]int(s) {
 			n += i
 		}
 	}
