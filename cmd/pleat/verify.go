@@ -171,7 +171,7 @@ func (v *verifying) decide(ctx context.Context, note func(trace.Verdict)) error 
 		}
 	}()
 	v.beginPackage(0)
-	for result, err := range guard.Each(v.verifier.Verify(ctx, v.functions), time.Duration(v.timeout)) {
+	for result, err := range v.verifier.Verify(ctx, v.functions) {
 		note(result.Verdict)
 		terminal.Lock()
 		progress.Clear()

@@ -94,9 +94,7 @@ func (v *Verifier) Verify(ctx context.Context, functions []*golang.Function) ite
 		for range runtime.GOMAXPROCS(0) {
 			go func() {
 				for i := int(taken.Add(1)) - 1; i < len(functions); i = int(taken.Add(1)) - 1 {
-					t := v.function(ctx, functions[i])
-					<-t.done
-					finished[i] <- t
+					finished[i] <- v.await(ctx, functions[i])
 				}
 			}()
 		}
@@ -105,5 +103,21 @@ func (v *Verifier) Verify(ctx context.Context, functions []*golang.Function) ite
 				return
 			}
 		}
+	}
+}
+
+// await returns the finished task of f. Work that goes on past its time is left behind, so that it costs no other verdict.
+func (v *Verifier) await(ctx context.Context, f *golang.Function) *task {
+	var overdue <-chan time.Time
+	if v.opts.Timeout > 0 {
+		overdue = time.After(max(v.opts.Timeout, v.opts.Timeout+time.Second)) // the sum may wrap
+	}
+	t := v.function(ctx, f)
+	select {
+	case <-t.done:
+		return t
+	case <-overdue:
+		found := v.finder.Overdue(f)
+		return &task{Result: Result{Function: f, Verdict: v.undecided(false), Reason: found.Why, Elapsed: v.opts.Timeout, found: found}}
 	}
 }

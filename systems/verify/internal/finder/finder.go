@@ -105,9 +105,19 @@ func (p *Finder) Function(ctx context.Context, f *golang.Function, seal Seal) (f
 		found.Why, err = cmp.Or(budget.Err(ctx), err).Error(), nil
 	}
 	if found.Theorem == nil && found.Site == nil && !p.opts.Replay {
-		found.Site = &logic.Site{Pos: f.Pos, Condition: "func " + f.Name}
+		found.Site = whole(f)
 	}
 	return found, err
+}
+
+// Overdue returns the finding for a function whose work has not stopped at the time limit.
+func (p *Finder) Overdue(f *golang.Function) Finding {
+	return Finding{Why: budget.OutOfTime(p.opts.Timeout).Error(), Site: whole(f)}
+}
+
+// whole stands for a site where no one check is to blame.
+func whole(f *golang.Function) *logic.Site {
+	return &logic.Site{Pos: f.Pos, Condition: "func " + f.Name}
 }
 
 func all(string) bool { return true }
