@@ -70,13 +70,16 @@ func (s *search) prove(t turn) (done bool, err error) {
 		if err := s.fatal(s.advance(s.meter.Sub(t.prove/(1+min(i, 1))), a, t.effort)); err != nil {
 			return false, err
 		}
-		if a.needs == nil {
+		if a.needs == nil || a.hopeless {
 			continue
 		}
 		if err := s.checkRequires(a); err != nil {
 			return false, err
 		}
-		if err := a.proof.Certify(s.meter, a.needs); err != nil {
+		if err := a.proof.Certify(s.meter, a.needs); errors.Is(err, hoare.ErrUncertified) {
+			a.hopeless, s.uncertified = true, true
+			continue
+		} else if err != nil {
 			return false, err
 		}
 		s.Result, s.Rules = s.Recorder.Result(s.Claim.Goal.Name), s.rules(a.needs)

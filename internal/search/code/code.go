@@ -78,6 +78,8 @@ type search struct {
 	machine  *run.Machine
 	refuter  *refute.Search
 	attempts []*attempt
+	// uncertified says that the solver has found a proof, but has not found it again for the kernel.
+	uncertified bool
 }
 
 // Decide tries to conclude a claim's statement on the recorder. If ctx ends, it returns what it knows with the error.
@@ -155,6 +157,8 @@ func (s *search) explain() {
 		s.Reason = "no proof was found, and no run that fails"
 		if a := s.nearest(); a != nil && len(a.open) > 0 {
 			s.Site = a.open[0].Cut.Steps[a.open[0].Step].Site
+		} else if s.uncertified {
+			s.Reason = "a proof was found, but could not be written out for the kernel"
 		} else if a == nil && s.meter.Err() == nil {
 			s.Reason = "it calls too much code, and no run that fails was found"
 		}

@@ -1,12 +1,12 @@
 package infer
 
 import (
-	"cmp"
 	"math/big"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/linear"
 	"github.com/pleat/pleat/internal/search/code/hoare"
 	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/internal/search/code/smt"
@@ -23,15 +23,22 @@ const maxTries, maxDepth, maxCube, maxQueries = 8, 7, 6, 150
 type blocker struct {
 	*Search
 	lemmas  map[*point][]*logic.Expr
+	failed  map[lemma]bool
 	words   map[*point]*vocabulary
 	queries int
+}
+
+// A lemma is a formula at a point.
+type lemma struct {
+	at      *point
+	formula *logic.Expr
 }
 
 // Block offers lemmas from which some open checks may follow. It stops at the first
 // check for which it finds none, and returns whether it has found any.
 func (s *Search) Block(m *budget.Meter, open []hoare.Open) (found bool, err error) {
 	s.begin(m, open)
-	b := &blocker{Search: s, lemmas: map[*point][]*logic.Expr{}, words: map[*point]*vocabulary{}}
+	b := &blocker{Search: s, lemmas: map[*point][]*logic.Expr{}, failed: map[lemma]bool{}, words: map[*point]*vocabulary{}}
 	for _, o := range open {
 		b.queries = 0
 		step := o.Cut.Steps[o.Step]
@@ -51,70 +58,136 @@ func (s *Search) Block(m *budget.Meter, open []hoare.Open) (found bool, err erro
 
 // establish looks for lemmas that make a formula true on an edge. If it fails, it may return the state that the edge then leads to.
 func (b *blocker) establish(way *edge, wanted *logic.Expr, depth int) (ok bool, successor visit) {
-	f := way.forward.Apply(wanted)
+	f, skolems := skolemize(way.forward.Apply(wanted))
 	for range maxTries {
 		// New samples may have shown that the formula is not worth it.
 		if way.to != nil && !slices.Contains(b.lemmas[way.to], wanted) {
 			return false, nil
 		}
-		// The guesses that were dropped but fit the samples are the first to be tried, if together they are enough.
-		answer, wished := b.ask(way, f, b.wishes), false
+		answer := b.ask(way, f, nil)
 		if answer.Holds {
-			if answer, wished = b.ask(way, f, func(*point) []*logic.Expr { return nil }), true; answer.Holds {
-				return true, nil
+			return true, nil
+		}
+		// The guesses that were dropped but fit the samples are the first to be tried, if together they are enough.
+		wishes := b.wishesBefore(way)
+		if len(wishes) > 0 {
+			answer = b.ask(way, f, wishes)
+		}
+		var next []lemma
+		switch {
+		case answer.Holds:
+			next = b.enough(way, f, nil, wishes)
+		case answer.Model != nil && !normal.Has(f, isCall):
+			if way.to != nil {
+				successor = b.state(answer.Model, way.to, way.forward)
 			}
+			next = b.blame(way, f, skolems, answer.Model)
 		}
-		if answer.Model == nil {
-			return false, successor
-		}
-		if way.to != nil {
-			successor = b.state(answer.Model, way.to, way.forward)
-		}
-		p, lemma := b.blame(way, f, answer.Model, wished)
-		if lemma == nil || depth == maxDepth {
+		if len(next) == 0 || depth == maxDepth {
 			break
 		}
-		if !b.support(p, lemma, depth+1) {
-			break
-		}
+		b.support(next[0], depth+1)
 	}
 	return false, successor
 }
 
-// support assumes a lemma if it can establish it. Otherwise it adds a sample that breaks it. It returns false if it does neither.
-func (b *blocker) support(p *point, lemma *logic.Expr, depth int) bool {
-	b.lemmas[p] = append(b.lemmas[p], lemma)
+// skolemize returns a formula that is always true only if f is, with new variables for its outermost universal ones.
+func skolemize(f *logic.Expr) (_ *logic.Expr, skolems []*logic.Expr) {
+	parts := normal.Conjuncts(f.Not())
+	for i, part := range parts {
+		if forall := part.Not(); forall.Op == logic.OpForall {
+			subst := logic.Subst{}
+			for _, v := range forall.Binds() {
+				subst[v] = f.Builder.Var(v.Name, v.Sort)
+				skolems = append(skolems, subst[v])
+			}
+			parts[i] = subst.Apply(normal.Body(forall)).Not()
+		}
+	}
+	return f.Builder.And(parts...).Not(), skolems
+}
+
+// support assumes a lemma if it can establish it. Otherwise it gives the lemma up, and may add a sample that breaks it.
+func (b *blocker) support(l lemma, depth int) {
+	p := l.at
+	b.lemmas[p] = append(b.lemmas[p], l.formula)
 	for _, way := range slices.Concat(p.entering(), keep(p.in, func(way *edge) bool { return way.back })) {
-		if ok, successor := b.establish(way, lemma, depth); !ok {
-			if !slices.Contains(b.lemmas[p], lemma) {
-				return true
-			}
-			b.lemmas[p] = keep(b.lemmas[p], func(f *logic.Expr) bool { return f != lemma })
-			if successor == nil || !b.refutes(successor, lemma) || !b.explore(p, successor) {
-				return false
-			}
+		ok, successor := b.establish(way, l.formula, depth)
+		if ok {
+			continue
+		}
+		b.failed[l], b.lemmas[p] = true, keep(b.lemmas[p], func(f *logic.Expr) bool { return f != l.formula })
+		if successor != nil && b.refutes(successor, l.formula) && b.explore(p, successor) {
 			for _, q := range b.points {
 				b.lemmas[q] = b.plausible(q.visits, b.lemmas[q])
 			}
-			break
 		}
+		return
 	}
-	return true
 }
 
-// wishes returns the bounds at p that have been dropped, though no sample refutes them.
+// enough returns the last of the shortest run of wishes, from the first, that is enough for a formula along with those that are kept.
+func (b *blocker) enough(way *edge, f *logic.Expr, kept, wishes []lemma) []lemma {
+	if len(wishes) == 1 {
+		return wishes
+	}
+	early, late := wishes[:len(wishes)/2], wishes[len(wishes)/2:]
+	if b.ask(way, f, slices.Concat(kept, early)).Holds {
+		return b.enough(way, f, kept, early)
+	}
+	return b.enough(way, f, slices.Concat(kept, early), late)
+}
+
+// wishesBefore returns the wishes at the start of an edge, and at the exits of the callees before it.
+func (b *blocker) wishesBefore(way *edge) (wishes []lemma) {
+	points := []*point{way.from}
+	for _, call := range way.calls() {
+		points = append(points, call.callee())
+	}
+	for _, p := range points {
+		for _, f := range b.wishes(p) {
+			if l := (lemma{p, f}); !b.failed[l] && !slices.Contains(b.lemmas[p], f) {
+				wishes = append(wishes, l)
+			}
+		}
+	}
+	return wishes
+}
+
+// wishes returns the bounds at p, and the forms of its quantified goals, that have been dropped, though no sample refutes them.
 func (b *blocker) wishes(p *point) []*logic.Expr {
 	if p.weighed == 0 {
 		guesses := p.offered.all
 		if len(p.visits) < fewVisits {
 			guesses = b.normalize(b.inherited(p))
 		}
-		p.wishes = keep(guesses, func(f *logic.Expr) bool {
-			return p.dropped(f) && b.isBound(f) && !isContent(f) && !slices.ContainsFunc(p.cut.Ghosts, func(ghost *logic.Expr) bool { return mentions(f, ghost) })
-		})
+		p.wishes = keep(guesses, func(f *logic.Expr) bool { return p.dropped(f) && b.doubt(p, f) < incredible })
+		slices.SortStableFunc(p.wishes, func(f, g *logic.Expr) int { return b.doubt(p, f) - b.doubt(p, g) })
 	}
 	p.wishes, p.weighed = b.plausible(p.visits[p.weighed:], p.wishes), len(p.visits)
 	return p.wishes
+}
+
+// incredible is the doubt from which a guess is not tried again.
+const incredible = 4
+
+// doubt ranks guesses by how often they fit small samples only by chance. That is seldom for x <= y, and usual for x <= 1.
+func (b *blocker) doubt(p *point, f *logic.Expr) int {
+	if p.derived.has(f) {
+		return incredible - 1
+	}
+	if !b.isBound(f) || isContent(f) || slices.ContainsFunc(p.cut.Ghosts, func(ghost *logic.Expr) bool { return mentions(f, ghost) }) {
+		return incredible
+	}
+	excess := b.forms.Difference(positive(b.forms.Unwrapped(f)))
+	if f.Op == logic.OpNot {
+		excess = excess.Neg().Plus(one)
+	}
+	if len(excess.Terms) == 1 && excess.Terms[0].Times.Sign() > 0 {
+		return incredible
+	}
+	gap, _ := excess.Const.Abs().Min(linear.Int(incredible - 2)).Int64()
+	return int(gap)
 }
 
 // calls returns the calls that come before an edge, the latest first.
@@ -124,18 +197,27 @@ func (e *edge) calls() []*edge {
 	return calls
 }
 
-// ask returns whether a formula is true on an edge, given the lemmas and some more formulas at each point.
-func (b *blocker) ask(way *edge, f *logic.Expr, more func(*point) []*logic.Expr) hoare.Answer {
+// ask returns whether a formula is true on an edge, given the lemmas and some wishes.
+func (b *blocker) ask(way *edge, f *logic.Expr, wishes []lemma) hoare.Answer {
 	if b.queries++; b.queries > maxQueries<<b.proof.Effort {
 		return hoare.Answer{}
 	}
-	assumed := slices.Concat(b.lemmas[way.from], more(way.from))
+	at := func(p *point) []*logic.Expr {
+		formulas := slices.Clone(b.lemmas[p])
+		for _, wish := range wishes {
+			if wish.at == p {
+				formulas = append(formulas, wish.formula)
+			}
+		}
+		return formulas
+	}
+	assumed := at(way.from)
 	if way.from.isLoop() {
-		assumed = append(assumed, b.lemmas[way.from.entry]...)
+		assumed = append(assumed, at(way.from.entry)...)
 	}
 	for _, call := range way.calls() {
-		for _, lemma := range slices.Concat(b.lemmas[call.callee()], more(call.callee())) {
-			assumed = append(assumed, call.when().Implies(call.forward.Apply(lemma)))
+		for _, f := range at(call.callee()) {
+			assumed = append(assumed, call.when().Implies(call.forward.Apply(f)))
 		}
 	}
 	answer, _ := way.from.cut.Ask(b.meter, way.step, way.when().Implies(f), assumed...) // the meter keeps the error
@@ -152,17 +234,14 @@ func (b *blocker) state(model *smt.Query, p *point, subst logic.Subst) visit {
 	return b.machine.At(vars, values)
 }
 
-// blame returns the shortest lemma that excludes a counter-model: at the start of an edge, or at the exit of a callee before it.
-func (b *blocker) blame(way *edge, f *logic.Expr, model *smt.Query, wished bool) (at *point, lemma *logic.Expr) {
-	reasons := b.implicant(model, way.when().And(f.Not()))
-	best := 0
+// blame returns the shortest lemma, if any, that excludes a counter-model: at the start of an edge, or at the exit of a callee before it.
+func (b *blocker) blame(way *edge, f *logic.Expr, skolems []*logic.Expr, model *smt.Query) (best []lemma) {
+	reasons := b.pin(model, b.implicant(model, way.when().And(f.Not())), skolems)
+	least := maxCube + 1
 	consider := func(p *point, state visit, reasons []*logic.Expr) {
-		next, cost := b.wish(p, state, reasons)
-		if !wished {
-			next, cost = b.separate(p, state, reasons)
-		}
-		if next != nil && (lemma == nil || cost < best) && !slices.Contains(b.lemmas[p], next) {
-			at, lemma, best = p, next, cost
+		clause, length := b.separate(p, state, reasons)
+		if l := (lemma{p, clause}); clause != nil && length < least && !b.failed[l] && !slices.Contains(b.lemmas[p], clause) {
+			best, least = []lemma{l}, length
 		}
 	}
 	for _, call := range way.calls() {
@@ -173,24 +252,7 @@ func (b *blocker) blame(way *edge, f *logic.Expr, model *smt.Query, wished bool)
 	if way.from != b.points[0] {
 		consider(way.from, b.state(model, way.from, logic.Subst{}), keep(reasons, way.from.knows))
 	}
-	return at, lemma
-}
-
-// wish returns the wish that a state breaks and that has most to do with the last of some literals, and its cost.
-func (b *blocker) wish(p *point, state visit, reasons []*logic.Expr) (best *logic.Expr, cost int) {
-	for _, f := range b.wishes(p) {
-		if !b.refutes(state, f) {
-			continue
-		}
-		price := 0
-		for _, reason := range reasons[max(0, len(reasons)-1):] {
-			price -= len(keep(b.summands(positive(reason)), func(x *logic.Expr) bool { return mentions(f, x) }))
-		}
-		if best == nil || price < cost {
-			best, cost = f, price
-		}
-	}
-	return best, cost
+	return best
 }
 
 // separate returns a clause that a state breaks and no sample does, and its length. It would rather
@@ -222,7 +284,7 @@ func (b *blocker) separate(p *point, state visit, reasons []*logic.Expr) (*logic
 			left.And(left, &meets[i])
 		}
 	}
-	if len(cube) > maxCube || p == p.exit && !slices.ContainsFunc(cube, p.changes) {
+	if p == p.exit && !slices.ContainsFunc(cube, p.changes) {
 		return nil, 0
 	}
 	return b.builder.And(cube...).Not(), len(cube)
@@ -236,84 +298,6 @@ func (b *blocker) description(p *point, state visit) (literals []*logic.Expr) {
 	literals = b.bounds(b.words[p], []visit{state})
 	for _, test := range b.words[p].tests {
 		literals = append(literals, test, test.Not())
-	}
-	return literals
-}
-
-// implicant returns literals without choices or writes that are true in a model, and that together make a formula true.
-func (b *blocker) implicant(model *smt.Query, f *logic.Expr) []*logic.Expr {
-	var literals list
-	holds := func(f *logic.Expr) bool {
-		truth, _ := model.Holds(f)
-		return truth
-	}
-	resolved := logic.Subst{}
-	var explain func(f *logic.Expr) bool
-	var resolve func(e *logic.Expr) *logic.Expr
-	resolve = func(e *logic.Expr) *logic.Expr {
-		if resolved[e] != nil || e.Binds() != nil {
-			return cmp.Or(resolved[e], e)
-		}
-		args := slices.Clone(e.Args)
-		if e.Op == logic.OpIte {
-			if explain(args[0]) {
-				args[2] = args[1]
-			}
-			resolved[e] = resolve(args[2])
-			return resolved[e]
-		}
-		for i, arg := range args {
-			args[i] = resolve(arg)
-		}
-		value := e.With(args)
-		for value.Op == logic.OpSelect && value.Args[0].Op == logic.OpStore {
-			write, index := value.Args[0], value.Args[1]
-			if value = write.Args[0].Select(index); explain(write.Args[1].Eq(index)) {
-				value = write.Args[2]
-			}
-		}
-		resolved[e] = value
-		return value
-	}
-	done := map[*logic.Expr]bool{}
-	explain = func(f *logic.Expr) bool {
-		truth := holds(f)
-		if done[f] {
-			return truth
-		}
-		done[f] = true
-		switch {
-		case f.Op == logic.OpNot:
-			explain(f.Args[0])
-		case f.Op == logic.OpAnd:
-			for _, arg := range f.Args {
-				if holds(arg) == truth && !explain(arg) {
-					break
-				}
-			}
-		case isPlain(f):
-			literals.add(b.literals(resolve(f), holds)...)
-		}
-		return truth
-	}
-	explain(f)
-	return literals.all
-}
-
-// literals returns what a model says of an atom. An equation of counters becomes inequalities, which may be dropped one by one.
-func (b *blocker) literals(atom *logic.Expr, holds func(*logic.Expr) bool) (literals []*logic.Expr) {
-	if unwrapped := b.forms.Unwrapped(atom); holds(unwrapped) == holds(atom) {
-		atom = unwrapped
-	}
-	atoms := []*logic.Expr{atom}
-	if atom.Op == logic.OpEq && normal.IsComparison(atom) && !isContent(atom) {
-		atoms = []*logic.Expr{atom.Args[0].Le(atom.Args[1]), atom.Args[1].Le(atom.Args[0])}
-	}
-	for _, atom := range atoms {
-		if atom = b.forms.Of(atom); !holds(atom) {
-			atom = atom.Not()
-		}
-		literals = append(literals, atom)
 	}
 	return literals
 }

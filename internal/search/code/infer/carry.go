@@ -96,7 +96,7 @@ func (s *Search) facts(way *edge) []*logic.Expr {
 	}
 	formulas = keep(formulas, func(f *logic.Expr) bool { return normal.Small(f, maxCarried) })
 	for _, call := range from.out {
-		if call.step < way.step && call.callee() != nil {
+		if call.step < way.step && call.callee() != nil && call.callee() != way.to {
 			for _, f := range call.callee().offered.all {
 				formulas = append(formulas, call.forward.Apply(f))
 			}
@@ -225,6 +225,7 @@ func (p *point) wants(goals []*logic.Expr) {
 	for _, goal := range goals {
 		if len(p.goals.all) < maxGoals && goal.Op != logic.OpBool && p.knows(goal) && !(isPlain(goal) && normal.Has(goal, isMerged)) {
 			p.goals.add(goal)
+			p.past.add(goal)
 		}
 	}
 }

@@ -43,6 +43,10 @@ func (s *Search) cursors(v *vocabulary) []*logic.Expr {
 // restrictions guesses that a quantified formula holds of the indices on one side of a cursor, or of all but the cursor.
 func (s *Search) restrictions(v *vocabulary, cursors []*logic.Expr, f *logic.Expr) (formulas []*logic.Expr) {
 	for _, forall := range first(normal.Find(func(e *logic.Expr) bool { return e.Op == logic.OpForall && len(e.Free) == 0 }, f), 2) {
+		for _, side := range s.toured(v, forall) {
+			part := s.builder.Forall(forall.Binds(), side.Implies(normal.Body(forall)))
+			formulas = append(formulas, logic.Subst{forall: part}.Apply(f))
+		}
 		indices := keep(forall.Binds(), func(k *logic.Expr) bool { return k.Sort.Kind == logic.IntKind })
 		for _, group := range groups(indices) {
 			for _, cursor := range cursors {
@@ -113,7 +117,10 @@ func (s *Search) replacements(v *vocabulary, cursors []*logic.Expr) (substs []lo
 		if slices.ContainsFunc(numbers, isContent) || !slices.ContainsFunc(numbers, v.changes) {
 			continue
 		}
-		for _, bound := range slices.DeleteFunc(numbers, v.changes) {
+		if bounds := slices.DeleteFunc(slices.Clone(numbers), v.changes); len(bounds) > 0 {
+			numbers = bounds
+		}
+		for _, bound := range numbers {
 			if value := s.forms.Solve(s.forms.Difference(test), bound); value != nil {
 				for _, d := range []int64{0, -1, 1} {
 					add(bound, value.Plus(d))
@@ -153,6 +160,7 @@ func (s *Search) generalizations(v *vocabulary) (formulas []*logic.Expr) {
 			}
 		}
 	}
+	v.derived.add(keep(s.normalize(formulas), isQuantified)...)
 	for _, f := range keep(s.inherited(v.point), isQuantified) {
 		if v.isLoop() && !s.always(v.visits, f) {
 			formulas = append(formulas, s.restrictions(v, cursors, f)...)
@@ -174,22 +182,6 @@ func (s *Search) outerGoals(p *point) (goals []*logic.Expr) {
 		}
 	}
 	return first(keep(goals, p.knows), maxCursors)
-}
-
-// entries guesses that what a goal says of one entry of a map is true of all.
-func (s *Search) entries(v *vocabulary) (formulas []*logic.Expr) {
-	isEntry := func(e *logic.Expr) bool {
-		return e.Op == logic.OpSelect && len(e.Free) == 0 && e.Args[0].Op == logic.OpField && e.Args[0].Index == memory.MapValues &&
-			e.Args[0].Args[0].Op == logic.OpSelect && s.heapOf(e.Args[0].Args[0].Args[0]) != nil && s.heapOf(e.Args[0].Args[0].Args[0]).Kind == memory.Maps
-	}
-	for _, goal := range v.goals.all {
-		for _, entry := range normal.Find(isEntry, goal) {
-			key := s.builder.Bound("key", entry.Args[0].Sort.Index)
-			has := entry.Args[0].Args[0].Field(memory.MapHas).Select(key)
-			formulas = append(formulas, s.builder.Forall([]*logic.Expr{key}, has.Implies(logic.Subst{entry.Args[1]: key}.Apply(goal))))
-		}
-	}
-	return formulas
 }
 
 // isBound reports whether a formula compares two numbers and no more, which other guesses cover.

@@ -33,7 +33,7 @@ func (s *Search) updates(p *point, x *logic.Expr) (values []*logic.Expr) {
 	return values
 }
 
-// distances returns, for each counter that only rises or only falls by constants, how far it has gone.
+// distances returns, for each counter that only rises or only falls, by constants or by a bit, how far it has gone.
 func (s *Search) distances(v *vocabulary) (distances []linear.Expr) {
 	for _, x := range v.numbers {
 		if !v.isLoop() || v.start[x] == nil {
@@ -41,9 +41,10 @@ func (s *Search) distances(v *vocabulary) (distances []linear.Expr) {
 		}
 		signs := map[int]bool{}
 		for _, next := range s.updates(v.point, x) {
-			step := s.forms.Sum(next).Sub(s.forms.Sum(x))
-			signs[step.Const.Sign()] = true
-			if !step.IsConstant() {
+			step := s.forms.Expr(s.forms.Sum(next.Sub(x)))
+			if r := step.Range; step.Op == logic.OpInt || r.Natural() && r.Hi != nil && r.Hi.BitLen() == 1 {
+				signs[r.Hi.Sign()] = true
+			} else {
 				signs[-1], signs[1] = true, true
 			}
 		}
@@ -75,6 +76,20 @@ func (s *Search) slopes(v *vocabulary) (formulas []*logic.Expr) {
 					formulas = append(formulas, s.forms.AtMostZero(way.Sub(distance.Scale(rate))))
 				}
 			}
+		}
+	}
+	return formulas
+}
+
+// runningSums guesses the same of the element at a counter, for a loop that keeps its sums in a slice.
+func (s *Search) runningSums(v *vocabulary) (formulas []*logic.Expr) {
+	for _, x := range v.extras {
+		if !isContent(x) || !v.changes(x) || x.Op != logic.OpSelect || !v.changes(x.Args[0]) || !akin(x, s.index) {
+			continue
+		}
+		for _, distance := range s.distances(v) {
+			limit := distance.Scale(linear.Int(ampleRates[0]))
+			formulas = append(formulas, s.forms.AtMostZero(s.forms.Sum(x).Sub(limit)), s.forms.AtMostZero(s.forms.Sum(x).Neg().Sub(limit)))
 		}
 	}
 	return formulas

@@ -118,7 +118,7 @@ var rounds = []round{
 	func(s *Search, p *point) []*logic.Expr { return s.guarded(s.newVocabulary(p, true), true) },
 	// With what has been dropped in mind, these now go further down their ladders.
 	func(s *Search, p *point) []*logic.Expr {
-		return slices.Concat(s.simple(p), s.general(p), s.elementwise(p))
+		return slices.Concat(s.wrapping(p), s.runningSums(s.newVocabulary(p, true)), s.simple(p), s.general(p), s.elementwise(p))
 	},
 }
 

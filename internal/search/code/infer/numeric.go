@@ -82,8 +82,14 @@ func (s *Search) scales(v *vocabulary) (scales []*scale) {
 			add(s.forms.Sum(x).Sub(s.forms.Sum(s.forms.Unwrapped(start))))
 		}
 		for j, y := range v.numbers {
-			if i != j && akin(x, y) {
-				add(s.forms.Sum(x).Sub(s.forms.Sum(y)))
+			tested := slices.ContainsFunc(v.tests, func(test *logic.Expr) bool { return mentions(test, x) && mentions(test, y) })
+			if i == j || !akin(x, y) && !tested {
+				continue
+			}
+			add(s.forms.Sum(x).Sub(s.forms.Sum(y)))
+			// A counter may start beyond its bound.
+			if start := v.start[x]; tested && start != nil && start.Op == logic.OpInt {
+				add(s.forms.Sum(x.Sub(start)).Sub(s.forms.Sum(y)))
 			}
 		}
 	}
@@ -195,6 +201,23 @@ func (v *vocabulary) columns() []*logic.Expr {
 // numeric guesses bounds and equations.
 func (s *Search) numeric(v *vocabulary, visits []visit) []*logic.Expr {
 	return append(s.equations(v.point, v.columns(), visits), s.bounds(v, visits)...)
+}
+
+// wrapping guesses that an equation which has been dropped, perhaps only since a sum may wrap, holds as Go computes it.
+func (s *Search) wrapping(p *point) (formulas []*logic.Expr) {
+	for _, f := range p.offered.all {
+		if f.Op != logic.OpEq || !p.dropped(f) || normal.Has(f, isOp(logic.OpWrap)) {
+			continue
+		}
+		for _, x := range slices.Backward(s.summands(f)) {
+			value := s.forms.Solve(s.forms.Difference(f), x)
+			if value != nil && p.changes(x) && x.Sort.Range.Hi != nil && !mentions(value, x) {
+				formulas = append(formulas, x.Eq(value.Wrap(x.Sort)))
+				break
+			}
+		}
+	}
+	return formulas
 }
 
 // polynomial guesses equations of degree two, if a goal has a product.

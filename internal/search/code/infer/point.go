@@ -22,9 +22,13 @@ type point struct {
 	needed bool
 	// goals are formulas that would help to prove those checks.
 	goals list
+	// past has the goals of earlier rounds too.
+	past list
 	// offered are the candidates so far, and stale is how many of them have been weeded.
 	offered list
 	stale   int
+	// derived are the quantified formulas that have been made from goals.
+	derived list
 	// wishes are those that have been dropped, though they are true in the first weighed visits.
 	wishes  []*logic.Expr
 	weighed int

@@ -24,6 +24,7 @@ func (s *Search) properties(v *vocabulary) []*logic.Expr {
 			properties.add(s.abstract(v, s.forms.Of(f))...)
 		}
 	}
+	properties.add(s.wanted(v)...)
 	old := s.old(v.point)
 	for _, read := range s.reads(v.point, s.touched(v.entry)) {
 		if row := v.rowOf(read); row != nil {
@@ -35,6 +36,26 @@ func (s *Search) properties(v *vocabulary) []*logic.Expr {
 		}
 	}
 	return first(keep(properties.all, func(f *logic.Expr) bool { return mentions(f, s.index) }), maxProperties)
+}
+
+// wanted returns what the goals say of each element in some range, which may be true in another.
+func (s *Search) wanted(v *vocabulary) (properties []*logic.Expr) {
+	for _, goal := range v.past.all {
+		if goal.Op != logic.OpForall || len(goal.Binds()) > 1 || goal.Args[0].Sort.Kind != logic.IntKind {
+			continue
+		}
+		denied := normal.Conjuncts(logic.Subst{goal.Args[0]: s.index}.Apply(normal.Body(goal)).Not())
+		for _, f := range keep(normal.Conjuncts(s.builder.And(keep(denied, isContent)...).Not()), isContent) {
+			// The writes after the loop are left out.
+			for _, write := range normal.Find(isOp(logic.OpStore), f) {
+				if heap := s.heapOf(write); heap != nil && s.version(v.point, heap) != nil && !mentions(s.version(v.point, heap), write) {
+					f = logic.Subst{write: s.version(v.point, heap)}.Apply(f)
+				}
+			}
+			properties = append(properties, s.forms.Of(f))
+		}
+	}
+	return properties
 }
 
 // tested returns the outcomes of the tests of elements. Of an inequality it takes the strict and the weak form.
