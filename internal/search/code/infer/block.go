@@ -279,7 +279,8 @@ func (b *blocker) separate(p *point, state visit, reasons []*logic.Expr) (*logic
 	var cube []*logic.Expr
 	left := new(big.Int).Set(&after[len(literals)])
 	for i, f := range literals {
-		if new(big.Int).And(left, &after[i+1]).Sign() != 0 {
+		// The last reason is what went wrong. Without it a clause would say only that a rare path is never taken.
+		if new(big.Int).And(left, &after[i+1]).Sign() != 0 || i+1 == len(literals) && len(reasons) > 0 {
 			cube = append(cube, f)
 			left.And(left, &meets[i])
 		}
