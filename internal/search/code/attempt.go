@@ -97,7 +97,7 @@ func (s *search) start(m *budget.Meter, a *attempt) (err error) {
 		return nil
 	}
 	if err == nil {
-		a.guesses = infer.New(m, s.Claim, a.proof, s.machine)
+		a.guesses = infer.New(m, s.Claim, a.proof, s.facts, s.machine)
 	}
 	return err
 }

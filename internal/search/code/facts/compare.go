@@ -9,52 +9,66 @@ import (
 )
 
 // A relation is what may hold between two runs from one place. In each, the second returns.
-// Where the first is of a predicate, all but same are asked only while it keeps its truth value.
+// Where the first is of a predicate, the last three are asked only while it keeps its truth value.
 type relation uint8
 
 const (
 	same      relation = iota // results
+	avoiding                  // the same results, and the second avoids some place if the first does
 	returning                 // and nothing more
 	agreeing                  // of two predicates: the same truth value
 	opposite                  // the other truth value
 )
 
-// between is true if a relation holds of two runs. truth is the value that the first is to keep.
-func (f *Facts) between(r relation, first, second, truth *logic.Expr) *logic.Expr {
+// A comparison is a relation with what it speaks of.
+type comparison struct {
+	relation
+	truth   *logic.Expr // that the first run is to keep
+	avoided []*logic.Expr
+}
+
+// between is true if a comparison holds of two runs.
+func (f *Facts) between(c comparison, first, second *logic.Expr) *logic.Expr {
 	holds := second
-	switch r {
-	case same, agreeing:
+	switch c.relation {
+	case same, avoiding, agreeing:
 		holds = second.And(f.equal(results(second), results(first)))
 	case opposite:
 		holds = second.And(verdict(second).Eq(verdict(first).Not()))
 	}
-	if r == same || verdict(first) == nil {
+	switch {
+	case c.relation == avoiding:
+		return holds.And(f.avoids(first, c.avoided).Implies(f.avoids(second, c.avoided)))
+	case c.relation == same || verdict(first) == nil:
 		return holds
 	}
-	return verdict(first).Eq(truth).Implies(holds)
+	return verdict(first).Eq(c.truth).Implies(holds)
 }
 
 // innermost is the principle of induction on d's calls, as a lemma: if a relation with a run of
 // other fails, then d reaches a place, the witness, where it fails although it holds at each call.
-// Its variables are d's inputs, other's, a truth value, and what other's offsets exceed d's by.
+// Its variables are d's inputs, other's, what other's offsets exceed d's by, and the comparison's.
 //
 // With other equal to d this is the frame lemma. For if the body reads the same at the witness
 // in both heaps, the runs cannot differ there.
 func (f *Facts) innermost(r relation, d, other *definition) *lemma {
 	return f.lemma(subject{name: fmt.Sprint("innermost ", r), of: d.proc, other: other.proc}, func() *lemma {
-		ghosts, truth := f.copies(other.proc.In), f.builder.Var("truth", logic.Bool)
-		shifts := f.unknowns(other.offsets(other.run))
+		ghosts, shifts := f.copies(other.proc.In), f.unknowns(other.offsets(other.run))
+		c := comparison{relation: r, truth: f.builder.Var("truth", logic.Bool)}
+		if r == avoiding {
+			c.avoided = f.unknowns(d.place(d.run))
+		}
 		holds := func(run *logic.Expr) *logic.Expr {
-			return f.between(r, run, other.shifted(other.beside(other.run.With(ghosts), d, d.place(run)), shifts), truth)
+			return f.between(c, run, other.shifted(other.beside(other.run.With(ghosts), d, d.place(run)), shifts))
 		}
 		first := d.place(d.run)
 		witness := f.unknowns(first)
 		there := d.at(d.run, witness)
 		fails := []*logic.Expr{there, f.reaches(d.run, witness), holds(there).Not()}
-		for _, c := range within(there, d.own) {
-			fails = append(fails, c.when.Implies(holds(c.run)))
+		for _, next := range within(there, d.own) {
+			fails = append(fails, next.when.Implies(holds(next.run)))
 		}
-		further := slices.Concat(ghosts, []*logic.Expr{truth}, shifts)
+		further := slices.Concat(ghosts, shifts, []*logic.Expr{c.truth}, c.avoided)
 		l := f.state(slices.Concat(d.proc.In, further), witness, d.run.And(holds(d.run).Not()).Implies(f.builder.And(fails...)))
 		a := f.induction(l, d, further...)
 		a.offer(first...)
@@ -66,29 +80,32 @@ func (f *Facts) innermost(r relation, d, other *definition) *lemma {
 }
 
 // compare adds what may show that a relation holds between two runs from one place, give or take their offsets.
-func (g *gathering) compare(r relation, first, second *logic.Expr) {
+func (g *gathering) compare(r relation, first, second *logic.Expr, avoided ...*logic.Expr) {
 	f := g.facts
 	d, other := f.definition(first.Proc), f.definition(second.Proc)
 	l := f.innermost(r, d, other)
-	if first == second || l == nil || !g.affords(task{r, first, second, nil}) {
+	if first == second || l == nil || !g.affords(task{r, first, second, f.builder.Construct("place", avoided...)}) {
 		return
 	}
-	truth := f.builder.True
-	if r != same && verdict(first) != nil {
-		truth = verdict(first)
+	c := comparison{r, f.builder.True, avoided}
+	if r > avoiding && verdict(first) != nil {
+		c.truth = verdict(first)
 	}
 	shifts := other.offsets(second)
 	for i, offset := range other.offsets(other.beside(second, d, d.place(first))) {
 		shifts[i] = shifts[i].Sub(offset)
 	}
-	place := g.add(l, slices.Concat(first.Args, second.Args, []*logic.Expr{truth}, shifts)...).Witnesses
-	defer g.under(first.And(f.between(r, first, second, truth).Not()))()
+	place := g.add(l, slices.Concat(first.Args, second.Args, shifts, []*logic.Expr{c.truth}, avoided)...).Witnesses
+	defer g.under(first.And(f.between(c, first, second).Not()))()
 
 	one, two := d.at(first, place), other.shifted(other.beside(second, d, place), shifts)
 	g.visit(one, 1)
-	if r == same {
+	switch r {
+	case same:
 		g.visit(two, 1)
-	} else {
+	case avoiding:
+		g.unfold(two, f.avoids(one, avoided), f.avoids(two, avoided))
+	default:
 		g.visit(two, 2)
 	}
 	g.locate(first, place)

@@ -40,6 +40,7 @@ type Facts struct {
 	stands  func(assumption string) bool
 
 	definitions map[*logic.Proc]*definition
+	avoiders    map[*logic.Proc]bool
 	lemmas      map[subject]*lemma
 	stated      map[*smt.Lemma]*lemma
 	promises    map[*logic.Expr]*logic.Expr // that arrays meet their sorts, by the array
@@ -50,7 +51,7 @@ type Facts struct {
 // New returns the facts of a claim. stands says whether a contract or a theorem has a proof.
 func New(m *budget.Meter, claim *golang.Claim, context *smt.Context, stands func(assumption string) bool) *Facts {
 	return &Facts{meter: m, claim: claim, builder: claim.Builder, forms: normal.New(claim.Builder), context: context, stands: stands,
-		definitions: map[*logic.Proc]*definition{}, lemmas: map[subject]*lemma{}, stated: map[*smt.Lemma]*lemma{},
+		definitions: map[*logic.Proc]*definition{}, avoiders: map[*logic.Proc]bool{}, lemmas: map[subject]*lemma{}, stated: map[*smt.Lemma]*lemma{},
 		promises: map[*logic.Expr]*logic.Expr{}, plain: map[*logic.Expr]bool{}}
 }
 

@@ -24,6 +24,7 @@ type gathering struct {
 
 	// runs are the recursive ones that the query mentions, and inner those that they call.
 	runs, inner []*logic.Expr
+	avoided     []*logic.Expr // the runs of avoiders in the goal
 	// wanted has the functions that the goal depends on, and known the literals that the other formulas assert.
 	wanted map[*logic.Proc]bool
 	known  map[*logic.Expr]bool
@@ -34,7 +35,7 @@ type gathering struct {
 type task struct {
 	relation      relation
 	first, second *logic.Expr
-	index         *logic.Expr // at which lists may differ
+	about         *logic.Expr // the index at which lists may differ, or the place that runs may avoid
 }
 
 func (f *Facts) gathering(effort int) *gathering {
@@ -83,8 +84,9 @@ const taskCost = 20_000
 func (g *gathering) query(formulas []*logic.Expr) {
 	f := g.facts
 	goal, given := g.instantiate(formulas)
-	g.depth, g.wanted, g.known = 1+g.effort, map[*logic.Proc]bool{}, map[*logic.Expr]bool{}
+	g.depth = 1 + g.effort
 	g.find(append(goal, formulas[0]))
+	g.wanted, g.known = map[*logic.Proc]bool{}, map[*logic.Expr]bool{}
 	for _, run := range slices.Concat(g.runs, g.inner) {
 		g.wanted[run.Proc] = true
 	}
@@ -104,7 +106,12 @@ func (g *gathering) query(formulas []*logic.Expr) {
 	for _, run := range g.runs {
 		g.add(f.folded(f.definition(run.Proc)), run.Args...)
 	}
-	g.frames()
+	compared := len(g.tasks)
+	if g.frames(); g.effort > 0 && len(g.tasks) > compared {
+		for _, run := range g.runs {
+			g.untangle(run)
+		}
+	}
 	g.lists(f.survey(formulas...).atoms)
 }
 
@@ -119,7 +126,9 @@ func (g *gathering) find(formulas []*logic.Expr) {
 }
 
 // wants reports whether it is worth comparing a function's runs.
-func (g *gathering) wants(p *logic.Proc) bool { return g.wanted[p] || len(g.wanted) == 0 }
+func (g *gathering) wants(p *logic.Proc) bool {
+	return g.wanted[p] || len(g.wanted) == 0 && g.effort > 0
+}
 
 // contract adds a run's contract, and returns that.
 func (g *gathering) contract(run *logic.Expr) *logic.Expr {
@@ -143,7 +152,7 @@ func (g *gathering) visit(run *logic.Expr, depth int) {
 	if d == nil || g.when == f.builder.False || len(g.instances) > maxInstances {
 		return
 	}
-	if d.own != nil && (g.effort > 0 || f.isList(d)) {
+	if d.own != nil && !f.avoiders[d.proc] && (g.depth > 0 || f.isList(d)) {
 		g.add(f.ending(d), run.Args...)
 	}
 	if d.recursive {
@@ -168,6 +177,10 @@ func (g *gathering) note(d *definition, run *logic.Expr, depth int) int {
 	switch {
 	case g.depth == 0:
 		return depth
+	case g.facts.avoiders[d.proc]:
+		if depth == g.depth && g.wanted == nil {
+			g.avoided = append(g.avoided, run)
+		}
 	case d.own == nil || slices.Contains(g.runs, run):
 	case depth == g.depth:
 		g.runs = append(g.runs, run)
@@ -238,20 +251,31 @@ func (g *gathering) across(before, after *logic.Expr, mentioned bool) {
 		before, after = after, before
 	}
 	g.compare(same, before, after)
+	for _, avoids := range g.avoided {
+		if d.avoider != nil && avoids.Proc == d.avoider.proc {
+			g.compare(avoiding, before, after, avoids.Args[len(d.avoider.kept):]...)
+		}
+	}
 	if g.effort == 0 || !mentioned || before == after {
 		return
 	}
 	if verdict(before) != nil {
 		g.compare(agreeing, before, after)
 	}
-	if d.follows() {
-		g.add(f.acyclic(d), before.Args...)
-		for _, c := range within(before, d.own) {
-			g.unfold(f.avoids(c.run, d.place(before)))
-		}
-	}
 	if g.effort > 1 {
 		g.compare(same, after, before)
+	}
+}
+
+// untangle adds that a run which follows pointers does not come back to where it starts.
+func (g *gathering) untangle(run *logic.Expr) {
+	f, d := g.facts, g.facts.definition(run.Proc)
+	if !d.follows() || f.isList(d) {
+		return
+	}
+	g.add(f.acyclic(d), run.Args...)
+	for _, c := range within(run, d.own) {
+		g.unfold(f.avoids(c.run, d.place(run)))
 	}
 }
 

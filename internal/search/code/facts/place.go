@@ -68,17 +68,20 @@ func isPointerPart(e *logic.Expr) bool {
 	return e.Op == logic.OpField && e.Args[0].Sort == memory.Location
 }
 
+// pointers returns the parts of a place that make up pointers.
+func (d *definition) pointers(place []*logic.Expr) (parts []*logic.Expr) {
+	for i, e := range d.place(d.run) {
+		if isPointerPart(e) {
+			parts = append(parts, place[i])
+		}
+	}
+	return parts
+}
+
 // project returns one of d's places as one of another recursion, or nil if they are not alike.
 // The other may follow the same pointer and do without d's counters.
 func (d *definition) project(place []*logic.Expr, other *definition) []*logic.Expr {
-	own := d.place(d.run)
-	var pointers []*logic.Expr
-	for i, e := range own {
-		if isPointerPart(e) {
-			pointers = append(pointers, place[i])
-		}
-	}
-	for _, part := range [][]*logic.Expr{place, pointers} {
+	for _, part := range [][]*logic.Expr{place, d.pointers(place)} {
 		if slices.EqualFunc(part, other.place(other.run), func(x, y *logic.Expr) bool { return x.Sort.Kind == y.Sort.Kind }) {
 			return part
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/transform/golang/logic"
+	"github.com/pleat/pleat/transform/golang/memory"
 )
 
 // A run reaches the places of the calls that it leads to. It reads what the body reads at those
@@ -38,7 +39,7 @@ func (f *Facts) avoider(d *definition) *avoider {
 	a.proc = &logic.Proc{Name: "avoids " + d.proc.Name, In: slices.Concat(bare, place), Status: b.Var("status", logic.Integer)}
 	s := bind(inputs, bare)
 	a.proc.Steps = []logic.Step{{Action: logic.Check, When: b.True, Holds: f.equal(each(d.place(d.run), s.Apply), place).Not(), Site: &logic.Site{Ends: logic.Failed}}}
-	d.avoider = a
+	d.avoider, f.avoiders[a.proc] = a, true
 	for _, c := range d.own {
 		args := each(f.avoids(c.run, place).Args, s.Apply)
 		a.proc.Steps = append(a.proc.Steps, logic.Step{Action: logic.Call, When: s.Apply(c.when), Callee: a.proc, Args: args, Status: b.Var("status", logic.Integer)})
@@ -56,6 +57,27 @@ func (f *Facts) avoids(run *logic.Expr, place []*logic.Expr) *logic.Expr {
 // reaches is true if a run returns, and comes to a place on the way.
 func (f *Facts) reaches(run *logic.Expr, place []*logic.Expr) *logic.Expr {
 	return run.And(f.avoids(run, place).Not())
+}
+
+// Confined returns a guess at what a run reads, if it follows a pointer, and otherwise nil: that each
+// pointer which it comes to passes a test, or is one that some other run comes to.
+func (f *Facts) Confined(run *logic.Expr, test func(pointer *logic.Expr) *logic.Expr, others []*logic.Expr) *logic.Expr {
+	d := f.definition(run.Proc)
+	if d == nil || d.own == nil {
+		return nil
+	}
+	place := each(d.place(d.run), func(e *logic.Expr) *logic.Expr { return f.builder.Bound("p", e.Sort.Bare()) })
+	pointer := d.pointers(place)
+	if len(pointer) != len(memory.Location.Fields) {
+		return nil
+	}
+	allowed := test(f.builder.Record(memory.Location, pointer...))
+	for _, other := range others {
+		if reader := f.definition(other.Proc); reader != nil && reader.own != nil && d.project(place, reader) != nil {
+			allowed = allowed.Or(f.reaches(other, d.project(place, reader)))
+		}
+	}
+	return f.builder.Forall(place, f.reaches(run, place).Implies(allowed))
 }
 
 // descent is the lemma that the run from a place which is reached returns too, and that what

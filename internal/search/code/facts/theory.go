@@ -130,9 +130,30 @@ func (s student) study(p *program.Predicate) {
 	}
 	functional := s.functional(p)
 	if s.learn(functional); functional != nil && p.Arity == 2 {
-		name := s.recorder.Fresh("some_"+string(p.Name), 1).Name
-		if s.recorder.Define(transform.Clause{Head: term.New(name, term.Var(0)), Body: []term.Term{atom}}) == nil {
-			th.shapes = append(th.shapes, name)
+		s.domain(p)
+	}
+}
+
+// domain adds the shape of the terms at which a function has a value, with a rule for each of its clauses.
+func (s student) domain(p *program.Predicate) {
+	some, kernel := s.recorder.Fresh("some_"+string(p.Name), 1), s.recorder.Kernel()
+	if s.recorder.Define(transform.Clause{Head: terms.MostGeneral(some), Body: []term.Term{terms.MostGeneral(p.Functor)}}) != nil {
+		return
+	}
+	s.theory.shapes = append(s.theory.shapes, some.Name)
+	for _, c := range kernel.Clauses(p.Functor) {
+		has := transform.Clause{Head: term.New(some.Name, term.Args(c.Head())[0]), Body: c.Body()}
+		lemma := s.block(terms.Renumbered(has), nil, func(_ *transform.Rule, g *proof.Goal) bool {
+			values := make(term.Subst, c.Span())
+			values.Match(term.List(terms.Atoms(has)...), term.List(append([]term.Term{g.Head()}, each(positions(0, g.Len()), g.Fact)...)...))
+			at, err := g.Fold(c, positions(0, g.Len()), values.Apply(c.Head()))
+			if err == nil {
+				_, err = g.Fold(kernel.Clause(some, 0), []int{at}, nil)
+			}
+			return err == nil && g.Close() == nil
+		})
+		if lemma != nil {
+			s.theory.definitions = append(s.theory.definitions, solver.RulesOf(lemma)...)
 		}
 	}
 }

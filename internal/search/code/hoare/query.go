@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/internal/search/code/smt"
 	"github.com/pleat/pleat/internal/solver"
 	"github.com/pleat/pleat/transform/golang/logic"
@@ -12,6 +13,9 @@ import (
 
 // querySteps is what one query may take at the least effort. Each further level has four times as many.
 const querySteps = 100_000_000
+
+// mostLemmas is the effort that gives them all.
+const mostLemmas = 2
 
 // A hypothesis is a formula that is known at a step.
 type hypothesis struct {
@@ -93,6 +97,11 @@ type finding struct {
 
 // prove asks whether goal follows from some hypotheses and when, at a step.
 func (c *Cut) prove(m *budget.Meter, step int, known []hypothesis, when, goal *logic.Expr) (finding, error) {
+	return c.proveBy(m, c.proof.Effort, step, known, when, goal)
+}
+
+// proveBy is like prove, with the lemmas of some effort.
+func (c *Cut) proveBy(m *budget.Meter, effort, step int, known []hypothesis, when, goal *logic.Expr) (finding, error) {
 	p := c.proof
 	if goal == p.builder.True {
 		return finding{reason: &reason{}}, nil
@@ -115,7 +124,7 @@ func (c *Cut) prove(m *budget.Meter, step int, known []hypothesis, when, goal *l
 		}
 		known = slices.Concat(known, links)
 		if p.Lemmas != nil {
-			instances = p.Lemmas.Instances(p.Effort, formulas...)
+			instances = p.Lemmas.Instances(effort, formulas...)
 			c.query.AddRules(p.Lemmas.Rules(formulas...)...)
 		}
 	}
@@ -226,7 +235,12 @@ func (p *Proof) Open(m *budget.Meter, limit int) (open []Open, err error) {
 			if len(open) >= limit {
 				return open, nil
 			}
-			found, err := c.prove(m, i, c.hypotheses(i, s.When, standing), s.When, s.Holds)
+			known := c.hypotheses(i, s.When, standing)
+			found, err := c.prove(m, i, known, s.When, s.Holds)
+			// Checks are few, and more lemmas cost less than more guesses.
+			if found.reason == nil && err == nil && p.Effort < mostLemmas && normal.Has(s.Holds, func(e *logic.Expr) bool { return e.Proc != nil }) {
+				found, err = c.proveBy(m, mostLemmas, i, known, s.When, s.Holds)
+			}
 			if err != nil {
 				return open, err
 			}

@@ -107,3 +107,26 @@ func (s *Search) parts(call *logic.Expr, cursors []*logic.Expr) (variants []*log
 func withArgs(call *logic.Expr, at int, args ...*logic.Expr) *logic.Expr {
 	return call.With(slices.Replace(slices.Clone(call.Args), at, at+len(args), args...))
 }
+
+// footprints guesses that the linked data which a goal's function reads from a result or a variable is
+// new, or was read by the precondition. Then a write to any other cell keeps that function's value.
+func (s *Search) footprints(p *point) (formulas []*logic.Expr) {
+	if p == p.entry {
+		return nil
+	}
+	isRun := func(e *logic.Expr) bool { return e.Op == logic.OpReturns && len(e.Free) == 0 }
+	required := normal.Find(isRun, slices.Concat(p.entry.standing(), p.entry.offered.all)...)
+	isNew := func(pointer *logic.Expr) *logic.Expr {
+		if next := s.allocator(p.entry); next != nil {
+			return memory.IsNil(pointer).Or(next.Le(memory.Allocation(pointer)))
+		}
+		return memory.IsNil(pointer)
+	}
+	for _, run := range normal.Find(isRun, slices.Concat(s.written(p), p.goals.all)...) {
+		direct := !slices.ContainsFunc(run.Args, func(arg *logic.Expr) bool { return len(arg.Args) > 0 })
+		if confined := s.lemmas.Confined(run, isNew, required); confined != nil && direct && p.changes(run) && p.knows(confined) {
+			formulas = append(formulas, confined)
+		}
+	}
+	return formulas
+}

@@ -22,6 +22,7 @@ import (
 
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/linear"
+	"github.com/pleat/pleat/internal/search/code/facts"
 	"github.com/pleat/pleat/internal/search/code/hoare"
 	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/internal/search/code/run"
@@ -39,6 +40,7 @@ var one = linear.Int(1)
 type Search struct {
 	claim   *golang.Claim
 	proof   *hoare.Proof
+	lemmas  *facts.Facts
 	builder *logic.Builder
 	forms   *normal.Forms
 	machine *run.Machine
@@ -54,10 +56,10 @@ type Search struct {
 }
 
 // New returns a search that evaluates guesses on a machine.
-func New(m *budget.Meter, claim *golang.Claim, proof *hoare.Proof, machine *run.Machine) *Search {
+func New(m *budget.Meter, claim *golang.Claim, proof *hoare.Proof, lemmas *facts.Facts, machine *run.Machine) *Search {
 	b := claim.Builder
 	s := &Search{
-		claim: claim, proof: proof, builder: b, forms: normal.New(b), machine: machine, meter: m, index: b.Var("index", logic.Integer),
+		claim: claim, proof: proof, lemmas: lemmas, builder: b, forms: normal.New(b), machine: machine, meter: m, index: b.Var("index", logic.Integer),
 		at: map[*hoare.Cut]*point{}, results: map[*logic.Expr]*memory.Heap{}, accessed: map[*point][]access{},
 	}
 	s.order(s.chart(proof.Cuts[0], map[*point]bool{}))
@@ -151,7 +153,7 @@ func (s *Search) general(p *point) []*logic.Expr {
 // elementwise guesses from what the code does to elements.
 func (s *Search) elementwise(p *point) []*logic.Expr {
 	v := s.newVocabulary(p, true)
-	return slices.Concat(s.inherited(p), s.frames(p), s.universals(v, s.properties(v), p.visits))
+	return slices.Concat(s.inherited(p), s.frames(p), s.footprints(p), s.universals(v, s.properties(v), p.visits))
 }
 
 // isPlain reports whether a formula has no quantifier and no call.
