@@ -120,6 +120,9 @@ func (g *gathering) locate(run *logic.Expr, place []*logic.Expr) {
 	g.add(f.descent(d), slices.Concat(run.Args, place)...)
 	for _, other := range g.runs {
 		predicate := f.definition(other.Proc)
+		if g.sources[other] && d.project(place, predicate) != nil {
+			g.add(f.descent(predicate), slices.Concat(other.Args, d.project(place, predicate))...)
+		}
 		if verdict(other) == nil || !g.meet(run, other) {
 			continue
 		}
@@ -128,8 +131,9 @@ func (g *gathering) locate(run *logic.Expr, place []*logic.Expr) {
 				continue
 			}
 			if l := f.inherited(d, predicate, truth); l != nil {
-				g.add(l, slices.Concat(run.Args, other.Args, place)...)
-				g.visit(predicate.beside(f.inHeapsOf(other, run), d, place), 1)
+				there := predicate.beside(f.inHeapsOf(other, run), d, place)
+				g.add(l, slices.Concat(run.Args, there.Args, place)...)
+				g.visit(there, 1)
 			}
 		}
 	}

@@ -59,6 +59,16 @@ func New(m *budget.Meter, claim *golang.Claim, context *smt.Context, stands func
 // whose witnesses it mentions. More effort, up to 2, gives more. No block may be open.
 func (f *Facts) Instances(effort int, formulas ...*logic.Expr) []smt.Instance {
 	g := f.gathering(effort)
+	for i, formula := range formulas {
+		// What a run reaches is of use only with the lemmas that compare runs.
+		if f.isPlain(formula) || !normal.Has(formula, func(e *logic.Expr) bool { return f.avoiders[e.Proc] }) {
+			continue
+		}
+		g.effort = max(effort, 1)
+		for _, run := range f.survey(formula).runs {
+			g.sources[run] = g.sources[run] || i > 0
+		}
+	}
 	g.query(formulas)
 	return g.instances
 }

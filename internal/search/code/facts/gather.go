@@ -24,7 +24,8 @@ type gathering struct {
 
 	// runs are the recursive ones that the query mentions, and inner those that they call.
 	runs, inner []*logic.Expr
-	avoided     []*logic.Expr // the runs of avoiders in the goal
+	sources     map[*logic.Expr]bool // the runs in what is known about avoiders
+	avoided     []*logic.Expr        // the runs of avoiders in the goal
 	// wanted has the functions that the goal depends on, and known the literals that the other formulas assert.
 	wanted map[*logic.Proc]bool
 	known  map[*logic.Expr]bool
@@ -39,7 +40,7 @@ type task struct {
 }
 
 func (f *Facts) gathering(effort int) *gathering {
-	return &gathering{facts: f, effort: effort, when: f.builder.True, added: map[[2]*logic.Expr]bool{}, tasks: map[task]bool{}}
+	return &gathering{facts: f, effort: effort, when: f.builder.True, sources: map[*logic.Expr]bool{}, added: map[[2]*logic.Expr]bool{}, tasks: map[task]bool{}}
 }
 
 // add adds an instance of a lemma, unless that is nil.
@@ -159,7 +160,9 @@ func (g *gathering) visit(run *logic.Expr, depth int) {
 		if depth = g.note(d, run, depth); depth <= 0 {
 			return
 		}
-		depth -= max(1, len(d.own))
+		if depth--; len(d.own) > 1 && !f.avoiders[d.proc] {
+			depth-- // a tree of calls grows fast
+		}
 	}
 	g.add(f.equation(d), run.Args...)
 	for _, c := range within(run, d.calls) {
@@ -169,7 +172,7 @@ func (g *gathering) visit(run *logic.Expr, depth int) {
 	}
 }
 
-const maxInstances = 400
+const maxInstances = 800
 
 // note records a recursive run while the query's own are being found. It returns the depth to unfold
 // it to, which is less for a list: other lemmas say more about those.

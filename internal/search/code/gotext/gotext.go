@@ -367,6 +367,11 @@ func (p *Printer) application(e *logic.Expr) text {
 		}
 	}
 	f := p.claim.FunctionOf(e.Proc)
+	if f == nil && p.claim.Copies[e.Proc] == nil {
+		// A search has made it from a function, and has named it by a word and that function.
+		word, of, _ := strings.Cut(e.Proc.Name, " ")
+		return p.call(word+"_"+of[strings.LastIndex(of, ".")+1:], slices.DeleteFunc(args, func(arg *logic.Expr) bool { return arg.Sort.Kind == logic.ArrayKind })...)
+	}
 	if f == nil && len(args) >= 3 {
 		return p.dated(call("term", p.window(args[0], args[1], args[2])), heaps...)
 	}

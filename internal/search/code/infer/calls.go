@@ -124,9 +124,42 @@ func (s *Search) footprints(p *point) (formulas []*logic.Expr) {
 	}
 	for _, run := range normal.Find(isRun, slices.Concat(s.written(p), p.goals.all)...) {
 		direct := !slices.ContainsFunc(run.Args, func(arg *logic.Expr) bool { return len(arg.Args) > 0 })
-		if confined := s.lemmas.Confined(run, isNew, required); confined != nil && direct && p.changes(run) && p.knows(confined) {
-			formulas = append(formulas, confined)
+		if !direct || !p.changes(run) {
+			continue
 		}
+		for _, others := range [][]*logic.Expr{nil, required} {
+			if confined := s.lemmas.Confined(run, isNew, others); confined != nil && p.knows(confined) {
+				formulas = append(formulas, confined)
+			}
+		}
+	}
+	return formulas
+}
+
+// origins guesses, of each pointer that a function returns, that it is what one of the returns
+// gives: an argument, or an object with the numbers that have been stored in it.
+func (s *Search) origins(p *point) (formulas []*logic.Expr) {
+	for _, result := range keep(p.cut.Proc.Out, func(v *logic.Expr) bool { return v.Sort == memory.Location }) {
+		var ways []*logic.Expr
+		for _, way := range p.in {
+			pointer := way.forward.Apply(result)
+			if pointer.Op == logic.OpVar && p.knows(pointer) || pointer == s.builder.Zero(pointer.Sort) {
+				ways = append(ways, result.Eq(pointer))
+				continue
+			}
+			stored := memory.IsNil(result).Not()
+			for _, heap := range keep(p.cut.Proc.Out, func(v *logic.Expr) bool { return v.Sort.Index == memory.Location && !memory.Points(v.Sort) }) {
+				for write := way.forward.Apply(heap); write.Op == logic.OpStore; write = write.Args[0] {
+					if path := memory.Path(write.Args[1]); memory.Allocation(write.Args[1]) == memory.Allocation(pointer) && len(path.Args) == 2 && p.knows(write.Args[2]) {
+						cell := s.builder.Record(memory.Location, memory.Allocation(result), path.With([]*logic.Expr{memory.Path(result), path.Args[1]}))
+						stored = stored.And(heap.Select(cell).Eq(write.Args[2]))
+						break
+					}
+				}
+			}
+			ways = append(ways, stored)
+		}
+		formulas = append(formulas, memory.IsNil(result).Not(), s.builder.Or(ways...))
 	}
 	return formulas
 }

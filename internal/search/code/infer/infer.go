@@ -113,7 +113,7 @@ type round func(*Search, *point) []*logic.Expr
 
 // rounds are tried in order. Each also offers again what earlier ones have lost, since it may have lacked support.
 var rounds = []round{
-	(*Search).simple,
+	(*Search).opening,
 	(*Search).general,
 	func(s *Search, p *point) []*logic.Expr { return s.guarded(s.newVocabulary(p, false), false) },
 	(*Search).elementwise,
@@ -122,6 +122,16 @@ var rounds = []round{
 	func(s *Search, p *point) []*logic.Expr {
 		return slices.Concat(s.wrapping(p), s.runningSums(s.newVocabulary(p, true)), s.simple(p), s.general(p), s.elementwise(p))
 	},
+}
+
+// opening makes the first guesses. Those about a recursion that builds linked data come alone, since each makes the others dearer.
+func (s *Search) opening(p *point) []*logic.Expr {
+	if p == p.exit && slices.ContainsFunc(p.entry.in, func(way *edge) bool { return way.back }) && s.allocator(p) != nil {
+		if footprints := s.footprints(p); footprints != nil {
+			return append(footprints, s.origins(p)...)
+		}
+	}
+	return s.simple(p)
 }
 
 // simple guesses what is written, what held before, and bounds and equations of numbers.
@@ -145,7 +155,7 @@ func (s *Search) general(p *point) []*logic.Expr {
 	v := s.newVocabulary(p, true)
 	formulas := slices.Concat(s.inherited(p), s.generalizations(v), s.allocations(v, true), s.numeric(v, p.visits), s.polynomial(v), s.congruences(v), s.slopes(v), s.logarithms(v))
 	if p == p.exit {
-		formulas = append(formulas, s.frames(p)...)
+		formulas = slices.Concat(formulas, s.simple(p), s.frames(p))
 	}
 	return formulas
 }
