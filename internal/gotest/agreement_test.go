@@ -179,7 +179,7 @@ func TestCompiledRunsAgree(t *testing.T) {
 	}
 	for _, p := range plans {
 		got, site := outcomes[p.pkg.PkgPath+"."+p.testName()], ending(p.Example.Run)
-		_, cause, _ := strings.Cut(got.output, "panic: ")
+		_, cause, _ := strings.Cut(got.output, site.Condition+"\n") // what the call's process wrote
 		want := fmt.Sprintf("%s:%d", filepath.Base(site.Pos.File), site.Pos.Line)
 		switch {
 		case p.Example.Run.Status == logic.Returned && got.action == "pass":

@@ -1,9 +1,9 @@
 // Package gotest writes the files of pleat verify --tests: a Go test for each refutation, and an
 // overlay that adds those to their packages and turns annotations into run-time checks.
 //
-// Package example builds a refutation's state, rewrite adds the checks, and check is what
-// they call. Nothing is written into the user's folders. The overlay is made whole each
-// time, so files that an earlier run left do no harm.
+// Package example builds a refutation's state, rewrite adds the checks, and check is what they call.
+// Each test makes its call in a process of its own. Nothing is written into the user's folders.
+// The overlay is made whole each time, so files that an earlier run left do no harm.
 package gotest
 
 import (

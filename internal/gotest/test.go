@@ -132,44 +132,39 @@ func (p plan) test(dir string) Test {
 func (g *generator) addTest(p plan) error {
 	declared := g.declaredIn(p.pkg.Dir)
 	taken := func(name string) bool { return declared[name] || types.Universe.Lookup(name) != nil }
-	// The test goes in the external test package, and only its call in the package itself, if
-	// package testing may import this one, or if this one hides a name that the test needs.
-	apart := rewrite.Standard(p.pkg) || p.pkg.Module != nil && (declared["make"] || declared["recover"] || declared["string"])
-	names := scope.NewNames(taken)
+	names, name := scope.NewNames(taken), p.pkg.Name
 	text, call := g.callText(p, names), p.callName()
-	if apart {
-		if err := g.addSource(p, "call", p.pkg.Name, names, text); err != nil {
+	// Package testing may import this one. So only the call is in it, and the test is in the external test package.
+	if rewrite.Standard(p.pkg) {
+		if err := g.addSource(p, "call", name, names, text); err != nil {
 			return err
 		}
-		names = scope.NewNames(taken)
+		names, name = scope.NewNames(taken), name+"_test"
 		text, call = "", names.Import(p.pkg.PkgPath, p.pkg.Name)+"."+call
 	}
-	std := func(path string) string { return names.Import(path, filepath.Base(path)) }
-	text += fmt.Sprintf(`
-func %[1]s(%[8]s *%[4]s.T) {
-	const %[9]s = %[2]q
-	%[10]s := make(chan string, 2)
-	go func() {
-		defer func() { %[10]s <- %[5]s.Sprintf("%%v\n%%s", recover(), %[6]s.Stack()) }()
-		%[3]s()
-		%[10]s <- ""
-	}()
-	select {
-	case %[11]s := <-%[10]s:
-		if %[11]s != "" {
-			%[8]s.Fatalf("%%s\npanic: %%s", %[9]s, %[11]s)
-		}
-	case <-%[7]s.After(20 * %[7]s.Second):
-		%[8]s.Fatalf("%%s\nthe call has not returned", %[9]s)
+	text += fmt.Sprintf(harness, p.testName(), call, fmt.Sprintf("%v: %s", p.Pos, p.Condition),
+		names.Import("testing", "testing"), names.Import("os", "os"), names.Import("os/exec", "exec"))
+	return g.addSource(p, "refuted", name, names, text)
+}
+
+// harness is the test, given its name, its call, the check that it breaks, and the packages testing, os and os/exec.
+const harness = `
+// The call gets a process of its own, so that nothing it does can stop or disturb the other tests.
+func %[1]s(t *%[4]s.T) {
+	if %[5]s.Getenv("PLEAT_CALL") == t.Name() {
+		go func() {
+			%[2]s()
+			%[5]s.Exit(0)
+		}()
+		select {}
+	}
+	t.Setenv("PLEAT_CALL", t.Name())
+	output, err := %[6]s.Command(%[5]s.Args[0], "-test.run=^"+t.Name()+"$", "-test.timeout=30s").CombinedOutput()
+	if err != nil {
+		t.Fatalf("%%s\n%%s", %[3]q, output)
 	}
 }
-`, p.testName(), fmt.Sprintf("%v: %s", p.Pos, p.Condition), call, std("testing"), std("fmt"), std("runtime/debug"), std("time"),
-		names.Fresh("t"), names.Fresh("refuted"), names.Fresh("outcome"), names.Fresh("cause"))
-	if apart {
-		return g.addSource(p, "refuted", p.pkg.Name+"_test", names, text)
-	}
-	return g.addSource(p, "refuted", p.pkg.Name, names, text)
-}
+`
 
 // ending returns where a run fails. It is empty for one that returns.
 func ending(r *run.Run) logic.Site {
@@ -205,17 +200,17 @@ func (g *generator) callText(p plan, names *scope.Names) string {
 		g.rewriter.Break(claim.Function)
 	}
 	if code.Stubs != nil || slices.ContainsFunc(reached, func(f *golang.Function) bool { return rewrite.Annotated(f.Annotations) }) {
-		test := names.Fresh("example")
 		args := []string{fmt.Sprintf("%q, %q", claim.Function.Object.FullName(), site.Condition)}
 		if strings.Contains(site.Condition, "::") { // it has a quantifier
 			args = append(args, code.Samples...)
 		}
-		statements = append(statements, fmt.Sprintf("%s := %s.Refute(%s)\ndefer %[1]s.End()", test, names.Import(g.check, "check"), strings.Join(args, ", ")))
+		check := names.Import(g.check, "check")
+		statements = append(statements, fmt.Sprintf("%s.Refute(%s)", check, strings.Join(args, ", ")))
 		for _, name := range code.Existing {
-			statements = append(statements, fmt.Sprintf("%s.Exists(%q, %[2]s)", test, name))
+			statements = append(statements, fmt.Sprintf("%s.Exists(%q, %[2]s)", check, name))
 		}
 		for _, stub := range code.Stubs {
-			statements = append(statements, fmt.Sprintf("%s.Stub(%q, %s)", test, stub.Function.FullName(), stub.Text))
+			statements = append(statements, fmt.Sprintf("%s.Stub(%q, %s)", check, stub.Function.FullName(), stub.Text))
 		}
 	}
 	return fmt.Sprintf("%s\n\nfunc %s() {\n%s\n}\n", strings.Join(code.Types, "\n\n"), p.callName(), strings.Join(append(statements, code.Call), "\n"))

@@ -7,7 +7,7 @@
 // A condition is a closure over the function's variables. It is true, false, without a
 // value (it panics), or undecided: it met a limit, an unbounded quantifier or a pending
 // function. An undecided condition passes, so that no check fails on a true claim. Only
-// in the test of a [Counterexample], and at its own condition, do samples stand for all
+// in the test of a counterexample, and at its own condition, do samples stand for all
 // values, and a long computation for an endless one.
 //
 // All state is in a [Call] or an [Eval], so tests may run in parallel.
@@ -31,7 +31,7 @@ func (f *Failure) Error() string { return f.Site + ": " + f.Reason }
 // A Call is one call of a function that has annotations.
 type Call struct {
 	function string
-	example  *Counterexample // nil in the user's own tests
+	example  *counterexample // nil in the user's own tests
 	entry    *snapshot
 	measures map[string]Int // by the site of a decreases: its value at entry, or as the last iteration began
 }

@@ -74,9 +74,9 @@ func TestVerdicts(t *testing.T) {
 		}},
 	} {
 		own := verdict(Enter("f"), c.condition)
-		example := Refute("f", "ensures it", 77)
+		Refute("f", "ensures it", 77)
 		refuted := verdict(Enter("f"), c.condition)
-		example.End()
+		current.Store(nil)
 		if own != c.own || refuted != c.refuted {
 			t.Errorf("%s: %s, and %s at a counterexample; want %s and %s", c.name, own, refuted, c.own, c.refuted)
 		}

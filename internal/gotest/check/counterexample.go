@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 )
 
-// A Counterexample is what the test of a refutation tells the checks. Such tests never run in parallel.
-type Counterexample struct {
+// A counterexample is what the test of a refutation tells the checks.
+type counterexample struct {
 	function, condition string
 	samples             []any
 	existing            []root
@@ -19,32 +19,30 @@ type Counterexample struct {
 // A stubKey tells apart the instances of a generic function.
 type stubKey struct{ function, signature string }
 
-var current atomic.Pointer[Counterexample]
-
-// Refute begins the test in which a function is to break a condition, its own or a callee's. Unbounded
-// quantifiers are tried at the samples, and at what their condition's variables hold.
-func Refute(function, condition string, samples ...any) *Counterexample {
-	c := &Counterexample{function: function, condition: condition, samples: samples, stubs: map[stubKey][]reflect.Value{}}
-	current.Store(c)
-	return c
-}
-
-// End ends that test.
-func (c *Counterexample) End() { current.CompareAndSwap(c, nil) }
-
 type root struct {
 	name  string
 	value any
 }
 
-// Exists says that what a value leads to is there at entry, though only a stub gives it out.
-func (c *Counterexample) Exists(name string, value any) {
+// current is nil, but in the process that makes a refutation's call.
+var current atomic.Pointer[counterexample]
+
+// Refute says that a function is about to break a condition, its own or a callee's. Unbounded
+// quantifiers are tried at the samples, and at what their condition's variables hold.
+func Refute(function, condition string, samples ...any) {
+	current.Store(&counterexample{function: function, condition: condition, samples: samples, stubs: map[stubKey][]reflect.Value{}})
+}
+
+// Exists, after [Refute], says that what a value leads to is there at entry, though only a stub gives it out.
+func Exists(name string, value any) {
+	c := current.Load()
 	c.existing = append(c.existing, root{name, value})
 }
 
-// Stub has a Go function, which takes any receiver first, stand in for the next call of a
-// pending or trusted one. The last of them stands in for all later calls.
-func (c *Counterexample) Stub(function string, stub any) {
+// Stub, after [Refute], has a Go function stand in for the next call of a pending or trusted
+// one. It takes any receiver first. The last stub of a function stands in for all later calls.
+func Stub(function string, stub any) {
+	c := current.Load()
 	t, key := reflect.TypeOf(stub), stubKey{function: function}
 	for i := range t.NumIn() {
 		key.signature += t.In(i).String() + ","

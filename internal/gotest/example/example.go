@@ -83,7 +83,7 @@ func (e *Example) String() string {
 // Code is an example as the text of a test, in the function's own package.
 type Code struct {
 	Types      []string // declarations for the top level
-	Statements []string // they put the package variables back when their function returns
+	Statements []string
 	Stubs      []Stub
 	Existing   []string // variables that lead to what is there at entry, though only a stub gives it out
 	Samples    []string // numbers and strings at which to try quantifiers
@@ -213,23 +213,10 @@ func (e *Example) arrange(p *printer) []root {
 		}
 	}
 	for _, g := range globals {
-		b := Binding{Name: p.global(g.variable), Text: p.value(g.value, g.variable.Type())}
-		if !p.lenient {
-			saved, t := p.names.Fresh("saved"), g.variable.Type()
-			b.statement = fmt.Sprintf("%s := %s\ndefer func() { %s = %s }()\n%[3]s = %[5]s", saved, p.copyOf(b.Name, t), b.Name, p.copyOf(saved, t), b.Text)
-		}
-		p.bindings = append(p.bindings, b)
+		name, text := p.global(g.variable), p.value(g.value, g.variable.Type())
+		p.bindings = append(p.bindings, Binding{name, text, name + " = " + text})
 	}
 	return params
-}
-
-// copyOf reads a variable. For the standard library go test runs all of vet, which lets a lock be copied only from a call.
-func (p *printer) copyOf(place string, t types.Type) string {
-	switch t.Underlying().(type) {
-	case *types.Struct, *types.Array:
-		return fmt.Sprintf("*(*%s)(%s)", p.text(t), address(place))
-	}
-	return place
 }
 
 func (p *printer) statements() (all []string) {

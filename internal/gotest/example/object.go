@@ -221,7 +221,7 @@ func hint(o *object) string {
 func (p *printer) bind(name string, t types.Type, text string) {
 	b := Binding{Name: name, Text: text, statement: name + " := " + text}
 	if t != nil && !p.shows(text, t) {
-		b.statement = fmt.Sprintf("var %s %s = %s", name, p.text(t), text)
+		b.statement = strings.TrimSuffix(fmt.Sprintf("var %s %s = %s", name, p.text(t), text), " = nil")
 	}
 	p.bindings = append(p.bindings, b)
 }

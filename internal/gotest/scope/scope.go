@@ -91,12 +91,14 @@ func Parts(t types.Type) iter.Seq[types.Type] {
 type Names struct {
 	taken   func(string) bool
 	given   map[string]bool
-	imports map[string]string // by path
+	imports map[string]imported // by path
 }
+
+type imported struct{ name, hint string }
 
 // NewNames returns names that avoid those that are taken.
 func NewNames(taken func(name string) bool) *Names {
-	return &Names{taken, map[string]bool{}, map[string]string{}}
+	return &Names{taken, map[string]bool{}, map[string]imported{}}
 }
 
 // Fresh returns the hint, with a number after it if that is needed to make it new.
@@ -112,18 +114,18 @@ func (n *Names) Fresh(hint string) string {
 // Import returns the name by which the file knows a package. It is made from the hint at first.
 func (n *Names) Import(path, hint string) string {
 	path = strings.TrimPrefix(path, "vendor/")
-	if n.imports[path] == "" {
-		n.imports[path] = n.Fresh(hint)
+	if n.imports[path].name == "" {
+		n.imports[path] = imported{n.Fresh(hint), hint}
 	}
-	return n.imports[path]
+	return n.imports[path].name
 }
 
-// Imports returns the file's import specifications, in order. A name is left out only for a package of the standard library's top level.
+// Imports returns the file's import specifications, in order. A name is left out if both the hint and the path suggest it.
 func (n *Names) Imports() (specs []string) {
 	for _, path := range slices.Sorted(maps.Keys(n.imports)) {
 		spec := strconv.Quote(path)
-		if n.imports[path] != path {
-			spec = n.imports[path] + " " + spec
+		if i := n.imports[path]; i.name != i.hint || !strings.HasSuffix("/"+path, "/"+i.name) {
+			spec = i.name + " " + spec
 		}
 		specs = append(specs, spec)
 	}

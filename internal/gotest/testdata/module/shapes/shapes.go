@@ -126,6 +126,14 @@ func (n *node) touch() {}
 
 func NilReceiver(n *node) { n.touch() }
 
+// The compiler makes the call before it indexes, so this may overflow the stack, from which no test can recover.
+func Endless(a []int, i int) int {
+	if i == len(a) {
+		return 0
+	}
+	return a[i] + Endless(a, i+1)
+}
+
 func linux(n int) { fail(n == 0) }
 
 func Linux(n int) { fail(n != 0) }
