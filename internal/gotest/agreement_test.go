@@ -23,6 +23,7 @@ import (
 	"github.com/pleat/pleat/internal/search/code/run"
 	"github.com/pleat/pleat/transform/golang"
 	"github.com/pleat/pleat/transform/golang/logic"
+	"github.com/pleat/pleat/transform/golang/memory"
 )
 
 var (
@@ -40,9 +41,26 @@ func mustFail(f *golang.Function) bool {
 
 func fails(p plan) bool { return p.Example.Run.Status == logic.Failed }
 
+// giveOld has a function that is not written allocate nothing, and return objects that were there at entry.
+func giveOld(claim *golang.Claim, s *run.State, step *logic.Step, dice *input.Dice) (values []term.Term) {
+	for _, v := range step.Vars {
+		value := run.Zero(v.Sort)
+		switch before := claim.Stubs[step.Site].Before[claim.About(v).Heap]; {
+		case before != nil:
+			value, _ = s.Eval(before)
+		case v.Sort == memory.Location:
+			value = run.Record(term.Int(1), term.Int(dice.IntN(2)))
+		case v.Sort.Kind == logic.IntKind:
+			value = term.Int(dice.IntN(3))
+		}
+		values = append(values, cmp.Or(value, run.Zero(v.Sort)))
+	}
+	return values
+}
+
 // randomRun returns a run from a random state, or nil if that breaks the precondition or Go might run otherwise.
-func randomRun(m *run.Machine, goal *logic.Spec, space *input.Space, dice *input.Dice) *run.Run {
-	state := space.Build(nil, dice)
+func randomRun(m *run.Machine, claim *golang.Claim, space *input.Space, dice *input.Dice) *run.Run {
+	goal, state := claim.Goal, space.Build(nil, dice)
 	attempt := func() *run.Run {
 		choices := 0
 		m.Oracle, m.Chooser = state.Read, func(s *run.State, step *logic.Step) ([]term.Term, bool) {
@@ -50,8 +68,8 @@ func randomRun(m *run.Machine, goal *logic.Spec, space *input.Space, dice *input
 			case logic.MapOrder, logic.Capacity:
 				return nil, false
 			case logic.Unwritten:
-				if found := s.Solutions(step, 6); found != nil && dice.IntN(2) == 0 {
-					return found[dice.IntN(len(found))], true
+				if values := giveOld(claim, s, step, dice); dice.IntN(2) == 0 && s.Allows(step, values) {
+					return values, true
 				}
 				choices++
 				return state.Choose(choices-1, s, step)
@@ -89,7 +107,7 @@ func randomPlans(t *testing.T, f *golang.Function) (plans []plan) {
 	space, random := input.New(claim, m), rand.New(rand.NewPCG(1, 2))
 	seen, endings := map[string]bool{}, map[logic.Site]int{}
 	for i := 0; i < *states || i < 20**states && mustFail(f) && !slices.ContainsFunc(plans, fails); i++ {
-		r := randomRun(m, claim.Goal, space, space.Dice(random, 1+i%4, i%3 > 0))
+		r := randomRun(m, claim, space, space.Dice(random, 1+i%4, i%3 > 0))
 		if r == nil || endings[ending(r)] == *each {
 			continue
 		}

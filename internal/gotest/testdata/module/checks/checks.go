@@ -186,23 +186,25 @@ func Guesses(s string, n int8) int8 { return guess(s, n).a }
 // @ trusted
 // @ requires n != nil
 // @ modifies n.val, total
-// @ ensures r == n || r == nil
-func (n *node) change(extra ...int) (r *node, count int) { return nil, 0 }
+func (n *node) change(extra ...int) (ok bool, count int) { return false, 0 }
 
 // @ ensures result
 func Changes() bool {
 	n := &node{val: 1}
 	_, before := n.change()
-	r, after := n.change(1)
-	return r != nil || before == after || n.val == 1
+	ok, after := n.change(1)
+	return ok || before == after || n.val == 1
 }
 
 // @ trusted
 // @ ensures r != nil
 func lookUp() (r *node) { return &node{} }
 
+// @ modifies nothing
+func WritesGiven() { lookUp().val++ }
+
 // @ ensures fresh(result)
-func givenOld() *node { return lookUp() }
+func GivenOld() *node { return lookUp() }
 
 // @ ensures result
 func GivenTwice() bool { return lookUp() != lookUp() }
