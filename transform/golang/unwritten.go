@@ -15,7 +15,8 @@ import (
 type UnwrittenCall struct {
 	Function      *Function
 	Args, Results []*logic.Expr
-	Before, After map[*memory.Heap]*logic.Expr // all the caller's heaps, and those that the call writes
+	Before, After map[*memory.Heap]*logic.Expr   // all the caller's heaps, and those that the call writes
+	Cells         map[*memory.Heap][]*logic.Expr // the locations that it may modify, but for ranges. That of T.f has a bound variable.
 }
 
 // unwritten stands for the call of a pending or trusted function, and returns its results.
@@ -70,7 +71,12 @@ func (x *frame) unwritten(f *Function, args []*logic.Expr) []*logic.Expr {
 	}
 	site := x.site(logic.Unwritten, x.pos, f.Name)
 	x.choose(vars, x.b.And(holds...), site)
-	call := UnwrittenCall{f, args, results, map[*memory.Heap]*logic.Expr{}, map[*memory.Heap]*logic.Expr{}}
+	call := UnwrittenCall{f, args, results, map[*memory.Heap]*logic.Expr{}, map[*memory.Heap]*logic.Expr{}, map[*memory.Heap][]*logic.Expr{}}
+	for _, e := range extents {
+		if e.index == nil {
+			call.Cells[e.heap] = append(call.Cells[e.heap], e.location)
+		}
+	}
 	for _, h := range x.touched() {
 		call.Before[h] = s.entry.Read(h)
 		if x.Read(h) != call.Before[h] {

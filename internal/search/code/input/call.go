@@ -28,6 +28,7 @@ type chosen struct {
 	heap      int
 	before    *logic.Expr
 	locations []*logic.Expr
+	anywhere  bool // it is a field that may change in every object
 }
 
 func (s *Space) call(step *logic.Step) *call {
@@ -49,8 +50,12 @@ func (s *Space) call(step *logic.Step) *call {
 			x.shape, c.simple = s.shape(h.Type), false
 			x.heap = slices.IndexFunc(s.in, func(in *logic.Expr) bool { return s.claim.About(in).Heap == h })
 			isRead := func(e *logic.Expr) bool { return e.Op == logic.OpSelect && e.Args[0] == v && isOld(e.Args[1]) }
+			x.locations = slices.DeleteFunc(slices.Clone(stub.Cells[h]), func(at *logic.Expr) bool { return !isOld(at) })
+			x.anywhere = len(x.locations) < len(stub.Cells[h])
 			for _, read := range normal.Find(isRead, step.Holds) {
-				x.locations = append(x.locations, read.Args[1])
+				if !slices.Contains(x.locations, read.Args[1]) {
+					x.locations = append(x.locations, read.Args[1])
+				}
 			}
 		case about.Type != nil:
 			x.shape = s.shape(about.Type)
@@ -61,14 +66,32 @@ func (s *Space) call(step *logic.Step) *call {
 	return c
 }
 
+// hiddenShapes returns those of the references that unwritten functions give out.
+func (s *Space) hiddenShapes() (shapes []*shape) {
+	for _, p := range s.claim.Procs {
+		for _, step := range p.Steps {
+			for _, v := range s.claim.Stubs[step.Site].Results {
+				if t := s.claim.About(v).Type; t != nil && memory.Points(v.Sort) && !slices.Contains(shapes, s.shape(t)) {
+					shapes = append(shapes, s.shape(t))
+				}
+			}
+		}
+	}
+	return shapes
+}
+
 // An effect is what one call does. Its state has the cells of the objects that it makes.
 type effect struct {
 	*State
 	values   []term.Term // for each variable but the heaps and the allocator
-	rewrites [][]rewrite // for each heap, at each of its locations
+	rewrites [][]rewrite // for each heap
 }
 
-type rewrite struct{ changes, value term.Term }
+// A rewrite says whether a cell changes, and to what. The cell is at one of the call's locations, or else one of the state's own.
+type rewrite struct {
+	location            *logic.Expr
+	own, changes, value term.Term
+}
 
 // salt returns what is added to the keys of the nth call in a run.
 func salt(n int) Key { return callsKey.with(int64(n)) }
@@ -90,14 +113,21 @@ func (st *State) effect(c *call, n, allocations int, r Recipe, dice *Dice) effec
 		case x.before == nil:
 			e.values[i] = e.open(e.gene(Gene{Key: key, Kind: Table, Sort: x.Sort}))
 		}
-		for j := range x.locations {
-			w := rewrite{changes: e.open(e.gene(Gene{Key: key.with(ofLink).with(int64(j)), Kind: Scalar, Sort: logic.Bool}))}
+		for _, at := range x.locations {
+			e.rewrites[i] = append(e.rewrites[i], rewrite{location: at})
+		}
+		const most = 6
+		for j := 0; x.anywhere && j < min(most, len(st.cells[x.heap])); j++ {
+			e.rewrites[i] = append(e.rewrites[i], rewrite{own: st.cells[x.heap][j].Index})
+		}
+		for j := range e.rewrites[i] {
+			w := &e.rewrites[i][j]
+			w.changes = e.open(e.gene(Gene{Key: key.with(ofLink).with(int64(j)), Kind: Scalar, Sort: logic.Bool}))
 			if x.Sort.Elem.Name == x.shape.sort.Name {
 				w.value = e.value(key.with(int64(j)), x.shape)
 			} else {
 				w.value = e.entries(key.with(int64(j)), x.shape)
 			}
-			e.rewrites[i] = append(e.rewrites[i], w)
 		}
 	}
 	return e
@@ -124,7 +154,7 @@ func (st *State) Choose(n int, s *run.State, step *logic.Step) (values []term.Te
 	for r, try := st.recipe, 0; st.recipe[pick.Key] == nil && (try == 0 || try < rolls && st.dice != nil); r, try = nil, try+1 {
 		e := st.effect(c, n, allocations, r, st.dice)
 		if values = e.at(c, s); values != nil && s.Allows(step, values) {
-			st.Genes = append(st.Genes, e.Genes...)
+			st.Genes, st.targets = append(st.Genes, e.Genes...), e.targets
 			return values, true
 		}
 	}
@@ -146,10 +176,12 @@ func (e effect) at(c *call, s *run.State) []term.Term {
 			continue
 		}
 		heap, err := s.Eval(x.before)
-		for j := 0; j < len(x.locations) && err == nil; j++ {
-			var at term.Term
-			if at, err = s.Eval(x.locations[j]); err == nil && run.IsTrue(e.rewrites[i][j].changes) {
-				heap = run.Store(heap, at, e.rewrites[i][j].value)
+		for _, w := range e.rewrites[i] {
+			if err == nil && w.own == nil {
+				w.own, err = s.Eval(w.location)
+			}
+			if err == nil && run.IsTrue(w.changes) {
+				heap = run.Store(heap, w.own, w.value)
 			}
 		}
 		switch {
@@ -183,8 +215,13 @@ func (t *Template) Call(step *logic.Step, value func(*logic.Expr) *logic.Expr) *
 			v = own.next.Plus(int64(e.allocations - relative))
 		default:
 			v = value(x.before)
-			for j, w := range e.rewrites[i] {
-				at := value(x.locations[j])
+			for _, w := range e.rewrites[i] {
+				var at *logic.Expr
+				if w.own != nil {
+					at = own.expr(w.own, memory.Location)
+				} else {
+					at = value(w.location)
+				}
 				v = v.Store(at, own.expr(w.changes, logic.Bool).Ite(own.expr(w.value, x.Sort.Elem), v.Select(at)))
 			}
 			for _, cell := range e.cells[x.heap] {

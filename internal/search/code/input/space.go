@@ -28,6 +28,7 @@ type Space struct {
 	shapes    map[types.Type]*shape
 	ordered   []*shape
 	globals   []global
+	hidden    []*shape    // of values that exist at entry, though only an unwritten function can reach them
 	errors    []term.Term // the package variables that errors.New has set
 	constants []term.Term
 	calls     map[*logic.Step]*call
@@ -76,7 +77,7 @@ func New(claim *golang.Claim, m *run.Machine) *Space {
 			s.errors = append(s.errors, next.fixed)
 		}
 	}
-	s.constants = constantsOf(claim)
+	s.constants, s.hidden = constantsOf(claim), s.hiddenShapes()
 	return s
 }
 

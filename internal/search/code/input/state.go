@@ -70,6 +70,7 @@ const (
 const (
 	orderKey Key = 1<<32 + iota
 	globalsKey
+	hiddenKey
 	callsKey
 )
 
@@ -93,6 +94,9 @@ func (s *Space) build(r Recipe, dice *Dice, symbolic bool) *State {
 			st.In[i] = st.value(Key(0).with(int64(i)), s.shape(about.Type))
 		}
 	})
+	for i, sh := range s.hidden {
+		st.value(hiddenKey.with(int64(i)), sh)
+	}
 	for i, v := range s.in {
 		switch h := s.claim.About(v).Heap; {
 		case h == nil:

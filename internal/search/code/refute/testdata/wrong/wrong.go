@@ -161,3 +161,20 @@ func Right(a []*Node, i int, m map[string][]int) (sum int) {
 	}
 	return sum
 }
+
+// @ pending
+// @ modifies Node.next
+// @ ensures r != nil
+func shuffle() (r *Node) { panic("pending") }
+
+// @ requires n != nil
+func Unframed(n *Node) {
+	shuffle()
+	//@ assert n.next == old(n.next) // fails
+}
+
+func Stale() *Node {
+	n := shuffle()
+	//@ assert fresh(n) // fails
+	return n
+}
