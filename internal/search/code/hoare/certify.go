@@ -25,20 +25,31 @@ type certifier struct {
 	needs    *Needs
 	specs    map[*Cut]*logic.Spec
 	lemmas   map[*logic.Spec]*smt.Lemma // of those, and of the contracts
-	openings map[*logic.Proc]*opening
+	openings map[variant]*opening
+	thorough bool // every opening has the promises
 }
 
 // Certify proves the goal in the kernel, and concludes its statement. Cuts that lead to one
 // another are one block, in which each Spec is proved by unfolding its Proc's counted atom.
 func (p *Proof) Certify(m *budget.Meter, needs *Needs) error {
-	c := &certifier{Proof: p, meter: m, needs: needs,
-		specs: map[*Cut]*logic.Spec{}, lemmas: map[*logic.Spec]*smt.Lemma{}, openings: map[*logic.Proc]*opening{}}
-	defer p.Context.Recorder.Abandon()
+	c := &certifier{Proof: p, meter: m, needs: needs}
+	err := c.certify()
+	// A query's formulas may have been simplified by a promise, which is then in no core.
+	if errors.Is(err, ErrUncertified) && len(c.openings) > 0 {
+		c.thorough = true
+		return c.certify()
+	}
+	return err
+}
+
+func (c *certifier) certify() error {
+	c.specs, c.lemmas, c.openings = map[*Cut]*logic.Spec{}, map[*logic.Spec]*smt.Lemma{}, map[variant]*opening{}
+	defer c.Context.Recorder.Abandon()
 	if err := c.prepare(); err != nil {
 		return err
 	}
 	var blocks [][]*Cut
-	graph.Components(p.Cuts[0], (*Cut).targets, func(block []*Cut) { blocks = append(blocks, slices.Clone(block)) })
+	graph.Components(c.Cuts[0], (*Cut).targets, func(block []*Cut) { blocks = append(blocks, slices.Clone(block)) })
 	for _, block := range blocks {
 		if err := c.proveBlock(block); err != nil {
 			return err

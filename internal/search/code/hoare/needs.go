@@ -22,11 +22,12 @@ type Needs struct {
 	Contracts []*logic.Spec
 
 	reasons map[*Cut][]*reason
+	used    map[*logic.Expr]bool // their hypotheses
 }
 
 // Needs follows the reasons from every Check, all of which must be proved, and has their lemmas established.
 func (p *Proof) Needs(m *budget.Meter) (*Needs, error) {
-	n := &Needs{Pre: map[*Cut][]*logic.Expr{}, Post: map[*Cut][]*logic.Expr{}, reasons: map[*Cut][]*reason{}}
+	n := &Needs{Pre: map[*Cut][]*logic.Expr{}, Post: map[*Cut][]*logic.Expr{}, reasons: map[*Cut][]*reason{}, used: map[*logic.Expr]bool{}}
 	for k := range p.conjuncts {
 		k.needed = false
 	}
@@ -37,6 +38,7 @@ func (p *Proof) Needs(m *budget.Meter) (*Needs, error) {
 		n.reasons[c] = append(n.reasons[c], r)
 		instances, rules = append(instances, r.instances...), append(rules, r.rules...)
 		for _, h := range r.used {
+			n.used[h.formula] = true
 			if k := h.conjunct; k != nil && !k.needed {
 				k.needed, queue = true, append(queue, k)
 			}

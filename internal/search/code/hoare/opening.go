@@ -17,32 +17,43 @@ import (
 // To unfold a call would double the goals. To use this lemma does not.
 type opening struct{ smt.Lemma }
 
+// A variant tells the openings apart. What is promised of the inputs is long, is much the same
+// for each call, and is seldom needed, since the caller knows it.
+type variant struct {
+	proc     *logic.Proc
+	promises bool
+}
+
+func (c *certifier) variant(f *frame) variant {
+	return variant{f.proc, c.thorough || slices.ContainsFunc(f.promises, func(h *logic.Expr) bool { return c.needs.used[h] })}
+}
+
 // open adds to a list the openings for the callees that a frame expands, unless they have been made.
 func (c *certifier) open(f *frame, all []*opening) []*opening {
-	for i, s := range f.proc.Steps {
+	for i := range f.proc.Steps {
 		inner := f.callees[i].frame
 		if inner == nil {
 			continue
 		}
-		if c.openings[s.Callee] == nil {
-			c.openings[s.Callee] = c.newOpening(s.Callee)
-			all = append(all, c.openings[s.Callee])
+		if v := c.variant(inner); c.openings[v] == nil {
+			c.openings[v] = c.newOpening(v.proc, v.promises)
+			all = append(all, c.openings[v])
 		}
 		all = c.open(inner, all)
 	}
 	return all
 }
 
-func (c *certifier) newOpening(proc *logic.Proc) *opening {
+func (c *certifier) newOpening(proc *logic.Proc, promises bool) *opening {
 	b, flow := c.builder, proc.Flow()
 	on := b.Var("on", logic.Bool)
 	args := slices.Concat([]*logic.Expr{on}, proc.In, []*logic.Expr{proc.Status}, proc.Out)
 	// Only with a witness is a lemma's head a conjunction, which can be unfolded.
 	lemma := lower.Lemma{Vars: args, Witnesses: []*logic.Expr{b.Var("any", logic.Term)}, Proc: proc, Args: args}
-	var parts []*logic.Expr
-	running := slices.Clone(proc.Given)
-	for _, v := range proc.In {
-		if v.Sort.Kind == logic.RecordKind {
+	var parts, running []*logic.Expr
+	if promises {
+		running = slices.Clone(proc.Given)
+		for _, v := range proc.In {
 			running = append(running, promise(v, v.Sort))
 		}
 	}
@@ -112,7 +123,7 @@ func (c *certifier) switchOff(o *opening, g *smt.Goal) error {
 // useOpening opens the call at a position. It gives the steps' variables names, which are those
 // that the queries had where there are any, and returns the positions of the frame's own calls.
 func (w *walk) useOpening(f *frame, names logic.Subst, at int) (calls []int, err error) {
-	o := w.openings[f.proc]
+	o := w.openings[w.variant(f)]
 	in := smt.Instance{Lemma: &o.Lemma, Args: make([]*logic.Expr, len(o.Vars))}
 	for _, v := range o.Witnesses {
 		if names[v] = f.copies[v]; names[v] == nil {

@@ -13,6 +13,8 @@ import (
 const (
 	// maxSteps bounds the steps of all cuts together.
 	maxSteps = 20000
+	// maxFrames bounds the calls that are expanded in one cut. The kernel's work grows with their square.
+	maxFrames = 300
 	// From so many steps on, a function that has cuts already gets no more for another call.
 	maxContextSteps = 2000
 )
@@ -34,6 +36,7 @@ type Cut struct {
 
 	proof      *Proof
 	loops      []*Cut // of an entry
+	frames     int
 	body       *frame
 	pre, post  conjuncts // only an entry has a Post
 	remembered map[*logic.Expr]*logic.Expr
@@ -58,9 +61,11 @@ type Step struct {
 
 // A frame is one expansion of a Proc within a cut.
 type frame struct {
-	proc    *logic.Proc
-	copies  map[*logic.Expr]*logic.Expr // the cut's variables for those of its steps
-	callees map[int]callee              // by step; a call that is never taken has none
+	proc   *logic.Proc
+	copies map[*logic.Expr]*logic.Expr // the cut's variables for those of its steps
+	// promises are the hypotheses that come from its Given and from the sorts of its inputs.
+	promises []*logic.Expr
+	callees  map[int]callee // by step; a call that is never taken has none
 }
 
 // A callee is how a call is dealt with. Just one field is set.
@@ -182,8 +187,15 @@ func (e *expansion) assume(when, formula *logic.Expr) {
 func (e *expansion) expand(proc *logic.Proc) (f *frame, results []*logic.Expr) {
 	f = &frame{proc: proc, callees: map[int]callee{}, copies: logic.Subst{}}
 	e.frame = f
+	first := len(e.cut.Steps)
+	for _, v := range proc.In {
+		e.expect(e.on, e.subst.Apply(v), v.Sort)
+	}
 	for _, given := range proc.Given {
 		e.assume(e.on, e.subst.Apply(given))
+	}
+	for _, s := range e.cut.Steps[first:] {
+		f.promises = append(f.promises, s.When.Implies(s.Holds))
 	}
 	conditions := e.paths(proc)
 	for i, s := range proc.Steps {
@@ -291,10 +303,10 @@ func (e *expansion) call(s logic.Step, when *logic.Expr) callee {
 }
 
 func (e *expansion) inline(s logic.Step, when *logic.Expr, subst logic.Subst) *frame {
-	inner := &expansion{planner: e.planner, cut: e.cut, subst: subst, on: when, calls: append(slices.Clip(e.calls), s.Site)}
-	for _, v := range s.Callee.In {
-		inner.expect(when, subst[v], v.Sort)
+	if e.cut.frames++; e.cut.frames > maxFrames {
+		e.err = ErrTooLarge
 	}
+	inner := &expansion{planner: e.planner, cut: e.cut, subst: subst, on: when, calls: append(slices.Clip(e.calls), s.Site)}
 	f, results := inner.expand(s.Callee)
 	for i, v := range s.Vars {
 		e.subst[v] = e.builder.Zero(v.Sort)
