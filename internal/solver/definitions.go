@@ -16,6 +16,7 @@ type predicate struct {
 	defined  bool               // in all its atoms
 	clauses  []*clause          // nil until they are needed
 	descends bool               // it is recursive, and always takes some argument apart
+	exhausts map[string]bool    // for some arguments, whether its expansion then ends
 	role     role
 	sort     *arraySort // if it is a guard of arrays
 

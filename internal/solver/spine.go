@@ -2,6 +2,7 @@ package solver
 
 import (
 	"cmp"
+	"encoding/binary"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
@@ -18,6 +19,22 @@ func (s *Solver) isDefined(p *predicate, args []dag.Node) bool {
 	if !p.descends || !slices.ContainsFunc(args, mayBeSpine) {
 		return p.defined
 	}
+	s.key = s.key[:0]
+	for _, arg := range args {
+		s.key = binary.AppendUvarint(s.key, uint64(arg))
+	}
+	exhausts, known := p.exhausts[string(s.key)]
+	if !known {
+		if p.exhausts == nil {
+			p.exhausts = map[string]bool{}
+		}
+		exhausts = s.exhausts(p, args)
+		p.exhausts[string(s.key)] = exhausts
+	}
+	return exhausts
+}
+
+func (s *Solver) exhausts(p *predicate, args []dag.Node) bool {
 	call := make([]term.Term, len(args))
 	for i, arg := range args {
 		call[i] = s.term(arg)

@@ -1,6 +1,7 @@
 package smt
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -20,7 +21,9 @@ type Query struct {
 
 	r        reader
 	promised int // how many of the scope's variables
+	given    []*logic.Expr
 	rules    []solver.Rule
+	lean     int // the nodes that it had after its first check
 	assumed  []*logic.Expr
 	lits     []solver.Lit
 }
@@ -28,6 +31,19 @@ type Query struct {
 // Query returns one with no formulas.
 func (c *Context) Query() *Query {
 	return &Query{r: reader{engine: c.newEngine(nil, false), scope: c.Lowered.NewScope()}}
+}
+
+// renew starts afresh once most of the graph is what earlier checks have left, whose clauses slow every propagation.
+func (q *Query) renew() {
+	const slack = 3000 // nodes
+	if q.lean == 0 || q.r.table.Len() < 2*q.lean+slack {
+		return
+	}
+	old := *q
+	*q = *old.r.Query()
+	q.Effort = old.Effort
+	q.Assume(old.given...)
+	q.AddRules(old.rules...)
 }
 
 func (q *Query) node(e *logic.Expr) dag.Node {
@@ -45,6 +61,7 @@ func (q *Query) lit(f *logic.Expr) solver.Lit {
 
 // Assume adds formulas for good.
 func (q *Query) Assume(formulas ...*logic.Expr) {
+	q.given = append(q.given, formulas...)
 	for _, f := range formulas {
 		q.r.host.Add(solver.True, q.lit(f), nil, nil)
 	}
@@ -72,17 +89,20 @@ func (q *Query) UsedRules() []solver.Rule { return q.r.host.UsedRules() }
 // Check says whether the formulas and the assumptions can all be true. Unless it says Unsat, there is a model
 // until the next check. That is a candidate: Sat says only that it breaks no instance that was thought of.
 func (q *Query) Check(m *budget.Meter, assumptions ...*logic.Expr) (solver.Result, error) {
+	q.renew()
 	q.r.meter, q.assumed, q.lits = m, slices.Clone(assumptions), each(assumptions, q.lit)
 	for ; q.promised < len(q.r.scope.Declared); q.promised++ {
 		v := q.r.scope.Declared[q.promised]
-		q.Assume(v.Meets(v.Sort))
+		q.r.host.Add(solver.True, q.lit(v.Meets(v.Sort)), nil, nil)
 	}
 	if q.r.occasion != solver.True {
 		q.r.host.Add(solver.False, q.r.occasion.Not(), nil, nil)
 	}
 	q.r.occasion = q.r.host.Fresh()
 	q.r.host.SetOccasion(q.r.occasion)
-	return q.r.check(allowanceFor(q.Effort), append(slices.Clip(q.lits), q.r.occasion)...)
+	result, err := q.r.check(allowanceFor(q.Effort), append(slices.Clip(q.lits), q.r.occasion)...)
+	q.lean = cmp.Or(q.lean, q.r.table.Len())
+	return result, err
 }
 
 // Core returns some of the assumptions of a check that said Unsat, which are enough for that, in their order.
