@@ -72,6 +72,7 @@ func (e *engine) findTriggers(t *template) {
 			addAtom(e.host.Symbols.Of(a.predicate), a.in)
 		}
 	}
+	slices.SortStableFunc(t.triggers, func(a, b trigger) int { return bits.OnesCount64(b.mask) - bits.OnesCount64(a.mask) })
 }
 
 // A target is what a trigger is matched with.
@@ -91,7 +92,7 @@ type family struct {
 type matcher struct {
 	*engine
 	targets map[family][]target
-	limit   int32 // on the generation
+	limit   int32 // on the generation of the targets; a guess needs older ones
 	bounds  bool
 
 	formula  solver.Lit
@@ -101,18 +102,18 @@ type matcher struct {
 	sources []solver.Lit
 	age     int32
 	found   int
-	seen    map[string]bool // the values of the free variables
+	seen    map[string]int32 // the least age at which the free variables have had some values
 
 	broken, guesses []instance
 	err             error
 }
 
 // maxMatches bounds the matches of one formula in one model.
-const maxMatches = 5000
+const maxMatches = 20_000
 
 // findInstances returns those that the model breaks, and those that it does not decide.
 func (e *engine) findInstances(limit int32, bounds bool) (broken, guesses []instance, err error) {
-	m := &matcher{engine: e, limit: limit, bounds: bounds, seen: map[string]bool{}}
+	m := &matcher{engine: e, limit: limit, bounds: bounds, seen: map[string]int32{}}
 	for _, l := range e.formulas {
 		if !l.Negated() || m.err != nil {
 			continue
@@ -235,10 +236,14 @@ func (m *matcher) search() {
 	switch {
 	case m.found > maxMatches || m.err != nil:
 		return
-	case m.bound == 1<<len(free)-1:
-		m.finish()
+	case m.isRepeated():
 		return
-	case m.bound != 0 && m.check(false) == m.truths[0]:
+	}
+	switch truth := m.check(); {
+	case truth == m.truths[0]:
+		return
+	case m.bound == 1<<len(free)-1:
+		m.finish(truth)
 		return
 	}
 	for i := range free {
@@ -282,7 +287,6 @@ func (m *matcher) tryTriggers(bit uint64, bounds bool) (matched bool) {
 		switch first := t.patterns[0]; t.kind {
 		case byRead:
 			if m.isClosed(first) {
-				clear(m.assignment.values)
 				m.matchTargets(t.patterns[1:], m.targets[family{t.symbol, m.baseOf(&m.assignment, first)}], next)
 			}
 		case byCall, byArithmetic:
@@ -357,9 +361,8 @@ func (m *matcher) matchAll(patterns, nodes []dag.Node, next func()) {
 }
 
 func (m *matcher) agree(pattern, n dag.Node) bool {
-	clear(m.assignment.values)
-	a, b := m.valueOf(&m.assignment, pattern), m.valueOf(nil, n)
-	return a == b || a == unknown || b == unknown
+	v := m.valueOf(&m.assignment, pattern)
+	return v != unknown && v == m.valueOf(nil, n)
 }
 
 // match goes on with each way to give a pattern the value of a node. It passes over a part that it cannot solve.
@@ -392,8 +395,10 @@ func (m *matcher) match(pattern, n dag.Node, next func()) {
 func (m *matcher) set(free, n dag.Node, next func()) {
 	i := m.nodes[free]
 	m.frame[i.slot], m.bound = n, m.bound|i.mask
+	clear(m.assignment.values)
 	next()
 	m.frame[i.slot], m.bound = 0, m.bound&^i.mask
+	clear(m.assignment.values)
 }
 
 // solve matches a form of a template with one of the graph, if only one of its terms is open.
@@ -417,16 +422,14 @@ func (m *matcher) solve(pattern, rest linear.Expr, next func()) {
 	}
 }
 
-// check returns the truth of the literals of the body that are closed, or only of the comparisons among them.
-func (m *matcher) check(all bool) value {
-	clear(m.assignment.values)
+// check returns the truth of the body, as far as the variables that are bound decide it.
+func (m *matcher) check() value {
 	truth := m.truths[1]
 	for _, l := range m.template.body {
-		symbol := m.table.Symbol(l.atom)
-		if l.application != nil || l.defines != 0 || !m.isClosed(l.atom) || !all && symbol != dag.AtMost {
+		if l.application != nil || l.defines != 0 {
 			continue
 		}
-		switch m.negateIf(m.atomValue(&m.assignment, symbol, m.table.Args(l.atom)), l.negated) {
+		switch m.negateIf(m.atomValue(&m.assignment, m.table.Symbol(l.atom), m.table.Args(l.atom)), l.negated) {
 		case m.truths[0]:
 			return m.truths[0]
 		case unknown:
@@ -436,34 +439,36 @@ func (m *matcher) check(all bool) value {
 	return truth
 }
 
-// finish keeps the instance that has been found, if the model does not meet it.
-func (m *matcher) finish() {
+// isRepeated reports whether the same variables have been bound to the same values before.
+func (m *matcher) isRepeated() bool {
 	m.found++
-	m.work += 150
+	m.work += 100
 	var room [32]byte
 	key := room[:0]
 	for _, free := range m.template.free {
 		n := m.frame[m.nodes[free].slot]
-		if v := m.valueOf(nil, n); v != unknown {
-			n = -v
+		if n != 0 && m.valueOf(nil, n) != unknown {
+			n = -m.valueOf(nil, n)
 		}
 		key = binary.AppendVarint(key, int64(n))
 	}
-	if m.seen[string(key)] {
-		return
+	if age, seen := m.seen[string(key)]; seen && age <= m.age {
+		return true
 	}
-	m.seen[string(key)] = true
-	truth := m.check(true)
-	if truth == m.truths[0] {
-		return
-	}
+	m.seen[string(key)] = m.age
+	return false
+}
+
+// finish keeps an instance that the model does not meet.
+func (m *matcher) finish(truth value) {
 	if marker, known := m.findLemma(m.instanceKey(m.roles[m.formula.Var()].atom, m.frame)); known && m.host.IsRelevant(marker) {
 		return
 	}
 	in := instance{m.formula, slices.Clone(m.frame), slices.Clone(m.sources), m.age + min(1, int32(len(m.template.free)))}
-	if truth == unknown && len(m.template.free) > 0 {
-		m.guesses = append(m.guesses, in)
-	} else {
+	switch {
+	case truth != unknown || len(m.template.free) == 0:
 		m.broken = append(m.broken, in)
+	case m.age < m.limit:
+		m.guesses = append(m.guesses, in)
 	}
 }
