@@ -8,7 +8,8 @@ package random
 // A type's symbol gives an expression that is not constant, so the compiler finds no
 // overflow; after = it gives a location. A and B are integer types that vary. Calls
 // within expressions have no effects, since Go leaves their order open, and nothing
-// depends on the order of a map or on the capacity of a grown slice.
+// depends on the order of a map or on the capacity of a grown slice. The operand of
+// clear is simple, since Go 1.26 crashes on some slice literals there.
 
 var features = []string{"slice", "pointer", "struct", "array", "map", "string", "nested"}
 
@@ -178,7 +179,7 @@ text
 simple
 	<=A> = <A> ~ <=A> = <A> ~ <=B> = <B> ~ <=int> = <int> ~ ok = <bool> ~ <=A> {+|-|*|^|¦|&^}= <A> ~ <=B>{++|--} ~ <=A> {<<|>>}= <count>
 	<=A>, <=A> = <A>, <A> ~ swap(&<=A>, &<=A>)
-	slice? <=[]A> = <[]A> ~ <[]A>[<index>] = <A> ~ i, s[i&1] = <int>, <A> ~ i = copy(<[]A>, <[]A>) ~ clear(<[]A>)
+	slice? <=[]A> = <[]A> ~ <[]A>[<index>] = <A> ~ i, s[i&1] = <int>, <A> ~ i = copy(<[]A>, <[]A>) ~ clear({s|t|s[1:]})
 	slice? {s|t} = grown(s, append(s, <A>)) ~ {s|t} = grown(t, append(t, <A>, <A>)) ~ t = grown(s, append(s[:1], t[:min(len(t), 3)]...))
 	pointer? <=*A> = <*A> ~ *<*A> = <A> ~ *<*A> += <A> ~ _ = *<*A>
 	struct? <=S> = <S> ~ <=*S> = <*S> ~ <*S>.set(<A>) ~ <=S>.set(<A>) ~ <*S>.Inner = <S>.Inner ~ swap(<*S>, <*S>) ~ _ = &<*S>.b
@@ -193,7 +194,7 @@ simple
 	slice? swap(&<=[]A>, &<=[]A>) ~ t = variadic(<A>, <A>) ~ t = variadic(<[]A>...)
 	pointer? swap(&<=*A>, &<=*A>) ~ swap(&<=B>, &<=B>) ~ swap(&i, address(<int>)) ~ *address(&ok) = nil
 	nested,slice? <=[][]A> = <[][]A> ~ ss = grown(ss, append(ss, <[]A>)) ~ copy(<[][]A>, <[][]A>)
-	nested,struct? vs = <[]S> ~ vs = grown(vs, append(vs, <S>)) ~ copy(<[]S>, <[]S>) ~ clear(<[]S>)
+	nested,struct? vs = <[]S> ~ vs = grown(vs, append(vs, <S>)) ~ copy(<[]S>, <[]S>) ~ clear(vs)
 statement
 	<simple> ~ <simple> ~ <simple> ~ <simple> ~ <simple> ~ <simple> ~ <simple> ~ <simple> ~ <simple> ~ <simple> ~ <simple> ~ <simple>
 	if <bool> { <block> } ~ if <bool> { <block> } else { <block> } ~ if <bool> { <block>; return <all> } ~ if <bool> && <bool> && <bool> { panic("no") }
