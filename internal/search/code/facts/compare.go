@@ -142,10 +142,10 @@ func (g *gathering) locate(run *logic.Expr, place []*logic.Expr) {
 // compareCalls compares the calls of other recursive functions that two runs of one function make.
 func (g *gathering) compareCalls(first, second *logic.Expr) {
 	d := g.facts.definition(first.Proc)
-	others := within(second, d.calls)
-	for i, c := range within(first, d.calls) {
+	others := g.facts.callsOf(second)
+	for i, c := range g.facts.callsOf(first) {
 		switch callee := g.facts.definition(c.run.Proc); {
-		case callee == nil || callee == d || c.run == others[i].run:
+		case callee == nil || callee == d || c.run == others[i].run || g.isFull():
 		case !callee.recursive:
 			g.compareCalls(c.run, others[i].run)
 		case callee.own != nil:

@@ -133,6 +133,14 @@ func within(run *logic.Expr, calls []call) []call {
 	return each(calls, func(c call) call { return call{c.step, s.Apply(c.when), s.Apply(c.run)} })
 }
 
+// callsOf returns all that a run may make.
+func (f *Facts) callsOf(run *logic.Expr) []call {
+	if _, known := f.calls[run]; !known {
+		f.calls[run] = within(run, f.definition(run.Proc).calls)
+	}
+	return f.calls[run]
+}
+
 // admits is true if a run's arguments keep the promises that its Proc relies on.
 func (f *Facts) admits(run *logic.Expr) *logic.Expr {
 	var parts []*logic.Expr

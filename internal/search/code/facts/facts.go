@@ -41,17 +41,19 @@ type Facts struct {
 
 	definitions map[*logic.Proc]*definition
 	avoiders    map[*logic.Proc]bool
+	calls       map[*logic.Expr][]call // by the run that makes them
 	lemmas      map[subject]*lemma
 	stated      map[*smt.Lemma]*lemma
 	promises    map[*logic.Expr]*logic.Expr // that arrays meet their sorts, by the array
 	plain       map[*logic.Expr]bool        // whether an expression has no run and no atom
+	paid        int                         // for how many of the builder's expressions
 	theory      *theory
 }
 
 // New returns the facts of a claim. stands says whether a contract or a theorem has a proof.
 func New(m *budget.Meter, claim *golang.Claim, context *smt.Context, stands func(assumption string) bool) *Facts {
 	return &Facts{meter: m, claim: claim, builder: claim.Builder, forms: normal.New(claim.Builder), context: context, stands: stands,
-		definitions: map[*logic.Proc]*definition{}, avoiders: map[*logic.Proc]bool{}, lemmas: map[subject]*lemma{}, stated: map[*smt.Lemma]*lemma{},
+		definitions: map[*logic.Proc]*definition{}, avoiders: map[*logic.Proc]bool{}, calls: map[*logic.Expr][]call{}, lemmas: map[subject]*lemma{}, stated: map[*smt.Lemma]*lemma{},
 		promises: map[*logic.Expr]*logic.Expr{}, plain: map[*logic.Expr]bool{}}
 }
 
@@ -59,6 +61,7 @@ func New(m *budget.Meter, claim *golang.Claim, context *smt.Context, stands func
 // whose witnesses it mentions. More effort, up to 2, gives more. No block may be open.
 func (f *Facts) Instances(effort int, formulas ...*logic.Expr) []smt.Instance {
 	g := f.gathering(effort)
+	f.paid = f.builder.Len()
 	for i, formula := range formulas {
 		// What a run reaches is of use only with the lemmas that compare runs.
 		if f.isPlain(formula) || !normal.Has(formula, func(e *logic.Expr) bool { return f.avoiders[e.Proc] }) {
@@ -71,6 +74,13 @@ func (f *Facts) Instances(effort int, formulas ...*logic.Expr) []smt.Instance {
 	}
 	g.query(formulas)
 	return g.instances
+}
+
+// spend pays for some steps, and for the expressions that have been made.
+func (f *Facts) spend(steps int) error {
+	made := f.builder.Len() - f.paid
+	f.paid += made
+	return f.meter.Spend(steps + exprCost*made)
 }
 
 // Rules returns the rules for a query about some formulas. No block may be open.

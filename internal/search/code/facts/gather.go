@@ -8,8 +8,13 @@ import (
 	"github.com/pleat/pleat/transform/golang/logic"
 )
 
-// maxTasks is how many pairs of runs a query compares, for each level of effort.
-const maxTasks = 16
+const (
+	// maxTasks is how many pairs of runs a query compares, for each level of effort.
+	maxTasks     = 16
+	maxInstances = 800
+	// These are about the nanoseconds that it takes to visit a run, and to make an expression.
+	visitCost, exprCost = 5000, 1500
+)
 
 // A gathering collects the instances for one query.
 type gathering struct {
@@ -24,6 +29,7 @@ type gathering struct {
 
 	// runs are the recursive ones that the query mentions, and inner those that they call.
 	runs, inner []*logic.Expr
+	goals       int                  // how many of the runs are the goal's
 	sources     map[*logic.Expr]bool // the runs in what is known about avoiders
 	avoided     []*logic.Expr        // the runs of avoiders in the goal
 	// wanted has the functions that the goal depends on, and known the literals that the other formulas assert.
@@ -72,14 +78,17 @@ func (g *gathering) in(when *logic.Expr) (restore func()) {
 
 // affords reports whether a task is new, and is not one too many.
 func (g *gathering) affords(t task) bool {
-	if g.tasks[t] || len(g.tasks) >= maxTasks*(g.effort+1) || g.facts.meter.Spend(taskCost) != nil {
+	if g.tasks[t] || len(g.tasks) >= maxTasks*(g.effort+1) || g.isFull() {
 		return false
 	}
 	g.tasks[t] = true
 	return true
 }
 
-const taskCost = 20_000
+// isFull reports whether the query has enough instances, or the claim is out of steps.
+func (g *gathering) isFull() bool {
+	return g.facts.spend(visitCost) != nil || len(g.instances) >= maxInstances
+}
 
 // query adds all that is worth knowing about the runs in some formulas.
 func (g *gathering) query(formulas []*logic.Expr) {
@@ -87,7 +96,7 @@ func (g *gathering) query(formulas []*logic.Expr) {
 	goal, given := g.instantiate(formulas)
 	g.depth = 1 + g.effort
 	g.find(append(goal, formulas[0]))
-	g.wanted, g.known = map[*logic.Proc]bool{}, map[*logic.Expr]bool{}
+	g.goals, g.wanted, g.known = len(g.runs), map[*logic.Proc]bool{}, map[*logic.Expr]bool{}
 	for _, run := range slices.Concat(g.runs, g.inner) {
 		g.wanted[run.Proc] = true
 	}
@@ -113,7 +122,7 @@ func (g *gathering) query(formulas []*logic.Expr) {
 			g.untangle(run)
 		}
 	}
-	g.lists(f.survey(formulas...).atoms)
+	g.lists(f.survey(formulas...).atoms != nil)
 }
 
 // find visits the runs in some formulas, and those in their contracts.
@@ -150,7 +159,7 @@ func (g *gathering) unfold(runs ...*logic.Expr) {
 func (g *gathering) visit(run *logic.Expr, depth int) {
 	f := g.facts
 	d := f.definition(run.Proc)
-	if d == nil || g.when == f.builder.False || len(g.instances) > maxInstances {
+	if d == nil || g.when == f.builder.False || g.isFull() {
 		return
 	}
 	if d.own != nil && !f.avoiders[d.proc] && (g.depth > 0 || f.isList(d)) {
@@ -165,14 +174,12 @@ func (g *gathering) visit(run *logic.Expr, depth int) {
 		}
 	}
 	g.add(f.equation(d), run.Args...)
-	for _, c := range within(run, d.calls) {
+	for _, c := range f.callsOf(run) {
 		restore := g.under(c.when)
 		g.visit(c.run, depth)
 		restore()
 	}
 }
-
-const maxInstances = 800
 
 // note records a recursive run while the query's own are being found. It returns the depth to unfold
 // it to, which is less for a list: other lemmas say more about those.

@@ -1,7 +1,7 @@
 package facts
 
 import (
-	"fmt"
+	"encoding/binary"
 	"slices"
 
 	"github.com/pleat/pleat/internal/search/code/smt"
@@ -54,7 +54,7 @@ func (f *Facts) state(vars, witnesses []*logic.Expr, body *logic.Expr) *lemma {
 func (f *Facts) instance(l *lemma, args ...*logic.Expr) smt.Instance {
 	var key []byte
 	for _, arg := range args {
-		key = fmt.Append(key, arg.ID, ",")
+		key = binary.AppendUvarint(key, uint64(arg.ID))
 	}
 	if _, known := l.instances[string(key)]; !known {
 		l.instances[string(key)] = f.newInstance(l, args)

@@ -34,6 +34,11 @@ func (l list) length() *logic.Expr { return l.Args[listLength] }
 
 func (l list) has(i *logic.Expr) *logic.Expr { return memory.Within(i, l.length()) }
 
+// isBeside reports whether two lists are of the same elements, though their heaps may differ.
+func (l list) isBeside(other list) bool {
+	return slices.Equal(l.Args[:listLength+1], other.Args[:listLength+1])
+}
+
 // from returns the list of the elements from i on.
 func (l list) from(i *logic.Expr) list {
 	args := slices.Clone(l.Args)
@@ -134,40 +139,26 @@ func (f *Facts) shaped(d *definition, predicate term.Atom) *lemma {
 }
 
 // lists adds the lemmas on the terms of the query's runs.
-func (g *gathering) lists(atoms []*logic.Expr) {
+func (g *gathering) lists(hasAtoms bool) {
 	f := g.facts
-	var mentioned, all, earliest []list
+	var mentioned []list
 	for _, run := range g.runs {
 		if f.isList(f.definition(run.Proc)) {
 			mentioned = append(mentioned, list{run})
 		}
 	}
-	var undo func(list)
-	undo = func(l list) {
-		if slices.Contains(all, l) || len(all) > maxTasks {
-			return
-		}
-		all = append(all, l)
-		g.visit(l.Expr, 0)
-		before, index := f.lastWrite(l)
-		if before == nil {
-			earliest = append(earliest, l)
-		}
-		if index != nil {
-			g.change(before[0].Expr, l.Expr, index)
-		}
-		for _, earlier := range before {
-			undo(earlier)
-		}
+	all, earliest := g.history(mentioned)
+	pairs(earliest, len(earliest), func(one, two list) { g.change(one.Expr, two.Expr, f.builder.Int(-1)) })
+	wanted := slices.IndexFunc(mentioned, func(l list) bool { return !slices.Contains(g.runs[:g.goals], l.Expr) })
+	if wanted <= 0 && g.effort > 0 || wanted < 0 {
+		wanted = len(mentioned)
 	}
-	for _, l := range mentioned {
-		undo(l)
-	}
-	pairs(earliest, func(one, two list) { g.change(one.Expr, two.Expr, f.builder.Int(-1)) })
-	if g.effort > 0 {
-		pairs(mentioned, g.exchange)
-	}
-	if atoms == nil {
+	pairs(mentioned, wanted, func(one, two list) {
+		if g.effort > 0 || one.isBeside(two) && !slices.Contains(earliest, one) {
+			g.exchange(one, two)
+		}
+	})
+	if !hasAtoms {
 		return
 	}
 	for _, l := range all {
@@ -180,15 +171,43 @@ func (g *gathering) lists(atoms []*logic.Expr) {
 			}
 		}
 	}
-	pairs(mentioned, func(one, two list) {
-		g.extend(one, two)
-		g.extend(two, one)
+	pairs(mentioned, wanted, func(one, two list) {
+		g.extend(one, two, mentioned)
+		g.extend(two, one, mentioned)
 	})
 }
 
-// pairs visits each two lists of one type, the later first. A query starts with its goal, so that is the one that is known.
-func pairs(lists []list, visit func(one, two list)) {
-	for i, two := range lists {
+// history takes some lists back through the writes to their heaps, and adds what each write changes.
+// It returns all the lists on the way, and those that it ends with.
+func (g *gathering) history(lists []list) (all, earliest []list) {
+	var undo func(list)
+	undo = func(l list) {
+		if slices.Contains(all, l) || len(all) > maxTasks {
+			return
+		}
+		all = append(all, l)
+		g.visit(l.Expr, 0)
+		before, index := g.facts.lastWrite(l)
+		if before == nil {
+			earliest = append(earliest, l)
+		}
+		if index != nil {
+			g.change(before[0].Expr, l.Expr, index)
+		}
+		for _, earlier := range before {
+			undo(earlier)
+		}
+	}
+	for _, l := range lists {
+		undo(l)
+	}
+	return all, earliest
+}
+
+// pairs visits each of the first n lists with each later one of its type, which is passed first. A query
+// starts with its goal, so the later is the one that is known.
+func pairs(lists []list, n int, visit func(one, two list)) {
+	for i, two := range lists[:n] {
 		for _, one := range lists[i+1:] {
 			if one.Proc == two.Proc {
 				visit(one, two)
@@ -278,7 +297,7 @@ func (g *gathering) exchange(before, after list) {
 	f := g.facts
 	for range 2 {
 		index := g.change(before.Expr, after.Expr, f.builder.Int(-1))
-		if index == nil || f.theories().sets == nil || !slices.Equal(before.Args[:listLength], after.Args[:listLength]) {
+		if index == nil || f.theories().sets == nil || !before.isBeside(after) {
 			return
 		}
 		between := f.copyElement(before, after, index)
@@ -302,8 +321,8 @@ func (f *Facts) copyElement(to, from list, index *logic.Expr) list {
 	return list{to.With(args)}
 }
 
-// extend adds what may show that one list is the start of another, and what the rest of that is.
-func (g *gathering) extend(part, whole list) {
+// extend adds what may show that one list is the start of another, and that the rest is short or is one of some others.
+func (g *gathering) extend(part, whole list, others []list) {
 	f := g.facts
 	if whole.length().Le(part.length()) == f.builder.True {
 		return
@@ -312,7 +331,13 @@ func (g *gathering) extend(part, whole list) {
 		if l := f.extended(f.definition(part.Proc), name); l != nil && g.affords(task{agreeing, part.Expr, whole.Expr, nil}) {
 			other := g.add(l, slices.Concat(part.Args, whole.Args)...).Witnesses[0]
 			g.compareCalls(part.from(other).Expr, whole.from(other).Expr)
-			g.visit(whole.from(part.length()).Expr, 2)
+			rest := whole.from(part.length())
+			g.visit(rest.Expr, 2)
+			for _, l := range others {
+				if l.Proc == rest.Proc && l != part && l != whole {
+					g.change(l.Expr, rest.Expr, f.builder.Int(-1))
+				}
+			}
 		}
 	}
 }
