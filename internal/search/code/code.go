@@ -110,17 +110,16 @@ func (s *search) takeTurns() error {
 		if done, err := s.refute(s.refuter.Test, t.test); done || err != nil {
 			return err
 		}
-		// A run that leaves the subset rules out a proof, so only a failure is worth a short search.
+		// A run that leaves the subset rules out a proof, and a failure is then worth only a short search.
 		if s.refuter.Obstacle() == nil {
 			if done, err := s.prove(t); done || err != nil {
 				return err
 			}
+		} else if i > 0 {
+			break
 		}
 		if done, err := s.refute(s.refuter.Unroll, t.unroll); done || err != nil {
 			return err
-		}
-		if s.refuter.Obstacle() != nil && i > 0 {
-			break
 		}
 	}
 	return nil

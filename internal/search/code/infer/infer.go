@@ -6,9 +6,11 @@
 //
 //   - carry.go: facts from the code before a point, and goals from the checks after it.
 //   - numeric.go: bounds, differences, equations and remainders, fitted to the samples.
+//   - growth.go: how fast a sum can rise, and a quotient must fall.
 //   - generalize.go: a goal with a counter in place of its bound.
+//   - calls.go, maps.go: the same for calls of pure functions, and for the entries of maps.
 //   - calls.go: the calls of pure functions in a goal, on what is done or on what is left.
-//   - segment.go: what a loop tests or writes, said of all the elements that it has passed.
+//   - property.go, segment.go: what a loop tests or writes, said of all the elements that it has passed.
 //   - frame.go: what is new, what is apart, and what is unchanged.
 //   - guard.go: any of those under a flag or a condition.
 //   - block.go: clauses that exclude the solver's counter-models, as in property-directed reachability.
