@@ -29,7 +29,7 @@ type flow struct {
 	variables map[token.Pos]ssa.Value // the address of the variable that is declared at each position
 	nodes     map[token.Pos]ast.Node  // by the position that go/ssa gives to their instructions
 	calls     map[token.Pos]bool      // those that may change memory
-	// unevaluated has the operands of range loops in which nothing panics, since Go needs only their types.
+	// unevaluated has the operands of range loops of which Go needs only the types.
 	unevaluated []ast.Expr
 	// doomed has the first instruction of the argument of each panic, which need not be computed.
 	doomed map[ssa.Instruction]*ssa.Panic

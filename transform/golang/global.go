@@ -20,15 +20,15 @@ import (
 // A source is a package, and what its code does to package variables.
 type source struct {
 	*packages.Package
-	exposed func() map[*types.Var]bool // those, of any package, that it assigns, slices or addresses
+	exposed func() map[string]bool // the full names of those, of any package, that it assigns, slices or addresses
 }
 
 func newSource(pkg *packages.Package) *source {
-	return &source{pkg, sync.OnceValue(func() map[*types.Var]bool { return exposedBy(pkg) })}
+	return &source{pkg, sync.OnceValue(func() map[string]bool { return exposedBy(pkg) })}
 }
 
-func exposedBy(pkg *packages.Package) map[*types.Var]bool {
-	info, exposed := pkg.TypesInfo, map[*types.Var]bool{}
+func exposedBy(pkg *packages.Package) map[string]bool {
+	info, exposed := pkg.TypesInfo, map[string]bool{}
 	is := func(e ast.Expr, test func(types.Type) bool) bool {
 		return info.TypeOf(e) != nil && test(info.TypeOf(e).Underlying())
 	}
@@ -39,7 +39,7 @@ func exposedBy(pkg *packages.Package) map[*types.Var]bool {
 		switch e := ast.Unparen(e).(type) {
 		case *ast.Ident:
 			if v, ok := info.Uses[e].(*types.Var); ok && v.Kind() == types.PackageVar {
-				exposed[v] = true
+				exposed[fullName(v)] = true
 			}
 		case *ast.SelectorExpr:
 			if info.Selections[e] == nil {
@@ -83,6 +83,22 @@ func exposedBy(pkg *packages.Package) map[*types.Var]bool {
 	return exposed
 }
 
+func fullName(v *types.Var) string { return v.Pkg().Path() + "." + v.Name() }
+
+// exposes reports whether any loaded code may change a package variable. Each unit has its own copy of a package, so it goes by names.
+func (p *Program) exposes(v *types.Var) bool {
+	isHome := func(pkg *types.Package) bool { return pkg.Path() == v.Pkg().Path() }
+	for _, u := range p.Units {
+		for _, pkg := range u.Packages {
+			sees := pkg.Types == v.Pkg() || v.Exported() && slices.ContainsFunc(pkg.Types.Imports(), isHome)
+			if sees && (pkg.PkgPath == runtime || u.sources[pkg.Types].exposed()[fullName(v)]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // fixed returns the value of a package variable that is set from a literal and keeps it. Otherwise it returns nil.
 func (t *translator) fixed(v *types.Var) *logic.Expr {
 	if value, known := t.globals[v]; known {
@@ -90,16 +106,13 @@ func (t *translator) fixed(v *types.Var) *logic.Expr {
 	}
 	t.globals[v] = nil
 	defer func() { t.claim.Globals = append(t.claim.Globals, Global{v, t.globals[v]}) }()
-	home := t.unit.sources[v.Pkg()]
-	for _, pkg := range t.unit.Packages {
-		sees := pkg == home.Package || v.Exported() && slices.Contains(pkg.Types.Imports(), v.Pkg())
-		if sees && (pkg.PkgPath == runtime || t.unit.sources[pkg.Types].exposed()[v]) {
-			return nil
-		}
+	if t.unit.program.exposes(v) {
+		return nil
 	}
+	home := t.unit.sources[v.Pkg()]
 	for _, initial := range home.TypesInfo.InitOrder {
 		if len(initial.Lhs) == 1 && initial.Lhs[0] == v {
-			t.globals[v] = t.literal(home.TypesInfo, initial.Rhs, v.Type(), v.Pkg().Path()+"."+v.Name())
+			t.globals[v] = t.literal(home.TypesInfo, initial.Rhs, v.Type(), fullName(v))
 		}
 	}
 	return t.globals[v]

@@ -22,6 +22,9 @@ func (x *frame) instruction(instruction ssa.Instruction) {
 	if x.written = instruction.Pos().IsValid(); x.written {
 		x.pos = instruction.Pos()
 	}
+	if x.flow.skips(instruction, x.pos) {
+		return
+	}
 	switch i := instruction.(type) {
 	case *ssa.Phi, *ssa.Extract, *ssa.RunDefers: // done at the edge, done with the tuple, and none were deferred
 	case *ssa.Jump:

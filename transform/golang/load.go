@@ -48,6 +48,7 @@ type Unit struct {
 	Packages    []*packages.Package // all of them, imports first
 	Annotations *annotation.Set
 
+	program *Program
 	code    *ssa.Program
 	prelude *ssa.Package
 	marks   []func(*frame)
@@ -82,11 +83,10 @@ func Load(ctx context.Context, dir string, patterns ...string) (*Program, error)
 	}
 	p := &Program{}
 	for _, r := range requests {
-		u, err := load(ctx, r)
+		u, err := p.load(ctx, r)
 		if err != nil {
 			return nil, err
 		}
-		p.Units = append(p.Units, u)
 		p.functions = append(p.functions, u.claimed(r.only)...)
 	}
 	return p, nil
@@ -180,8 +180,9 @@ func goFiles(dir string) (files []string) {
 	return files
 }
 
-func load(ctx context.Context, r *request) (*Unit, error) {
-	u := &Unit{Fset: token.NewFileSet(), sources: map[*types.Package]*source{}, functions: map[*ssa.Function]*Function{}, ids: map[string]bool{}}
+func (p *Program) load(ctx context.Context, r *request) (*Unit, error) {
+	u := &Unit{Fset: token.NewFileSet(), program: p, sources: map[*types.Package]*source{}, functions: map[*ssa.Function]*Function{}, ids: map[string]bool{}}
+	p.Units = append(p.Units, u)
 	config := &packages.Config{Context: ctx, Dir: r.dir, Fset: u.Fset, Mode: packages.LoadAllSyntax | packages.NeedModule, ParseFile: u.parse}
 	var err error
 	if u.Named, err = packages.Load(config, r.patterns...); err != nil {
@@ -281,11 +282,11 @@ func (u *Unit) faults(only map[string][]string) error {
 func (u *Unit) claimed(only map[string][]string) (functions []*Function) {
 	for _, pkg := range u.Named {
 		for _, file := range pkg.Syntax {
-			name := u.Fset.Position(file.Package).Filename
-			if !slices.Contains(pkg.GoFiles, name) && len(pkg.GoFiles) != len(pkg.CompiledGoFiles) {
-				continue // cgo wrote it
+			name := u.Fset.File(file.Package).Name()
+			if !slices.Contains(pkg.GoFiles, name) { // cgo wrote it, and a line directive names its source if it has one
+				name = u.Fset.Position(file.Package).Filename
 			}
-			if files := only[pkg.Dir]; files != nil && !slices.Contains(files, u.Fset.File(file.Package).Name()) {
+			if files := only[pkg.Dir]; !slices.Contains(pkg.GoFiles, name) || files != nil && !slices.Contains(files, name) {
 				continue
 			}
 			for _, decl := range file.Decls {

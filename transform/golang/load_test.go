@@ -11,8 +11,7 @@ import (
 )
 
 func TestLoadFindsPackagesAndReportsFaults(t *testing.T) {
-	dir := t.TempDir()
-	for name, text := range map[string]string{
+	dir := written(t, map[string]string{
 		"m/go.mod":      "module example.com/m\n\ngo 1.26\n",
 		"m/a/a.go":      "package a\n\ntype T int\n\nfunc (t *T) M() { G() }\n\nfunc _() {}\n",
 		"m/a/b.go":      "package a\n\nfunc G() {}\n",
@@ -21,15 +20,7 @@ func TestLoadFindsPackagesAndReportsFaults(t *testing.T) {
 		"m/syntax/s.go": "package syntax\n\nfunc F() { n := }\n",
 		"loose/l.go":    "package loose\n\nfunc L() {}\n",
 		"loose/x.go":    "//go:build ignore\n\npackage main\n",
-	} {
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
-			t.Fatal(err)
-		}
-	}
+	})
 	for patterns, want := range map[string]string{
 		"m/a loose":     "T.M G L ",
 		"./m/a/...":     "T.M G ",
@@ -52,4 +43,37 @@ func TestLoadFindsPackagesAndReportsFaults(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", patterns, got, want)
 		}
 	}
+}
+
+func TestAnotherModuleMayAssignAVariable(t *testing.T) {
+	dir := written(t, map[string]string{
+		"a/go.mod": "module a\n\ngo 1.26\n",
+		"a/a.go":   "package a\n\nvar N = 1\n\nfunc F() int { return 1 / N }\n",
+		"b/go.mod": "module b\n\ngo 1.26\n\nrequire a v0.0.0\n\nreplace a => ../a\n",
+		"b/b.go":   "package b\n\nimport \"a\"\n\nfunc G() { a.N = 0 }\n",
+	})
+	for patterns, want := range map[string]bool{"a": true, "a b": false} {
+		p, err := golang.Load(context.Background(), dir, strings.Fields(patterns)...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if fixed := translated(t, p.Functions()[0]).Globals[0].Fixed != nil; fixed != want {
+			t.Errorf("with %s, that N keeps its value is %v", patterns, fixed)
+		}
+	}
+}
+
+// written returns a new folder with some files.
+func written(t *testing.T, files map[string]string) string {
+	dir := t.TempDir()
+	for name, text := range files {
+		path := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
 }

@@ -108,6 +108,12 @@ func unevaluated(info *types.Info, loop *ast.RangeStmt) bool {
 	return skipped && loop.Value == nil
 }
 
+// skips reports whether an instruction, at or after a position, is in such an operand and does not end its block.
+func (f *flow) skips(i ssa.Instruction, at token.Pos) bool {
+	all := i.Block().Instrs
+	return i != all[len(all)-1] && slices.ContainsFunc(f.unevaluated, func(e ast.Expr) bool { return has(e, at) })
+}
+
 // addressesTarget reports whether a call is (*p).M() and takes the address of *p. That panics for nil, though not in go/ssa.
 func addressesTarget(info *types.Info, call *ast.CallExpr) bool {
 	method, _ := ast.Unparen(call.Fun).(*ast.SelectorExpr)

@@ -312,7 +312,7 @@ func (x *frame) here(message string) *logic.Site {
 
 // panicUnless adds a check that the compiler makes too.
 func (x *frame) panicUnless(holds *logic.Expr, message string) {
-	if holds != x.b.True && !slices.ContainsFunc(x.flow.unevaluated, func(e ast.Expr) bool { return has(e, x.pos) }) {
+	if holds != x.b.True {
 		x.check(holds, x.here(message))
 	}
 }
