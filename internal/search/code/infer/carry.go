@@ -155,11 +155,29 @@ func (s *Search) definitions(p *point) (formulas []*logic.Expr) {
 				}
 				if p.knows(value) && (p != p.entry || !normal.Has(value, isOp(logic.OpVar))) {
 					formulas = append(formulas, part.Eq(value))
+				} else if p == p.entry && part.Sort.Kind == logic.IntKind {
+					formulas = append(formulas, derived(p, way.forward, part)...)
 				}
 			}
 		}
 	}
 	return formulas
+}
+
+// derived guesses that a number among a call's arguments is computed from the others, as the length of a buffer often is.
+func derived(p *point, arguments logic.Subst, number *logic.Expr) []*logic.Expr {
+	others := logic.Subst{}
+	for _, v := range p.vars {
+		for _, part := range leaves(v) {
+			if value := arguments.Apply(part); part != number && part.Sort.Kind == logic.IntKind && value.Op != logic.OpInt && value != arguments.Apply(number) {
+				others[value] = part
+			}
+		}
+	}
+	if value := others.Apply(arguments.Apply(number)); p.knows(value) {
+		return []*logic.Expr{number.Eq(value)}
+	}
+	return nil
 }
 
 // findGoals carries the open checks backwards, along all edges but those that close loops.
