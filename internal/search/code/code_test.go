@@ -116,6 +116,7 @@ func TestConditions(t *testing.T) {
 			"16 check proved index out of range: b.data[b.used]",
 			"16 write b.data[b.used] may change ensures forall i int :: old(b.used) <= i && i < b.used ==> b.data[i] == 0",
 		},
+		"Zero": {"66 invariant modifies a[:], so far"},
 		"Rest": {"21 summary ensures result <= len(s)", "22 invariant i <= len(s)"},
 		"Last": {"32 check failed index out of range: b[0]", "34 check proved index out of range: a[len(a)-1]"},
 	} {

@@ -110,6 +110,7 @@ func (s *search) invariants(a *attempt) (lines []Condition) {
 			written = append(written, normal.Conjuncts(c.Formula)...)
 		}
 	}
+	frames := s.frames(a.proof)
 	for _, c := range a.proof.Cuts[1:] {
 		add := func(printer *gotext.Printer, kind Kind, keyword string, formulas []*logic.Expr) {
 			for ghost, e := range a.guesses.Ghosts(c) {
@@ -117,6 +118,9 @@ func (s *search) invariants(a *attempt) (lines []Condition) {
 			}
 			for _, f := range s.irredundant(formulas) {
 				line := Condition{Pos: c.Proc.Pos, Kind: kind, Text: keyword + printer.Text(f)}
+				if frame := frames(f); frame != nil && kind == Invariant {
+					line.Text = frame.Condition + ", so far"
+				}
 				if !slices.Contains(written, f) && !slices.Contains(c.Proc.Given, f) && !slices.Contains(lines, line) {
 					lines = append(lines, line)
 				}
@@ -134,6 +138,19 @@ func (s *search) invariants(a *attempt) (lines []Condition) {
 		add(gotext.AtExit(s.Claim, c.Proc), Summary, "ensures ", post)
 	}
 	return lines
+}
+
+// frames returns a function that finds the modifies, if any, of which a formula is the check. Go has no way to write that formula.
+func (s *search) frames(p *hoare.Proof) func(*logic.Expr) *logic.Site {
+	forms, sites := normal.New(s.Claim.Builder), map[*logic.Expr]*logic.Site{}
+	for _, c := range p.Cuts {
+		for _, step := range c.Steps {
+			if step.Action == logic.Check && step.Site.Kind == logic.Modifies {
+				sites[forms.Of(step.Holds)] = step.Site
+			}
+		}
+	}
+	return func(f *logic.Expr) *logic.Site { return sites[forms.Of(f)] }
 }
 
 // irredundant leaves out each formula that the solver quickly derives from the rest, the later ones first.

@@ -2,6 +2,7 @@ package gotext
 
 import (
 	"go/token"
+	"slices"
 	"strings"
 
 	"github.com/pleat/pleat/internal/linear"
@@ -12,22 +13,17 @@ import (
 
 // pointerTest writes a comparison of an allocation as one with nil, or as fresh.
 func (p *Printer) pointerTest(e *logic.Expr, sum linear.Expr, truth bool) (t text, ok bool) {
-	last := sum.Terms[max(0, len(sum.Terms)-1):]
-	for _, term := range sum.Terms {
-		if atom := p.forms.Atom(term.Var); atom.Op == logic.OpField && atom.Args[0].Sort == memory.Location {
-			last = []linear.Term{term}
-		}
-	}
-	if e.Op != logic.OpLe || len(last) == 0 {
+	at := slices.IndexFunc(sum.Terms, func(term linear.Term) bool {
+		atom := p.forms.Atom(term.Var)
+		return atom.Op == logic.OpField && atom.Args[0].Sort == memory.Location
+	})
+	if e.Op != logic.OpLe || at < 0 {
 		return t, false
 	}
-	allocation := p.forms.Atom(last[0].Var)
-	if allocation.Op != logic.OpField || allocation.Args[0].Sort != memory.Location {
-		return t, false
-	}
+	allocation := p.forms.Atom(sum.Terms[at].Var)
 	pointer := p.text(allocation.Args[0])
 	// Turn it into allocation + rest <= 0.
-	if last[0].Times.Sign() < 0 {
+	if sum.Terms[at].Times.Sign() < 0 {
 		sum, truth = sum.Neg().Plus(linear.Int(1)), !truth
 	}
 	rest := p.forms.Expr(sum.Sub(p.forms.Sum(allocation)))

@@ -60,3 +60,10 @@ func ByBody(x uint8) int { return vague(x) }
 
 // @ ensures result >= x
 func DespiteContract(x int) int { return wrong(x) }
+
+// @ modifies a[:]
+func Zero(a []int) {
+	for i := range a {
+		a[i] = 0
+	}
+}
