@@ -199,3 +199,24 @@ func Blanks(s string) (n int) {
 
 // @ ensures result <= len(a)
 func Zeros(a []int) int { return count(a, len(a), 0) }
+
+// @ ensures forall v int :: count(a, len(a), v) == old(count(a, len(a), v))
+func Bubble(a []int) {
+	for i := 1; i < len(a); i++ {
+		if a[i-1] > a[i] {
+			a[i-1], a[i] = a[i], a[i-1]
+		}
+	}
+}
+
+// @ pure
+// @ requires 0 <= n && n <= len(a)
+func positive(a []int, n int) bool { return n == 0 || a[n-1] > 0 && positive(a, n-1) }
+
+// @ requires positive(a, len(a))
+// @ ensures positive(a, len(a))
+func Invert(a []int) {
+	for i := range a {
+		a[i] = 1 + 1000/a[i]
+	}
+}

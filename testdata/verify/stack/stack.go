@@ -149,3 +149,14 @@ func Reversed(c *cell) (r *cell) {
 	}
 	return r
 }
+
+// Turn reverses the cells in place.
+//
+// @ requires finite(c)
+// @ ensures length(r) == old(length(c))
+func Turn(c *cell) (r *cell) {
+	for c != nil {
+		c.next, r, c = r, c, c.next
+	}
+	return r
+}

@@ -72,39 +72,3 @@ func (f *Facts) measures(d *definition) []*logic.Expr {
 		return slices.ContainsFunc(d.own, func(c call) bool { return f.growth(e, c).Range.Natural() })
 	})
 }
-
-// folded guesses the lemma that a predicate which goes through a range, one index at a time, says
-// that some test holds at every index, or that it holds at one.
-func (f *Facts) folded(d *definition) *lemma {
-	return f.lemma(subject{name: "folded", of: d.proc}, func() *lemma {
-		if verdict(d.run) == nil || len(d.own) != 1 {
-			return nil
-		}
-		b, next := f.builder, d.own[0]
-		k, place := b.Bound("k", logic.Integer), d.place(d.run)
-		for i, e := range place {
-			if e.Sort.Kind != logic.IntKind || f.growth(e, next).Op != logic.OpInt {
-				return nil
-			}
-			place[i] = e.Add(k.Mul(f.growth(e, next)))
-		}
-		for _, room := range d.rooms() {
-			if f.growth(room, next) != b.Int(-1) {
-				continue
-			}
-			for _, truth := range []*logic.Expr{b.True, b.False} {
-				// The test is what keeps that truth value, if the rest has it.
-				test := f.forms.Unwrapped(logic.Subst{verdict(next.run): truth}.Apply(d.results[0]).Eq(truth))
-				test = bind(d.proc.In, d.at(d.run, place).Args).Apply(test)
-				for _, more := range []int64{0, 1} {
-					all := b.Forall([]*logic.Expr{k}, memory.Within(k, f.forms.Unwrapped(room.Plus(more))).Implies(test))
-					l := f.state(d.proc.In, nil, d.run.Implies(verdict(d.run).Eq(truth).Eq(all)))
-					if f.induction(l, d).guess() != nil {
-						return l
-					}
-				}
-			}
-		}
-		return nil
-	})
-}

@@ -114,7 +114,8 @@ func (g *gathering) query(formulas []*logic.Expr) {
 		g.relate()
 	}
 	for _, run := range g.runs {
-		g.add(f.folded(f.definition(run.Proc)), run.Args...)
+		g.add(f.quantified(f.definition(run.Proc)), run.Args...)
+		g.updates(run)
 	}
 	compared := len(g.tasks)
 	if g.frames(); g.effort > 0 && len(g.tasks) > compared {

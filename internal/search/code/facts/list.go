@@ -266,10 +266,18 @@ func writtenIndex(write *logic.Expr) *logic.Expr {
 	if write.Op != logic.OpStore {
 		return nil
 	}
-	if write.Args[1].Sort.Kind == logic.IntKind {
-		return write.Args[1]
+	return elementIndex(write.Args[1])
+}
+
+// elementIndex returns the index of the element in which a location lies, or nil. An array value is indexed directly.
+func elementIndex(location *logic.Expr) *logic.Expr {
+	if location.Sort.Kind == logic.IntKind {
+		return location
 	}
-	for path := memory.Path(write.Args[1]); path.Op == logic.OpConstruct && len(path.Args) == 2; path = path.Args[0] {
+	if location.Sort != memory.Location {
+		return nil
+	}
+	for path := memory.Path(location); path.Op == logic.OpConstruct && len(path.Args) == 2; path = path.Args[0] {
 		if path.Name == memory.ElementPath {
 			return path.Args[1]
 		}

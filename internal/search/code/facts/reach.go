@@ -59,9 +59,9 @@ func (f *Facts) reaches(run *logic.Expr, place []*logic.Expr) *logic.Expr {
 	return run.And(f.avoids(run, place).Not())
 }
 
-// Confined returns a guess at what a run reads, if it follows a pointer, and otherwise nil: that each
-// pointer which it comes to passes a test, or is one that some other run comes to.
-func (f *Facts) Confined(run *logic.Expr, test func(pointer *logic.Expr) *logic.Expr, others []*logic.Expr) *logic.Expr {
+// Confined returns a guess at what a run reads, if it follows a pointer, and otherwise nil: that each pointer
+// which it comes to is allowed. That is asked of the pointer, and of whether any other run comes to it.
+func (f *Facts) Confined(run *logic.Expr, allowed func(pointer *logic.Expr, reached func(other *logic.Expr) *logic.Expr) *logic.Expr) *logic.Expr {
 	d := f.definition(run.Proc)
 	if d == nil || d.own == nil {
 		return nil
@@ -71,13 +71,14 @@ func (f *Facts) Confined(run *logic.Expr, test func(pointer *logic.Expr) *logic.
 	if len(pointer) != len(memory.Location.Fields) {
 		return nil
 	}
-	allowed := test(f.builder.Record(memory.Location, pointer...))
-	for _, other := range others {
-		if reader := f.definition(other.Proc); reader != nil && reader.own != nil && d.project(place, reader) != nil {
-			allowed = allowed.Or(f.reaches(other, d.project(place, reader)))
+	reached := func(other *logic.Expr) *logic.Expr {
+		reader := f.definition(other.Proc)
+		if reader == nil || reader.own == nil || d.project(place, reader) == nil {
+			return f.builder.False
 		}
+		return f.reaches(other, d.project(place, reader))
 	}
-	return f.builder.Forall(place, f.reaches(run, place).Implies(allowed))
+	return f.builder.Forall(place, f.reaches(run, place).Implies(allowed(f.builder.Record(memory.Location, pointer...), reached)))
 }
 
 // descent is the lemma that the run from a place which is reached returns too, and that what

@@ -108,32 +108,54 @@ func withArgs(call *logic.Expr, at int, args ...*logic.Expr) *logic.Expr {
 	return call.With(slices.Replace(slices.Clone(call.Args), at, at+len(args), args...))
 }
 
+func isRun(e *logic.Expr) bool { return e.Op == logic.OpReturns && len(e.Free) == 0 }
+
 // footprints guesses that the linked data which a goal's function reads from a result or a variable is
 // new, or was read by the precondition. Then a write to any other cell keeps that function's value.
 func (s *Search) footprints(p *point) (formulas []*logic.Expr) {
 	if p == p.entry {
 		return nil
 	}
-	isRun := func(e *logic.Expr) bool { return e.Op == logic.OpReturns && len(e.Free) == 0 }
 	required := normal.Find(isRun, slices.Concat(p.entry.standing(), p.entry.offered.all)...)
-	isNew := func(pointer *logic.Expr) *logic.Expr {
-		if next := s.allocator(p.entry); next != nil {
-			return memory.IsNil(pointer).Or(next.Le(memory.Allocation(pointer)))
-		}
-		return memory.IsNil(pointer)
-	}
 	for _, run := range normal.Find(isRun, slices.Concat(s.written(p), p.goals.all)...) {
-		direct := !slices.ContainsFunc(run.Args, func(arg *logic.Expr) bool { return len(arg.Args) > 0 })
-		if !direct || !p.changes(run) {
+		if !p.changes(run) || slices.ContainsFunc(run.Args, func(arg *logic.Expr) bool { return len(arg.Args) > 0 }) {
 			continue
 		}
 		for _, others := range [][]*logic.Expr{nil, required} {
-			if confined := s.lemmas.Confined(run, isNew, others); confined != nil && p.knows(confined) {
-				formulas = append(formulas, confined)
+			formulas = append(formulas, s.lemmas.Confined(run, func(pointer *logic.Expr, reached func(*logic.Expr) *logic.Expr) *logic.Expr {
+				allowed := memory.IsNil(pointer)
+				if next := s.allocator(p.entry); next != nil {
+					allowed = allowed.Or(next.Le(memory.Allocation(pointer)))
+				}
+				for _, other := range others {
+					allowed = allowed.Or(reached(other))
+				}
+				return allowed
+			}))
+		}
+	}
+	return keep(distinct(formulas), p.knows)
+}
+
+// separations guesses that the linked data at two pointers of a loop, which writes what a function reads, have no cell in common.
+func (s *Search) separations(v *vocabulary) (formulas []*logic.Expr) {
+	seen := map[[2]*logic.Expr]bool{}
+	for _, run := range normal.Find(isRun, slices.Concat(v.entry.standing(), v.goals.all)...) {
+		runs := keep(s.moved(v, run), func(run *logic.Expr) bool {
+			return v.knows(run) && slices.ContainsFunc(run.Args, func(arg *logic.Expr) bool { return arg.Sort.Kind == logic.ArrayKind && v.changes(arg) })
+		})
+		for i, one := range runs {
+			for _, other := range runs[:i] {
+				if pair := [2]*logic.Expr{one, other}; !seen[pair] {
+					seen[pair] = true
+					formulas = append(formulas, one, other, s.lemmas.Confined(one, func(pointer *logic.Expr, reached func(*logic.Expr) *logic.Expr) *logic.Expr {
+						return memory.IsNil(pointer).Or(reached(other).Not())
+					}))
+				}
 			}
 		}
 	}
-	return formulas
+	return distinct(formulas)
 }
 
 // origins guesses, of each pointer that a function returns, that it is what one of the returns

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/internal/search/code/run"
 	"github.com/pleat/pleat/transform/golang/logic"
 )
@@ -171,10 +172,15 @@ func (s *Search) refutes(v visit, f *logic.Expr) bool {
 // plausible returns the formulas that none of some visits refutes.
 func (s *Search) plausible(visits []visit, formulas []*logic.Expr) []*logic.Expr {
 	formulas = slices.DeleteFunc(distinct(formulas), isOp(logic.OpBool))
+	// A call under a quantifier is made for many values, which costs more than the solver would.
+	const dearVisits = 12
+	dear := keep(formulas, func(f *logic.Expr) bool {
+		return normal.Has(f, func(e *logic.Expr) bool { return e.Proc != nil && len(e.Free) > 0 })
+	})
 	for _, v := range visits {
-		formulas = slices.DeleteFunc(formulas, func(f *logic.Expr) bool { return s.refutes(v, f) })
+		formulas = slices.DeleteFunc(formulas, func(f *logic.Expr) bool { return !slices.Contains(dear, f) && s.refutes(v, f) })
 	}
-	return formulas
+	return slices.DeleteFunc(formulas, func(f *logic.Expr) bool { return slices.Contains(dear, f) && !s.always(spread(visits, dearVisits), f) })
 }
 
 func (s *Search) always(visits []visit, f *logic.Expr) bool {
