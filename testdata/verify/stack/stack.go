@@ -35,6 +35,7 @@ func contains(c *cell, v int) bool { return c != nil && (c.val == v || contains(
 func reaches(c, d *cell) bool { return c != nil && (c == d || reaches(c.next, d)) }
 
 // @ pure
+// @ requires s != nil
 func valid(s *Stack) bool { return s.depth == length(s.top) }
 
 // @ requires valid(s) && finite(s.top)
@@ -89,6 +90,8 @@ func Holds(c *cell, v int) bool {
 	return c != nil && (c.val == v || Holds(c.next, v))
 }
 
+// RemoveSecond makes the stack shorter, which its contract denies.
+//
 // @ requires c != nil && positive(c)
 // @ ensures positive(c) && length(c) == old(length(c))
 func RemoveSecond(c *cell) {

@@ -115,7 +115,9 @@ func (g *gathering) query(formulas []*logic.Expr) {
 	}
 	for _, run := range g.runs {
 		g.add(f.quantified(f.definition(run.Proc)), run.Args...)
-		g.updates(run)
+		if g.wants(run.Proc) {
+			g.updates(run)
+		}
 	}
 	compared := len(g.tasks)
 	if g.frames(); g.effort > 0 && len(g.tasks) > compared {

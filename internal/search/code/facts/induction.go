@@ -21,13 +21,14 @@ type induction struct {
 	hypotheses []smt.Instance  // one for each of the calls
 	offers     [][]*logic.Expr // for the witnesses: at first, those of the hypotheses
 	rules      []solver.Rule
+	steps      int // for testing a guess
 	// measure is nil if the induction is on the run, and the lemma says nothing unless that returns.
 	measure *logic.Expr
 }
 
 // induction returns a plan, which becomes l's proof. The lemma's further variables have some values at the calls.
 func (f *Facts) induction(l *lemma, d *definition, further ...*logic.Expr) *induction {
-	a := &induction{gathering: f.gathering(0), lemma: l, on: d}
+	a := &induction{gathering: f.gathering(0), lemma: l, on: d, steps: guessSteps}
 	a.calls = slices.DeleteFunc(slices.Clone(d.calls), func(c call) bool { return c.run.Proc != d.proc })
 	for _, c := range a.calls {
 		in := f.newInstance(l, slices.Concat(c.run.Args, further))
@@ -67,7 +68,7 @@ func (a *induction) guess() *lemma {
 		}
 		step = applies.Implies(a.hypotheses[i].Formula).Implies(step)
 	}
-	if !a.facts.implied(step, a.instances, a.rules) {
+	if !a.facts.implied(a.steps, step, a.instances, a.rules) {
 		return nil
 	}
 	return a.lemma

@@ -166,12 +166,12 @@ func (f *Facts) zeros(like []*logic.Expr) []*logic.Expr {
 	return each(like, func(v *logic.Expr) *logic.Expr { return f.builder.Zero(v.Sort) })
 }
 
-// implied reports whether the solver soon finds that a formula follows from some instances and rules.
-func (f *Facts) implied(formula *logic.Expr, instances []smt.Instance, rules []solver.Rule) bool {
+// implied reports whether the solver finds, within so many steps, that a formula follows from some instances and rules.
+func (f *Facts) implied(steps int, formula *logic.Expr, instances []smt.Instance, rules []solver.Rule) bool {
 	q := f.context.Query()
 	q.Effort = 1
 	q.AddRules(rules...)
 	q.Assume(append(each(instances, func(in smt.Instance) *logic.Expr { return in.Formula }), formula.Not())...)
-	result, _ := q.Check(f.meter.Sub(guessSteps))
+	result, _ := q.Check(f.meter.Sub(steps))
 	return result == solver.Unsat
 }

@@ -123,7 +123,7 @@ func (f *Facts) falling(d *definition) (falling []*logic.Expr) {
 		g := f.gathering(0)
 		g.unfold(d.run)
 		kept := each(d.own, func(c call) *logic.Expr { return c.when.Implies(bind(d.proc.In, c.run.Args).Apply(e).Le(e)) })
-		if f.implied(d.run.Implies(f.builder.And(kept...)), g.instances, nil) {
+		if f.implied(guessSteps, d.run.Implies(f.builder.And(kept...)), g.instances, nil) {
 			falling = append(falling, e)
 		}
 	}
