@@ -97,7 +97,7 @@ func (s *Simplex) narrowAround(x Var, cut bool) (narrow, members []Var) {
 		}
 		s.work += len(s.vars[members[i]].uses)
 		for _, y := range s.vars[members[i]].uses {
-			if s.vars[y].place != 0 || !matters(y) {
+			if s.vars[y].place != 0 || !matters(y) || !s.isMinded(y) {
 				continue
 			}
 			narrow, s.vars[y].place = append(narrow, y), 1

@@ -1,6 +1,11 @@
 package linear
 
-import "github.com/pleat/pleat/internal/budget"
+import (
+	"iter"
+	"slices"
+
+	"github.com/pleat/pleat/internal/budget"
+)
 
 // maxPatch is the longest step that patching tries.
 const maxPatch = 16
@@ -9,11 +14,29 @@ const maxPatch = 16
 func (s *Simplex) fractional(x Var) Var {
 	s.work += (len(s.vars) - int(x)) / 4
 	for ; int(x) < len(s.vars); x++ {
-		if v := &s.vars[x]; v.basic && v.integer && !v.isSlack() && !v.value.isInt() {
+		if v := &s.vars[x]; v.basic && v.integer && !v.isSlack() && !v.value.isInt() && v.focus == s.focus {
 			return x
 		}
 	}
 	return none
+}
+
+// Focus makes the search for a whole solution mind only the variables in some sums, until it is next called.
+// The caller must know that the others can be made whole whatever values those have.
+func (s *Simplex) Focus(sums iter.Seq[Var]) {
+	s.focus++
+	for x := range sums {
+		s.vars[x].focus = s.focus
+		for _, t := range s.vars[x].definition {
+			s.vars[t.Var].focus = s.focus
+		}
+		s.work++
+	}
+}
+
+// isMinded reports whether all the variables of a sum are in focus.
+func (s *Simplex) isMinded(x Var) bool {
+	return s.focus == 0 || !slices.ContainsFunc(s.vars[x].definition, func(t Term) bool { return s.vars[t.Var].focus != s.focus })
 }
 
 // patch tries to make a solution whole by short steps of nonbasic variables that break
@@ -75,7 +98,7 @@ func (s *Simplex) harmless(x Var, step value) bool {
 		v, before := &s.vars[rate.Var], s.valueOf(rate.Var)
 		after := *before
 		after.addMul(rate.Times, &step)
-		if _, broken := s.broken(v, &after); broken || v.integer && !v.isSlack() && before.isInt() && !after.isInt() {
+		if _, broken := s.broken(v, &after); broken || v.integer && !v.isSlack() && v.focus == s.focus && before.isInt() && !after.isInt() {
 			return false
 		}
 	}

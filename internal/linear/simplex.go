@@ -18,6 +18,7 @@ type Simplex struct {
 	delta    Number         // the infinitesimal in the concrete solution, or 0 if it is yet to be chosen
 	work     int            // operations on numbers that no meter has been charged for
 	widths   map[Var]Number // during a hard search for a whole solution: see measureWidths
+	focus    int32          // see [Simplex.Focus]; 0 if there is none
 	branches int            // how often Branch has split
 
 	// Scratch space.
@@ -30,6 +31,7 @@ type Simplex struct {
 type variable struct {
 	bound   [2]int32 // for each side, an index in bounds, or none
 	place   int32    // scratch: one more than its index in the row being changed, or 0
+	focus   int32    // the last that it was in
 	integer bool
 	basic   bool
 	value   value
@@ -51,7 +53,7 @@ func (s *Simplex) Reset() {
 	clear(s.slacks)
 	s.suspects.clear()
 	s.vars, s.bounds, s.levels, s.displaced = s.vars[:0], s.bounds[:0], s.levels[:0], s.displaced[:0]
-	s.brokenAt, s.branches = 0, 0
+	s.brokenAt, s.branches, s.focus = 0, 0, 0
 }
 
 // NewVar returns a variable with no bounds. It outlives [Simplex.Pop]. Slack variables

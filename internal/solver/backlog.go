@@ -42,7 +42,7 @@ type allowance struct {
 var fullAllowance = allowance{clauses: 5000, rounds: 500, branches: 2000, products: 200, guesses: 12}
 
 // hostAllowance is less, since a host makes many checks for one query.
-var hostAllowance = allowance{clauses: 5000, rounds: 500, branches: 100, products: 60, guesses: 12}
+var hostAllowance = allowance{clauses: 5000, rounds: 500, branches: 50, products: 60, guesses: 12}
 
 func (b *backlog) reset() {
 	clear(b.lemmas)

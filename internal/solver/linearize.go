@@ -194,6 +194,34 @@ func (h Host) FixFactors() bool {
 	return h.s.hasBacklog()
 }
 
+// MultiplyEquations adds, for each monomial, the rest of it times each short linear equation that has its
+// factor. The monomials that this makes count as any others. It reports whether any of that is new.
+func (h Host) MultiplyEquations() bool {
+	const short = 3 // variables
+	s, all := h.s, h.s.monomials()
+	for _, l := range s.assertedComparisons() {
+		a := s.atoms[l.Var()]
+		_, isLinear := s.arithmetic.IsActive(l)
+		variables := s.table.Variables(nil, a.node)
+		if l.Negated() || !isLinear || s.table.Symbol(a.node) != dag.SameValue || len(variables) > short || !s.sat.IsRelevant(l) {
+			continue
+		}
+		sides := term.Args(s.term(a.node))
+		for _, m := range all[:min(len(all), 2*maxMonomials)] {
+			if len(m.rest) > 1 || !slices.Contains(variables, m.x) {
+				continue
+			}
+			product := term.New("=:=", term.New("*", term.Var(m.rest[0]), term.New("-", sides...)), term.Int(0))
+			s.literal(product, itself)
+			s.addProductLemma(m.owner, product, s.term(a.node))
+		}
+	}
+	return s.hasBacklog()
+}
+
+// IsFractional reports whether the last check gave up the search for whole numbers.
+func (h Host) IsFractional() bool { return h.s.allowance.branches < 0 }
+
 // HasWrongProduct reports whether the model breaks a relevant comparison, once its products are worked out.
 func (h Host) HasWrongProduct() bool {
 	return slices.ContainsFunc(h.s.survey.products, func(l Lit) bool { return !h.s.Holds(l) })

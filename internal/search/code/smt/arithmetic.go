@@ -54,8 +54,17 @@ func (e *engine) refine(left *allowance) (added bool) {
 	if left.points--; left.points >= 0 && e.host.FixFactors() {
 		return true
 	}
-	left.products--
-	return left.products >= 0 && (e.host.RefuteProducts(false) || left.thorough && e.host.RefuteProducts(true))
+	if left.products--; left.products < 0 {
+		return false
+	}
+	if e.host.RefuteProducts(false) {
+		return true
+	}
+	if !left.thorough {
+		return false
+	}
+	left.multiples--
+	return left.multiples >= 0 && e.host.MultiplyEquations() || e.host.RefuteProducts(true)
 }
 
 func (e *engine) isMiscalculated(a *application) bool {

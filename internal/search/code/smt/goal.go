@@ -349,7 +349,7 @@ func (g *Goal) openAll() {
 	}
 	for at := 0; at < g.Kernel().Len(); at++ {
 		fact := g.Kernel().Fact(at)
-		if d := g.context.Lowered.Named(terms.Functor(fact)); d != nil && d.Kind == lower.Formula && !g.opened[at] {
+		if d := g.context.Lowered.Named(terms.Functor(fact)); d != nil && d.Kind == lower.Formula && d.Source == nil && !g.opened[at] {
 			g.open(at)
 		}
 	}

@@ -13,17 +13,17 @@ import (
 
 // An allowance is what one check may still do of the things that need not end.
 type allowance struct {
-	rounds                 int
-	guesses                int   // instances that the model neither breaks nor meets
-	points, products, bits int   // rounds of each kind of work on products and bits
-	steps                  int   // from the first of those rounds on
-	generation             int32 // of the terms that are matched
-	thorough               bool  // it tries the ends of every quantifier's range, and all comparisons with the products
+	rounds                            int
+	guesses                           int   // instances that the model neither breaks nor meets
+	points, products, multiples, bits int   // rounds of each kind of work on products and bits
+	steps                             int   // from the first of those rounds on
+	generation                        int32 // of the terms that are matched
+	thorough                          bool  // it tries the ends of every quantifier's range, and all comparisons with the products
 }
 
 func allowanceFor(effort int) allowance {
 	effort = min(max(effort, 0), 4)
-	return allowance{rounds: 60 << effort, guesses: 400 << (2 * effort), points: 4, steps: 12_000_000 << (2 * effort), bits: 10 << effort, products: 8 << effort, generation: int32(2 + effort), thorough: effort > 0}
+	return allowance{rounds: 60 << effort, guesses: 400 << (2 * effort), points: 4, multiples: 2 * effort, steps: 12_000_000 << (2 * effort), bits: 10 << effort, products: 8 << effort, generation: int32(2 + effort), thorough: effort > 0}
 }
 
 // check goes on until the solver refutes the assumptions, or has a model to which there is nothing to add.
@@ -50,7 +50,7 @@ func (e *engine) saturate(left allowance, assumptions []solver.Lit) (solver.Resu
 		}
 		e.survey()
 		clashes := e.index()
-		e.isWrong = e.host.HasWrongProduct() || slices.ContainsFunc(e.applied, e.isMiscalculated)
+		e.isWrong = e.host.IsFractional() || e.host.HasWrongProduct() || slices.ContainsFunc(e.applied, e.isMiscalculated)
 		if left.rounds--; left.rounds < 0 {
 			return solver.Unknown, nil
 		}

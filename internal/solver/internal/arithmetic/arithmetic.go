@@ -203,6 +203,20 @@ func (t *Theory) Check(m *budget.Meter) ([]sat.Lit, error) {
 	return t.explainConflict(), nil
 }
 
+// Focus makes [Theory.Solve] mind only the integers of the comparisons among some literals.
+func (t *Theory) Focus(literals []sat.Lit) {
+	t.simplex.Focus(func(yield func(linear.Var) bool) {
+		for _, l := range literals {
+			if l.Var() >= len(t.atoms) || t.atoms[l.Var()].comparison == 0 {
+				continue
+			}
+			if c := &t.comparisons[t.atoms[l.Var()].comparison-1]; c.form <= equation && !yield(c.bounds[0].Var) {
+				return
+			}
+		}
+	})
+}
+
 // Solve looks for a solution whose integers are whole, with at most so many splits. If
 // there is none, the next call must be to [Theory.Check], which reports the conflict.
 func (t *Theory) Solve(m *budget.Meter, splits int) (linear.Result, error) {
