@@ -112,7 +112,9 @@ func (x *frame) compute(v ssa.Value) *logic.Expr {
 	case *ssa.Convert:
 		return x.convert(v)
 	case *ssa.SliceToArrayPointer:
-		if n, least := x.length(v.X), x.length(v); n != nil && least != nil {
+		if _, literal := v.X.(*ssa.Const); literal { // it has no position to tell whether a range loop evaluates it
+			x.outside("conversion of nil to an array")
+		} else if n, least := x.length(v.X), x.length(v); n != nil && least != nil {
 			s := x.value(v.X)
 			x.panicUnless(least.Le(n), "slice too short for the array")
 			return x.b.Record(memory.ArrayPointer, memory.LocationOf(s), memory.Offset(s))

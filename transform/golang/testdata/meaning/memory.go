@@ -225,7 +225,7 @@ func Operands(a, b int) (n int) {
 		}
 	case 3:
 		for range *array {
-			_ = [1]int([]int(nil))
+			_ = [1]int([]int{})
 			break
 		}
 	case 4:

@@ -123,3 +123,5 @@ more:
 		goto more
 	}
 }
+
+func NilArray() { _ = [3]int([]int(nil)) } // outside: conversion of nil to an array
