@@ -51,13 +51,14 @@ type Proof struct {
 	conditions map[*logic.Proc][]*logic.Expr // see paths
 	plain      map[*logic.Expr]bool          // see isPlain
 	applied    map[*logic.Proc]bool          // those that some formula has as functions
+	standIns   logic.Subst                   // see coarsen
 	order      []*edge                       // in which they are weeded
 }
 
 // New plans a proof. It has no candidates yet.
 func New(m *budget.Meter, problem Problem) (*Proof, error) {
 	p := &Proof{Problem: problem, builder: problem.Goal.Proc.Status.Builder,
-		conditions: map[*logic.Proc][]*logic.Expr{}, plain: map[*logic.Expr]bool{}, applied: map[*logic.Proc]bool{}}
+		conditions: map[*logic.Proc][]*logic.Expr{}, plain: map[*logic.Expr]bool{}, applied: map[*logic.Proc]bool{}, standIns: logic.Subst{}}
 	if err := p.plan(m); err != nil {
 		return nil, err
 	}

@@ -40,6 +40,7 @@ type Cut struct {
 	body       *frame
 	pre, post  conjuncts // only an entry has a Post
 	remembered map[*logic.Expr]*logic.Expr
+	strains    map[int]*strain // by step
 	query      *smt.Query
 }
 
@@ -104,7 +105,7 @@ func (p *Proof) plan(m *budget.Meter) error {
 }
 
 func (pl *planner) newCut(proc *logic.Proc, entry, caller *Cut) *Cut {
-	c := &Cut{Proc: proc, Entry: entry, Caller: caller, proof: pl.Proof, remembered: logic.Subst{}}
+	c := &Cut{Proc: proc, Entry: entry, Caller: caller, proof: pl.Proof, remembered: logic.Subst{}, strains: map[int]*strain{}}
 	if entry == nil {
 		c.Entry = c
 		for _, formula := range proc.Given {

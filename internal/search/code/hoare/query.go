@@ -131,8 +131,7 @@ func (c *Cut) proveBy(m *budget.Meter, effort, step int, known []hypothesis, whe
 	for _, in := range instances {
 		formulas = append(formulas, in.Formula)
 	}
-	c.query.Effort = p.Effort
-	result, err := c.query.Check(m.Sub(querySteps<<(2*p.Effort)), formulas...)
+	result, core, err := c.check(m, step, formulas)
 	switch {
 	case errors.Is(err, budget.ErrSteps):
 		return finding{}, m.Err()
@@ -141,16 +140,16 @@ func (c *Cut) proveBy(m *budget.Meter, effort, step int, known []hypothesis, whe
 	case result != solver.Unsat:
 		return finding{model: c.query}, nil
 	}
-	return finding{reason: c.core(known, instances)}, nil
+	return finding{reason: newReason(core, known, instances, c.query.UsedRules())}, nil
 }
 
-// core returns the reason for the last query.
-func (c *Cut) core(known []hypothesis, instances []smt.Instance) *reason {
+// newReason returns the hypotheses and instances that a core has.
+func newReason(core []*logic.Expr, known []hypothesis, instances []smt.Instance, rules []solver.Rule) *reason {
 	used := map[*logic.Expr]bool{}
-	for _, f := range c.query.Core() {
+	for _, f := range core {
 		used[f] = true
 	}
-	r := &reason{rules: c.query.UsedRules()}
+	r := &reason{rules: rules}
 	for _, h := range known {
 		if used[h.formula] {
 			r.used = append(r.used, h)
