@@ -32,7 +32,7 @@ func (c *Cut) check(m *budget.Meter, step int, formulas []*logic.Expr) (result s
 		steps := querySteps << (2 * effort)
 		// An edge has many candidates, and can do without the hard ones.
 		if step < len(c.Steps) && c.Steps[step].edge != nil {
-			steps >>= min(s.failures, 4)
+			steps >>= min(s.failures, 7)
 		}
 		c.query.Effort = effort
 		result, err = c.query.Check(m.Sub(steps), asked...)

@@ -3,7 +3,7 @@
 // A plan (plan.go) expands the calls of the goal's Proc. A callee is taken by its contract if
 // the problem has one, is expanded in place if it has no loop and no recursion, and otherwise
 // gets cuts of its own: one at its entry, and one at each loop head. Between cuts there is no
-// loop, so each Check there is one query, in which the earlier Checks are assumed (query.go).
+// loop, so each Check there is one query, in which the earlier Checks are assumed (query.go, coarse.go).
 //
 // The caller offers conjuncts for the cuts' Specs. Weeding (weed.go) assumes them all, and drops
 // those that a call, a jump or a return does not give, as Houdini does. What is left stands for
@@ -11,7 +11,8 @@
 // and is asked again only if a part of that is dropped.
 //
 // When no Check is open, the reasons tell which conjuncts are needed (needs.go). The kernel proves
-// just those Specs, by induction on the runs (certify.go). Nothing here is trusted.
+// just those Specs, by induction on the runs (certify.go), and takes in each expanded callee by a
+// lemma (opening.go). Nothing here is trusted.
 package hoare
 
 import (

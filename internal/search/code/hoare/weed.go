@@ -79,8 +79,7 @@ func (p *Proof) orderCut(c *Cut, seen map[*Cut]bool) {
 	}
 }
 
-// weed finds a reason for each pending conjunct of the target, or drops it. It returns as soon
-// as it has dropped some, if the edge itself assumes them.
+// weed finds a reason for each pending conjunct of the target, or drops it.
 func (e *edge) weed(m *budget.Meter) (changed bool, err error) {
 	for {
 		var plain, hard []*conjunct
@@ -127,7 +126,8 @@ func (e *edge) keeps(k *conjunct) bool {
 	return true
 }
 
-// sift proves a batch of conjuncts at once, or drops at least one. A model drops all the plain ones that it breaks.
+// sift tries to prove a batch of conjuncts at once. A model drops all the plain ones that it breaks.
+// If that is none, each is tried alone.
 func (e *edge) sift(m *budget.Meter, batch, open []*conjunct) (lost bool, err error) {
 	formulas := make([]*logic.Expr, len(batch))
 	for i, k := range batch {
@@ -160,9 +160,14 @@ func (e *edge) sift(m *budget.Meter, batch, open []*conjunct) (lost bool, err er
 	if lost {
 		return true, nil
 	}
-	half := len(batch) / 2
-	if lost, err := e.sift(m, batch[:half], open); lost || err != nil {
-		return lost, err
+	for _, k := range batch {
+		if k.state != pending {
+			continue
+		}
+		fell, err := e.sift(m, []*conjunct{k}, open)
+		if lost = lost || fell; err != nil {
+			return lost, err
+		}
 	}
-	return e.sift(m, batch[half:], open)
+	return lost, nil
 }
