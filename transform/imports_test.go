@@ -20,13 +20,15 @@ const module = "github.com/pleat/pleat/"
 var (
 	forProlog  = []string{"transform", "engine/term", "engine/syntax", "transform/statement", "transform/trace", "systems/reader", "systems/prove"}
 	forCubicle = []string{"systems/cubicle", "systems/cubicle/internal/model", "systems/cubicle/internal/logic", "systems/cubicle/internal/former"}
+	forGo      = []string{"transform/golang", "transform/golang/annotation", "transform/golang/memory", "transform/golang/logic", "transform/golang/lower", "systems/verify"}
 	trusted    = map[string][]string{
 		"Prolog":  forProlog,
 		"`.smt2`": slices.Concat(forProlog, []string{"transform/translate", "transform/horn", "transform/horn/array"}),
 		"`.cub`":  slices.Concat(forProlog, []string{"transform/translate"}, forCubicle),
+		"Go":      slices.Concat(forProlog, []string{"transform/horn/array"}, forGo),
 	}
-	allTrusted = slices.Concat(trusted["`.smt2`"], forCubicle)
-	libraries  = []string{"golang.org/x/text"}
+	allTrusted = slices.Concat(trusted["`.smt2`"], forCubicle, forGo)
+	libraries  = []string{"golang.org/x/text", "golang.org/x/tools"}
 
 	// The front calls the finder and judges what it returns. Of systems it uses
 	// only the types of runs and warnings, on which no verdict rests.
@@ -98,6 +100,8 @@ func TestTrustedCodeImportsOnlyTrustedCode(t *testing.T) {
 				allowed = inner == "engine/term"
 			case "systems/prove":
 				allowed = allowed || slices.Contains(frontMayImport, inner)
+			case "systems/verify":
+				allowed = allowed || inner == "systems/verify/internal/finder"
 			case "systems/cubicle":
 				allowed = allowed || slices.Contains(cubicleMayImport, inner)
 			default:
@@ -126,7 +130,7 @@ func TestManualStatesTheTrustedBase(t *testing.T) {
 		}
 	}
 	for path, counted := range fromLibraries {
-		if counted {
+		if counted && libraryOf(path) != "" {
 			want["`"+libraryOf(path)+"`"] += packages[path].lines(t)
 		}
 	}
