@@ -143,26 +143,19 @@ func (s Subst) Apply(e *Expr) *Expr {
 		return s[e]
 	}
 	args := make([]*Expr, len(e.Args))
-	if bound := e.Binds(); bound != nil {
+	for i, arg := range e.Args {
+		args[i] = s.Apply(arg)
+	}
+	if bound := e.Binds(); bound != nil && !slices.Equal(args, e.Args) {
 		// New variables can neither be replaced nor capture one.
 		renaming := Subst{}
 		for _, v := range bound {
 			renaming[v] = e.Builder.Bound(v.Name, v.Sort)
 		}
-		changed := false
 		for i, arg := range e.Args {
 			if e.Op != OpFill || i >= 3 {
-				arg = renaming.Apply(arg)
+				args[i] = s.Apply(renaming.Apply(arg))
 			}
-			args[i] = s.Apply(arg)
-			changed = changed || args[i] != arg
-		}
-		if !changed {
-			args = e.Args
-		}
-	} else {
-		for i, arg := range e.Args {
-			args[i] = s.Apply(arg)
 		}
 	}
 	s[e] = e.With(args)
