@@ -73,7 +73,7 @@ func (s *search) prove(t turn) (done bool, err error) {
 		if a.needs == nil || a.hopeless {
 			continue
 		}
-		if err := s.checkRequires(a); err != nil {
+		if err := s.checkVacuity(a); err != nil {
 			return false, err
 		}
 		if err := a.proof.Certify(s.meter, a.needs); errors.Is(err, hoare.ErrUncertified) {

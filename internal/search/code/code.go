@@ -12,6 +12,7 @@ package code
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/program"
@@ -167,20 +168,43 @@ func (s *search) explain() {
 	}
 }
 
-// checkRequires warns if nothing meets the precondition.
-func (s *search) checkRequires(a *attempt) error {
-	if len(s.refuter.Samples()) > 0 {
+// checkVacuity warns if nothing meets the precondition, or the contract of an unwritten function where it is called.
+func (s *search) checkVacuity(a *attempt) error {
+	if slices.ContainsFunc(s.refuter.Samples(), func(r *run.Run) bool { return r.Status == logic.Returned }) {
 		return nil
 	}
-	for _, c := range s.Claim.Goal.Pre {
-		if c.Site == nil || c.Site.Kind != logic.Requires {
-			continue
+	warn := func(site *logic.Site, message string) {
+		s.Warnings = append(s.Warnings, statement.Warning{Pos: site.Pos, Message: message})
+	}
+	if pre, name := s.Claim.Goal.Pre, s.Claim.Function.Name; pre != nil && len(s.refuter.Samples()) == 0 {
+		switch answer, err := a.proof.Cuts[0].Ask(s.meter, 0, s.Claim.Builder.False); {
+		case err != nil:
+			return err
+		case answer.Holds && s.Claim.Premises == nil:
+			warn(pre[0].Site, "the requires of "+name+" cannot hold, so its claim says nothing")
+			return nil
+		case answer.Holds:
+			warn(pre[0].Site, "the requires, rules and contracts that "+name+" assumes cannot all hold, so its claim says nothing")
+			return nil
 		}
-		answer, err := a.proof.Cuts[0].Ask(s.meter, 0, s.Claim.Builder.False)
-		if answer.Holds {
-			s.Warnings = append(s.Warnings, statement.Warning{Pos: c.Site.Pos, Message: "the requires of " + s.Claim.Function.Name + " cannot hold, so its claim says nothing"})
+	}
+	for _, cut := range a.proof.Cuts {
+		for i, step := range cut.Steps {
+			if step.Action != logic.Choose || step.Site == nil || step.Site.Kind != logic.Unwritten {
+				continue
+			}
+			before, err := cut.Ask(s.meter, i, step.When.Not())
+			if err != nil {
+				return err
+			}
+			after, err := cut.Ask(s.meter, i+1, step.When.Not())
+			if after.Holds && !before.Holds {
+				warn(step.Site, "the contract of "+step.Site.Condition+" cannot hold here, so nothing after this call is checked")
+			}
+			if after.Holds || err != nil {
+				return err
+			}
 		}
-		return err
 	}
 	return nil
 }
