@@ -19,7 +19,8 @@ type sealed struct {
 	root             transform.Root
 	name             string
 	unwritten, rules []string
-	allRules         bool // none was left out, as a refutation needs
+	premises         []string
+	partial          bool // some were left out, which a refutation cannot afford
 	// lemmas has the assumptions that must be proved. Each gives its basis, and whether it is.
 	lemmas map[string]func() ([]string, bool)
 }
@@ -65,7 +66,7 @@ func (s sealed) judge(t *task, theorem *transform.Theorem) {
 	if !theorem.Holds() {
 		verdict, basis = trace.Refuted, slices.Clone(s.unwritten)
 	}
-	if !theorem.Holds() && !s.allRules {
+	if !theorem.Holds() && s.partial {
 		t.Reason = "the refutation leaves out a rule of the package"
 		return
 	}
@@ -78,29 +79,26 @@ func (s sealed) judge(t *task, theorem *transform.Theorem) {
 		basis = append(basis, below...)
 	}
 	slices.Sort(basis)
-	t.Verdict, t.Reason, t.Basis, t.rules = verdict, "", slices.Compact(basis), s.rules
+	t.Verdict, t.Reason, t.Basis, t.premises = verdict, "", slices.Compact(basis), s.premises
 }
 
 // seal translates t's function. Its lemmas are worked on until run ends, and waited for until ctx does.
 func (v *Verifier) seal(run, ctx context.Context, t *task, rules func(string) bool) (sealed, finder.Job, error) {
-	s := sealed{allRules: true, lemmas: map[string]func() ([]string, bool){}}
-	claim, err := t.Function.Claim(func(name string) bool {
-		chosen := rules(name)
-		s.allRules = s.allRules && chosen
-		return chosen
-	}, finder.Spender(ctx))
+	s := sealed{lemmas: map[string]func() ([]string, bool){}}
+	claim, err := t.Function.Claim(rules, finder.Spender(ctx))
 	if err != nil {
 		return s, finder.Job{}, err
 	}
 	s.name, s.unwritten, s.rules = claim.Goal.Name, slices.Clone(claim.Unwritten), slices.Clone(claim.Rules)
+	s.premises, s.partial = slices.Clone(claim.Premises), claim.Partial
 	for _, c := range claim.Contracts {
 		s.lemmas[c.Spec.Name] = func() ([]string, bool) {
 			callee := v.function(run, c.Function)
 			if !v.tasks.proved(ctx, t, callee) {
 				return nil, false
 			}
-			lacks := func(rule string) bool { return !slices.Contains(s.rules, rule) }
-			return slices.Clone(callee.Basis), !slices.ContainsFunc(callee.rules, lacks)
+			lacks := func(premise string) bool { return !slices.Contains(s.premises, premise) }
+			return slices.Clone(callee.Basis), !slices.ContainsFunc(callee.premises, lacks)
 		}
 	}
 	for _, theory := range claim.Theories {

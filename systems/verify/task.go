@@ -22,8 +22,8 @@ type subject struct {
 type task struct {
 	done chan struct{}
 	Result
-	rules []string // those that its claim assumed
-	err   error
+	premises []string // those that its claim assumed
+	err      error
 
 	awaits *task
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pleat/pleat/transform/golang/annotation"
 	"github.com/pleat/pleat/transform/golang/logic"
+	"github.com/pleat/pleat/transform/golang/memory"
 )
 
 // An annotator is what one attempt at a claim keeps about annotations.
@@ -19,8 +20,10 @@ type annotator struct {
 	requiring []*Function // whose requires are being evaluated
 	admitted  map[*routine]bool
 	binders   map[binder]*logic.Expr
-	// anyForm has the variables of rules and of tables' contracts, which are keys as they are. A real function
-	// gives a table that has its value at every form of a string, not just at the one that code looks up.
+	// dropped has the contracts and rules that are outside the subset, and optional the one in hand.
+	dropped  map[string]bool
+	optional string
+	// anyForm has the variables of rules and of tables' contracts that are keys as they are: see [translator.keys].
 	anyForm map[*logic.Expr]bool
 
 	copiers     typeutil.Map
@@ -28,9 +31,10 @@ type annotator struct {
 	power       *logic.Proc
 }
 
-func newAnnotator(blocked *logic.Site) annotator {
+func newAnnotator(blocked *logic.Site, dropped map[string]bool) annotator {
 	return annotator{
-		blocked: blocked, admitted: map[*routine]bool{}, binders: map[binder]*logic.Expr{}, anyForm: map[*logic.Expr]bool{}, copierNames: map[string]bool{},
+		blocked: blocked, dropped: dropped,
+		admitted: map[*routine]bool{}, binders: map[binder]*logic.Expr{}, anyForm: map[*logic.Expr]bool{}, copierNames: map[string]bool{},
 	}
 }
 
@@ -51,7 +55,9 @@ func (t *translator) state(chosen func(rule string) bool) {
 	t.addContracts(goal)
 	for count := -1; count < len(t.named); { // a contract may name further functions
 		count = len(t.named)
-		goal.tableContracts()
+		for _, p := range goal.tables() {
+			p.at(goal.entry())
+		}
 		t.addPureContracts()
 	}
 	for _, f := range t.named {
@@ -61,24 +67,63 @@ func (t *translator) state(chosen func(rule string) bool) {
 	}
 	c.Unwritten = slices.Compact(slices.Sorted(slices.Values(c.Unwritten)))
 
-	// A rule may name further functions, which have rules of their own.
-	var rules []rule
-	for count := -1; count < len(t.named); {
-		count, rules = len(t.named), t.rules(chosen)
-		goal.assumptions(rules)
+	var premises []premise
+	for count := -1; count < len(t.named); { // a rule may name further functions, which have rules of their own
+		count, premises = len(t.named), nil
+		for _, p := range append(t.rules(), goal.tables()...) {
+			if !slices.Contains(c.Unwritten, p.name) && !chosen(p.name) || t.dropped[p.id] {
+				c.Partial = true
+				continue
+			}
+			t.unlessDropped(p.id, func() { p.at(goal.entry()) })
+			premises = append(premises, p)
+		}
 	}
-	for _, r := range rules {
-		c.Rules = append(c.Rules, r.name)
+	for _, p := range premises {
+		t.presume(goal, p)
 	}
-	c.Goal.Pre = append(c.Goal.Pre, goal.assumptions(rules)...)
-	// A callee's claim is only about tables that meet its assumptions.
+	// In another layout, a claim may have been proved of fewer states.
+	c.Contracts = slices.DeleteFunc(c.Contracts, func(contract Contract) bool {
+		return slices.ContainsFunc(t.routine(contract.Function, false).reads, t.layout.Mixed)
+	})
+}
+
+// A premise is a rule of some package, or the contract of a table.
+type premise struct {
+	id, name string // the second is for the basis
+	at       func(memory.State) []logic.Conjunct
+}
+
+// presume has the goal assume a premise. A callee's claim is only about memory and tables that meet it too, so a contract
+// gets it if they read a heap in common. It then reads all the premise's, so those that it never gets are about other heaps.
+func (t *translator) presume(goal *routine, p premise) {
+	c, read := t.claim, &watched{State: goal.entry()}
+	conjuncts := p.at(read)
+	// The contract of a function that only rules name is as a rule: in the basis if it is chosen.
+	if !slices.Contains(c.Unwritten, p.name) {
+		c.Rules = append(c.Rules, p.name)
+		for _, conjunct := range conjuncts {
+			conjunct.Site.Kind, conjunct.Site.Condition = logic.Rule, p.name
+		}
+	}
+	c.Goal.Pre, c.Premises = append(c.Goal.Pre, conjuncts...), append(c.Premises, p.id)
 	for _, contract := range c.Contracts {
 		callee := t.routine(contract.Function, false)
-		about := slices.DeleteFunc(slices.Clone(rules), func(r rule) bool {
-			return !slices.ContainsFunc(t.named, func(f *Function) bool { return r.mentions(f) && callee.sharesTable(f) })
-		})
-		contract.Spec.Pre = append(contract.Spec.Pre, callee.assumptions(about)...)
+		if slices.ContainsFunc(callee.reads, func(h *memory.Heap) bool { return slices.Contains(read.heaps, h) }) {
+			contract.Spec.Pre = append(contract.Spec.Pre, p.at(callee.entry())...)
+		}
 	}
+}
+
+// A watched state notes what is read.
+type watched struct {
+	memory.State
+	heaps []*memory.Heap
+}
+
+func (w *watched) Read(h *memory.Heap) *logic.Expr {
+	w.heaps = append(w.heaps, h)
+	return w.State.Read(h)
 }
 
 // addPureContracts adds those of the pure functions that annotations call. One that
@@ -87,7 +132,7 @@ func (t *translator) addPureContracts() {
 	for _, f := range t.named {
 		listed := slices.ContainsFunc(t.claim.Contracts, func(c Contract) bool { return c.Function == f })
 		if !listed && !f.Annotations.Unwritten() && f.Annotations.Ensures != nil && !t.mayLead(f.Object, map[*types.Func]bool{}) {
-			t.claim.Contracts = append(t.claim.Contracts, Contract{f, t.routine(f, false).specify()})
+			t.offer(f)
 		}
 	}
 }
@@ -121,18 +166,8 @@ func functionsIn(info *types.Info, code ast.Node) (functions []*types.Func) {
 	return functions
 }
 
-// A rule is an assumption of some package.
-type rule struct {
-	name  string
-	pkg   *types.Package
-	calls []*types.Func
-	*annotation.Clause
-}
-
-func (r rule) mentions(f *Function) bool { return slices.Contains(r.calls, f.Object) }
-
-// rules returns those that are chosen, of a package that is reached, and about a function that is reached.
-func (t *translator) rules(chosen func(string) bool) (rules []rule) {
+// rules returns those that are of a package that is reached, and about a function that is reached.
+func (t *translator) rules() (rules []premise) {
 	reached := slices.Clone(t.named)
 	for _, r := range t.reached {
 		reached = append(reached, r.function)
@@ -144,58 +179,45 @@ func (t *translator) rules(chosen func(string) bool) (rules []rule) {
 			continue
 		}
 		seen[pkg] = true
-		for _, written := range t.unit.Annotations.Package(pkg).Rules {
-			r := rule{f.Package + "." + written.Name, pkg, functionsIn(t.unit.Annotations.Info, written.Expr), written.Clause}
-			if chosen(r.name) && slices.ContainsFunc(reached, r.mentions) {
-				rules = append(rules, r)
+		for _, rule := range t.unit.Annotations.Package(pkg).Rules {
+			name, calls := f.Package+"."+rule.Name, functionsIn(t.unit.Annotations.Info, rule.Expr)
+			if slices.ContainsFunc(reached, func(g *Function) bool { return slices.Contains(calls, g.Object) }) {
+				rules = append(rules, premise{"rule " + name, name, func(state memory.State) []logic.Conjunct {
+					s := scene{translator: t, pkg: pkg, entry: state, now: state}
+					return []logic.Conjunct{{Formula: s.rule(rule.Expr), Site: &logic.Site{Ends: logic.Failed, Pos: rule.Pos, Kind: logic.Rule, Condition: name}}}
+				}})
 			}
 		}
 	}
-	slices.SortFunc(rules, func(a, b rule) int { return cmp.Compare(a.name, b.name) })
-	return rules
+	return slices.SortedFunc(slices.Values(rules), byID)
 }
 
-func (r *routine) hasTable(f *Function) bool {
-	if !f.Annotations.Pure || !f.Annotations.Unwritten() {
-		return false
+func byID(p, q premise) int { return cmp.Compare(p.id, q.id) }
+
+// rule returns the formula that a rule holds.
+func (s scene) rule(e ast.Expr) *logic.Expr {
+	call, _ := ast.Unparen(e).(*ast.CallExpr)
+	if s.unit.Annotations.Form(call) != annotation.Forall {
+		return s.is(e, true)
 	}
-	_, read := r.footprint.heaps[r.table(f)]
-	return read
+	vars, body := s.unit.Annotations.Bound(call)
+	var bound []*logic.Expr
+	for _, v := range vars {
+		bound = append(bound, s.bound(v))
+	}
+	canonical := s.keys(bound)
+	return forall(bound, canonical.Implies(s.with(vars, bound).rule(body)))
 }
 
-// sharesTable reports whether a pure function is one of the tables that r reads, or reads one of them.
-func (r *routine) sharesTable(f *Function) bool {
-	other := r.routines[version{f, false}]
-	return r.hasTable(f) || other != nil && slices.ContainsFunc(r.named, func(g *Function) bool { return r.hasTable(g) && other.hasTable(g) })
-}
-
-// tableContracts returns the contracts of the tables that r reads.
-func (r *routine) tableContracts() (all []logic.Conjunct) {
-	for i := 0; i < len(r.named); i++ {
-		if r.hasTable(r.named[i]) {
-			all = append(all, r.tableContract(r.named[i], r.entry())...)
+// tables returns the contracts of those that r reads.
+func (r *routine) tables() (tables []premise) {
+	for _, f := range r.named {
+		if notes := f.Annotations; !notes.Pure || !notes.Unwritten() || notes.Ensures == nil {
+			continue
+		}
+		if _, read := r.footprint.heaps[r.table(f)]; read {
+			tables = append(tables, premise{"table " + f.ID(), f.Package + "." + f.Name, func(state memory.State) []logic.Conjunct { return r.tableContract(f, state) }})
 		}
 	}
-	slices.SortStableFunc(all, func(a, b logic.Conjunct) int { return cmp.Compare(a.Site.Condition, b.Site.Condition) })
-	return all
-}
-
-// assumptions returns some rules and the contracts of the tables, as they are at r's entry.
-func (r *routine) assumptions(rules []rule) (all []logic.Conjunct) {
-	for _, each := range rules {
-		s := scene{translator: r.translator, pkg: each.pkg, entry: r.entry(), now: r.entry()}
-		for e := each.Expr; ; {
-			call, _ := ast.Unparen(e).(*ast.CallExpr)
-			if r.unit.Annotations.Form(call) != annotation.Forall {
-				break
-			}
-			var vars []*types.Var
-			vars, e = r.unit.Annotations.Bound(call)
-			for _, v := range vars {
-				r.anyForm[s.bound(v)] = true
-			}
-		}
-		all = append(all, logic.Conjunct{Formula: s.is(each.Expr, true), Site: &logic.Site{Ends: logic.Failed, Pos: each.Pos, Kind: logic.Rule, Condition: each.name}})
-	}
-	return append(all, r.tableContracts()...)
+	return slices.SortedFunc(slices.Values(tables), byID)
 }

@@ -33,7 +33,11 @@ type Claim struct {
 	Hints []*logic.Spec
 	// Unwritten names the pending and trusted functions that are reached, and Rules the rules that Goal assumes, each after its package's path.
 	Unwritten, Rules []string
-	Theories         []*annotation.Theory
+	// Premises identifies all that Goal assumes besides its requires. A contract is true only if its function
+	// is proved from no others. Partial says that some are left out, so a run that fails may be no real one.
+	Premises []string
+	Partial  bool
+	Theories []*annotation.Theory
 	// Tables has the function of each table, and Stubs each call of any other that is not written, by the site of its choice.
 	Tables map[*memory.Heap]*Function
 	Stubs  map[*logic.Site]UnwrittenCall
@@ -158,6 +162,7 @@ func (f *Function) Claim(rules func(name string) bool, spend func(steps int) err
 func (f *Function) translate(spend func(steps int) error, work func(*translator)) (*Claim, error) {
 	var t *translator
 	var blocked *logic.Site
+	dropped := map[string]bool{}
 	layout := memory.NewLayout(func() { t.tick() })
 	footprints := map[version]*footprint{}
 	for {
@@ -168,14 +173,14 @@ func (f *Function) translate(spend func(steps int) error, work func(*translator)
 			about: map[*logic.Expr]Variable{}, locals: map[*logic.Proc][]Local{}, functions: map[*logic.Proc]*Function{},
 		}
 		t = &translator{
-			unit: f.Unit, goal: f, b: b, layout: layout, claim: claim, annotator: newAnnotator(blocked),
+			unit: f.Unit, goal: f, b: b, layout: layout, claim: claim, annotator: newAnnotator(blocked, dropped),
 			footprints: footprints, routines: map[version]*routine{}, globals: map[*types.Var]*logic.Expr{}, spend: spend,
 		}
-		merged := layout.Merged()
+		merged, drops := layout.Merged(), len(dropped)
 		if err := t.try(work); err != nil {
 			return nil, err
 		}
-		if layout.Merged() != merged || t.blocked != blocked {
+		if layout.Merged() != merged || t.blocked != blocked || len(dropped) != drops {
 			blocked = t.blocked
 			clear(footprints)
 		} else if !t.stale {
@@ -193,7 +198,11 @@ func (t *translator) try(work func(*translator)) (err error) {
 		case abort:
 			err = thrown.error
 		case unsupported:
-			t.blocked = thrown.Site
+			if t.optional != "" {
+				t.dropped[t.optional] = true
+			} else {
+				t.blocked = thrown.Site
+			}
 		default:
 			panic(thrown)
 		}
@@ -241,10 +250,24 @@ func (t *translator) addContracts(goal *routine) {
 		switch {
 		case !called[r] || r.function.code.Pkg == t.unit.prelude:
 		case !recursive[r]:
-			t.claim.Contracts = append(t.claim.Contracts, Contract{r.function, r.specify()})
+			t.offer(r.function)
 		case callers[r] != nil:
-			t.claim.Hints = append(t.claim.Hints, r.specify())
+			t.unlessDropped(r.proc.Name, func() { t.claim.Hints = append(t.claim.Hints, r.specify()) })
 		}
+	}
+}
+
+// offer adds the contract of a written function.
+func (t *translator) offer(f *Function) {
+	t.unlessDropped(f.ID(), func() { t.claim.Contracts = append(t.claim.Contracts, Contract{f, t.routine(f, false).specify()}) })
+}
+
+// unlessDropped translates a part that the claim can do without. If that is outside the subset, later attempts skip it.
+func (t *translator) unlessDropped(part string, translate func()) {
+	if !t.dropped[part] {
+		t.optional = part
+		translate()
+		t.optional = ""
 	}
 }
 

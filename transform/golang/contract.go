@@ -14,7 +14,8 @@ import (
 
 // readAnnotations reads those of a package, and marks their places in its functions.
 func (u *Unit) readAnnotations(pkg *packages.Package) error {
-	if err := u.Annotations.Read(pkg.Types, pkg.Syntax, pkg.TypesInfo, slices.Contains(u.Named, pkg)); err != nil {
+	users := slices.Contains(u.Named, pkg) || pkg.Module != nil && pkg.Module.Main
+	if err := u.Annotations.Read(pkg.Types, pkg.Syntax, pkg.TypesInfo, users); err != nil {
 		return err
 	}
 	for _, file := range pkg.Syntax {

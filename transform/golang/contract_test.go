@@ -153,3 +153,18 @@ func guarded(n int) bool { return true }
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestContractIsNotOfferedWhereSlicesOfTwoTypesMayOverlap(t *testing.T) {
+	for name, want := range map[string]int{"apart": 1, "together": 0} {
+		if got := len(translated(t, annotatedFunction(t, name)).Contracts); got != want {
+			t.Errorf("%s has %d contracts", name, got)
+		}
+	}
+}
+
+func TestContractAsksForARuleAboutTheMemoryThatItReads(t *testing.T) {
+	pre := translated(t, annotatedFunction(t, "drains")).Contracts[0].Spec.Pre
+	if len(pre) != 1 || !strings.HasSuffix(pre[0].Site.Condition, ".high") {
+		t.Errorf("the contract has the precondition %v", pre)
+	}
+}

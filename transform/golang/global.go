@@ -13,6 +13,7 @@ import (
 	"golang.org/x/tools/go/packages"
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/pleat/pleat/transform/golang/annotation"
 	"github.com/pleat/pleat/transform/golang/logic"
 	"github.com/pleat/pleat/transform/golang/memory"
 )
@@ -23,11 +24,11 @@ type source struct {
 	exposed func() map[string]bool // the full names of those, of any package, that it assigns, slices or addresses
 }
 
-func newSource(pkg *packages.Package) *source {
-	return &source{pkg, sync.OnceValue(func() map[string]bool { return exposedBy(pkg) })}
+func (u *Unit) newSource(pkg *packages.Package) *source {
+	return &source{pkg, sync.OnceValue(func() map[string]bool { return exposedBy(pkg, u.Annotations) })}
 }
 
-func exposedBy(pkg *packages.Package) map[string]bool {
+func exposedBy(pkg *packages.Package, notes *annotation.Set) map[string]bool {
 	info, exposed := pkg.TypesInfo, map[string]bool{}
 	is := func(e ast.Expr, test func(types.Type) bool) bool {
 		return info.TypeOf(e) != nil && test(info.TypeOf(e).Underlying())
@@ -51,11 +52,20 @@ func exposedBy(pkg *packages.Package) map[string]bool {
 			if is(e.X, array) {
 				expose(e.X)
 			}
+		case *ast.SliceExpr:
+			if is(e.X, array) {
+				expose(e.X)
+			}
 		}
 	}
+	var listed []*annotation.Clause // by the modifies of functions that are not written
 	for _, file := range pkg.Syntax {
 		for n := range ast.Preorder(file) {
 			switch n := n.(type) {
+			case *ast.FuncDecl:
+				if f, _ := info.Defs[n.Name].(*types.Func); notes.Of(f).Unwritten() {
+					listed = append(listed, notes.Of(f).Modifies...)
+				}
 			case *ast.AssignStmt:
 				for _, e := range n.Lhs {
 					expose(e)
@@ -70,15 +80,17 @@ func exposedBy(pkg *packages.Package) map[string]bool {
 					expose(n.X)
 				}
 			case *ast.SliceExpr:
-				if is(n.X, array) {
-					expose(n.X)
-				}
+				expose(n)
 			case *ast.SelectorExpr:
 				if s := info.Selections[n]; s != nil && s.Kind() == types.MethodVal && pointer(s.Obj().(*types.Func).Signature().Recv().Type().Underlying()) {
 					expose(n)
 				}
 			}
 		}
+	}
+	info = notes.Info
+	for _, c := range listed {
+		expose(c.Expr)
 	}
 	return exposed
 }

@@ -200,7 +200,7 @@ func (p *Program) load(ctx context.Context, r *request) (*Unit, error) {
 	u.Annotations = annotation.NewSet(u.Fset)
 	var faults []error
 	for _, pkg := range u.Packages {
-		u.sources[pkg.Types] = newSource(pkg)
+		u.sources[pkg.Types] = u.newSource(pkg)
 		u.code.CreatePackage(pkg.Types, pkg.Syntax, pkg.TypesInfo, true)
 		faults = append(faults, u.readAnnotations(pkg))
 	}

@@ -63,6 +63,21 @@ func TestAnotherModuleMayAssignAVariable(t *testing.T) {
 	}
 }
 
+func TestImportedPackageOfTheModuleKeepsItsAnnotations(t *testing.T) {
+	dir := written(t, map[string]string{
+		"go.mod": "module m\n\ngo 1.26\n",
+		"a/a.go": "package a\n\n// @requires n > 0\nfunc F(n int) {}\n",
+		"b/b.go": "package b\n\nimport \"m/a\"\n\nfunc G() { a.F(0) }\n",
+	})
+	p, err := golang.Load(context.Background(), dir, "./b")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := ending(t, translated(t, p.Functions()[0])); got != "fails: F requires n > 0" {
+		t.Errorf("got %q", got)
+	}
+}
+
 // written returns a new folder with some files.
 func written(t *testing.T, files map[string]string) string {
 	dir := t.TempDir()

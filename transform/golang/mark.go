@@ -34,7 +34,7 @@ func (u *Unit) addPrelude() {
 	file, _ := u.parse(u.Fset, "prelude", []byte(prelude))
 	info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}}
 	pkg, _ := new(types.Config).Check("go/prelude", u.Fset, []*ast.File{file}, info)
-	u.sources[pkg] = newSource(&packages.Package{Types: pkg, TypesInfo: info})
+	u.sources[pkg] = u.newSource(&packages.Package{Types: pkg, TypesInfo: info})
 	u.prelude = u.code.CreatePackage(pkg, []*ast.File{file}, info, false)
 }
 

@@ -82,6 +82,9 @@ func (s scene) callPure(e *ast.CallExpr, callee *types.Func) *logic.Expr {
 	r := s.pure(f)
 	results, returns := s.apply(r.proc, r.arguments(args, s.now))
 	s.need(returns)
+	if i := slices.Index(r.writes, s.layout.Allocator()); i >= 0 && memory.Points(results[0].Sort) {
+		s.now.Write(r.writes[i], results[1+i]) // so that two new errors differ
+	}
 	return results[0]
 }
 

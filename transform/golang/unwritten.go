@@ -141,14 +141,24 @@ func (t *translator) lookUp(f *Function, args []*logic.Expr, s memory.State) []*
 	return table.Select(keys[0]).Fields()
 }
 
+// keys lets some bound variables be keys of tables as they are, which a search can match, and returns the formula that
+// they are canonical. A string has endless other forms, and an array only finitely many cells, so no table could suit them all.
+func (t *translator) keys(bound []*logic.Expr) *logic.Expr {
+	var canonical []*logic.Expr
+	for _, v := range bound {
+		t.anyForm[v], canonical = true, append(canonical, parts(v.Eq(memory.Canonical(t.claim.about[v].Type, v)))...)
+	}
+	return t.b.And(canonical...)
+}
+
 // tableContract returns that the table of a function meets its contract.
 func (t *translator) tableContract(f *Function, state memory.State) (all []logic.Conjunct) {
-	var args, requires []*logic.Expr
+	var args []*logic.Expr
 	for _, v := range f.Parameters() {
 		arg := t.b.Bound(v.Name(), memory.SortOf(v.Type()))
-		t.claim.about[arg], t.anyForm[arg], args = Variable{Name: v.Name(), Type: v.Type()}, true, append(args, arg)
+		t.claim.about[arg], args = Variable{Name: v.Name(), Type: v.Type()}, append(args, arg)
 	}
-	s := t.sceneOf(f, args, state)
+	s, requires := t.sceneOf(f, args, state), parts(t.keys(args))
 	for _, c := range s.requires() {
 		requires = append(requires, parts(c.Formula)...)
 	}

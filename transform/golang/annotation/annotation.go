@@ -133,11 +133,11 @@ func (s *Set) Package(p *types.Package) *Package {
 }
 
 // Read adds a package, whose imports have been read. It needs the files' comments, and
-// the Defs and Scopes of info. A package that the user has not named may use @ for other
+// the Defs and Scopes of info. A package that is not the user's own may use @ for other
 // ends. The error joins one [syntax.Error] for each fault.
-func (s *Set) Read(pkg *types.Package, files []*ast.File, info *types.Info, named bool) error {
+func (s *Set) Read(pkg *types.Package, files []*ast.File, info *types.Info, users bool) error {
 	r := &reader{Set: s, pkg: pkg, info: info, own: &Package{}}
-	notes := r.find(files, named)
+	notes := r.find(files, users)
 	if len(notes) > 0 {
 		s.packages[pkg] = r.own
 	}

@@ -114,6 +114,8 @@ func TestOtherToolsTags(t *testing.T) {
 		{"// @requires a newer server", false, true},
 		{"//@ rename(n)", false, true},
 		{"// @ requires m > 0", false, false},
+		{"//@requires m > 0", false, false},
+		{"//@ requires n > 0\n//@&& n < 9", true, false},
 		{"//@ frobnicate", true, false},
 		{"//@require n > 0", true, false},
 		{"// @ensure n > 0\n// @ requires n > 0", true, false},

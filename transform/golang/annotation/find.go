@@ -55,16 +55,16 @@ func (m mark) known() bool { return slices.Contains(keywords, m.name) }
 
 // find returns the annotations of a package. Other tools have tags such as @param, so an
 // unknown word is an error only where an annotation was plainly meant.
-func (r *reader) find(files []*ast.File, named bool) (notes []*note) {
+func (r *reader) find(files []*ast.File, users bool) (notes []*note) {
 	annotated := slices.ContainsFunc(files, func(f *ast.File) bool {
 		return slices.ContainsFunc(f.Comments, func(g *ast.CommentGroup) bool {
 			return slices.ContainsFunc(g.List, func(c *ast.Comment) bool {
 				m, _ := markOf(c)
-				return m.known() && (m.spaced || named)
+				return m.known() && (m.spaced || users || strings.HasPrefix(c.Text, "//@"))
 			})
 		})
 	})
-	if !annotated && !named {
+	if !annotated && !users {
 		return nil
 	}
 	for _, file := range files {
@@ -102,7 +102,7 @@ func (r *reader) meant(n *note, m mark, annotated bool) bool {
 	case strings.HasPrefix(n.comment.Text, "/*"):
 	case suggestion != "" && (m.spaced || annotated || strings.HasPrefix(n.comment.Text, "//@")):
 		r.fail(n.at, "unknown annotation %s%s", m.name, suggestion)
-	case m.spaced && (annotated || m.name != ""):
+	case m.spaced && m.name != "" || annotated && (m.spaced || m.name == "" && strings.HasPrefix(n.comment.Text, "//@")):
 		r.fail(n.at, "an annotation starts with one of %s; to continue the line before, end that one with an operator", strings.Join(keywords, ", "))
 	}
 	return false

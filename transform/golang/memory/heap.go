@@ -50,7 +50,10 @@ type State interface {
 type Layout struct {
 	heaps  map[heapID]*Heap
 	merged map[string]bool // by the key of the underlying type
-	tick   func()
+	// rows has, by the same key, the name of some heap of elements, and mixed says that there is another.
+	rows  map[string]string
+	mixed map[string]bool
+	tick  func()
 }
 
 type heapID struct {
@@ -59,7 +62,13 @@ type heapID struct {
 }
 
 // NewLayout returns a layout that calls tick for each cell that it handles.
-func NewLayout(tick func()) *Layout { return &Layout{map[heapID]*Heap{}, map[string]bool{}, tick} }
+func NewLayout(tick func()) *Layout {
+	return &Layout{map[heapID]*Heap{}, map[string]bool{}, map[string]string{}, map[string]bool{}, tick}
+}
+
+// Mixed reports whether h has the elements of two types, such as int and a type defined as int. Then
+// their slices may overlap, which they cannot in a layout that keeps them apart.
+func (l *Layout) Mixed(h *Heap) bool { return h.Kind == All && l.mixed[Key(Under(h.Type))] }
 
 // Merged returns how many types have had their heaps merged.
 func (l *Layout) Merged() int { return len(l.merged) }

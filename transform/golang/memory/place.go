@@ -92,6 +92,10 @@ func (p Place) Pointer() *logic.Expr {
 func (p Place) Heap() *Heap {
 	l, h, key := p.layout, p.home, Key(Under(p.Type))
 	l.tick()
+	if h.Kind == Elements {
+		l.mixed[key] = l.mixed[key] || l.rows[key] != "" && l.rows[key] != h.Name
+		l.rows[key] = h.Name
+	}
 	if h.Kind == All || l.merged[key] {
 		l.merged[key] = true
 		h = Heap{Kind: All, Name: "*" + key}

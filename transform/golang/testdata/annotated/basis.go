@@ -37,3 +37,22 @@ func circular(n int) int { return 0 }
 // @ pure
 // @ ensures result == lemma(n)+circular(n)
 func needsLemma(n int) int { return 0 }
+
+type metres int
+
+// @ requires len(s) > 0 && len(t) > 0
+// @ ensures t[0] == old(t[0])
+func keeps(s []int, t []metres) { s[0] = 1 }
+
+func apart(s []int, t []metres) { keeps(s, t) }
+
+func together(s []int, t []metres, p *int) int { keeps(s, t); return *p }
+
+var tide int
+
+//@ assume high: gauge() > 0
+
+// @ pure
+func gauge() int { return tide }
+
+func drains() int { tide = 0; return gauge() }
