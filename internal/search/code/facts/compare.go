@@ -9,40 +9,37 @@ import (
 )
 
 // A relation is what may hold between two runs from one place. In each, the second returns.
-// Where the first is of a predicate, the last three are asked only while it keeps its truth value.
 type relation uint8
 
 const (
 	same      relation = iota // results
 	avoiding                  // the same results, and the second avoids some place if the first does
-	returning                 // and nothing more
-	agreeing                  // of two predicates: the same truth value
-	opposite                  // the other truth value
+	returning                 // and nothing more, while the first keeps its value if it is of a predicate
+	giving                    // the second has some results, while the first keeps its own
 )
 
 // A comparison is a relation with what it speaks of.
 type comparison struct {
 	relation
-	truth   *logic.Expr // that the first run is to keep
-	avoided []*logic.Expr
+	kept []*logic.Expr // the results of the first run
+	// wanted are the results of the second, or the place that it avoids.
+	wanted []*logic.Expr
 }
 
 // between is true if a comparison holds of two runs.
 func (f *Facts) between(c comparison, first, second *logic.Expr) *logic.Expr {
-	holds := second
-	switch c.relation {
-	case same, avoiding, agreeing:
-		holds = second.And(f.equal(results(second), results(first)))
-	case opposite:
-		holds = second.And(verdict(second).Eq(verdict(first).Not()))
-	}
+	keeps := f.equal(results(first), c.kept)
 	switch {
+	case c.relation == same:
+		return second.And(f.equal(results(second), results(first)))
 	case c.relation == avoiding:
-		return holds.And(f.avoids(first, c.avoided).Implies(f.avoids(second, c.avoided)))
-	case c.relation == same || verdict(first) == nil:
-		return holds
+		return f.between(comparison{same, c.kept, nil}, first, second).And(f.avoids(first, c.wanted).Implies(f.avoids(second, c.wanted)))
+	case c.relation == giving:
+		return keeps.Implies(second.And(f.equal(results(second), c.wanted)))
+	case verdict(first) != nil:
+		return keeps.Implies(second)
 	}
-	return verdict(first).Eq(c.truth).Implies(holds)
+	return second
 }
 
 // innermost is the principle of induction on d's calls, as a lemma: if a relation with a run of
@@ -54,9 +51,12 @@ func (f *Facts) between(c comparison, first, second *logic.Expr) *logic.Expr {
 func (f *Facts) innermost(r relation, d, other *definition) *lemma {
 	return f.lemma(subject{name: fmt.Sprint("innermost ", r), of: d.proc, other: other.proc}, func() *lemma {
 		ghosts, shifts := f.copies(other.proc.In), f.unknowns(other.offsets(other.run))
-		c := comparison{relation: r, truth: f.builder.Var("truth", logic.Bool)}
-		if r == avoiding {
-			c.avoided = f.unknowns(d.place(d.run))
+		c := comparison{relation: r, kept: f.copies(d.proc.Out)}
+		switch r {
+		case avoiding:
+			c.wanted = f.unknowns(d.place(d.run))
+		case giving:
+			c.wanted = f.copies(other.proc.Out)
 		}
 		holds := func(run *logic.Expr) *logic.Expr {
 			return f.between(c, run, other.shifted(other.beside(other.run.With(ghosts), d, d.place(run)), shifts))
@@ -68,7 +68,7 @@ func (f *Facts) innermost(r relation, d, other *definition) *lemma {
 		for _, next := range within(there, d.own) {
 			fails = append(fails, next.when.Implies(holds(next.run)))
 		}
-		further := slices.Concat(ghosts, shifts, []*logic.Expr{c.truth}, c.avoided)
+		further := slices.Concat(ghosts, shifts, c.kept, c.wanted)
 		l := f.state(slices.Concat(d.proc.In, further), witness, d.run.And(holds(d.run).Not()).Implies(f.builder.And(fails...)))
 		a := f.induction(l, d, further...)
 		a.offer(first...)
@@ -80,22 +80,19 @@ func (f *Facts) innermost(r relation, d, other *definition) *lemma {
 }
 
 // compare adds what may show that a relation holds between two runs from one place, give or take their offsets.
-func (g *gathering) compare(r relation, first, second *logic.Expr, avoided ...*logic.Expr) {
+func (g *gathering) compare(r relation, first, second *logic.Expr, wanted ...*logic.Expr) {
 	f := g.facts
 	d, other := f.definition(first.Proc), f.definition(second.Proc)
 	l := f.innermost(r, d, other)
-	if first == second || l == nil || !g.affords(task{r, first, second, f.builder.Construct("place", avoided...)}) {
+	if first == second || l == nil || !g.affords(task{r, first, second, f.builder.Construct("wanted", wanted...)}) {
 		return
 	}
-	c := comparison{r, f.builder.True, avoided}
-	if r > avoiding && verdict(first) != nil {
-		c.truth = verdict(first)
-	}
+	c := comparison{r, results(first), wanted}
 	shifts := other.offsets(second)
 	for i, offset := range other.offsets(other.beside(second, d, d.place(first))) {
 		shifts[i] = shifts[i].Sub(offset)
 	}
-	place := g.add(l, slices.Concat(first.Args, second.Args, shifts, []*logic.Expr{c.truth}, avoided)...).Witnesses
+	place := g.add(l, slices.Concat(first.Args, second.Args, shifts, c.kept, wanted)...).Witnesses
 	defer g.under(first.And(f.between(c, first, second).Not()))()
 
 	one, two := d.at(first, place), other.shifted(other.beside(second, d, place), shifts)
@@ -104,13 +101,45 @@ func (g *gathering) compare(r relation, first, second *logic.Expr, avoided ...*l
 	case same:
 		g.visit(two, 1)
 	case avoiding:
-		g.unfold(two, f.avoids(one, avoided), f.avoids(two, avoided))
+		g.unfold(two, f.avoids(one, wanted), f.avoids(two, wanted))
 	default:
 		g.visit(two, 2)
 	}
 	g.locate(first, place)
 	if d == other {
 		g.compareCalls(one, two)
+	}
+}
+
+// decided is the lemma that a run gets its results at a place that it reaches, the witness: they
+// are the same from there, and are not passed on from a call. That is where a search has found something.
+func (f *Facts) decided(d *definition) *lemma {
+	return f.lemma(subject{name: "decided", of: d.proc}, func() *lemma {
+		witness := f.unknowns(d.place(d.run))
+		there := d.at(d.run, witness)
+		gives := func(run *logic.Expr) *logic.Expr { return f.equal(results(run), results(d.run)) }
+		known := []*logic.Expr{there, f.reaches(d.run, witness), gives(there)}
+		for _, c := range within(there, d.own) {
+			known = append(known, c.when.And(gives(c.run)).Not())
+		}
+		l := f.state(d.proc.In, witness, d.run.Implies(f.builder.And(known...)))
+		a := f.induction(l, d)
+		a.offer(d.place(d.run)...)
+		for _, place := range a.offers {
+			a.unfold(f.avoids(d.run, place))
+		}
+		return l
+	})
+}
+
+// explain adds where a search that follows pointers gets its results.
+func (g *gathering) explain(run *logic.Expr) {
+	f, d := g.facts, g.facts.definition(run.Proc)
+	isSearch := d.follows() && f.claim.Copies[d.proc] == nil && len(d.results) > 0 && d.results[0].Sort.Kind != logic.IntKind
+	if l := f.decided(d); isSearch && l != nil && g.affords(task{relation: giving, first: run}) {
+		place := g.add(l, run.Args...).Witnesses
+		g.visit(d.at(run, place), 1)
+		g.locate(run, place)
 	}
 }
 

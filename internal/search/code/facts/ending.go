@@ -5,7 +5,6 @@ import (
 
 	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/transform/golang/logic"
-	"github.com/pleat/pleat/transform/golang/memory"
 )
 
 // ending guesses the lemma that a function returns, for all arguments or for those that meet a condition.
@@ -26,26 +25,23 @@ func (f *Facts) ending(d *definition) *lemma {
 // conditions returns those under which a function might return, the weakest first.
 func (f *Facts) conditions(d *definition) []*logic.Expr {
 	b := f.builder
-	natural := b.And(each(d.counters(), b.Int(0).Le)...)
 	if spec := f.specOf(d.proc); spec != nil && len(spec.Pre) > 0 {
 		return []*logic.Expr{f.all(spec.Pre)}
 	}
-	bounded := natural
-	for _, in := range d.proc.In {
-		for _, c := range d.counters() {
-			if hasLength(in) && slices.Contains(d.proc.In, c) {
-				bounded = bounded.And(c.Le(memory.Len(in)))
-			}
-		}
-	}
-	return slices.Compact([]*logic.Expr{b.True, natural, bounded})
+	// Bounds that the first call passes are often kept by the others.
+	bounds := b.And(slices.DeleteFunc(normal.Conjuncts(d.ends), readsMemory)...)
+	return slices.Compact([]*logic.Expr{bounds, bounds.And(b.And(each(d.counters(), b.Int(0).Le)...))})
+}
+
+func readsMemory(e *logic.Expr) bool {
+	return normal.Has(e, func(e *logic.Expr) bool { return e.Op == logic.OpSelect || e.Proc != nil })
 }
 
 // rooms returns the differences between the sides of the tests that lead to a call, where those read no memory.
 func (d *definition) rooms() (rooms []*logic.Expr) {
 	const most = 8
 	for _, e := range normal.Find(normal.IsComparison, each(d.own, func(c call) *logic.Expr { return c.when })...) {
-		if len(rooms) < most && !normal.Has(e, func(e *logic.Expr) bool { return e.Op == logic.OpSelect || e.Proc != nil }) {
+		if len(rooms) < most && !readsMemory(e) {
 			rooms = append(rooms, e.Args[0].Sub(e.Args[1]), e.Args[1].Sub(e.Args[0]))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/internal/search/code/smt"
 	"github.com/pleat/pleat/transform/golang/logic"
+	"github.com/pleat/pleat/transform/golang/memory"
 )
 
 const (
@@ -32,6 +33,7 @@ type gathering struct {
 	goals       int                  // how many of the runs are the goal's
 	sources     map[*logic.Expr]bool // the runs in what is known about avoiders
 	avoided     []*logic.Expr        // the runs of avoiders in the goal
+	goal        *logic.Expr          // denied
 	// wanted has the functions that the goal depends on, and known the literals that the other formulas assert.
 	wanted map[*logic.Proc]bool
 	known  map[*logic.Expr]bool
@@ -94,7 +96,7 @@ func (g *gathering) isFull() bool {
 func (g *gathering) query(formulas []*logic.Expr) {
 	f := g.facts
 	goal, given := g.instantiate(formulas)
-	g.depth = 1 + g.effort
+	g.goal, g.depth = formulas[0], 1+g.effort
 	g.find(append(goal, formulas[0]))
 	g.goals, g.wanted, g.known = len(g.runs), map[*logic.Proc]bool{}, map[*logic.Expr]bool{}
 	for _, run := range slices.Concat(g.runs, g.inner) {
@@ -123,6 +125,11 @@ func (g *gathering) query(formulas []*logic.Expr) {
 	if g.frames(); g.effort > 0 && len(g.tasks) > compared {
 		for _, run := range g.runs {
 			g.untangle(run)
+		}
+	}
+	for _, run := range g.runs[g.goals:] {
+		if g.effort > 0 && (g.goals == 0 || verdict(run) == nil || g.effort > 1) {
+			g.explain(run)
 		}
 	}
 	g.lists(f.survey(formulas...).atoms != nil)
@@ -185,7 +192,7 @@ func (g *gathering) visit(run *logic.Expr, depth int) {
 }
 
 // note records a recursive run while the query's own are being found. It returns the depth to unfold
-// it to, which is less for a list: other lemmas say more about those.
+// it to. That is less for a list, of which other lemmas say more, unless the goal is about a slice's tail.
 func (g *gathering) note(d *definition, run *logic.Expr, depth int) int {
 	switch {
 	case g.depth == 0:
@@ -200,7 +207,7 @@ func (g *gathering) note(d *definition, run *logic.Expr, depth int) int {
 	case depth >= g.depth-2 && !slices.Contains(g.inner, run):
 		g.inner = append(g.inner, run)
 	}
-	if g.facts.isList(d) && depth == g.depth {
+	if g.facts.isList(d) && depth == g.depth && (g.effort > 0 || g.wanted != nil || run.Args[listOffset].Op != logic.OpAdd) {
 		return depth - 1
 	}
 	return depth
@@ -227,8 +234,8 @@ func (g *gathering) relate() {
 				g.compare(returning, first, second)
 			}
 			if g.effort > 1 && verdict(first) != nil && verdict(second) != nil {
-				g.compare(agreeing, first, second)
-				g.compare(opposite, first, second)
+				g.compare(giving, first, second, verdict(first))
+				g.compare(giving, first, second, verdict(first).Not())
 			}
 			if !slices.Contains(g.runs, second) && !slices.Contains(g.inner, second) {
 				g.runs = append(g.runs, second)
@@ -273,11 +280,36 @@ func (g *gathering) across(before, after *logic.Expr, mentioned bool) {
 		return
 	}
 	if verdict(before) != nil {
-		g.compare(agreeing, before, after)
+		g.compare(giving, before, after, verdict(before))
+	} else if pointer := g.expected(after); pointer != nil {
+		g.compare(giving, before, after, pointer)
 	}
 	if g.effort > 1 {
 		g.compare(same, after, before)
 	}
+}
+
+// expected returns the pointer that the goal compares with a run's result, or nil.
+func (g *gathering) expected(run *logic.Expr) (pointer *logic.Expr) {
+	if len(run.Proc.Out) != 1 || run.Proc.Out[0].Sort != memory.Location {
+		return nil
+	}
+	result := results(run)[0]
+	parts := result.Fields()
+	for _, e := range normal.Find(func(e *logic.Expr) bool { return e.Op == logic.OpEq && e.Free == nil }, g.goal) {
+		for i, side := range e.Args {
+			if side == result {
+				return e.Args[1-i]
+			}
+			if at := slices.Index(result.Fields(), side); at >= 0 {
+				parts[at] = e.Args[1-i]
+			}
+		}
+	}
+	if slices.Equal(parts, result.Fields()) {
+		return nil
+	}
+	return run.Builder.Record(memory.Location, parts...)
 }
 
 // untangle adds that a run which follows pointers does not come back to where it starts.

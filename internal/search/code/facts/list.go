@@ -147,7 +147,9 @@ func (g *gathering) lists(hasAtoms bool) {
 			mentioned = append(mentioned, list{run})
 		}
 	}
-	all, earliest := g.history(mentioned)
+	// The tails that have been unfolded may be what is known of.
+	tails := slices.DeleteFunc(each(g.inner, func(run *logic.Expr) list { return list{run} }), func(l list) bool { return !f.isList(f.definition(l.Proc)) })
+	all, earliest := g.history(slices.Concat(mentioned, tails))
 	pairs(earliest, len(earliest), func(one, two list) { g.change(one.Expr, two.Expr, f.builder.Int(-1)) })
 	wanted := slices.IndexFunc(mentioned, func(l list) bool { return !slices.Contains(g.runs[:g.goals], l.Expr) })
 	if wanted <= 0 && g.effort > 0 || wanted < 0 {
@@ -336,7 +338,7 @@ func (g *gathering) extend(part, whole list, others []list) {
 		return
 	}
 	for _, name := range f.theories().appends {
-		if l := f.extended(f.definition(part.Proc), name); l != nil && g.affords(task{agreeing, part.Expr, whole.Expr, nil}) {
+		if l := f.extended(f.definition(part.Proc), name); l != nil && g.affords(task{returning, part.Expr, whole.Expr, nil}) {
 			other := g.add(l, slices.Concat(part.Args, whole.Args)...).Witnesses[0]
 			g.compareCalls(part.from(other).Expr, whole.from(other).Expr)
 			rest := whole.from(part.length())
