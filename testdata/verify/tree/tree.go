@@ -29,10 +29,14 @@ func ordered(t *Tree, lo, hi int) bool {
 }
 
 // @ pure
-func below(t *Tree, k int) bool { return t == nil || t.key < k && below(t.left, k) && below(t.right, k) }
+func below(t *Tree, k int) bool {
+	return t == nil || t.key < k && below(t.left, k) && below(t.right, k)
+}
 
 // @ pure
-func above(t *Tree, k int) bool { return t == nil || t.key > k && above(t.left, k) && above(t.right, k) }
+func above(t *Tree, k int) bool {
+	return t == nil || t.key > k && above(t.left, k) && above(t.right, k)
+}
 
 // @ pure
 func sorted(t *Tree) bool {

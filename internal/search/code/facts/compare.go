@@ -61,8 +61,7 @@ func (f *Facts) innermost(r relation, d, other *definition) *lemma {
 		holds := func(run *logic.Expr) *logic.Expr {
 			return f.between(c, run, other.shifted(other.beside(other.run.With(ghosts), d, d.place(run)), shifts))
 		}
-		first := d.place(d.run)
-		witness := f.unknowns(first)
+		witness := f.unknowns(d.place(d.run))
 		there := d.at(d.run, witness)
 		fails := []*logic.Expr{there, f.reaches(d.run, witness), holds(there).Not()}
 		for _, next := range within(there, d.own) {
@@ -70,11 +69,7 @@ func (f *Facts) innermost(r relation, d, other *definition) *lemma {
 		}
 		further := slices.Concat(ghosts, shifts, c.kept, c.wanted)
 		l := f.state(slices.Concat(d.proc.In, further), witness, d.run.And(holds(d.run).Not()).Implies(f.builder.And(fails...)))
-		a := f.induction(l, d, further...)
-		a.offer(first...)
-		for _, place := range a.offers {
-			a.unfold(f.avoids(d.run, place))
-		}
+		f.induction(l, d, further...).search()
 		return l
 	})
 }
@@ -123,11 +118,7 @@ func (f *Facts) decided(d *definition) *lemma {
 			known = append(known, c.when.And(gives(c.run)).Not())
 		}
 		l := f.state(d.proc.In, witness, d.run.Implies(f.builder.And(known...)))
-		a := f.induction(l, d)
-		a.offer(d.place(d.run)...)
-		for _, place := range a.offers {
-			a.unfold(f.avoids(d.run, place))
-		}
+		f.induction(l, d).search()
 		return l
 	})
 }

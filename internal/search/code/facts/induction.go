@@ -47,6 +47,14 @@ func (a *induction) offer(witnesses ...*logic.Expr) {
 	}
 }
 
+// search is for a witness that is a place which the run reaches: the first, or one that a hypothesis gives.
+func (a *induction) search() {
+	a.offer(a.on.place(a.on.run)...)
+	for _, place := range a.offers {
+		a.unfold(a.facts.avoids(a.on.run, place))
+	}
+}
+
 // by makes the induction one on an integer. The hypothesis holds where that falls, if it is positive.
 func (a *induction) by(measure *logic.Expr) *induction {
 	a.measure, a.lemma.prove = measure, a.byMeasure

@@ -20,7 +20,7 @@ func isCall(e *logic.Expr) bool {
 func (s *Search) calls(v *vocabulary, cursors []*logic.Expr, replacements []logic.Subst) (formulas []*logic.Expr) {
 	for _, call := range normal.Find(func(e *logic.Expr) bool { return isCall(e) && len(e.Free) == 0 }, v.goals.all...) {
 		moved := s.moved(v, call)
-		variants := slices.Concat(moved, s.parts(call, cursors))
+		variants := slices.Concat(moved, s.parts(call, cursors), s.resumed(v, call))
 		for _, subst := range replacements {
 			variants = append(variants, subst.Apply(call))
 		}
@@ -71,6 +71,37 @@ func (s *Search) moved(v *vocabulary, call *logic.Expr) (variants []*logic.Expr)
 		}
 	}
 	return distinct(variants)
+}
+
+// resumed returns, for a call of a function that has a loop, the rest of that loop from the variables that change here.
+func (s *Search) resumed(v *vocabulary, call *logic.Expr) (variants []*logic.Expr) {
+	if call.Proc == nil || !v.isLoop() {
+		return nil
+	}
+	at := slices.IndexFunc(call.Proc.Steps, func(step logic.Step) bool { return step.Action == logic.Jump })
+	if at < 0 {
+		return nil
+	}
+	jump := call.Proc.Steps[at]
+	var choose func(args []*logic.Expr)
+	choose = func(args []*logic.Expr) {
+		switch {
+		case len(variants) >= maxVariants:
+		case len(args) < len(jump.Args):
+			for _, x := range keep(v.vars, v.changes) {
+				if x.Sort.Name == jump.Callee.In[len(args)].Sort.Name && !slices.Contains(args, x) {
+					choose(append(slices.Clip(args), x))
+				}
+			}
+		case call.Op == logic.OpReturns:
+			variants = append(variants, s.builder.Returns(jump.Callee, args...))
+		default:
+			variants = append(variants, s.builder.Apply(jump.Callee, call.Index, args...))
+		}
+	}
+	// A loop's inputs start with its function's.
+	choose(call.Args)
+	return variants
 }
 
 // parts returns a call with the part of a slice or a string on one side of a cursor in place of the whole.

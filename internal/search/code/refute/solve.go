@@ -9,6 +9,7 @@ import (
 	"github.com/pleat/pleat/internal/search/code/smt"
 	"github.com/pleat/pleat/internal/solver"
 	"github.com/pleat/pleat/transform/golang/logic"
+	"github.com/pleat/pleat/transform/golang/memory"
 )
 
 // A round asks the solver about the states of one shape, whose slices and lists have at most some size.
@@ -23,14 +24,31 @@ var rounds = [...]round{
 	{3, 4, true, 4}, {2, 3, true, 0}, {3, 4, true, 0}, {10, 12, false, 0}, {20, 40, false, 0},
 }
 
+// reshapings returns how many small shapes are tried after those rounds. A shape fixes which pointers are
+// the same, and linked data can be shared in too many ways for a few.
+func (s *Search) reshapings() int {
+	const many = 60
+	if slices.ContainsFunc(s.claim.Goal.Proc.In, func(v *logic.Expr) bool { return v.Sort.Elem == memory.Location }) {
+		return many
+	}
+	return 0
+}
+
+func (s *Search) nextRound() round {
+	if s.round < len(rounds) {
+		return rounds[s.round]
+	}
+	return round{size: 2 + s.round%2, depth: 3 + s.round%2, shared: true}
+}
+
 // Exhausted reports whether [Search.Unroll] has nothing more to try.
-func (s *Search) Exhausted() bool { return s.round == len(rounds) }
+func (s *Search) Exhausted() bool { return s.round == len(rounds)+s.reshapings() }
 
 // Unroll asks the solver for failing runs, deeper and deeper, until it has one or the steps of m are spent.
 func (s *Search) Unroll(m *budget.Meter) (*Failure, error) {
 	return s.within(m, func() (*Failure, error) {
 		for first := s.round; !s.Exhausted(); s.round++ {
-			f, err := s.unroll(rounds[s.round])
+			f, err := s.unroll(s.nextRound())
 			if errors.Is(err, budget.ErrSteps) && s.round == first { // it has had all the steps
 				s.round++
 			}
