@@ -88,8 +88,9 @@ func (s *Search) resumed(v *vocabulary, call *logic.Expr) (variants []*logic.Exp
 		switch {
 		case len(variants) >= maxVariants:
 		case len(args) < len(jump.Args):
+			sort := jump.Callee.In[len(args)].Sort
 			for _, x := range keep(v.vars, v.changes) {
-				if x.Sort.Name == jump.Callee.In[len(args)].Sort.Name && !slices.Contains(args, x) {
+				if (x.Sort.Name == sort.Name || x.Sort.Kind == logic.IntKind && sort.Kind == logic.IntKind) && !slices.Contains(args, x) {
 					choose(append(slices.Clip(args), x))
 				}
 			}
