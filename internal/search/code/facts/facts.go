@@ -8,12 +8,13 @@
 //   - A function equals its body, and meets its contract (definition.go). It returns if
 //     some integer falls at each call (ending.go).
 //   - If two runs differ, as those before and after a write may, then they differ at some
-//     innermost call. That call is a witness, which the solver shows cannot exist (compare.go).
+//     innermost call. That call is a witness, which the solver shows cannot exist (compare.go, frame.go).
 //     For that it is told what holds of all the calls that a run reaches, and so of all that it
 //     reads: they are old, they lie within bounds, they do not come back (reach.go).
 //   - A recursion over a range is a quantifier, or a sum to which each element gives a share (fold.go).
 //   - The term of a slice is a list, whose elements are the slice's (list.go).
 //
+// A run under a quantifier is taken at that quantifier's counterexample (quantifier.go).
 // A theory's theorems and clauses are rules, which the solver instantiates itself (theory.go).
 //
 // Most lemmas are true by their form. One that is a guess is offered only once the solver has
