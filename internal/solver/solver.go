@@ -15,6 +15,8 @@
 // model breaks: congruence, the occurs check, equations between the theories, the standard
 // order, products, and instances of clauses (instances.go). Then the search starts again.
 //
+// A caller with a theory of its own drives the same search through a [Host] (host.go, linearize.go).
+//
 // Two things always hold. Every clause is the caller's, or has a proof in the kernel, so
 // Unsat can always be certified (prove.go). And the answer is Sat only if every relevant
 // literal is true in the model; where there is no lemma for one that is not, it is Unknown.

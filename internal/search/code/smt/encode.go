@@ -232,7 +232,7 @@ func (e *engine) expose(n dag.Node) {
 		e.expose(sum)
 		e.host.Add(e.marker(n), e.host.Atom(e.make(dag.SameValue, n, sum)), nil, nil)
 	case a != nil && a.Kind != lower.Truth:
-		e.addLaws(a)
+		e.schedule(a)
 	}
 }
 
@@ -294,7 +294,7 @@ func (e *engine) activate(a *application) solver.Lit {
 		return a.marker
 	case !e.isComputed(a) && !e.abstract:
 		e.setRole(a.marker, role{application: a})
-		e.addLaws(a)
+		e.schedule(a)
 		for _, leaf := range a.leaves {
 			if e.nodes[leaf].boolean {
 				e.decide(a.marker, e.truth(leaf))
@@ -317,16 +317,29 @@ func (e *engine) isBase(array dag.Node) bool {
 	return e.table.IsVariable(array) && (a == nil || a.Kind != lower.Ite)
 }
 
-// addLaws adds those of an application, which is no test.
+// schedule notes that an application, which is no test, is to get its laws.
+func (e *engine) schedule(a *application) {
+	if !a.defined {
+		a.defined, e.undefined = true, append(e.undefined, a)
+	}
+}
+
+// addScheduled adds the laws that wait. Those of a read lead to one for each write, so this may be long.
+func (e *engine) addScheduled() error {
+	for len(e.undefined) > 0 {
+		a := e.undefined[0]
+		e.undefined = e.undefined[1:]
+		e.addLaws(a)
+		if err := e.spend(); err != nil {
+			return err
+		}
+	}
+	return e.spend()
+}
+
 func (e *engine) addLaws(a *application) {
-	if a.defined {
-		return
-	}
-	marker, outer := e.activate(a), e.generation
-	if a.defined { // by its marker
-		return
-	}
-	a.defined, e.generation = true, a.generation
+	marker := e.activate(a)
+	e.generation = a.generation
 	laws := a.laws
 	switch {
 	case a.Kind == lower.Apply && !e.proving: // a query has no atoms of procedures
@@ -350,7 +363,6 @@ func (e *engine) addLaws(a *application) {
 		}
 		e.decide(marker, e.truth(array.in[0]))
 	}
-	e.generation = outer
 }
 
 // addLaw adds the instance of a law whose parameters are some nodes, if they fit.

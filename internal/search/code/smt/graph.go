@@ -34,9 +34,10 @@ type engine struct {
 	yes, no, zero           dag.Node
 	cell, constant, boolean dag.Symbol
 
-	roles    []role // by variable of the solver
-	lemmas   map[string]solver.Lit
-	occasion solver.Lit // what is assumed in this check alone, or True in a goal
+	roles     []role         // by variable of the solver
+	undefined []*application // whose laws are yet to be added
+	lemmas    map[string]solver.Lit
+	occasion  solver.Lit // what is assumed in this check alone, or True in a goal
 	model
 	certificate
 }

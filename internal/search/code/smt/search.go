@@ -44,6 +44,9 @@ func (e *engine) check(left allowance, assumptions ...solver.Lit) (solver.Result
 
 func (e *engine) saturate(left allowance, assumptions []solver.Lit) (solver.Result, error) {
 	for {
+		if err := e.addScheduled(); err != nil {
+			return solver.Unknown, err
+		}
 		result, err := e.host.Check(assumptions...)
 		if result == solver.Unsat || err != nil {
 			return result, err

@@ -6,10 +6,11 @@
 // are added when it is first used (encode.go). When the solver has a model, the search (search.go)
 // evaluates the graph in it (model.go), and adds what the model lacks: a witness for each true
 // quantifier, congruence, and instances of the false ones, found by matching (triggers.go).
+// Products, division by a variable and bits come last (arithmetic.go).
 //
 // A [Query] needs no proof, so it simplifies as it goes. A [Goal] takes the same steps on the kernel's
 // facts, and then brings into the goal just the nodes that its refutation uses (certificate.go).
-// The laws are lemmas that [Context.Prepare] has proved (lemmas.go, recursion.go).
+// The laws are lemmas that [Context.Prepare] has proved (lemmas.go, functions.go).
 package smt
 
 import (
