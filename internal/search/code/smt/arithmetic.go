@@ -26,11 +26,14 @@ const (
 	maxShift             = 64
 )
 
-// refine reports whether it has added a lemma.
+// refine reports whether the solver has more to do.
 func (e *engine) refine(left *allowance) (added bool) {
 	if left.steps > 0 {
 		e.meter, left.steps = e.meter.Sub(left.steps), 0
 		e.host.Within(e.meter)
+	}
+	if e.host.IsFractional() { // another check goes on branching
+		return left.thorough
 	}
 	if e.addResidues() {
 		return true
