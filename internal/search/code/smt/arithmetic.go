@@ -21,10 +21,9 @@ import (
 // bounds are known. That is enough for most indices. This file has what is added, for one check,
 // when all else is done and the model still has one wrong.
 
-const (
-	powerOfTwo term.Atom = "$power"
-	maxShift             = 64
-)
+const powerOfTwo term.Atom = "$power"
+
+const maxShift = 64
 
 // refine reports whether the solver has more to do.
 func (e *engine) refine(left *allowance) (added bool) {
