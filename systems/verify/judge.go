@@ -153,7 +153,7 @@ func (v *Verifier) theorem(ctx context.Context, theory *annotation.Theory, name 
 			return err
 		}
 		results, _, err := prove.Replay(ctx, theory.File, text, nil, opts)
-		if err == nil {
+		if err == nil && results[0].Claim == name { // an empty name asks for all
 			t.Verdict, t.Basis = results[0].Verdict, results[0].Basis
 		}
 		return err

@@ -88,6 +88,9 @@ func (s scene) address(o operand) *logic.Expr {
 
 // lodge puts a value in a new place, which lasts for one evaluation.
 func (s scene) lodge(o operand) memory.Place {
+	if memory.Is(o.typ, types.IsInteger) { // it may be an exact sum
+		s.need(o.value.In(memory.SortOf(o.typ).Range))
+	}
 	p := s.layout.Deref(s.layout.Allocate(s.now), o.typ)
 	p.Store(s.now, o.value)
 	return p

@@ -116,6 +116,7 @@ func TestOtherToolsTags(t *testing.T) {
 		{"// @ requires m > 0", false, false},
 		{"//@requires m > 0", false, false},
 		{"//@ requires n > 0\n//@&& n < 9", true, false},
+		{"func g(n int) {\nswitch n {\n//@ assert false\n}\n}", true, false},
 		{"//@ frobnicate", true, false},
 		{"//@require n > 0", true, false},
 		{"// @ensure n > 0\n// @ requires n > 0", true, false},

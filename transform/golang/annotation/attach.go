@@ -185,7 +185,11 @@ func (r *reader) gap(n *note, path []ast.Node) (next ast.Stmt, scope *types.Scop
 	case *ast.CommClause:
 		list, between = node.Body, node.Colon < n.at
 	case *ast.BlockStmt:
-		list, between = node.List, len(node.List) == 0 || !isCase(node.List[0])
+		switch path[len(path)-2].(type) {
+		case *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt:
+		default:
+			list, between = node.List, true
+		}
 	}
 	if !between {
 		r.fail(n.at, "%s belongs between two statements", n.keyword)

@@ -263,3 +263,13 @@ func Trusted() {
 	//@ assert r == 7 && c.n == 2 && c.limit == 2 && s[0] == 4
 	_ = r
 }
+
+type octet uint8
+
+// @ pure
+func (o *octet) value() int { return int(*o) }
+
+// fails: ensures (o + 1).value() >= 0
+//
+// @ ensures (o + 1).value() >= 0
+func SumThatDoesNotFitHasNoAddress(o octet) {}
