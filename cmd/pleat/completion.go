@@ -15,6 +15,7 @@ import (
 	"github.com/pleat/pleat/cmd/pleat/internal/exit"
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/protocols"
+	"github.com/pleat/pleat/transform/golang"
 )
 
 // The scripts only pass the words on to --words, so they never go stale.
@@ -89,11 +90,13 @@ func complete(ctx context.Context, before []string, typed string) (candidates []
 	flags, _ := c.flags()
 	operands, pending := scan(flags, before[1:])
 	switch {
+	case pending != nil && pending.Name == "claim" && c.name == "verify":
+		return functionNames(ctx, operands), false
 	case pending != nil && pending.Name == "claim":
 		return claimNames(ctx, operands), false
 	case pending != nil:
 		value, _ := pflag.UnquoteUsage(pending)
-		return nil, value == "OUT" || value == "PATH"
+		return nil, value == "OUT" || value == "PATH" || value == "DIR"
 	case strings.HasPrefix(typed, "-"):
 		flags.VisitAll(func(f *pflag.Flag) { candidates = append(candidates, "--"+f.Name) })
 		return append(candidates, "--help"), false
@@ -101,7 +104,7 @@ func complete(ctx context.Context, before []string, typed string) (candidates []
 		return nil, false
 	case c.operands == "SHELL":
 		return shells, false
-	case len(operands) > 0:
+	case len(operands) > 0 || c.name == "verify":
 		return nil, true
 	}
 	return protocols.Names(), strings.Contains(c.operands, "FILE")
@@ -134,6 +137,20 @@ func claimNames(ctx context.Context, operands []string) (names []string) {
 	}
 	for _, c := range in.File.Claims {
 		names = append(names, c.Name)
+	}
+	return names
+}
+
+// functionNames is like claimNames, for Go packages.
+func functionNames(ctx context.Context, patterns []string) (names []string) {
+	ctx, stop := context.WithTimeout(ctx, 2*time.Second)
+	defer stop()
+	program, err := golang.Load(ctx, ".", patterns...)
+	if err != nil {
+		return nil
+	}
+	for _, f := range program.Functions() {
+		names = append(names, f.Name)
 	}
 	return names
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -59,6 +58,7 @@ type verifying struct {
 	trace, tests        string
 	conditions, clauses bool
 
+	overlay   string // its path, with --tests
 	functions []*golang.Function
 	verifier  *verify.Verifier
 	refuted   []verify.Result
@@ -73,7 +73,10 @@ func (v *verifying) run(ctx context.Context, operands []string) (exit.Status, er
 	}
 	path, err := v.output(subject{key: "go"}, v.trace, nil, input.TraceExtension)
 	if err == nil {
-		err = cmp.Or(outfile.Check(operands, outfile.Trace(path)), outfile.CheckTests(v.tests))
+		v.overlay, err = outfile.Overlay(v.tests)
+	}
+	if err == nil {
+		err = outfile.Check(operands, outfile.Trace(path), outfile.Review(v.sarif))
 	}
 	if err == nil {
 		err = v.load(ctx, operands, verify.Options{Conditions: v.conditions})
@@ -85,7 +88,11 @@ func (v *verifying) run(ctx context.Context, operands []string) (exit.Status, er
 	default:
 		resume := func(text syntax.Source) (prove.Store, error) { return v.verifier.Resume(text) }
 		err = v.keeping(ctx, path, resume, func(note func(trace.Verdict)) error { return v.decide(ctx, note) })
-		err = cmp.Or(err, v.writeTests(context.WithoutCancel(ctx)))
+		if cutShort := err != nil || ctx.Err() != nil; cutShort && outfile.HasContent(v.overlay) {
+			fmt.Fprintf(os.Stderr, "the run was cut short, so the tests in %s are left as they were\n", screen.Printable(v.tests))
+		} else {
+			err = cmp.Or(err, v.writeTests(context.WithoutCancel(ctx)))
+		}
 	}
 	return v.finish("", err)
 }
@@ -126,24 +133,18 @@ func (v *verifying) load(ctx context.Context, patterns []string, opts verify.Opt
 	if err != nil {
 		return nearFaults(err)
 	}
-	var offered []string
-	for _, f := range program.Functions() {
-		offered = append(offered, f.Name)
-		if (len(v.claims) == 0 || slices.Contains(v.claims, f.Name)) && v.shard.takes() {
+	chosen, err := input.ChooseFunctions(program.Functions(), v.claims)
+	if err != nil {
+		return fmt.Errorf("%s: %w", strings.Join(patterns, " "), err)
+	}
+	for _, f := range chosen {
+		if v.shard.takes() {
 			v.functions = append(v.functions, f)
-		}
-	}
-	if offered == nil {
-		return fmt.Errorf("%s: there is no function to verify", strings.Join(patterns, " "))
-	}
-	for _, name := range v.claims {
-		if !slices.Contains(offered, name) {
-			err = errors.Join(err, fmt.Errorf("%s: no claim is named %s%s", strings.Join(patterns, " "), name, statement.Suggest(name, offered)))
 		}
 	}
 	opts.Timeout, opts.Memory = time.Duration(v.timeout), int64(v.memory)
 	v.verifier = verify.New(program, opts)
-	return err
+	return nil
 }
 
 // decide prints the verdicts in the order of the source, with a line of progress below them.

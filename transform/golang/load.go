@@ -20,6 +20,7 @@ import (
 	"go/token"
 	"go/types"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -32,6 +33,7 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/transform/golang/annotation"
+	"github.com/pleat/pleat/transform/statement"
 )
 
 // A Program is some packages, with all that they import.
@@ -69,8 +71,21 @@ func (p *Program) Functions() []*Function { return p.functions }
 type request struct {
 	dir      string
 	patterns []string
-	// only has, for the folders that were named by some of their files, those files.
-	only map[string][]string
+	whole    []string            // the patterns that name no single file
+	files    map[string][]string // the others, by folder
+}
+
+// only returns the files of a package that were named, or nil if the whole of it was.
+func (r *request) only(pkg *packages.Package) []string {
+	for _, pattern := range r.whole {
+		root, tree := strings.CutSuffix(filepath.ToSlash(pattern), "/...")
+		for _, name := range []string{filepath.ToSlash(pkg.Dir), pkg.PkgPath} {
+			if name == root || tree && strings.HasPrefix(name, root+"/") {
+				return nil
+			}
+		}
+	}
+	return r.files[pkg.Dir]
 }
 
 // Load reads packages, which are given by import paths, patterns, folders in any module, or files.
@@ -81,13 +96,20 @@ func Load(ctx context.Context, dir string, patterns ...string) (*Program, error)
 	if err != nil {
 		return nil, err
 	}
-	p := &Program{}
+	if _, err := exec.LookPath("go"); err != nil {
+		return nil, errors.New("cannot read Go packages: the go command is not on the PATH")
+	}
+	p, seen := &Program{}, map[string]bool{}
 	for _, r := range requests {
 		u, err := p.load(ctx, r)
 		if err != nil {
 			return nil, err
 		}
-		p.functions = append(p.functions, u.claimed(r.only)...)
+		for _, f := range u.claimed(r) { // in a workspace, two requests may name one package
+			if key := f.source.Dir + f.id; !seen[key] {
+				p.functions, seen[key] = append(p.functions, f), true
+			}
+		}
 	}
 	return p, nil
 }
@@ -99,11 +121,10 @@ func group(dir string, patterns []string) (requests []*request, err error) {
 	in := func(dir string) *request {
 		i := slices.IndexFunc(requests, func(r *request) bool { return r.dir == dir })
 		if i < 0 {
-			i, requests = len(requests), append(requests, &request{dir: dir, only: map[string][]string{}})
+			i, requests = len(requests), append(requests, &request{dir: dir, files: map[string][]string{}})
 		}
 		return requests[i]
 	}
-	var whole []string
 	for _, pattern := range patterns {
 		path, tree := strings.CutSuffix(filepath.ToSlash(pattern), "/...")
 		if !filepath.IsAbs(path) {
@@ -112,12 +133,18 @@ func group(dir string, patterns []string) (requests []*request, err error) {
 		path = filepath.Clean(path)
 		info, err := os.Stat(path)
 		isFile := strings.HasSuffix(path, ".go") && err == nil && !info.IsDir()
+		isPath := filepath.IsAbs(pattern) || strings.HasPrefix(pattern, ".")
 		switch {
-		case err != nil && (filepath.IsAbs(pattern) || strings.HasPrefix(pattern, ".")) && !strings.Contains(path, "..."):
+		case err != nil && (isPath || strings.HasSuffix(pattern, ".go") && !isHosted(pattern)) && !strings.Contains(path, "..."):
 			return nil, &syntax.Error{Pos: syntax.Pos{File: pattern}, Msg: "no such file or folder"}
+		case err == nil && !isFile && !info.IsDir() && (isPath || filepath.Ext(path) != ""):
+			return nil, &syntax.Error{Pos: syntax.Pos{File: pattern}, Msg: "this is neither a folder nor a .go file"}
 		case err != nil || !isFile && !info.IsDir():
 			r := in(dir)
-			r.patterns = append(r.patterns, pattern)
+			if !isPath {
+				r = in(askIn(dir))
+			}
+			r.patterns, r.whole = append(r.patterns, pattern), append(r.whole, pattern)
 			continue
 		}
 		folder, names := path, []string{path}
@@ -135,15 +162,18 @@ func group(dir string, patterns []string) (requests []*request, err error) {
 		r := in(askIn(folder))
 		r.patterns = append(r.patterns, names...)
 		if isFile {
-			r.only[folder] = append(r.only[folder], path)
+			r.files[folder] = append(r.files[folder], path)
 		} else {
-			whole = append(whole, folder)
+			r.whole = append(r.whole, folder, names[0])
 		}
 	}
-	for _, folder := range whole {
-		delete(in(askIn(folder)).only, folder)
-	}
 	return requests, nil
+}
+
+// isHosted reports whether a path begins with a domain, as that of a package may even if it ends in .go.
+func isHosted(path string) bool {
+	first, _, more := strings.Cut(path, "/")
+	return more && strings.Contains(first, ".")
 }
 
 // moduleRoot returns the nearest folder with a go.mod, at dir or above it, or else "".
@@ -192,7 +222,7 @@ func (p *Program) load(ctx context.Context, r *request) (*Unit, error) {
 		return nil, &syntax.Error{Pos: syntax.Pos{File: strings.Join(r.patterns, " ")}, Msg: "no Go package matches"}
 	}
 	u.Packages = slices.Collect(packages.Postorder(u.Named))
-	if err := u.faults(r.only); err != nil {
+	if err := u.faults(r); err != nil {
 		return nil, err
 	}
 	u.code = ssa.NewProgram(u.Fset, ssa.NaiveForm|ssa.InstantiateGenerics|ssa.BareInits)
@@ -249,12 +279,15 @@ func inRuntime(file string) bool {
 }
 
 // faults returns what is wrong with the packages as Go.
-func (u *Unit) faults(only map[string][]string) error {
+func (u *Unit) faults(r *request) error {
 	var faults []error
 	place := regexp.MustCompile(`^(.*?):(\d+)(?::(\d+))?$`)
 	for _, pkg := range u.Packages {
-		// After a fault of syntax, those of types are noise.
-		unparsed := slices.ContainsFunc(pkg.Errors, func(e packages.Error) bool { return e.Kind == packages.ParseError })
+		// After a fault of syntax or a missing import, those of types are noise.
+		noise := slices.ContainsFunc(pkg.Errors, func(e packages.Error) bool { return e.Kind == packages.ParseError })
+		for _, imported := range pkg.Imports {
+			noise = noise || imported.Name == "" && imported.Errors != nil
+		}
 		for _, e := range pkg.Errors {
 			fault := &syntax.Error{Msg: e.Msg}
 			if m := place.FindStringSubmatch(e.Pos); m != nil {
@@ -262,11 +295,11 @@ func (u *Unit) faults(only map[string][]string) error {
 				fault.Pos.Line, _ = strconv.Atoi(m[2])
 				fault.Pos.Column, _ = strconv.Atoi(m[3])
 			}
-			if e.Kind != packages.TypeError || !unparsed && pkg.PkgPath != runtime {
+			if e.Kind != packages.TypeError || !noise && pkg.PkgPath != runtime {
 				faults = append(faults, fault)
 			}
 		}
-		for _, file := range only[pkg.Dir] {
+		for _, file := range r.files[pkg.Dir] {
 			if !slices.Contains(pkg.GoFiles, file) {
 				faults = append(faults, &syntax.Error{Pos: syntax.Pos{File: file}, Msg: "the file is a test, or is left out of this build"})
 			}
@@ -275,18 +308,18 @@ func (u *Unit) faults(only map[string][]string) error {
 	if sizes := u.Named[0].TypesSizes; faults == nil && sizes.Sizeof(types.Typ[types.Int]) != 8 {
 		return fmt.Errorf("int must have 64 bits: set GOARCH to amd64 or arm64")
 	}
-	return errors.Join(faults[:min(len(faults), 10)]...)
+	return statement.Join(faults[:min(len(faults), 10)]...)
 }
 
 // claimed returns the functions of the named packages that have claims.
-func (u *Unit) claimed(only map[string][]string) (functions []*Function) {
+func (u *Unit) claimed(r *request) (functions []*Function) {
 	for _, pkg := range u.Named {
 		for _, file := range pkg.Syntax {
 			name := u.Fset.File(file.Package).Name()
 			if !slices.Contains(pkg.GoFiles, name) { // cgo wrote it, and a line directive names its source if it has one
 				name = u.Fset.Position(file.Package).Filename
 			}
-			if files := only[pkg.Dir]; !slices.Contains(pkg.GoFiles, name) || files != nil && !slices.Contains(files, name) {
+			if files := r.only(pkg); !slices.Contains(pkg.GoFiles, name) || files != nil && !slices.Contains(files, name) {
 				continue
 			}
 			for _, decl := range file.Decls {

@@ -22,13 +22,16 @@ func TestLoadFindsPackagesAndReportsFaults(t *testing.T) {
 		"loose/x.go":    "//go:build ignore\n\npackage main\n",
 	})
 	for patterns, want := range map[string]string{
-		"m/a loose":     "T.M G L ",
-		"./m/a/...":     "T.M G ",
-		"m/a/a.go":      "T.M ",
-		"m/a/a_test.go": "m/a/a_test.go: the file is a test, or is left out of this build",
-		"m/types":       `m/types/t.go:3:13: cannot use "" (untyped string constant) as int value in variable declaration`,
-		"m/syntax":      "m/syntax/s.go:3:17: expected operand, found '}'",
-		"./none":        "./none: no such file or folder",
+		"m/a loose":        "T.M G L ",
+		"./m/a/...":        "T.M G ",
+		"m/a/a.go":         "T.M ",
+		"m/a/a.go m/a/...": "T.M G ",
+		"m/go.mod":         "m/go.mod: this is neither a folder nor a .go file",
+		"none.go":          "none.go: no such file or folder",
+		"m/a/a_test.go":    "m/a/a_test.go: the file is a test, or is left out of this build",
+		"m/types":          `m/types/t.go:3:13: cannot use "" (untyped string constant) as int value in variable declaration`,
+		"m/syntax":         "m/syntax/s.go:3:17: expected operand, found '}'",
+		"./none":           "./none: no such file or folder",
 	} {
 		p, err := golang.Load(context.Background(), dir, strings.Fields(patterns)...)
 		got := ""

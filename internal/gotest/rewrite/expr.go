@@ -153,7 +153,7 @@ func (t translator) index(e ast.Expr) string {
 
 // plain translates the operands of an expression, and keeps its own form.
 func (t translator) plain(e ast.Expr) string {
-	if tv := t.info.Types[e]; tv.IsType() || tv.Value != nil && !t.mentionsVariable(e) {
+	if tv := t.info.Types[e]; tv.IsType() || tv.Value != nil && t.isPortable(e) {
 		return types.ExprString(e)
 	}
 	switch e := e.(type) {
@@ -168,6 +168,9 @@ func (t translator) plain(e ast.Expr) string {
 	case *ast.ParenExpr:
 		return "(" + t.plain(e.X) + ")"
 	case *ast.SelectorExpr:
+		if t.isUnimported(e.X) {
+			return "(" + t.info.Types[e].Value.ExactString() + ")"
+		}
 		if t.info.Selections[e] == nil || t.info.Types[e.X].IsType() {
 			return types.ExprString(e.X) + "." + t.plain(e.Sel)
 		}
@@ -205,15 +208,23 @@ func (t translator) plain(e ast.Expr) string {
 }
 
 // mentionsVariable reports whether a constant does, as len(array) may.
-func (t translator) mentionsVariable(e ast.Expr) bool {
+// isPortable reports whether a constant means the same if it is copied as it is written.
+func (t translator) isPortable(e ast.Expr) bool {
 	for node := range ast.Preorder(e) {
 		if name, ok := node.(*ast.Ident); ok {
-			if _, variable := t.info.Uses[name].(*types.Var); variable {
-				return true
+			if _, variable := t.info.Uses[name].(*types.Var); variable || t.isUnimported(name) {
+				return false
 			}
 		}
 	}
-	return false
+	return true
+}
+
+// isUnimported reports whether e is the math of math.MaxInt, in a file that does not import it.
+func (t translator) isUnimported(e ast.Expr) bool {
+	name, _ := e.(*ast.Ident)
+	pkg, ok := t.info.Uses[name].(*types.PkgName)
+	return ok && !pkg.Pos().IsValid()
 }
 
 func (t translator) literal(e *ast.CompositeLit) string {

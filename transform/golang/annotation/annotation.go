@@ -32,6 +32,7 @@ type Set struct {
 	packages  map[*types.Package]*Package
 	forms     map[*ast.CallExpr]Form
 	term      types.Type
+	limits    *types.Package
 	theories  []*Theory
 }
 
@@ -112,7 +113,7 @@ func NewSet(fset *token.FileSet) *Set {
 			Selections: map[*ast.SelectorExpr]*types.Selection{},
 		},
 		fset: fset, functions: map[*types.Func]*Function{}, packages: map[*types.Package]*Package{}, forms: map[*ast.CallExpr]Form{},
-		term: types.NewNamed(types.NewTypeName(token.NoPos, nil, "term", nil), types.NewStruct(nil, nil), nil),
+		term: types.NewNamed(types.NewTypeName(token.NoPos, nil, "term", nil), types.NewStruct(nil, nil), nil), limits: limits(),
 	}
 }
 

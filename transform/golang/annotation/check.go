@@ -40,11 +40,29 @@ func (r *reader) checker(at place, t tree) *checker {
 			}
 		}
 	}
+	if c.lookup(ast.NewIdent("math")) == nil { // Go forbids an import that only comments use
+		c.inner.Insert(types.NewPkgName(token.NoPos, r.pkg, "math", r.limits))
+	}
 	if at.keyword == "ensures" && at.signature.Results().Len() == 1 {
 		c.result = types.NewVar(token.NoPos, r.pkg, "result", at.signature.Results().At(0).Type())
 		c.inner.Insert(c.result)
 	}
 	return c
+}
+
+// limits returns a package math that has only the bounds of the integer types.
+func limits() *types.Package {
+	pkg, one := types.NewPackage("math", "math"), constant.MakeInt64(1)
+	declare := func(name string, x constant.Value, minus constant.Value) {
+		pkg.Scope().Insert(types.NewConst(token.NoPos, pkg, name, types.Typ[types.UntypedInt], constant.BinaryOp(x, token.SUB, minus)))
+	}
+	for size, bits := range map[string]uint{"": 64, "8": 8, "16": 16, "32": 32, "64": 64} {
+		half := constant.Shift(one, token.SHL, bits-1)
+		declare("MinInt"+size, constant.MakeInt64(0), half)
+		declare("MaxInt"+size, half, one)
+		declare("MaxUint"+size, constant.Shift(one, token.SHL, bits), one)
+	}
+	return pkg
 }
 
 func (r *reader) only(at place, trees []tree) *checker {
@@ -165,8 +183,6 @@ func (c *checker) checkGo(e ast.Expr) {
 
 func (c *checker) advice(msg string) string {
 	switch {
-	case msg == "undefined: math":
-		return "; an annotation sees only what its file imports, so import it, or write a bound such as 1<<63"
 	case msg != "undefined: result":
 		return ""
 	case c.keyword != "ensures":

@@ -146,6 +146,8 @@ func (r *reader) scan(c *ast.Comment, offset int) (words []word) {
 		case kind == token.EOF:
 			return words
 		case literal == "\n":
+		case last >= 0 && words[last].end() == w.at && words[last].text+w.text == "=>":
+			r.fail(words[last].at, "an implication is written ==>, and an equivalence ==")
 		case last >= 0 && words[last].end() == w.at && (words[last].text+w.text == "==>" || words[last].text+w.text == "::"):
 			words[last].text += w.text
 		default:

@@ -36,6 +36,8 @@ func Open(name string) (syntax.Source, error) {
 		return syntax.Source{}, fmt.Errorf("%s: no such file; did you mean %s?", name, strings.Join(meant, " or "))
 	case isBundled && len(modelsIn(name)) == 0:
 		return bundled, nil
+	case namesGo(name):
+		return syntax.Source{}, notAModel(name)
 	case err == nil:
 		return syntax.Source{}, fmt.Errorf("%s: this is a folder; name a file in it", name)
 	}

@@ -40,7 +40,9 @@ func Models(operands []string) (files []File, several bool) {
 			continue
 		}
 		found := under(name, isModel)
-		if len(found) == 0 {
+		if len(found) == 0 && namesGo(name) {
+			found = []File{{Name: name, Err: notAModel(name)}}
+		} else if len(found) == 0 {
 			found = []File{{Name: name, Err: fmt.Errorf("%s: this folder has no .pl, .cub or .smt2 file", name)}}
 		}
 		files, several = append(files, found...), true

@@ -51,7 +51,7 @@ func ReadProgram(ctx context.Context, name string) (Input, error) {
 func read(ctx context.Context, src syntax.Source) (Input, error) {
 	file, err := reader.Read(src, budget.NewMeter(ctx).Spend)
 	if err != nil {
-		return Input{}, unlessTrace(src, err)
+		return Input{}, unlessMistaken(src, err)
 	}
 	return Input{src, file}, nil
 }
@@ -94,13 +94,16 @@ func (in Input) Consult(ctx context.Context, e *engine.Engine) error {
 		return e.Load(ctx, program.Clauses)
 	}
 	if err := e.Consult(ctx, in.Source); err != nil {
-		return unlessTrace(in.Source, err)
+		return unlessMistaken(in.Source, err)
 	}
 	return nil
 }
 
-// unlessTrace returns the error that a program gave, or a plainer one if it is a trace.
-func unlessTrace(src syntax.Source, err error) error {
+// unlessMistaken returns the error that a program gave, or a plainer one if it is Go or a trace.
+func unlessMistaken(src syntax.Source, err error) error {
+	if extension(src.Name) == ".go" {
+		return notAModel(src.Name)
+	}
 	if proof.HasHeader(src) {
 		return fmt.Errorf("%s is a trace, not a program: replay it with `pleat replay FILE %[1]s`", src.Name)
 	}

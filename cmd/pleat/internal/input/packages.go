@@ -2,6 +2,7 @@ package input
 
 import (
 	"bufio"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -25,8 +26,12 @@ func SplitGo(operands []string) (packages []string, traces []File) {
 
 // namesGo is false for an import path, and for a folder with models too, which only the trace can tell.
 func namesGo(name string) bool {
-	isGo := func(path string) bool { return extension(path) == ".go" }
-	return isGo(name) || strings.HasSuffix(name, "...") || isFolder(name) && slices.ContainsFunc(entries(name), isGo) && !NamesModels(name)
+	isFile := func(path string) bool { return extension(path) == ".go" }
+	return isFile(name) || strings.HasSuffix(name, "...") || isFolder(name) && slices.ContainsFunc(entries(name), isFile) && !NamesModels(name)
+}
+
+func notAModel(name string) error {
+	return fmt.Errorf("%s is Go, not a model: prove it with `pleat verify %[1]s`", name)
 }
 
 func isTrace(path string) bool {

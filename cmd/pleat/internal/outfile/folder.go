@@ -30,14 +30,21 @@ func Within(folder, name string) (string, error) {
 	return path, nil
 }
 
-// CheckTests refuses, as the folder for tests, a file, or a folder whose overlay.json is none of Go's.
-func CheckTests(folder string) error {
+// Overlay makes a folder for tests, unless its name is empty, and returns the path of its overlay.json.
+// It refuses a file, and a folder whose overlay.json is none of Go's.
+func Overlay(folder string) (string, error) {
+	if folder == "" {
+		return "", nil
+	}
 	if info, err := os.Stat(folder); err == nil && !info.IsDir() || folder == "-" {
-		return fmt.Errorf("cannot write %s: --tests takes a folder", folder)
+		return "", fmt.Errorf("cannot write %s: --tests takes a folder", folder)
 	}
-	path := filepath.Join(folder, "overlay.json")
-	if text, err := os.ReadFile(path); folder != "" && err == nil && len(text) > 0 && !strings.Contains(string(text), `"Replace"`) {
-		return fmt.Errorf("cannot write %s: it exists and is not an overlay", path)
+	path, err := Within(folder, "overlay.json")
+	if err != nil {
+		return "", err
 	}
-	return nil
+	if text, err := os.ReadFile(path); err == nil && len(text) > 0 && !strings.Contains(string(text), `"Replace"`) {
+		return "", fmt.Errorf("cannot write %s: it exists and is not an overlay", path)
+	}
+	return path, checkPath(path, nil)
 }

@@ -111,6 +111,7 @@ func (p *Proof) establish(instances []smt.Instance, rules []solver.Rule) error {
 	p.change(standing, pending)
 	isCandidate := func(h hypothesis) bool { return h.conjunct != nil && h.conjunct.state != given }
 	for _, c := range p.Cuts {
+		c.query = nil // it keeps every rule that it was ever given
 		for i := range c.Steps {
 			s := &c.Steps[i]
 			if s.reason != nil && (s.reason.hasLemmas() || slices.ContainsFunc(s.reason.used, isCandidate)) {

@@ -23,12 +23,14 @@ const (
 	Theorem  = "theorem "
 	rules    = "rules "
 	run      = "run "
+	vacuous  = "vacuous"
 )
 
 // A Section is one proof or refutation.
 type Section struct {
-	Rules []string // the package's rules that a function's claim may assume
-	Run   string   // the choices of a failing run
+	Rules   []string // the package's rules that a function's claim may assume
+	Run     string   // the choices of a failing run
+	Vacuous bool     // something that the claim assumes cannot hold
 
 	steps string
 	file  string
@@ -59,19 +61,18 @@ func (s Section) Place(err error) error {
 }
 
 // A Book is a trace's sections, by their first lines. It is safe for concurrent use.
-// A nil one has none, and keeps none.
+// A nil one has none, and keeps none. A section that no longer stands is kept until
+// it is replaced, since the edit that spoilt it may be undone.
 type Book struct {
 	mu       sync.Mutex
-	sections map[string]Section
-	dropped  map[string]bool // and not replaced
-	changed  bool
+	sections map[string][]Section // several traces may each have one
 	grown    bool
 }
 
 // New returns an empty book.
-func New() *Book { return &Book{sections: map[string]Section{}, dropped: map[string]bool{}} }
+func New() *Book { return &Book{sections: map[string][]Section{}} }
 
-// Read adds the sections of a trace, which may be empty. Of two with the same title it keeps the first.
+// Read adds the sections of a trace, which may be empty.
 func (b *Book) Read(src syntax.Source) error {
 	text, err := src.Text()
 	if err != nil {
@@ -81,9 +82,9 @@ func (b *Book) Read(src syntax.Source) error {
 	var section Section
 	var steps strings.Builder
 	finish := func() {
-		if _, taken := b.sections[title]; title != "" && !taken {
+		if title != "" {
 			section.steps = strings.TrimRight(steps.String(), "\n") + "\n"
-			b.sections[title] = section
+			b.sections[title] = append(b.sections[title], section)
 		}
 		steps.Reset()
 	}
@@ -100,6 +101,8 @@ func (b *Book) Read(src syntax.Source) error {
 			section.Rules, section.above = strings.Fields(words)[1:], at.Line
 		case title != "" && steps.Len() == 0 && strings.HasPrefix(words, run):
 			section.Run, section.above = words[len(run):], at.Line
+		case title != "" && steps.Len() == 0 && words == vacuous:
+			section.Vacuous, section.above = true, at.Line
 		case title != "":
 			steps.WriteString(line + "\n")
 		case words == "" || words[0] == '%':
@@ -117,41 +120,24 @@ func (b *Book) Read(src syntax.Source) error {
 	return nil
 }
 
-// Get returns the section with a title.
-func (b *Book) Get(title string) (Section, bool) {
+// Get returns the sections with a title.
+func (b *Book) Get(title string) []Section {
 	if b == nil {
-		return Section{}, false
+		return nil
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	s, ok := b.sections[title]
-	return s, ok
+	return b.sections[title]
 }
 
-// Put adds a section, or replaces it.
+// Put adds a section, in the place of any with its title.
 func (b *Book) Put(title string, s Section) {
 	if b == nil {
 		return
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.sections[title], b.changed, b.grown = s, true, true
-	delete(b.dropped, title)
-}
-
-// Drop leaves out a section whose steps no longer stand.
-func (b *Book) Drop(title string) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	delete(b.sections, title)
-	b.dropped[title], b.changed = true, true
-}
-
-// Changed reports whether the book differs from what was read.
-func (b *Book) Changed() bool {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.changed
+	b.sections[title], b.grown = []Section{s}, true
 }
 
 // Grown reports whether it has gained a section.
@@ -161,13 +147,6 @@ func (b *Book) Grown() bool {
 	return b.grown
 }
 
-// Poorer reports whether it has dropped a section, and has none in its place.
-func (b *Book) Poorer() bool {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return len(b.dropped) > 0
-}
-
 // WriteTo writes the sections in the order of their titles, which does not depend on when they were found.
 func (b *Book) WriteTo(w io.Writer) (int64, error) {
 	b.mu.Lock()
@@ -175,15 +154,23 @@ func (b *Book) WriteTo(w io.Writer) (int64, error) {
 	b.mu.Unlock()
 	text := bytes.NewBufferString(proof.Empty())
 	for _, title := range slices.Sorted(maps.Keys(sections)) {
-		s := sections[title]
-		text.WriteString("\n" + title + "\n")
-		if s.Rules != nil {
-			text.WriteString(rules + strings.Join(s.Rules, " ") + "\n")
+		for _, s := range sections[title] {
+			s.write(text, title)
 		}
-		if s.Run != "" {
-			text.WriteString(run + s.Run + "\n")
-		}
-		text.WriteString(s.steps)
 	}
 	return text.WriteTo(w)
+}
+
+func (s Section) write(text *bytes.Buffer, title string) {
+	text.WriteString("\n" + title + "\n")
+	if s.Rules != nil {
+		text.WriteString(rules + strings.Join(s.Rules, " ") + "\n")
+	}
+	if s.Run != "" {
+		text.WriteString(run + s.Run + "\n")
+	}
+	if s.Vacuous {
+		text.WriteString(vacuous + "\n")
+	}
+	text.WriteString(s.steps)
 }

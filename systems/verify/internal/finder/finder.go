@@ -19,6 +19,7 @@ import (
 	"github.com/pleat/pleat/systems/verify/internal/book"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/golang"
+	"github.com/pleat/pleat/transform/golang/annotation"
 	"github.com/pleat/pleat/transform/golang/logic"
 	"github.com/pleat/pleat/transform/golang/lower"
 	"github.com/pleat/pleat/transform/statement"
@@ -84,19 +85,25 @@ func Spender(ctx context.Context) func(steps int) error { return budget.NewMeter
 // Function looks for a theorem about f. An error is a fault in the source.
 func (p *Finder) Function(ctx context.Context, f *golang.Function, seal Seal) (found Finding, err error) {
 	title := book.Function + f.ID()
-	section, stored := p.book.Get(title)
-	switch {
+	var theories []*annotation.Theory
+	noting := func(rules func(string) bool) (Job, error) {
+		job, err := seal(rules)
+		if err == nil {
+			theories = job.Claim.Theories
+		}
+		return job, err
+	}
+	switch stored := p.book.Get(title); {
 	case f.Pending:
 		return Finding{Why: "its body is still to be written", Site: &logic.Site{Pos: f.Pos, Condition: "pending"}}, nil
-	case stored && !p.opts.Conditions:
-		found, err = replay(ctx, section, seal)
+	case stored != nil && !p.opts.Conditions:
+		found, err = replayAny(ctx, stored, noting)
 	case p.opts.Replay:
 		found.Why = "the trace has no section for " + f.ID()
 	}
-	if found.Theorem == nil && err == nil && !p.opts.Replay {
-		if found.Rejected {
-			p.book.Drop(title)
-		}
+	if found.Theorem != nil && !p.opts.Replay {
+		found.Warnings = slices.Concat(p.doubts(ctx, theories), found.Warnings)
+	} else if err == nil && !p.opts.Replay {
 		if found, err = p.search(ctx, seal); found.Theorem != nil {
 			p.book.Put(title, found.section)
 		}
@@ -150,9 +157,19 @@ func (p *Finder) decide(ctx context.Context, job Job) (found Finding, rules []st
 	if err != nil {
 		return found, nil, err
 	}
-	stands := func(name string) bool { return !p.refuted(job.Claim.Theories, name) && job.stands(name) }
+	var unproved []statement.Warning
+	stands := func(name string) bool {
+		if p.refuted(job.Claim.Theories, name) {
+			return false
+		}
+		stands := job.stands(name)
+		if !stands {
+			unproved = append(unproved, p.unproved(job.Claim.Theories, name)...)
+		}
+		return stands
+	}
 	outcome, err := code.Decide(ctx, code.Problem{Claim: job.Claim, Lowered: job.Lowered, Recorder: recorder, Stands: stands, Describe: p.opts.Conditions})
-	found = Finding{Result: outcome.Result, Why: outcome.Reason, Site: outcome.Site, Conditions: outcome.Conditions, Warnings: outcome.Warnings}
+	found = Finding{Result: outcome.Result, Why: outcome.Reason, Site: outcome.Site, Conditions: outcome.Conditions, Warnings: slices.Concat(slices.Compact(unproved), outcome.Warnings)}
 	if found.Theorem == nil {
 		return found, nil, err
 	}
@@ -162,7 +179,7 @@ func (p *Finder) decide(ctx context.Context, job Job) (found Finding, rules []st
 		}
 	}
 	if outcome.Failure == nil {
-		found.section.Rules = job.Claim.Rules
+		found.section.Rules, found.section.Vacuous = job.Claim.Rules, outcome.Warnings != nil
 	} else {
 		found.section.Run = outcome.Failure.Note()
 		found.show(outcome.Failure)

@@ -10,10 +10,19 @@ import (
 	"github.com/pleat/pleat/internal/search/code/refute"
 	"github.com/pleat/pleat/systems/prove"
 	"github.com/pleat/pleat/systems/verify/internal/book"
+	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/trace"
 )
 
-type store struct{ *book.Book }
+type store struct {
+	*book.Book
+	blank bool // the traces had not even a first line
+}
+
+func (s store) Changed() bool { return s.blank || s.Grown() }
+
+// Poorer is false, since a section goes only when another takes its place.
+func (store) Poorer() bool { return false }
 
 // Lost has nothing to say, since a section is replayed only when its claim comes up.
 func (store) Lost() []error { return nil }
@@ -21,12 +30,24 @@ func (store) Lost() []error { return nil }
 // Resume has the finder look in some traces first, and keep what it finds.
 func (p *Finder) Resume(traces ...syntax.Source) (prove.Store, error) {
 	p.book = book.New()
+	blank := true
 	for _, text := range traces {
+		blank = blank && len(text.Data) == 0
 		if err := p.book.Read(text); err != nil {
 			return nil, err
 		}
 	}
-	return store{p.book}, nil
+	return store{p.book, blank}, nil
+}
+
+// replayAny returns the finding of the first section that stands, or else that of the last.
+func replayAny(ctx context.Context, sections []book.Section, seal Seal) (found Finding, err error) {
+	for _, section := range sections {
+		if found, err = replay(ctx, section, seal); found.Theorem != nil || err != nil {
+			break
+		}
+	}
+	return found, err
 }
 
 func replay(ctx context.Context, section book.Section, seal Seal) (Finding, error) {
@@ -58,6 +79,10 @@ func replay(ctx context.Context, section book.Section, seal Seal) (Finding, erro
 		if !job.stands(name) {
 			return Finding{Why: "the proof rests on " + name + ", which is not proved"}, ctx.Err()
 		}
+	}
+	if section.Vacuous {
+		f := job.Claim.Function
+		found.Warnings = []statement.Warning{{Pos: f.Pos, Message: "something that " + f.Name + " assumes cannot hold; pleat verify --conditions says what"}}
 	}
 	if found.Theorem.Holds() {
 		return found, nil

@@ -19,25 +19,35 @@ import (
 	"github.com/pleat/pleat/transform/trace"
 )
 
-// theories has, for each one that has been tested, its assumptions that are false.
+// theories has what is known to be false in each.
 type theories struct {
-	mu     sync.Mutex
-	tested map[*statement.File][]statement.Claim
+	mu        sync.Mutex
+	tested    map[*statement.File][]statement.Claim // the assumptions, once they have been tested
+	disproved sync.Map                              // the theorems, by their titles in a trace
+}
+
+func titleOf(theory *annotation.Theory, theorem string) string {
+	return book.Theorem + theory.Owner + " " + syntax.Format(term.Atom(theorem))
 }
 
 // Theorem returns a trace that may prove the theorem of a theory that opts names.
 func (p *Finder) Theorem(ctx context.Context, theory *annotation.Theory, opts prove.Options) (syntax.Source, error) {
-	title := book.Theorem + theory.Owner + " " + syntax.Format(term.Atom(opts.Claim))
-	section, stored := p.book.Get(title)
-	if p.opts.Replay {
-		return section.Trace(), nil
+	title := titleOf(theory, opts.Claim)
+	var section book.Section
+	stored := p.book.Get(title)
+	if p.opts.Replay && len(stored) == 1 {
+		return stored[0].Trace(), nil
 	}
-	if stored {
+	for _, section = range stored {
 		results, _, err := prove.Replay(ctx, theory.File, section.Trace(), nil, opts)
 		if err == nil && results[0].Verdict == trace.Proved || ctx.Err() != nil {
 			return section.Trace(), nil
 		}
 	}
+	if p.opts.Replay {
+		return section.Trace(), nil
+	}
+	opts.Timeout -= opts.Timeout / 2 // a function that waits for it may yet do without
 	prover, err := prove.NewWithin(ctx, theory.File, opts)
 	if err != nil {
 		return syntax.Source{}, err
@@ -49,8 +59,11 @@ func (p *Finder) Theorem(ctx context.Context, theory *annotation.Theory, opts pr
 		if err != nil {
 			return syntax.Source{}, err
 		}
-		if result.Verdict == trace.Proved {
+		switch result.Verdict {
+		case trace.Proved:
 			p.book.Put(title, section)
+		case trace.Refuted:
+			p.disproved.Store(title, true)
 		}
 	}
 	return section.Trace(), nil
@@ -91,6 +104,23 @@ func test(ctx context.Context, theory *annotation.Theory) (refuted []statement.C
 		}
 	}
 	return refuted
+}
+
+// unproved warns of an assumption of a function's root that does not stand, if it is a theory's theorem.
+func (ts *theories) unproved(of []*annotation.Theory, assumption string) []statement.Warning {
+	for _, theory := range of {
+		for _, theorem := range theory.File.Claims {
+			if theory.Prefix+theorem.Name != assumption {
+				continue
+			}
+			state := "not proved"
+			if _, refuted := ts.disproved.Load(titleOf(theory, theorem.Name)); refuted {
+				state = "refuted"
+			}
+			return []statement.Warning{{Pos: theorem.Pos, Message: fmt.Sprintf("the theorem %s is %s, and is not used", theorem.Name, state)}}
+		}
+	}
+	return nil
 }
 
 func (ts *theories) refuted(of []*annotation.Theory, assumption string) bool {
