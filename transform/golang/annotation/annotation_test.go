@@ -173,3 +173,12 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestOtherArrowsGetAdvice(t *testing.T) {
+	for _, arrow := range []string{"=>", "<==>"} {
+		_, _, err := read(t, "package p\n//@ requires n > 1 "+arrow+" n > 0\nfunc f(n int) {}", true)
+		if err == nil || !strings.Contains(err.Error(), "written ==>") {
+			t.Errorf("%s: %v", arrow, err)
+		}
+	}
+}

@@ -22,7 +22,6 @@ func reads() int { return count }
 // @ requires n + 1 // at n: n + 1 has type int
 // @ requires n > z // at z: undefined: z
 // @ requires n < math.MaxInt && n > math.Pi // at Pi: undefined: math.Pi
-// @ requires n > 1 => n > 0 // at =>: written ==>
 // @ requires n == "a" // at "a": mismatched types
 // @ requires n > > 1 // at >: expected operand
 // @ requires (n > 1 // at (: not closed

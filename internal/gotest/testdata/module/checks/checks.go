@@ -65,6 +65,9 @@ top:
 // @ ensures u<<3 > u+n && ^u > 1<<63 && u&^1 != 2 || min(n+1, 3) == -n%2
 func Operators(u uint64, n int) {}
 
+// @ ensures n < math.MaxInt8 && s[math.MaxUint8-255] != int8(math.MinInt8)
+func Limits(n int, s []int8) {}
+
 // @ requires len(dst) == len(src)
 // @ ensures forall i int :: 0 <= i && i < len(src) ==> dst[i] == old(src[i])
 // @ ensures disjoint(dst, src) || len(dst) < 2
