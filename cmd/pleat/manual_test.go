@@ -21,7 +21,7 @@ var (
 	fencedBlock  = regexp.MustCompile("(?ms)^```(.*?)\n(.*?)^```$")
 	shownFile    = regexp.MustCompile(`^(\w+) (file|append)=(\S+)$`)
 	shownCommand = regexp.MustCompile(`(?m)^\$ (.*)\n`)
-	shownTime    = regexp.MustCompile(` *\d+\.\d+ s\b|"seconds":[\d.e+-]+`)
+	shownTime    = regexp.MustCompile(` *\d+\.\d+ ?s\b|"seconds":[\d.e+-]+`)
 )
 
 // TestManual follows each page from the top, in a folder of its own that starts
