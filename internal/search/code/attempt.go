@@ -71,6 +71,7 @@ func (s *search) prove(t turn) (done bool, err error) {
 			return false, err
 		}
 		if a.needs == nil || a.hopeless {
+			s.delegate(a)
 			continue
 		}
 		if err := s.checkVacuity(a); err != nil {
@@ -86,6 +87,22 @@ func (s *search) prove(t turn) (done bool, err error) {
 		return true, nil
 	}
 	return false, nil
+}
+
+// delegate adds an attempt that leaves to the callees' own claims the checks that are open within
+// their loops. A function that never panics is often easier to prove alone, and is then proved only once.
+func (s *search) delegate(a *attempt) {
+	stuck := map[*logic.Proc]bool{}
+	for _, o := range a.open {
+		for c := o.Cut; c.Caller != nil; c = c.Caller {
+			stuck[c.Entry.Proc] = true
+		}
+	}
+	if !a.hopeless {
+		s.attempts = including(s.attempts, s.contracts(func(c golang.Contract) bool {
+			return stuck[c.Spec.Proc] || slices.Contains(a.contracts, c.Spec)
+		}))
+	}
 }
 
 // start plans an attempt's proof.

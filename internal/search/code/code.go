@@ -111,19 +111,31 @@ func (s *search) takeTurns() error {
 		if done, err := s.refute(s.refuter.Test, t.test); done || err != nil {
 			return err
 		}
-		// A run that leaves the subset rules out a proof, and a failure is then worth only a short search.
-		if s.refuter.Obstacle() == nil {
+		// An obstacle rules out a proof, and a failure is then worth only a short search.
+		switch obstacle := s.refuter.Obstacle(); {
+		case obstacle == nil:
 			if done, err := s.prove(t); done || err != nil {
 				return err
 			}
-		} else if i > 0 {
-			break
+		case i > 0:
+			return nil
+		case obstacle.Ends == logic.Outside:
+			return s.glance()
 		}
 		if done, err := s.refute(s.refuter.Unroll, t.unroll); done || err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// glance looks briefly for a failure of a function that leaves the subset. A package has many such.
+func (s *search) glance() error {
+	done, err := s.refute(s.refuter.Unroll, 20*ms)
+	if !done && err == nil {
+		_, err = s.refute(s.refuter.Test, 15*ms)
+	}
+	return err
 }
 
 // refute gives one of the searches for a failing run so many steps.

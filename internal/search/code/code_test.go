@@ -46,6 +46,7 @@ func TestInvariantsAreInferred(t *testing.T) {
 		"counters.Multiply",  // of degree two
 		"counters.Checksum",  // a slope
 		"parsing.Itoa",       // a logarithm
+		"parsing.Grouped",    // stages
 		"parsing.Words",      // a guard
 		"parsing.Spaced",     // blocking
 		"parsing.Borders",    // elements that are indices

@@ -7,8 +7,9 @@
 //   - carry.go: facts from the code before a point, and goals from the checks after it.
 //   - numeric.go: bounds, differences, equations and remainders, fitted to the samples.
 //   - growth.go: how fast a sum can rise, and a quotient must fall.
+//   - stages.go: the ranges of the integers in each iteration of a short loop.
 //   - generalize.go: a goal with a counter in place of its bound.
-//   - calls.go, maps.go: the same for calls of pure functions, and for the entries of maps.
+//   - maps.go: the same for the entries of maps.
 //   - calls.go: the calls of pure functions in a goal, on what is done or on what is left.
 //   - property.go, segment.go: what a loop tests or writes, said of all the elements that it has passed.
 //   - frame.go: what is new, what is apart, and what is unchanged.
@@ -116,7 +117,7 @@ type round func(*Search, *point) []*logic.Expr
 // rounds are tried in order. Each also offers again what earlier ones have lost, since it may have lacked support.
 var rounds = []round{
 	(*Search).opening,
-	(*Search).general,
+	func(s *Search, p *point) []*logic.Expr { return append(s.general(p), s.staged(p)...) },
 	func(s *Search, p *point) []*logic.Expr { return s.guarded(s.newVocabulary(p, false), false) },
 	(*Search).elementwise,
 	func(s *Search, p *point) []*logic.Expr { return s.guarded(s.newVocabulary(p, true), true) },

@@ -225,3 +225,20 @@ func Spaced(s string) []byte {
 	}
 	return out[:w]
 }
+
+// Grouped writes a number in groups of three digits, each with a space before it.
+func Grouped(n uint32) string {
+	var buf [16]byte
+	at := len(buf)
+	for ; n > 0; n /= 1000 {
+		group := n % 1000
+		for range 3 {
+			at--
+			buf[at] = byte('0' + group%10)
+			group /= 10
+		}
+		at--
+		buf[at] = ' '
+	}
+	return string(buf[at:])
+}
