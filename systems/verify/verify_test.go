@@ -157,3 +157,14 @@ func TestNoProofRestsOnItself(t *testing.T) {
 		}
 	}
 }
+
+// T may have one value or many, which no sort of the logic has.
+func TestQuantifierOverATypeParameterIsUndecided(t *testing.T) {
+	t.Parallel()
+	expect(t, "// @ ensures exists y T :: y != x\nfunc Other[T comparable](x T) {}\n", Options{}, "", "Other unknown")
+	program := module(t, "// @ ensures forall y T :: y == x || y != x\nfunc Any[T comparable](x T) {}\n")
+	results, _ := decide(t, program, program.Functions(), Options{}, "")
+	if r := results[0]; r.Verdict != prove.Unknown || !strings.Contains(r.Condition, "quantifier over T") {
+		t.Errorf("got %s: %s", r.Verdict, r.Condition)
+	}
+}

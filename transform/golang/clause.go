@@ -185,7 +185,7 @@ func (s scene) quantifier(e *ast.CallExpr, want, all bool) *logic.Expr {
 	vars, body := s.unit.Annotations.Bound(e)
 	var bound []*logic.Expr
 	for _, v := range vars {
-		if t := s.instance(v.Type()); !annotation.Plain(t) {
+		if t := s.instance(v.Type()); !memory.Plain(t) { // a type parameter may have any number of values
 			s.outside(e, "quantifier over "+t.String())
 		}
 		bound = append(bound, s.bound(v))

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pleat/pleat/transform/golang/annotation"
 	"github.com/pleat/pleat/transform/golang/logic"
 	"github.com/pleat/pleat/transform/golang/memory"
 )
@@ -125,7 +124,7 @@ func (t *translator) lookUp(f *Function, args []*logic.Expr, s memory.State) []*
 	t.claim.Tables[t.table(f)] = f
 	table, keys := s.Read(t.table(f)), slices.Clone(args)
 	for i, v := range f.Parameters() {
-		if !annotation.Plain(v.Type()) {
+		if !memory.Plain(v.Type()) {
 			panic(unsupported{&logic.Site{Ends: logic.Outside, Pos: f.Pos, Condition: "a table of " + v.Type().String()}})
 		}
 		if !t.anyForm[args[i]] {

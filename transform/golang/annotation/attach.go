@@ -103,7 +103,7 @@ func (r *reader) attachToFunction(n *note, decl *ast.FuncDecl) {
 	switch n.keyword {
 	case "pure":
 		for _, v := range signatureVariables(signature) {
-			if f.Unwritten() && !Plain(v.Type()) {
+			if f.Unwritten() && !plain(v.Type()) {
 				r.fail(v.Pos(), "a pure function that is pending or trusted takes and returns plain types, with no pointer, slice or map")
 			}
 		}

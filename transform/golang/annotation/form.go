@@ -131,7 +131,7 @@ func (c *checker) quantifier(call *ast.CallExpr) {
 		}
 		c.check(field.Type)
 		tv := c.Info.Types[field.Type]
-		if !tv.IsType() || !Plain(tv.Type) {
+		if !tv.IsType() || !plain(tv.Type) {
 			c.fail(field.Type.Pos(), "a quantifier ranges over a plain type, with no pointer, slice or map, and %s is not one", c.text(field.Type))
 		}
 		for _, name := range field.Names {
@@ -149,15 +149,15 @@ func (c *checker) quantifier(call *ast.CallExpr) {
 	c.inner = scope.Parent()
 }
 
-// Plain reports whether t is made of integers, Booleans, strings and type parameters, in structs and arrays.
-func Plain(t types.Type) bool {
+// plain reports whether t is made of integers, Booleans, strings and type parameters, in structs and arrays.
+func plain(t types.Type) bool {
 	switch t := memory.Under(t).(type) {
 	case *types.TypeParam:
 		return true
 	case *types.Array:
-		return Plain(t.Elem())
+		return plain(t.Elem())
 	case *types.Struct:
-		return !slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return !Plain(f.Type()) })
+		return !slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return !plain(f.Type()) })
 	}
 	return is(t, types.IsInteger|types.IsBoolean|types.IsString)
 }
