@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/internal/search/code/run"
 	"github.com/pleat/pleat/transform/golang"
 	"github.com/pleat/pleat/transform/golang/logic"
@@ -167,7 +168,7 @@ func (o *observer) addWitness(v term.Term, s *logic.Sort) {
 func (o *observer) addWitnesses(e *logic.Expr, s *run.State) {
 	switch {
 	case e.Op == logic.OpForall:
-		vars, body := e.Binds(), e.Args[len(e.Args)-1]
+		vars, body := e.Binds(), normal.Body(e)
 		values, found := s.Choose(&logic.Step{Action: logic.Choose, Vars: vars, Holds: body.Not()})
 		if !found {
 			return

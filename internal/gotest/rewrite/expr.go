@@ -207,7 +207,6 @@ func (t translator) plain(e ast.Expr) string {
 	return types.ExprString(e)
 }
 
-// mentionsVariable reports whether a constant does, as len(array) may.
 // isPortable reports whether a constant means the same if it is copied as it is written.
 func (t translator) isPortable(e ast.Expr) bool {
 	for node := range ast.Preorder(e) {

@@ -2,7 +2,6 @@ package code
 
 import (
 	"errors"
-	"math"
 	"slices"
 
 	"github.com/pleat/pleat/internal/budget"
@@ -157,7 +156,7 @@ func (s *search) settle(m *budget.Meter, a *attempt) error {
 		if err := a.proof.Weed(m); err != nil {
 			return err
 		}
-		open, err := a.proof.Open(m, math.MaxInt)
+		open, err := a.proof.Open(m)
 		if err == nil || a.open == nil {
 			a.open = open
 		}

@@ -3,6 +3,7 @@ package facts
 import (
 	"slices"
 
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/transform/golang/logic"
 )
 
@@ -129,7 +130,7 @@ func verdict(run *logic.Expr) *logic.Expr {
 
 // within returns some of the definition's calls, as a run makes them.
 func within(run *logic.Expr, calls []call) []call {
-	s := bind(run.Proc.In, run.Args)
+	s := normal.Bind(run.Proc.In, run.Args)
 	return each(calls, func(c call) call { return call{c.step, s.Apply(c.when), s.Apply(c.run)} })
 }
 
@@ -147,7 +148,7 @@ func (f *Facts) admits(run *logic.Expr) *logic.Expr {
 	for i, in := range run.Proc.In {
 		parts = append(parts, f.meets(run.Args[i], in.Sort))
 	}
-	return f.builder.And(append(parts, each(run.Proc.Given, bind(run.Proc.In, run.Args).Apply)...)...)
+	return f.builder.And(append(parts, each(run.Proc.Given, normal.Bind(run.Proc.In, run.Args).Apply)...)...)
 }
 
 // equation is the lemma that a function is its body.
@@ -168,7 +169,7 @@ func (f *Facts) contract(p *logic.Proc) *lemma {
 			return nil
 		}
 		run := f.builder.Returns(p, p.In...)
-		l := f.state(p.In, nil, run.And(f.all(spec.Pre)).Implies(bind(p.Out, results(run)).Apply(f.all(spec.Post))))
+		l := f.state(p.In, nil, run.And(f.all(spec.Pre)).Implies(normal.Bind(p.Out, results(run)).Apply(f.all(spec.Post))))
 		l.prove = func() error { return f.proveContract(l, spec) }
 		return l
 	})

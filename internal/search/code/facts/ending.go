@@ -50,7 +50,7 @@ func (d *definition) rooms() (rooms []*logic.Expr) {
 
 // growth returns what a call adds to an integer, supposing that nothing wraps.
 func (f *Facts) growth(e *logic.Expr, c call) *logic.Expr {
-	return f.forms.Unwrapped(bind(c.run.Proc.In, c.run.Args).Apply(e).Sub(e))
+	return f.forms.Unwrapped(normal.Bind(c.run.Proc.In, c.run.Args).Apply(e).Sub(e))
 }
 
 // measures returns integers that might fall at each call: the room that a test leaves, and the sum of the counters.

@@ -42,7 +42,7 @@ func (o *fold) after(k, e *logic.Expr) *logic.Expr {
 	for i, stride := range o.strides {
 		place[i] = place[i].Add(k.Mul(stride))
 	}
-	return bind(o.proc.In, o.at(o.run, place).Args).Apply(e)
+	return normal.Bind(o.proc.In, o.at(o.run, place).Args).Apply(e)
 }
 
 // given returns the result of a step, if the rest of the range has some value.
@@ -130,7 +130,7 @@ func (g *gathering) updates(run *logic.Expr) {
 	// The index moves by 1 or -1, which is its own inverse.
 	stride := f.growth(index, o.own[0])
 	if written := elementIndex(write.Args[1]); written != nil && stride.Mul(stride) == f.builder.Int(1) {
-		step := written.Sub(bind(o.proc.In, before.Args).Apply(index)).Mul(stride)
+		step := written.Sub(normal.Bind(o.proc.In, before.Args).Apply(index)).Mul(stride)
 		g.add(f.updated(o, at), append(slices.Clip(before.Args), step, write.Args[2])...)
 		g.visit(before, 0)
 	}

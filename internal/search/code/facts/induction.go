@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/internal/search/code/smt"
 	"github.com/pleat/pleat/internal/solver"
 	"github.com/pleat/pleat/transform"
@@ -72,7 +73,7 @@ func (a *induction) guess() *lemma {
 	for i, c := range a.calls {
 		applies := a.on.run.And(c.when)
 		if a.measure != nil {
-			applies = b.Int(0).Lt(a.measure).And(bind(a.on.proc.In, c.run.Args).Apply(a.measure).Lt(a.measure))
+			applies = b.Int(0).Lt(a.measure).And(normal.Bind(a.on.proc.In, c.run.Args).Apply(a.measure).Lt(a.measure))
 		}
 		step = applies.Implies(a.hypotheses[i].Formula).Implies(step)
 	}

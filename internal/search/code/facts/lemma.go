@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/internal/search/code/smt"
 	"github.com/pleat/pleat/transform/golang/logic"
 	"github.com/pleat/pleat/transform/golang/lower"
@@ -25,13 +26,13 @@ type lemma struct {
 	instances map[string]smt.Instance // by their arguments
 }
 
-// lemma returns the lemma on a subject, which make states when it is first asked for. It is nil
-// if there is none, if it has been withdrawn, and while make is at work.
-func (f *Facts) lemma(s subject, make func() *lemma) *lemma {
+// lemma returns the lemma on a subject, which build states when it is first asked for. It is nil
+// if there is none, if it has been withdrawn, and while build is at work.
+func (f *Facts) lemma(s subject, build func() *lemma) *lemma {
 	l, known := f.lemmas[s]
 	if !known {
 		f.lemmas[s] = nil
-		l = make()
+		l = build()
 		f.lemmas[s] = l
 	}
 	if l == nil || l.withdrawn {
@@ -64,7 +65,7 @@ func (f *Facts) instance(l *lemma, args ...*logic.Expr) smt.Instance {
 
 func (f *Facts) newInstance(l *lemma, args []*logic.Expr) smt.Instance {
 	in := smt.Instance{Lemma: &l.Lemma, Args: args, Witnesses: f.copies(l.Witnesses)}
-	s := bind(slices.Concat(l.Vars, l.Witnesses), slices.Concat(args, in.Witnesses))
+	s := normal.Bind(slices.Concat(l.Vars, l.Witnesses), slices.Concat(args, in.Witnesses))
 	for _, promise := range f.promises {
 		s[promise] = f.builder.True
 	}
@@ -103,21 +104,11 @@ func (f *Facts) unknowns(like []*logic.Expr) []*logic.Expr {
 	return each(like, func(e *logic.Expr) *logic.Expr { return f.builder.Var("some", e.Sort.Bare()) })
 }
 
-func bind(vars, values []*logic.Expr) logic.Subst {
-	s := logic.Subst{}
-	for i, v := range vars {
-		s[v] = values[i]
-	}
-	return s
-}
-
-// equal is true if two lists have the same values. Arrays must be the same term, since only that makes runs on them agree.
+// equal is true if two lists have identical values.
 func (f *Facts) equal(xs, ys []*logic.Expr) *logic.Expr {
 	parts := make([]*logic.Expr, len(xs))
 	for i, x := range xs {
-		if parts[i] = x.Eq(ys[i]); x.Sort.HasArray() {
-			parts[i] = f.builder.Construct("value", x).Eq(f.builder.Construct("value", ys[i]))
-		}
+		parts[i] = normal.Identical(x, ys[i])
 	}
 	return f.builder.And(parts...)
 }

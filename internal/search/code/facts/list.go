@@ -50,7 +50,7 @@ func (l list) from(i *logic.Expr) list {
 func (f *Facts) element(l list, i *logic.Expr) *logic.Expr {
 	steps := l.Proc.Steps
 	first := f.definition(l.Proc).values.Apply(steps[len(steps)-1].Args[0].Args[0])
-	return bind(l.Proc.In, l.from(i).Args).Apply(first)
+	return normal.Bind(l.Proc.In, l.from(i).Args).Apply(first)
 }
 
 func (f *Facts) atom(predicate term.Atom, args ...*logic.Expr) *logic.Expr {
@@ -276,13 +276,8 @@ func elementIndex(location *logic.Expr) *logic.Expr {
 	if location.Sort.Kind == logic.IntKind {
 		return location
 	}
-	if location.Sort != memory.Location {
-		return nil
-	}
-	for path := memory.Path(location); path.Op == logic.OpConstruct && len(path.Args) == 2; path = path.Args[0] {
-		if path.Name == memory.ElementPath {
-			return path.Args[1]
-		}
+	if element := normal.ElementOf(location); element != nil {
+		return element.Args[1]
 	}
 	return nil
 }
@@ -322,7 +317,7 @@ func (g *gathering) exchange(before, after list) {
 func (f *Facts) copyElement(to, from list, index *logic.Expr) list {
 	args := slices.Clone(to.Args)
 	first := f.element(list{f.definition(to.Proc).run}, f.builder.Int(0))
-	source := bind(to.Proc.In, from.from(index).Args)
+	source := normal.Bind(to.Proc.In, from.from(index).Args)
 	for _, e := range normal.Find(func(e *logic.Expr) bool { return e.Op == logic.OpSelect }, first) {
 		if at := slices.Index(to.Proc.In, e.Args[0]); at >= 0 {
 			args[at] = args[at].Store(source.Apply(e.Args[1]), source.Apply(e))

@@ -3,6 +3,7 @@ package facts
 import (
 	"slices"
 
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/transform/golang/logic"
 	"github.com/pleat/pleat/transform/golang/memory"
 )
@@ -96,11 +97,7 @@ func (d *definition) beside(run *logic.Expr, other *definition, place []*logic.E
 
 // isOffset reports whether a part of a place says where a slice lies, rather than how long it is.
 func isOffset(e *logic.Expr) bool {
-	return e.Op == logic.OpField && hasLength(e.Args[0]) && e != memory.Len(e.Args[0]) && e.Sort.Kind == logic.IntKind
-}
-
-func hasLength(e *logic.Expr) bool {
-	return e.Sort == memory.Slice || e.Sort == memory.WideSlice || e.Sort == memory.String
+	return e.Op == logic.OpField && normal.IsRow(e.Args[0].Sort) && e != memory.Len(e.Args[0]) && e.Sort.Kind == logic.IntKind
 }
 
 // offsets returns those parts of a run's place.
@@ -129,7 +126,7 @@ func (d *definition) shifted(run *logic.Expr, shifts []*logic.Expr) *logic.Expr 
 func (d *definition) alongside(run, second *logic.Expr) *logic.Expr {
 	elsewhere := false
 	for i, in := range d.proc.In {
-		elsewhere = elsewhere || hasLength(in) && run.Args[i].Field(0) != second.Args[i].Field(0)
+		elsewhere = elsewhere || normal.IsRow(in.Sort) && run.Args[i].Field(0) != second.Args[i].Field(0)
 	}
 	if !elsewhere || d.follows() {
 		return nil

@@ -7,7 +7,6 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/search/code/smt"
 	"github.com/pleat/pleat/internal/solver"
-	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/golang/logic"
 	"github.com/pleat/pleat/transform/golang/lower"
 )
@@ -133,12 +132,11 @@ func (f *Facts) proveEquation(l *lemma, d *definition) error {
 }
 
 func (f *Facts) proveContract(l *lemma, spec *logic.Spec) error {
-	assumptions := f.context.Recorder.Kernel().Assumptions()
-	at := slices.IndexFunc(assumptions, func(r *transform.Rule) bool { return r.Basis()[0] == spec.Name })
-	if at < 0 || !f.stands(spec.Name) {
+	rule := f.context.Assumption(spec.Name)
+	if rule == nil || !f.stands(spec.Name) {
 		return errOpen
 	}
-	assumed := smt.Instance{Lemma: &smt.Lemma{Lemma: lower.LemmaOf(spec), Rule: assumptions[at]}}
+	assumed := smt.Instance{Lemma: &smt.Lemma{Lemma: lower.LemmaOf(spec), Rule: rule}}
 	return f.byLemma(l, f.builder.Returns(spec.Proc, spec.Proc.In...), assumed)
 }
 

@@ -26,10 +26,10 @@ func (g *gathering) instantiate(formulas []*logic.Expr) (failing, holding []*log
 			continue
 		}
 		values := g.add(l, l.Vars...).Witnesses
-		failing = append(failing, bind(q.Binds(), values).Apply(normal.Body(q)))
+		failing = append(failing, normal.Bind(q.Binds(), values).Apply(normal.Body(q)))
 		for _, other := range affirmed {
 			if slices.EqualFunc(other.Binds(), values, func(x, y *logic.Expr) bool { return x.Sort.Kind == y.Sort.Kind }) {
-				holding = append(holding, bind(other.Binds(), values).Apply(normal.Body(other)))
+				holding = append(holding, normal.Bind(other.Binds(), values).Apply(normal.Body(other)))
 			}
 		}
 	}
@@ -77,7 +77,7 @@ func (f *Facts) quantifiers(formulas []*logic.Expr) (affirmed, denied []*logic.E
 func (f *Facts) counterexample(q *logic.Expr) *lemma {
 	return f.lemma(subject{name: "counterexample", formula: q}, func() *lemma {
 		values := f.unknowns(q.Binds())
-		fails := bind(q.Binds(), values).Apply(normal.Body(q)).Not()
+		fails := normal.Bind(q.Binds(), values).Apply(normal.Body(q)).Not()
 		for i, v := range q.Binds() {
 			fails = fails.And(values[i].Meets(v.Sort))
 		}

@@ -37,7 +37,7 @@ func (f *Facts) avoider(d *definition) *avoider {
 	}
 	bare, place := f.unknowns(inputs), f.unknowns(d.place(d.run))
 	a.proc = &logic.Proc{Name: "avoids " + d.proc.Name, In: slices.Concat(bare, place), Status: b.Var("status", logic.Integer)}
-	s := bind(inputs, bare)
+	s := normal.Bind(inputs, bare)
 	a.proc.Steps = []logic.Step{{Action: logic.Check, When: b.True, Holds: f.equal(each(d.place(d.run), s.Apply), place).Not(), Site: &logic.Site{Ends: logic.Failed}}}
 	d.avoider, f.avoiders[a.proc] = a, true
 	for _, c := range d.own {
@@ -91,7 +91,7 @@ func (f *Facts) descent(d *definition) *lemma {
 		there := d.at(d.run, place)
 		known := []*logic.Expr{there}
 		for _, e := range f.falling(d) {
-			known = append(known, bind(d.proc.In, there.Args).Apply(e).Le(e))
+			known = append(known, normal.Bind(d.proc.In, there.Args).Apply(e).Le(e))
 		}
 		var caller []*logic.Expr
 		if d.follows() {
@@ -122,7 +122,7 @@ func (f *Facts) falling(d *definition) (falling []*logic.Expr) {
 	for _, e := range slices.Concat(sums, each(sums, (*logic.Expr).Neg)) {
 		g := f.gathering(0)
 		g.unfold(d.run)
-		kept := each(d.own, func(c call) *logic.Expr { return c.when.Implies(bind(d.proc.In, c.run.Args).Apply(e).Le(e)) })
+		kept := each(d.own, func(c call) *logic.Expr { return c.when.Implies(normal.Bind(d.proc.In, c.run.Args).Apply(e).Le(e)) })
 		if f.implied(guessSteps, d.run.Implies(f.builder.And(kept...)), g.instances, nil) {
 			falling = append(falling, e)
 		}

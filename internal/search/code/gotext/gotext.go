@@ -82,7 +82,7 @@ func newPrinter(claim *golang.Claim, vars []*logic.Expr) *Printer {
 		if about := claim.About(v); about.Role == golang.Memory && about.Time != golang.AtEntry {
 			p.now = append(p.now, v)
 		}
-		if isRow(v.Sort) {
+		if normal.IsRow(v.Sort) {
 			p.rows = append(p.rows, v)
 		}
 	}
@@ -92,7 +92,7 @@ func newPrinter(claim *golang.Claim, vars []*logic.Expr) *Printer {
 func (p *Printer) name(e *logic.Expr, name string) {
 	p.names[e], p.texts[e] = name, text{name, operand}
 	p.bound = append(p.bound, name)
-	if isRow(e.Sort) {
+	if normal.IsRow(e.Sort) {
 		p.rows = append(p.rows, e)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pleat/pleat/internal/linear"
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/transform/golang"
 	"github.com/pleat/pleat/transform/golang/logic"
 	"github.com/pleat/pleat/transform/golang/memory"
@@ -40,22 +41,18 @@ func (p *Printer) pointerTest(e *logic.Expr, sum linear.Expr, truth bool) (t tex
 	return call("fresh", pointer), true
 }
 
-func isRow(s *logic.Sort) bool {
-	return s == memory.Slice || s == memory.WideSlice || s == memory.String
-}
-
 func (p *Printer) field(e *logic.Expr) text {
 	whole := e.Args[0]
 	switch name := whole.Sort.Fields[e.Index].Name; {
 	case p.isMapCell(whole) && e.Index == memory.MapLength:
 		return p.dated(p.call("len", whole.Args[1]), whole.Args[0])
-	case whole.Sort == memory.ArrayPointer && e.Index == 0, isRow(whole.Sort) && e.Index == 0:
+	case whole.Sort == memory.ArrayPointer && e.Index == 0, normal.IsRow(whole.Sort) && e.Index == 0:
 		return p.text(whole)
-	case isRow(whole.Sort) && e == memory.Len(whole):
+	case normal.IsRow(whole.Sort) && e == memory.Len(whole):
 		return p.call("len", whole)
-	case isRow(whole.Sort) && name == "capacity":
+	case normal.IsRow(whole.Sort) && name == "capacity":
 		return p.call("cap", whole)
-	case isRow(whole.Sort) || whole.Sort == memory.Location || whole.Sort == memory.ArrayPointer:
+	case normal.IsRow(whole.Sort) || whole.Sort == memory.Location || whole.Sort == memory.ArrayPointer:
 		return p.call(name, whole)
 	default:
 		return text{p.text(whole).within(operand) + "." + name, operand}
@@ -71,7 +68,7 @@ func (p *Printer) record(e *logic.Expr) text {
 			return p.text(row)
 		}
 		return text{"&" + p.place(e).string, token.UnaryPrec}
-	case isRow(e.Sort):
+	case normal.IsRow(e.Sort):
 		return p.window(e.Args[0], e.Args[1], e.Args[2])
 	}
 	fields := call("", p.all(e.Args)...).string
@@ -80,7 +77,7 @@ func (p *Printer) record(e *logic.Expr) text {
 
 // rowAt returns a slice or a string that has a name and this location or these bytes, or nil.
 func (p *Printer) rowAt(base *logic.Expr) *logic.Expr {
-	if base.Op == logic.OpField && isRow(base.Args[0].Sort) {
+	if base.Op == logic.OpField && normal.IsRow(base.Args[0].Sort) {
 		return base.Args[0]
 	}
 	for _, row := range p.rows {
@@ -182,7 +179,7 @@ func (p *Printer) read(e *logic.Expr) text {
 		return p.dated(text{p.text(cell.Args[1]).within(operand) + "[" + p.text(index).string + "]", operand}, cell.Args[0])
 	case heap != nil && heap.Kind == memory.Table:
 		name := heap.Name[strings.LastIndex(heap.Name, ".")+1:]
-		if index.Op == logic.OpRecord && !isRow(index.Sort) {
+		if index.Op == logic.OpRecord && !normal.IsRow(index.Sort) {
 			return p.call(name, index.Args...)
 		}
 		return p.call(name, index)

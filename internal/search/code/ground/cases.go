@@ -35,13 +35,13 @@ func (d *denial) byCases(g *proof.Goal, pending []int) error {
 	if done, err := d.byValues(g, pending); done || err != nil {
 		return err
 	}
-	reads := 0
-	find(func(op *lower.Definition, _ *term.Compound) bool {
-		if op == nil || op.Kind > lower.Truth || op.Kind == lower.Formula {
+	reads := 0 // and other atoms that are more than tests
+	for _, at := range pending {
+		atom := g.Fact(at)
+		if op := d.lowered.Of(atom); !transform.Given(atom) && (op == nil || op.Kind > lower.Truth || op.Kind == lower.Formula) {
 			reads++
 		}
-		return false
-	})
+	}
 	isRead := func(op *lower.Definition, atom *term.Compound) bool {
 		return op != nil && op.Kind == lower.Select && term.Ground(atom.Arg(0))
 	}

@@ -237,20 +237,20 @@ func (v *deriver) witness(d *lower.Definition, in []term.Term, values term.Subst
 	return witnesses != nil, err
 }
 
-// canonical is [Canonical], which it remembers for arrays.
+// canonical is canonicalValue, which it remembers for arrays.
 func (c *Certifier) canonical(t term.Term) term.Term {
 	compound, ok := t.(*term.Compound)
 	if !ok {
 		return t
 	}
 	if c.canonicals[compound] == nil {
-		c.canonicals[compound] = Canonical(t)
+		c.canonicals[compound] = canonicalValue(t)
 	}
 	return c.canonicals[compound]
 }
 
-// Canonical returns the value, as package run has it, of a term that the clauses have computed.
-func Canonical(t term.Term) term.Term {
+// canonicalValue returns the value, as package run has it, of a term that the clauses have computed.
+func canonicalValue(t term.Term) term.Term {
 	c, ok := t.(*term.Compound)
 	if !ok {
 		return t
@@ -258,16 +258,16 @@ func Canonical(t term.Term) term.Term {
 	if c.Name() != lower.Cell {
 		args := term.Args(c)
 		for i, arg := range args {
-			args[i] = Canonical(arg)
+			args[i] = canonicalValue(arg)
 		}
 		return term.New(c.Name(), args...)
 	}
 	var cells []run.Cell
 	for ; c.Name() == lower.Cell; c = c.Arg(0).(*term.Compound) {
-		cells = append(cells, run.Cell{Index: Canonical(c.Arg(1)), Value: Canonical(c.Arg(2))})
+		cells = append(cells, run.Cell{Index: canonicalValue(c.Arg(1)), Value: canonicalValue(c.Arg(2))})
 	}
 	slices.SortStableFunc(cells, func(a, b run.Cell) int { return term.Compare(a.Index, b.Index) })
-	return run.StoreAll(Canonical(c), slices.CompactFunc(cells, func(a, b run.Cell) bool { return term.Equal(a.Index, b.Index) }))
+	return run.StoreAll(canonicalValue(c), slices.CompactFunc(cells, func(a, b run.Cell) bool { return term.Equal(a.Index, b.Index) }))
 }
 
 // solve finds the true instance of a clause's literal, and extends the values by it. It returns nil if there is none.

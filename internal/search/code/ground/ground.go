@@ -76,7 +76,7 @@ func (c *Certifier) clause(d *lower.Definition, n int) clause {
 	return c.clauses[d][n]
 }
 
-// Run proves the atom of a run that has ended. Its inputs and status are the run's, and so are its results once made [Canonical].
+// Run proves the atom of a run that has ended. Its inputs and status are the run's, and so are its results, but for the order of their cells.
 func (c *Certifier) Run(r *run.Run) (*transform.Rule, error) {
 	in := slices.Concat([]term.Term{lower.True}, r.In)
 	lemma, err := c.prove(func(v *deriver) (*fact, error) { return v.answer(c.lowered.Run(r.Proc), in, r) })
@@ -84,7 +84,7 @@ func (c *Certifier) Run(r *run.Run) (*transform.Rule, error) {
 		return nil, err
 	}
 	end := term.Args(lemma.Head())[len(in):]
-	same := func(computed, value term.Term) bool { return term.Equal(Canonical(computed), value) }
+	same := func(computed, value term.Term) bool { return term.Equal(canonicalValue(computed), value) }
 	if end[0] != term.Term(term.Int(r.Status)) || r.Out != nil && !slices.EqualFunc(end[1:], r.Out, same) {
 		return nil, ErrUncertified
 	}

@@ -3,14 +3,15 @@ package hoare
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/graph"
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/internal/search/code/smt"
 	"github.com/pleat/pleat/internal/solver"
-	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/golang/logic"
 	"github.com/pleat/pleat/transform/golang/lower"
 )
@@ -77,7 +78,7 @@ func (c *certifier) prepare() error {
 	}
 	state(c.Goal)
 	for _, contract := range c.needs.Contracts {
-		state(contract).Rule = c.assumption(contract.Name)
+		state(contract).Rule = c.Context.Assumption(contract.Name)
 	}
 	var openings []*opening
 	for _, cut := range c.Cuts {
@@ -104,11 +105,6 @@ func (c *certifier) prepare() error {
 		}
 	}
 	return nil
-}
-
-func (c *certifier) assumption(name string) *transform.Rule {
-	all := c.Context.Recorder.Kernel().Assumptions()
-	return all[slices.IndexFunc(all, func(r *transform.Rule) bool { return r.Basis()[0] == name })]
 }
 
 // spec returns what is to be proved of a cut.
@@ -292,7 +288,7 @@ func (w *walk) call(proc *logic.Proc, callee callee, taken *logic.Expr, at int) 
 			in.Args[len(in.Args)-1] = names.Apply(e)
 		}
 	}
-	bind(names, spec.Ghosts, in.Args[len(args):])
+	maps.Copy(names, normal.Bind(spec.Ghosts, in.Args[len(args):]))
 	for _, k := range spec.Pre {
 		w.show(taken, names.Apply(k.Formula))
 	}

@@ -88,7 +88,7 @@ func (a attempt) open() []hoare.Open {
 	if err := a.Weed(a.meter); err != nil {
 		a.Fatal(err)
 	}
-	return must(a.Open(a.meter, 10))
+	return must(a.Open(a.meter))
 }
 
 // finish certifies the proof, and returns what a replay of its trace makes of it.

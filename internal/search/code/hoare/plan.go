@@ -3,9 +3,11 @@ package hoare
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/internal/search/code/smt"
 	"github.com/pleat/pleat/transform/golang/logic"
 )
@@ -246,7 +248,7 @@ func (e *expansion) leave(s logic.Step, condition *logic.Expr, others []*logic.E
 		}
 		return results
 	}
-	when, subst := e.subst.Apply(condition), bind(logic.Subst{}, e.cut.Entry.Proc.Out, results)
+	when, subst := e.subst.Apply(condition), normal.Bind(e.cut.Entry.Proc.Out, results)
 	if e.cut.Entry == e.Cuts[0] {
 		e.require(when, e.Goal.Post, subst, s.Site)
 	}
@@ -266,14 +268,15 @@ func (e *expansion) require(when *logic.Expr, all []logic.Conjunct, subst logic.
 
 func (e *expansion) call(s logic.Step, when *logic.Expr) callee {
 	args := applyAll(e.subst, s.Args)
-	subst := bind(logic.Subst{}, s.Callee.In, args)
+	subst := normal.Bind(s.Callee.In, args)
 	contract := e.contracts[s.Callee]
 	if contract == nil && s.Action == logic.Call && !e.needsSpec(s.Callee) {
 		return callee{frame: e.inline(s, when, subst)}
 	}
 	step := Step{Action: s.Action, When: when, Args: args, Vars: e.declare(s.Vars), Callee: s.Callee, Contract: contract, Site: s.Site}
 	if contract != nil {
-		e.require(when, contract.Pre, bind(subst, s.Callee.Out, step.Vars), s.Site)
+		maps.Copy(subst, normal.Bind(s.Callee.Out, step.Vars))
+		e.require(when, contract.Pre, subst, s.Site)
 		e.add(step)
 		for _, c := range contract.Post {
 			e.add(Step{Action: logic.Choose, When: when, Holds: subst.Apply(c.Formula), Site: c.Site})
@@ -282,7 +285,7 @@ func (e *expansion) call(s logic.Step, when *logic.Expr) callee {
 	}
 	step.Target = e.target(e.cut, s.Callee)
 	if s.Action == logic.Call {
-		bind(subst, s.Callee.Out, step.Vars)
+		maps.Copy(subst, normal.Bind(s.Callee.Out, step.Vars))
 	}
 	for _, v := range e.cut.Entry.Proc.In {
 		if s.Action == logic.Jump && subst.Apply(v) != v {
@@ -339,13 +342,6 @@ func (e *expansion) expect(when, value *logic.Expr, s *logic.Sort) {
 	if value.Op == logic.OpRecord || value.Sort.Name != s.Name && !(s.Kind == logic.IntKind && value.Range.Within(s.Range)) {
 		e.assume(when, promise(value, s))
 	}
-}
-
-func bind(s logic.Subst, vars, values []*logic.Expr) logic.Subst {
-	for i, v := range vars {
-		s[v] = values[i]
-	}
-	return s
 }
 
 func applyAll(s logic.Subst, exprs []*logic.Expr) []*logic.Expr {

@@ -74,19 +74,11 @@ func (c *Cut) links(step int) (all []hypothesis) {
 		}
 		parts := []*logic.Expr{b.Returns(s.Callee, s.Args...)}
 		for i, v := range s.Vars {
-			parts = append(parts, identical(v, b.Apply(s.Callee, i, s.Args...)))
+			parts = append(parts, normal.Identical(v, b.Apply(s.Callee, i, s.Args...)))
 		}
 		all = append(all, hypothesis{formula: s.When.Implies(b.And(parts...))})
 	}
 	return all
-}
-
-// identical is true if two values are the same term, which says more of arrays than Eq does.
-func identical(x, y *logic.Expr) *logic.Expr {
-	if !x.Sort.HasArray() {
-		return x.Eq(y)
-	}
-	return x.Builder.Construct("value", x).Eq(x.Builder.Construct("value", y))
 }
 
 // A finding has a reason if the formula follows, and otherwise may have a model in which it seems not to.
@@ -223,16 +215,13 @@ type Open struct {
 // Proved reports whether [Proof.Open] has proved the Check at a step.
 func (c *Cut) Proved(step int) bool { return c.Steps[step].reason != nil }
 
-// Open tries the Checks that are not yet proved, until it has found so many that are open.
-func (p *Proof) Open(m *budget.Meter, limit int) (open []Open, err error) {
+// Open tries the Checks that are not yet proved, and returns those that are still open.
+func (p *Proof) Open(m *budget.Meter) (open []Open, err error) {
 	for _, c := range p.Cuts {
 		for i := range c.Steps {
 			s := &c.Steps[i]
 			if s.Action != logic.Check || s.reason != nil {
 				continue
-			}
-			if len(open) >= limit {
-				return open, nil
 			}
 			known := c.hypotheses(i, s.When, standing)
 			found, err := c.prove(m, i, known, s.When, s.Holds)

@@ -114,7 +114,7 @@ func (s *Search) parts(call *logic.Expr, cursors []*logic.Expr) (variants []*log
 				variants = append(variants, withArgs(call, 2, at), withArgs(call, 1, call.Args[1].Add(at), call.Args[2].Sub(at)))
 			}
 			for i, arg := range call.Args {
-				if isSlice(arg) || arg.Sort == memory.String {
+				if normal.IsRow(arg.Sort) {
 					before, after := arg.Fields(), arg.Fields()
 					before[2], after[1] = at, after[1].Add(at)
 					for j := 2; j < len(after); j++ {

@@ -146,7 +146,7 @@ func (s *Search) frames(p *point) (formulas []*logic.Expr) {
 // within is true if l may be a location that a function writes. For an element that is so if it has the
 // same allocation or, more exactly, if it lies within the same slice.
 func (s *Search) within(entry *point, l, written *logic.Expr, exact bool) *logic.Expr {
-	element := elementOf(written)
+	element := normal.ElementOf(written)
 	if element == nil && entry.knows(written) {
 		return l.Eq(written)
 	}

@@ -20,7 +20,7 @@ func (s *Search) cursors(v *vocabulary) []*logic.Expr {
 	var indices []*logic.Expr
 	for _, p := range v.function() {
 		for _, a := range s.accesses(p.formulas()) {
-			if element := elementOf(a.location); element != nil {
+			if element := normal.ElementOf(a.location); element != nil {
 				indices = append(indices, element.Args[1])
 			}
 		}

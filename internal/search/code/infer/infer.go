@@ -9,8 +9,8 @@
 //   - growth.go: how fast a sum can rise, and a quotient must fall.
 //   - stages.go: the ranges of the integers in each iteration of a short loop.
 //   - generalize.go: a goal with a counter in place of its bound.
-//   - maps.go: the same for the entries of maps.
 //   - calls.go: the calls of pure functions in a goal, on what is done or on what is left.
+//   - maps.go: what a goal says of one entry of a map, said of all.
 //   - property.go, segment.go: what a loop tests or writes, said of all the elements that it has passed.
 //   - frame.go: what is new, what is apart, and what is unchanged.
 //   - guard.go: any of those under a flag or a condition.
@@ -77,18 +77,13 @@ func New(m *budget.Meter, claim *golang.Claim, proof *hoare.Proof, lemmas *facts
 	return s
 }
 
+// nameResults notes which results of a call are versions of heaps.
 func (s *Search) nameResults(step hoare.Step) {
-	var callee *logic.Proc
-	switch {
-	case step.Action != logic.Call:
+	if step.Action != logic.Call {
 		return
-	case step.Target != nil:
-		callee = step.Target.Proc
-	default:
-		callee = step.Contract.Proc
 	}
 	for i, v := range step.Vars {
-		s.results[v] = s.claim.About(callee.Out[i]).Heap
+		s.results[v] = s.claim.About(step.Callee.Out[i]).Heap
 	}
 }
 

@@ -178,14 +178,14 @@ func (s *Search) chart(c *hoare.Cut, active map[*point]bool) *point {
 		way := &edge{from: p, step: i}
 		switch {
 		case step.Action == logic.Return:
-			way.to, way.forward = p.exit, bind(c.Proc.Out, step.Args)
+			way.to, way.forward = p.exit, normal.Bind(c.Proc.Out, step.Args)
 		case step.Target == nil:
 			continue
 		default:
 			if s.at[step.Target] == nil {
 				s.chart(step.Target, active)
 			}
-			way.to, way.forward = s.at[step.Target], bind(step.Target.Proc.In, step.Args)
+			way.to, way.forward = s.at[step.Target], normal.Bind(step.Target.Proc.In, step.Args)
 			way.back = active[way.to] || step.Action == logic.Call && slices.ContainsFunc(way.to.loops, func(q *point) bool { return active[q] })
 		}
 		if step.Action == logic.Call {
@@ -243,14 +243,6 @@ func (s *Search) markNeeded(open []hoare.Open) {
 	for _, o := range open {
 		before(s.at[o.Cut], o.Step)
 	}
-}
-
-func bind(vars, values []*logic.Expr) logic.Subst {
-	subst := logic.Subst{}
-	for i, v := range vars {
-		subst[v] = values[i]
-	}
-	return subst
 }
 
 // formulas returns all the expressions in the code that starts at p.

@@ -162,7 +162,7 @@ func (v *vocabulary) rowOf(read *logic.Expr) *logic.Expr {
 	}
 	for _, row := range v.rows {
 		if row.Sort == memory.String && row.Field(0) == read.Args[0] ||
-			isSlice(row) && read.Args[1].Sort == memory.Location && memory.Allocation(row) == memory.Allocation(read.Args[1]) && memory.Path(row) == elementOf(read.Args[1]).Args[0] {
+			isSlice(row) && read.Args[1].Sort == memory.Location && memory.Allocation(row) == memory.Allocation(read.Args[1]) && memory.Path(row) == normal.ElementOf(read.Args[1]).Args[0] {
 			return row
 		}
 	}

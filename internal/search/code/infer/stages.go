@@ -3,6 +3,7 @@ package infer
 import (
 	"slices"
 
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/transform/golang/logic"
 )
 
@@ -23,7 +24,7 @@ func (s *Search) stages(entry *point) map[*point][]stage {
 	stages := map[*point][]stage{}
 	var follow func(p *point, from stage)
 	follow = func(p *point, from stage) {
-		values := bind(p.integers(), from)
+		values := normal.Bind(p.integers(), from)
 		for _, f := range entry.standing() {
 			if f.Op == logic.OpEq && f.Args[1].Op == logic.OpInt {
 				values[f.Args[0]] = f.Args[1]

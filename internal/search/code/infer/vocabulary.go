@@ -70,7 +70,7 @@ func (v *vocabulary) collect(e *logic.Expr, wide bool) {
 		v.tests = append(v.tests, e)
 	case e.Sort == memory.Location || e.Sort == memory.ArrayPointer:
 		v.locations = append(v.locations, memory.LocationOf(e))
-	case isSlice(e) || e.Sort == memory.String:
+	case normal.IsRow(e.Sort):
 		v.collect(memory.Len(e), wide)
 		if wide && v.changes(memory.Offset(e)) {
 			v.extras = append(v.extras, memory.Offset(e))
@@ -305,21 +305,8 @@ func elementIndex(e *logic.Expr) *logic.Expr {
 	if e.Args[0].Sort.Index == logic.Integer {
 		return e.Args[1]
 	}
-	if element := elementOf(e.Args[1]); element != nil {
+	if element := normal.ElementOf(e.Args[1]); element != nil {
 		return element.Args[1]
-	}
-	return nil
-}
-
-// elementOf returns the path of the element in which a location lies, or nil.
-func elementOf(location *logic.Expr) *logic.Expr {
-	if location.Sort != memory.Location {
-		return nil
-	}
-	for path := memory.Path(location); path.Op == logic.OpConstruct && len(path.Args) == 2; path = path.Args[0] {
-		if path.Name == memory.ElementPath {
-			return path
-		}
 	}
 	return nil
 }

@@ -3,6 +3,8 @@
 // An integer becomes a sum of atoms in a fixed order, a comparison has positive coefficients on both
 // sides, and bound variables are named by their depth. The results are for guessing and printing:
 // indices are taken not to wrap, so the meaning may change where one does.
+//
+// It also has the exact ways to walk expressions and take them apart, which all the searches share (parts.go).
 package normal
 
 import (

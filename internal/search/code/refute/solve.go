@@ -6,6 +6,7 @@ import (
 
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/search/code/input"
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/internal/search/code/smt"
 	"github.com/pleat/pleat/internal/solver"
 	"github.com/pleat/pleat/transform/golang/logic"
@@ -75,10 +76,7 @@ func (s *Search) newProblem(r round) *problem {
 	// Two points beyond the domain stand for all the others.
 	template, points := s.space.Template(s.random, r.size, r.domain, r.shared), max(r.size+1, r.domain+2)
 	p := &problem{unrolling: newUnrolling(s.machine.Meter, template, r.depth, points), query: s.context.Query()}
-	subst := logic.Subst{}
-	for i, v := range goal.Proc.In {
-		subst[v] = p.In[i]
-	}
+	subst := normal.Bind(goal.Proc.In, p.In)
 	for _, c := range goal.Pre {
 		p.pre = append(p.pre, p.expand(subst.Apply(c.Formula)))
 	}

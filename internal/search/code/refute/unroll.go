@@ -5,6 +5,7 @@ import (
 
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/search/code/input"
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/transform/golang/logic"
 	"github.com/pleat/pleat/transform/golang/memory"
 )
@@ -199,7 +200,7 @@ func (u *unrolling) expand(e *logic.Expr) *logic.Expr {
 	case len(plain.Free) > 0 || u.expanded[plain] != nil:
 	case plain.Op == logic.OpForall && e.Op == logic.OpForall:
 		u.expanded[plain] = plain
-		result = u.b.And(append(u.instances(plain.Binds(), plain.Args[len(plain.Args)-1]), plain)...)
+		result = u.b.And(append(u.instances(plain.Binds(), normal.Body(plain)), plain)...)
 	case plain.Proc != nil:
 		o := u.call(visit{plain.Proc, u.b.True, plain.Args}, true)
 		value := o.returns

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/transform/golang/logic"
 )
 
@@ -138,7 +139,7 @@ func (b *box) where(i int, e *logic.Expr, want bool) interval {
 		return b.atMost(i, e.Args[0], e.Args[1], 0)
 	case e.Op == logic.OpLe:
 		return b.atMost(i, e.Args[1], e.Args[0], 1)
-	case e.Op == logic.OpEq && want && e.Args[0].Sort.Kind == logic.IntKind && e.Args[1].Sort.Kind == logic.IntKind:
+	case want && normal.IsComparison(e):
 		return b.atMost(i, e.Args[0], e.Args[1], 0).meet(b.atMost(i, e.Args[1], e.Args[0], 0))
 	}
 	return interval{}

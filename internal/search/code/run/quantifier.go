@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/transform/golang/logic"
 )
 
@@ -31,7 +32,7 @@ func (m *Machine) Counterexample(forall *logic.Expr, parts []*logic.Expr, given 
 		}
 	}
 	m.begin(forall.Builder)
-	found := s.exists(vars, forall.Args[len(vars)], false, func() bool {
+	found := s.exists(vars, normal.Body(forall), false, func() bool {
 		values, _ = s.all(nil, vars)
 		return true
 	})

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/transform/golang/logic"
 )
 
@@ -186,7 +187,7 @@ func (s *State) keep(e *logic.Expr) term.Term {
 	}
 	switch e.Op {
 	case logic.OpForall:
-		if found := s.exists(e.Binds(), e.Args[len(e.Args)-1], false, func() bool { return true }); found != nil {
+		if found := s.exists(e.Binds(), normal.Body(e), false, func() bool { return true }); found != nil {
 			v = Bool(!IsTrue(found))
 		}
 	case logic.OpFill:

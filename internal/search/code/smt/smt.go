@@ -140,6 +140,16 @@ func (c *Context) define(definitions []*lower.Definition) error {
 	return nil
 }
 
+// Assumption returns the root's assumption of that name, or nil.
+func (c *Context) Assumption(name string) *transform.Rule {
+	for _, r := range c.Recorder.Kernel().Assumptions() {
+		if r.Basis()[0] == name {
+			return r
+		}
+	}
+	return nil
+}
+
 // clause returns one of a predicate's in the kernel.
 func (c *Context) clause(f term.Functor, i int) *transform.Rule {
 	if c.rules[f] == nil {
