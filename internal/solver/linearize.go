@@ -255,7 +255,8 @@ func (s *Solver) tightest(comparisons []Lit) (kept []Lit) {
 			c, ok := s.arithmetic.Bound(other)
 			return ok && c.Implies(b) && (other < l || !b.Implies(c))
 		}
-		if s.work += 20 * len(comparisons); !isBound || !slices.ContainsFunc(comparisons, implies) {
+		s.work += 20 * len(comparisons)
+		if !isBound || !slices.ContainsFunc(comparisons, implies) {
 			kept = append(kept, l)
 		}
 	}

@@ -85,7 +85,8 @@ func (d *definition) findRecursion() {
 		if !leadsTo(c.run.Proc, d.proc, map[*logic.Proc]bool{}) {
 			continue
 		}
-		if d.recursive = true; c.run.Proc != d.proc {
+		d.recursive = true
+		if c.run.Proc != d.proc {
 			return
 		}
 		if at := slices.IndexFunc(own, func(other call) bool { return other.run == c.run }); at >= 0 {

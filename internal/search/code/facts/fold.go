@@ -99,7 +99,8 @@ func (f *Facts) updated(o *fold, input int) *lemma {
 			l := f.state(append(slices.Clip(o.proc.In), k, value), nil, o.run.And(f.meets(value, value.Sort)).Implies(run.And(results(run)[0].Eq(sum))))
 			a := f.induction(l, o.definition, k.Plus(-1), value)
 			a.steps *= 10 // sums that wrap have many cases
-			if a.unfold(run); a.guess() != nil {
+			a.unfold(run)
+			if a.guess() != nil {
 				return l
 			}
 		}

@@ -124,7 +124,8 @@ func (g *gathering) query(formulas []*logic.Expr) {
 		}
 	}
 	compared := len(g.tasks)
-	if g.frames(); g.effort > 0 && len(g.tasks) > compared {
+	g.frames()
+	if g.effort > 0 && len(g.tasks) > compared {
 		for _, run := range g.runs {
 			g.untangle(run)
 		}
@@ -181,7 +182,8 @@ func (g *gathering) visit(run *logic.Expr, depth int) {
 		if depth = g.note(d, run, depth); depth <= 0 {
 			return
 		}
-		if depth--; len(d.own) > 1 && !f.avoiders[d.proc] {
+		depth--
+		if len(d.own) > 1 && !f.avoiders[d.proc] {
 			depth-- // a tree of calls grows fast
 		}
 	}

@@ -33,7 +33,8 @@ func (f *Facts) induction(l *lemma, d *definition, further ...*logic.Expr) *indu
 	a.calls = slices.DeleteFunc(slices.Clone(d.calls), func(c call) bool { return c.run.Proc != d.proc })
 	for _, c := range a.calls {
 		in := f.newInstance(l, slices.Concat(c.run.Args, further))
-		if a.hypotheses = append(a.hypotheses, in); len(in.Witnesses) > 0 {
+		a.hypotheses = append(a.hypotheses, in)
+		if len(in.Witnesses) > 0 {
 			a.offers = append(a.offers, in.Witnesses)
 		}
 	}

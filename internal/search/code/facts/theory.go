@@ -129,7 +129,8 @@ func (s student) study(p *program.Predicate) {
 		return
 	}
 	functional := s.functional(p)
-	if s.learn(functional); functional != nil && p.Arity == 2 {
+	s.learn(functional)
+	if functional != nil && p.Arity == 2 {
 		s.domain(p)
 	}
 }
@@ -188,7 +189,8 @@ func (s student) inversions(p *program.Predicate) (rules []solver.Rule) {
 			one.Body = append(one.Body, term.New("=", term.Var(i), term.Shift(arg, p.Arity)))
 		}
 		one.Body = append(one.Body, each(c.Body(), func(l term.Term) term.Term { return term.Shift(l, p.Arity) })...)
-		if defined = append(defined, one, inversion(one.Head)); len(c.Body()) > 0 && s.leadsToNth(p) {
+		defined = append(defined, one, inversion(one.Head))
+		if len(c.Body()) > 0 && s.leadsToNth(p) {
 			s.context.Reveal(terms.Functor(one.Head), one)
 		}
 	}

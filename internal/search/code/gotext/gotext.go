@@ -280,7 +280,8 @@ func (p *Printer) comparison(e *logic.Expr, truth bool) text {
 		return t
 	}
 	if e.Op == logic.OpLe {
-		if op = token.LEQ; !truth {
+		op = token.LEQ
+		if !truth {
 			sum = sum.Neg().Plus(linear.Int(1))
 		}
 		if sum.Const.Equal(linear.Int(1)) {
@@ -317,7 +318,8 @@ func (p *Printer) sum(sum linear.Expr) text {
 			add([]token.Token{token.ADD, token.SUB}[i], part)
 		}
 	}
-	if constant := (text{sum.Const.Abs().String(), operand}); sum.Const.Sign() < 0 {
+	constant := text{sum.Const.Abs().String(), operand}
+	if sum.Const.Sign() < 0 {
 		add(token.SUB, constant)
 	} else if sum.Const.Sign() > 0 || t.string == "" {
 		add(token.ADD, constant)

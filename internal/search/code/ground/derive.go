@@ -138,7 +138,8 @@ func (v *deriver) resolve(d *lower.Definition, n int, in []term.Term, guide *run
 		if err == nil {
 			rule, err = v.withHolder(rule, head[0])
 		}
-		if held = []*fact{holder}; err != nil {
+		held = []*fact{holder}
+		if err != nil {
 			return nil, err
 		}
 	}

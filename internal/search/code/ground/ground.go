@@ -142,7 +142,8 @@ func (c *Certifier) plan(derive func(*deriver) (*fact, error), assumed []term.Te
 	if p.fails, err = c.plan(derive, append(slices.Clip(assumed), transform.Negate(p.open))); err != nil {
 		return nil, err
 	}
-	if p.fact = p.holds.fact; !term.Equal(p.literal, p.fails.literal) {
+	p.fact = p.holds.fact
+	if !term.Equal(p.literal, p.fails.literal) {
 		return nil, ErrUncertified
 	}
 	return p, nil

@@ -165,7 +165,8 @@ func (e *edge) sift(m *budget.Meter, batch, open []*conjunct) (lost bool, err er
 			continue
 		}
 		fell, err := e.sift(m, []*conjunct{k}, open)
-		if lost = lost || fell; err != nil {
+		lost = lost || fell
+		if err != nil {
 			return lost, err
 		}
 	}

@@ -48,7 +48,8 @@ func (s *Search) distances(v *vocabulary) (distances []linear.Expr) {
 				signs[-1], signs[1] = true, true
 			}
 		}
-		if gone := s.gone(v, x); signs[1] && !signs[-1] {
+		gone := s.gone(v, x)
+		if signs[1] && !signs[-1] {
 			distances = append(distances, gone)
 		} else if signs[-1] && !signs[1] {
 			distances = append(distances, gone.Neg())

@@ -37,7 +37,8 @@ func (b *blocker) implicant(model *smt.Query, f *logic.Expr) []*logic.Expr {
 		value := e.With(args)
 		for value.Op == logic.OpSelect && value.Args[0].Op == logic.OpStore {
 			write, index := value.Args[0], value.Args[1]
-			if value = write.Args[0].Select(index); explain(write.Args[1].Eq(index)) {
+			value = write.Args[0].Select(index)
+			if explain(write.Args[1].Eq(index)) {
 				value = write.Args[2]
 			}
 		}

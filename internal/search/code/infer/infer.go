@@ -180,7 +180,8 @@ func (s *Search) normalize(formulas []*logic.Expr) (forms []*logic.Expr) {
 func (s *Search) Guess(m *budget.Meter, open []hoare.Open) (more bool, err error) {
 	s.begin(m, open)
 	for ; s.round < len(rounds) && !more; s.round++ {
-		if more = s.play(rounds[s.round]); m.Err() != nil {
+		more = s.play(rounds[s.round])
+		if m.Err() != nil {
 			return false, m.Err()
 		}
 	}
@@ -210,7 +211,8 @@ func (s *Search) play(r round) (more bool) {
 		given, before := s.normalize(p.cut.Proc.Given), len(p.offered.all)
 		p.offered.add(s.written(p)...)
 		guesses := keep(s.normalize(r(s, p)), func(f *logic.Expr) bool { return !p.offered.has(f) && !slices.Contains(given, f) })
-		if guesses = s.plausible(p.visits, guesses); s.meter.Spend(exprTime*(s.builder.Len()-made)) == nil {
+		guesses = s.plausible(p.visits, guesses)
+		if s.meter.Spend(exprTime*(s.builder.Len()-made)) == nil {
 			p.offered.add(guesses...)
 		}
 		more = more || len(p.offered.all) > before

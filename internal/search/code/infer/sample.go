@@ -103,7 +103,8 @@ func (o sampler) record(p *point, vars []*logic.Expr, values []term.Term) {
 	if o.taken[p]++; o.taken[p] > maxVisitsOfRun && o.random.IntN(o.taken[p]) > 1 {
 		return
 	}
-	if o.met[p]++; len(p.visits) < o.most {
+	o.met[p]++
+	if len(p.visits) < o.most {
 		p.visits = append(p.visits, o.machine.At(vars, values))
 	} else if at := o.random.IntN(o.met[p]); at < o.most {
 		p.visits[at] = o.machine.At(vars, values)
@@ -196,7 +197,8 @@ func (s *Search) where(visits []visit, f *logic.Expr) []visit {
 func (s *Search) strongest(p *point, ladder ...*logic.Expr) (rungs []*logic.Expr) {
 	for _, f := range ladder {
 		if s.always(p.visits, f) {
-			if rungs = append(rungs, f); !p.dropped(f) {
+			rungs = append(rungs, f)
+			if !p.dropped(f) {
 				break
 			}
 		}

@@ -71,7 +71,8 @@ func covers(outer, inner []uint32) bool {
 
 // universals guesses that each property holds on the longest segments on which it does in some visits.
 func (s *Search) universals(v *vocabulary, properties []*logic.Expr, visits []visit) (formulas []*logic.Expr) {
-	if visits = spread(visits, maxSegmentVisits); len(properties) == 0 {
+	visits = spread(visits, maxSegmentVisits)
+	if len(properties) == 0 {
 		return nil
 	}
 	segments := s.segments(v, visits)

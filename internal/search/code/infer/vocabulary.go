@@ -75,7 +75,8 @@ func (v *vocabulary) collect(e *logic.Expr, wide bool) {
 		if wide && v.changes(memory.Offset(e)) {
 			v.extras = append(v.extras, memory.Offset(e))
 		}
-		if v.rows = append(v.rows, e); isSlice(e) {
+		v.rows = append(v.rows, e)
+		if isSlice(e) {
 			v.locations = append(v.locations, memory.LocationOf(e))
 		}
 		if isSlice(e) && wide && v.changes(memory.Cap(e)) {

@@ -178,7 +178,8 @@ func (d *Dice) letter() byte {
 // constant returns one of the code's within a range, or a neighbour, or nil.
 func (d *Dice) constant(r logic.Range) term.Term {
 	var from, to int
-	if to = len(d.constants); r.Lo != nil && r.Hi != nil {
+	to = len(d.constants)
+	if r.Lo != nil && r.Hi != nil {
 		from, _ = slices.BinarySearchFunc(d.constants, term.Integer(r.Lo), term.Compare)
 		to, _ = slices.BinarySearchFunc(d.constants, run.Plus(term.Integer(r.Hi), term.Int(2)), term.Compare)
 	}

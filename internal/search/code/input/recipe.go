@@ -182,11 +182,13 @@ func (st *State) Simpler(i int) iter.Seq[Recipe] {
 		g := st.Genes[i]
 		for _, v := range g.simpler() {
 			one := st.Recipe()
-			if one[g.Key] = v; !yield(one) {
+			one[g.Key] = v
+			if !yield(one) {
 				return
 			}
 			if g.Kind == Length && one[g.Skip] != nil {
-				if one[g.Skip] = one[g.Skip].(term.Int) + g.Value.(term.Int) - v.(term.Int); !yield(one) {
+				one[g.Skip] = one[g.Skip].(term.Int) + g.Value.(term.Int) - v.(term.Int)
+				if !yield(one) {
 					return
 				}
 			}

@@ -73,7 +73,8 @@ func New(claim *golang.Claim, m *run.Machine) *Space {
 				continue
 			}
 		}
-		if s.globals = append(s.globals, next); next.fixed != nil && memory.IsError(g.Var.Type()) {
+		s.globals = append(s.globals, next)
+		if next.fixed != nil && memory.IsError(g.Var.Type()) {
 			s.errors = append(s.errors, next.fixed)
 		}
 	}

@@ -380,7 +380,8 @@ func (st *State) entries(key Key, sh *shape) term.Term {
 	for i := skipped; i < skipped+n; i++ {
 		st.symbolic = false
 		k := st.value(key.with(ofKeys).with(i), sh.key)
-		if st.symbolic = symbolic; !slices.ContainsFunc(has, func(c run.Cell) bool { return term.Equal(c.Index, k) }) {
+		st.symbolic = symbolic
+		if !slices.ContainsFunc(has, func(c run.Cell) bool { return term.Equal(c.Index, k) }) {
 			v := st.value(key.with(ofValues).with(i), sh.elem)
 			has, values = append(has, run.Cell{Index: k, Value: run.Bool(true)}), append(values, run.Cell{Index: k, Value: v})
 		}

@@ -103,7 +103,8 @@ func (t *Template) variable(gene int) *logic.Expr {
 		t.known[g.Key] = b.Var("input", sort)
 	}
 	v := t.known[g.Key]
-	if t.vars[gene] = v; isCount {
+	t.vars[gene] = v
+	if isCount {
 		own := b.Int(min(int64(g.Value.(term.Int)), g.Most))
 		t.Sound, t.Short = t.Sound.And(v.Le(b.Int(g.Most))), t.Short.And(v.Le(own))
 		t.Long = t.Long.And(b.Bool(g.Kind == Capacity).Or(own.Le(v)))

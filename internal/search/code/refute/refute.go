@@ -69,7 +69,8 @@ func (s *Search) obstruct(t *trial, site *logic.Site) {
 func (s *Search) within(m *budget.Meter, work func() (*Failure, error)) (*Failure, error) {
 	s.machine.Meter = m
 	f, err := work()
-	if s.machine.Meter = s.meter; errors.Is(err, budget.ErrSteps) {
+	s.machine.Meter = s.meter
+	if errors.Is(err, budget.ErrSteps) {
 		return nil, s.meter.Err()
 	}
 	return f, err

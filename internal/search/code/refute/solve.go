@@ -42,13 +42,13 @@ func (s *Search) nextRound() round {
 	return round{size: 2 + s.round%2, depth: 3 + s.round%2, shared: true}
 }
 
-// Exhausted reports whether [Search.Unroll] has nothing more to try.
-func (s *Search) Exhausted() bool { return s.round == len(rounds)+s.reshapings() }
+// exhausted reports whether [Search.Unroll] has nothing more to try.
+func (s *Search) exhausted() bool { return s.round == len(rounds)+s.reshapings() }
 
 // Unroll asks the solver for failing runs, deeper and deeper, until it has one or the steps of m are spent.
 func (s *Search) Unroll(m *budget.Meter) (*Failure, error) {
 	return s.within(m, func() (*Failure, error) {
-		for first := s.round; !s.Exhausted(); s.round++ {
+		for first := s.round; !s.exhausted(); s.round++ {
 			f, err := s.unroll(s.nextRound())
 			if errors.Is(err, budget.ErrSteps) && s.round == first { // it has had all the steps
 				s.round++
@@ -123,9 +123,11 @@ func (s *Search) unroll(r round) (*Failure, error) {
 			}
 		}
 		fails := p.b.Or(cases...)
-		if question := p.b.And(append(p.pre, fails)...); attempt == 0 && s.asked[question] || question == p.b.False {
+		question := p.b.And(append(p.pre, fails)...)
+		if attempt == 0 && s.asked[question] || question == p.b.False {
 			break
-		} else if attempt == 0 {
+		}
+		if attempt == 0 {
 			defer func() { s.asked[question] = p.meter.Err() == nil }()
 			p.query.Assume(append(p.pre, p.Sound)...)
 		}

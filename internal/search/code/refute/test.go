@@ -101,7 +101,8 @@ func (s *Search) judge(t *trial, rt runtime, typical bool) (*Failure, error) {
 	key := t.Digest()
 	isNew := !s.seen[key]
 	s.seen[key] = true
-	if s.repeats++; isNew {
+	s.repeats++
+	if isNew {
 		s.repeats = 0
 		s.keep(t, typical)
 	}

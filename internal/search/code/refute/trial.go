@@ -111,7 +111,8 @@ func (t *trial) chooser(rt runtime) func(*run.State, *logic.Step) ([]term.Term, 
 			if len(t.orders) < len(rt.order) {
 				i = rt.order[len(t.orders)]
 			}
-			if t.orders = append(t.orders, len(keys)); keys == nil {
+			t.orders = append(t.orders, len(keys))
+			if keys == nil {
 				return nil, false
 			}
 			return keys[i%len(keys)], true

@@ -103,7 +103,8 @@ func (u *unrolling) body(v visit, inFormula bool, o *outcome, next []visit) []vi
 	b, subst, alive := u.b, logic.Subst{}, v.when
 	bind := func(vars, values []*logic.Expr) {
 		for i, x := range vars {
-			if subst[x] = b.Zero(x.Sort); values != nil {
+			subst[x] = b.Zero(x.Sort)
+			if values != nil {
 				subst[x] = values[i]
 			}
 		}

@@ -69,7 +69,8 @@ func inWords(op logic.Op, x, y int64) (z int64, fits bool) {
 	}
 	quotient := int64(0)
 	if y > 0 {
-		if quotient = x / y; x%y < 0 {
+		quotient = x / y
+		if x%y < 0 {
 			quotient--
 		}
 	}

@@ -140,7 +140,8 @@ func (r *Run) choices(yield func(Event) bool) bool {
 func (r *Run) Ending() (steps []*logic.Step) {
 	for r != nil && r.Status != logic.Returned && r.Step < len(r.Proc.Steps) {
 		step, events := &r.Proc.Steps[r.Step], r.Events
-		if steps, r = append(steps, step), nil; len(events) > 0 && events[len(events)-1].Step == step {
+		steps, r = append(steps, step), nil
+		if len(events) > 0 && events[len(events)-1].Step == step {
 			r = events[len(events)-1].Callee
 		}
 	}
@@ -161,7 +162,8 @@ func (m *Machine) Run(p *logic.Proc, in []term.Term) (*Run, error) {
 func (m *Machine) run(r *Run, pure bool) {
 	r.State = m.At(r.Proc.In, r.In)
 	m.calls++
-	if m.owed += callTime; m.calls > m.MaxCalls || m.stopped() {
+	m.owed += callTime
+	if m.calls > m.MaxCalls || m.stopped() {
 		r.Status = CutOff
 		return
 	}

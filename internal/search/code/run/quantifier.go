@@ -75,7 +75,8 @@ func (s *State) try(vars []*logic.Expr, formula *logic.Expr, want bool, accept f
 			found = nil
 		}
 	}
-	if m.rebind(vars[0], nil); !all {
+	m.rebind(vars[0], nil)
+	if !all {
 		m.Guesses++
 	}
 	return found

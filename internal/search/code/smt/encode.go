@@ -408,7 +408,8 @@ func (e *engine) addInstance(premise, owner solver.Lit, t *template, f frame, wh
 		}
 	}
 	head := e.substitute(f, t.head.atom)
-	if conclusion := signed(e.lit(head), t.head.negated); !e.proving {
+	conclusion := signed(e.lit(head), t.head.negated)
+	if !e.proving {
 		e.host.Add(owner, conclusion, body, nil)
 	} else {
 		why.engine, why.head, why.frame = e, literal{atom: head, negated: t.head.negated}, f

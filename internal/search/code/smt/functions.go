@@ -158,7 +158,8 @@ func (s script) construct(g *proof.Goal, op *operation, hypothesis *transform.Ru
 		last = 2
 	}
 	for i, c := range op.Clauses {
-		if values := start(c); i != last {
+		values := start(c)
+		if i != last {
 			finish(must(g.Split(values.Apply(c.Body[0]))), i, values)
 		}
 	}

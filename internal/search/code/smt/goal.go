@@ -122,7 +122,8 @@ func (g *Goal) Unfold(at int, counted bool) (run *Goal, calls []int, off *Goal, 
 		}
 		vars := slices.Clone(d.Proc.In)
 		for _, step := range d.Proc.Steps {
-			if vars = append(vars, step.Vars...); step.Status != nil {
+			vars = append(vars, step.Vars...)
+			if step.Status != nil {
 				vars = append(vars, step.Status)
 			}
 		}
@@ -212,7 +213,8 @@ func (g *Goal) loadApplication(at int, a *application, out []term.Term) {
 	case isNew:
 		g.merge(e.equateResults(e.goal, at, a), a.leaves...)
 	default:
-		if e.introduce(a.key); !slices.EqualFunc(out, each(a.out, e.name), term.Equal) {
+		e.introduce(a.key)
+		if !slices.EqualFunc(out, each(a.out, e.name), term.Equal) {
 			g.pending = append(g.pending, e.equateResults(e.goal, at, a))
 		}
 	}
@@ -295,7 +297,8 @@ func (g *Goal) Use(in Instance, premise int) error {
 			on = append(on, e.guardPosition(e.goal, g.node(values.Apply(term.Args(guard)[0]))))
 		}
 		at := must(g.Kernel().Fold(l.Rule, on, values.Apply(l.Rule.Head())))
-		if span := g.Kernel().Span(); len(l.Witnesses) > 0 {
+		span := g.Kernel().Span()
+		if len(l.Witnesses) > 0 {
 			g.open(at)
 			g.bindLocals(l.head, in.Witnesses, l.Witnesses, span)
 		}
@@ -306,11 +309,13 @@ func (g *Goal) Use(in Instance, premise int) error {
 func (g *Goal) open(at int) {
 	before := g.Kernel()
 	next := only(before, at)
-	if g.opened[at] = true; next.Fact(at) != before.Fact(at) {
+	g.opened[at] = true
+	if next.Fact(at) != before.Fact(at) {
 		g.carry(next)
 		g.e = nil
 	}
-	if g.kernel = next; g.e != nil {
+	g.kernel = next
+	if g.e != nil {
 		g.e.goal = next
 	}
 }
@@ -378,7 +383,8 @@ func (g *Goal) assert(rules []solver.Rule) {
 			continue
 		}
 		atom := g.node(fact)
-		if e.host.Add(e.ownerOf(atom), signed(e.lit(atom), negated), nil, given(at)); g.opened[at] {
+		e.host.Add(e.ownerOf(atom), signed(e.lit(atom), negated), nil, given(at))
+		if g.opened[at] {
 			e.nodes[atom].opening = new(opening)
 		}
 	}

@@ -247,7 +247,8 @@ func (c *Context) stateFill(op *operation) {
 	} {
 		s := c.Lowered.NewScope()
 		in, out := each(vars, s.Value), s.Value(filled)
-		if s.Assume(f); f.Op == logic.OpForall {
+		s.Assume(f)
+		if f.Op == logic.OpForall {
 			last := len(s.Body) - 1
 			op.laws = append(op.laws, newLaw(in, s.Body[last], append([]term.Term{op.atom(in, []term.Term{out})}, s.Body[:last]...)...))
 		}

@@ -145,7 +145,8 @@ func (s script) proveMoves(op *operation, look *lower.Definition) *transform.Rul
 	c := transform.Clause{Head: look.Atom(a, j, v), Body: append([]term.Term{look.Atom(a, i, v)}, l.Body[3:]...)}
 	return s.lemma(c, []int{0}, func(claim *transform.Rule, g *proof.Goal) {
 		for k, next := range must(g.Unfold(0, true)) {
-			if args := slices.Clone(term.Args(next.Head())); k == 2 {
+			args := slices.Clone(term.Args(next.Head()))
+			if k == 2 {
 				args[0] = term.Args(args[0])[0]
 				s.derive(next, claim, look.Atom(args...))
 			}
@@ -190,7 +191,8 @@ func (s script) provePromise(l *law) {
 			deep.close(cases[1])
 		})
 	})
-	if s.Recorder.Abandon(); !errors.Is(err, errOpen) {
+	s.Recorder.Abandon()
+	if !errors.Is(err, errOpen) {
 		check(err)
 	}
 }

@@ -46,7 +46,8 @@ type assignment struct {
 // survey starts a model.
 func (e *engine) survey() {
 	m := &e.model
-	if m.stamp++; m.small == nil {
+	m.stamp++
+	if m.small == nil {
 		m.small, m.large, m.results, m.atoms = map[int64]value{}, map[string]value{}, map[value]*application{}, map[value]bool{}
 	}
 	m.values.Clear()

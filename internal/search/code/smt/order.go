@@ -57,7 +57,8 @@ func (g *Goal) unloaded() (order []int) {
 				visit(source)
 			}
 		}
-		if order = append(order, at); length == 2 {
+		order = append(order, at)
+		if length == 2 {
 			order = append(order, at+1)
 		}
 	}

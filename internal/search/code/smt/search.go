@@ -112,7 +112,8 @@ func (e *engine) index() (clashes [][2]*application) {
 			continue
 		}
 		for _, b := range keyed {
-			if e.work += 30; b.symbol == a.symbol && e.valueOf(nil, b.in[0]) == e.valueOf(nil, a.in[0]) && e.differ(a, b) {
+			e.work += 30
+			if b.symbol == a.symbol && e.valueOf(nil, b.in[0]) == e.valueOf(nil, a.in[0]) && e.differ(a, b) {
 				clashes = append(clashes, [2]*application{b, a})
 			}
 		}
@@ -249,7 +250,8 @@ func (e *engine) instantiate(in instance) {
 	}
 	if isNew {
 		var why fold
-		if e.generation = in.generation; e.proving {
+		e.generation = in.generation
+		if e.proving {
 			why.rule = e.clause(e.meaning(e.table.Symbol(atom)).definition.Functor, 0)
 		}
 		e.addInstance(solver.True, marker, t, in.frame, why)

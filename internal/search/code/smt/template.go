@@ -120,7 +120,8 @@ func (e *engine) compile(c transform.Clause, params []term.Term) *template {
 			}
 		}
 		next := readLiteral(l)
-		if next.application = a; !next.negated {
+		next.application = a
+		if !next.negated {
 			e.noteGuard(next.atom)
 		}
 		if args := e.table.Args(next.atom); e.table.Symbol(next.atom) == dag.SameValue && e.nodes[args[0]].sum == args[1] {

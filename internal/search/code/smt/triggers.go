@@ -167,7 +167,8 @@ func (m *matcher) collect() {
 		m.targets[f] = append(m.targets[f], target{m.table.Args(atom), l, m.nodes[atom].generation})
 		if o := m.nodes[atom].opening; o != nil && !l.Negated() {
 			for _, n := range o.frame {
-				if f := (family{symbol: dag.Integer}); n != 0 && m.nodes[n].integer && m.nodes[n].opening == o {
+				if n != 0 && m.nodes[n].integer && m.nodes[n].opening == o {
+					f := family{symbol: dag.Integer}
 					m.targets[f] = append(m.targets[f], target{[]dag.Node{n}, l, m.nodes[n].generation})
 				}
 			}
@@ -217,7 +218,8 @@ func (e *engine) baseOf(s *assignment, array dag.Node) value {
 // structure returns a node that the model makes equal to n, and that is no variable if it can be.
 func (e *engine) structure(n dag.Node) dag.Node {
 	for a := e.nodes[n].application; a != nil && a.Kind == lower.Ite; a = e.nodes[n].application {
-		if n = a.in[1]; e.valueOf(nil, a.in[0]) == e.truths[0] {
+		n = a.in[1]
+		if e.valueOf(nil, a.in[0]) == e.truths[0] {
 			n = a.in[2]
 		}
 	}
