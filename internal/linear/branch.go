@@ -40,13 +40,30 @@ func (s *Simplex) split(m *budget.Meter, turn int) Bound {
 			x = next
 		}
 	}
-	sum := s.coordinate(m, x, turn%cutPeriod == cutPeriod-1)
+	var sum Expr
+	if s.focus != 0 && turn%2 == 0 {
+		sum = Variable(s.leastFractional())
+	} else {
+		sum = s.coordinate(m, x, turn%cutPeriod == cutPeriod-1)
+	}
 	v := s.sum(sum.Terms)
 	b := s.Bound(AtMost(sum, Constant(v.floor())))
 	if v.real.Sign() < 0 { // the side nearer to 0 comes first
 		return b.Not()
 	}
 	return b
+}
+
+// leastFractional returns the integer that is not whole and is nearest to 0. Among machine words,
+// that is likely to be a quotient with few values, and a split on it decides much.
+func (s *Simplex) leastFractional() Var {
+	least := s.fractional(0)
+	for x := least; x != none; x = s.fractional(x + 1) {
+		if s.vars[x].value.real.Abs().Cmp(s.vars[least].value.real.Abs()) < 0 {
+			least = x
+		}
+	}
+	return least
 }
 
 // coordinate returns an integer sum whose value is not whole, given such a variable.
