@@ -34,9 +34,11 @@ func (s *Simplex) Focus(sums iter.Seq[Var]) {
 	}
 }
 
-// isMinded reports whether all the variables of a sum are in focus.
+// isMinded reports whether a sum may tie the variables in focus to each other: it has no others, or only unit coefficients.
 func (s *Simplex) isMinded(x Var) bool {
-	return s.focus == 0 || !slices.ContainsFunc(s.vars[x].definition, func(t Term) bool { return s.vars[t.Var].focus != s.focus })
+	terms := s.vars[x].definition
+	return s.focus == 0 || !slices.ContainsFunc(terms, func(t Term) bool { return s.vars[t.Var].focus != s.focus }) ||
+		!slices.ContainsFunc(terms, func(t Term) bool { return !t.Times.isUnit() })
 }
 
 // patch tries to make a solution whole by short steps of nonbasic variables that break
