@@ -7,9 +7,9 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/internal/goclauses"
+	"github.com/pleat/pleat/internal/testgo"
 	"github.com/pleat/pleat/systems/prove"
 	"github.com/pleat/pleat/transform"
-	"github.com/pleat/pleat/transform/golang"
 	"github.com/pleat/pleat/transform/golang/lower"
 	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/trace"
@@ -24,8 +24,8 @@ func must[T any](v T, err error) T {
 
 func TestProveDecidesTheClauses(t *testing.T) {
 	var claims []goclauses.Claim
-	for _, f := range must(golang.Load(t.Context(), ".", "./testdata/simple")).Functions() {
-		claim := must(f.Claim(func(string) bool { return true }, func(int) error { return nil }))
+	for _, f := range testgo.Load(".", "./testdata/simple")() {
+		claim := testgo.Claim(f)
 		claims = append(claims, goclauses.Claim{Name: f.Name, Lowered: lower.New(claim.Goal, nil, transform.Source{})})
 	}
 	var text strings.Builder

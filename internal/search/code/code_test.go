@@ -7,37 +7,24 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/pleat/pleat/internal/proof"
-	"github.com/pleat/pleat/transform/golang"
+	"github.com/pleat/pleat/internal/search/internal/fixture"
+	"github.com/pleat/pleat/internal/testgo"
 	"github.com/pleat/pleat/transform/trace"
 )
 
 var all = flag.Bool("all", false, "prove all the examples, and not only one for each kind of guess")
 
-var load = sync.OnceValues(func() (*golang.Program, error) {
-	return golang.Load(context.Background(), "testdata", "./account", "./containers", "./counters", "./helpers", "./numbers", "./parsing", "./rewrite", "./scan", "./sequences")
-})
-
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
-func nameOf(f *golang.Function) string { return path.Base(f.Package) + "." + f.Name }
+var examples = testgo.Load("testdata", "./account", "./containers", "./counters", "./helpers", "./numbers", "./parsing", "./rewrite", "./scan", "./sequences")
 
 // decide takes every contract to stand but that of account.wrong.
 func decide(ctx context.Context, name string, describe bool) (Outcome, error) {
-	functions := must(load()).Functions()
-	f := functions[slices.IndexFunc(functions, func(f *golang.Function) bool { return nameOf(f) == name })]
-	claim := must(f.Claim(func(string) bool { return true }, func(int) error { return nil }))
+	claim := examples.Claim(name)
 	lowered := claim.Lower()
 	stands := func(assumption string) bool { return !strings.HasSuffix(assumption, ".wrong") }
-	return Decide(ctx, Problem{claim, lowered, must(proof.NewRecorder(lowered.Source())), stands, describe})
+	return Decide(ctx, Problem{claim, lowered, fixture.Must(proof.NewRecorder(lowered.Source())), stands, describe})
 }
 
 func TestInvariantsAreInferred(t *testing.T) {
@@ -59,14 +46,14 @@ func TestInvariantsAreInferred(t *testing.T) {
 	}
 	if *all {
 		names = nil
-		for _, f := range must(load()).Functions() {
+		for _, f := range examples() {
 			if !f.Pending && path.Base(f.Package) != "account" {
-				names = append(names, nameOf(f))
+				names = append(names, testgo.Name(f))
 			}
 		}
 	}
 	for _, name := range names {
-		if o := must(decide(t.Context(), name, false)); o.Result.Verdict != trace.Proved {
+		if o := fixture.Must(decide(t.Context(), name, false)); o.Result.Verdict != trace.Proved {
 			t.Errorf("%s is not proved: %v: %s", name, o.Site, o.Reason)
 		}
 	}
@@ -74,7 +61,7 @@ func TestInvariantsAreInferred(t *testing.T) {
 
 func TestContractsAreTriedFirst(t *testing.T) {
 	for name, assumptions := range map[string]int{"ByContract": 1, "ByBody": 0, "DespiteContract": 0} {
-		if r := must(decide(t.Context(), "account."+name, false)).Result; r.Verdict != trace.Proved || len(r.Basis) != assumptions {
+		if r := fixture.Must(decide(t.Context(), "account."+name, false)).Result; r.Verdict != trace.Proved || len(r.Basis) != assumptions {
 			t.Errorf("%s is %q, assuming %v", name, r.Verdict, r.Basis)
 		}
 	}
@@ -85,7 +72,7 @@ func TestOpenClaimsSayWhere(t *testing.T) {
 		if name == "Cubes" && !*all {
 			continue
 		}
-		o := must(decide(t.Context(), "account."+name, false))
+		o := fixture.Must(decide(t.Context(), "account."+name, false))
 		if got := fmt.Sprint(o.Site.Pos.Line, ": ", o.Reason); o.Result.Theorem != nil || !strings.HasPrefix(got, want) {
 			t.Errorf("%s is %q, at %s", name, o.Result.Verdict, got)
 		}
@@ -101,10 +88,10 @@ func TestEndedContextGivesNoVerdict(t *testing.T) {
 }
 
 func TestRequiresThatCannotHold(t *testing.T) {
-	if w := must(decide(t.Context(), "account.Vacuous", false)).Warnings; len(w) != 1 || w[0].Pos.Line != 37 {
+	if w := fixture.Must(decide(t.Context(), "account.Vacuous", false)).Warnings; len(w) != 1 || w[0].Pos.Line != 37 {
 		t.Errorf("the warnings are %v", w)
 	}
-	if w := must(decide(t.Context(), "account.Buffer.Pad", false)).Warnings; w != nil {
+	if w := fixture.Must(decide(t.Context(), "account.Buffer.Pad", false)).Warnings; w != nil {
 		t.Errorf("the warnings are %v", w)
 	}
 }
@@ -122,7 +109,7 @@ func TestConditions(t *testing.T) {
 		"Last": {"32 check failed index out of range: b[0]", "34 check proved index out of range: a[len(a)-1]"},
 	} {
 		var got []string
-		for _, c := range must(decide(t.Context(), "account."+name, true)).Conditions {
+		for _, c := range fixture.Must(decide(t.Context(), "account."+name, true)).Conditions {
 			got = append(got, strings.Join(strings.Fields(fmt.Sprintln(c.Pos.Line, c.Kind, c.State, c.Text)), " "))
 		}
 		for _, line := range lines {
@@ -137,7 +124,7 @@ func BenchmarkDecide(b *testing.B) {
 	for _, name := range []string{"parsing.Spaced", "rewrite.SelectionSort", "containers.Stack.PushAll"} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				must(decide(b.Context(), name, false))
+				fixture.Must(decide(b.Context(), name, false))
 			}
 		})
 	}

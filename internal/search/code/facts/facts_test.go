@@ -4,10 +4,11 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/code/smt"
+	"github.com/pleat/pleat/internal/search/internal/fixture"
 	"github.com/pleat/pleat/internal/solver"
+	"github.com/pleat/pleat/internal/testgo"
 	"github.com/pleat/pleat/transform/golang"
 	"github.com/pleat/pleat/transform/golang/logic"
 )
@@ -18,20 +19,9 @@ type query struct {
 	formulas []*logic.Expr
 }
 
-func newQuery(t *testing.T, program *golang.Program, name string, stands func(string) bool) query {
-	functions := program.Functions()
-	function := functions[slices.IndexFunc(functions, func(f *golang.Function) bool { return f.Name == name })]
-	m := budget.NewMeter(t.Context())
-	claim, err := function.Claim(func(string) bool { return true }, m.Spend)
-	if err != nil {
-		t.Fatal(err)
-	}
+func newQuery(claim *golang.Claim, stands func(string) bool) query {
 	lowered := claim.Lower()
-	recorder, err := proof.NewRecorder(lowered.Source())
-	if err != nil {
-		t.Fatal(err)
-	}
-	f := New(m, claim, smt.New(lowered, recorder), stands)
+	f := New(fixture.Meter(), claim, smt.New(lowered, fixture.Must(proof.NewRecorder(lowered.Source()))), stands)
 	var goal *logic.Expr
 	for _, step := range claim.Goal.Proc.Steps {
 		if step.Action == logic.Check && step.Site.Kind == logic.Ensures {
@@ -46,16 +36,13 @@ func (q query) follows(effort int) bool {
 }
 
 func TestFacts(t *testing.T) {
-	program, err := golang.Load(t.Context(), "../../../../testdata/verify", "./stack", "./folds", "./bag")
-	if err != nil {
-		t.Fatal(err)
-	}
+	examples := testgo.Load("../../../../testdata/verify", "./stack", "./folds", "./bag")
 	always, never := func(string) bool { return true }, func(string) bool { return false }
 
 	// A proof uses few of the lemmas that it is offered, so the others would seldom meet the kernel.
 	for _, name := range []string{"Stack.Push", "Unlink", "SetBeyond", "Swap", "Put", "Pop"} {
 		t.Run("the kernel proves all that is offered for "+name, func(t *testing.T) {
-			q := newQuery(t, program, name, always)
+			q := newQuery(examples.Claim(name), always)
 			if !q.follows(1) {
 				t.Error("its ensures does not follow")
 			}
@@ -66,20 +53,20 @@ func TestFacts(t *testing.T) {
 	}
 	for _, name := range []string{"RemoveSecond", "SetWithin", "SetAny"} {
 		t.Run("nothing that is offered gives the false claim of "+name, func(t *testing.T) {
-			if newQuery(t, program, name, always).follows(2) {
+			if newQuery(examples.Claim(name), always).follows(2) {
 				t.Error("its ensures follows")
 			}
 		})
 	}
 	t.Run("the same query gets the same witnesses", func(t *testing.T) {
-		q := newQuery(t, program, "Unlink", always)
+		q := newQuery(examples.Claim("Unlink"), always)
 		same := func(a, b smt.Instance) bool { return a.Formula == b.Formula && slices.Equal(a.Witnesses, b.Witnesses) }
 		if !slices.EqualFunc(q.Instances(1, q.formulas...), q.Instances(1, q.formulas...), same) {
 			t.Error("the instances differ")
 		}
 	})
 	t.Run("a contract that does not stand is withdrawn", func(t *testing.T) {
-		q := newQuery(t, program, "Swap", never)
+		q := newQuery(examples.Claim("Swap"), never)
 		before := q.Instances(0, q.formulas...)
 		if ok, err := q.Establish(before, nil); ok || err != nil {
 			t.Fatalf("the contract is established: %v, %v", ok, err)
@@ -89,7 +76,7 @@ func TestFacts(t *testing.T) {
 		}
 	})
 	t.Run("a theorem that does not stand is withdrawn", func(t *testing.T) {
-		q := newQuery(t, program, "Put", func(name string) bool { return name != "perm_same" })
+		q := newQuery(examples.Claim("Put"), func(name string) bool { return name != "perm_same" })
 		rests := func(r solver.Rule) bool { return slices.Contains(r.Lemma.Basis(), "perm_same") }
 		if ok, err := q.Establish(nil, q.Rules(q.formulas...)); ok || err != nil {
 			t.Fatalf("the theorem is established: %v, %v", ok, err)
@@ -98,4 +85,18 @@ func TestFacts(t *testing.T) {
 			t.Error("it is offered again")
 		}
 	})
+}
+
+func TestLengthCountsTheElementsOfASlice(t *testing.T) {
+	examples, always := testgo.Load(".", "./testdata/sized"), func(string) bool { return true }
+	q := newQuery(examples.Claim("Whole"), always)
+	if !q.follows(0) {
+		t.Error("the length of the list is not that of the slice")
+	}
+	if ok, err := q.Establish(q.Instances(0, q.formulas...), nil); !ok {
+		t.Errorf("a lemma has no proof: %v", err)
+	}
+	if newQuery(examples.Claim("Longer"), always).follows(2) {
+		t.Error("the list has another length too")
+	}
 }

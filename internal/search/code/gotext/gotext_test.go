@@ -5,22 +5,15 @@ import (
 	"testing"
 
 	"github.com/pleat/pleat/internal/search/code/normal"
-	"github.com/pleat/pleat/transform/golang"
+	"github.com/pleat/pleat/internal/testgo"
 )
 
 func TestPreconditionsComeBackAsTheyAreWritten(t *testing.T) {
-	program, err := golang.Load(t.Context(), "testdata/said", ".")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, f := range program.Functions() {
+	for _, f := range testgo.Load("testdata/said", ".")() {
 		if f.Annotations.Requires == nil {
 			continue
 		}
-		claim, err := f.Claim(func(string) bool { return true }, func(int) error { return nil })
-		if err != nil {
-			t.Fatal(err)
-		}
+		claim := testgo.Claim(f)
 		var texts []string
 		for _, c := range claim.Goal.Pre {
 			for _, part := range normal.Conjuncts(c.Formula) {

@@ -1,10 +1,8 @@
 package hoare_test
 
 import (
-	"context"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/pleat/pleat/engine/syntax"
@@ -12,6 +10,8 @@ import (
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/code/hoare"
 	"github.com/pleat/pleat/internal/search/code/smt"
+	"github.com/pleat/pleat/internal/search/internal/fixture"
+	"github.com/pleat/pleat/internal/testgo"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/golang"
 	"github.com/pleat/pleat/transform/golang/logic"
@@ -20,16 +20,7 @@ import (
 	"github.com/pleat/pleat/transform/trace"
 )
 
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
-var examples = sync.OnceValue(func() []*golang.Function {
-	return must(golang.Load(context.Background(), ".", "./testdata/examples")).Functions()
-})
+var examples = testgo.Load(".", "./testdata/examples")
 
 // An attempt is a planned proof of one of the examples.
 type attempt struct {
@@ -42,9 +33,7 @@ type attempt struct {
 
 // start takes the named callees by their contracts.
 func start(tb testing.TB, name string, contracted ...string) attempt {
-	f := examples()[slices.IndexFunc(examples(), func(f *golang.Function) bool { return f.Name == name })]
-	a := attempt{TB: tb, meter: budget.NewMeter(tb.Context())}
-	a.claim = must(f.Claim(func(string) bool { return true }, a.meter.Spend))
+	a := attempt{TB: tb, claim: examples.Claim(name), meter: fixture.Meter()}
 	var contracts []*logic.Spec
 	for _, c := range a.claim.Contracts {
 		if slices.Contains(contracted, c.Function.Name) {
@@ -53,8 +42,8 @@ func start(tb testing.TB, name string, contracted ...string) attempt {
 	}
 	lowered := lower.New(a.claim.Goal, contracts, transform.Source{})
 	a.root = transform.Seal(lowered.Source())
-	recorder := must(proof.NewRecorderWithin(tb.Context(), a.root, nil))
-	a.Proof = must(hoare.New(a.meter, hoare.Problem{Goal: a.claim.Goal, Contracts: contracts, Context: smt.New(lowered, recorder)}))
+	recorder := fixture.Must(proof.NewRecorderWithin(tb.Context(), a.root, nil))
+	a.Proof = fixture.Must(hoare.New(a.meter, hoare.Problem{Goal: a.claim.Goal, Contracts: contracts, Context: smt.New(lowered, recorder)}))
 	return a
 }
 
@@ -88,7 +77,7 @@ func (a attempt) open() []hoare.Open {
 	if err := a.Weed(a.meter); err != nil {
 		a.Fatal(err)
 	}
-	return must(a.Open(a.meter))
+	return fixture.Must(a.Open(a.meter))
 }
 
 // finish certifies the proof, and returns what a replay of its trace makes of it.
@@ -97,13 +86,13 @@ func (a attempt) finish() (*hoare.Needs, proof.Result) {
 	for _, o := range a.open() {
 		a.Fatalf("%v is open", o.Cut.Steps[o.Step].Site)
 	}
-	needs := must(a.Needs(a.meter))
+	needs := fixture.Must(a.Needs(a.meter))
 	if err := a.Certify(a.meter, needs); err != nil {
 		a.Fatal(err)
 	}
 	var text strings.Builder
-	must(a.Proof.Context.Recorder.WriteTo(&text))
-	report := must(proof.Replay(a.TB.Context(), a.root, syntax.Source{Name: "trace", Data: []byte(text.String())}, proof.Options{}))
+	fixture.Must(a.Proof.Context.Recorder.WriteTo(&text))
+	report := fixture.Must(proof.Replay(a.TB.Context(), a.root, syntax.Source{Name: "trace", Data: []byte(text.String())}, proof.Options{}))
 	if report.Results[0].Verdict != trace.Proved {
 		a.Fatalf("the trace does not replay: %v", report.Rejections)
 	}
@@ -134,7 +123,7 @@ func TestAnOpenCheckHasItsCallsAndAModel(t *testing.T) {
 	if len(s.Calls) != 1 || s.Calls[0].Pos.Line <= s.Site.Pos.Line {
 		t.Errorf("the check at %v is reached by %v", s.Site.Pos, s.Calls)
 	}
-	answer := must(cut.Ask(a.meter, open[0].Step, s.Holds, s.When))
+	answer := fixture.Must(cut.Ask(a.meter, open[0].Step, s.Holds, s.When))
 	if empty, _ := answer.Model.Holds(memory.Len(cut.Proc.In[0]).Eq(a.claim.Builder.Int(0))); !empty {
 		t.Error("the model's slice is not empty")
 	}

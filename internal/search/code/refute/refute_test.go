@@ -2,12 +2,10 @@ package refute_test
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"os"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/pleat/pleat/engine/syntax"
@@ -19,47 +17,40 @@ import (
 	"github.com/pleat/pleat/internal/search/code/refute"
 	"github.com/pleat/pleat/internal/search/code/run"
 	"github.com/pleat/pleat/internal/search/code/smt"
+	"github.com/pleat/pleat/internal/search/internal/fixture"
+	"github.com/pleat/pleat/internal/testgo"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/golang"
 	"github.com/pleat/pleat/transform/golang/logic"
 	"github.com/pleat/pleat/transform/trace"
 )
 
-var load = sync.OnceValues(func() (*golang.Program, error) { return golang.Load(context.Background(), "testdata/wrong", ".") })
+var examples = testgo.Load("testdata/wrong", ".")
 
-type fixture struct {
+type search struct {
 	*refute.Search
 	meter   *budget.Meter
 	claim   *golang.Claim
 	context *smt.Context
 }
 
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
-func start(name string) fixture {
-	functions, m := must(load()).Functions(), budget.NewMeter(context.Background())
-	f := functions[slices.IndexFunc(functions, func(f *golang.Function) bool { return f.Name == name })]
-	claim := must(f.Claim(func(string) bool { return true }, m.Spend))
+func start(name string) search {
+	m, claim := fixture.Meter(), examples.Claim(name)
 	lowered := claim.Lower()
-	c := smt.New(lowered, must(proof.NewRecorder(lowered.Source())))
-	return fixture{refute.New(m, claim, c), m, claim, c}
+	c := smt.New(lowered, fixture.Must(proof.NewRecorder(lowered.Source())))
+	return search{refute.New(m, claim, c), m, claim, c}
 }
 
-func (x fixture) find() *refute.Failure {
-	if f := must(x.Test(x.meter.Sub(10_000_000))); f != nil || x.Obstacle() != nil {
+func (x search) find() *refute.Failure {
+	if f := fixture.Must(x.Test(x.meter.Sub(10_000_000))); f != nil || x.Obstacle() != nil {
 		return f
 	}
-	return must(x.Unroll(x.meter.Sub(1_000_000_000)))
+	return fixture.Must(x.Unroll(x.meter.Sub(1_000_000_000)))
 }
 
 func TestMarkedLines(t *testing.T) {
 	name := ""
-	for i, line := range strings.Split(string(must(os.ReadFile("testdata/wrong/wrong.go"))), "\n") {
+	for i, line := range strings.Split(string(fixture.Must(os.ReadFile("testdata/wrong/wrong.go"))), "\n") {
 		if rest, ok := strings.CutPrefix(line, "func "); ok {
 			name, _, _ = strings.Cut(rest, "(")
 		}
@@ -75,7 +66,7 @@ func TestMarkedLines(t *testing.T) {
 	}
 }
 
-func checkFailure(t *testing.T, x fixture, line int, state string) {
+func checkFailure(t *testing.T, x search, line int, state string) {
 	f := x.find()
 	if f == nil {
 		t.Fatal("no failure")
@@ -84,10 +75,10 @@ func checkFailure(t *testing.T, x fixture, line int, state string) {
 		t.Errorf("it fails at %v for %v, want line %d for %s", site.Pos, f.Example, line, state)
 	}
 	var text bytes.Buffer
-	must(x.Conclude(f))
-	must(x.context.Recorder.WriteTo(&text))
+	fixture.Must(x.Conclude(f))
+	fixture.Must(x.context.Recorder.WriteTo(&text))
 	root := transform.Seal(x.context.Lowered.Source())
-	report := must(proof.Replay(t.Context(), root, syntax.Source{Data: text.Bytes()}, proof.Options{}))
+	report := fixture.Must(proof.Replay(t.Context(), root, syntax.Source{Data: text.Bytes()}, proof.Options{}))
 	if report.Results[0].Verdict != trace.Refuted {
 		t.Errorf("its trace gives %+v", report.Results[0])
 	}
@@ -107,8 +98,8 @@ func TestBadNotes(t *testing.T) {
 
 func TestSamples(t *testing.T) {
 	x, again := start("Right"), start("Right")
-	for _, x := range []fixture{x, again} {
-		if f := must(x.Test(x.meter.Sub(10_000_000))); f != nil || x.Obstacle() != nil || len(x.Samples()) < 20 {
+	for _, x := range []search{x, again} {
+		if f := fixture.Must(x.Test(x.meter.Sub(10_000_000))); f != nil || x.Obstacle() != nil || len(x.Samples()) < 20 {
 			t.Fatalf("the failure is %v, the obstacle %v, and there are %d samples", f, x.Obstacle(), len(x.Samples()))
 		}
 	}

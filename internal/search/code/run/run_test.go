@@ -1,7 +1,6 @@
 package run_test
 
 import (
-	"context"
 	"errors"
 	"math"
 	"math/big"
@@ -10,12 +9,12 @@ import (
 	"testing"
 
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/search/code/run"
+	"github.com/pleat/pleat/internal/search/internal/fixture"
 	"github.com/pleat/pleat/transform/golang/logic"
 )
 
-func machine() *run.Machine { return run.New(budget.NewMeter(context.Background()), nil) }
+func machine() *run.Machine { return run.New(fixture.Meter(), nil) }
 
 var integers = logic.ArrayOf(logic.Integer, logic.Integer)
 

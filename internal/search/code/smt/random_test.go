@@ -1,13 +1,16 @@
 package smt_test
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"math/rand/v2"
 	"testing"
 
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/search/code/run"
 	"github.com/pleat/pleat/internal/search/code/smt"
+	"github.com/pleat/pleat/internal/search/internal/fixture"
 	"github.com/pleat/pleat/internal/solver"
 	"github.com/pleat/pleat/transform/golang/logic"
 )
@@ -126,10 +129,12 @@ func TestRandom(t *testing.T) {
 					f = g.x.Le(g.y).And(g.y.Le(g.x)).And(logic.Subst{g.x: g.y}.Apply(all[g.IntN(len(all))]).Not())
 				}
 				all = append(all, f)
-				result, err := q.Check(newMeter().Sub(200_000_000), all...)
+				result, err := q.Check(fixture.Meter().Sub(200_000_000), all...)
 				switch {
-				case err != nil:
+				case errors.Is(err, budget.ErrSteps):
 					return
+				case err != nil:
+					t.Fatal(err)
 				case result == solver.Unsat:
 					refuted++
 					if lowered, spec := claimOf(g.Builder, g.And(q.Core()...).Not()); !certify(t, lowered, spec) {
@@ -138,11 +143,11 @@ func TestRandom(t *testing.T) {
 					return
 				case result == solver.Sat && !g.hard:
 					vars := []expr{g.x, g.y, g.n, g.off, g.p, g.q, g.h, g.marks, g.box}
-					state := run.New(newMeter(), nil).At(nil, nil)
+					state := run.New(fixture.Meter(), nil).At(nil, nil)
 					for _, v := range vars {
 						state.Bind(v, q.Value(v))
 					}
-					if !must(state.Holds(g.And(all...))) {
+					if !fixture.Must(state.Holds(g.And(all...))) {
 						t.Fatal("the model is none")
 					}
 				}

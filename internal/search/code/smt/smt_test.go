@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"github.com/pleat/pleat/engine/syntax"
-	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search/code/smt"
+	"github.com/pleat/pleat/internal/search/internal/fixture"
 	"github.com/pleat/pleat/internal/solver"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/golang/logic"
@@ -170,38 +170,29 @@ func claimOf(b *logic.Builder, f expr) (*lower.Program, *logic.Spec) {
 	return lower.New(spec, nil, transform.Source{}), spec
 }
 
-func must[T any](result T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return result
-}
-
-func newMeter() *budget.Meter { return budget.NewMeter(context.Background()) }
-
 // certify proves a claim in the kernel, and replays its trace.
 func certify(t testing.TB, lowered *lower.Program, spec *logic.Spec) bool {
 	t.Helper()
-	root, m := transform.Seal(lowered.Source()), newMeter()
-	r := must(proof.NewRecorderWithin(context.Background(), root, nil))
+	root, m := transform.Seal(lowered.Source()), fixture.Meter()
+	r := fixture.Must(proof.NewRecorderWithin(context.Background(), root, nil))
 	c, lemma := smt.New(lowered, r), &smt.Lemma{Lemma: lower.LemmaOf(spec)}
 	if err := c.Prepare(m, lemma); err != nil {
 		t.Fatal(err)
 	}
-	run, _, off, err := must(c.Claim(m, lemma)).Unfold(0, true)
+	run, _, off, err := fixture.Must(c.Claim(m, lemma)).Unfold(0, true)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !must(off.Close(nil)) || !must(run.Close(nil)) {
+	if !fixture.Must(off.Close(nil)) || !fixture.Must(run.Close(nil)) {
 		return false
 	}
 	if err := r.Finish(); err != nil {
 		t.Fatal(err)
 	}
-	must(r.Proved(spec.Name, lemma.Rule))
+	fixture.Must(r.Proved(spec.Name, lemma.Rule))
 	var text strings.Builder
-	must(r.WriteTo(&text))
-	report := must(proof.Replay(context.Background(), root, syntax.Source{Name: "trace", Data: []byte(text.String())}, proof.Options{}))
+	fixture.Must(r.WriteTo(&text))
+	report := fixture.Must(proof.Replay(context.Background(), root, syntax.Source{Name: "trace", Data: []byte(text.String())}, proof.Options{}))
 	if result := report.Results[0]; !result.Theorem.Decides(root, spec.Name) {
 		t.Fatalf("the trace does not replay: %v", result.Reason)
 	}
@@ -215,7 +206,7 @@ func TestExamples(t *testing.T) {
 			f := example.make(w)
 			lowered, spec := claimOf(w.Builder, f)
 			q := smt.New(lowered, nil).Query()
-			if result := must(q.Check(newMeter(), f.Not())); (result == solver.Unsat) != example.valid {
+			if result := fixture.Must(q.Check(fixture.Meter(), f.Not())); (result == solver.Unsat) != example.valid {
 				t.Errorf("the query says %v", result)
 			}
 			if proved := certify(t, lowered, spec); proved != example.valid {

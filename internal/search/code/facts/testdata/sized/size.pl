@@ -1,0 +1,1 @@
+size(Xs, N) :- length(Xs, N).
