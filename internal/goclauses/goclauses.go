@@ -28,7 +28,7 @@ const header = `% run_F(On, Inputs..., Status, Results...) has the runs of a fun
 :- use_module(library(clpfd)).
 `
 
-// A file is one in the making. Claims share the predicates that mean the same in each.
+// A file is the text so far. Claims share the predicates that mean the same in each.
 type file struct {
 	text, statements bytes.Buffer
 	ops              *syntax.Ops

@@ -21,9 +21,9 @@ type Quantifier struct {
 
 	body    func() bool
 	sought  bool
-	partial bool // some instance was not decided, or not tried
-	sampled bool // some variable was tried only at samples
-	fault   any  // why some instance had no value
+	partial bool  // some instance was not decided, or not tried
+	sampled bool  // some variable was tried only at samples
+	fault   error // why some instance had no value
 }
 
 // A guard says that a sum is at most zero. It is linear once the variables before from have their values.

@@ -12,10 +12,10 @@ import (
 type relation uint8
 
 const (
-	same      relation = iota // results
-	avoiding                  // the same results, and the second avoids some place if the first does
-	returning                 // and nothing more, while the first keeps its value if it is of a predicate
-	giving                    // the second has some results, while the first keeps its own
+	same      relation = iota // they have the same results
+	avoiding                  // as same, and the second avoids some place if the first does
+	returning                 // no more than that; if the first is of a predicate, only when it has the kept result
+	giving                    // the second has the wanted results, if the first has the kept ones
 )
 
 // A comparison is a relation with what it speaks of.

@@ -100,7 +100,7 @@ func isOffset(e *logic.Expr) bool {
 	return e.Op == logic.OpField && normal.IsRow(e.Args[0].Sort) && e != memory.Len(e.Args[0]) && e.Sort.Kind == logic.IntKind
 }
 
-// offsets returns those parts of a run's place.
+// offsets returns the parts of a run's place that say where slices lie.
 func (d *definition) offsets(run *logic.Expr) (offsets []*logic.Expr) {
 	place := d.place(run)
 	for i, e := range d.place(d.run) {

@@ -24,7 +24,7 @@ type fact struct {
 	premises []*fact
 }
 
-// An open atom is one of a quantifier or a theory that could not be shown true or false.
+// An open error has an atom of a quantifier or a theory that could not be shown true or false.
 type open struct{ atom term.Term }
 
 func (*open) Error() string { return ErrUncertified.Error() }
@@ -37,7 +37,7 @@ type deriver struct {
 	answers          map[uint64][]*answer
 	depth, recursion int
 
-	inBlock bool
+	inBlock bool // so no lemma can be proved now
 	holders map[*term.Compound]*fact
 	denied  map[denied]*fact
 }

@@ -4,7 +4,8 @@
 // (derive.go). The interpreter supplies what they do not compute: a run's choices, and the
 // witnesses of quantifiers. The leaves of that derivation are literals. Those that deny a
 // quantifier or a call are proved as lemmas, by unfolding until every case has a false
-// literal (deny.go). One goal then takes the derivation as folds.
+// literal (deny.go, cases.go). One goal then takes the derivation as folds. Lemmas keep
+// that linear in the length of an array (long.go).
 //
 // A clause computes all its formulas, even on paths that are not taken. So where a formula
 // cannot be settled, the atom is derived for both its truth and its falsity.

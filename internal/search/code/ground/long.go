@@ -58,6 +58,7 @@ func (c *Certifier) withHolder(rule *transform.Rule, array term.Term) (_ *transf
 	return c.held[rule], err
 }
 
+// firstRead returns the position of the first read in a quantifier's clause, or -1.
 func (c *Certifier) firstRead(d *lower.Definition) int {
 	return slices.IndexFunc(d.Clauses[0].Body, func(literal term.Term) bool {
 		op := c.lowered.Of(literal)
@@ -81,7 +82,7 @@ func (c *Certifier) elementwise(d *lower.Definition) int {
 	return slices.Index(term.Args(clause.Head), read[0])
 }
 
-// A denied is a quantifier and its array.
+// A denied is a quantifier with an array in which it has no counterexample.
 type denied struct {
 	*lower.Definition
 	array *term.Compound

@@ -40,7 +40,7 @@ type Lemmas interface {
 	Establish(used []smt.Instance, rules []solver.Rule) (ok bool, err error)
 }
 
-// A Proof is one in the making.
+// A Proof has the cuts, their candidates, and the reasons that have been found so far.
 type Proof struct {
 	Problem
 	// Cuts has callers before callees, and the goal's entry first.

@@ -14,7 +14,7 @@ import (
 // querySteps is what one query may take at the least effort. Each further level has four times as many.
 const querySteps = 100_000_000
 
-// mostLemmas is the effort that gives them all.
+// mostLemmas is the effort at which [Lemmas.Instances] gives all that it has.
 const mostLemmas = 2
 
 // A hypothesis is a formula that is known at a step.
@@ -170,7 +170,7 @@ func mark(seen map[*logic.Expr]bool, all ...*logic.Expr) {
 	}
 }
 
-// survey reports whether some formulas are not all plain.
+// survey reports whether some formulas are not all plain. It looks at every one, so that all their functions are noted.
 func (p *Proof) survey(formulas []*logic.Expr) (hard bool) {
 	for _, f := range formulas {
 		hard = !p.isPlain(f) || hard

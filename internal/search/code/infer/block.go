@@ -20,6 +20,7 @@ const maxTries, maxDepth, maxCube, maxQueries = 8, 7, 6, 150
 // A blocker excludes counter-models one by one. It assumes a lemma that is false in the model and
 // true in the samples, and then has to establish that on each edge into its point, in the same way.
 // A state that breaks a lemma and cannot be excluded is taken for reachable, and becomes a sample.
+// Before it makes a lemma it tries the wishes: guesses that fit the samples, but were dropped for lack of support.
 type blocker struct {
 	*Search
 	lemmas  map[*point][]*logic.Expr
@@ -126,7 +127,8 @@ func (b *blocker) support(l lemma, depth int) {
 	}
 }
 
-// enough returns the last of the shortest run of wishes, from the first, that is enough for a formula along with those that are kept.
+// enough finds, by bisection, the shortest prefix of the wishes that proves a formula along with those that are kept.
+// It returns the last of that prefix, which the proof needs.
 func (b *blocker) enough(way *edge, f *logic.Expr, kept, wishes []lemma) []lemma {
 	if len(wishes) == 1 {
 		return wishes

@@ -10,8 +10,8 @@ import (
 	"github.com/pleat/pleat/transform/golang/memory"
 )
 
-// ampleRates are so large that most sums grow more slowly, and so small that
-// they do not wrap in as many iterations as a length, 2^31 and 2^20.
+// ampleRates bound what one iteration adds to a sum. Most sums grow more slowly. At these rates a sum
+// of 64 bits does not wrap within 2^48 iterations, which is the greatest length, 2^31 and 2^20.
 var ampleRates = [...]int64{1 << 14, 1 << 31, 1 << 42}
 
 // updates returns the values that one iteration may give to x, if nothing wraps.
@@ -58,6 +58,7 @@ func (s *Search) distances(v *vocabulary) (distances []linear.Expr) {
 	return distances
 }
 
+// gone returns x less its first value.
 func (s *Search) gone(v *vocabulary, x *logic.Expr) linear.Expr {
 	return s.forms.Sum(x).Sub(s.forms.Sum(s.forms.Unwrapped(v.start[x])))
 }

@@ -2,7 +2,7 @@
 //
 // Guesses are made at points: the entry of a function, the head of a loop, and a function's exit.
 // They come in rounds, the cheapest first, and only at points that bear on a check that is still open.
-// A guess that is false in a sampled run never reaches the solver. The sources are these:
+// A guess that is false in a sampled run (sample.go) never reaches the solver. The sources are these:
 //
 //   - carry.go: facts from the code before a point, and goals from the checks after it.
 //   - numeric.go: bounds, differences, equations and remainders, fitted to the samples.

@@ -47,32 +47,6 @@ type edge struct {
 	forward  logic.Subst
 }
 
-// A list has no expression twice.
-type list struct {
-	all   []*logic.Expr
-	index map[*logic.Expr]int
-}
-
-func (l *list) add(exprs ...*logic.Expr) {
-	if l.index == nil {
-		l.index = map[*logic.Expr]int{}
-	}
-	for _, e := range exprs {
-		if e != nil && !l.has(e) {
-			l.all = append(l.all, e)
-			l.index[e] = len(l.all)
-		}
-	}
-}
-
-func (l *list) has(e *logic.Expr) bool { return l.index[e] > 0 }
-
-func distinct(exprs []*logic.Expr) []*logic.Expr {
-	var l list
-	l.add(exprs...)
-	return l.all
-}
-
 func (p *point) isLoop() bool { return p != p.entry && p != p.exit }
 
 // steps returns the code that starts at p.
@@ -279,9 +253,3 @@ func isOp(ops ...logic.Op) func(*logic.Expr) bool {
 func mentions(e, part *logic.Expr) bool {
 	return normal.Has(e, func(x *logic.Expr) bool { return x == part })
 }
-
-func keep[T any](all []T, test func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(all), func(x T) bool { return !test(x) })
-}
-
-func first[T any](all []T, n int) []T { return all[:min(n, len(all))] }

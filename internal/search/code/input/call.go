@@ -96,7 +96,7 @@ type rewrite struct {
 // salt returns what is added to the keys of the nth call in a run.
 func salt(n int) Key { return callsKey.with(int64(n)) }
 
-// effect makes one in a state whose allocations so far go up to some number.
+// effect makes that of a call which is the nth in its run, and comes after so many allocations.
 func (st *State) effect(c *call, n, allocations int, r Recipe, dice *Dice) effect {
 	e := effect{State: &State{
 		space: st.space, recipe: r, salt: salt(n), dice: dice, symbolic: st.symbolic, cells: make([][]run.Cell, len(st.In)), allocations: allocations,

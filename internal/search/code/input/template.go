@@ -24,8 +24,8 @@ type Template struct {
 	next  *logic.Expr         // the allocator before a call
 }
 
-// Template returns one in which slices, strings and maps have some size. Only a shared one has nil or aliases near the parameters.
-// Unless domain is 0, a table of numbers is constant but where they are all less than that, and not negative.
+// Template returns a template in which slices, strings and maps have some size. Only a shared one has nil or aliases near the parameters.
+// Unless domain is 0, a table has one value for all the keys that have a number outside 0 to domain-1.
 func (s *Space) Template(random *rand.Rand, size, domain int, shared bool) *Template {
 	dice := &Dice{Rand: random, size: size, spread: size + 2, full: true}
 	if shared {

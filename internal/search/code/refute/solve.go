@@ -111,6 +111,7 @@ func (p *problem) model(formula *logic.Expr) (input.Recipe, error) {
 	return recipe, nil
 }
 
+// unroll plays one round. It asks the solver for a state in which some Check fails, and runs that.
 func (s *Search) unroll(r round) (*Failure, error) {
 	const attempts = 4
 	p := s.newProblem(r)

@@ -49,6 +49,7 @@ func (s *Search) Test(m *budget.Meter) (*Failure, error) {
 	})
 }
 
+// testOne runs a new state or a mutant. The first trials are small and tame, so that they make good samples.
 func (s *Search) testOne() (*Failure, error) {
 	tame, size := s.trials <= 12 || s.random.IntN(5) < 2, s.size()
 	rt := runtime{growth: growth(s.trials) % growths, order: []int{s.trials % 3}, calls: briefRun}

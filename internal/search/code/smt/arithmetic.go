@@ -25,7 +25,7 @@ const powerOfTwo term.Atom = "$power"
 
 const maxShift = 64
 
-// refine reports whether the solver has more to do.
+// refine adds lemmas against the wrong arithmetic of a model, the cheapest first. It reports whether the solver has more to do.
 func (e *engine) refine(left *allowance) (added bool) {
 	if left.steps > 0 {
 		e.meter, left.steps = e.meter.Sub(left.steps), 0
@@ -74,7 +74,7 @@ func (e *engine) isMiscalculated(a *application) bool {
 	return (a.Kind == lower.Divide || a.Kind == lower.BitAnd) && slices.ContainsFunc(a.leaves, differs)
 }
 
-// addResidues adds that law where the model has both remainders of which it speaks, and they differ.
+// addResidues adds residueLaw where the model has both remainders of which it speaks, and they differ.
 func (e *engine) addResidues() (added bool) {
 	divisions := slices.DeleteFunc(slices.Clone(e.applied), func(a *application) bool { return a.Kind != lower.Divide })
 	for _, a := range divisions {

@@ -53,7 +53,7 @@ func (e *engine) lit(atom dag.Node) solver.Lit {
 	return i.lit
 }
 
-// plain returns an atom as it is.
+// plain returns the literal of an atom, which it does not simplify.
 func (e *engine) plain(atom dag.Node) solver.Lit {
 	i := e.nodes[atom]
 	if !i.hasLit {
@@ -247,7 +247,7 @@ func (e *engine) need(owner solver.Lit, n dag.Node) {
 	}
 }
 
-// marker returns True if the value of n needs nothing.
+// marker returns the literal that owns the laws for the value of n, or True if that needs none.
 func (e *engine) marker(n dag.Node) solver.Lit {
 	i := e.nodes[n]
 	switch {

@@ -43,7 +43,7 @@ type hint struct {
 	args []dag.Node
 }
 
-// Goal returns one with no bindings.
+// Goal wraps a kernel goal. No variable is bound yet.
 func (c *Context) Goal(m *budget.Meter, g *proof.Goal) *Goal {
 	return &Goal{context: c, meter: m, kernel: g, bound: map[*logic.Expr]term.Term{}, opened: map[int]bool{}}
 }

@@ -28,7 +28,7 @@ type Query struct {
 	lits     []solver.Lit
 }
 
-// Query returns one with no formulas.
+// Query returns a query with no formulas.
 func (c *Context) Query() *Query {
 	return &Query{r: reader{engine: c.newEngine(nil, false), scope: c.Lowered.NewScope()}}
 }

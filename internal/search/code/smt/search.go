@@ -42,6 +42,7 @@ func (e *engine) check(left allowance, assumptions ...solver.Lit) (solver.Result
 	return result, err
 }
 
+// saturate solves, and adds what the model lacks, in turn. The instances that a model breaks come before guesses, and arithmetic last.
 func (e *engine) saturate(left allowance, assumptions []solver.Lit) (solver.Result, error) {
 	for {
 		if err := e.addScheduled(); err != nil {
@@ -152,7 +153,7 @@ func (e *engine) findLemma(nodes []dag.Node) (marker solver.Lit, known bool) {
 	return marker, known
 }
 
-// addCongruences returns how many lemmas it has added, as the like functions do.
+// addCongruences adds, for each clash, that equal inputs give equal results. It returns how many lemmas are new.
 func (e *engine) addCongruences(clashes [][2]*application) (added int) {
 	for _, pair := range clashes {
 		a, b := pair[0], pair[1]

@@ -10,7 +10,7 @@
 //
 // A [Query] needs no proof, so it simplifies as it goes. A [Goal] takes the same steps on the kernel's
 // facts, and then brings into the goal just the nodes that its refutation uses (certificate.go).
-// The laws are lemmas that [Context.Prepare] has proved (lemmas.go, functions.go).
+// The laws are lemmas that [Context.Prepare] has proved (lemmas.go, functions.go), by scripts of kernel steps (script.go).
 package smt
 
 import (
