@@ -75,6 +75,9 @@ func (s *Search) translate(way *edge, p *point, formulas []*logic.Expr) (results
 	for how := range everything + 1 {
 		subst := s.inverse(way, p, how)
 		for _, f := range formulas {
+			if !s.pay() {
+				return nil
+			}
 			if f = subst.Apply(f); p.knows(f) {
 				results = append(results, f)
 			}
@@ -120,6 +123,21 @@ func (s *Search) inherited(p *point) (formulas []*logic.Expr) {
 	}
 	known := slices.Concat(p.entry.standing(), p.entry.offered.all)
 	return keep(formulas, func(f *logic.Expr) bool { return !slices.Contains(known, f) })
+}
+
+// recalled guesses that the ghosts for a loop's first values keep the bounds that those had.
+func (s *Search) recalled(p *point) []*logic.Expr {
+	ghosts := logic.Subst{}
+	for _, x := range p.remembered {
+		ghosts[x] = p.cut.Remember(x)
+	}
+	var formulas []*logic.Expr
+	for _, f := range keep(p.standing(), s.isBound) {
+		if earlier := ghosts.Apply(f); earlier != f && !p.changes(earlier) {
+			formulas = append(formulas, earlier)
+		}
+	}
+	return formulas
 }
 
 // initial returns the value of e on first coming to p, in terms of what does not change there, or nil.
@@ -169,7 +187,7 @@ func derived(p *point, arguments logic.Subst, number *logic.Expr) []*logic.Expr 
 	others := logic.Subst{}
 	for _, v := range p.vars {
 		for _, part := range leaves(v) {
-			if value := arguments.Apply(part); part != number && part.Sort.Kind == logic.IntKind && value.Op != logic.OpInt && value != arguments.Apply(number) {
+			if value := arguments.Apply(part); part != number && value.Op != logic.OpInt && value.Op != logic.OpBool && value != arguments.Apply(number) {
 				others[value] = part
 			}
 		}
@@ -211,6 +229,9 @@ func (s *Search) findGoals(open []hoare.Open) {
 
 // addGoal records that a formula is wanted at one of p's steps.
 func (s *Search) addGoal(p *point, step int, f *logic.Expr) {
+	if !s.pay() {
+		return
+	}
 	goals := cases(f, maxCases)
 	// Where a loop is left at the bottom, a goal speaks of the values that the next iteration would have had.
 	for _, way := range p.out {

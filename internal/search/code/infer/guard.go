@@ -12,7 +12,7 @@ import (
 const maxGuards, maxGuarded = 6, 16
 
 // guards returns literals that divide the visits of a point into phases: flags, nil pointers,
-// numbers that are still negative, and at an exit the conditions on the arguments.
+// numbers that are still negative, conditions on the arguments, and counters that have just been reset.
 func (s *Search) guards(v *vocabulary) (guards []*logic.Expr) {
 	own := func(e *logic.Expr) bool { return v.point == v.entry || !v.entry.knows(e) }
 	var atoms list
@@ -28,6 +28,11 @@ func (s *Search) guards(v *vocabulary) (guards []*logic.Expr) {
 		}
 	}
 	atoms.add(keep(v.tests, func(test *logic.Expr) bool { return !own(test) })...)
+	for _, x := range keep(v.numbers, v.changes) {
+		if start := v.start[x]; start != nil && slices.Contains(s.updates(v.point, x), start) {
+			atoms.add(positive(s.forms.Of(x.Eq(start))))
+		}
+	}
 	for _, atom := range atoms.all {
 		same := func(guard *logic.Expr) bool { return s.always(v.visits, guard.Eq(atom)) }
 		if len(guards) < 2*maxGuards && !same(s.builder.True) && !same(s.builder.False) && !slices.ContainsFunc(guards, same) {

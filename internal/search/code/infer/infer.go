@@ -56,6 +56,7 @@ type Search struct {
 	results  map[*logic.Expr]*memory.Heap
 	accessed map[*point][]access
 	round    int
+	paid     int // of the builder's expressions
 }
 
 // New returns a search that evaluates guesses on a machine.
@@ -112,7 +113,7 @@ type round func(*Search, *point) []*logic.Expr
 // rounds are tried in order. Each also offers again what earlier ones have lost, since it may have lacked support.
 var rounds = []round{
 	(*Search).opening,
-	func(s *Search, p *point) []*logic.Expr { return append(s.general(p), s.staged(p)...) },
+	func(s *Search, p *point) []*logic.Expr { return slices.Concat(s.general(p), s.staged(p), s.recalled(p)) },
 	func(s *Search, p *point) []*logic.Expr { return s.guarded(s.newVocabulary(p, false), false) },
 	(*Search).elementwise,
 	func(s *Search, p *point) []*logic.Expr { return s.guarded(s.newVocabulary(p, true), true) },
@@ -207,12 +208,11 @@ func (s *Search) play(r round) (more bool) {
 		if !p.needed || s.meter.Err() != nil {
 			continue
 		}
-		made := s.builder.Len()
 		given, before := s.normalize(p.cut.Proc.Given), len(p.offered.all)
 		p.offered.add(s.written(p)...)
 		guesses := keep(s.normalize(r(s, p)), func(f *logic.Expr) bool { return !p.offered.has(f) && !slices.Contains(given, f) })
 		guesses = s.plausible(p.visits, guesses)
-		if s.meter.Spend(exprTime*(s.builder.Len()-made)) == nil {
+		if s.pay() {
 			p.offered.add(guesses...)
 		}
 		more = more || len(p.offered.all) > before
@@ -220,9 +220,16 @@ func (s *Search) play(r round) (more bool) {
 	return more
 }
 
+// pay spends steps for the expressions that have been made, and reports whether any are left.
+func (s *Search) pay() bool {
+	made := s.builder.Len() - s.paid
+	s.paid += made
+	return s.meter.Spend(exprTime*made) == nil
+}
+
 // begin starts a round, in which all the earlier guesses have been weeded.
 func (s *Search) begin(m *budget.Meter, open []hoare.Open) {
-	s.meter, s.machine.Meter = m, m
+	s.meter, s.machine.Meter, s.paid = m, m, s.builder.Len()
 	s.markNeeded(open)
 	s.findGoals(open)
 	for _, p := range s.points {

@@ -17,6 +17,8 @@ const (
 	maxVisits, maxVisitsSeen, maxVisitsOfRun = 160, 3000, 16
 	// evalTime is about how many nanoseconds it takes to ask for a value that is known.
 	evalTime = 40
+	// maxEvalSteps is what one guess is worth trying for.
+	maxEvalSteps = 5_000_000
 )
 
 // A visit is a state in which a run has come to a point.
@@ -178,14 +180,18 @@ func (s *Search) plausible(visits []visit, formulas []*logic.Expr) []*logic.Expr
 	dear := keep(formulas, func(f *logic.Expr) bool {
 		return normal.Has(f, func(e *logic.Expr) bool { return e.Proc != nil && len(e.Free) > 0 })
 	})
-	for _, v := range visits {
-		formulas = slices.DeleteFunc(formulas, func(f *logic.Expr) bool { return !slices.Contains(dear, f) && s.refutes(v, f) })
-	}
-	return slices.DeleteFunc(formulas, func(f *logic.Expr) bool { return slices.Contains(dear, f) && !s.always(spread(visits, dearVisits), f) })
+	return keep(formulas, func(f *logic.Expr) bool {
+		if slices.Contains(dear, f) {
+			return s.always(spread(visits, dearVisits), f)
+		}
+		return s.always(visits, f)
+	})
 }
 
+// always reports whether no visit refutes a formula. One that ranges over a large heap is tried only on the first few.
 func (s *Search) always(visits []visit, f *logic.Expr) bool {
-	return !slices.ContainsFunc(visits, func(v visit) bool { return s.refutes(v, f) })
+	limit := s.meter.Steps() + maxEvalSteps
+	return !slices.ContainsFunc(visits, func(v visit) bool { return s.meter.Steps() < limit && s.refutes(v, f) })
 }
 
 // where returns the visits in which a formula is true.
