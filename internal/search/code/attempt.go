@@ -22,6 +22,7 @@ type attempt struct {
 	open      []hoare.Open
 	needs     *hoare.Needs // once it has succeeded
 	hopeless  bool
+	brief     bool // it has only one turn
 }
 
 // plan returns the attempts. A contract that is written is tried first, since a proof that uses it outlasts
@@ -69,7 +70,13 @@ func (s *search) prove(t turn) (done bool, err error) {
 		if err := s.fatal(s.advance(s.meter.Sub(t.prove/(1+min(i, 1))), a, t.effort)); err != nil {
 			return false, err
 		}
-		if a.needs == nil || a.hopeless {
+		if a.needs == nil && a.brief {
+			a.hopeless = true
+		}
+		if a.hopeless {
+			continue
+		}
+		if a.needs == nil {
 			s.delegate(a)
 			continue
 		}
@@ -88,7 +95,7 @@ func (s *search) prove(t turn) (done bool, err error) {
 	return false, nil
 }
 
-// delegate adds an attempt that leaves to the callees' own claims the checks that are open within
+// delegate adds a brief attempt that leaves to the callees' own claims the checks that are open within
 // their loops. A function that never panics is often easier to prove alone, and is then proved only once.
 func (s *search) delegate(a *attempt) {
 	stuck := map[*logic.Proc]bool{}
@@ -97,10 +104,12 @@ func (s *search) delegate(a *attempt) {
 			stuck[c.Entry.Proc] = true
 		}
 	}
-	if !a.hopeless {
-		s.attempts = including(s.attempts, s.contracts(func(c golang.Contract) bool {
-			return stuck[c.Spec.Proc] || slices.Contains(a.contracts, c.Spec)
-		}))
+	known := len(s.attempts)
+	s.attempts = including(s.attempts, s.contracts(func(c golang.Contract) bool {
+		return stuck[c.Spec.Proc] || slices.Contains(a.contracts, c.Spec)
+	}))
+	for _, added := range s.attempts[known:] {
+		added.brief = true
 	}
 }
 

@@ -34,6 +34,8 @@ func TestInvariantsAreInferred(t *testing.T) {
 		"counters.Checksum",  // a slope
 		"parsing.Itoa",       // a logarithm
 		"parsing.Grouped",    // stages
+		"parsing.widen",      // strides
+		"parsing.Triples",    // a counter that is reset
 		"parsing.Words",      // a guard
 		"parsing.Spaced",     // blocking
 		"parsing.Borders",    // elements that are indices

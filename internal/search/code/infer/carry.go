@@ -133,7 +133,8 @@ func (s *Search) recalled(p *point) []*logic.Expr {
 	}
 	var formulas []*logic.Expr
 	for _, f := range keep(p.standing(), s.isBound) {
-		if earlier := ghosts.Apply(f); earlier != f && !p.changes(earlier) {
+		earlier := ghosts.Apply(f)
+		if earlier != f && !p.changes(earlier) {
 			formulas = append(formulas, earlier)
 		}
 	}

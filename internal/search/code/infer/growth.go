@@ -63,6 +63,28 @@ func (s *Search) gone(v *vocabulary, x *logic.Expr) linear.Expr {
 	return s.forms.Sum(x).Sub(s.forms.Sum(s.forms.Unwrapped(v.start[x])))
 }
 
+// strides guesses that counters with constant steps keep pace, which short samples may not show.
+func (s *Search) strides(v *vocabulary) (formulas []*logic.Expr) {
+	var laps []linear.Expr // how many iterations each counter has made
+	for _, x := range v.numbers {
+		updates := distinct(s.updates(v.point, x))
+		if !v.isLoop() || v.start[x] == nil || len(updates) != 1 {
+			continue
+		}
+		step := s.forms.Sum(updates[0].Sub(x))
+		if !step.IsConstant() || step.Const.IsZero() {
+			continue
+		}
+		gone := s.gone(v, x)
+		formulas = append(formulas, s.forms.Expr(gone).Mod(s.forms.Int(step.Const.Abs())).Eq(s.builder.Int(0)))
+		laps = append(laps, gone.Scale(one.Div(step.Const)))
+		if gap := laps[len(laps)-1].Sub(laps[0]); !gap.IsConstant() {
+			formulas = append(formulas, s.forms.Zero(gap.Scale(one.Div(linear.GCD(gap.Content(), gap.Const)))))
+		}
+	}
+	return formulas
+}
+
 // slopes guesses that a sum moves by at most a constant for each step of a counter, which keeps it from wrapping.
 func (s *Search) slopes(v *vocabulary) (formulas []*logic.Expr) {
 	for _, x := range v.numbers {

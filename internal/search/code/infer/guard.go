@@ -28,10 +28,8 @@ func (s *Search) guards(v *vocabulary) (guards []*logic.Expr) {
 		}
 	}
 	atoms.add(keep(v.tests, func(test *logic.Expr) bool { return !own(test) })...)
-	for _, x := range keep(v.numbers, v.changes) {
-		if start := v.start[x]; start != nil && slices.Contains(s.updates(v.point, x), start) {
-			atoms.add(positive(s.forms.Of(x.Eq(start))))
-		}
+	for _, x := range s.cyclic(v) {
+		atoms.add(positive(s.forms.Of(x.Eq(v.start[x]))))
 	}
 	for _, atom := range atoms.all {
 		same := func(guard *logic.Expr) bool { return s.always(v.visits, guard.Eq(atom)) }
@@ -40,6 +38,24 @@ func (s *Search) guards(v *vocabulary) (guards []*logic.Expr) {
 		}
 	}
 	return guards
+}
+
+// cyclic returns the numbers that an iteration may set back to their first values.
+func (s *Search) cyclic(v *vocabulary) []*logic.Expr {
+	return keep(v.numbers, func(x *logic.Expr) bool { return slices.Contains(s.updates(v.point, x), v.start[x]) })
+}
+
+// periods guesses that each of those stays below a constant with which its next value is compared.
+func (s *Search) periods(v *vocabulary) (formulas []*logic.Expr) {
+	for _, x := range s.cyclic(v) {
+		tests := normal.Find(func(e *logic.Expr) bool { return normal.IsComparison(e) && mentions(e, x) }, v.formulas()...)
+		for _, test := range tests {
+			for _, limit := range keep(test.Args, isOp(logic.OpInt)) {
+				formulas = append(formulas, x.Lt(limit), x.Le(limit))
+			}
+		}
+	}
+	return formulas
 }
 
 // guarded guesses what is true in one phase, but not in all. If wide, that includes quantified formulas.

@@ -113,7 +113,7 @@ type round func(*Search, *point) []*logic.Expr
 // rounds are tried in order. Each also offers again what earlier ones have lost, since it may have lacked support.
 var rounds = []round{
 	(*Search).opening,
-	func(s *Search, p *point) []*logic.Expr { return slices.Concat(s.general(p), s.staged(p), s.recalled(p)) },
+	(*Search).general,
 	func(s *Search, p *point) []*logic.Expr { return s.guarded(s.newVocabulary(p, false), false) },
 	(*Search).elementwise,
 	func(s *Search, p *point) []*logic.Expr { return s.guarded(s.newVocabulary(p, true), true) },
@@ -153,6 +153,7 @@ func (s *Search) flags(v *vocabulary) (formulas []*logic.Expr) {
 func (s *Search) general(p *point) []*logic.Expr {
 	v := s.newVocabulary(p, true)
 	formulas := slices.Concat(s.inherited(p), s.generalizations(v), s.allocations(v, true), s.numeric(v, p.visits), s.polynomial(v), s.congruences(v), s.slopes(v), s.logarithms(v))
+	formulas = slices.Concat(formulas, s.strides(v), s.periods(v), s.staged(p), s.recalled(p))
 	if p == p.exit {
 		formulas = slices.Concat(formulas, s.simple(p), s.frames(p))
 	}

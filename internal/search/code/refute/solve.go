@@ -117,11 +117,13 @@ func (s *Search) unroll(r round) (*Failure, error) {
 	p := s.newProblem(r)
 	p.call(visit{s.claim.Goal.Proc, p.b.True, p.In}, false)
 	for attempt := range attempts {
+		// One run that leaves the subset is worth finding too, since it ends the search for a proof.
+		p.failures = slices.DeleteFunc(p.failures, func(f guarded[*logic.Site]) bool {
+			return s.refused[f.what] >= maxRefusals || f.what.Ends == logic.Outside && s.obstacle != nil
+		})
 		var cases []*logic.Expr
 		for _, f := range p.failures {
-			if s.refused[f.what] < maxRefusals {
-				cases = append(cases, f.when)
-			}
+			cases = append(cases, f.when)
 		}
 		fails := p.b.Or(cases...)
 		question := p.b.And(append(p.pre, fails)...)

@@ -29,7 +29,7 @@ type unrolling struct {
 	active        map[*logic.Proc]int
 	expanded      map[*logic.Expr]*logic.Expr
 
-	failures []guarded[*logic.Site]
+	failures []guarded[*logic.Site]     // and the ways out of the subset
 	choices  []guarded[*input.Template] // for unwritten functions, in the order in which a run makes them
 	// inexact has the conditions under which a pure call goes beyond the depth, and so may have any value.
 	inexact []*logic.Expr
@@ -125,7 +125,7 @@ func (u *unrolling) body(v visit, inFormula bool, o *outcome, next []visit) []vi
 		switch step.Action {
 		case logic.Check:
 			goesOn = value(step.Holds)
-			if fails := taken.And(goesOn.Not()); step.Site.Ends == logic.Failed && !inFormula && fails != b.False {
+			if fails := taken.And(goesOn.Not()); !inFormula && fails != b.False {
 				u.failures = append(u.failures, guarded[*logic.Site]{fails, step.Site})
 			}
 		case logic.Choose:

@@ -242,3 +242,32 @@ func Grouped(n uint32) string {
 	}
 	return string(buf[at:])
 }
+
+// widen has strides that are longer than most samples.
+//
+//@ requires len(src)/7*9 <= len(dst)
+func widen(dst, src []byte) {
+	for i, j := 0, 0; i < len(src)/7*7; i, j = i+7, j+9 {
+		dst[j+8] = src[i+6]
+	}
+}
+
+// Triples copies whole groups of three, and pads the last.
+func Triples(dst, src []byte) (n int) {
+	held := 0
+	for _, c := range src {
+		if len(dst)-n < 3 {
+			return n
+		}
+		if c != ' ' {
+			held++
+		}
+		if held == 3 {
+			n, held = n+3, 0
+		}
+	}
+	for i := range held {
+		dst[n+i] = '='
+	}
+	return n
+}
