@@ -140,10 +140,11 @@ func group(dir string, patterns []string) (requests []*request, err error) {
 		case err == nil && !isFile && !info.IsDir() && (isPath || filepath.Ext(path) != ""):
 			return nil, &syntax.Error{Pos: syntax.Pos{File: pattern}, Msg: "this is neither a folder nor a .go file"}
 		case err != nil || !isFile && !info.IsDir():
-			r := in(dir)
+			from := dir
 			if !isPath {
-				r = in(askIn(dir))
+				from = askIn(dir)
 			}
+			r := in(from)
 			r.patterns, r.whole = append(r.patterns, pattern), append(r.whole, pattern)
 			continue
 		}
