@@ -67,8 +67,8 @@ func hasLoop(p *logic.Proc) bool {
 func (s *search) prove(t turn) (done bool, err error) {
 	for i := 0; i < len(s.attempts); i++ {
 		a := s.attempts[i]
-		if err := s.fatal(s.advance(s.meter.Sub(t.prove/(1+min(i, 1))), a, t.effort)); err != nil {
-			return false, err
+		if err := s.fatal(s.advance(s.meter.Sub(t.prove/(1+min(i, 1))), a, t.effort)); err != nil || s.Failure != nil {
+			return s.Failure != nil, err
 		}
 		if a.needs == nil && a.brief {
 			a.hopeless = true
@@ -127,7 +127,7 @@ func (s *search) start(m *budget.Meter, a *attempt) (err error) {
 	return err
 }
 
-// advance goes on with an attempt until it succeeds or has no more guesses.
+// advance goes on with an attempt until it succeeds or has no more guesses, or the claim is refuted.
 func (s *search) advance(m *budget.Meter, a *attempt, effort int) error {
 	if a.proof == nil && !a.hopeless {
 		if err := s.start(m, a); err != nil {
@@ -147,6 +147,12 @@ func (s *search) advance(m *budget.Meter, a *attempt, effort int) error {
 	for blocked := 0; ; {
 		if err := s.settle(m, a); err != nil || a.needs != nil || a.hopeless {
 			return err
+		}
+		// A long attempt must not keep a false claim waiting.
+		if s.meter.Steps() > s.due {
+			if done, err := s.unroll(); done || err != nil {
+				return err
+			}
 		}
 		more, err := a.guesses.Guess(m, a.open)
 		if err == nil && !more && blocked < blockings {

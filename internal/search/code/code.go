@@ -81,6 +81,8 @@ type search struct {
 	attempts []*attempt
 	// uncertified says that the solver has found a proof, but has not found it again for the kernel.
 	uncertified bool
+	// owed is the steps of unrolling that this turn has still to give. They are overdue once the meter passes due.
+	owed, due int
 }
 
 // Decide tries to conclude a claim's statement on the recorder. If ctx ends, it returns what it knows with the error.
@@ -107,10 +109,12 @@ func Decide(ctx context.Context, problem Problem) (Outcome, error) {
 }
 
 func (s *search) takeTurns() error {
+	defer func() { s.owed = 0 }()
 	for i, t := range turns {
 		if done, err := s.refute(s.refuter.Test, t.test); done || err != nil {
 			return err
 		}
+		s.owed, s.due = t.unroll, s.meter.Steps()+2*t.unroll
 		// An obstacle rules out a proof, and a failure is then worth only a short search.
 		switch obstacle := s.refuter.Obstacle(); {
 		case obstacle == nil:
@@ -122,11 +126,21 @@ func (s *search) takeTurns() error {
 		case obstacle.Ends == logic.Outside:
 			return s.glance()
 		}
-		if done, err := s.refute(s.refuter.Unroll, t.unroll); done || err != nil {
+		if done, err := s.unroll(); done || err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// unroll does the turn's unrolling, unless it has been done.
+func (s *search) unroll() (done bool, err error) {
+	steps := s.owed
+	if steps == 0 {
+		return false, nil
+	}
+	s.owed = 0
+	return s.refute(s.refuter.Unroll, steps)
 }
 
 // glance looks briefly for a failure of a function that leaves the subset. A package has many such.

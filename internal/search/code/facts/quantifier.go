@@ -33,7 +33,25 @@ func (g *gathering) instantiate(formulas []*logic.Expr) (failing, holding []*log
 			}
 		}
 	}
+	for _, run := range f.survey(append(failing, formulas[0])...).runs {
+		for _, q := range affirmed {
+			holding = append(holding, matching(q, run)...)
+		}
+	}
 	return failing, holding
+}
+
+// matching returns the body of a quantifier with one variable, where that is an argument of a run like a given one.
+func matching(q, run *logic.Expr) (bodies []*logic.Expr) {
+	for _, pattern := range normal.Find(func(e *logic.Expr) bool { return e.Op == logic.OpReturns && e.Proc == run.Proc }, q) {
+		if at := slices.Index(pattern.Args, q.Binds()[0]); at >= 0 && len(q.Binds()) == 1 {
+			body := logic.Subst{pattern.Args[at]: run.Args[at]}
+			if body.Apply(pattern) == run {
+				bodies = append(bodies, body.Apply(normal.Body(q)))
+			}
+		}
+	}
+	return bodies
 }
 
 // quantifiers returns the outermost ones on whose variables a run depends: those that some formulas

@@ -15,10 +15,15 @@ func isCall(e *logic.Expr) bool {
 	return e.Op == logic.OpApply || e.Op == logic.OpReturns || e.Op == logic.OpAtom
 }
 
+// isLookup reports whether e is a call of a pure function that is not written.
+func (s *Search) isLookup(e *logic.Expr) bool {
+	return e.Op == logic.OpSelect && s.heapOf(e.Args[0]) != nil && s.heapOf(e.Args[0]).Kind == memory.Table
+}
+
 // calls guesses how the calls of pure functions and predicates in the goals compare with the same calls on
 // what changes. An accumulator or a second such call may have a part of the result, by a sum or a product that wraps.
 func (s *Search) calls(v *vocabulary, cursors []*logic.Expr, replacements []logic.Subst) (formulas []*logic.Expr) {
-	for _, call := range normal.Find(func(e *logic.Expr) bool { return isCall(e) && len(e.Free) == 0 }, v.goals.all...) {
+	for _, call := range normal.Find(func(e *logic.Expr) bool { return (isCall(e) || s.isLookup(e)) && len(e.Free) == 0 }, v.goals.all...) {
 		moved := s.moved(v, call)
 		variants := slices.Concat(moved, s.parts(call, cursors), s.resumed(v, call))
 		for _, subst := range replacements {
@@ -45,10 +50,37 @@ func (s *Search) calls(v *vocabulary, cursors []*logic.Expr, replacements []logi
 	return formulas
 }
 
+// inclusions guesses, of a goal's predicate about a number that is not yet settled, that it holds of the whole
+// wherever it does of the part that is left: for any number, or for those on one side of the present one.
+func (s *Search) inclusions(v *vocabulary) (formulas []*logic.Expr) {
+	isPredicate := func(e *logic.Expr) bool { return e.Op == logic.OpApply && e.Sort.Kind == logic.BoolKind }
+	holds := func(call *logic.Expr) *logic.Expr { return s.builder.Returns(call.Proc, call.Args...).And(call) }
+	for _, call := range normal.Find(isPredicate, v.past.all...) {
+		for i, arg := range call.Args {
+			if arg.Sort.Kind != logic.IntKind || len(arg.Free) == 0 && !v.changes(arg) {
+				continue
+			}
+			n := s.builder.Bound("n", call.Proc.In[i].Sort)
+			whole, sides := withArgs(call, i, n), []*logic.Expr{s.builder.True}
+			if arg.Op == logic.OpVar {
+				sides = append(sides, arg.Le(n), n.Le(arg))
+			}
+			for _, part := range s.moved(v, whole) {
+				for _, side := range sides {
+					if f := s.builder.Forall([]*logic.Expr{n}, side.And(holds(part)).Implies(holds(whole))); part.Args[i] == n && len(f.Free) == 0 {
+						formulas = append(formulas, f)
+					}
+				}
+			}
+		}
+	}
+	return keep(formulas, v.knows)
+}
+
 // combinations guesses that two values together make a whole.
 func combinations(x, y, whole *logic.Expr) []*logic.Expr {
 	switch {
-	case whole.Op != logic.OpApply:
+	case whole.Op != logic.OpApply && whole.Op != logic.OpSelect:
 	case whole.Sort.Kind == logic.BoolKind:
 		return []*logic.Expr{x.And(y).Eq(whole), x.Or(y).Eq(whole)}
 	case whole.Sort.Kind == logic.IntKind && whole.Sort.Range.Hi != nil:
@@ -63,7 +95,7 @@ func (s *Search) moved(v *vocabulary, call *logic.Expr) (variants []*logic.Expr)
 		return nil
 	}
 	now := s.current(v.point, call)[0]
-	for i, arg := range now.Args {
+	for i, arg := range arguments(now) {
 		for _, x := range keep(v.vars, v.changes) {
 			if x.Sort.Name == arg.Sort.Name && x.Sort.Kind != logic.ArrayKind || x.Sort.Kind == logic.IntKind && arg.Op == logic.OpInt {
 				variants = append(variants, withArgs(now, i, x))
@@ -107,6 +139,9 @@ func (s *Search) resumed(v *vocabulary, call *logic.Expr) (variants []*logic.Exp
 
 // parts returns a call with the part of a slice or a string on one side of a cursor in place of the whole.
 func (s *Search) parts(call *logic.Expr, cursors []*logic.Expr) (variants []*logic.Expr) {
+	if !isCall(call) {
+		return nil
+	}
 	for _, cursor := range cursors {
 		for _, at := range []*logic.Expr{cursor, cursor.Plus(1)} {
 			if call.Proc != nil && s.claim.Copies[call.Proc] != nil && len(call.Args) > 2 && call.Args[1].Sort.Kind == logic.IntKind {
@@ -135,9 +170,25 @@ func (s *Search) parts(call *logic.Expr, cursors []*logic.Expr) (variants []*log
 	return variants
 }
 
+// hasTuple reports whether a call looks up several arguments in a table.
+func hasTuple(call *logic.Expr) bool {
+	return call.Op == logic.OpSelect && call.Args[1].Op == logic.OpRecord
+}
+
+func arguments(call *logic.Expr) []*logic.Expr {
+	if hasTuple(call) {
+		return call.Args[1].Args
+	}
+	return call.Args
+}
+
 // withArgs returns a call with other arguments, from the one at a position.
 func withArgs(call *logic.Expr, at int, args ...*logic.Expr) *logic.Expr {
-	return call.With(slices.Replace(slices.Clone(call.Args), at, at+len(args), args...))
+	args = slices.Replace(slices.Clone(arguments(call)), at, at+len(args), args...)
+	if hasTuple(call) {
+		return call.Args[0].Select(call.Args[1].With(args))
+	}
+	return call.With(args)
 }
 
 func isRun(e *logic.Expr) bool { return e.Op == logic.OpReturns && len(e.Free) == 0 }

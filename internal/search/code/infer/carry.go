@@ -214,6 +214,9 @@ func (s *Search) findGoals(open []hoare.Open) {
 				step.Holds = s.forms.Unwrapped(step.Holds)
 			}
 			s.addGoal(p, o.Step, step.Holds)
+			if s.round >= len(rounds)-2 { // the goal as it is written has had its turn
+				s.addGoal(p, o.Step, s.pairwise(step.Holds))
+			}
 		}
 	}
 	// An exit learns its goals from the code after the call, and passes them on in the second sweep.
@@ -226,6 +229,28 @@ func (s *Search) findGoals(open []hoare.Open) {
 			}
 		}
 	}
+}
+
+// pairwise returns, for a formula that puts neighbouring elements in order, that any two are. For any other it returns true.
+func (s *Search) pairwise(f *logic.Expr) *logic.Expr {
+	if f = s.forms.Of(f); f.Op != logic.OpForall || len(f.Binds()) > 1 {
+		return s.builder.True
+	}
+	k, denied := f.Binds()[0], normal.Conjuncts(normal.Body(f).Not())
+	reads := normal.Find(func(e *logic.Expr) bool { return elementIndex(e) != nil && len(e.Free) > 0 }, f)
+	if len(reads) != 2 || !normal.Has(f, func(e *logic.Expr) bool { return e.Op == logic.OpLe && isContent(e) }) {
+		return s.builder.True
+	}
+	if s.forms.Of(logic.Subst{k: k.Plus(1)}.Apply(reads[1])) == reads[0] {
+		slices.Reverse(reads)
+	}
+	if s.forms.Of(logic.Subst{k: k.Plus(1)}.Apply(reads[0])) != reads[1] {
+		return s.builder.True
+	}
+	far := s.builder.Bound("far", k.Sort)
+	inside := s.builder.And(slices.DeleteFunc(denied, isContent)...)
+	ordered := logic.Subst{reads[1]: logic.Subst{k: far}.Apply(reads[1])}.Apply(normal.Body(f))
+	return s.builder.Forall([]*logic.Expr{k, far}, k.Le(far).And(logic.Subst{k: far}.Apply(inside)).Implies(ordered))
 }
 
 // addGoal records that a formula is wanted at one of p's steps.

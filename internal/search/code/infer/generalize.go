@@ -29,6 +29,8 @@ func (s *Search) cursors(v *vocabulary) []*logic.Expr {
 	for _, sources := range [][]*logic.Expr{indices, v.tests} {
 		for _, x := range keep(slices.Concat(v.numbers, v.extras), v.changes) {
 			switch {
+			case slices.Contains(v.ends, x):
+				cursors.add(x)
 			case isContent(x) || !slices.ContainsFunc(sources, func(e *logic.Expr) bool { return mentions(e, x) }):
 			case x.Op != logic.OpField || x.Sort != memory.Natural:
 				cursors.add(x)

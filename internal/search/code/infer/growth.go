@@ -94,6 +94,10 @@ func (s *Search) slopes(v *vocabulary) (formulas []*logic.Expr) {
 		for _, distance := range s.distances(v) {
 			for _, way := range []linear.Expr{s.gone(v, x), s.gone(v, x).Neg()} {
 				if s.isBounded(v, way) {
+					// Against a counter that falls, this bound has more terms than those of numeric.go.
+					if len(distance.Terms) > 1 && v.changes(x) && distance.Coefficient(linear.Var(x.ID)).IsZero() {
+						formulas = append(formulas, s.forms.AtMostZero(way.Sub(distance)))
+					}
 					continue
 				}
 				for _, rate := range s.rates(v.point, x) {

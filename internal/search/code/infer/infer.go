@@ -163,7 +163,7 @@ func (s *Search) general(p *point) []*logic.Expr {
 // elementwise guesses from what the code does to elements.
 func (s *Search) elementwise(p *point) []*logic.Expr {
 	v := s.newVocabulary(p, true)
-	return slices.Concat(s.inherited(p), s.frames(p), s.footprints(p), s.separations(v), s.universals(v, s.properties(v), p.visits))
+	return slices.Concat(s.inherited(p), s.frames(p), s.footprints(p), s.separations(v), s.inclusions(v), s.universals(v, s.properties(v), p.visits))
 }
 
 // isPlain reports whether a formula has no quantifier and no call.

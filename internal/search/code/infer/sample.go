@@ -200,11 +200,12 @@ func (s *Search) where(visits []visit, f *logic.Expr) []visit {
 }
 
 // strongest returns the first plausible rung of a ladder of ever weaker formulas, and the next if that has been dropped before.
+// With no samples to go by, it returns them all.
 func (s *Search) strongest(p *point, ladder ...*logic.Expr) (rungs []*logic.Expr) {
 	for _, f := range ladder {
 		if s.always(p.visits, f) {
 			rungs = append(rungs, f)
-			if !p.dropped(f) {
+			if !p.dropped(f) && len(p.visits) > 0 {
 				break
 			}
 		}

@@ -52,7 +52,9 @@ func (s *Search) segments(v *vocabulary, visits []visit) (segments []segment) {
 				next.masks[i] = below[hi][i] &^ below[lo][i]
 			}
 			// A segment of one index in every visit says no more than a formula without a quantifier.
-			if slices.ContainsFunc(next.masks, func(mask uint32) bool { return mask&(mask-1) != 0 }) {
+			long := slices.ContainsFunc(next.masks, func(mask uint32) bool { return mask&(mask-1) != 0 })
+			// Rules about pending functions may leave no samples. The likeliest segments then have one end fixed.
+			if long || len(v.visits) == 0 && v.changes(lo) != v.changes(hi) && hi != ends.all[0] {
 				segments = append(segments, next)
 			}
 		}
@@ -112,7 +114,7 @@ func (s *Search) universals(v *vocabulary, properties []*logic.Expr, visits []vi
 		}
 	}
 	implies := func(u, w universal) bool {
-		return (u.property == w.property || s.follows(w.property, u.property)) && covers(u.masks, w.masks)
+		return len(visits) > 0 && (u.property == w.property || s.follows(w.property, u.property)) && covers(u.masks, w.masks)
 	}
 	for i, u := range all {
 		stronger := func(w universal) bool { return implies(w, u) && !implies(u, w) }

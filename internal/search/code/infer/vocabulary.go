@@ -19,6 +19,7 @@ type vocabulary struct {
 	numbers []*logic.Expr
 	// extras only enter equations: offsets, capacities and elements.
 	extras    []*logic.Expr
+	ends      []*logic.Expr // of windows, which are among the numbers
 	locations []*logic.Expr
 	rows      []*logic.Expr // slices and strings
 	tests     []*logic.Expr // the atoms of conditions and goals
@@ -46,7 +47,8 @@ func (s *Search) newVocabulary(p *point, wide bool) *vocabulary {
 			}
 		}
 	}
-	v.numbers = distinct(v.numbers)
+	v.ends = s.windowEnds(v)
+	v.numbers = distinct(append(v.numbers, v.ends...))
 	changing := first(keep(v.numbers, p.changes), maxTerms/2)
 	fixed := slices.DeleteFunc(v.numbers, p.changes)
 	v.numbers = slices.Concat(first(fixed, maxTerms-len(changing)), changing)
@@ -55,6 +57,24 @@ func (s *Search) newVocabulary(p *point, wide bool) *vocabulary {
 		v.start[x] = s.start(p, x)
 	}
 	return v
+}
+
+// windowEnds returns lo + n, for each window that a loop keeps as its start and its size, and probes at lo + n/2.
+func (s *Search) windowEnds(v *vocabulary) (ends []*logic.Expr) {
+	for _, a := range s.accesses(v.formulas()) {
+		element := normal.ElementOf(a.location)
+		if element == nil || !v.isLoop() {
+			continue
+		}
+		moving := keep(v.numbers, func(x *logic.Expr) bool { return v.changes(x) && mentions(element.Args[1], x) })
+		halved := func(x *logic.Expr) bool {
+			return normal.Has(element.Args[1], func(e *logic.Expr) bool { return e.Op == logic.OpDiv && mentions(e, x) })
+		}
+		if len(moving) == 2 && halved(moving[0]) != halved(moving[1]) {
+			ends = append(ends, s.forms.Of(moving[0].Add(moving[1])))
+		}
+	}
+	return ends
 }
 
 func isSlice(e *logic.Expr) bool { return e.Sort == memory.Slice || e.Sort == memory.WideSlice }
@@ -120,11 +140,14 @@ func (s *Search) tests(p *point) []*logic.Expr {
 	}
 	var tests list
 	for _, atom := range atoms {
-		if len(tests.all) < maxTests && p.knows(atom) && normal.Small(atom, maxParts) && !normal.Has(atom, isOp(logic.OpIte, logic.OpStore)) {
+		if len(tests.all) < 4*maxTests && p.knows(atom) && normal.Small(atom, maxParts) && !normal.Has(atom, isOp(logic.OpIte, logic.OpStore)) {
 			if atom = positive(s.forms.Unwrapped(atom)); atom.Op != logic.OpBool {
 				tests.add(atom)
 			}
 		}
+	}
+	if len(tests.all) > maxTests { // a table of constants must not crowd out a loop's own tests
+		return first(distinct(append(keep(tests.all, p.changes), tests.all...)), maxTests)
 	}
 	return tests.all
 }
