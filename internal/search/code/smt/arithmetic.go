@@ -66,7 +66,11 @@ func (e *engine) refine(left *allowance) (added bool) {
 		return false
 	}
 	left.multiples--
-	return left.multiples >= 0 && e.host.MultiplyEquations() || e.host.RefuteProducts(true)
+	if left.multiples >= 0 && e.host.MultiplyEquations() || e.host.RefuteProducts(true) {
+		return true
+	}
+	// A query has found a contradiction here. Whether it is found again depends on the model, so another is tried.
+	return e.proving && e.host.FixFactors()
 }
 
 func (e *engine) isMiscalculated(a *application) bool {
