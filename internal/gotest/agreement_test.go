@@ -39,7 +39,12 @@ func mustFail(f *golang.Function) bool {
 	return (f.Package == examples+"shapes" || f.Package == examples+"checks") && f.Object.Exported()
 }
 
-func fails(p plan) bool { return p.Example.Run.Status == logic.Failed }
+func exampleOf(p plan) *example.Example {
+	e, _ := p.Example() // these tests keep theirs
+	return e
+}
+
+func fails(p plan) bool { return exampleOf(p).Run.Status == logic.Failed }
 
 // giveOld has a function that is not written allocate nothing, and return objects that were there at entry.
 func giveOld(claim *golang.Claim, s *run.State, step *logic.Step, dice *input.Dice) (values []term.Term) {
@@ -117,7 +122,7 @@ func randomPlans(t *testing.T, f *golang.Function) (plans []plan) {
 		}
 		seen[e.String()] = true
 		endings[ending(r)]++
-		p := planFor(Refutation{e, ending(r).Pos, ending(r).Condition})
+		p := planFor(Refutation{e.Claim.Function, func() (*example.Example, error) { return e, nil }, ending(r).Pos, ending(r).Condition})
 		p.stem += fmt.Sprint("_", len(plans))
 		plans = append(plans, p)
 	}
@@ -196,15 +201,15 @@ func TestCompiledRunsAgree(t *testing.T) {
 		t.Errorf("the package's own test, with the overlay: %s", own.output)
 	}
 	for _, p := range plans {
-		got, site := outcomes[p.pkg.PkgPath+"."+p.testName()], ending(p.Example.Run)
+		got, site := outcomes[p.pkg.PkgPath+"."+p.testName()], ending(exampleOf(p).Run)
 		_, cause, _ := strings.Cut(got.output, site.Condition+"\n") // what the call's process wrote
 		want := fmt.Sprintf("%s:%d", filepath.Base(site.Pos.File), site.Pos.Line)
 		switch {
-		case p.Example.Run.Status == logic.Returned && got.action == "pass":
+		case exampleOf(p).Run.Status == logic.Returned && got.action == "pass":
 		case got.action == "fail" && strings.Contains(cause, want) && (site.Kind == logic.Code || strings.Contains(cause, site.Condition[strings.LastIndex(site.Condition, " ")+1:])):
 		case got.action != "":
 			text, _ := os.ReadFile(p.test(dir).Path)
-			t.Errorf("%s with %v should end at %q, but go test says:\n%s\n%s", p.function().Name, p.Example, site.Condition, got.output, text)
+			t.Errorf("%s with %v should end at %q, but go test says:\n%s\n%s", p.Function.Name, exampleOf(p), site.Condition, got.output, text)
 		default:
 			t.Errorf("%s was not run", p.testName())
 		}

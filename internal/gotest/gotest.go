@@ -35,12 +35,12 @@ var checkSource embed.FS
 
 // A Refutation is a call, and the check that it breaks.
 type Refutation struct {
-	Example   *example.Example
+	Function *golang.Function
+	// Example makes the call's state when its turn comes. It holds a whole claim, so thousands cannot be kept.
+	Example   func() (*example.Example, error)
 	Pos       syntax.Pos
 	Condition string
 }
-
-func (r Refutation) function() *golang.Function { return r.Example.Claim.Function }
 
 // A File is a path under the chosen folder, and its contents.
 type File struct {

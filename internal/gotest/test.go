@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/pleat/pleat/internal/gotest/example"
 	"github.com/pleat/pleat/internal/gotest/rewrite"
 	"github.com/pleat/pleat/internal/gotest/scope"
 	"github.com/pleat/pleat/internal/search/code/run"
@@ -39,7 +40,7 @@ type plan struct {
 }
 
 func planFor(r Refutation) plan {
-	f := r.function()
+	f := r.Function
 	p := plan{Refutation: r}
 	p.pkg = f.Unit.Packages[slices.IndexFunc(f.Unit.Packages, func(pkg *packages.Package) bool { return pkg.Types == f.Object.Pkg() })]
 	p.stem = stemOf(f.Object)
@@ -130,10 +131,14 @@ func (p plan) test(dir string) Test {
 
 // addTest writes a refutation's test, and asks for what that needs of the rewritten files.
 func (g *generator) addTest(p plan) error {
+	e, err := p.Example()
+	if err != nil {
+		return err
+	}
 	declared := g.declaredIn(p.pkg.Dir)
 	taken := func(name string) bool { return declared[name] || types.Universe.Lookup(name) != nil }
 	names, name := scope.NewNames(taken), p.pkg.Name
-	text, call := g.callText(p, names), p.callName()
+	text, call := g.callText(p, e, names), p.callName()
 	// Package testing may import this one. So only the call is in it, and the test is in the external test package.
 	if rewrite.Standard(p.pkg) {
 		if err := g.addSource(p, "call", name, names, text); err != nil {
@@ -176,9 +181,9 @@ func ending(r *run.Run) logic.Site {
 }
 
 // callText returns the declaration of the function that builds the state and makes the call.
-func (g *generator) callText(p plan, names *scope.Names) string {
-	claim := p.Example.Claim
-	code := p.Example.Code(names, "mirror_"+p.stem+"_", func(v *types.Var) string { return g.rewriter.Export(claim.Function.Unit, v) })
+func (g *generator) callText(p plan, e *example.Example, names *scope.Names) string {
+	claim := e.Claim
+	code := e.Code(names, "mirror_"+p.stem+"_", func(v *types.Var) string { return g.rewriter.Export(claim.Function.Unit, v) })
 	statements := code.Statements
 	reached := []*golang.Function{claim.Function}
 	for _, proc := range claim.Procs {
@@ -186,7 +191,7 @@ func (g *generator) callText(p plan, names *scope.Names) string {
 			reached = append(reached, f)
 		}
 	}
-	site := ending(p.Example.Run)
+	site := ending(e.Run)
 	if site.Kind == logic.Requires {
 		var callee string
 		callee, site.Condition, _ = strings.Cut(site.Condition, " ")

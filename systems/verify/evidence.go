@@ -28,10 +28,10 @@ func (t *task) shown() Result {
 		r.Position, r.Condition = found.Site.Pos, found.Site.Condition
 	}
 	if r.Verdict == trace.Refuted {
-		for _, b := range found.Example.Bindings {
+		for _, b := range found.Bindings {
 			r.Bindings = append(r.Bindings, Binding{b.Name, b.Text})
 		}
-		r.Setup = found.Example.Setup
+		r.Setup = found.Setup
 	}
 	for _, c := range found.Conditions {
 		r.Conditions = append(r.Conditions, Note{c.Pos, strings.TrimSpace(string(c.State) + " " + string(c.Kind)), c.Text})
@@ -49,7 +49,7 @@ type Test struct {
 }
 
 // Test returns the test that [Verifier.Tests] makes of a refutation.
-func (r Result) Test(dir string) Test { return Test(r.found.Test(dir)) }
+func (r Result) Test(dir string) Test { return Test(r.found.Test(r.Function, dir)) }
 
 // A File is one that is to be written.
 type File struct {
@@ -61,11 +61,11 @@ type File struct {
 // annotations as run-time checks, and last the overlay.json that gives them to `go test`. The checks call
 // the predicates of theories through the program at the path pleat.
 func (v *Verifier) Tests(ctx context.Context, refuted []Result, dir, pleat string) (files []File, err error) {
-	var findings []finder.Finding
+	var refutations []finder.Refutation
 	for _, r := range refuted {
-		findings = append(findings, r.found)
+		refutations = append(refutations, r.found.Refutation(ctx, r.Function))
 	}
-	made, err := finder.Tests(ctx, v.program, findings, dir, pleat)
+	made, err := finder.Tests(ctx, v.program, refutations, dir, pleat)
 	for _, f := range made {
 		files = append(files, File(f))
 	}

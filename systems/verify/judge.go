@@ -46,6 +46,7 @@ func (v *Verifier) function(run context.Context, f *golang.Function) *task {
 				break
 			}
 		}
+		t.found.Theorem = nil // it holds all the claim's clauses
 		return err
 	})
 }

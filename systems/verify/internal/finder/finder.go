@@ -55,13 +55,15 @@ type Finding struct {
 	proof.Result      // with no Theorem if the claim is undecided
 	Rejected     bool // a trace decides it by a step that is refused
 	Reused       bool
-	Why          string           // it is undecided
-	Site         *logic.Site      // the check that fails or stays open
-	Example      *example.Example // for which it fails
+	Why          string            // it is undecided
+	Site         *logic.Site       // the check that fails or stays open
+	Bindings     []example.Binding // for which it fails
+	Setup        []string
 	Conditions   []code.Condition
 	Warnings     []statement.Warning
 
 	section book.Section
+	run     string // the note from which the failure is made again
 }
 
 // A Finder is safe for concurrent use.
@@ -181,8 +183,8 @@ func (p *Finder) decide(ctx context.Context, job Job) (found Finding, rules []st
 	if outcome.Failure == nil {
 		found.section.Rules, found.section.Vacuous = job.Claim.Rules, outcome.Warnings != nil
 	} else {
-		found.section.Run = outcome.Failure.Note()
 		found.show(outcome.Failure)
+		found.section.Run = found.run
 	}
 	rules = outcome.Rules
 	for _, name := range found.Theorem.Basis() {
@@ -193,5 +195,6 @@ func (p *Finder) decide(ctx context.Context, job Job) (found Finding, rules []st
 }
 
 func (found *Finding) show(failure *refute.Failure) {
-	found.Site, found.Example = failure.Sites[len(failure.Sites)-1], failure.Example
+	found.Site, found.run = failure.Sites[len(failure.Sites)-1], failure.Note()
+	found.Bindings, found.Setup = failure.Example.Bindings, failure.Example.Setup
 }

@@ -4,24 +4,45 @@ import (
 	"context"
 	"io"
 
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/goclauses"
 	"github.com/pleat/pleat/internal/gotest"
+	"github.com/pleat/pleat/internal/gotest/example"
+	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/internal/search/code/refute"
 	"github.com/pleat/pleat/transform/golang"
 )
 
-func (found Finding) refutation() gotest.Refutation {
-	return gotest.Refutation{Example: found.Example, Pos: found.Site.Pos, Condition: found.Site.Condition}
+// A Refutation is what a test is made from.
+type Refutation = gotest.Refutation
+
+// Refutation returns that of f. Its example is made again when it is needed, unless ctx has ended.
+func (found Finding) Refutation(ctx context.Context, f *golang.Function) Refutation {
+	again := func() (*example.Example, error) {
+		claim, err := f.Claim(all, Spender(ctx))
+		if err != nil {
+			return nil, err
+		}
+		recorder, err := proof.NewRecorder(claim.Lower().Source())
+		if err != nil {
+			return nil, err
+		}
+		failure, err := refute.Recall(budget.NewMeter(ctx), claim, recorder, found.run)
+		if err != nil {
+			return nil, err
+		}
+		return failure.Example, nil
+	}
+	return Refutation{Function: f, Example: again, Pos: found.Site.Pos, Condition: found.Site.Condition}
 }
 
-// Test returns the test of a refutation.
-func (found Finding) Test(dir string) gotest.Test { return gotest.TestOf(found.refutation(), dir) }
+// Test returns the test of f's refutation.
+func (found Finding) Test(f *golang.Function, dir string) gotest.Test {
+	return gotest.TestOf(Refutation{Function: f, Pos: found.Site.Pos, Condition: found.Site.Condition}, dir)
+}
 
 // Tests returns the files that test some refutations.
-func Tests(ctx context.Context, program *golang.Program, refuted []Finding, dir, pleat string) ([]gotest.File, error) {
-	var refutations []gotest.Refutation
-	for _, found := range refuted {
-		refutations = append(refutations, found.refutation())
-	}
+func Tests(ctx context.Context, program *golang.Program, refutations []Refutation, dir, pleat string) ([]gotest.File, error) {
 	return gotest.Generate(ctx, program, refutations, dir, pleat)
 }
 
