@@ -41,7 +41,7 @@ func (s *Simplex) split(m *budget.Meter, turn int) Bound {
 		}
 	}
 	var sum Expr
-	if s.focus != 0 && turn%2 == 0 {
+	if s.SplitsLeast && turn%2 == 0 {
 		sum = Variable(s.leastFractional())
 	} else {
 		sum = s.coordinate(m, x, turn%cutPeriod == cutPeriod-1)

@@ -4,6 +4,9 @@ import "slices"
 
 // A Simplex holds variables, and a stack of bounds on them. The zero value has neither.
 type Simplex struct {
+	// SplitsLeast makes every other split one on the least integer that is not whole, which suits machine words.
+	SplitsLeast bool
+
 	vars   []variable
 	slacks map[string]Var // by the key of the definition
 	bounds []bound        // in the order of assertion

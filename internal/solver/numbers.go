@@ -171,7 +171,7 @@ const ownSplits = 24
 // examineIntegers looks for a solution whose integers are whole.
 func (s *Solver) examineIntegers() (finding, error) {
 	if s.isHosted { // what is not relevant is the result of a total function
-		s.arithmetic.Focus(s.sat.Relevant())
+		s.arithmetic.Focus(s.sat.Relevant(), len(s.survey.products) > 0)
 	}
 	switch result, err := s.arithmetic.Solve(s.meter, ownSplits); {
 	case result == linear.Infeasible || err != nil:

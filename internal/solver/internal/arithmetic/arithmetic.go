@@ -204,7 +204,9 @@ func (t *Theory) Check(m *budget.Meter) ([]sat.Lit, error) {
 }
 
 // Focus makes [Theory.Solve] mind only the integers of the comparisons among some literals.
-func (t *Theory) Focus(literals []sat.Lit) {
+// Among products it does not split on the least integer, which leads to models that say little about them.
+func (t *Theory) Focus(literals []sat.Lit, products bool) {
+	t.simplex.SplitsLeast = !products
 	t.simplex.Focus(func(yield func(linear.Var) bool) {
 		for _, l := range literals {
 			if l.Var() >= len(t.atoms) || t.atoms[l.Var()].comparison == 0 {
