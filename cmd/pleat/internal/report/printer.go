@@ -157,7 +157,11 @@ func (p *Printer) Abandon(reason error) {
 	p.mu.Lock()
 	for _, c := range p.section.Claims {
 		if !p.printed[c.Name] {
-			p.print(Claim{Claim: c.Name, Verdict: "unknown", Reason: reason.Error(), elapsed: time.Since(p.since)})
+			r := Claim{Claim: c.Name, Verdict: "unknown", Reason: reason.Error(), elapsed: time.Since(p.since)}
+			if p.section.File == nil {
+				r.function = &function{Package: p.section.Name}
+			}
+			p.print(r)
 		}
 	}
 }
