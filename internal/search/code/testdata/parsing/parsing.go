@@ -245,7 +245,7 @@ func Grouped(n uint32) string {
 
 // widen has strides that are longer than most samples.
 //
-//@ requires len(src)/7*9 <= len(dst)
+// @ requires len(src)/7*9 <= len(dst)
 func widen(dst, src []byte) {
 	for i, j := 0, 0; i < len(src)/7*7; i, j = i+7, j+9 {
 		dst[j+8] = src[i+6]
