@@ -47,7 +47,7 @@ var libraries = map[string]string{
 	"lists": `append/2,3 clumped/2 delete/3 flatten/2 intersection/3 is_set/1 last/2 list_to_set/2 max_list/2
 		max_member/2,3 member/2 memberchk/2 min_list/2 min_member/2,3 nextto/3 nth0/3,4 nth1/3,4 numlist/3 permutation/2
 		prefix/2 proper_length/2 reverse/2 same_length/2 select/3,4 selectchk/3,4 subset/2 subtract/3 sum_list/2 union/3
-		sumlist/2`,
+		set_nth0/4 sumlist/2`,
 	"listutil": `delete_ith/4 get_ith_nonvar_element/3 last/2 listsum/2 member2/2 merge/3 nextto/3 numlist/3 perm/2
 		perm2/4 same_length/2 select/3 sumlist/2`,
 	"occurs": `contains_term/2 contains_var/2 free_of_term/2 free_of_var/2 occurrences_of_term/3 occurrences_of_var/3

@@ -225,7 +225,8 @@ func TestGoalsMeanWhatTheyDoInSWIProlog(t *testing.T) {
 	text, calls := samples(t)
 	// nth1/4 raises a type error there for the index 0, where the engine fails.
 	const main = "main :- forall(sample(G), (findall(G, catch(G, error(type_error(_, 0), _), fail), Gs), write_canonical(Gs), nl)).\n"
-	script := ":- style_check(-singleton).\n" + text + main
+	const missing = "set_nth0(I, L, X, New) :- nth0(I, L, _, Rest), nth0(I, New, X, Rest).\n"
+	script := ":- style_check(-singleton).\n" + text + missing + main
 	for _, call := range calls {
 		script += "sample(" + canonical(call) + ").\n"
 	}
