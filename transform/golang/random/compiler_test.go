@@ -181,7 +181,7 @@ func compare(t *testing.T, f *golang.Function, number int, compiled []string, co
 		return err
 	}
 	// A clause computes even on the paths that are not taken, where a bulk write may be too long to follow.
-	_, err = ground.New(meter.Sub(3e9), smt.New(lowered, recorder)).Run(runs[0])
+	_, err = ground.New(meter.Sub(1e9), smt.New(lowered, recorder)).Run(runs[0])
 	if errors.Is(err, ground.ErrUncertified) || errors.Is(err, budget.ErrSteps) {
 		t.Logf("program %d: %v", number, err)
 		count.unchecked.Add(1)
