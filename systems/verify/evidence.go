@@ -48,8 +48,13 @@ type Test struct {
 	Command    string // that runs it
 }
 
-// Test returns the test that [Verifier.Tests] makes of a refutation.
-func (r Result) Test(dir string) Test { return Test(r.found.Test(r.Function, dir)) }
+// Test returns the test that [Verifier.Tests] makes of a refutation, and the zero value for any other result.
+func (r Result) Test(dir string) Test {
+	if r.Verdict != trace.Refuted {
+		return Test{}
+	}
+	return Test(r.found.Test(r.Function, dir))
+}
 
 // A File is one that is to be written.
 type File struct {
@@ -63,7 +68,9 @@ type File struct {
 func (v *Verifier) Tests(ctx context.Context, refuted []Result, dir, pleat string) (files []File, err error) {
 	var refutations []finder.Refutation
 	for _, r := range refuted {
-		refutations = append(refutations, r.found.Refutation(ctx, r.Function))
+		if r.Verdict == trace.Refuted {
+			refutations = append(refutations, r.found.Refutation(ctx, r.Function))
+		}
 	}
 	made, err := finder.Tests(ctx, v.program, refutations, dir, pleat)
 	for _, f := range made {

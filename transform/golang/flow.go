@@ -29,7 +29,7 @@ type flow struct {
 	variables map[token.Pos]ssa.Value // the address of the variable that is declared at each position
 	nodes     map[token.Pos]ast.Node  // by the position that go/ssa gives to their instructions
 	calls     map[token.Pos]bool      // those that may change memory
-	// unevaluated has the operands of range loops of which Go needs only the types.
+	// unevaluated has the operands of range loops and of unsafe.Sizeof of which Go needs only the types.
 	unevaluated []ast.Expr
 	// doomed has the first instruction of the argument of each panic, which need not be computed.
 	doomed map[ssa.Instruction]*ssa.Panic
@@ -83,6 +83,9 @@ func newFlow(of *Function) *flow {
 	for _, n := range f.nodes {
 		if loop, ok := n.(*ast.RangeStmt); ok && unevaluated(f.info, loop) {
 			f.unevaluated = append(f.unevaluated, loop.X)
+		}
+		if call, ok := n.(*ast.CallExpr); ok && measures(f.info, call) {
+			f.unevaluated = append(f.unevaluated, call.Args[0])
 		}
 	}
 	return f

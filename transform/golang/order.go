@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/pleat/pleat/transform/golang/logic"
 	"github.com/pleat/pleat/transform/golang/memory"
@@ -106,6 +107,12 @@ func unevaluated(info *types.Info, loop *ast.RangeStmt) bool {
 		return info.Types[e].Value == nil
 	})
 	return skipped && loop.Value == nil
+}
+
+// measures reports whether a call is of unsafe.Sizeof or its kin. Only go/ssa evaluates the operand, if its type is generic.
+func measures(info *types.Info, call *ast.CallExpr) bool {
+	builtin, ok := typeutil.Callee(info, call).(*types.Builtin)
+	return ok && slices.Contains([]string{"Sizeof", "Alignof", "Offsetof"}, builtin.Name()) && info.Types[call].Value == nil
 }
 
 // skips reports whether an instruction, at or after a position, is in such an operand and does not end its block.
