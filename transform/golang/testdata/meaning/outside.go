@@ -126,4 +126,4 @@ more:
 
 func NilArray() { _ = [3]int([]int(nil)) } // outside: conversion of nil to an array
 
-func SizeOfNothing[T any]() uintptr { return unsafe.Sizeof(*(*T)(nil)) } // outside: built-in function Sizeof
+func SizeOfNothing[T any]() uintptr { return unsafe.Sizeof(*(*T)(nil)) } // outside: built-in function Sizeof: unsafe.Sizeof(*(*T)(nil))
