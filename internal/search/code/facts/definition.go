@@ -50,7 +50,7 @@ func (f *Facts) read(p *logic.Proc) *definition {
 	var returned [][]*logic.Expr
 	for i, s := range p.Steps {
 		own := d.values.Apply(s.When)
-		when, values := going.And(own), each(s.Args, d.values.Apply)
+		when, values := going.And(own), normal.Each(s.Args, d.values.Apply)
 		switch s.Action {
 		case logic.Check, logic.Choose:
 			passes = append(passes, when.Implies(d.values.Apply(s.Holds)))
@@ -132,7 +132,7 @@ func verdict(run *logic.Expr) *logic.Expr {
 // within returns some of the definition's calls, as a run makes them.
 func within(run *logic.Expr, calls []call) []call {
 	s := normal.Bind(run.Proc.In, run.Args)
-	return each(calls, func(c call) call { return call{c.step, s.Apply(c.when), s.Apply(c.run)} })
+	return normal.Each(calls, func(c call) call { return call{c.step, s.Apply(c.when), s.Apply(c.run)} })
 }
 
 // callsOf returns all that a run may make.
@@ -149,7 +149,7 @@ func (f *Facts) admits(run *logic.Expr) *logic.Expr {
 	for i, in := range run.Proc.In {
 		parts = append(parts, f.meets(run.Args[i], in.Sort))
 	}
-	return f.builder.And(append(parts, each(run.Proc.Given, normal.Bind(run.Proc.In, run.Args).Apply)...)...)
+	return f.builder.And(append(parts, normal.Each(run.Proc.Given, normal.Bind(run.Proc.In, run.Args).Apply)...)...)
 }
 
 // equation is the lemma that a function is its body.
@@ -186,5 +186,5 @@ func (f *Facts) specOf(p *logic.Proc) *logic.Spec {
 }
 
 func (f *Facts) all(conjuncts []logic.Conjunct) *logic.Expr {
-	return f.builder.And(each(conjuncts, func(c logic.Conjunct) *logic.Expr { return c.Formula })...)
+	return f.builder.And(normal.Each(conjuncts, func(c logic.Conjunct) *logic.Expr { return c.Formula })...)
 }

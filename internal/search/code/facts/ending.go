@@ -30,7 +30,7 @@ func (f *Facts) conditions(d *definition) []*logic.Expr {
 	}
 	// Bounds that the first call passes are often kept by the others.
 	bounds := b.And(slices.DeleteFunc(normal.Conjuncts(d.ends), readsMemory)...)
-	return slices.Compact([]*logic.Expr{bounds, bounds.And(b.And(each(d.counters(), b.Int(0).Le)...))})
+	return slices.Compact([]*logic.Expr{bounds, bounds.And(b.And(normal.Each(d.counters(), b.Int(0).Le)...))})
 }
 
 func readsMemory(e *logic.Expr) bool {
@@ -40,7 +40,7 @@ func readsMemory(e *logic.Expr) bool {
 // rooms returns the differences between the sides of the tests that lead to a call, where those read no memory.
 func (d *definition) rooms() (rooms []*logic.Expr) {
 	const most = 8
-	for _, e := range normal.Find(normal.IsComparison, each(d.own, func(c call) *logic.Expr { return c.when })...) {
+	for _, e := range normal.Find(normal.IsComparison, normal.Each(d.own, func(c call) *logic.Expr { return c.when })...) {
 		if len(rooms) < most && !readsMemory(e) {
 			rooms = append(rooms, e.Args[0].Sub(e.Args[1]), e.Args[1].Sub(e.Args[0]))
 		}
@@ -63,7 +63,7 @@ func (f *Facts) measures(d *definition) []*logic.Expr {
 	for _, c := range counters {
 		sum = sum.Add(c)
 	}
-	measures := append(each(d.rooms(), func(e *logic.Expr) *logic.Expr { return e.Plus(1) }), sum)
+	measures := append(normal.Each(d.rooms(), func(e *logic.Expr) *logic.Expr { return e.Plus(1) }), sum)
 	return slices.DeleteFunc(measures, func(e *logic.Expr) bool {
 		return slices.ContainsFunc(d.own, func(c call) bool { return f.growth(e, c).Range.Natural() })
 	})

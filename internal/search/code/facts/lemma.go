@@ -96,12 +96,12 @@ func (f *Facts) meets(e *logic.Expr, sort *logic.Sort) *logic.Expr {
 
 // copies returns new variables like some others.
 func (f *Facts) copies(vars []*logic.Expr) []*logic.Expr {
-	return each(vars, func(v *logic.Expr) *logic.Expr { return f.builder.Var(v.Name, v.Sort) })
+	return normal.Each(vars, func(v *logic.Expr) *logic.Expr { return f.builder.Var(v.Name, v.Sort) })
 }
 
 // unknowns returns new variables of the kinds of some expressions, with no promise.
 func (f *Facts) unknowns(like []*logic.Expr) []*logic.Expr {
-	return each(like, func(e *logic.Expr) *logic.Expr { return f.builder.Var("some", e.Sort.Bare()) })
+	return normal.Each(like, func(e *logic.Expr) *logic.Expr { return f.builder.Var("some", e.Sort.Bare()) })
 }
 
 // equal is true if two lists have identical values.
@@ -111,12 +111,4 @@ func (f *Facts) equal(xs, ys []*logic.Expr) *logic.Expr {
 		parts[i] = normal.Identical(x, ys[i])
 	}
 	return f.builder.And(parts...)
-}
-
-func each[A, B any](list []A, f func(A) B) []B {
-	results := make([]B, len(list))
-	for i, a := range list {
-		results[i] = f(a)
-	}
-	return results
 }

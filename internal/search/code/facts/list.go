@@ -148,7 +148,7 @@ func (g *gathering) lists(hasAtoms bool) {
 		}
 	}
 	// The tails that have been unfolded may be what is known of.
-	tails := slices.DeleteFunc(each(g.inner, func(run *logic.Expr) list { return list{run} }), func(l list) bool { return !f.isList(f.definition(l.Proc)) })
+	tails := slices.DeleteFunc(normal.Each(g.inner, func(run *logic.Expr) list { return list{run} }), func(l list) bool { return !f.isList(f.definition(l.Proc)) })
 	all, earliest := g.history(slices.Concat(mentioned, tails))
 	pairs(earliest, len(earliest), func(one, two list) { g.change(one.Expr, two.Expr, f.builder.Int(-1)) })
 	wanted := slices.IndexFunc(mentioned, func(l list) bool { return !slices.Contains(g.runs[:g.goals], l.Expr) })
@@ -245,7 +245,7 @@ func (f *Facts) lastWrite(l list) (before []list, index *logic.Expr) {
 	}
 	// The fields of an element are in several heaps, which are written together.
 	back := func(part int, alike func(*logic.Expr) bool) list {
-		return list{l.With(each(l.Args, func(arg *logic.Expr) *logic.Expr {
+		return list{l.With(normal.Each(l.Args, func(arg *logic.Expr) *logic.Expr {
 			if arg.Sort.Kind == logic.ArrayKind && arg.Op == last.Op && alike(arg) {
 				return arg.Args[part]
 			}

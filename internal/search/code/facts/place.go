@@ -38,7 +38,7 @@ func (d *definition) at(run *logic.Expr, place []*logic.Expr) *logic.Expr {
 	var replace func(*logic.Expr) *logic.Expr
 	replace = func(e *logic.Expr) *logic.Expr {
 		if e.Sort.Kind == logic.RecordKind {
-			return e.Builder.Record(e.Sort, each(e.Fields(), replace)...)
+			return e.Builder.Record(e.Sort, normal.Each(e.Fields(), replace)...)
 		}
 		if varies[0] {
 			e, place = place[0], place[1:]
@@ -46,7 +46,7 @@ func (d *definition) at(run *logic.Expr, place []*logic.Expr) *logic.Expr {
 		varies = varies[1:]
 		return e
 	}
-	return run.With(each(run.Args, replace))
+	return run.With(normal.Each(run.Args, replace))
 }
 
 // follows reports whether a recursion follows pointers.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/internal/search/code/smt"
 	"github.com/pleat/pleat/internal/solver"
 	"github.com/pleat/pleat/transform/golang/logic"
@@ -115,15 +116,15 @@ func (f *Facts) proveEquation(l *lemma, d *definition) error {
 		made, taken := logic.Subst{}, d.proc.Flow().Taken
 		for _, c := range d.calls {
 			step := d.proc.Steps[c.step]
-			when, out := made.Apply(taken[c.step]), results(b.Returns(step.Callee, each(step.Args, made.Apply)...))
+			when, out := made.Apply(taken[c.step]), results(b.Returns(step.Callee, normal.Each(step.Args, made.Apply)...))
 			made[step.Status] = b.Int(int64(logic.Returned))
 			for i, v := range step.Vars {
 				made[v] = when.Ite(out[i], b.Zero(v.Sort))
 			}
 			vars = append(append(vars, step.Status), step.Vars...)
 		}
-		values = append(values, each(vars[len(values):], made.Apply)...)
-		patterns := each(vars, func(v *logic.Expr) term.Term { return run.Terms[v] })
+		values = append(values, normal.Each(vars[len(values):], made.Apply)...)
+		patterns := normal.Each(vars, func(v *logic.Expr) term.Term { return run.Terms[v] })
 		if err := g.Instantiate(f.context.Recorder.Kernel().Clause(run.Functor, 0), patterns, values); err != nil {
 			return err
 		}
@@ -161,7 +162,7 @@ func (f *Facts) byLemma(l *lemma, run *logic.Expr, in smt.Instance) error {
 }
 
 func (f *Facts) zeros(like []*logic.Expr) []*logic.Expr {
-	return each(like, func(v *logic.Expr) *logic.Expr { return f.builder.Zero(v.Sort) })
+	return normal.Each(like, func(v *logic.Expr) *logic.Expr { return f.builder.Zero(v.Sort) })
 }
 
 // implied reports whether the solver finds, within so many steps, that a formula follows from some instances and rules.
@@ -169,7 +170,7 @@ func (f *Facts) implied(steps int, formula *logic.Expr, instances []smt.Instance
 	q := f.context.Query()
 	q.Effort = 1
 	q.AddRules(rules...)
-	q.Assume(append(each(instances, func(in smt.Instance) *logic.Expr { return in.Formula }), formula.Not())...)
+	q.Assume(append(normal.Each(instances, func(in smt.Instance) *logic.Expr { return in.Formula }), formula.Not())...)
 	result, _ := q.Check(f.meter.Sub(steps))
 	return result == solver.Unsat
 }

@@ -38,10 +38,10 @@ func (f *Facts) avoider(d *definition) *avoider {
 	bare, place := f.unknowns(inputs), f.unknowns(d.place(d.run))
 	a.proc = &logic.Proc{Name: "avoids " + d.proc.Name, In: slices.Concat(bare, place), Status: b.Var("status", logic.Integer)}
 	s := normal.Bind(inputs, bare)
-	a.proc.Steps = []logic.Step{{Action: logic.Check, When: b.True, Holds: f.equal(each(d.place(d.run), s.Apply), place).Not(), Site: &logic.Site{Ends: logic.Failed}}}
+	a.proc.Steps = []logic.Step{{Action: logic.Check, When: b.True, Holds: f.equal(normal.Each(d.place(d.run), s.Apply), place).Not(), Site: &logic.Site{Ends: logic.Failed}}}
 	d.avoider, f.avoiders[a.proc] = a, true
 	for _, c := range d.own {
-		args := each(f.avoids(c.run, place).Args, s.Apply)
+		args := normal.Each(f.avoids(c.run, place).Args, s.Apply)
 		a.proc.Steps = append(a.proc.Steps, logic.Step{Action: logic.Call, When: s.Apply(c.when), Callee: a.proc, Args: args, Status: b.Var("status", logic.Integer)})
 	}
 	a.proc.Steps = append(a.proc.Steps, logic.Step{Action: logic.Return, When: b.True})
@@ -51,7 +51,7 @@ func (f *Facts) avoider(d *definition) *avoider {
 // avoids is true if a run that returns never comes to a place. It is a run too.
 func (f *Facts) avoids(run *logic.Expr, place []*logic.Expr) *logic.Expr {
 	a := f.avoider(f.definition(run.Proc))
-	return f.builder.Returns(a.proc, append(each(a.kept, func(i int) *logic.Expr { return run.Args[i] }), place...)...)
+	return f.builder.Returns(a.proc, append(normal.Each(a.kept, func(i int) *logic.Expr { return run.Args[i] }), place...)...)
 }
 
 // reaches is true if a run returns, and comes to a place on the way.
@@ -66,7 +66,7 @@ func (f *Facts) Confined(run *logic.Expr, allowed func(pointer *logic.Expr, reac
 	if d == nil || d.own == nil {
 		return nil
 	}
-	place := each(d.place(d.run), func(e *logic.Expr) *logic.Expr { return f.builder.Bound("p", e.Sort.Bare()) })
+	place := normal.Each(d.place(d.run), func(e *logic.Expr) *logic.Expr { return f.builder.Bound("p", e.Sort.Bare()) })
 	pointer := d.pointers(place)
 	if len(pointer) != len(memory.Location.Fields) {
 		return nil
@@ -119,10 +119,10 @@ func (f *Facts) falling(d *definition) (falling []*logic.Expr) {
 			sums = append(sums, c.Add(other))
 		}
 	}
-	for _, e := range slices.Concat(sums, each(sums, (*logic.Expr).Neg)) {
+	for _, e := range slices.Concat(sums, normal.Each(sums, (*logic.Expr).Neg)) {
 		g := f.gathering(0)
 		g.unfold(d.run)
-		kept := each(d.own, func(c call) *logic.Expr { return c.when.Implies(normal.Bind(d.proc.In, c.run.Args).Apply(e).Le(e)) })
+		kept := normal.Each(d.own, func(c call) *logic.Expr { return c.when.Implies(normal.Bind(d.proc.In, c.run.Args).Apply(e).Le(e)) })
 		if f.implied(guessSteps, d.run.Implies(f.builder.And(kept...)), g.instances, nil) {
 			falling = append(falling, e)
 		}
@@ -155,7 +155,7 @@ func (f *Facts) onward(d *definition) *lemma {
 	return f.lemma(subject{name: "onward", of: d.proc}, func() *lemma {
 		place := f.unknowns(d.place(d.run))
 		calls := within(d.at(d.run, place), d.own)
-		next := each(calls, func(c call) *logic.Expr { return c.when.Implies(f.reaches(d.run, d.place(c.run))) })
+		next := normal.Each(calls, func(c call) *logic.Expr { return c.when.Implies(f.reaches(d.run, d.place(c.run))) })
 		l := f.state(slices.Concat(d.proc.In, place), nil, f.reaches(d.run, place).Implies(f.builder.And(next...)))
 		a := f.induction(l, d, place...)
 		a.unfold(f.avoids(d.run, place))
@@ -170,7 +170,7 @@ func (f *Facts) onward(d *definition) *lemma {
 func (f *Facts) acyclic(d *definition) *lemma {
 	return f.lemma(subject{name: "acyclic", of: d.proc}, func() *lemma {
 		first := d.place(d.run)
-		leaves := each(d.own, func(c call) *logic.Expr { return c.when.Implies(f.avoids(c.run, first)) })
+		leaves := normal.Each(d.own, func(c call) *logic.Expr { return c.when.Implies(f.avoids(c.run, first)) })
 		l := f.state(d.proc.In, nil, d.run.Implies(f.builder.And(leaves...)))
 		a := f.induction(l, d)
 		for _, c := range d.own {

@@ -6,6 +6,7 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/internal/solver"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
@@ -146,7 +147,7 @@ func (s student) domain(p *program.Predicate) {
 		has := transform.Clause{Head: term.New(some.Name, term.Args(c.Head())[0]), Body: c.Body()}
 		lemma := s.block(terms.Renumbered(has), nil, func(_ *transform.Rule, g *proof.Goal) bool {
 			values := make(term.Subst, c.Span())
-			values.Match(term.List(terms.Atoms(has)...), term.List(append([]term.Term{g.Head()}, each(positions(0, g.Len()), g.Fact)...)...))
+			values.Match(term.List(terms.Atoms(has)...), term.List(append([]term.Term{g.Head()}, normal.Each(positions(0, g.Len()), g.Fact)...)...))
 			at, err := g.Fold(c, positions(0, g.Len()), values.Apply(c.Head()))
 			if err == nil {
 				_, err = g.Fold(kernel.Clause(some, 0), []int{at}, nil)
@@ -188,7 +189,7 @@ func (s student) inversions(p *program.Predicate) (rules []solver.Rule) {
 		for i, arg := range term.Args(c.Head()) {
 			one.Body = append(one.Body, term.New("=", term.Var(i), term.Shift(arg, p.Arity)))
 		}
-		one.Body = append(one.Body, each(c.Body(), func(l term.Term) term.Term { return term.Shift(l, p.Arity) })...)
+		one.Body = append(one.Body, normal.Each(c.Body(), func(l term.Term) term.Term { return term.Shift(l, p.Arity) })...)
 		defined = append(defined, one, inversion(one.Head))
 		if len(c.Body()) > 0 && s.leadsToNth(p) {
 			s.context.Reveal(terms.Functor(one.Head), one)
@@ -231,7 +232,7 @@ func outermost(t term.Term, first int) term.Term {
 }
 
 func variablesFrom(first, n int) []term.Term {
-	return each(positions(first, first+n), func(v int) term.Term { return term.Var(v) })
+	return normal.Each(positions(first, first+n), func(v int) term.Term { return term.Var(v) })
 }
 
 func positions(from, to int) (all []int) {

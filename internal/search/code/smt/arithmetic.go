@@ -9,6 +9,7 @@ import (
 	"github.com/pleat/pleat/internal/linear"
 	"github.com/pleat/pleat/internal/linear/certify"
 	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/internal/solver"
 	"github.com/pleat/pleat/internal/solver/dag"
 	"github.com/pleat/pleat/internal/terms"
@@ -229,7 +230,7 @@ func (s script) halve(g *proof.Goal, i int, claim *transform.Rule, call, power i
 	values.Match(body[6], g.Fact(6))
 	half := term.Args(values.Apply(body[7]))[1]
 	s.establish(g, term.New(transform.SameValue, term.Args(g.Fact(0))[i], term.New("*", term.Int(2), half)))
-	must(g.Fold(claim, each(body, func(l term.Term) int { return s.premise(g, values, l) }), nil))
+	must(g.Fold(claim, normal.Each(body, func(l term.Term) int { return s.premise(g, values, l) }), nil))
 	s.close(g)
 }
 
@@ -242,7 +243,7 @@ func (s script) provePowers(op *operation, power term.Functor) {
 			values := make(term.Subst, step.Span())
 			values.Match(step.Body()[2], g.Fact(half))
 			values.Match(step.Head(), g.Head())
-			must(g.Fold(step, each(step.Body(), func(l term.Term) int { return s.premise(g, values, l) }), nil))
+			must(g.Fold(step, normal.Each(step.Body(), func(l term.Term) int { return s.premise(g, values, l) }), nil))
 			check(g.Close())
 		}))
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/internal/solver/dag"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
@@ -73,7 +74,7 @@ func (e *engine) introduceApplication(a *application) {
 	for _, n := range e.integersOf(a) {
 		on = append(on, e.guardPosition(e.goal, n))
 	}
-	at := must(e.goal.Fold(a.total, on, term.New(terms.Functor(a.total.Head()).Name, each(a.in, e.name)...)))
+	at := must(e.goal.Fold(a.total, on, term.New(terms.Functor(a.total.Head()).Name, normal.Each(a.in, e.name)...)))
 	e.goal = only(e.goal, at)
 	e.adopt(a, at+1)
 	e.noteGuards(at + 2)
@@ -91,7 +92,7 @@ func (e *engine) integersOf(a *application) (integers []dag.Node) {
 	}
 	if guards := a.total.Body(); len(guards) > 0 {
 		pair(a.total.Head(), a.in)
-		return each(guards, func(guard term.Term) dag.Node { return parts[term.Args(guard)[0]] })
+		return normal.Each(guards, func(guard term.Term) dag.Node { return parts[term.Args(guard)[0]] })
 	}
 	return nil
 }
@@ -136,7 +137,7 @@ func (e *engine) witnessOf(o *opening) *witness {
 		return w
 	}
 	c, t := d.Clauses[0], o.template
-	free := each(t.free, func(n dag.Node) term.Term { return t.variables[e.nodes[n].slot-1] })
+	free := normal.Each(t.free, func(n dag.Node) term.Term { return t.variables[e.nodes[n].slot-1] })
 	w := &witness{e.Recorder.Fresh("witness", d.Arity+len(free)), e.Recorder.Fresh("some", d.Arity)}
 	atom := term.New(w.atom.Name, slices.Concat(term.Args(c.Head), free)...)
 	some := transform.Clause{Head: term.New(w.some.Name, term.Args(c.Head)...), Body: []term.Term{atom}}
@@ -148,7 +149,7 @@ func (e *engine) witnessOf(o *opening) *witness {
 		}
 	}
 	clauses := []transform.Clause{{Head: atom, Body: c.Body}, {Head: atom, Body: []term.Term{transform.Negate(c.Head)}}, some}
-	check(e.Recorder.Define(each(clauses, terms.Renumbered)...))
+	check(e.Recorder.Define(normal.Each(clauses, terms.Renumbered)...))
 	e.witnesses[d] = w
 	return w
 }
@@ -169,7 +170,7 @@ func (e *engine) introduceOpening(o *opening) {
 	}
 	holds := must(fails.Split(atom))
 	body := only(holds, holds.Len()-1)
-	zeros := each(o.template.free, func(n dag.Node) term.Term { return e.name(e.zeroFor(n)) })
+	zeros := normal.Each(o.template.free, func(n dag.Node) term.Term { return e.name(e.zeroFor(n)) })
 	on := make([]int, body.Len()-holds.Len())
 	for i := range on {
 		on[i] = holds.Len() + i
@@ -267,7 +268,7 @@ func (r fold) Nodes() []dag.Node {
 }
 
 func (r fold) Derive(g *proof.Goal, others []int) (int, error) {
-	on := each(r.applications, func(a *application) (at int) {
+	on := normal.Each(r.applications, func(a *application) (at int) {
 		if a != nil {
 			return a.fact - 1
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/internal/linear"
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/internal/solver"
 	"github.com/pleat/pleat/internal/solver/dag"
 	"github.com/pleat/pleat/transform/golang/lower"
@@ -191,7 +192,7 @@ func (e *engine) proposition(atom, n dag.Node) solver.Lit {
 	f, outer := t.frame(), e.generation
 	e.bind(f, t.params, a.in)
 	e.generation = a.generation
-	parts := each(t.body[1:], func(l literal) solver.Lit { return signed(e.lit(e.substitute(f, l.atom)), l.negated) })
+	parts := normal.Each(t.body[1:], func(l literal) solver.Lit { return signed(e.lit(e.substitute(f, l.atom)), l.negated) })
 	e.generation = outer
 	return e.and(parts...)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/golang/lower"
@@ -90,7 +91,7 @@ func (s script) align(g *proof.Goal, n int, claims map[*lower.Definition]*transf
 // If the operation is recursive, that goes by induction on a bound of its inputs.
 func (s script) proveTotal(op *operation) *transform.Rule {
 	scope := s.Lowered.NewScope()
-	in, out := each(op.In, scope.Fresh), each(op.Out, scope.Fresh)
+	in, out := normal.Each(op.In, scope.Fresh), normal.Each(op.Out, scope.Fresh)
 	guards := slices.DeleteFunc(s.Lowered.Guards(op.In, in), func(guard term.Term) bool { return !transform.Given(guard) })
 	some := transform.Clause{Head: term.New(op.Name+" total", in...), Body: []term.Term{op.atom(in, out)}}
 	if op.Kind != lower.Truth {
@@ -148,7 +149,7 @@ func (s script) construct(g *proof.Goal, op *operation, hypothesis *transform.Ru
 	}
 	finish := func(g *proof.Goal, clause int, values term.Subst) {
 		c := op.Clauses[clause]
-		on := each(c.Body, func(literal term.Term) int { return s.premise(g, values, literal) })
+		on := normal.Each(c.Body, func(literal term.Term) int { return s.premise(g, values, literal) })
 		must(g.Fold(s.clause(op.Functor, clause), on, values.Apply(c.Head)))
 		s.derive(g, s.clause(terms.Functor(g.Head()), 0), g.Head())
 		check(g.Close())
@@ -190,7 +191,7 @@ func (s script) compute(g *proof.Goal, literals []term.Term, values term.Subst, 
 		if z, sum, ok := definedSum(literals[i:], func(v term.Var) bool { return values[v] != nil }); ok {
 			values[z] = must(g.Let(values.Apply(sum)))
 		} else if op, in, _ := s.operationOf(literal); op != nil {
-			rule, head := op.total, term.New(op.Name+" total", each(in, values.Apply)...)
+			rule, head := op.total, term.New(op.Name+" total", normal.Each(in, values.Apply)...)
 			if op == self {
 				rule = hypothesis
 			}
@@ -199,7 +200,7 @@ func (s script) compute(g *proof.Goal, literals []term.Term, values term.Subst, 
 				given.Match(rule.Body()[0], smaller)
 			}
 			given.Match(rule.Head(), head)
-			at := must(g.Fold(rule, each(rule.Body(), func(l term.Term) int { return s.premise(g, given, l) }), head))
+			at := must(g.Fold(rule, normal.Each(rule.Body(), func(l term.Term) int { return s.premise(g, given, l) }), head))
 			g = only(g, at)
 			values.Match(literal, g.Fact(at+1))
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/internal/solver"
 	"github.com/pleat/pleat/internal/solver/dag"
 	"github.com/pleat/pleat/internal/terms"
@@ -85,7 +86,7 @@ func (g *Goal) with(next *proof.Goal) *Goal {
 // carry takes the bindings over an unfolding, to one of its cases.
 func (g *Goal) carry(next *proof.Goal) {
 	vars := slices.Collect(maps.Keys(g.bound))
-	carried, _ := term.Items(next.Carry(term.List(each(vars, func(v *logic.Expr) term.Term { return g.bound[v] })...)))
+	carried, _ := term.Items(next.Carry(term.List(normal.Each(vars, func(v *logic.Expr) term.Term { return g.bound[v] })...)))
 	for i, v := range vars {
 		g.bound[v] = carried[i]
 	}
@@ -103,7 +104,7 @@ func (g *Goal) Split(literal term.Term) (*Goal, error) {
 // Cases is [proof.Goal.Unfold]. The new goals are like that of [Goal.Split].
 func (g *Goal) Cases(at int, counted bool) ([]*Goal, error) {
 	cases, err := g.Kernel().Unfold(at, counted)
-	return each(cases, func(next *proof.Goal) *Goal {
+	return normal.Each(cases, func(next *proof.Goal) *Goal {
 		child := g.with(next)
 		child.carry(next)
 		return child
@@ -128,7 +129,7 @@ func (g *Goal) Unfold(at int, counted bool) (run *Goal, calls []int, off *Goal, 
 			}
 		}
 		vars = slices.DeleteFunc(vars, func(v *logic.Expr) bool { return d.Terms[v] == nil })
-		run, calls = next, each(d.Calls, func(at int) int { return from + at })
+		run, calls = next, normal.Each(d.Calls, func(at int) int { return from + at })
 		run.bindLocals(d, vars, vars, span)
 	}
 	return run, calls, off, err
@@ -136,7 +137,7 @@ func (g *Goal) Unfold(at int, counted bool) (run *Goal, calls []int, off *Goal, 
 
 // bindLocals binds some variables to what others are in the clause with which a goal of some span has just been unfolded.
 func (g *Goal) bindLocals(d *lower.Definition, vars, locals []*logic.Expr, span int) {
-	patterns := term.List(each(locals, func(v *logic.Expr) term.Term { return d.Terms[v] })...)
+	patterns := term.List(normal.Each(locals, func(v *logic.Expr) term.Term { return d.Terms[v] })...)
 	values, _ := term.Items(g.Kernel().Carry(term.Shift(patterns, span)))
 	for i, v := range vars {
 		g.Bind(v, values[i])
@@ -161,7 +162,7 @@ func (g *Goal) sync() *engine {
 			g.loadSum(at, z, g.node(sum))
 			equation = at + 1
 		} else if op, in, out := e.operationOf(next[0]); op != nil && op.total != nil {
-			g.loadApplication(at, e.apply(op, e.host.Symbols.Of(next[0]), each(in, g.node)), out)
+			g.loadApplication(at, e.apply(op, e.host.Symbols.Of(next[0]), normal.Each(in, g.node)), out)
 		} else if x, ok := g.guarded(next[0]); ok {
 			e.nodes[x].guard = at + 1
 		} else {
@@ -214,7 +215,7 @@ func (g *Goal) loadApplication(at int, a *application, out []term.Term) {
 		g.merge(e.equateResults(e.goal, at, a), a.leaves...)
 	default:
 		e.introduce(a.key)
-		if !slices.EqualFunc(out, each(a.out, e.name), term.Equal) {
+		if !slices.EqualFunc(out, normal.Each(a.out, e.name), term.Equal) {
 			g.pending = append(g.pending, e.equateResults(e.goal, at, a))
 		}
 	}
@@ -236,7 +237,7 @@ func (g *Goal) merge(at int, nodes ...dag.Node) {
 // nodes returns those of some expressions. A variable that is not bound is zero.
 func (g *Goal) nodes(es []*logic.Expr) []dag.Node {
 	r := reader{engine: g.sync(), scope: g.context.Lowered.NewScope()}
-	values := each(es, r.scope.Value)
+	values := normal.Each(es, r.scope.Value)
 	for _, v := range r.scope.Declared {
 		t := g.bound[v]
 		if t == nil {
@@ -252,7 +253,7 @@ func (g *Goal) nodes(es []*logic.Expr) []dag.Node {
 		}
 	}
 	r.catchUp()
-	return each(values, r.node)
+	return normal.Each(values, r.node)
 }
 
 func (g *Goal) terms(es []*logic.Expr) []term.Term {
@@ -261,7 +262,7 @@ func (g *Goal) terms(es []*logic.Expr) []term.Term {
 		g.e.introduce(n)
 	}
 	g.loaded = g.e.goal.Len()
-	return each(nodes, g.e.name)
+	return normal.Each(nodes, g.e.name)
 }
 
 // Terms returns those of some expressions, and adds the facts that compute what the goal lacks.
@@ -324,8 +325,8 @@ func (g *Goal) open(at int) {
 func (g *Goal) Offer(witnesses ...*logic.Expr) error {
 	return attempt(func() {
 		d, nodes := g.lemma.head, g.nodes(witnesses)
-		patterns := append(term.Args(d.Clauses[0].Head), each(g.lemma.Witnesses, func(v *logic.Expr) term.Term { return d.Terms[v] })...)
-		g.hint(g.context.clause(d.Functor, 0), patterns, append(each(term.Args(g.Kernel().Head()), g.node), nodes...))
+		patterns := append(term.Args(d.Clauses[0].Head), normal.Each(g.lemma.Witnesses, func(v *logic.Expr) term.Term { return d.Terms[v] })...)
+		g.hint(g.context.clause(d.Functor, 0), patterns, append(normal.Each(term.Args(g.Kernel().Head()), g.node), nodes...))
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/linear"
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/internal/solver"
 	"github.com/pleat/pleat/internal/solver/dag"
 	"github.com/pleat/pleat/transform/golang/logic"
@@ -203,7 +204,7 @@ func (e *engine) newApplication(op *operation, symbol dag.Symbol, in []dag.Node)
 			return e.intern(lower.Record, nil)
 		}
 		if s != nil && s.Kind == logic.RecordKind {
-			fields := each(s.Fields, func(f logic.Field) dag.Node { return result(f.Sort) })
+			fields := normal.Each(s.Fields, func(f logic.Field) dag.Node { return result(f.Sort) })
 			return e.make(e.host.Symbols.Named(lower.Record, len(fields)), fields...)
 		}
 		n := e.variable()
@@ -212,7 +213,7 @@ func (e *engine) newApplication(op *operation, symbol dag.Symbol, in []dag.Node)
 		a.leaves = append(a.leaves, n)
 		return n
 	}
-	a.out = each(op.Out, result)
+	a.out = normal.Each(op.Out, result)
 	return a
 }
 

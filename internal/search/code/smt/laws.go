@@ -114,7 +114,7 @@ func (c *Context) operation(d *lower.Definition) *operation {
 		return op
 	}
 	op, s := &operation{Definition: d}, c.Lowered.NewScope()
-	c.operations[d], op.width = op, len(leavesOf(each(d.Out, s.Fresh)...))
+	c.operations[d], op.width = op, len(leavesOf(normal.Each(d.Out, s.Fresh)...))
 	switch d.Kind {
 	case lower.Truth:
 		c.stateTest(op)
@@ -147,7 +147,7 @@ func (c *Context) operation(d *lower.Definition) *operation {
 		c.stateApply(op)
 	}
 	if op.Kind >= lower.Divide && op.Kind != lower.Wrap && op.congruence == nil {
-		in, other := each(d.In, s.Fresh), each(d.In, s.Fresh)
+		in, other := normal.Each(d.In, s.Fresh), normal.Each(d.In, s.Fresh)
 		equations := make([]term.Term, len(in))
 		for i := range in {
 			equations[i] = equals(in[i], other[i])
@@ -175,7 +175,7 @@ func (op *operation) atom(in, out []term.Term) term.Term { return op.Atom(slices
 
 // agreement returns the law that two applications have the same results, if some literals hold.
 func (op *operation) agreement(s *lower.Scope, params, in, other []term.Term, literals ...term.Term) *law {
-	out, also := each(op.Out, s.Fresh), each(op.Out, s.Fresh)
+	out, also := normal.Each(op.Out, s.Fresh), normal.Each(op.Out, s.Fresh)
 	return newLaw(params, equals(tuple(out), tuple(also)), append([]term.Term{op.atom(in, out), op.atom(other, also)}, literals...)...)
 }
 
@@ -206,7 +206,7 @@ func (c *Context) stateSelect(op *operation) {
 	}
 	cell, j, differ := term.Args(passing.Head)[0], term.Args(passing.Head)[1], passing.Body[:len(passing.Body)-1]
 	a, i, same := term.Args(cell)[0], term.Args(cell)[1], transform.Negate(differ[len(differ)-1])
-	v, out := each(op.Out, s.Fresh), each(op.Out, s.Fresh)
+	v, out := normal.Each(op.Out, s.Fresh), normal.Each(op.Out, s.Fresh)
 	gives := func(array term.Term, literals ...term.Term) *law {
 		in := []term.Term{array, j}
 		return newLaw(in, equals(out[0], v[0]), slices.Concat([]term.Term{op.atom(in, out)}, literals, c.Lowered.Guards(op.Out, v))...)
@@ -246,7 +246,7 @@ func (c *Context) stateFill(op *operation) {
 		b.Forall([]*logic.Expr{j}, written.Or(filled.Select(j).Eq(old.Select(j)))),
 	} {
 		s := c.Lowered.NewScope()
-		in, out := each(vars, s.Value), s.Value(filled)
+		in, out := normal.Each(vars, s.Value), s.Value(filled)
 		s.Assume(f)
 		if f.Op == logic.OpForall {
 			last := len(s.Body) - 1
@@ -258,11 +258,11 @@ func (c *Context) stateFill(op *operation) {
 // stateApply ties an application to the atoms of its procedure.
 func (c *Context) stateApply(op *operation) {
 	s, run := c.Lowered.NewScope(), c.Lowered.Run(op.Proc)
-	in, out, results := each(op.In, s.Fresh), each(op.Out, s.Fresh), each(op.Out[1:], s.Fresh)
+	in, out, results := normal.Each(op.In, s.Fresh), normal.Each(op.Out, s.Fresh), normal.Each(op.Out[1:], s.Fresh)
 	call := func(on, status term.Term, results []term.Term) []term.Term {
 		return slices.Concat([]term.Term{on}, in, []term.Term{status}, results)
 	}
-	atom, returns, returned, zeros := op.atom(in, out), equals(out[0], lower.True), term.Int(logic.Returned), each(op.Out[1:], c.Lowered.Zero)
+	atom, returns, returned, zeros := op.atom(in, out), equals(out[0], lower.True), term.Int(logic.Returned), normal.Each(op.Out[1:], c.Lowered.Zero)
 	op.laws = []*law{
 		newLaw(in, run.Atom(call(lower.True, returned, out[1:])...), atom, returns),
 		newLaw(in, equals(tuple(out[1:]), tuple(zeros)), atom, transform.Negate(returns)),
@@ -284,11 +284,11 @@ const applyLaws = 2
 // promisesOf returns the laws that the results of an application meet their sorts. Expressions are simplified by them.
 func (c *Context) promisesOf(op *operation) (laws []*law) {
 	b := c.Lowered.Builder
-	vars := each(op.Proc.In, func(v *logic.Expr) *logic.Expr { return b.Var(v.Name, logic.Term) })
+	vars := normal.Each(op.Proc.In, func(v *logic.Expr) *logic.Expr { return b.Var(v.Name, logic.Term) })
 	for i, out := range op.Proc.Out {
 		for _, promise := range normal.Conjuncts(b.Apply(op.Proc, i, vars...).Meets(out.Sort)) {
 			s := c.Lowered.NewScope()
-			in := each(vars, s.Value)
+			in := normal.Each(vars, s.Value)
 			s.Assume(promise)
 			last := len(s.Body) - 1
 			laws = append(laws, newLaw(in, s.Body[last], s.Body[:last]...))

@@ -8,6 +8,7 @@ import (
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/golang/lower"
@@ -203,7 +204,7 @@ func (s script) proveFill(op *operation) {
 	for _, l := range op.laws {
 		check(s.prepare(s.meter, transform.Clause{Head: l.Head, Body: l.Body[1:]}))
 	}
-	rules := each(op.laws, func(l *law) *transform.Rule {
+	rules := normal.Each(op.laws, func(l *law) *transform.Rule {
 		return s.lemma(l.Clause, []int{0}, func(claim *transform.Rule, g *proof.Goal) {
 			cases := must(g.Unfold(0, true))
 			s.recur(cases[0], claim, cases[0].Len()-1)
@@ -221,5 +222,5 @@ func (s script) proveFill(op *operation) {
 func (s script) recur(g *proof.Goal, claim *transform.Rule, at int) {
 	values, body := make(term.Subst, claim.Span()), claim.Body()
 	values.Match(body[0], g.Fact(at))
-	must(g.Fold(claim, append([]int{at}, each(body[1:], func(l term.Term) int { return s.premise(g, values, l) })...), nil))
+	must(g.Fold(claim, append([]int{at}, normal.Each(body[1:], func(l term.Term) int { return s.premise(g, values, l) })...), nil))
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/internal/search/code/run"
 	"github.com/pleat/pleat/internal/solver"
 	"github.com/pleat/pleat/internal/solver/dag"
@@ -90,7 +91,7 @@ func (q *Query) UsedRules() []solver.Rule { return q.r.host.UsedRules() }
 // until the next check. That is a candidate: Sat says only that it breaks no instance that was thought of.
 func (q *Query) Check(m *budget.Meter, assumptions ...*logic.Expr) (solver.Result, error) {
 	q.renew()
-	q.r.meter, q.assumed, q.lits = m, slices.Clone(assumptions), each(assumptions, q.lit)
+	q.r.meter, q.assumed, q.lits = m, slices.Clone(assumptions), normal.Each(assumptions, q.lit)
 	for ; q.promised < len(q.r.scope.Declared); q.promised++ {
 		v := q.r.scope.Declared[q.promised]
 		q.r.host.Add(solver.True, q.lit(v.Meets(v.Sort)), nil, nil)

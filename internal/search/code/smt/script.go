@@ -8,6 +8,7 @@ import (
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/linear/certify"
 	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/internal/solver"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
@@ -120,7 +121,7 @@ func (s script) derive(g *proof.Goal, r *transform.Rule, head term.Term) int {
 	if head != nil && !values.Match(r.Head(), head) {
 		check(errOpen)
 	}
-	return must(g.Fold(r, each(r.Body(), func(literal term.Term) int { return s.premise(g, values, literal) }), head))
+	return must(g.Fold(r, normal.Each(r.Body(), func(literal term.Term) int { return s.premise(g, values, literal) }), head))
 }
 
 func (s script) premise(g *proof.Goal, values term.Subst, literal term.Term) int {

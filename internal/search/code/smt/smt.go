@@ -172,11 +172,3 @@ func tuple(ts []term.Term) term.Term {
 	}
 	return term.New(lower.Record, ts...)
 }
-
-func each[A, B any](list []A, f func(A) B) []B {
-	results := make([]B, len(list))
-	for i, a := range list {
-		results[i] = f(a)
-	}
-	return results
-}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/internal/solver/dag"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/golang/lower"
@@ -98,7 +99,7 @@ func (e *engine) compile(c transform.Clause, params []term.Term) *template {
 		return literal{atom: read(atom), negated: negated}
 	}
 	known := func(v term.Var) bool { return variables[v] != 0 }
-	t.params, isFree = each(params, read), true
+	t.params, isFree = normal.Each(params, read), true
 	for i, l := range c.Body {
 		var a *application
 		if z, expression, ok := definedSum(c.Body[i:], known); ok {
@@ -107,7 +108,7 @@ func (e *engine) compile(c transform.Clause, params []term.Term) *template {
 			n := e.nodes[variables[z]]
 			n.sum, n.form, n.mask = sum, e.form(sum), e.nodes[sum].mask
 		} else if op, in, out := e.operationOf(l); op != nil && len(leavesOf(out...)) == op.width {
-			a = e.newApplication(op, e.host.Symbols.Of(l), each(in, read))
+			a = e.newApplication(op, e.host.Symbols.Of(l), normal.Each(in, read))
 			for j, v := range leavesOf(out...) {
 				adopt(v, a.leaves[j])
 				for _, n := range a.in {
@@ -254,7 +255,7 @@ func (r *reader) catchUp() {
 			*r.at(z) = r.sum(r.form(sum), sum)
 			r.done++
 		} else if op, in, out := r.operationOf(l); op != nil {
-			a := r.apply(op, r.host.Symbols.Of(l), each(in, r.node))
+			a := r.apply(op, r.host.Symbols.Of(l), normal.Each(in, r.node))
 			for j, v := range leavesOf(out...) {
 				*r.at(v) = a.leaves[j]
 			}

@@ -4,12 +4,10 @@ import (
 	"context"
 	"io"
 
-	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/goclauses"
 	"github.com/pleat/pleat/internal/gotest"
 	"github.com/pleat/pleat/internal/gotest/example"
-	"github.com/pleat/pleat/internal/proof"
-	"github.com/pleat/pleat/internal/search/code/refute"
+	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/golang"
 )
 
@@ -23,11 +21,7 @@ func (found Finding) Refutation(ctx context.Context, f *golang.Function) Refutat
 		if err != nil {
 			return nil, err
 		}
-		recorder, err := proof.NewRecorder(claim.Lower().Source())
-		if err != nil {
-			return nil, err
-		}
-		failure, err := refute.Recall(budget.NewMeter(ctx), claim, recorder, found.run)
+		failure, err := recall(ctx, claim, transform.Seal(claim.Lower().Source()), found.run)
 		if err != nil {
 			return nil, err
 		}

@@ -10,6 +10,8 @@ import (
 	"github.com/pleat/pleat/internal/search/code/refute"
 	"github.com/pleat/pleat/systems/prove"
 	"github.com/pleat/pleat/systems/verify/internal/book"
+	"github.com/pleat/pleat/transform"
+	"github.com/pleat/pleat/transform/golang"
 	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/trace"
 )
@@ -87,21 +89,21 @@ func replay(ctx context.Context, section book.Section, seal Seal) (Finding, erro
 	if found.Theorem.Holds() {
 		return found, nil
 	}
-	return recall(ctx, found, job, section.Run)
-}
-
-// recall runs a refutation again, for its place and its arguments.
-func recall(ctx context.Context, found Finding, job Job, note string) (Finding, error) {
-	recorder, err := proof.NewRecorderWithin(ctx, job.Root, nil)
-	if err != nil {
-		return Finding{}, err
-	}
-	failure, err := refute.Recall(budget.NewMeter(ctx), job.Claim, recorder, note)
+	failure, err := recall(ctx, job.Claim, job.Root, section.Run)
 	if err != nil {
 		return rejected(err.Error()), ctx.Err()
 	}
 	found.show(failure)
 	return found, nil
+}
+
+// recall runs a refutation again, for its place and its arguments.
+func recall(ctx context.Context, claim *golang.Claim, root transform.Root, note string) (*refute.Failure, error) {
+	recorder, err := proof.NewRecorderWithin(ctx, root, nil)
+	if err != nil {
+		return nil, err
+	}
+	return refute.Recall(budget.NewMeter(ctx), claim, recorder, note)
 }
 
 func rejected(why string) Finding { return Finding{Rejected: true, Why: why} }
