@@ -52,9 +52,11 @@ func (r *reader) include(path string) error {
 
 // load reads a file unless it has been read, and imports from it if it is a module.
 func (r *reader) load(path string, takes func(term.Functor) bool) error {
+	r.ops.noteLoad(r.ops.unit, path)
 	if !slices.ContainsFunc(r.ops.loaded, sameFile(path)) {
 		r.ops.loaded = append(r.ops.loaded, path)
-		host := r.unit
+		host, by := r.unit, r.ops.unit
+		r.ops.unit = identity(path)
 		r.unit = &unit{path: path, module: host.module, loaded: true}
 		err := r.readFile(path)
 		for _, c := range r.unit.later {
@@ -65,7 +67,7 @@ func (r *reader) load(path string, takes func(term.Functor) bool) error {
 		if r.unit.scoped {
 			r.ops.leaveModule()
 		}
-		r.unit = host
+		r.unit, r.ops.unit = host, by
 		if err != nil {
 			return err
 		}

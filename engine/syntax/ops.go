@@ -35,6 +35,8 @@ type Ops struct {
 	loaded  []string          // the files that are not to be loaded again
 	opened  map[string]bool   // the files that directives named
 	sources map[string]uint64 // a hash of the text of each file that was given to Read, by its identity
+	loads   []load
+	unit    string // see [Ops.Unit]
 	space   namespace
 }
 

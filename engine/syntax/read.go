@@ -54,6 +54,8 @@ func (r *reader) readSource(src Source) {
 		}
 		o.main = nil
 	}
+	o.noteLoad("", src.Name)
+	o.unit = identity(src.Name)
 	if o.isRepeated(src) {
 		return
 	} else if slices.Contains(o.loaded, src.Name) && !o.opened[src.Name] {
