@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/pleat/pleat/cmd/pleat/internal/guard"
+	"github.com/pleat/pleat/cmd/pleat/internal/input"
 	"github.com/pleat/pleat/cmd/pleat/internal/outfile"
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/engine/syntax"
@@ -96,7 +97,7 @@ func contentOf(path string) (syntax.Source, error) {
 	if !outfile.HasContent(path) {
 		return syntax.Source{Name: path}, nil
 	}
-	return syntax.Open(path)
+	return input.OpenFile(path)
 }
 
 // saveIfGrown is for a run that fell short, which must not replace a trace by less.

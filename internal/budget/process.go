@@ -5,13 +5,31 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
-// Confine is for a program that owns its process, and never returns. It has Go's
+// confinement is the limit of the process, or 0 for none.
+var confinement atomic.Int64
+
+// Confine is for a program that owns its process. From now on it has Go's
 // collector keep the process within limit bytes, so that garbage does not count.
 // It calls overrun whenever the process is a fifth past the limit all the same.
 func Confine(limit int64, overrun func()) {
+	confinement.Store(limit)
+	go confine(limit, overrun)
+}
+
+// Afford returns an error if a confined process could never hold so many bytes. It is
+// for one large allocation, which on a busy machine is filled before any watcher looks.
+func Afford(bytes int64) error {
+	if limit := confinement.Load(); limit > 0 && bytes > limit {
+		return OutOfMemory(limit)
+	}
+	return nil
+}
+
+func confine(limit int64, overrun func()) {
 	const runtimeOwn = 16 << 20 // what Go needs for itself, however small the limit
 	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	allowed := int64(0)

@@ -47,7 +47,7 @@ func Signals() context.Context {
 
 // Memory ends the process if it ever goes well past a limit, in bytes.
 func Memory(limit int64) {
-	go budget.Confine(limit, func() { quit(budget.OutOfMemory(limit)) })
+	budget.Confine(limit, func() { quit(budget.OutOfMemory(limit)) })
 }
 
 // Time ends the process unless done is called soon after a limit. Zero is no limit.

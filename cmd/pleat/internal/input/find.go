@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/protocols"
 	"github.com/pleat/pleat/systems/reader"
 	"github.com/pleat/pleat/transform/statement"
@@ -25,13 +26,13 @@ func Open(name string) (syntax.Source, error) {
 	}
 	_, err := os.Lstat(name)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) || err == nil && !isFolder(name) {
-		return syntax.Open(name)
+		return OpenFile(name)
 	}
 	meant := namesakes(name)
 	bundled, isBundled := protocols.Source(name)
 	switch {
 	case len(meant) == 1 && strings.HasPrefix(meant[0], filepath.Clean(name)):
-		return syntax.Open(meant[0])
+		return OpenFile(meant[0])
 	case len(meant) > 0:
 		return syntax.Source{}, fmt.Errorf("%s: no such file; did you mean %s?", name, strings.Join(meant, " or "))
 	case isBundled && len(modelsIn(name)) == 0:
@@ -44,9 +45,20 @@ func Open(name string) (syntax.Source, error) {
 	return syntax.Source{}, fmt.Errorf("%s: no such file or bundled protocol%s", name, statement.Suggest(name, append(entries(filepath.Dir(name)), protocols.Names()...)))
 }
 
+// OpenFile is [syntax.Open], but does not begin on a file that the limit on memory has no room for.
+func OpenFile(path string) (syntax.Source, error) {
+	const copies = 2 // its bytes and its text
+	if info, err := os.Stat(path); err == nil && info.Size() <= syntax.MaxSize {
+		if err := budget.Afford(copies * info.Size()); err != nil {
+			return syntax.Source{}, err
+		}
+	}
+	return syntax.Open(path)
+}
+
 // OpenTrace reads the trace with that path.
 func OpenTrace(path string) (syntax.Source, error) {
-	src, err := syntax.Open(path)
+	src, err := OpenFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = fmt.Errorf("%s: no such file%s", path, statement.Suggest(path, entries(filepath.Dir(path))))
 	}
