@@ -34,6 +34,7 @@ With no answer it prints "false" and exits with 1.`,
 		`pleat query rules.pl facts.pl 'path(_, _)' --count`,
 		`pleat query token_ring 'init(Ring)' --limit 3`,
 		`pleat query graph.pl 'path(a, c)' --why`,
+		`pleat query rules.pl 'path(X, Y)' --facts edge.csv --format csv`,
 	},
 	setup: func(flags *pflag.FlagSet) action {
 		var q query
@@ -41,6 +42,7 @@ With no answer it prints "false" and exits with 1.`,
 		flags.Var(&q.limit, "limit", "stop after `N` answers")
 		flags.BoolVar(&q.why, "why", false, "print each answer's proof, or why there is none")
 		flags.BoolVar(&q.residual, "residual", false, "print the residual program behind each undefined answer")
+		q.declareTables(flags)
 		q.declareDefine(flags)
 		q.declare(flags, "the query")
 		return q.run
@@ -49,6 +51,7 @@ With no answer it prints "false" and exits with 1.`,
 
 type query struct {
 	commonFlags
+	tableFlags
 	count, why, residual bool
 	limit                number
 }
@@ -62,6 +65,12 @@ func (q *query) run(ctx context.Context, operands []string) (exit.Status, error)
 	}
 	if q.count && (q.why || q.residual) {
 		return exit.BadInput, errors.New("pleat query: --count prints no answer for --why or --residual to explain")
+	}
+	if q.separator != 0 && (q.json || q.why || q.residual) {
+		return exit.BadInput, errors.New("pleat query: --format prints a table, which has no place for --json, --why or --residual")
+	}
+	if err := q.checkTables(files); err != nil {
+		return exit.BadInput, err
 	}
 	ctx, release := budget.Watch(ctx, q.limits())
 	defer release()
@@ -81,13 +90,16 @@ func (q *query) run(ctx context.Context, operands []string) (exit.Status, error)
 		return os.Stderr.Write(text)
 	}))
 	answers := options.Output
-	if q.json { // standard output has nothing but JSON
+	if q.json || q.separator != 0 { // standard output has nothing but the answers
 		options.Output = options.ErrorOutput
 	}
 	e := engine.New(options)
 	defer e.Close()
 	done := guard.Time(time.Duration(q.timeout))
-	s, err := q.answer(ctx, e, answers, files, goal)
+	s, err := exit.BadInput, q.loadFacts(ctx, e, options.Warn) // first, so that directives see them
+	if err == nil {
+		s, err = q.answer(ctx, e, answers, files, goal)
+	}
 	done()
 	if halt, ok := errors.AsType[*engine.HaltError](err); ok {
 		s, err = exit.Status(halt.Status), nil
@@ -109,7 +121,7 @@ func (q *query) answer(ctx context.Context, e *engine.Engine, out io.Writer, fil
 		return exit.BadInput, err
 	}
 	defer rows.Close()
-	printer := show.NewAnswers(out, e.Ops(), rows, show.Form{JSON: q.json, Count: q.count, Why: q.why, Residual: q.residual})
+	printer := show.NewAnswers(out, e.Ops(), rows, show.Form{JSON: q.json, Count: q.count, Why: q.why, Residual: q.residual, Separator: q.separator})
 	var answers uint64
 	for (q.limit == 0 || answers < uint64(q.limit)) && rows.Next() {
 		answers++

@@ -6,24 +6,34 @@ import (
 	"io"
 	"slices"
 
+	"github.com/pleat/pleat/cmd/pleat/internal/sheet"
 	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 )
 
 // A Form says what to write of a query's outcome.
-type Form struct{ JSON, Count, Why, Residual bool }
+type Form struct {
+	JSON, Count, Why, Residual bool
+	Separator                  rune // of a table's cells, or 0
+}
 
 // Answers writes the outcome of a query.
 type Answers struct {
 	form Form
 	*treePrinter
-	rows *engine.Rows
+	rows   *engine.Rows
+	table  *sheet.Writer // nil unless the form has a separator
+	headed bool
 }
 
 // NewAnswers returns a writer for the answers that rows is about to give.
 func NewAnswers(out io.Writer, ops *syntax.Ops, rows *engine.Rows, form Form) *Answers {
-	return &Answers{form, newTreePrinter(out, ops), rows}
+	p := &Answers{form: form, treePrinter: newTreePrinter(out, ops), rows: rows}
+	if form.Separator != 0 {
+		p.table = sheet.NewWriter(out, form.Separator)
+	}
+	return p
 }
 
 // explanation returns what the form asks to know of the current answer.
@@ -39,6 +49,9 @@ func (p *Answers) explanation(ctx context.Context) (steps []*engine.Step, residu
 
 // Print writes the current answer.
 func (p *Answers) Print(ctx context.Context) error {
+	if p.table != nil {
+		return p.printRow()
+	}
 	steps, residual, err := p.explanation(ctx)
 	if err != nil {
 		return err
@@ -103,6 +116,8 @@ func (p *Answers) End(ctx context.Context, answers uint64) (err error) {
 		_, err = fmt.Fprintf(p.out, "{\"count\":%d}\n", answers)
 	case p.form.Count:
 		_, err = fmt.Fprintln(p.out, answers)
+	case p.table != nil && len(p.rows.Columns()) > 0:
+		err = p.printHeader()
 	case answers == 0 && !p.form.JSON:
 		_, err = io.WriteString(p.out, "false\n")
 	}

@@ -1,0 +1,118 @@
+package sheet
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"io"
+	"regexp"
+	"strings"
+)
+
+// A dialect is how a file divides its text into cells.
+type dialect struct {
+	separator rune
+	declared  bool // by a first line such as sep=; as Excel has it
+	unquoted  bool // a quote is text like any other
+	souffle   bool // and so are spaces
+}
+
+// dialectOf looks at the first lines of a file, which may be the whole of it.
+func (s *Sheet) dialectOf(extension string, head []byte, whole bool) (dialect, error) {
+	if extension == ".facts" {
+		return dialect{separator: '\t', unquoted: true, souffle: true}, nil
+	}
+	if m := regexp.MustCompile(`^"?sep=([,;|\t])"?\r?\n`).FindSubmatch(head); m != nil {
+		return dialect{separator: rune(m[1][0]), declared: true}, nil
+	}
+	d := dialect{separator: ','}
+	first, _, _ := bytes.Cut(bytes.TrimLeft(head, "\r\n"), []byte("\n"))
+	switch semicolons := divides(head, ';'); {
+	case extension == ".tsv" || extension == ".tab" || divides(head, '\t'):
+		d.separator = '\t'
+	case semicolons && divides(head, ','):
+		if regexp.MustCompile(`\D,|,\D`).Match(head) { // so they are not all decimal commas
+			return d, s.fault(1, 1, "both commas and semicolons divide every row: to say which separates the cells, add a first line sep=, or sep=;")
+		}
+		d.separator = ';'
+	case semicolons:
+		d.separator = ';'
+	case !bytes.ContainsRune(first, ','): // the table is ragged, and the message should count its real cells
+		if i := bytes.IndexAny(first, "\t;"); i >= 0 && bytes.Count(head, first[i:i+1]) >= bytes.Count(head, []byte("\n")) {
+			d.separator = rune(first[i])
+		}
+	}
+	// Programs write tab-separated text without quoting, and spreadsheets with.
+	if d.separator == '\t' {
+		r := d.reader(bytes.NewReader(head))
+		_, err := r.ReadAll()
+		bad, _ := errors.AsType[*csv.ParseError](err)
+		d.unquoted = bad != nil && bad.Line == bad.StartLine && (whole || r.InputOffset() < int64(len(head)))
+	}
+	return d, nil
+}
+
+// divides reports whether a separator splits each of the first rows into the same number of cells, and more than one.
+func divides(head []byte, separator rune) bool {
+	r, width := dialect{separator: separator}.reader(bytes.NewReader(head)), 0
+	r.LazyQuotes = true
+	for range sampleRows {
+		cells, err := r.Read()
+		switch {
+		case err != nil:
+			return width > 1
+		case strings.Trim(strings.Join(cells, ""), " \t,;") == "":
+		case width == 0:
+			width = len(cells)
+		case width != len(cells):
+			return false
+		}
+	}
+	return width > 1
+}
+
+func (d dialect) reader(text io.Reader) *csv.Reader {
+	r := csv.NewReader(text)
+	r.Comma, r.FieldsPerRecord, r.TrimLeadingSpace = d.separator, -1, d.separator != '\t'
+	return r
+}
+
+// rows returns a function that reads one row after another. Each is valid until the next.
+func (d dialect) rows(text *bufio.Reader) func() (row, error) {
+	if d.unquoted {
+		return d.plainRows(text)
+	}
+	r := d.reader(text)
+	r.ReuseRecord = true
+	place := r.FieldPos
+	return func() (row, error) {
+		cells, err := r.Read()
+		if err != nil {
+			return row{}, err
+		}
+		line, _ := place(0)
+		return row{cells, line, place}, nil
+	}
+}
+
+func (d dialect) plainRows(text *bufio.Reader) func() (row, error) {
+	var r row
+	var whole string
+	r.place = func(cell int) (line, column int) {
+		for _, before := range strings.SplitN(whole, "\t", cell+1)[:cell] {
+			column += len(before) + 1
+		}
+		return r.line, column + 1
+	}
+	return func() (_ row, err error) {
+		if whole, err = text.ReadString('\n'); err != nil && (err != io.EOF || whole == "") {
+			return row{}, err
+		}
+		r.cells, r.line = r.cells[:0], r.line+1
+		for cell := range strings.SplitSeq(strings.TrimRight(whole, "\r\n"), "\t") {
+			r.cells = append(r.cells, cell)
+		}
+		return r, nil
+	}
+}

@@ -1,0 +1,43 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/pleat/pleat/engine/internal/machine"
+	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/engine/term"
+)
+
+// A Fact is a row for [Engine.AddFacts].
+type Fact struct {
+	Args []term.Term // ground
+	Pos  syntax.Pos  // for explanations; it may be zero
+}
+
+// AddFacts adds many facts to a predicate, which becomes dynamic. It does not keep
+// their Args, so facts may use the same slice again. It stops at the first error.
+func (e *Engine) AddFacts(ctx context.Context, p term.Functor, facts iter.Seq2[Fact, error]) error {
+	return e.with(ctx, func(m *machine.Machine) error { return addFacts(m, p, facts) })
+}
+
+func addFacts(m *machine.Machine, p term.Functor, facts iter.Seq2[Fact, error]) error {
+	add, err := m.FactAdder(p)
+	if err != nil {
+		return err
+	}
+	for fact, err := range facts {
+		if err != nil {
+			return err
+		}
+		if len(fact.Args) != p.Arity || slices.ContainsFunc(fact.Args, func(t term.Term) bool { return t == nil || !term.Ground(t) }) {
+			return refusal(fact.Pos, fmt.Sprintf("a fact of %s needs %d ground arguments", syntax.Format(p.Indicator()), p.Arity))
+		}
+		if err := add(fact.Args, fact.Pos); err != nil {
+			return err
+		}
+	}
+	return nil
+}
