@@ -29,7 +29,7 @@ func builtinsEngine(t *testing.T, options engine.Options) *engine.Engine {
 }
 
 // firstAnswer returns nil if the goal succeeds.
-func firstAnswer(t *testing.T, e *engine.Engine, goal string, args ...term.Term) error {
+func firstAnswer(t *testing.T, e *engine.Engine, goal string, args ...any) error {
 	rows, err := e.Query(t.Context(), goal, args...)
 	if err != nil {
 		return err

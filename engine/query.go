@@ -2,8 +2,6 @@ package engine
 
 import (
 	"context"
-	"fmt"
-	"strings"
 
 	"github.com/pleat/pleat/engine/internal/machine"
 	"github.com/pleat/pleat/engine/syntax"
@@ -11,52 +9,31 @@ import (
 )
 
 // Query starts a goal given as text. Its columns are its named variables, in
-// order, but for those that begin with an underscore. If there are args, each
-// atom ? in the goal stands for the next of them.
-func (e *Engine) Query(ctx context.Context, goal string, args ...term.Term) (*Rows, error) {
+// order, but for those that begin with an underscore.
+//
+// Each ? outside quotes stands for the next of args, which [TermOf] turns into a term: they are
+// never parsed. If an argument has variables, it shares them with neither the goal nor another argument.
+func (e *Engine) Query(ctx context.Context, goal string, args ...any) (*Rows, error) {
+	return e.query(ctx, goal, syntax.ParseTemplate, args)
+}
+
+// Ask is [Engine.Query] for a goal that a person has typed: it has no placeholders, and ? is an atom.
+func (e *Engine) Ask(ctx context.Context, goal string) (*Rows, error) {
+	return e.query(ctx, goal, syntax.Parse, nil)
+}
+
+func (e *Engine) query(ctx context.Context, text string, parse goalParser, args []any) (*Rows, error) {
 	e.mu.Lock()
-	c, err := syntax.Parse(syntax.Pos{File: "goal", Line: 1, Column: 1}, goal, e.ops)
-	if err == nil {
-		err = e.ops.CheckQuery(c)
-	}
+	s, err := prepare(text, e.ops, parse)
 	e.mu.Unlock()
 	if err != nil {
 		return nil, err
 	}
-	if asked, ok := term.As(c.Term, "?-", 1); ok {
-		c.Term = asked.Arg(0)
+	goal, err := s.fill(args)
+	if err != nil {
+		return nil, err
 	}
-	if len(args) > 0 {
-		used := 0
-		c.Term = fillPlaceholders(c.Term, args, &used, len(c.Names))
-		if used != len(args) {
-			return nil, fmt.Errorf("the goal has %d placeholders, but there are %d arguments", used, len(args))
-		}
-	}
-	var columns []term.Term
-	var names []string
-	for i, name := range c.Names {
-		if !strings.HasPrefix(name, "_") {
-			columns, names = append(columns, term.Var(i)), append(names, name)
-		}
-	}
-	return e.start(ctx, c.Term, columns, names)
-}
-
-func fillPlaceholders(t term.Term, args []term.Term, used *int, span int) term.Term {
-	if c, ok := t.(*term.Compound); ok {
-		filled := term.Args(c)
-		for i, a := range filled {
-			filled[i] = fillPlaceholders(a, args, used, span)
-		}
-		return term.New(c.Name(), filled...)
-	}
-	if t == term.Atom("?") {
-		if *used++; *used <= len(args) {
-			return term.Shift(args[*used-1], span)
-		}
-	}
-	return t
+	return e.start(ctx, goal, s.columns, s.names)
 }
 
 // Solve starts a goal given as a term. Column i is variable i, for each i below

@@ -23,9 +23,13 @@ type Clause struct {
 // Parse reads text as one term, with or without a full stop. The text's first
 // character is at the position given. The error is an *[Error].
 func Parse(at Pos, text string, ops *Ops) (Clause, error) {
+	return parse(at, unixLines(text), ops, nil)
+}
+
+func parse(at Pos, text string, ops *Ops, placeholderIn func(start, end int) int) (Clause, error) {
 	at.Line, at.Column = max(at.Line, 1), max(at.Column, 1)
-	p := newParser(at, unixLines(text), ops)
-	p.stopOptional = true
+	p := newParser(at, text, ops)
+	p.stopOptional, p.placeholderIn = true, placeholderIn
 	p.next()
 	c, bad := p.clause()
 	if bad != nil {
@@ -467,7 +471,7 @@ func (p *parser) atom(name term.Atom) term.Term {
 func (p *parser) variable() term.Var {
 	const few = 16 // up to here a search beats a map
 	fresh := term.Var(len(p.names))
-	if p.name != "_" {
+	if p.name != "_" && p.name != Placeholder {
 		if i := slices.Index(p.names[:min(len(p.names), few)], p.name); i >= 0 {
 			return term.Var(i)
 		}

@@ -31,6 +31,9 @@ type scanner struct {
 	number     term.Term // of tokNumber
 	fault      *fault    // of tokBad
 	wrapped    int       // the offset after the clause's first quote that spans lines, or 0
+
+	// placeholderIn, if not nil, finds the first placeholder in the symbols text[start:end], or gives -1.
+	placeholderIn func(start, end int) int
 }
 
 // peek returns the byte at offset i, or 0 at the end.
@@ -113,7 +116,7 @@ func (s *scanner) next() {
 		case upper:
 			s.take(tokVar, nameEnd(s.text, i+size))
 		case symbol:
-			s.take(tokName, symbolEnd(s.text, i+size))
+			s.takeSymbols(symbolEnd(s.text, i+size))
 		default:
 			if r, _ := utf8.DecodeRuneInString(s.text[i:]); isTypographicQuote(r) {
 				s.fail(i+size, faultf(i, `typographic quote %c: Prolog needs a straight ' or "`, r))
