@@ -16,6 +16,7 @@ func (p *Program) abolish(t *table) {
 
 func (p *Program) retireSubgoals(subgoals []word) {
 	for _, s := range subgoals {
+		p.forgetRecord(at[subgoal](s))
 		p.retired = append(p.retired, s)
 		p.sweepDebt -= 1 + int(at[subgoal](s).count)
 	}
@@ -26,7 +27,7 @@ func (p *Program) abolishTables() {
 	for _, t := range p.tables {
 		p.abolish(t)
 	}
-	p.evaluated = false
+	p.evaluated, p.allStale = false, false
 	p.sweepRetired()
 }
 
@@ -43,35 +44,75 @@ func (m *Machine) abolishUnifying(goal word) {
 			m.abolish(p.table)
 		}
 	}
-	var kept, dropped []word
+	var dropped []word
 	for _, w := range t.subgoals.Slice() {
 		top := m.h
 		m.fresh = m.fresh[:0]
 		if m.tentatively(goal, m.loadSubgoal(at[subgoal](w)), func([]word) {}) {
 			dropped = append(dropped, w)
-		} else {
-			kept = append(kept, w)
 		}
 		m.h = top
 	}
-	// The new index is made first, in case memory runs out.
-	var index memory.Hash
-	for i, w := range kept {
-		if s := at[subgoal](w); !s.constrained {
-			index.Add(m.pool, hashWords(s.key().cells(f.arity())), i)
+	m.dropSubgoals(dropped)
+}
+
+// dropSubgoals abolishes some subgoals that are not on a completion stack. It needs no memory of the pool's.
+func (p *Program) dropSubgoals(dropped []word) {
+	var constrained map[*table][]word
+	for _, w := range dropped {
+		s := at[subgoal](w)
+		if t := s.tableOf(); !s.constrained {
+			t.remove(s)
+		} else if constrained == nil {
+			constrained = map[*table][]word{t: {w}}
+		} else {
+			constrained[t] = append(constrained[t], w)
 		}
 	}
-	t.index.Free(m.pool)
-	t.index = index
-	t.subgoals.SetLen(copy(t.subgoals.Slice(), kept))
-	m.forgetCalls(t, dropped)
-	m.retireSubgoals(dropped)
-	m.sweepRetired()
+	for t, subgoals := range constrained {
+		p.forgetCalls(t, subgoals)
+		for i := t.subgoals.Len() - 1; i >= 0; i-- {
+			s := at[subgoal](*t.subgoals.At(i))
+			if _, kept := t.calls.goals[s]; s.constrained && !kept {
+				t.removeAt(i)
+			}
+		}
+	}
+	p.retireSubgoals(dropped)
+	p.sweepRetired()
+}
+
+// slotOf returns a subgoal's slot in its table's index.
+func (t *table) slotOf(s *subgoal) *memory.Slot {
+	hash := hashWords(s.key().cells(t.pred.clauses.arity))
+	slot := t.index.First(hash)
+	for !slot.Has(hash) || *t.subgoals.At(slot.Entry()) != addressOf(s) {
+		slot = t.index.Next(slot)
+	}
+	return slot
+}
+
+func (t *table) remove(s *subgoal) {
+	slot := t.slotOf(s)
+	i := slot.Entry()
+	t.index.Remove(slot)
+	t.removeAt(i)
+}
+
+// removeAt puts the last subgoal in the place of one that is not in the index.
+func (t *table) removeAt(i int) {
+	last := t.subgoals.Len() - 1
+	if s := at[subgoal](*t.subgoals.At(last)); i < last && !s.constrained {
+		t.slotOf(s).Replace(i)
+	}
+	*t.subgoals.At(i) = *t.subgoals.At(last)
+	t.subgoals.SetLen(last)
 }
 
 // sweepRetired frees the abolished subgoals that no open query refers to. It
 // waits until there is as much to free as the last sweep had to look at.
 func (p *Program) sweepRetired() {
+	p.tidyRecords()
 	if len(p.retired) == 0 || p.sweepDebt > 0 && len(p.open) > 0 {
 		return
 	}

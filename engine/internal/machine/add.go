@@ -16,6 +16,10 @@ func (m *Machine) definable(f word) *pred {
 	if name := m.atoms.indicator(f); syntax.Protected(name) {
 		throw(permissionError("modify", "static_procedure", name.Indicator()))
 	}
+	m.changingCatalog()
+	if p.inlined || p.entry != &p.prepare { // tables may rest on the library's predicate of this name
+		m.allStale = m.evaluated
+	}
 	p.abolished = false
 	p.forgetCode()
 	if p.inlined {
@@ -89,6 +93,9 @@ func (m *Machine) addClause(p *pred, head, body term.Term, pos syntax.Pos, front
 				m.row = append(m.row, m.constant(a))
 			}
 		}
+	}
+	if p.dynamic {
+		m.changing(p, m.row)
 	}
 	var r *rule
 	if body != trueAtom || !term.Ground(head) {

@@ -19,6 +19,7 @@ func init() {
 		p := m.userPred(m.spread(1))
 		if !p.dynamic {
 			m.refuseStatic(p)
+			m.noteSource(catalogSource)
 			return nil
 		}
 		return m.scan(p, toRetract)
@@ -36,6 +37,7 @@ func init() {
 			if m.visible(p.functor) != nil {
 				throw(permissionError("access", "private_procedure", m.atoms.indicator(p.functor).Indicator()))
 			}
+			m.noteSource(catalogSource)
 			return nil
 		}
 		return m.scan(p, toInspect)
@@ -50,12 +52,15 @@ func init() {
 		f, _ := m.callable(a[0])
 		p := m.userPred(f)
 		m.changeOfPred(p)
+		m.changingCatalog()
+		m.invalidateAllOn(m.watchOf(p).source)
 		p.abolished = p.table == nil
 		p.forgetCode()
 		return true
 	})
 	// '$predicates'(Indicators) lists those that the user has defined.
 	define("$predicates", 1, func(m *Machine, a []word) bool {
+		m.noteSource(catalogSource)
 		var all []term.Term
 		for _, p := range m.preds {
 			if p.defined() {
@@ -72,9 +77,12 @@ func init() {
 
 // properties are those of predicate_property/2.
 func (m *Machine) properties(f word) (all []term.Term) {
+	m.noteSource(catalogSource)
 	p := m.visible(f)
 	if p == nil {
 		return nil
+	} else if p.dynamic && m.tracking() {
+		m.noteSource(m.watchOf(p).source)
 	}
 	for _, property := range []struct {
 		term  term.Term
@@ -122,6 +130,9 @@ func (m *Machine) makeDynamic(p *pred) {
 	if !p.dynamic {
 		m.changeOfPred(p)
 		m.checkMade(p.functor)
+		if p.resolver != nil { // no table has noted its calls
+			m.allStale = m.evaluated
+		}
 		p.dynamic, p.declared = true, true
 		p.forgetCode()
 	}
@@ -135,11 +146,11 @@ func (m *Machine) assert(w word, front bool) bool {
 	}
 	if f, args := m.callable(w); f != functor(atomNeck, 2) && goals == atomNil && m.ground(w) {
 		p := m.dynamicPred(f)
-		m.changing(p)
 		m.row = m.row[:0]
 		for _, a := range args {
 			m.row = append(m.row, m.intern(a))
 		}
+		m.changing(p, m.row)
 		p.clauses.add(m.pool, m.row, nil, clauseInfo{front: front})
 		return true
 	}
@@ -154,7 +165,6 @@ func (m *Machine) assert(w word, front bool) bool {
 	}
 	f, _ := term.FunctorOf(head)
 	p := m.dynamicPred(m.atoms.functor(f))
-	m.changing(p)
 	m.addClause(p, head, body, syntax.Pos{}, front)
 	return true
 }

@@ -137,7 +137,7 @@ func (m *Machine) declareTable(spec term.Term, as declared) {
 	t.setModes(modes)
 	p.incremental = p.incremental || incremental
 	if incremental && !m.tracksReads {
-		m.tracksReads = true
+		m.tracksReads, m.untracked = true, false
 		m.abolishTables() // what they read was not noted
 	}
 }

@@ -154,7 +154,7 @@ func (m *Machine) erase(p *pred, id int) {
 	if s.info.At(id).erased != 0 {
 		return
 	}
-	m.changing(p)
+	m.changing(p, s.row(id).cells(s.arity))
 	s.erased++
 	s.info.At(id).erased = s.erased
 	if s.erased < s.sweepAt || int(s.erased)+s.skipped/8 < 16+s.alive() {

@@ -77,12 +77,16 @@ func (m *Machine) complete(g *generator) {
 	if m.residual.Len() > int(g.residual) {
 		m.solveResidual(depth, int(g.residual))
 	}
+	dependent := m.reserveRecords(depth)
 	for i := depth; i < m.pending.Len(); i++ {
 		s := m.retire(m.pending.At(i))
 		s.status = complete
 		if s.marks.Len() > 0 {
 			s.compact(m.pool)
 		}
+	}
+	if dependent {
+		m.recordComponent(depth)
 	}
 	m.pending.SetLen(depth)
 	m.leaders.SetLen(m.leaders.Len() - 1)
@@ -126,6 +130,7 @@ func (m *Machine) abandonFrom(i int) {
 		m.leaders.SetLen(m.leaders.Len() - 1)
 	}
 	m.pending.SetLen(depth)
+	m.dropReadSets(depth)
 	m.generators.SetLen(i)
 	m.work.SetLen(int(g.work))
 	m.waiting.SetLen(int(g.waiting))

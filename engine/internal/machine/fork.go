@@ -9,6 +9,7 @@ func (m *Machine) Fork() (*Program, error) {
 	q.atoms, q.store = m.atoms, m.store.share()
 	q.files, q.tracksReads, q.recentCells = append([]string(nil), m.files...), m.tracksReads, new(recentCells)
 	q.environment = m.environment.fork()
+	q.Untrack()
 	q.Forbid(Changes | Chance | Order)
 	err := m.protect(func() {
 		for _, p := range m.preds {

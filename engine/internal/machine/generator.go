@@ -19,6 +19,7 @@ type tabling struct {
 	template    []word
 	answerZones map[*subgoal]*answerZones
 	uninspected []*subgoal // the constrained subgoals on the completion stack that are not inspected, oldest first
+	readStacks
 }
 
 func (t *tabling) free(pool *memory.Pool) {
@@ -29,6 +30,7 @@ func (t *tabling) free(pool *memory.Pool) {
 	t.waiting.Free(pool)
 	t.delays.Free(pool)
 	t.residual.Free(pool)
+	t.readStacks.free(pool)
 }
 
 // pending is what a subgoal needs only until it is complete.
@@ -123,6 +125,7 @@ func (m *Machine) answerSite(width int) *instr {
 
 // consume gives the caller, whose variables are in m.template, a subgoal's answers.
 func (m *Machine) consume(s *subgoal) *instr {
+	m.noteUse(s)
 	switch {
 	case s.status == incomplete:
 		m.dependOn(s)

@@ -2,48 +2,38 @@ package machine
 
 import "slices"
 
-// Incremental tables are tracked by predicate. Each dynamic or tabled predicate
-// notes the tabled predicates that have read it. A change abolishes the
-// incremental tables that it reaches, and the ordinary ones that they read it through.
+// Which tables must follow a change at once is decided by predicate: the incremental
+// ones, and the ordinary ones that they read. So, if any table is incremental, each
+// dynamic or tabled predicate notes the tabled predicates that have read it.
 
-// noteRead is called, if any table is incremental, when p is called.
-func (m *Machine) noteRead(p *pred) {
+func (t *table) isPrompt() bool { return t.pred.incremental || t.feedsIncremental }
+
+// noteReader is called, if any table is incremental, before p is called.
+func (m *Machine) noteReader(p *pred) {
 	if m.generators.Len() == 0 {
 		return
 	}
-	if reader := at[subgoal](m.generators.Last().owner).tableOf().pred; !slices.Contains(p.readers, reader) {
-		p.readers = append(p.readers, reader)
+	reader := at[subgoal](m.generators.Last().owner).tableOf()
+	if !slices.Contains(p.readers, reader.pred) {
+		p.readers = append(p.readers, reader.pred)
+	}
+	if p.table != nil && !p.table.isPrompt() && reader.isPrompt() {
+		m.feedIncremental(p.table)
+		m.dropStale(m.stale, (*table).isPrompt)
 	}
 }
 
-// changing is called before a clause of p is added or erased.
-func (m *Machine) changing(p *pred) {
-	m.changeOfPred(p)
-	if p.readers == nil && p.table == nil || !m.tracksReads {
-		return
-	}
-	stale := staleTables(p)
-	if len(stale) == 0 {
-		return
-	}
-	if p.incremental && slices.ContainsFunc(stale, func(t *table) bool { return t.pending > 0 }) {
-		for _, pending := range m.pending.Slice() {
-			if s := at[subgoal](pending.subgoal); slices.Contains(stale, s.tableOf()) {
-				throw(permissionError("modify", "incomplete_table", m.goalOf(s)))
-			}
+func (p *Program) feedIncremental(t *table) {
+	t.feedsIncremental = true
+	for _, source := range p.tables {
+		if !source.feedsIncremental && slices.Contains(source.pred.readers, t.pred) {
+			p.feedIncremental(source)
 		}
 	}
-	for _, t := range stale {
-		// Otherwise the evaluation is keeping notes of its own, such as a count of calls.
-		if t.pending == 0 {
-			m.abolish(t)
-		}
-	}
-	m.sweepRetired()
 }
 
-// staleTables returns the tables, not yet empty, that a change to p invalidates.
-func staleTables(p *pred) []*table {
+// refuseChangeInUse raises an error if an incremental table that reads p is being evaluated.
+func (m *Machine) refuseChangeInUse(p *pred) {
 	reached := []*pred{p}
 	for i := 0; i < len(reached); i++ {
 		for _, r := range reached[i].readers {
@@ -52,20 +42,10 @@ func staleTables(p *pred) []*table {
 			}
 		}
 	}
-	feeds := map[*pred]bool{} // an incremental table, or read by one
-	for grew := true; grew; {
-		grew = false
-		for _, r := range reached {
-			if r.table != nil && !feeds[r] && (r.incremental || slices.ContainsFunc(r.readers, func(q *pred) bool { return feeds[q] })) {
-				feeds[r], grew = true, true
-			}
+	reached = slices.DeleteFunc(reached, func(r *pred) bool { return r.table == nil || r.table.pending == 0 || !r.table.isPrompt() })
+	for i := 0; len(reached) > 0; i++ {
+		if s := at[subgoal](m.pending.At(i).subgoal); slices.Contains(reached, s.tableOf().pred) {
+			throw(permissionError("modify", "incomplete_table", m.goalOf(s)))
 		}
 	}
-	var stale []*table
-	for _, r := range reached {
-		if feeds[r] && r.table.subgoals.Len() > 0 {
-			stale = append(stale, r.table)
-		}
-	}
-	return stale
 }

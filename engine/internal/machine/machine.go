@@ -141,6 +141,7 @@ func (m *Machine) Release() {
 // Start makes goal the machine's query, to be answered with the values of columns.
 func (m *Machine) Start(goal term.Term, columns []term.Term) error {
 	m.reset()
+	m.dropVolatile()
 	return m.protect(func() {
 		m.poll()
 		m.x[0] = m.buildFresh(goal)

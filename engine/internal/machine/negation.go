@@ -52,6 +52,7 @@ func (m *Machine) tableCalled(extra int, action term.Atom) *table {
 
 // negate goes on unless a ground subgoal is true.
 func (m *Machine) negate(s *subgoal) *instr {
+	m.noteUse(s)
 	switch {
 	case s.isTrue():
 		return nil

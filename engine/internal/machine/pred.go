@@ -17,6 +17,7 @@ type pred struct {
 	incremental bool
 	inlined     bool    // some code has the built-in of this name in line
 	readers     []*pred // the tabled predicates whose tables depend on it
+	watch       *watch  // nil until a table reads or changes it
 
 	prepare instr // the entry while there is no other
 }
@@ -84,6 +85,7 @@ func prepare(m *Machine, in *instr) *instr {
 	default:
 		lib := m.visible(p.functor)
 		if lib == nil {
+			m.noteSource(catalogSource)
 			m.throwUnknown(p.functor)
 		}
 		if lib.entry == &lib.prepare {

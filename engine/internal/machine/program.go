@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"hash/maphash"
 	"io"
 	"slices"
 	"time"
@@ -41,6 +42,7 @@ type Program struct {
 	sweepDebt   int    // how many more answers must be retired before they are swept
 	evaluated   bool   // some table may have a subgoal
 	tracksReads bool   // some table is incremental
+	dependencies
 
 	environment
 	journal *journal // nil unless queries are to be explained
@@ -62,7 +64,7 @@ func newProgram(b *memory.Budget, ops *syntax.Ops) *Program {
 		budget: b, pool: memory.NewPool(b),
 		user: map[word]*pred{}, library: map[word]*pred{}, files: []string{""},
 		skeletons: map[string]*pred{}, evaluables: map[word]*function{}, operators: map[word]*operator{},
-		started: time.Now(),
+		started: time.Now(), dependencies: dependencies{seed: maphash.MakeSeed()},
 	}
 }
 

@@ -34,8 +34,8 @@ func callIndexed(m *Machine, in *instr) *instr { return m.scan(in.pred, toCall) 
 
 func (m *Machine) scan(p *pred, why purpose) *instr {
 	s := &p.clauses
-	if m.tracksReads && p.dynamic {
-		m.noteRead(p)
+	if p.dynamic && m.tracking() {
+		m.noteScan(p)
 	}
 	ix := m.indexFor(p, m.patternOf(s))
 	sc := scanState{index: ix, view: view{link(s.len()), s.erased}}

@@ -17,6 +17,8 @@ type table struct {
 	moded    []modedArg
 	joinSpec term.Term  // the list of modes, if some mode needs Prolog to combine two answers
 	calls    *callZones // nil until a call has constraints
+
+	feedsIncremental bool // an incremental table has read it
 }
 
 // A subgoal is a call up to the names of its variables, with its answers. Its
@@ -30,7 +32,7 @@ type subgoal struct {
 	table  word
 	count  uint32
 	width  uint32
-	depth  uint32 // its place on the completion stack, while it is there
+	depth  uint32 // its place on the completion stack, while it is there; then see recordOf
 	status status
 	// general says that returning an answer takes more than binding variables.
 	general bool
@@ -121,7 +123,7 @@ func (m *Machine) findSubgoal(t *table) *subgoal {
 		key[a.index], m.template = storedVar(len(m.template)), append(m.template, m.row[i])
 	}
 	if m.tracksReads {
-		m.noteRead(t.pred)
+		m.noteReader(t.pred)
 	}
 
 	hash := hashWords(key)
