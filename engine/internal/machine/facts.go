@@ -18,11 +18,11 @@ func (m *Machine) FactAdder(f term.Functor) (add func(args []term.Term, pos synt
 			if m.steps++; m.steps%1024 == 0 {
 				m.poll()
 			}
-			m.changing(p)
 			m.row = m.row[:0]
 			for _, a := range args {
 				m.row = append(m.row, m.constant(a))
 			}
+			m.changing(p, m.row)
 			p.clauses.add(m.pool, m.row, nil, m.infoAt(pos))
 		})
 	}, err

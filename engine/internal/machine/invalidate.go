@@ -14,7 +14,7 @@ import (
 type readerIndex struct {
 	newest  memory.Hash // a read is its own hash
 	readers memory.Vec[reader]
-	indexed int // how many records
+	covered int // how many records
 }
 
 // A reader is a link in the list of those of one read. Link 0 ends every list.
@@ -23,7 +23,7 @@ type reader struct{ record, next uint32 }
 func (x *readerIndex) free(pool *memory.Pool) {
 	x.newest.Free(pool)
 	x.readers.Free(pool)
-	x.indexed = 0
+	x.covered = 0
 }
 
 func (r read) hash() uint32 { return uint32(r) * 0x9e3779b1 }
@@ -43,9 +43,9 @@ func (p *Program) indexReaders() bool {
 		if p.readers.Len() == 0 {
 			p.readers.Push(p.pool, reader{})
 		}
-		for ; p.indexed < p.records.Len(); p.indexed++ {
-			for _, r := range p.readsOf(p.indexed) {
-				p.addReader(r, uint32(p.indexed))
+		for ; p.covered < p.records.Len(); p.covered++ {
+			for _, r := range p.readsOf(p.covered) {
+				p.addReader(r, uint32(p.covered))
 			}
 		}
 	})
