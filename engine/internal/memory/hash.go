@@ -76,7 +76,11 @@ func (h *Hash) grow(p *Pool) {
 	if h.size >= 1<<31 {
 		panic(Exhausted{})
 	}
-	old, size := *h, max(2*h.size, 16)
+	h.resize(p, max(2*h.size, 16))
+}
+
+func (h *Hash) resize(p *Pool, size uint32) {
+	old := *h
 	h.base, h.size = p.Alloc(uintptr(size)*8), size
 	for _, s := range Slice[Slot](old.base, int(old.size)) {
 		if !s.Empty() {

@@ -20,12 +20,16 @@ import (
 // refusal by the operating system. The failed operation has changed nothing.
 type Exhausted struct{}
 
-// A Budget limits the memory of everything that shares it. It is safe for
-// concurrent use.
+// A Budget is an account whose charges count against a limit, together with those
+// of the accounts that share it. It is safe for concurrent use.
 type Budget struct {
-	limit int64
-	used  atomic.Int64
-	spare bool
+	// OnCharge, if not nil, is called after each charge to this account.
+	OnCharge func()
+
+	limit         int64
+	used          *atomic.Int64 // by all the accounts
+	mapped, other atomic.Int64  // by this one
+	spare         bool
 }
 
 // NewBudget returns a budget of limit bytes, or for 0 one of [budget.DefaultMemory].
@@ -33,38 +37,59 @@ func NewBudget(limit int64) *Budget {
 	if limit <= 0 {
 		limit = budget.DefaultMemory()
 	}
-	return &Budget{limit: limit}
+	return &Budget{limit: limit, used: new(atomic.Int64)}
 }
+
+// Account returns another account under the same limit.
+func (b *Budget) Account() *Budget { return &Budget{limit: b.limit, used: b.used} }
 
 // Spare returns a budget of the same size for memory that is mostly never
 // touched, and so does not count as the process's.
-func (b *Budget) Spare() *Budget { return &Budget{limit: b.limit, spare: true} }
+func (b *Budget) Spare() *Budget {
+	return &Budget{limit: b.limit, used: new(atomic.Int64), spare: true}
+}
 
 // Limit returns the size of the budget in bytes.
 func (b *Budget) Limit() int64 { return b.limit }
 
-// Used returns the bytes charged and not refunded.
+// Used returns the bytes charged to all the accounts, and not refunded.
 func (b *Budget) Used() int64 { return b.used.Load() }
 
+// Own returns this account's part of them.
+func (b *Budget) Own() int64 { return b.mapped.Load() + b.other.Load() }
+
 // Charge spends n bytes, or panics with [Exhausted].
-func (b *Budget) Charge(n uintptr) {
+func (b *Budget) Charge(n uintptr) { b.spend(&b.other, n) }
+
+// Refund gives back n bytes.
+func (b *Budget) Refund(n uintptr) {
+	b.other.Add(-int64(n))
+	b.used.Add(-int64(n))
+}
+
+// Settle refunds all that [Budget.Charge] has spent. Pools and regions give back their own.
+func (b *Budget) Settle() { b.used.Add(-b.other.Swap(0)) }
+
+func (b *Budget) spend(part *atomic.Int64, n uintptr) {
 	if b.used.Add(int64(n)) > b.limit {
-		b.Refund(n)
+		b.used.Add(-int64(n))
 		panic(Exhausted{})
+	}
+	part.Add(int64(n))
+	if b.OnCharge != nil {
+		b.OnCharge()
 	}
 }
 
-// Refund gives back n bytes.
-func (b *Budget) Refund(n uintptr) { b.used.Add(-int64(n)) }
-
 // chargeMapping is Charge for memory outside Go's heap, of which the process keeps count.
 func (b *Budget) chargeMapping(n uintptr) {
-	b.Charge(n)
+	b.spend(&b.mapped, n)
 	b.noteMapping(int64(n))
 }
 
 func (b *Budget) refundMapping(n uintptr) {
-	b.Refund(n)
+	b.mapped.Add(-int64(n))
+	b.used.Add(-int64(n))
 	b.noteMapping(-int64(n))
 }
 

@@ -36,3 +36,8 @@ func commit(address, n uintptr) bool {
 func release(address, n uintptr) {
 	_ = unix.MunmapPtr(unsafe.Add(nil, address), n) // fails only for a range that is not ours
 }
+
+// discard lets the system have the pages of a range, which stays usable. Each byte is then zero, or as it was.
+func discard(address, n uintptr) {
+	_ = unix.Madvise(Slice[byte](address, int(n)), unix.MADV_DONTNEED) // only advice
+}

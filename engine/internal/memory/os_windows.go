@@ -23,3 +23,10 @@ func release(address, _ uintptr) {
 
 // allocateAt declines: pieces allocated one by one could not be released as one.
 func allocateAt(address, n uintptr) bool { return false }
+
+// discard lets the system have the pages of a range, which stays usable. Each byte is then zero, or as it was.
+func discard(address, n uintptr) {
+	if windows.VirtualFree(address, n, windows.MEM_DECOMMIT) == nil {
+		commit(address, n)
+	}
+}

@@ -15,9 +15,10 @@ const (
 type Pool struct {
 	budget    *Budget
 	free      [classes]uintptr // lists linked through the blocks' first words
-	next, end uintptr          // the unused part of the newest chunk
-	chunk     uintptr          // its size
-	mappings  map[uintptr]uintptr
+	next, end uintptr          // the unused part of a chunk
+	chunks    []chunk
+	vacant    int                 // the chunks before this one have given nothing back
+	mappings  map[uintptr]uintptr // the sizes of the large blocks
 }
 
 // NewPool returns an empty pool that charges b.
@@ -34,7 +35,10 @@ func classOf(n uintptr) (class int, size uintptr) {
 // Alloc returns the address of n > 0 zero bytes, aligned to 8.
 func (p *Pool) Alloc(n uintptr) uintptr {
 	if n >= largeBlock {
-		return p.mapBlock(n)
+		n = roundUp(n, granule)
+		block := p.mapBlock(n)
+		p.mappings[block] = n
+		return block
 	}
 	class, size := classOf(n)
 	if block := p.free[class]; block != 0 {
@@ -42,10 +46,8 @@ func (p *Pool) Alloc(n uintptr) uintptr {
 		clear(Slice[byte](block, int(size)))
 		return block
 	}
-	if p.end-p.next < size {
-		chunk := min(max(2*p.chunk, largeBlock), hugePage)
-		p.next = p.mapBlock(chunk)
-		p.end, p.chunk = p.next+chunk, chunk
+	for p.end-p.next < size {
+		p.refill(class)
 	}
 	p.next += size
 	return p.next - size
@@ -70,7 +72,8 @@ func (p *Pool) enlarge(block, old, n uintptr) uintptr {
 		p.budget.chargeMapping(to - from)
 		if moved := remap(block, from, to); moved != 0 {
 			delete(p.mappings, block)
-			p.record(moved, to)
+			p.mappings[moved] = to
+			adviseSize(moved, to)
 			return moved
 		}
 		p.budget.refundMapping(to - from)
@@ -82,18 +85,16 @@ func (p *Pool) enlarge(block, old, n uintptr) uintptr {
 }
 
 func (p *Pool) mapBlock(n uintptr) uintptr {
-	n = roundUp(n, granule)
 	p.budget.chargeMapping(n)
 	block := allocate(n)
 	if block == 0 {
 		p.budget.refuse(n)
 	}
-	p.record(block, n)
+	adviseSize(block, n)
 	return block
 }
 
-func (p *Pool) record(block, n uintptr) {
-	p.mappings[block] = n
+func adviseSize(block, n uintptr) {
 	if n >= hugePage {
 		preferHugePages(block, n)
 	}
@@ -109,6 +110,9 @@ func (p *Pool) unmap(block uintptr) {
 func (p *Pool) Close() {
 	for block := range p.mappings {
 		p.unmap(block)
+	}
+	for _, c := range p.chunks {
+		p.unmapChunk(c)
 	}
 	*p = Pool{budget: p.budget, mappings: p.mappings}
 }

@@ -9,6 +9,7 @@ const maxRegion = 32<<30 - hugePage
 type Region struct {
 	Base, End  uintptr
 	size       uintptr
+	returned   uintptr // bytes that an [Arena] has given back
 	budget     *Budget
 	unreserved bool
 }
@@ -36,9 +37,9 @@ func (r *Region) Grow(end uintptr) {
 	if end <= r.End {
 		return
 	}
-	used := r.End - r.Base
-	want := roundUp(max(end-r.Base, used+min(used/2, 8*hugePage)), granule)
-	if want > 2*hugePage {
+	used, step := r.End-r.Base, r.budget.step(8*hugePage)
+	want := roundUp(max(end-r.Base, used+min(used/2, step)), granule)
+	if want > 2*hugePage && step >= hugePage {
 		want = roundUp(r.Base+want, hugePage) - r.Base
 	}
 	want = min(want, max(r.size, end-r.Base))
@@ -56,6 +57,20 @@ func (r *Region) Grow(end uintptr) {
 	r.End = r.Base + want
 }
 
+// Shrink gives back the part of the region that lies beyond end, which is above Base.
+func (r *Region) Shrink(end uintptr) {
+	if end = r.Base + roundUp(end-r.Base, granule); end >= r.End {
+		return
+	}
+	if r.unreserved {
+		release(end, r.End-end)
+	} else {
+		discard(end, r.End-end)
+	}
+	r.budget.refundMapping(r.End - end)
+	r.End = end
+}
+
 // Size returns the number of usable bytes.
 func (r *Region) Size() uintptr { return r.End - r.Base }
 
@@ -67,7 +82,7 @@ func (r *Region) Free() {
 			defer vacateLot(r.Base)
 		}
 		release(r.Base, r.size)
-		r.budget.refundMapping(r.Size())
+		r.budget.refundMapping(r.Size() - r.returned)
 		*r = Region{}
 	}
 }

@@ -1,0 +1,37 @@
+package memory
+
+import "math/bits"
+
+// Retain drops the entries that keep rejects, and shrinks h if it then can. It never runs out of memory.
+func (h *Hash) Retain(p *Pool, keep func(entry int) bool) {
+	if h.n == 0 {
+		return
+	}
+	// No search passes an empty slot, so an entry that is put back lands among those already seen.
+	start := h.vacancy(0)
+	for s, moves := h.Next(start), false; s != start; s = h.Next(s) {
+		switch old := *s; {
+		case old.Empty():
+			moves = false
+		case !keep(old.Entry()):
+			*s, moves = Slot{}, true
+			h.n--
+		case moves:
+			*s = Slot{}
+			*h.vacancy(old.hash) = old
+		}
+	}
+	if size := max(uint64(2)<<bits.Len32(h.n), 16); size < uint64(h.size) {
+		Attempt(func() { h.resize(p, uint32(size)) })
+	}
+}
+
+// Attempt runs f, which may run out of memory if that does no harm.
+func Attempt(f func()) {
+	defer func() {
+		if r := recover(); r != nil && r != (Exhausted{}) {
+			panic(r)
+		}
+	}()
+	f()
+}
