@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -29,7 +30,7 @@ func (r *reader) loadAll(how term.Atom, args []term.Term, c Clause) error {
 			}
 			continue
 		}
-		path, err := locate(spec, filepath.Dir(c.Pos.File))
+		path, err := r.locate(spec, filepath.Dir(c.Pos.File))
 		if err == nil && how == "include" {
 			err = r.include(path)
 		} else if err == nil {
@@ -89,7 +90,7 @@ func (o *Ops) importOperators(from *module) error {
 }
 
 func (r *reader) readFile(path string) error {
-	src, err := Open(path)
+	src, err := OpenFS(r.files, path)
 	if err != nil {
 		return err
 	}
@@ -118,7 +119,7 @@ func identity(path string) string {
 }
 
 // locate finds the file that spec names, such as 'lib/graph.pl' or lib/graph.
-func locate(spec term.Term, dir string) (string, error) {
+func (r *reader) locate(spec term.Term, dir string) (string, error) {
 	var parts []string
 	for _, part := range term.Flatten("/", spec) {
 		switch part := part.(type) {
@@ -134,14 +135,27 @@ func locate(spec term.Term, dir string) (string, error) {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(dir, path)
 	}
+	stat, target := os.Stat, filepath.EvalSymlinks
+	if r.files != nil {
+		if path = filepath.ToSlash(path); !fs.ValidPath(path) {
+			return "", fmt.Errorf("%s is outside the file system that the program comes from", path)
+		}
+		stat = func(name string) (fs.FileInfo, error) { return fs.Stat(r.files, name) }
+		target = func(name string) (string, error) {
+			if link, err := fs.ReadLink(r.files, name); err == nil {
+				return link, nil
+			}
+			return name, nil
+		}
+	}
 	for _, extension := range []string{".pl", ".prolog", ".P", ""} {
 		if !isProlog(path + extension) {
 			return "", fmt.Errorf("there is no file %s.pl, and %s", path, onlyProlog)
 		}
-		if info, err := os.Stat(path + extension); err != nil || !info.Mode().IsRegular() {
+		if info, err := stat(path + extension); err != nil || !info.Mode().IsRegular() {
 			continue
 		}
-		if target, err := filepath.EvalSymlinks(path + extension); err != nil || !isProlog(target) {
+		if file, err := target(path + extension); err != nil || !isProlog(file) {
 			return "", fmt.Errorf("%s is a link to another kind of file, and %s", path+extension, onlyProlog)
 		}
 		return path + extension, nil

@@ -3,6 +3,7 @@ package syntax
 import (
 	"fmt"
 	"hash/maphash"
+	"io/fs"
 	"iter"
 	"os"
 	"slices"
@@ -37,7 +38,7 @@ func Read(src Source, ops *Ops) iter.Seq2[Clause, error] {
 // yields directives without obeying any, and passes over all else, errors too.
 func ReadIf(src Source, ops *Ops, reading func() bool) iter.Seq2[Clause, error] {
 	return func(yield func(Clause, error) bool) {
-		r := reader{ops: ops, yield: yield, reading: reading}
+		r := reader{ops: ops, files: src.FS, yield: yield, reading: reading}
 		if ops == nil {
 			r.ops = NewOps()
 		}
@@ -82,6 +83,9 @@ var seed = maphash.MakeSeed()
 
 // isRepeated reports whether src is a file that was an earlier source too, with the same text.
 func (o *Ops) isRepeated(src Source) bool {
+	if src.FS != nil {
+		return false
+	}
 	if info, err := os.Stat(src.Name); err != nil || !info.Mode().IsRegular() {
 		return false
 	}
@@ -97,6 +101,7 @@ func (o *Ops) isRepeated(src Source) bool {
 // A reader is one run of Read.
 type reader struct {
 	ops     *Ops
+	files   fs.FS // nil for the disk
 	yield   func(Clause, error) bool
 	reading func() bool
 	done    bool // nothing more may be yielded

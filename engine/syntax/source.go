@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"strings"
 	"unicode/utf8"
@@ -20,11 +21,22 @@ const MaxSize = 1 << 30
 type Source struct {
 	Name string
 	Data []byte
+	// FS, if not nil, holds the files that it includes or loads. They are then never looked for on the disk.
+	FS fs.FS
 }
 
 // Open reads the file at path.
-func Open(path string) (Source, error) {
-	f, err := os.Open(path)
+func Open(path string) (Source, error) { return OpenFS(nil, path) }
+
+// OpenFS reads the file at path in files, such as an [embed.FS], or on the disk if that is nil.
+func OpenFS(files fs.FS, path string) (Source, error) {
+	var f fs.File
+	var err error
+	if files == nil {
+		f, err = os.Open(path)
+	} else {
+		f, err = files.Open(path)
+	}
 	if err != nil {
 		return Source{}, err
 	}
@@ -45,7 +57,7 @@ func Open(path string) (Source, error) {
 	if data.Len() > MaxSize {
 		return Source{}, tooLarge
 	}
-	return Source{path, data.Bytes()}, nil
+	return Source{path, data.Bytes(), files}, nil
 }
 
 // Text decodes the source as UTF-8, or as UTF-16 if a byte-order mark says so.
