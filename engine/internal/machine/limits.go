@@ -56,6 +56,9 @@ func (m *Machine) poll() {
 	if err := budget.Cause(m.ctx); err != nil {
 		panic(fatal{m.stopped(err)})
 	}
+	if m.Host != nil {
+		stopOn(m.Host.Poll())
+	}
 }
 
 // affordText ends the query unless there is time for a long text, and room for

@@ -10,14 +10,13 @@ type pred struct {
 	// resolver is the code that tries the clauses, once it has been made.
 	resolver *instr
 
-	dynamic     bool
-	declared    bool // it may have no clause
-	scattered   bool // its clauses need not be together
-	abolished   bool // it is dynamic, but unknown until it is declared or given a clause again
-	incremental bool
-	inlined     bool    // some code has the built-in of this name in line
-	readers     []*pred // the tabled predicates whose tables depend on it
-	watch       *watch  // nil until a table reads or changes it
+	declarations
+	committed   *committed // nil unless the open transaction has changed it
+	formerTable *table     // that it had before, to which abolished subgoals may still refer
+
+	inlined bool    // some code has the built-in of this name in line
+	readers []*pred // the tabled predicates whose tables depend on it
+	watch   *watch  // nil until a table reads or changes it
 
 	prepare instr // the entry while there is no other
 }
@@ -32,7 +31,7 @@ func newPred(f word) *pred {
 	return p
 }
 
-func (p *pred) defined() bool { return !p.abolished && (p.declared || p.clauses.len() > 0) }
+func (p *pred) defined() bool { return !p.abolished && (p.declared || p.clauses.alive() > 0) }
 
 func (p *pred) forgetCode() { p.entry, p.resolver = &p.prepare, nil }
 
@@ -101,12 +100,12 @@ func (m *Machine) resolverOf(p *pred) *instr {
 		return p.resolver
 	}
 	s := &p.clauses
-	if n := s.len(); p.dynamic || n == 0 || n > maxSelected || s.rules == nil && n > 2*minIndexed {
+	if n := s.len(); p.dynamic || s.alive() == 0 || n > maxSelected || s.rules == nil && n > 2*minIndexed {
 		p.resolver = m.keep([]instr{{op: opControl, control: callIndexed, pred: p}})
 		return p.resolver
 	}
 	var rules []*rule
-	for id := range s.len() {
+	for _, id := range s.ordered() {
 		rules = append(rules, m.ruleOf(p, id))
 	}
 	p.resolver = m.selectAmong(rules, s.arity)

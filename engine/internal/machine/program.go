@@ -30,7 +30,6 @@ type Program struct {
 
 	user, library map[word]*pred
 	preds         []*pred // the user's, in the order of their first mention
-	files         []string
 	code          [][]instr
 	skeletons     map[string]*pred
 	answerSites   []*instr
@@ -45,6 +44,8 @@ type Program struct {
 	dependencies
 
 	environment
+	provenance
+	transactions
 	journal *journal // nil unless queries are to be explained
 
 	open, idle []*Machine
@@ -62,9 +63,10 @@ func newProgram(b *memory.Budget, ops *syntax.Ops) *Program {
 	return &Program{
 		Ops: ops, Output: io.Discard, Errors: io.Discard,
 		budget: b, pool: memory.NewPool(b),
-		user: map[word]*pred{}, library: map[word]*pred{}, files: []string{""},
+		user: map[word]*pred{}, library: map[word]*pred{}, provenance: newProvenance(),
 		skeletons: map[string]*pred{}, evaluables: map[word]*function{}, operators: map[word]*operator{},
-		started: time.Now(), dependencies: dependencies{seed: maphash.MakeSeed()},
+		environment: environment{globals: map[global]word{}},
+		started:     time.Now(), dependencies: dependencies{seed: maphash.MakeSeed()},
 	}
 }
 

@@ -77,10 +77,11 @@ func (m *Machine) put(s stream, text []byte) bool {
 	default:
 		out = m.Output
 	}
-	if out != nil && len(text) > 0 {
-		if _, err := out.Write(text); err != nil {
-			panic(fatal{err})
-		}
+	if out != nil && out != io.Discard && len(text) > 0 {
+		m.Outside(func() {
+			_, err := out.Write(text)
+			stopOn(err)
+		})
 	}
 	return true
 }

@@ -14,9 +14,8 @@ type table struct {
 	index    memory.Hash
 	subgoals memory.Vec[word]
 	pending  int // how many of them are on a completion stack
-	moded    []modedArg
-	joinSpec term.Term  // the list of modes, if some mode needs Prolog to combine two answers
-	calls    *callZones // nil until a call has constraints
+	tableOptions
+	calls *callZones // nil until a call has constraints
 
 	feedsIncremental bool // an incremental table has read it
 }
@@ -92,8 +91,10 @@ func (t *table) recordSize() uintptr { return subgoalSize + uintptr(t.pred.claus
 
 func (p *Program) tabled(pr *pred) *table {
 	if pr.table == nil {
-		pr.table = &table{pred: pr, call: instr{op: opControl, control: callTabled, pred: pr}}
-		p.tables = append(p.tables, pr.table)
+		if pr.table = pr.formerTable; pr.table == nil {
+			pr.table = &table{pred: pr, call: instr{op: opControl, control: callTabled, pred: pr}}
+			p.tables = append(p.tables, pr.table)
+		}
 		pr.declared = true
 		pr.forgetCode()
 	}

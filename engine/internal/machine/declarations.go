@@ -1,0 +1,51 @@
+package machine
+
+import (
+	"github.com/pleat/pleat/engine/term"
+)
+
+// declarations are what a program has said of a predicate. They are copied by
+// value to other programs and into undo records, so they hold no word, and what
+// they point to never changes. [Machine.changeOfPred] comes before any change.
+type declarations struct {
+	dynamic     bool
+	declared    bool // it may have no clause
+	scattered   bool // its clauses need not be together
+	abolished   bool // it is dynamic, but unknown until it is declared or given a clause again
+	incremental bool
+	declarers   []string // the sources that made these, with "" for a query
+}
+
+// tableOptions are the [declarations] of a table.
+type tableOptions struct {
+	moded    []modedArg
+	joinSpec term.Term // the list of modes, if some mode needs Prolog to combine two answers
+	declarer string
+}
+
+// A definition is all of a predicate but its clauses.
+type definition struct {
+	declarations
+	tabled bool
+	tableOptions
+}
+
+func (p *pred) definition() definition {
+	d := definition{declarations: p.declarations}
+	if p.table != nil {
+		d.tabled, d.tableOptions = true, p.table.tableOptions
+	}
+	return d
+}
+
+// setDefinition is for a predicate whose table, if it has one, is empty.
+func (p *Program) setDefinition(pr *pred, d definition) {
+	if d.tabled {
+		p.tabled(pr).tableOptions = d.tableOptions
+		p.tracksReads = p.tracksReads || d.incremental
+	} else if pr.table != nil {
+		pr.table, pr.formerTable = nil, pr.table
+	}
+	pr.declarations = d.declarations
+	pr.forgetCode()
+}
