@@ -49,10 +49,15 @@ func buildPleat(b *testing.B) string {
 // sideBySide reports the cost of a query with the one answer R = result. It
 // returns that as a share of SWI-Prolog's cost, or zero if there is no peer.
 func sideBySide(b *testing.B, pleat, file, goal, result string, withPeer bool) (share cost) {
+	return beside(b, []string{pleat, "query", file, goal}, file, goal, result, withPeer)
+}
+
+// beside is sideBySide for a command that need not read the peer's file.
+func beside(b *testing.B, command []string, file, goal, result string, withPeer bool) (share cost) {
 	_, absent := exec.LookPath("swipl")
 	var ours, theirs []cost
 	for b.Loop() {
-		out, c := measure(b, pleat, "query", file, goal)
+		out, c := measure(b, command...)
 		ours = append(ours, c)
 		if strings.ReplaceAll(out, " ", "") != "R="+result {
 			b.Fatalf("got %s, want R = %s", out, result)
@@ -127,15 +132,19 @@ func BenchmarkScale(b *testing.B) {
 	}
 }
 
-// factsFile writes n facts, without holding them: a child's peak memory includes its parent's.
 func factsFile(b *testing.B, n int) string {
-	f, err := os.Create(filepath.Join(b.TempDir(), "facts.pl"))
+	return linesFile(b, "facts.pl", n, func(i int) string { return fmt.Sprintf("fact(%d, name%d, %d).", i, i%50_000, i*7%1000) })
+}
+
+// linesFile writes n lines, without holding them: a child's peak memory includes its parent's.
+func linesFile(b *testing.B, name string, n int, line func(int) string) string {
+	f, err := os.Create(filepath.Join(b.TempDir(), name))
 	if err != nil {
 		b.Fatal(err)
 	}
 	w := bufio.NewWriter(f)
 	for i := range n {
-		fmt.Fprintf(w, "fact(%d, name%d, %d).\n", i, i%50_000, i*7%1000)
+		fmt.Fprintln(w, line(i))
 	}
 	if err := errors.Join(w.Flush(), f.Close()); err != nil {
 		b.Fatal(err)
@@ -145,6 +154,24 @@ func factsFile(b *testing.B, n int) string {
 
 func BenchmarkMillionFacts(b *testing.B) {
 	sideBySide(b, buildPleat(b), factsFile(b, 1_000_000), "fact(999999,_,R)", "993", true)
+}
+
+// BenchmarkMillionRows loads long names such as a points-to analysis has. The peer reads them as clauses.
+func BenchmarkMillionRows(b *testing.B) {
+	const n = 1_000_000
+	for _, distinct := range []int{n / 10, n} {
+		b.Run(fmt.Sprint(distinct, "_names"), func(b *testing.B) {
+			name := func(i int) string {
+				return fmt.Sprintf("<org.example.module%d.Service%d: java.lang.Object handle(int)>/r%d", i%97, i/40, i%40)
+			}
+			rows := func(file, format string) string {
+				return linesFile(b, file, n, func(i int) string { return fmt.Sprintf(format, name(i%distinct), name(i*7919%distinct), i) })
+			}
+			goal := fmt.Sprintf("once(assign('%s', _, R))", name(993))
+			command := []string{buildPleat(b), "query", "--facts", rows("assign.facts", "%s\t%s\t%d"), goal}
+			beside(b, command, rows("assign.pl", "assign('%s', '%s', %d)."), goal, "993", true)
+		})
+	}
 }
 
 // BenchmarkOneLine is in elapsed time.

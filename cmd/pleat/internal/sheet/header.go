@@ -27,23 +27,33 @@ func (s *Sheet) body() []row {
 }
 
 // settleHeader decides what the first row is, and which columns are of numbers.
-func (s *Sheet) settleHeader() {
+func (s *Sheet) settleHeader() error {
 	first, rest := s.sample[0], s.sample[1:]
 	names := first.cells[s.left:s.right]
 	s.numeric = make([]bool, s.right)
 	for i := s.left; i < s.right && !s.souffle && s.Numbers != NoNumbers; i++ {
-		s.numeric[i] = count(rest, i, looksNumeric) > count(rest, i, isWord)
+		s.numeric[i] = count(s.sample, i, looksNumeric) > count(rest, i, isWord)
 	}
 	switch {
 	case s.souffle:
 		s.Header = HeaderNever
-	case s.Header != HeaderIfEvident || len(rest) == 0 || slices.ContainsFunc(names, looksNumeric) || s.recurs(names, rest):
+	case s.Header == HeaderNever || slices.ContainsFunc(names, looksNumeric) || s.recurs(names, rest):
+	case s.isTitle(first, rest):
+		return s.faultIn(first, s.left, fmt.Sprintf("the row %s looks like a title: remove it, or load it as a fact with --no-header", s.quote(names)))
+	case s.Header == HeaderAlways:
 	case s.standsOut(first, rest):
 		s.Header = HeaderAlways
 		s.Warn(s.pos(first, s.left), fmt.Sprintf("the row %s is taken to name the columns, and is not loaded: say so with --header, or load it with --no-header", s.quote(names)))
 	default:
 		s.Warn(s.pos(first, s.left), fmt.Sprintf("the row %s is loaded as a fact: say so with --no-header, or skip it with --header", s.quote(names)))
 	}
+	return nil
+}
+
+// isTitle reports whether a row has text only in its first cell, and the next has in all.
+func (s *Sheet) isTitle(first row, rest []row) bool {
+	return s.Width() > 1 && strings.Join(first.cells[s.left+1:], "") == "" &&
+		len(rest) > 0 && !slices.Contains(rest[0].cells[s.left:s.right], "")
 }
 
 // recurs reports whether some name is also a value further down.
@@ -60,9 +70,9 @@ func (s *Sheet) recurs(names []string, rest []row) bool {
 
 // standsOut reports whether a row has a word above a column of numbers, or has the only capitals, as pleat's own headers may.
 func (s *Sheet) standsOut(first row, rest []row) bool {
-	capitals := true
+	capitals := len(rest) > 0
 	for i := s.left; i < s.right; i++ {
-		if isWord(first.cells[i]) && count(rest, i, looksNumeric) > count(rest, i, isWord) {
+		if !isOneOf(first.cells[i], "", "-", "?", "na", "n/a", "nan", "null", "none", "unknown") && count(rest, i, looksNumeric) > count(rest, i, isWord) {
 			return true
 		}
 		capitals = capitals && isCapitalised(first.cells[i]) && count(rest, i, isCapitalised) == 0
@@ -78,6 +88,8 @@ func count(rows []row, column int, test func(string) bool) (n int) {
 	}
 	return n
 }
+
+func isOneOf(cell string, words ...string) bool { return slices.Contains(words, strings.ToLower(cell)) }
 
 func isWord(cell string) bool { return cell != "" && !looksNumeric(cell) }
 

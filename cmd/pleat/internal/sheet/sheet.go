@@ -71,8 +71,9 @@ func Open(name string, data io.Reader, options Options) (*Sheet, error) {
 	case bytes.HasPrefix(head, []byte("PK\x03\x04")), bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0")):
 		return nil, s.fault(1, 1, "this is a workbook, not text: save it as CSV")
 	case bytes.ContainsRune(head, '\r') && !bytes.ContainsRune(head, '\n'):
-		return nil, s.fault(1, 1, "its lines end in a carriage return alone: save it as CSV UTF-8, not as Macintosh CSV")
-	case err == nil: // leave out the line that is cut short
+		head, text = bytes.ReplaceAll(head, []byte("\r"), []byte("\n")), bufio.NewReader(macLines{text})
+	}
+	if err == nil { // leave out the line that is cut short
 		head = head[:bytes.LastIndexByte(head, '\n')+1]
 	}
 	if s.dialect, err = s.dialectOf(strings.ToLower(filepath.Ext(name)), head, err == io.EOF); err != nil {
@@ -80,6 +81,14 @@ func Open(name string, data io.Reader, options Options) (*Sheet, error) {
 	}
 	s.next = s.rows(text)
 	return s, s.survey()
+}
+
+// macLines reads text whose lines end in a carriage return alone, as Excel's "Macintosh" files do.
+type macLines struct{ io.Reader }
+
+func (m macLines) Read(data []byte) (int, error) {
+	n, err := m.Reader.Read(data)
+	return copy(data, bytes.ReplaceAll(data[:n], []byte("\r"), []byte("\n"))), err
 }
 
 // Width returns the number of columns, which is 0 if the file has no row.
@@ -146,8 +155,7 @@ func (s *Sheet) survey() error {
 			return err
 		}
 	}
-	s.settleHeader()
-	return nil
+	return s.settleHeader()
 }
 
 // keep returns a copy of a row that outlasts the next.
@@ -182,6 +190,7 @@ func (s *Sheet) Facts(yield func(engine.Fact, error) bool) {
 		return
 	}
 	args, first := make([]term.Term, s.Width()), s.sample[0].line
+	var last syntax.Pos
 	for r, err := range s.all() {
 		if err == nil {
 			err = s.checkWidth(r, first)
@@ -189,9 +198,13 @@ func (s *Sheet) Facts(yield func(engine.Fact, error) bool) {
 		for i := 0; i < len(args) && err == nil; i++ {
 			args[i], err = s.value(r, s.left+i)
 		}
-		if !yield(engine.Fact{Args: args, Pos: syntax.Pos{File: s.name, Line: r.line, Column: 1}}, err) || err != nil {
+		last = syntax.Pos{File: s.name, Line: r.line, Column: 1}
+		if !yield(engine.Fact{Args: args, Pos: last}, err) || err != nil {
 			return
 		}
+	}
+	if label, _ := args[0].(term.Atom); !s.souffle && isOneOf(string(label), "total", "totals", "total:", "grand total") {
+		s.Warn(last, "this row is loaded as a fact, though it looks like a total of the others")
 	}
 }
 
