@@ -2,9 +2,6 @@ package machine
 
 import "github.com/pleat/pleat/engine/internal/memory"
 
-// maxScanned is the number of answers at which a subgoal gets a hash index.
-const maxScanned = 8
-
 // addAnswer is where a subgoal's clauses end. It records the answer, and fails.
 func addAnswer(m *Machine, _ *instr) *instr {
 	s := at[subgoal](m.e.slot(0).address())
@@ -19,6 +16,8 @@ func addAnswer(m *Machine, _ *instr) *instr {
 			copy(m.x[:], limits.cases)
 			return between(m, nil)
 		}
+	} else if m.isDuplicate(s) {
+		return nil
 	}
 	m.row = m.row[:0]
 	for i := range int(s.width) {
@@ -43,11 +42,15 @@ func addAnswer(m *Machine, _ *instr) *instr {
 	if s.general && s.tableOf().moded != nil {
 		return m.addModed(s)
 	}
+	if m.staysPlain(s) {
+		m.addPlain(s)
+		return nil
+	}
 
 	i, place := m.findAnswer(s, m.row)
 	isNew := i < 0
 	if isNew {
-		i = m.appendAnswer(s, len(m.row), place)
+		i = m.appendAnswer(s, place)
 	}
 	if isNew && limits != nil && m.journal != nil {
 		m.noteRow(s)
@@ -70,79 +73,44 @@ func addAnswer(m *Machine, _ *instr) *instr {
 	return nil
 }
 
-// An answerPlace is where a search of a subgoal's index ended. Its slot is nil if there is no index.
-type answerPlace struct {
-	slot *memory.Slot
-	hash uint32
+// isDuplicate reports whether the frame holds an answer that is in the bit set of s.
+func (m *Machine) isDuplicate(s *subgoal) bool {
+	set := &m.pending.At(int(s.depth)).answers.packed
+	if set.Empty() {
+		return false
+	}
+	packed, size := uint64(0), fieldSizes[s.width]
+	for i := range int(s.width) {
+		field, ok := m.field(m.e.slot(1+i).deref(), size)
+		if !ok {
+			return false
+		}
+		packed = packed<<(size&63) | field
+	}
+	return set.Has(packed)
 }
 
-// findAnswer returns the newest answer that begins with key, or -1.
-func (m *Machine) findAnswer(s *subgoal, key []word) (int, answerPlace) {
-	if s.count < maxScanned {
-		i := int(s.count) - 1
-		for i >= 0 && !sameWords(s.row(i), key) {
-			i--
-		}
-		return i, answerPlace{}
-	}
-	p := m.pending.At(int(s.depth))
-	index, hash := &p.answers, p.hashAnswer(key)
-	index.Reserve(m.pool)
-	slot := index.First(hash)
-	for !slot.Empty() && !(slot.Has(hash) && (!p.mayCollide || sameWords(s.row(slot.Entry()), key))) {
-		slot = index.Next(slot)
-	}
-	return slot.Entry(), answerPlace{slot, hash}
+// staysPlain reports whether s has variables, its answers are all true and ground,
+// and the running branch has no condition to add to them.
+func (m *Machine) staysPlain(s *subgoal) bool {
+	return !s.general && s.width > 0 && s.marks.Len() == 0 && (!m.careful || !m.constrained && m.delays.Len() == m.delayBase())
 }
 
-// hashAnswer is one-to-one on keys whose small integers and atoms fit in 32 bits
-// together. While a subgoal has met no other key, finding a duplicate need not
-// read its row, which in a large table is the second of two cache misses.
-func (p *pending) hashAnswer(key []word) uint32 {
-	width := 0
-	if len(key) < len(packedWidths) {
-		width = int(packedWidths[len(key)])
-	}
-	var packed word
-	for _, w := range key {
-		code := w >> 3 << 1
-		if w.isAtom() {
-			code = w>>32<<1 | 1
-		}
-		if w.hasCells() || !w.isCanonical() || code>>(width&63) != 0 || width == 0 {
-			p.mayCollide = true
-			return hashWords(key)
-		}
-		packed = packed<<(width&63) | code
-	}
-	hash := uint32(packed) * 0x9e3779b1
-	return (hash ^ hash>>15) * 0x85ebca6b
-}
-
-// packedWidths gives the bits for each word of a key, by the key's length.
-var packedWidths = [...]uint8{0, 32, 16, 10, 8}
-
-// appendAnswer adds m.row as a true answer, indexed by its first keyWidth words.
-func (m *Machine) appendAnswer(s *subgoal, keyWidth int, place answerPlace) int {
+// appendAnswer adds m.row as a true answer.
+func (m *Machine) appendAnswer(s *subgoal, place answerPlace) int {
 	i, p := int(s.count), m.pending.At(int(s.depth))
 	s.rows.Append(m.pool, m.row)
 	if s.marks.Len() > 0 {
 		s.marks.Push(m.pool, markTrue)
 	}
 	switch s.count++; {
-	case s.count == maxScanned:
-		for j := range maxScanned {
-			if s.mark(j) != markRemoved {
-				p.answers.Add(m.pool, p.hashAnswer(s.row(j).cells(keyWidth)), j)
-			}
-		}
 	case place.slot == nil:
 	case place.slot.Empty():
-		p.answers.Fill(place.slot, place.hash, i)
+		p.answers.index.Fill(place.slot, place.hash, i)
 	default:
 		place.slot.Replace(i)
 	}
-	if p.consumers != 0 {
+	if p.consumers != 0 && !p.queued {
 		m.enqueue(s)
 	}
 	return i

@@ -99,7 +99,7 @@ func (m *Machine) retire(p *pending) *subgoal {
 		p.consumers = c.next
 		m.freeConsumer(c)
 	}
-	p.answers.Free(m.pool)
+	p.answers.free(m.pool)
 	s := at[subgoal](p.subgoal)
 	s.tableOf().pending--
 	for n := len(m.uninspected); n > 0 && m.uninspected[n-1].depth >= s.depth; n-- {

@@ -113,8 +113,11 @@ func (m *Machine) restoreConsumer(c *consumer) bool {
 
 // startFeeding runs the current continuation on each answer that c has not seen.
 func (m *Machine) startFeeding(c *consumer) *instr {
-	if c.position == at[subgoal](c.subgoal).count {
+	switch s := at[subgoal](c.subgoal); {
+	case c.position == s.count:
 		return nil
+	case m.joinsAnswers(s):
+		return m.joinAnswers(s, &c.position)
 	}
 	m.pushChoice(&routines.feed, m.template).a = addressOf(c)
 	return &routines.feed

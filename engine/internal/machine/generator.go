@@ -17,6 +17,7 @@ type tabling struct {
 	delays      memory.Vec[literal]   // the conditions of the running branch, and of those that it interrupts
 	residual    memory.Vec[literal]   // the derivations of conditional answers: a head, then its body
 	template    []word
+	join        join
 	answerZones map[*subgoal]*answerZones
 	uninspected []*subgoal // the constrained subgoals on the completion stack that are not inspected, oldest first
 	readStacks
@@ -35,11 +36,10 @@ func (t *tabling) free(pool *memory.Pool) {
 
 // pending is what a subgoal needs only until it is complete.
 type pending struct {
-	subgoal    word
-	consumers  word
-	answers    memory.Hash // built once there are too many to scan
-	queued     bool        // it is in work
-	mayCollide bool        // different answers may have the same hash
+	subgoal   word
+	consumers word
+	answers   answerSet
+	queued    bool // it is in work
 }
 
 // A generator runs a new subgoal's clauses. Then, while that subgoal leads its
@@ -139,6 +139,9 @@ func (m *Machine) consume(s *subgoal) *instr {
 	case s.count == 0:
 		return nil
 	case s.count > 1:
+		if m.joinsAnswers(s) {
+			return m.joinAnswers(s, new(uint32))
+		}
 		c := m.pushChoice(&routines.nextAnswer, m.template)
 		c.a, c.b = addressOf(s), 1
 	}

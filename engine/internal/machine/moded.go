@@ -50,7 +50,7 @@ func (m *Machine) addModed(s *subgoal) *instr {
 	keyWidth := len(m.row) - len(t.moded)
 	i, place := m.findAnswer(s, m.row[:keyWidth])
 	if i < 0 {
-		m.appendAnswer(s, keyWidth, place)
+		m.appendAnswer(s, place)
 		return nil
 	}
 	old := s.row(i).cells(len(m.row))
@@ -62,7 +62,7 @@ func (m *Machine) addModed(s *subgoal) *instr {
 			*now = was
 		}
 	}
-	m.replaceAnswer(s, i, keyWidth, place)
+	m.replaceAnswer(s, i, place)
 	return nil
 }
 
@@ -78,10 +78,10 @@ func (m *Machine) prefers(mode term.Atom, now, was word) bool {
 	return mode == "last"
 }
 
-func (m *Machine) replaceAnswer(s *subgoal, i, keyWidth int, place answerPlace) {
+func (m *Machine) replaceAnswer(s *subgoal, i int, place answerPlace) {
 	if !sameWords(s.row(i), m.row) {
 		s.setMark(m.pool, i, markRemoved)
-		m.appendAnswer(s, keyWidth, place)
+		m.appendAnswer(s, place)
 	}
 }
 
@@ -126,9 +126,9 @@ func joined(m *Machine, _ *instr) *instr {
 	}
 	m.unnumber()
 	if i, place := m.findAnswer(s, m.row[:keyWidth]); i >= 0 {
-		m.replaceAnswer(s, i, keyWidth, place)
+		m.replaceAnswer(s, i, place)
 	} else { // joining bound a variable of the key
-		m.appendAnswer(s, keyWidth, place)
+		m.appendAnswer(s, place)
 	}
 	return nil
 }

@@ -1,0 +1,119 @@
+package machine
+
+import "slices"
+
+// The last goal of a tabled clause is the innermost loop of a join. If it reads
+// facts or a table, and only the subgoal's new answer follows, its rows go
+// straight into that subgoal: with no choice point, no binding and no instruction.
+
+// A join turns the rows of a relation into answers. The words that are the same in all of them are in m.row.
+type join struct {
+	target  *subgoal
+	answers *answerSet
+	columns []joinColumn
+	fixed   uint64 // the fields of those words, in a packed row
+	size    uint8  // of a field, or 0 if the answers cannot be packed
+}
+
+// A joinColumn is a word of the answers that comes from the rows.
+type joinColumn struct {
+	from, to int32
+	shift    uint8 // of its field
+}
+
+// endsInAnswer reports whether the running goal is the last of a subgoal's clause.
+func (m *Machine) endsInAnswer() bool { return at[instr](m.cp).flags == answerSite }
+
+// startJoin prepares m.join for such a goal, if its answers will be plain. The
+// terms stand for the columns of a row: each is ground, or a variable that occurs once.
+func (m *Machine) startJoin(terms []word) bool {
+	s, j := at[subgoal](m.e.slot(0).address()), &m.join
+	if s.status != incomplete || !m.staysPlain(s) {
+		return false
+	}
+	j.target, j.answers = s, &m.pending.At(int(s.depth)).answers
+	j.columns, j.fixed, j.size, m.row = j.columns[:0], 0, 0, m.row[:0]
+	if int(s.width) < len(fieldSizes) {
+		j.size = fieldSizes[s.width]
+	}
+	for i := range int(s.width) {
+		w, shift := m.e.slot(1+i).deref(), uint8(int(s.width)-1-i)*j.size
+		m.row = append(m.row, w)
+		if !w.isCanonical() {
+			from := slices.Index(terms, w)
+			if from < 0 {
+				return false
+			}
+			j.columns = append(j.columns, joinColumn{int32(from), int32(i), shift})
+		} else if field, ok := m.field(w, j.size); ok {
+			j.fixed |= field << (shift & 63)
+		} else {
+			j.size = 0
+		}
+	}
+	return true
+}
+
+// joinRow adds the answer that a row gives.
+func (m *Machine) joinRow(row word) {
+	j := &m.join
+	packed, fits := j.fixed, j.size != 0 && !j.answers.packed.Empty()
+	for _, c := range j.columns {
+		field, ok := m.field(*row.cell(int(c.from)), j.size)
+		packed, fits = packed|field<<(c.shift&63), fits && ok
+	}
+	if fits && j.answers.packed.Has(packed) {
+		return
+	}
+	for _, c := range j.columns {
+		m.row[c.to] = *row.cell(int(c.from))
+	}
+	m.addPlain(j.target)
+}
+
+// endJoin counts the rows as calls, so that a query of nothing but joins can be stopped. Then it fails.
+func (m *Machine) endJoin(rows int) *instr {
+	if m.fuel -= int32(min(rows, pollEvery)); m.fuel < 0 {
+		m.attend(0, m.cp)
+	}
+	return nil
+}
+
+// joinsAnswers is startJoin for a call of s, whose variables are in m.template.
+func (m *Machine) joinsAnswers(s *subgoal) bool {
+	return m.endsInAnswer() && !s.general && s.marks.Len() == 0 && m.startJoin(m.template)
+}
+
+// joinAnswers joins the answers of s from a position to the end, which may move meanwhile.
+func (m *Machine) joinAnswers(s *subgoal, position *uint32) *instr {
+	first := *position
+	for i := first; i < s.count; i++ {
+		m.joinRow(s.row(int(i)))
+	}
+	*position = s.count
+	return m.endJoin(int(s.count - first))
+}
+
+// joinsFacts is startJoin for a call of s, whose arguments are in the registers, dereferenced.
+func (m *Machine) joinsFacts(s *clauseSet) bool {
+	if !m.endsInAnswer() || s.rules != nil {
+		return false
+	}
+	args := m.x[:s.arity]
+	for i, a := range args {
+		if !a.isCanonical() && (!a.isRef() || slices.Contains(args[:i], a)) {
+			return false
+		}
+	}
+	return m.startJoin(args)
+}
+
+// joinFacts joins the facts of a scan from l on.
+func (m *Machine) joinFacts(sc *scanState, l link) *instr {
+	s, rows := &sc.index.pred.clauses, 0
+	for ; l != 0; l = sc.seek(*sc.index.next.At(int(l - 1)), addressOf(&m.x[0])) {
+		m.joinRow(s.row(int(l - 1)))
+		rows++
+	}
+	return m.endJoin(rows)
+}
