@@ -2,8 +2,7 @@ package transform
 
 import "github.com/pleat/pleat/engine/term"
 
-// The names of the given literals. An expression is an integer or a fraction, or
-// A+B, A-B, -A or A*B of expressions.
+// The names of the given literals. An expression is an integer or a fraction, or A+B, A-B, -A or A*B of expressions.
 const (
 	Not       term.Atom = `\+`        // \+ A: the atom A is false
 	Integer   term.Atom = "integer"   // integer(X): X is an integer
@@ -11,6 +10,7 @@ const (
 	AtMost    term.Atom = "=<"        // A =< B: both are expressions, and A's value is at most B's
 	SameValue term.Atom = "=:="       // A =:= B: both are expressions, of one value
 	Before    term.Atom = "@<"        // A @< B: A comes before B in the standard order
+	Opaque    term.Atom = "$opaque"   // '$opaque'(X): no law or evaluation says whether it holds
 )
 
 var (
@@ -25,7 +25,7 @@ var (
 // Given reports whether the truth of a literal is given, and not defined by clauses.
 func Given(literal term.Term) bool {
 	switch functor(literal) {
-	case negation, integerTest, rationalTest, atMost, sameValue, before:
+	case negation, integerTest, rationalTest, atMost, sameValue, before, term.Functor{Name: Opaque, Arity: 1}:
 		return true
 	}
 	return false

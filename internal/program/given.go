@@ -21,6 +21,7 @@ const (
 	AtMost          // A =< B
 	SameValue       // A =:= B
 	Before          // A @< B
+	Opaque          // '$opaque'(X), which only optimize meets
 )
 
 var givens = map[term.Functor]Given{
@@ -29,6 +30,7 @@ var givens = map[term.Functor]Given{
 	{Name: transform.AtMost, Arity: 2}:    AtMost,
 	{Name: transform.SameValue, Arity: 2}: SameValue,
 	{Name: transform.Before, Arity: 2}:    Before,
+	{Name: transform.Opaque, Arity: 1}:    Opaque,
 }
 
 // negated returns the predicate of the literals that negate an atom of pred.

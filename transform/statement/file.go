@@ -24,6 +24,7 @@
 package statement
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -52,6 +53,7 @@ type File struct {
 	order      []term.Functor // of first mention
 	claimed    map[string]syntax.Pos
 	open       error // why the text may not show all the clauses
+	fault      error
 
 	logic           *Logic // nil for Prolog
 	program, former Reading
@@ -130,7 +132,7 @@ func ReadWithin(src syntax.Source, spend func(steps int) error) (*File, error) {
 }
 
 // New makes a file of clauses and directives that were read or generated
-// elsewhere. A nil ops means the default operators.
+// elsewhere. A nil ops means the default operators. The file comes with an error too.
 func New(name string, clauses []syntax.Clause, ops *syntax.Ops) (*File, error) {
 	f := &File{
 		Name: name, Ops: ops, Clauses: clauses,
@@ -149,11 +151,13 @@ func New(name string, clauses []syntax.Clause, ops *syntax.Ops) (*File, error) {
 	for _, d := range directives { // last, since one may call any predicate of the file
 		errs = append(errs, f.directive(d))
 	}
-	if err := errors.Join(errs...); err != nil {
-		return nil, err
-	}
-	return f, nil
+	f.fault = errors.Join(errs...)
+	f.open = cmp.Or(f.fault, f.open)
+	return f, f.fault
 }
+
+// Fault returns the error with which [New] returned f. Only its text is then of use, to package verbatim.
+func (f *File) Fault() error { return f.fault }
 
 func (f *File) clause(c syntax.Clause) error {
 	module, plain := syntax.Unqualified(nil, c.Term)

@@ -80,18 +80,25 @@ func Judge(c Claim, theorem func(statement string) *transform.Theorem) (verdict 
 
 // JudgeProgram returns nil if t is about the predicate p of root, and its clauses
 // would mean in a Prolog file what they mean to the kernel, at least to a ground call.
+// Clauses with an opaque literal are left for package verbatim to judge.
 // The error is a *[transform.Error].
 func JudgeProgram(root transform.Root, p term.Functor, t *transform.Program) error {
 	if !t.Defines(root, p) {
 		return &transform.Error{Rule: "program", Condition: "the kernel has no theorem about " + syntax.Format(p.Indicator()) + " of this file"}
 	}
+	opaque := false
 	for _, c := range t.Clauses() {
 		for _, literal := range append(c.Body, c.Head) {
 			atom, _ := transform.AtomOf(literal)
-			if q, _ := term.FunctorOf(atom); reserved(q) && !transform.Given(atom) {
+			q, _ := term.FunctorOf(atom)
+			opaque = opaque || q == term.Functor{Name: transform.Opaque, Arity: 1}
+			if reserved(q) && !transform.Given(atom) {
 				return &transform.Error{Rule: "program", Condition: syntax.Format(q.Indicator()) + " has a meaning of its own in Prolog: define it under another name"}
 			}
 		}
+	}
+	if opaque {
+		return nil
 	}
 	if _, err := statement.Write(p, t.Clauses(), statement.Use{}); err != nil {
 		return &transform.Error{Rule: "program", Condition: err.Error()}
