@@ -10,7 +10,7 @@ func GoalArguments(f term.Functor) (positions []int, extra int) {
 	case `\+`, "not", "once", "ignore", "tnot", "not_exists", "sk_not", "fail_if", "time", "assertion", "call_nth", "call_delays",
 		"call_residual_program", "get_residual", "initialization":
 		return []int{0}, 0
-	case "findall", "tfindall", "bagof", "setof", "^", "limit", "offset", "order_by", "with_output_to":
+	case "findall", "tfindall", "bagof", "setof", "^", "limit", "offset", "order_by", "with_output_to", "freeze", "when":
 		return []int{1}, 0
 	case "findnsols", "group_by":
 		return []int{2}, 0

@@ -76,6 +76,7 @@ var libraries = map[string]string{
 	"ugraphs": `add_edges/3 add_vertices/3 complement/2 compose/3 connect_ugraph/3 del_edges/3 del_vertices/3 edges/2
 		neighbors/3 neighbours/3 reachable/3 top_sort/2,3 transitive_closure/2 transpose_ugraph/2 ugraph_union/3
 		vertices/2 vertices_edges_to_ugraph/3`,
+	"when": `when/2`,
 	"wfs":  `answer_residual/2 call_delays/2 call_residual_program/2 delays_residual_program/2`,
 	"yall": `>>/2,3,4,5,6,7,8,9 is_lambda/1 lambda_calls/2,3`,
 }
@@ -83,13 +84,13 @@ var libraries = map[string]string{
 // system is the other built-ins that a program may define for itself.
 const system = `=@=/2 ?=/2 \=@=/2 ^/2 abolish/2 abolish_private_tables/0 abolish_table_subgoals/1 ansi_format/3
 	apply/2 assert/1 atom_number/2 atom_string/2 atom_to_term/3 atomic_list_concat/2,3 atomics_to_string/2
-	b_getval/2 call_cleanup/2 catch_with_backtrace/3 char_type/2 code_type/2 comma_list/2 compound_name_arguments/3
+	b_getval/2 b_setval/2 freeze/2 frozen/2 unifiable/3 call_cleanup/2 catch_with_backtrace/3 char_type/2 code_type/2 comma_list/2 compound_name_arguments/3
 	compound_name_arity/3 concat_atom/2,3 conget/2 conset/2 copy_term/3 copy_term_nat/2
 	cputime/1 create_prolog_flag/3 current_output/1
 	current_predicate/2 current_prolog_flag/2 current_table/2 divmod/4 downcase_atom/2 duplicate_term/2 dynamic/2
 	fail_if/1 findnsols/4,5 flag/3 flush_output/1 forall/2 garbage_collect/0 get_flag/2 get_time/1
 	ground_constraints/1 ignore/1
-	is_list/1 is_most_general_term/1 msort/2 name/2 nb_current/2 nb_delete/1 nb_getval/2 nb_setval/2 nl/1
+	is_list/1 is_most_general_term/1 msort/2 name/2 nb_current/2 nb_delete/1 nb_getval/2 b_setval/2 freeze/2 frozen/2 unifiable/3 nb_setval/2 nl/1
 	normalize_space/2 not/1 not_exists/1 number_string/2 numbervars/1,3 ord_insert/3 phrase/2,3 plus/3
 	predicate_property/2 predsort/3 print/1,2 print_message/2 put_char/2 put_code/1,2 rational/1,3
 	read_term_from_atom/3 set_flag/2 set_prolog_flag/2 set_random/1 setup_call_cleanup/3 sformat/3 sk_not/1 sort/4

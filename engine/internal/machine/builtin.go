@@ -38,7 +38,7 @@ func defineControl(name term.Atom, arity int, control func(*Machine, *instr) *in
 
 func (m *Machine) callBuiltin(in *instr) bool {
 	m.at = addressOf(in)
-	if m.constrained && !m.wake() {
+	if m.constrained && !m.wakeAt(in) {
 		return false
 	}
 	args := m.args[:len(in.list)]

@@ -168,8 +168,9 @@ func (m *Machine) solvable(level word, needed clp.Verdict) bool {
 	verdict, doubtful := c.store.Decide(int(level), m.numericDifs())
 	m.checkStore()
 	c.doubtful = doubtful
-	if m.forbidden&Changes != 0 && needed == clp.Waiting { // a model checker takes nothing on trust
+	if m.forbidden&Changes != 0 && needed >= clp.Waiting && verdict != clp.Infeasible { // a model checker takes nothing on trust
 		needed = clp.Feasible
+		m.refuseFrozen(level, "where an answer is taken as true")
 	}
 	if verdict < needed {
 		goals := m.conjunction(m.listArg(m.residue(&outlook{}, doubtful)))

@@ -25,10 +25,8 @@ var refusals = []struct {
 		" consult/1 ensure_loaded/1 use_module/1 use_module/2 load_files/2 load_dyn/1 "},
 	{"unsupported_procedure", "terms cannot be changed in place: pass the new value on, or use nb_setval/2",
 		" setarg/3 nb_setarg/3 nb_linkarg/3 "},
-	{"unsupported_procedure", "global variables do not backtrack: pass the value as an argument, or use nb_setval/2",
-		" b_setval/2 "},
-	{"unsupported_procedure", "there are no attributed variables: the constraints are dif/2, {}/1, and #=/2 and its kin",
-		" freeze/2 frozen/2 when/2 put_attr/3 get_attr/3 del_attr/2 call_residue_vars/2 "},
+	{"unsupported_procedure", "there are no attributed variables: use freeze/2, when/2, dif/2 or a constraint on numbers",
+		" put_attr/3 get_attr/3 del_attr/2 call_residue_vars/2 "},
 	{"unsupported_procedure", "it is not among the parts of library(clpfd) and library(clpq) that pleat has",
 		" automaton/3 automaton/8 circuit/1 cumulative/1 cumulative/2 disjoint2/1 global_cardinality/2 global_cardinality/3" +
 			" lex_chain/1 serialized/2 tuples_in/2 zcompare/3 bb_inf/3 bb_inf/4 inf/4 sup/4 "},

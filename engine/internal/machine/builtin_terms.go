@@ -10,7 +10,7 @@ import (
 func init() {
 	defineLogical(`\=`, 2, func(m *Machine, a []word) bool {
 		if m.constrained {
-			return !m.isPossible(func() bool { return m.unify(a[0], a[1]) })
+			return m.cannotUnify(a[0], a[1])
 		}
 		return !m.tentatively(a[0], a[1], func([]word) {})
 	})

@@ -86,8 +86,8 @@ func (m *Machine) unwind(t *Thrown) *instr {
 			if m.level > 0 {
 				m.noteInspection("catches an exception")
 			}
-			m.x[0] = c.saved()[1]
 			m.popChoice()
+			m.x[0] = m.afterDue(c.saved()[1])
 			return &routines.callGoal
 		}
 	}

@@ -15,6 +15,7 @@ type rule struct {
 	pos        syntax.Pos
 	library    bool
 	code       *instr // compiled on first use
+	pauses
 }
 
 func (m *Machine) codeOf(r *rule) *instr {

@@ -67,7 +67,7 @@ func (m *Machine) numericDifs() (choices [][]linear.Expr) {
 	if m.constraints.byNumber == nil {
 		return nil
 	}
-	for goal := range m.constraints.eachSuspended {
+	for goal := range m.constraints.eachDif {
 		bindings, _ := m.unifier(goal.arg(0), goal.arg(1))
 		if sums, _ := m.differences(bindings); len(sums) > 0 && len(sums) == len(bindings) {
 			choices = append(choices, sums)
@@ -100,7 +100,7 @@ func (m *Machine) simplifiedDif(goal word) word {
 // a hidden variable that is not numeric says nothing, since that could be a new constant.
 func (m *Machine) projectDifs(view *outlook) {
 	var candidates []word
-	for goal := range m.constraints.eachSuspended {
+	for goal := range m.constraints.eachDif {
 		if goal = m.simplifiedDif(goal); goal != 0 && m.eachVar(goal, 0, func(v word) bool { return view.sees[v] || m.isNumeric(v) }) {
 			candidates = append(candidates, goal)
 		}

@@ -139,6 +139,9 @@ func (e *emitter) step(s *step, b *block) {
 	if s.list != nil {
 		in.list = e.operands(s)
 	}
+	if e.live != nil {
+		e.noteLiveness(s)
+	}
 	if s.def != 0 && s.x != 0 {
 		in.c = e.allocate(s.def, s.index+1, nil)
 	} else if s.def != 0 {

@@ -259,6 +259,7 @@ func (m *Machine) admit(s *subgoal) *constrainedAnswer {
 	if !m.solvable(m.branchLevel(), needed) {
 		return nil
 	}
+	m.refuseFrozen(m.branchLevel(), "at the end of a tabled clause, and a table cannot keep it")
 	c, view := m.constraints, m.outlookOf(values...)
 	if moded && len(view.numbers)+len(view.difs) > 0 {
 		m.refuseConstrained(m.newList(values, atomNil), "a table with modes")
@@ -375,7 +376,7 @@ func (m *Machine) consumerGoals() (goals word, ok bool) {
 	} else if !m.solvable(m.branchLevel(), clp.Undecided) {
 		return 0, false
 	}
-	terms := slices.Clone(m.template)
+	terms := append(m.frozenSince(m.branchLevel()), m.template...)
 	for e, site := m.e, at[instr](m.cp); site.flags != barrier; e, site = e.callerFrame(), at[instr](e.callerSite()) {
 		for _, i := range site.list {
 			terms = append(terms, *e.slot(int(i)))

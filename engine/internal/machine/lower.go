@@ -39,6 +39,7 @@ type value struct {
 type lowerer struct {
 	m      *Machine
 	rule   *rule
+	live   *liveness // nil unless an interrupt is asking
 	block  *block
 	values []value
 	bound  map[term.Var]word // the variables seen on this path
@@ -56,8 +57,14 @@ type lowerer struct {
 // compile returns the code of a rule. If inheritsCut, its last argument is where
 // its cuts cut to.
 func (m *Machine) compile(r *rule, inheritsCut bool) *instr {
+	r.start, r.inheritsCut = m.keep(m.translate(r, inheritsCut, nil)), inheritsCut
+	return r.start
+}
+
+// translate also fills in live, unless that is nil.
+func (m *Machine) translate(r *rule, inheritsCut bool, live *liveness) []instr {
 	checkLength(r.body)
-	l := &lowerer{m: m, rule: r, bound: map[term.Var]word{}, spare: maxDuplication}
+	l := &lowerer{m: m, rule: r, live: live, bound: map[term.Var]word{}, spare: maxDuplication}
 	args := term.Args(r.head)
 	l.arity = len(args)
 	root := l.open()
@@ -84,7 +91,7 @@ func (m *Machine) compile(r *rule, inheritsCut bool) *instr {
 	l.values[cut>>3].barrier = true
 	l.body(newGoal(r.body, cut, nil))
 	root.end = l.steps
-	return m.keep(l.emit(root, len(args)))
+	return l.emit(root, len(args))
 }
 
 func (l *lowerer) open() *block {

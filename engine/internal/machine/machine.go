@@ -208,7 +208,7 @@ func (m *Machine) Answer() (a Answer, err error) {
 			a.Values[i] = e.term(v)
 		}
 		if m.constrained {
-			a.Constraints, _ = term.Items(e.term(m.readable(m.goalsOn(m.constraints.doubtful, vars...))))
+			a.Constraints, _ = term.Items(e.term(m.readable(m.goalsOn(m.constraints.doubtful, slices.Concat(vars, m.frozenSince(0))...))))
 		}
 		a.Undefined = m.delays.Len() > 0
 	})

@@ -185,7 +185,9 @@ func (m *Machine) solveResidual(depth, start int) {
 // if-then-else takes any answer as success: that is how programs ask for a
 // goal's truth value.
 func (m *Machine) beforeCut(in *instr, b word) bool {
-	if m.b <= b {
+	if m.constrained && !m.wakeAt(in) { // a goal that is woken may leave choice points
+		return false
+	} else if m.b <= b {
 		return true
 	}
 	oldest := at[choice](b + choiceSize + word(at[choice](b).n)*cellSize)

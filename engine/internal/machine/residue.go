@@ -29,6 +29,7 @@ type outlook struct {
 	numeric []word
 	numbers []linear.Var // of those
 	difs    []word
+	frozen  []word       // the goals of freeze/2 and when/2
 	hidden  []linear.Var // those of numbers that only difs have
 }
 
@@ -55,6 +56,9 @@ func (m *Machine) outlookOf(terms ...word) *outlook {
 	}
 	if view.sees != nil {
 		shown := len(view.numbers)
+		if m.constraints.hasFrozen {
+			m.seeFrozen(view, terms)
+		}
 		m.projectDifs(view)
 		view.hidden = view.numbers[shown:]
 	}
@@ -81,7 +85,7 @@ func (m *Machine) lastingGoals(w word) (goals word, possible bool) {
 
 func (m *Machine) residue(view *outlook, doubtful []linear.Var) word {
 	if len(view.numbers)+len(doubtful) == 0 {
-		return m.newList(view.difs, atomNil)
+		return m.newList(slices.Concat(view.difs, view.frozen), atomNil)
 	}
 	r := m.constraints.store.Project(view.numbers, doubtful)
 	m.checkStore()
@@ -113,8 +117,8 @@ func (m *Machine) postGoals(goals word) (holds bool) {
 		switch goal := goals.arg(0); goal.principal() {
 		case functor(atomBraces, 1):
 			_, holds = m.postRationals(goal.arg(0), 0)
-		case functor(atomDif, 2):
-			holds = m.change(func(*constraints) bool { return m.postDif(goal) })
+		case functor(atomDif, 2), functor(m.atoms.word("freeze"), 2), functor(m.atoms.word("when"), 2):
+			holds = m.change(func(*constraints) bool { return m.postSuspended(goal) })
 		case functor(atomIn, 2):
 			holds = m.postDomain(goal.arg(0), goal.arg(1))
 		case functor(m.atoms.word("#<==>"), 2):
@@ -198,7 +202,7 @@ func (m *Machine) goalsOf(r *clp.Residue, view *outlook) word {
 	if goals = append(goals, w.onIntegers...); w.onRationals != nil {
 		goals = append(goals, m.newTerm(atomBraces, m.conjunction(w.onRationals)))
 	}
-	return m.newList(append(goals, view.difs...), atomNil)
+	return m.newList(slices.Concat(goals, view.difs, view.frozen), atomNil)
 }
 
 func (w *wording) isInteger(x linear.Var) bool { return w.Integer[x] }

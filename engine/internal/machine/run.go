@@ -165,7 +165,7 @@ dispatch:
 		goto function
 	case opEvaluate:
 		m.at = addressOf(pc)
-		if m.constrained && !m.wake() {
+		if m.constrained && !m.wakeAt(pc) {
 			goto fail
 		}
 		w := m.evaluate(x[pc.a], 0)
@@ -176,7 +176,7 @@ dispatch:
 		result := equal
 		if !bothSmall(a, b) {
 			m.at = addressOf(pc)
-			if m.constrained && !m.wake() {
+			if m.constrained && !m.wakeAt(pc) {
 				goto fail
 			}
 			result = m.compareValues(a, b)
@@ -242,10 +242,13 @@ dispatch:
 		}
 		goto dispatch
 	case opSite:
-		if m.fuel--; (m.fuel < 0 || m.h >= m.limit) && !m.attend(0, addressOf(pc)) {
+		if m.fuel--; (m.fuel < 0 || m.h >= m.limit) && !m.attendReturn(pc) {
 			goto fail
 		}
 	case opFail:
+		if m.constrained {
+			m.beforeFailing(pc)
+		}
 		goto fail
 
 	case opSelect:
@@ -277,7 +280,7 @@ dispatch:
 		}
 		m.cutTo(x[pc.a].address())
 	case opTry:
-		if m.constrained && !m.wake() {
+		if m.constrained && !m.wakeAt(pc) {
 			goto fail
 		}
 		m.try(pc)
@@ -307,7 +310,7 @@ dispatch:
 
 function:
 	m.at = addressOf(pc)
-	if m.constrained && !m.wake() {
+	if m.constrained && !m.wakeAt(pc) {
 		goto fail
 	}
 	m.applyFunction(pc)
@@ -315,7 +318,7 @@ function:
 
 call:
 	m.at = addressOf(pc)
-	if m.fuel--; (m.fuel < 0 || m.h >= m.limit) && !m.attend(int(pc.a), m.cp) {
+	if m.fuel--; (m.fuel < 0 || m.h >= m.limit) && !m.attendCall(pc) {
 		goto fail
 	}
 	m.b0 = m.b

@@ -26,6 +26,11 @@ type constraints struct {
 	unbound    int   // how many watched variables are
 	unbounds   []int // that number as each level was left
 
+	due           []word // the goals that have been woken, and have yet to run: see freeze.go
+	hasFrozen     bool   // some goal other than dif/2 may have been suspended
+	assignments   trailed.Slice[assignment]
+	assignmentsOf map[word][]int // it may also have some that were taken back
+
 	// These may hold anything for what is not watched, so they need no undoing.
 	byAddress []int32 // for each cell of the heap, its index in cells
 	byNumber  []int32 // for each variable of the store, that of the first cell to stand for it
@@ -58,6 +63,8 @@ func (m *Machine) current() *constraints {
 		c.attributes.Undo(level)
 		c.goals.Undo(level)
 		c.resumed.Undo(level)
+		c.assignments.Undo(level)
+		c.due = c.due[:0]
 		c.unbound, c.unbounds = c.unbounds[level], c.unbounds[:level]
 	}
 	return c
@@ -78,13 +85,14 @@ func (m *Machine) change(add func(c *constraints) bool) bool {
 		c.attributes.Push()
 		c.goals.Push()
 		c.resumed.Push()
+		c.assignments.Push()
 		c.unbounds, m.level = append(c.unbounds, c.unbound), m.level+1
 	}
 	c.changing = true
 	holds := add(c) && m.propagate(c)
 	m.checkStore()
 	c.changing = false
-	if holds && c.unbound == 0 && c.unbounds[kept] == 0 { // a loop that binds all that it constrains needs no more memory
+	if holds && c.unbound+c.unbounds[kept]+len(c.due)+c.assignments.Len() == 0 { // a loop that binds all that it constrains needs no more memory
 		m.level = kept
 	}
 	if size := c.size(); size/(1<<20) != c.afforded/(1<<20) {
@@ -112,7 +120,7 @@ func (c *constraints) size() uintptr {
 	if c == nil {
 		return 0
 	}
-	return uintptr(len(c.byAddress)+len(c.byNumber))*4 + c.store.Bytes() + c.cells.Bytes() + c.attributes.Bytes() + c.goals.Bytes() + c.resumed.Bytes()
+	return uintptr(len(c.byAddress)+len(c.byNumber))*4 + c.store.Bytes() + c.cells.Bytes() + c.attributes.Bytes() + c.goals.Bytes() + c.resumed.Bytes() + c.assignments.Bytes()
 }
 
 // wake draws the consequences of the bindings that have not been read, in a constrained
@@ -152,14 +160,13 @@ func (m *Machine) bound(a attribute, value word) bool {
 	return (!a.numeric || m.boundNumeric(a.number, value)) && m.resume(a.goals)
 }
 
-// resume runs those of some suspended goals that no other variable has woken.
-// So far the only such goal is dif/2.
+// resume looks again at those of some suspended goals that no other variable has woken.
 func (m *Machine) resume(goals []int) bool {
 	c := m.constraints
 	for _, i := range goals {
 		if !*c.resumed.At(i) {
 			*c.resumed.Edit(i) = true
-			if !m.postDif(*c.goals.At(i)) {
+			if !m.postSuspended(*c.goals.At(i)) {
 				return false
 			}
 		}
@@ -178,10 +185,10 @@ func (m *Machine) suspendOn(goal word, variables ...word) {
 	}
 }
 
-// eachSuspended iterates over the goals that are still waiting.
-func (c *constraints) eachSuspended(yield func(goal word) bool) {
+// eachDif iterates over the dif/2 goals that are still waiting.
+func (c *constraints) eachDif(yield func(goal word) bool) {
 	for i := range c.goals.Len() {
-		if !*c.resumed.At(i) && !yield(*c.goals.At(i)) {
+		if !*c.resumed.At(i) && isDif(*c.goals.At(i)) && !yield(*c.goals.At(i)) {
 			return
 		}
 	}
@@ -245,6 +252,12 @@ func (m *Machine) eachConstraintRoot(visit func(*word)) {
 			visit(terms.At(i))
 		}
 	}
+	for i := range c.due {
+		visit(&c.due[i])
+	}
+	for i := range c.assignments.Len() {
+		visit(&c.assignments.At(i).value)
+	}
 }
 
 // rewatch follows a collection, which has moved the watched cells and the top of the trail.
@@ -259,7 +272,7 @@ func (m *Machine) rewatch() {
 // beforeTest prepares a constrained query for a test of terms.
 func (m *Machine) beforeTest(in *instr) bool {
 	m.at = addressOf(in)
-	if !m.wake() {
+	if !m.wakeAt(in) {
 		return false
 	}
 	switch w := m.x[in.a].deref(); {
@@ -283,7 +296,7 @@ func (m *Machine) beforeCommit(in *instr, given *choice) bool {
 	if in.op == opDisarm || in.op == opCommit && in.flags == twoValued {
 		needed = clp.Feasible
 	}
-	if !m.wake() || !m.solvable(given.level, needed) {
+	if !m.wakeAt(in) || !m.solvable(given.level, needed) {
 		return false
 	}
 	m.relyOn(given.level)

@@ -1,12 +1,16 @@
 % Global variables and counters.
 
-nb_setval(Key, Value) :- '$key'(Key), '$set'(variable, Key, Value).
+nb_setval(Key, Value) :- '$key'(Key), '$set'(variable, Key, Value), ( '$assigned'(Key, _) -> '$get'(variable, Key, Copy), '$assign'(Key, Copy) ; true ).
 
-nb_getval(Key, Value) :- '$key'(Key), ( '$get'(variable, Key, Found) -> Value = Found ; existence_error(variable, Key) ).
+nb_getval(Key, Value) :- '$key'(Key), ( '$global'(Key, Found) -> Value = Found ; existence_error(variable, Key) ).
+
+'$global'(Key, Value) :- ( '$assigned'(Key, Found) -> Value = Found ; '$get'(variable, Key, Value) ).
+
+b_setval(Key, Value) :- '$key'(Key), '$assign'(Key, Value).
 
 b_getval(Key, Value) :- nb_getval(Key, Value).
 
-nb_current(Key, Value) :- ( var(Key) -> '$keys'(variable, Keys), member(Key, Keys) ; true ), '$get'(variable, Key, Value).
+nb_current(Key, Value) :- ( var(Key) -> '$keys'(variable, Keys), member(Key, Keys) ; true ), '$global'(Key, Value).
 
 nb_delete(Key) :- '$key'(Key), '$unset'(variable, Key).
 

@@ -28,8 +28,6 @@ subsumes_chk(General, Specific) :- subsumes_term(General, Specific).
 
 subsumes(General, Specific) :- subsumes_term(General, Specific), General = Specific.
 
-'?='(A, B) :- ( A == B -> true ; A \= B ).
-
 rational(X, Numerator, Denominator) :- rational(X), Numerator is numerator(X), Denominator is denominator(X).
 
 sub_term(X, X).

@@ -1,0 +1,45 @@
+package machine
+
+// The variables of b_setval/2 are kept with the constraints, whose levels take assignments back.
+
+// An assignment is a value that a variable was given at a level.
+type assignment struct {
+	key, value word
+	level      word
+}
+
+func init() {
+	// '$assign'(Key, Value), with an atom as the key.
+	define("$assign", 2, func(m *Machine, a []word) bool {
+		m.changeOf("the global variable", a[0])
+		return m.change(func(c *constraints) bool {
+			if last := c.assignmentOf(a[0]); last != nil && last.level == m.level {
+				last.value = a[1]
+				return true
+			}
+			if c.assignmentsOf == nil {
+				c.assignmentsOf = map[word][]int{}
+			}
+			c.assignmentsOf[a[0]] = append(c.assignmentsOf[a[0]], c.assignments.Append(assignment{a[0], a[1], m.level}))
+			return true
+		})
+	})
+	define("$assigned", 2, func(m *Machine, a []word) bool {
+		if !m.constrained {
+			return false
+		}
+		last := m.current().assignmentOf(a[0])
+		return last != nil && m.unify(a[1], last.value)
+	})
+}
+
+// assignmentOf returns the latest to a key that has not been taken back, or nil.
+func (c *constraints) assignmentOf(key word) *assignment {
+	for indexes := c.assignmentsOf[key]; len(indexes) > 0; indexes = c.assignmentsOf[key] {
+		if i := indexes[len(indexes)-1]; i < c.assignments.Len() && c.assignments.At(i).key == key {
+			return c.assignments.At(i)
+		}
+		c.assignmentsOf[key] = indexes[:len(indexes)-1]
+	}
+	return nil
+}
