@@ -16,6 +16,7 @@ func (m *Machine) definable(f word) *pred {
 	if name := m.atoms.indicator(f); syntax.Protected(name) {
 		throw(permissionError("modify", "static_procedure", name.Indicator()))
 	}
+	m.reshape(p)
 	m.changingCatalog()
 	if p.inlined || p.entry != &p.prepare { // tables may rest on the library's predicate of this name
 		m.allStale = m.evaluated
@@ -24,17 +25,21 @@ func (m *Machine) definable(f word) *pred {
 	p.forgetCode()
 	if p.inlined {
 		p.inlined = false
-		clear(m.skeletons)
-		for _, q := range m.preds {
-			q.forgetCode()
-			for _, r := range q.clauses.rules {
-				if r != nil {
-					r.code = nil
-				}
+		m.forgetAllCode()
+	}
+	return p
+}
+
+func (p *Program) forgetAllCode() {
+	clear(p.skeletons)
+	for _, q := range p.preds {
+		q.forgetCode()
+		for _, r := range q.clauses.rules {
+			if r != nil {
+				r.code = nil
 			}
 		}
 	}
-	return p
 }
 
 // splitClause returns the head and body of a clause, and checks both.
@@ -124,6 +129,8 @@ func (m *Machine) AddClause(c syntax.Clause) error {
 			m.poll()
 		}
 		m.steps++
-		m.addClause(m.definable(m.atoms.functor(f)), head, body, c.Pos, false)
+		p := m.definable(m.atoms.functor(f))
+		m.touch(p)
+		m.addClause(p, head, body, c.Pos, false)
 	})
 }

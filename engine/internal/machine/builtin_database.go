@@ -108,7 +108,7 @@ func (m *Machine) properties(f word) (all []term.Term) {
 
 // refuseStatic raises an error if p is defined, or may not be.
 func (m *Machine) refuseStatic(p *pred) {
-	if name := m.atoms.indicator(p.functor); p.clauses.len() > 0 || syntax.Protected(name) {
+	if name := m.atoms.indicator(p.functor); p.clauses.alive() > 0 || syntax.Protected(name) {
 		throw(permissionError("modify", "static_procedure", name.Indicator()))
 	}
 }
@@ -151,7 +151,7 @@ func (m *Machine) assert(w word, front bool) bool {
 			m.row = append(m.row, m.intern(a))
 		}
 		m.changing(p, m.row)
-		p.clauses.add(m.pool, m.row, nil, clauseInfo{front: front})
+		p.clauses.add(m.pool, m.row, nil, clauseInfo{origin: m.asserted, front: front})
 		return true
 	}
 	e := exporter{m: m}

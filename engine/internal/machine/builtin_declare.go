@@ -17,7 +17,13 @@ func init() {
 	declaration("dynamic", func(m *Machine, spec term.Term, as declared) {
 		p := m.definable(m.atoms.functor(indicated(spec)))
 		m.makeDynamic(p)
-		p.incremental = p.incremental || as&asIncremental != 0
+		if m.source != "" {
+			m.noteDeclarer(p)
+		}
+		if as&asIncremental != 0 && !p.incremental {
+			m.reshape(p)
+			p.incremental = true
+		}
 		if as&asTabled != 0 {
 			m.declareTable(spec, as)
 		}
@@ -32,11 +38,13 @@ func init() {
 	declaration("table", (*Machine).declareTable)
 	define("abolish_table_subgoals", 1, func(m *Machine, a []word) bool {
 		m.refuseWhileIncomplete("abolish")
+		m.abolishing()
 		m.abolishUnifying(a[0])
 		return true
 	})
 	define("abolish_all_tables", 0, func(m *Machine, _ []word) bool {
 		m.refuseWhileIncomplete("abolish")
+		m.abolishing()
 		m.abolishTables()
 		return true
 	})
@@ -135,6 +143,7 @@ func (m *Machine) declareTable(spec term.Term, as declared) {
 	t, incremental := m.tabled(p), as&asIncremental != 0
 	m.abolish(t)
 	t.setModes(modes)
+	t.declarer = m.source
 	p.incremental = p.incremental || incremental
 	if incremental && !m.tracksReads {
 		m.tracksReads, m.untracked = true, false

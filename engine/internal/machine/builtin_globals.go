@@ -14,20 +14,14 @@ func init() {
 	// '$set'(Space, Key, Value), with a ground key.
 	define("$set", 3, func(m *Machine, a []word) bool {
 		key, value := global{a[0], m.stored(a[1])}, m.stored(a[2])
-		if m.globals == nil {
-			m.globals = map[global]word{}
-		}
-		old, ok := m.globals[key]
-		if !ok || old != value {
+		if m.globals[key] != value {
 			m.changeOfGlobal(key)
+			m.putGlobal(key, value)
 		}
-		if !ok {
-			m.budget.Charge(globalCost)
-		}
-		m.globals[key] = value
 		return true
 	})
 	define("$get", 3, func(m *Machine, a []word) bool {
+		m.readingGlobals(a[0])
 		value, ok := m.globals[global{a[0], m.stored(a[1])}]
 		m.fresh = m.fresh[:0]
 		return ok && m.unify(a[2], m.load(value))
@@ -36,12 +30,12 @@ func init() {
 		key := global{a[0], m.stored(a[1])}
 		if _, ok := m.globals[key]; ok {
 			m.changeOfGlobal(key)
-			m.budget.Refund(globalCost)
-			delete(m.globals, key)
+			m.putGlobal(key, 0)
 		}
 		return true
 	})
 	define("$keys", 2, func(m *Machine, a []word) bool {
+		m.readingGlobals(a[0])
 		var keys []word
 		for g := range m.globals {
 			if g.space == a[0] {
@@ -53,12 +47,37 @@ func init() {
 	})
 }
 
+// putGlobal sets a global, or for the value 0 removes it.
+func (p *Program) putGlobal(g global, value word) {
+	switch _, had := p.globals[g]; {
+	case value == 0 && had:
+		p.budget.Refund(globalCost)
+		delete(p.globals, g)
+	case value != 0 && !had:
+		p.budget.Charge(globalCost)
+		fallthrough
+	case value != 0:
+		p.globals[g] = value
+	}
+}
+
+// isPrivate is true of the space of findnsols/4, which reads only what the same call has put there.
+func (m *Machine) isPrivate(space word) bool { return space.isAtom() && m.atoms.text(space) == "chunk" }
+
+func (m *Machine) readingGlobals(space word) {
+	if m.generators.Len() > 0 && !m.isPrivate(space) {
+		m.tablesReadGlobals = true
+	}
+}
+
 func (m *Machine) changeOfGlobal(g global) {
-	if m.forbidden&Changes == 0 {
+	if m.isPrivate(g.space) {
+		return
+	} else if m.forbidden&Changes == 0 {
+		m.touchGlobal(g)
 		return
 	}
 	switch m.describe(g.space) {
-	case "chunk": // findnsols/4 reads only what the same call has put there
 	case "variable":
 		m.changeOf("the global variable", g.key)
 	case "gensym":

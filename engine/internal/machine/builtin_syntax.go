@@ -14,6 +14,7 @@ func init() {
 	// '$op'(Priority, Kind, Name), whose types have been checked.
 	define("$op", 3, func(m *Machine, a []word) bool {
 		m.changeOf("the operator", a[2])
+		m.changeOfSettings()
 		m.opCalls++
 		if err := m.Ops.Define(int(a[0].int()), m.atoms.text(a[1]), m.atoms.text(a[2])); err != nil {
 			panic(raised{formal: permissionError("modify", "operator", m.export(a[2])), message: err.Error()})

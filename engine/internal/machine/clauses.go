@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"math"
 	"slices"
 
 	"github.com/pleat/pleat/engine/internal/memory"
@@ -38,6 +37,7 @@ type clauseSet struct {
 	columns []column
 	indexes []*index
 	erased  uint32
+	serial  uint32 // the last that a clause has been given
 	sweepAt uint32
 	skipped int // erased clauses that calls have had to pass over
 }
@@ -47,7 +47,8 @@ type clauseSet struct {
 type clauseInfo struct {
 	erased       uint32 // how many had been, counting this one; 0 if it is alive
 	line, column uint32
-	file         uint16
+	serial       uint32 // see [transaction]
+	origin       uint16
 	front        bool // it was added before the others
 }
 
@@ -62,6 +63,16 @@ func (s *clauseSet) alive() int { return s.len() - int(s.erased) }
 
 // row returns the address of a clause's keys.
 func (s *clauseSet) row(id int) word { return addressOf(s.keys.At(id * s.arity)) }
+
+func (s *clauseSet) keysOf(id int) []word { return s.row(id).cells(s.arity) }
+
+// rank orders the clauses as they are tried.
+func (s *clauseSet) rank(id int) int {
+	if s.info.At(id).front {
+		return -1 - id
+	}
+	return 1 + id
+}
 
 func (s *clauseSet) rule(id int) *rule {
 	if id < len(s.rules) {
@@ -80,13 +91,21 @@ func (s *clauseSet) add(pool *memory.Pool, keys []word, r *rule, info clauseInfo
 	}
 	s.keys.Append(pool, keys)
 	s.info.Push(pool, info)
+	s.note(id, r)
+	for _, ix := range s.indexes {
+		ix.add(id)
+	}
+}
+
+// note records the rule of the last clause, and the kinds of its keys.
+func (s *clauseSet) note(id int, r *rule) {
 	if r != nil {
 		s.rules = append(append(s.rules, make([]*rule, id-len(s.rules))...), r)
 	}
 	if s.columns == nil {
 		s.columns = make([]column, s.arity)
 	}
-	for i, k := range keys {
+	for i, k := range s.keysOf(id) {
 		switch c := &s.columns[i]; {
 		case k == 0:
 			c.variables++
@@ -98,9 +117,6 @@ func (s *clauseSet) add(pool *memory.Pool, keys []word, r *rule, info clauseInfo
 		case k.hasCells():
 			c.groundCompounds++
 		}
-	}
-	for _, ix := range s.indexes {
-		ix.add(id)
 	}
 }
 
@@ -131,68 +147,6 @@ func (m *Machine) ruleOf(p *pred, id int) *rule {
 		args[i] = m.export(*s.row(id).cell(i))
 	}
 	return &rule{head: term.New(m.atoms.text(p.functor), args...), body: trueAtom, pos: m.posOf(p, id)}
-}
-
-func (p *Program) posOf(pr *pred, id int) syntax.Pos {
-	info := pr.clauses.info.At(id)
-	return syntax.Pos{File: p.files[info.file], Line: int(info.line), Column: int(info.column)}
-}
-
-func (p *Program) infoAt(pos syntax.Pos) clauseInfo {
-	file := len(p.files) - 1
-	if p.files[file] != pos.File {
-		if file = slices.Index(p.files, pos.File); file < 0 && len(p.files) <= math.MaxUint16 {
-			file, p.files = len(p.files), append(p.files, pos.File)
-		}
-	}
-	return clauseInfo{line: uint32(pos.Line), column: uint32(pos.Column), file: uint16(max(file, 0))}
-}
-
-// erase removes a clause. It stays in place, for the calls that began earlier,
-// until enough have been erased, or passed over, to pay for a sweep.
-func (m *Machine) erase(p *pred, id int) {
-	s := &p.clauses
-	if s.info.At(id).erased != 0 {
-		return
-	}
-	m.changing(p, s.row(id).cells(s.arity))
-	s.erased++
-	s.info.At(id).erased = s.erased
-	if s.erased < s.sweepAt || int(s.erased)+s.skipped/8 < 16+s.alive() {
-		return
-	}
-	scanned, inUse := uint32(0), false
-	for c := range m.eachOpenChoice {
-		scanned++
-		if inUse = c.alt == addressOf(&routines.nextClause) && at[index](c.a).pred == p; inUse {
-			break
-		}
-	}
-	if !inUse {
-		m.sweep(p)
-	}
-	s.sweepAt = s.erased + scanned
-}
-
-// sweep renumbers the live clauses.
-func (m *Machine) sweep(p *pred) {
-	old, kept := &p.clauses, clauseSet{arity: p.clauses.arity}
-	for id, info := range old.info.Slice() {
-		if info.erased == 0 {
-			kept.add(m.pool, old.row(id).cells(old.arity), old.rule(id), info)
-		}
-	}
-	for id, r := range old.rules {
-		if r != nil && old.info.At(id).erased != 0 {
-			m.budget.Refund(r.cost())
-		}
-	}
-	old.keys.Free(m.pool)
-	old.info.Free(m.pool)
-	for _, ix := range old.indexes {
-		ix.free(m.pool)
-	}
-	p.clauses = kept
 }
 
 func (r *rule) cost() uintptr {

@@ -1,6 +1,8 @@
 package machine
 
 import (
+	"slices"
+
 	"github.com/pleat/pleat/engine/term"
 )
 
@@ -48,4 +50,12 @@ func (p *Program) setDefinition(pr *pred, d definition) {
 	}
 	pr.declarations = d.declarations
 	pr.forgetCode()
+}
+
+// noteDeclarer records that the source being loaded has declared p.
+func (m *Machine) noteDeclarer(p *pred) {
+	if !slices.Contains(p.declarers, m.source) {
+		m.reshape(p)
+		p.declarers = append(slices.Clip(p.declarers), m.source)
+	}
 }

@@ -54,10 +54,18 @@ func (m *Machine) changeOf(kind string, name word) {
 	}
 }
 
+// changeOfPred is called before a change to p's [definition].
 func (m *Machine) changeOfPred(p *pred) {
+	m.changeOfClauses(p)
+	m.reshape(p)
+	m.noteDeclarer(p)
+}
+
+func (m *Machine) changeOfClauses(p *pred) {
 	if m.forbidden&Changes != 0 {
 		m.effect(Changes, "changes the predicate "+syntax.Format(m.atoms.indicator(p.functor).Indicator()))
 	}
+	m.touch(p)
 }
 
 func (m *Machine) mindsInspection() bool {

@@ -1,5 +1,7 @@
 package machine
 
+import "slices"
+
 // Fork returns a copy of the program's clauses and declarations, with empty
 // tables, that can run at the same time as the original. The two share their
 // atoms, their store and their budget, so a stored term means the same in both.
@@ -7,7 +9,7 @@ package machine
 func (m *Machine) Fork() (*Program, error) {
 	q := newProgram(m.budget, m.Ops)
 	q.atoms, q.store = m.atoms, m.store.share()
-	q.files, q.tracksReads, q.recentCells = append([]string(nil), m.files...), m.tracksReads, new(recentCells)
+	q.origins, q.tracksReads, q.recentCells = slices.Clone(m.origins), m.tracksReads, new(recentCells)
 	q.environment = m.environment.fork()
 	q.Untrack()
 	q.Forbid(Changes | Chance | Order)
@@ -27,7 +29,7 @@ func (m *Machine) Fork() (*Program, error) {
 
 func (q *Program) copyPred(from *pred) {
 	p, s := newPred(from.functor), &from.clauses
-	p.dynamic, p.declared, p.incremental = from.dynamic, from.declared, from.incremental
+	q.setDefinition(p, from.definition())
 	q.user[p.functor], q.preds = p, append(q.preds, p)
 	for id, info := range s.info.Slice() {
 		if info.erased != 0 {
@@ -35,12 +37,8 @@ func (q *Program) copyPred(from *pred) {
 		}
 		r := s.rule(id)
 		if r != nil {
-			r = &rule{head: r.head, body: r.body, pos: r.pos}
+			r = r.uncompiled()
 		}
 		p.clauses.add(q.pool, s.row(id).cells(s.arity), r, info)
-	}
-	if from.table != nil {
-		t := q.tabled(p)
-		t.moded, t.joinSpec = from.table.moded, from.table.joinSpec
 	}
 }

@@ -28,3 +28,24 @@ func stopOn(err error) {
 		panic(fatal{err})
 	}
 }
+
+// Memory returns the bytes that the program holds, those that all hold which share its limit, and the limit.
+func (p *Program) Memory() (own, all, limit int64) {
+	return p.budget.Own(), p.budget.Used(), p.budget.Limit()
+}
+
+// HasChoices reports whether the query, which has just found an answer, may have another.
+func (m *Machine) HasChoices() bool { return m.b != word(m.choices.Base) }
+
+// NextTrue is [Machine.Next], but passes over the answers that are undefined or have constraints.
+func (m *Machine) NextTrue() (bool, error) {
+	for {
+		found, err := m.Next()
+		if !found || !m.constrained && m.delays.Len() == 0 {
+			return found, err
+		}
+		if a, err := m.Answer(); err != nil || !a.Undefined && len(a.Constraints) == 0 {
+			return err == nil, err
+		}
+	}
+}

@@ -65,10 +65,15 @@ func (p *Program) addReader(r read, record uint32) {
 
 // changing is called before a clause of the dynamic predicate p is added or erased.
 func (m *Machine) changing(p *pred, keys []word) {
-	m.changeOfPred(p)
+	m.changeOfClauses(p)
 	if p.incremental && m.pending.Len() > 0 {
 		m.refuseChangeInUse(p)
 	}
+	m.noteChange(p, keys)
+}
+
+// noteChange is the part of [Machine.changing] that concerns tables. It cannot fail.
+func (m *Machine) noteChange(p *pred, keys []word) {
 	if m.untracked {
 		m.allStale = m.evaluated
 		return

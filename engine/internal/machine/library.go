@@ -60,7 +60,7 @@ func readLibrary(name term.Atom) map[int]libraryEntry {
 		return nil
 	}
 	entries := map[int]libraryEntry{}
-	for c, err := range syntax.Read(syntax.Source{Name: "library", Data: []byte(text)}, syntax.NewOps()) {
+	for c, err := range syntax.Read(syntax.Source{Name: libraryFile, Data: []byte(text)}, syntax.NewOps()) {
 		if err != nil {
 			panic(err)
 		}
@@ -125,6 +125,8 @@ func (m *Machine) libraryPred(f word) *pred {
 }
 
 func (m *Machine) addLibraryClause(p *pred, head, body term.Term, pos syntax.Pos) {
+	defer func(source string) { m.source = source }(m.source)
+	m.source = ""
 	if r := m.addClause(p, head, body, pos, false); r != nil {
 		r.library = true
 	}

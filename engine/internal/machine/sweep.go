@@ -1,0 +1,151 @@
+package machine
+
+import (
+	"unsafe"
+
+	"github.com/pleat/pleat/engine/internal/memory"
+)
+
+// erase removes a clause. It stays in place, for the calls that began earlier,
+// until enough have been erased, or passed over, to pay for a sweep.
+func (m *Machine) erase(p *pred, id int) {
+	if p.clauses.info.At(id).erased == 0 {
+		m.changing(p, p.clauses.keysOf(id))
+		m.markErased(p, id)
+		m.sweepIfDue(p)
+	}
+}
+
+func (m *Machine) markErased(p *pred, id int) {
+	s := &p.clauses
+	info := s.info.At(id)
+	s.erased++
+	info.erased = s.erased
+	if p.committed != nil && info.serial != 0 {
+		p.committed.gone = append(p.committed.gone, info.serial)
+	}
+}
+
+func (m *Machine) sweepIfDue(p *pred) {
+	if s := &p.clauses; s.erased >= s.sweepAt && int(s.erased)+s.skipped/8 >= 16+s.alive() {
+		m.sweep(p)
+	}
+}
+
+// sweep renumbers the live clauses, unless a call is in the midst of them.
+func (m *Machine) sweep(p *pred) {
+	s, scanned := &p.clauses, uint32(0)
+	for c := range m.eachOpenChoice {
+		scanned++
+		if c.alt == addressOf(&routines.nextClause) && at[index](c.a).pred == p {
+			s.sweepAt = s.erased + scanned
+			return
+		}
+	}
+	if was := p.committed; was != nil && was.clauses == nil {
+		if len(was.gone) > 0 && !m.setAside(p) {
+			s.sweepAt = 2 * s.erased
+			return
+		}
+		was.erased = 0
+	}
+	m.compact(s)
+	s.sweepAt = scanned
+}
+
+// setAside copies p's committed clauses for a rollback, if there is room.
+func (m *Machine) setAside(p *pred) bool {
+	s := &p.clauses
+	kept := &clauseSet{arity: s.arity, serial: s.serial}
+	copied := memory.Try(func() {
+		for id, info := range s.info.Slice() {
+			if p.committed.has(info) {
+				info.erased = 0
+				m.addCopy(kept, s.keysOf(id), s.rule(id), info)
+			}
+		}
+	})
+	if !copied {
+		m.freeClauses(kept)
+		return false
+	}
+	p.committed.clauses = kept
+	return true
+}
+
+// has reports whether a clause was there when the transaction began.
+func (c *committed) has(info clauseInfo) bool {
+	return info.serial != 0 && (info.erased == 0 || info.erased > c.erased)
+}
+
+// compact removes the erased clauses in place, so it works when memory has run out.
+func (m *Machine) compact(s *clauseSet) {
+	m.dropIndexes(s)
+	clear(s.columns)
+	n, rules := 0, s.rules
+	s.rules = nil
+	for id, info := range s.info.Slice() {
+		var r *rule
+		if id < len(rules) {
+			r = rules[id]
+		}
+		if info.erased != 0 {
+			m.dropRule(r)
+			continue
+		}
+		copy(s.keysOf(n), s.keysOf(id))
+		*s.info.At(n) = info
+		s.note(n, r)
+		n++
+	}
+	s.keys.SetLen(n * s.arity)
+	s.info.SetLen(n)
+	s.erased, s.skipped = 0, 0
+	memory.Try(func() { trim(m.pool, &s.keys) })
+	memory.Try(func() { trim(m.pool, &s.info) })
+}
+
+// trim gives back the room of a vector that is mostly empty.
+func trim[T any](pool *memory.Pool, v *memory.Vec[T]) {
+	if v.Bytes() > 4*uintptr(v.Len()+16)*unsafe.Sizeof(*new(T)) {
+		var smaller memory.Vec[T]
+		smaller.Append(pool, v.Slice())
+		v.Free(pool)
+		*v = smaller
+	}
+}
+
+// addCopy adds a clause of another set, whose rule it does not share.
+func (p *Program) addCopy(s *clauseSet, keys []word, r *rule, info clauseInfo) {
+	if r != nil {
+		r = r.uncompiled()
+		p.budget.Charge(r.cost())
+	}
+	s.add(p.pool, keys, r, info)
+}
+
+func (r *rule) uncompiled() *rule {
+	return &rule{head: r.head, body: r.body, pos: r.pos}
+}
+
+func (m *Machine) dropRule(r *rule) {
+	if r != nil {
+		m.budget.Refund(r.cost())
+	}
+}
+
+func (m *Machine) dropIndexes(s *clauseSet) {
+	for _, ix := range s.indexes {
+		ix.free(m.pool)
+	}
+	s.indexes = nil
+}
+
+func (m *Machine) freeClauses(s *clauseSet) {
+	for _, r := range s.rules {
+		m.dropRule(r)
+	}
+	m.dropIndexes(s)
+	s.keys.Free(m.pool)
+	s.info.Free(m.pool)
+}
