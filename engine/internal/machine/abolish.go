@@ -12,6 +12,7 @@ func (p *Program) abolish(t *table) {
 	p.retireSubgoals(t.subgoals.Slice())
 	t.subgoals.Free(p.pool)
 	t.index.Free(p.pool)
+	t.shapes, p.recursions = nil, nil
 }
 
 func (p *Program) retireSubgoals(subgoals []word) {
@@ -82,9 +83,11 @@ func (p *Program) dropSubgoals(dropped []word) {
 	p.sweepRetired()
 }
 
+func (s *subgoal) hash() uint32 { return hashWords(s.args()) }
+
 // slotOf returns a subgoal's slot in its table's index.
 func (t *table) slotOf(s *subgoal) *memory.Slot {
-	hash := hashWords(s.key().cells(t.pred.clauses.arity))
+	hash := s.hash()
 	slot := t.index.First(hash)
 	for !slot.Has(hash) || *t.subgoals.At(slot.Entry()) != addressOf(s) {
 		slot = t.index.Next(slot)
@@ -117,26 +120,38 @@ func (p *Program) sweepRetired() {
 		return
 	}
 	p.sweepDebt = 0
-	inUse := map[word]bool{}
+	inUse := p.subgoalsInUse()
+	p.retired = slices.Clone(slices.DeleteFunc(p.retired, func(w word) bool {
+		if inUse(at[subgoal](w)) {
+			p.sweepDebt++
+			return false
+		}
+		p.freeSubgoal(at[subgoal](w))
+		return true
+	}))
+}
+
+// subgoalsInUse returns a test of whether an open query may refer to a subgoal that is not on a completion stack.
+func (p *Program) subgoalsInUse() func(*subgoal) bool {
+	inUse, evaluating := map[word]bool{}, false
 	for c := range p.eachOpenChoice {
 		p.sweepDebt++
-		if c.alt == addressOf(&routines.nextAnswer) {
+		if c.alt == addressOf(&routines.nextAnswer) || c.alt == addressOf(&subsumption.nextShared) {
 			inUse[c.a] = true
 		}
 	}
 	for _, m := range p.open {
-		if m.generators.Len() > 0 { // its consumers and residual rules may refer to any
-			return
-		}
+		evaluating = evaluating || m.generators.Len() > 0
 		for _, l := range m.delays.Slice() {
 			inUse[l.subgoal] = true
 		}
 	}
-	p.retired = slices.Clone(slices.DeleteFunc(p.retired, func(w word) bool {
-		if s := at[subgoal](w); !inUse[w] {
-			s.clear(p.pool)
-			p.pool.Free(uintptr(w), s.tableOf().recordSize())
-		}
-		return !inUse[w]
-	}))
+	// Consumers and residual rules may refer to any undefined answer.
+	return func(s *subgoal) bool { return evaluating && s.marks.Len() > 0 || inUse[addressOf(s)] }
+}
+
+func (p *Program) freeSubgoal(s *subgoal) {
+	p.forgetGeneral(s)
+	s.clear(p.pool)
+	p.pool.Free(uintptr(addressOf(s)), s.tableOf().recordSize())
 }

@@ -68,7 +68,9 @@ func addAnswer(m *Machine, _ *instr) *instr {
 	if s.width == 0 {
 		// There can be no other answer, and all that runs above the newest generator works for s.
 		s.status = settled
-		m.cutTo(m.generators.Last().choice)
+		if g := m.generators.Last(); g.owner == addressOf(s) { // rather than for a router
+			m.cutTo(g.choice)
+		}
 	}
 	return nil
 }

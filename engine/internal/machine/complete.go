@@ -105,6 +105,9 @@ func (m *Machine) retire(p *pending) *subgoal {
 	for n := len(m.uninspected); n > 0 && m.uninspected[n-1].depth >= s.depth; n-- {
 		m.uninspected = m.uninspected[:n-1]
 	}
+	if s.tableOf().subsumptive {
+		m.forgetGeneral(s)
+	}
 	if m.answerZones != nil {
 		m.forgetZones(s)
 	}

@@ -31,4 +31,5 @@ type queryState struct {
 	captures []capture // of with_output_to/2, innermost last
 	sets     int       // made for distinct/2 so far
 	seen     map[global]struct{}
+	guard    thrashGuard
 }

@@ -105,6 +105,9 @@ func (m *Machine) generate(s *subgoal, negative bool) *instr {
 			return nil
 		}
 	}
+	if p.table.subsumptive {
+		return m.subsume(s)
+	}
 	return clauses
 }
 

@@ -42,6 +42,8 @@ type Program struct {
 	evaluated   bool   // some table may have a subgoal
 	tracksReads bool   // some table is incremental
 	dependencies
+	generals   generals
+	recursions map[*table]*recursion
 
 	environment
 	provenance

@@ -17,7 +17,9 @@ type table struct {
 	tableOptions
 	calls *callZones // nil until a call has constraints
 
-	feedsIncremental bool // an incremental table has read it
+	feedsIncremental bool        // an incremental table has read it
+	shapes           []callShape // of the subgoals that may be general, if it is subsumptive
+	subsumptive      bool
 }
 
 // A subgoal is a call up to the names of its variables, with its answers. Its
@@ -39,6 +41,7 @@ type subgoal struct {
 	constrained bool
 	// inspected says that such a subgoal's evaluation has had the effect [Inspection].
 	inspected bool
+	idle      idleness
 }
 
 type status uint8
@@ -133,6 +136,7 @@ func (m *Machine) findSubgoal(t *table) *subgoal {
 	for ; !slot.Empty(); slot = t.index.Next(slot) {
 		if slot.Has(hash) {
 			if s := at[subgoal](*t.subgoals.At(slot.Entry())); sameWords(s.key(), key) {
+				s.idle = calledAgain
 				return s
 			}
 		}

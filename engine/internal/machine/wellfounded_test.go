@@ -178,21 +178,30 @@ func randomGame(r *rand.Rand) logicProgram {
 	return p
 }
 
-func TestWellFoundedModel(t *testing.T) {
+func randomLogicProgram(r *rand.Rand) logicProgram {
+	switch kind := r.IntN(5); kind {
+	case 0:
+		return randomGame(r)
+	case 1:
+		return randomRules(r, 2, true)
+	default:
+		return randomRules(r, kind-2, false)
+	}
+}
+
+func TestWellFoundedModel(t *testing.T) { checkModels(t, *programCount, randomLogicProgram) }
+
+// checkModels compares the answers of random programs with the slow evaluator's.
+func checkModels(t *testing.T, count int, generate func(*rand.Rand) logicProgram) {
 	truths := map[string]int{}
-	eachSeed(t, *programCount, func(r *rand.Rand) {
-		var p logicProgram
-		switch kind := r.IntN(5); kind {
-		case 0:
-			p = randomGame(r)
-		case 1:
-			p = randomRules(r, 2, true)
-		default:
-			p = randomRules(r, kind-2, false)
-		}
+	eachSeed(t, count, func(r *rand.Rand) {
+		p := generate(r)
 		s := consulted(t, 0, p.text)
 		defer s.Close()
 		s.stress = r.IntN(4) == 0
+		if !s.stress && r.IntN(3) == 0 {
+			s.evictOften(r)
+		}
 		universe, _ := term.Items(s.parse(p.universe))
 		certain, possible := alternatingFixpoint(groundRules(readClauses(t, s.Ops, p.text), universe))
 		for i, query := range p.queries {
@@ -220,7 +229,7 @@ func TestWellFoundedModel(t *testing.T) {
 			})
 		}
 	})
-	t.Log(*programCount, "programs:", truths)
+	t.Log(count, "programs:", truths)
 	if len(truths) != 3 {
 		t.Error("the programs do not show all three truth values")
 	}
