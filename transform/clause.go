@@ -30,7 +30,7 @@ func functor(atom term.Term) term.Functor {
 	return f
 }
 
-func indicator(p term.Functor) string { return fmt.Sprintf("%s/%d", p.Name, p.Arity) }
+func indicator(p term.Functor) string { return fmt.Sprintf("%s/%d", string(p.Name), p.Arity) }
 
 // A ClauseID names a program clause. A predicate's clauses are numbered from 1
 // in the order in which they are loaded, defined or made by a step.

@@ -184,7 +184,7 @@ func (c *claim) name(p term.Functor) term.Atom {
 		plain := readable(p.Name)
 		name := plain
 		for n := 2; c.taken[name] || syntax.Protected(term.Functor{Name: name, Arity: p.Arity}); n++ {
-			name = term.Atom(fmt.Sprintf("%s_%d", plain, n))
+			name = term.Atom(fmt.Sprintf("%s_%d", string(plain), n))
 		}
 		c.names[key], c.taken[name], c.todo = name, true, append(c.todo, p)
 	}

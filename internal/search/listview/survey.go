@@ -243,7 +243,7 @@ func walk(t term.Term, path string, visit func(path string, part term.Term) term
 	}
 	args := term.Args(t)
 	for i := range args {
-		args[i] = walk(args[i], fmt.Sprintf("%s %s/%d.%d", path, p.Name, p.Arity, i), visit)
+		args[i] = walk(args[i], fmt.Sprintf("%s %s/%d.%d", path, string(p.Name), p.Arity, i), visit)
 	}
 	return term.New(p.Name, args...)
 }

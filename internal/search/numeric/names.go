@@ -52,7 +52,7 @@ func eachPlace(t term.Term, places []string, visit func(term.Var, []string)) {
 				continue
 			}
 			var inner []string
-			here := fmt.Sprintf("%q/%d.%d", t.Name(), t.Arity(), i)
+			here := fmt.Sprintf("%q/%d.%d", string(t.Name()), t.Arity(), i)
 			for _, outer := range places[max(0, len(places)-maxContext+1):] {
 				inner = append(inner, outer+here)
 			}

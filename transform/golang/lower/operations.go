@@ -65,7 +65,7 @@ func (p *Program) test(name term.Atom, arity int, literals func(args []term.Term
 func (p *Program) truth(literal term.Term) *Definition {
 	atom, negated := transform.AtomOf(literal)
 	f, _ := term.FunctorOf(atom)
-	name := fmt.Sprintf("$if %s/%d", f.Name, f.Arity)
+	name := fmt.Sprintf("$if %s/%d", string(f.Name), f.Arity)
 	if negated {
 		name = "$none " + strings.TrimPrefix(string(f.Name), "$some_")
 	}
