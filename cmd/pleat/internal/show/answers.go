@@ -10,6 +10,7 @@ import (
 	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/outline"
 )
 
 // A Form says what to write of a query's outcome.
@@ -69,14 +70,14 @@ func (p *Answers) Print(ctx context.Context) error {
 	}
 	p.line = append(p.line, '\n')
 	if _, err = p.out.Write(p.line); err == nil && p.form.Why {
-		err = p.print(ctx, steps)
+		err = p.text.Write(ctx, steps)
 	}
 	if err != nil || len(residual) == 0 {
 		return err
 	}
 	p.line = append(p.line[:0], "  % residual program\n"...)
 	for _, clause := range residual {
-		parts, names := nameVariables(term.Args(clause))
+		parts, names := outline.NameVariables(term.Args(clause))
 		style := syntax.Style{Ops: p.ops, Quoted: true, Names: names, Priority: 999}
 		p.line = style.Append(append(p.line, "  "...), parts[0])
 		separator := " :- "
@@ -131,5 +132,5 @@ func (p *Answers) End(ctx context.Context, answers uint64) (err error) {
 	if p.form.JSON {
 		return JSON(p.out, map[string]*jsonTree{"why_not": p.flatten(steps)})
 	}
-	return p.print(ctx, steps)
+	return p.text.Write(ctx, steps)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/outline"
 	"github.com/pleat/pleat/systems"
 )
 
@@ -27,7 +28,7 @@ func JSON[T any](w io.Writer, object T) error {
 // quoted, and with the standard operators only.
 func Texts(terms []term.Term) []string {
 	style := syntax.Style{Quoted: true, Priority: 999}
-	terms, style.Names = nameVariables(terms)
+	terms, style.Names = outline.NameVariables(terms)
 	var written []string
 	for _, t := range terms {
 		written = append(written, style.Format(t))

@@ -10,15 +10,12 @@ import (
 	"github.com/pleat/pleat/cmd/pleat/internal/reading"
 	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/outline"
 	"github.com/pleat/pleat/systems"
 )
 
-func newJustificationWalker() *walker[*systems.Step] {
-	return &walker[*systems.Step]{
-		reasons: func(s *systems.Step) []*systems.Step { return s.Reasons },
-		canLead: func(*systems.Step) bool { return true },
-		ids:     map[*systems.Step]int{},
-	}
+func newJustificationWalker() *outline.Walker[*systems.Step] {
+	return outline.NewWalker(func(s *systems.Step) []*systems.Step { return s.Reasons }, func(*systems.Step) bool { return true })
 }
 
 // Justification writes a formula a line, with its path and reasons under it.
@@ -28,15 +25,15 @@ func Justification(out io.Writer, model *reading.Model, roots []*systems.Step, s
 	mentioned := map[mention]bool{} // a path may pass a state twice
 	paths := pathIndex{}
 	// The library bounds a justification's size, so there is no long work to interrupt.
-	return newJustificationWalker().walk(context.Background(), out, roots, func(s *systems.Step, at place[*systems.Step]) error {
-		where, told := paths.whereabouts(model, s, at.parent, shown)
-		if told || at.parent != nil && mentioned[mention{at.parent, s}] {
+	return newJustificationWalker().Walk(context.Background(), out, roots, func(s *systems.Step, at outline.Place[*systems.Step]) error {
+		where, told := paths.whereabouts(model, s, at.Parent, shown)
+		if told || at.Parent != nil && mentioned[mention{at.Parent, s}] {
 			return nil
 		}
-		mentioned[mention{at.parent, s}] = true
-		indent := strings.Repeat("  ", at.depth)
-		fmt.Fprintf(out, "%s%s is %t%s%s", indent, s.Formula, s.Value, where, at.elsewhere)
-		if at.elsewhere != "" {
+		mentioned[mention{at.Parent, s}] = true
+		indent := strings.Repeat("  ", at.Depth)
+		fmt.Fprintf(out, "%s%s is %t%s%s", indent, s.Formula, s.Value, where, at.Elsewhere)
+		if at.Elsewhere != "" {
 			_, err := fmt.Fprintln(out)
 			return err
 		}
@@ -165,14 +162,14 @@ type jsonReason struct {
 }
 
 // A JSONJustification is the trees of check --why as a JSON object.
-type JSONJustification = flatTree[jsonReason]
+type JSONJustification = outline.Flat[jsonReason]
 
 // JustificationJSON converts trees. It returns nil for none.
 func JustificationJSON(roots []*systems.Step) *JSONJustification {
 	if len(roots) == 0 {
 		return nil
 	}
-	return flatten(newJustificationWalker(), roots, func(s *systems.Step, id int, reasons []int) jsonReason {
+	return outline.Flatten(newJustificationWalker(), roots, func(s *systems.Step, id int, reasons []int) jsonReason {
 		return jsonReason{id, Texts([]term.Term{s.State})[0], s.Formula, s.Value, s.Note, RunJSON(s.Path), reasons, s.Cut}
 	})
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/outline"
 )
 
 // printRow writes the current answer as a row of a table, which has a place only for a plain truth.
@@ -18,7 +19,7 @@ func (p *Answers) printRow() error {
 	if err := p.printHeader(); err != nil {
 		return err
 	}
-	values, names := nameVariables(p.rows.Terms())
+	values, names := outline.NameVariables(p.rows.Terms())
 	if len(values) == 0 {
 		values = []term.Term{term.Atom("true")}
 	}

@@ -3,15 +3,15 @@ package show
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/outline"
 	"github.com/pleat/pleat/transform"
 )
 
 func appendTerm(line []byte, ops *syntax.Ops, t term.Term) []byte {
-	renamed, names := nameVariables([]term.Term{t})
+	renamed, names := outline.NameVariables([]term.Term{t})
 	return syntax.Style{Ops: ops, Quoted: true, Names: names}.Append(line, renamed[0])
 }
 
@@ -21,7 +21,7 @@ func AppendBindings(line []byte, ops *syntax.Ops, names []string, terms []term.T
 		return append(line, "true"...)
 	}
 	style := syntax.Style{Ops: ops, Quoted: true, Priority: 699}
-	terms, style.Names = nameVariables(terms)
+	terms, style.Names = outline.NameVariables(terms)
 	for i, t := range terms {
 		if i > 0 {
 			line = append(line, ", "...)
@@ -47,7 +47,7 @@ func appendConstrained(line []byte, ops *syntax.Ops, names []string, values, goa
 	unnamed := 0
 	for v, name := range style.Names {
 		if name == "" {
-			style.Names[v] = variableName(unnamed)
+			style.Names[v] = outline.VariableName(unnamed)
 			unnamed++
 		}
 	}
@@ -78,27 +78,6 @@ func appendConstraint(line []byte, style syntax.Style, goal term.Term) []byte {
 	default:
 		return style.Append(append(style.Append(line, args[0]), " "+f.Name+" "...), args[1])
 	}
-}
-
-// nameVariables calls the variables of some terms _A, _B, ... _Z, _A1 and so on.
-func nameVariables(terms []term.Term) ([]term.Term, []string) {
-	if !slices.ContainsFunc(terms, func(t term.Term) bool { return !term.Ground(t) }) {
-		return terms, nil
-	}
-	terms, old := term.Renumber(terms...)
-	names := make([]string, len(old))
-	for i := range names {
-		names[i] = variableName(i)
-	}
-	return terms, names
-}
-
-func variableName(i int) string {
-	name := "_" + string(rune('A'+i%26))
-	if i >= 26 {
-		name += strconv.Itoa(i / 26)
-	}
-	return name
 }
 
 // Equations writes the values of a counterexample, each as X = f(a).
