@@ -32,7 +32,7 @@ func (e *Engine) CheckCalls(goals ...term.Term) error {
 				if hint := m.Suggest(f); hint != "" {
 					message += ": " + hint
 				}
-				faults = append(faults, &syntax.Error{Pos: e.callIn(c.pos, f), Msg: message})
+				faults = append(faults, &syntax.Error{Pos: e.pool.text.Load().callIn(c.pos, f), Msg: message})
 			}
 		}
 		return errors.Join(faults...)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/pleat/pleat/engine/internal/machine"
 	"github.com/pleat/pleat/engine/syntax"
@@ -15,15 +16,48 @@ import (
 // directives, those of initialization/1 last. It passes over claims. Tables are
 // abolished, since new clauses may give new answers.
 //
-// It goes on after a faulty clause, and returns the faults joined, each a
-// *[syntax.Error]; or else a *[LimitError] or a *[HaltError].
+// A source with the name of an earlier one replaces it: that one's clauses, declarations and
+// what its directives asserted are removed, with those of the files that only it has loaded.
+// Clauses that queries asserted stay, and so do operators and global variables. A source with no name only adds.
+//
+// It is a transaction. It reads on after a faulty clause, and returns the faults joined, each a
+// *[syntax.Error]; or else a *[LimitError]. Either way nothing has changed. After a *[HaltError],
+// what was loaded before the program halted stays.
 func (e *Engine) Consult(ctx context.Context, src syntax.Source) error {
-	l := &loader{Engine: e, layout: layout{fromText: true}}
-	clauses := syntax.ReadIf(src, e.ops, l.isReading)
-	if e.options.Rewrite != nil {
-		clauses = rewritten(clauses, e.options.Rewrite)
+	return e.loading(ctx, func(l *loader) error { return l.consult(src) })
+}
+
+func (e *Engine) loading(ctx context.Context, load func(*loader) error) error {
+	return e.use(ctx, need{access: writing}, func(r *replica, m *machine.Machine) (bool, error) {
+		err := load(e.newLoader(r, m))
+		_, halted := err.(machine.Halted)
+		return err == nil || halted, err
+	})
+}
+
+func (l *loader) consult(src syntax.Source) error {
+	l.ops, l.fromText = l.machine.OwnOps(), true
+	if err := l.forget(src.Name); err != nil {
+		return err
 	}
-	return l.load(ctx, clauses)
+	clauses := syntax.ReadIf(src, l.ops, l.isReading)
+	if l.options.Rewrite != nil {
+		clauses = rewritten(clauses, l.options.Rewrite)
+	}
+	return l.load(clauses)
+}
+
+// forget removes what came from an earlier source of a name.
+func (l *loader) forget(name string) error {
+	if name == "" {
+		return nil
+	}
+	sources := l.ops.Forget(name)
+	if sources == nil {
+		return nil
+	}
+	l.replica.texts = slices.DeleteFunc(slices.Clone(l.replica.texts), func(r ruleText) bool { return slices.Contains(sources, r.source) })
+	return l.machine.Forget(sources)
 }
 
 func rewritten(clauses iter.Seq2[syntax.Clause, error], rewrite func(syntax.Clause) []syntax.Clause) iter.Seq2[syntax.Clause, error] {
@@ -45,12 +79,14 @@ func rewritten(clauses iter.Seq2[syntax.Clause, error], rewrite func(syntax.Clau
 // Load is [Engine.Consult] for clauses that have been read already. It refuses a
 // directive that calls op/3 before the last of them, since that comes too late.
 func (e *Engine) Load(ctx context.Context, clauses []syntax.Clause) error {
-	return (&loader{Engine: e}).load(ctx, func(yield func(syntax.Clause, error) bool) {
-		for _, c := range clauses {
-			if !yield(c, nil) {
-				return
+	return e.loading(ctx, func(l *loader) error {
+		return l.load(func(yield func(syntax.Clause, error) bool) {
+			for _, c := range clauses {
+				if !yield(c, nil) {
+					return
+				}
 			}
-		}
+		})
 	})
 }
 
@@ -58,7 +94,10 @@ const maxFaults = 100
 
 // A loader is one run of Consult or Load.
 type loader struct {
-	*Engine
+	options *Options
+	replica *replica
+	ops     *syntax.Ops
+	source  string // the unit that is being read
 	machine *machine.Machine
 	faults  []error
 
@@ -69,15 +108,17 @@ type loader struct {
 	layout
 }
 
-func (l *loader) load(ctx context.Context, clauses iter.Seq2[syntax.Clause, error]) error {
-	return l.with(ctx, func(m *machine.Machine) error {
-		l.machine, l.placed = m, map[term.Functor]*placement{}
-		err := l.all(clauses)
-		if _, halted := err.(machine.Halted); err == nil || halted && l.faults != nil {
-			return errors.Join(l.faults...)
-		}
-		return err
-	})
+func (e *Engine) newLoader(r *replica, m *machine.Machine) *loader {
+	return &loader{options: &e.options, replica: r, machine: m, ops: m.Ops, layout: layout{placed: map[term.Functor]*placement{}}}
+}
+
+func (l *loader) load(clauses iter.Seq2[syntax.Clause, error]) error {
+	defer l.machine.SetSource("")
+	err := l.all(clauses)
+	if _, halted := err.(machine.Halted); err == nil || halted && l.faults != nil {
+		return errors.Join(l.faults...)
+	}
+	return err
 }
 
 func (l *loader) all(clauses iter.Seq2[syntax.Clause, error]) error {
@@ -134,9 +175,9 @@ func (l *loader) note(pos syntax.Pos, err error) error {
 	switch err := err.(type) {
 	case *machine.Thrown:
 		if f, unknown := unknownIn(err.Ball); unknown && err.Pos.Line > 0 {
-			err.Pos = l.callIn(err.Pos, f)
+			err.Pos = l.replica.text().callIn(err.Pos, f)
 		} else if unknown {
-			pos = l.callIn(pos, f)
+			pos = l.replica.text().callIn(pos, f)
 		}
 		l.faults = append(l.faults, &syntax.Error{Pos: pos, Msg: located(err.Pos, describeBall(err.Ball))})
 	case *syntax.Error:
@@ -156,6 +197,12 @@ func (l *loader) warn(pos syntax.Pos, message string) {
 }
 
 func (l *loader) clause(c syntax.Clause) error {
+	if l.fromText {
+		l.source = l.ops.Unit()
+	}
+	if err := l.machine.SetSource(l.source); err != nil {
+		return err
+	}
 	l.keepText(c)
 	if d, ok := term.As(c.Term, ":-", 1); ok {
 		if is, err := l.conditional(c.Pos, d.Arg(0)); is || !l.isReading() {

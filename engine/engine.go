@@ -14,14 +14,14 @@ import (
 	"errors"
 	"io"
 	"runtime"
-	"sync"
 
 	"github.com/pleat/pleat/engine/internal/machine"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 )
 
-// Options configure an [Engine]. The zero value is ready to use.
+// Options configure an [Engine]. The zero value is ready to use. Only one of its writers,
+// Warn and Progress is in use at a time, however many queries run.
 type Options struct {
 	// Output receives what programs write. If it is nil, that is discarded.
 	Output io.Writer
@@ -47,14 +47,12 @@ type Options struct {
 	Progress func(largest []Table)
 }
 
-// An Engine holds one program and its tables. It is safe for concurrent use,
-// but runs one query at a time. Several [Rows] may be open at once.
+// An Engine holds a program and its tables. It is safe for concurrent use: queries run
+// in parallel, each on a snapshot, while one writer at a time makes changes. For that
+// it keeps copies of the program, as many as are in demand and as memory allows.
 type Engine struct {
 	options Options
-	ops     *syntax.Ops
-	mu      sync.Mutex
-	program *machine.Program // nil once closed
-	texts   []ruleText
+	pool    *pool
 	cleanup runtime.Cleanup
 }
 
@@ -62,56 +60,68 @@ var errClosed = errors.New("use after Close")
 
 // New returns an engine with no clauses.
 func New(options Options) *Engine {
-	p := machine.NewProgram(options.Memory)
-	p.MaxZones = options.Zones
-	if options.Output != nil {
-		p.Output = options.Output
-	}
-	if options.ErrorOutput != nil {
-		p.Errors = options.ErrorOutput
-	}
-	if options.Progress != nil {
-		p.Progress = throttled(p, options.Progress)
-	}
-	e := &Engine{options: options, ops: p.Ops, program: p}
-	e.cleanup = runtime.AddCleanup(e, (*machine.Program).Close, p)
+	options = options.takingTurns()
+	e := &Engine{options: options, pool: newPool(machine.NewProgram(options.Memory), options.setUp)}
+	e.cleanup = runtime.AddCleanup(e, (*pool).close, e.pool)
 	return e
 }
 
-// Close frees the engine's memory, which Go's collector does not count and so
-// would be slow to notice. Rows that are still open end with an error.
-func (e *Engine) Close() error {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if e.program != nil {
-		e.cleanup.Stop()
-		e.program.Close()
-		e.program = nil
+// setUp prepares the program of a new replica.
+func (o Options) setUp(p *machine.Program) {
+	p.MaxZones = o.Zones
+	if o.Output != nil {
+		p.Output = o.Output
 	}
+	if o.ErrorOutput != nil {
+		p.Errors = o.ErrorOutput
+	}
+	if o.Progress != nil {
+		p.Progress = throttled(p, o.Progress)
+	}
+}
+
+// Close frees the engine's memory, which Go's collector does not count and so would be slow to
+// notice. Queries and transactions that are open end with an error. It does not wait for them.
+func (e *Engine) Close() error {
+	e.cleanup.Stop()
+	e.pool.close()
 	return nil
 }
 
-// Ops returns the program's operators, for reading and writing terms as it does.
-func (e *Engine) Ops() *syntax.Ops { return e.ops }
+// Ops returns the program's operators as they are now, for reading and writing terms as it does.
+// Later changes do not affect them. They may be changed only before the engine's first use.
+func (e *Engine) Ops() *syntax.Ops { return e.pool.text.Load().ops }
 
-// with runs f on a machine, holding the engine's lock.
-func (e *Engine) with(ctx context.Context, f func(*machine.Machine) error) error {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	m, err := e.acquire(ctx)
+// use runs f on a machine of a replica that is up to date. If there is a
+// transaction by the time that f returns, f says whether to commit it.
+func (e *Engine) use(ctx context.Context, n need, f func(*replica, *machine.Machine) (commit bool, err error)) error {
+	r, err := e.pool.claim(ctx, n)
 	if err != nil {
 		return err
 	}
-	defer m.Release()
-	return public(f(m))
+	defer e.release(r)
+	m, err := r.acquire(ctx)
+	if err != nil {
+		return err
+	}
+	commit := false
+	defer func() {
+		r.end(m, commit)
+		m.Release()
+	}()
+	commit, err = f(r, m)
+	return public(err)
 }
 
-func (e *Engine) acquire(ctx context.Context) (*machine.Machine, error) {
-	if e.program == nil {
-		return nil, errClosed
-	}
-	m, err := e.program.Acquire(ctx)
-	return m, public(err)
+// release ends a claim. Until then the engine must not be collected, which would close it.
+func (e *Engine) release(r *replica) {
+	r.release()
+	runtime.KeepAlive(e)
+}
+
+// with is [Engine.use] for work that changes nothing.
+func (e *Engine) with(ctx context.Context, f func(*machine.Machine) error) error {
+	return e.use(ctx, need{access: reading}, func(_ *replica, m *machine.Machine) (bool, error) { return false, f(m) })
 }
 
 // Defines reports whether the program has a clause or a declaration for f.

@@ -18,16 +18,18 @@ type Fact struct {
 }
 
 // AddFacts adds many facts to a predicate, which becomes dynamic. It does not keep
-// their Args, so facts may use the same slice again. It stops at the first error.
+// their Args, so facts may use the same slice again. After an error, none has been added.
 func (e *Engine) AddFacts(ctx context.Context, p term.Functor, facts iter.Seq2[Fact, error]) error {
-	return e.with(ctx, func(m *machine.Machine) error { return addFacts(m, p, facts) })
+	return e.write(ctx, func(r *replica, m *machine.Machine) error { return addFacts(r, m, p, facts) })
 }
 
-func addFacts(m *machine.Machine, p term.Functor, facts iter.Seq2[Fact, error]) error {
+func addFacts(r *replica, m *machine.Machine, p term.Functor, facts iter.Seq2[Fact, error]) error {
 	add, err := m.FactAdder(p)
 	if err != nil {
 		return err
 	}
+	r.pause() // the source of the facts may be slow
+	defer r.Return()
 	for fact, err := range facts {
 		if err != nil {
 			return err
@@ -35,7 +37,10 @@ func addFacts(m *machine.Machine, p term.Functor, facts iter.Seq2[Fact, error]) 
 		if len(fact.Args) != p.Arity || slices.ContainsFunc(fact.Args, func(t term.Term) bool { return t == nil || !term.Ground(t) }) {
 			return refusal(fact.Pos, fmt.Sprintf("a fact of %s needs %d ground arguments", syntax.Format(p.Indicator()), p.Arity))
 		}
-		if err := add(fact.Args, fact.Pos); err != nil {
+		r.Return()
+		err = add(fact.Args, fact.Pos)
+		r.pause()
+		if err != nil {
 			return err
 		}
 	}

@@ -1,20 +1,34 @@
 package engine
 
 import (
+	"context"
+	"runtime"
+	"slices"
+
 	"github.com/pleat/pleat/engine/internal/machine"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 )
 
-// Rows are the answers of a query, found one at a time by [Rows.Next].
-// They are not safe for concurrent use.
+// Rows are the answers of a query, found one at a time by [Rows.Next]. They come from the
+// program as it was when the query started, whatever is committed later. To keep that
+// snapshot may take a copy of the program, so close them. They are not safe for concurrent use.
 type Rows struct {
-	engine  *Engine
-	machine *machine.Machine // nil once closed
-	inquiry *machine.Inquiry // nil without Options.Why
+	engine *Engine
+	tx     *Tx // nil outside a transaction
+	ctx    context.Context
+
 	goal    term.Term
+	columns []term.Term
 	names   []string
-	width   int
+	named   bool // the names are these rows' own
+	why     bool
+
+	cursor  *cursor          // nil once the machine has been let go
+	inquiry *machine.Inquiry // nil unless the answers are to be explained
+	cleanup runtime.Cleanup
+	shown   bool // the query has given an answer, or had some other effect
+	over    bool // there is no further answer
 	answer  machine.Answer
 	err     error
 }
@@ -22,47 +36,44 @@ type Rows struct {
 // Next finds the next answer. When it returns false the rows are closed, and
 // [Rows.Err] tells whether that is because of an error.
 func (r *Rows) Next() bool {
-	r.engine.mu.Lock()
-	defer r.engine.mu.Unlock()
 	r.answer = machine.Answer{}
-	if r.machine == nil {
+	if r.over {
 		return false
 	}
-	found, err := false, errClosed
-	if r.engine.program != nil {
-		if found, err = r.machine.Next(); found {
-			r.answer, err = r.machine.Answer()
-		}
+	found, err := r.resume()
+	for attempts := (attempts{access: opening}); err != nil && !r.shown && attempts.again(r.engine.pool, err); {
+		found, err = r.restart(attempts.access)
 	}
-	r.err = r.engine.atCall(public(r.inquiry.Locate(err)), r.goal)
-	if !found || err != nil {
-		r.release()
+	if r.err = err; err != nil {
+		r.Close()
 	}
-	return r.machine != nil
+	return found
 }
 
 // Err returns the error that ended the query: an *[Exception], a *[LimitError],
 // or the failure of [Options.Output].
 func (r *Rows) Err() error { return r.err }
 
-// Close ends the query. It may be called more than once.
+// Close ends the query. It may be called more than once, and never waits for another query.
 func (r *Rows) Close() error {
-	r.engine.mu.Lock()
-	defer r.engine.mu.Unlock()
-	r.release()
-	return nil
-}
-
-func (r *Rows) release() {
-	if r.machine != nil && r.engine.program != nil {
-		r.machine.Release()
+	c := r.cursor
+	r.letGo()
+	switch {
+	case c == nil:
+	case r.tx == nil:
+		c.abandon()
+	default:
+		r.tx.abandon(c)
 	}
-	r.machine = nil
+	return nil
 }
 
 // Columns returns the names of the variables that each answer gives a value.
 func (r *Rows) Columns() []string {
-	for i := len(r.names); i < r.width; i++ {
+	if !r.named { // other queries share the names
+		r.names, r.named = slices.Clone(r.names), true
+	}
+	for i := len(r.names); i < len(r.columns); i++ {
 		r.names = append(r.names, syntax.Format(term.Var(i)))
 	}
 	return r.names

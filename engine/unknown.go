@@ -11,20 +11,27 @@ import (
 // A ruleText is a rule or a directive as it was written. The machine knows only where a clause
 // begins, so the text is read again to place a call of an unknown predicate.
 type ruleText struct {
-	pos  syntax.Pos
-	text string
+	pos    syntax.Pos
+	text   string
+	source string
 }
 
-func (e *Engine) keepText(c syntax.Clause) {
+// A programText is what an engine knows of a program's text. Once committed, it never changes.
+type programText struct {
+	ops   *syntax.Ops
+	rules []ruleText
+}
+
+func (l *loader) keepText(c syntax.Clause) {
 	if f, _ := term.FunctorOf(c.Term); f.Name == ":-" && c.Text != "" {
-		e.texts = append(e.texts, ruleText{c.Pos, strings.Clone(c.Text)}) // so that the rest of the file can be freed
+		l.replica.texts = append(l.replica.texts, ruleText{c.Pos, strings.Clone(c.Text), l.source}) // so that the rest of the file can be freed
 	}
 }
 
 // callIn returns where the clause that begins at pos calls f, or pos if its text does not show that.
-func (e *Engine) callIn(pos syntax.Pos, f term.Functor) syntax.Pos {
-	if i := slices.IndexFunc(e.texts, func(r ruleText) bool { return r.pos == pos }); i >= 0 {
-		if at, found := e.texts[i].call(f, e.ops); found {
+func (p *programText) callIn(pos syntax.Pos, f term.Functor) syntax.Pos {
+	if i := slices.IndexFunc(p.rules, func(r ruleText) bool { return r.pos == pos }); i >= 0 {
+		if at, found := p.rules[i].call(f, p.ops); found {
 			return at
 		}
 	}
@@ -77,18 +84,18 @@ func unknownIn(ball term.Term) (f term.Functor, ok bool) {
 
 // atCall moves an exception for an unknown predicate to the call. If that was made by the library,
 // as maplist/2 calls a closure, it goes to the only rule that names the predicate, unless the query does.
-func (e *Engine) atCall(err error, query term.Term) error {
+func (p *programText) atCall(err error, query term.Term) error {
 	thrown, ok := err.(*Exception)
 	if !ok {
 		return err
 	}
 	f, unknown := unknownIn(thrown.Ball)
 	if unknown && thrown.Pos.Line > 0 {
-		thrown.Pos = e.callIn(thrown.Pos, f)
+		thrown.Pos = p.callIn(thrown.Pos, f)
 	} else if unknown && mention(query, f) == nil {
 		var calls []syntax.Pos
-		for _, r := range e.texts {
-			if at, found := r.call(f, e.ops); found {
+		for _, r := range p.rules {
+			if at, found := r.call(f, p.ops); found {
 				calls = append(calls, at)
 			}
 		}

@@ -70,7 +70,7 @@ func (r *Rows) inquire(ctx context.Context, f func(*machine.Machine) error) erro
 	case r.err != nil:
 		return r.err
 	}
-	return r.engine.with(ctx, f)
+	return r.inspect(ctx, f)
 }
 
 // wrapVariableGoals writes call(G) for each variable goal G of a clause. The

@@ -2,9 +2,8 @@ package engine
 
 import (
 	"context"
-	"io"
+	"errors"
 	"runtime"
-	"sync"
 
 	"github.com/pleat/pleat/engine/internal/machine"
 	"github.com/pleat/pleat/engine/term"
@@ -43,40 +42,30 @@ const (
 type EffectError = machine.Forbidden
 
 // Forbid makes effects an *[EffectError] from now on, also in queries that are open.
-func (e *Engine) Forbid(effects Effect) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if e.program != nil {
-		e.program.Forbid(effects)
-	}
-}
+func (e *Engine) Forbid(effects Effect) { e.pool.forbidden.Or(uint32(effects)) }
 
 // Allow is the opposite of [Engine.Forbid].
-func (e *Engine) Allow(effects Effect) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if e.program != nil {
-		e.program.Allow(effects)
-	}
-}
+func (e *Engine) Allow(effects Effect) { e.pool.forbidden.And(^uint32(effects)) }
+
+var errWorkersApart = errors.New("no more workers can be made, since the program was changed while rows were open")
 
 // NewWorker returns a worker for the engine's program.
 func (e *Engine) NewWorker() (*Worker, error) {
 	w := &Worker{}
-	err := e.with(context.Background(), func(m *machine.Machine) error {
+	err := e.use(context.Background(), need{reading, e.pool.forked.Load()}, func(r *replica, m *machine.Machine) (bool, error) {
+		e.pool.forked.CompareAndSwap(nil, r)
+		if r != e.pool.forked.Load() || r.readers.Load() > 0 && r.version.Load() != e.pool.version.Load() {
+			return false, errWorkersApart
+		}
 		p, err := m.Fork()
 		if err != nil {
-			return err
-		}
-		if _, shared := m.Output.(*sharedWriter); !shared {
-			mu := new(sync.Mutex) // the two may be one writer
-			m.Output, m.Errors = &sharedWriter{mu, m.Output}, &sharedWriter{mu, m.Errors}
+			return false, err
 		}
 		p.Output, p.Errors = m.Output, m.Errors
 		if w.machine, err = p.Acquire(context.Background()); err != nil {
 			p.Close()
 		}
-		return err
+		return false, err
 	})
 	if err != nil {
 		return nil, err
@@ -90,17 +79,6 @@ func (w *Worker) AllowOrder() {
 	if w.machine != nil {
 		w.machine.Allow(Order)
 	}
-}
-
-type sharedWriter struct {
-	mu *sync.Mutex
-	to io.Writer
-}
-
-func (s *sharedWriter) Write(data []byte) (int, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.to.Write(data)
 }
 
 // Close frees the worker's memory.

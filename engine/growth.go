@@ -1,0 +1,237 @@
+package engine
+
+import (
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/pleat/pleat/engine/internal/machine"
+)
+
+// growth is what a pool keeps in order to add replicas when queries wait, and to drop them when they are idle.
+type growth struct {
+	tending, copying bool
+	// noRoomUntil is when to try again, after memory was too short for one more replica,
+	// and for one that a query could not do without.
+	noRoomUntil, noRoomAtAllUntil time.Time
+	inspection                    *time.Timer
+}
+
+const (
+	// patience is how long waiters go unserved before they are taken to be stuck behind those who have the replicas.
+	patience = 5 * time.Millisecond
+	// despair is how long they are stuck behind idle rows, with no room for a copy, before they are told so.
+	despair = time.Second
+	// The replicas are inspected every second. One beyond the number of processors is dropped
+	// if it has been idle since the last time, and any other after so many times.
+	maxIdleChecks = 30
+)
+
+func (p *pool) startTending() {
+	if !p.tending && len(p.waiters) > 0 {
+		p.tending = true
+		go p.tend()
+	}
+}
+
+// tend looks after the waiters, for as long as there are any.
+func (p *pool) tend() {
+	tick := time.NewTicker(patience)
+	defer tick.Stop()
+	for {
+		p.mu.Lock()
+		p.dispatch()
+		if p.tending = len(p.waiters) > 0; !p.tending {
+			p.mu.Unlock()
+			return
+		}
+		if !p.copying && !p.closed.Load() {
+			p.considerGrowth(time.Now())
+		}
+		p.mu.Unlock()
+		select {
+		case <-p.wake:
+		case <-tick.C:
+		}
+	}
+}
+
+// considerGrowth starts a copy if a processor lacks a replica, or if waiters are stuck behind rows, a transaction or
+// a Go predicate. More replicas would not make long queries quicker, but there is one more to let short ones by.
+func (p *pool) considerGrowth(now time.Time) {
+	var useful, running, claimed int
+	for _, r := range p.all() {
+		held := r.readers.Load() > 0 && r.version.Load() != p.version.Load() && now.Sub(r.staleSince) > patience
+		if !held && !r.retired.Load() {
+			useful++
+		}
+		if r.claimed.Load() {
+			claimed++
+			if !r.outside.Load() && !r.retired.Load() {
+				running++
+			}
+		}
+	}
+	processors := runtime.GOMAXPROCS(0)
+	for i, w := range p.waiters {
+		if w.access == writing && (w.only != nil || p.home.Load() != nil) {
+			continue
+		}
+		unserved := min(now.Sub(w.since), now.Sub(p.served[w.access]))
+		stuck := w.only == nil && unserved > patience && running <= processors
+		switch {
+		case stuck && now.After(p.noRoomAtAllUntil), useful < processors && now.After(p.noRoomUntil):
+			p.copying = true
+			go p.grow(stuck)
+			return
+		case stuck && unserved > despair && claimed == 0:
+			w.ready <- nil
+			p.setWaiters(slices.Delete(p.waiters, i, i+1))
+			return
+		}
+	}
+}
+
+// grow adds a replica. It works for nobody in particular, so no deadline wastes its work.
+func (p *pool) grow(needed bool) {
+	began := time.Now()
+	fitted := true
+	if r, log, source, from := p.startCopy(); r != nil {
+		for log != nil && !r.retired.Load() {
+			if fitted = r.apply(log) == nil && p.hasRoomFor(r, needed); !fitted {
+				r.retired.Store(true)
+				break
+			}
+			from.lend(func() { log = source.Next() }, func() { r.retired.Store(true) })
+		}
+		p.mu.Lock()
+		r.complete = true
+		p.mu.Unlock()
+		r.unclaim()
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.copying = false; !fitted {
+		spent := time.Since(began)
+		p.noRoomUntil = time.Now().Add(max(time.Second, 100*spent))
+		if needed {
+			p.noRoomAtAllUntil = time.Now().Add(max(10*patience, 4*spent))
+		}
+	}
+	if p.inspection == nil {
+		p.inspection = time.AfterFunc(time.Second, p.inspect)
+	}
+	p.dispatch()
+}
+
+// startCopy adds an empty replica, which it has claimed. It returns nil if its choice of source is retired meanwhile.
+func (p *pool) startCopy() (r *replica, first *machine.Log, rest *machine.Copy, from *replica) {
+	p.mu.Lock()
+	for _, r := range p.all() {
+		if p.isLatest(r) && (from == nil || !r.claimed.Load()) {
+			from = r
+		}
+	}
+	p.mu.Unlock()
+	if from == nil {
+		return nil, nil, nil, nil
+	}
+	from.lend(func() {
+		var program *machine.Program
+		program, first, rest = from.program.Replicate()
+		r = p.newReplica(program)
+		r.claimed.Store(true)
+		r.running.Lock()
+		r.version.Store(from.version.Load())
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		r.retired.Store(from.retired.Load())
+		p.replicas.Store(new(append(slices.Clip(p.all()), r)))
+	}, func() {})
+	return r, first, rest, from
+}
+
+// lend calls read as soon as the claimant, if there is one, allows. If the replica is retired, it calls gone.
+func (r *replica) lend(read, gone func()) {
+	r.wanted.Store(true)
+	r.running.Lock()
+	defer r.running.Unlock()
+	if r.wanted.Store(false); r.retired.Load() {
+		gone()
+	} else {
+		read()
+	}
+}
+
+// hasRoomFor reports whether a copy may go on. The replicas' clauses may take half
+// the memory, which leaves the rest to queries; or most of it, if a query needs the copy.
+func (p *pool) hasRoomFor(r *replica, needed bool) bool {
+	own, all, _ := r.program.Memory()
+	if needed {
+		return all < p.memory/8*7
+	}
+	return all < p.memory/8*7 && own*int64(len(p.all())) < p.memory/2
+}
+
+func (p *pool) isLatest(r *replica) bool {
+	return r.complete && !r.retired.Load() && r.version.Load() == p.version.Load()
+}
+
+// isSpare reports whether the pool can do without a replica that the caller has claimed. The caller holds the mutex.
+func (p *pool) isSpare(r *replica) bool {
+	return !r.hasRows() && r != p.forked.Load() && slices.ContainsFunc(p.all(), func(other *replica) bool { return other != r && p.isLatest(other) })
+}
+
+// eachIdle claims the replicas that are free, one by one, for f.
+func (p *pool) eachIdle(f func(*replica)) {
+	for _, r := range p.all() {
+		if r.claimed.CompareAndSwap(false, true) {
+			r.running.Lock()
+			if r.program != nil {
+				f(r)
+			}
+			r.unclaim()
+			p.freed(r, false)
+		}
+	}
+}
+
+// dropIfSpare retires a replica that the caller has claimed, and reports whether it could.
+func (p *pool) dropIfSpare(r *replica) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	spare := p.isSpare(r)
+	if spare {
+		r.retired.Store(true)
+	}
+	return spare
+}
+
+// inspect drops the replicas that have been idle for long.
+func (p *pool) inspect() {
+	p.eachIdle(func(r *replica) {
+		if r.used {
+			r.used, r.idleChecks = false, 0
+		} else if r.idleChecks++; r.idleChecks >= maxIdleChecks || len(p.all()) > runtime.GOMAXPROCS(0) {
+			p.dropIfSpare(r)
+		}
+	})
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.all()) > 1 {
+		p.inspection.Reset(time.Second)
+	} else {
+		p.inspection, p.history = nil, history{}
+	}
+}
+
+// retreat is called when a query has run out of memory. It drops the replicas that
+// can be spared, and reports whether there were any, and so whether to try again.
+func (p *pool) retreat() bool {
+	before := len(p.all())
+	p.mu.Lock()
+	p.noRoomUntil = time.Now().Add(10 * time.Second)
+	p.mu.Unlock()
+	p.eachIdle(func(r *replica) { p.dropIfSpare(r) })
+	return before > 1
+}
