@@ -25,7 +25,7 @@ func (p *Program) evict(bytes int64) (freed int64) {
 	p.sweepRetired()
 	guard, inUse := p.thrashGuard(), p.subgoalsInUse()
 	// The order of answers may depend on which subgoals are complete, and the checker's results on that order.
-	keepsAll := p.forbidden != 0 || guard != nil && guard.isThrashing()
+	keepsAll := p.forbidden&Chance != 0 || guard != nil && guard.isThrashing()
 	evictable := func(s *subgoal) bool {
 		r := p.recordOf(s) // a stale subgoal would not get the same answers again
 		return s.status == complete && !keepsAll && !inUse(s) && (r == nil || !r.isStale() || len(p.open) == 0)

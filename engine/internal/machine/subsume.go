@@ -26,7 +26,7 @@ func init() {
 // An explanation needs each subgoal's own clauses, and the checker an order of answers
 // that does not depend on earlier calls.
 func (m *Machine) sharesAnswers(t *table) bool {
-	return t.moded == nil && !m.constrained && m.journal == nil && m.forbidden == 0
+	return t.moded == nil && !m.constrained && m.journal == nil && m.forbidden&(Chance|Order|Inspection) == 0
 }
 
 // subsume is where a subgoal of a subsumptive table begins, with its arguments in the registers.
