@@ -121,7 +121,7 @@ func (q *query) answer(ctx context.Context, e *engine.Engine, out io.Writer, fil
 		return exit.BadInput, err
 	}
 	defer rows.Close()
-	printer := show.NewAnswers(out, e.Ops(), rows, show.Form{JSON: q.json, Count: q.count, Why: q.why, Residual: q.residual, Separator: q.separator})
+	printer := show.NewAnswers(out, e, rows, show.Form{JSON: q.json, Count: q.count, Why: q.why, Residual: q.residual, Separator: q.separator})
 	var answers uint64
 	for (q.limit == 0 || answers < uint64(q.limit)) && rows.Next() {
 		answers++

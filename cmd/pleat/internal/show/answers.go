@@ -23,14 +23,15 @@ type Form struct {
 type Answers struct {
 	form Form
 	*treePrinter
+	engine *engine.Engine
 	rows   *engine.Rows
 	table  *sheet.Writer // nil unless the form has a separator
 	headed bool
 }
 
 // NewAnswers returns a writer for the answers that rows is about to give.
-func NewAnswers(out io.Writer, ops *syntax.Ops, rows *engine.Rows, form Form) *Answers {
-	p := &Answers{form: form, treePrinter: newTreePrinter(out, ops), rows: rows}
+func NewAnswers(out io.Writer, e *engine.Engine, rows *engine.Rows, form Form) *Answers {
+	p := &Answers{form: form, treePrinter: newTreePrinter(out, e.Ops()), engine: e, rows: rows}
 	if form.Separator != 0 {
 		p.table = sheet.NewWriter(out, form.Separator)
 	}
@@ -50,6 +51,7 @@ func (p *Answers) explanation(ctx context.Context) (steps []*engine.Step, residu
 
 // Print writes the current answer.
 func (p *Answers) Print(ctx context.Context) error {
+	p.ops = p.engine.Ops() // the query may have declared some
 	if p.table != nil {
 		return p.printRow()
 	}
