@@ -14,6 +14,7 @@ type index struct {
 	buckets memory.Vec[chain]
 	wild    chain // the clauses with no key for one of the arguments
 	next    memory.Vec[link]
+	retry   instr // of a lookup
 }
 
 // A pattern has two bits for each of the first 32 arguments, one of these or none.
@@ -88,7 +89,7 @@ func (m *Machine) indexFor(p *pred, pat pattern) *index {
 			return ix
 		}
 	}
-	ix := &index{pred: p, pattern: pat}
+	ix := &index{pred: p, pattern: pat, retry: instr{op: opControl, control: nextFact, pred: p}}
 	ix.reserve(m.pool)
 	s.indexes = append(s.indexes, ix)
 	return ix
@@ -112,6 +113,10 @@ func (ix *index) chainOf(row word) *chain {
 		}
 		hash = mix(hash, k)
 	}
+	return ix.bucket(hash)
+}
+
+func (ix *index) bucket(hash uint64) *chain {
 	return ix.buckets.At(int(uint64(finish(hash)) * uint64(ix.buckets.Len()) >> 32))
 }
 

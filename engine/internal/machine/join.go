@@ -94,24 +94,24 @@ func (m *Machine) joinAnswers(s *subgoal, position *uint32) *instr {
 	return m.endJoin(int(s.count - first))
 }
 
-// joinsFacts is startJoin for a call of s, whose arguments are in the registers, dereferenced.
-func (m *Machine) joinsFacts(s *clauseSet) bool {
-	if !m.endsInAnswer() || s.rules != nil {
+// joinsFacts is startJoin for a lookup.
+func (m *Machine) joinsFacts(args []word) bool {
+	if !m.endsInAnswer() {
 		return false
 	}
-	args := m.x[:s.arity]
 	for i, a := range args {
-		if !a.isCanonical() && (!a.isRef() || slices.Contains(args[:i], a)) {
+		if a.isRef() && slices.Contains(args[:i], a) {
 			return false
 		}
 	}
 	return m.startJoin(args)
 }
 
-// joinFacts joins the facts of a scan from l on.
-func (m *Machine) joinFacts(sc *scanState, l link) *instr {
-	s, rows := &sc.index.pred.clauses, 0
-	for ; l != 0; l = sc.seek(*sc.index.next.At(int(l - 1)), addressOf(&m.x[0])) {
+// joinFacts joins the first fact of a lookup, and those from the second on.
+func (m *Machine) joinFacts(ix *index, first, second link, v view, args []word) *instr {
+	s, rows := &ix.pred.clauses, 1
+	m.joinRow(s.row(int(first - 1)))
+	for l := second; l != 0; l = ix.matching(ix.after(l), v, args) {
 		m.joinRow(s.row(int(l - 1)))
 		rows++
 	}

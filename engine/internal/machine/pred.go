@@ -101,7 +101,7 @@ func (m *Machine) resolverOf(p *pred) *instr {
 	}
 	s := &p.clauses
 	if n := s.len(); p.dynamic || s.alive() == 0 || n > maxSelected || s.rules == nil && n > 2*minIndexed {
-		p.resolver = m.keep([]instr{{op: opControl, control: callIndexed, pred: p}})
+		p.resolver = m.keep([]instr{{op: opControl, control: callLookup, pred: p}})
 		return p.resolver
 	}
 	var rules []*rule

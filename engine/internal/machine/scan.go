@@ -29,8 +29,11 @@ type scanState struct {
 	view
 }
 
-// callIndexed is the code of a large or dynamic predicate.
-func callIndexed(m *Machine, in *instr) *instr { return m.scan(in.pred, toCall) }
+// scans reports whether a choice point belongs to a scan or a lookup of p.
+func (c *choice) scans(p *pred) bool {
+	alt := at[instr](c.alt)
+	return alt.pred == p || alt == &routines.nextClause && at[index](c.a).pred == p
+}
 
 func (m *Machine) scan(p *pred, why purpose) *instr {
 	s := &p.clauses

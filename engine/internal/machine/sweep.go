@@ -37,7 +37,7 @@ func (m *Machine) sweep(p *pred) {
 	s, scanned := &p.clauses, uint32(0)
 	for c := range m.eachOpenChoice {
 		scanned++
-		if c.alt == addressOf(&routines.nextClause) && at[index](c.a).pred == p {
+		if c.scans(p) {
 			s.sweepAt = s.erased + scanned
 			return
 		}

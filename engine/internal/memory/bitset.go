@@ -23,10 +23,11 @@ type BitSet struct {
 // Empty reports whether the set has no member.
 func (b *BitSet) Empty() bool { return b.n == 0 }
 
-// slot returns the block with this prefix, or the vacancy for it.
+// slot returns the block with this prefix, or the vacancy for it. Eight consecutive
+// blocks get consecutive slots, a cache line's worth, and step past an obstacle together.
 func (b *BitSet) slot(prefix uint64) *uint64 {
-	for i := prefix * 0x9e3779b97f4a7c15 >> 32 * uint64(b.size) >> 32; ; i = (i + 1) & uint64(b.size-1) {
-		if s := At[uint64](b.base + uintptr(i)*8); *s>>blockSize == prefix || *s == 0 {
+	for i := uint32(prefix/8*0x9e3779b97f4a7c15>>32*uint64(b.size)>>32 + prefix%8); ; i += 9 {
+		if s := At[uint64](b.base + uintptr(i&(b.size-1))*8); *s>>blockSize == prefix || *s == 0 {
 			return s
 		}
 	}

@@ -1,0 +1,94 @@
+package machine
+
+// A lookup is the scan that data needs: the predicate has only ground facts, and
+// each argument of the call is a variable or canonical. Matching is then
+// comparing words, and the index has no wild chain.
+
+// callLookup is the code of a large or dynamic predicate.
+func callLookup(m *Machine, in *instr) *instr {
+	p := in.pred
+	s := &p.clauses
+	if s.rules != nil {
+		return m.scan(p, toCall)
+	}
+	var pat pattern
+	var hash uint64
+	args, keys := m.x[:s.arity], 0
+	for i, w := range args {
+		w = w.deref()
+		args[i] = w
+		switch {
+		case w.isRef():
+		case !w.isCanonical():
+			return m.scan(p, toCall)
+		case keys < maxIndexedArgs && i < 32 && s.len() >= minIndexed:
+			how := byPrincipal
+			if w.hasCells() {
+				how = byWhole
+			}
+			pat, hash, keys = pat|how<<(2*i&63), mix(hash, w), keys+1
+		}
+	}
+	if p.dynamic && m.tracking() {
+		m.noteScan(p)
+	}
+	ix, v := m.indexFor(p, pat), view{link(s.len()), s.erased}
+	first := ix.matching(ix.start(ix.bucket(hash)), v, args)
+	if first == 0 {
+		return nil
+	}
+	if second := ix.matching(ix.after(first), v, args); second != 0 {
+		if m.joinsFacts(args) {
+			return m.joinFacts(ix, first, second, v, args)
+		}
+		c := m.pushChoice(&ix.retry, args)
+		c.a, c.b, *at[view](addressOf(&c.c)) = addressOf(ix), word(second), v
+	}
+	return m.useFact(s.row(int(first-1)), args)
+}
+
+func nextFact(m *Machine, _ *instr) *instr {
+	c := m.choice()
+	ix, l, args := at[index](c.a), link(c.b), c.saved()
+	if c.b = word(ix.matching(ix.after(l), *at[view](addressOf(&c.c)), args)); c.b == 0 {
+		m.popChoice()
+	}
+	return m.useFact(ix.pred.clauses.row(int(l-1)), args)
+}
+
+func (ix *index) after(l link) link { return *ix.next.At(int(l - 1)) }
+
+// matching returns the first fact from l on that is in view and has the ground arguments.
+func (ix *index) matching(l link, v view, args []word) link {
+	s := &ix.pred.clauses
+facts:
+	for ; l-1 < v.arrived; l = ix.after(l) { // after one that is too new, so is the rest of the chain
+		if v.erased != 0 && s.info.At(int(l-1)).erased-1 < v.erased {
+			s.skipped++
+			continue
+		}
+		row := s.row(int(l - 1))
+		for i, a := range args {
+			if a.isCanonical() && a != *row.cell(i) {
+				continue facts
+			}
+		}
+		return l
+	}
+	return 0
+}
+
+// useFact binds the variables among the arguments, of which two may be the same, and proceeds.
+func (m *Machine) useFact(row word, args []word) *instr {
+	for i, a := range args {
+		if !a.isRef() {
+			continue
+		}
+		if k, now := *row.cell(i), *a.cell(0); now == a {
+			m.bind(a, k)
+		} else if now != k {
+			return nil
+		}
+	}
+	return m.proceed()
+}
