@@ -5,6 +5,9 @@ import "math/bits"
 // minHeap is the least allocation between two collections: small enough to stay in cache.
 const minHeap = 512 << 10
 
+// maxChurning is the most live data for which memory is traded for fewer collections.
+const maxChurning = 16 << 20
+
 // A bitmap has a bit for each cell of an area, addressed by offset in bytes.
 type bitmap []uint64
 
@@ -32,7 +35,8 @@ type collector struct {
 // current frame as seen from site.
 func (m *Machine) collect(n int, site word) {
 	g := collector{base: word(m.heap.Base)}
-	g.live = newBitmap(m.h - g.base)
+	before := m.h - g.base
+	g.live = newBitmap(before)
 	m.eachRoot(n, site, func(root *word) { g.mark(*root) })
 	m.tidyTrail(&g)
 
@@ -55,7 +59,11 @@ func (m *Machine) collect(n int, site word) {
 	// The next collection waits for as much allocation as this one had to look at.
 	work := m.h - g.base + m.b - word(m.choices.Base) + max(m.e, m.choice().top) - word(m.frames.Base)
 	spare := word(m.budget.Limit()-m.budget.Used()) + word(m.heap.End) - m.h
-	m.collectAt, m.postponed = m.h+max(minHeap, min(work, max(spare/2, work/8))), false
+	wait := work
+	if live := m.h - g.base; work < maxChurning && 3*live < 2*before {
+		wait *= 4 // most of what is made dies, as when a tree is updated, so waiting saves time and the heap stays small
+	}
+	m.collectAt, m.postponed = m.h+max(minHeap, min(wait, max(spare/2, work/8))), false
 }
 
 // eachRoot visits, once each, the places outside the heap that hold terms.

@@ -45,8 +45,28 @@ func (e *emitter) put(in instr) {
 	if n := len(e.code) - 1; n >= 0 && in.op == opGetListON && e.code[n].op == opGetListNN && in.b == e.code[n].b && in.b != e.code[n].c {
 		e.code[n].op = opCopyHead
 	}
+	if n := len(e.code) - 1; n >= 0 && in.op == opCompare && in.w == 0 && in.a != in.b {
+		fuseSum(&e.code[n], &in)
+	}
 	in.rule = e.rule
 	e.code = append(e.code, in)
+}
+
+// fuseSum lets a sum or a difference do the comparison that follows it, if that is with its result.
+func fuseSum(sum, test *instr) {
+	if sum.op != opAdd && sum.op != opSubtract || sum.c != test.a && sum.c != test.b {
+		return
+	}
+	if sum.c == test.a {
+		test.a, test.b = test.b, test.a
+		if sides := test.flags & (less | greater); sides == less || sides == greater {
+			test.flags ^= less | greater
+		}
+	}
+	if sum.op == opSubtract {
+		sum.flags = 1
+	}
+	sum.op = opCompareSum
 }
 
 func (e *emitter) mark(label int) { e.labels[label], e.fence = len(e.code), len(e.code) }
@@ -192,6 +212,8 @@ func specialise(in instr) instr {
 		in.op = opGetListON
 	case [3]word{word(opGetCompound), operandNew, operandOld}:
 		in.op = opGetListNO
+	case [3]word{word(opGetCompound), operandOld, operandOld}:
+		in.op = opGetListOO
 	case [3]word{word(opPutCompound), operandOld, operandOld}:
 		in.op = opPutList
 	}

@@ -23,6 +23,7 @@ const (
 	opGetListNN   // unify a with [b|c]; N marks a new register, and O an old one
 	opGetListON
 	opGetListNO
+	opGetListOO
 	opCopyHead    // opGetListNN, which also does the opGetListON that follows if that builds a cell with the same head
 	opPutCompound // a = the functor w applied to the operands in list
 	opPutList     // a = [b|c]
@@ -32,8 +33,9 @@ const (
 	opMultiply
 	opDivide // the integer division //
 	opModulo
-	opFunction // c = function(a, b or w)
-	opEvaluate // c = the value of a
+	opCompareSum // opAdd, or with flags opSubtract, which also does the opCompare with its result that follows
+	opFunction   // c = function(a, b or w)
+	opEvaluate   // c = the value of a
 
 	// A test whose result is not in flags goes to jump, or fails if that is 0.
 	opCompare   // a with (b or w), as numbers

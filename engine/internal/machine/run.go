@@ -9,6 +9,7 @@ import "math/bits"
 // measurable. Anything rare or long is a method, or an opControl.
 func (m *Machine) run(pc *instr) bool {
 	x := &m.x
+	var cell word // of the list that is being taken apart
 	if pc == nil {
 		goto fail
 	}
@@ -73,15 +74,9 @@ dispatch:
 			goto fail
 		}
 	case opCopyHead:
-		if from, h := x[pc.a].deref(), m.h; from.isList() {
-			then, head := pc.plus(1), *from.address().cell(0)
-			x[pc.b], x[pc.c] = head, *from.address().cell(1)
-			if to := x[then.a].deref(); to.isRef() {
-				*h.cell(0), *h.cell(1), x[then.c], m.h = head, h+cellSize, h+cellSize, h+2*cellSize
-				m.bind(to, h|tagList)
-				pc = then
-			}
-			goto next
+		if from := x[pc.a].deref(); from.isList() {
+			cell = from.address()
+			goto copyHead
 		}
 		fallthrough
 	case opGetListNN:
@@ -120,14 +115,47 @@ dispatch:
 		} else {
 			goto fail
 		}
+	case opGetListOO:
+		w := x[pc.a].deref()
+		if w.isList() {
+			head, tail := x[pc.b].deref(), x[pc.c].deref()
+			if first, rest := w.address().cell(0).deref(), w.address().cell(1).deref(); head.isRef() && tail.isRef() && head != tail && !first.isRef() && !rest.isRef() {
+				m.bind(head, first)
+				m.bind(tail, rest)
+			} else if !m.matchArgs(pc, w) {
+				goto fail
+			}
+		} else if h := m.h; w.isRef() {
+			*h.cell(0), *h.cell(1), m.h = x[pc.b], x[pc.c], h+2*cellSize
+			m.bind(w, h|tagList)
+		} else {
+			goto fail
+		}
 	case opPutCompound:
 		w := m.putCompound(pc)
 		x[pc.a] = w
 	case opPutList:
 		h := m.h
-		*h.cell(0), *h.cell(1), m.h = x[pc.b], x[pc.c], h+2*cellSize
+		*h.cell(0), *h.cell(1), m.h = x[pc.b].deref(), x[pc.c], h+2*cellSize // it is read more often than written
 		x[pc.a] = h | tagList
 
+	case opCompareSum:
+		a, b, test := x[pc.a].deref(), m.second(pc).deref(), pc.plus(1)
+		other := x[test.a].deref()
+		if !allShort(a, b, other) {
+			goto function
+		}
+		if pc.flags != 0 {
+			b = 2*tagInt - b
+		}
+		sum := a + b - tagInt
+		x[test.a] = other
+		x[pc.c], pc = sum, test
+		if orderOf(other, sum)&test.flags == 0 {
+			goto branch
+		}
+		pc = pc.plus(1)
+		goto dispatch
 	case opAdd:
 		a, b := x[pc.a].deref(), m.second(pc).deref()
 		sum := int64(a) + int64(b-tagInt)
@@ -135,6 +163,10 @@ dispatch:
 			goto function
 		}
 		x[pc.c] = word(sum)
+		if pc = pc.plus(1); pc.op == opTailCall && pc.flags == 0 {
+			goto call
+		}
+		goto dispatch
 	case opSubtract:
 		a, b := x[pc.a].deref(), m.second(pc).deref()
 		difference := int64(a) - int64(b-tagInt)
@@ -181,12 +213,7 @@ dispatch:
 			}
 			result = m.compareValues(a, b)
 		} else {
-			if int64(a) < int64(b) {
-				result = less
-			}
-			if int64(a) > int64(b) {
-				result = greater
-			}
+			result = orderOf(a, b)
 		}
 		if result&pc.flags == 0 {
 			goto branch
@@ -308,6 +335,20 @@ dispatch:
 	}
 	goto next
 
+copyHead:
+	{
+		then, head, h := pc.plus(1), *cell.cell(0), m.h
+		x[pc.b], x[pc.c], pc = head, *cell.cell(1), then
+		if to := x[then.a].deref(); to.isRef() {
+			*h.cell(0), *h.cell(1), x[then.c], m.h = head, h+cellSize, h+cellSize, h+2*cellSize
+			m.bind(to, h|tagList)
+			if pc = pc.plus(1); pc.op == opTailCall && pc.flags == 0 {
+				goto call
+			}
+		}
+		goto dispatch
+	}
+
 function:
 	m.at = addressOf(pc)
 	if m.constrained && !m.wakeAt(pc) {
@@ -318,8 +359,10 @@ function:
 
 call:
 	m.at = addressOf(pc)
-	if m.fuel--; (m.fuel < 0 || m.h >= m.limit) && !m.attendCall(pc) {
-		goto fail
+	if m.fuel--; m.fuel < 0 || m.h >= m.limit {
+		if !m.attendCall(pc) { // nested, since the compiler makes slower code of one condition
+			goto fail
+		}
 	}
 	m.b0 = m.b
 	if entry := pc.pred.entry; entry.op != opSelect {
@@ -331,16 +374,25 @@ call:
 choose:
 	{
 		s := pc.selector
-		candidates := s.all
-		if s.probes != nil {
-			candidates = 0
+		var candidates uint64
+		if s.probes == nil {
+			candidates = s.all
+		} else {
 			if w := x[s.first].deref(); w.isList() {
-				if s.onList.code != nil {
-					pc = s.onList.code
+				if code := s.onList.code; code != nil {
+					pc, cell = code, w.address()
+					if s.opening == opGetListNN {
+						x[pc.b], x[pc.c] = *cell.cell(0), *cell.cell(1)
+						pc = pc.plus(1)
+					} else if s.opening == opCopyHead {
+						goto copyHead
+					}
 					goto dispatch
 				}
 				candidates = s.onList.clauses
-			} else if !w.isRef() {
+			} else if w.isRef() {
+				candidates = s.onVariable
+			} else {
 				c := s.lookUp(w.principal())
 				if c.code != nil {
 					pc = c.code
@@ -389,6 +441,24 @@ fail:
 }
 
 func bothSmall(a, b word) bool { return ((a^tagInt)|(b^tagInt))&tagMask == 0 }
+
+// allShort reports whether three words are integers so small that no sum of two overflows.
+func allShort(a, b, c word) bool {
+	const offset, high = 1<<61 - tagInt, 3 << 62
+	return ((a+offset)|(b+offset)|(c+offset))&(high|tagMask) == 0
+}
+
+// orderOf compares two small integers.
+func orderOf(a, b word) uint8 {
+	result := equal
+	if int64(a) < int64(b) {
+		result = less
+	}
+	if int64(a) > int64(b) {
+		result = greater
+	}
+	return result
+}
 
 // second returns "b or w".
 func (m *Machine) second(in *instr) word {

@@ -13,10 +13,12 @@ import (
 type selector struct {
 	// Most calls are settled by the first probe. These have its outcome
 	// for a list, for its keys, and for the rest.
-	first     uint16 // the argument that it looks at
-	onList    directCase
-	direct    []directCase
-	otherwise directCase
+	first      uint16 // the argument that it looks at
+	opening    opcode // how the code for a list begins, if that is by taking this argument apart
+	onList     directCase
+	direct     []directCase
+	otherwise  directCase
+	onVariable uint64 // all the clauses, unless another probe could narrow them
 
 	all     uint64
 	probes  []probe
@@ -146,7 +148,13 @@ func (m *Machine) selectAmong(rules []*rule, arity int) *instr {
 			s.direct = append(s.direct, s.newCase(c))
 		}
 		s.otherwise = s.newCase(probeCase{clauses: s.probes[0].other})
+		if len(s.probes) == 1 {
+			s.onVariable = s.all
+		}
 		s.onList = *s.lookUp(consFunctor)
+		if code := s.onList.code; code != nil && code.a == s.first {
+			s.opening = code.op
+		}
 	}
 	return m.keep([]instr{{op: opSelect, selector: s}})
 }

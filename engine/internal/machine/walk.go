@@ -83,9 +83,9 @@ func (m *Machine) unifyAt(a, b word, p path) bool {
 			case x == y:
 			case (x & y).isCanonical():
 				return false
-			case x.isRef() && y.isCanonical():
+			case x.isRef() && (!y.isRef() || y < x):
 				m.bind(x, y)
-			case y.isRef() && x.isCanonical():
+			case y.isRef():
 				m.bind(y, x)
 			case !m.unifyAt(x, y, p+nested):
 				return false
