@@ -1,57 +1,125 @@
 package machine
 
 import (
+	"hash/maphash"
+	"math"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/pleat/pleat/engine/internal/memory"
 	"github.com/pleat/pleat/engine/term"
 )
 
-// atomCost is what an atom takes on Go's heap besides its text.
-const atomCost = 80
-
-// An atomTable numbers atoms. It is safe for concurrent use.
+// An atomTable numbers atoms. Their texts lie outside Go's heap, and are copied
+// when they are exported. Once it is shared it is safe for concurrent use.
 type atomTable struct {
-	budget *memory.Budget
+	// entries has for each number the address of a block in the pool: the length of a text, then its bytes.
+	entries memory.Arena
+	index   memory.Hash
+	pool    *memory.Pool
+	seed    maphash.Seed
+	count   int
+	bytes   int64 // that the atoms take, roughly
+
+	exports atomic.Pointer[[]atomic.Pointer[exportedAtom]] // a cache, by the low bits of the number
+
 	mu     sync.Mutex
-	words  map[term.Atom]word
-	// terms holds the atoms ready boxed. Its length is its capacity, so readers
-	// need no lock to see an atom that was added after they loaded it.
-	terms atomic.Pointer[[]term.Term]
+	shared bool
 }
 
-func newAtomTable(b *memory.Budget) *atomTable {
-	t := &atomTable{budget: b, words: map[term.Atom]word{}}
-	t.terms.Store(new(make([]term.Term, 64)))
+type exportedAtom struct {
+	number word
+	boxed  term.Term
+}
+
+const (
+	lengthBytes = 4
+	// atomCost is roughly what an atom takes besides its text.
+	atomCost   = 32
+	minExports = 1 << 8
+	maxExports = 1 << 15
+)
+
+// init prepares a table that is zero. If memory runs out, it still has to be freed.
+func (t *atomTable) init(b *memory.Budget) {
+	t.pool, t.seed = memory.NewPool(b), maphash.MakeSeed()
+	t.entries = memory.NewArena(b)
+	t.exports.Store(new(make([]atomic.Pointer[exportedAtom], minExports)))
 	for _, a := range knownAtoms {
 		t.word(a)
 	}
-	return t
+}
+
+func (t *atomTable) free() {
+	t.entries.Free()
+	t.pool.Close()
 }
 
 func (t *atomTable) word(a term.Atom) word {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if w, ok := t.words[a]; ok {
-		return w
+	if t.shared {
+		t.mu.Lock()
+		defer t.mu.Unlock()
 	}
-	t.budget.Charge(uintptr(atomCost + len(a)))
-	a = term.Atom(strings.Clone(string(a))) // it may be part of a whole file's text
-	n, terms := len(t.words), *t.terms.Load()
-	if n == len(terms) {
-		terms = append(terms, make([]term.Term, n)...)
-		t.terms.Store(new(terms))
+	hash := uint32(maphash.String(t.seed, string(a)))
+	t.index.Reserve(t.pool)
+	slot := t.index.First(hash)
+	for ; !slot.Empty(); slot = t.index.Next(slot) {
+		if w := atomNumbered(slot.Entry()); slot.Has(hash) && t.view(w) == string(a) {
+			return w
+		}
 	}
-	terms[n] = a
-	w := word(n)<<32 | tagAtom
-	t.words[a] = w
-	return w
+	n := t.add(string(a))
+	t.index.Fill(slot, hash, n)
+	return atomNumbered(n)
 }
 
+func atomNumbered(n int) word { return word(n)<<32 | tagAtom }
+
+func (t *atomTable) add(text string) (number int) {
+	if uint64(len(text)) > math.MaxUint32 {
+		panic(memory.Exhausted{})
+	}
+	entry := t.entries.Alloc(1) // which is still vacant if there is no room for the text
+	block := t.pool.Alloc(lengthBytes + uintptr(len(text)))
+	*memory.At[uintptr](entry), *memory.At[uint32](block) = block, uint32(len(text))
+	copy(memory.Slice[byte](block+lengthBytes, len(text)), text)
+	t.count, t.bytes = t.count+1, t.bytes+atomCost+int64(len(text))
+	if room := len(*t.exports.Load()); t.count > room && room < maxExports {
+		t.exports.Store(new(make([]atomic.Pointer[exportedAtom], min(4*room, maxExports))))
+	}
+	return int((entry - t.entries.Base()) / cellSize)
+}
+
+func (t *atomTable) entry(w word) *uintptr {
+	return memory.At[uintptr](t.entries.Base() + uintptr(w>>32)*cellSize)
+}
+
+// view returns the text of an atom, or of the name of a functor, in place. It must not be kept.
+func (t *atomTable) view(w word) string {
+	block := *t.entry(w)
+	return unsafe.String(memory.At[byte](block+lengthBytes), *memory.At[uint32](block))
+}
+
+// hash depends on an atom's text alone, so it can outlast the atom.
+func (t *atomTable) hash(w word) uint64 { return maphash.String(t.seed, t.view(w)) }
+
 // term returns an atom, or the name of a functor.
-func (t *atomTable) term(w word) term.Term { return (*t.terms.Load())[w>>32] }
+func (t *atomTable) term(w word) term.Term {
+	place := t.exportOf(w)
+	e := place.Load()
+	if e == nil || e.number != w>>32 {
+		e = &exportedAtom{w >> 32, term.Atom(strings.Clone(t.view(w)))}
+		place.Store(e)
+	}
+	return e.boxed
+}
+
+func (t *atomTable) exportOf(w word) *atomic.Pointer[exportedAtom] {
+	exports := *t.exports.Load()
+	return &exports[int(w>>32)&(len(exports)-1)]
+}
 
 func (t *atomTable) text(w word) term.Atom { return t.term(w).(term.Atom) }
 

@@ -1,6 +1,8 @@
 package machine
 
 import (
+	"slices"
+
 	"github.com/pleat/pleat/engine/internal/clp"
 	"github.com/pleat/pleat/engine/internal/memory"
 	"github.com/pleat/pleat/engine/term"
@@ -58,16 +60,7 @@ func init() {
 		if !a[1].isRef() && a[2] == atomNil {
 			m.checkListPattern(a[1])
 		}
-		start := b.starts[a[0].int()]
-		cells, items := b.cells.Slice()[start.cells:], b.items.Slice()[start.items:]
-		to := m.alloc(len(cells))
-		shift := to - word(start.cells)*cellSize
-		for i, w := range cells {
-			*to.cell(i) = relocate(w, shift)
-		}
-		for i, w := range items {
-			items[i] = relocate(w, shift)
-		}
+		items := m.loadBag(b.starts[a[0].int()])
 		var goals []word
 		for i := 0; m.constrained && i < len(items); i++ {
 			goals = append(goals, 0)
@@ -82,6 +75,39 @@ func init() {
 		}
 		return m.unify(a[1], list)
 	})
+	// '$full_bag'(Items) empties the innermost bag if it holds a whole batch, for
+	// the caller to add a summary in its place. So it fails if that could fail.
+	define("$full_bag", 1, func(m *Machine, a []word) bool {
+		const batch = 256
+		b := &m.bags
+		start := b.starts[len(b.starts)-1]
+		if b.items.Len()-start.items != batch || m.constrained && (!m.solvable(start.level, clp.Waiting) || b.hasGoals(start)) {
+			return false
+		}
+		list := m.newList(m.loadBag(start), atomNil)
+		b.items.SetLen(start.items)
+		b.cells.SetLen(start.cells)
+		return m.unify(a[0], list)
+	})
+}
+
+// loadBag copies the innermost bag to the heap. It returns the items, in place.
+func (m *Machine) loadBag(start bagStart) []word {
+	cells, items := m.bags.cells.Slice()[start.cells:], m.bags.items.Slice()[start.items:]
+	to := m.alloc(len(cells))
+	shift := to - word(start.cells)*cellSize
+	for i, w := range cells {
+		*to.cell(i) = relocate(w, shift)
+	}
+	for i, w := range items {
+		items[i] = relocate(w, shift)
+	}
+	return items
+}
+
+// hasGoals reports whether some item of the innermost bag has constraints.
+func (b *bags) hasGoals(start bagStart) bool {
+	return slices.Contains(b.cells.Slice()[start.cells:], constrainedFunctor)
 }
 
 func relocate(w, shift word) word {

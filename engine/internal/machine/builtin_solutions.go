@@ -32,9 +32,10 @@ func init() {
 		return false
 	})
 
+	// A set is known by a stored term, and is collected with it.
 	define("$new_set", 1, func(m *Machine, a []word) bool {
 		m.sets++
-		return m.unify(a[0], smallOf(m.sets))
+		return m.unify(a[0], m.storeStruct([]word{functor(atomBraces, 2), atomDot, smallOf(m.sets)}))
 	})
 	// '$add_new'(Set, Term) fails if the set has a variant of the term.
 	define("$add_new", 2, func(m *Machine, a []word) bool {
@@ -42,7 +43,7 @@ func init() {
 			return false
 		}
 		m.relyOn(0)
-		member := global{a[0], m.stored(a[1])}
+		member := global{m.stored(a[0]), m.stored(a[1])}
 		if _, ok := m.seen[member]; ok {
 			return false
 		} else if m.seen == nil {

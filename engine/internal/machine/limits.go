@@ -36,7 +36,7 @@ func (m *Machine) protect(f func()) (err error) {
 		case raised:
 			err = m.thrown(r)
 		case memory.Exhausted:
-			err = m.stopped(budget.ErrMemory)
+			err, m.exhausted = m.stopped(budget.ErrMemory), true
 		case fatal:
 			err = r.error
 		default:
@@ -87,6 +87,7 @@ func (m *Machine) attend(n int, site word) bool {
 	if m.fuel < 0 {
 		m.fuel, m.calls = pollEvery, m.calls+pollEvery
 		m.poll()
+		m.watchMemory()
 		m.afford(m.constraints.size()) // they and the trail can grow while the heap does not
 		if m.Progress != nil {
 			m.Progress()
@@ -101,9 +102,12 @@ func (m *Machine) attend(n int, site word) bool {
 	} else if m.h >= m.collectAt {
 		m.collect(n, site)
 	}
+	if m.alarmed {
+		m.tidy(m, n)
+	}
 	m.growHeap(m.h + heapSlack)
 	m.limit = min(m.collectAt, word(m.heap.End)-heapSlack)
-	if m.constrained {
+	if m.constrained || m.alarmed {
 		m.limit = 0
 	}
 	return true

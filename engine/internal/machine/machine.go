@@ -48,8 +48,10 @@ type Machine struct {
 	args                          [8]word
 	recent                        [61]*pred
 
-	x [math.MaxUint16 + 1]word // last, so that Go's collector need not look at it
+	x registers // last, so that Go's collector need not look at it
 }
+
+type registers [math.MaxUint16 + 1]word
 
 // routines are the instructions that are not compiled from clauses.
 var routines struct {
@@ -76,16 +78,16 @@ func init() {
 }
 
 // Acquire returns a machine that stops when ctx does.
-func (p *Program) Acquire(ctx context.Context) (*Machine, error) {
-	var m *Machine
+func (p *Program) Acquire(ctx context.Context) (m *Machine, err error) {
+	if p.store != nil {
+		if p.watchMemory(); p.alarmed {
+			p.tidy(nil, 0)
+		}
+	}
 	if n := len(p.idle) - 1; n >= 0 {
 		m, p.idle = p.idle[n], p.idle[:n]
-	} else {
-		m = &Machine{Program: p}
-		if err := m.protect(m.create); err != nil {
-			m.stacks.free()
-			return nil, err
-		}
+	} else if m, err = p.newMachine(); err != nil {
+		return nil, err
 	}
 	m.ctx = ctx
 	m.reset()
@@ -95,9 +97,9 @@ func (p *Program) Acquire(ctx context.Context) (*Machine, error) {
 
 func (m *Machine) create() {
 	if m.store == nil {
-		m.atoms, m.store = newAtomTable(m.budget), newStore(m.budget)
+		m.createStore()
 	}
-	m.packing.store = word(m.store.region.Base)
+	m.packing.store = word(m.store.cells.Base())
 	m.heap, m.frames, m.choices = memory.NewRegion(m.budget), memory.NewRegion(m.budget), memory.NewRegion(m.budget)
 	m.trail = memory.NewRegion(m.budget.Spare())
 	m.tr = word(m.trail.Base)
@@ -129,13 +131,13 @@ func (m *Machine) Release() {
 	p.open = slices.DeleteFunc(p.open, func(o *Machine) bool { return o == m })
 	p.sweepRetired()
 	m.constraints = nil
-	if m.heap.Size()+m.frames.Size()+m.choices.Size() <= maxIdleStacks && len(p.idle) < 4 {
+	if !p.exhausted && m.heap.Size()+m.frames.Size()+m.choices.Size() <= maxIdleStacks && len(p.idle) < 4 {
 		m.ctx, p.idle = nil, append(p.idle, m)
 		return
 	}
-	m.stacks.free()
-	m.tabling.free(m.pool)
-	m.bags.free(m.pool)
+	if m.free(); p.exhausted {
+		p.Shrink()
+	}
 }
 
 // Start makes goal the machine's query, to be answered with the values of columns.

@@ -24,7 +24,7 @@ func (m *Machine) compare(a, b word, p path) int {
 			case x|y == classVar:
 				return cmp.Compare(a, b)
 			case x|y == classAtom:
-				return strings.Compare(string(m.atoms.text(a)), string(m.atoms.text(b)))
+				return strings.Compare(m.atoms.view(a), m.atoms.view(b))
 			case x|y == classString || (x|y)&^classNumber == 0:
 				return term.Compare(m.export(a), m.export(b))
 			case x != y:
@@ -34,7 +34,7 @@ func (m *Machine) compare(a, b word, p path) int {
 		if f, g := a.principal(), b.principal(); f.arity() != g.arity() {
 			return cmp.Compare(f.arity(), g.arity())
 		} else if f != g {
-			return strings.Compare(string(m.atoms.text(f)), string(m.atoms.text(g)))
+			return strings.Compare(m.atoms.view(f), m.atoms.view(g))
 		}
 		p = m.step(p)
 		xs, ys := a.args(), b.args()

@@ -50,6 +50,7 @@ type Program struct {
 	transactions
 	journal *journal // nil unless queries are to be explained
 
+	reclaiming
 	open, idle []*Machine
 	started    time.Time
 	calls      int64
@@ -62,6 +63,7 @@ func NewProgram(limit int64) *Program {
 }
 
 func newProgram(b *memory.Budget, ops *syntax.Ops) *Program {
+	b = b.Account()
 	return &Program{
 		Ops: ops, Output: io.Discard, Errors: io.Discard,
 		budget: b, pool: memory.NewPool(b),
@@ -82,14 +84,17 @@ func (p *Program) Close() {
 		p.store.release()
 	}
 	p.pool.Close()
+	p.budget.Settle()
 }
 
-// keep makes code last as long as the program, and returns its start.
+// keep makes code last for as long as anything has its address, and returns its start.
 func (p *Program) keep(code []instr) *instr {
-	p.budget.Charge(uintptr(len(code)) * unsafe.Sizeof(instr{}))
-	p.code = append(p.code, code)
+	p.budget.Charge(codeCost(code))
+	p.code, p.codeBytes = append(p.code, code), p.codeBytes+int64(codeCost(code))
 	return &code[0]
 }
+
+func codeCost(code []instr) uintptr { return uintptr(len(code)) * unsafe.Sizeof(instr{}) }
 
 // eachOpenChoice iterates over the choice points of all open queries.
 func (p *Program) eachOpenChoice(yield func(*choice) bool) {

@@ -6,30 +6,38 @@ import (
 	"github.com/pleat/pleat/engine/internal/memory"
 )
 
-// The store hash-conses compound terms, which then last as long as the program.
+// The store hash-conses compound terms, and holds the atoms that they mention.
 // A stored term may contain numbered variables. Only a ground one gets a
 // canonical tag and may be used in place; the others are loaded onto the heap.
 //
 // Stored cells never change, so forks of a program read them freely. They take
 // the lock to search or add, unless they met the term recently.
 type store struct {
-	region memory.Region
-	top    word
-	index  memory.Hash
-	pool   *memory.Pool
+	cells memory.Arena
+	index memory.Hash
+	pool  *memory.Pool
+	atoms atomTable
+	used  int // cells
 
 	mu     sync.Mutex
 	forks  int
-	shared bool // there has been a fork
+	shared bool // there has been a fork, so nothing is collected any more
 }
 
 // recentCells are addresses in the store, by the hash of their cells.
 type recentCells [1 << 15]word
 
-func newStore(b *memory.Budget) *store {
-	s := &store{region: memory.NewRegion(b), pool: memory.NewPool(b)}
-	s.top = word(s.region.Base)
-	return s
+// createStore makes a program's store, unless memory runs out.
+func (p *Program) createStore() {
+	s := &store{pool: memory.NewPool(p.budget)}
+	defer func() {
+		if p.store == nil {
+			s.release()
+		}
+	}()
+	s.atoms.init(p.budget)
+	s.cells = memory.NewArena(p.budget)
+	p.store, p.atoms, p.pressAt, p.budget.OnCharge = s, &s.atoms, p.highWater(), p.watchMemory
 }
 
 // storeCons returns the stored list cell with a stored head and tail.
@@ -71,7 +79,7 @@ func (s *store) findShared(cells []word, hash uint32) word {
 }
 
 func (s *store) find(cells []word, hash uint32) word {
-	base := word(s.region.Base)
+	base := word(s.cells.Base())
 	s.index.Reserve(s.pool)
 	slot := s.index.First(hash)
 	for ; !slot.Empty(); slot = s.index.Next(slot) {
@@ -79,10 +87,9 @@ func (s *store) find(cells []word, hash uint32) word {
 			return p
 		}
 	}
-	p, end := s.top, s.top+word(len(cells))*cellSize
-	s.region.Grow(uintptr(end))
+	p := word(s.cells.Alloc(len(cells)))
 	copy(p.cells(len(cells)), cells)
-	s.top = end
+	s.used += len(cells)
 	s.index.Fill(slot, hash, int(p-base)/cellSize)
 	return p
 }
@@ -90,13 +97,15 @@ func (s *store) find(cells []word, hash uint32) word {
 func (s *store) cellsUsed() int {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return int(s.region.Size() / cellSize)
+	return s.used
 }
 
 func (s *store) share() *store {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.forks, s.shared = s.forks+1, true
+	if s.forks++; !s.shared { // forks that are running read these
+		s.shared, s.atoms.shared = true, true
+	}
 	return s
 }
 
@@ -105,7 +114,8 @@ func (s *store) release() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.forks--; s.forks < 0 {
-		s.region.Free()
+		s.cells.Free()
+		s.atoms.free()
 		s.pool.Close()
 	}
 }

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"slices"
+	"weak"
 
 	"github.com/pleat/pleat/engine/internal/why"
 	"github.com/pleat/pleat/engine/syntax"
@@ -31,7 +32,7 @@ func (m *Machine) Inquire() (q *Inquiry, err error) {
 			journal: m.journal, terms: map[word]term.Term{}, proved: map[word]*why.Step{}, answers: map[answerKey]*why.Step{},
 			failed: map[*callNote]*why.Step{}, residual: map[*answerNote]bool{}, clauses: map[string]bool{},
 		}
-		m.journal.projecting = 0
+		m.inquiries, m.journal.projecting = append(m.inquiries, weak.Make(q)), 0
 		q.root, m.x[1] = m.noteTry(syntax.Pos{}, newRoom())
 	})
 	return q, err

@@ -22,16 +22,6 @@ func (h *Hash) Retain(p *Pool, keep func(entry int) bool) {
 		}
 	}
 	if size := max(uint64(2)<<bits.Len32(h.n), 16); size < uint64(h.size) {
-		Attempt(func() { h.resize(p, uint32(size)) })
+		Try(func() { h.resize(p, uint32(size)) })
 	}
-}
-
-// Attempt runs f, which may run out of memory if that does no harm.
-func Attempt(f func()) {
-	defer func() {
-		if r := recover(); r != nil && r != (Exhausted{}) {
-			panic(r)
-		}
-	}()
-	f()
 }

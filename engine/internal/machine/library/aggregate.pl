@@ -3,7 +3,12 @@
 aggregate_all(Spec, Goal, Result) :-
     (   Spec == count
     ->  '$counter'(Counter), findall(_, (Goal, '$tally'(Counter)), _), '$count'(Counter, Next), Result is Next - 1
-    ;   '$aggregand'(Spec, Item), findall(Item, Goal, Items), '$aggregate'(Spec, Items, Result)
+    ;   '$aggregand'(Spec, Item),
+        (   '$summarisable'(Spec)
+        ->  findall(X, (Goal, ( '$full_bag'(Batch), '$summary'(Spec, Batch, X) ; X = Item )), Items)
+        ;   findall(Item, Goal, Items)
+        ),
+        '$aggregate'(Spec, Items, Result)
     ).
 aggregate_all(Spec, Discriminator, Goal, Result) :-
     '$aggregand'(Spec, Item), findall(Discriminator-Item, Goal, Pairs), sort(Pairs, Set),
@@ -34,7 +39,7 @@ aggregate(Spec, Discriminator, Goal, Result) :-
 '$simple_aggregand'(max(X, Witness), X-Witness).
 '$simple_aggregand'(min(X, Witness), X-Witness).
 
-'$aggregate'(count, Xs, N) :- !, length(Xs, N).
+'$aggregate'(count, Xs, N) :- !, sum_list(Xs, N).
 '$aggregate'(sum(_), Xs, Sum) :- !, sum_list(Xs, Sum).
 '$aggregate'(bag(_), Xs, Bag) :- !, Bag = Xs.
 '$aggregate'(set(_), Xs, Set) :- !, sort(Xs, Set).
@@ -43,12 +48,35 @@ aggregate(Spec, Discriminator, Goal, Result) :-
 '$aggregate'(max(_, _), Pairs, Result) :- !, '$extreme'(Pairs, >, Max, Witness), Result = max(Max, Witness).
 '$aggregate'(min(_, _), Pairs, Result) :- !, '$extreme'(Pairs, <, Min, Witness), Result = min(Min, Witness).
 '$aggregate'(Spec, Rows, Result) :-
-    Spec =.. [Name|Specs], '$aggregate_columns'(Specs, 0, Rows, Results), Result =.. [Name|Results].
+    Spec =.. [Name|Specs], '$columns'(Specs, 0, Rows, Columns), '$aggregate_columns'(Specs, Columns, Results),
+    Result =.. [Name|Results].
 
-'$aggregate_columns'([], _, _, []).
-'$aggregate_columns'([Spec|Specs], I, Rows, [Result|Results]) :-
-    findall(X, (member(Row, Rows), nth0(I, Row, X)), Column), '$aggregate'(Spec, Column, Result),
-    Next is I + 1, '$aggregate_columns'(Specs, Next, Rows, Results).
+'$columns'([], _, _, []).
+'$columns'([_|Specs], I, Rows, [Column|Columns]) :-
+    findall(X, (member(Row, Rows), nth0(I, Row, X)), Column), Next is I + 1, '$columns'(Specs, Next, Rows, Columns).
+
+'$aggregate_columns'([], [], []).
+'$aggregate_columns'([Spec|Specs], [Column|Columns], [Result|Results]) :-
+    '$aggregate'(Spec, Column, Result), '$aggregate_columns'(Specs, Columns, Results).
+
+% '$summary'(Spec, Items, Item): one item can stand for many, so that they need not all be kept.
+'$summary'(Spec, Items, Item) :-
+    (   '$simple_aggregand'(Spec, _)
+    ->  functor(Spec, Name, _),
+        (   Name == max -> '$extreme'(Items, >, Max, Witness), Item = Max-Witness
+        ;   Name == min -> '$extreme'(Items, <, Min, Witness), Item = Min-Witness
+        ;   sum_list(Items, Item)
+        )
+    ;   Spec =.. [_|Specs], '$columns'(Specs, 0, Items, Columns), '$summaries'(Specs, Columns, Item)
+    ).
+
+'$summaries'([], [], []).
+'$summaries'([Spec|Specs], [Column|Columns], [Item|Items]) :- '$summary'(Spec, Column, Item), '$summaries'(Specs, Columns, Items).
+
+'$summarisable'(Spec) :-
+    (   '$simple_aggregand'(Spec, _) -> Spec \= bag(_), Spec \= set(_)
+    ;   forall(arg(_, Spec, Part), '$summarisable'(Part))
+    ).
 
 '$extreme'([X-W|Pairs], Better, Best, Witness) :- '$value'(X, First), '$extreme'(Pairs, Better, First, W, Best, Witness).
 '$extreme'([], _, Best, Witness, Best, Witness).

@@ -1,0 +1,168 @@
+package machine
+
+import (
+	"math"
+
+	"github.com/pleat/pleat/engine/internal/memory"
+)
+
+// When garbage is collected, and what a program does as its budget runs out.
+
+// reclaiming is the state of that policy.
+type reclaiming struct {
+	// Relieve, if not nil, is called when the budget is nearly spent, and the program has freed
+	// what it can. It may shrink or close others that share the budget.
+	Relieve func()
+
+	alarmed     bool  // the next call or return has to tidy
+	exhausted   bool  // the limit has been reached since the last Shrink
+	survived    int64 // the holdings after the last collection
+	allowance   int64 // how much they may grow before the next
+	pressAt     int64 // the use of the budget that calls for relief
+	codeBytes   int64
+	collections int64
+	inquiries
+}
+
+// minGarbage is the least that a collection waits for, given room: small enough to stay in cache.
+const minGarbage = 4 << 20
+
+// Collections returns how often atoms, stored terms and code have been collected.
+func (p *Program) Collections() int64 { return p.collections }
+
+// holdings returns roughly the bytes of all that a collection could free.
+func (p *Program) holdings() int64 {
+	const storedCellCost = cellSize + 4 // with its share of the index
+	bytes := int64(p.store.used)*storedCellCost + p.atoms.bytes + p.codeBytes + int64(len(p.preds)+len(p.library))*predCost
+	for _, m := range p.open {
+		bytes += int64(len(m.seen)) * globalCost
+	}
+	return bytes
+}
+
+// worthCollecting reports whether there could be garbage enough to pay for looking at everything.
+func (p *Program) worthCollecting() bool {
+	grown := p.holdings() - p.survived
+	return grown > max(p.allowance, min(minGarbage, p.budget.Limit()/16)) && grown > p.budget.Own()/4
+}
+
+// highWater is the use of the budget beyond which tables are evicted.
+func (p *Program) highWater() int64 { return p.budget.Limit() / 4 * 3 }
+
+// nextPressure leaves half of what room there is, so that a program which
+// needs nearly all of its budget is relieved only a few times.
+func (p *Program) nextPressure() int64 {
+	used, limit := p.budget.Used(), p.budget.Limit()
+	if used < limit/2 {
+		return p.highWater()
+	}
+	return used + min(max((limit-used)/2, limit/64), math.MaxInt64-used)
+}
+
+// watchMemory is called for each charge, and now and then. It can be called
+// anywhere, so it only asks the running query to stop at its next call or return.
+func (p *Program) watchMemory() {
+	if p.store.shared || p.alarmed {
+		return
+	}
+	p.pressAt = min(p.pressAt, p.nextPressure())
+	if p.budget.Used() > p.pressAt || p.worthCollecting() {
+		p.alarmed = true
+		for _, m := range p.open {
+			m.limit = 0
+		}
+	}
+}
+
+// tidy answers the alarm. If a machine is running, its first n registers are live.
+func (p *Program) tidy(running *Machine, n int) {
+	switch {
+	case p.store.shared:
+	case p.budget.Used() > p.pressAt:
+		p.relieve(running, n)
+	case p.worthCollecting():
+		p.collectGarbage(running, n)
+	}
+	p.alarmed = false
+}
+
+func (p *Program) collectGarbage(running *Machine, n int) {
+	before, grown := p.holdings(), p.holdings()-p.survived
+	p.reclaim(running, n)
+	p.survived = p.holdings()
+	// A program that keeps most of what it makes is left alone for longer.
+	if p.allowance = 0; before-p.survived < grown/4 {
+		p.allowance = 3 * p.survived
+	}
+}
+
+// relieve frees garbage, then tables until there is some room, and last the memory of other programs.
+func (p *Program) relieve(running *Machine, n int) {
+	if running != nil {
+		running.shrinkStacks()
+	}
+	p.collectGarbage(running, n)
+	for enough := p.budget.Limit() / 8 * 5; p.budget.Used() > enough; p.collectGarbage(running, n) {
+		if p.evict(p.budget.Used()-p.budget.Limit()/2) < p.budget.Limit()/256 {
+			break
+		}
+	}
+	if p.budget.Used() > p.highWater() && p.Relieve != nil {
+		p.Relieve()
+	}
+	p.pressAt = p.nextPressure()
+}
+
+// Shrink frees all the memory that the program can do without, its complete
+// tables included. None of its queries may be running.
+func (p *Program) Shrink() {
+	if p.store == nil {
+		return
+	}
+	p.alarmed = true
+	p.evict(math.MaxInt64)
+	if p.store.shared {
+		p.freeIdle()
+		p.pool.Trim()
+	} else {
+		p.collectGarbage(nil, 0)
+	}
+	p.alarmed, p.exhausted, p.pressAt = false, false, p.nextPressure()
+}
+
+// shrinkStacks gives back what a deep recursion has left behind.
+func (m *Machine) shrinkStacks() {
+	m.heap.Shrink(uintptr(m.h + 2*heapSlack + m.reserved*cellSize))
+	m.trail.Shrink(m.trail.Base + max(m.heap.Size(), uintptr(m.tr)-m.trail.Base))
+	m.frames.Shrink(uintptr(max(m.e, m.choice().top) + cellSize))
+	m.choices.Shrink(uintptr(m.choicesTop() + fewArguments*cellSize))
+}
+
+// newMachine makes room for a machine if it has to.
+func (p *Program) newMachine() (*Machine, error) {
+	m := &Machine{Program: p}
+	if !memory.Try(m.create) {
+		m.stacks.free()
+		if p.Shrink(); p.Relieve != nil {
+			p.Relieve()
+		}
+		if err := m.protect(m.create); err != nil {
+			m.stacks.free()
+			return nil, err
+		}
+	}
+	return m, nil
+}
+
+func (m *Machine) free() {
+	m.stacks.free()
+	m.tabling.free(m.pool)
+	m.bags.free(m.pool)
+}
+
+func (p *Program) freeIdle() {
+	for _, m := range p.idle {
+		m.free()
+	}
+	p.idle = nil
+}
