@@ -48,6 +48,8 @@ func describeFormal(formal term.Term) string {
 		return "cannot decide whether these constraints have a solution"
 	case term.Functor{Name: "format", Arity: 1}:
 		return "format error: " + inWords(a[0])
+	case term.Functor{Name: "format_argument_type", Arity: 2}:
+		return fmt.Sprintf("format error: ~%s cannot write %s", inWords(a[0]), brief(a[1]))
 	case term.Functor{Name: "assertion_failed", Arity: 1}:
 		return "assertion failed: " + brief(a[0])
 	case term.Functor{Name: "uninstantiation_error", Arity: 1}:

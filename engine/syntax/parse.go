@@ -279,6 +279,8 @@ func (p *parser) operatorAsOperand() bool {
 	return true
 }
 
+var comma = operator{1000, 999, 1000}
+
 // afterOperand takes a token that follows a term.
 func (p *parser) afterOperand() *fault {
 	b := &p.brackets[len(p.brackets)-1]
@@ -291,7 +293,7 @@ func (p *parser) afterOperand() *fault {
 		case inTail:
 			return faultf(p.start, "only one term may follow the | of a list")
 		}
-		return p.infix(",", operator{1000, 999, 1000})
+		return p.infix(",", comma)
 	case '|':
 		switch b.role {
 		case inList:
@@ -319,8 +321,8 @@ func (p *parser) afterOperand() *fault {
 func (p *parser) trailingName(name term.Atom) *fault {
 	r := p.roles(name)
 	switch {
-	case p.kind == tokQuoted && (name == "," || name == "|"):
-		return p.missingOperator()
+	case name == ",": // in quotes, so it is the operator even between arguments
+		return p.infix(name, comma)
 	case r.infix.priority > 0:
 		return p.infix(name, r.infix)
 	case r.postfix.priority > 0:

@@ -65,6 +65,8 @@ func TestParse(t *testing.T) {
 		{`X = \+a, b`, `','(=(X,\+(a)),b)`},
 		{`a, dynamic b, c`, `','(a,','(dynamic(b),c))`},
 		{`(a|b)`, `'|'(a,b)`},
+		{`f(a ',' b, c)`, `f(','(a,b),c)`},
+		{`[a '|' b]`, `['|'(a,b)]`},
 		{`a *-> b ; c`, `;(*->(a,b),c)`},
 		{`tnot p, q`, `','(tnot(p),q)`},
 		{`:- table p/1, q//2 as incremental`, `:-(table(','(/(p,1),as(//(q,2),incremental))))`},

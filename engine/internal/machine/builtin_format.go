@@ -2,8 +2,6 @@ package machine
 
 import (
 	"math"
-	"math/big"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -11,14 +9,11 @@ import (
 )
 
 func init() {
-	define("format", 1, func(m *Machine, a []word) bool { return m.formatTo(currentOutput, a[0], atomNil) })
-	define("format", 2, func(m *Machine, a []word) bool { return m.formatTo(currentOutput, a[0], a[1]) })
-	define("format", 3, func(m *Machine, a []word) bool {
-		if !a[0].is(classCompound) {
-			return m.formatTo(m.streamArg(a[0]), a[1], a[2])
-		}
-		return m.unifySink(a[0], string(m.format(0, a[1], a[2])))
-	})
+	define("format", 1, func(m *Machine, a []word) bool { return m.format(m.currentOutput(), a[0], atomNil, nil) })
+	define("format", 2, func(m *Machine, a []word) bool { return m.format(m.currentOutput(), a[0], a[1], nil) })
+	define("format", 3, func(m *Machine, a []word) bool { return m.format(a[0], a[1], a[2], nil) })
+	// '$format'(Output, Control, Arguments, Texts) has the text for each directive that calls a goal.
+	define("$format", 4, func(m *Machine, a []word) bool { return m.format(a[0], a[1], a[2], m.listArg(a[3])) })
 	// '$sink'(Sink, Text)
 	define("$sink", 2, func(m *Machine, a []word) bool { return m.unifySink(a[0], m.textArg(a[1])) })
 }
@@ -43,15 +38,34 @@ func (m *Machine) unifySink(sink word, text string) bool {
 	panic(raised{formal: domainError("output_sink", m.export(sink))})
 }
 
-func (m *Machine) formatTo(s stream, control, args word) bool {
-	return m.put(s, m.format(*m.column(s), control, args))
+// format writes to a stream or a sink. If goals must be called for some of the text, it leaves that to the library, which comes back with their texts.
+func (m *Machine) format(output, control, args word, texts []word) bool {
+	f, isSink := formatter{m: m, args: []word{args}, texts: texts, buf: m.line[:0]}, output.is(classCompound)
+	if _, tail := m.skipList(args); tail == atomNil {
+		f.args = m.listArg(args)
+	}
+	if !isSink {
+		f.startColumn = *m.column(m.streamArg(output))
+	}
+	if control.is(classNumber) {
+		m.throwType("text", control)
+	}
+	switch f.run(m.listTextArg(control)); {
+	case f.goals != nil:
+		return m.instead("$format_calling", m.newList(f.goals, atomNil), output, control, args)
+	case isSink:
+		return m.unifySink(output, string(f.buf))
+	}
+	return m.put(m.streamArg(output), f.buf)
 }
 
 // A formatter is one run of format/2.
 type formatter struct {
-	m    *Machine
-	args []word
-	buf  []byte
+	m     *Machine
+	args  []word
+	buf   []byte
+	goals []word // that ~@ and ~p call
+	texts []word // what they wrote, once they have been called
 	// The text since the last column stop begins at buf[start], in column startColumn.
 	start, startColumn int
 	lastStop           int
@@ -69,12 +83,7 @@ func formatError(message string) { throw(term.New("format", term.Atom(message)))
 // noCount is the count of a directive that has none.
 const noCount = -1
 
-func (m *Machine) format(column int, control, args word) []byte {
-	f := formatter{m: m, args: []word{args}, buf: m.line[:0], startColumn: column}
-	if _, tail := m.skipList(args); tail == atomNil {
-		f.args = m.listArg(args)
-	}
-	rest := m.listTextArg(control)
+func (f *formatter) run(rest string) {
 	next := func() rune {
 		if rest == "" {
 			formatError("truncated format specification")
@@ -105,12 +114,27 @@ func (m *Machine) format(column int, control, args word) []byte {
 				count = int(min(int64(max(count, 0))*10+int64(r-'0'), math.MaxInt32))
 			}
 		}
+		if r == ':' { // it asks for the locale's way with numbers, and the locale is C
+			r = next()
+		}
 		f.directive(r, count)
 	}
 	if len(f.args) > 0 {
 		formatError("too many arguments")
 	}
-	return f.buf
+}
+
+// call inserts what a goal writes.
+func (f *formatter) call(goal word) {
+	if len(f.texts) == 0 {
+		f.goals = append(f.goals, goal)
+	} else {
+		f.buf, f.texts = append(f.buf, f.texts[0].string()...), f.texts[1:]
+	}
+}
+
+func (f *formatter) refuse(letter rune, argument word) {
+	throw(term.New("format_argument_type", term.Atom(letter), f.m.export(argument)))
 }
 
 func (f *formatter) next() word {
@@ -134,31 +158,52 @@ func (f *formatter) directive(letter rune, count int) {
 	switch letter {
 	case 'w':
 		f.buf = m.appendTerm(f.buf, plainStyle, f.next())
-	case 'p', 'q':
+	case '@':
+		f.call(f.next())
+	case 'p':
+		if m.portrays() {
+			f.call(m.newTerm(m.atoms.word("print"), f.next()))
+			break
+		}
+		fallthrough
+	case 'q':
 		f.buf = m.appendTerm(f.buf, quotedStyle, f.next())
 	case 'k':
 		f.buf = m.appendCanonical(f.buf, f.next())
 	case 'W':
 		f.buf = m.appendWithOptions(f.buf, f.next(), f.next())
 	case 'a':
-		f.buf = append(f.buf, m.textArg(f.next())...)
+		text := f.next()
+		if !text.is(classAtomic) {
+			f.refuse(letter, text)
+		}
+		f.buf = append(f.buf, m.textArg(text)...)
 	case 's':
 		text := f.next()
-		if text.is(classNumber) {
-			m.throwType("text", text)
+		if !text.isList() && !text.is(classAtom|classString) {
+			f.refuse(letter, text)
 		}
 		f.buf = append(f.buf, m.listTextArg(text)...)
 	case 'c':
-		f.buf = m.appendRepeated(f.buf, m.codeArg(f.next()), int64(countOr(1)))
-	case 'd', 'D':
-		f.decimal(f.integer(), countOr(0), letter == 'D')
-	case 'e', 'f', 'g':
+		code := f.next()
+		if !code.isSmall() || code.int() < 0 {
+			f.refuse(letter, code)
+		}
+		f.buf = m.appendRepeated(f.buf, m.codeArg(code), int64(countOr(1)))
+	case 'd':
+		f.decimal(f.integer(letter), countOr(0), 0, 0)
+	case 'D':
+		f.decimal(f.integer(letter), countOr(0), 3, ',')
+	case 'I':
+		f.decimal(f.integer(letter), 0, countOr(3), '_')
+	case 'e', 'E', 'f', 'g', 'G':
 		f.float(m.evaluate(f.next(), 0), byte(letter), countOr(6))
 	case 'r', 'R':
-		if count < 2 || count > 36 {
-			formatError("~r needs a radix from 2 to 36")
+		radix := countOr(8)
+		if radix < 2 || radix > 36 {
+			throw(domainError("radix", term.Int(radix)))
 		}
-		digits := f.integer().Text(count)
+		digits := f.integer(letter).Text(radix)
 		if letter == 'R' {
 			digits = strings.ToUpper(digits)
 		}
@@ -186,17 +231,8 @@ func (f *formatter) directive(letter rune, count int) {
 		f.column()
 		f.stop(f.lastStop + countOr(8))
 	default:
-		formatError("unknown directive ~" + string(letter))
+		throw(term.New("existence_error", term.Atom("format_character"), term.Atom(letter)))
 	}
-}
-
-func (f *formatter) integer() *big.Int {
-	w := f.next()
-	if w.is(classCompound) {
-		w = f.m.evaluate(w, 0)
-	}
-	f.m.integerArg(w)
-	return w.big()
 }
 
 // column returns the current column. A line break since the last stop begins the columns anew.
@@ -209,10 +245,9 @@ func (f *formatter) column() int {
 	return advanceColumn(f.startColumn, f.buf[f.start:])
 }
 
-// stop pads the text since the last stop so that it ends in the given column.
+// stop pads the text since the last stop so that it ends in the given column. Text that is too long moves the later stops along.
 func (f *formatter) stop(column int) {
-	reached := f.column()
-	if padding := column - reached; padding > 0 {
+	if padding := column - f.column(); padding > 0 {
 		if len(f.fills) == 0 {
 			f.fills = []fill{{len(f.buf), ' '}}
 		}
@@ -222,42 +257,7 @@ func (f *formatter) stop(column int) {
 			f.buf, from = append(f.buf, text[from:fill.at-f.start]...), fill.at-f.start
 			f.buf = f.m.appendRepeated(f.buf, fill.with, int64((padding+i)/len(f.fills)))
 		}
-		f.buf, reached = append(f.buf, text[from:]...), column
+		f.buf = append(f.buf, text[from:]...)
 	}
-	f.start, f.startColumn, f.lastStop, f.fills = len(f.buf), reached, reached, nil
-}
-
-// decimal writes n with a point before its last places digits.
-func (f *formatter) decimal(n *big.Int, places int, grouped bool) {
-	digits, negative := strings.CutPrefix(n.String(), "-")
-	if negative {
-		f.buf = append(f.buf, '-')
-	}
-	digits = strings.Repeat("0", max(places+1-len(digits), 0)) + digits
-	whole := len(digits) - places
-	for i := range len(digits) {
-		if i == whole {
-			f.buf = append(f.buf, '.')
-		} else if grouped && 0 < i && i < whole && (whole-i)%3 == 0 {
-			f.buf = append(f.buf, ',')
-		}
-		f.buf = append(f.buf, digits[i])
-	}
-}
-
-func (f *formatter) float(n word, letter byte, places int) {
-	switch x := n.real(); {
-	case letter == 'f' && n.is(classInteger):
-		f.decimal(n.big(), 0, false)
-		if places > 0 {
-			f.buf = f.m.appendRepeated(append(f.buf, '.'), '0', int64(places))
-		}
-	case letter == 'f' && n.is(classFraction):
-		checkBits(4 * int64(places))
-		f.buf = append(f.buf, n.rational().FloatString(places)...)
-	case x-x != 0:
-		f.buf = append(f.buf, strings.ToLower(strings.TrimPrefix(strconv.FormatFloat(x, 'f', 0, 64), "+"))...)
-	default:
-		f.buf = strconv.AppendFloat(f.buf, x, letter, places, 64)
-	}
+	f.start, f.startColumn, f.lastStop, f.fills = len(f.buf), column, column, nil
 }

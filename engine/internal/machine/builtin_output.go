@@ -16,9 +16,17 @@ func init() {
 	defineWriter("tab", 1, func(m *Machine, buf []byte, a []word) []byte {
 		return m.appendRepeated(buf, ' ', m.integerArg(m.evaluate(a[0], 0)))
 	})
-	for name, style := range map[term.Atom]syntax.Style{"write": plainStyle, "print": quotedStyle, "writeq": quotedStyle} {
+	for name, style := range map[term.Atom]syntax.Style{"write": plainStyle, "writeq": quotedStyle} {
 		defineWriter(name, 1, func(m *Machine, buf []byte, a []word) []byte { return m.appendTerm(buf, style, a[0]) })
 	}
+	print := func(m *Machine, stream, w word) bool {
+		if m.portrays() {
+			return m.instead("$portray", stream, w)
+		}
+		return m.put(m.streamArg(stream), m.appendTerm(m.line[:0], quotedStyle, w))
+	}
+	define("print", 1, func(m *Machine, a []word) bool { return print(m, m.currentOutput(), a[0]) })
+	define("print", 2, func(m *Machine, a []word) bool { return print(m, a[0], a[1]) })
 	defineWriter("writeln", 1, func(m *Machine, buf []byte, a []word) []byte {
 		return append(m.appendTerm(buf, plainStyle, a[0]), '\n')
 	})
@@ -50,6 +58,9 @@ var (
 	plainStyle  = syntax.Style{NumberVars: true}
 	quotedStyle = syntax.Style{NumberVars: true, Quoted: true}
 )
+
+// portrays reports whether the program has its own way to print some terms.
+func (m *Machine) portrays() bool { return m.userPred(functor(m.atoms.word("portray"), 1)).defined() }
 
 // defineWriter defines an output predicate, and its form with a stream first.
 func defineWriter(name term.Atom, arity int, text func(m *Machine, buf []byte, a []word) []byte) {
@@ -101,6 +112,8 @@ func (m *Machine) appendWithOptions(buf []byte, w, options word) []byte {
 	for _, o := range m.listArg(options) {
 		if o.isRef() {
 			throw(instantiationError)
+		} else if o.principal() == functor(atomEqual, 2) && o.arg(0).isAtom() {
+			o = m.newTerm(o.arg(0), o.arg(1))
 		} else if !o.is(classCompound) || len(o.args()) != 1 {
 			throw(domainError("write_option", m.export(o)))
 		}

@@ -31,6 +31,8 @@ func (m *Machine) dropCaptures() {
 	m.captures = slices.DeleteFunc(m.captures, func(c capture) bool { return c.choice >= m.b })
 }
 
+func (m *Machine) currentOutput() word { return m.atoms.word("current_output") }
+
 func (m *Machine) streamArg(w word) stream {
 	if w.isRef() {
 		throw(instantiationError)
@@ -44,6 +46,8 @@ func (m *Machine) streamArg(w word) stream {
 		return userOutput
 	case "user_error", "usererr":
 		return userError
+	case "user_input":
+		throw(permissionError("output", "stream", m.export(w)))
 	}
 	panic(raised{formal: term.New("existence_error", term.Atom("stream"), m.export(w)), message: "the streams are user_output and user_error"})
 }

@@ -13,6 +13,25 @@ with_output_to(Sink, Goal) :-
     ;   '$end_capture'(_), fail
     ).
 
+% Goals are those of ~@ and ~p. Their bindings are not kept.
+'$format_calling'(Goals, Output, Control, Args) :- '$outputs'(Goals, Texts), '$format'(Output, Control, Args, Texts).
+
+'$outputs'([], []).
+'$outputs'([Goal|Goals], [Text|Texts]) :- findall(T, with_output_to(string(T), Goal), [Text]), '$outputs'(Goals, Texts).
+
+% Each part that portray/1 takes is replaced by a variable, whose name is what that wrote.
+'$portray'(Stream, Term) :-
+    '$portrayed'(Term, Shown, Names, []), write_term(Stream, Shown, [quoted(true), numbervars(true), variable_names(Names)]).
+
+'$portrayed'(Term, Shown, Names, Rest) :-
+    (   nonvar(Term), '$outputs'([portray(Term)], [Text]) -> atom_string(Name, Text), Names = [Name = Shown|Rest]
+    ;   compound(Term) -> Term =.. [F|Args], '$all_portrayed'(Args, Parts, Names, Rest), Shown =.. [F|Parts]
+    ;   Shown = Term, Names = Rest
+    ).
+
+'$all_portrayed'([], [], Names, Names).
+'$all_portrayed'([X|Xs], [Y|Ys], Names, Rest) :- '$portrayed'(X, Y, Names, More), '$all_portrayed'(Xs, Ys, More, Rest).
+
 sformat(String, Format, Args) :- format(string(String), Format, Args).
 
 ansi_format(_, Format, Args) :- format(Format, Args).
