@@ -34,18 +34,5 @@ func (p *Program) Memory() (own, all, limit int64) {
 	return p.budget.Own(), p.budget.Used(), p.budget.Limit()
 }
 
-// HasChoices reports whether the query, which has just found an answer, may have another.
-func (m *Machine) HasChoices() bool { return m.b != word(m.choices.Base) }
-
-// NextTrue is [Machine.Next], but passes over the answers that are undefined or have constraints.
-func (m *Machine) NextTrue() (bool, error) {
-	for {
-		found, err := m.Next()
-		if !found || !m.constrained && m.delays.Len() == 0 {
-			return found, err
-		}
-		if a, err := m.Answer(); err != nil || !a.Undefined && len(a.Constraints) == 0 {
-			return err == nil, err
-		}
-	}
-}
+// OnShortage has f called when a charge would pass the limit. It may close other programs that share the limit, to let the charge through.
+func (p *Program) OnShortage(f func()) { p.budget.OnShortage = f }

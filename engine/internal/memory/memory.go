@@ -25,6 +25,8 @@ type Exhausted struct{}
 type Budget struct {
 	// OnCharge, if not nil, is called after each charge to this account.
 	OnCharge func()
+	// OnShortage, if not nil, is called before a charge to it is refused, and may make room.
+	OnShortage func()
 
 	limit         int64
 	used          *atomic.Int64 // by all the accounts
@@ -71,9 +73,11 @@ func (b *Budget) Refund(n uintptr) {
 func (b *Budget) Settle() { b.used.Add(-b.other.Swap(0)) }
 
 func (b *Budget) spend(part *atomic.Int64, n uintptr) {
-	if b.used.Add(int64(n)) > b.limit {
-		b.used.Add(-int64(n))
-		panic(Exhausted{})
+	for relieved := false; b.used.Add(int64(n)) > b.limit; relieved = true {
+		if b.used.Add(-int64(n)); relieved || b.OnShortage == nil || int64(n) > b.limit-b.Own() {
+			panic(Exhausted{})
+		}
+		b.OnShortage()
 	}
 	part.Add(int64(n))
 	if b.OnCharge != nil {
