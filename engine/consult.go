@@ -222,9 +222,6 @@ func (l *loader) clause(c syntax.Clause) error {
 		}
 	}
 	l.checkSingletons(c)
-	if l.options.Why {
-		c.Term = wrapVariableGoals(c.Term)
-	}
 	return l.machine.AddClause(c)
 }
 

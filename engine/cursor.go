@@ -60,6 +60,7 @@ func (r *Rows) open(on *replica, q request) error {
 	if err != nil {
 		return err
 	}
+	on.queries++
 	if err = m.Start(r.goal, r.columns); err == nil && r.why {
 		r.inquiry, err = m.Inquire()
 	}

@@ -82,11 +82,6 @@ func (l *loader) checkPassed(c syntax.Clause) error {
 }
 
 func (l *loader) holds(goal term.Term) (bool, error) {
-	if l.options.Why {
-		if err := l.machine.Record(); err != nil {
-			return false, err
-		}
-	}
 	if err := l.machine.Start(goal, nil); err != nil {
 		return false, err
 	}

@@ -42,6 +42,8 @@ type Options struct {
 	// Why makes queries keep what [Rows.Why] and [Rows.Residual] need. They then
 	// run many times slower, in memory that grows with the calls that they make.
 	Why bool
+	// Profile makes queries sample where their time goes, for [Engine.Profile].
+	Profile bool
 	// Progress, if not nil, is told the largest tables a few times a second while
 	// a query runs. It must not use the engine.
 	Progress func(largest []Table)
@@ -53,6 +55,7 @@ type Options struct {
 type Engine struct {
 	options Options
 	pool    *pool
+	profile *profile // nil without Options.Profile
 	cleanup runtime.Cleanup
 }
 
@@ -61,14 +64,19 @@ var errClosed = errors.New("use after Close")
 // New returns an engine with no clauses.
 func New(options Options) *Engine {
 	options = options.takingTurns()
-	e := &Engine{options: options, pool: newPool(machine.NewProgram(options.Memory), options.setUp)}
+	e, setUp := &Engine{options: options}, options.setUp
+	if options.Profile {
+		profile := &profile{costs: costs{}}
+		e.profile, setUp = profile, func(p *machine.Program) { options.setUp(p); p.Profile(profile) }
+	}
+	e.pool = newPool(machine.NewProgram(options.Memory), setUp)
 	e.cleanup = runtime.AddCleanup(e, (*pool).close, e.pool)
 	return e
 }
 
 // setUp prepares the program of a new replica.
 func (o Options) setUp(p *machine.Program) {
-	p.MaxZones = o.Zones
+	p.MaxZones, p.Record = o.Zones, o.Why
 	if o.Output != nil {
 		p.Output = o.Output
 	}

@@ -17,7 +17,11 @@ type Exception struct {
 	Ball term.Term
 	// Pos is that of the innermost clause that was running, if it is known.
 	Pos syntax.Pos
+	// Cause is the error of the [Predicate] that threw it, if one did.
+	Cause error
 }
+
+func (e *Exception) Unwrap() error { return e.Cause }
 
 func (e *Exception) Error() string { return located(e.Pos, describeBall(e.Ball)) }
 
@@ -82,7 +86,7 @@ func (e *HaltError) Error() string { return fmt.Sprintf("the program called halt
 func public(err error) error {
 	switch err := err.(type) {
 	case *machine.Thrown:
-		return &Exception{err.Ball, err.Pos}
+		return &Exception{err.Ball, err.Pos, err.Cause}
 	case machine.Halted:
 		return &HaltError{int(err)}
 	case *machine.Stopped:

@@ -13,11 +13,11 @@ var ErrFailed = errors.New("the goal failed")
 // Exec runs a goal up to its first true answer, as a transaction. If it has none, the error is
 // [ErrFailed]. After any error, nothing has changed. The arguments are those of [Engine.Query].
 func (e *Engine) Exec(ctx context.Context, goal string, args ...any) error {
-	return e.write(ctx, func(r *replica, m *machine.Machine) error { return e.exec(r, m, goal, args) })
+	return e.write(ctx, func(r *replica, m *machine.Machine) error { return r.exec(m, goal, args) })
 }
 
-func (e *Engine) exec(r *replica, m *machine.Machine, goal string, args []any) error {
-	holds, err := e.holds(r, m, goal, args)
+func (r *replica) exec(m *machine.Machine, goal string, args []any) error {
+	holds, err := r.holds(m, goal, args)
 	if err == nil && !holds {
 		return ErrFailed
 	}
@@ -30,7 +30,7 @@ func (e *Engine) Holds(ctx context.Context, goal string, args ...any) (holds boo
 	for attempts := (attempts{access: reading}); ; {
 		shown := true
 		err = e.use(ctx, need{access: attempts.access}, func(r *replica, m *machine.Machine) (commit bool, err error) {
-			holds, err = e.holds(r, m, goal, args)
+			holds, err = r.holds(m, goal, args)
 			shown = r.shown || r.writing
 			return true, err
 		})
@@ -59,7 +59,7 @@ func (a *attempts) again(p *pool, err error) bool {
 	return false
 }
 
-func (e *Engine) holds(r *replica, m *machine.Machine, text string, args []any) (bool, error) {
+func (r *replica) holds(m *machine.Machine, text string, args []any) (bool, error) {
 	s, err := r.prepare(text, false)
 	if err != nil {
 		return false, err
@@ -69,12 +69,8 @@ func (e *Engine) holds(r *replica, m *machine.Machine, text string, args []any) 
 		return false, err
 	}
 	r.goal = goal
-	if e.options.Why { // tables must keep their derivations, whoever fills them
-		err = m.Record()
-	}
-	if err == nil {
-		err = m.Start(goal, s.columns)
-	}
+	r.queries++
+	err = m.Start(goal, s.columns)
 	holds := false
 	if err == nil {
 		holds, err = m.NextTrue()

@@ -153,10 +153,10 @@ func (p *pool) startCopy() (r *replica, first *machine.Log, rest *machine.Copy, 
 
 // lend calls read as soon as the claimant, if there is one, allows. If the replica is retired, it calls gone.
 func (r *replica) lend(read, gone func()) {
-	r.wanted.Store(true)
+	r.wanted.Add(1)
 	r.running.Lock()
 	defer r.running.Unlock()
-	if r.wanted.Store(false); r.retired.Load() {
+	if r.wanted.Add(-1); r.retired.Load() {
 		gone()
 	} else {
 		read()

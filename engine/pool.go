@@ -33,6 +33,7 @@ type pool struct {
 	wake    chan struct{} // tells [pool.tend] that a replica is free
 	setUp   func(*machine.Program)
 	memory  int64
+	totals  totals
 
 	mu      sync.Mutex
 	waiters []*waiter
@@ -127,6 +128,9 @@ func (p *pool) all() []*replica { return *p.replicas.Load() }
 func (p *pool) claim(ctx context.Context, n need) (*replica, error) {
 	if n.access != writing {
 		return p.claimReplica(ctx, n)
+	}
+	if p.isCalledByWriter(ctx) {
+		return nil, ErrNestedWrite
 	}
 	if err := p.turn.take(ctx, p.closing); err != nil {
 		return nil, err

@@ -33,12 +33,13 @@ type replica struct {
 
 	// running is held by the claimant, except where the replica can be copied.
 	running sync.Mutex
-	wanted  atomic.Bool // by a goroutine that is making a copy
-	outside atomic.Bool // the claimant is in code that is not the machine's
+	wanted  atomic.Int32 // by so many goroutines that are making a copy or statistics
+	outside atomic.Bool  // the claimant is in code that is not the machine's
 
 	// These are the claimant's.
 	program    *machine.Program // nil once freed
 	statements statements
+	queries    int64 // since they were last reported
 	claim
 	turnBegan  time.Time // when it was last handed to a waiter
 	used       bool      // since it was last inspected
@@ -90,7 +91,7 @@ func (r *replica) show() error {
 }
 
 func (r *replica) Poll() error {
-	if r.wanted.Load() {
+	if r.wanted.Load() > 0 {
 		r.running.Unlock()
 		runtime.Gosched()
 		r.running.Lock()
@@ -239,6 +240,7 @@ func (r *replica) doChores() {
 	}
 	if r.retired.Load() && !r.hasRows() || r.pool.closed.Load() {
 		r.pool.remove(r)
+		r.reportEvents()
 		r.program.Close()
 		r.program, r.statements = nil, statements{}
 	}

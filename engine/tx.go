@@ -73,6 +73,9 @@ func (tx *Tx) end() {
 
 // do runs one step of the transaction.
 func (tx *Tx) do(ctx context.Context, f func(*replica) error) (err error) {
+	if tx.engine.pool.isCalledByWriter(ctx) {
+		return ErrNestedWrite
+	}
 	if err := tx.turn.take(ctx, tx.engine.pool.closing); err != nil {
 		return err
 	}
@@ -122,13 +125,13 @@ func (tx *Tx) with(ctx context.Context, f func(*replica, *machine.Machine) error
 
 // Exec runs a goal up to its first true answer. If it has none, the error is [ErrFailed].
 func (tx *Tx) Exec(ctx context.Context, goal string, args ...any) error {
-	return tx.with(ctx, func(r *replica, m *machine.Machine) error { return tx.engine.exec(r, m, goal, args) })
+	return tx.with(ctx, func(r *replica, m *machine.Machine) error { return r.exec(m, goal, args) })
 }
 
 // Holds is [Engine.Holds] within the transaction.
 func (tx *Tx) Holds(ctx context.Context, goal string, args ...any) (holds bool, err error) {
 	err = tx.with(ctx, func(r *replica, m *machine.Machine) (err error) {
-		holds, err = tx.engine.holds(r, m, goal, args)
+		holds, err = r.holds(m, goal, args)
 		return err
 	})
 	return holds, err

@@ -40,9 +40,18 @@ const (
 	StepOmitted      = why.Omitted      // more calls were made than are shown; no Goal
 )
 
+// Explain is [Engine.Query] for answers that [Rows.Why] and [Rows.Residual] can explain. It is
+// many times slower, and evaluates again the tabled subgoals that it meets, unless [Options.Why]
+// has kept their proofs. The rows hold their notes until they are closed, even after the last answer.
+func (e *Engine) Explain(ctx context.Context, goal string, args ...any) (*Rows, error) {
+	r := e.newRows(ctx)
+	r.why = true
+	return r.start(request{text: goal, args: args})
+}
+
 // Why returns the proof of the current answer, a step for each goal of the query.
 // Once [Rows.Next] has found that there is no answer at all, it returns the calls
-// that failed. It needs [Options.Why], and runs nothing again.
+// that failed. It needs [Engine.Explain] or [Options.Why], and runs nothing again.
 func (r *Rows) Why(ctx context.Context) (steps []*Step, err error) {
 	err = r.inquire(ctx, func(m *machine.Machine) (err error) {
 		steps, err = m.Explain(r.inquiry)
@@ -54,7 +63,7 @@ func (r *Rows) Why(ctx context.Context) (steps []*Step, err error) {
 // Residual returns the clauses, as Head :- Body, that leave the current answer
 // undefined: those of the undefined answers that it depends on, with the true
 // literals left out. It passes over clauses that it returned for an earlier
-// answer. It needs [Options.Why].
+// answer. It needs [Engine.Explain] or [Options.Why].
 func (r *Rows) Residual(ctx context.Context) (clauses []term.Term, err error) {
 	err = r.inquire(ctx, func(m *machine.Machine) (err error) {
 		clauses, err = m.Residual(r.inquiry)
@@ -66,31 +75,9 @@ func (r *Rows) Residual(ctx context.Context) (clauses []term.Term, err error) {
 func (r *Rows) inquire(ctx context.Context, f func(*machine.Machine) error) error {
 	switch {
 	case r.inquiry == nil:
-		return errors.New("explanations need Options.Why")
+		return errors.New("explanations need Engine.Explain or Options.Why")
 	case r.err != nil:
 		return r.err
 	}
 	return r.inspect(ctx, f)
-}
-
-// wrapVariableGoals writes call(G) for each variable goal G of a clause. The
-// interpreter sees a body only after the head has bound its variables, when it
-// could no longer tell whose a cut is.
-func wrapVariableGoals(t term.Term) term.Term {
-	var wrap func(body term.Term) term.Term
-	wrap = func(body term.Term) term.Term {
-		switch b := body.(type) {
-		case term.Var:
-			return term.New("call", b)
-		case *term.Compound:
-			if name := b.Name(); b.Arity() == 2 && (name == "," || name == ";" || name == "->" || name == "*->") {
-				return term.New(name, wrap(b.Arg(0)), wrap(b.Arg(1)))
-			}
-		}
-		return body
-	}
-	if rule, ok := term.As(t, ":-", 2); ok {
-		return term.New(":-", rule.Arg(0), wrap(rule.Arg(1)))
-	}
-	return t
 }

@@ -11,6 +11,7 @@ import (
 func (m *Machine) definable(f word) *pred {
 	p := m.userPred(f)
 	if p.defined() {
+		m.refuseForeign(p, "modify", "static_procedure")
 		return p
 	}
 	if name := m.atoms.indicator(f); syntax.Protected(name) {

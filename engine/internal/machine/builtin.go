@@ -51,6 +51,9 @@ func (m *Machine) callBuiltin(in *instr) bool {
 	if m.constrained && !in.builtin.logical && m.mindsTestsOf(in.rule) {
 		m.inspect(args...)
 	}
+	if m.sampler != nil {
+		return m.runSampled(in, args)
+	}
 	return in.builtin.run(m, args)
 }
 

@@ -40,6 +40,7 @@ func init() {
 			m.noteSource(catalogSource)
 			return nil
 		}
+		m.refuseForeign(p, "access", "private_procedure")
 		return m.scan(p, toInspect)
 	})
 	define("$make_dynamic", 1, func(m *Machine, a []word) bool {
@@ -92,12 +93,13 @@ func (m *Machine) properties(f word) (all []term.Term) {
 		{term.Atom("visible"), true},
 		{term.Atom("dynamic"), p.dynamic},
 		{term.Atom("static"), !p.dynamic},
+		{term.Atom("foreign"), p.foreign != nil},
 		{term.Atom("tabled"), p.table != nil},
 		{term.Atom("incremental"), p.incremental},
 		{term.Atom("discontiguous"), p.scattered},
 		{term.Atom("built_in"), p != m.user[f]},
 		{term.Atom("system"), p != m.user[f]},
-		{term.New("number_of_clauses", term.Int(p.clauses.alive())), p == m.user[f]},
+		{term.New("number_of_clauses", term.Int(p.clauses.alive())), p == m.user[f] && p.foreign == nil},
 	} {
 		if property.holds {
 			all = append(all, property.term)
@@ -108,6 +110,7 @@ func (m *Machine) properties(f word) (all []term.Term) {
 
 // refuseStatic raises an error if p is defined, or may not be.
 func (m *Machine) refuseStatic(p *pred) {
+	m.refuseForeign(p, "modify", "static_procedure")
 	if name := m.atoms.indicator(p.functor); p.clauses.alive() > 0 || syntax.Protected(name) {
 		throw(permissionError("modify", "static_procedure", name.Indicator()))
 	}

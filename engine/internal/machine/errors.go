@@ -11,6 +11,7 @@ import (
 type Thrown struct {
 	Ball  term.Term
 	Pos   syntax.Pos // of the innermost user's clause that was running, if any
+	Cause error      // the Go error that it stands for, if any
 	goals term.Term  // the list of the constraints on the ball's variables, or nil
 	// spoils says that it arose from the order of evaluation within a component,
 	// where catching it would make answers depend on that order.
@@ -47,7 +48,7 @@ func (m *Machine) thrown(r raised) *Thrown {
 	if r.message != "" {
 		message = term.Atom(r.message)
 	}
-	return &Thrown{term.New("error", r.formal, term.New("context", culprit, message)), cmp.Or(r.pos, m.position()), nil, r.spoils, r.final}
+	return &Thrown{Ball: term.New("error", r.formal, term.New("context", culprit, message)), Pos: cmp.Or(r.pos, m.position()), spoils: r.spoils, final: r.final}
 }
 
 // position returns that of the innermost user's clause that is still running.

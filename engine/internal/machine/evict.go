@@ -48,6 +48,7 @@ func (p *Program) evict(bytes int64) (freed int64) {
 			if s.idle == level {
 				quota -= float64(p.bytesOf(s))
 			}
+			p.events.Evictions++
 			if guard != nil {
 				guard.noteEvicted(s)
 			}

@@ -105,7 +105,9 @@ func (m *Machine) generate(s *subgoal, negative bool) *instr {
 			return nil
 		}
 	}
-	if p.table.subsumptive {
+	if m.journal != nil && m.user[p.functor] == p {
+		return m.interpreterOf(p)
+	} else if p.table.subsumptive {
 		return m.subsume(s)
 	}
 	return clauses

@@ -199,6 +199,7 @@ func (p *Program) dropStale(records []uint32, due func(*table) bool) {
 		}
 	}
 	if dropped != nil {
+		p.events.Invalidations += int64(len(dropped))
 		p.dropSubgoals(dropped)
 	}
 }
@@ -207,6 +208,9 @@ func (p *Program) dropStale(records []uint32, due func(*table) bool) {
 // queries keep the answers that they are reading.
 func (p *Program) Refresh() {
 	if p.allStale {
+		for _, t := range p.tables {
+			p.events.Invalidations += int64(t.subgoals.Len())
+		}
 		p.abolishTables()
 	}
 	if len(p.stale) > 0 {

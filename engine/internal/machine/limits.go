@@ -48,7 +48,11 @@ func (m *Machine) protect(f func()) (err error) {
 }
 
 func (m *Machine) stopped(cause error) *Stopped {
-	return &Stopped{cause, m.TableSizes(), int64(m.heap.Size() + m.frames.Size() + m.choices.Size()), m.position()}
+	s := &Stopped{cause, m.TableSizes(), int64(m.heap.Size() + m.frames.Size() + m.choices.Size()), m.position()}
+	if m.sampler != nil {
+		m.sampler.Stopped(s.Tables)
+	}
+	return s
 }
 
 // poll stops the query if its context has ended.
@@ -87,6 +91,10 @@ func (m *Machine) attend(n int, site word) bool {
 	if m.fuel < 0 {
 		m.fuel, m.calls = pollEvery, m.calls+pollEvery
 		m.poll()
+		stopOn(m.closeCursors())
+		if m.sampler != nil {
+			m.sample(n, site)
+		}
 		m.watchMemory()
 		m.afford(m.constraints.size()) // they and the trail can grow while the heap does not
 		if m.Progress != nil {

@@ -31,10 +31,13 @@ type Machine struct {
 	bags        bags
 	constraints *constraints // nil until they are needed
 	queryState
-	image   imaging
-	packing packing
-	orbits  *orbits // nil unless states have a symmetry
-	ctx     context.Context
+	foreignCalls
+	journal     *journal // nil unless the query takes notes for explanations
+	ownsJournal bool     // no other query shares it
+	image       imaging
+	packing     packing
+	orbits      *orbits // nil unless states have a symmetry
+	ctx         context.Context
 
 	start     *instr // of a query that has not run yet
 	collectAt word
@@ -109,6 +112,7 @@ func (m *Machine) create() {
 
 // reset leaves the stacks with one choice point, which ends the query.
 func (m *Machine) reset() {
+	m.endForeignCalls()
 	m.h, m.tr, m.b = word(m.heap.Base), word(m.trail.Base), word(m.choices.Base)
 	m.hb, m.b0, m.e, m.cp = m.h, m.b, 0, addressOf(&routines.answered[0])
 	m.level, m.trailMask, m.careful, m.constrained, m.at, m.start = 0, 0, false, false, 0, nil
@@ -126,6 +130,8 @@ const maxIdleStacks = 8 << 20
 // Release ends the machine's query. The machine may not be used afterwards.
 func (m *Machine) Release() {
 	p := m.Program
+	m.endForeignCalls()
+	m.endNotes()
 	m.abandonFrom(0)
 	m.truncateBags(0)
 	p.open = slices.DeleteFunc(p.open, func(o *Machine) bool { return o == m })
@@ -144,6 +150,7 @@ func (m *Machine) Release() {
 func (m *Machine) Start(goal term.Term, columns []term.Term) error {
 	m.reset()
 	m.dropVolatile()
+	m.beginNotes()
 	return m.protect(func() {
 		m.poll()
 		m.x[0] = m.buildFresh(goal)
@@ -162,6 +169,10 @@ func (m *Machine) Start(goal term.Term, columns []term.Term) error {
 // Next finds the query's next answer. An error is a *[Thrown], a *[Stopped] or
 // a failure to write; the query is then over.
 func (m *Machine) Next() (found bool, err error) {
+	if m.sampler != nil {
+		m.sampler.resume()
+		defer m.sampler.pause()
+	}
 	pc := m.start
 	m.start = nil
 	for thrown := (*Thrown)(nil); ; {
@@ -170,6 +181,7 @@ func (m *Machine) Next() (found bool, err error) {
 				pc = m.unwind(thrown)
 			}
 			found = m.run(pc)
+			stopOn(m.closeCursors())
 		})
 		if err == nil {
 			return found, nil
@@ -178,6 +190,7 @@ func (m *Machine) Next() (found bool, err error) {
 			thrown = next
 			continue
 		}
+		m.addCause(err)
 		m.abandonFrom(0)
 		m.reset()
 		return false, err

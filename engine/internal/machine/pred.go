@@ -79,6 +79,8 @@ func prepare(m *Machine, in *instr) *instr {
 	switch {
 	case p.table != nil:
 		p.entry = &p.table.call
+	case p.foreign != nil:
+		p.entry = m.keep([]instr{{op: opControl, control: callForeign, pred: p}})
 	case p.defined():
 		p.entry = m.resolverOf(p)
 	default:

@@ -14,21 +14,17 @@ type reclaiming struct {
 	// what it can. It may shrink or close others that share the budget.
 	Relieve func()
 
-	alarmed     bool  // the next call or return has to tidy
-	exhausted   bool  // the limit has been reached since the last Shrink
-	survived    int64 // the holdings after the last collection
-	allowance   int64 // how much they may grow before the next
-	pressAt     int64 // the use of the budget that calls for relief
-	codeBytes   int64
-	collections int64
+	alarmed   bool  // the next call or return has to tidy
+	exhausted bool  // the limit has been reached since the last Shrink
+	survived  int64 // the holdings after the last collection
+	allowance int64 // how much they may grow before the next
+	pressAt   int64 // the use of the budget that calls for relief
+	codeBytes int64
 	inquiries
 }
 
 // minGarbage is the least that a collection waits for, given room: small enough to stay in cache.
 const minGarbage = 4 << 20
-
-// Collections returns how often atoms, stored terms and code have been collected.
-func (p *Program) Collections() int64 { return p.collections }
 
 // holdings returns roughly the bytes of all that a collection could free.
 func (p *Program) holdings() int64 {

@@ -21,6 +21,8 @@ type Program struct {
 	Progress func()
 	// MaxZones, if not 0, limits the answers of one shape with constraints that a subgoal is given.
 	MaxZones int
+	// Record makes all queries note how tables derive their answers, in a journal that outlasts them.
+	Record bool
 
 	budget      *memory.Budget
 	atoms       *atomTable
@@ -48,9 +50,11 @@ type Program struct {
 	environment
 	provenance
 	transactions
-	journal *journal // nil unless queries are to be explained
+	notes *journal // that which all queries share, under Record
 
 	reclaiming
+	events     Events
+	sampler    *sampler // nil unless the program is being profiled
 	open, idle []*Machine
 	started    time.Time
 	calls      int64
@@ -77,6 +81,7 @@ func newProgram(b *memory.Budget, ops *syntax.Ops) *Program {
 // Close frees the program's memory. Neither it nor its machines may be used afterwards.
 func (p *Program) Close() {
 	for _, m := range slices.Concat(p.open, p.idle) {
+		m.endForeignCalls()
 		m.stacks.free()
 	}
 	p.open, p.idle = nil, nil

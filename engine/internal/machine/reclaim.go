@@ -9,7 +9,7 @@ import (
 // reclaim frees the atoms, stored terms, code and predicates that nothing refers to.
 // If a machine is running, only its first n registers are live.
 func (p *Program) reclaim(running *Machine, n int) {
-	p.collections++
+	p.events.Collections++
 	p.freeIdle()
 	p.skeletons = map[string]*pred{}
 	maps.DeleteFunc(p.library, func(_ word, known *pred) bool { return known == nil })

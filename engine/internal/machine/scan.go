@@ -149,7 +149,11 @@ func (m *Machine) useClause(p *pred, id int, why purpose) *instr {
 				return nil
 			}
 		}
-		body = m.build(r.body)
+		written := r.body
+		if m.journal != nil && why == toInspect && m.x[s.arity+1].deref() != atomNil { // the interpreter asks for the position
+			written = wrapVariableGoals(written)
+		}
+		body = m.build(written)
 	}
 	if why == toCall {
 		return m.proceed()

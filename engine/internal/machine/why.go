@@ -26,6 +26,7 @@ type journal struct {
 	undecided []*answerNote
 	resolvers map[*pred]*instr
 	version   int        // of the dynamic predicates, when the running evaluation began
+	charged   uintptr    // to the budget
 	at        syntax.Pos // of the clause being interpreted
 
 	// These are for queries with constraints.
@@ -87,37 +88,84 @@ const (
 	noteCost = 200
 )
 
-// Record makes the program's tables note how they derive their answers.
-func (m *Machine) Record() error {
-	if m.journal == nil {
-		m.journal = &journal{
-			calls: []*callNote{nil}, tries: []*tryNote{nil}, subgoals: []*subgoalNote{nil}, answers: []*answerNote{nil}, rows: map[rowKey]int{},
-			current: map[word]int{}, answerOf: map[answerKey]int{}, groups: map[answerKey][]int{}, resolvers: map[*pred]*instr{},
-		}
+func newJournal() *journal {
+	return &journal{
+		calls: []*callNote{nil}, tries: []*tryNote{nil}, subgoals: []*subgoalNote{nil}, answers: []*answerNote{nil}, rows: map[rowKey]int{},
+		current: map[word]int{}, answerOf: map[answerKey]int{}, groups: map[answerKey][]int{}, resolvers: map[*pred]*instr{},
 	}
-	return m.protect(func() {
-		for _, p := range m.preds {
-			m.interpret(p)
-		}
-	})
 }
 
-// interpret hands a predicate's clauses to the interpreter, if it is tabled.
-func (m *Machine) interpret(p *pred) {
-	if p.table == nil {
-		return
+// beginNotes gives a query the journal that all share, if there is to be one.
+func (m *Machine) beginNotes() {
+	if m.Record && m.notes == nil {
+		m.notes = m.startJournal()
 	}
+	m.journal = m.notes
+}
+
+// startJournal drops the tables with constraints, in which any subgoal may answer for another.
+func (m *Machine) startJournal() *journal {
+	for _, t := range m.tables {
+		if t.calls != nil {
+			m.abolish(t)
+		}
+	}
+	return newJournal()
+}
+
+// endNotes gives back the memory of a journal that was the query's own.
+func (m *Machine) endNotes() {
+	if m.ownsJournal {
+		m.budget.Refund(m.journal.charged)
+	}
+	m.journal, m.ownsJournal = nil, false
+}
+
+func (m *Machine) chargeNotes(bytes uintptr) {
+	m.budget.Charge(bytes)
+	m.journal.charged += bytes
+}
+
+// interpreterOf returns what stands in for the clauses of a tabled predicate while notes are taken.
+func (m *Machine) interpreterOf(p *pred) *instr {
 	if m.journal.resolvers[p] == nil {
 		head := mostGeneral(m.atoms.indicator(p.functor))
 		m.journal.resolvers[p] = m.codeOf(&rule{head: head, body: term.New("$why_tabled", head), library: true})
 	}
-	p.resolver = m.journal.resolvers[p]
+	return m.journal.resolvers[p]
+}
+
+// dropUnnoted is '$why_renew'(Goal). If the goal's subgoal was completed without notes, it
+// drops that, to be evaluated again. The other subgoals stay, for the queries that are not explained.
+func dropUnnoted(m *Machine, _ *instr) *instr {
+	f, _ := m.callable(m.x[0])
+	if t := m.userPred(f).table; t != nil && m.journal.current[m.subgoalKey(m.x[0])] == 0 {
+		m.spread(0)
+		if s := m.findSubgoal(t); s.status == complete {
+			m.dropSubgoals([]word{addressOf(s)})
+		}
+	}
+	return m.proceed()
+}
+
+// wrapVariableGoals writes call(G) for each variable goal G of a body. The interpreter sees
+// a body only after the head has bound its variables, when it could no longer tell whose a cut is.
+func wrapVariableGoals(body term.Term) term.Term {
+	switch b := body.(type) {
+	case term.Var:
+		return term.New("call", b)
+	case *term.Compound:
+		if name := b.Name(); b.Arity() == 2 && (name == "," || name == ";" || name == "->" || name == "*->") {
+			return term.New(name, wrapVariableGoals(b.Arg(0)), wrapVariableGoals(b.Arg(1)))
+		}
+	}
+	return body
 }
 
 func newRoom() *int { return new(maxNotedCalls) }
 
 func (m *Machine) noteTry(pos syntax.Pos, room *int) (*tryNote, word) {
-	m.budget.Charge(noteCost)
+	m.chargeNotes(noteCost)
 	j, t := m.journal, &tryNote{pos: pos, room: room}
 	j.tries = append(j.tries, t)
 	return t, smallOf(len(j.tries) - 1)
@@ -128,13 +176,13 @@ func (m *Machine) noteCall(goal word, room *int) (*callNote, word) {
 	j, c := m.journal, &callNote{goal: e.abridged(goal), kind: m.kindOf(goal), room: room}
 	constraints := e.term(m.constraintsShown(goal))
 	c.constraints, _ = term.Items(constraints)
-	m.budget.Charge(noteCost + uintptr(term.Size(c.goal)+term.Size(constraints))*exportedCellCost)
+	m.chargeNotes(noteCost + uintptr(term.Size(c.goal)+term.Size(constraints))*exportedCellCost)
 	j.calls = append(j.calls, c)
 	return c, smallOf(len(j.calls) - 1)
 }
 
 func (m *Machine) noteAnswer(goal word, s *subgoalNote) int {
-	m.budget.Charge(noteCost)
+	m.chargeNotes(noteCost)
 	m.journal.answers = append(m.journal.answers, &answerNote{goal: goal, key: goal, version: s.version})
 	return len(m.journal.answers) - 1
 }
@@ -145,7 +193,7 @@ func (m *Machine) kindOf(goal word) term.Atom {
 	switch p, name := m.userPred(f), m.atoms.indicator(f); {
 	case p.table != nil:
 		return "tabled"
-	case p.defined():
+	case p.defined() && p.foreign == nil:
 		return "clauses"
 	case name.Arity == 1 && (name.Name == `\+` || name.Name == "not"):
 		return "negation"
@@ -238,7 +286,7 @@ func (m *Machine) noteDerivation(subgoal int, goal, step word) {
 		if a.conditional == nil {
 			j.undecided = append(j.undecided, a)
 		}
-		m.budget.Charge(2 * cellSize)
+		m.chargeNotes(2 * cellSize)
 		a.conditional = append(a.conditional, m.freeze(step))
 	}
 }

@@ -83,13 +83,12 @@ func init() {
 	// A key is a stored term, which may have variables, so Prolog holds it as a number.
 	ask("$why_key", 3, func(m *Machine, j *journal, a []word) word {
 		key := m.subgoalKey(a[1])
-		f, _ := m.callable(a[1])
-		m.interpret(m.userPred(f)) // the query may have declared or changed it
 		if c := j.calls[a[0].int()]; c != nil {
 			c.key = key
 		}
 		return m.newInteger(int64(key))
 	})
+	defineControl("$why_renew", 1, dropUnnoted)
 	ask("$why_subgoal", 2, func(m *Machine, j *journal, a []word) word { return smallOf(j.current[word(m.integerArg(a[0]))]) })
 	ask("$why_answer", 3, func(m *Machine, j *journal, a []word) word {
 		return smallOf(m.answerUsed(j.current[word(m.integerArg(a[0]))], a[1]))

@@ -63,7 +63,7 @@ func keyOfRow(s *subgoal, row []word) rowKey {
 
 // noteRow follows the addition of m.row to a subgoal, in a constrained query.
 func (m *Machine) noteRow(s *subgoal) {
-	m.budget.Charge(noteCost)
+	m.chargeNotes(noteCost)
 	m.journal.rows[keyOfRow(s, m.row)] = m.journal.derived
 }
 

@@ -122,6 +122,7 @@ func (m *Machine) decide() {
 // Residual returns the clauses, as Head :- Body, that leave the inquiry's current
 // answer undefined, but for those that it has returned before.
 func (m *Machine) Residual(q *Inquiry) (clauses []term.Term, err error) {
+	m.journal = q.journal
 	if q.root.proof == 0 {
 		return nil, nil
 	}

@@ -21,10 +21,11 @@ type Inquiry struct {
 	clauses  map[string]bool
 }
 
-// Inquire has the interpreter run the query that Start has just set up.
+// Inquire has the interpreter run the query that Start has just set up. Unless
+// [Program.Record] is set, the notes are its own, and last until the machine is released.
 func (m *Machine) Inquire() (q *Inquiry, err error) {
-	if err := m.Record(); err != nil {
-		return nil, err
+	if m.journal == nil {
+		m.journal, m.ownsJournal = m.startJournal(), true
 	}
 	err = m.protect(func() {
 		m.start = m.libraryPred(m.atoms.functor(term.Functor{Name: "$why_query", Arity: 2})).entry
@@ -50,6 +51,7 @@ func (q *Inquiry) Locate(err error) error {
 // Explain returns the proof of the inquiry's latest answer, or if it has had
 // none the calls that failed.
 func (m *Machine) Explain(q *Inquiry) (steps []*why.Step, err error) {
+	m.journal = q.journal
 	err = m.protect(func() {
 		m.decide()
 		e, top := explainer{Inquiry: q, m: m}, &why.Step{}
@@ -87,7 +89,7 @@ func (e *explainer) proofs(list word) (steps []*why.Step) {
 func (e *explainer) proof(root word) *why.Step {
 	postOrder(root, func(w word) bool { return e.proved[w] != nil }, e.parts, func(w word) {
 		e.m.step(0)
-		e.m.budget.Charge(noteCost)
+		e.m.chargeNotes(noteCost)
 		e.proved[w] = e.step(w)
 	})
 	return e.proved[root]

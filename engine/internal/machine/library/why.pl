@@ -125,13 +125,13 @@
 
 '$why_goal'(clauses, Goal, Call, Step) :- '$why_clause'(Goal, Call, Step).
 '$why_goal'(tabled, Goal, Call, answer(Answer)) :-
-    '$why_key'(Call, Goal, Key), call(Goal), '$why_answer'(Key, Goal, Answer).
+    '$why_key'(Call, Goal, Key), '$why_renew'(Goal), call(Goal), '$why_answer'(Key, Goal, Answer).
 '$why_goal'(negation, Goal, Call, not(Goal, Scope)) :-
     arg(1, Goal, Inner),
     '$why_negate'(Call, Inner, Scope),
     \+ ( '$why_call'(Inner, Scope, Proof, []), '$why_limit'(Proof, Kept), '$why_keep'(Scope, Kept) ).
 '$why_goal'(tnot, tnot(Goal), Call, tnot(tnot(Goal), Subgoal)) :-
-    '$why_key'(Call, Goal, Key), tnot(Goal), '$why_subgoal'(Key, Subgoal).
+    '$why_key'(Call, Goal, Key), '$why_renew'(Goal), tnot(Goal), '$why_subgoal'(Key, Subgoal).
 '$why_goal'(builtin, Goal, _, Step) :-
     '$delay_count'(Before), call(Goal), '$delay_count'(After),
     ( After > Before -> Step = doubtful(Goal) ; Step = builtin(Goal, []) ).
