@@ -65,8 +65,8 @@ func (p *Program) putGlobal(g global, value word) {
 func (m *Machine) isPrivate(space word) bool { return space.isAtom() && m.atoms.text(space) == "chunk" }
 
 func (m *Machine) readingGlobals(space word) {
-	if m.generators.Len() > 0 && !m.isPrivate(space) {
-		m.tablesReadGlobals = true
+	if m.tracking() && !m.isPrivate(space) {
+		m.noteSource(globalSource)
 	}
 }
 

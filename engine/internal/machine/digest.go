@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"hash/maphash"
 	"math/bits"
 	"slices"
 )
@@ -112,7 +111,7 @@ func (p *Program) hashSubterms(hash *uint32, w word, left *int) bool {
 func (p *Program) hashPrincipal(w word) uint32 {
 	f := w.principal()
 	if w.isAtom() || w.hasCells() && f.kind() == kindCompound {
-		return uint32(maphash.String(p.seed, string(p.atoms.text(f)))) + uint32(f)
+		return uint32(p.atoms.hash(f)) + uint32(f)
 	}
 	return finish(mix(0, f))
 }

@@ -25,8 +25,9 @@ const (
 	staleSource    sources = 1 << iota // something that has since changed
 	volatileSource                     // something outside the program
 	catalogSource                      // which predicates exist
+	globalSource                       // global variables and flags
 	firstPredSource
-	predSources = 29
+	predSources = 28
 )
 
 // whole is the key that any change to a source matches.

@@ -42,10 +42,10 @@ type transactions struct {
 	Host Host
 
 	tx *transaction // nil unless one is open
-	// Which tables rest on which globals is not recorded. The notes that the
+	// A table that reads one global rests on them all. The notes that the
 	// evaluation of a table keeps for itself do not count as changes.
-	tablesReadGlobals, globalsChanged bool
-	harmless                          map[term.Functor]bool // see [Program.MayChange]
+	globalsChanged bool
+	harmless       map[term.Functor]bool // see [Program.MayChange]
 }
 
 // Begin opens a transaction, which ends with [Machine.Commit] or [Machine.Rollback].
@@ -124,9 +124,9 @@ func (p *Program) OwnOps() *syntax.Ops {
 // Settle drops the tables that changes have made stale. It comes before each query, and
 // not at each commit, since a query that commits as it goes keeps its ordinary tables.
 func (p *Program) Settle() {
-	if p.globalsChanged && p.tablesReadGlobals {
-		p.abolishTables()
-		p.tablesReadGlobals = false
+	if p.globalsChanged {
+		p.allStale = p.allStale || p.untracked
+		p.markStale(globalSource, nil, true)
 	}
 	p.globalsChanged = false
 	p.Refresh()

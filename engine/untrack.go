@@ -1,0 +1,6 @@
+package engine
+
+// Untrack is for an engine that is about to answer its last query. It saves the time and memory
+// of recording what each subgoal reads, unless some table is incremental. Later queries
+// still get the right answers, but a change may then drop every table.
+func (e *Engine) Untrack() { e.pool.eachIdle(func(r *replica) { r.program.Untrack() }) }
