@@ -18,7 +18,7 @@ const module = "github.com/pleat/pleat/"
 
 // The trusted packages, as docs/traces.md states them.
 var (
-	forProlog  = []string{"transform", "engine/term", "engine/syntax", "transform/statement", "transform/trace", "systems/reader", "systems/prove"}
+	forProlog  = []string{"transform", "engine/term", "engine/syntax", "transform/statement", "transform/trace", "transform/verbatim", "systems/reader", "systems/prove"}
 	forCubicle = []string{"systems/cubicle", "systems/cubicle/internal/model", "systems/cubicle/internal/logic", "systems/cubicle/internal/former"}
 	forGo      = []string{"transform/golang", "transform/golang/annotation", "transform/golang/memory", "transform/golang/logic", "transform/golang/lower", "systems/verify"}
 	trusted    = map[string][]string{

@@ -11,8 +11,10 @@ import (
 
 	"github.com/pleat/pleat/cmd/pleat/internal/exit"
 	"github.com/pleat/pleat/cmd/pleat/internal/guard"
+	"github.com/pleat/pleat/cmd/pleat/internal/input"
 	"github.com/pleat/pleat/cmd/pleat/internal/outfile"
 	"github.com/pleat/pleat/cmd/pleat/internal/report"
+	"github.com/pleat/pleat/cmd/pleat/internal/screen"
 	"github.com/pleat/pleat/cmd/pleat/internal/show"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
@@ -25,8 +27,8 @@ var optimizeCommand = command{
 	proves:  true,
 	summary: "Rewrite a predicate by deforestation, tupling and specialisation",
 	details: `Prints a Prolog program in which the predicate has the same answers, though their order and how
-often each comes can change. The kernel checks every step. The predicate may depend on
-what prove takes: negation and arithmetic, but no cut or side effect.`,
+often each comes can change. The kernel checks every step. A goal that cannot be unfolded, such
+as a test, arithmetic or a predicate with a cut, stays in place. If nothing changes, it says why.`,
 	examples: []string{
 		"pleat optimize lists.pl double_append/4 > fast.pl",
 		"pleat optimize lists.pl double_append/4 --trace fast.trace",
@@ -42,7 +44,10 @@ what prove takes: negation and arithmetic, but no cut or side effect.`,
 			if err != nil {
 				return exit.BadInput, err
 			}
-			in, err := common.load(ctx, operands[0])
+			in, err := common.loadWith(ctx, input.ReadForOptimize, operands[0])
+			if err == nil {
+				err = common.defines.Unused(in.Source.Name)
+			}
 			if err == nil {
 				err = outfile.Check(in.Paths(), outfile.Trace(*out))
 			}
@@ -53,12 +58,15 @@ what prove takes: negation and arithmetic, but no cut or side effect.`,
 			if err != nil {
 				return exit.BadInput, err
 			}
+			if result.Unchanged != "" {
+				fmt.Fprintln(os.Stderr, screen.PrintableLines(syntax.Format(p.Indicator())+" is unchanged: "+result.Unchanged))
+			}
 			if !common.json {
 				_, err = os.Stdout.WriteString(result.Text)
 				return exit.Success, err
 			}
 			r := report.Transformed(result, start)
-			r.Program = result.Text
+			r.Program, r.Unchanged = result.Text, result.Unchanged
 			return exit.Success, show.JSON(os.Stdout, r)
 		}
 	},

@@ -70,7 +70,11 @@ func (r *replaying) run(ctx context.Context, operands []string) (exit.Status, er
 			return exit.BadInput, fmt.Errorf("%s is named for none of the files: with several, a trace of model.pl is named model.pl.trace, model.trace or model.2.trace", t.Name)
 		}
 	}
-	return r.each(ctx, input.Read, "", func(s subject) error { return r.replayFile(ctx, s) })
+	read := input.Read
+	if !r.several && len(r.traces) > 0 && r.traces[0].Within == "" {
+		read = input.ReadForOptimize
+	}
+	return r.each(ctx, read, "", func(s subject) error { return r.replayFile(ctx, s) })
 }
 
 func (r *replaying) replayFile(ctx context.Context, s subject) error {

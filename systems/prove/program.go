@@ -25,6 +25,7 @@ type Program struct {
 	Basis          []string // the assumptions that it rests on
 	Clauses        []string // one a line; none if the predicate has no clause left
 	Text           string   // a Prolog file, with the table directives that [Optimize] finds it to need
+	Unchanged      string   // why [Optimize] has left the predicate as it was, if it has
 }
 
 // Optimize rewrites p, a predicate of the file, within the limits of opts.
@@ -54,9 +55,13 @@ func optimize(ctx context.Context, file *statement.File, p term.Functor, opts Op
 	ctx, release := finder.Options(opts).Limit(ctx)
 	defer release()
 	j, job, err := seal(ctx, file, nil, opts)
+	if _, refused := errors.AsType[*syntax.Error](err); refused && !file.Translated() { // as a whole, but perhaps not for p
+		j, job, err = judge{file: file}, finder.Job{File: lend(file)}, nil
+	}
 	if err != nil {
 		return Program{}, err
 	}
+	j.allowVerbatim(ctx, &job)
 	found, err := find(ctx, job, p)
 	if err != nil {
 		return Program{}, err
@@ -76,8 +81,17 @@ func (j judge) program(p term.Functor, found finder.Program) Program {
 	if err := trace.JudgeProgram(j.root, p, found.Theorem); err != nil {
 		return Program{Predicate: p, Verdict: trace.Rejected, Reason: cmp.Or(found.Reason, err).Error()}
 	}
-	program := Program{Predicate: p, Verdict: trace.Proved, Unfolds: found.Unfolds, Folds: found.Folds, Basis: found.Theorem.Basis()}
+	program := Program{Predicate: p, Verdict: trace.Proved, Unfolds: found.Unfolds, Folds: found.Folds, Unchanged: found.Unchanged}
 	clauses := found.Theorem.Clauses()
+	if j.verbatim != nil { // its only assumptions are the outcomes that it has decided
+		written, err := j.verbatim.Write(p, clauses)
+		if err != nil {
+			return Program{Predicate: p, Verdict: trace.Rejected, Reason: "program: " + err.Error()}
+		}
+		program.Clauses, program.Text = writeVerbatim(written, found.Names)
+		return program
+	}
+	program.Basis = found.Theorem.Basis()
 	runnable, err := j.write(p, clauses)
 	if err != nil {
 		return Program{Predicate: p, Verdict: trace.Rejected, Reason: err.Error()}

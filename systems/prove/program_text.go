@@ -95,22 +95,52 @@ var operators = sync.OnceValue(func() map[term.Atom]bool {
 func writeClause(c transform.Clause, suggested map[term.Var]string, ops *syntax.Ops) string {
 	atoms, variables := term.Renumber(append([]term.Term{c.Head}, c.Body...)...)
 	style := syntax.Style{Ops: ops, Names: variableNames(atoms, variables, suggested), Quoted: true, Spaced: true, Priority: 999}
-	texts := make([]string, len(atoms))
-	for i, atom := range atoms {
-		texts[i] = style.Format(atom)
-		// Brackets keep a symbol apart from the full stop, and an operator from its neighbours.
-		name, _ := atom.(term.Atom)
-		if operators()[name] || strings.ContainsAny(texts[i][len(texts[i])-1:], `+-*/\^<>=~:.?@#&$`) {
-			texts[i] = "(" + texts[i] + ")"
-		}
+	head := writeAtom(atoms[0], style)
+	if len(atoms) == 1 {
+		return head + "."
 	}
-	if len(texts) == 1 {
-		return texts[0] + "."
-	}
-	return texts[0] + " :- " + strings.Join(texts[1:], ", ") + "."
+	last := len(atoms) - 1
+	return head + " :- " + writeGoal(term.Chain(",", atoms[1:last], atoms[last]), style) + "."
 }
 
-var variableName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Z][a-z0-9]*$`) })
+// writeGoal sets conjunctions, disjunctions and branches out with spaces, as people write them.
+func writeGoal(goal term.Term, style syntax.Style) string {
+	var texts []string
+	p, _ := term.FunctorOf(goal)
+	switch {
+	case p == term.Functor{Name: ",", Arity: 2}:
+		for _, part := range term.Flatten(",", goal) {
+			texts = append(texts, writeGoal(part, style))
+		}
+		return strings.Join(texts, ", ")
+	case p.Arity != 2 || p.Name != ";" && p.Name != "->":
+		return writeAtom(goal, style)
+	}
+	for goal != nil {
+		branch := goal
+		goal = nil
+		if or, ok := term.As(branch, ";", 2); ok {
+			branch, goal = or.Arg(0), or.Arg(1)
+		}
+		if arrow, ok := term.As(branch, "->", 2); ok {
+			texts = append(texts, writeGoal(arrow.Arg(0), style)+" -> "+writeGoal(arrow.Arg(1), style))
+		} else {
+			texts = append(texts, writeGoal(branch, style))
+		}
+	}
+	return "( " + strings.Join(texts, " ; ") + " )"
+}
+
+func writeAtom(atom term.Term, style syntax.Style) string {
+	text := style.Format(atom)
+	// Brackets keep a symbol apart from the full stop, and an operator from its neighbours.
+	if name, _ := atom.(term.Atom); operators()[name] || strings.ContainsAny(text[len(text)-1:], `+-*/\^<>=~:.?@#&$`) {
+		return "(" + text + ")"
+	}
+	return text
+}
+
+var variableName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Z][A-Za-z0-9]*$`) })
 
 // variableNames gives each variable a name of its own, or _ if it occurs once. old has the
 // numbers by which the suggestions know them.

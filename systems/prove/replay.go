@@ -41,9 +41,15 @@ func ReplayAll(ctx context.Context, file *statement.File, text syntax.Source, sh
 	if err != nil {
 		return Replayed{}, err
 	}
+	if file.Fault() != nil && !finder.Verbatim(text) {
+		return Replayed{}, file.Fault()
+	}
 	claims, err := file.Select(opts.names()...)
 	if err != nil && (opts.Claim != "" || opts.Claims != nil || !finder.ConcludesProgram(text)) {
 		return Replayed{}, err
+	}
+	if finder.Verbatim(text) && !file.Translated() {
+		return replayVerbatim(ctx, file, claims, text, show, start)
 	}
 	j, job, err := seal(ctx, file, claims, opts)
 	if err != nil {

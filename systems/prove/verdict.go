@@ -13,6 +13,7 @@ import (
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/trace"
+	"github.com/pleat/pleat/transform/verbatim"
 )
 
 // Unknown is the verdict when a search gives up or reaches a limit. The others
@@ -43,6 +44,8 @@ type judge struct {
 	claims []trace.Claim
 	file   *statement.File
 	plain  func(term.Functor) bool // see [statement.Theory.Plain]
+
+	verbatim *verbatim.File // nil unless root is of that reading
 }
 
 // readingFor returns the reading of a file that a trace is about. An earlier trace cannot be
@@ -69,11 +72,15 @@ func seal(ctx context.Context, file *statement.File, claims []statement.Claim, o
 	for _, c := range claims {
 		j.claims = append(j.claims, trace.ClaimOf(theory, c.Name))
 	}
+	return j, finder.Job{File: lend(file), Theory: theory, Claims: cloneClaims(claims), Options: finder.Options(opts)}, nil
+}
+
+func lend(file *statement.File) *statement.File {
 	lent := *file
 	lent.Clauses, lent.Fair = slices.Clone(file.Clauses), cloneClaims(file.Fair)
 	lent.FairActions, lent.Symmetric = cloneClaims(file.FairActions), cloneClaims(file.Symmetric)
 	lent.Claims, lent.Assumptions = cloneClaims(file.Claims), cloneClaims(file.Assumptions)
-	return j, finder.Job{File: &lent, Theory: theory, Claims: cloneClaims(claims), Options: finder.Options(opts)}, nil
+	return &lent
 }
 
 func cloneClaims(claims []statement.Claim) []statement.Claim {

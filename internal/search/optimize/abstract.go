@@ -5,8 +5,10 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
+	"github.com/pleat/pleat/transform/verbatim"
 )
 
 const (
@@ -50,8 +52,16 @@ func pick(atoms []term.Term, places []int) []term.Term {
 // does: it consumes what they produce, or walks what they walk.
 func (p *plan) linked(atom term.Term, others []term.Term) bool {
 	return p.copyable(atom) && slices.ContainsFunc(others, func(other term.Term) bool {
-		return p.copyable(other) && share(term.List(p.frontier(atom)...), p.frontier(other)...)
+		return p.copyable(other) && share(term.List(p.frontier(atom)...), p.frontier(other)...) || p.feeds(other, atom)
 	})
+}
+
+// feeds reports whether lookup has a few answers that the text fixes, and atom recurses on them.
+// So it is when an interpreter looks up a clause and runs its body.
+func (p *plan) feeds(lookup, atom term.Term) bool {
+	own := p.of(lookup)
+	return p.copyable(lookup) && share(lookup, p.frontier(atom)...) && (!own.loops || own.Recursive() && own.Exhausts(lookup)) &&
+		!p.needsCycle(lookup) && p.count(lookup, maxCases+1) <= maxCases
 }
 
 // connected returns the length of the longest prefix that can be one definition.
@@ -67,10 +77,6 @@ func (p *plan) connected(atoms []term.Term) int {
 // they are to run.
 func (p *plan) group(body []term.Term) (groups [][]int) {
 	for at := range body {
-		if at > 0 && p.oneGoal(body[at-1], body[at]) && len(body) <= maxGrouped {
-			groups[len(groups)-1] = append(groups[len(groups)-1], at)
-			continue
-		}
 		var joined [][]int
 		for i := len(groups) - 1; i >= 0 && joined == nil && len(body) <= maxGrouped; i-- {
 			joined = p.join(body, groups, i, at)
@@ -81,14 +87,6 @@ func (p *plan) group(body []term.Term) (groups [][]int) {
 		groups = joined
 	}
 	return groups
-}
-
-// oneGoal reports whether two neighbours may come from one goal of the text, and so must
-// stay together: a guard and what it guards, or the two bounds of between/3.
-func (p *plan) oneGoal(first, second term.Term) bool {
-	name := terms.Functor(first).Name
-	return transform.Given(first) && p.of(second).opaque &&
-		(name == transform.Integer || name == transform.Rational || name == transform.AtMost && share(first, second))
 }
 
 // join returns the groups with the atom at added to group i, or nil if that cannot be.
@@ -104,7 +102,7 @@ func (p *plan) join(body []term.Term, groups [][]int, i, at int) [][]int {
 	var passed []term.Term // the atoms of back
 	for _, between := range groups[i+1:] {
 		atoms := pick(body, between)
-		if (len(between) == 1 || p.of(atoms[0]).opaque || share(atom, atoms...)) && p.mayPass(atoms, slices.Concat(held, passed), pick(body, slices.Concat(front...))) {
+		if (len(between) == 1 || share(atom, atoms...)) && p.mayPass(atoms, slices.Concat(held, passed), pick(body, slices.Concat(front...))) {
 			front = append(front, between)
 		} else {
 			back, passed = append(back, between), append(passed, atoms...)
@@ -119,37 +117,81 @@ func (p *plan) join(body []term.Term, groups [][]int, i, at int) [][]int {
 // mayPass reports whether some atoms may run ahead of others, after the atoms before.
 // They must share no variable with those, lest they repeat work, and must be sure to end.
 func (p *plan) mayPass(atoms, others, before []term.Term) bool {
-	return p.upkeep.Spend(term.Size(term.List(others...))) == nil &&
-		!share(term.List(atoms...), others...) && !p.leadToTable(others...) && p.ends(atoms, before)
+	if p.upkeep.Spend(term.Size(term.List(others...))) != nil || !p.mayOvertake(others...) || share(term.List(atoms...), others...) {
+		return false
+	}
+	computes := p.nature(atoms...) > verbatim.Pure
+	if computes && p.holdsArithmetic || !p.ends(atoms, before) {
+		return false
+	}
+	p.movesArithmetic = p.movesArithmetic || computes
+	return true
+}
+
+// mayOvertake reports whether anything may run, or make a choice, ahead of the atoms.
+func (p *plan) mayOvertake(atoms ...term.Term) bool {
+	return !p.ordered && p.nature(atoms...) < verbatim.Sensitive
 }
 
 // selectAtom chooses where to unfold a definition: at a consumer that has its next
-// item and tests it before anything else, or else at the first atom.
+// item and chooses by it before anything else, or else at the first atom.
 func (p *plan) selectAtom(body []term.Term) int {
 	for at := len(body) - 1; at > 0; at-- {
-		fed := slices.ContainsFunc(p.inductiveArgs(body[at]), func(arg term.Term) bool { return !terms.IsVar(arg) && share(arg, body[:at]...) })
-		if fed && !p.leadToTable(body[:at]...) && p.testsFirst(body, at) {
+		if p.fed(body, at) && p.choosesFirst(body, at) {
 			return at
 		}
 	}
 	return 0
 }
 
-// testsFirst reports whether each case of an atom begins with a test that can run
-// before the atoms to its left. If not, each case would repeat their work.
-func (p *plan) testsFirst(body []term.Term, at int) bool {
-	for next := range p.resolvents(newGoal(transform.Clause{Head: transform.False, Body: body}, 0), at) {
-		if len(next.Body) < len(body) || size(next.Clause) > maxSymbols {
-			return false
-		}
-		if test := next.Body[at]; terms.Functor(test) == terms.Equals || p.of(test).component == p.of(body[at]).component || share(test, next.Body[:at]...) {
-			return false
-		}
-		if !p.ends(next.Body[at:at+1], nil) {
-			return false
+// fed reports whether an atom has the next item of what those before it produce, and may take it first.
+func (p *plan) fed(body []term.Term, at int) bool {
+	return slices.ContainsFunc(p.inductiveArgs(body[at]), func(arg term.Term) bool { return !terms.IsVar(arg) && share(arg, body[:at]...) }) &&
+		p.mayOvertake(body[:at]...)
+}
+
+// choosesFirst reports whether the cases of an atom are told apart before the atoms to its left run: by
+// the item that it is fed, or by a test that can pass them. If not, each case would repeat their work.
+func (p *plan) choosesFirst(body []term.Term, at int) bool {
+	cases, ok := p.casesOf(transform.Clause{Head: term.List(p.inputs(body, at)...), Body: body}, at)
+	for i, c := range cases {
+		ok = ok && (apart(cases, i) || len(c.Body) >= len(body) && p.testsFirst(c.Body, at, p.of(body[at]).component))
+	}
+	return ok
+}
+
+// inputs returns the variables in what an atom is fed that the atoms before it do not produce.
+func (p *plan) inputs(body []term.Term, at int) (inputs []term.Term) {
+	for _, arg := range p.inductiveArgs(body[at]) {
+		if share(arg, body[:at]...) {
+			inputs = append(inputs, terms.Variables(arg)...)
 		}
 	}
-	return true
+	return slices.DeleteFunc(inputs, func(v term.Term) bool { return share(v, body[:at]...) })
+}
+
+// casesOf returns the resolvents of c at an atom, and whether they are few and small.
+func (p *plan) casesOf(c transform.Clause, at int) (cases []goal, modest bool) {
+	for next := range p.resolvents(newGoal(c, 0), at) {
+		if len(cases) == maxCases || size(next.Clause) > maxSymbols {
+			return nil, false
+		}
+		cases = append(cases, next)
+	}
+	return cases, true
+}
+
+// apart reports whether the head of case i unifies with that of no other.
+func apart(cases []goal, i int) bool {
+	head := cases[i].Head
+	return !slices.ContainsFunc(slices.Concat(cases[:i], cases[i+1:]), func(other goal) bool {
+		return new(term.Unifier).Unify(head, term.Shift(other.Head, term.Span(head)))
+	})
+}
+
+// testsFirst reports whether an atom is a test, outside some recursion, that can run before those to its left.
+func (p *plan) testsFirst(body []term.Term, at, component int) bool {
+	return terms.Functor(body[at]) != terms.Equals && p.of(body[at]).component != component && p.mayPass(body[at:at+1], body[:at], nil)
 }
 
 // An abstraction is the global control of one leaf.
@@ -230,17 +272,17 @@ func (a abstraction) instance(places []int, pattern []term.Term) (values term.Su
 // restrain keeps the definitions finite. If pattern embeds an ancestor, it covers the atoms by
 // splitting off the part that does, or by generalising. Otherwise it returns nil.
 func (a abstraction) restrain(places []int, pattern []term.Term, selected int) []call {
-	e := terms.Embedding{}
-	defer func() { a.work.Spend(4 * len(e)) }()
+	e := newEmbedding(a.file != nil)
+	defer func() { a.work.Spend(e.cost()) }()
 	for d := a.parent; d != nil && a.upkeep.Spend(size(d.Clause)) == nil; d = d.parent {
 		n := len(d.Body)
-		if n == len(pattern) && d.selected == selected && slices.EqualFunc(d.Body, pattern, e.Couples) {
+		if n == len(pattern) && d.selected == selected && slices.EqualFunc(d.Body, pattern, e.couples) && a.sameCases(d.Body[selected], pattern[selected]) {
 			if general := generalise(d.Body, pattern); !slices.EqualFunc(general, pattern, term.Equal) {
 				return a.coverWith(places, general)
 			}
 		}
 		for at := 0; 1 < n && n < len(pattern) && at+n <= len(pattern); at++ {
-			if slices.EqualFunc(d.Body, pattern[at:at+n], e.Couples) {
+			if slices.EqualFunc(d.Body, pattern[at:at+n], e.couples) {
 				return a.cover(places[:at], places[at:at+n], places[at+n:])
 			}
 		}
@@ -248,11 +290,20 @@ func (a abstraction) restrain(places []int, pattern []term.Term, selected int) [
 	return nil
 }
 
+// sameCases reports whether two atoms match the same clauses. To generalise two that do not would lose
+// that choice, as between two goals of an interpreted program. The sets of clauses are finitely many.
+func (p *plan) sameCases(a, b term.Term) bool {
+	cases := func(atom term.Term) []*program.Clause {
+		return slices.Collect(p.matching(new(term.Unifier), atom, term.Span(atom)))
+	}
+	return p.of(a).Recursive() || slices.Equal(cases(a), cases(b))
+}
+
 // plain calls an atom's own predicate or, since a helper's name cannot be printed,
 // a definition that is the same.
 func (a abstraction) plain(at int) []call {
 	q, c := terms.Functor(a.body[at]), call{places: []int{at}}
-	if a.of(a.body[at]).opaque {
+	if q == goalPredicate {
 		return []call{c}
 	}
 	if isHelper(q) {

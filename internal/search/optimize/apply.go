@@ -16,14 +16,16 @@ import (
 
 // A derivation is a plan carried out in the kernel.
 type derivation struct {
-	meter        *budget.Meter
-	recorder     *proof.Recorder
-	root         term.Functor
-	rules        map[*definition]*transform.Rule // as defined
-	kept         map[term.Functor]bool           // the source predicates that are rewritten
-	invented     map[term.Functor]bool
-	tabled       map[term.Functor]tabling
-	leadsToTable map[term.Functor]bool
+	*source
+	meter    *budget.Meter
+	recorder *proof.Recorder
+	laws     map[*decision]*transform.Rule
+	rules    map[*definition]*transform.Rule // as defined
+	kept     map[term.Functor]bool           // the source predicates that are rewritten
+	invented map[term.Functor]bool
+	tabled   map[term.Functor]tabling
+	shielded map[term.Functor]bool // of the definitions: see [source.shields]
+	dropped  bool                  // tidying has removed a clause
 }
 
 // stepCost is what a step of the kernel takes from the meter.
@@ -64,8 +66,12 @@ func (p *plan) derive(ctx context.Context, root transform.Root, names namer, def
 		return nil, err
 	}
 	d := &derivation{
-		meter: budget.NewMeter(ctx), recorder: recorder, root: p.root, rules: map[*definition]*transform.Rule{},
-		kept: map[term.Functor]bool{p.root: !p.predicates[p.root].opaque}, invented: map[term.Functor]bool{}, tabled: map[term.Functor]tabling{}, leadsToTable: map[term.Functor]bool{},
+		source: p.source, meter: budget.NewMeter(ctx), recorder: recorder, laws: map[*decision]*transform.Rule{}, rules: map[*definition]*transform.Rule{},
+		kept: map[term.Functor]bool{p.root: true}, invented: map[term.Functor]bool{}, tabled: map[term.Functor]tabling{}, shielded: map[term.Functor]bool{},
+	}
+	laws := recorder.Kernel().Assumptions()
+	for i, decision := range p.decided() {
+		d.laws[decision] = laws[i]
 	}
 	for _, q := range p.kept {
 		d.kept[q] = true
@@ -84,7 +90,7 @@ func (p *plan) derive(ctx context.Context, root transform.Root, names namer, def
 			q = terms.Functor(head)
 			d.invented[q], d.tabled[q] = true, p.of(def.Body[0]).table
 		}
-		d.rules[def], d.leadsToTable[q] = recorder.Kernel().Clauses(q)[0], p.leadToTable(def.Body...)
+		d.rules[def], d.shielded[q] = recorder.Kernel().Clauses(q)[0], p.shields(def.Body...)
 	}
 	for _, def := range p.definitions {
 		if err := d.follow(d.rules[def], def.tree); err != nil {
@@ -93,7 +99,7 @@ func (p *plan) derive(ctx context.Context, root transform.Root, names namer, def
 	}
 	callersFirst := func(a, b term.Functor) int { return cmp.Compare(p.predicates[b].component, p.predicates[a].component) }
 	for _, q := range slices.SortedStableFunc(slices.Values(p.kept), callersFirst) {
-		d.tabled[q], d.leadsToTable[q] = p.predicates[q].table, p.predicates[q].leadsToTable
+		d.tabled[q] = p.predicates[q].table
 		for i, c := range recorder.Kernel().Clauses(q) {
 			if err := d.follow(c, p.rewritten[q][i]); err != nil {
 				return nil, err
@@ -111,10 +117,10 @@ func (d *derivation) follow(c *transform.Rule, n *node) error {
 	if n.at == leaf {
 		return d.fold(c, n)
 	}
-	if transform.Given(c.Body()[n.at]) {
-		return d.dropFalse(c, n.at)
-	}
 	results, err := d.recorder.UnfoldClause(c, n.at)
+	if err == nil && isGoal(n.Body[n.at]) {
+		results, err = d.decide(n, results)
+	}
 	if err != nil {
 		return err
 	}

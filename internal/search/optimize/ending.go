@@ -8,6 +8,7 @@ import (
 	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
+	"github.com/pleat/pleat/transform/verbatim"
 )
 
 // A query that ends in the source, run left to right to its last answer, must end
@@ -21,7 +22,7 @@ import (
 //     first, which might have failed ([abstraction.stalls]).
 //   - A tabled call may end only because it meets a variant of itself, which an
 //     instance of it need not. So nothing moves or binds a variable past a call
-//     that leads to a table ([source.leadToTable]).
+//     that leads to a table ([source.shields]).
 //
 // An atom is sure to end if it recurses on a structure whose shape is known, such
 // as a list that an earlier atom has walked to its end.
@@ -44,22 +45,16 @@ type summary struct {
 	bounds []bool // that a call ends if it is rigid
 }
 
-// leadToTable reports whether one of the atoms may call a tabled predicate.
-func (s *source) leadToTable(atoms ...term.Term) bool {
-	return slices.ContainsFunc(atoms, func(atom term.Term) bool { return s.of(atom).leadsToTable })
-}
-
-// ends reports whether the atoms, in turn, are sure to end once all those before have succeeded.
+// ends reports whether the atoms, in turn, are sure to end, with no error or effect, once all those before have succeeded.
 func (s *source) ends(atoms, before []term.Term) bool {
 	for i, atom := range atoms {
-		own := s.of(atom)
-		if own.leadsToTable || s.mustStay(atom) {
+		if s.nature(atom) > verbatim.Arithmetic {
 			return false
 		}
-		if !own.loops {
+		if !s.loops(atom) {
 			continue
 		}
-		n, rigid := s.normOf(own), variables{}
+		n, rigid := s.normOf(s.of(atom)), variables{}
 		for _, earlier := range slices.Concat(before, atoms[:i]) {
 			n.learn(rigid, earlier)
 		}
@@ -146,7 +141,7 @@ func (n *norm) summary(own *predicate) *summary {
 	if known := n.summaries[own]; known != nil {
 		return known
 	}
-	if own.opaque {
+	if own.Functor == goalPredicate {
 		return &summary{make([]bool, own.Arity), make([]bool, own.Arity)}
 	}
 	members := n.members[own.component]
@@ -198,7 +193,7 @@ func (n *norm) bounds(c transform.Clause, arg int) bool {
 		if n.of(atom).component == n.of(c.Head).component {
 			test = smaller
 		}
-		if n.analysis.Err() != nil || n.of(atom).loops && !n.bounded(atom, test) {
+		if n.analysis.Err() != nil || n.loops(atom) && !n.bounded(atom, test) {
 			return false
 		}
 		n.learn(rigid, atom)
@@ -233,15 +228,4 @@ func withLeadingEquationsSolved(c transform.Clause) transform.Clause {
 func (a abstraction) stalls(pattern []term.Term, selected int) bool {
 	return a.parent != nil && a.parent.selected > 0 && selected > 0 &&
 		term.Size(term.List(pattern...)) >= term.Size(term.List(a.parent.Body...))
-}
-
-// bindsPastTable reports whether next, a resolvent of g at some atom, may change a
-// tabled call before that atom. Any variable of the head may be shared with such a call.
-func (s *source) bindsPastTable(g, next goal, at int) bool {
-	if !s.leadToTable(g.Body[:at]...) {
-		return false
-	}
-	before, _ := term.Renumber(terms.Atoms(g.Clause)[:1+at]...)
-	after, _ := term.Renumber(terms.Atoms(next.Clause)[:1+at]...)
-	return !slices.EqualFunc(before, after, term.Equal)
 }

@@ -37,7 +37,8 @@ func replay(tb testing.TB, program, steps string) prove.Replayed {
 
 func input(text string) optimize.Input {
 	file := read(text)
-	return optimize.Input{Name: file.Name, Root: must(file.Theory(nil)).Root(), Text: file.Clauses}
+	root := must(file.Theory(nil)).Root()
+	return optimize.Input{Name: file.Name, Text: file.Clauses, Root: func([]term.Term) (transform.Root, error) { return root, nil }}
 }
 
 // An optimization is a result with its clauses, and the text that package prove writes of it.

@@ -35,3 +35,52 @@ func generalise(as, bs []term.Term) []term.Term {
 	}
 	return general
 }
+
+// An embedding is the test that keeps unfolding finite. Arithmetic can make numbers without
+// end, so where there is any it reads each as a numeral: a count down embeds no ancestor.
+type embedding struct {
+	pairs    terms.Embedding
+	numerals map[term.Term]term.Term // nil if numbers are mere constants
+}
+
+// maxNumeral is the number from which all are alike.
+const maxNumeral = 16
+
+func newEmbedding(computes bool) embedding {
+	e := embedding{pairs: terms.Embedding{}}
+	if computes {
+		e.numerals = map[term.Term]term.Term{}
+	}
+	return e
+}
+
+func (e embedding) couples(a, b term.Term) bool {
+	return terms.Functor(a) == terms.Functor(b) && e.pairs.Couples(e.read(a), e.read(b))
+}
+
+func (e embedding) cost() int { return 4 * (len(e.pairs) + len(e.numerals)) }
+
+func (e embedding) read(t term.Term) term.Term {
+	if e.numerals == nil {
+		return t
+	}
+	if e.numerals[t] != nil {
+		return e.numerals[t]
+	}
+	read := t
+	switch t := t.(type) {
+	case term.Int:
+		read = term.Int(0)
+		for range max(min(t, maxNumeral), -max(t, -maxNumeral)) {
+			read = term.New("$next", read)
+		}
+	case *term.Compound:
+		args := term.Args(t)
+		for i, arg := range args {
+			args[i] = e.read(arg)
+		}
+		read = term.New(t.Name(), args...)
+	}
+	e.numerals[t] = read
+	return read
+}

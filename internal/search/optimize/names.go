@@ -15,7 +15,7 @@ import (
 // A namer holds the names that predicates have, of any arity.
 type namer map[term.Atom]bool
 
-func newNamer(src transform.Source, others []term.Functor) namer {
+func newNamer(src transform.Source, in Input) namer {
 	taken := namer{}
 	note := func(c transform.Clause) {
 		for _, atom := range terms.Atoms(c) {
@@ -33,7 +33,12 @@ func newNamer(src transform.Source, others []term.Functor) namer {
 	for p := range src.Refused {
 		taken[p.Name] = true
 	}
-	for _, p := range others {
+	for _, c := range in.Text {
+		for todo := []term.Term{c.Term}; len(todo) > 0 && in.Verbatim != nil; todo = todo[1:] { // a goal may call any of these
+			taken[terms.Functor(todo[0]).Name], todo = true, append(todo, term.Args(todo[0])...)
+		}
+	}
+	for _, p := range in.Taken {
 		taken[p.Name] = true
 	}
 	return taken

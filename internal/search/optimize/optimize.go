@@ -11,7 +11,8 @@
 //   - Definitions that gain nothing are banned, and the plan is made again (gain.go).
 //
 // The kernel checks only that the answers stay. That a query still ends is up to the
-// plan, which keeps to the conditions in ending.go.
+// plan, which keeps to the conditions in ending.go, and for goals that it cannot unfold
+// to those in goals.go.
 //
 // Then the kernel takes every step of the plan (apply.go), and of the tidying that
 // follows (tidy.go). Nothing here is trusted: the result is read from the kernel.
@@ -26,16 +27,17 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
+	"github.com/pleat/pleat/transform/verbatim"
 )
 
 // The result may have maxGrowth times the symbols of the clauses that it comes
@@ -50,70 +52,109 @@ func (s *source) allowance() int { return maxGrowth*s.size + slack }
 // An Input is a file, as far as the search may see it.
 type Input struct {
 	Name  string
-	Root  transform.Root
-	Text  []syntax.Clause // for its table directives
-	Taken []term.Functor  // no new predicate gets the name of one of these
+	Text  []syntax.Clause
+	Taken []term.Functor // no new predicate gets the name of one of these
+	// Verbatim is the file's reading by that package, or nil if the predicate depends only on definite clauses.
+	Verbatim *verbatim.File
+	// Root returns what the kernel starts from. Only in the verbatim reading are goals decided.
+	Root func(decided []term.Term) (transform.Root, error)
 }
 
 // A Result is a program in which one predicate has the answers that it had.
 type Result struct {
 	proof.Program
-	Tables map[term.Functor]bool // the predicates that need a table, and whether it is subsumptive
-	Trace  io.WriterTo           // writes the steps, for replay
+	Tables    map[term.Functor]bool // the predicates that need a table, and whether it is subsumptive
+	Decided   []term.Term           // the goals that the root was asked for with
+	Trace     io.WriterTo           // writes the steps, for replay
+	Unchanged string                // why the program is the source's, if it is
 }
 
 // Predicate optimizes p, which must be a predicate of the file that is not refused.
 func Predicate(ctx context.Context, in Input, p term.Functor) (*Result, error) {
-	src := in.Root.Source()
-	if err := checkPredicate(in.Name, src, p); err != nil {
-		return nil, err
-	}
-	names := newNamer(src, in.Taken)
-	source, err := analyse(ctx, src.Clauses, p, tables(in.Text))
+	root, err := in.Root(nil)
 	if err != nil {
 		return nil, err
 	}
-	if err := source.checkConditions(in.Text); err != nil {
+	src := root.Source()
+	if err := checkPredicate(in, src, p); err != nil {
 		return nil, err
 	}
-	for i := 0; ; i++ {
-		plan, err := makePlan(ctx, source, efforts[i])
+	names, tabled := newNamer(src, in), tables(in.Text)
+	if in.Verbatim != nil {
+		src.Clauses, tabled = in.Verbatim.Clauses(), nil
+	}
+	source, err := analyse(ctx, src.Clauses, p, tabled, in.Verbatim)
+	if err != nil {
+		return nil, err
+	}
+	for left, holdsArithmetic := efforts, false; ; {
+		e, last := left[0], len(left) == 1
+		e.holdsArithmetic = holdsArithmetic
+		plan, err := makePlan(ctx, source, e)
 		if err != nil {
 			return nil, err
 		}
-		last := i == len(efforts)-1
 		if plan.bloated() && !last {
+			left = left[1:]
 			continue
 		}
-		out, err := plan.apply(ctx, in.Root, names)
-		if err != nil {
+		result, bloated, err := plan.result(ctx, in, names)
+		switch {
+		case err != nil:
 			return nil, err
+		case bloated && !last:
+			left = left[1:]
+		case plan.movesArithmetic && !plan.idle() && !source.keepsModes(budget.NewMeter(ctx), result.Theorem.Clauses()):
+			holdsArithmetic = true
+		default:
+			return result, budget.Err(ctx)
 		}
-		program, err := out.recorder.Program(p)
-		if err != nil {
-			return nil, err
-		}
-		if size(program.Theorem.Clauses()...) > source.allowance() && !last {
-			continue
-		}
-		result := &Result{program, map[term.Functor]bool{}, out.recorder}
-		tabled := map[term.Functor]tabling{}
-		for q, own := range source.predicates {
-			tabled[q] = own.table
-		}
-		maps.Copy(tabled, out.tabled)
-		for q, how := range tabled {
-			if how != untabled {
-				result.Tables[q] = how == bySubsumption
-			}
-		}
-		return result, nil
 	}
 }
 
-func checkPredicate(file string, src transform.Source, p term.Functor) error {
+// result carries out the plan, and reports whether the program has grown too much.
+func (p *plan) result(ctx context.Context, in Input, names namer) (_ *Result, bloated bool, err error) {
+	result := &Result{Tables: map[term.Functor]bool{}}
+	for _, d := range p.decided() {
+		result.Decided = append(result.Decided, d.goal)
+	}
+	root, err := in.Root(result.Decided)
+	if err != nil {
+		return nil, false, err
+	}
+	out, err := p.apply(ctx, root, names)
+	if err != nil {
+		return nil, false, err
+	}
+	if result.Program, err = out.recorder.Program(p.root); err != nil {
+		return nil, false, err
+	}
+	result.Trace = out.recorder
+	total := 0
+	for _, q := range out.live() {
+		if how := out.tabled[q]; how != untabled {
+			result.Tables[q] = how == bySubsumption
+		}
+		for _, c := range out.clauses(q) {
+			total += size(c.Clause())
+		}
+	}
+	if p.idle() && !out.dropped {
+		result.Unchanged = p.whyIdle()
+	} else if p.file != nil {
+		if written, err := p.file.Write(p.root, result.Theorem.Clauses()); err == nil && written.Rewritten == nil {
+			result.Unchanged = "a goal that stays as it is leads to each predicate that could gain, and may depend on the order of its answers"
+		}
+	}
+	return result, total > p.allowance(), nil
+}
+
+func checkPredicate(in Input, src transform.Source, p term.Functor) error {
 	if why := src.Refused[p]; why != nil && !isHelper(p) {
 		return why
+	}
+	if in.Verbatim != nil && in.Verbatim.Opaque(p) != nil && isHelper(p) {
+		return in.Verbatim.Opaque(p)
 	}
 	known := map[term.Functor]bool{}
 	for _, c := range src.Clauses {
@@ -140,5 +181,5 @@ func checkPredicate(file string, src transform.Source, p term.Functor) error {
 	if namesakes != nil {
 		hint = "; did you mean " + strings.Join(namesakes, " or ") + "?"
 	}
-	return fmt.Errorf("%s has no clause for %s%s", file, indicator(p), hint)
+	return fmt.Errorf("%s has no clause for %s%s", in.Name, indicator(p), hint)
 }

@@ -18,10 +18,17 @@ type effort struct {
 	// left stays as it is. Unlike time, it is the same on every run.
 	maxWork           int
 	unfolds, branches bool
+	// holdsArithmetic keeps arithmetic from running earlier than it does in the source.
+	holdsArithmetic bool
 }
 
 // efforts are tried in turn until the result is small enough.
-var efforts = []effort{{512, 20_000_000, true, true}, {32, 2_000_000, true, false}, {4, 500_000, true, false}, {}}
+var efforts = []effort{
+	{definitions: 512, maxWork: 20_000_000, unfolds: true, branches: true},
+	{definitions: 32, maxWork: 2_000_000, unfolds: true},
+	{definitions: 4, maxWork: 500_000, unfolds: true},
+	{},
+}
 
 const (
 	// maxRounds bounds how often definitions are banned.
@@ -43,11 +50,12 @@ type plan struct {
 	work, upkeep *budget.Meter
 	banned       map[string]bool // keys of definitions
 
-	planned     int // symbols in the heads and the folded calls of the leaves
-	definitions []*definition
-	byKey       map[string]*definition
-	kept        []term.Functor // source predicates that are still called
-	rewritten   map[term.Functor][]*node
+	planned         int // symbols in the heads and the folded calls of the leaves
+	movesArithmetic bool
+	definitions     []*definition
+	byKey           map[string]*definition
+	kept            []term.Functor // source predicates that are still called
+	rewritten       map[term.Functor][]*node
 }
 
 // A definition is a new predicate for a conjunction. Only the variables that are
@@ -153,7 +161,7 @@ func (p *plan) build() error {
 
 // keep has a source predicate rewritten under its own name.
 func (p *plan) keep(q term.Functor) {
-	if _, ok := p.rewritten[q]; !ok && !p.predicates[q].opaque {
+	if _, ok := p.rewritten[q]; !ok {
 		p.rewritten[q], p.kept = nil, append(p.kept, q)
 	}
 }
@@ -163,7 +171,7 @@ func (p *plan) keep(q term.Functor) {
 func (p *plan) defineRoot() bool {
 	own := p.predicates[p.root]
 	c := own.Clauses[0]
-	if len(own.Clauses) > 1 || own.large || own.opaque || own.Recursive() || own.table != untabled || len(c.Body) == 0 || p.effort.definitions == 0 {
+	if len(own.Clauses) > 1 || own.large || p.reentered || own.Recursive() || own.table != untabled || len(c.Body) == 0 || p.effort.definitions == 0 {
 		return false
 	}
 	atoms, _ := term.Renumber(append(slices.Clone(c.Body), c.Head)...)
@@ -213,5 +221,5 @@ func (p *plan) defineIfModest(d *definition) bool {
 // not: every loop that went through a table must still do so.
 func (p *plan) copyable(atom term.Term) bool {
 	own := p.of(atom)
-	return own.table == untabled && !own.large && !own.opaque && terms.Functor(atom) != terms.Equals
+	return own.table == untabled && !own.large && !isGoal(atom) && terms.Functor(atom) != terms.Equals
 }

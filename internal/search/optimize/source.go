@@ -10,6 +10,7 @@ import (
 	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
+	"github.com/pleat/pleat/transform/verbatim"
 )
 
 // A source is the part of a program that one predicate depends on.
@@ -17,9 +18,12 @@ type source struct {
 	root       term.Functor
 	predicates map[term.Functor]*predicate
 	size       int
-	given      map[term.Functor]*predicate // stand-ins for the given literals, by the predicate that each mentions
-	owners     map[term.Atom]bool          // the names of the predicates, and of those that they copy
-	members    map[int][]*predicate        // of each component
+	members    map[int][]*predicate // of each component
+	reentered  bool                 // a closure may lead back to the root
+
+	file      *verbatim.File // nil if the clauses are definite
+	ordered   bool           // answers must keep their order and number
+	decisions map[string]*decision
 
 	analysis *budget.Meter // for ending.go
 	norms    map[int]*norm // by component
@@ -34,20 +38,23 @@ type predicate struct {
 	inductive    []bool        // the arguments that the recursion builds or takes apart
 	spine        map[slot]bool // the arguments of constructors along which it does so
 	table        tabling
-	opaque       bool // it is never unfolded or changed: see opaque.go
-	divides      bool // it leads to a division that may be by zero
-	unbounded    bool // it leads to a recursion that has no table, no comparison and no shrinking argument
 }
 
 // isHelper reports whether p was made up for a closure or a disjunction. No file
 // can define its name.
 func isHelper(p term.Functor) bool { return strings.HasPrefix(string(p.Name), "$") }
 
-func analyse(ctx context.Context, clauses []transform.Clause, root term.Functor, tabled map[term.Functor]tabling) (*source, error) {
+func analyse(ctx context.Context, clauses []transform.Clause, root term.Functor, tabled map[term.Functor]tabling, file *verbatim.File) (*source, error) {
 	m := budget.NewMeter(ctx)
+	s := &source{root: root, predicates: map[term.Functor]*predicate{}, members: map[int][]*predicate{}, file: file, decisions: map[string]*decision{}}
 	prog := program.New(program.FromClauses(clauses)).View(m.Spend)
+	if file != nil {
+		s.ordered = s.nature(terms.MostGeneral(root)) == verbatim.Effect
+		for _, p := range s.mentioned(m, clauses) {
+			prog.Predicate(p)
+		}
+	}
 	prog.Predicate(root)
-	s := &source{root: root, predicates: map[term.Functor]*predicate{}, owners: map[term.Atom]bool{}, given: map[term.Functor]*predicate{}, members: map[int][]*predicate{}}
 	s.analysis, s.norms = budget.NewMeter(ctx).Sub(maxAnalysis), map[int]*norm{}
 	for i, k := range prog.Components() {
 		if m.Spend(1) != nil {
@@ -58,12 +65,37 @@ func analyse(ctx context.Context, clauses []transform.Clause, root term.Functor,
 			own := &predicate{Predicate: p, component: component, inductive: make([]bool, p.Arity), spine: map[slot]bool{}, table: tablingOf(p.Functor, tabled)}
 			own.large = len(p.Clauses) > maxClauses || slices.ContainsFunc(p.Clauses, func(c *program.Clause) bool { return len(c.Body) > maxAtoms })
 			s.predicates[p.Functor], s.members[component] = own, append(s.members[component], own)
-			own.opaque, s.owners[ownerOf(p.Functor)] = isBorrowed(p.Functor), true
 			s.size += p.Size
 		}
 		s.markComponent(m, s.members[component])
 	}
 	return s, m.Err()
+}
+
+// mentioned returns the predicates whose names the root leads to, even as data, since a call/N
+// may come to call them. Each follows those that it mentions, unless they mention it too.
+func (s *source) mentioned(m *budget.Meter, clauses []transform.Clause) (order []term.Functor) {
+	named := map[term.Atom][]transform.Clause{}
+	for _, c := range clauses {
+		named[terms.Functor(c.Head).Name] = append(named[terms.Functor(c.Head).Name], c)
+	}
+	var visit func(name term.Atom)
+	visit = func(name term.Atom) {
+		own := named[name]
+		delete(named, name)
+		for _, c := range own {
+			for todo := slices.Concat(term.Args(c.Head), c.Body); len(todo) > 0 && m.Spend(1) == nil; todo = todo[1:] {
+				s.reentered = s.reentered || terms.Functor(todo[0]).Name == s.root.Name
+				visit(terms.Functor(todo[0]).Name)
+				todo = append(todo, term.Args(todo[0])...)
+			}
+		}
+		for _, c := range own {
+			order = append(order, terms.Functor(c.Head))
+		}
+	}
+	visit(s.root.Name)
+	return order
 }
 
 // markComponent finds how some mutually recursive predicates recurse, and what they
@@ -75,38 +107,33 @@ func (s *source) markComponent(m *budget.Meter, members []*predicate) {
 			changed = s.markInduction(m, own) || changed
 		}
 	}
-	var loops, leadsToTable, divides, unbounded bool
+	var loops, leadsToTable bool
 	for _, own := range members {
 		for _, c := range own.Clauses {
-			_, goesRound := own.Recursion(c)
-			divides = divides || slices.ContainsFunc(c.Body, s.mustStay)
-			unbounded = unbounded || goesRound && own.table == untabled && !c.Givens
+			loops = loops || slices.ContainsFunc(c.Body, isCall)
 		}
 		loops, leadsToTable = loops || own.Recursive(), leadsToTable || own.table != untabled
 		for _, p := range own.Callees {
 			callee := s.predicates[p.Functor]
 			loops, leadsToTable = loops || callee.loops, leadsToTable || callee.leadsToTable
-			unbounded = unbounded || callee.unbounded
 		}
 	}
 	for _, own := range members {
-		own.loops, own.leadsToTable, own.divides, own.unbounded = loops, leadsToTable, divides, unbounded
+		own.loops, own.leadsToTable = loops, leadsToTable
 	}
 }
 
-func (s *source) of(literal term.Term) *predicate {
-	if transform.Given(literal) {
-		return s.standIn(literal)
-	}
-	return s.predicates[terms.Functor(literal)]
-}
+func (s *source) of(atom term.Term) *predicate { return s.predicates[terms.Functor(atom)] }
+
+// loops reports whether an atom may lead to a recursion.
+func (s *source) loops(atom term.Term) bool { return s.of(atom).loops || isCall(atom) }
 
 // markInduction marks the arguments that a recursive clause gives a shape, or hands
 // to an inductive argument of a partner in the recursion. It reports any change.
 func (s *source) markInduction(m *budget.Meter, own *predicate) (changed bool) {
 	for _, c := range own.Clauses {
 		var u term.Unifier
-		var handed, recursive []term.Term
+		var handed, recursive, plain []term.Term
 		for _, atom := range c.Body {
 			if m.Spend(term.Size(atom)+u.Mark()) != nil {
 				return false
@@ -119,6 +146,8 @@ func (s *source) markInduction(m *budget.Meter, own *predicate) (changed bool) {
 				if callee != own {
 					handed = append(handed, s.inductiveArgs(atom)...)
 				}
+			} else if !callee.loops && !isGoal(atom) {
+				plain = append(plain, atom)
 			}
 		}
 		if recursive == nil {
@@ -126,7 +155,7 @@ func (s *source) markInduction(m *budget.Meter, own *predicate) (changed bool) {
 		}
 		inHanded, inRecursive := occurrences(handed...), occurrences(recursive...)
 		for i, arg := range term.Args(c.Head) {
-			if !own.inductive[i] && (!terms.IsVar(u.Walk(arg)) || mentions(arg, inHanded)) {
+			if !own.inductive[i] && (!terms.IsVar(u.Walk(arg)) || mentions(arg, inHanded) || shapedBy(plain, arg, i, recursive)) {
 				own.inductive[i], changed = true, true
 			}
 			if shape := u.Apply(arg); m.Spend(min(maxSymbols, term.Size(shape))) == nil && term.Size(shape) <= maxSymbols {
@@ -135,6 +164,16 @@ func (s *source) markInduction(m *budget.Meter, own *predicate) (changed bool) {
 		}
 	}
 	return changed
+}
+
+// shapedBy reports whether one of the atoms relates argument i of a head with another variable that a
+// recursive call has there, as the branches of an if-then-else do that add to a list or do not.
+func shapedBy(atoms []term.Term, arg term.Term, i int, recursive []term.Term) bool {
+	return slices.ContainsFunc(recursive, func(call term.Term) bool {
+		args := term.Args(call)
+		return i < len(args) && terms.IsVar(args[i]) && args[i] != arg &&
+			slices.ContainsFunc(atoms, func(atom term.Term) bool { return share(arg, atom) && share(args[i], atom) })
+	})
 }
 
 // markSpine marks the way through t to the variables of the recursive calls.

@@ -1,7 +1,6 @@
 package optimize
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
@@ -16,16 +15,21 @@ const maxCompared = 200
 // tidy removes the clauses that cannot succeed or add nothing, and the new
 // predicates that are not worth a call.
 func (d *derivation) tidy() error {
-	if err := cmp.Or(d.evaluate(), d.dropBarren()); err != nil {
-		return err
+	if !d.ordered { // a call with no answer may still have an effect
+		if err := d.dropBarren(); err != nil {
+			return err
+		}
 	}
 	for _, p := range slices.Backward(d.live()) {
 		d.inline(p)
 	}
+	if d.file != nil { // a goal may tell an answer from its instances
+		return nil
+	}
 	for _, p := range d.live() {
 		d.dropSubsumed(p)
 	}
-	return d.evaluate()
+	return nil
 }
 
 func (d *derivation) clauses(p term.Functor) []*transform.Rule { return d.recorder.Kernel().Clauses(p) }
@@ -53,6 +57,7 @@ func (d *derivation) dropBarren() error {
 			if at < 0 {
 				continue
 			}
+			d.dropped = true
 			err := d.meter.Spend(stepCost)
 			switch q := terms.Functor(c.Body()[at]); {
 			case err != nil:
@@ -93,9 +98,18 @@ func (d *derivation) uses(p term.Functor) (uses []use) {
 	return uses
 }
 
-// followsTable reports whether unfolding u could change a tabled call; see ending.go.
-func (d *derivation) followsTable(u use) bool {
-	return slices.ContainsFunc(u.clause.Body()[:u.at], func(atom term.Term) bool { return d.leadsToTable[terms.Functor(atom)] })
+// disturbs reports whether unfolding u could change what an earlier atom sees, or keep it from running.
+func (d *derivation) disturbs(u use) bool {
+	shields := func(atom term.Term) bool {
+		shielded, defined := d.shielded[terms.Functor(atom)]
+		return shielded || !defined && d.shields(atom)
+	}
+	if !slices.ContainsFunc(u.clause.Body()[:u.at], shields) {
+		return false
+	}
+	call := u.clause.Body()[u.at]
+	clauses := d.clauses(terms.Functor(call))
+	return len(clauses) != 1 || !make(term.Subst, term.Span(clauses[0].Head())).Match(clauses[0].Head(), call)
 }
 
 // inline unfolds the calls to a new predicate, if that copies no work, next to no
@@ -113,9 +127,6 @@ func (d *derivation) inline(p term.Functor) {
 		slices.ContainsFunc(clauses, func(c *transform.Rule) bool { return size(c.Clause()) > maxSymbols }) {
 		return // each call that is unfolded can double a term
 	}
-	if slices.ContainsFunc(uses, d.followsTable) {
-		return
-	}
 	caller := uses[0].clause
 	forwards := len(caller.Body()) == 1 && !slices.ContainsFunc(term.Args(caller.Head()), func(arg term.Term) bool { return !terms.IsVar(arg) })
 	short := len(clauses) == 1 && len(clauses[0].Body()) <= 1 && size(clauses[0].Clause()) <= small
@@ -124,7 +135,7 @@ func (d *derivation) inline(p term.Functor) {
 	}
 	for ; len(uses) > 0 && d.meter.Spend(stepCost) == nil; uses = d.uses(p) {
 		call := uses[0].clause.Body()[uses[0].at]
-		if slices.ContainsFunc(clauses, func(c *transform.Rule) bool { return makesCycle(term.Shift(call, term.Span(c.Head())), c.Head()) }) {
+		if d.disturbs(uses[0]) || slices.ContainsFunc(clauses, func(c *transform.Rule) bool { return makesCycle(term.Shift(call, term.Span(c.Head())), c.Head()) }) {
 			return
 		}
 		if _, err := d.recorder.UnfoldClause(uses[0].clause, uses[0].at); err != nil {
@@ -138,7 +149,7 @@ func (d *derivation) dropSubsumed(p term.Functor) {
 	for i := len(clauses) - 1; i >= 0 && len(clauses) <= maxCompared && d.meter.Spend(stepCost) == nil; i-- {
 		for j, other := range clauses {
 			if j != i && d.meter.Spend(stepCost) == nil && d.recorder.DropIfSubsumed(clauses[i], other) {
-				clauses = d.clauses(p)
+				clauses, d.dropped = d.clauses(p), true
 				break
 			}
 		}

@@ -2,12 +2,14 @@ package optimize
 
 import (
 	"iter"
+	"math"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/terms"
 	"github.com/pleat/pleat/transform"
+	"github.com/pleat/pleat/transform/verbatim"
 )
 
 // Limits on unfolding one clause.
@@ -41,7 +43,16 @@ func newGoal(c transform.Clause, guards int) goal {
 // matching yields the source clauses whose heads unify with an atom, under u.
 func (p *plan) matching(u *term.Unifier, atom term.Term, base int) iter.Seq[*program.Clause] {
 	p.work.Spend(term.Size(atom))
-	return p.of(atom).Resolve(p.work, u, atom, base)
+	if !isGoal(atom) {
+		return p.of(atom).Resolve(p.work, u, atom, base)
+	}
+	return func(yield func(*program.Clause) bool) {
+		for _, c := range p.decision(atom).outcomes { // one at most
+			if u.Unify(atom, term.Shift(c.Head, base)) {
+				yield(c)
+			}
+		}
+	}
 }
 
 // count returns the number of clauses that match an atom, up to most.
@@ -85,8 +96,9 @@ func (p *plan) outgrows(next, g goal) bool {
 // An unfolder is the local control of one clause or definition.
 type unfolder struct {
 	*plan
-	frozen int         // the component being rewritten, whose clauses are no longer the source's
-	within *definition // being unfolded, or nil
+	frozen int            // from this component up, the clauses may no longer be the source's
+	within *definition    // being unfolded, or nil
+	chosen []term.Functor // the predicates of the choices on the present path
 	steps  int
 	saves  bool // as for a definition
 }
@@ -100,14 +112,21 @@ func (p *plan) unfoldClause(c transform.Clause) *node {
 }
 
 func (p *plan) unfoldDefinition(d *definition) {
-	u := &unfolder{plan: p, within: d}
+	u := &unfolder{plan: p, frozen: math.MaxInt, within: d}
 	d.tree = u.branch(newGoal(d.Clause, 0), d.selected)
 	d.saves = u.saves || len(d.tree.children) < len(p.of(d.Body[d.selected]).Clauses)
 }
 
 func (u *unfolder) unfoldable(atom term.Term) bool {
-	own := u.of(atom)
-	return own.table == untabled && !own.opaque && own.component != u.frozen && !u.needsCycle(atom)
+	return u.of(atom).table == untabled && u.known(atom)
+}
+
+// known reports whether the plan sees the clauses with which the kernel, and Prolog, would resolve an atom.
+func (u *unfolder) known(atom term.Term) bool {
+	if isGoal(atom) {
+		return u.decision(atom).known
+	}
+	return (u.of(atom).component < u.frozen || len(u.of(atom).Clauses) == 0 || terms.Functor(atom) == terms.Equals) && !u.needsCycle(atom)
 }
 
 // grow unfolds g as far as is safe and useful.
@@ -116,7 +135,7 @@ func (u *unfolder) grow(g goal) *node {
 	if !u.unfolds || u.steps > maxSteps || u.exhausted() {
 		return &node{Clause: g.Clause, at: leaf}
 	}
-	if at := u.failing(g); at >= 0 {
+	if at := u.failing(g, 0); at >= 0 {
 		u.saves = true
 		return &node{Clause: g.Clause, at: at}
 	}
@@ -127,10 +146,10 @@ func (u *unfolder) grow(g goal) *node {
 		}
 		return step.node
 	}
-	if u.isGuard(g) {
+	if at := u.guard(g); at >= 0 {
 		u.saves = true
 		g.guards++
-		return u.branch(g, 0)
+		return u.branch(g, at)
 	}
 	return &node{Clause: g.Clause, at: leaf}
 }
@@ -139,23 +158,29 @@ func (u *unfolder) grow(g goal) *node {
 // number of times on a path, so the ancestors can be forgotten at each.
 func (u *unfolder) branch(g goal, at int) *node {
 	n, cases := &node{Clause: g.Clause, at: at}, slices.Collect(u.resolvents(g, at))
+	u.chosen = append(u.chosen, terms.Functor(g.Body[at]))
 	for _, next := range cases {
 		if len(cases) > 1 || g.guards > 0 {
 			next = newGoal(next.Clause, g.guards)
 		}
 		n.children = append(n.children, u.grow(next))
 	}
+	u.chosen = u.chosen[:len(u.chosen)-1]
 	return n
 }
 
-// failing returns an atom that matches no clause, or a given literal that is plainly false, or -1.
-func (u *unfolder) failing(g goal) int {
-	return slices.IndexFunc(g.Body, func(atom term.Term) bool {
-		if truth, decided := transform.Evaluate(atom); decided {
-			return !truth
+// failing returns an atom that matches no clause, or -1. It does not look past an effect, but for
+// those among the first few atoms.
+func (u *unfolder) failing(g goal, few int) int {
+	for at, atom := range g.Body {
+		if u.count(atom, 1) == 0 && u.known(atom) {
+			return at
 		}
-		return u.of(atom).component != u.frozen && !u.of(atom).opaque && u.count(atom, 1) == 0 && !u.needsCycle(atom)
-	})
+		if at >= few && u.ordered && u.nature(atom) == verbatim.Effect {
+			break
+		}
+	}
+	return -1
 }
 
 // A step is an unfolding of which at most one resolvent survives.
@@ -175,16 +200,16 @@ func (u *unfolder) determinate(g goal) (step, bool) {
 	}
 	for at, atom := range g.Body {
 		// Once a guard has tested some input, a step that reads more is left to the next call.
-		if !u.unfoldable(atom) || at == 0 && g.guards > 0 && u.of(atom).Recursive() && u.instantiates(atom) {
+		if !u.unfoldable(atom) || at == 0 && g.guards > 0 && u.of(atom).Recursive() && u.instantiates(atom) && !u.outgrowsDefinition(atom) {
 			continue
 		}
 		s, ok := u.try(g, at)
 		if ok && s.survivor >= 0 {
 			// A step that leads straight to the whistle would only unroll a loop.
 			for i := at; ok && i <= at+len(s.next.Body)-len(g.Body); i++ {
-				ok = !u.whistles(s.next.Body[i], s.next.ancestors[i])
+				ok = isGoal(s.next.Body[i]) || !u.whistles(s.next.Body[i], s.next.ancestors[i])
 			}
-			ok = ok && !u.whistles(atom, g.ancestors[at]) && !u.recurs(atom)
+			ok = isGoal(atom) || ok && !u.whistles(atom, g.ancestors[at]) && !u.recurs(atom)
 		}
 		if ok {
 			return s, true
@@ -200,33 +225,36 @@ func (u *unfolder) try(g goal, at int) (step, bool) {
 		if u.outgrows(next, g) {
 			return s, false
 		}
+		if u.bindsPastShield(g, next, at) {
+			return s, false
+		}
 		var failure *node
 		if choice {
 			failure = u.refute(next, at, len(g.Body)-at-1, maxLookahead)
 		}
 		if failure == nil {
-			if s.survivor >= 0 || u.bindsPastTable(g, next, at) {
+			if s.survivor >= 0 {
 				return s, false
 			}
 			s.survivor, s.next = len(s.children), next
 		}
 		s.children = append(s.children, failure)
 	}
-	return s, true
+	return s, s.survivor >= 0 || u.nature(g.Body[:at]...) < verbatim.Effect
 }
 
 // refute returns unfoldings that leave nothing of g, or nil. It looks ahead among
 // the atoms between the first before and the last after.
 func (u *unfolder) refute(g goal, before, after, depth int) *node {
-	if at := u.failing(g); at >= 0 {
+	if at := u.failing(g, before); at >= 0 {
 		return &node{Clause: g.Clause, at: at}
 	}
-	for at := before; at < len(g.Body)-after && depth > 0; at++ {
+	for at := before; at < len(g.Body)-after && depth > 0 && u.nature(g.Body[before:at]...) < verbatim.Effect; at++ {
 		if !u.unfoldable(g.Body[at]) || u.count(g.Body[at], 2) > 1 {
 			continue
 		}
 		for next := range u.resolvents(g, at) {
-			if u.outgrows(next, g) {
+			if u.outgrows(next, g) || u.bindsPastShield(g, next, at) {
 				break
 			}
 			if failure := u.refute(next, before, after, depth-1); failure != nil {
@@ -260,21 +288,63 @@ func (u *unfolder) recurs(atom term.Term) bool {
 	return false
 }
 
+// outgrowsDefinition reports whether an atom embeds a definition that led here. If it were left, it would
+// be generalised, and what is known of it lost: the goals of an interpreted body, say.
+func (u *unfolder) outgrowsDefinition(atom term.Term) bool {
+	var defined *ancestor
+	for d := u.within; d != nil; d = d.parent {
+		if len(d.Body) == 1 {
+			defined = &ancestor{d.Body[0], defined}
+		}
+	}
+	return u.whistles(atom, defined)
+}
+
 // whistles reports whether an atom embeds one of its ancestors.
 func (p *plan) whistles(atom term.Term, a *ancestor) bool {
-	e := terms.Embedding{}
-	for a != nil && p.upkeep.Spend(term.Size(atom)) == nil && !e.Couples(a.atom, atom) {
+	e := newEmbedding(p.file != nil)
+	for a != nil && p.upkeep.Spend(term.Size(atom)) == nil && !e.couples(a.atom, atom) {
 		p.work.Spend(1)
 		a = a.parent
 	}
-	p.work.Spend(4 * len(e))
+	p.work.Spend(e.cost())
 	return a != nil
+}
+
+// guard returns an atom whose cases are worth a clause each, or -1.
+func (u *unfolder) guard(g goal) int {
+	if !u.branches || len(g.Body) == 0 || g.guards == maxGuards {
+		return -1
+	}
+	if u.isGuard(g) {
+		return 0
+	}
+	for at := 1; at < len(g.Body) && g.guards == 0; at++ {
+		if u.unfoldable(g.Body[at]) && u.fed(g.Body, at) && !u.shields(g.Body[:at]...) && u.switchesOnHead(g, at) {
+			return at
+		}
+	}
+	return -1
+}
+
+// switchesOnHead reports whether an item that comes from the head tells the cases of a consumer apart.
+func (u *unfolder) switchesOnHead(g goal, at int) bool {
+	inputs := slices.DeleteFunc(u.inputs(g.Body, at), func(v term.Term) bool { return !share(v, g.Head) })
+	cases, ok := u.casesOf(transform.Clause{Head: term.List(inputs...), Body: g.Body}, at)
+	for i := range cases {
+		ok = ok && apart(cases, i)
+	}
+	return ok && len(cases) > 1
 }
 
 // isGuard reports whether the cases of the first atom are worth a clause each: they
 // decide a later call, or are a few facts out of more. Being first, it repeats no work.
 func (u *unfolder) isGuard(g goal) bool {
-	if !u.branches || len(g.Body) == 0 || g.guards == maxGuards || !u.unfoldable(g.Body[0]) || u.of(g.Body[0]).Recursive() {
+	if !u.unfoldable(g.Body[0]) || u.of(g.Body[0]).Recursive() {
+		return false
+	}
+	// An interpreter that is back at its lookup is to be folded, not unrolled.
+	if len(g.Body) > 1 && slices.Contains(u.chosen, terms.Functor(g.Body[0])) && u.linked(g.Body[1], g.Body[:1]) {
 		return false
 	}
 	cases := u.count(g.Body[0], maxCases+1)

@@ -20,9 +20,10 @@ type Program struct {
 	Reason    string  `json:"reason,omitempty"`
 	Seconds   float64 `json:"seconds"`
 	proofCounts
-	Clauses []string `json:"clauses,omitzero"`
-	Program string   `json:"program,omitempty"`
-	File    string   `json:"file,omitempty"`
+	Clauses   []string `json:"clauses,omitzero"`
+	Program   string   `json:"program,omitempty"`
+	Unchanged string   `json:"unchanged,omitempty"`
+	File      string   `json:"file,omitempty"`
 }
 
 // Transformed reports a program that optimize or replay concludes.

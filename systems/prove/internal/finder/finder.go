@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/budget"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/search"
@@ -29,8 +30,10 @@ import (
 // A Job is a file and what is asked of it.
 type Job struct {
 	File   *statement.File
-	Theory *statement.Theory
+	Theory *statement.Theory // for optimize, nil if the file has none
 	Claims []statement.Claim // the chosen ones
+	// Seal returns a root in the reading of package verbatim. A program must be about the last.
+	Seal func(decided []term.Term) (transform.Root, error)
 	Options
 }
 

@@ -48,7 +48,7 @@ func Replay(ctx context.Context, job Job, text syntax.Source, show io.Writer) (R
 		report.Findings[claim] = found
 	}
 	for _, p := range replayed.Programs {
-		report.Programs = append(report.Programs, programOf(ctx, p))
+		report.Programs = append(report.Programs, programOf(ctx, p, nil))
 	}
 	return report, nil
 }

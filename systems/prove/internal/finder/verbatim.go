@@ -1,0 +1,162 @@
+package finder
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/pleat/pleat/engine"
+	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/program"
+	"github.com/pleat/pleat/internal/proof"
+	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/transform/statement"
+	"github.com/pleat/pleat/transform/verbatim"
+)
+
+// A trace of the verbatim reading has this word and its predicate at the end of its first line, so that
+// nothing takes it for one of the logical reading. A line for each decided goal follows.
+const (
+	verbatimMark = " verbatim "
+	decideVerb   = "decide "
+)
+
+// reading returns the verbatim reading of the file, or nil if the logical one serves p. That one is
+// exact for definite clauses, and its traces can hold proofs too.
+func (job Job) reading(ctx context.Context, p term.Functor) (*verbatim.File, error) {
+	if job.File.Translated() {
+		if !program.New(program.FromClauses(job.Theory.Root().Source().Clauses)).Predicate(p).Definite() {
+			return nil, fmt.Errorf("%s: the clauses for %s are made for proofs, and cannot be written as Prolog", job.File.Name, syntax.Format(p.Indicator()))
+		}
+		return nil, nil
+	}
+	file, err := verbatim.Read(job.File.Clauses, Spender(ctx))
+	if err != nil {
+		return nil, err
+	}
+	survey := file.Survey(terms.MostGeneral(p))
+	if job.Theory != nil && (!survey.Reached[p] || survey.Definite && job.Theory.Root().Source().Refused[p] == nil) {
+		return nil, nil
+	}
+	return file, job.misspelt(ctx, p, survey)
+}
+
+// misspelt refuses a call of what Prolog does not know, if the file has a predicate of a similar name.
+func (job Job) misspelt(ctx context.Context, p term.Functor, survey verbatim.Survey) error {
+	if !survey.Reached[p] || survey.Unknown == nil || job.Theory == nil {
+		return nil
+	}
+	var names []string
+	for _, c := range job.File.Clauses {
+		names = append(names, syntax.Format(terms.Functor(term.Flatten(":-", c.Term)[0]).Indicator()))
+	}
+	e := engine.New(engine.Options{})
+	defer e.Close()
+	undefined := func(q term.Functor) bool {
+		if _, changed := job.File.Ops.Accessed(q); changed || statement.Suggest(syntax.Format(q.Indicator()), names) == "" {
+			return false
+		}
+		rows, err := e.Query(ctx, "predicate_property(?, defined)", terms.MostGeneral(q))
+		if err != nil {
+			return false
+		}
+		defer rows.Close()
+		return !rows.Next() && rows.Err() == nil
+	}
+	if slices.ContainsFunc(survey.Unknown, undefined) {
+		return job.Theory.Root().Source().Refused[p]
+	}
+	return nil
+}
+
+// Verbatim reports whether a trace is about the reading of package verbatim.
+func Verbatim(text syntax.Source) bool { return verbatimSubject(text) != "" }
+
+// verbatimSubject returns the predicate that such a trace is for, and "" for any other.
+func verbatimSubject(src syntax.Source) string {
+	text, _ := src.Text() // replay reports text that cannot be read
+	first, _, _ := strings.Cut(text, "\n")
+	version, subject, _ := strings.Cut(first, verbatimMark)
+	if !proof.IsFirstLine(version) {
+		return ""
+	}
+	return strings.TrimSpace(subject)
+}
+
+// A wholeTrace is a trace of the verbatim reading. The decided goals are part of what its steps
+// start from, so it holds one program and is replaced as a whole.
+type wholeTrace struct {
+	text    []byte
+	changed bool
+}
+
+func (w wholeTrace) WriteTo(out io.Writer) (int64, error) {
+	return bytes.NewReader(w.text).WriteTo(out)
+}
+func (w wholeTrace) Changed() bool { return w.changed }
+func (w wholeTrace) Grown() bool   { return false }
+func (w wholeTrace) Lost() []error { return nil }
+func (w wholeTrace) Poorer() bool  { return false }
+
+// optimizeWhole writes a trace to replace old, which must be empty or such a trace for the same predicate.
+func (job Job) optimizeWhole(ctx context.Context, file *verbatim.File, p term.Functor, old syntax.Source) (Program, Saved, error) {
+	subject := syntax.Format(p.Indicator())
+	if text := strings.TrimSpace(string(old.Data)); text != "" && text != strings.TrimSpace(proof.Empty()) && verbatimSubject(old) != subject {
+		return Program{}, nil, fmt.Errorf("%s depends on more than definite clauses, so its steps need a trace of their own: name another file than %s", subject, old.Name)
+	}
+	found, result, err := job.optimize(ctx, file, p, nil)
+	if err != nil {
+		return Program{}, nil, err
+	}
+	var steps, text bytes.Buffer
+	if _, err := result.Trace.WriteTo(&steps); err != nil {
+		return Program{}, nil, err
+	}
+	version, rest, _ := strings.Cut(steps.String(), "\n")
+	fmt.Fprintln(&text, version+verbatimMark+subject)
+	for _, goal := range result.Decided {
+		fmt.Fprintln(&text, decideVerb+syntax.Format(goal))
+	}
+	text.WriteString(rest)
+	return found, wholeTrace{text.Bytes(), !bytes.Equal(text.Bytes(), old.Data)}, nil
+}
+
+// ReplayVerbatim is like [Replay], for a trace of which [Verbatim] holds. It decides no claim.
+func ReplayVerbatim(ctx context.Context, job Job, src syntax.Source, show io.Writer) (Report, error) {
+	text, err := src.Text()
+	if err != nil {
+		return Report{}, err
+	}
+	lines := strings.Split(text, "\n")
+	lines[0], _, _ = strings.Cut(lines[0], verbatimMark)
+	var decided []term.Term
+	for i := 1; i < len(lines) && strings.HasPrefix(lines[i], decideVerb); i++ {
+		goal, err := syntax.Parse(syntax.Pos{File: src.Name, Line: i + 1, Column: len(decideVerb) + 1}, lines[i][len(decideVerb):], nil)
+		if err != nil {
+			return Report{}, err
+		}
+		decided, lines[i] = append(decided, goal.Term), ""
+	}
+	file, err := verbatim.Read(job.File.Clauses, Spender(ctx))
+	if err != nil {
+		return Report{}, err
+	}
+	root, err := job.Seal(decided)
+	if err != nil {
+		return Report{}, fmt.Errorf("%s: %w", src.Name, err)
+	}
+	src.Data = []byte(strings.Join(lines, "\n"))
+	replayed, err := proof.Replay(ctx, root, src, proof.Options{Show: show, Ops: job.File.Ops})
+	if err != nil {
+		return Report{}, err
+	}
+	report := Report{Rejections: replayed.Rejections}
+	for _, p := range replayed.Programs {
+		report.Programs = append(report.Programs, programOf(ctx, p, file))
+	}
+	return report, nil
+}
