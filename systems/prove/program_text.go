@@ -95,6 +95,10 @@ var operators = sync.OnceValue(func() map[term.Atom]bool {
 func writeClause(c transform.Clause, suggested map[term.Var]string, ops *syntax.Ops) string {
 	atoms, variables := term.Renumber(append([]term.Term{c.Head}, c.Body...)...)
 	style := syntax.Style{Ops: ops, Names: variableNames(atoms, variables, suggested), Quoted: true, Spaced: true, Priority: 999}
+	if directive, ok := term.As(atoms[0], ":-", 1); ok {
+		style.Priority = 1199
+		return ":- " + writeAtom(directive.Arg(0), style) + "."
+	}
 	head := writeAtom(atoms[0], style)
 	if len(atoms) == 1 {
 		return head + "."

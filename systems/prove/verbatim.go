@@ -61,15 +61,14 @@ func writeVerbatim(program verbatim.Program, names [][]string) (lines []string, 
 		for v, name := range names {
 			suggested[term.Var(v)] = name
 		}
-		if directive, ok := term.As(c.Head, ":-", 1); ok {
-			line := ":- " + writeClause(transform.Clause{Head: directive.Arg(0)}, suggested, ops) + "\n"
-			for range syntax.Read(syntax.Source{Data: []byte(line)}, ops) { // for its operators
-			}
-			text.WriteString(line)
+		line := writeClause(c, suggested, ops)
+		text.WriteString(line + "\n")
+		if p != (term.Functor{Name: ":-", Arity: 1}) {
+			lines = append(lines, line)
 			return
 		}
-		lines = append(lines, writeClause(c, suggested, ops))
-		text.WriteString(lines[len(lines)-1] + "\n")
+		for range syntax.Read(syntax.Source{Data: []byte(line)}, ops) { // for its operators
+		}
 	}
 	for _, c := range program.Imports {
 		write(transform.Clause{Head: c.Term}, c.Names)

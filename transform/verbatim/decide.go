@@ -15,7 +15,8 @@ const (
 )
 
 // Decide returns clauses of [Goal] that stand for a goal: one, or none if it fails. It reports
-// false unless Prolog does just that for every instance of the goal, with no error or effect.
+// false unless Prolog does just that for every instance of the goal, with no effect. The only error that
+// is lost is that of functor/3 or =../2 on a result of the wrong type, which becomes a failure.
 func (f *File) Decide(goal term.Term) (outcomes []transform.Clause, decided bool) {
 	outcomes, decided = (&decider{f, maxSteps}).decide(goal)
 	if !decided {

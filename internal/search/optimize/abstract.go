@@ -60,7 +60,7 @@ func (p *plan) linked(atom term.Term, others []term.Term) bool {
 // So it is when an interpreter looks up a clause and runs its body.
 func (p *plan) feeds(lookup, atom term.Term) bool {
 	own := p.of(lookup)
-	return p.copyable(lookup) && share(lookup, p.frontier(atom)...) && (!own.loops || own.Recursive() && own.Exhausts(lookup)) &&
+	return p.copyable(lookup) && share(lookup, p.frontier(atom)...) && (!own.Recursive() || own.Exhausts(lookup)) &&
 		!p.needsCycle(lookup) && p.count(lookup, maxCases+1) <= maxCases
 }
 

@@ -105,7 +105,7 @@ func (g generator) pipeline() string {
 				body = slices.Insert(body, g.IntN(len(body)+1), test)
 			}
 			head := g.one("[X|Xs], [Y|Ys]", "[X|Xs], [Y|Ys]", "[X|Xs], [X|Ys]", "[X|Xs], Ys", "Xs, [Y|Ys]", "[X, _|Xs], [Y|Ys]", "[X|Xs], [Y, X|Ys]")
-			fmt.Fprintf(&text, "w%d(%s) :- %s.\n", w, head, strings.Join(body, ", "))
+			fmt.Fprintf(&text, "w%d(%s) :- %s.\n", w, head, strings.Join(g.sprinkle(body), ", "))
 		}
 	}
 	walk := func(args ...string) string { return fmt.Sprintf("w%d(%s)", 1+g.IntN(4), g.one(args...)) }
@@ -114,7 +114,7 @@ func (g generator) pipeline() string {
 		other := g.one("nat(B, _)", "bit(B, _)", "some(B, _)", walk("B, _", "M, _", "A, _", "_, B"))
 		body = slices.Insert(body, g.IntN(len(body)+1), other)
 	}
-	return text.String() + "p0(A, B) :- " + strings.Join(body, ", ") + ".\n"
+	return text.String() + "p0(A, B) :- " + strings.Join(g.sprinkle(body), ", ") + ".\n"
 }
 
 // list writes a list that may be open, or end in no list at all.

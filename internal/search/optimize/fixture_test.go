@@ -1,8 +1,9 @@
 package optimize_test
 
 import (
-	"bytes"
+	"io"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/pleat/pleat/engine"
@@ -25,8 +26,13 @@ func example(name string) string {
 	return string(must(syntax.Open("../../../testdata/optimize/" + name + ".pl")).Data)
 }
 
+// read takes a file that proofs refuse too, as the command does.
 func read(text string) *statement.File {
-	return must(statement.Read(syntax.Source{Name: "test.pl", Data: []byte(text)}))
+	file, err := statement.Read(syntax.Source{Name: "test.pl", Data: []byte(text)})
+	if file == nil {
+		panic(err)
+	}
+	return file
 }
 
 func pure(text string) transform.Source { return must(read(text).Theory(nil)).Root().Source() }
@@ -41,38 +47,32 @@ func input(text string) optimize.Input {
 	return optimize.Input{Name: file.Name, Text: file.Clauses, Root: func([]term.Term) (transform.Root, error) { return root, nil }}
 }
 
-// An optimization is a result with its clauses, and the text that package prove writes of it.
+// An optimization is a program and its trace.
 type optimization struct {
-	*optimize.Result
-	Clauses []transform.Clause
-	Text    string
-}
-
-func traceOf(result optimization) string {
-	var steps bytes.Buffer
-	must(result.Trace.WriteTo(&steps))
-	return steps.String()
+	prove.Program
+	trace string
 }
 
 // optimized also requires that replay confirms the clauses.
 func optimized(tb testing.TB, text string, name term.Atom, arity int) optimization {
 	tb.Helper()
-	p := term.Functor{Name: name, Arity: arity}
-	found, err := optimize.Predicate(tb.Context(), input(text), p)
+	program, store, err := prove.OptimizeInto(tb.Context(), read(text), term.Functor{Name: name, Arity: arity}, syntax.Source{}, prove.Options{})
 	if err != nil {
 		tb.Fatalf("%v, for %s/%d of\n%s", err, name, arity, text)
 	}
-	program := must(prove.Optimize(tb.Context(), read(text), p, prove.Options{}))
-	result := optimization{found, found.Theorem.Clauses(), program.Text}
-	report := replay(tb, text, traceOf(result))
+	var steps strings.Builder
+	must(store.WriteTo(&steps))
+	report := replay(tb, text, steps.String())
 	if len(report.Rejections) > 0 || !slices.Equal(report.Programs[0].Clauses, program.Clauses) {
-		tb.Fatalf("replay does not confirm the program: %v\n%s\n%s", report.Rejections, text, traceOf(result))
+		tb.Fatalf("replay does not confirm the program: %v\n%s\n%s", report.Rejections, text, &steps)
 	}
-	return result
+	return optimization{program, steps.String()}
 }
 
-func load(tb testing.TB, text string) *engine.Engine {
-	e := engine.New(engine.Options{})
+func load(tb testing.TB, text string) *engine.Engine { return loadWriting(tb, text, nil) }
+
+func loadWriting(tb testing.TB, text string, output io.Writer) *engine.Engine {
+	e := engine.New(engine.Options{Output: output})
 	tb.Cleanup(func() { e.Close() })
 	if err := e.Consult(tb.Context(), syntax.Source{Name: "test.pl", Data: []byte(text)}); err != nil {
 		tb.Fatalf("%v\n%s", err, text)

@@ -1,6 +1,7 @@
 package optimize_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/pleat/pleat/internal/testtext"
@@ -19,7 +20,7 @@ func TestTermsThatDoubleAreNotWrittenOut(t *testing.T) {
 
 func TestLongBodyStays(t *testing.T) {
 	result := optimized(t, "q(a, _). p(X0) :- "+testtext.Numbered(5000, "q(X%d, X%d)", ", ")+".", "p", 1)
-	if result.Unfolds != 0 || len(result.Clauses[0].Body) != 5000 {
-		t.Errorf("%d unfoldings leave %d atoms", result.Unfolds, len(result.Clauses[0].Body))
+	if result.Unfolds != 0 || strings.Count(result.Clauses[0], "q(") != 5000 || !strings.Contains(result.Unchanged, "over 1000 goals") {
+		t.Errorf("%d unfoldings, and unchanged because %q", result.Unfolds, result.Unchanged)
 	}
 }

@@ -39,6 +39,18 @@ len_final([X|Xs], s(N), _, Y) :- len_final(Xs, N, X, Y).`},
 		{"no interpreter", mixed, "interpreted", 3, `
 interpreted([], Xs, Xs).
 interpreted([X|Xs], Ys, [X|Zs]) :- interpreted(Xs, Ys, Zs).`},
+		{"a consumer with several recursive clauses", "top(L, N) :- labels(L, M), ons(M, N). labels([], []). labels([_-X|L], [X|M]) :- labels(L, M). " +
+			"ons([], 0). ons([on|M], s(N)) :- ons(M, N). ons([off|M], N) :- ons(M, N).", "top", 2, `
+top([], 0).
+top([_-on|Xs], s(N)) :- top(Xs, N).
+top([_-off|Xs], N) :- top(Xs, N).`},
+		{"a subtree that is checked but not built", "top(T, N) :- copy(T, U), left(U, N). copy(e, e). copy(t(A, B), t(C, D)) :- copy(A, C), copy(B, D). " +
+			"left(e, 0). left(t(A, _), s(N)) :- left(A, N).", "top", 2, `
+top(e, 0).
+top(t(X, Y), s(N)) :- top(X, N), copy_1(Y).
+
+copy_1(e).
+copy_1(t(X, Y)) :- copy_1(X), copy_1(Y).`},
 		{"an automaton", mixed, "search", 1, `
 search([a|Xs]) :- step_1(Xs).
 search([b|Xs]) :- search(Xs).
@@ -74,7 +86,7 @@ func TestMatcherReadsEachItemOnce(t *testing.T) {
 		if items := strings.Count(pattern, ",") + 1; len(result.Clauses) != 2*items+1 {
 			t.Errorf("%s: want two clauses for each item:\n%s", pattern, result.Text)
 		}
-		for _, c := range result.Clauses[1:] {
+		for _, c := range ownClauses(result.Text)[1:] {
 			list, ok := term.As(term.Args(c.Head)[0], term.Cons, 2)
 			if !ok || len(c.Body) > 1 || len(c.Body) == 1 && !slices.Equal(term.Args(c.Body[0]), []term.Term{list.Arg(1)}) {
 				t.Fatalf("%s: not an automaton:\n%s", pattern, result.Text)

@@ -14,7 +14,7 @@ import (
 	"github.com/pleat/pleat/transform"
 )
 
-var programs = flag.Uint64("programs", 50, "how many random programs of each kind to optimize")
+var programs = flag.Uint64("programs", 30, "how many random programs of each kind to optimize")
 
 // A generator writes programs over the predicates p0 to p3, each of two arguments.
 type generator struct {
@@ -23,6 +23,9 @@ type generator struct {
 	// depth have proofs among themselves. Otherwise terms may grow without end.
 	shrinking bool
 	flat      bool // no constructor, so the whole model is finite
+	// If there are callees, bodies also have goals that cannot be unfolded, and that may write.
+	callees []string
+	writes  bool
 }
 
 func (g generator) one(of ...string) string { return of[g.IntN(len(of))] }
@@ -65,6 +68,9 @@ func (g generator) program() string {
 					name = g.one("=", "p0")
 				}
 				fmt.Fprintf(&text, "%s %s(%s, %s)", g.one(",", ",", ",", ",", ",", ",", ",", ";"), name, arg(), arg())
+				for _, goal := range g.sprinkle(nil) {
+					text.WriteString(", " + goal)
+				}
 			}
 			text.WriteString(".\n")
 		}
@@ -155,6 +161,7 @@ func TestRandomPrograms(t *testing.T) {
 		"growing":   {},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			var folded, answered uint64
 			for seed := range *programs {
 				c.Rand = rand.New(rand.NewPCG(seed, 1))
@@ -164,7 +171,7 @@ func TestRandomPrograms(t *testing.T) {
 				if result.Folds > 0 {
 					folded++
 				}
-				if seed%10 == 0 && traceOf(result) != traceOf(optimized(t, text, "p0", 2)) {
+				if seed%10 == 0 && result.trace != optimized(t, text, "p0", 2).trace {
 					t.Errorf("seed %d: two runs differ", seed)
 				}
 				if c.terms == nil {

@@ -62,7 +62,7 @@ func (p *plan) obstacle(body []term.Term) string {
 			return both + "cannot run in step: " + p.culprit(body[at:], nature) + " depends on what is bound when it runs"
 		case len(p.group(body)) == len(body):
 			return both + describe(body[at+1]) + " must run between them"
-		case nature > verbatim.Pure:
+		case nature == verbatim.Partial || nature == verbatim.Arithmetic && p.holdsArithmetic:
 			return both + "cannot run in step: " + p.culprit(body[at:], nature) + " might come too early, and raise an error"
 		}
 		return both + "joining them gives no single loop in which every query that ends now is sure to end"

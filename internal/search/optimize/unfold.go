@@ -193,10 +193,8 @@ type step struct {
 // determinate finds a step that adds no choice: an equation's, or else the leftmost.
 // Such a step repeats no work and leaves the order of the other atoms alone.
 func (u *unfolder) determinate(g goal) (step, bool) {
-	if at := slices.IndexFunc(g.Body, func(atom term.Term) bool { return terms.Functor(atom) == terms.Equals && !u.needsCycle(atom) }); at >= 0 {
-		if s, ok := u.try(g, at); ok {
-			return s, true
-		}
+	if s, ok := u.equation(g); ok {
+		return s, true
 	}
 	for at, atom := range g.Body {
 		// Once a guard has tested some input, a step that reads more is left to the next call.
@@ -216,6 +214,15 @@ func (u *unfolder) determinate(g goal) (step, bool) {
 		}
 	}
 	return step{}, false
+}
+
+// equation returns the step that solves the first equation, if it may be taken.
+func (u *unfolder) equation(g goal) (step, bool) {
+	at := slices.IndexFunc(g.Body, func(atom term.Term) bool { return terms.Functor(atom) == terms.Equals && !u.needsCycle(atom) })
+	if at < 0 {
+		return step{}, false
+	}
+	return u.try(g, at)
 }
 
 func (u *unfolder) try(g goal, at int) (step, bool) {
@@ -356,15 +363,26 @@ func (u *unfolder) isGuard(g goal) bool {
 		if u.outgrows(next, g) {
 			return false
 		}
-		added := len(next.Body) - len(g.Body) + 1
-		facts = facts && added == 0
-		for at := added; at < len(next.Body) && !decides; at++ {
-			if u.unfoldable(next.Body[at]) {
+		facts = facts && len(next.Body) < len(g.Body)
+		next = u.solved(next)
+		for back := 1; back < min(len(g.Body), len(next.Body)+1) && !decides; back++ {
+			if at := len(next.Body) - back; u.unfoldable(next.Body[at]) {
 				_, after := u.try(next, at)
-				_, before := u.try(g, at-added+1)
+				_, before := u.try(g, len(g.Body)-back)
 				decides = after && !before
 			}
 		}
 	}
 	return decides || facts && cases <= fewCases && cases < len(u.of(g.Body[0]).Clauses)
+}
+
+// solved returns g without the equations that can be solved, from the first on.
+func (u *unfolder) solved(g goal) goal {
+	for {
+		s, ok := u.equation(g)
+		if !ok || s.survivor < 0 {
+			return g
+		}
+		g = s.next
+	}
 }

@@ -113,7 +113,11 @@ func (d *Definitions) Apply(file *statement.File) (*statement.File, error) {
 	for _, c := range file.Clauses {
 		clauses = append(clauses, rewrite(c)...)
 	}
-	return statement.New(file.Name, clauses, file.Ops)
+	defined, err := statement.New(file.Name, clauses, file.Ops)
+	if file.Fault() != nil { // see [ReadForOptimize]
+		return defined, nil
+	}
+	return defined, err
 }
 
 // Unused returns an error if a fact has replaced nothing so far. subject names the files that were read.
