@@ -4,17 +4,24 @@ import "github.com/pleat/pleat/engine/term"
 
 // GoalArguments returns which arguments a built-in calls, and how many it adds to each.
 func GoalArguments(f term.Functor) (positions []int, extra int) {
+	switch f {
+	case term.Functor{Name: ",", Arity: 3}, term.Functor{Name: ";", Arity: 3}:
+		return []int{0, 1}, 1
+	case term.Functor{Name: "sequence", Arity: 4}, term.Functor{Name: "sequence", Arity: 5}, term.Functor{Name: "foldsubterms", Arity: 4}:
+		return []int{0}, 3
+	}
 	switch f.Name {
 	case ",", ";", "|", "->", "*->", "forall", "foreach", "call_cleanup":
 		return []int{0, 1}, 0
 	case `\+`, "not", "once", "ignore", "tnot", "not_exists", "sk_not", "fail_if", "time", "assertion", "call_nth", "call_delays",
-		"call_residual_program", "get_residual", "initialization":
+		"call_residual_program", "get_residual", "initialization", "reduced", "countall", "notrace", "tabled_call",
+		"with_output_to_codes", "with_output_to_chars":
 		return []int{0}, 0
-	case "findall", "tfindall", "bagof", "setof", "^", "limit", "offset", "order_by", "with_output_to", "freeze", "when":
+	case "findall", "tfindall", "bagof", "setof", "^", "limit", "offset", "order_by", "with_output_to", "freeze", "when", "with_mutex":
 		return []int{1}, 0
 	case "findnsols", "group_by":
 		return []int{2}, 0
-	case "mapargs", "mapsubterms", "map_list_to_pairs":
+	case "mapargs", "mapsubterms", "map_list_to_pairs", "tfilter", "tpartition":
 		return []int{0}, 2
 	case "aggregate_all", "aggregate":
 		return []int{f.Arity - 2}, 0
@@ -26,7 +33,9 @@ func GoalArguments(f term.Functor) (positions []int, extra int) {
 		return []int{0, 2}, 0
 	case "call", "maplist", "foldl", "scanl", "convlist", "map_assoc", "rb_fold":
 		return []int{0}, f.Arity - 1
-	case "include", "exclude":
+	case "on_exception":
+		return []int{1, 2}, 0
+	case "include", "exclude", "checklist":
 		return []int{0}, 1
 	case "partition":
 		return []int{0}, f.Arity - 3

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -78,26 +79,69 @@ var libraries = map[string]string{
 		vertices/2 vertices_edges_to_ugraph/3`,
 	"when": `when/2`,
 	"wfs":  `answer_residual/2 call_delays/2 call_residual_program/2 delays_residual_program/2`,
-	"yall": `>>/2,3,4,5,6,7,8,9 is_lambda/1 lambda_calls/2,3`,
+	"yall": `//2 >>/2,3,4,5,6,7,8,9 is_lambda/1 lambda_calls/2,3`,
+
+	"backcomp": `checklist/2 concat/3 merge_set/3 sformat/2,3 string_to_list/2 write_ln/1`,
+	"charsio": `atom_to_chars/2 format_to_chars/3 number_to_chars/2 read_from_chars/2 read_term_from_chars/3
+		with_output_to_chars/2 write_to_chars/2`,
+	"codesio": `format_to_codes/3,4 read_from_codes/2 read_term_from_codes/3 with_output_to_codes/2 write_term_to_codes/3
+		write_to_codes/2,3`,
+	"ctypes":         `is_alnum/1 is_alpha/1 is_digit/1 is_lower/1 is_punct/1 is_space/1 is_upper/1 is_white/1`,
+	"dcg/high_order": `optional/4 sequence/4,5,7`,
+	"edinburgh":      `display/1`,
+	"plunit":         `run_tests/0,1`,
+	"prolog_code":    `comma_list/2 mkconj/3 mkdisj/3 pi_head/2 semicolon_list/2`,
+	"quintus":        `on_exception/3 otherwise/0 prolog_flag/2 raise_exception/1`,
+	"sort":           `predsort/3`,
+	"varnumbers":     `numbervars/1 varnumbers/2`,
+	"writef":         `swritef/2,3 writef/1,2`,
+
+	// Scryer's and SICStus's, and XSB's for what is built in here.
+	"arithmetic": ``,
+	"builtins":   ``,
+	"dcgs":       `.../2 phrase/2,3 seq/3 seqq/3`,
+	"freeze":     `freeze/2`,
+	"iso_ext":    `bb_b_put/2 bb_get/2 bb_put/2 call_cleanup/2 call_nth/2 copy_term_nat/2 countall/2 forall/2 setup_call_cleanup/3`,
+	"reif":       `,/3 ;/3 =/3 dif/3 if_/3 memberd_t/3 tfilter/3 tpartition/4`,
+	"samsort":    `samsort/2`,
+	"sets":       `intersection/3 is_set/1 list_to_set/2 subset/2 subtract/3 union/3`,
+	"standard":   ``,
+	"time":       `time/1`,
+	"types":      `must_be/2`,
 }
 
 // system is the other built-ins that a program may define for itself.
 const system = `=@=/2 ?=/2 \=@=/2 ^/2 abolish/2 abolish_private_tables/0 abolish_table_subgoals/1 ansi_format/3
 	apply/2 assert/1 atom_number/2 atom_string/2 atom_to_term/3 atomic_list_concat/2,3 atomics_to_string/2
-	b_getval/2 b_setval/2 freeze/2 frozen/2 unifiable/3 call_cleanup/2 catch_with_backtrace/3 char_type/2 code_type/2 comma_list/2 compound_name_arguments/3
+	b_getval/2 call_cleanup/2 catch_with_backtrace/3 char_type/2 code_type/2 comma_list/2 compound_name_arguments/3
 	compound_name_arity/3 concat_atom/2,3 conget/2 conset/2 copy_term/3 copy_term_nat/2
 	cputime/1 create_prolog_flag/3 current_output/1
 	current_predicate/2 current_prolog_flag/2 current_table/2 divmod/4 downcase_atom/2 duplicate_term/2 dynamic/2
 	fail_if/1 findnsols/4,5 flag/3 flush_output/1 forall/2 garbage_collect/0 get_flag/2 get_time/1
 	ground_constraints/1 ignore/1
-	is_list/1 is_most_general_term/1 msort/2 name/2 nb_current/2 nb_delete/1 nb_getval/2 b_setval/2 freeze/2 frozen/2 unifiable/3 nb_setval/2 nl/1
+	is_list/1 is_most_general_term/1 msort/2 name/2 nb_current/2 nb_delete/1 nb_getval/2 nb_setval/2 nl/1
 	normalize_space/2 not/1 not_exists/1 number_string/2 numbervars/1,3 ord_insert/3 phrase/2,3 plus/3
 	predicate_property/2 predsort/3 print/1,2 print_message/2 put_char/2 put_code/1,2 rational/1,3
 	read_term_from_atom/3 set_flag/2 set_prolog_flag/2 set_random/1 setup_call_cleanup/3 sformat/3 sk_not/1 sort/4
 	split_string/4 statistics/2 string/1 string_chars/2 string_code/3 string_codes/2 string_concat/3 string_length/2
 	string_lower/2 string_to_atom/2 string_upper/2 strip_module/3 sub_string/5 succ/2 tab/1,2 table/1 term_string/2
 	term_to_atom/2 text_concat/3 text_to_string/2 thread_local/1 tnot/1 ttyflush/0 undefined/0 upcase_atom/2
-	walltime/1 with_output_to/2 write/2 write_canonical/2 write_term/3 writeln/1,2 writeq/2`
+	walltime/1 with_output_to/2 write/2 write_canonical/2 write_term/3 writeln/1,2 writeq/2
+	abolish_monotonic_tables/0 abolish_nonincremental_tables/0 abolish_shared_tables/0 abolish_table_pred/2
+	abolish_table_subgoal/1 answer_count_restraint/0 atom_prefix/2 atomic_concat/3 atomics_to_string/3 attvar/1
+	b_setval/2 blob/2 call_dcg/3 copy_term/4 current_char_conversion/2 current_flag/1 current_input/1 freeze/2 frozen/2
+	functor/4 garbage_collect_atoms/0 get_string_code/3 is_stream/1 nonground/2 notrace/1
+	nth_integer_root_and_remainder/4 numbervars/4 print_message_lines/3 put/1 radial_restraint/0 sub_atom_icasechk/3
+	tabled_call/1 term_attvars/2 term_singletons/2 term_string/3 thread_self/1 trim_stacks/0 unifiable/3 untable/1
+	var_number/2 variant_hash/2 with_mutex/2 write_length/3`
+
+// otherNames gives the usual name of a library that has several.
+var otherNames = map[string]string{
+	"clpz": "clpfd", "clp/clpfd": "clpfd", "clp/clpq": "clpq", "dcg_basics": "dcg/basics", "http/dcg_basics": "dcg/basics",
+}
+
+// libraryName returns the usual name of the L in library(L).
+func libraryName(l term.Term) string { return cmp.Or(otherNames[Format(l)], Format(l)) }
 
 // libraryOperators are the operators that a text gets by loading a library.
 var libraryOperators = map[string][]Op{
@@ -112,7 +156,7 @@ var libraryOperators = map[string][]Op{
 func HasLibrary(spec term.Term) bool {
 	library, ok := term.As(spec, "library", 1)
 	if ok {
-		_, ok = libraries[Format(library.Arg(0))]
+		_, ok = libraries[libraryName(library.Arg(0))]
 	}
 	return ok
 }
@@ -141,7 +185,7 @@ var exporters = sync.OnceValue(func() map[term.Functor][]string {
 // autoloads reports whether SWI-Prolog finds f in a library that has not been imported.
 func autoloads(f term.Functor) bool {
 	return slices.ContainsFunc(exporters()[f], func(library string) bool {
-		return !slices.Contains([]string{"dcg/basics", "basics", "listutil", "clpfd", "clpq"}, library)
+		return !slices.Contains([]string{"dcg/basics", "basics", "listutil", "clpfd", "clpq", "dcg/high_order", "dcgs", "reif", "samsort"}, library)
 	})
 }
 

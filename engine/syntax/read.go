@@ -29,7 +29,7 @@ const maxErrors = 100
 //
 // Every other directive is yielded as :-(Goal), even if it was written ?-(Goal).
 // A loaded file's initialization(Goal) comes at its end, as initialization(Goal, now).
-// Grammar rules come translated. The clause end_of_file ends a file.
+// Grammar rules come translated. The clause end_of_file ends a file. Blocks of plunit tests are passed over.
 func Read(src Source, ops *Ops) iter.Seq2[Clause, error] {
 	return ReadIf(src, ops, func() bool { return true })
 }
@@ -131,10 +131,14 @@ func (r *reader) read(src Source) {
 	if strings.HasPrefix(text, "#!") {
 		p.end = p.lineEnd(0)
 	}
+	var tests unitTests
 	for !r.done {
 		p.wrapped = 0
 		p.next()
 		if p.kind == tokEOF {
+			if tests.open != nil {
+				r.report(p.at.errorAt(tests.start, "this begin_tests has no end_tests"))
+			}
 			return
 		}
 		start := p.start
@@ -147,6 +151,12 @@ func (r *reader) read(src Source) {
 		if !r.reading() {
 			if _, isDirective := term.As(c.Term, ":-", 1); isDirective && bad == nil {
 				r.emit(c)
+			}
+		} else if skipped, err := tests.skips(c.Term, start); err != nil {
+			r.report(p.at.errorAt(start, err.Error()))
+		} else if skipped {
+			if bad != nil {
+				p.syntaxError(bad) // it finds the end of the clause, which may need the block's own operators
 			}
 		} else if bad != nil {
 			r.report(p.syntaxError(bad))
@@ -165,7 +175,7 @@ func (r *reader) take(c Clause) error {
 	if t, ok := c.Term.(*term.Compound); ok {
 		switch {
 		case t.Arity() == 1 && (t.Name() == ":-" || t.Name() == "?-"):
-			return r.directive(t.Arg(0), c)
+			return r.directive(groupOptions(t.Arg(0)), c)
 		case t.Arity() == 2 && t.Name() == "-->":
 			var err error
 			if c, err = grammarRule(t.Arg(0), t.Arg(1), c); err != nil {

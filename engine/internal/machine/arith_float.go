@@ -85,7 +85,7 @@ func logarithm(log func(float64) float64) func(float64) float64 {
 }
 
 func realSign(a, _ float64) float64 {
-	if a == 0 {
+	if a == 0 || math.IsNaN(a) {
 		return a
 	}
 	return math.Copysign(1, a)
@@ -99,6 +99,13 @@ func init() {
 	defineFunction("*", 2, mixed(integerOp{product, (*big.Int).Mul}, (*big.Rat).Mul,
 		func(a, b float64) float64 { return a * b })).op = opMultiply
 	defineFunction("/", 2, divide)
+	defineFunction("eval", 1, func(_ *Machine, a, _ word) word { return a })
+	defineFunction("nexttoward", 2, func(m *Machine, a, b word) word { return m.floatResult(math.Nextafter(a.real(), b.real()), a, b) })
+	for name, f := range map[term.Atom]func(float64) float64{
+		"erf": math.Erf, "erfc": math.Erfc, "lgamma": func(x float64) float64 { y, _ := math.Lgamma(x); return y },
+	} {
+		defineFunction(name, 1, func(m *Machine, a, b word) word { return m.floatResult(f(a.real()), a, b) })
+	}
 	defineFunction("^", 2, power)
 	defineFunction("**", 2, power)
 	for name, keepsFirst := range map[term.Atom]outcome{"min": less | equal, "max": greater | equal} {

@@ -153,7 +153,7 @@ func init() {
 	ofBits := func(name term.Atom, least int, count func(*big.Int) int) {
 		unary(name, integerOp{big: func(z, a, _ *big.Int) *big.Int {
 			if a.Sign() < least {
-				throw(typeError([...]term.Atom{"not_less_than_zero", "not_less_than_one"}[least], term.Integer(a)))
+				throw(domainError([...]term.Atom{"not_less_than_zero", "not_less_than_one"}[least], term.Integer(a)))
 			}
 			return z.SetInt64(int64(count(a)))
 		}})

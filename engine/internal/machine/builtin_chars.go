@@ -56,5 +56,5 @@ func inClass(class term.Atom, r rune) bool {
 	case "paren":
 		return strings.ContainsRune("()[]{}", r)
 	}
-	panic(raised{formal: domainError("char_type", class)})
+	panic(raised{formal: typeError("char_type", class)})
 }

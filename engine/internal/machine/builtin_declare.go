@@ -10,7 +10,7 @@ func init() {
 		define(name, 1, func(m *Machine, a []word) bool {
 			specs := m.export(a[0])
 			m.checkDeclaration(specs)
-			eachDeclared(specs, 0, func(spec term.Term, as declared) { declare(m, spec, as) })
+			eachDeclared(specs, declared{}, func(spec term.Term, as declared) { declare(m, spec, as) })
 			return true
 		})
 	}
@@ -20,11 +20,11 @@ func init() {
 		if m.source != "" {
 			m.noteDeclarer(p)
 		}
-		if as&asIncremental != 0 && !p.incremental {
+		if as.incremental && !p.incremental {
 			m.reshape(p)
 			p.incremental = true
 		}
-		if as&asTabled != 0 {
+		if as.tabled {
 			m.declareTable(spec, as)
 		}
 	})
@@ -36,6 +36,7 @@ func init() {
 		})
 	}
 	declaration("table", (*Machine).declareTable)
+	declaration("untable", (*Machine).untable)
 	define("abolish_table_subgoals", 1, func(m *Machine, a []word) bool {
 		m.refuseWhileIncomplete("abolish")
 		m.abolishing()
@@ -65,30 +66,26 @@ func eachDeclared(t term.Term, as declared, visit func(spec term.Term, as declar
 		// In XSB, "p/1, q/1 as incremental" applies to both. Too many incremental tables do no harm.
 		items := term.Flatten(",", t)
 		if last, ok := term.As(items[len(items)-1], "as", 2); ok {
-			as |= declaredAs(last.Arg(1)) & asIncremental
+			as.incremental = as.with(last.Arg(1)).incremental
 		}
 		for _, item := range items {
 			eachDeclared(item, as, visit)
 		}
 	case term.Functor{Name: "as", Arity: 2}:
 		args := term.Args(t)
-		eachDeclared(args[0], as|declaredAs(args[1]), visit)
+		eachDeclared(args[0], as.with(args[1]), visit)
 	default:
 		visit(t, as)
 	}
 }
 
-// declared is a set of the options of a declaration.
-type declared uint8
+// declared has the options of a declaration.
+type declared struct {
+	incremental, dynamic, tabled, subsumptive bool
+}
 
-const (
-	asIncremental declared = 1 << iota
-	asDynamic
-	asTabled
-)
-
-// declaredAs reads a declaration's options. Those that only affect speed elsewhere are accepted.
-func declaredAs(options term.Term) (as declared) {
+// with adds options. Those that only affect speed elsewhere are accepted.
+func (as declared) with(options term.Term) declared {
 	list, tail := term.Items(options)
 	if tail != term.Nil {
 		list = term.Flatten(",", options)
@@ -96,12 +93,14 @@ func declaredAs(options term.Term) (as declared) {
 	for _, o := range list {
 		switch syntax.Format(o) {
 		case "incremental", "monotonic":
-			as |= asIncremental
-		case "dynamic":
-			as |= asDynamic
+			as.incremental = true
+		case "dynamic", "dyn":
+			as.dynamic = true
 		case "tabled":
-			as |= asTabled
-		case "variant", "subsumptive", "shared", "private", "intern", "opaque", "lazy", "abstract(0)":
+			as.tabled = true
+		case "subsumptive", "variant":
+			as.subsumptive = o == term.Atom("subsumptive")
+		case "shared", "private", "local", "volatile", "intern", "opaque", "nonincremental", "lazy", "abstract(0)", "abstract(1)":
 		default:
 			throw(domainError("table_option", o))
 		}
@@ -117,6 +116,10 @@ func indicated(spec term.Term) term.Functor {
 		name, isAtom := unqualified(args[0]).(term.Atom)
 		if arity, isInt := args[1].(term.Int); isAtom && isInt && arity >= 0 && arity < maxRegisters-4 {
 			return term.Functor{Name: name, Arity: int(arity) + 2*(len(f.Name)-1)}
+		} else if term.Ground(spec) && !isAtom {
+			throw(typeError("atom", args[0]))
+		} else if term.Ground(spec) && !isInt {
+			throw(typeError("integer", args[1]))
 		}
 	}
 	if !term.Ground(spec) && (f.Arity == 0 || f.Name == "/") {
@@ -126,28 +129,41 @@ func indicated(spec term.Term) term.Functor {
 	return term.Functor{}
 }
 
+// tableSpec reads Name/Arity, or a head whose arguments are modes.
+func tableSpec(spec term.Term) (f term.Functor, modes term.Term) {
+	if f, _ = term.FunctorOf(spec); f.Arity == 0 || f.Name == "/" || f.Name == "//" {
+		return indicated(spec), term.Nil
+	}
+	return f, spec
+}
+
 func (m *Machine) declareTable(spec term.Term, as declared) {
 	m.refuseWhileIncomplete("table")
-	f, _ := term.FunctorOf(spec)
-	var modes term.Term = term.Nil
-	if f.Arity == 0 || f.Name == "/" || f.Name == "//" {
-		f = indicated(spec)
-	} else {
-		modes = spec
-	}
+	f, modes := tableSpec(spec)
 	p := m.definable(m.atoms.functor(f))
 	m.changeOfPred(p)
-	if as&asDynamic != 0 {
+	if as.dynamic {
 		m.makeDynamic(p)
 	}
-	t, incremental := m.tabled(p), as&asIncremental != 0
+	t, incremental := m.tabled(p), as.incremental
 	m.abolish(t)
 	t.setModes(modes)
-	t.declarer = m.source
+	t.declarer, t.subsumptive = m.source, as.subsumptive
 	p.incremental = p.incremental || incremental
 	if incremental && !m.tracksReads {
 		m.tracksReads, m.untracked = true, false
 		m.abolishTables() // what they read was not noted
+	}
+}
+
+// untable leaves a predicate with its clauses alone.
+func (m *Machine) untable(spec term.Term, _ declared) {
+	m.refuseWhileIncomplete("untable")
+	f, _ := tableSpec(spec)
+	if p := m.userPred(m.atoms.functor(f)); p.table != nil {
+		m.changeOfPred(p)
+		m.abolish(p.table)
+		m.setDefinition(p, definition{declarations: p.declarations})
 	}
 }
 

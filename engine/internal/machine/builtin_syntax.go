@@ -17,7 +17,11 @@ func init() {
 		m.changeOfSettings()
 		m.opCalls++
 		if err := m.Ops.Define(int(a[0].int()), m.atoms.text(a[1]), m.atoms.text(a[2])); err != nil {
-			panic(raised{formal: permissionError("modify", "operator", m.export(a[2])), message: err.Error()})
+			action := term.Atom("create")
+			if a[2] == atomComma {
+				action = "modify"
+			}
+			panic(raised{formal: permissionError(action, "operator", m.export(a[2])), message: err.Error()})
 		}
 		return true
 	})

@@ -23,7 +23,7 @@ func init() {
 	str := textForm{(*Machine).textArg, (*Machine).newString}
 	codes := textForm{(*Machine).spellingArg, func(m *Machine, s string) word { return m.newText(s, false, atomNil) }}
 	chars := textForm{(*Machine).spellingArg, func(m *Machine, s string) word { return m.newText(s, true, atomNil) }}
-	numberOrAtom := textForm{atom.read, func(m *Machine, s string) word {
+	numberOrAtom := textForm{func(m *Machine, w word) string { return m.atomicText(w, "atomic") }, func(m *Machine, s string) word {
 		if n, ok := m.parseNumber(s); ok {
 			return n
 		}

@@ -31,7 +31,7 @@ code_type(Code, Type) :- '$character_type'(code, Code, Type).
 '$has_type'(lower(Upper), Form, Code) :- !, '$char_class'(lower, Code), '$change_case'(up, Code, Other), '$character'(Form, Upper, Other).
 '$has_type'(to_lower(X), Form, Code) :- !, '$converts'(X, down, up, Form, Code).
 '$has_type'(to_upper(X), Form, Code) :- !, '$converts'(X, up, down, Form, Code).
-'$has_type'(Class, _, Code) :- ( atom(Class) -> '$char_class'(Class, Code) ; domain_error(char_type, Class) ).
+'$has_type'(Class, _, Code) :- ( atom(Class) -> '$char_class'(Class, Code) ; type_error(char_type, Class) ).
 
 '$converts'(X, Way, Back, Form, Code) :-
     (   var(X) -> '$change_case'(Back, Code, Other), '$character'(Form, X, Other)

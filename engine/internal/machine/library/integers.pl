@@ -21,4 +21,4 @@ plus(A, B, Sum) :-
 
 '$addend'(X) :- ( ( var(X) ; integer(X) ) -> true ; throw(error(type_error(integer, X), context(plus/3, _))) ).
 
-divmod(A, B, Quotient, Remainder) :- Quotient is A div B, Remainder is A mod B.
+divmod(A, B, Quotient, Remainder) :- must_be(integer, A), must_be(integer, B), Quotient is A div B, Remainder is A mod B.

@@ -31,7 +31,7 @@ group_by(By, Template, Goal, Bag) :-
 
 % The cut also keeps a goal from being suspended, which would copy the counter.
 call_nth(Goal, N) :-
-    ( var(N) -> true ; must_be(nonneg, N), N > 0 ),
+    ( var(N) -> true ; must_be(integer, N), must_be(nonneg, N), N > 0 ),
     '$counter'(Counter), call(Goal), '$count'(Counter, Seen),
     ( var(N) -> N = Seen ; N =:= Seen, ! ).
 

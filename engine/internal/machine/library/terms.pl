@@ -8,10 +8,10 @@ arg(N, Term, Arg) :-
 
 compound_name_arguments(Term, Name, Args) :-
     ( var(Term) -> true ; must_be(compound, Term) ),
-    Term =.. [Name|Args], '$has_arguments'(Term).
+    '$list_pattern'(Args), Term =.. [Name|Args], '$has_arguments'(Term).
 
 compound_name_arity(Term, Name, Arity) :-
-    ( var(Term) -> true ; must_be(compound, Term) ),
+    ( var(Term) -> true ; must_be(compound, Term) ), ( var(Term) -> must_be(atom, Name) ; true ),
     functor(Term, Name, Arity), '$has_arguments'(Term).
 
 '$has_arguments'(Term) :- ( compound(Term) -> true ; representation_error(compound_without_arguments) ).

@@ -46,5 +46,3 @@ concat_atom(Parts, Atom) :- atomic_list_concat(Parts, Atom).
 concat_atom(Parts, Separator, Atom) :- atomic_list_concat(Parts, Separator, Atom).
 
 atomics_to_string(Parts, String) :- atomic_list_concat(Parts, Atom), atom_string(Atom, String).
-
-read_term_from_atom(Atom, Term, _) :- atom_to_term(Atom, Term, _).
