@@ -60,13 +60,15 @@ func init() {
 		if !a[1].isRef() && a[2] == atomNil {
 			m.checkListPattern(a[1])
 		}
-		items := m.loadBag(b.starts[a[0].int()])
+		start := b.starts[a[0].int()]
+		items := m.loadBag(start)
 		var goals []word
 		for i := 0; m.constrained && i < len(items); i++ {
 			goals = append(goals, 0)
 			items[i], goals[i] = splitGoals(items[i])
 		}
-		list := m.newList(items, a[2])
+		list := a[2]
+		m.drain(&b.items, start.items, func(batch []word, _ int) { list = m.newList(batch, list) })
 		m.truncateBags(int(a[0].int()))
 		for _, each := range goals {
 			if !m.postGoals(each) {
@@ -86,23 +88,36 @@ func init() {
 		}
 		list := m.newList(m.loadBag(start), atomNil)
 		b.items.SetLen(start.items)
-		b.cells.SetLen(start.cells)
 		return m.unify(a[0], list)
 	})
 }
 
-// loadBag copies the innermost bag to the heap. It returns the items, in place.
+// loadBag moves the cells of the innermost bag to the heap. It returns the items, in place.
 func (m *Machine) loadBag(start bagStart) []word {
-	cells, items := m.bags.cells.Slice()[start.cells:], m.bags.items.Slice()[start.items:]
-	to := m.alloc(len(cells))
-	shift := to - word(start.cells)*cellSize
-	for i, w := range cells {
-		*to.cell(i) = relocate(w, shift)
-	}
+	cells, items := &m.bags.cells, m.bags.items.Slice()[start.items:]
+	shift := m.alloc(cells.Len()-start.cells) - word(start.cells)*cellSize
+	m.drain(cells, start.cells, func(batch []word, first int) {
+		for i, w := range batch {
+			*shift.cell(first + i) = relocate(w, shift)
+		}
+	})
 	for i, w := range items {
 		items[i] = relocate(w, shift)
 	}
 	return items
+}
+
+// drain takes the words of v from start on, in batches, the last first. It frees
+// each batch of a large bag when that has been taken, so that the bag never exists twice.
+func (m *Machine) drain(v *memory.Vec[word], start int, take func(batch []word, first int)) {
+	const batch = 1 << 16
+	for v.Len() > start {
+		first := max(start, v.Len()-batch)
+		take(v.Slice()[first:], first)
+		if v.SetLen(first); first > start {
+			v.Shrink(m.pool)
+		}
+	}
 }
 
 // hasGoals reports whether some item of the innermost bag has constraints.
