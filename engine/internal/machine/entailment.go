@@ -226,6 +226,12 @@ type answerZones struct {
 	bytes   uintptr
 }
 
+func (z *answerZones) markRoots(mark func(word)) {
+	for key := range z.byShape {
+		markString(key, mark)
+	}
+}
+
 // shapedAnswers have the numbers of answers. Points, which are ground, entail no others.
 type shapedAnswers struct {
 	regions, points zones[int]
