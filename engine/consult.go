@@ -179,7 +179,11 @@ func (l *loader) note(pos syntax.Pos, err error) error {
 		} else if unknown {
 			pos = l.replica.text().callIn(pos, f)
 		}
-		l.faults = append(l.faults, &syntax.Error{Pos: pos, Msg: located(err.Pos, describeBall(err.Ball))})
+		fault := refusal(pos, located(err.Pos, describeBall(err.Ball)))
+		if err.Cause != nil {
+			fault = fmt.Errorf("%w%.0w", fault, err.Cause) // the message has its text already
+		}
+		l.faults = append(l.faults, fault)
 	case *syntax.Error:
 		l.faults = append(l.faults, err)
 	default:

@@ -46,6 +46,10 @@ func describeFormal(formal term.Term) string {
 		return fmt.Sprintf("%s %s does not exist", inWords(a[0]), brief(a[1]))
 	case term.Functor{Name: "undecided_constraints", Arity: 1}:
 		return "cannot decide whether these constraints have a solution"
+	case term.Functor{Name: "go_error", Arity: 1}:
+		if message, ok := a[0].(term.Atom); ok {
+			return string(message)
+		}
 	case term.Functor{Name: "format", Arity: 1}:
 		return "format error: " + inWords(a[0])
 	case term.Functor{Name: "format_argument_type", Arity: 2}:

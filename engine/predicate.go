@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"runtime/debug"
+	"slices"
 
 	"github.com/pleat/pleat/engine/internal/machine"
 	"github.com/pleat/pleat/engine/term"
@@ -73,8 +74,9 @@ func If(holds bool) Answers {
 func One(values ...any) Answers { return one(values) }
 
 // Each is any number of answers, which produce gives to yield as if to [One]. It runs as a coroutine, only as far
-// as the query needs, so it may be endless. Once yield returns false it must return, and can free what it holds.
+// as the query needs, so it may be endless, or never start: open what must be closed inside it.
 //
+// Once yield returns false it must return.
 // That happens when the rows are closed, and after a cut, an exception or a limit: at the
 // latest before the query calls Go again, gives an answer, or has run for a few more milliseconds.
 func Each(produce func(yield func(values ...any) bool) error) Answers { return each(produce) }
@@ -140,7 +142,7 @@ func (g *goPredicate) call(ctx context.Context, args []term.Term, writing bool) 
 	if writing {
 		ctx = context.WithValue(ctx, writerKey{g.pool}, true)
 	}
-	answers, err := g.run(ctx, args)
+	answers, err := g.run(ctx, slices.Clone(args)) // the machine compares the answer with its own
 	if err != nil {
 		return nil, nil, g.exception(err)
 	}
@@ -150,7 +152,8 @@ func (g *goPredicate) call(ctx context.Context, args []term.Term, writing bool) 
 	case one:
 		answer, err = g.answer(answers)
 	case each:
-		more = g.cursor(answers)
+		p := &producer{goPredicate: g, produce: answers}
+		more = &machine.Cursor{Next: p.next, Close: p.close}
 	}
 	return answer, more, err
 }
@@ -175,38 +178,46 @@ func (g *goPredicate) answer(values []any) (answer []term.Term, err error) {
 	return answer, nil
 }
 
-func (g *goPredicate) cursor(produce each) *machine.Cursor {
-	var failure error // of the coroutine, once it has ended
-	next, stop := iter.Pull(func(yield func([]term.Term) bool) {
-		defer g.catchPanic(&failure)
-		wanted := true
-		err := produce(func(values ...any) bool {
-			if !wanted {
-				panic("yield was called again after it returned false") // or an endless loop would never end
-			}
-			var answer []term.Term
-			answer, failure = g.answer(values)
-			wanted = failure == nil && yield(answer)
-			return wanted
-		})
-		if err != nil && wanted {
-			failure = g.exception(err)
+// A producer is a call that [Each] has answered.
+type producer struct {
+	*goPredicate
+	produce each
+	pull    func() ([]term.Term, bool) // nil until the first answer is wanted
+	stop    func()
+	failure error // of the coroutine, once it has ended
+}
+
+func (p *producer) answers(yield func([]term.Term) bool) {
+	defer p.catchPanic(&p.failure)
+	wanted := true
+	err := p.produce(func(values ...any) bool {
+		if !wanted {
+			panic("yield was called again after it returned false") // or an endless loop would never end
 		}
+		var answer []term.Term
+		answer, p.failure = p.answer(values)
+		wanted = p.failure == nil && yield(answer)
+		return wanted
 	})
-	return &machine.Cursor{
-		Next: func() ([]term.Term, error) {
-			if answer, ok := next(); ok {
-				return answer, nil
-			}
-			err := failure
-			failure = nil
-			return nil, err
-		},
-		Close: func() error {
-			stop()
-			return failure
-		},
+	if err != nil && wanted {
+		p.failure = p.exception(err)
 	}
+}
+
+func (p *producer) next() (answer []term.Term, err error) {
+	if p.pull == nil {
+		p.pull, p.stop = iter.Pull(p.answers)
+	}
+	answer, _ = p.pull()
+	err, p.failure = p.failure, nil
+	return answer, err
+}
+
+func (p *producer) close() error {
+	if p.stop != nil {
+		p.stop()
+	}
+	return p.failure
 }
 
 // exception returns what Prolog sees of an error.

@@ -84,7 +84,8 @@ func TestGoPredicates(t *testing.T) {
 	for _, why := range []bool{false, true} {
 		h := newHost(t, engine.Options{Why: why}, ":- table path/2.\npath(X, Y) :- path(X, Z), Z < 3, W is Z + 1, range(0, W, Y).\npath(X, X).")
 		h.define("wrap", 2, func(_ context.Context, args engine.Args) (engine.Answers, error) {
-			return engine.One(args[0], term.New("f", args[0], term.Var(7), term.Var(7))), nil
+			args[1] = term.New("f", args[0], term.Var(7), term.Var(7))
+			return engine.One(args[0], args[1]), nil
 		})
 		h.define("yes", 0, func(context.Context, engine.Args) (engine.Answers, error) { return engine.If(true), nil })
 		h.define("no", 0, func(context.Context, engine.Args) (engine.Answers, error) { return engine.If(false), nil })
@@ -168,7 +169,7 @@ func TestGoErrorsComeBack(t *testing.T) {
 	if _, err := h.Holds(t.Context(), "catch(missing, _, throw(other))"); err == nil || errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("another exception gives %v", err)
 	}
-	if err := h.Consult(t.Context(), syntax.Source{Data: []byte(":- missing.")}); err == nil || !strings.Contains(err.Error(), "file does not exist") {
+	if err := h.Consult(t.Context(), syntax.Source{Data: []byte(":- missing.")}); !errors.Is(err, fs.ErrNotExist) || strings.Count(err.Error(), "open x") != 1 {
 		t.Errorf("a directive gives %v", err)
 	}
 	h.define("deny", 0, func(context.Context, engine.Args) (engine.Answers, error) {
@@ -176,15 +177,21 @@ func TestGoErrorsComeBack(t *testing.T) {
 	})
 	h.expect("catch(deny, denied(X), true)", "[1]")
 
-	ctx, cancel := context.WithCancel(t.Context())
-	h.define("wait", 0, func(ctx context.Context, _ engine.Args) (engine.Answers, error) {
-		cancel()
-		<-ctx.Done()
-		return nil, ctx.Err()
-	})
-	_, err := h.Holds(ctx, "catch(wait, _, true)")
-	if _, isLimit := errors.AsType[*engine.LimitError](err); !isLimit || !errors.Is(err, context.Canceled) {
-		t.Errorf("cancellation gives %v", err)
+}
+
+func TestGivingUpWithTheContextIsALimit(t *testing.T) {
+	h := newHost(t, engine.Options{}, "")
+	for _, returned := range []error{context.Canceled, nil} {
+		ctx, cancel := context.WithCancel(t.Context())
+		h.define("revoked", 0, func(ctx context.Context, _ engine.Args) (engine.Answers, error) {
+			cancel()
+			<-ctx.Done()
+			return nil, returned
+		})
+		_, err := h.Holds(ctx, `\+ catch(revoked, _, fail)`)
+		if _, isLimit := errors.AsType[*engine.LimitError](err); !isLimit || !errors.Is(err, context.Canceled) {
+			t.Errorf("returning %v gives %v", returned, err)
+		}
 	}
 }
 

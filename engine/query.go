@@ -23,6 +23,9 @@ func (e *Engine) Ask(ctx context.Context, goal string) (*Rows, error) {
 // Solve starts a goal given as a term. Column i is variable i, for each i below
 // the goal's span.
 func (e *Engine) Solve(ctx context.Context, goal term.Term) (*Rows, error) {
+	if err := new(termCheck).check(goal); err != nil {
+		return nil, err
+	}
 	columns := make([]term.Term, term.Span(goal))
 	for i := range columns {
 		columns[i] = term.Var(i)

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -42,6 +43,7 @@ With no answer it prints "false" and exits with 1.`,
 		flags.Var(&q.limit, "limit", "stop after `N` answers")
 		flags.BoolVar(&q.why, "why", false, "print each answer's proof, or why there is none")
 		flags.BoolVar(&q.residual, "residual", false, "print the residual program behind each undefined answer")
+		flags.BoolVar(&q.profile, "profile", false, "rank predicates by time, subgoals, answers and memory, on standard error")
 		q.declareTables(flags)
 		q.declareDefine(flags)
 		q.declare(flags, "the query")
@@ -52,8 +54,8 @@ With no answer it prints "false" and exits with 1.`,
 type query struct {
 	commonFlags
 	tableFlags
-	count, why, residual bool
-	limit                number
+	count, why, residual, profile bool
+	limit                         number
 }
 
 func (q *query) run(ctx context.Context, operands []string) (exit.Status, error) {
@@ -69,6 +71,9 @@ func (q *query) run(ctx context.Context, operands []string) (exit.Status, error)
 	if q.separator != 0 && (q.json || q.why || q.residual) {
 		return exit.BadInput, errors.New("pleat query: --format prints a table, which has no place for --json, --why or --residual")
 	}
+	if q.profile && (q.why || q.residual) {
+		return exit.BadInput, errors.New("pleat query: with --why or --residual, --profile would measure the interpreter that explains")
+	}
 	if err := q.checkTables(files); err != nil {
 		return exit.BadInput, err
 	}
@@ -77,7 +82,7 @@ func (q *query) run(ctx context.Context, operands []string) (exit.Status, error)
 	progress := screen.NewProgress()
 	defer progress.Clear()
 	buffer := bufio.NewWriterSize(os.Stdout, 1<<16)
-	options := engine.Options{Output: buffer, Memory: int64(q.memory), Why: q.why || q.residual, Rewrite: q.defines.Rewriter()}
+	options := engine.Options{Output: buffer, Memory: int64(q.memory), Why: q.why || q.residual, Profile: q.profile, Rewrite: q.defines.Rewriter()}
 	if terminal.IsTerminal(int(os.Stdout.Fd())) {
 		options.Output = progress.Above(os.Stdout)
 	}
@@ -95,6 +100,11 @@ func (q *query) run(ctx context.Context, operands []string) (exit.Status, error)
 	}
 	e := engine.New(options)
 	defer e.Close()
+	if q.profile {
+		report := sync.OnceFunc(func() { q.writeProfile(progress.Above(os.Stderr), e) })
+		defer guard.Rescue(func(error) { report() })()
+		defer report()
+	}
 	done := guard.Time(time.Duration(q.timeout))
 	s, err := exit.BadInput, q.loadFacts(ctx, e, options.Warn) // first, so that directives see them
 	if err == nil {
@@ -140,4 +150,13 @@ func (q *query) answer(ctx context.Context, e *engine.Engine, out io.Writer, fil
 		return exit.Falsified, printer.End(ctx, answers)
 	}
 	return exit.Success, printer.End(ctx, answers)
+}
+
+// writeProfile has nowhere to report that standard error has failed.
+func (q *query) writeProfile(out io.Writer, e *engine.Engine) {
+	write := show.Profile
+	if q.json {
+		write = show.ProfileJSON
+	}
+	_ = write(out, e.Profile())
 }

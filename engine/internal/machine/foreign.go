@@ -22,7 +22,7 @@ type Foreign struct {
 type Cursor struct {
 	// Next returns nil after the last answer. Its errors are those of [Foreign.Call].
 	Next func() ([]term.Term, error)
-	// Close is called once, however the call ends. Its error ends the query, if that still runs.
+	// Close is called once, however the call ends, if Next has been. Its error ends the query, if that still runs.
 	Close func() error
 
 	args   []term.Term
@@ -130,14 +130,14 @@ func (m *Machine) runForeign(p *pred, f func() error) {
 	if mayFire && m.sampler.due.Load() {
 		m.sampler.take(m.atoms.indicator(p.functor))
 	}
-	if err == nil {
-		return
-	}
 	thrown, catchable := err.(*Thrown)
 	if !catchable {
 		stopOn(err)
 	}
-	m.poll() // an error that is due to the query's own limit may not be caught
+	m.poll() // code that gave up with the context has neither failed nor thrown
+	if err == nil {
+		return
+	}
 	const maxCauses = 16
 	thrown.Pos = m.position()
 	m.causes = append(m.causes[max(0, len(m.causes)-maxCauses+1):], thrown)

@@ -26,6 +26,7 @@ var ErrUndefined = errors.New("an answer is undefined in the well-founded model"
 func (m *Machine) Image(ctx context.Context, relation term.Atom, from []byte, yield func(to []byte, label int64) bool) error {
 	m.ctx, m.image.yield = ctx, yield
 	m.reset()
+	m.dropVolatile()
 	err := m.protect(func() {
 		if m.image.relation == nil || m.image.name != relation {
 			m.image.name, m.image.relation = relation, m.userPred(functor(m.atoms.word(relation), 3))
