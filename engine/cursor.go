@@ -11,7 +11,8 @@ import (
 type cursor struct {
 	replica *replica
 	machine *machine.Machine
-	writes  bool // each step to an answer is a transaction
+	version uint64 // of the replica, after the last step
+	writes  bool   // each step to an answer is a transaction
 }
 
 // abandon ends the query, without waiting for the replica.
@@ -86,7 +87,7 @@ func (r *Rows) letGo() {
 func (r *Rows) resume() (found bool, err error) {
 	c := r.cursor
 	if r.tx != nil {
-		r.shown = true
+		r.setback = final
 		err = r.tx.do(r.ctx, func(on *replica) error {
 			if found, err = r.advance(on); r.isSpent(err) {
 				r.letGo()
@@ -102,11 +103,13 @@ func (r *Rows) resume() (found bool, err error) {
 	}
 	on, err := r.engine.pool.claim(r.ctx, n)
 	if err != nil {
-		r.shown = true
+		r.setback = final
 		return false, err
 	}
 	defer r.engine.release(on)
-	on.unpark(c)
+	if on.unpark(c); c.version != on.version.Load() {
+		on.program.Settle()
+	}
 	return r.step(on)
 }
 
@@ -126,9 +129,9 @@ func (r *Rows) restart(a access) (found bool, err error) {
 // step is advance outside [Engine.Update]. It commits what the query changes, as Prolog keeps that even after an error.
 func (r *Rows) step(on *replica) (found bool, err error) {
 	c := r.cursor
-	on.goal, on.shown, err = r.goal, r.shown, errPanic
+	on.goal, on.shown, err = r.goal, r.setback == final, errPanic
 	defer func() {
-		r.shown, c.writes = found || on.shown || on.writing, on.writing
+		r.setback, c.writes = on.setback(found), on.writing
 		on.end(c.machine, err != errPanic)
 		if r.isSpent(err) {
 			r.letGo()

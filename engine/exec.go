@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/pleat/pleat/engine/internal/machine"
 )
@@ -28,35 +29,54 @@ func (r *replica) exec(m *machine.Machine, goal string, args []any) error {
 // that leaves constraints to be satisfied. With an error it is always false. It is otherwise like [Engine.Query].
 func (e *Engine) Holds(ctx context.Context, goal string, args ...any) (holds bool, err error) {
 	for attempts := (attempts{access: reading}); ; {
-		shown := true
+		setback := final
 		err = e.use(ctx, need{access: attempts.access}, func(r *replica, m *machine.Machine) (commit bool, err error) {
 			holds, err = r.holds(m, goal, args)
-			shown = r.shown || r.writing
+			setback = r.setback(false)
 			return true, err
 		})
-		if err == nil || shown || !attempts.again(e.pool, err) {
+		if !attempts.again(err, setback) {
 			return holds, err
 		}
 	}
 }
 
-// attempts are those to run a query that has had no effect yet.
-type attempts struct {
-	access    access
-	retreated bool
+// A setback says what can be done about a query's error.
+type setback uint8
+
+const (
+	unseen  setback = iota // the query has had no effect, so it can start again
+	crowded                // moreover it has lacked memory that other replicas held, and are giving up
+	final
+)
+
+func (r *replica) setback(answered bool) setback {
+	switch {
+	case answered || r.shown || r.writing:
+		return final
+	case r.crowded:
+		return crowded
+	}
+	return unseen
 }
 
-// again reports whether the query should start again: as the writer, or once the other replicas have made room.
-func (a *attempts) again(p *pool, err error) bool {
+// attempts are those to run one query.
+type attempts struct {
+	access  access
+	crowded bool // one has been
+}
+
+// again reports whether the query should start again: as the writer, or with the memory to itself.
+func (a *attempts) again(err error, s setback) bool {
 	switch {
-	case err == ErrConflict && a.access != writing:
+	case err == ErrConflict && s != final && a.access != writing:
 		a.access = writing
-		return true
-	case errors.Is(err, ErrMemory) && !a.retreated:
-		a.retreated = true
-		return p.retreat()
+	case s == crowded && errors.Is(err, ErrMemory) && !a.crowded:
+		a.crowded = true
+	default:
+		return false
 	}
-	return false
+	return true
 }
 
 func (r *replica) holds(m *machine.Machine, text string, args []any) (bool, error) {
@@ -64,13 +84,17 @@ func (r *replica) holds(m *machine.Machine, text string, args []any) (bool, erro
 	if err != nil {
 		return false, err
 	}
-	goal, err := s.fill(args)
-	if err != nil {
-		return false, err
+	goal, plain := s.goal, len(args) == len(s.placeholders) && !slices.ContainsFunc(args, needsTerm)
+	if !plain {
+		if goal, err = s.fill(args); err != nil {
+			return false, err
+		}
 	}
 	r.goal = goal
 	r.queries++
-	err = m.Start(goal, s.columns)
+	if err = m.Start(goal, s.columns); err == nil && plain {
+		err = m.Supply(s.placeholders, args)
+	}
 	holds := false
 	if err == nil {
 		holds, err = m.NextTrue()
@@ -79,4 +103,13 @@ func (r *replica) holds(m *machine.Machine, text string, args []any) (bool, erro
 		return false, r.text().atCall(public(err), goal)
 	}
 	return holds, nil
+}
+
+// needsTerm is false of the arguments that the machine takes as they are.
+func needsTerm(arg any) bool {
+	switch arg.(type) {
+	case string, int:
+		return false
+	}
+	return true
 }

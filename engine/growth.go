@@ -79,12 +79,13 @@ func (p *pool) considerGrowth(now time.Time) {
 		}
 		unserved := min(now.Sub(w.since), now.Sub(p.served[w.access]))
 		stuck := w.only == nil && unserved > patience && running <= processors
+		needed := stuck && running == 0
 		switch {
-		case stuck && now.After(p.noRoomAtAllUntil), useful < processors && now.After(p.noRoomUntil):
+		case needed && now.After(p.noRoomAtAllUntil), (stuck || useful < processors) && now.After(p.noRoomUntil):
 			p.copying = true
-			go p.grow(stuck)
+			go p.grow(needed)
 			return
-		case stuck && unserved > despair && claimed == 0:
+		case needed && unserved > despair && claimed == 0:
 			w.ready <- nil
 			p.setWaiters(slices.Delete(p.waiters, i, i+1))
 			return
@@ -177,45 +178,31 @@ func (p *pool) isLatest(r *replica) bool {
 	return r.complete && !r.retired.Load() && r.version.Load() == p.version.Load()
 }
 
-// isSpare reports whether the pool can do without a replica that the caller has claimed. The caller holds the mutex.
-func (p *pool) isSpare(r *replica) bool {
-	return !r.hasRows() && r != p.forked.Load() && slices.ContainsFunc(p.all(), func(other *replica) bool { return other != r && p.isLatest(other) })
-}
-
-// eachIdle claims the replicas that are free, one by one, for f.
-func (p *pool) eachIdle(f func(*replica)) {
-	for _, r := range p.all() {
-		if r.claimed.CompareAndSwap(false, true) {
-			r.running.Lock()
-			if r.program != nil {
-				f(r)
-			}
-			r.unclaim()
-			p.freed(r, false)
-		}
-	}
-}
-
-// dropIfSpare retires a replica that the caller has claimed, and reports whether it could.
-func (p *pool) dropIfSpare(r *replica) bool {
+// dropIfSpare retires a replica that the caller has claimed, if the pool can do without it.
+func (p *pool) dropIfSpare(r *replica) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	spare := p.isSpare(r)
-	if spare {
+	stands := func(other *replica) bool { return other != r && p.isLatest(other) }
+	if !r.hasRows() && r != p.forked.Load() && slices.ContainsFunc(p.all(), stands) {
 		r.retired.Store(true)
 	}
-	return spare
 }
 
 // inspect drops the replicas that have been idle for long.
 func (p *pool) inspect() {
-	p.eachIdle(func(r *replica) {
+	for _, r := range p.all() {
+		if !r.claimed.CompareAndSwap(false, true) {
+			continue
+		}
+		r.running.Lock()
 		if r.used {
 			r.used, r.idleChecks = false, 0
 		} else if r.idleChecks++; r.idleChecks >= maxIdleChecks || len(p.all()) > runtime.GOMAXPROCS(0) {
 			p.dropIfSpare(r)
 		}
-	})
+		r.unclaim()
+		p.freed(false)
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if len(p.all()) > 1 {
@@ -223,15 +210,4 @@ func (p *pool) inspect() {
 	} else {
 		p.inspection, p.history = nil, history{}
 	}
-}
-
-// retreat is called when a query has run out of memory. It drops the replicas that
-// can be spared, and reports whether there were any, and so whether to try again.
-func (p *pool) retreat() bool {
-	before := len(p.all())
-	p.mu.Lock()
-	p.noRoomUntil = time.Now().Add(10 * time.Second)
-	p.mu.Unlock()
-	p.eachIdle(func(r *replica) { p.dropIfSpare(r) })
-	return before > 1
 }

@@ -116,7 +116,8 @@ func newPool(first *machine.Program, setUp func(*machine.Program)) *pool {
 
 func (p *pool) newReplica(program *machine.Program) *replica {
 	r := &replica{pool: p, program: program}
-	program.Host = r
+	program.Host, program.Relieve = r, func() { r.pressOthers(shrink) }
+	program.OnShortage(r.evictOthers)
 	p.setUp(program)
 	return r
 }
@@ -152,6 +153,9 @@ func (p *pool) claimReplica(ctx context.Context, n need) (*replica, error) {
 			if r, err = p.await(ctx, n); err != nil {
 				return nil, err
 			}
+		}
+		if n.only == nil && len(p.all()) > 1 {
+			p.recent.Put(r)
 		}
 		r.running.Lock()
 		switch {
@@ -274,16 +278,13 @@ func (p *pool) dispatch() {
 // it to a waiter after every query would cost more than a short query does.
 const quantum = 500 * time.Microsecond
 
-// freed is called when a claim on r has ended.
-func (p *pool) freed(r *replica, overdue bool) {
+// freed is called when a claim has ended.
+func (p *pool) freed(overdue bool) {
 	if overdue {
 		p.mu.Lock()
 		p.dispatch()
 		p.mu.Unlock()
 		return
-	}
-	if len(p.all()) > 1 {
-		p.recent.Put(r)
 	}
 	if p.waiting.Load() {
 		select {

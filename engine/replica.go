@@ -24,8 +24,9 @@ type replica struct {
 	readers atomic.Int32  // the open rows that hold it at that version
 	writers atomic.Int32  // the open rows that have changed it, and so go on with the latest version
 
-	retired   atomic.Bool // it takes no new query, and is freed once no rows are open
-	chores    atomic.Bool // somebody has left work for its claimant
+	retired   atomic.Bool   // it takes no new query, and is freed once no rows are open
+	chores    atomic.Bool   // somebody has left work for its claimant
+	pressure  atomic.Uint32 // what other replicas ask of it, for lack of memory
 	abandoned struct {
 		sync.Mutex
 		cursors []*cursor
@@ -54,6 +55,7 @@ type replica struct {
 type claim struct {
 	goal    term.Term       // nil if it is no query
 	shown   bool            // the query has had an effect outside the engine, so it cannot start again
+	crowded bool            // it has run short of memory that other replicas hold
 	writing bool            // it is the writer's turn, and a transaction is open
 	texts   []ruleText      // as that transaction has them
 	update  context.Context // that of [Engine.Update], which limits all its work
@@ -195,7 +197,7 @@ func (r *replica) release() {
 	r.used = true
 	overdue := r.pool.waiting.Load() && time.Since(r.turnBegan) > quantum
 	r.unclaim()
-	r.pool.freed(r, overdue)
+	r.pool.freed(overdue)
 	if wrote {
 		r.pool.turn.give()
 	}
@@ -221,7 +223,7 @@ func (r *replica) demandChores() {
 	if r.claimed.CompareAndSwap(false, true) {
 		r.running.Lock()
 		r.unclaim()
-		r.pool.freed(r, false)
+		r.pool.freed(false)
 	}
 }
 
@@ -238,6 +240,8 @@ func (r *replica) doChores() {
 		r.unpark(c)
 		c.machine.Release()
 	}
+	r.giveWay()
+	r.shown = false // the end of a Go predicate may have set it
 	if r.retired.Load() && !r.hasRows() || r.pool.closed.Load() {
 		r.pool.remove(r)
 		r.reportEvents()
@@ -250,7 +254,7 @@ func (r *replica) hasRows() bool { return r.readers.Load()+r.writers.Load() > 0 
 
 // park leaves a query open on the replica, and unpark takes it up again.
 func (r *replica) park(c *cursor) {
-	if c.writes {
+	if c.version = r.version.Load(); c.writes {
 		r.writers.Add(1)
 		r.pool.home.Store(r)
 	} else {

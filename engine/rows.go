@@ -27,8 +27,8 @@ type Rows struct {
 	cursor  *cursor          // nil once the machine has been let go
 	inquiry *machine.Inquiry // nil unless the answers are to be explained
 	cleanup runtime.Cleanup
-	shown   bool // the query has given an answer, or had some other effect
-	over    bool // there is no further answer
+	setback setback // what an error of the last step would be
+	over    bool    // there is no further answer
 	answer  machine.Answer
 	err     error
 }
@@ -41,7 +41,7 @@ func (r *Rows) Next() bool {
 		return false
 	}
 	found, err := r.resume()
-	for attempts := (attempts{access: opening}); err != nil && !r.shown && attempts.again(r.engine.pool, err); {
+	for attempts := (attempts{access: opening}); attempts.again(err, r.setback); {
 		found, err = r.restart(attempts.access)
 	}
 	if r.err = err; err != nil {

@@ -67,7 +67,9 @@ func (e *Engine) NewWorker() (*Worker, error) {
 		}
 		return false, err
 	})
-	if err != nil {
+	if err == errClosed && !e.pool.closed.Load() {
+		return nil, errWorkersApart
+	} else if err != nil {
 		return nil, err
 	}
 	w.cleanup = runtime.AddCleanup(w, (*machine.Program).Close, w.machine.Program)
