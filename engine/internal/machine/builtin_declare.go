@@ -1,6 +1,8 @@
 package machine
 
 import (
+	"slices"
+
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 )
@@ -82,6 +84,7 @@ func eachDeclared(t term.Term, as declared, visit func(spec term.Term, as declar
 // declared has the options of a declaration.
 type declared struct {
 	incremental, dynamic, tabled, subsumptive bool
+	restraints
 }
 
 // with adds options. Those that only affect speed elsewhere are accepted.
@@ -102,7 +105,9 @@ func (as declared) with(options term.Term) declared {
 			as.subsumptive = o == term.Atom("subsumptive")
 		case "shared", "private", "local", "volatile", "intern", "opaque", "nonincremental", "lazy", "abstract(0)", "abstract(1)":
 		default:
-			throw(domainError("table_option", o))
+			if !as.restraints.read(o) {
+				throw(domainError("table_option", o))
+			}
 		}
 	}
 	return as
@@ -140,6 +145,9 @@ func tableSpec(spec term.Term) (f term.Functor, modes term.Term) {
 func (m *Machine) declareTable(spec term.Term, as declared) {
 	m.refuseWhileIncomplete("table")
 	f, modes := tableSpec(spec)
+	if as.limitsAnswers() && slices.ContainsFunc(term.Args(modes), term.Ground) {
+		panic(raised{formal: permissionError("restrain", "mode_directed_procedure", f.Indicator()), message: "a mode cannot combine undefined answers"})
+	}
 	p := m.definable(m.atoms.functor(f))
 	m.changeOfPred(p)
 	if as.dynamic {
@@ -148,7 +156,7 @@ func (m *Machine) declareTable(spec term.Term, as declared) {
 	t, incremental := m.tabled(p), as.incremental
 	m.abolish(t)
 	t.setModes(modes)
-	t.declarer, t.subsumptive = m.source, as.subsumptive
+	t.declarer, t.restraints, t.subsumptive = m.source, as.restraints, as.subsumptive && !as.limitsAnswers()
 	p.incremental = p.incremental || incremental
 	if incremental && !m.tracksReads {
 		m.tracksReads, m.untracked = true, false

@@ -21,7 +21,8 @@ type declarations struct {
 
 // tableOptions are the [declarations] of a table.
 type tableOptions struct {
-	moded    []modedArg
+	moded []modedArg
+	restraints
 	joinSpec term.Term // the list of modes, if some mode needs Prolog to combine two answers
 	declarer string
 }

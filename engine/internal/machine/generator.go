@@ -57,6 +57,9 @@ type generator struct {
 func callTabled(m *Machine, in *instr) *instr {
 	var s *subgoal
 	t := in.pred.table
+	if t.subgoalSize != 0 {
+		m.abstractCall(t)
+	}
 	if m.constrained && (m.forbidden&Inspection != 0 || t.moded != nil) {
 		m.inspect(m.x[:in.pred.clauses.arity]...)
 	}
@@ -99,6 +102,9 @@ func (m *Machine) generate(s *subgoal, negative bool) *instr {
 		*m.e.slot(1 + i) = v
 	}
 	m.cp, m.b0 = addressOf(site), m.b
+	if p.table.limitsAnswers() {
+		m.watchAnswers(s)
+	}
 	if s.constrained {
 		s.inspected, m.uninspected = false, append(m.uninspected, s)
 		if !m.postGoals(m.load(p.table.calls.goals[s])) {
