@@ -89,7 +89,7 @@ func (s *subgoal) bytes() uintptr {
 
 // tableBytes is what the subgoals take, with their indexes and records.
 func (p *Program) tableBytes() int64 {
-	bytes := p.records.Bytes() + p.recorded.Bytes() + p.newest.Bytes() + p.readers.Bytes()
+	bytes := p.records.Bytes() + p.recorded.Bytes() + p.readers.bytes()
 	for _, t := range p.tables {
 		bytes += t.index.Bytes() + t.subgoals.Bytes()
 		for _, w := range t.subgoals.Slice() {

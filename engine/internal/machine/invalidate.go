@@ -12,55 +12,27 @@ import (
 // A readerIndex finds the records that have a read. Only a change brings it up to
 // date, so a program that makes none never builds it.
 type readerIndex struct {
-	newest  memory.Hash // a read is its own hash
-	readers memory.Vec[reader]
+	readers hashLists
 	covered int // how many records
 }
 
-// A reader is a link in the list of those of one read. Link 0 ends every list.
-type reader struct{ record, next uint32 }
-
 func (x *readerIndex) free(pool *memory.Pool) {
-	x.newest.Free(pool)
-	x.readers.Free(pool)
+	x.readers.free(pool)
 	x.covered = 0
 }
 
+// hash is one-to-one.
 func (r read) hash() uint32 { return uint32(r) * 0x9e3779b1 }
-
-func (x *readerIndex) slotOf(r read) *memory.Slot {
-	slot := x.newest.First(r.hash())
-	for !slot.Empty() && !slot.Has(r.hash()) {
-		slot = x.newest.Next(slot)
-	}
-	return slot
-}
 
 // indexReaders reports whether there was room to index all the records.
 func (p *Program) indexReaders() bool {
 	return memory.Try(func() {
-		p.newest.Reserve(p.pool)
-		if p.readers.Len() == 0 {
-			p.readers.Push(p.pool, reader{})
-		}
 		for ; p.covered < p.records.Len(); p.covered++ {
 			for _, r := range p.readsOf(p.covered) {
-				p.addReader(r, uint32(p.covered))
+				p.readers.add(p.pool, r.hash(), uint32(p.covered))
 			}
 		}
 	})
-}
-
-func (p *Program) addReader(r read, record uint32) {
-	p.newest.Reserve(p.pool)
-	slot := p.slotOf(r)
-	if slot.Empty() {
-		p.newest.Fill(slot, r.hash(), 0)
-	}
-	if slot.Entry() == 0 || p.readers.At(slot.Entry()).record != record {
-		p.readers.Push(p.pool, reader{record, uint32(slot.Entry())})
-		slot.Replace(p.readers.Len() - 1)
-	}
 }
 
 // changing is called before a clause of the dynamic predicate p is added or erased.
@@ -74,6 +46,9 @@ func (m *Machine) changing(p *pred, keys []word) {
 
 // noteChange is the part of [Machine.changing] that concerns tables. It cannot fail.
 func (m *Machine) noteChange(p *pred, keys []word) {
+	if m.generators.Len() == 0 || p.clauses.rules != nil {
+		m.recursions = nil
+	}
 	if m.untracked {
 		m.allStale = m.evaluated
 		return
@@ -164,14 +139,8 @@ func (p *Program) markStale(source sources, keys []read, notesToo bool) {
 }
 
 func (p *Program) markReaders(r read) {
-	slot := p.slotOf(r)
-	if slot.Empty() {
-		return
-	}
-	for link := slot.Entry(); link != 0; link = int(p.readers.At(link).next) {
-		p.markRecord(p.readers.At(link).record)
-	}
-	p.newest.Remove(slot)
+	p.readers.each(r.hash(), p.markRecord)
+	p.readers.empty(r.hash())
 }
 
 // markAllOn needs no index, and looks at every record.

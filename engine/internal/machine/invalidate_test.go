@@ -139,7 +139,7 @@ func TestRecordsAreFreedWithTheirSubgoals(t *testing.T) {
 	for i := range 300 {
 		s.subgoalsAfter("p(0)", fmt.Sprintf("p(%d) ; assertz(e(%[1]d))", i+1))
 	}
-	if n := s.records.Len() + s.readers.Len(); n > 30 {
+	if n := s.records.Len() + s.readers.links.Len(); n > 30 {
 		t.Errorf("%d records and links are left for two subgoals", n)
 	}
 }
