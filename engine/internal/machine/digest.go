@@ -18,8 +18,9 @@ const (
 	outlineLevels = 3
 	outlinedArgs  = 12
 	maxDigested   = 32
-	groundOutline = outline(1)<<(outlineLevels*outlinedArgs) - 1
 )
+
+func groundOutline(arity int) outline { return 1<<(outlineLevels*min(arity, outlinedArgs)) - 1 }
 
 // A digest has a hash for each bit of an outline.
 type digest struct {
@@ -38,7 +39,7 @@ type watch struct {
 func (p *Program) watchOf(pr *pred) *watch {
 	if pr.watch == nil {
 		p.watches++
-		pr.watch = &watch{number: p.watches, source: firstPredSource << (p.watches % predSources), heads: []outline{groundOutline}}
+		pr.watch = &watch{number: p.watches, source: firstPredSource << (p.watches % predSources), heads: []outline{groundOutline(pr.clauses.arity)}}
 	}
 	return pr.watch
 }
@@ -61,7 +62,7 @@ func (d *digest) key(w *watch, call, head outline) read {
 
 // digest fills d from the arguments of a call, or the keys of a clause.
 func (p *Program) digest(d *digest, args []word) {
-	d.known = groundOutline
+	d.known = groundOutline(len(args))
 	for i, w := range args[:min(len(args), outlinedArgs)] {
 		known := p.digestArg(d.hashes[i*outlineLevels:], w)
 		d.known &^= (1<<outlineLevels - 1<<known) << (i * outlineLevels)
