@@ -29,8 +29,9 @@ const authorizationPolicy = `
 :- dynamic member_of/2, part_of/2, filed_in/2, inside/2, grant/3.
 :- table belongs/2, within/2, granted/3, allows/2.
 
+% Neither table is asked about one group, which would make a subgoal of each pair.
 can(User, Action, Document) :-
-    filed_in(Document, Folder), granted(Folder, Action, Group), belongs(User, Group).
+    filed_in(Document, Folder), granted(Folder, Action, Holder), belongs(User, Group), Group == Holder.
 
 belongs(User, Group) :- member_of(User, Own), within(Own, Group).
 
@@ -262,6 +263,7 @@ func BenchmarkAuthorization(b *testing.B) {
 			start := time.Now()
 			allowed := o.serve(b, *checks, *clients, 1000)
 			seconds[i] = time.Since(start).Seconds()
+			b.Logf("on %d: %+v", i+1, o.Stats())
 			o.Close()
 			b.ReportMetric(float64(*checks)/seconds[i], fmt.Sprintf("checks/s-on-%d", i+1))
 			b.ReportMetric(100*float64(allowed)/float64(*checks), "%-allowed")
