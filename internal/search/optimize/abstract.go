@@ -59,9 +59,28 @@ func (p *plan) linked(atom term.Term, others []term.Term) bool {
 // feeds reports whether lookup has a few answers that the text fixes, and atom recurses on them.
 // So it is when an interpreter looks up a clause and runs its body.
 func (p *plan) feeds(lookup, atom term.Term) bool {
-	own := p.of(lookup)
-	return p.copyable(lookup) && share(lookup, p.frontier(atom)...) && (!own.Recursive() || own.Exhausts(lookup)) &&
-		!p.needsCycle(lookup) && p.count(lookup, maxCases+1) <= maxCases
+	own, frontier := p.of(lookup), p.frontier(atom)
+	if !p.copyable(lookup) || !share(lookup, frontier...) || own.Recursive() && !own.Exhausts(lookup) || p.needsCycle(lookup) {
+		return false
+	}
+	frontier = slices.DeleteFunc(frontier, func(v term.Term) bool { return !share(v, lookup) })
+	cases, _ := p.casesOf(transform.Clause{Head: term.List(frontier...), Body: []term.Term{lookup}}, 0)
+	return slices.ContainsFunc(cases, produces)
+}
+
+// produces reports whether c gives one of the items of its head a shape, or leaves that to a call.
+func produces(c goal) bool {
+	var u term.Unifier
+	var calls []term.Term
+	for _, atom := range c.Body {
+		if sides, ok := term.As(atom, "=", 2); ok {
+			u.Unify(sides.Arg(0), sides.Arg(1))
+		} else if !isCondition(atom) {
+			calls = append(calls, atom)
+		}
+	}
+	items, _ := term.Items(c.Head)
+	return slices.ContainsFunc(items, func(item term.Term) bool { return !terms.IsVar(u.Walk(item)) || share(item, calls...) })
 }
 
 // connected returns the length of the longest prefix that can be one definition.
@@ -154,10 +173,9 @@ func (p *plan) fed(body []term.Term, at int) bool {
 // the item that it is fed, or by a test that can pass them. If not, each case would repeat their work.
 func (p *plan) choosesFirst(body []term.Term, at int) bool {
 	cases, ok := p.casesOf(transform.Clause{Head: term.List(p.inputs(body, at)...), Body: body}, at)
-	for i, c := range cases {
-		ok = ok && (apart(cases, i) || len(c.Body) >= len(body) && p.testsFirst(c.Body, at, p.of(body[at]).component))
-	}
-	return ok
+	return ok && apart(slices.DeleteFunc(cases, func(c goal) bool {
+		return len(cases) > 1 && len(c.Body) >= len(body) && p.testsFirst(c.Body, at, p.of(body[at]).component)
+	}))
 }
 
 // inputs returns the variables in what an atom is fed that the atoms before it do not produce.
@@ -181,12 +199,16 @@ func (p *plan) casesOf(c transform.Clause, at int) (cases []goal, modest bool) {
 	return cases, true
 }
 
-// apart reports whether the head of case i unifies with that of no other.
-func apart(cases []goal, i int) bool {
-	head := cases[i].Head
-	return !slices.ContainsFunc(slices.Concat(cases[:i], cases[i+1:]), func(other goal) bool {
-		return new(term.Unifier).Unify(head, term.Shift(other.Head, term.Span(head)))
-	})
+// apart reports whether the heads of no two cases unify.
+func apart(cases []goal) bool {
+	for i, c := range cases {
+		for _, other := range cases[:i] {
+			if new(term.Unifier).Unify(c.Head, term.Shift(other.Head, term.Span(c.Head))) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // testsFirst reports whether an atom is a test, outside some recursion, that can run before those to its left.
@@ -276,7 +298,7 @@ func (a abstraction) restrain(places []int, pattern []term.Term, selected int) [
 	defer func() { a.work.Spend(e.cost()) }()
 	for d := a.parent; d != nil && a.upkeep.Spend(size(d.Clause)) == nil; d = d.parent {
 		n := len(d.Body)
-		if n == len(pattern) && d.selected == selected && slices.EqualFunc(d.Body, pattern, e.couples) && a.sameCases(d.Body[selected], pattern[selected]) {
+		if n == len(pattern) && d.selected == selected && slices.EqualFunc(d.Body, pattern, e.couples) && (n == 1 || slices.EqualFunc(d.Body, pattern, a.sameCases)) {
 			if general := generalise(d.Body, pattern); !slices.EqualFunc(general, pattern, term.Equal) {
 				return a.coverWith(places, general)
 			}
@@ -291,12 +313,13 @@ func (a abstraction) restrain(places []int, pattern []term.Term, selected int) [
 }
 
 // sameCases reports whether two atoms match the same clauses. To generalise two that do not would lose
-// that choice, as between two goals of an interpreted program. The sets of clauses are finitely many.
+// that choice, as between two goals of an interpreted program, or
+// for a consumer that looks at two items. The sets of clauses are finitely many.
 func (p *plan) sameCases(a, b term.Term) bool {
 	cases := func(atom term.Term) []*program.Clause {
 		return slices.Collect(p.matching(new(term.Unifier), atom, term.Span(atom)))
 	}
-	return p.of(a).Recursive() || slices.Equal(cases(a), cases(b))
+	return slices.Equal(cases(a), cases(b))
 }
 
 // plain calls an atom's own predicate or, since a helper's name cannot be printed,

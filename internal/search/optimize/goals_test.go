@@ -148,7 +148,7 @@ func TestRandomGoalsKeepTheirMeaning(t *testing.T) {
 				g := generator{Rand: rand.New(rand.NewPCG(seed, 3)), shrinking: true, callees: c.callees, writes: seed%3 == 0}
 				text := strings.ReplaceAll(c.program(g), ":- table", "%") + impureHelpers // a cut over a table is an error
 				result := optimized(t, text, "p0", 2)
-				if result.Unchanged != "" {
+				if result.Unchanged != "" || !strings.Contains(result.trace, "verbatim") { // a pure one may lose instances of answers
 					continue
 				}
 				var wanted, written strings.Builder

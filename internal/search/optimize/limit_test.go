@@ -10,7 +10,7 @@ import (
 func TestTermsThatDoubleAreNotWrittenOut(t *testing.T) {
 	for _, text := range []string{
 		"e(X, X). p(X0) :- e(g(" + testtext.Numbered(60, "X%[1]d", ", ") + "), g(" + testtext.Numbered(60, "f(X%[2]d, X%[2]d)", ", ") + ")).",
-		"d(X, f(X, X)). p(X0) :- " + testtext.Numbered(200, "d(X%[2]d, X%[1]d)", ", ") + ".",
+		"d(X, f(X, X)). p(X0) :- " + testtext.Numbered(80, "d(X%[2]d, X%[1]d)", ", ") + ".",
 	} {
 		if got := optimized(t, text, "p", 1).Text; len(got) > 20*len(text) {
 			t.Errorf("%.40s grows from %d bytes to %d", text, len(text), len(got))

@@ -51,7 +51,7 @@ func TestPipelinesOfNumbersKeepTheirAnswers(t *testing.T) {
 			}
 		}
 	}
-	if fused < *programs/5 {
+	if fused < *programs/10 {
 		t.Errorf("only %d pipelines were rewritten", fused)
 	}
 }

@@ -44,6 +44,14 @@ interpreted([X|Xs], Ys, [X|Zs]) :- interpreted(Xs, Ys, Zs).`},
 top([], 0).
 top([_-on|Xs], s(N)) :- top(Xs, N).
 top([_-off|Xs], N) :- top(Xs, N).`},
+		{"a consumer that looks at two items", "top(L, N) :- copy(L, M), pairs(M, N). copy([], []). copy([X|L], [X|M]) :- copy(L, M). " +
+			"pairs([], 0). pairs([_], 0). pairs([a, a|M], s(N)) :- pairs(M, N). pairs([a, b|M], N) :- pairs(M, N).", "top", 2, `
+top([], 0).
+top([X|Xs], N) :- copy_pairs(Xs, X, N).
+
+copy_pairs([], _, 0).
+copy_pairs([a|Xs], a, s(N)) :- top(Xs, N).
+copy_pairs([b|Xs], a, N) :- top(Xs, N).`},
 		{"a subtree that is checked but not built", "top(T, N) :- copy(T, U), left(U, N). copy(e, e). copy(t(A, B), t(C, D)) :- copy(A, C), copy(B, D). " +
 			"left(e, 0). left(t(A, _), s(N)) :- left(A, N).", "top", 2, `
 top(e, 0).

@@ -65,7 +65,7 @@ func (p *plan) obstacle(body []term.Term) string {
 		case nature == verbatim.Partial || nature == verbatim.Arithmetic && p.holdsArithmetic:
 			return both + "cannot run in step: " + p.culprit(body[at:], nature) + " might come too early, and raise an error"
 		}
-		return both + "joining them gives no single loop in which every query that ends now is sure to end"
+		return both + "joining them gives no single loop that repeats no work, and is sure to end where they do"
 	}
 	if p.copyable(atom) && slices.ContainsFunc(term.Args(atom), term.Ground) {
 		return "a copy of " + name + " for its known arguments would save no step"

@@ -338,10 +338,7 @@ func (u *unfolder) guard(g goal) int {
 func (u *unfolder) switchesOnHead(g goal, at int) bool {
 	inputs := slices.DeleteFunc(u.inputs(g.Body, at), func(v term.Term) bool { return !share(v, g.Head) })
 	cases, ok := u.casesOf(transform.Clause{Head: term.List(inputs...), Body: g.Body}, at)
-	for i := range cases {
-		ok = ok && apart(cases, i)
-	}
-	return ok && len(cases) > 1
+	return ok && len(cases) > 1 && apart(cases)
 }
 
 // isGuard reports whether the cases of the first atom are worth a clause each: they
