@@ -121,7 +121,7 @@ func newOrganization(tb testing.TB, facts int) *organization {
 	}
 	users, groups, documents, folders := names("user", 20), names("group", 2), names("document", 38), names("folder", 5)
 	o := &organization{
-		Engine:   engine.New(engine.Options{Memory: 160 << 20}),
+		Engine:   engine.New(engine.Options{Memory: 192 << 20}),
 		memberOf: relation{name: "member_of", subjects: users, targets: groups, each: 2},
 		partOf:   relation{name: "part_of", subjects: groups, targets: groups, each: 1, nested: true},
 		filedIn:  relation{name: "filed_in", subjects: documents, targets: folders, each: 1},

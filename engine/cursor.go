@@ -12,6 +12,7 @@ type cursor struct {
 	replica *replica
 	machine *machine.Machine
 	version uint64 // of the replica, after the last step
+	begun   bool   // it has run
 	writes  bool   // each step to an answer is a transaction
 }
 
@@ -100,13 +101,23 @@ func (r *Rows) resume() (found bool, err error) {
 	n := need{resuming, c.replica}
 	if c.writes {
 		n.access = writing
+	} else if !c.begun { // it need not wait for a query that has taken its replica meanwhile
+		n.access = opening
 	}
 	on, err := r.engine.pool.claim(r.ctx, n)
+	if err == nil && on != c.replica && on.version.Load() != c.version {
+		r.engine.release(on)
+		on, err = r.engine.pool.claim(r.ctx, need{resuming, c.replica})
+	}
 	if err != nil {
 		r.setback = final
 		return false, err
 	}
 	defer r.engine.release(on)
+	if on != c.replica {
+		r.Close()
+		return r.begin(on)
+	}
 	if on.unpark(c); c.version != on.version.Load() {
 		on.program.Settle()
 	}
@@ -120,6 +131,10 @@ func (r *Rows) restart(a access) (found bool, err error) {
 		return false, err
 	}
 	defer r.engine.release(on)
+	return r.begin(on)
+}
+
+func (r *Rows) begin(on *replica) (found bool, err error) {
 	if err := r.open(on, request{}); err != nil {
 		return false, err
 	}
@@ -129,6 +144,7 @@ func (r *Rows) restart(a access) (found bool, err error) {
 // step is advance outside [Engine.Update]. It commits what the query changes, as Prolog keeps that even after an error.
 func (r *Rows) step(on *replica) (found bool, err error) {
 	c := r.cursor
+	c.begun = true
 	on.goal, on.shown, err = r.goal, r.setback == final, errPanic
 	defer func() {
 		r.setback, c.writes = on.setback(found), on.writing

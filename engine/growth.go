@@ -11,20 +11,27 @@ import (
 // growth is what a pool keeps in order to add replicas when queries wait, and to drop them when they are idle.
 type growth struct {
 	tending, copying bool
+	now              tick
 	// noRoomUntil is when to try again, after memory was too short for one more replica,
 	// and for one that a query could not do without.
 	noRoomUntil, noRoomAtAllUntil time.Time
 	inspection                    *time.Timer
+	surplusChecks                 int
 }
 
+// A tick is a pool's unit of time. Ticks pass only while there are waiters and the
+// process has a processor, so a busy machine is not mistaken for a busy engine.
+type tick int64
+
 const (
+	tickLength = 2 * time.Millisecond
 	// patience is how long waiters go unserved before they are taken to be stuck behind those who have the replicas.
-	patience = 5 * time.Millisecond
+	patience tick = 3
 	// despair is how long they are stuck behind idle rows, with no room for a copy, before they are told so.
-	despair = time.Second
-	// The replicas are inspected every second. One beyond the number of processors is dropped
-	// if it has been idle since the last time, and any other after so many times.
-	maxIdleChecks = 30
+	despair tick = 500
+	// The replicas are inspected every second. These say how many times in a row
+	// a replica is found idle before it is dropped, and one too many is found.
+	maxIdleChecks, maxSurplusChecks = 30, 3
 )
 
 func (p *pool) startTending() {
@@ -36,10 +43,11 @@ func (p *pool) startTending() {
 
 // tend looks after the waiters, for as long as there are any.
 func (p *pool) tend() {
-	tick := time.NewTicker(patience)
-	defer tick.Stop()
-	for {
+	ticker := time.NewTicker(tickLength)
+	defer ticker.Stop()
+	for passed := tick(0); ; {
 		p.mu.Lock()
+		p.now += passed
 		p.dispatch()
 		if p.tending = len(p.waiters) > 0; !p.tending {
 			p.mu.Unlock()
@@ -51,7 +59,9 @@ func (p *pool) tend() {
 		p.mu.Unlock()
 		select {
 		case <-p.wake:
-		case <-tick.C:
+			passed = 0
+		case <-ticker.C:
+			passed = 1
 		}
 	}
 }
@@ -59,38 +69,50 @@ func (p *pool) tend() {
 // considerGrowth starts a copy if a processor lacks a replica, or if waiters are stuck behind rows, a transaction or
 // a Go predicate. More replicas would not make long queries quicker, but there is one more to let short ones by.
 func (p *pool) considerGrowth(now time.Time) {
-	var useful, running, claimed int
+	useful, idle := 0, true
 	for _, r := range p.all() {
-		held := r.readers.Load() > 0 && r.version.Load() != p.version.Load() && now.Sub(r.staleSince) > patience
+		held := r.readers.Load() > 0 && r.version.Load() != p.version.Load() && p.now-r.staleSince > patience
 		if !held && !r.retired.Load() {
 			useful++
 		}
-		if r.claimed.Load() {
-			claimed++
-			if !r.outside.Load() && !r.retired.Load() {
-				running++
-			}
-		}
+		idle = idle && !r.claimed.Load()
 	}
 	processors := runtime.GOMAXPROCS(0)
 	for i, w := range p.waiters {
-		if w.access == writing && (w.only != nil || p.home.Load() != nil) {
+		if w.access == writing && p.home.Load() != nil {
 			continue
 		}
-		unserved := min(now.Sub(w.since), now.Sub(p.served[w.access]))
-		stuck := w.only == nil && unserved > patience && running <= processors
-		needed := stuck && running == 0
+		unserved := p.now - max(w.since, p.served[w.access])
+		stuck, needed := false, false
+		if unserved > patience && (w.only == nil || p.mayMove(w.need)) {
+			short, long := p.ahead(w)
+			stuck, needed = short == 0 && long <= processors, short+long == 0 && w.only == nil
+		}
 		switch {
 		case needed && now.After(p.noRoomAtAllUntil), (stuck || useful < processors) && now.After(p.noRoomUntil):
 			p.copying = true
 			go p.grow(needed)
 			return
-		case needed && unserved > despair && claimed == 0:
+		case needed && unserved > despair && idle:
 			w.ready <- nil
 			p.setWaiters(slices.Delete(p.waiters, i, i+1))
 			return
 		}
 	}
+}
+
+// ahead counts the queries that are running on replicas which would suit a waiter.
+func (p *pool) ahead(w *waiter) (short, long int) {
+	for _, r := range p.all() {
+		switch {
+		case r.outside.Load() || !p.suits(r, w.need):
+		case r.long.Load():
+			long++
+		default:
+			short++
+		}
+	}
+	return short, long
 }
 
 // grow adds a replica. It works for nobody in particular, so no deadline wastes its work.
@@ -116,7 +138,7 @@ func (p *pool) grow(needed bool) {
 		spent := time.Since(began)
 		p.noRoomUntil = time.Now().Add(max(time.Second, 100*spent))
 		if needed {
-			p.noRoomAtAllUntil = time.Now().Add(max(10*patience, 4*spent))
+			p.noRoomAtAllUntil = time.Now().Add(max(50*time.Millisecond, 4*spent))
 		}
 	}
 	if p.inspection == nil {
@@ -188,20 +210,32 @@ func (p *pool) dropIfSpare(r *replica) {
 	}
 }
 
-// inspect drops the replicas that have been idle for long.
+// inspect drops the replicas that have been idle for long, and those that the processors cannot use.
 func (p *pool) inspect() {
+	var available []*replica
 	for _, r := range p.all() {
+		if !r.hasRows() && !r.outside.Load() && !r.long.Load() && !r.retired.Load() {
+			available = append(available, r)
+		}
 		if !r.claimed.CompareAndSwap(false, true) {
 			continue
 		}
 		r.running.Lock()
 		if r.used {
 			r.used, r.idleChecks = false, 0
-		} else if r.idleChecks++; r.idleChecks >= maxIdleChecks || len(p.all()) > runtime.GOMAXPROCS(0) {
+		} else if r.idleChecks++; r.idleChecks >= maxIdleChecks {
 			p.dropIfSpare(r)
 		}
 		r.unclaim()
 		p.freed(false)
+	}
+	surplus := available[min(len(available), runtime.GOMAXPROCS(0)):]
+	if p.surplusChecks++; len(surplus) == 0 {
+		p.surplusChecks = 0
+	} else if p.surplusChecks >= maxSurplusChecks {
+		for _, r := range surplus {
+			r.press(leave)
+		}
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"slices"
-	"time"
 
 	"github.com/pleat/pleat/engine/internal/machine"
 )
@@ -44,7 +43,7 @@ func (p *pool) publish(writer *replica, log *machine.Log) {
 	for _, r := range p.all() {
 		behind := int(latest - r.version.Load())
 		if behind == 1 {
-			r.staleSince = time.Now()
+			r.staleSince = p.now
 		}
 		if behind > len(p.logs) {
 			p.retire(r)

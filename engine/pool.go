@@ -37,7 +37,7 @@ type pool struct {
 
 	mu      sync.Mutex
 	waiters []*waiter
-	served  [accesses]time.Time // when a waiter of each kind last got a replica
+	served  [accesses]tick // when a waiter of each kind last got a replica
 	history
 	growth
 }
@@ -81,15 +81,20 @@ const (
 	accesses
 )
 
-// A need is an access, and the only replica that will do, if there is one.
+// A need is an access, and the only replica that will do, if there is one: but see [pool.mayMove].
 type need struct {
 	access access
 	only   *replica
 }
 
+// mayMove reports whether rows that have yet to run on their replica would see the same on a new one.
+func (p *pool) mayMove(n need) bool {
+	return n.access == opening && n.only.version.Load() == p.version.Load()
+}
+
 // suits reports whether r will do. The answer can be relied on if r is claimed.
 func (p *pool) suits(r *replica, n need) bool {
-	if n.only != nil {
+	if n.only != nil && (r == n.only || !p.mayMove(n)) {
 		return r == n.only
 	}
 	home, pinned := p.home.Load(), r.readers.Load() > 0
@@ -174,17 +179,14 @@ func (p *pool) claimReplica(ctx context.Context, n need) (*replica, error) {
 
 // find claims a replica that is free, or returns nil. It prefers one that no rows are waiting to go on with.
 func (p *pool) find(n need) *replica {
-	if n.only != nil {
-		if p.try(n.only, n) {
-			return n.only
-		}
-		return nil
+	if n.only != nil && p.try(n.only, n) {
+		return n.only
 	}
 	all := p.all()
 	if r := p.forked.Load(); r != nil && n.access == writing && p.try(r, n) {
 		return r
 	}
-	if len(all) > 1 {
+	if len(all) > 1 && n.only == nil {
 		if r, _ := p.recent.Get().(*replica); r != nil && !r.hasRows() && p.try(r, n) {
 			return r
 		}
@@ -214,13 +216,14 @@ func (p *pool) try(r *replica, n need) bool {
 // A waiter is a goroutine that has found no replica.
 type waiter struct {
 	need
-	since time.Time
+	since tick
 	ready chan *replica // is given a claimed one, or nil if there is no room for one
 }
 
 func (p *pool) await(ctx context.Context, n need) (*replica, error) {
-	w := &waiter{n, time.Now(), make(chan *replica, 1)}
+	w := &waiter{need: n, ready: make(chan *replica, 1)}
 	p.mu.Lock()
+	w.since = p.now
 	if n.access == writing { // other writers wait behind it
 		p.setWaiters(slices.Insert(p.waiters, 0, w))
 	} else {
@@ -265,8 +268,7 @@ func (p *pool) dispatch() {
 	for i := 0; i < len(p.waiters) && slices.ContainsFunc(p.all(), isFree); i++ {
 		w := p.waiters[i]
 		if r := p.find(w.need); r != nil {
-			r.turnBegan = time.Now()
-			p.served[w.access] = r.turnBegan
+			r.turnBegan, p.served[w.access] = time.Now(), p.now
 			w.ready <- r
 			p.setWaiters(slices.Delete(p.waiters, i, i+1))
 			i--

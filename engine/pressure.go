@@ -12,10 +12,14 @@ const (
 func (r *replica) pressOthers(request uint32) {
 	for _, other := range r.pool.all() {
 		if other != r {
-			other.pressure.Or(request)
-			other.demandChores()
+			other.press(request)
 		}
 	}
+}
+
+func (r *replica) press(request uint32) {
+	r.pressure.Or(request)
+	r.demandChores()
 }
 
 // evictOthers is called when r is about to reach the limit. It waits a little for the replicas that are busy.
@@ -31,7 +35,7 @@ func (r *replica) evictOthers() {
 		return
 	}
 	r.pressOthers(leave)
-	for deadline := time.Now().Add(4 * patience); !r.crowded && p.isPressed(r); time.Sleep(time.Millisecond) {
+	for deadline := time.Now().Add(20 * time.Millisecond); !r.crowded && p.isPressed(r); time.Sleep(time.Millisecond) {
 		r.crowded = time.Now().After(deadline)
 	}
 }

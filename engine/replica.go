@@ -35,6 +35,7 @@ type replica struct {
 	// running is held by the claimant, except where the replica can be copied.
 	running sync.Mutex
 	wanted  atomic.Int32 // by so many goroutines that are making a copy or statistics
+	long    atomic.Bool  // the claimant has been running for some milliseconds
 	outside atomic.Bool  // the claimant is in code that is not the machine's
 
 	// These are the claimant's.
@@ -47,15 +48,16 @@ type replica struct {
 	idleChecks int       // how often in a row it has been found unused
 
 	// These are guarded by the pool's mutex.
-	complete   bool      // it is not still being copied
-	staleSince time.Time // when it last fell behind
+	complete   bool // it is not still being copied
+	staleSince tick // when it last fell behind
 }
 
 // A claim is what a replica knows of its claimant's work.
 type claim struct {
-	goal    term.Term       // nil if it is no query
-	shown   bool            // the query has had an effect outside the engine, so it cannot start again
-	crowded bool            // it has run short of memory that other replicas hold
+	goal    term.Term // nil if it is no query
+	shown   bool      // the query has had an effect outside the engine, so it cannot start again
+	crowded bool      // it has run short of memory that other replicas hold
+	polls   int
 	writing bool            // it is the writer's turn, and a transaction is open
 	texts   []ruleText      // as that transaction has them
 	update  context.Context // that of [Engine.Update], which limits all its work
@@ -92,7 +94,13 @@ func (r *replica) show() error {
 	return nil
 }
 
+// longPolls is how often a machine polls in a few milliseconds.
+const longPolls = 16
+
 func (r *replica) Poll() error {
+	if r.polls++; r.polls == longPolls {
+		r.long.Store(true)
+	}
 	if r.wanted.Load() > 0 {
 		r.running.Unlock()
 		runtime.Gosched()
@@ -193,6 +201,9 @@ func (r *replica) apply(logs ...*machine.Log) error {
 func (r *replica) release() {
 	r.end(nil, false)
 	wrote := r.writing
+	if r.polls >= longPolls {
+		r.long.Store(false)
+	}
 	r.claim = claim{}
 	r.used = true
 	overdue := r.pool.waiting.Load() && time.Since(r.turnBegan) > quantum

@@ -81,3 +81,45 @@ func TestTheEngineOutlivesItsMemoryLimit(t *testing.T) {
 		expectAnswer(t, e, "numlist(1, 50000, _L), aggregate_all(count, p(_), N), length(_L, _)", fmt.Sprintf("[%d]", i+1))
 	}
 }
+
+func TestRowsDoNotWaitForALaterQuery(t *testing.T) {
+	g := &gate{reached: make(chan struct{})}
+	e := loadedEngine(t, engine.Options{Output: g}, "p(1). p(2).\nspin :- spin.\n")
+	unbegun, err := e.Query(t.Context(), "p(X)")
+	succeed(t, err)
+	ctx, cancel := context.WithCancel(t.Context())
+	begun, err := e.Query(ctx, "p(X)")
+	if err != nil || !begun.Next() {
+		t.Fatal(err)
+	}
+	go e.Holds(t.Context(), "write(running), spin")
+	<-g.reached
+	if got := remainingIntegers(unbegun); len(got) != 2 {
+		t.Errorf("the rows have %v (%v)", got, unbegun.Err())
+	}
+	if cancel(); begun.Next() || !errors.Is(begun.Err(), context.Canceled) {
+		t.Errorf("rows that wait for their replica end with %v", begun.Err())
+	}
+}
+
+// BenchmarkCheapChecks shows what a query costs besides its Prolog, and that more goroutines than processors cost nothing.
+func BenchmarkCheapChecks(b *testing.B) {
+	for _, each := range []int{1, 16} {
+		b.Run(fmt.Sprint(each, "-per-processor"), func(b *testing.B) {
+			e := engine.New(engine.Options{})
+			defer e.Close()
+			if err := e.Exec(b.Context(), "assertz(can(ann, read))"); err != nil {
+				b.Fatal(err)
+			}
+			b.SetParallelism(each)
+			b.ReportAllocs()
+			b.RunParallel(func(pb *testing.PB) {
+				for ctx := b.Context(); pb.Next(); {
+					if holds, err := e.Holds(ctx, "can(?, ?)", "ann", "read"); !holds {
+						b.Error(err)
+					}
+				}
+			})
+		})
+	}
+}
