@@ -23,8 +23,9 @@ type declarations struct {
 type tableOptions struct {
 	moded []modedArg
 	restraints
-	joinSpec term.Term // the list of modes, if some mode needs Prolog to combine two answers
-	declarer string
+	joinSpec    term.Term // the list of modes, if some mode needs Prolog to combine two answers
+	declarer    string
+	subsumptive bool
 }
 
 // A definition is all of a predicate but its clauses.
@@ -47,6 +48,7 @@ func (p *Program) setDefinition(pr *pred, d definition) {
 	if d.tabled {
 		p.tabled(pr).tableOptions = d.tableOptions
 		p.tracksReads = p.tracksReads || d.incremental
+		p.untracked = p.untracked && !d.incremental
 	} else if pr.table != nil {
 		pr.table, pr.formerTable = nil, pr.table
 	}

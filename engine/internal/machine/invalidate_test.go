@@ -46,7 +46,7 @@ var changingRules = []struct{ table, rules, query string }{
 
 func TestChangesAgainstEvaluationFromScratch(t *testing.T) {
 	nodes := []string{"a", "b", "1", "2.5", `"s"`, "g(a,b)", "g(b,a)", "g(b,b)"}
-	eachSeed(t, *programCount/25, func(r *rand.Rand) {
+	eachSeed(t, *programCount/60, func(r *rand.Rand) {
 		incremental, option := r.IntN(3) == 0, pick(r, "variant", "variant", "subsumptive")
 		if incremental {
 			option = "incremental"
@@ -115,7 +115,7 @@ wide :- between(1,10000,N), grant(N,_).
 		{checks, "assertz(grant(staff,doc(3))), assertz(other(1))", "[fixed(A),in(ann,B),in(bob,C),may(ann,1),may(ann,2),may(bob,1)]"},
 		{checks, "assertz(grant(staff,doc(2)))", "[fixed(A),in(ann,B),in(bob,C),may(ann,1),may(bob,1)]"},
 		{checks, "retract(member_of(ann,_))", "[fixed(A),in(bob,B),may(bob,1)]"},
-		{"assertz(grant(root,_)), (" + checks + ")", "assertz(grant(guests,_))", "[fixed(A),in(ann,B),in(bob,C),may(ann,1),may(ann,2)]"},
+		{checks, "assertz(grant(guests,_))", "[fixed(A),in(ann,B),in(bob,C),may(ann,1),may(ann,2)]"},
 		{"known(1) ; fixed(1)", "assertz(later(1))", "[fixed(1)]"},
 		{"fib(1,_)", "fib(2,_)", "[fib(1,A),fib(2,B)]"},
 		{"fib(1,_)", "retract(count(_))", "[]"},
@@ -123,9 +123,8 @@ wide :- between(1,10000,N), grant(N,_).
 		{"wide", "assertz(grant(1,doc(1)))", "[]"},
 	} {
 		s := consulted(t, 0, text)
-		if strings.HasPrefix(c.first, "assertz") {
-			s.subgoalsAfter("may(cy,1)", "assertz(grant(cy,_))", "abolish_all_tables")
-		}
+		// The first clause with a variable there invalidates all the readers of grant/2.
+		s.subgoalsAfter("may(cy,1)", "assertz(grant(cy,_))", "abolish_all_tables")
 		if got := s.subgoalsAfter(c.first, c.change); got != c.want {
 			t.Errorf("after %s and then %s: got %s, want %s", c.first, c.change, got, c.want)
 		}

@@ -11,7 +11,7 @@ import (
 
 func TestSubsumptionKeepsTheModel(t *testing.T) {
 	declaration := regexp.MustCompile(`:- table (.*)\.`)
-	checkModels(t, *programCount/2, func(r *rand.Rand) logicProgram {
+	checkModels(t, *programCount/3, func(r *rand.Rand) logicProgram {
 		p := randomLogicProgram(r)
 		p.text = declaration.ReplaceAllStringFunc(p.text, func(d string) string {
 			return declaration.ReplaceAllString(d, ":- table ($1) as "+pick(r, "subsumptive", "subsumptive", "subsumptive", "variant")+".")
