@@ -16,9 +16,9 @@ import (
 // and library predicates.
 func (e *Engine) CheckCalls(goals ...term.Term) error {
 	return e.with(context.Background(), func(m *machine.Machine) error {
-		g := callGraph{machine: m, seen: map[term.Functor]machine.Description{}}
+		g := callGraph{machine: m, seen: map[syntax.Predicate]machine.Description{}}
 		for _, goal := range goals {
-			g.todo = append(g.todo, callSite{goal: goal})
+			g.todo = append(g.todo, callSite{goal: goal, module: syntax.User})
 		}
 		for i := 0; i < len(g.todo); i++ {
 			if err := g.visit(g.todo[i]); err != nil {
@@ -27,12 +27,12 @@ func (e *Engine) CheckCalls(goals ...term.Term) error {
 		}
 		var faults []error
 		for _, c := range g.unknown {
-			if f := c.predicate(); !slices.Contains(g.asserted, f) {
+			if f := c.predicate(); !slices.Contains(g.asserted, f.Functor) {
 				message := "unknown predicate " + brief(f.Indicator())
 				if hint := m.Suggest(f); hint != "" {
 					message += ": " + hint
 				}
-				faults = append(faults, &syntax.Error{Pos: e.pool.text.Load().callIn(c.pos, f), Msg: message})
+				faults = append(faults, &syntax.Error{Pos: e.pool.text.Load().callIn(c.pos, f.Functor), Msg: message})
 			}
 		}
 		return errors.Join(faults...)
@@ -41,20 +41,21 @@ func (e *Engine) CheckCalls(goals ...term.Term) error {
 
 // A callSite is a goal that will be called with some extra arguments.
 type callSite struct {
-	goal  term.Term
-	extra int
-	pos   syntax.Pos
+	goal   term.Term
+	extra  int
+	pos    syntax.Pos
+	module term.Atom
 }
 
-func (c callSite) predicate() term.Functor {
+func (c callSite) predicate() syntax.Predicate {
 	f, _ := term.FunctorOf(c.goal)
 	f.Arity += c.extra
-	return f
+	return syntax.Predicate{Module: c.module, Functor: f}
 }
 
 type callGraph struct {
 	machine  *machine.Machine
-	seen     map[term.Functor]machine.Description
+	seen     map[syntax.Predicate]machine.Description
 	todo     []callSite
 	unknown  []callSite
 	asserted []term.Functor // these may exist by the time that they are called
@@ -66,7 +67,10 @@ func (g *callGraph) visit(c callSite) error {
 	}
 	f, args := c.predicate(), term.Args(c.goal)
 	if f.Name == ":" && len(args) == 2 {
-		return g.visit(callSite{args[1], c.extra, c.pos})
+		if module, known := args[0].(term.Atom); known {
+			return g.visit(callSite{args[1], c.extra, c.pos, module})
+		}
+		return nil
 	}
 	d, seen := g.seen[f]
 	if !seen {
@@ -78,28 +82,24 @@ func (g *callGraph) visit(c callSite) error {
 		if !d.Known {
 			g.unknown = append(g.unknown, c)
 		}
-		rules, err := g.machine.Rules(f)
+		rules, err := g.machine.Rules(d.Home)
 		if err != nil {
 			return err
 		}
 		for _, r := range rules {
-			g.todo = append(g.todo, callSite{goal: term.Args(r.Term)[1], pos: r.Pos})
+			g.todo = append(g.todo, callSite{goal: term.Args(r.Term)[1], pos: r.Pos, module: r.In()})
 		}
 	}
 	if d.Own || !d.Known || len(args) == 0 {
 		return nil
 	}
 	if slices.Contains([]term.Atom{"assert", "asserta", "assertz", "retractall"}, f.Name) {
-		head := args[0]
-		if rule, ok := term.As(head, ":-", 2); ok {
-			head = rule.Arg(0)
-		}
-		g.asserted = append(g.asserted, callSite{goal: head}.predicate())
+		g.asserted = append(g.asserted, predicateOf(syntax.Clause{Term: args[0]}).Functor)
 	}
-	goals, extra := syntax.GoalArguments(f)
+	goals, extra := machine.GoalArguments(d.Home.Functor)
 	for _, i := range goals {
 		if i < len(args) {
-			g.todo = append(g.todo, callSite{args[i], extra, c.pos})
+			g.todo = append(g.todo, callSite{args[i], extra, c.pos, c.module})
 		}
 	}
 	return nil

@@ -55,7 +55,7 @@ func (l *loader) condition(goal term.Term) (bool, error) {
 		switch f, _ := term.FunctorOf(t); {
 		case f == term.Functor{Name: "exists_source", Arity: 1} && syntax.HasLibrary(args[0]):
 			return term.Atom("true")
-		case f == term.Functor{Name: "exists_source", Arity: 1} && predicateOf(args[0]).Name == "library":
+		case f == term.Functor{Name: "exists_source", Arity: 1} && predicateOf(syntax.Clause{Term: args[0]}).Name == "library":
 			return term.Atom("fail")
 		case f.Name == "," || f.Name == ";" || f.Name == `\+`:
 			for i, a := range args {

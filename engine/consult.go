@@ -78,6 +78,7 @@ func rewritten(clauses iter.Seq2[syntax.Clause, error], rewrite func(syntax.Clau
 
 // Load is [Engine.Consult] for clauses that have been read already. It refuses a
 // directive that calls op/3 before the last of them, since that comes too late.
+// A rule that has no Text may call private predicates, as a query may.
 func (e *Engine) Load(ctx context.Context, clauses []syntax.Clause) error {
 	return e.loading(ctx, func(l *loader) error {
 		return l.load(func(yield func(syntax.Clause, error) bool) {
@@ -100,6 +101,7 @@ type loader struct {
 	source  string // the unit that is being read
 	machine *machine.Machine
 	faults  []error
+	module  term.Atom // of the clause in hand
 
 	branches []branch        // the open :- if directives
 	later    []syntax.Clause // the goals of initialization/1
@@ -109,7 +111,7 @@ type loader struct {
 }
 
 func (e *Engine) newLoader(r *replica, m *machine.Machine) *loader {
-	return &loader{options: &e.options, replica: r, machine: m, ops: m.Ops, layout: layout{placed: map[term.Functor]*placement{}}}
+	return &loader{options: &e.options, replica: r, machine: m, ops: m.Ops, layout: layout{placed: map[syntax.Predicate]*placement{}}}
 }
 
 func (l *loader) load(clauses iter.Seq2[syntax.Clause, error]) error {
@@ -138,11 +140,6 @@ func (l *loader) all(clauses iter.Seq2[syntax.Clause, error]) error {
 			return err
 		}
 	}
-	if l.fromText && l.faults == nil {
-		if fault := l.machine.CheckMade(); fault != nil {
-			l.faults = append(l.faults, fault)
-		}
-	}
 	for _, fault := range l.ops.Merged()[merged:] {
 		l.warn(fault.Pos, fault.Msg)
 	}
@@ -163,6 +160,7 @@ func (l *loader) all(clauses iter.Seq2[syntax.Clause, error]) error {
 		if l.faults != nil {
 			break
 		}
+		l.module = c.In()
 		if err := l.note(c.Pos, l.run(c.Pos, c.Term)); err != nil {
 			return err
 		}
@@ -208,6 +206,7 @@ func (l *loader) clause(c syntax.Clause) error {
 		return err
 	}
 	l.keepText(c)
+	l.module = c.In()
 	if d, ok := term.As(c.Term, ":-", 1); ok {
 		if is, err := l.conditional(c.Pos, d.Arg(0)); is || !l.isReading() {
 			return err
@@ -217,8 +216,8 @@ func (l *loader) clause(c syntax.Clause) error {
 	if !l.isReading() {
 		return nil
 	}
-	if f := predicateOf(c.Term); f != l.current || c.Pos.File != l.file {
-		if reason := unsupported(f); reason != "" {
+	if f := predicateOf(c); f != l.current || c.Pos.File != l.file {
+		if reason := unsupported(f.Functor); reason != "" {
 			return refusal(c.Pos, reason)
 		}
 		if err := l.place(f, c.Pos); err != nil {
@@ -226,21 +225,27 @@ func (l *loader) clause(c syntax.Clause) error {
 		}
 	}
 	l.checkSingletons(c)
+	if rule, ok := term.As(c.Term, ":-", 2); ok && c.Text == "" {
+		body, err := l.machine.Named(l.module, rule.Arg(1))
+		if err != nil {
+			return err
+		}
+		c.Term = term.New(":-", rule.Arg(0), body)
+	}
 	return l.machine.AddClause(c)
 }
 
 // predicateOf returns the predicate that a clause is for.
-func predicateOf(t term.Term) term.Functor {
-	for {
-		switch f, _ := term.FunctorOf(t); f {
-		case term.Functor{Name: ":-", Arity: 2}:
-			t = t.(*term.Compound).Arg(0)
-		case term.Functor{Name: ":", Arity: 2}:
-			t = t.(*term.Compound).Arg(1)
-		default:
-			return f
-		}
-	}
+func predicateOf(c syntax.Clause) (p syntax.Predicate) {
+	module, head := syntax.HeadOf(c.In(), c.Term)
+	p.Module, _ = module.(term.Atom)
+	p.Functor, _ = term.FunctorOf(head)
+	return p
+}
+
+// describe looks up a predicate in the module of the clause in hand.
+func (l *loader) describe(f term.Functor) (machine.Description, error) {
+	return l.machine.Describe(syntax.Predicate{Module: l.module, Functor: f})
 }
 
 // unsupported says why a clause for f is refused, if another Prolog would take it

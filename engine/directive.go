@@ -40,22 +40,24 @@ func (l *loader) handler(goal term.Term) func(syntax.Pos, []term.Term) error {
 	is := func(name term.Atom, arities ...int) bool { return f.Name == name && slices.Contains(arities, f.Arity) }
 	switch {
 	case is("property", 2), is("theorem", 2), is("assume", 2), is("fair", 1), // claims
-		is("module", 1, 2), is("export", 1), is("public", 1), is("meta_predicate", 1), is("module_transparent", 1), // there is one name space
+		is("module", 1, 2), is("export", 1), is("public", 1), is("meta_predicate", 1), is("module_transparent", 1), // the reader has noted them
 		is("index", 1, 2, 3), is("mode", 1), is("det", 1), is("volatile", 1), is("license", 1, 2), is("compiler_options", 1), // hints
 		is("use_variant_tabling", 1), is("use_subsumptive_tabling", 1):
 		return func(syntax.Pos, []term.Term) error { return nil }
 	case is("weak_fair", 1), is("strong_fair", 1), is("symmetric", 1):
-		if d, err := l.machine.Describe(f); err == nil && d.Own {
+		if d, err := l.describe(f); err == nil && d.Own {
 			return nil
 		}
 		return func(pos syntax.Pos, _ []term.Term) error {
-			l.passed = append(l.passed, syntax.Clause{Term: goal, Pos: pos})
+			l.passed = append(l.passed, syntax.Clause{Term: goal, Pos: pos, Module: l.module})
 			return nil
 		}
 	case is("use_module", 1, 2), is("ensure_loaded", 1), is("consult", 1), is("autoload", 1, 2), is("reexport", 1, 2):
 		return useLibrary
 	case is("table", 1):
-		return func(_ syntax.Pos, args []term.Term) error { return l.machine.DeclareTables(args[0]) }
+		return func(_ syntax.Pos, args []term.Term) error {
+			return l.machine.DeclareTables(syntax.Qualified(l.module, args[0]))
+		}
 	case is("import", 1):
 		return l.importFrom
 	case is("initialization", 1, 2):
@@ -74,7 +76,7 @@ func (l *loader) handler(goal term.Term) func(syntax.Pos, []term.Term) error {
 // the text went on to define a predicate of its name.
 func (l *loader) checkPassed(c syntax.Clause) error {
 	f, _ := term.FunctorOf(c.Term)
-	d, err := l.machine.Describe(f)
+	d, err := l.machine.Describe(syntax.Predicate{Module: c.In(), Functor: f})
 	if err == nil && d.Own {
 		return refusal(c.Pos, brief(f.Indicator())+" is defined after this directive: rename the predicate, or call it after its clauses")
 	}
@@ -82,7 +84,7 @@ func (l *loader) checkPassed(c syntax.Clause) error {
 }
 
 func (l *loader) holds(goal term.Term) (bool, error) {
-	if err := l.machine.Start(goal, nil); err != nil {
+	if err := l.machine.StartDirective(l.module, goal); err != nil {
 		return false, err
 	}
 	return l.machine.Next()
@@ -95,7 +97,7 @@ func (l *loader) run(pos syntax.Pos, goal term.Term) error {
 	}
 	if f, ok := term.FunctorOf(goal); ok && err != nil {
 		meant, near := syntax.Nearest(brief(f.Indicator()), strings.Fields(commonDirectives))
-		if d, failed := l.machine.Describe(f); near && failed == nil && !d.Known && meant != brief(f.Indicator()) {
+		if d, failed := l.describe(f); near && failed == nil && !d.Known && meant != brief(f.Indicator()) {
 			return refusal(pos, "unknown directive "+brief(f.Indicator())+"; did you mean "+meant+"?")
 		}
 	}
@@ -112,6 +114,6 @@ func (l *loader) initialization(pos syntax.Pos, args []term.Term) error {
 	if len(args) == 2 && args[1] != term.Atom("main") && args[1] != term.Atom("after_load") && args[1] != term.Atom("program") {
 		return refusal(pos, "initialization/2 takes main, program, after_load or now, not "+brief(args[1]))
 	}
-	l.later = append(l.later, syntax.Clause{Term: args[0], Pos: pos})
+	l.later = append(l.later, syntax.Clause{Term: args[0], Pos: pos, Module: l.module})
 	return nil
 }

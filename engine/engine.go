@@ -137,8 +137,8 @@ func (e *Engine) with(ctx context.Context, f func(*machine.Machine) error) error
 func (e *Engine) Defines(f term.Functor) bool {
 	var d machine.Description
 	err := e.with(context.Background(), func(m *machine.Machine) (err error) {
-		d, err = m.Describe(f)
+		d, err = m.Describe(syntax.Predicate{Module: syntax.User, Functor: f})
 		return err
 	})
-	return err == nil && d.Own
+	return err == nil && (d.Own || d.Private)
 }

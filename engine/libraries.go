@@ -25,7 +25,7 @@ func (l *loader) importFrom(pos syntax.Pos, args []term.Term) error {
 		if _, ok := term.As(spec, "/", 2); !ok {
 			return refusal(pos, "import takes Name/Arity, as in :- import append/3 from basics; found "+brief(spec))
 		}
-		l.imported = append(l.imported, syntax.Clause{Term: spec, Pos: pos})
+		l.imported = append(l.imported, syntax.Clause{Term: spec, Pos: pos, Module: l.module})
 	}
 	return nil
 }
@@ -35,7 +35,7 @@ func (l *loader) checkImport(c syntax.Clause) error {
 	args := term.Args(c.Term)
 	name, _ := args[0].(term.Atom)
 	arity, _ := args[1].(term.Int)
-	d, err := l.machine.Describe(term.Functor{Name: name, Arity: int(min(max(arity, 0), 1<<10))})
+	d, err := l.machine.Describe(syntax.Predicate{Module: c.In(), Functor: term.Functor{Name: name, Arity: int(min(max(arity, 0), 1<<10))}})
 	if err == nil && !d.Known {
 		l.warn(c.Pos, brief(c.Term)+" is not built in, and import loads no file: name that file too, or use ensure_loaded")
 	}

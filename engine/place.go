@@ -2,7 +2,6 @@ package engine
 
 import (
 	"github.com/pleat/pleat/engine/syntax"
-	"github.com/pleat/pleat/engine/term"
 	"github.com/pleat/pleat/internal/style"
 )
 
@@ -13,7 +12,7 @@ type placement struct {
 }
 
 // place checks a clause that does not follow another of its predicate.
-func (l *loader) place(f term.Functor, pos syntax.Pos) error {
+func (l *loader) place(f syntax.Predicate, pos syntax.Pos) error {
 	l.current, l.file = f, pos.File
 	p := l.placed[f]
 	if p != nil && p.settled || f.Name == "" {
@@ -29,7 +28,7 @@ func (l *loader) place(f term.Functor, pos syntax.Pos) error {
 	}
 	p.settled = true
 	if !d.Scattered && l.fromText && !l.allowed.Scattered {
-		l.warn(pos, style.Scattered(brief(f.Indicator()), p.first.Line))
+		l.warn(pos, style.Scattered(brief(f.Functor.Indicator()), p.first.Line))
 	}
 	return nil
 }

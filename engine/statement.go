@@ -22,9 +22,6 @@ type goalParser func(syntax.Pos, string, *syntax.Ops) (syntax.Clause, error)
 
 func prepare(text string, ops *syntax.Ops, parse goalParser) (*statement, error) {
 	c, err := parse(syntax.Pos{File: "goal", Line: 1, Column: 1}, text, ops)
-	if err == nil {
-		err = ops.CheckQuery(c)
-	}
 	if err != nil {
 		return nil, err
 	}

@@ -12,9 +12,9 @@ type layout struct {
 	fromText bool
 	allowed  style.Allowed
 
-	current term.Functor // the predicate of the last clause
-	file    string       // and its file
-	placed  map[term.Functor]*placement
+	current syntax.Predicate // the predicate of the last clause
+	file    string           // and its file
+	placed  map[syntax.Predicate]*placement
 }
 
 func (l *loader) styleCheck(pos syntax.Pos, args []term.Term) error {

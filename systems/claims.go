@@ -2,6 +2,7 @@ package systems
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/pleat/pleat/engine/syntax"
@@ -9,16 +10,18 @@ import (
 	"github.com/pleat/pleat/systems/internal/decide"
 	"github.com/pleat/pleat/systems/internal/formula"
 	"github.com/pleat/pleat/systems/internal/lint"
+	"github.com/pleat/pleat/systems/internal/written"
 	"github.com/pleat/pleat/transform/statement"
 )
 
 // A claimSet is the claims that share an exploration.
 type claimSet struct {
 	formula.Vocabulary
-	text     *lint.Text
-	atomPos  []syntax.Pos // where each state predicate is first used
-	list     []claim
-	fairness decide.Fairness
+	text        *lint.Text
+	atomPos     []syntax.Pos // where each state predicate is first used
+	atomModules []term.Atom  // and in which module
+	list        []claim
+	fairness    decide.Fairness
 }
 
 type claim struct {
@@ -39,7 +42,7 @@ func readClaims(file *statement.File, names ...string) (*claimSet, error) {
 		return nil, err
 	}
 	set := &claimSet{Vocabulary: formula.Vocabulary{Labelled: trans.Arity == 3, Fair: len(file.Fair)+len(file.FairActions) > 0}, text: lint.Read(file)}
-	if err := cmp.Or(set.text.Ambiguity(selected), set.readFairActions(file)); err != nil {
+	if err := cmp.Or(set.text.Ambiguity(selected), oneModule(file, selected), set.readFairActions(file)); err != nil {
 		return nil, err
 	}
 	doubts := set.text.Warnings(selected)
@@ -53,6 +56,16 @@ func readClaims(file *statement.File, names ...string) (*claimSet, error) {
 		set.list = append(set.list, read)
 	}
 	return set, nil
+}
+
+// oneModule refuses formulas in several modules if a name could mean one thing in each, since they share their state predicates.
+func oneModule(file *statement.File, selected []statement.Claim) error {
+	formulas := slices.DeleteFunc(slices.Concat(selected, file.Fair), func(c statement.Claim) bool { return c.Kind == statement.Theorem })
+	i := slices.IndexFunc(formulas, func(c statement.Claim) bool { return c.In() != formulas[0].In() })
+	if i < 0 || !written.Ambiguous(file) {
+		return nil
+	}
+	return faultAt(formulas[i].Pos, fmt.Errorf("this formula is in another module than that at %s, and modules differ on a name: move them into one", formulas[0].Pos))
 }
 
 func (set *claimSet) readProperty(file *statement.File, c *claim) (err error) {
@@ -84,7 +97,7 @@ func (set *claimSet) read(c statement.Claim) (*formula.Formula, error) {
 		return nil, faultAt(c.Pos, err)
 	}
 	for len(set.atomPos) < len(set.Atoms) {
-		set.atomPos = append(set.atomPos, c.Pos)
+		set.atomPos, set.atomModules = append(set.atomPos, c.Pos), append(set.atomModules, c.In())
 	}
 	return f, nil
 }

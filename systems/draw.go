@@ -17,16 +17,16 @@ import (
 // simulation also draws some, by running init with its clauses and answers in a random order.
 // That gives only real answers, since no order is changed where a cut or a condition could see it.
 
-// drawClauses define '$draw'(Goal), which has some of the answers of Goal. It gives up now and
+// drawClauses define '$draw'(Module, Goal), which has some of the answers of Goal. It gives up now and
 // then, since a random order may not end. A goal whose answers have constraints is just called.
 const drawClauses = `
-:- dynamic '$own'/1, '$open_to_draw'/1, '$rule'/2.
-'$draw'(G) :- ( var(G) ; random(100000) =:= 0 ), throw('$gave_up').
-'$draw'(G) :- '$open_to_draw'(G), !, findall(G-B, '$rule'(G, B), Rules), '$any'(Rules, G-Body), call(Body).
-'$draw'(G) :- G =.. [call, C|More], callable(C), C \= _:_, !, C =.. Parts, '$join'(Parts, More, All), H =.. All, '$draw'(H).
-'$draw'(G) :- G = between(L, H, X), \+ '$own'(G), var(X), integer(L), integer(H), L < H, Y is L + random(H - L + 1), X = Y.
-'$draw'(G) :- findall(H-Cs, ( limit(100, G), copy_term(G, H, Cs) ), Answers),
-	( '$each'(Answers, _-[_|_]) -> call(G) ; '$any'(Answers, G-_) ).
+:- dynamic '$own'/1, '$open_to_draw'/1, '$rule'/3.
+'$draw'(_, G) :- ( var(G) ; random(100000) =:= 0 ), throw('$gave_up').
+'$draw'(M, G) :- '$open_to_draw'(G), !, findall(G-B, '$rule'(M, G, B), Rules), '$any'(Rules, G-Body), call(Body).
+'$draw'(M, G) :- G =.. [call, C|More], callable(C), C \= _:_, !, C =.. Parts, '$join'(Parts, More, All), H =.. All, '$draw'(M, H).
+'$draw'(_, G) :- G = between(L, H, X), \+ '$own'(G), var(X), integer(L), integer(H), L < H, Y is L + random(H - L + 1), X = Y.
+'$draw'(M, G) :- findall(H-Cs, ( limit(100, M:G), copy_term(G, H, Cs) ), Answers),
+	( '$each'(Answers, _-[_|_]) -> call(M:G) ; '$any'(Answers, G-_) ).
 '$either'(A, B) :- ( random(2) =:= 0 -> ( call(A) ; call(B) ) ; ( call(B) ; call(A) ) ).
 '$any'(Xs, X) :- findall(K-Y, ( '$each'(Xs, Y), K is random(1000000) ), Keyed), keysort(Keyed, Sorted), '$each'(Sorted, _-X).
 '$each'([Y|Ys], X) :- ( X = Y ; '$each'(Ys, X) ).
@@ -69,6 +69,9 @@ func (m *model) drawInitial(ctx context.Context) error {
 			return nil
 		}
 	}
+	if written.Ambiguous(m.file) {
+		return nil
+	}
 	clauses, err := m.drawRules()
 	if err == nil {
 		m.engine.Allow(engine.Changes)
@@ -81,8 +84,11 @@ func (m *model) drawInitial(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	goal := m.initialGoal()
+	f, _ := term.FunctorOf(goal)
+	home, _, _ := m.file.Find(syntax.User, f)
 	for misses := 0; misses < maxMisses; {
-		answers, err := m.collect(ctx, term.New("$draw", m.initialGoal()), 1)
+		answers, err := m.collect(ctx, term.New("$draw", home.Module, goal), 1)
 		switch {
 		case budget.IsLimit(err):
 			return err
@@ -134,7 +140,12 @@ func (m *model) drawRules() ([]syntax.Clause, error) {
 		add("$open_to_draw", term.New(f.Name, args...))
 		for _, c := range rules[f] {
 			head, body := written.Split(c)
-			add("$rule", head, drawn(body))
+			caller := term.Var(term.Span(c.Term))
+			var module term.Term = written.BodyModule(c)
+			if !m.file.Defines(f) { // the library calls a closure in its caller's module
+				module = caller
+			}
+			add("$rule", caller, head, term.New(":", module, drawn(module, body)))
 		}
 	}
 	return added, nil
@@ -145,20 +156,20 @@ func hasCut(t term.Term) bool {
 }
 
 // drawn returns a body that makes its choices at random.
-func drawn(body term.Term) term.Term {
+func drawn(module, body term.Term) term.Term {
 	f, _ := term.FunctorOf(body)
 	args := term.Args(body)
 	switch {
 	case body == term.Atom("true"):
 		return body
 	case f == term.Functor{Name: ",", Arity: 2}:
-		return term.New(",", drawn(args[0]), drawn(args[1]))
+		return term.New(",", drawn(module, args[0]), drawn(module, args[1]))
 	case f == term.Functor{Name: ";", Arity: 2}:
 		if then, ok := term.As(args[0], "->", 2); ok {
-			return term.New(";", term.New("->", then.Arg(0), drawn(then.Arg(1))), drawn(args[1]))
+			return term.New(";", term.New("->", then.Arg(0), drawn(module, then.Arg(1))), drawn(module, args[1]))
 		} else if left, ok := term.FunctorOf(args[0]); ok && left.Name != "*->" {
-			return term.New("$either", drawn(args[0]), drawn(args[1]))
+			return term.New("$either", term.New(":", module, drawn(module, args[0])), term.New(":", module, drawn(module, args[1])))
 		}
 	}
-	return term.New("$draw", body)
+	return term.New("$draw", module, body)
 }

@@ -105,14 +105,14 @@ func (m *model) helpers(claims *claimSet) (added []syntax.Clause, err error) {
 		if !m.labelled() {
 			args = slices.Insert(args, 1, term.Term(term.Atom("step")))
 		}
-		add(c.Pos, term.New(fireName, append(args, term.Int(k))...), body)
+		added = append(added, written.Rule(term.New(fireName, append(args, term.Int(k))...), body, c))
 	}
 	for i, pattern := range claims.Actions {
 		add(syntax.Pos{}, term.New("$action", term.Int(i), pattern), term.Atom("true"))
 	}
 	for i, atom := range claims.Atoms {
 		state := term.Var(term.Span(atom))
-		add(claims.atomPos[i], term.New(atomsName, state, term.Nil, term.Int(i)), term.New("once", inState(atom, state)))
+		add(claims.atomPos[i], term.New(atomsName, state, term.Nil, term.Int(i)), term.New("once", m.inState(claims.atomModules[i], atom, state)))
 	}
 	return added, nil
 }

@@ -60,8 +60,9 @@ func describe(file *statement.File, text *lint.Text, size *int) (*model, error) 
 		m.initial = fmt.Sprintf("instance(%d, S)", *size)
 	}
 	altered := false
+	home, _, _ := file.Find(syntax.User, trans)
 	for _, c := range file.Clauses {
-		if written.Predicate(c) == trans {
+		if written.Home(c) == home {
 			m.clauses = append(m.clauses, c)
 		} else if d, ok := term.As(c.Term, ":-", 1); ok && !altered {
 			altered = written.Alters(d.Arg(0), trans)

@@ -67,7 +67,7 @@ func (m *model) checkRanges(ctx context.Context, claims *claimSet) error {
 			continue
 		}
 		for f := c.quantified.template; f.Op.Quantifier(); f = f.Args[0] {
-			calls = append(calls, syntax.Clause{Term: term.New(":-", rangesName, inState(f.Range(), term.Var(term.Span(f.Term)))), Pos: c.Pos})
+			calls = append(calls, syntax.Clause{Term: term.New(":-", rangesName, m.inState(c.In(), f.Range(), term.Var(term.Span(f.Term)))), Pos: c.Pos})
 		}
 	}
 	if err := m.engine.Load(ctx, calls); err != nil {
@@ -76,10 +76,18 @@ func (m *model) checkRanges(ctx context.Context, claims *claimSet) error {
 	return m.engine.CheckCalls(rangesName, term.New(initialName, term.Var(0)))
 }
 
-// inState returns the goal that calls a closure in a state.
-func inState(closure, state term.Term) term.Term {
+// inState returns the goal that calls a claim's closure in a state.
+func (m *model) inState(module term.Atom, closure, state term.Term) term.Term {
+	if q, ok := term.As(closure, ":", 2); ok {
+		return term.New(":", q.Arg(0), term.New("call", q.Arg(1), state))
+	}
 	f, _ := term.FunctorOf(closure)
-	return term.New(f.Name, append(term.Args(closure), state)...)
+	goal := term.New(f.Name, append(term.Args(closure), state)...)
+	f.Arity++
+	if home, _, found := m.file.Find(module, f); found && !slices.Contains(m.file.Ops.Path(syntax.Predicate{Module: module, Functor: f}), home) {
+		return goal // it is private, and the engine finds it as for a query
+	}
+	return syntax.Qualified(module, goal)
 }
 
 // An expansion is the making of one claim's instances.
@@ -181,7 +189,7 @@ func (e *expansion) answers(ctx context.Context, f *formula.Formula, state term.
 	fault := func(what string) error {
 		return faultAt(e.claim.Pos, fmt.Errorf("%s %s\n  in the initial state %s", e.claim.format(e.file.Ops, f.Range()), what, e.show(state)))
 	}
-	goal, variables := term.Renumber(inState(f.Range(), state))
+	goal, variables := term.Renumber(e.inState(e.claim.In(), f.Range(), state))
 	for answer, err := range e.solve(ctx, goal[0]) {
 		if budget.IsLimit(err) {
 			return nil, err

@@ -12,6 +12,7 @@ package systems
 import (
 	"context"
 	"errors"
+	"fmt"
 	"iter"
 	"slices"
 	"time"
@@ -23,6 +24,7 @@ import (
 	"github.com/pleat/pleat/systems/internal/cause"
 	"github.com/pleat/pleat/systems/internal/clauses"
 	"github.com/pleat/pleat/systems/internal/lint"
+	"github.com/pleat/pleat/systems/internal/written"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
 )
@@ -213,6 +215,9 @@ func Clauses(file *statement.File, name string, opts Options) (string, error) {
 	m, err := describe(file, claims.text, opts.Size)
 	if err != nil {
 		return "", err
+	}
+	if written.Ambiguous(file) {
+		return "", fmt.Errorf("%s has modules that differ on a name, so its clauses cannot be written as one file: rename one predicate", file.Name)
 	}
 	program := clauses.New(file.Clauses, m.initial, m.step)
 	for _, c := range claims.list {

@@ -139,7 +139,7 @@ func (x *exploration) goalFor(f *formula.Formula, value bool, state term.Var, un
 	case formula.Not:
 		return x.goalFor(f.Args[0], !value, state, unused)
 	case formula.Atom:
-		call := term.New("call", term.Shift(x.claims.Atoms[f.Index], *unused), state)
+		call := x.inState(x.claims.atomModules[f.Index], term.Shift(x.claims.Atoms[f.Index], *unused), state)
 		*unused += term.Span(x.claims.Atoms[f.Index])
 		if !value {
 			return term.New(`\+`, call)

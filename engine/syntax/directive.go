@@ -71,7 +71,7 @@ func (r *reader) obey(goal term.Term, c Clause) (obeyed bool, err error) {
 		return true, r.checkEncoding(g.Arg(0))
 	case is(term.Cons, 2):
 		return true, r.loadAll("ensure_loaded", []term.Term{g}, c)
-	case is("include", 1), is("ensure_loaded", 1), is("consult", 1), is("use_module", 1), is("use_module", 2):
+	case is("include", 1), isLoading(term.Functor{Name: g.Name(), Arity: g.Arity()}):
 		if isLibrary(g.Arg(0)) {
 			return false, nil
 		}

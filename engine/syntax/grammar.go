@@ -107,6 +107,12 @@ func grammarItem(item, s0, s term.Term, fresh func() term.Var, depth int) (term.
 		return nil, fmt.Errorf("%s cannot stand in a grammar rule: put a terminal in a list", brief(Format(item)))
 	case item == term.Atom("{}"):
 		return terminals(term.Nil, s0, s)
+	case f == term.Functor{Name: ":", Arity: 2}:
+		goal, err := grammarBody(term.Args(item)[1], s0, s, fresh, depth+1)
+		if err != nil {
+			return nil, err
+		}
+		return term.New(":", term.Args(item)[0], goal), nil
 	case !isGrammarControl(f):
 		return nonTerminal(item, s0, s), nil
 	}

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -19,7 +20,7 @@ func isLibrary(spec term.Term) bool {
 // loadAll reads the files that the directive how(args) names. It yields a
 // directive for each library among them.
 func (r *reader) loadAll(how term.Atom, args []term.Term, c Clause) error {
-	takes, err := selection(args[1:])
+	takes, err := selected(args[1:])
 	if err != nil {
 		return err
 	}
@@ -34,7 +35,7 @@ func (r *reader) loadAll(how term.Atom, args []term.Term, c Clause) error {
 		if err == nil && how == "include" {
 			err = r.include(path)
 		} else if err == nil {
-			err = r.load(path, takes)
+			err = r.load(path, takes, how == "reexport")
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", how, err)
@@ -52,7 +53,7 @@ func (r *reader) include(path string) error {
 }
 
 // load reads a file unless it has been read, and imports from it if it is a module.
-func (r *reader) load(path string, takes func(term.Functor) bool) error {
+func (r *reader) load(path string, takes selection, again bool) error {
 	r.ops.noteLoad(r.ops.unit, path)
 	if !slices.ContainsFunc(r.ops.loaded, sameFile(path)) {
 		r.ops.loaded = append(r.ops.loaded, path)
@@ -73,15 +74,14 @@ func (r *reader) load(path string, takes func(term.Functor) bool) error {
 			return err
 		}
 	}
-	if m := r.ops.space.byFile[identity(path)]; m != nil {
-		r.unit.module.take(m, takes)
-		return r.ops.importOperators(m)
+	if name, ok := r.ops.space.byFile[identity(path)]; ok {
+		return errors.Join(r.importModule(r.unit.module, name, takes, again), r.ops.importOperators(name))
 	}
 	return nil
 }
 
-func (o *Ops) importOperators(from *module) error {
-	for _, op := range from.operators {
+func (o *Ops) importOperators(from term.Atom) error {
+	for _, op := range o.space.modules[from].operators {
 		if err := o.defineAll(op); err != nil {
 			return err
 		}

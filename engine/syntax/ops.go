@@ -31,7 +31,7 @@ type Op struct {
 type Ops struct {
 	notation
 	outer   []notation        // of the modules that are loading this one, user's first
-	main    *module           // the last source, if it is a module: its notation is still in force
+	main    term.Atom         // the last source, if it is a module: its notation is still in force
 	loaded  []string          // the files that are not to be loaded again
 	opened  map[string]bool   // the files that directives named
 	sources map[string]uint64 // a hash of the text of each file that was given to Read, by its identity
@@ -57,12 +57,10 @@ func (o *Ops) leaveModule() {
 	o.notation, o.outer = o.outer[last], o.outer[:last]
 }
 
-// Adopt gives o the operators, flags and modules of a program that was read with
-// other. Neither may be used to read another program afterwards.
+// Adopt gives o the operators, flags and modules of a program that was read with other.
 func (o *Ops) Adopt(other *Ops) {
 	if other != nil {
-		*o = *other
-		o.changed = maps.Clone(other.changed)
+		*o = *other.Clone()
 	}
 }
 

@@ -18,6 +18,8 @@ type Clause struct {
 	Names []string
 	Pos   Pos
 	Text  string // as it was written, from Pos on; empty if it was not read from Prolog text
+	// Module is the one that it is written in, or "" for user. Its head may name another.
+	Module term.Atom
 }
 
 // Parse reads text as one term, with or without a full stop. The text's first

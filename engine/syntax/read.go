@@ -21,11 +21,10 @@ const maxErrors = 100
 //
 // It obeys the directives that concern reading, and does not yield them: op/3 and
 // the flags double_quotes and back_quotes, which change ops; encoding/1; and include/1,
-// ensure_loaded/1, consult/1, [File] and use_module/1,2 of a file, whose clauses
+// ensure_loaded/1, consult/1, [File], use_module/1,2 and reexport/1,2 of a file, whose clauses
 // come in the directive's place. All but include/1 pass over a file that has been
-// read already, even for another source with the same ops. It also obeys the
-// operators that module/2 exports, and gives an error wherever one name space would
-// change the meaning of a program's modules. See also [Ops.Merged].
+// read already, even for another source with the same ops. It also notes in ops
+// what modules export and import: see [Ops.Path]. See also [Ops.Merged].
 //
 // Every other directive is yielded as :-(Goal), even if it was written ?-(Goal).
 // A loaded file's initialization(Goal) comes at its end, as initialization(Goal, now).
@@ -48,35 +47,40 @@ func ReadIf(src Source, ops *Ops, reading func() bool) iter.Seq2[Clause, error] 
 
 func (r *reader) readSource(src Source) {
 	o := r.ops
-	if m := o.main; m != nil {
+	if o.main != "" {
 		o.leaveModule()
-		if err := o.importOperators(m); err != nil {
+		if err := o.importOperators(o.main); err != nil {
 			r.report(&Error{Pos: Pos{src.Name, 1, 1}, Msg: err.Error()})
 		}
-		o.main = nil
+		o.main = ""
 	}
 	o.noteLoad("", src.Name)
 	o.unit = identity(src.Name)
-	if o.isRepeated(src) {
-		return
-	} else if slices.Contains(o.loaded, src.Name) && !o.opened[src.Name] {
-		o.loaded = nil // the program is being read anew
-	} else if len(o.opened) > 0 && slices.ContainsFunc(o.loaded, sameFile(src.Name)) {
-		return // an earlier source has loaded it
+	r.unit = &unit{path: src.Name, module: User}
+	if o.isNew(src) {
+		o.loaded = append(o.loaded, src.Name)
+		r.read(src)
 	}
-	o.loaded = append(o.loaded, src.Name)
-	user := o.space.module(User)
-	r.unit = &unit{path: src.Name, module: user}
-	r.read(src)
 	if r.unit.scoped {
 		o.main = r.unit.module
 	}
-	user.take(r.unit.module, func(term.Functor) bool { return true })
-	if r.errors == 0 {
-		for _, fault := range o.hiddenUses() {
-			r.report(fault)
+	if name, ok := o.space.byFile[o.unit]; ok {
+		if err := r.importModule(User, name, selection{all: true}, false); err != nil {
+			r.report(&Error{Pos: Pos{src.Name, 1, 1}, Msg: err.Error()})
 		}
 	}
+}
+
+// isNew reports whether a source is still to be read.
+func (o *Ops) isNew(src Source) bool {
+	switch {
+	case o.isRepeated(src):
+		return false
+	case slices.Contains(o.loaded, src.Name) && !o.opened[src.Name]:
+		o.loaded = nil // the program is being read anew
+		return true
+	}
+	return len(o.opened) == 0 || !slices.ContainsFunc(o.loaded, sameFile(src.Name)) // an earlier source may have loaded it
 }
 
 var seed = maphash.MakeSeed()
@@ -112,7 +116,12 @@ type reader struct {
 	last    run // of the clause before
 }
 
-func (r *reader) emit(c Clause) { r.done = r.done || !r.yield(c, nil) }
+func (r *reader) emit(c Clause) {
+	if r.unit.module != User {
+		c.Module = r.unit.module
+	}
+	r.done = r.done || !r.yield(c, nil)
+}
 
 func (r *reader) report(err error) {
 	r.errors++

@@ -3,8 +3,6 @@ package syntax
 import (
 	"maps"
 	"slices"
-
-	"github.com/pleat/pleat/engine/term"
 )
 
 // Clone returns a copy of o. Reading with either leaves the other as it is.
@@ -16,9 +14,6 @@ func (o *Ops) Clone() *Ops {
 	}
 	c.loaded, c.opened, c.sources = slices.Clone(o.loaded), maps.Clone(o.opened), maps.Clone(o.sources)
 	c.loads, c.space = slices.Clone(o.loads), o.space.clone()
-	if o.main != nil {
-		c.main = c.space.modules[o.main.name]
-	}
 	return &c
 }
 
@@ -65,29 +60,29 @@ func (o *Ops) noteLoad(by, path string) {
 
 func (s namespace) clone() namespace {
 	s.modules, s.byFile, s.homes = maps.Clone(s.modules), maps.Clone(s.byFile), maps.Clone(s.homes)
+	s.imports, s.metas, s.merged = maps.Clone(s.imports), maps.Clone(s.metas), slices.Clone(s.merged)
 	for name, m := range s.modules {
-		s.modules[name] = &module{name, maps.Clone(m.exports), slices.Clone(m.operators), maps.Clone(m.imports), slices.Clone(m.libraries)}
+		s.modules[name] = module{m.declared, slices.Clone(m.exports), slices.Clone(m.operators), slices.Clone(m.libraries)}
 	}
-	for file, m := range s.byFile {
-		s.byFile[file] = s.modules[m.name]
+	for p, origins := range s.imports {
+		s.imports[p] = slices.Clone(origins)
 	}
-	for f, h := range s.homes {
-		copied := *h
-		s.homes[f] = &copied
-	}
-	s.order, s.merged, s.rules, s.sites = slices.Clone(s.order), slices.Clone(s.merged), slices.Clone(s.rules), slices.Clone(s.sites)
-	s.metas, s.first = maps.Clone(s.metas), maps.Clone(s.first)
 	return s
 }
 
 func (s *namespace) forget(unit string) {
-	if m := s.byFile[unit]; m != nil && m.name != User {
-		delete(s.modules, m.name)
+	for name := range s.modules {
+		s.update(name, func(m *module) {
+			m.libraries = slices.DeleteFunc(m.libraries, func(l libraryImport) bool { return l.unit == unit })
+			if name == s.byFile[unit] {
+				m.declared, m.exports, m.operators = false, nil, nil
+			}
+		})
+	}
+	for p, origins := range s.imports {
+		s.imports[p] = slices.DeleteFunc(origins, func(o origin) bool { return o.unit == unit })
 	}
 	delete(s.byFile, unit)
-	maps.DeleteFunc(s.homes, func(_ term.Functor, h *home) bool { return h.unit != nil && identity(h.unit.path) == unit })
-	s.order = slices.DeleteFunc(s.order, func(f term.Functor) bool { return s.homes[f] == nil })
-	s.rules = slices.DeleteFunc(s.rules, func(r rule) bool { return identity(r.pos.File) == unit })
-	s.scanned, s.sites = 0, nil
-	clear(s.first)
+	maps.DeleteFunc(s.homes, func(_ Predicate, h home) bool { return h.unit == unit })
+	maps.DeleteFunc(s.metas, func(_ Predicate, m meta) bool { return m.unit == unit })
 }

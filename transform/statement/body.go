@@ -29,6 +29,7 @@ type translator struct {
 	constrains  bool                // the file has a constraint
 	negates     bool                // some predicate has been negated
 	written     int64               // see maxWritten
+	widest      int                 // the greatest arity of the file's predicates
 	nesting     int                 // of calls to bodies
 	suggestions int                 // see maxSuggestions
 	spend       func(steps int) error
@@ -126,18 +127,16 @@ func (t *translator) bodies(goal term.Term, at site) ([]body, error) {
 		return t.refuse(at, "has the goal %s, which cannot be called", syntax.Format(goal)), nil
 	case p.Name == "call" && p.Arity > 0:
 		return t.call(term.Args(goal), at)
+	case p == term.Functor{Name: ":", Arity: 2}:
+		return t.qualified(goal, at)
 	}
 	switch own := t.own(p, at); {
-	case own == nil && t.definite:
-		return t.definiteCall(goal, p, at)
-	case own == nil:
-		return t.builtIn(goal, p, at)
-	case own.impure == nil:
-		return t.specialise(goal, own.rules, at)
+	case own != nil:
+		return t.ownCall(own, goal, at)
 	case t.definite:
-		return nil, errIndefinite
+		return t.definiteCall(goal, p, at)
 	}
-	return []body{{{role: calls, term: goal}}}, nil
+	return t.builtIn(goal, p, at)
 }
 
 // own returns the file's own predicate p, if there is one and it is in force.
@@ -145,7 +144,7 @@ func (t *translator) own(p term.Functor, at site) *predicate {
 	if at.library {
 		return nil
 	}
-	return t.file.predicates[p]
+	return t.file.find(at.module, p, at.inClaim)
 }
 
 // call translates call/N.
@@ -154,6 +153,9 @@ func (t *translator) call(args []term.Term, at site) ([]body, error) {
 	closure, ok := term.FunctorOf(args[0])
 	if !ok {
 		return t.bodies(args[0], at) // says why it cannot be called
+	}
+	if q, ok := term.As(args[0], ":", 2); ok {
+		return t.qualified(term.New(":", q.Arg(0), term.New("call", append([]term.Term{q.Arg(1)}, args[1:]...)...)), at)
 	}
 	if err := t.charge(int64(closure.Arity), at); err != nil {
 		return nil, err

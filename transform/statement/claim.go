@@ -51,7 +51,9 @@ var connectives = []string{
 }
 
 // site returns where the goals of a claim stand.
-func (c Claim) site() site { return site{owner: c.Name, text: &c.Clause, names: c.Names} }
+func (c Claim) site() site {
+	return site{owner: c.Name, text: &c.Clause, names: c.Names, module: c.In(), inClaim: true}
+}
 
 func (t *translator) state(c Claim) (*Problem, error) {
 	if c.Kind == Property {

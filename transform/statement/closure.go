@@ -38,6 +38,9 @@ func (t *translator) findSlots() {
 	t.slots = map[slot]bool{}
 	mark := func(p term.Functor, i int) {
 		t.slots[slot{p, i}] = true
+		if own := t.file.predicates[p]; own != nil {
+			p = own.home.Functor // as the text writes it
+		}
 		t.slots[slot{term.Functor{Name: p.Name, Arity: anyArity}, i}] = true
 	}
 	mark(term.Functor{Name: "call", Arity: 1}, 0)
@@ -47,8 +50,11 @@ func (t *translator) findSlots() {
 		mark(term.Functor{Name: "|", Arity: 2}, i)
 	}
 	taken := map[term.Atom]bool{} // a closure with such a name is the file's
-	for _, p := range t.file.order {
-		taken[p.Name] = true
+	for _, own := range t.file.declared {
+		taken[own.name.Name], t.widest = true, max(t.widest, own.name.Arity)
+	}
+	if t.file.Ops.Divided() {
+		mark(term.Functor{Name: ":", Arity: 2}, 1)
 	}
 	for _, s := range builtInSlots {
 		if !taken[s.Name] && !t.definite {
@@ -95,14 +101,19 @@ const unknownClosure = "calls a closure that is not known from the text: write t
 // specialise translates a call to the predicate that has those rules. If it passes
 // closures, that is a call to a copy: for maplist(le(N), Xs), the predicate
 // copy(A, B) :- maplist(le(A), B), unfolded once.
-func (t *translator) specialise(goal term.Term, rules []rule, at site) ([]body, error) {
+func (t *translator) specialise(goal term.Term, rules []rule, own bool, at site) ([]body, error) {
 	var actual []term.Term
 	parameter := func(arg term.Term) term.Term {
 		actual = append(actual, arg)
 		return term.Var(len(actual) - 1)
 	}
 	p, _ := term.FunctorOf(goal)
-	args, size, own := term.Args(goal), 0, t.file.predicates[p] != nil
+	args, size := term.Args(goal), 0
+	if !own && takesClosure(p) && t.file.Ops.Divided() { // so that one copy serves, however its module is given
+		if module, closure := syntax.Innermost("", args[0]); module != "" && t.own(p, site{module: module}) == nil {
+			args[0], at.module, at.inClaim = closure, module, false
+		}
+	}
 	for i, arg := range args {
 		switch closure := t.slots[slot{p, i}] || !own && i == 0 && takesClosure(p); {
 		case closure && !isVar(arg):
@@ -124,6 +135,9 @@ func (t *translator) specialise(goal term.Term, rules []rule, at site) ([]body, 
 	}
 	pattern := term.New(p.Name, args...)
 	key := string(term.AppendKey(nil, pattern))
+	if !own {
+		key += "of the library" + t.view(pattern, at)
+	}
 	special, made := t.copies[key]
 	if !made {
 		var symbols int64
@@ -134,13 +148,14 @@ func (t *translator) specialise(goal term.Term, rules []rule, at site) ([]body, 
 			return nil, err
 		}
 		var d *definition
-		blanked := term.Map(pattern, func(term.Var) term.Term { return term.Atom("_") })
+		blanked := term.Map(t.file.withoutModules(pattern), func(term.Var) term.Term { return term.Atom("_") })
 		special, d = t.helper(syntax.Style{IgnoreOps: true}.Format(blanked), len(actual))
 		t.copies[key] = special
 		var unfolded []rule
 		for _, r := range rules {
 			if !own { // a fault in the closure lies with the caller
 				r.at.text, r.at.goal, r.at.skip, r.at.built, r.at.names = at.text, at.goal, at.skip, true, at.names
+				r.at.module, r.at.inClaim = at.module, at.inClaim
 			}
 			var u term.Unifier
 			if !u.Unify(pattern, term.Shift(r.head, len(actual))) {

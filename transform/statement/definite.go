@@ -20,8 +20,8 @@ func (t *translator) definiteCall(goal term.Term, p term.Functor, at site) ([]bo
 	switch {
 	case slices.Contains([]string{"true/0", "fail/0", "false/0", "=/2", ",/2", ";/2", "|/2"}, indicator(p)):
 		return t.builtIn(goal, p, at)
-	case slices.Contains(resident, p):
-		return t.specialise(goal, library()[p], at)
+	case slices.Contains(resident, p) && t.file.predicates[p] == nil:
+		return t.specialise(goal, library()[p], false, at)
 	}
 	return nil, errIndefinite
 }

@@ -36,7 +36,7 @@ func (f *File) directive(d syntax.Clause) error {
 	if term.Size(d.Term) > maxClauseSize {
 		return tooLarge(d.Pos, "directive")
 	}
-	args := term.Args(d.Term)
+	args, isOwn := term.Args(d.Term), f.find(d.In(), p, false) != nil
 	switch name := indicator(p); name {
 	case "property/2", "theorem/2", "assume/2":
 		d.Term = args[1]
@@ -47,7 +47,7 @@ func (f *File) directive(d syntax.Clause) error {
 	case "weak_fair/1", "strong_fair/1", "symmetric/1":
 		d.Term = args[0]
 		switch c := (Claim{Kind: Kind(p.Name), Clause: d}); {
-		case f.Defines(p):
+		case isOwn:
 			f.runsGoal(d.Pos)
 		case c.Kind == Symmetry:
 			f.Symmetric = append(f.Symmetric, c)
@@ -55,17 +55,17 @@ func (f *File) directive(d syntax.Clause) error {
 			f.FairActions = append(f.FairActions, c)
 		}
 	case "table/1", "discontiguous/1":
-		return f.declareAll(args[0], d.Pos, "")
+		return f.declareAll(d.In(), args[0], d.Pos, "")
 	case "dynamic/1", "multifile/1":
-		return f.declareAll(args[0], d.Pos, "is "+string(p.Name))
+		return f.declareAll(d.In(), args[0], d.Pos, "is "+string(p.Name))
 	case ",/2":
 		return f.sequence(d)
 	case "module/2", "export/1", "meta_predicate/1", "mode/1", "style_check/1":
 	case "import/1":
-		f.imports(args[0], d.Pos)
+		f.imports(d.In(), args[0], d.Pos)
 	case "set_prolog_flag/2":
 		flag, _ := args[0].(term.Atom)
-		if f.predicates[p] != nil { // the engine runs it as a goal, and so runs the file's own
+		if isOwn { // the engine runs it as a goal, and so runs the file's own
 			f.runsGoal(d.Pos)
 		} else if assumed, ok := assumedFlags[flag]; ok {
 			if args[1] != assumed && f.open == nil {
@@ -76,12 +76,14 @@ func (f *File) directive(d syntax.Clause) error {
 		}
 	case "if/1", "elif/1", "else/0", "endif/0":
 		return errorAt(d.Pos, "conditional compilation (%s) is not supported: keep the clauses of one branch", name)
-	case "use_module/1", "use_module/2", "ensure_loaded/1":
+	case "use_module/1", "use_module/2", "ensure_loaded/1", "reexport/1", "reexport/2":
 		if _, ok := term.As(args[0], "library", 1); !ok {
 			f.mayAddClauses(d.Pos, name, "use include/1")
+		} else if renames(d.Term) && f.open == nil {
+			f.open = errorAt(d.Pos, "prove knows the library's predicates by their own names only: remove `as`")
 		}
 	default:
-		if f.predicates[p] == nil && !slices.Contains(actions, name) {
+		if !isOwn && !slices.Contains(actions, name) {
 			return errorAt(d.Pos, "unknown directive %s%s", name, Suggest(name, directives))
 		}
 		f.runsGoal(d.Pos)
@@ -110,7 +112,8 @@ func (f *File) sequence(d syntax.Clause) error {
 
 // declareAll declares each predicate that specs names. If fault is not empty, it
 // says what keeps them from having a logical reading.
-func (f *File) declareAll(specs term.Term, at syntax.Pos, fault string) error {
+func (f *File) declareAll(module, specs term.Term, at syntax.Pos, fault string) error {
+	module, specs = syntax.Unqualified(module, specs)
 	p, ok := term.FunctorOf(specs)
 	if !ok {
 		return errorAt(at, "expected Name/Arity in this declaration")
@@ -120,10 +123,10 @@ func (f *File) declareAll(specs term.Term, at syntax.Pos, fault string) error {
 	case term.Functor{Name: term.Nil}:
 		return nil
 	case term.Functor{Name: ",", Arity: 2}, term.Functor{Name: term.Cons, Arity: 2}:
-		if err := f.declareAll(args[0], at, fault); err != nil {
+		if err := f.declareAll(module, args[0], at, fault); err != nil {
 			return err
 		}
-		return f.declareAll(args[1], at, fault)
+		return f.declareAll(module, args[1], at, fault)
 	case term.Functor{Name: "as", Arity: 2}:
 		for _, option := range term.Flatten(",", args[1]) {
 			name, _ := option.(term.Atom)
@@ -131,13 +134,12 @@ func (f *File) declareAll(specs term.Term, at syntax.Pos, fault string) error {
 				fault = "is declared `as " + syntax.Format(option) + "`"
 			}
 		}
-		return f.declareAll(args[0], at, fault)
-	case term.Functor{Name: ":", Arity: 2}:
-		return f.declareAll(args[1], at, fault)
+		return f.declareAll(module, args[0], at, fault)
 	case term.Functor{Name: "/", Arity: 2}, term.Functor{Name: "//", Arity: 2}:
 		if p, ok = indicated(specs); !ok {
 			return errorAt(at, "expected Name/Arity in this declaration")
 		}
+		module, _ = syntax.Unqualified(module, args[0])
 	default:
 		if p.Arity == 0 {
 			return errorAt(at, "expected Name/Arity in this declaration")
@@ -146,7 +148,7 @@ func (f *File) declareAll(specs term.Term, at syntax.Pos, fault string) error {
 			fault = "has a mode-directed table"
 		}
 	}
-	own, err := f.declare(p, at)
+	own, err := f.declare(module, p, at)
 	switch {
 	case err != nil:
 	case fault != "":
@@ -164,9 +166,7 @@ func indicated(spec term.Term) (term.Functor, bool) {
 		return term.Functor{}, false
 	}
 	args := term.Args(spec)
-	if qualified, ok := term.As(args[0], ":", 2); ok {
-		args[0] = qualified.Arg(1)
-	}
+	_, args[0] = syntax.Unqualified(nil, args[0])
 	name, isAtom := args[0].(term.Atom)
 	arity, isInt := args[1].(term.Int)
 	ok := isAtom && isInt && arity >= 0

@@ -49,8 +49,9 @@ type File struct {
 
 	Presenter
 
-	predicates map[term.Functor]*predicate
-	order      []term.Functor // of first mention
+	homes      map[syntax.Predicate]*predicate
+	declared   []*predicate                // in order of first mention
+	predicates map[term.Functor]*predicate // the same, by the kernel's names
 	claimed    map[string]syntax.Pos
 	open       error // why the text may not show all the clauses
 	fault      error
@@ -81,8 +82,10 @@ type Claim struct {
 	syntax.Clause
 }
 
-// A predicate is what a file says about one name and arity.
+// A predicate is what a file says about one name and arity in one module.
 type predicate struct {
+	home   syntax.Predicate
+	name   term.Functor // the kernel's: see [File.name]
 	rules  []rule
 	impure error // why its meaning is not that of its rules
 }
@@ -95,7 +98,7 @@ type rule struct {
 
 // ruleOf takes apart a clause, which was written as text.
 func ruleOf(clause term.Term, text *syntax.Clause) rule {
-	r := rule{clause, term.Atom("true"), site{text: text, names: text.Names}}
+	r := rule{clause, term.Atom("true"), site{text: text, names: text.Names, module: text.In()}}
 	if t, ok := term.As(clause, ":-", 2); ok {
 		r.head, r.body = t.Arg(0), t.Arg(1)
 	}
@@ -136,7 +139,7 @@ func ReadWithin(src syntax.Source, spend func(steps int) error) (*File, error) {
 func New(name string, clauses []syntax.Clause, ops *syntax.Ops) (*File, error) {
 	f := &File{
 		Name: name, Ops: ops, Clauses: clauses,
-		predicates: map[term.Functor]*predicate{}, claimed: map[string]syntax.Pos{},
+		homes: map[syntax.Predicate]*predicate{}, predicates: map[term.Functor]*predicate{}, claimed: map[string]syntax.Pos{},
 	}
 	var errs []error
 	var directives []syntax.Clause
@@ -151,7 +154,7 @@ func New(name string, clauses []syntax.Clause, ops *syntax.Ops) (*File, error) {
 	for _, d := range directives { // last, since one may call any predicate of the file
 		errs = append(errs, f.directive(d))
 	}
-	f.fault = errors.Join(errs...)
+	f.fault = errors.Join(append(errs, f.name(), f.checkSystem())...)
 	f.open = cmp.Or(f.fault, f.open)
 	return f, f.fault
 }
@@ -170,6 +173,8 @@ func (f *File) clause(c syntax.Clause) error {
 	module, r.head = syntax.Unqualified(module, r.head)
 	if module != nil {
 		f.mayAddClauses(c.Pos, "a clause for another module", "remove the module's name from its head")
+	} else {
+		module = c.In()
 	}
 	p, ok := term.FunctorOf(r.head)
 	if !ok {
@@ -178,7 +183,7 @@ func (f *File) clause(c syntax.Clause) error {
 	if p.Name == "term_expansion" || p.Name == "goal_expansion" {
 		f.mayAddClauses(c.Pos, indicator(p), "write out the clauses that it would make")
 	}
-	own, err := f.declare(p, c.Pos)
+	own, err := f.declare(module, p, c.Pos)
 	if err != nil {
 		return err
 	}
@@ -188,11 +193,15 @@ func (f *File) clause(c syntax.Clause) error {
 }
 
 // declare makes p one of the file's own predicates.
-func (f *File) declare(p term.Functor, at syntax.Pos) (*predicate, error) {
-	if own := f.predicates[p]; own != nil {
+func (f *File) declare(module term.Term, p term.Functor, at syntax.Pos) (*predicate, error) {
+	in, isAtom := module.(term.Atom)
+	home := syntax.Predicate{Module: in, Functor: p}
+	if own := f.homes[home]; own != nil {
 		return own, nil
 	}
 	switch {
+	case !isAtom:
+		return nil, errorAt(at, "the name of a module must be an atom")
 	case strings.HasPrefix(string(p.Name), "$"):
 		return nil, errorAt(at, "cannot define %s: names that start with $ are reserved", indicator(p))
 	case p == term.Functor{Name: "<=>", Arity: 2}:
@@ -202,8 +211,8 @@ func (f *File) declare(p term.Functor, at syntax.Pos) (*predicate, error) {
 	case syntax.Protected(p):
 		return nil, errorAt(at, "cannot define %s: it is built in, so choose another name", indicator(p))
 	}
-	own := &predicate{}
-	f.predicates[p], f.order = own, append(f.order, p)
+	own := &predicate{home: home}
+	f.homes[home], f.declared = own, append(f.declared, own)
 	return own, nil
 }
 
@@ -261,7 +270,7 @@ func (f *File) Trans() (term.Functor, error) {
 	if labelled == nil {
 		other = three
 	}
-	at, accessed := f.Ops.Accessed(other)
+	at, accessed := f.Accessed(other)
 	switch {
 	case plain == nil && labelled == nil:
 		return two, fmt.Errorf("%s defines neither trans/2 nor trans/3, so it is not a system%s", f.Name, f.suggest(two))
@@ -275,7 +284,7 @@ func (f *File) Trans() (term.Functor, error) {
 		s, t := term.Var(0), term.Var(1)
 		for _, r := range plain.rules {
 			got, _ := term.Renumber(r.head, r.body)
-			if !term.Equal(got[0], term.New("trans", s, t)) || !term.Equal(got[1], term.New("trans", s, term.Var(2), t)) {
+			if f.find(r.at.module, three, false) != labelled || !term.Equal(got[0], term.New("trans", s, t)) || !term.Equal(got[1], term.New("trans", s, term.Var(2), t)) {
 				return three, errorAt(r.at.text.Pos, "both trans/2 and trans/3 are defined: give every transition an action, or none")
 			}
 		}

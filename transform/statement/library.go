@@ -113,7 +113,7 @@ func (t *translator) libraryCall(goal term.Term, p term.Functor, at site) ([]bod
 	if !takesClosure(p) {
 		return []body{append(notes, t.libraryAtom(p.Name, args...))}, nil
 	}
-	bodies, err := t.specialise(goal, library()[p], at)
+	bodies, err := t.specialise(goal, library()[p], false, at)
 	return after(bodies, notes...), err
 }
 

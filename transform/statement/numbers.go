@@ -10,8 +10,8 @@ type numbers struct {
 
 func (f *File) numbers() numbers {
 	var n numbers
-	ownBraces := f.predicates[term.Functor{Name: "{}", Arity: 1}] != nil
 	for _, c := range f.Clauses {
+		ownBraces := f.find(c.In(), term.Functor{Name: "{}", Arity: 1}, false) != nil
 		eachPart(c.Term, func(part term.Term) {
 			switch part.(type) {
 			case term.Fraction:

@@ -17,6 +17,8 @@ type site struct {
 	tests   int            // how many enclose it: see maxTests
 	built   bool           // goals below this one are not in the text, so this one is cited for them
 	library bool           // names mean the library's predicates, whatever the file defines
+	module  term.Atom      // in which the goal is called
+	inClaim bool           // so it may name a private predicate
 	scope   *scope
 	guarded *guarded
 }

@@ -19,8 +19,11 @@ func Suggest(name string, known []string) string {
 
 func (f *File) suggest(p term.Functor) string {
 	var known []string
-	for _, q := range f.order {
-		known = append(known, indicator(q))
+	for _, own := range f.declared {
+		if own.home.Functor == p {
+			return "; module " + syntax.Format(own.home.Module) + " has one: export and import it"
+		}
+		known = append(known, indicator(own.home.Functor))
 	}
 	return Suggest(indicator(p), slices.Concat(known, slices.Sorted(maps.Keys(contracts)), overridable))
 }

@@ -148,8 +148,8 @@ func (t *translator) translatePredicates() {
 // eachPredicate visits the file's predicates, then the resident ones of the library that
 // it does not override.
 func (t *translator) eachPredicate(visit func(term.Functor, []rule)) {
-	for _, p := range t.file.order {
-		visit(p, t.file.predicates[p].rules)
+	for _, own := range t.file.declared {
+		visit(own.name, own.rules)
 	}
 	for _, p := range resident {
 		if t.file.predicates[p] == nil {

@@ -34,8 +34,8 @@ func (p *Program) abolishTables() {
 
 // abolishUnifying forgets the subgoals that unify with a goal.
 func (m *Machine) abolishUnifying(goal word) {
-	_, goal = m.unqualify(0, goal)
-	f, _ := m.callable(goal)
+	f, args := m.callable(goal)
+	goal = m.putTogether(m.atoms.text(f), args)
 	t := m.userPred(f).table
 	if t == nil {
 		return

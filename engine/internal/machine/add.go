@@ -14,7 +14,7 @@ func (m *Machine) definable(f word) *pred {
 		m.refuseForeign(p, "modify", "static_procedure")
 		return p
 	}
-	if name := m.atoms.indicator(f); syntax.Protected(name) {
+	if name := m.predicateOf(f).Functor; syntax.Protected(name) {
 		throw(permissionError("modify", "static_procedure", name.Indicator()))
 	}
 	m.reshape(p)
@@ -120,7 +120,7 @@ func (m *Machine) addClause(p *pred, head, body term.Term, pos syntax.Pos, front
 // AddClause adds a clause from a file, after those of its predicate.
 func (m *Machine) AddClause(c syntax.Clause) error {
 	return m.protect(func() {
-		head, body := splitClause(c.Term)
+		head, body := m.homeClause(syntax.Qualified(c.Module, c.Term), false)
 		f, _ := term.FunctorOf(head)
 		if m.evaluated {
 			m.abolishTables()

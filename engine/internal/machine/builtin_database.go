@@ -10,13 +10,14 @@ func init() {
 		define(name, 1, func(m *Machine, a []word) bool { return m.assert(a[0], front) })
 	}
 	defineControl("retract", 1, func(m *Machine, _ *instr) *instr {
-		m.checkAccess(m.x[0])
-		_, clause := m.unqualify(0, m.x[0])
+		module, head := m.unqualify(0, m.x[0])
 		m.x[1] = atomTrue
-		if clause.principal() == functor(atomNeck, 2) {
-			m.x[0], m.x[1] = clause.arg(0), clause.arg(1)
+		if head.principal() == functor(atomNeck, 2) {
+			head, m.x[1] = head.arg(0), head.arg(1)
 		}
-		p := m.userPred(m.spread(1))
+		f, args := m.changeable(module, head)
+		m.spreadArgs(args, 1)
+		p := m.userPred(f)
 		if !p.dynamic {
 			m.refuseStatic(p)
 			m.noteSource(catalogSource)
@@ -28,9 +29,6 @@ func init() {
 	defineControl("$clause", 3, func(m *Machine, _ *instr) *instr {
 		if body := m.x[1].deref(); !body.is(classVar | classCallable) {
 			m.throwType("callable", body)
-		}
-		if m.x[0].isQualified() {
-			m.checkClause(0, m.x[0], syntax.Inspecting)
 		}
 		p := m.userPred(m.spread(2))
 		if !p.defined() {
@@ -44,13 +42,12 @@ func init() {
 		return m.scan(p, toInspect)
 	})
 	define("$make_dynamic", 1, func(m *Machine, a []word) bool {
-		m.checkAccess(a[0])
-		f, _ := m.callable(a[0])
+		f, _ := m.changeable(0, a[0])
 		m.dynamicPred(f)
 		return true
 	})
 	define("$undefine", 1, func(m *Machine, a []word) bool {
-		f, _ := m.callable(a[0])
+		f, _ := m.changeable(0, a[0])
 		p := m.userPred(f)
 		m.changeOfPred(p)
 		m.changingCatalog()
@@ -59,20 +56,9 @@ func init() {
 		p.forgetCode()
 		return true
 	})
-	// '$predicates'(Indicators) lists those that the user has defined.
-	define("$predicates", 1, func(m *Machine, a []word) bool {
-		m.noteSource(catalogSource)
-		var all []term.Term
-		for _, p := range m.preds {
-			if p.defined() {
-				all = append(all, m.atoms.indicator(p.functor).Indicator())
-			}
-		}
-		return m.unify(a[0], m.build(term.List(all...)))
-	})
 	define("$properties", 2, func(m *Machine, a []word) bool {
 		f, _ := m.callable(a[0])
-		return m.unify(a[1], m.build(term.List(m.properties(f)...)))
+		return m.unify(a[1], m.build(term.List(append(m.properties(f), m.moduleProperties(a[0])...)...)))
 	})
 }
 
@@ -111,7 +97,7 @@ func (m *Machine) properties(f word) (all []term.Term) {
 // refuseStatic raises an error if p is defined, or may not be.
 func (m *Machine) refuseStatic(p *pred) {
 	m.refuseForeign(p, "modify", "static_procedure")
-	if name := m.atoms.indicator(p.functor); p.clauses.alive() > 0 || syntax.Protected(name) {
+	if name := m.atoms.indicator(p.functor); p.clauses.alive() > 0 || syntax.Protected(Unflat(name).Functor) {
 		throw(permissionError("modify", "static_procedure", name.Indicator()))
 	}
 }
@@ -132,7 +118,6 @@ func (m *Machine) dynamicPred(f word) *pred {
 func (m *Machine) makeDynamic(p *pred) {
 	if !p.dynamic {
 		m.changeOfPred(p)
-		m.checkMade(p.functor)
 		if p.resolver != nil { // no table has noted its calls
 			m.allStale = m.evaluated
 		}
@@ -142,12 +127,11 @@ func (m *Machine) makeDynamic(p *pred) {
 }
 
 func (m *Machine) assert(w word, front bool) bool {
-	m.checkAccess(w)
 	goals, possible := m.lastingGoals(w)
 	if !possible {
 		return false
 	}
-	if f, args := m.callable(w); f != functor(atomNeck, 2) && goals == atomNil && m.ground(w) {
+	if f, args := m.changeable(0, w); f != functor(atomNeck, 2) && goals == atomNil && m.ground(w) {
 		p := m.dynamicPred(f)
 		m.row = m.row[:0]
 		for _, a := range args {
@@ -158,7 +142,7 @@ func (m *Machine) assert(w word, front bool) bool {
 		return true
 	}
 	e := exporter{m: m}
-	head, body := splitClause(e.term(w))
+	head, body := m.homeClause(e.term(w), true)
 	if goals != atomNil {
 		first := e.term(m.conjunction(m.listArg(goals)))
 		if body != trueAtom {

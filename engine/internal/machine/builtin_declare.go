@@ -10,9 +10,7 @@ import (
 func init() {
 	declaration := func(name term.Atom, declare func(m *Machine, spec term.Term, as declared)) {
 		define(name, 1, func(m *Machine, a []word) bool {
-			specs := m.export(a[0])
-			m.checkDeclaration(specs)
-			eachDeclared(specs, declared{}, func(spec term.Term, as declared) { declare(m, spec, as) })
+			eachDeclared(syntax.User, m.export(a[0]), declared{}, func(spec term.Term, as declared) { declare(m, spec, as) })
 			return true
 		})
 	}
@@ -54,15 +52,15 @@ func init() {
 }
 
 // eachDeclared visits the predicates of a declaration: one, a list or a
-// conjunction, each possibly followed by "as Options".
-func eachDeclared(t term.Term, as declared, visit func(spec term.Term, as declared)) {
-	t = unqualified(t)
+// conjunction, each possibly followed by "as Options". They come with flat names.
+func eachDeclared(module, t term.Term, as declared, visit func(spec term.Term, as declared)) {
+	module, t = syntax.Unqualified(module, t)
 	switch f, _ := term.FunctorOf(t); f {
 	case term.Functor{Name: term.Nil}:
 	case term.Functor{Name: term.Cons, Arity: 2}:
 		items, tail := term.Items(t)
 		for _, item := range append(items, tail) {
-			eachDeclared(item, as, visit)
+			eachDeclared(module, item, as, visit)
 		}
 	case term.Functor{Name: ",", Arity: 2}:
 		// In XSB, "p/1, q/1 as incremental" applies to both. Too many incremental tables do no harm.
@@ -71,13 +69,13 @@ func eachDeclared(t term.Term, as declared, visit func(spec term.Term, as declar
 			as.incremental = as.with(last.Arg(1)).incremental
 		}
 		for _, item := range items {
-			eachDeclared(item, as, visit)
+			eachDeclared(module, item, as, visit)
 		}
 	case term.Functor{Name: "as", Arity: 2}:
 		args := term.Args(t)
-		eachDeclared(args[0], as.with(args[1]), visit)
+		eachDeclared(module, args[0], as.with(args[1]), visit)
 	default:
-		visit(t, as)
+		visit(flatSpec(module, t), as)
 	}
 }
 

@@ -127,7 +127,7 @@ func (f *formatter) run(rest string) {
 // call inserts what a goal writes.
 func (f *formatter) call(goal word) {
 	if len(f.texts) == 0 {
-		f.goals = append(f.goals, goal)
+		f.goals = append(f.goals, f.m.inRunningModule(goal))
 	} else {
 		f.buf, f.texts = append(f.buf, f.texts[0].string()...), f.texts[1:]
 	}

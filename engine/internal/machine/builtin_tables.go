@@ -33,7 +33,7 @@ func init() {
 			for _, w := range p.table.subgoals.Slice() {
 				if s := at[subgoal](w); s.status != unevaluated {
 					m.fresh = m.fresh[:0]
-					goals = append(goals, m.loadSubgoal(s))
+					goals = append(goals, m.unflatGoal(m.loadSubgoal(s)))
 				}
 			}
 		}
@@ -46,9 +46,9 @@ func (m *Machine) literalGoal(l literal) word {
 	s := at[subgoal](l.subgoal)
 	m.fresh = m.fresh[:0]
 	if l.answer == noAnswer {
-		return m.newTerm(m.atoms.word("tnot"), m.loadSubgoal(s))
+		return m.newTerm(m.atoms.word("tnot"), m.unflatGoal(m.loadSubgoal(s)))
 	}
 	values, _ := m.loadAnswer(s, int(l.answer))
 	m.fresh = append(m.fresh[:0], values...)
-	return m.loadSubgoal(s)
+	return m.unflatGoal(m.loadSubgoal(s))
 }

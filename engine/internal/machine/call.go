@@ -14,40 +14,31 @@ func init() {
 
 func callGoal(m *Machine, _ *instr) *instr { return m.call(0) }
 
-// callable returns the functor and arguments of a goal, less any module.
-func (m *Machine) callable(w word) (f word, args []word) {
-	w = w.deref()
-	for p := path(0); w.principal() == functor(atomColon, 2); p = m.step(p) {
-		w = w.arg(1)
-	}
-	switch {
-	case w.isAtom():
-		return functor(w, 0), nil
-	case !w.is(classCompound):
-		m.throwType("callable", w)
-	}
-	return w.principal(), w.args()
-}
-
-// spread puts the arguments of the goal in the first register into the first
-// registers, before the extra ones that followed it. It returns the goal's own functor.
+// spread puts the arguments of the goal in the first register into the first registers,
+// before the extra ones that followed it. It returns the functor of the goal's predicate.
 func (m *Machine) spread(extra int) word {
 	f, args := m.callable(m.x[0])
+	m.spreadArgs(args, extra)
+	return f
+}
+
+func (m *Machine) spreadArgs(args []word, extra int) {
 	if len(args)+extra >= maxRegisters {
 		throw(representationError("max_procedure_arity"))
 	}
 	copy(m.x[len(args):], m.x[1:1+extra])
 	copy(m.x[:], args)
-	return f
 }
 
 // call is call/N, with extra = N-1.
 func (m *Machine) call(extra int) *instr {
-	if m.x[0].isQualified() {
-		m.checkGoal(atomNil, m.x[0], extra, 0)
-	}
-	f := m.spread(extra) + word(extra)<<8
 	m.b0 = m.b
+	f, args := m.takeApart(m.x[0].deref())
+	if f == functor(atomColon, 2) {
+		return m.callIn(extra)
+	}
+	m.spreadArgs(args, extra)
+	f += word(extra) << 8
 	if isControl(f) {
 		return m.callControl(m.newTerm(f.name(), m.x[:f.arity()]...))
 	}
@@ -88,11 +79,7 @@ func (m *Machine) dissect(w, whole word, p path) {
 	switch {
 	case w.isAtom():
 		f, args = functor(w, 0), nil
-	case w.principal() == functor(atomColon, 2):
-		// The module may be bound only by the time that the goal is reached.
-		m.shape, m.row = binary.LittleEndian.AppendUint64(m.shape, uint64(w.principal())), append(m.row, w.arg(0))
-		m.dissect(w.arg(1), whole, p+nested)
-		return
+	case w.isQualified() && !w.arg(0).isAtom(): // the module may be bound by the time that the goal is reached
 	case w.is(classCompound):
 		f, args = w.principal(), w.args()
 	case !w.isRef():
@@ -121,7 +108,7 @@ func (m *Machine) skeleton(shape *[]byte, params *[]term.Term) term.Term {
 	}
 	args := make([]term.Term, f.arity())
 	for i := range args {
-		if isControl(f) && (i > 0 || f != functor(atomColon, 2)) {
+		if isControl(f) {
 			args[i] = m.skeleton(shape, params)
 		} else {
 			args[i] = param()

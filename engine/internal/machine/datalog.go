@@ -55,7 +55,7 @@ func isFlat(goal term.Term) bool {
 
 // datalogBody returns the goals of a rule, if it is Datalog in the order in which it is written.
 func (m *Machine) datalogBody(r *rule) (goals []datalogGoal, ok bool) {
-	bound, body := boundVars{}, term.Flatten(",", r.body)
+	bound, body := boundVars{}, term.Flatten(",", m.linkedBody(r))
 	for i, goal := range body {
 		g, plain := datalogGoal{goal: goal}, goal
 		f, _ := term.FunctorOf(goal)

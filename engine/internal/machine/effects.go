@@ -63,7 +63,7 @@ func (m *Machine) changeOfPred(p *pred) {
 
 func (m *Machine) changeOfClauses(p *pred) {
 	if m.forbidden&Changes != 0 {
-		m.effect(Changes, "changes the predicate "+syntax.Format(m.atoms.indicator(p.functor).Indicator()))
+		m.effect(Changes, "changes the predicate "+syntax.Format(m.predicateOf(p.functor).Indicator()))
 	}
 	m.touch(p)
 }

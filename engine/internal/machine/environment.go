@@ -4,14 +4,11 @@ import (
 	"maps"
 	"math/rand/v2"
 	"time"
-
-	"github.com/pleat/pleat/engine/term"
 )
 
 // An environment is what a program's built-ins remember between queries.
 type environment struct {
-	globals           map[global]word    // stored terms
-	homes             map[word]term.Atom // the modules of the predicates that a goal M:Head has made
+	globals           map[global]word // stored terms
 	random            rand.PCG
 	opCalls           int
 	forbidden         Effect
@@ -23,7 +20,7 @@ type environment struct {
 }
 
 func (e *environment) fork() environment {
-	return environment{globals: maps.Clone(e.globals), homes: maps.Clone(e.homes)}
+	return environment{globals: maps.Clone(e.globals)}
 }
 
 // queryState is what built-ins remember until the query ends.

@@ -48,7 +48,7 @@ func (m *Machine) thrown(r raised) *Thrown {
 	if r.message != "" {
 		message = term.Atom(r.message)
 	}
-	return &Thrown{Ball: term.New("error", r.formal, term.New("context", culprit, message)), Pos: cmp.Or(r.pos, m.position()), spoils: r.spoils, final: r.final}
+	return &Thrown{Ball: term.New("error", unflatFormal(r.formal), term.New("context", culprit, message)), Pos: cmp.Or(r.pos, m.position()), spoils: r.spoils, final: r.final}
 }
 
 // position returns that of the innermost user's clause that is still running.
@@ -104,7 +104,7 @@ func (m *Machine) throwType(expected term.Atom, w word) {
 
 func (m *Machine) throwUnknown(f word) {
 	name := m.atoms.indicator(f)
-	panic(raised{formal: term.New("existence_error", term.Atom("procedure"), name.Indicator()), message: m.Suggest(name)})
+	panic(raised{formal: term.New("existence_error", term.Atom("procedure"), name.Indicator()), message: m.Suggest(Unflat(name))})
 }
 
 // describe returns a term as a message shows it.

@@ -10,6 +10,10 @@ func (m *Machine) FactAdder(f term.Functor) (add func(args []term.Term, pos synt
 	var p *pred
 	m.at = 0
 	err = m.protect(func() {
+		named, found := m.Ops.ResolveQuery(syntax.Predicate{Module: syntax.User, Functor: f}, m.defines)
+		if found {
+			f = flat(named)
+		}
 		p = m.definable(m.atoms.functor(f))
 		m.makeDynamic(p)
 	})

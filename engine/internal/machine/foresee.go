@@ -4,7 +4,6 @@ import (
 	"maps"
 
 	"github.com/pleat/pleat/engine/internal/memory"
-	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 )
 
@@ -16,7 +15,7 @@ func (p *Program) MayChange(goal term.Term) bool {
 	}
 	s, found := changeSearch{Program: p}, true
 	memory.Try(func() {
-		found = s.reaches(goal, 0)
+		found = s.reaches(p.linkedQuery(goal), 0)
 		for !found && len(s.bodies) > 0 {
 			last := len(s.bodies) - 1
 			goal, s.bodies = s.bodies[last], s.bodies[:last]
@@ -49,12 +48,12 @@ func (s *changeSearch) reaches(goal term.Term, extra int) bool {
 		s.seen[f] = true
 		for _, r := range p.clauses.rules {
 			if r != nil && r.body != trueAtom {
-				s.bodies = append(s.bodies, r.body)
+				s.bodies = append(s.bodies, s.linkedBody(r))
 			}
 		}
 		return false
 	}
-	positions, added := syntax.GoalArguments(f)
+	positions, added := GoalArguments(f)
 	for _, i := range positions {
 		if c, ok := unqualified(goal).(*term.Compound); ok && 0 <= i && i < c.Arity() && s.reaches(c.Arg(i), added) {
 			return true

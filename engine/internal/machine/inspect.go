@@ -8,33 +8,37 @@ import (
 	"github.com/pleat/pleat/engine/term"
 )
 
-// A Description says what a program has for a predicate.
+// A Description says what a call of a predicate means.
 type Description struct {
-	Own       bool // the user has given it a clause or a declaration
-	Known     bool // it can be called: it is the user's, or built in
-	Scattered bool // it was declared discontiguous, multifile or dynamic
+	Home      syntax.Predicate // the one that it reaches
+	Own       bool             // the user has given that a clause or a declaration
+	Private   bool             // it is not Own, but would be in a query
+	Known     bool             // it can be called: it is the user's, or built in
+	Scattered bool             // it was declared discontiguous, multifile or dynamic
 	Clauses   int
 }
 
 // Describe looks a predicate up.
-func (m *Machine) Describe(f term.Functor) (d Description, err error) {
+func (m *Machine) Describe(name syntax.Predicate) (d Description, err error) {
 	err = m.protect(func() {
-		p := m.userPred(m.atoms.functor(f))
-		d = Description{p.defined(), m.visible(p.functor) != nil, p.scattered || p.dynamic, p.clauses.alive()}
+		home, own := m.Ops.Resolve(name, m.defines)
+		_, named := m.Ops.ResolveQuery(name, m.defines)
+		p := m.predFor(home)
+		d = Description{home, own, named && !own, own || m.publicPred(home.Functor) != nil, p.scattered || p.dynamic, p.clauses.alive()}
 	})
 	return d, err
 }
 
 // Rules returns the clauses of a user's predicate, as Head :- Body, but for its ground facts.
-func (m *Machine) Rules(f term.Functor) (rules []syntax.Clause, err error) {
+func (m *Machine) Rules(name syntax.Predicate) (rules []syntax.Clause, err error) {
 	err = m.protect(func() {
-		s := &m.userPred(m.atoms.functor(f)).clauses
+		s := &m.predFor(name).clauses
 		if s.rules == nil {
 			return
 		}
 		for _, id := range s.ordered() {
 			if r := s.rule(id); r != nil {
-				rules = append(rules, syntax.Clause{Term: term.New(":-", r.head, r.body), Pos: r.pos})
+				rules = append(rules, syntax.Clause{Term: term.New(":-", unflatTerm(r.head), r.body), Module: name.Module, Pos: r.pos})
 			}
 		}
 	})
@@ -52,7 +56,7 @@ type TableSize struct {
 func (p *Program) TableSizes() []TableSize {
 	var sizes []TableSize
 	for _, t := range p.tables {
-		size := TableSize{Predicate: p.atoms.indicator(t.pred.functor), Subgoals: int64(t.subgoals.Len())}
+		size := TableSize{Predicate: Shown(p.atoms.indicator(t.pred.functor)), Subgoals: int64(t.subgoals.Len())}
 		bytes := t.index.Bytes() + t.subgoals.Bytes()
 		for _, w := range t.subgoals.Slice() {
 			s := at[subgoal](w)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 )
 
@@ -64,7 +65,7 @@ func (m *Machine) reordered(r *rule, plan *planner) *rule {
 		body = append(body, g.goal)
 	}
 	other := *r
-	other.body, other.code = term.Chain(",", body[:len(body)-1], body[len(body)-1]), nil
+	other.body, other.code = term.New(":", syntax.User, term.Chain(",", body[:len(body)-1], body[len(body)-1])), nil
 	return &other
 }
 

@@ -41,8 +41,12 @@ func TestReaderKnowsEveryBuiltIn(t *testing.T) {
 			all = append(all, term.Functor{Name: name, Arity: arity})
 		}
 	}
+	ops := syntax.NewOps()
+	for range syntax.Read(syntax.Source{Data: []byte("m:p. :- use_module([library(dcg/basics), library(basics), library(listutil), library(clpfd), library(clpq)]).")}, ops) {
+	}
 	for _, f := range all {
-		if !isInternal(f) && !syntax.Protected(f) && syntax.NewOps().Hidden("system", "m", f, syntax.Naming) == "" {
+		_, private := ops.ResolveQuery(syntax.Predicate{Module: syntax.User, Functor: f}, func(p syntax.Predicate) bool { return p.Module == "m" })
+		if private && !isInternal(f) && !syntax.Protected(f) {
 			t.Errorf("add %s/%d to the reader's libraries", f.Name, f.Arity)
 		}
 	}

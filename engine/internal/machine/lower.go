@@ -89,7 +89,7 @@ func (m *Machine) translate(r *rule, inheritsCut bool, live *liveness) []instr {
 		l.neck = cut
 	}
 	l.values[cut>>3].barrier = true
-	l.body(newGoal(r.body, cut, nil))
+	l.body(newGoal(m.exposedBody(r), cut, nil))
 	root.end = l.steps
 	return l.emit(root, len(args))
 }

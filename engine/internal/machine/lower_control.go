@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 )
 
@@ -76,8 +77,7 @@ func (l *lowerer) goal(g *goal) (rest *goal, ended bool) {
 	case term.Functor{Name: ",", Arity: 2}:
 		return newGoal(a[0], g.cut, newGoal(a[1], g.cut, g.next)), false
 	case term.Functor{Name: ":", Arity: 2}:
-		l.builtin(term.Functor{Name: "$in_module", Arity: 2}, l.terms([]term.Term{t, term.Int(0)})...)
-		return newGoal(a[1], g.cut, g.next), false
+		return newGoal(l.m.expose(syntax.User, t), g.cut, g.next), false
 	case term.Functor{Name: "fail"}, term.Functor{Name: "false"}:
 		l.add(step{instr: instr{op: opFail}})
 		return nil, true
@@ -138,6 +138,9 @@ func ifThenElse(cond, then, otherwise term.Term) term.Term {
 func (l *lowerer) native(f term.Functor) bool {
 	if l.rule.library {
 		return true
+	}
+	if l.m.Ops.Divided() {
+		return l.m.meansLibrary(syntax.Predicate{Module: syntax.User, Functor: f})
 	}
 	p := l.m.userPred(l.m.atoms.functor(f))
 	p.inlined = p.inlined || !p.defined()

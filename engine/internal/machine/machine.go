@@ -113,6 +113,7 @@ func (m *Machine) create() {
 // reset leaves the stacks with one choice point, which ends the query.
 func (m *Machine) reset() {
 	m.endForeignCalls()
+	m.followRevision()
 	m.h, m.tr, m.b = word(m.heap.Base), word(m.trail.Base), word(m.choices.Base)
 	m.hb, m.b0, m.e, m.cp = m.h, m.b, 0, addressOf(&routines.answered[0])
 	m.level, m.trailMask, m.careful, m.constrained, m.at, m.start = 0, 0, false, false, 0, nil
@@ -146,8 +147,7 @@ func (m *Machine) Release() {
 	}
 }
 
-// Start makes goal the machine's query, to be answered with the values of columns.
-func (m *Machine) Start(goal term.Term, columns []term.Term) error {
+func (m *Machine) startGoal(goal term.Term, columns []term.Term) error {
 	m.reset()
 	m.dropVolatile()
 	m.beginNotes()

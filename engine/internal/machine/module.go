@@ -1,32 +1,72 @@
 package machine
 
 import (
-	"cmp"
+	"strings"
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 )
 
-// There is one name space, so M:Goal runs Goal. The reader has refused the goals in
-// the text for which that is wrong. These checks are for those made as it runs.
+// A predicate of a module other than user has a flat name, made of the module's and its
+// own, so the rest of the machine knows nothing of modules. A clause's head has that name,
+// and its body is read in the head's module. relay.go finds what a call means.
 
-func init() {
-	// '$in_module'(Module:Goal, Extra), where Goal will be called with Extra more arguments.
-	define("$in_module", 2, func(m *Machine, a []word) bool {
-		m.checkGoal(atomNil, a[0], int(a[1].int()), 0)
-		return true
-	})
-	// '$home'(Head, Module)
-	define("$home", 2, func(m *Machine, a []word) bool {
-		f, _ := m.callable(a[0])
-		return m.unify(a[1], m.atoms.word(m.home(f)))
-	})
-	// '$in_sight'(Module:Head) fails if the predicate is another module's.
-	define("$in_sight", 1, func(m *Machine, a []word) bool {
-		module, head := m.unqualify(0, a[0])
-		f, _ := m.callable(head)
-		return module == 0 || m.hidden(module, f, syntax.Calling) == ""
-	})
+// flat returns the name under which the machine keeps a predicate.
+func flat(p syntax.Predicate) term.Functor {
+	if p.Module != syntax.User {
+		p.Name = "$" + p.Module + "\x00" + p.Name
+	}
+	return p.Functor
+}
+
+// Unflat returns the predicate that the machine keeps under a name.
+func Unflat(f term.Functor) syntax.Predicate {
+	if rest, ok := strings.CutPrefix(string(f.Name), "$"); ok {
+		if module, name, ok := strings.Cut(rest, "\x00"); ok {
+			return syntax.Predicate{Module: term.Atom(module), Functor: term.Functor{Name: term.Atom(name), Arity: f.Arity}}
+		}
+	}
+	return syntax.Predicate{Module: syntax.User, Functor: f}
+}
+
+// moduleState is what a program remembers so as to find predicates quickly.
+type moduleState struct {
+	revision  int64 // of the Ops that the code was compiled for
+	flatNames *[251]flatName
+}
+
+type flatName struct{ module, plain, flat word }
+
+// followRevision forgets the code if the text has changed what names mean.
+func (m *Machine) followRevision() {
+	if revision := m.Ops.Revision(); revision != m.revision {
+		m.revision = revision
+		m.forgetAllCode()
+	}
+}
+
+func (m *Machine) predicateOf(f word) syntax.Predicate { return Unflat(m.atoms.indicator(f)) }
+
+func (m *Machine) predFor(p syntax.Predicate) *pred { return m.userPred(m.atoms.functor(flat(p))) }
+
+func (p *Program) defines(name syntax.Predicate) bool {
+	q := p.user[p.atoms.functor(flat(name))]
+	return q != nil && q.defined()
+}
+
+// inModule returns the flat functor of f in a module, which is 0 if none was named.
+func (m *Machine) inModule(module, f word) word {
+	if module == 0 {
+		return f
+	}
+	if m.flatNames == nil {
+		m.flatNames = new([251]flatName)
+	}
+	known := &m.flatNames[(module>>32*31+f>>32+f>>8)%word(len(m.flatNames))]
+	if known.module != module || known.plain != f {
+		*known = flatName{module, f, m.atoms.functor(flat(syntax.Predicate{Module: m.atoms.text(module), Functor: m.atoms.indicator(f)}))}
+	}
+	return known.flat
 }
 
 func (w word) isQualified() bool { return w.deref().principal() == functor(atomColon, 2) }
@@ -42,128 +82,176 @@ func (m *Machine) unqualify(outer, w word) (module, plain word) {
 	return outer, w
 }
 
-// checkGoal raises an error if a goal, called in a module, means another predicate than it would get.
-func (m *Machine) checkGoal(module, goal word, extra int, p path) {
-	module, goal = m.unqualify(module, goal)
-	if goal.isRef() || extra < 0 {
-		m.checkAny(module, syntax.Naming)
-		return
-	}
-	if !goal.is(classCallable) {
-		return
-	}
-	f, args := m.callable(goal)
-	f += word(extra) << 8
-	m.checkUse(module, f, syntax.Calling)
-	name := m.atoms.indicator(f)
-	if use := syntax.ClauseUse(name); use != syntax.Calling && (len(args) == 0 || args[0].deref().isRef()) {
-		m.checkAny(module, use)
-	} else if use != syntax.Calling {
-		m.checkClause(module, args[0], use)
-	}
-	for _, a := range m.Ops.Goals(name) {
-		if a.Position < len(args) {
-			m.checkGoal(module, args[a.Position], a.Extra, m.step(p)+nested)
-		} else {
-			m.checkAny(module, syntax.Naming)
-		}
-	}
-}
-
-// checkAny is checkUse for a predicate that is not known yet.
-func (m *Machine) checkAny(module word, use syntax.Use) {
-	if why := m.Ops.HiddenAny(m.atoms.text(module), use); why != "" {
-		panic(raised{formal: permissionError("access", "module", m.atoms.text(module)), message: why, final: true})
-	}
-}
-
-// checkAccess is checkGoal for a clause or a head that is about to be added or erased.
-func (m *Machine) checkAccess(clause word) {
-	if f := clause.deref().principal(); m.homes == nil && f != functor(atomColon, 2) && f != functor(atomNeck, 2) {
-		return
-	}
-	m.checkClause(0, clause, syntax.Changing)
-}
-
-// checkClause checks a use of a clause or a head. The module is 0 if none was named.
-func (m *Machine) checkClause(module, clause word, use syntax.Use) {
-	module, head := m.unqualify(module, clause)
-	if head.principal() == functor(atomNeck, 2) {
-		if module != 0 {
-			m.checkGoal(module, head.arg(1), 0, 0)
-		}
-		module, head = m.unqualify(module, head.arg(0))
-	}
-	if !head.is(classCallable) {
-		return
-	}
-	if f, _ := m.callable(head); use == syntax.Changing {
-		m.access(module, f)
-	} else {
-		m.checkUse(module, f, use)
-	}
-}
-
-// access checks a change to f. The module is 0 if none was named.
-func (m *Machine) access(module, f word) {
+// takeApart returns the functor and the arguments of a goal that has no module.
+func (m *Machine) takeApart(goal word) (f word, args []word) {
 	switch {
-	case module == 0 && m.homes[f] == "":
-		return
-	case module == 0:
-		module = m.atoms.word(m.Ops.Maker())
-	case !m.userPred(f).defined() && m.Ops.Home(m.atoms.indicator(f)) == "" && m.atoms.text(module) != m.Ops.Maker():
-		if m.homes == nil {
-			m.homes = map[word]term.Atom{}
+	case goal.isAtom():
+		return functor(goal, 0), nil
+	case !goal.is(classCompound):
+		m.throwType("callable", goal)
+	}
+	return goal.principal(), goal.args()
+}
+
+// putTogether is the inverse of takeApart, and takes any predicate's name.
+func (m *Machine) putTogether(name term.Atom, args []word) word {
+	if len(args) == 0 {
+		return m.atoms.word(name)
+	}
+	return m.newTerm(m.atoms.word(name), args...)
+}
+
+func (m *Machine) qualify(module term.Atom, w word) word {
+	if module == syntax.User {
+		return w
+	}
+	return m.newTerm(atomColon, m.atoms.word(module), w)
+}
+
+// callable returns the functor of the predicate that a goal means, and the goal's arguments.
+func (m *Machine) callable(goal word) (f word, args []word) {
+	module, goal := m.unqualify(0, goal)
+	f, args = m.takeApart(goal)
+	if module == 0 && !m.Ops.Divided() {
+		return f, args
+	}
+	p := m.userPred(m.inModule(module, f))
+	if p.defined() {
+		return p.functor, args
+	}
+	if c := m.relayOf(p).reached(); c != nil {
+		p = c.pred
+	}
+	return p.functor, args
+}
+
+// changeable is callable for a head whose clauses are to be changed, and which is written
+// in the given module. It may mean an imported predicate, but does not fall back on user's.
+func (m *Machine) changeable(module, head word) (f word, args []word) {
+	module, head = m.unqualify(module, head)
+	if f, args = m.takeApart(head); f == functor(atomNeck, 2) {
+		return f, args
+	}
+	f = m.inModule(module, f)
+	if m.Ops.Divided() && !m.userPred(f).defined() {
+		f = m.atoms.functor(flat(m.owner(m.predicateOf(f))))
+	}
+	return f, args
+}
+
+// owner follows imports from p until a predicate is defined.
+func (m *Machine) owner(p syntax.Predicate) syntax.Predicate {
+	for _, p = range m.Ops.Path(p) {
+		if _, imported := m.Ops.Imported(p); !imported || m.defines(p) {
+			break
 		}
-		m.homes[f] = m.atoms.text(module)
 	}
-	m.checkUse(module, f, syntax.Changing)
+	return p
 }
 
-// checkMade raises an error if the text would take a new dynamic predicate for another.
-func (m *Machine) checkMade(f word) {
-	if fault := m.Ops.CheckMade(m.home(f), m.atoms.indicator(f)); fault != nil {
-		culprit := term.New(":", m.home(f), m.atoms.indicator(f).Indicator())
-		panic(raised{formal: permissionError("create", "procedure", culprit), message: fault.Error(), final: true})
+// homeClause is splitClause with a flat head. A clause that is asserted may be for an imported predicate.
+func (m *Machine) homeClause(clause term.Term, asserted bool) (head, body term.Term) {
+	head, body = splitClause(clause)
+	outer, _ := syntax.Unqualified(syntax.User, clause)
+	in, _ := syntax.HeadOf(syntax.User, clause)
+	if outer == syntax.User && in == syntax.User && !m.Ops.Divided() {
+		return head, body
 	}
+	f, _ := term.FunctorOf(head)
+	p := syntax.Predicate{Module: moduleName(in), Functor: f}
+	if asserted {
+		p = m.owner(p)
+	}
+	if from, plain := syntax.Innermost(moduleName(outer), body); from == p.Module || plain == trueAtom {
+		body = plain
+	} else {
+		body = term.New(":", from, plain)
+	}
+	return term.New(flat(p).Name, term.Args(head)...), body
 }
 
-// CheckMade is checkMade for what directives made before all the text had been read.
-func (m *Machine) CheckMade() error {
-	for _, p := range m.preds {
-		if !p.dynamic {
-			continue
+func moduleName(t term.Term) term.Atom {
+	if _, unbound := t.(term.Var); unbound {
+		throw(instantiationError)
+	}
+	name, ok := t.(term.Atom)
+	if !ok {
+		throw(typeError("module", t))
+	}
+	return name
+}
+
+// unflatTerm writes a goal or an indicator that has a flat name with its module.
+func unflatTerm(t term.Term) term.Term {
+	named := t
+	indicator, isIndicator := term.As(t, "/", 2)
+	if isIndicator {
+		named = indicator.Arg(0)
+	}
+	f, _ := term.FunctorOf(named)
+	p := Unflat(f)
+	if p.Module == syntax.User {
+		return t
+	}
+	if t = term.New(p.Name, term.Args(named)...); isIndicator {
+		t = term.New("/", t, indicator.Arg(1))
+	}
+	return syntax.Qualified(p.Module, t)
+}
+
+// unflatFormal does so to the arguments of an error's formal term.
+func unflatFormal(formal term.Term) term.Term {
+	c, ok := formal.(*term.Compound)
+	if !ok {
+		return formal
+	}
+	args := term.Args(c)
+	for i, a := range args {
+		args[i] = unflatTerm(a)
+	}
+	return term.New(c.Name(), args...)
+}
+
+// unflatGoal is unflatTerm for a goal on the heap.
+func (m *Machine) unflatGoal(goal word) word {
+	f, args := m.takeApart(goal)
+	if p := m.predicateOf(f); p.Module != syntax.User {
+		return m.qualify(p.Module, m.putTogether(p.Name, args))
+	}
+	return goal
+}
+
+// flatSpec gives its flat name to the predicate of an indicator, or of the modes of a table.
+func flatSpec(module, spec term.Term) term.Term {
+	f, _ := term.FunctorOf(spec)
+	args := term.Args(spec)
+	if f.Arity == 0 || f.Name == "/" || f.Name == "//" {
+		f = indicated(spec)
+		module, _ = syntax.Unqualified(module, args[0])
+		return flat(syntax.Predicate{Module: moduleName(module), Functor: f}).Indicator()
+	}
+	in := moduleName(module)
+	for i, mode := range args {
+		if join, ok := mode.(*term.Compound); ok && join.Arity() == 1 { // lattice or po
+			args[i] = term.New(join.Name(), syntax.Qualified(in, join.Arg(0)))
 		}
-		if fault := m.Ops.CheckMade(cmp.Or(m.homes[p.functor], m.home(p.functor)), m.atoms.indicator(p.functor)); fault != nil {
-			return fault
-		}
 	}
-	return nil
+	return term.New(flat(syntax.Predicate{Module: in, Functor: f}).Name, args...)
 }
 
-func (m *Machine) checkUse(module, f word, use syntax.Use) {
-	if why := m.hidden(module, f, use); why != "" {
-		culprit := term.New(":", m.atoms.text(module), m.atoms.indicator(f).Indicator())
-		panic(raised{formal: permissionError("access", "procedure", culprit), message: why, final: true})
+// Shown returns a flat name as people write it, Module:Name, in one atom.
+func Shown(f term.Functor) term.Functor {
+	if p := Unflat(f); p.Module != syntax.User {
+		f.Name = p.Module + ":" + p.Name
 	}
+	return f
 }
 
-func (m *Machine) hidden(module, f word, use syntax.Use) string {
-	if use != syntax.Changing && !m.userPred(f).defined() {
-		return ""
+// inRunningModule gives a goal the module of the clause that has called the running built-in.
+func (m *Machine) inRunningModule(goal word) word {
+	if m.at == 0 || at[instr](m.at).rule == nil {
+		return goal
 	}
-	return m.Ops.Hidden(m.atoms.text(module), m.home(f), m.atoms.indicator(f), use)
-}
-
-func (m *Machine) home(f word) term.Atom {
-	return cmp.Or(m.Ops.Home(m.atoms.indicator(f)), m.homes[f], m.Ops.Maker())
-}
-
-// checkDeclaration is checkAccess for the predicates of a declaration.
-func (m *Machine) checkDeclaration(specs term.Term) {
-	syntax.EachSpecified(nil, specs, func(module term.Term, f term.Functor) {
-		if name, ok := module.(term.Atom); ok && 0 <= f.Arity && f.Arity < maxRegisters {
-			m.access(m.atoms.word(name), m.atoms.functor(f))
-		}
-	})
+	f, _ := term.FunctorOf(at[instr](m.at).rule.head)
+	return m.qualify(Unflat(f).Module, goal)
 }

@@ -33,9 +33,6 @@ func tnot(m *Machine, _ *instr) *instr {
 
 // tableCalled spreads the goal in the first register, and returns its table.
 func (m *Machine) tableCalled(extra int, action term.Atom) *table {
-	if m.x[0].isQualified() {
-		m.checkGoal(atomNil, m.x[0], 0, 0)
-	}
 	f := m.spread(extra)
 	p := m.visible(f)
 	if p == nil && m.at != 0 && at[instr](m.at).rule != nil && at[instr](m.at).rule.library {

@@ -1,5 +1,7 @@
 package machine
 
+import "github.com/pleat/pleat/engine/term"
+
 // A pred is a predicate. The user's and the library's are separate, so a user's
 // definition overrides the library's everywhere but inside the library.
 type pred struct {
@@ -18,7 +20,8 @@ type pred struct {
 	readers []*pred // the tabled predicates whose tables depend on it
 	watch   *watch  // nil until a table reads or changes it
 
-	prepare instr // the entry while there is no other
+	relay   *relay // once it has been needed
+	prepare instr  // the entry while there is no other
 }
 
 // predCost is roughly what a predicate takes on Go's heap.
@@ -33,7 +36,7 @@ func newPred(f word) *pred {
 
 func (p *pred) defined() bool { return !p.abolished && (p.declared || p.clauses.alive() > 0) }
 
-func (p *pred) forgetCode() { p.entry, p.resolver = &p.prepare, nil }
+func (p *pred) forgetCode() { p.entry, p.resolver, p.relay = &p.prepare, nil, nil }
 
 func (m *Machine) userPred(f word) *pred {
 	if cached := m.recent[f>>32%word(len(m.recent))]; cached != nil && cached.functor == f {
@@ -67,15 +70,33 @@ func (m *Machine) visible(f word) *pred {
 	if p := m.userPred(f); p.defined() {
 		return p
 	}
-	if name := m.atoms.indicator(f); isInternal(name) || m.Ops.Unloaded(name) != "" {
+	if r := m.relayOf(m.userPred(f)); r != nil {
+		if c := m.target(r); c != nil {
+			return c.pred
+		}
 		return nil
 	}
-	return m.libraryPred(f)
+	return m.publicPred(m.atoms.indicator(f))
 }
 
-// prepare compiles a predicate at its first call.
+// publicPred returns a built-in or library predicate that a program may call, or nil.
+func (m *Machine) publicPred(name term.Functor) *pred {
+	if isInternal(name) || m.Ops.Unloaded(name) != "" {
+		return nil
+	}
+	return m.libraryPred(m.atoms.functor(name))
+}
+
+// prepare is the entry of a predicate that has not been called yet, or that has a relay.
 func prepare(m *Machine, in *instr) *instr {
-	p := in.pred
+	if r := m.relayOf(in.pred); r != nil {
+		return m.follow(in.pred, r, r.module)
+	}
+	return m.enter(in.pred)
+}
+
+// enter compiles a predicate, and returns its entry.
+func (m *Machine) enter(p *pred) *instr {
 	switch {
 	case p.table != nil:
 		p.entry = &p.table.call

@@ -41,7 +41,7 @@ func (s *sampler) pause()  { s.owed += time.Since(s.since) }
 
 func (s *sampler) take(running term.Functor) {
 	s.pause()
-	s.Spent(running, s.owed)
+	s.Spent(Shown(running), s.owed)
 	s.owed = 0
 	s.due.Store(false)
 	s.timer.Reset(sampleEvery)

@@ -50,6 +50,7 @@ type Program struct {
 	environment
 	provenance
 	transactions
+	moduleState
 	notes *journal // that which all queries share, under Record
 
 	reclaiming

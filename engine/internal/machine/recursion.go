@@ -3,7 +3,6 @@ package machine
 import (
 	"slices"
 
-	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 )
 
@@ -28,7 +27,7 @@ func (m *Machine) recursionOf(t *table) *recursion {
 		g.caller = g.todo[i]
 		for _, r := range g.caller.clauses.rules {
 			if r != nil {
-				g.addGoal(r.body, 0, g.caller.table != nil && g.caller.table.moded != nil)
+				g.addGoal(m.linkedBody(r), 0, g.caller.table != nil && g.caller.table.moded != nil)
 			}
 		}
 	}
@@ -78,7 +77,7 @@ func (g *callGraph) addGoal(goal term.Term, extra int, committed bool) (cuts boo
 	case f.Name == ":" || f.Name == ">>" || f.Name == "phrase" || f.Name == "apply":
 		g.callsUnknown = true
 	}
-	positions, extra := syntax.GoalArguments(f)
+	positions, extra := GoalArguments(f)
 	waits := f.Name == "call" || f.Name == "tnot" || f.Name == "not_exists" || f.Name == "sk_not"
 	for _, i := range positions {
 		if 0 <= i && i < len(args) {

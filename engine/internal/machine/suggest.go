@@ -2,6 +2,7 @@ package machine
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -11,7 +12,8 @@ import (
 )
 
 // Suggest returns a hint about a predicate that does not exist, or "".
-func (m *Machine) Suggest(f term.Functor) string {
+func (m *Machine) Suggest(unknown syntax.Predicate) string {
+	f := unknown.Functor
 	if f.Name == "//" {
 		return "// does not start a comment in Prolog: use % or /* */"
 	}
@@ -20,9 +22,14 @@ func (m *Machine) Suggest(f term.Functor) string {
 	}
 	var known []term.Functor
 	for _, p := range m.preds {
-		if p.defined() {
-			known = append(known, m.atoms.indicator(p.functor))
+		if !p.defined() {
+			continue
 		}
+		other := m.predicateOf(p.functor)
+		if other.Functor == f {
+			return fmt.Sprintf("module %s has one: export and import it, or write %[1]s: before the goal", syntax.Format(other.Module))
+		}
+		known = append(known, other.Functor)
 	}
 	for _, k := range systemPredicates() {
 		if m.Ops.Unloaded(k) == "" {

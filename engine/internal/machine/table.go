@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/pleat/pleat/engine/internal/memory"
+	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 )
 
@@ -107,7 +108,7 @@ func (p *Program) tabled(pr *pred) *table {
 // DeclareTables obeys a table directive, even in a program with a table/1 of its own.
 func (m *Machine) DeclareTables(specs term.Term) error {
 	m.at = 0
-	return m.protect(func() { eachDeclared(specs, declared{}, m.declareTable) })
+	return m.protect(func() { eachDeclared(syntax.User, specs, declared{}, m.declareTable) })
 }
 
 // findSubgoal returns the subgoal for the call in the registers, which it

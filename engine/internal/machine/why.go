@@ -191,6 +191,7 @@ func (m *Machine) noteAnswer(goal word, s *subgoalNote) int {
 func (m *Machine) kindOf(goal word) term.Atom {
 	f, _ := m.callable(goal)
 	switch p, name := m.userPred(f), m.atoms.indicator(f); {
+	case m.Ops.Divided() && m.Ops.Meta("", Unflat(name)) == syntax.Transparent:
 	case p.table != nil:
 		return "tabled"
 	case p.defined() && p.foreign == nil:

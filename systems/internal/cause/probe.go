@@ -33,8 +33,11 @@ type probe struct {
 	processes, collections []place
 }
 
-// newProbe returns nil if the engine cannot load the file.
+// newProbe returns nil if the engine cannot load the file, or if names do not tell its predicates apart.
 func newProbe(ctx context.Context, file *statement.File, states []term.Term) *probe {
+	if written.Ambiguous(file) {
+		return nil
+	}
 	p := &probe{ctx: ctx, file: file, engine: engine.New(engine.Options{Memory: maxMemory}), states: states}
 	p.engine.Ops().Adopt(file.Ops)
 	if p.engine.Load(budget.Ration(ctx, loadPolls), file.Clauses) != nil {

@@ -14,6 +14,9 @@ import (
 func (p *Program) copyModel(model []syntax.Clause) {
 	var previous term.Functor
 	for i, c := range model {
+		if d, ok := term.As(c.Term, ":-", 1); ok && isAboutModules(d.Arg(0)) {
+			continue
+		}
 		f := written.Predicate(c)
 		p.avoid(c.Term)
 		if i > 0 && f != previous {
@@ -22,6 +25,12 @@ func (p *Program) copyModel(model []syntax.Clause) {
 		previous = f
 		p.model.WriteString(layOut(c) + "\n")
 	}
+}
+
+// isAboutModules is true of the directives that mean nothing once all modules are in one file.
+func isAboutModules(directive term.Term) bool {
+	f, _ := term.FunctorOf(directive)
+	return f == term.Functor{Name: "module", Arity: 2} || f == term.Functor{Name: "export", Arity: 1}
 }
 
 // avoid keeps every name in some terms from the translation. Heads are not

@@ -26,7 +26,10 @@ func Outermost(file *statement.File, t term.Term) Op {
 	name, _ := term.FunctorOf(t)
 	own := term.Functor{Name: name.Name, Arity: 3}
 	op, ok := quantifiers[name]
-	if _, asserted := file.Ops.Accessed(own); !ok || asserted || file.Defines(own) {
+	if !ok {
+		return Operator(name, false)
+	}
+	if _, asserted := file.Accessed(own); asserted || file.Defines(own) {
 		return Operator(name, false)
 	}
 	return op

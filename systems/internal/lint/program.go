@@ -24,6 +24,7 @@ type Text struct {
 	open map[term.Functor]bool
 	// assertsUnknown says that some assert is given a variable.
 	assertsUnknown bool
+	ambiguous      bool // see [written.Ambiguous]: no warning could be trusted
 
 	// These are filled on demand.
 	mentions           map[term.Functor][]term.Functor
@@ -35,7 +36,7 @@ type Text struct {
 func Read(file *statement.File) *Text {
 	t := &Text{
 		file: file, clauses: map[term.Functor][]*syntax.Clause{}, arities: map[term.Atom][]int{},
-		open: map[term.Functor]bool{}, mentions: map[term.Functor][]term.Functor{},
+		open: map[term.Functor]bool{}, mentions: map[term.Functor][]term.Functor{}, ambiguous: written.Ambiguous(file),
 	}
 	for i, c := range file.Clauses {
 		var body term.Term

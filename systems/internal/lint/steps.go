@@ -43,7 +43,7 @@ const stepsText = `
 // Steps returns the watch for a transition relation. It has no clauses if there is no table.
 func (t *Text) Steps(trans term.Functor) *Steps {
 	s := &Steps{}
-	if t.translated() || t.open[trans] || t.isData(trans) {
+	if t.translated() || t.ambiguous || t.open[trans] || t.isData(trans) {
 		return s
 	}
 	w := watch{Text: t, tabled: t.tabled(), calls: map[term.Functor][]term.Functor{}}
@@ -68,7 +68,7 @@ func (t *Text) Steps(trans term.Functor) *Steps {
 	for _, p := range order {
 		for _, c := range copies[p] {
 			if head, body := written.Split(c); tables[p] && !unwatched[p] && !refuses(body) {
-				c.Term = term.New(":-", head, term.New(",", term.New("$mark", term.Int(len(s.rows)), term.Args(head)[p.Arity]), body))
+				c = written.Rule(head, term.New(",", term.New("$mark", term.Int(len(s.rows)), term.Args(head)[p.Arity]), body), c)
 				s.rows = append(s.rows, row{table: p, pos: c.Pos})
 			}
 			s.Clauses = append(s.Clauses, c)
@@ -134,7 +134,7 @@ func (w *watch) copies(p term.Functor) (copies []syntax.Clause) {
 	for _, c := range w.clauses[p] {
 		head, body := written.Split(*c)
 		rows := term.Var(term.Span(c.Term))
-		copies = append(copies, syntax.Clause{Term: term.New(":-", watched(head, rows), w.body(p, body, rows)), Pos: c.Pos})
+		copies = append(copies, written.Rule(watched(head, rows), w.body(p, body, rows), *c))
 	}
 	return copies
 }

@@ -20,7 +20,7 @@ func (t *Text) Warnings(claims []statement.Claim) [][]Warning {
 	if words := t.file.Words; words != nil && len(claims) > 0 {
 		found[0] = words.Doubts
 	}
-	if t.translated() || len(claims) == 0 {
+	if t.translated() || t.ambiguous || len(claims) == 0 {
 		return found
 	}
 	slips := t.clauseSlips()

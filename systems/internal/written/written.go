@@ -21,7 +21,7 @@ func split(clause term.Term) (head, body term.Term) {
 	return head, body
 }
 
-// unqualified drops the names of modules, as the engine does.
+// unqualified drops the names of modules.
 func unqualified(t term.Term) term.Term {
 	for q, ok := term.As(t, ":", 2); ok; q, ok = term.As(t, ":", 2) {
 		t = q.Arg(1)

@@ -9,44 +9,42 @@ retractall(Head) :-
     ).
 
 abolish(Indicator) :-
-    '$indicator'(Indicator, Name, Arity, Head, Qualified),
+    '$indicator'(user, Indicator, Module, Name/Arity),
     must_be(nonvar, Name), must_be(nonvar, Arity), must_be(atom, Name), must_be(integer, Arity), functor(Head, Name, Arity),
-    ( '$properties'(Head, []) -> true ; retractall(Qualified), '$undefine'(Head) ).
+    ( '$properties'(Module:Head, []) -> true ; retractall(Module:Head), '$undefine'(Module:Head) ).
 abolish(Name, Arity) :- abolish(Name/Arity).
 
-% Qualified is Head within the modules that the indicator names.
-'$indicator'(Indicator, Name, Arity, Head, Qualified) :-
-    (   var(Indicator) -> Qualified = Head
-    ;   ( Indicator = M:Inner ; Indicator = Left/Right, nonvar(Left), Left = M:Plain, Inner = Plain/Right )
-    ->  Qualified = M:Within, '$indicator'(Inner, Name, Arity, Head, Within)
-    ;   Indicator = Name/Arity -> Qualified = Head
-    ;   Indicator = Name//Fewer, integer(Fewer) -> Arity is Fewer + 2, Qualified = Head
+% Takes the modules off an indicator that is written in Outer.
+'$indicator'(Outer, Indicator, Module, Plain) :-
+    (   var(Indicator) -> Module = Outer, Plain = Indicator
+    ;   ( Indicator = M:Inner ; Indicator = Left/Right, nonvar(Left), Left = M:Name, Inner = Name/Right )
+    ->  '$indicator'(M, Inner, Module, Plain)
+    ;   Indicator = _/_ -> Module = Outer, Plain = Indicator
+    ;   Indicator = Name//Fewer, integer(Fewer) -> Arity is Fewer + 2, Module = Outer, Plain = Name/Arity
     ;   type_error(predicate_indicator, Indicator)
     ).
 
 current_predicate(Indicator) :-
-    '$indicator'(Indicator, Name, Arity, Head, Qualified),
+    '$indicator'(user, Indicator, Module, Name/Arity),
     ( ( var(Name) ; atom(Name) ), ( var(Arity) ; integer(Arity), Arity >= 0 ) -> true ; type_error(predicate_indicator, Indicator) ),
-    (   atom(Name), integer(Arity)
-    ->  Arity < 1024, functor(Head, Name, Arity), '$properties'(Head, Properties), memberchk(number_of_clauses(_), Properties)
-    ;   '$predicates'(All), member(Name/Arity, All), functor(Head, Name, Arity)
-    ),
-    '$seen_from'(Qualified),
-    ( '$unqualified'(Indicator, Spec), var(Spec) -> Spec = Name/Arity ; true ).
+    (   var(Module) -> '$predicates'(All), member(Module:Name/Arity, All)
+    ;   atom(Name), integer(Arity) -> Arity < 1024, functor(Head, Name, Arity), '$home'(Module:Head, _)
+    ;   '$predicates'(All), member(Home:Name/Arity, All), functor(Head, Name, Arity), '$home'(Module:Head, Home:Name)
+    ).
 current_predicate(Name, Qualified) :-
-    '$unqualified'(Qualified, Head),
+    '$unqualified'(user, Qualified, Module, Head),
     ( var(Head) -> true ; functor(Head, Name, Arity) ), ( var(Name) -> true ; atom(Name) ),
-    current_predicate(Name/Arity), functor(Head, Name, Arity), '$seen_from'(Qualified).
+    current_predicate(Module:Name/Arity), functor(Head, Name, Arity).
 
 predicate_property(Qualified, Property) :-
-    '$unqualified'(Qualified, Head),
-    ( var(Head) -> current_predicate(_, Head) ; true ),
-    '$seen_from'(Qualified), '$properties'(Head, Properties),
+    '$unqualified'(user, Qualified, Module, Head),
+    ( nonvar(Module), nonvar(Head) -> true ; current_predicate(_, Module:Head) ),
+    '$properties'(Module:Head, Properties),
     ( var(Property) -> member(Property, Properties) ; memberchk(Property, Properties) ).
 
-'$unqualified'(Qualified, Term) :- ( nonvar(Qualified), Qualified = _:Inner -> '$unqualified'(Inner, Term) ; Term = Qualified ).
-
-'$seen_from'(Qualified) :- ( Qualified = M:Head, var(M) -> '$home'(Head, M) ; '$in_sight'(Qualified) ).
+% As strip_module/3, but a module may be a variable.
+'$unqualified'(Outer, Qualified, Module, Term) :-
+    ( nonvar(Qualified), Qualified = M:Inner -> '$unqualified'(M, Inner, Module, Term) ; Module = Outer, Term = Qualified ).
 
 dynamic(Specs, Options) :-
     must_be(list, Options),

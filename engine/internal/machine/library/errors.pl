@@ -11,7 +11,7 @@ resource_error(What) :- throw(error(resource_error(What), _)).
 representation_error(What) :- throw(error(representation_error(What), _)).
 syntax_error(What) :- throw(error(syntax_error(What), _)).
 
-assertion(Goal) :- ( \+ catch(Goal, _, fail) -> throw(error(assertion_failed(user:Goal), _)) ; true ).
+assertion(Goal) :- ( \+ catch(Goal, _, fail) -> strip_module(Goal, M, Plain), throw(error(assertion_failed(M:Plain), _)) ; true ).
 
 must_be(Type, X) :- ( is_of_type(Type, X) -> true ; '$is_not'(Type, X) ).
 

@@ -77,7 +77,7 @@ op(Priority, Kind, Qualified) :-
     forall(member(Name, List), '$op'(Priority, Kind, Name)).
 
 current_op(Priority, Kind, Qualified) :-
-    '$unqualified'(Qualified, Name),
+    '$unqualified'(user, Qualified, _, Name),
     ( var(Priority) -> true ; '$operator_priority'(1, Priority) ),
     ( var(Kind) -> true ; '$operator_kind'(Kind) ),
     ( var(Name) -> true ; must_be(atom, Name) ),

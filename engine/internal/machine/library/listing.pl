@@ -2,17 +2,20 @@
 
 listing :- forall(current_predicate(Indicator), listing(Indicator)).
 listing(Qualified) :-
-    strip_module(Qualified, _, Spec), must_be(nonvar, Spec),
-    (   is_list(Spec) -> forall(member(One, Spec), listing(One))
+    '$unqualified'(user, Qualified, Module, Spec), must_be(nonvar, Spec),
+    (   is_list(Spec) -> forall(member(One, Spec), listing(Module:One))
     ;   ( Spec = Name/Arity -> true ; Spec = Name//Less -> Arity is Less + 2 ; Name = Spec ),
-        forall(current_predicate(Name/Arity), '$list_clauses'(Name, Arity))
+        ( \+ current_predicate(Module:Name/Arity) -> true ; From = Module ), % or else any module's
+        forall(current_predicate(From:Name/Arity), '$list_clauses'(Module, From, Name, Arity))
     ).
 
-'$list_clauses'(Name, Arity) :-
-    functor(Head, Name, Arity),
-    ( predicate_property(Head, dynamic) -> format(':- dynamic ~q.~n~n', [Name/Arity]) ; true ),
-    ( predicate_property(Head, tabled) -> format(':- table ~q.~n~n', [Name/Arity]) ; true ),
-    forall(clause(Head, Body), portray_clause((Head :- Body))), nl.
+% A predicate of another module than the one that was asked for is written with it.
+'$list_clauses'(Asked, From, Name, Arity) :-
+    functor(Head, Name, Arity), '$home'(From:Head, Home:_),
+    ( Home == Asked -> Shown = Head, Indicator = Name/Arity ; Shown = Home:Head, Indicator = Home:Name/Arity ),
+    ( predicate_property(From:Head, dynamic) -> format(':- dynamic ~q.~n~n', [Indicator]) ; true ),
+    ( predicate_property(From:Head, tabled) -> format(':- table ~q.~n~n', [Indicator]) ; true ),
+    forall(clause(From:Head, Body), portray_clause((Shown :- Body))), nl.
 
 portray_clause(Clause) :- portray_clause(current_output, Clause).
 portray_clause(Out, Clause) :-

@@ -2,9 +2,9 @@
 
 phrase(Body, List) :- phrase(Body, List, []).
 phrase(Body, List, Rest) :-
-    ( var(Body) -> instantiation_error(Body) ; true ),
+    ( strip_module(Body, _, Inner), var(Inner) -> instantiation_error(Body) ; true ),
     '$list_start'(List), '$list_start'(Rest),
-    (   callable(Body), functor(Body, Name, _), \+ '$grammar_control'(Name)
+    (   strip_module(Body, _, Plain), callable(Plain), functor(Plain, Name, _), \+ '$grammar_control'(Name)
     ->  call(Body, List, Rest)
     ;   '$grammar_body'(Body, List, Rest, Goal), call(Goal)
     ).

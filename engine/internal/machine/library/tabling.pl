@@ -4,18 +4,20 @@
 undefined :- tnot(undefined).
 
 abolish_table_pred(Spec) :-
-    strip_module(Spec, _, Plain), must_be(callable, Plain),
-    (   ( Plain = _/_ ; Plain = _//_ ) -> '$indicator'(Spec, Name, Arity, _, _) ; functor(Plain, Name, Arity) ),
-    functor(Head, Name, Arity), abolish_table_subgoals(Head).
+    strip_module(Spec, Outer, Plain), must_be(callable, Plain),
+    (   ( Plain = _/_ ; Plain = _//_ ) -> '$indicator'(Outer, Plain, Module, Name/Arity) ; Module = Outer, functor(Plain, Name, Arity) ),
+    functor(Head, Name, Arity), abolish_table_subgoals(Module:Head).
 abolish_table_call(Goal) :- abolish_table_subgoals(Goal).
 abolish_module_tables(Module) :-
-    must_be(atom, Module), forall((current_predicate(_, Home:Head), Home == Module), abolish_table_subgoals(Head)).
+    must_be(atom, Module), forall((current_predicate(_, Home:Head), Home == Module), abolish_table_subgoals(Home:Head)).
 abolish_private_tables :- abolish_all_tables.
 
 % A table has no handle, so its subgoal stands for it.
 current_table(Qualified, Handle) :-
-    strip_module(Qualified, _, Goal),
-    ( var(Goal) -> '$subgoals'(Goals), member(Goal, Goals) ; '$has_table'(Goal) ),
+    '$unqualified'(user, Qualified, Module, Goal),
+    (   nonvar(Module), nonvar(Goal) -> '$has_table'(Module:Goal)
+    ;   '$subgoals'(Goals), member(Found, Goals), strip_module(Found, Module, Goal)
+    ),
     copy_term(Goal, Handle).
 
 call_delays(Goal, Condition) :-
@@ -73,7 +75,7 @@ sk_not(Goal) :- not_exists(Goal).
     ( call(Before, Old, New) -> Kept = Old ; Kept = New ).
 
 '$closure'(Spec, Arity, Name) :-
-    (   Spec = _:Inner    -> '$closure'(Inner, Arity, Name)
+    (   Spec = M:Inner    -> Name = M:Plain, '$closure'(Inner, Arity, Plain)
     ;   Spec = Name/Arity -> true
     ;   functor(Spec, Name, Arity) -> true
     ;   Name = Spec

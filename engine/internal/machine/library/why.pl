@@ -8,7 +8,8 @@
 '$why_query'(Goal, Try) :- '$why_call'(Goal, Try, Proof, []), '$why_limit'(Proof, Kept), '$why_keep'(Try, Kept).
 
 % This stands in for the clauses of every tabled predicate.
-'$why_tabled'(Goal) :-
+'$why_tabled'(Head) :-
+    '$reach'(Head, Goal),
     '$why_open'(Goal, Subgoal, Call),
     '$why_clause'(Goal, Call, Step),
     '$why_limit'([Step], [Kept]),
@@ -36,7 +37,7 @@
     (   Body0 == true
     ->  Proof = []
     ;   '$why_try'(Call, Position, Try),
-        '$why_body'(Body0, Body, Cuts),
+        ( '$home'(Goal, Home:_), Home \== user -> '$why_body'(Home:Body0, Body, Cuts) ; '$why_body'(Body0, Body, Cuts) ),
         (   var(Cuts)
         ->  '$why'(Body, Try, Proof, [], _)
         ;   '$why_stops'(Body, Stopping),
@@ -65,12 +66,29 @@
 '$why_body'(G, call(G), _) :- var(G), !.
 '$why_body'(!, !, yes) :- !.
 '$why_body'((A0, B0), (A, B), Cuts) :- !, '$why_body'(A0, A, Cuts), '$why_body'(B0, B, Cuts).
-'$why_body'((A0 ; B0), (A ; B), Cuts) :- !, '$why_body'(A0, A, Cuts), '$why_body'(B0, B, Cuts).
+'$why_body'((A0 ; B0), (A ; B), Cuts) :- !,
+    ( subsumes_term(_:_, A0) -> '$why_body'((true, A0), A, Cuts) ; '$why_body'(A0, A, Cuts) ), % it has no else
+    '$why_body'(B0, B, Cuts).
 '$why_body'((If -> B0), (If -> B), Cuts) :- !, '$why_body'(B0, B, Cuts).
 '$why_body'((If *-> B0), (If *-> B), Cuts) :- !, '$why_body'(B0, B, Cuts).
-'$why_body'(M:G0, ('$why_module'(M:G0), G), Cuts) :- !, '$why_body'(G0, G, Cuts).
+'$why_body'(M:G0, G, Cuts) :- !,
+    (   \+ atom(M) -> G = call(M:G0)
+    ;   '$why_inwards'(G0, M, G1) -> '$why_body'(G1, G, Cuts)
+    ;   G = M:G0
+    ).
 '$why_body'('$why_stop', true, _) :- !.
 '$why_body'(G, G, _).
+
+% Moves a module to the parts of a control construct.
+'$why_inwards'(G, M, call(M:G)) :- var(G), !.
+'$why_inwards'(!, _, !).
+'$why_inwards'(true, _, true).
+'$why_inwards'(N:G, _, N:G).
+'$why_inwards'((A, B), M, (M:A, M:B)).
+'$why_inwards'((A ; B), M, (Left ; M:B)) :-
+    ( ( subsumes_term((_ -> _), A) ; subsumes_term((_ *-> _), A) ) -> '$why_inwards'(A, M, Left) ; Left = M:A ).
+'$why_inwards'((A -> B), M, (M:A -> M:B)).
+'$why_inwards'((A *-> B), M, (M:A *-> M:B)).
 
 % Puts a stop on each path through a body where no cut can follow any more.
 '$why_stops'(G, ('$why_stop', G)) :- '$why_body'(G, _, Cuts), var(Cuts), !.
@@ -91,7 +109,6 @@
 '$why'(true, _, P, P, _) :- !.
 '$why'(!, _, P, P, cut-true) :- !.
 '$why'('$why_stop', _, P, P, stop-true) :- !.
-'$why'('$why_module'(Goal), _, P, P, _) :- !, '$in_module'(Goal, 0).
 '$why'((A, B), Try, P0, P, Rest) :- !,
     '$why'(A, Try, P0, P1, Early),
     ( var(Early) -> '$why'(B, Try, P1, P, Rest) ; Early = Stop-Goals, P1 = P, Rest = Stop-(Goals, B) ).
@@ -113,7 +130,8 @@
     ( '$why_call'(If, Try, P0, P1) -> '$why'(Then, Try, P1, P, Rest) ).
 '$why'((If *-> Then), Try, P0, P, Rest) :- !,
     '$why_call'(If, Try, P0, P1), '$why'(Then, Try, P1, P, Rest).
-'$why'(Goal, Try, P0, P, _) :-
+'$why'(Written, Try, P0, P, _) :-
+    '$reach'(Written, Goal),
     '$why_kind'(Goal, Kind),
     (   Kind == builtin, '$why_meta'(Goal, Meta)
     ->  '$why_meta'(Meta, Try, P0, P)
@@ -161,8 +179,8 @@
 
 '$why_extend'(G, Args, Goal) :-
     callable(G),
-    (   G = _:Inner
-    ->  length(Args, Extra), '$in_module'(G, Extra), '$why_extend'(Inner, Args, Goal)
+    (   G = M:Inner
+    ->  atom(M), Goal = M:Extended, '$why_extend'(Inner, Args, Extended)
     ;   G =.. Front, append(Front, Args, All), Goal =.. All
     ).
 

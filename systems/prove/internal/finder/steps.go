@@ -27,6 +27,7 @@ func (p *Finder) idleSteps(ctx context.Context, trans term.Functor, states []ter
 	}
 	e := engine.New(engine.Options{Memory: stepMemory})
 	defer e.Close()
+	e.Ops().Adopt(p.file.Ops)
 	if e.Load(ctx, p.file.Clauses) != nil || e.Load(ctx, steps.Clauses) != nil {
 		return nil
 	}

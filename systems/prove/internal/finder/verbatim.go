@@ -57,7 +57,7 @@ func (job Job) misspelt(ctx context.Context, p term.Functor, survey verbatim.Sur
 	e := engine.New(engine.Options{})
 	defer e.Close()
 	undefined := func(q term.Functor) bool {
-		if _, changed := job.File.Ops.Accessed(q); changed || statement.Suggest(syntax.Format(q.Indicator()), names) == "" {
+		if _, changed := job.File.Accessed(q); changed || statement.Suggest(syntax.Format(q.Indicator()), names) == "" {
 			return false
 		}
 		rows, err := e.Query(ctx, "predicate_property(?, defined)", terms.MostGeneral(q))

@@ -62,6 +62,7 @@ func (p *Finder) newWatch(ctx context.Context, strict bool) *watch {
 		return nil
 	}
 	w.Engine = engine.New(engine.Options{Memory: stepMemory})
+	w.Ops().Adopt(p.file.Ops)
 	if w.Load(ctx, clauses) != nil || w.Consult(ctx, syntax.Source{Name: "watch", Data: []byte(watchText)}) != nil {
 		w.Close()
 		return nil
@@ -79,6 +80,8 @@ func (w *watch) wrap(goal term.Term, text syntax.Clause) term.Term {
 			args[i] = w.wrap(arg, text)
 		}
 		return term.New(p.Name, args...)
+	case ":/2":
+		return term.New(p.Name, args[0], w.wrap(args[1], text))
 	case "findall/3", "aggregate_all/3":
 		return term.New(p.Name, args[0], w.wrap(args[1], text), args[2])
 	case "{}/1", "#=/2", `#\=/2`, "#</2", "#=</2", "#>/2", "#>=/2":

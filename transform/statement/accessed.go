@@ -1,0 +1,33 @@
+package statement
+
+import (
+	"slices"
+
+	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/engine/term"
+)
+
+var changers = []term.Atom{
+	"assert", "asserta", "assertz", "retract", "retractall", "incr_assert", "incr_asserta", "incr_assertz", "incr_retract", "incr_retractall",
+}
+
+// Accessed returns the first clause or directive that is seen to change the clauses of p, in any module.
+func (f *File) Accessed(p term.Functor) (at syntax.Pos, found bool) {
+	for _, c := range f.Clauses {
+		_, isDirective := term.As(c.Term, ":-", 1)
+		eachPart(c.Term, func(part term.Term) {
+			switch call, _ := term.FunctorOf(part); {
+			case call.Arity == 1 && slices.Contains(changers, call.Name):
+				_, head := syntax.HeadOf(nil, term.Args(part)[0])
+				changed, _ := term.FunctorOf(head)
+				found = found || changed == p
+			case call.Arity > 0 && (call.Name == "abolish" || call.Name == "dynamic" && !isDirective):
+				syntax.EachSpecified(nil, term.Args(part)[0], func(_ term.Term, changed term.Functor) { found = found || changed == p })
+			}
+		})
+		if found {
+			return c.Pos, true
+		}
+	}
+	return at, false
+}
