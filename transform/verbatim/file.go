@@ -314,7 +314,7 @@ func (f *File) branches(goal term.Term) []term.Term {
 func (f *File) helper(owner term.Functor, args []term.Term, goal term.Term, branches []term.Term) term.Term {
 	name := owner.Name
 	for n := len(f.predicates[owner].helpers) + 1; f.names[name]; n++ {
-		name = term.Atom(fmt.Sprintf("%s_case%d", owner.Name, n))
+		name = term.Atom(fmt.Sprintf("%s_case%d", string(owner.Name), n))
 	}
 	head := term.New(name, args...)
 	own := f.declare(functor(head))
