@@ -130,6 +130,7 @@ func (m *Machine) AddClause(c syntax.Clause) error {
 			m.poll()
 		}
 		m.steps++
+		m.makeRoom()
 		p := m.definable(m.atoms.functor(f))
 		m.touch(p)
 		m.addClause(p, head, body, c.Pos, false)

@@ -27,6 +27,21 @@
 // residual program is solved once, at completion. No table is incomplete between
 // two answers of a query, so open queries can share the tables.
 //
+// # Garbage
+//
+// The heap has a sliding collector (collect.go). Atoms, stored terms, code and
+// predicates that were only mentioned never move, and are marked conservatively and
+// swept (reclaim.go). That happens only at a safe point: a call or a return,
+// [Program.Acquire], [Machine.Release], and between two clauses of a load. So a
+// built-in may keep words in Go's variables.
+//
+// Elsewhere a word is safe in the pool, on the stacks of an open machine, and in
+// whatever the program or such a machine leads to through fields, pointers, slices
+// and maps, if its type is word. It is not safe in a closure, behind a foreign
+// interface or outside this package. A struct that keeps words in another form must
+// be a [hider]. A map keeps its keys alive, so a cache must be bounded, or be emptied
+// by [Program.reclaim]. A store that has had a fork is never collected.
+//
 // # Errors
 //
 // A built-in raises a Prolog error by panicking. [Machine.Next] recovers it as a

@@ -22,6 +22,7 @@ func (m *Machine) FactAdder(f term.Functor) (add func(args []term.Term, pos synt
 			if m.steps++; m.steps%1024 == 0 {
 				m.poll()
 			}
+			m.makeRoom()
 			m.row = m.row[:0]
 			for _, a := range args {
 				m.row = append(m.row, m.constant(a))

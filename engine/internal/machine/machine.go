@@ -32,12 +32,12 @@ type Machine struct {
 	constraints *constraints // nil until they are needed
 	queryState
 	foreignCalls
-	journal     *journal // nil unless the query takes notes for explanations
-	ownsJournal bool     // no other query shares it
-	image       imaging
-	packing     packing
-	orbits      *orbits // nil unless states have a symmetry
-	ctx         context.Context
+	journal *journal // nil unless the query takes notes for explanations
+	inquiry *Inquiry // which keeps words, so the collector must find it
+	image   imaging
+	packing packing
+	orbits  *orbits // nil unless states have a symmetry
+	ctx     context.Context
 
 	start     *instr // of a query that has not run yet
 	collectAt word
@@ -138,11 +138,11 @@ func (m *Machine) Release() {
 	p.open = slices.DeleteFunc(p.open, func(o *Machine) bool { return o == m })
 	p.sweepRetired()
 	m.constraints = nil
-	if !p.exhausted && m.heap.Size()+m.frames.Size()+m.choices.Size() <= maxIdleStacks && len(p.idle) < 4 {
+	if !p.needsShrinking() && m.heap.Size()+m.frames.Size()+m.choices.Size() <= maxIdleStacks && len(p.idle) < 4 {
 		m.ctx, p.idle = nil, append(p.idle, m)
 		return
 	}
-	if m.free(); p.exhausted {
+	if m.free(); p.needsShrinking() {
 		p.Shrink()
 	}
 }

@@ -16,15 +16,15 @@ type reclaiming struct {
 
 	alarmed   bool  // the next call or return has to tidy
 	exhausted bool  // the limit has been reached since the last Shrink
+	undoing   bool  // it was reached in a transaction, which will leave garbage when it is undone
 	survived  int64 // the holdings after the last collection
 	allowance int64 // how much they may grow before the next
 	pressAt   int64 // the use of the budget that calls for relief
 	codeBytes int64
-	inquiries
 }
 
-// minGarbage is the least that a collection waits for, given room: small enough to stay in cache.
-const minGarbage = 4 << 20
+// leastGarbage is what a collection waits for at least.
+func (p *Program) leastGarbage() int64 { return min(4<<20, p.budget.Limit()/16) }
 
 // holdings returns roughly the bytes of all that a collection could free.
 func (p *Program) holdings() int64 {
@@ -39,7 +39,7 @@ func (p *Program) holdings() int64 {
 // worthCollecting reports whether there could be garbage enough to pay for looking at everything.
 func (p *Program) worthCollecting() bool {
 	grown := p.holdings() - p.survived
-	return grown > max(p.allowance, min(minGarbage, p.budget.Limit()/16)) && grown > p.budget.Own()/4
+	return grown > max(p.allowance, p.leastGarbage()) && grown > p.budget.Own()/4
 }
 
 // highWater is the use of the budget beyond which tables are evicted.
@@ -82,13 +82,20 @@ func (p *Program) tidy(running *Machine, n int) {
 	p.alarmed = false
 }
 
+// makeRoom is for the pause between two clauses of a load. That makes little garbage, but may need the room that tables have.
+func (p *Program) makeRoom() {
+	if p.alarmed && p.budget.Used() > p.pressAt {
+		p.tidy(nil, 0)
+	}
+}
+
 func (p *Program) collectGarbage(running *Machine, n int) {
 	before, grown := p.holdings(), p.holdings()-p.survived
 	p.reclaim(running, n)
 	p.survived = p.holdings()
 	// A program that keeps most of what it makes is left alone for longer.
 	if p.allowance = 0; before-p.survived < grown/4 {
-		p.allowance = 3 * p.survived
+		p.allowance = 2 * p.survived
 	}
 }
 
@@ -97,6 +104,7 @@ func (p *Program) relieve(running *Machine, n int) {
 	if running != nil {
 		running.shrinkStacks()
 	}
+	p.dropNotes()
 	p.collectGarbage(running, n)
 	for enough := p.budget.Limit() / 8 * 5; p.budget.Used() > enough; p.collectGarbage(running, n) {
 		if p.evict(p.budget.Used()-p.budget.Limit()/2) < p.budget.Limit()/256 {
@@ -116,6 +124,7 @@ func (p *Program) Shrink() {
 		return
 	}
 	p.alarmed = true
+	p.dropNotes()
 	p.evict(math.MaxInt64)
 	if p.store.shared {
 		p.freeIdle()
@@ -123,8 +132,11 @@ func (p *Program) Shrink() {
 	} else {
 		p.collectGarbage(nil, 0)
 	}
-	p.alarmed, p.exhausted, p.pressAt = false, false, p.nextPressure()
+	p.alarmed, p.exhausted, p.undoing, p.pressAt = false, false, p.tx != nil, p.nextPressure()
 }
+
+// needsShrinking reports whether a query or a transaction that reached the limit has just ended.
+func (p *Program) needsShrinking() bool { return p.exhausted || p.undoing && p.tx == nil }
 
 // shrinkStacks gives back what a deep recursion has left behind.
 func (m *Machine) shrinkStacks() {

@@ -3,6 +3,7 @@ package machine
 import (
 	"maps"
 	"reflect"
+	"slices"
 	"unsafe"
 )
 
@@ -13,6 +14,9 @@ func (p *Program) reclaim(running *Machine, n int) {
 	p.freeIdle()
 	p.skeletons = map[string]*pred{}
 	maps.DeleteFunc(p.library, func(_ word, known *pred) bool { return known == nil })
+	if len(p.open) == 0 && len(p.retired) == 0 {
+		p.stripUndefined()
+	}
 
 	k := p.newMarker()
 	for i := range knownAtoms {
@@ -31,7 +35,6 @@ func (p *Program) reclaim(running *Machine, n int) {
 			k.follow(object{unsafe.Pointer(pr), k.pred})
 		}
 	}
-	p.markInquiries(k)
 	// These lists keep nothing alive.
 	user, preds := p.user, p.preds
 	p.user, p.preds, p.code = nil, nil, nil
@@ -46,6 +49,19 @@ func (p *Program) reclaim(running *Machine, n int) {
 	p.sweepCode(k)
 	p.store.sweep(k)
 	p.atoms.sweep(k)
+}
+
+// stripUndefined frees what is left of the predicates that a reload or a rollback has
+// removed, so that they count as only mentioned. No query or table may be reading them.
+func (p *Program) stripUndefined() {
+	isGone := func(pr *pred) bool { return !pr.defined() && !pr.abolished && pr.committed == nil }
+	for _, pr := range p.preds {
+		if pr.readers = slices.DeleteFunc(pr.readers, isGone); isGone(pr) {
+			p.freeClauses(&pr.clauses)
+			pr.clauses, pr.readers, pr.watch, pr.formerTable = clauseSet{arity: pr.clauses.arity}, nil, nil, nil
+		}
+	}
+	p.tables = slices.DeleteFunc(p.tables, func(t *table) bool { return t != t.pred.table && t != t.pred.formerTable })
 }
 
 // keepSets marks and returns the members of the sets that distinct/2 still refers to.

@@ -57,6 +57,10 @@ func (c *Copy) Next() *Log {
 	for room := 2048; room > 0 && len(c.todo) > 0; room-- { // few enough that nobody waits long
 		u := &c.todo[0]
 		p := c.from.user[c.from.atoms.functor(u.name)]
+		if p == nil { // it had no clause left, and has been collected
+			c.todo = c.todo[1:]
+			continue
+		}
 		s, was := &p.clauses, p.committed
 		if was == nil {
 			was = &committed{erased: s.erased}

@@ -21,6 +21,7 @@ type provenance struct {
 	source   string // that is being loaded
 	asserted uint16 // the origin of the clauses that are asserted meanwhile
 	latest   uint16 // the origin that was last looked up
+	inUse    int    // how many origins were left when they were last swept
 }
 
 func (p *Program) posOf(pr *pred, id int) syntax.Pos {
@@ -44,6 +45,28 @@ func (p *Program) originOf(o origin) uint16 {
 	}
 	p.latest = uint16(i)
 	return p.latest
+}
+
+// sweepOrigins forgets those that no clause has, once enough may be unused. It
+// renumbers the rest, so it is only for a commit that no log describes.
+func (p *Program) sweepOrigins() {
+	if len(p.origins) < min(2*p.inUse+64, math.MaxUint16) {
+		return
+	}
+	kept, numbers := newProvenance().origins, map[uint16]uint16{0: 0, 1: 1}
+	renumber := func(origin *uint16) {
+		if _, seen := numbers[*origin]; !seen {
+			numbers[*origin], kept = uint16(len(kept)), append(kept, p.origins[*origin])
+		}
+		*origin = numbers[*origin]
+	}
+	renumber(&p.asserted)
+	for _, pr := range p.preds {
+		for id := range pr.clauses.len() {
+			renumber(&pr.clauses.info.At(id).origin)
+		}
+	}
+	p.origins, p.latest, p.inUse = kept, 0, len(kept)
 }
 
 // SetSource names the source to which the clauses and declarations belong that are made

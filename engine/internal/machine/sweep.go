@@ -128,24 +128,24 @@ func (r *rule) uncompiled() *rule {
 	return &rule{head: r.head, body: r.body, pos: r.pos}
 }
 
-func (m *Machine) dropRule(r *rule) {
+func (p *Program) dropRule(r *rule) {
 	if r != nil {
-		m.budget.Refund(r.cost())
+		p.budget.Refund(r.cost())
 	}
 }
 
-func (m *Machine) dropIndexes(s *clauseSet) {
+func (p *Program) dropIndexes(s *clauseSet) {
 	for _, ix := range s.indexes {
-		ix.free(m.pool)
+		ix.free(p.pool)
 	}
 	s.indexes = nil
 }
 
-func (m *Machine) freeClauses(s *clauseSet) {
+func (p *Program) freeClauses(s *clauseSet) {
 	for _, r := range s.rules {
-		m.dropRule(r)
+		p.dropRule(r)
 	}
-	m.dropIndexes(s)
-	s.keys.Free(m.pool)
-	s.info.Free(m.pool)
+	p.dropIndexes(s)
+	s.keys.Free(p.pool)
+	s.info.Free(p.pool)
 }

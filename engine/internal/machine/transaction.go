@@ -169,6 +169,9 @@ func (m *Machine) Commit(limit int) *Log {
 			m.freeClauses(was.clauses)
 		}
 	}
+	if len(m.origins) != tx.origins {
+		m.sweepOrigins()
+	}
 	if log == nil {
 		return nil
 	}

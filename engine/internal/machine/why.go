@@ -27,6 +27,8 @@ type journal struct {
 	resolvers map[*pred]*instr
 	version   int        // of the dynamic predicates, when the running evaluation began
 	charged   uintptr    // to the budget
+	earlier   uintptr    // of that, by the end of the last query
+	largest   uintptr    // by any one query
 	at        syntax.Pos // of the clause being interpreted
 
 	// These are for queries with constraints.
@@ -95,14 +97,6 @@ func newJournal() *journal {
 	}
 }
 
-// beginNotes gives a query the journal that all share, if there is to be one.
-func (m *Machine) beginNotes() {
-	if m.Record && m.notes == nil {
-		m.notes = m.startJournal()
-	}
-	m.journal = m.notes
-}
-
 // startJournal drops the tables with constraints, in which any subgoal may answer for another.
 func (m *Machine) startJournal() *journal {
 	for _, t := range m.tables {
@@ -111,19 +105,6 @@ func (m *Machine) startJournal() *journal {
 		}
 	}
 	return newJournal()
-}
-
-// endNotes gives back the memory of a journal that was the query's own.
-func (m *Machine) endNotes() {
-	if m.ownsJournal {
-		m.budget.Refund(m.journal.charged)
-	}
-	m.journal, m.ownsJournal = nil, false
-}
-
-func (m *Machine) chargeNotes(bytes uintptr) {
-	m.budget.Charge(bytes)
-	m.journal.charged += bytes
 }
 
 // interpreterOf returns what stands in for the clauses of a tabled predicate while notes are taken.

@@ -2,7 +2,6 @@ package machine
 
 import (
 	"slices"
-	"weak"
 
 	"github.com/pleat/pleat/engine/internal/why"
 	"github.com/pleat/pleat/engine/syntax"
@@ -25,7 +24,7 @@ type Inquiry struct {
 // [Program.Record] is set, the notes are its own, and last until the machine is released.
 func (m *Machine) Inquire() (q *Inquiry, err error) {
 	if m.journal == nil {
-		m.journal, m.ownsJournal = m.startJournal(), true
+		m.journal = m.startJournal()
 	}
 	err = m.protect(func() {
 		m.start = m.libraryPred(m.atoms.functor(term.Functor{Name: "$why_query", Arity: 2})).entry
@@ -33,7 +32,7 @@ func (m *Machine) Inquire() (q *Inquiry, err error) {
 			journal: m.journal, terms: map[word]term.Term{}, proved: map[word]*why.Step{}, answers: map[answerKey]*why.Step{},
 			failed: map[*callNote]*why.Step{}, residual: map[*answerNote]bool{}, clauses: map[string]bool{},
 		}
-		m.inquiries, m.journal.projecting = append(m.inquiries, weak.Make(q)), 0
+		m.inquiry, m.journal.projecting = q, 0
 		q.root, m.x[1] = m.noteTry(syntax.Pos{}, newRoom())
 	})
 	return q, err
