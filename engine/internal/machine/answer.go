@@ -112,7 +112,7 @@ func (m *Machine) appendAnswer(s *subgoal, place answerPlace) int {
 	default:
 		place.slot.Replace(i)
 	}
-	if p.consumers != 0 && !p.queued {
+	if p.consumers.Len() > 0 && !p.queued {
 		m.enqueue(s)
 	}
 	return i

@@ -38,10 +38,13 @@ func schedule(m *Machine, _ *instr) *instr {
 // turns, first come first served, which suits mode-directed tables.
 func (m *Machine) nextHungry(g *generator) *consumer {
 	for {
-		for g.cursor != 0 {
-			c := at[consumer](g.cursor)
-			g.cursor = c.next
-			if c.position < at[subgoal](c.subgoal).count && at[subgoal](c.owner).status == incomplete {
+		for s := at[subgoal](g.serving); g.unfed > 0; {
+			consumers := m.pending.At(int(s.depth)).consumers.Slice()[:g.unfed]
+			if n := len(consumers); n%prefetchBatch == 0 {
+				m.prefetch(consumers[n-prefetchBatch:])
+			}
+			g.unfed--
+			if c := at[consumer](consumers[g.unfed]); c.position < s.count && at[subgoal](c.owner).status == incomplete {
 				return c
 			}
 		}
@@ -56,14 +59,28 @@ func (m *Machine) nextHungry(g *generator) *consumer {
 		}
 		p := m.pending.At(int(*m.work.At(int(g.nextWork))))
 		g.nextWork++
-		g.cursor, p.queued = p.consumers, false
+		g.serving, g.unfed, p.queued = p.subgoal, uint32(p.consumers.Len()), false
+		m.prefetch(p.consumers.Slice()[g.unfed-g.unfed%prefetchBatch:])
 	}
+}
+
+const prefetchBatch = 16
+
+// prefetch reads consumers that are about to be fed. They lie far apart, and
+// most have little to do, so it pays to wait for their cache misses all at once.
+func (m *Machine) prefetch(consumers []word) {
+	var sum uint32
+	for _, w := range consumers {
+		c := at[consumer](w)
+		sum += at[subgoal](c.owner).count + uint32(*c.data().cell(int(c.words) - 1))
+	}
+	m.prefetched = sum
 }
 
 // handOver leaves only unfinished work where the leader will find it.
 func (m *Machine) handOver(g *generator) {
-	if g.cursor != 0 {
-		m.enqueue(at[subgoal](at[consumer](g.cursor).subgoal))
+	if g.unfed > 0 {
+		m.enqueue(at[subgoal](g.serving))
 	}
 	if done := int(g.nextWork - g.work); done > 0 {
 		work := m.work.Slice()
@@ -94,13 +111,12 @@ func (m *Machine) complete(g *generator) {
 
 // retire frees what a subgoal needed while it was incomplete.
 func (m *Machine) retire(p *pending) *subgoal {
-	for p.consumers != 0 {
-		c := at[consumer](p.consumers)
-		p.consumers = c.next
-		m.freeConsumer(c)
-	}
-	p.answers.free(m.pool)
 	s := at[subgoal](p.subgoal)
+	for _, c := range p.consumers.Slice() {
+		m.freeConsumer(at[consumer](c))
+	}
+	p.consumers.Free(m.pool)
+	p.answers.free(m.pool)
 	s.tableOf().pending--
 	for n := len(m.uninspected); n > 0 && m.uninspected[n-1].depth >= s.depth; n-- {
 		m.uninspected = m.uninspected[:n-1]

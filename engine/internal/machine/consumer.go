@@ -11,7 +11,6 @@ import (
 // in stored form: the template; the constraints; for each frame,
 // innermost first, its site and its live slots; and the delayed literals.
 type consumer struct {
-	next       word // of the same subgoal
 	subgoal    word
 	owner      word // the subgoal that the continuation answers
 	position   uint32

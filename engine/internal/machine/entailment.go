@@ -289,7 +289,7 @@ func (m *Machine) admit(s *subgoal) *constrainedAnswer {
 	}
 	r := c.store.Project(view.numbers, c.doubtful)
 	m.checkStore()
-	if m.pending.At(int(s.depth)).consumers != 0 {
+	if m.pending.At(int(s.depth)).consumers.Len() > 0 {
 		if x, d, ok := c.store.Enumerable(r, view.hidden, maxCases); ok {
 			a.cases = []word{m.newNumber(d.Low), m.newNumber(d.High), m.newVar()}
 			m.change(func(*constraints) bool {

@@ -18,6 +18,7 @@ type tabling struct {
 	residual    memory.Vec[literal]   // the derivations of conditional answers: a head, then its body
 	template    []word
 	join        join
+	prefetched  uint32 // keeps the compiler from dropping the reads of prefetch
 	answerZones map[*subgoal]*answerZones
 	uninspected []*subgoal // the constrained subgoals on the completion stack that are not inspected, oldest first
 	readStacks
@@ -37,7 +38,7 @@ func (t *tabling) free(pool *memory.Pool) {
 // pending is what a subgoal needs only until it is complete.
 type pending struct {
 	subgoal   word
-	consumers word
+	consumers memory.Vec[word]
 	answers   answerSet
 	queued    bool // it is in work
 }
@@ -47,9 +48,10 @@ type pending struct {
 type generator struct {
 	subgoal  word
 	choice   word
-	owner    word // the subgoal that the running branch will answer
-	cursor   word // the next consumer to feed
-	negative bool // it was called by tnot/1
+	owner    word   // the subgoal that the running branch will answer
+	serving  word   // the subgoal whose consumers are being fed, newest first
+	unfed    uint32 // how many of them are left
+	negative bool   // it was called by tnot/1
 	// The heights of the stacks when it began, and the first work not yet done.
 	work, nextWork, waiting, delays, residual uint32
 }
@@ -81,15 +83,14 @@ func (m *Machine) generate(s *subgoal, negative bool) *instr {
 	clauses, site := m.resolverOf(p), m.answerSite(int(s.width))
 	m.pushChoice(&routines.schedule, m.template)
 	s.depth = uint32(m.pending.Len())
-	m.pending.Push(m.pool, pending{subgoal: addressOf(s)})
+	m.pending.Extend(m.pool).subgoal = addressOf(s)
 	s.status = incomplete
 	p.table.pending++
 	m.leaders.Push(m.pool, s.depth)
-	m.generators.Push(m.pool, generator{
-		subgoal: addressOf(s), choice: m.b, owner: addressOf(s), negative: negative,
-		work: uint32(m.work.Len()), nextWork: uint32(m.work.Len()), waiting: uint32(m.waiting.Len()),
-		delays: uint32(m.delays.Len()), residual: uint32(m.residual.Len()),
-	})
+	g := m.generators.Extend(m.pool)
+	g.subgoal, g.choice, g.owner, g.negative = addressOf(s), m.b, addressOf(s), negative
+	g.work, g.nextWork, g.waiting = uint32(m.work.Len()), uint32(m.work.Len()), uint32(m.waiting.Len())
+	g.delays, g.residual = uint32(m.delays.Len()), uint32(m.residual.Len())
 
 	m.fresh = m.fresh[:0]
 	for i := range p.clauses.arity {
@@ -140,12 +141,13 @@ func (m *Machine) consume(s *subgoal) *instr {
 	switch {
 	case s.status == incomplete:
 		m.dependOn(s)
+		consumers := &m.pending.At(int(s.depth)).consumers
+		consumers.Reserve(m.pool, 1)
 		c := m.suspend(s)
 		if c == nil {
 			return nil
 		}
-		p := m.pending.At(int(s.depth))
-		c.next, p.consumers = p.consumers, addressOf(c)
+		consumers.Push(m.pool, addressOf(c))
 		return m.startFeeding(c)
 	case s.count == 0:
 		return nil
@@ -204,7 +206,9 @@ func (m *Machine) unifyAnswer(row []word, template word) bool {
 		if j == 0 {
 			w, goals = splitGoals(w)
 		}
-		if !m.unify(*template.cell(j), m.load(w)) {
+		if v := template.cell(j).deref(); v.isRef() && w.isCanonical() {
+			m.bind(v, w)
+		} else if !m.unify(v, m.load(w)) {
 			return false
 		}
 	}

@@ -107,17 +107,27 @@ func (ix *index) chainOf(row word) *chain {
 		case k == 0 || how == byWhole || how == byFirst && firstKey(k) == 0:
 			return &ix.wild
 		case how == byFirst:
-			hash, k = mix(hash, k.principal()), firstKey(k)
+			hash, k = spread(hash, k.principal()), firstKey(k)
 		default:
 			k = k.principal()
 		}
-		hash = mix(hash, k)
+		hash = spread(hash, k)
 	}
 	return ix.bucket(hash)
 }
 
+// spread folds a key into the hash of an index. It is Fibonacci hashing, by which
+// consecutive integers or atoms, the commonest keys, never share a bucket.
+func spread(hash uint64, key word) uint64 {
+	n := uint64(key >> 3)
+	if key.isAtom() {
+		n = uint64(key >> 32)
+	}
+	return (bits.RotateLeft64(hash, 26) + n) * 0x9e3779b97f4a7c15
+}
+
 func (ix *index) bucket(hash uint64) *chain {
-	return ix.buckets.At(int(uint64(finish(hash)) * uint64(ix.buckets.Len()) >> 32))
+	return ix.buckets.At(int(hash >> 32 * uint64(ix.buckets.Len()) >> 32))
 }
 
 // firstKey returns the principal functor of a compound's first argument, or 0 for a variable.

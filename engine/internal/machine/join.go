@@ -54,21 +54,48 @@ func (m *Machine) startJoin(terms []word) bool {
 	return true
 }
 
+// firstUnknown returns the first of n rows, stride bytes apart, whose answer is not known to be
+// a duplicate, or n. Most of a join's time is spent here, so it calls nothing.
+func (m *Machine) firstUnknown(row, stride word, n int) int {
+	j := &m.join
+	set, size := &j.answers.packed, j.size
+	if size == 0 || set.Empty() {
+		return 0
+	}
+	if len(j.columns) == 1 {
+		fixed, shift := j.fixed, j.columns[0].shift&63
+		row += word(j.columns[0].from) * cellSize
+		for i := range n {
+			if field, ok := m.field(*row.cell(0), size); !ok || !set.Has(fixed|field<<shift) {
+				return i
+			}
+			row += stride
+		}
+		return n
+	}
+	for i := range n {
+		packed := j.fixed
+		for _, c := range j.columns {
+			field, ok := m.field(*row.cell(int(c.from)), size)
+			if !ok {
+				return i
+			}
+			packed |= field << (c.shift & 63)
+		}
+		if !set.Has(packed) {
+			return i
+		}
+		row += stride
+	}
+	return n
+}
+
 // joinRow adds the answer that a row gives.
 func (m *Machine) joinRow(row word) {
-	j := &m.join
-	packed, fits := j.fixed, j.size != 0 && !j.answers.packed.Empty()
-	for _, c := range j.columns {
-		field, ok := m.field(*row.cell(int(c.from)), j.size)
-		packed, fits = packed|field<<(c.shift&63), fits && ok
-	}
-	if fits && j.answers.packed.Has(packed) {
-		return
-	}
-	for _, c := range j.columns {
+	for _, c := range m.join.columns {
 		m.row[c.to] = *row.cell(int(c.from))
 	}
-	m.addPlain(j.target)
+	m.addPlain(m.join.target)
 }
 
 // endJoin counts the rows as calls, so that a query of nothing but joins can be stopped. Then it fails.
@@ -86,12 +113,14 @@ func (m *Machine) joinsAnswers(s *subgoal) bool {
 
 // joinAnswers joins the answers of s from a position to the end, which may move meanwhile.
 func (m *Machine) joinAnswers(s *subgoal, position *uint32) *instr {
-	first := *position
-	for i := first; i < s.count; i++ {
-		m.joinRow(s.row(int(i)))
+	first := int(*position)
+	for i := first; i < int(s.count); i++ {
+		if i += m.firstUnknown(s.row(i), word(s.width)*cellSize, int(s.count)-i); i < int(s.count) {
+			m.joinRow(s.row(i))
+		}
 	}
 	*position = s.count
-	return m.endJoin(int(s.count - first))
+	return m.endJoin(int(s.count) - first)
 }
 
 // joinsFacts is startJoin for a lookup.
@@ -107,13 +136,16 @@ func (m *Machine) joinsFacts(args []word) bool {
 	return m.startJoin(args)
 }
 
-// joinFacts joins the first fact of a lookup, and those from the second on.
-func (m *Machine) joinFacts(ix *index, first, second link, v view, args []word) *instr {
-	s, rows := &ix.pred.clauses, 1
-	m.joinRow(s.row(int(first - 1)))
-	for l := second; l != 0; l = ix.matching(ix.after(l), v, args) {
-		m.joinRow(s.row(int(l - 1)))
-		rows++
+// joinFacts joins the facts of a lookup, of which the first two have been found.
+func (m *Machine) joinFacts(ix *index, l, next link, v view, args []word) *instr {
+	rows := 0
+	for ; l != 0; rows++ {
+		if row := ix.pred.clauses.row(int(l - 1)); m.firstUnknown(row, 0, 1) == 0 {
+			m.joinRow(row)
+		}
+		if l = next; l != 0 {
+			next = ix.matching(ix.after(l), v, args)
+		}
 	}
 	return m.endJoin(rows)
 }

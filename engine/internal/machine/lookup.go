@@ -26,7 +26,7 @@ func callLookup(m *Machine, in *instr) *instr {
 			if w.hasCells() {
 				how = byWhole
 			}
-			pat, hash, keys = pat|how<<(2*i&63), mix(hash, w), keys+1
+			pat, hash, keys = pat|how<<(2*i&63), spread(hash, w), keys+1
 		}
 	}
 	if p.dynamic && m.tracking() {

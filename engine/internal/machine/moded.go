@@ -69,13 +69,16 @@ func (m *Machine) addModed(s *subgoal) *instr {
 func isOpenStored(w word) bool { return !w.isCanonical() }
 
 func (m *Machine) prefers(mode term.Atom, now, was word) bool {
-	switch mode {
-	case "min":
-		return m.compare(now, was, 0) < 0
-	case "max":
-		return m.compare(now, was, 0) > 0
+	switch {
+	case mode == "max":
+		now, was = was, now
+	case mode != "min":
+		return mode == "last"
 	}
-	return mode == "last"
+	if bothSmall(now, was) {
+		return now.int() < was.int()
+	}
+	return m.compare(now, was, 0) < 0
 }
 
 func (m *Machine) replaceAnswer(s *subgoal, i int, place answerPlace) {

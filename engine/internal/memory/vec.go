@@ -44,6 +44,17 @@ func (v *Vec[T]) Push(p *Pool, x T) {
 	v.n++
 }
 
+// Extend appends a zero element and returns it. For a large T, filling that is quicker than [Vec.Push].
+func (v *Vec[T]) Extend(p *Pool) *T {
+	if v.n == v.room {
+		v.grow(p, 1)
+	}
+	x := v.At(int(v.n))
+	v.n++
+	*x = *new(T)
+	return x
+}
+
 // Append appends xs.
 func (v *Vec[T]) Append(p *Pool, xs []T) {
 	v.Reserve(p, len(xs))
