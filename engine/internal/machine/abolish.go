@@ -83,7 +83,7 @@ func (p *Program) dropSubgoals(dropped []word) {
 	p.sweepRetired()
 }
 
-func (s *subgoal) hash() uint32 { return hashWords(s.args()) }
+func (s *subgoal) hash() uint32 { return hashCall(s.args()) }
 
 // slotOf returns a subgoal's slot in its table's index.
 func (t *table) slotOf(s *subgoal) *memory.Slot {

@@ -86,7 +86,7 @@ func (m *Machine) mindsTestsOf(r *rule) bool {
 // noteInspection marks the constrained subgoals in progress, whose answers may now differ from their instances'.
 func (m *Machine) noteInspection(what string) {
 	for _, s := range m.uninspected {
-		s.inspected = true
+		s.tableOf().calls.inspected[s] = true
 	}
 	m.uninspected = m.uninspected[:0]
 	m.effect(Inspection, what)

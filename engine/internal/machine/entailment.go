@@ -83,9 +83,13 @@ type constrainedCall struct {
 
 // callZones are a table's constrained calls.
 type callZones struct {
-	byShape map[string]*zones[constrainedCall]
-	goals   map[*subgoal]word // stored, with the subgoal's numbering of variables
+	byShape   map[string]*zones[constrainedCall]
+	goals     map[*subgoal]word // stored, with the subgoal's numbering of variables
+	inspected map[*subgoal]bool
 }
+
+// inspected reports whether the call has constraints, and its evaluation has had the effect [Inspection].
+func (s *subgoal) inspected() bool { return s.constrained && s.tableOf().calls.inspected[s] }
 
 // findEntailed is findSubgoal for a call that may have constraints, or may fall under a subgoal that has.
 func (m *Machine) findEntailed(t *table) *subgoal {
@@ -132,9 +136,9 @@ func (m *Machine) mayStandFor(general constrainedCall, sh *shape, view *outlook)
 	case s.status == unevaluated:
 		return false
 	case s.status != incomplete: // tests of its unconstrained variables have gone unnoticed
-		return !s.inspected && slices.EqualFunc(general.free, sh.places, func(free int, p clp.Place) bool { return free == p.Free })
+		return !s.inspected() && slices.EqualFunc(general.free, sh.places, func(free int, p clp.Place) bool { return free == p.Free })
 	case view.numbers == nil: // a negation or a cut cannot wait for an incomplete subgoal
-		return !s.inspected && m.canSuspend()
+		return !s.inspected() && m.canSuspend()
 	}
 	return true // the recursion may not end otherwise
 }
@@ -142,7 +146,7 @@ func (m *Machine) mayStandFor(general constrainedCall, sh *shape, view *outlook)
 // reuse returns an earlier subgoal for a call of some shape, and sets m.template to match.
 func (m *Machine) reuse(call constrainedCall, sh *shape) *subgoal {
 	m.effect(Order, "calls tabled subgoals with constraints")
-	if call.subgoal.inspected {
+	if call.subgoal.inspected() {
 		m.inspect(sh.terms...)
 	}
 	m.template = m.template[:0]
@@ -178,7 +182,7 @@ func (m *Machine) ownSubgoal(plain *subgoal, sh *shape, view *outlook) *subgoal 
 
 	m.budget.Charge(zone.Bytes())
 	if t.calls == nil {
-		t.calls = &callZones{map[string]*zones[constrainedCall]{}, map[*subgoal]word{}}
+		t.calls = &callZones{map[string]*zones[constrainedCall]{}, map[*subgoal]word{}, map[*subgoal]bool{}}
 	}
 	if t.calls.byShape[string(sh.key)] == nil {
 		t.calls.byShape[string(sh.key)] = new(zones[constrainedCall])
@@ -196,6 +200,7 @@ func (p *Program) forgetCalls(t *table, abolished []word) {
 	}
 	for _, s := range abolished {
 		delete(t.calls.goals, at[subgoal](s))
+		delete(t.calls.inspected, at[subgoal](s))
 	}
 	for key, known := range t.calls.byShape {
 		known.drop(func(zone *clp.Zone, call constrainedCall) bool {

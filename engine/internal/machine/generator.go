@@ -107,7 +107,8 @@ func (m *Machine) generate(s *subgoal, negative bool) *instr {
 		m.watchAnswers(s)
 	}
 	if s.constrained {
-		s.inspected, m.uninspected = false, append(m.uninspected, s)
+		delete(p.table.calls.inspected, s)
+		m.uninspected = append(m.uninspected, s)
 		if !m.postGoals(m.load(p.table.calls.goals[s])) {
 			return nil
 		}

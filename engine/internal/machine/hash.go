@@ -1,5 +1,7 @@
 package machine
 
+import "slices"
+
 // mix folds a word into a hash whose high bits are the good ones.
 func mix(hash uint64, w word) uint64 {
 	hash = (hash ^ uint64(w)) * 0x9e3779b97f4a7c15
@@ -14,6 +16,20 @@ func hashWords(ws []word) uint32 {
 		hash = mix(hash, w)
 	}
 	return finish(hash)
+}
+
+// hashCall hashes a subgoal's arguments. A recursion on an integer calls its
+// neighbours, so four that differ only there get one place in the index, and share a cache miss.
+func hashCall(args []word) uint32 {
+	var hash uint64
+	low, mask := word(0), word(3<<3)
+	for _, w := range slices.Backward(args) {
+		if w.isSmall() {
+			low, w, mask = low|w&mask, w&^mask, 0
+		}
+		hash = mix(hash, w)
+	}
+	return finish(hash) ^ uint32(low>>3)
 }
 
 // sameWords reports whether the cells at p begin with ws.

@@ -261,7 +261,7 @@ func (m *Machine) findGeneral(s *subgoal) (general *subgoal) {
 }
 
 func (t *table) lookUp(key []word) *subgoal {
-	hash := hashWords(key)
+	hash := hashCall(key)
 	for slot := t.index.First(hash); !slot.Empty(); slot = t.index.Next(slot) {
 		if s := at[subgoal](*t.subgoals.At(slot.Entry())); slot.Has(hash) && sameWords(s.key(), key) {
 			return s

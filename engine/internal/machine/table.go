@@ -40,9 +40,7 @@ type subgoal struct {
 	general bool
 	// constrained says that the call has constraints, which its table keeps.
 	constrained bool
-	// inspected says that such a subgoal's evaluation has had the effect [Inspection].
-	inspected bool
-	idle      idleness
+	idle        idleness
 }
 
 type status uint8
@@ -120,9 +118,17 @@ func (m *Machine) findSubgoal(t *table) *subgoal {
 		m.row, key[a.index] = append(m.row, key[a.index]), atomNil
 	}
 	for i, w := range key {
-		key[i] = m.intern(w)
+		if w = w.deref(); w.isRef() {
+			w = m.number(w)
+		} else if !w.isCanonical() {
+			w = m.internSlow(w, 0)
+		}
+		key[i] = w
 	}
-	m.template = append(m.template[:0], m.numbered...)
+	m.template = m.template[:0]
+	for _, v := range m.numbered { // there are too few for copy to pay
+		m.template = append(m.template, v)
+	}
 	m.unnumber()
 	for i, a := range t.moded { // whatever the caller has there, the subgoal has a new variable
 		key[a.index], m.template = storedVar(len(m.template)), append(m.template, m.row[i])
@@ -131,7 +137,7 @@ func (m *Machine) findSubgoal(t *table) *subgoal {
 		m.noteReader(t.pred)
 	}
 
-	hash := hashWords(key)
+	hash := hashCall(key)
 	t.index.Reserve(m.pool)
 	slot := t.index.First(hash)
 	for ; !slot.Empty(); slot = t.index.Next(slot) {
