@@ -40,7 +40,7 @@ func (l *loader) consult(src syntax.Source) error {
 	if err := l.forget(src.Name); err != nil {
 		return err
 	}
-	clauses := syntax.ReadIf(src, l.ops, l.isReading)
+	clauses := syntax.ReadWith(src, l.ops, syntax.Hooks{Reading: l.isReading, Expand: l.expand})
 	if l.options.Rewrite != nil {
 		clauses = rewritten(clauses, l.options.Rewrite)
 	}
@@ -102,6 +102,8 @@ type loader struct {
 	machine *machine.Machine
 	faults  []error
 	module  term.Atom // of the clause in hand
+	hooks   hooks
+	pure    bool // see [Expand]
 
 	branches []branch        // the open :- if directives
 	later    []syntax.Clause // the goals of initialization/1
@@ -116,6 +118,7 @@ func (e *Engine) newLoader(r *replica, m *machine.Machine) *loader {
 
 func (l *loader) load(clauses iter.Seq2[syntax.Clause, error]) error {
 	defer l.machine.SetSource("")
+	defer l.machine.SetLoading("", "")
 	err := l.all(clauses)
 	if _, halted := err.(machine.Halted); err == nil || halted && l.faults != nil {
 		return errors.Join(l.faults...)
@@ -131,6 +134,11 @@ func (l *loader) all(clauses iter.Seq2[syntax.Clause, error]) error {
 			l.faults = append(l.faults, refusal(before, "this directive calls op/3, but the text after it has been read already: "+
 				"declare each operator in a directive of its own, as in :- op(700, xfx, likes)"))
 			return nil
+		}
+		if !l.fromText {
+			if err := l.refuseHooks(before, c.In()); err != nil {
+				return l.note(before, err)
+			}
 		}
 		before = c.Pos
 		if err == nil {
@@ -156,8 +164,9 @@ func (l *loader) all(clauses iter.Seq2[syntax.Clause, error]) error {
 			return err
 		}
 	}
+	l.machine.SetLoading("", "")
 	for _, c := range l.later {
-		if l.faults != nil {
+		if l.faults != nil || l.pure {
 			break
 		}
 		l.module = c.In()
@@ -198,16 +207,23 @@ func (l *loader) warn(pos syntax.Pos, message string) {
 	}
 }
 
-func (l *loader) clause(c syntax.Clause) error {
+// enter makes c the clause in hand.
+func (l *loader) enter(c syntax.Clause) error {
 	if l.fromText {
 		l.source = l.ops.Unit()
 	}
-	if err := l.machine.SetSource(l.source); err != nil {
+	l.module = c.In()
+	l.machine.SetLoading(l.module, c.Pos.File)
+	return l.machine.SetSource(l.source)
+}
+
+func (l *loader) clause(c syntax.Clause) error {
+	if err := l.enter(c); err != nil {
 		return err
 	}
 	l.keepText(c)
-	l.module = c.In()
 	if d, ok := term.As(c.Term, ":-", 1); ok {
+		l.hooks.askedFor = ""
 		if is, err := l.conditional(c.Pos, d.Arg(0)); is || !l.isReading() {
 			return err
 		}
@@ -220,7 +236,9 @@ func (l *loader) clause(c syntax.Clause) error {
 		if reason := unsupported(f.Functor); reason != "" {
 			return refusal(c.Pos, reason)
 		}
-		if err := l.place(f, c.Pos); err != nil {
+		if syntax.IsHook(f.Functor) { // its clauses may be anywhere
+			l.hooks.askedFor = ""
+		} else if err := l.place(f, c.Pos); err != nil {
 			return err
 		}
 	}
@@ -256,8 +274,6 @@ func unsupported(f term.Functor) string {
 		return "Head => Body rules are not supported: write Head :- Guard, !, Body, with the guard testing what the head must not bind"
 	case f.Name == "<=>" && f.Arity == 2:
 		return "<=> rules are not supported: to claim an equivalence, write :- theorem(Name, (Left <=> Right))"
-	case (f.Name == "term_expansion" || f.Name == "goal_expansion") && (f.Arity == 2 || f.Arity == 4):
-		return fmt.Sprintf("%s/%d is not supported: write out the clauses that it would make, or assert them in a directive", f.Name, f.Arity)
 	}
 	return ""
 }

@@ -7,9 +7,8 @@ import (
 	"github.com/pleat/pleat/engine/term"
 )
 
-// grammarRule translates the clause c, which is head --> body.
-func grammarRule(head, body term.Term, c Clause) (Clause, error) {
-	unused := term.Var(len(c.Names))
+// GrammarRule translates head --> body. The new variables are those from unused on.
+func GrammarRule(head, body term.Term, unused term.Var) (term.Term, error) {
 	fresh := func() term.Var {
 		unused++
 		return unused - 1
@@ -21,7 +20,7 @@ func grammarRule(head, body term.Term, c Clause) (Clause, error) {
 		head, pushback, end = and.Arg(0), and.Arg(1), fresh()
 	}
 	if f, ok := term.FunctorOf(head); !ok || isGrammarControl(f) {
-		return c, fmt.Errorf("the head of a grammar rule must be a non-terminal, not %s", brief(Style{Names: c.Names, Quoted: true}.Format(head)))
+		return nil, fmt.Errorf("the head of a grammar rule must be a non-terminal, not %s", brief(Style{Names: slices.Repeat([]string{"_"}, int(unused)), Quoted: true}.Format(head)))
 	}
 	goal, err := GrammarBody(body, s0, end, fresh)
 	if err == nil && pushback != nil {
@@ -29,9 +28,9 @@ func grammarRule(head, body term.Term, c Clause) (Clause, error) {
 		goal = term.New(",", goal, pushback)
 	}
 	if err != nil {
-		return c, err
+		return nil, err
 	}
-	return c.with(term.New(":-", nonTerminal(head, s0, s), goal)), nil
+	return term.New(":-", nonTerminal(head, s0, s), goal), nil
 }
 
 func isGrammarControl(f term.Functor) bool {

@@ -111,7 +111,7 @@ var libraries = map[string]string{
 }
 
 // system is the other built-ins that a program may define for itself.
-const system = `context_module/1 current_module/1 module_property/2
+const system = `context_module/1 current_module/1 module_property/2 dcg_translate_rule/2 expand_goal/2 expand_term/2 prolog_load_context/2
 	=@=/2 ?=/2 \=@=/2 ^/2 abolish/2 abolish_private_tables/0 abolish_table_subgoals/1 ansi_format/3
 	apply/2 assert/1 atom_number/2 atom_string/2 atom_to_term/3 atomic_list_concat/2,3 atomics_to_string/2
 	b_getval/2 call_cleanup/2 catch_with_backtrace/3 char_type/2 code_type/2 comma_list/2 compound_name_arguments/3

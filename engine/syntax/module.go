@@ -85,6 +85,11 @@ func (s *namespace) mention(name term.Atom) {
 // Prologs keep the second file's only.
 func (o *Ops) Merged() []*Error { return o.space.merged }
 
+// IsHook reports whether the clauses of f rewrite the text that comes after them.
+func IsHook(f term.Functor) bool {
+	return (f.Name == "term_expansion" || f.Name == "goal_expansion") && (f.Arity == 2 || f.Arity == 4)
+}
+
 var errModuleName = errors.New("the name of a module must be an atom")
 
 // define notes that a module declares f or gives it a clause, and lets change say more.
@@ -104,7 +109,7 @@ func (r *reader) define(in term.Term, f term.Functor, pos Pos, change func(Predi
 				Format(f.Indicator()), early.pos, Format(name))
 		}
 		s.mention(name)
-		h = home{pos: pos, unit: r.ops.unit}
+		h = home{pos: pos, unit: r.ops.unit, multifile: IsHook(f)}
 	}
 	change(p, &h)
 	s.homes[p] = h

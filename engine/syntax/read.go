@@ -30,14 +30,23 @@ const maxErrors = 100
 // A loaded file's initialization(Goal) comes at its end, as initialization(Goal, now).
 // Grammar rules come translated. The clause end_of_file ends a file. Blocks of plunit tests are passed over.
 func Read(src Source, ops *Ops) iter.Seq2[Clause, error] {
-	return ReadIf(src, ops, func() bool { return true })
+	return ReadWith(src, ops, Hooks{Reading: func() bool { return true }})
 }
 
-// ReadIf is [Read] for a caller that obeys :- if. While reading returns false, it
-// yields directives without obeying any, and passes over all else, errors too.
-func ReadIf(src Source, ops *Ops, reading func() bool) iter.Seq2[Clause, error] {
+// Hooks let a caller that runs the program take part in reading it.
+type Hooks struct {
+	// While Reading returns false, as under :- if, the reader yields directives
+	// without obeying any, and passes over all else, errors too.
+	Reading func() bool
+	// Expand, if not nil, is given each term as it was written, and end_of_file at the end
+	// of a file that is not included. If it changes one, the reader takes its clauses instead.
+	Expand func(Clause) (clauses []Clause, changed bool, err error)
+}
+
+// ReadWith is [Read] with hooks.
+func ReadWith(src Source, ops *Ops, hooks Hooks) iter.Seq2[Clause, error] {
 	return func(yield func(Clause, error) bool) {
-		r := reader{ops: ops, files: src.FS, yield: yield, reading: reading}
+		r := reader{ops: ops, files: src.FS, yield: yield, Hooks: hooks}
 		if ops == nil {
 			r.ops = NewOps()
 		}
@@ -104,24 +113,26 @@ func (o *Ops) isRepeated(src Source) bool {
 
 // A reader is one run of Read.
 type reader struct {
-	ops     *Ops
-	files   fs.FS // nil for the disk
-	yield   func(Clause, error) bool
-	reading func() bool
-	done    bool // nothing more may be yielded
-	errors  int
-	open    []string // the names of the files being read, outermost first
-	text    string   // of the innermost
-	unit    *unit
-	last    run // of the clause before
+	ops   *Ops
+	files fs.FS // nil for the disk
+	yield func(Clause, error) bool
+	Hooks
+	done   bool // nothing more may be yielded
+	errors int
+	open   []string // the names of the files being read, outermost first
+	text   string   // of the innermost
+	unit   *unit
+	last   run // of the clause before
 }
 
-func (r *reader) emit(c Clause) {
+func (r *reader) placed(c Clause) Clause {
 	if r.unit.module != User {
 		c.Module = r.unit.module
 	}
-	r.done = r.done || !r.yield(c, nil)
+	return c
 }
+
+func (r *reader) emit(c Clause) { r.done = r.done || !r.yield(r.placed(c), nil) }
 
 func (r *reader) report(err error) {
 	r.errors++
@@ -148,6 +159,7 @@ func (r *reader) read(src Source) {
 			if tests.open != nil {
 				r.report(p.at.errorAt(tests.start, "this begin_tests has no end_tests"))
 			}
+			r.end(p, p.start)
 			return
 		}
 		start := p.start
@@ -157,7 +169,7 @@ func (r *reader) read(src Source) {
 			return
 		}
 		c, bad := p.clause()
-		if !r.reading() {
+		if !r.Reading() {
 			if _, isDirective := term.As(c.Term, ":-", 1); isDirective && bad == nil {
 				r.emit(c)
 			}
@@ -171,12 +183,42 @@ func (r *reader) read(src Source) {
 			r.report(p.syntaxError(bad))
 		} else if bad := p.hiddenComment(c.Term, start); bad != nil {
 			r.report(p.at.errorAt(bad.offset, "syntax error: "+bad.msg))
-		} else if name, ok := c.Term.(term.Atom); ok && name == "end_of_file" {
+		} else if name, ok := c.Term.(term.Atom); ok && name == endOfFile {
+			r.end(p, start)
 			return
-		} else if err := r.take(c); err != nil {
-			r.report(p.at.errorAt(start, err.Error()))
+		} else if r.expand(c, p, start) {
+			return
 		}
 	}
+}
+
+const endOfFile = term.Atom("end_of_file")
+
+func (r *reader) end(p *parser, offset int) {
+	if r.Expand != nil && r.Reading() && r.open[len(r.open)-1] == r.unit.path {
+		r.expand(Clause{Term: endOfFile, Pos: p.at.pos(offset), Text: string(endOfFile)}, p, offset)
+	}
+}
+
+// expand takes what a term stands for. It reports whether that ends the file.
+func (r *reader) expand(c Clause, p *parser, offset int) (ended bool) {
+	clauses := []Clause{r.placed(c)}
+	if r.Expand != nil {
+		if expanded, changed, err := r.Expand(clauses[0]); err != nil {
+			r.report(err)
+			return false
+		} else if changed {
+			clauses = expanded
+		}
+	}
+	for _, c := range clauses {
+		if name, ok := c.Term.(term.Atom); ok && name == endOfFile {
+			return true
+		} else if err := r.take(c); err != nil {
+			r.report(p.at.errorAt(offset, err.Error()))
+		}
+	}
+	return false
 }
 
 // take obeys, translates or yields a clause.
@@ -186,10 +228,11 @@ func (r *reader) take(c Clause) error {
 		case t.Arity() == 1 && (t.Name() == ":-" || t.Name() == "?-"):
 			return r.directive(groupOptions(t.Arg(0)), c)
 		case t.Arity() == 2 && t.Name() == "-->":
-			var err error
-			if c, err = grammarRule(t.Arg(0), t.Arg(1), c); err != nil {
+			rule, err := GrammarRule(t.Arg(0), t.Arg(1), term.Var(len(c.Names)))
+			if err != nil {
 				return err
 			}
+			c = c.with(rule)
 		}
 	}
 	err := r.noteClause(c)

@@ -54,6 +54,7 @@ type File struct {
 	predicates map[term.Functor]*predicate // the same, by the kernel's names
 	claimed    map[string]syntax.Pos
 	open       error // why the text may not show all the clauses
+	hook       error // of the first clause of term_expansion or goal_expansion
 	fault      error
 
 	logic           *Logic // nil for Prolog
@@ -151,6 +152,9 @@ func New(name string, clauses []syntax.Clause, ops *syntax.Ops) (*File, error) {
 			errs = append(errs, err)
 		}
 	}
+	if f.hook != nil { // the other faults may be of text that is meant for it
+		errs, directives = []error{f.hook}, nil
+	}
 	for _, d := range directives { // last, since one may call any predicate of the file
 		errs = append(errs, f.directive(d))
 	}
@@ -162,6 +166,9 @@ func New(name string, clauses []syntax.Clause, ops *syntax.Ops) (*File, error) {
 // Fault returns the error with which [New] returned f. Only its text is then of use, to package verbatim.
 func (f *File) Fault() error { return f.fault }
 
+// Expands reports whether the text has a clause of term_expansion or goal_expansion, which is then its fault.
+func (f *File) Expands() bool { return f != nil && f.hook != nil }
+
 func (f *File) clause(c syntax.Clause) error {
 	module, plain := syntax.Unqualified(nil, c.Term)
 	r := ruleOf(plain, &c)
@@ -171,6 +178,9 @@ func (f *File) clause(c syntax.Clause) error {
 		impure = errorAt(c.Pos, "a `Head => Body` rule commits to its clause, which prove does not take: write `Head :- Body`, or state a claim as `:- theorem(Name, (Left => Right)).`")
 	}
 	module, r.head = syntax.Unqualified(module, r.head)
+	if p, _ := term.FunctorOf(r.head); syntax.IsHook(p) {
+		f.hook = cmp.Or(f.hook, errorAt(c.Pos, "%s could change any clause, and only query and check run it: write out the clauses that it would make", indicator(p)))
+	}
 	if module != nil {
 		f.mayAddClauses(c.Pos, "a clause for another module", "remove the module's name from its head")
 	} else {
@@ -179,9 +189,6 @@ func (f *File) clause(c syntax.Clause) error {
 	p, ok := term.FunctorOf(r.head)
 	if !ok {
 		return errorAt(c.Pos, "the head of a clause must be an atom or a compound term")
-	}
-	if p.Name == "term_expansion" || p.Name == "goal_expansion" {
-		f.mayAddClauses(c.Pos, indicator(p), "write out the clauses that it would make")
 	}
 	own, err := f.declare(module, p, c.Pos)
 	if err != nil {

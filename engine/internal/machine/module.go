@@ -29,10 +29,13 @@ func Unflat(f term.Functor) syntax.Predicate {
 	return syntax.Predicate{Module: syntax.User, Functor: f}
 }
 
-// moduleState is what a program remembers so as to find predicates quickly.
+// moduleState is what a program remembers about modules.
 type moduleState struct {
 	revision  int64 // of the Ops that the code was compiled for
 	flatNames *[251]flatName
+
+	loadingModule term.Atom // see [Program.SetLoading]
+	loadingFile   string
 }
 
 type flatName struct{ module, plain, flat word }
