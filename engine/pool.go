@@ -268,7 +268,7 @@ func (p *pool) dispatch() {
 	for i := 0; i < len(p.waiters) && slices.ContainsFunc(p.all(), isFree); i++ {
 		w := p.waiters[i]
 		if r := p.find(w.need); r != nil {
-			r.turnBegan, p.served[w.access] = time.Now(), p.now
+			r.turnBegan, r.passes, p.served[w.access] = time.Now(), 0, p.now
 			w.ready <- r
 			p.setWaiters(slices.Delete(p.waiters, i, i+1))
 			i--

@@ -44,6 +44,7 @@ type replica struct {
 	queries    int64 // since they were last reported
 	claim
 	turnBegan  time.Time // when it was last handed to a waiter
+	passes     int       // the claims since then that have ended while others waited
 	used       bool      // since it was last inspected
 	idleChecks int       // how often in a row it has been found unused
 
@@ -201,17 +202,28 @@ func (r *replica) apply(logs ...*machine.Log) error {
 func (r *replica) release() {
 	r.end(nil, false)
 	wrote := r.writing
+	overdue := r.isOverdue()
 	if r.polls >= longPolls {
 		r.long.Store(false)
 	}
 	r.claim = claim{}
 	r.used = true
-	overdue := r.pool.waiting.Load() && time.Since(r.turnBegan) > quantum
 	r.unclaim()
 	r.pool.freed(overdue)
 	if wrote {
 		r.pool.turn.give()
 	}
+}
+
+// isOverdue reports whether it is time to hand the replica to a waiter. It looks
+// at the clock less and less often, since that costs a tenth of a short query.
+func (r *replica) isOverdue() bool {
+	if !r.pool.waiting.Load() {
+		r.passes = 0
+		return false
+	}
+	r.passes++
+	return (r.passes&(r.passes-1) == 0 || r.passes%64 == 0 || r.polls > 1) && time.Since(r.turnBegan) > quantum
 }
 
 func (r *replica) unclaim() {
