@@ -23,7 +23,9 @@ type atomTable struct {
 	count   int
 	bytes   int64 // that the atoms take, roughly
 
-	exports atomic.Pointer[[]atomic.Pointer[exportedAtom]] // a cache, by the low bits of the number
+	// These are caches, by the low bits of the number. They are not charged for, so few long texts are kept.
+	exports     atomic.Pointer[[]atomic.Pointer[exportedAtom]]
+	longExports [16]atomic.Pointer[exportedAtom]
 
 	mu     sync.Mutex
 	shared bool
@@ -40,6 +42,7 @@ const (
 	atomCost   = 32
 	minExports = 1 << 8
 	maxExports = 1 << 15
+	longText   = 256
 )
 
 // init prepares a table that is zero. If memory runs out, it still has to be freed.
@@ -107,18 +110,21 @@ func (t *atomTable) hash(w word) uint64 { return maphash.String(t.seed, t.view(w
 
 // term returns an atom, or the name of a functor.
 func (t *atomTable) term(w word) term.Term {
-	place := t.exportOf(w)
-	e := place.Load()
-	if e == nil || e.number != w>>32 {
-		e = &exportedAtom{w >> 32, term.Atom(strings.Clone(t.view(w)))}
-		place.Store(e)
-	}
-	return e.boxed
-}
-
-func (t *atomTable) exportOf(w word) *atomic.Pointer[exportedAtom] {
 	exports := *t.exports.Load()
-	return &exports[int(w>>32)&(len(exports)-1)]
+	place := &exports[int(w>>32)&(len(exports)-1)]
+	if e := place.Load(); e != nil && e.number == w>>32 {
+		return e.boxed
+	}
+	text := t.view(w)
+	if len(text) > longText {
+		place = &t.longExports[w>>32%word(len(t.longExports))]
+		if e := place.Load(); e != nil && e.number == w>>32 {
+			return e.boxed
+		}
+	}
+	e := &exportedAtom{w >> 32, term.Atom(strings.Clone(text))}
+	place.Store(e)
+	return e.boxed
 }
 
 func (t *atomTable) text(w word) term.Atom { return t.term(w).(term.Atom) }

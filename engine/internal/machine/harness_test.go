@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/pleat/pleat/engine/syntax"
@@ -14,6 +15,11 @@ import (
 )
 
 var programCount = flag.Int("programs", 500, "how many random programs each comparison runs")
+
+var collectEvery = flag.Int("collect", 1000, "under stress, collect atoms, stored terms and code once in so many calls")
+
+// stressedCalls is shared by sessions, so that each is collected at other places.
+var stressedCalls atomic.Int64
 
 // eachSeed runs check on seeded generators until it fails.
 func eachSeed(t *testing.T, count int, check func(r *rand.Rand)) {
@@ -32,7 +38,7 @@ func pick[T any](r *rand.Rand, among ...T) T { return among[r.IntN(len(among))] 
 type session struct {
 	*Program
 	t *testing.T
-	// stress makes the machine collect its heap at every call.
+	// stress makes the machine collect its heap at every call, and the rest now and then.
 	stress bool
 }
 
@@ -83,7 +89,13 @@ func (s *session) solve(ctx context.Context, goal, template term.Term) (answers 
 	}
 	defer m.Release()
 	if s.stress {
-		m.fuel, s.Progress = 0, func() { m.fuel, m.polls, m.collectAt = 0, 0, m.h }
+		m.fuel, s.Progress = 0, func() {
+			m.fuel, m.polls, m.collectAt = 0, 0, m.h
+			if stressedCalls.Add(1)%int64(*collectEvery) == 0 {
+				m.survived = -m.budget.Limit() // as if all that had been made since
+				m.watchMemory()
+			}
+		}
 		defer func() { s.Progress = nil }()
 	}
 	if err := m.Start(goal, []term.Term{template}); err != nil {

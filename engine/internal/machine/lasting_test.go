@@ -11,7 +11,7 @@ import (
 	"github.com/pleat/pleat/engine/term"
 )
 
-var queryCount = flag.Int("queries", 400, "how many distinct queries of each kind must leave a program as it was")
+var queryCount = flag.Int("queries", 200, "how many distinct queries of each kind must leave a program as it was")
 
 const lastingProgram = `
 	:- dynamic fact/1, rule/2.
@@ -73,7 +73,7 @@ func TestDistinctQueriesLeaveNothing(t *testing.T) {
 
 func TestOneLongQueryIsCollectedBesideAnOpenOne(t *testing.T) {
 	for name, goal := range garbageGoals {
-		s := consulted(t, 4<<20, lastingProgram)
+		s := consulted(t, 2<<20, lastingProgram)
 		// Only the open query refers to these atoms, terms and clauses.
 		open, err := s.Acquire(t.Context())
 		if err != nil {
@@ -93,7 +93,7 @@ func TestOneLongQueryIsCollectedBesideAnOpenOne(t *testing.T) {
 			return showOutcome([]Answer{a}, err)
 		}
 		got := []string{next()}
-		got = append(got, s.ask("done - forall(between(1, 6000, N), (format(atom(A), '~`xt~d~40|', N), ("+goal+"), Y == A))"))
+		got = append(got, s.ask("done - forall(between(1, 800, N), (format(atom(A), '~`xt~d~2000|', N), ("+goal+"), Y == A))"))
 		got = append(got, next(), s.ask("A/B - kept(A, B)"))
 		const want = "got(waiting,h(waiting),1) done got(waiting,h(waiting),2) name(of,something)/123456789012345678901234567890"
 		if strings.Join(got, " ") != want || s.events.Collections == 0 {

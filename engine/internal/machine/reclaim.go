@@ -12,7 +12,7 @@ import (
 func (p *Program) reclaim(running *Machine, n int) {
 	p.events.Collections++
 	p.freeIdle()
-	p.skeletons = map[string]*pred{}
+	p.skeletons, p.operators = map[string]*pred{}, map[word]*operator{}
 	maps.DeleteFunc(p.library, func(_ word, known *pred) bool { return known == nil })
 	if len(p.open) == 0 && len(p.retired) == 0 {
 		p.stripUndefined()
@@ -36,11 +36,10 @@ func (p *Program) reclaim(running *Machine, n int) {
 		}
 	}
 	// These lists keep nothing alive.
-	user, preds := p.user, p.preds
+	preds := p.preds
 	p.user, p.preds, p.code = nil, nil, nil
 	walkValue(k, p)
 	k.finish()
-	p.user = user
 	for i, m := range p.open {
 		m.seen = k.keepSets(sets[i])
 	}
@@ -88,11 +87,11 @@ func (p *pred) onlyMentioned() bool {
 }
 
 func (p *Program) sweepPreds(k *marker, all []*pred) {
+	p.user = map[word]*pred{} // since a map never shrinks
 	for _, pr := range all {
 		if k.seen[object{unsafe.Pointer(pr), k.pred}] {
-			p.preds = append(p.preds, pr)
+			p.user[pr.functor], p.preds = pr, append(p.preds, pr)
 		} else {
-			delete(p.user, pr.functor)
 			p.budget.Refund(predCost)
 		}
 	}
@@ -139,6 +138,7 @@ func (t *atomTable) sweep(k *marker) {
 	}
 	if t.count < before {
 		clear(*t.exports.Load())
+		clear(t.longExports[:])
 		t.index.Retain(t.pool, func(entry int) bool { return k.atoms.has(word(entry) * cellSize) })
 		t.entries.Trim()
 		t.pool.Trim()
