@@ -302,6 +302,38 @@ func TestGoPredicatesRunOnReplicasAndWorkers(t *testing.T) {
 	}
 }
 
+func TestModulesSeeGoPredicates(t *testing.T) {
+	h := newHost(t, engine.Options{}, ":- module(m, [shout/2]).\nshout(X, Y) :- upper(X, Y).")
+	h.expect("shout(a, X), m:range(1, 1, Y)", "['A',1]")
+}
+
+// The calls are made beside writes, explanations and statistics, and leave garbage to collect.
+func TestGoPredicatesUnderLoad(t *testing.T) {
+	h := newHost(t, engine.Options{Memory: 64 << 20, Profile: true}, ":- dynamic f/1.\n:- table t/2.\nt(A, X-U) :- range(1, 3, X), upper(A, U).")
+	var group sync.WaitGroup
+	for g, query := range []func(context.Context, string, ...any) (*engine.Rows, error){h.Query, h.Query, h.Explain} {
+		group.Go(func() {
+			for i := range 150 {
+				name := fmt.Sprint(strings.Repeat("n", 10000), g, i)
+				for got, err := range engine.All[string](query(t.Context(), "range(1, -1, _N), t(?, _N-U)", name)) {
+					if got != strings.ToUpper(name) {
+						t.Errorf("query %d gives another atom (%v)", i, err)
+					}
+					break
+				}
+				if i%10 == 0 {
+					if err := h.Exec(t.Context(), "range(?, -1, N), assertz(f(N))", i); err != nil || h.Stats().Queries == 0 {
+						t.Error(err)
+					}
+					h.Profile()
+				}
+			}
+		})
+	}
+	group.Wait()
+	h.expect("aggregate_all(count, f(_), N)", "[45]")
+}
+
 func BenchmarkGoPredicate(b *testing.B) {
 	e := engine.New(engine.Options{})
 	defer e.Close()
