@@ -27,6 +27,12 @@ func (e *Engine) Consult(ctx context.Context, src syntax.Source) error {
 	return e.loading(ctx, func(l *loader) error { return l.consult(src) })
 }
 
+// EnsureLoaded is [Engine.Consult], but replaces nothing: it passes over a file of the
+// operating system's that has been consulted already, or loaded by a directive.
+func (e *Engine) EnsureLoaded(ctx context.Context, src syntax.Source) error {
+	return e.loading(ctx, func(l *loader) error { return l.read(src) })
+}
+
 func (e *Engine) loading(ctx context.Context, load func(*loader) error) error {
 	return e.use(ctx, need{access: writing}, func(r *replica, m *machine.Machine) (bool, error) {
 		err := load(e.newLoader(r, m))
@@ -36,10 +42,14 @@ func (e *Engine) loading(ctx context.Context, load func(*loader) error) error {
 }
 
 func (l *loader) consult(src syntax.Source) error {
-	l.ops, l.fromText = l.machine.OwnOps(), true
 	if err := l.forget(src.Name); err != nil {
 		return err
 	}
+	return l.read(src)
+}
+
+func (l *loader) read(src syntax.Source) error {
+	l.ops, l.fromText = l.machine.OwnOps(), true
 	clauses := syntax.ReadWith(src, l.ops, syntax.Hooks{Reading: l.isReading, Expand: l.expand})
 	if l.options.Rewrite != nil {
 		clauses = rewritten(clauses, l.options.Rewrite)
@@ -52,7 +62,7 @@ func (l *loader) forget(name string) error {
 	if name == "" {
 		return nil
 	}
-	sources := l.ops.Forget(name)
+	sources := l.machine.OwnOps().Forget(name)
 	if sources == nil {
 		return nil
 	}

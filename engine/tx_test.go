@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -227,4 +229,19 @@ func TestASnapshotOutlastsTheLogs(t *testing.T) {
 		t.Errorf("the snapshot has %v", got)
 	}
 	expectAnswer(t, e, "p(_X), atom_length(_X, N)", "[50019]")
+}
+
+func TestFilesThatAreLoadedOnce(t *testing.T) {
+	var out bytes.Buffer
+	e, ctx, dir := loadedEngine(t, engine.Options{Output: &out}, ""), t.Context(), t.TempDir()
+	library := syntax.Source{Name: filepath.Join(dir, "library.pl"), Data: []byte(":- write(loading).\np(1).\n")}
+	succeed(t, os.WriteFile(library.Name, library.Data, 0o600))
+	for range 2 {
+		succeed(t, e.Consult(ctx, syntax.Source{Data: fmt.Appendf(nil, ":- ensure_loaded(%v).", term.Atom(library.Name))}))
+		succeed(t, e.EnsureLoaded(ctx, library))
+	}
+	expectAnswer(t, e, "findall(_X, p(_X), All)", "[[1]]")
+	if out.String() != "loading" {
+		t.Errorf("the output is %q", &out)
+	}
 }

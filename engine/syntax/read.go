@@ -83,6 +83,8 @@ func (r *reader) readSource(src Source) {
 // isNew reports whether a source is still to be read.
 func (o *Ops) isNew(src Source) bool {
 	switch {
+	case src.Name == "":
+		return true
 	case o.isRepeated(src):
 		return false
 	case slices.Contains(o.loaded, src.Name) && !o.opened[src.Name]:

@@ -93,7 +93,7 @@ func (in Input) Consult(ctx context.Context, e *engine.Engine) error {
 		}
 		return e.Load(ctx, program.Clauses)
 	}
-	if err := e.Consult(ctx, in.Source); err != nil {
+	if err := e.EnsureLoaded(ctx, in.Source); err != nil {
 		return unlessMistaken(in.Source, err)
 	}
 	return nil
