@@ -12,6 +12,7 @@
 package verbatim
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -25,6 +26,9 @@ import (
 
 // Goal names the predicate of the goals that stay as they were written.
 const Goal term.Atom = "$goal"
+
+// ErrModules is the error for a text in which a name could mean several predicates.
+var ErrModules = errors.New("of a program with several modules, optimize takes only definite clauses: put the predicates in one module")
 
 // maxNesting bounds the depth of control constructs. A predicate with deeper ones is opaque.
 const maxNesting = 200
@@ -75,6 +79,9 @@ func Read(text []syntax.Clause, spend func(steps int) error) (*File, error) {
 		}
 		for todo := []term.Term{c.Term}; len(todo) > 0; todo = todo[1:] {
 			f.names[functor(todo[0]).Name], todo = true, append(todo, term.Args(todo[0])...)
+		}
+		if c.Module != text[0].Module {
+			return nil, fmt.Errorf("%s: %w", c.Pos, ErrModules)
 		}
 		if err := f.add(c); err != nil {
 			return nil, err
@@ -148,7 +155,10 @@ func (f *File) directive(goal term.Term, at syntax.Pos) error {
 		}
 	case "if/1":
 		return errorAt(at, "conditional compilation (if/1) is not supported: keep the clauses of one branch")
-	case "use_module/1", "use_module/2", "ensure_loaded/1", "consult/1":
+	case "use_module/1", "use_module/2", "ensure_loaded/1", "consult/1", "reexport/1", "reexport/2", "autoload/1", "autoload/2":
+		if strings.Contains(syntax.Style{IgnoreOps: true}.Format(goal), "as(") {
+			return errorAt(at, "optimize knows the library's predicates by their own names only: remove `as`")
+		}
 		if _, ok := term.As(term.Args(goal)[0], "library", 1); !ok {
 			return errorAt(at, "%s could add clauses to any predicate: use include/1", indicator(p))
 		}

@@ -80,7 +80,7 @@ func OptimizeInto(ctx context.Context, job Job, p term.Functor, text syntax.Sour
 }
 
 func (job Job) optimize(ctx context.Context, file *verbatim.File, p term.Functor, taken []term.Functor) (Program, optimize.Result, error) {
-	in := optimize.Input{Name: job.File.Name, Text: job.File.Clauses, Taken: taken, Verbatim: file, Root: job.Seal}
+	in := optimize.Input{Name: job.File.Name, Text: withKernelsTables(job.File), Taken: taken, Verbatim: file, Root: job.Seal}
 	if file == nil {
 		in.Root = func([]term.Term) (transform.Root, error) { return job.Theory.Root(), nil }
 	}

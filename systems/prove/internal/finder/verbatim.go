@@ -3,6 +3,7 @@ package finder
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -29,13 +30,15 @@ const (
 // exact for definite clauses, and its traces can hold proofs too.
 func (job Job) reading(ctx context.Context, p term.Functor) (*verbatim.File, error) {
 	if job.File.Translated() {
-		if !program.New(program.FromClauses(job.Theory.Root().Source().Clauses)).Predicate(p).Definite() {
+		if !job.isDefinite(p) {
 			return nil, fmt.Errorf("%s: the clauses for %s are made for proofs, and cannot be written as Prolog", job.File.Name, syntax.Format(p.Indicator()))
 		}
 		return nil, nil
 	}
 	file, err := verbatim.Read(job.File.Clauses, Spender(ctx))
-	if err != nil {
+	if errors.Is(err, verbatim.ErrModules) && job.isDefinite(p) {
+		return nil, nil
+	} else if err != nil {
 		return nil, err
 	}
 	survey := file.Survey(terms.MostGeneral(p))
@@ -43,6 +46,36 @@ func (job Job) reading(ctx context.Context, p term.Functor) (*verbatim.File, err
 		return nil, nil
 	}
 	return file, job.misspelt(ctx, p, survey)
+}
+
+func (job Job) isDefinite(p term.Functor) bool {
+	if job.Theory == nil {
+		return false
+	}
+	source := job.Theory.Root().Source()
+	return source.Refused[p] == nil && program.New(program.FromClauses(source.Clauses)).Predicate(p).Definite()
+}
+
+// withKernelsTables adds to a text the table directives of the predicates that the kernel knows by other names.
+func withKernelsTables(file *statement.File) []syntax.Clause {
+	text := slices.Clip(file.Clauses)
+	for _, c := range file.Clauses {
+		directive, ok := term.As(c.Term, ":-", 1)
+		if !ok {
+			continue
+		}
+		for _, goal := range term.Flatten(",", directive.Arg(0)) {
+			if table, ok := term.As(goal, "table", 1); ok {
+				syntax.EachSpecified(c.In(), table.Arg(0), func(in term.Term, p term.Functor) {
+					module, _ := in.(term.Atom)
+					if _, name, found := file.Find(module, p); found && name != p {
+						text = append(text, syntax.Clause{Term: term.New(":-", term.New("table", name.Indicator()))})
+					}
+				})
+			}
+		}
+	}
+	return text
 }
 
 // misspelt refuses a call of what Prolog does not know, if the file has a predicate of a similar name.
