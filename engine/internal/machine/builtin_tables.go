@@ -15,7 +15,11 @@ func init() {
 	})
 	// '$call_clauses'(Goal) runs a tabled predicate's clauses, and passes over its table.
 	defineControl("$call_clauses", 1, func(m *Machine, _ *instr) *instr {
-		return m.scan(m.tableCalled(0, "explain").pred, toCall)
+		t := m.tableCalled(0, "explain")
+		if t.limitsAnswers() { // its clauses do not give the answers that it has, and may never end
+			throw(permissionError("explain", "restrained_procedure", m.atoms.indicator(t.pred.functor).Indicator()))
+		}
+		return m.scan(t.pred, toCall)
 	})
 	defineControl("$has_table", 1, func(m *Machine, _ *instr) *instr {
 		m.effect(Chance, "asks which tables exist")

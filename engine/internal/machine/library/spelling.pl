@@ -102,7 +102,7 @@ atom_prefix(Atom, Prefix) :- sub_atom(Atom, 0, _, _, Prefix).
 string_to_list(String, Codes) :- string_codes(String, Codes).
 
 get_string_code(I, String, Code) :-
-    ( string_code(I, String, Found) -> Code = Found ; string_length(String, N), domain_error(between(1, N), I) ).
+    ( string_code(I, String, Found) -> Code = Found ; string_length(String, N), domain_error(range(1, N), I) ).
 
 sub_atom_icasechk(Text, Before, Part) :-
     downcase_atom(Text, Lower), downcase_atom(Part, Wanted), once(sub_atom(Lower, Before, _, _, Wanted)).
