@@ -18,6 +18,9 @@
 // the slots of the frame that are still needed. The garbage collector and the
 // suspension of consumers both rely on those lists.
 //
+// A goal that freeze/2 has suspended may wake between two calls, where there is no
+// site. Then interrupt.go makes one, by compiling the clause again to see what is live.
+//
 // # Tabling
 //
 // Scheduling is local: a subgoal returns answers to a caller outside its strongly

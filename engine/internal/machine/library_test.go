@@ -42,7 +42,7 @@ func TestReaderKnowsEveryBuiltIn(t *testing.T) {
 		}
 	}
 	ops := syntax.NewOps()
-	for range syntax.Read(syntax.Source{Data: []byte("m:p. :- use_module([library(dcg/basics), library(basics), library(listutil), library(clpfd), library(clpq)]).")}, ops) {
+	for range syntax.Read(syntax.Source{Data: []byte("m:p. :- use_module([library(dcg/basics), library(basics), library(listutil), library(clpfd), library(clpq), library(dcg/high_order), library(dcgs), library(reif), library(samsort)]).")}, ops) {
 	}
 	for _, f := range all {
 		_, private := ops.ResolveQuery(syntax.Predicate{Module: syntax.User, Functor: f}, func(p syntax.Predicate) bool { return p.Module == "m" })
