@@ -107,6 +107,7 @@ func (m *Machine) addClause(p *pred, head, body term.Term, pos syntax.Pos, front
 	if body != trueAtom || !term.Ground(head) {
 		r = &rule{head: head, body: body, pos: pos}
 		m.budget.Charge(r.cost())
+		m.recursions = nil
 	}
 	info := m.infoAt(pos)
 	info.front = front

@@ -88,7 +88,7 @@ func (m *Machine) datalogBody(r *rule) (goals []datalogGoal, ok bool) {
 func (m *Machine) isDatalog(preds []*pred) bool {
 	untabled := map[*pred][]*pred{} // what each calls
 	for _, p := range preds {
-		if p.table != nil && p.table.moded != nil {
+		if p.foreign != nil || p.choosesAnswers() {
 			return false
 		}
 		for _, r := range p.clauses.rules {

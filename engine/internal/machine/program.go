@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"hash/maphash"
 	"io"
 	"slices"
 	"time"
@@ -75,7 +74,7 @@ func newProgram(b *memory.Budget, ops *syntax.Ops) *Program {
 		user: map[word]*pred{}, library: map[word]*pred{}, provenance: newProvenance(),
 		skeletons: map[string]*pred{}, evaluables: map[word]*function{}, operators: map[word]*operator{},
 		environment: environment{globals: map[global]word{}},
-		started:     time.Now(), dependencies: dependencies{seed: maphash.MakeSeed()},
+		started:     time.Now(),
 	}
 }
 

@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"hash/maphash"
 	"unsafe"
 
 	"github.com/pleat/pleat/engine/internal/memory"
@@ -30,7 +29,6 @@ type dependencies struct {
 	readVolatile bool     // some subgoal may rest on volatileSource
 	untracked    bool     // see [Program.Untrack]
 	watches      uint64
-	seed         maphash.Seed
 }
 
 // Untrack saves the cost of noting what tables read, unless some are incremental.

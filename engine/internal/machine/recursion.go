@@ -17,7 +17,7 @@ type recursion struct {
 	bottomUp  *instr // see bottomUpCode
 }
 
-// recursionOf keeps its result until a rule or a table is added, or a change commits.
+// recursionOf keeps its result until the program changes, other than by the facts that an evaluation keeps for itself.
 func (m *Machine) recursionOf(t *table) *recursion {
 	if r := m.recursions[t]; r != nil {
 		return r
@@ -27,7 +27,7 @@ func (m *Machine) recursionOf(t *table) *recursion {
 		g.caller = g.todo[i]
 		for _, r := range g.caller.clauses.rules {
 			if r != nil {
-				g.addGoal(m.linkedBody(r), 0, g.caller.table != nil && g.caller.table.moded != nil)
+				g.addGoal(m.linkedBody(r), 0, g.caller.choosesAnswers())
 			}
 		}
 	}
@@ -37,6 +37,11 @@ func (m *Machine) recursionOf(t *table) *recursion {
 	}
 	m.recursions[t] = r
 	return r
+}
+
+// choosesAnswers reports whether what p's table keeps depends on the order in which answers come.
+func (p *pred) choosesAnswers() bool {
+	return p.table != nil && (p.table.moded != nil || p.table.limitsAnswers())
 }
 
 // A callGraph has the user's predicates that one of them reaches.

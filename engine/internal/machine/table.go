@@ -20,7 +20,6 @@ type table struct {
 
 	feedsIncremental bool        // an incremental table has read it
 	shapes           []callShape // of the subgoals that may be general, if it is subsumptive
-	subsumptive      bool
 }
 
 // A subgoal is a call up to the names of its variables, with its answers. Its
