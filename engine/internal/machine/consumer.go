@@ -116,7 +116,10 @@ func (m *Machine) startFeeding(c *consumer) *instr {
 	case c.position == s.count:
 		return nil
 	case m.joinsAnswers(s):
-		return m.joinAnswers(s, &c.position)
+		if c.position = uint32(m.joinAnswers(s, int(c.position))); c.position < s.count {
+			m.enqueue(s)
+		}
+		return m.endJoin()
 	}
 	m.pushChoice(&routines.feed, m.template).a = addressOf(c)
 	return &routines.feed

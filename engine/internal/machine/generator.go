@@ -153,8 +153,9 @@ func (m *Machine) consume(s *subgoal) *instr {
 	case s.count == 0:
 		return nil
 	case s.count > 1:
-		if m.joinsAnswers(s) {
-			return m.joinAnswers(s, new(uint32))
+		if s.count <= maxJoined && m.joinsAnswers(s) {
+			m.joinAnswers(s, 0)
+			return m.endJoin()
 		}
 		c := m.pushChoice(&routines.nextAnswer, m.template)
 		c.a, c.b = addressOf(s), 1

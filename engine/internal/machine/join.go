@@ -98,9 +98,13 @@ func (m *Machine) joinRow(row word) {
 	m.addPlain(m.join.target)
 }
 
-// endJoin counts the rows as calls, so that a query of nothing but joins can be stopped. Then it fails.
-func (m *Machine) endJoin(rows int) *instr {
-	if m.fuel -= int32(min(rows, pollEvery)); m.fuel < 0 {
+// maxJoined is the most rows in one join, which nothing can interrupt. Between two, the
+// query can be stopped or memory freed, since their rows count as calls.
+const maxJoined = pollEvery
+
+// endJoin fails, as the last answer would have.
+func (m *Machine) endJoin() *instr {
+	if m.fuel < 0 {
 		m.attend(0, m.cp)
 	}
 	return nil
@@ -111,23 +115,24 @@ func (m *Machine) joinsAnswers(s *subgoal) bool {
 	return m.endsInAnswer() && !s.general && s.marks.Len() == 0 && m.startJoin(m.template)
 }
 
-// joinAnswers joins the answers of s from a position to the end, which may move meanwhile.
-func (m *Machine) joinAnswers(s *subgoal, position *uint32) *instr {
-	first := int(*position)
-	for i := first; i < int(s.count); i++ {
-		if i += m.firstUnknown(s.row(i), word(s.width)*cellSize, int(s.count)-i); i < int(s.count) {
+// joinAnswers joins the answers of s from first on, also those that it adds itself. It returns where it stopped.
+func (m *Machine) joinAnswers(s *subgoal, first int) int {
+	for i := first; ; {
+		n := min(int(s.count), first+maxJoined) - i
+		if n == 0 {
+			m.fuel -= int32(i - first)
+			return i
+		}
+		known := m.firstUnknown(s.row(i), word(s.width)*cellSize, n)
+		if i += known; known < n {
 			m.joinRow(s.row(i))
+			i++
 		}
 	}
-	*position = s.count
-	return m.endJoin(int(s.count) - first)
 }
 
 // joinsFacts is startJoin for a lookup.
 func (m *Machine) joinsFacts(args []word) bool {
-	if !m.endsInAnswer() {
-		return false
-	}
 	for i, a := range args {
 		if a.isRef() && slices.Contains(args[:i], a) {
 			return false
@@ -136,16 +141,16 @@ func (m *Machine) joinsFacts(args []word) bool {
 	return m.startJoin(args)
 }
 
-// joinFacts joins the facts of a lookup, of which the first two have been found.
-func (m *Machine) joinFacts(ix *index, l, next link, v view, args []word) *instr {
-	rows := 0
-	for ; l != 0; rows++ {
-		if row := ix.pred.clauses.row(int(l - 1)); m.firstUnknown(row, 0, 1) == 0 {
+// joinFacts joins the facts of a lookup, of which the first two have been found. It returns the first two that are left.
+func (m *Machine) joinFacts(ix *index, first, second link, v view, args []word) (link, link) {
+	for n := 0; first != 0 && n < maxJoined; n++ {
+		if row := ix.pred.clauses.row(int(first - 1)); m.firstUnknown(row, 0, 1) == 0 {
 			m.joinRow(row)
 		}
-		if l = next; l != 0 {
-			next = ix.matching(ix.after(l), v, args)
+		if first = second; first != 0 {
+			second = ix.matching(ix.after(first), v, args)
 		}
+		m.fuel--
 	}
-	return m.endJoin(rows)
+	return first, second
 }

@@ -179,3 +179,20 @@ func TestPackedRowsDiffer(t *testing.T) {
 		}
 	}
 }
+
+func TestJoinsLongerThanOneBatch(t *testing.T) {
+	s := consulted(t, 0, `:- table facts/1, whole/1, pair/2.
+		facts(X) :- n(X).
+		whole(X) :- facts(X).
+		pair(X, 0) :- n(X).
+		pair(X, Y) :- pair(Y, X).`)
+	defer s.Close()
+	for _, n := range []int{maxJoined, maxJoined + 1, maxJoined + 2} {
+		s.ask(fmt.Sprintf("y-(abolish_all_tables, retractall(n(_)), forall(between(1, %d, X), assertz(n(X))))", n))
+		for goal, want := range map[string]int{"whole(_)": n, "pair(_, _)": 2 * n} {
+			if got := s.ask("N-aggregate_all(count, " + goal + ", N)"); got != fmt.Sprint(want) {
+				t.Errorf("%s has %s answers over %d facts, want %d", goal, got, n, want)
+			}
+		}
+	}
+}

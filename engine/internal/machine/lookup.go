@@ -37,10 +37,13 @@ func callLookup(m *Machine, in *instr) *instr {
 	if first == 0 {
 		return nil
 	}
-	if second := ix.matching(ix.after(first), v, args); second != 0 {
-		if m.joinsFacts(args) {
-			return m.joinFacts(ix, first, second, v, args)
+	second := ix.matching(ix.after(first), v, args)
+	if second != 0 && m.endsInAnswer() && m.joinsFacts(args) {
+		if first, second = m.joinFacts(ix, first, second, v, args); first == 0 {
+			return m.endJoin()
 		}
+	}
+	if second != 0 {
 		c := m.pushChoice(&ix.retry, args)
 		c.a, c.b, *at[view](addressOf(&c.c)) = addressOf(ix), word(second), v
 	}
