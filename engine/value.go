@@ -38,6 +38,8 @@ func TermOf(value any) (term.Term, error) {
 		return term.Atom(v), nil
 	case int:
 		return term.Int(v), nil
+	case term.Atom, term.Int:
+		return v.(term.Term), nil
 	}
 	return termOf(reflect.ValueOf(value), 0)
 }
