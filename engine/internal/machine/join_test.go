@@ -181,18 +181,30 @@ func TestPackedRowsDiffer(t *testing.T) {
 }
 
 func TestJoinsLongerThanOneBatch(t *testing.T) {
-	s := consulted(t, 0, `:- table facts/1, whole/1, pair/2.
+	s := consulted(t, 0, `:- table facts/1, whole/1, pair/2, first/1, second/1.
 		facts(X) :- n(X).
 		whole(X) :- facts(X).
 		pair(X, 0) :- n(X).
-		pair(X, Y) :- pair(Y, X).`)
+		pair(X, Y) :- pair(Y, X).
+		first(X) :- n(X).
+		first(X) :- second(X).
+		second(X) :- first(X).`)
 	defer s.Close()
 	for _, n := range []int{maxJoined, maxJoined + 1, maxJoined + 2} {
 		s.ask(fmt.Sprintf("y-(abolish_all_tables, retractall(n(_)), forall(between(1, %d, X), assertz(n(X))))", n))
-		for goal, want := range map[string]int{"whole(_)": n, "pair(_, _)": 2 * n} {
-			if got := s.ask("N-aggregate_all(count, " + goal + ", N)"); got != fmt.Sprint(want) {
-				t.Errorf("%s has %s answers over %d facts, want %d", goal, got, n, want)
-			}
+		got := s.ask("Ns-findall(N, (member(G, [whole(_), pair(_, _), first(_), second(_)]), aggregate_all(count, G, N)), Ns)")
+		if want := fmt.Sprintf("[%d,%d,%[1]d,%[1]d]", n, 2*n); got != want {
+			t.Errorf("the tables have %s answers, want %s", got, want)
 		}
+	}
+}
+
+// A bag of more than one batch is freed as it is read.
+func TestLargeBagKeepsItsOrder(t *testing.T) {
+	s := consulted(t, 0, "counts([], N, N). counts([f(I, V, V)|Fs], I, N) :- var(V), J is I + 1, counts(Fs, J, N).")
+	defer s.Close()
+	query := "Ns-findall(N, (member(Last, [3, 140000, 5]), findall(f(I, V, V), between(1, Last, I), Fs), counts(Fs, 1, N)), Ns)"
+	if got, want := s.ask(query), "[4,140001,6]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
