@@ -45,6 +45,11 @@
 // be a [hider]. A map keeps its keys alive, so a cache must be bounded, or be emptied
 // by [Program.reclaim]. A store that has had a fork is never collected.
 //
+// # Transactions
+//
+// A program that has a [Host] is changed only within a [transaction], which can be undone,
+// or committed as a [Log] for the program's replicas. A [Copy] makes such a replica.
+//
 // # Errors
 //
 // A built-in raises a Prolog error by panicking. [Machine.Next] recovers it as a
