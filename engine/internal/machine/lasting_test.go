@@ -111,8 +111,9 @@ func TestMemoryReturnsAfterTheLimit(t *testing.T) {
 		"recurse(0)", "gather(0, [])", "count(k, _)", "deeper(0)", "findall(f(X), repeat, _)",
 		"distinct(f(X), between(1, inf, X)), fail", "gather(0, [])",
 	} {
-		if got := s.ask("x - (" + goal + ")"); got != "stops: out of memory" {
-			t.Fatalf("%s: got %s", goal, got)
+		s.events.Collections = 0
+		if got := s.ask("x - (" + goal + ")"); got != "stops: out of memory" || s.events.Collections > 10 {
+			t.Fatalf("%s: got %s, after %d collections", goal, got, s.events.Collections)
 		}
 		if after := s.budget.Used(); after > before+256<<10 {
 			t.Errorf("%s: charges went from %d to %d", goal, before, after)

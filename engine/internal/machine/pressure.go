@@ -17,6 +17,7 @@ type reclaiming struct {
 	alarmed   bool  // the next call or return has to tidy
 	exhausted bool  // the limit has been reached since the last Shrink
 	undoing   bool  // it was reached in a transaction, which will leave garbage when it is undone
+	inVain    bool  // the last relief freed next to nothing
 	survived  int64 // the holdings after the last collection
 	allowance int64 // how much they may grow before the next
 	pressAt   int64 // the use of the budget that calls for relief
@@ -45,14 +46,18 @@ func (p *Program) worthCollecting() bool {
 // highWater is the use of the budget beyond which tables are evicted.
 func (p *Program) highWater() int64 { return p.budget.Limit() / 4 * 3 }
 
-// nextPressure leaves half of what room there is, so that a program which
-// needs nearly all of its budget is relieved only a few times.
+// nextPressure leaves half of what room there is, or less if relief has been in vain,
+// so that a program which needs all of its budget is held up only a few times.
 func (p *Program) nextPressure() int64 {
 	used, limit := p.budget.Used(), p.budget.Limit()
 	if used < limit/2 {
 		return p.highWater()
 	}
-	return used + min(max((limit-used)/2, limit/64), math.MaxInt64-used)
+	step := max((limit-used)/2, limit/64)
+	if p.inVain {
+		step += step / 2
+	}
+	return used + step
 }
 
 // watchMemory is called for each charge, and now and then. It can be called
@@ -101,6 +106,7 @@ func (p *Program) collectGarbage(running *Machine, n int) {
 
 // relieve frees garbage, then tables until there is some room, and last the memory of other programs.
 func (p *Program) relieve(running *Machine, n int) {
+	before := p.budget.Used()
 	if running != nil {
 		running.shrinkStacks()
 	}
@@ -114,6 +120,7 @@ func (p *Program) relieve(running *Machine, n int) {
 	if p.budget.Used() > p.highWater() && p.Relieve != nil {
 		p.Relieve()
 	}
+	p.inVain = before-p.budget.Used() < p.budget.Limit()/64
 	p.pressAt = p.nextPressure()
 }
 
@@ -138,12 +145,14 @@ func (p *Program) Shrink() {
 // needsShrinking reports whether a query or a transaction that reached the limit has just ended.
 func (p *Program) needsShrinking() bool { return p.exhausted || p.undoing && p.tx == nil }
 
-// shrinkStacks gives back what a deep recursion has left behind.
+// shrinkStacks gives back what a deep recursion has left behind. A stack that is
+// mostly in use is left alone, or it would grow again at once and raise another alarm.
 func (m *Machine) shrinkStacks() {
-	m.heap.Shrink(uintptr(m.h + 2*heapSlack + m.reserved*cellSize))
+	shrink := func(r *memory.Region, top word) { r.Shrink(uintptr(top) + (uintptr(top)-r.Base)/2) }
+	shrink(&m.heap, m.h+2*heapSlack+m.reserved*cellSize)
 	m.trail.Shrink(m.trail.Base + max(m.heap.Size(), uintptr(m.tr)-m.trail.Base))
-	m.frames.Shrink(uintptr(max(m.e, m.choice().top) + cellSize))
-	m.choices.Shrink(uintptr(m.choicesTop() + fewArguments*cellSize))
+	shrink(&m.frames, max(m.e, m.choice().top)+cellSize)
+	shrink(&m.choices, m.choicesTop()+fewArguments*cellSize)
 }
 
 // newMachine makes room for a machine if it has to.
