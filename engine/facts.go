@@ -28,6 +28,16 @@ func addFacts(r *replica, m *machine.Machine, p term.Functor, facts iter.Seq2[Fa
 	if err != nil {
 		return err
 	}
+	const batch = 128 // facts, whose atoms are looked up together
+	var args []term.Term
+	var places []syntax.Pos
+	flush := func() error {
+		r.Return()
+		defer r.pause()
+		err := add(args, places)
+		args, places = args[:0], places[:0]
+		return err
+	}
 	r.pause() // the source of the facts may be slow
 	defer r.Return()
 	for fact, err := range facts {
@@ -37,12 +47,11 @@ func addFacts(r *replica, m *machine.Machine, p term.Functor, facts iter.Seq2[Fa
 		if len(fact.Args) != p.Arity || slices.ContainsFunc(fact.Args, func(t term.Term) bool { return t == nil || !term.Ground(t) }) {
 			return refusal(fact.Pos, fmt.Sprintf("a fact of %s needs %d ground arguments", syntax.Format(p.Indicator()), p.Arity))
 		}
-		r.Return()
-		err = add(fact.Args, fact.Pos)
-		r.pause()
-		if err != nil {
-			return err
+		if args, places = append(args, fact.Args...), append(places, fact.Pos); len(places) == batch {
+			if err := flush(); err != nil {
+				return err
+			}
 		}
 	}
-	return nil
+	return flush()
 }

@@ -1,12 +1,18 @@
 package machine
 
 import (
+	"hash/maphash"
+	"runtime"
+	"slices"
+
+	"github.com/pleat/pleat/engine/internal/memory"
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 )
 
-// FactAdder makes a predicate dynamic, and returns a function that adds a ground fact to it.
-func (m *Machine) FactAdder(f term.Functor) (add func(args []term.Term, pos syntax.Pos) error, err error) {
+// FactAdder makes a predicate dynamic, and returns a function that adds ground facts to it: one for
+// each of places, with their arguments in a row.
+func (m *Machine) FactAdder(f term.Functor) (add func(args []term.Term, places []syntax.Pos) error, err error) {
 	var p *pred
 	m.at = 0
 	err = m.protect(func() {
@@ -17,18 +23,56 @@ func (m *Machine) FactAdder(f term.Functor) (add func(args []term.Term, pos synt
 		p = m.definable(m.atoms.functor(f))
 		m.makeDynamic(p)
 	})
-	return func(args []term.Term, pos syntax.Pos) error {
+	return func(args []term.Term, places []syntax.Pos) error {
 		return m.protect(func() {
-			if m.steps++; m.steps%1024 == 0 {
-				m.poll()
+			m.poll()
+			m.atoms.warm(args)
+			for i, pos := range places {
+				m.makeRoom()
+				m.row = m.row[:0]
+				for _, a := range args[i*f.Arity:][:f.Arity] {
+					m.row = append(m.row, m.constant(a))
+				}
+				m.changing(p, m.row)
+				p.clauses.add(m.pool, m.row, nil, m.infoAt(pos))
 			}
-			m.makeRoom()
-			m.row = m.row[:0]
-			for _, a := range args {
-				m.row = append(m.row, m.constant(a))
-			}
-			m.changing(p, m.row)
-			p.clauses.add(m.pool, m.row, nil, m.infoAt(pos))
 		})
 	}, err
+}
+
+// warm brings into the processor's cache what looking up these terms will read, if they are atoms. A lookup
+// misses the cache three times in a row, but here the misses of one atom do not wait for those of another.
+func (t *atomTable) warm(terms []term.Term) {
+	if t.shared {
+		return
+	}
+	var hashes [256]uint32
+	var numbers [256]int
+	var blocks [256]uintptr
+	for some := range slices.Chunk(terms, len(hashes)) {
+		n, sum := 0, byte(0)
+		for _, a := range some {
+			if a, ok := a.(term.Atom); ok {
+				hashes[n] = uint32(maphash.String(t.seed, string(a)))
+				n++
+			}
+		}
+		for i, hash := range hashes[:n] {
+			numbers[i] = t.index.First(hash).Entry()
+		}
+		for i, hash := range hashes[:n] {
+			slot := t.index.First(hash)
+			for !slot.Empty() && !slot.Has(hash) {
+				slot = t.index.Next(slot)
+			}
+			numbers[i] = max(slot.Entry(), 0)
+		}
+		for i, number := range numbers[:n] {
+			blocks[i] = *t.entry(atomNumbered(number))
+		}
+		for _, block := range blocks[:n] {
+			sum += *memory.At[byte](block + lengthBytes - 1 + uintptr(*memory.At[uint32](block)))
+		}
+		runtime.KeepAlive(sum)
+	}
 }

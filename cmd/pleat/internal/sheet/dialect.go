@@ -110,7 +110,7 @@ func (d dialect) plainRows(text *bufio.Reader) func() (row, error) {
 			return row{}, err
 		}
 		r.cells, r.line = r.cells[:0], r.line+1
-		for cell := range strings.SplitSeq(strings.TrimRight(whole, "\r\n"), "\t") {
+		for cell := range strings.SplitSeq(strings.TrimSuffix(strings.TrimSuffix(whole, "\n"), "\r"), "\t") {
 			r.cells = append(r.cells, cell)
 		}
 		return r, nil

@@ -41,12 +41,18 @@ func looksNumeric(cell string) bool {
 	if digits == "" || digits[0] < '0' || digits[0] > '9' || len(digits) > maxDigits {
 		return false
 	}
-	return strings.Trim(digits, "0123456789.,") == "" || patterns().decimal.MatchString(cell)
+	return !strings.ContainsFunc(digits, func(r rune) bool { return (r < '0' || r > '9') && r != '.' && r != ',' }) ||
+		strings.ContainsAny(digits, "eE") && patterns().decimal.MatchString(cell)
 }
 
 // value gives the same term for the same text, in any column, so that tables join.
 func (s *Sheet) value(r row, i int) (term.Term, error) {
 	cell := r.cells[i]
+	if cell != "" && '1' <= cell[0] && cell[0] <= '9' && s.Numbers != NoNumbers { // the usual number, quickly
+		if n, err := strconv.Atoi(cell); err == nil {
+			return term.Int(n), nil
+		}
+	}
 	if s.Numbers == NoNumbers || !looksNumeric(cell) {
 		if s.numeric[i] && cell != "" {
 			s.numeric[i] = false
