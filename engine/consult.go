@@ -105,15 +105,16 @@ const maxFaults = 100
 
 // A loader is one run of Consult or Load.
 type loader struct {
-	options *Options
-	replica *replica
-	ops     *syntax.Ops
-	source  string // the unit that is being read
-	machine *machine.Machine
-	faults  []error
-	module  term.Atom // of the clause in hand
-	hooks   hooks
-	pure    bool // see [Expand]
+	options  *Options
+	replica  *replica
+	ops      *syntax.Ops
+	source   string // the unit that is being read
+	machine  *machine.Machine
+	faults   []error
+	module   term.Atom // of the clause in hand
+	hooks    hooks
+	matching matching
+	pure     bool // see [Expand]
 
 	branches []branch        // the open :- if directives
 	later    []syntax.Clause // the goals of initialization/1
@@ -157,6 +158,9 @@ func (l *loader) all(clauses iter.Seq2[syntax.Clause, error]) error {
 		if err := l.note(c.Pos, err); err != nil || len(l.faults) == maxFaults {
 			return err
 		}
+	}
+	if err := l.note(before, l.closeRules()); err != nil {
+		return err
 	}
 	for _, fault := range l.ops.Merged()[merged:] {
 		l.warn(fault.Pos, fault.Msg)
@@ -228,6 +232,10 @@ func (l *loader) enter(c syntax.Clause) error {
 }
 
 func (l *loader) clause(c syntax.Clause) error {
+	c, err := l.matchingRule(c)
+	if err != nil {
+		return err
+	}
 	if err := l.enter(c); err != nil {
 		return err
 	}
@@ -281,7 +289,7 @@ func (l *loader) describe(f term.Functor) (machine.Description, error) {
 func unsupported(f term.Functor) string {
 	switch {
 	case f.Name == "=>" && f.Arity == 2:
-		return "Head => Body rules are not supported: write Head :- Guard, !, Body, with the guard testing what the head must not bind"
+		return "only a query takes Head => Body rules, with the module, if any, before the head: write Head :- Guard, !, Body, with the guard testing what the head must not bind"
 	case f.Name == "<=>" && f.Arity == 2:
 		return "<=> rules are not supported: to claim an equivalence, write :- theorem(Name, (Left <=> Right))"
 	}

@@ -43,6 +43,9 @@ func describeFormal(formal term.Term) string {
 		if a[0] == term.Atom("procedure") {
 			return "unknown predicate " + brief(a[1])
 		}
+		if a[0] == term.Atom("matching_rule") {
+			return "no => rule matches " + brief(a[1])
+		}
 		return fmt.Sprintf("%s %s does not exist", inWords(a[0]), brief(a[1]))
 	case term.Functor{Name: "undecided_constraints", Arity: 1}:
 		return "cannot decide whether these constraints have a solution"

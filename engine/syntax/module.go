@@ -119,6 +119,9 @@ func (r *reader) define(in term.Term, f term.Functor, pos Pos, change func(Predi
 // noteClause notes a clause that is no directive.
 func (r *reader) noteClause(c Clause) error {
 	in, head := HeadOf(r.unit.module, c.Term)
+	if rule, ok := term.As(head, "=>", 2); ok {
+		in, head = Unqualified(in, term.Flatten(",", rule.Arg(0))[0])
+	}
 	f, callable := term.FunctorOf(head)
 	if !callable || (run{f, in, r.unit}) == r.last {
 		return nil

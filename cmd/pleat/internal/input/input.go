@@ -41,11 +41,32 @@ func ReadScript(ctx context.Context, name string) (in Input, err error) {
 
 // ReadProgram is like [Read], but gives the file as the model checker runs it.
 func ReadProgram(ctx context.Context, name string) (Input, error) {
-	in, err := Read(ctx, name)
-	if err == nil {
-		in.File, err = in.File.Program(budget.NewMeter(ctx).Spend)
+	src, err := Open(name)
+	if err != nil {
+		return Input{}, err
 	}
-	return in, err
+	spend := budget.NewMeter(ctx).Spend
+	file, err := reader.Read(src, spend)
+	if file.Expands() {
+		file, err = expanded(ctx, src)
+	}
+	if err != nil {
+		return Input{}, unlessMistaken(src, err)
+	}
+	file, err = file.Program(spend)
+	return Input{src, file}, err
+}
+
+// expanded has the engine read a file with term_expansion or goal_expansion. No proof may rest on the result.
+func expanded(ctx context.Context, src syntax.Source) (*statement.File, error) {
+	clauses, ops, err := engine.Expand(ctx, src, 0)
+	if err != nil {
+		return nil, err
+	}
+	if merged := ops.Merged(); merged != nil {
+		return nil, merged[0]
+	}
+	return statement.New(src.Name, clauses, ops)
 }
 
 func read(ctx context.Context, src syntax.Source) (Input, error) {
