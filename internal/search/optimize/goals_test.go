@@ -122,6 +122,23 @@ func (g generator) sprinkle(body []string) []string {
 	return slices.Insert(body, g.IntN(len(body)+1), g.goal(1))
 }
 
+// layers writes predicates with no recursion, which mostly succeed and can often be unfolded in one way.
+func (g generator) layers() string {
+	var text strings.Builder
+	text.WriteString("e(X, X).\nf(a, _).\nh(s(X), X).\nh(a, 0).\n")
+	for p := range 3 {
+		for range 1 + g.IntN(2) {
+			var body []string
+			for range 1 + g.IntN(2) {
+				callee := g.one("e", "f", "h", "=", fmt.Sprint("p", p+1), fmt.Sprint("p", p+1))
+				body = append(body, g.one(g.goal(1), g.one("var(X)", "var(Y)", `X \== Y`, `X \== a`)), callee+g.one("(X, Y)", "(Y, X)", "(X, Z)", "(Z, Y)", "(Y, _)"))
+			}
+			fmt.Fprintf(&text, "p%d(%s) :- %s.\n", p, g.one("X, Y", "X, Y", "X, Y", "s(X), Y", "X, X"), strings.Join(body[g.IntN(2):], ", "))
+		}
+	}
+	return text.String() + "p3(_, 0).\n"
+}
+
 const impureHelpers = `
 	first(G, X, Y) :- call(G, X, Y), !.
 	show(X) :- var(X), write(v).
@@ -139,6 +156,7 @@ func TestRandomGoalsKeepTheirMeaning(t *testing.T) {
 		callees           []string
 	}{
 		"pipelines": {generator.pipeline, list, []string{"bit", "bit", "w1", "w2"}},
+		"layers":    {generator.layers, func(g generator) string { return g.one("X", "X", "Y", "a", "s(X)") }, []string{"e", "f", "h"}},
 		"any":       {generator.program, smallTerm, []string{"p1", "p2", "p3"}},
 	} {
 		t.Run(name, func(t *testing.T) {
