@@ -134,6 +134,7 @@ func (x *exploration) walkLoader(watched *walk.Claim) func(context.Context) (*en
 	claims := &claimSet{text: x.claims.text}
 	for _, k := range watched.Atoms {
 		claims.Atoms, claims.atomPos = append(claims.Atoms, x.claims.Atoms[k]), append(claims.atomPos, x.claims.atomPos[k])
+		claims.atomModules = append(claims.atomModules, x.claims.atomModules[k])
 	}
 	move := "'$move'(S, A, T, 0) :- '$step'(S, A, T)."
 	if x.faithful {
