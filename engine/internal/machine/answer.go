@@ -137,7 +137,6 @@ func (s *subgoal) compact(pool *memory.Pool) {
 	}
 	s.count = uint32(n)
 	s.rows.SetLen(n * int(s.width))
-	s.rows.Shrink(pool)
 	s.marks.SetLen(n)
 	if allTrue {
 		s.marks.Free(pool)

@@ -89,18 +89,29 @@ func (m *Machine) handOver(g *generator) {
 	}
 }
 
+// minTrimmed is the number of bytes that a component must free for them to go back to the operating system.
+const minTrimmed = 1 << 20
+
 func (m *Machine) complete(g *generator) {
 	depth := int(at[subgoal](g.subgoal).depth)
 	if m.residual.Len() > int(g.residual) {
 		m.solveResidual(depth, int(g.residual))
 	}
-	dependent := m.reserveRecords(depth)
+	dependent, freed := m.reserveRecords(depth), uintptr(0)
 	for i := depth; i < m.pending.Len(); i++ {
 		s := m.retire(m.pending.At(i))
 		s.status = complete
 		if s.marks.Len() > 0 {
 			s.compact(m.pool)
 		}
+		if before := s.rows.Bytes(); before >= minNarrowed*cellSize {
+			m.shrinkRows(s)
+			freed += before - s.rows.Bytes()
+		}
+	}
+	// Subgoals that grew side by side leave blocks of every size behind, which few later ones would use.
+	if freed >= minTrimmed && int64(freed) >= m.budget.Used()/8 {
+		m.pool.Trim()
 	}
 	if dependent {
 		m.recordComponent(depth)

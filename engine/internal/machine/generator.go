@@ -17,6 +17,7 @@ type tabling struct {
 	delays      memory.Vec[literal]   // the conditions of the running branch, and of those that it interrupts
 	residual    memory.Vec[literal]   // the derivations of conditional answers: a head, then its body
 	template    []word
+	widened     []word
 	join        join
 	prefetched  uint32 // keeps the compiler from dropping the reads of prefetch
 	answerZones map[*subgoal]*answerZones
@@ -154,8 +155,7 @@ func (m *Machine) consume(s *subgoal) *instr {
 		return nil
 	case s.count > 1:
 		if s.count <= maxJoined && m.joinsAnswers(s) {
-			m.joinAnswers(s, 0)
-			return m.endJoin()
+			return m.joinComplete(s)
 		}
 		c := m.pushChoice(&routines.nextAnswer, m.template)
 		c.a, c.b = addressOf(s), 1
@@ -184,6 +184,9 @@ func nextAnswer(m *Machine, _ *instr) *instr {
 // deliver unifies answer i with the terms at template, and proceeds.
 func (m *Machine) deliver(s *subgoal, i int, template word) *instr {
 	row := s.row(i)
+	if s.isNarrow() {
+		row = m.widenRows(s, i, 1)
+	}
 	if s.general || m.constrained {
 		if !m.unifyAnswer(row.cells(int(s.width)), template) {
 			return nil

@@ -115,7 +115,27 @@ func (m *Machine) joinsAnswers(s *subgoal) bool {
 	return m.endsInAnswer() && !s.general && s.marks.Len() == 0 && m.startJoin(m.template)
 }
 
-// joinAnswers joins the answers of s from first on, also those that it adds itself. It returns where it stopped.
+// joinComplete joins all the answers of a complete subgoal, and ends the join.
+func (m *Machine) joinComplete(s *subgoal) *instr {
+	const batch = 128 // rows that are widened at a time
+	stride := word(s.width) * cellSize
+	for first := 0; first < int(s.count); first += batch {
+		rows, n := s.row(first), min(batch, int(s.count)-first)
+		if s.isNarrow() {
+			rows = m.widenRows(s, first, n)
+		}
+		for i := 0; i < n; i++ {
+			if i += m.firstUnknown(rows+word(i)*stride, stride, n-i); i < n {
+				m.joinRow(rows + word(i)*stride)
+			}
+		}
+	}
+	m.fuel -= int32(s.count)
+	return m.endJoin()
+}
+
+// joinAnswers joins the answers of an incomplete subgoal from first on, also those that it adds itself.
+// It returns where it stopped.
 func (m *Machine) joinAnswers(s *subgoal, first int) int {
 	for i := first; ; {
 		n := min(int(s.count), first+maxJoined) - i

@@ -208,3 +208,41 @@ func TestLargeBagKeepsItsOrder(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+// What only narrow rows refer to must outlast a collection, also while an abolished table is being read.
+func TestNarrowRowsKeepTheirTerms(t *testing.T) {
+	for _, extreme := range []string{"536870911", "-536870912", "536870912", "-536870913", "f(_)"} {
+		s := consulted(t, 0, `:- table t/1.
+			t(X) :- between(1, 100, I), made(I, X).
+			t(`+extreme+`).
+			made(I, X) :- number_codes(I, Cs), atom_codes(A, [0'n|Cs]), ( X = A ; X = f(A, I) ; X = [I] ; X is -I ).`)
+		want := s.ask("X-(between(1, 100, I), made(I, X) ; X = " + extreme + ")")
+		m, err := s.Acquire(context.Background())
+		if err != nil {
+			t.Fatal(err)
+		}
+		goal := s.parse("t(X)")
+		var answers []Answer
+		for err = m.Start(goal, term.Args(goal)); err == nil; {
+			var found bool
+			if found, err = m.Next(); !found {
+				break
+			}
+			switch len(answers) {
+			case 0:
+				s.reclaim(nil, 0)
+			case 200:
+				s.abolishTables()
+				s.reclaim(nil, 0)
+			}
+			var a Answer
+			a, err = m.Answer()
+			answers = append(answers, a)
+		}
+		if got := showOutcome(answers, err); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+		m.Release()
+		s.Close()
+	}
+}

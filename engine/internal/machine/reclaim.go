@@ -35,6 +35,10 @@ func (p *Program) reclaim(running *Machine, n int) {
 			k.follow(object{unsafe.Pointer(pr), k.pred})
 		}
 	}
+	for _, t := range p.tables {
+		k.markNarrow(t.subgoals.Slice())
+	}
+	k.markNarrow(p.retired)
 	// These lists keep nothing alive.
 	preds := p.preds
 	p.user, p.preds, p.code = nil, nil, nil

@@ -27,6 +27,7 @@ type table struct {
 type subgoal struct {
 	// rows has the answers in the order of their arrival: for each, the stored
 	// value of each of the subgoal's variables. The first is paired with the answer's constraints, if it has any.
+	// Once it is complete they may be narrow: see narrow.go.
 	rows memory.Vec[word]
 	// marks has an answerMark for each answer, or is empty if all are true.
 	marks  memory.Vec[answerMark]
