@@ -16,7 +16,7 @@ func addAnswer(m *Machine, _ *instr) *instr {
 			copy(m.x[:], limits.cases)
 			return between(m, nil)
 		}
-	} else if m.isDuplicate(s) {
+	} else if s.count > maxScanned && m.isDuplicate(s) {
 		return nil
 	}
 	m.row = m.row[:0]

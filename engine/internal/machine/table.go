@@ -125,11 +125,10 @@ func (m *Machine) findSubgoal(t *table) *subgoal {
 		}
 		key[i] = w
 	}
-	m.template = m.template[:0]
-	for _, v := range m.numbered { // there are too few for copy to pay
-		m.template = append(m.template, v)
+	m.template, m.numbered = m.numbered, m.template[:0]
+	for _, v := range m.template { // as unnumber would
+		*v.cell(0) = v
 	}
-	m.unnumber()
 	for i, a := range t.moded { // whatever the caller has there, the subgoal has a new variable
 		key[a.index], m.template = storedVar(len(m.template)), append(m.template, m.row[i])
 	}

@@ -34,7 +34,11 @@ func (p *Pool) refill(class int) {
 			return
 		}
 	}
-	size := min(largeBlock<<min(len(p.chunks), 8), p.budget.step(hugePage))
+	largest := uintptr(hugePage / 2)
+	if uintptr(len(p.chunks))*largest > hugeArea {
+		largest = hugePage
+	}
+	size := min(largeBlock<<min(len(p.chunks), 8), p.budget.step(largest))
 	p.next = p.mapBlock(size)
 	p.end, p.chunks = p.next+size, append(p.chunks, chunk{base: p.next, size: size})
 }

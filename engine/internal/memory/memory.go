@@ -123,6 +123,8 @@ const (
 	granule = 64 << 10
 	// hugePage is the size from which fewer page faults and TLB misses are worth coarser pages.
 	hugePage = 2 << 20
+	// hugeArea is that size for an area that fills gradually, whose last page is half wasted.
+	hugeArea = 4 * hugePage
 )
 
 func roundUp(n, unit uintptr) uintptr { return (n + unit - 1) &^ (unit - 1) }

@@ -73,14 +73,18 @@ func (p *Pool) enlarge(block, old, n uintptr) uintptr {
 		if moved := remap(block, from, to); moved != 0 {
 			delete(p.mappings, block)
 			p.mappings[moved] = to
-			adviseSize(moved, to)
+			if from >= hugeArea {
+				preferHugePages(moved, to)
+			}
 			return moved
 		}
 		p.budget.refundMapping(to - from)
 	}
 	moved := p.Alloc(n)
-	copy(Slice[byte](moved, int(old)), Slice[byte](block, int(old)))
-	p.Free(block, old)
+	if old > 0 {
+		copy(Slice[byte](moved, int(old)), Slice[byte](block, int(old)))
+		p.Free(block, old)
+	}
 	return moved
 }
 
@@ -90,14 +94,10 @@ func (p *Pool) mapBlock(n uintptr) uintptr {
 	if block == 0 {
 		p.budget.refuse(n)
 	}
-	adviseSize(block, n)
-	return block
-}
-
-func adviseSize(block, n uintptr) {
 	if n >= hugePage {
 		preferHugePages(block, n)
 	}
+	return block
 }
 
 func (p *Pool) unmap(block uintptr) {

@@ -51,7 +51,7 @@ func (r *Region) Grow(end uintptr) {
 	if want > r.size || !extend(r.End, want-used) {
 		r.budget.refuse(want - used)
 	}
-	if used >= 2*hugePage {
+	if used >= hugeArea {
 		preferHugePages(r.End, want-used)
 	}
 	r.End = r.Base + want
