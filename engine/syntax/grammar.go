@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -18,6 +19,9 @@ func GrammarRule(head, body term.Term, unused term.Var) (term.Term, error) {
 	end := s
 	if and, ok := term.As(head, ",", 2); ok {
 		head, pushback, end = and.Arg(0), and.Arg(1), fresh()
+	}
+	if _, ok := head.(term.Var); ok {
+		return nil, errors.New("the head of a grammar rule must be a non-terminal, not a variable")
 	}
 	if f, ok := term.FunctorOf(head); !ok || isGrammarControl(f) {
 		return nil, fmt.Errorf("the head of a grammar rule must be a non-terminal, not %s", brief(Style{Names: slices.Repeat([]string{"_"}, int(unused)), Quoted: true}.Format(head)))

@@ -231,7 +231,7 @@ func TestGrammarRules(t *testing.T) {
 		{`a --> \+b.`, ` a(_0,_1):- \+b(_0,_2),_0=_1`},
 		{`a(G) --> G, call(G,x), m:b.`, ` a(G,_1,_2):-phrase(G,_1,_3),call(G,x,_3,_4),m:b(_4,_2)`},
 		{`a, [x] --> b.`, ` a(_0,_1):-b(_0,_2),_1=[x|_2]`},
-		{`X --> b.`, `! the head of a grammar rule must be a non-terminal, not X`},
+		{`X --> b.`, `! the head of a grammar rule must be a non-terminal, not a variable`},
 		{`[a] --> b.`, `! the head of a grammar rule must be a non-terminal, not [a]`},
 		{`a --> 1, b.`, `! 1 cannot stand in a grammar rule: put a terminal in a list`},
 		{`a --> [b|c].`, `! the terminals [b|c] of a grammar rule are not a proper list`},
