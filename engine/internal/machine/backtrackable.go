@@ -12,6 +12,7 @@ func init() {
 	// '$assign'(Key, Value), with an atom as the key.
 	define("$assign", 2, func(m *Machine, a []word) bool {
 		m.changeOf("the global variable", a[0])
+		m.startAssigning()
 		return m.change(func(c *constraints) bool {
 			if last := c.assignmentOf(a[0]); last != nil && last.level == m.level {
 				last.value = a[1]
@@ -25,12 +26,29 @@ func init() {
 		})
 	})
 	define("$assigned", 2, func(m *Machine, a []word) bool {
+		if m.assigns {
+			m.noteVolatile()
+		}
 		if !m.constrained {
 			return false
 		}
 		last := m.current().assignmentOf(a[0])
 		return last != nil && m.unify(a[1], last.value)
 	})
+}
+
+// startAssigning is called before an assignment. Once a program has made one, a variable
+// may have another value in each query, so a table that reads one serves only its own query.
+func (m *Machine) startAssigning() {
+	if m.assigns {
+		return
+	}
+	m.assigns = true
+	m.noteVolatile()
+	m.allStale = m.allStale || m.untracked && m.evaluated
+	first := len(m.stale)
+	m.markStale(globalSource, nil, true)
+	m.dropStale(m.stale[first:], func(*table) bool { return true })
 }
 
 // assignmentOf returns the latest to a key that has not been taken back, or nil.

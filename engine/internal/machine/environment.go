@@ -9,6 +9,7 @@ import (
 // An environment is what a program's built-ins remember between queries.
 type environment struct {
 	globals           map[global]word // stored terms
+	assigns           bool            // b_setval/2 has been called
 	random            rand.PCG
 	opCalls           int
 	forbidden         Effect

@@ -2,7 +2,6 @@ package machine
 
 import (
 	"slices"
-	"unsafe"
 
 	"github.com/pleat/pleat/engine/internal/memory"
 )
@@ -129,7 +128,7 @@ func (p *Program) filterSubgoals(t *table, keep func(*subgoal) bool) {
 		p.freeSubgoal(at[subgoal](w))
 	}
 	t.subgoals.SetLen(len(kept))
-	shrink(p.pool, &t.subgoals)
+	t.subgoals.Shrink(p.pool)
 
 	fill := func(index *memory.Hash) {
 		for i, w := range t.subgoals.Slice() {
@@ -146,15 +145,6 @@ func (p *Program) filterSubgoals(t *table, keep func(*subgoal) bool) {
 		fill(&t.index)
 	}
 	index.Free(p.pool)
-}
-
-// shrink moves a Vec that is mostly empty to a smaller block, if there is one to be had.
-func shrink[T any](pool *memory.Pool, v *memory.Vec[T]) {
-	var smaller memory.Vec[T]
-	if uintptr(v.Len())*4*unsafe.Sizeof(*new(T)) < v.Bytes() && memory.Try(func() { smaller.Append(pool, v.Slice()) }) {
-		v.Free(pool)
-		*v = smaller
-	}
 }
 
 // A thrashGuard watches a sample of what was evicted during the evaluation of one outermost

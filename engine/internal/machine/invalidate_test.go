@@ -183,3 +183,11 @@ func TestEvictionStopsWhenItThrashes(t *testing.T) {
 		t.Errorf("after %d evictions: %v", rounds, err)
 	}
 }
+
+func TestAssignmentsStayInTheirQuery(t *testing.T) {
+	const text = ":- table who/1, above/1.\nwho(X) :- nb_current(user,X).\nabove(X) :- who(X)."
+	runScripts(t, []script{
+		{"one after another", text, []string{"X-(b_setval(user,ann), above(X))", "ann", "X-(b_setval(user,bob), above(X))", "bob", "X-above(X)", ""}},
+		{"after a query without one", text, []string{"X-above(X)", "", "X-(b_setval(user,bob), above(X))", "bob"}},
+	})
+}

@@ -67,6 +67,7 @@ func (g *callGraph) addGoal(goal term.Term, extra int, committed bool) (cuts boo
 		g.addCall(p, committed)
 		return false
 	}
+	isOr := f.Name == ";" || f.Name == "|"
 	switch {
 	case f.Name == "!":
 		return true
@@ -76,13 +77,17 @@ func (g *callGraph) addGoal(goal term.Term, extra int, committed bool) (cuts boo
 			cuts = g.addGoal(goals[i], 0, committed || cuts) || cuts
 		}
 		return cuts
-	case (f.Name == ";" || f.Name == "->" || f.Name == "*->") && len(args) == 2:
-		cuts = g.addGoal(args[0], 0, committed || f.Name != ";")
+	case isOr && len(args) == 2, isBranch(goal):
+		cuts = g.addGoal(args[0], 0, committed || !isOr)
 		return g.addGoal(args[1], 0, committed) || cuts
-	case f.Name == ":" || f.Name == ">>" || f.Name == "phrase" || f.Name == "apply":
+	}
+	positions, extra := libraryPositions(f)
+	if f.Name == ":" || extra == aName || extra == aGrammarBody {
 		g.callsUnknown = true
 	}
-	positions, extra := GoalArguments(f)
+	if extra < 0 {
+		return false
+	}
 	waits := f.Name == "call" || f.Name == "tnot" || f.Name == "not_exists" || f.Name == "sk_not"
 	for _, i := range positions {
 		if 0 <= i && i < len(args) {

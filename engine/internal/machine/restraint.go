@@ -140,13 +140,8 @@ func restrain(m *Machine, _ *instr) *instr {
 			final:   true,
 		})
 	}
-	site := m.cp
-	m.e = 0
-	m.pushFrame(1 + len(values))
-	*m.e.slot(0), m.cp, m.b0 = addressOf(s)|tagInt, site, m.b
-	for i, w := range values {
-		*m.e.slot(1 + i) = w
-	}
+	m.e, m.b0 = 0, m.b
+	m.pushAnswerFrame(s, values)
 	return m.libraryPred(functor(m.atoms.word(reason), 0)).entry
 }
 

@@ -119,12 +119,7 @@ func (sc *scanState) advance(args word) int {
 	return id
 }
 
-func (sc *scanState) rank(l link) int {
-	if sc.index.pred.clauses.info.At(int(l - 1)).front {
-		return -int(l)
-	}
-	return int(l)
-}
+func (sc *scanState) rank(l link) int { return sc.index.pred.clauses.rank(int(l - 1)) }
 
 func (m *Machine) useClause(p *pred, id int, why purpose) *instr {
 	s := &p.clauses

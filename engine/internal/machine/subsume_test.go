@@ -71,6 +71,8 @@ func TestSubsumption(t *testing.T) {
 			[]string{"Y-p(a-Y)", "1 2", "y-p(a-2)", "y", "N-runs(N)", "1", "y-p(b-3)", "y", "N-runs(N)", "2"}},
 		{"an incomplete one ends a recursion", p + "p(X) :- p(f(X)).\np(f(f(a))).", []string{"X-p(X)", "f(f(a)) f(a) a"}},
 		{"a negation does not wait", p + "p(X) :- X = a, \\+ p(b).\np(X) :- X = c, once(q).\n:- table q/0.\nq :- p(a).", []string{"X-p(X)", "a c"}},
+		{"nor one inside a library's goal", p + ":- use_module(library(reif)).\np(a).\np(X) :- X = b, if_(a = a, \\+ p(z), true).", []string{"X-p(X)", "a b"}},
+		{"nor a cut in a branch", p + "p(a).\np(X) :- X = b, p(a), (fail | !).", []string{"X-p(X)", "a b"}},
 		{"nor does a mode", p + ":- table best(min).\np(3). p(1).\np(r(X)) :- best(X).\nbest(X) :- member(X,[3,1]), p(X).", []string{"X-p(X)", "3 1 r(1)"}},
 		{"a moded table is by variant", ":- table d(_,min) as subsumptive.\nd(a,2). d(a,1). d(b,3).", []string{"K/V-d(K,V)", "a/1 b/3", "V-d(a,V)", "1"}},
 		{"an answer has constraints", p + "p(X) :- X #> 3.", []string{"y-p(_)", "y", "y-p(4)", "y", "y-p(3)", ""}},

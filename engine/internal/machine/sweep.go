@@ -1,10 +1,6 @@
 package machine
 
-import (
-	"unsafe"
-
-	"github.com/pleat/pleat/engine/internal/memory"
-)
+import "github.com/pleat/pleat/engine/internal/memory"
 
 // erase removes a clause. It stays in place, for the calls that began earlier,
 // until enough have been erased, or passed over, to pay for a sweep.
@@ -101,18 +97,8 @@ func (m *Machine) compact(s *clauseSet) {
 	s.keys.SetLen(n * s.arity)
 	s.info.SetLen(n)
 	s.erased, s.skipped = 0, 0
-	memory.Try(func() { trim(m.pool, &s.keys) })
-	memory.Try(func() { trim(m.pool, &s.info) })
-}
-
-// trim gives back the room of a vector that is mostly empty.
-func trim[T any](pool *memory.Pool, v *memory.Vec[T]) {
-	if v.Bytes() > 4*uintptr(v.Len()+16)*unsafe.Sizeof(*new(T)) {
-		var smaller memory.Vec[T]
-		smaller.Append(pool, v.Slice())
-		v.Free(pool)
-		*v = smaller
-	}
+	s.keys.Shrink(m.pool)
+	s.info.Shrink(m.pool)
 }
 
 // addCopy adds a clause of another set, whose rule it does not share.
