@@ -123,6 +123,9 @@ func (r *reader) noteClause(c Clause) error {
 		in, head = Unqualified(in, term.Flatten(",", rule.Arg(0))[0])
 	}
 	f, callable := term.FunctorOf(head)
+	if s := &r.ops.space; !s.divided && len(s.metas) > 0 && s.metas[Predicate{User, f}].head != nil && hasColon(c.Term) {
+		s.divided, s.revision = true, revisions.Add(1) // it may take the module off an argument
+	}
 	if !callable || (run{f, in, r.unit}) == r.last {
 		return nil
 	}
@@ -138,6 +141,17 @@ func (r *reader) noteClause(c Clause) error {
 				Format(p.Indicator()), h.pos)})
 		}
 	})
+}
+
+// hasColon reports whether some part of t has the form A:B.
+func hasColon(t term.Term) bool {
+	for todo := []term.Term{t}; len(todo) > 0; todo = todo[1:] {
+		if _, found := term.As(todo[0], ":", 2); found {
+			return true
+		}
+		todo = append(todo, term.Args(todo[0])...)
+	}
+	return false
 }
 
 // A run is what consecutive clauses of one predicate have in common.

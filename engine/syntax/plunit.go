@@ -20,6 +20,9 @@ type unitTests struct {
 func (u *unitTests) skips(clause term.Term, offset int) (bool, error) {
 	directive, ok := term.As(clause, ":-", 1)
 	if !ok {
+		if module, _ := HeadOf(nil, clause); u.open != nil && module != nil {
+			return true, errors.New("a block of tests is passed over, so move this clause for another module out of it")
+		}
 		return u.open != nil, nil
 	}
 	goal := directive.Arg(0)
@@ -37,7 +40,8 @@ func (u *unitTests) skips(clause term.Term, offset int) (bool, error) {
 		if u.open = nil; name == nil || Format(name) != Format(term.Args(goal)[0]) {
 			return true, errors.New("this end_tests has no begin_tests of the same name")
 		}
-	case u.open != nil && f.Arity == 2 && slices.Contains([]term.Atom{"property", "theorem", "assume"}, f.Name):
+	case u.open != nil && f.Arity == 2 && slices.Contains([]term.Atom{"property", "theorem", "assume"}, f.Name),
+		u.open != nil && f.Arity == 1 && slices.Contains([]term.Atom{"fair", "weak_fair", "strong_fair"}, f.Name):
 		return true, errors.New("a block of tests is passed over, so move this claim out of it")
 	case u.open == nil:
 		return f.Name == "set_test_options" && f.Arity == 1 || f.Name == "run_tests" && f.Arity <= 1 && u.seen, nil

@@ -16,13 +16,8 @@ func (f *File) Accessed(p term.Functor) (at syntax.Pos, found bool) {
 	for _, c := range f.Clauses {
 		_, isDirective := term.As(c.Term, ":-", 1)
 		eachPart(c.Term, func(part term.Term) {
-			switch call, _ := term.FunctorOf(part); {
-			case call.Arity == 1 && slices.Contains(changers, call.Name):
-				_, head := syntax.HeadOf(nil, term.Args(part)[0])
-				changed, _ := term.FunctorOf(head)
-				found = found || changed == p
-			case call.Arity > 0 && (call.Name == "abolish" || call.Name == "dynamic" && !isDirective):
-				syntax.EachSpecified(nil, term.Args(part)[0], func(_ term.Term, changed term.Functor) { found = found || changed == p })
+			if call, _ := term.FunctorOf(part); call.Name != "dynamic" || !isDirective {
+				found = found || slices.Contains(Changed(part), p)
 			}
 		})
 		if found {
@@ -30,4 +25,18 @@ func (f *File) Accessed(p term.Functor) (at syntax.Pos, found bool) {
 		}
 	}
 	return at, false
+}
+
+// Changed returns the predicates, of any module, that a goal is seen to change or to make dynamic.
+func Changed(goal term.Term) (changed []term.Functor) {
+	switch call, _ := term.FunctorOf(goal); {
+	case call.Arity == 1 && slices.Contains(changers, call.Name):
+		_, head := syntax.HeadOf(nil, term.Args(goal)[0])
+		if p, ok := term.FunctorOf(head); ok {
+			changed = append(changed, p)
+		}
+	case call.Arity > 0 && (call.Name == "abolish" || call.Name == "dynamic"):
+		syntax.EachSpecified(nil, term.Args(goal)[0], func(_ term.Term, p term.Functor) { changed = append(changed, p) })
+	}
+	return changed
 }

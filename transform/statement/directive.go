@@ -155,6 +155,8 @@ func (f *File) declareAll(module, specs term.Term, at syntax.Pos, fault string) 
 		own.refuse(errorAt(at, "%s %s, so its clauses do not fix its answers: remove that declaration", indicator(p), fault))
 	case len(own.rules) == 0 && inLibrary(p):
 		own.refuse(errorAt(at, "%s is declared but has no clause, which hides the library's: remove that declaration", indicator(p)))
+	case len(own.rules) == 0 && slices.ContainsFunc(f.Ops.Path(own.home)[1:], func(q syntax.Predicate) bool { return f.homes[q] != nil }):
+		own.refuse(errorAt(at, "%s is declared but has no clause, which hides another module's: move that declaration there", indicator(p)))
 	}
 	return err
 }

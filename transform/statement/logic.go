@@ -46,7 +46,7 @@ func (f *File) Translated() bool { return f.logic != nil }
 // Program returns the file as the engine and the model checker run it. Prolog is its own program.
 func (f *File) Program(spend func(steps int) error) (*File, error) {
 	if f.program == nil {
-		return f, nil
+		return f, f.fault
 	}
 	return f.program(spend)
 }

@@ -95,6 +95,11 @@ func Read(text []syntax.Clause, spend func(steps int) error) (*File, error) {
 			}
 		}
 	}
+	for _, c := range text {
+		if err := f.inspect(c); err != nil {
+			return nil, err
+		}
+	}
 	for f.mark = "_"; f.names[f.mark]; {
 		f.mark += "_"
 	}
@@ -153,6 +158,10 @@ func (f *File) directive(goal term.Term, at syntax.Pos) error {
 				own.dynamic = true
 			}
 		}
+	case ":/2":
+		return fmt.Errorf("%s: %w", at, ErrModules)
+	case "load_files/1", "load_files/2":
+		return errorAt(at, "%s could add clauses to any predicate: use include/1", indicator(p))
 	case "if/1":
 		return errorAt(at, "conditional compilation (if/1) is not supported: keep the clauses of one branch")
 	case "use_module/1", "use_module/2", "ensure_loaded/1", "consult/1", "reexport/1", "reexport/2", "autoload/1", "autoload/2":
@@ -214,7 +223,7 @@ func (own *predicate) leave(at syntax.Pos, p term.Functor, why string) {
 // obstacle says why the clause of a body cannot be unfolded, or returns "".
 func obstacle(body term.Term, depth int) string {
 	for _, goal := range term.Flatten(",", body) {
-		switch {
+		switch _, goal := syntax.Unqualified(nil, goal); { // a module does not hide a cut
 		case goal == term.Atom("!"):
 			return "has a cut"
 		case depth > maxNesting:

@@ -70,7 +70,7 @@ func (f *File) follow(p term.Functor, current map[term.Functor][]transform.Claus
 			continue
 		}
 		for _, c := range current[order[i]] {
-			if f.hasStrayMark(c) {
+			if f.hasStrayMark(c.Head) || slices.ContainsFunc(c.Body, f.hasStrayMark) {
 				return nil, left, fmt.Errorf("a clause of %s has a variable that belongs to a negation", indicator(order[i]))
 			}
 			for _, atom := range c.Body {
@@ -191,7 +191,7 @@ func (program *Program) copy(c syntax.Clause, copied map[term.Functor]bool, left
 		switch args := term.Args(goal); indicator(functor(goal)) {
 		case "use_module/1", "use_module/2", "ensure_loaded/1", "import/1":
 			program.Imports, needed = append(program.Imports, c), false
-		case "table/1", "dynamic/1", "multifile/1", "thread_local/1", "discontiguous/1":
+		case "table/1", "dynamic/1", "multifile/1", "thread_local/1", "discontiguous/1", "meta_predicate/1":
 			needed = needed || slices.ContainsFunc(declared(args[0]), func(q term.Functor) bool { return copied[q] })
 		case "op/3": // for what is printed
 			needed = left.Nature == Effect

@@ -48,7 +48,7 @@ func (d *Definitions) Set(text string) error {
 // stand for it. It returns nil if there is no definition.
 //
 // The facts come where the predicate is first mentioned, by a clause or by dynamic/1, so that
-// the same directives see them. If that is under an :- if, they come after its :- endif.
+// the same directives see them. Each module that mentions it gets them. If that is under an :- if, they come after its :- endif.
 func (d *Definitions) Rewriter() func(syntax.Clause) []syntax.Clause {
 	if d.facts == nil {
 		return nil
@@ -57,15 +57,20 @@ func (d *Definitions) Rewriter() func(syntax.Clause) []syntax.Clause {
 		d.used = map[term.Functor]bool{}
 	}
 	var due []syntax.Clause
-	met, openIfs := map[term.Functor]bool{}, 0
-	meet := func(p term.Functor, at syntax.Pos) {
-		if met[p] {
+	met, openIfs := map[syntax.Predicate]bool{}, 0
+	meet := func(in term.Term, p term.Functor, at syntax.Pos) {
+		module, _ := in.(term.Atom)
+		home := syntax.Predicate{Module: module, Functor: p}
+		if met[home] {
 			return
 		}
-		met[p], d.known = true, append(d.known, p)
+		met[home], d.known = true, append(d.known, p)
 		for _, fact := range d.facts {
 			if q, _ := term.FunctorOf(fact.Term); q == p {
 				fact.Pos = at
+				if module != syntax.User {
+					fact.Module = module
+				}
 				due, d.used[p] = append(due, fact), true
 			}
 		}
@@ -78,12 +83,13 @@ func (d *Definitions) Rewriter() func(syntax.Clause) []syntax.Clause {
 			case term.Functor{Name: "endif"}:
 				openIfs--
 			case term.Functor{Name: "dynamic", Arity: 1}:
-				syntax.EachSpecified(nil, term.Args(directive.Arg(0))[0], func(_ term.Term, p term.Functor) { meet(p, c.Pos) })
+				syntax.EachSpecified(c.In(), term.Args(directive.Arg(0))[0], func(in term.Term, p term.Functor) { meet(in, p, c.Pos) })
 			}
 			clauses = append(clauses, c)
 		} else {
-			p := predicateOf(c.Term)
-			if meet(p, c.Pos); !d.used[p] {
+			in, head := syntax.HeadOf(c.In(), c.Term)
+			p, _ := term.FunctorOf(head)
+			if meet(in, p, c.Pos); !d.used[p] {
 				clauses = append(clauses, c)
 			}
 		}
@@ -92,15 +98,6 @@ func (d *Definitions) Rewriter() func(syntax.Clause) []syntax.Clause {
 		}
 		return clauses
 	}
-}
-
-func predicateOf(clause term.Term) term.Functor {
-	_, clause = syntax.Unqualified(nil, clause)
-	if rule, ok := term.As(clause, ":-", 2); ok {
-		_, clause = syntax.Unqualified(nil, rule.Arg(0))
-	}
-	p, _ := term.FunctorOf(clause)
-	return p
 }
 
 // Apply returns the file with the facts in it. Everything later, the kernel too, sees only that file.
