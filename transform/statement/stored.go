@@ -19,7 +19,8 @@ import (
 var evaluable = [][]string{
 	strings.Fields(`pi e inf infinite nan epsilon max_integer min_integer max_tagged_integer min_tagged_integer random random_float cputime realtime`),
 	strings.Fields(`+ - \ abs sign succ trunc truncate integer float rational rationalize numerator denominator float_integer_part float_fractional_part
-		ceiling floor round sqrt exp log log2 log10 sin cos tan cot asin acos atan acot sinh cosh tanh asinh acosh atanh msb lsb popcount random ? #`),
+		ceiling floor round sqrt exp log log2 log10 sin cos tan cot asin acos atan acot sinh cosh tanh asinh acosh atanh msb lsb popcount random ? #
+		erf erfc eval lgamma`),
 	strings.Fields(`+ - * / // div mod rem min max ** ^ >> << /\ \/ xor getbit gcd lcm rdiv log atan atan2 copysign nexttoward pow exp`),
 }
 
