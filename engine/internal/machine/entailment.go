@@ -331,7 +331,11 @@ func (m *Machine) zonesOf(s *subgoal) *answerZones {
 // loadAnswer builds the values and the goals of answer i, with new variables.
 func (m *Machine) loadAnswer(s *subgoal, i int) (values []word, goals word) {
 	m.fresh, goals = m.fresh[:0], atomNil
-	for j, w := range s.row(i).cells(int(s.width)) {
+	row := s.row(i)
+	if s.isNarrow() {
+		row = m.widenRows(s, i, 1)
+	}
+	for j, w := range row.cells(int(s.width)) {
 		if j == 0 {
 			w, goals = splitGoals(w)
 		}

@@ -246,3 +246,8 @@ func TestNarrowRowsKeepTheirTerms(t *testing.T) {
 		s.Close()
 	}
 }
+
+func TestDelaysOnNarrowRows(t *testing.T) {
+	runScripts(t, []script{{"call_delays", ":- table u/1.\nu(f(X)) :- between(1, 100, X), undefined.",
+		[]string{"D-(call_delays(u(X), D), X = f(99))", "u(f(99))?"}}})
+}
