@@ -12,6 +12,7 @@ type cursor struct {
 	replica *replica
 	machine *machine.Machine
 	version uint64 // of the replica, after the last step
+	changes int    // of its [Tx], likewise
 	begun   bool   // it has run
 	writes  bool   // each step to an answer is a transaction
 }
@@ -90,7 +91,11 @@ func (r *Rows) resume() (found bool, err error) {
 	if r.tx != nil {
 		r.setback = final
 		err = r.tx.do(r.ctx, func(on *replica) error {
-			if found, err = r.advance(on); r.isSpent(err) {
+			if c.changes != on.program.Changes() {
+				on.program.Settle()
+			}
+			found, err = r.advance(on)
+			if c.changes = on.program.Changes(); r.isSpent(err) {
 				r.letGo()
 				r.tx.closeRows(c)
 			}
@@ -147,7 +152,7 @@ func (r *Rows) step(on *replica) (found bool, err error) {
 	c.begun = true
 	on.goal, on.shown, err = r.goal, r.setback == final, errPanic
 	defer func() {
-		r.setback, c.writes = on.setback(found), on.writing
+		r.setback, c.writes = on.setback(found || on.writing), on.writing
 		on.end(c.machine, err != errPanic)
 		if r.isSpent(err) {
 			r.letGo()

@@ -14,7 +14,17 @@ var ErrFailed = errors.New("the goal failed")
 // Exec runs a goal up to its first true answer, as a transaction. If it has none, the error is
 // [ErrFailed]. After any error, nothing has changed. The arguments are those of [Engine.Query].
 func (e *Engine) Exec(ctx context.Context, goal string, args ...any) error {
-	return e.write(ctx, func(r *replica, m *machine.Machine) error { return r.exec(m, goal, args) })
+	for attempts := (attempts{access: writing}); ; {
+		setback := final
+		err := e.write(ctx, func(r *replica, m *machine.Machine) error {
+			err := r.exec(m, goal, args)
+			setback = r.setback(false)
+			return err
+		})
+		if !attempts.again(err, setback) {
+			return err
+		}
+	}
 }
 
 func (r *replica) exec(m *machine.Machine, goal string, args []any) error {
@@ -32,7 +42,7 @@ func (e *Engine) Holds(ctx context.Context, goal string, args ...any) (holds boo
 		setback := final
 		err = e.use(ctx, need{access: attempts.access}, func(r *replica, m *machine.Machine) (commit bool, err error) {
 			holds, err = r.holds(m, goal, args)
-			setback = r.setback(false)
+			setback = r.setback(r.writing)
 			return true, err
 		})
 		if !attempts.again(err, setback) {
@@ -46,15 +56,16 @@ type setback uint8
 
 const (
 	unseen  setback = iota // the query has had no effect, so it can start again
-	crowded                // moreover it has lacked memory that other replicas held, and are giving up
+	crowded                // moreover any lack of memory may be due to other replicas or earlier queries, which are giving theirs up
 	final
 )
 
-func (r *replica) setback(answered bool) setback {
+// setback is told whether the query has answered, or has made changes that will stay.
+func (r *replica) setback(lasting bool) setback {
 	switch {
-	case answered || r.shown || r.writing:
+	case lasting || r.shown:
 		return final
-	case r.crowded:
+	case r.crowded || r.polls < longPolls: // a long one has had time to evict tables
 		return crowded
 	}
 	return unseen

@@ -173,6 +173,7 @@ func (r *replica) end(m *machine.Machine, commit bool) {
 		r.pool.publish(r, m.Commit(r.pool.logLimit()))
 	default:
 		m.Rollback()
+		r.program.Settle() // for rows that are open, since the version does not tell them
 	}
 }
 

@@ -46,7 +46,7 @@ func (r *reader) loadAll(how term.Atom, args []term.Term, c Clause) error {
 
 // include reads a file as part of the one that names it.
 func (r *reader) include(path string) error {
-	if i := slices.IndexFunc(r.open, sameFile(path)); i >= 0 {
+	if i := slices.IndexFunc(r.open, r.ops.sameFile(path)); i >= 0 {
 		return fmt.Errorf("a cycle of files: %s -> %s", strings.Join(r.open[i:], " -> "), path)
 	}
 	return r.readFile(path)
@@ -55,10 +55,10 @@ func (r *reader) include(path string) error {
 // load reads a file unless it has been read, and imports from it if it is a module.
 func (r *reader) load(path string, takes selection, again bool) error {
 	r.ops.noteLoad(r.ops.unit, path)
-	if !slices.ContainsFunc(r.ops.loaded, sameFile(path)) {
+	if !slices.ContainsFunc(r.ops.loaded, r.ops.sameFile(path)) {
 		r.ops.loaded = append(r.ops.loaded, path)
 		host, by := r.unit, r.ops.unit
-		r.ops.unit = identity(path)
+		r.ops.unit = r.ops.identity(path)
 		r.unit = &unit{path: path, module: host.module, loaded: true}
 		err := r.readFile(path)
 		for _, c := range r.unit.later {
@@ -74,7 +74,7 @@ func (r *reader) load(path string, takes selection, again bool) error {
 			return err
 		}
 	}
-	if name, ok := r.ops.space.byFile[identity(path)]; ok {
+	if name, ok := r.ops.space.byFile[r.ops.identity(path)]; ok {
 		return errors.Join(r.importModule(r.unit.module, name, takes, again), r.ops.importOperators(name))
 	}
 	return nil
@@ -102,13 +102,24 @@ func (r *reader) readFile(path string) error {
 	return nil
 }
 
-func sameFile(path string) func(string) bool {
-	id := identity(path)
-	return func(other string) bool { return identity(other) == id }
+func (o *Ops) sameFile(path string) func(string) bool {
+	id := o.identity(path)
+	return func(other string) bool { return o.identity(other) == id }
 }
 
-// identity returns the same string for all paths to one file.
-func identity(path string) string {
+// identity returns the same string for all paths to one file. A path keeps it until
+// the file is forgotten, even if a link is moved or the working directory changes.
+func (o *Ops) identity(path string) string {
+	if o.identities == nil {
+		o.identities = map[string]string{}
+	}
+	if _, known := o.identities[path]; !known {
+		o.identities[path] = realPath(path)
+	}
+	return o.identities[path]
+}
+
+func realPath(path string) string {
 	if abs, err := filepath.Abs(path); err == nil {
 		path = abs
 	}

@@ -30,14 +30,15 @@ type Op struct {
 // A nil *Ops stands for the defaults wherever it is only read.
 type Ops struct {
 	notation
-	outer   []notation        // of the modules that are loading this one, user's first
-	main    term.Atom         // the last source, if it is a module: its notation is still in force
-	loaded  []string          // the files that are not to be loaded again
-	opened  map[string]bool   // the files that directives named
-	sources map[string]uint64 // a hash of the text of each file that was given to Read, by its identity
-	loads   []load
-	unit    string // see [Ops.Unit]
-	space   namespace
+	outer      []notation        // of the modules that are loading this one, user's first
+	main       term.Atom         // the last source, if it is a module: its notation is still in force
+	loaded     []string          // the files that are not to be loaded again
+	opened     map[string]bool   // the files that directives named
+	sources    map[string]uint64 // a hash of the text of each file that was given to Read, by its identity
+	identities map[string]string // by path
+	loads      []load
+	unit       string // see [Ops.Unit]
+	space      namespace
 }
 
 // A notation is the part of [Ops] that each module has for itself.

@@ -64,7 +64,7 @@ func (r *reader) readSource(src Source) {
 		o.main = ""
 	}
 	o.noteLoad("", src.Name)
-	o.unit = identity(src.Name)
+	o.unit = o.identity(src.Name)
 	r.unit = &unit{path: src.Name, module: User}
 	if o.isNew(src) {
 		o.loaded = append(o.loaded, src.Name)
@@ -91,7 +91,7 @@ func (o *Ops) isNew(src Source) bool {
 		o.loaded = nil // the program is being read anew
 		return true
 	}
-	return len(o.opened) == 0 || !slices.ContainsFunc(o.loaded, sameFile(src.Name)) // an earlier source may have loaded it
+	return len(o.opened) == 0 || !slices.ContainsFunc(o.loaded, o.sameFile(src.Name)) // an earlier source may have loaded it
 }
 
 var seed = maphash.MakeSeed()
@@ -107,7 +107,7 @@ func (o *Ops) isRepeated(src Source) bool {
 	if o.sources == nil {
 		o.sources = map[string]uint64{}
 	}
-	id, sum := identity(src.Name), maphash.Bytes(seed, src.Data)
+	id, sum := o.identity(src.Name), maphash.Bytes(seed, src.Data)
 	repeated := o.sources[id] == sum
 	o.sources[id] = sum
 	return repeated

@@ -13,7 +13,7 @@ func (o *Ops) Clone() *Ops {
 		c.outer[i].changed = maps.Clone(c.outer[i].changed)
 	}
 	c.loaded, c.opened, c.sources = slices.Clone(o.loaded), maps.Clone(o.opened), maps.Clone(o.sources)
-	c.loads, c.space = slices.Clone(o.loads), o.space.clone()
+	c.identities, c.loads, c.space = maps.Clone(o.identities), slices.Clone(o.loads), o.space.clone()
 	return &c
 }
 
@@ -28,7 +28,7 @@ func (o *Ops) Unit() string { return o.unit }
 // and that no other source needs. It returns their names, as [Ops.Unit] gave them, or
 // nothing if the source has not been read. The operators that they declared stay.
 func (o *Ops) Forget(name string) (units []string) {
-	source := identity(name)
+	source := o.identity(name)
 	needed := map[string]bool{"": true}
 	for grown := true; grown; {
 		grown = false
@@ -44,7 +44,8 @@ func (o *Ops) Forget(name string) (units []string) {
 		}
 	}
 	o.loads = slices.DeleteFunc(o.loads, func(l load) bool { return !needed[l.by] || l == load{"", source} })
-	o.loaded = slices.DeleteFunc(o.loaded, func(path string) bool { return slices.Contains(units, identity(path)) })
+	o.loaded = slices.DeleteFunc(o.loaded, func(path string) bool { return slices.Contains(units, o.identity(path)) })
+	maps.DeleteFunc(o.identities, func(_, id string) bool { return slices.Contains(units, id) })
 	for _, unit := range units {
 		delete(o.sources, unit)
 		o.space.forget(unit)
@@ -53,7 +54,7 @@ func (o *Ops) Forget(name string) (units []string) {
 }
 
 func (o *Ops) noteLoad(by, path string) {
-	if l := (load{by, identity(path)}); !slices.Contains(o.loads, l) {
+	if l := (load{by, o.identity(path)}); !slices.Contains(o.loads, l) {
 		o.loads = append(o.loads, l)
 	}
 }

@@ -18,8 +18,8 @@ func (m *Machine) definable(f word) *pred {
 		throw(permissionError("modify", "static_procedure", name.Indicator()))
 	}
 	m.reshape(p)
-	m.changingCatalog()
-	if p.inlined || p.entry != &p.prepare { // tables may rest on the library's predicate of this name
+	// Tables may rest on the library's predicate of this name, or on another module's.
+	if p.inlined || p.entry != &p.prepare || m.relayed && m.generators.Len() == 0 {
 		m.allStale = m.evaluated
 	}
 	p.abolished = false
@@ -111,7 +111,7 @@ func (m *Machine) addClause(p *pred, head, body term.Term, pos syntax.Pos, front
 	}
 	info := m.infoAt(pos)
 	info.front = front
-	p.clauses.add(m.pool, m.row, r, info)
+	m.addRow(p, r, info)
 	if !p.dynamic {
 		p.forgetCode()
 	}

@@ -50,7 +50,6 @@ func init() {
 		f, _ := m.changeable(0, a[0])
 		p := m.userPred(f)
 		m.changeOfPred(p)
-		m.changingCatalog()
 		m.invalidateAllOn(m.watchOf(p).source)
 		p.abolished = p.table == nil
 		p.forgetCode()
@@ -138,7 +137,7 @@ func (m *Machine) assert(w word, front bool) bool {
 			m.row = append(m.row, m.intern(a))
 		}
 		m.changing(p, m.row)
-		p.clauses.add(m.pool, m.row, nil, clauseInfo{origin: m.asserted, front: front})
+		m.addRow(p, nil, clauseInfo{origin: m.asserted, front: front})
 		return true
 	}
 	e := exporter{m: m}

@@ -147,7 +147,8 @@ func (m *Machine) declareTable(spec term.Term, as declared) {
 		panic(raised{formal: permissionError("restrain", "mode_directed_procedure", f.Indicator()), message: "a mode cannot combine undefined answers"})
 	}
 	p := m.definable(m.atoms.functor(f))
-	m.changeOfPred(p)
+	m.changeOfTabling(p)
+	m.noteDeclarer(p)
 	if as.dynamic {
 		m.makeDynamic(p)
 	}
@@ -167,9 +168,18 @@ func (m *Machine) untable(spec term.Term, _ declared) {
 	m.refuseWhileIncomplete("untable")
 	f, _ := tableSpec(spec)
 	if p := m.userPred(m.atoms.functor(f)); p.table != nil {
-		m.changeOfPred(p)
+		m.changeOfTabling(p)
 		m.abolish(p.table)
 		m.setDefinition(p, definition{declarations: p.declarations})
+	}
+}
+
+// changeOfTabling is called before p's table is declared or removed. That may change its answers, and so any table's.
+func (m *Machine) changeOfTabling(p *pred) {
+	m.changeOfClauses(p)
+	m.reshape(p)
+	if p.table != nil || p.clauses.alive() > 0 {
+		m.allStale = m.evaluated
 	}
 }
 

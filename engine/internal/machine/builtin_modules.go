@@ -10,12 +10,14 @@ import (
 func init() {
 	// '$home'(Head, Module:Name) fails unless Head means one of the program's predicates.
 	define("$home", 2, func(m *Machine, a []word) bool {
+		m.noteSource(catalogSource)
 		f, _ := m.callable(a[0])
 		p := m.predicateOf(f)
 		return m.userPred(f).defined() && m.unify(a[1], m.build(term.New(":", p.Module, p.Name)))
 	})
 	// '$predicates'(Indicators) lists, as Module:Name/Arity, those that the program has defined.
 	define("$predicates", 1, func(m *Machine, a []word) bool {
+		m.noteSource(catalogSource)
 		var all []term.Term
 		for _, p := range m.preds {
 			if name := m.predicateOf(p.functor); p.defined() {
@@ -25,6 +27,7 @@ func init() {
 		return m.unify(a[0], m.build(term.List(all...)))
 	})
 	define("$modules", 1, func(m *Machine, a []word) bool {
+		m.noteSource(catalogSource)
 		names := append(m.Ops.Modules(), syntax.User, syntax.System)
 		for _, p := range m.preds {
 			if p.defined() {

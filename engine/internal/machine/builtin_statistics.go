@@ -9,14 +9,20 @@ import (
 func init() {
 	define("statistics", 2, func(m *Machine, a []word) bool { return m.unify(a[1], m.statistic(m.atomArg(a[0]))) })
 	define("get_time", 1, func(m *Machine, a []word) bool {
-		m.effect(Chance, "reads the clock")
+		m.readingClock()
 		return m.unify(a[0], m.newFloat(float64(time.Now().UnixMicro())/1e6))
 	})
 	defineFunction("cputime", 0, func(m *Machine, _, _ word) word { return m.statistic("cputime") })
 	defineFunction("realtime", 0, func(m *Machine, _, _ word) word {
-		m.effect(Chance, "reads the clock")
+		m.readingClock()
 		return small(time.Now().Unix())
 	})
+}
+
+// readingClock keeps a grant that expires from living on in a table.
+func (m *Machine) readingClock() {
+	m.effect(Chance, "reads the clock")
+	m.noteVolatile()
 }
 
 func (m *Machine) statistic(key term.Atom) word {

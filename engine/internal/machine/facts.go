@@ -34,7 +34,7 @@ func (m *Machine) FactAdder(f term.Functor) (add func(args []term.Term, places [
 					m.row = append(m.row, m.constant(a))
 				}
 				m.changing(p, m.row)
-				p.clauses.add(m.pool, m.row, nil, m.infoAt(pos))
+				m.addRow(p, nil, m.infoAt(pos))
 			}
 		})
 	}, err

@@ -90,7 +90,10 @@ func (m *Machine) indexFor(p *pred, pat pattern) *index {
 		}
 	}
 	ix := &index{pred: p, pattern: pat, retry: instr{op: opControl, control: nextFact, pred: p}}
-	ix.reserve(m.pool)
+	if !memory.Try(func() { ix.reserve(m.pool) }) {
+		ix.free(m.pool)
+		panic(memory.Exhausted{})
+	}
 	s.indexes = append(s.indexes, ix)
 	return ix
 }

@@ -78,7 +78,7 @@ func (m *Machine) noteChange(p *pred, keys []word) {
 	m.invalidate(w.source, matched, !m.tracking() || p.incremental)
 }
 
-// changingCatalog is called before a predicate comes into being, or ceases to be.
+// changingCatalog is called before a predicate comes into being, is declared otherwise, or ceases to be.
 func (m *Machine) changingCatalog() {
 	if m.untracked {
 		m.allStale = m.evaluated
@@ -90,12 +90,12 @@ func (m *Machine) changingCatalog() {
 	m.invalidate(catalogSource, nil, !m.tracking())
 }
 
-// dropVolatile is called before a query starts.
+// dropVolatile is called before a query starts, or goes on after another.
 func (p *Program) dropVolatile() {
-	if !p.readVolatile {
+	if p.volatileFor == 0 {
 		return
 	}
-	p.readVolatile = false
+	p.volatileFor = 0
 	if p.untracked {
 		p.abolishTables()
 		return

@@ -173,6 +173,9 @@ func (m *Machine) Next() (found bool, err error) {
 		m.sampler.resume()
 		defer m.sampler.pause()
 	}
+	if m.volatileFor != 0 && m.volatileFor != memory.Address(m) {
+		m.dropVolatile()
+	}
 	pc := m.start
 	m.start = nil
 	for thrown := (*Thrown)(nil); ; {

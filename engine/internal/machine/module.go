@@ -33,6 +33,7 @@ func Unflat(f term.Functor) syntax.Predicate {
 type moduleState struct {
 	revision  int64 // of the Ops that the code was compiled for
 	flatNames *[251]flatName
+	relayed   bool // some call has needed a [relay]
 
 	loadingModule term.Atom // see [Program.SetLoading]
 	loadingFile   string

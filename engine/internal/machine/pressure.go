@@ -111,17 +111,32 @@ func (p *Program) relieve(running *Machine, n int) {
 		running.shrinkStacks()
 	}
 	p.dropNotes()
+	enough := p.budget.Limit() / 8 * 5
+	evict := func() int64 { return p.evict(p.budget.Used() - p.budget.Limit()/2) }
+	// A collection reads all the memory, so one that could not be enough waits for the eviction.
+	if p.pool.Trim(); p.budget.Used()-(p.holdings()-p.survived) > enough {
+		evict()
+	}
 	p.collectGarbage(running, n)
-	for enough := p.budget.Limit() / 8 * 5; p.budget.Used() > enough; p.collectGarbage(running, n) {
-		if p.evict(p.budget.Used()-p.budget.Limit()/2) < p.budget.Limit()/256 {
-			break
-		}
+	for p.budget.Used() > enough && evict() >= p.budget.Limit()/256 {
+		p.collectGarbage(running, n)
 	}
 	if p.budget.Used() > p.highWater() && p.Relieve != nil {
 		p.Relieve()
 	}
 	p.inVain = before-p.budget.Used() < p.budget.Limit()/64
 	p.pressAt = p.nextPressure()
+}
+
+// addRow adds a clause whose keys are in m.row. The vectors of a large predicate
+// double at one stroke, which may take more room than relief has left.
+func (m *Machine) addRow(p *pred, r *rule, info clauseInfo) {
+	add := func() { p.clauses.add(m.pool, m.row, r, info) }
+	if !memory.Try(add) {
+		m.evict(math.MaxInt64)
+		m.pool.Trim()
+		add()
+	}
 }
 
 // Shrink frees all the memory that the program can do without, its complete

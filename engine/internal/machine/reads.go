@@ -163,9 +163,11 @@ func (m *Machine) noteSource(source sources) {
 }
 
 // noteVolatile is called before something is read whose changes the program is
-// not told of. The tables that rest on it last only until the next query starts.
+// not told of. The tables that rest on it last only until another query runs.
 func (m *Machine) noteVolatile() {
-	m.readVolatile = m.readVolatile || m.generators.Len() > 0
+	if m.generators.Len() > 0 {
+		m.volatileFor = memory.Address(m)
+	}
 	m.noteSource(volatileSource)
 }
 

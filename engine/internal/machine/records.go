@@ -24,11 +24,11 @@ type dependencies struct {
 	garbage  int              // records and reads of dropped subgoals, since the last compaction
 	readerIndex
 
-	stale        []uint32 // the records whose subgoals wait for [Program.Refresh]
-	allStale     bool     // and whether all others do
-	readVolatile bool     // some subgoal may rest on volatileSource
-	untracked    bool     // see [Program.Untrack]
-	watches      uint64
+	stale       []uint32 // the records whose subgoals wait for [Program.Refresh]
+	allStale    bool     // and whether all others do
+	volatileFor uintptr  // the address of the machine whose subgoals may rest on volatileSource, or 0
+	untracked   bool     // see [Program.Untrack]
+	watches     uint64
 }
 
 // Untrack saves the cost of noting what tables read, unless some are incremental.

@@ -48,7 +48,7 @@ func (m *Machine) makeRelay(p *pred) *relay {
 			modes := m.Ops.Meta(name.Module, q)
 			r.path = append(r.path, candidate{m.predFor(q), declaredArguments(modes), modes == syntax.Transparent})
 		}
-		p.relay = r
+		p.relay, m.relayed = r, true
 	}
 	return p.relay
 }

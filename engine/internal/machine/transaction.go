@@ -80,6 +80,7 @@ func (m *Machine) reshape(p *pred) {
 	if m.touch(p); m.tx != nil {
 		m.tx.reshaped = true
 	}
+	m.changingCatalog()
 }
 
 // touchGlobal is called before a global is set or removed.
@@ -112,12 +113,13 @@ func (m *Machine) changeOfSettings() {
 	}
 }
 
-// OwnOps returns operators that the open transaction may change.
+// OwnOps returns operators that the open transaction may change. Any table may rest on them, or on the imports that they hold.
 func (p *Program) OwnOps() *syntax.Ops {
 	if p.Ops == p.tx.ops {
 		p.Ops, p.tx.reshaped = p.Ops.Clone(), true
 	}
 	p.tx.changes++
+	p.allStale = p.evaluated
 	return p.Ops
 }
 
