@@ -18,17 +18,17 @@ import (
 //
 // A source with the name of an earlier one replaces it: that one's clauses, declarations and
 // what its directives asserted are removed, with those of the files that only it has loaded.
-// Clauses that queries asserted stay, and so do operators and global variables. A source with no name only adds.
+// Clauses that queries asserted stay, and so do operators, flags and global variables. A source with no name only adds.
 //
 // It is a transaction. It reads on after a faulty clause, and returns the faults joined, each a
-// *[syntax.Error]; or else a *[LimitError]. Either way nothing has changed. After a *[HaltError],
-// what was loaded before the program halted stays.
+// *[syntax.Error]; or else a *[LimitError] or a *[HaltError]. After any error, nothing has changed.
 func (e *Engine) Consult(ctx context.Context, src syntax.Source) error {
-	return e.loading(ctx, func(l *loader) error { return l.consult(src) })
+	return e.Update(ctx, func(tx *Tx) error { return tx.Consult(ctx, src) })
 }
 
 // EnsureLoaded is [Engine.Consult], but replaces nothing: it passes over a file of the
 // operating system's that has been consulted already, or loaded by a directive.
+// It is for scripts too: after a *[HaltError], what was loaded before the program halted stays.
 func (e *Engine) EnsureLoaded(ctx context.Context, src syntax.Source) error {
 	return e.loading(ctx, func(l *loader) error { return l.read(src) })
 }
@@ -86,7 +86,7 @@ func rewritten(clauses iter.Seq2[syntax.Clause, error], rewrite func(syntax.Clau
 	}
 }
 
-// Load is [Engine.Consult] for clauses that have been read already. It refuses a
+// Load is [Engine.EnsureLoaded] for clauses that have been read already. It refuses a
 // directive that calls op/3 before the last of them, since that comes too late.
 // A rule that has no Text may call private predicates, as a query may.
 func (e *Engine) Load(ctx context.Context, clauses []syntax.Clause) error {
@@ -179,6 +179,11 @@ func (l *loader) all(clauses iter.Seq2[syntax.Clause, error]) error {
 		}
 	}
 	l.machine.SetLoading("", "")
+	if l.fromText { // the last clause may have been a loaded file's
+		if err := l.machine.SetSource(l.ops.Unit()); err != nil {
+			return l.note(before, err)
+		}
+	}
 	for _, c := range l.later {
 		if l.faults != nil || l.pure {
 			break

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"testing/fstest"
 
 	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/engine/syntax"
@@ -90,6 +91,30 @@ func TestUntableDeclaresNothingThatOutlastsAReload(t *testing.T) {
 	succeed(t, e.Exec(t.Context(), "untable(ok/0)"))
 	succeed(t, e.Consult(t.Context(), syntax.Source{Name: "policy.pl", Data: []byte(":- module(policy, [ok/0]).\nok.")}))
 	expectHolds(t, e, "ok", true)
+}
+
+func TestAReloadThatEndsEarlyChangesNothing(t *testing.T) {
+	e := loadedEngine(t, engine.Options{}, "ok.")
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	for ctx, text := range map[context.Context]string{t.Context(): "other. :- halt. ok.", ended: ""} {
+		if e.Consult(ctx, syntax.Source{Name: "policy.pl", Data: []byte(text)}) == nil {
+			t.Errorf("%q has been loaded", text)
+		}
+		expectHolds(t, e, "ok", true)
+	}
+}
+
+func TestAReloadUndoesItsOwnInitialization(t *testing.T) {
+	e, files := loadedEngine(t, engine.Options{}, grantPolicy), fstest.MapFS{"shared.pl": {Data: []byte("shared.")}}
+	consult := func(name, text string) {
+		succeed(t, e.Consult(t.Context(), syntax.Source{Name: name, Data: []byte(text + " :- ensure_loaded(shared)."), FS: files}))
+	}
+	consult("a.pl", ":- initialization(assertz(grant(eve))).")
+	consult("b.pl", "")
+	expectHolds(t, e, "can(eve)", true)
+	consult("a.pl", "")
+	expectHolds(t, e, "can(eve)", false)
 }
 
 // A deployment often replaces a policy by pointing a link at another folder.

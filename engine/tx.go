@@ -36,6 +36,9 @@ type Tx struct {
 // Queries go on meanwhile, and see none of the changes. Other writers wait, so f must make its changes
 // through tx: through e, it would wait for itself until its context ended.
 func (e *Engine) Update(ctx context.Context, f func(tx *Tx) error) error {
+	if f == nil {
+		return errors.New("the function of the transaction is nil")
+	}
 	return e.write(ctx, func(r *replica, _ *machine.Machine) (err error) {
 		tx := &Tx{engine: e, turn: make(turn, 1), replica: r}
 		r.update = ctx
