@@ -124,7 +124,7 @@ func (x *exploration) loadZones(ctx context.Context, wanted target) (*model, err
 	if err != nil {
 		return m, err
 	}
-	target := term.New(":-", term.New("$target", state), x.goalFor(wanted.formula, wanted.value, state, &unused))
+	target := term.New(":-", term.New("$target", state), m.goalFor(x.claims, wanted.formula, wanted.value, state, &unused))
 	err = m.engine.Load(ctx, append(added, syntax.Clause{Term: target}))
 	m.engine.Forbid(engine.Changes | engine.Chance | engine.Inspection)
 	return m, err
@@ -132,15 +132,15 @@ func (x *exploration) loadZones(ctx context.Context, wanted target) (*model, err
 
 // goalFor returns a goal that gives those of a zone's states in which a formula has a value.
 // It takes new variables from unused on.
-func (x *exploration) goalFor(f *formula.Formula, value bool, state term.Var, unused *int) term.Term {
+func (m *model) goalFor(claims *claimSet, f *formula.Formula, value bool, state term.Var, unused *int) term.Term {
 	switch f.Op {
 	case formula.True, formula.False:
 		return term.Atom(fmt.Sprint(value == (f.Op == formula.True)))
 	case formula.Not:
-		return x.goalFor(f.Args[0], !value, state, unused)
+		return m.goalFor(claims, f.Args[0], !value, state, unused)
 	case formula.Atom:
-		call := x.inState(x.claims.atomModules[f.Index], term.Shift(x.claims.Atoms[f.Index], *unused), state)
-		*unused += term.Span(x.claims.Atoms[f.Index])
+		call := m.inState(claims.atomModules[f.Index], term.Shift(claims.Atoms[f.Index], *unused), state)
+		*unused += term.Span(claims.Atoms[f.Index])
 		if !value {
 			return term.New(`\+`, call)
 		}
@@ -150,7 +150,7 @@ func (x *exploration) goalFor(f *formula.Formula, value bool, state term.Var, un
 	if value == (f.Op == formula.And) {
 		connective = ","
 	}
-	return term.New(connective, x.goalFor(f.Args[0], value != f.Negates(0), state, unused), x.goalFor(f.Args[1], value, state, unused))
+	return term.New(connective, m.goalFor(claims, f.Args[0], value != f.Negates(0), state, unused), m.goalFor(claims, f.Args[1], value, state, unused))
 }
 
 // collect returns the first so many answers of a goal, or all for -1.

@@ -58,16 +58,17 @@ as a test, arithmetic or a predicate with a cut, stays in place. If nothing chan
 			if err != nil {
 				return exit.BadInput, err
 			}
-			if result.Unchanged != "" {
+			if common.json {
+				r := report.Transformed(result, start)
+				r.Program, r.Unchanged = result.Text, result.Unchanged
+				err = show.JSON(os.Stdout, r)
+			} else {
+				_, err = os.Stdout.WriteString(result.Text)
+			}
+			if err == nil && result.Unchanged != "" {
 				fmt.Fprintln(os.Stderr, screen.PrintableLines(syntax.Format(p.Indicator())+" is unchanged: "+result.Unchanged))
 			}
-			if !common.json {
-				_, err = os.Stdout.WriteString(result.Text)
-				return exit.Success, err
-			}
-			r := report.Transformed(result, start)
-			r.Program, r.Unchanged = result.Text, result.Unchanged
-			return exit.Success, show.JSON(os.Stdout, r)
+			return exit.Success, err
 		}
 	},
 }
