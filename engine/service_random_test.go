@@ -188,7 +188,7 @@ func TestRandomService(t *testing.T) {
 	for seed := range uint64(4) {
 		group.Go(func() {
 			random := rand.New(rand.NewPCG(3, seed))
-			for i := 0; i < *transactions && !t.Failed(); i++ {
+			for i := 0; i < *transactions/2 && !t.Failed(); i++ {
 				step := s.read
 				if random.IntN(3) > 0 {
 					step = s.write

@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
 
 	"github.com/pleat/pleat/engine/internal/machine"
 	"github.com/pleat/pleat/engine/syntax"
-	"github.com/pleat/pleat/engine/term"
 )
 
 // ErrTxDone is the error of a [Tx], or of its [Rows], that is used after [Engine.Update] has returned.
@@ -94,11 +92,18 @@ func (tx *Tx) do(ctx context.Context, f func(*replica) error) (err error) {
 	err = errPanic // unless f returns
 	defer func() {
 		if err != nil && r.program.Changes() != before {
-			tx.spoilt = fmt.Errorf("the transaction is undone, since a step failed after a change: %w", err)
+			tx.spoil(err)
 		}
 		r.pause()
 	}()
 	return f(r)
+}
+
+// spoil is called with the transaction's turn.
+func (tx *Tx) spoil(cause error) {
+	if tx.spoilt == nil {
+		tx.spoilt = fmt.Errorf("the transaction is undone, since a step failed after a change: %w", cause)
+	}
 }
 
 // abandon ends a query now if no step is running, and otherwise with the transaction.
@@ -155,9 +160,4 @@ func (tx *Tx) Query(ctx context.Context, goal string, args ...any) (*Rows, error
 // Consult is [Engine.Consult] within the transaction.
 func (tx *Tx) Consult(ctx context.Context, src syntax.Source) error {
 	return tx.with(ctx, func(r *replica, m *machine.Machine) error { return tx.engine.newLoader(r, m).consult(src) })
-}
-
-// AddFacts is [Engine.AddFacts] within the transaction.
-func (tx *Tx) AddFacts(ctx context.Context, p term.Functor, facts iter.Seq2[Fact, error]) error {
-	return tx.with(ctx, func(r *replica, m *machine.Machine) error { return addFacts(r, m, p, facts) })
 }
