@@ -143,17 +143,17 @@ func TestTablesMakeWayForALoad(t *testing.T) {
 
 // An index, or the vectors of a predicate that doubles, can take at once more than the room that eviction keeps free.
 func TestTablesMakeWayForOneLargeRequest(t *testing.T) {
-	const index = "row(1, _, _, _), row(_, 1, _, _)"
+	const index = "row(1)"
 	for name, request := range map[string]func(context.Context, *engine.Engine) error{
 		"Holds": func(ctx context.Context, e *engine.Engine) error { _, err := e.Holds(ctx, index); return err },
 		"Exec":  func(ctx context.Context, e *engine.Engine) error { return e.Exec(ctx, index) },
 		"Update": func(ctx context.Context, e *engine.Engine) error {
-			return e.Update(ctx, func(tx *engine.Tx) error { return tx.Exec(ctx, "assertz(row(0, 0, 0, 0))") })
+			return e.Update(ctx, func(tx *engine.Tx) error { return tx.Exec(ctx, "assertz(row(0))") })
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			e := loadedEngine(t, engine.Options{Memory: 5 << 20}, ":- table t/2.\nt(_, X) :- between(1, 1000, X).")
-			succeed(t, e.Exec(t.Context(), "forall(between(1, 32768, I), assertz(row(I, I, I, I)))"))
+			succeed(t, e.Exec(t.Context(), "forall(between(1, 65536, I), assertz(row(I)))"))
 			for n := 0; e.Stats().Memory < 3700<<10; n++ {
 				succeed(t, e.Exec(t.Context(), "t(?, _)", n))
 			}
