@@ -133,21 +133,36 @@ func (p *Program) sweepRetired() {
 
 // subgoalsInUse returns a test of whether an open query may refer to a subgoal that is not on a completion stack.
 func (p *Program) subgoalsInUse() func(*subgoal) bool {
-	inUse, evaluating := map[word]bool{}, false
+	inUse := map[word]bool{}
 	for c := range p.eachOpenChoice {
 		p.sweepDebt++
 		if c.alt == addressOf(&routines.nextAnswer) || c.alt == addressOf(&subsumption.nextShared) {
 			inUse[c.a] = true
 		}
 	}
-	for _, m := range p.open {
-		evaluating = evaluating || m.generators.Len() > 0
-		for _, l := range m.delays.Slice() {
-			inUse[l.subgoal] = true
+	note := func(literals []literal) {
+		p.sweepDebt += 1 + len(literals)
+		for _, l := range literals {
+			if at[subgoal](l.subgoal).status == complete {
+				inUse[l.subgoal] = true
+			}
 		}
 	}
-	// Consumers and residual rules may refer to any undefined answer.
-	return func(s *subgoal) bool { return evaluating && s.marks.Len() > 0 || inUse[addressOf(s)] }
+	noteConsumers := func(consumers []word) {
+		for _, c := range consumers {
+			note(at[consumer](c).literals())
+		}
+	}
+	for _, m := range p.open {
+		note(m.delays.Slice())
+		note(m.residual.Slice())
+		noteConsumers(m.waiting.Slice())
+		for _, s := range m.pending.Slice() {
+			p.sweepDebt++
+			noteConsumers(s.consumers.Slice())
+		}
+	}
+	return func(s *subgoal) bool { return inUse[addressOf(s)] }
 }
 
 func (p *Program) freeSubgoal(s *subgoal) {

@@ -117,7 +117,7 @@ func (m *Machine) dynamicPred(f word) *pred {
 func (m *Machine) makeDynamic(p *pred) {
 	if !p.dynamic {
 		m.changeOfPred(p)
-		if p.resolver != nil { // no table has noted its calls
+		if p.defined() { // no table has noted its calls
 			m.allStale = m.evaluated
 		}
 		p.dynamic, p.declared = true, true

@@ -16,6 +16,7 @@ func init() {
 		m.changeOf("the operator", a[2])
 		m.changeOfSettings()
 		m.opCalls++
+		m.allStale = m.evaluated // tables may rest on how terms are read and written
 		if err := m.Ops.Define(int(a[0].int()), m.atoms.text(a[1]), m.atoms.text(a[2])); err != nil {
 			action := term.Atom("create")
 			if a[2] == atomComma {

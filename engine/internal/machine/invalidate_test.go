@@ -191,3 +191,28 @@ func TestAssignmentsStayInTheirQuery(t *testing.T) {
 		{"after a query without one", text, []string{"X-above(X)", "", "X-(b_setval(user,bob), above(X))", "bob"}},
 	})
 }
+
+func TestUndefinedAnswersMakeWayDuringAnEvaluation(t *testing.T) {
+	s := consulted(t, 4<<20, `:- table outer/1, inner/2.
+		inner(K, f(K, I)) :- between(1, 300, I), ( I = 7 -> undefined ; true ).
+		outer(K) :- between(1, 1000, K), inner(K, X), X = f(1, 7).
+		outer(K) :- outer(K).`)
+	defer s.Close()
+	if got := s.ask("K - outer(K)"); got != "1?" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestWhatWasNotDynamicCanInvalidate(t *testing.T) {
+	for _, c := range []struct{ body, change, want string }{
+		{"clause(p(X),true)", "dynamic(p/1), assertz(p(2))", "t(1) t(2)"},
+		{"current_op(X,xfx,foo)", "op(200,xfx,foo)", "t(200)"},
+	} {
+		s := consulted(t, 0, ":- table t/1.\np(1).\nt(X) :- "+c.body+".")
+		s.subgoalsAfter("t(_)", c.change)
+		if got := s.sortedAnswers("t(X)"); got != c.want {
+			t.Errorf("after %s: got %s, want %s", c.change, got, c.want)
+		}
+		s.Close()
+	}
+}
