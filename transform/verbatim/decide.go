@@ -224,6 +224,9 @@ func parts(name term.Atom, args []term.Term) (a, b term.Term) {
 // answers runs a goal as Prolog does, and returns the instances of template for its first two
 // answers. It stops at the first goal that is not decided, and reports whether it found all.
 func (d *decider) answers(template, goal term.Term) (found []term.Term, all bool) {
+	if !term.Equal(explicit(goal), goal) { // whether (G ; Else) is an if-then-else depends on when G is bound
+		return nil, false
+	}
 	for stack := [][]term.Term{{template, goal}}; len(stack) > 0; {
 		state := stack[len(stack)-1] // the template, and then the goals that are left
 		stack = stack[:len(stack)-1]
