@@ -126,6 +126,11 @@ func (q *query) answer(ctx context.Context, e *engine.Engine, out io.Writer, fil
 	if err := q.defines.Unused(cmp.Or(strings.Join(files, " or "), "the empty program")); err != nil {
 		return exit.BadInput, err
 	}
+	if q.tables != nil && len(files) > 0 {
+		if err := input.CheckTables(ctx, e, q.tables, screen.Warn); err != nil {
+			return exit.BadInput, err
+		}
+	}
 	e.Untrack()
 	rows, err := e.Ask(ctx, goal)
 	if err != nil {

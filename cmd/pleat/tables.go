@@ -19,6 +19,7 @@ type tableFlags struct {
 	header, noHeader bool
 	numbers          sheet.Numbers
 	separator        rune // of the answers, or 0 if they are no table
+	tables           []input.Table
 }
 
 func (t *tableFlags) declareTables(flags *pflag.FlagSet) {
@@ -60,9 +61,11 @@ func (t *tableFlags) loadFacts(ctx context.Context, e *engine.Engine, warn func(
 		options.Header = sheet.HeaderNever
 	}
 	for _, operand := range t.facts {
-		if err := input.LoadFacts(ctx, e, operand, options); err != nil {
+		tables, err := input.LoadFacts(ctx, e, operand, options)
+		if err != nil {
 			return err
 		}
+		t.tables = append(t.tables, tables...)
 	}
 	return nil
 }

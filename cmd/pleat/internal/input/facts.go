@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,8 +24,8 @@ func IsTable(path string) bool {
 }
 
 // LoadFacts adds the rows of a file, or of each table in a folder, to the predicate that
-// the file is named for. The operand may also be NAME=PATH.
-func LoadFacts(ctx context.Context, e *engine.Engine, operand string, options sheet.Options) error {
+// the file is named for. The operand may also be NAME=PATH, MODULE:NAME=PATH or MODULE:=PATH.
+func LoadFacts(ctx context.Context, e *engine.Engine, operand string, options sheet.Options) ([]Table, error) {
 	name, path, named := strings.Cut(operand, "=")
 	if _, err := os.Stat(operand); !named || err == nil {
 		name, path = "", operand
@@ -36,20 +37,32 @@ func LoadFacts(ctx context.Context, e *engine.Engine, operand string, options sh
 		})
 	}
 	if len(paths) == 0 {
-		return fmt.Errorf("%s: this folder has no .csv, .tsv or .facts file", path)
+		return nil, fmt.Errorf("%s: this folder has no .csv, .tsv or .facts file", path)
 	}
-	for _, path := range paths {
-		if err := loadTable(ctx, e, name, path, options); err != nil {
-			return err
+	module, name, qualified := strings.Cut(name, ":")
+	if !qualified {
+		module, name = "", module
+	}
+	tables := make([]Table, len(paths))
+	for i, path := range paths {
+		tables[i] = Table{path: path, module: term.Atom(module)}
+		tables[i].Name = term.Atom(cmp.Or(name, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))))
+		if err := tables[i].load(ctx, e, options); err != nil {
+			return nil, err
 		}
 	}
-	return nil
+	return tables, nil
 }
 
-func loadTable(ctx context.Context, e *engine.Engine, name, path string, options sheet.Options) error {
-	if name == "" {
-		name = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-	}
+// A Table is a file that has been loaded as facts.
+type Table struct {
+	term.Functor // its arity is 0 if the file is empty
+	path         string
+	module       term.Atom // if one was named
+}
+
+func (t *Table) load(ctx context.Context, e *engine.Engine, options sheet.Options) error {
+	path := t.path
 	if isModel(path) {
 		return fmt.Errorf("%s: --facts takes a table; name a program before the goal, with no flag", path)
 	}
@@ -64,17 +77,58 @@ func loadTable(ctx context.Context, e *engine.Engine, name, path string, options
 	if err != nil {
 		return err
 	}
-	if p := (term.Functor{Name: term.Atom(name), Arity: table.Width()}); syntax.Protected(p) && p.Arity > 0 {
-		return fmt.Errorf("%s: %s is built in: give the facts another name, as in --facts my_%s=%[1]s", path, syntax.Format(p.Indicator()), name)
-	} else if p.Arity > 0 {
-		return e.AddFacts(ctx, p, table.Facts)
+	t.Arity = table.Width()
+	if t.Arity > 0 && syntax.Protected(t.Functor) {
+		return fmt.Errorf("%s: %s is built in: give the facts another name, as in --facts my_%s=%[1]s", path, syntax.Format(t.Indicator()), string(t.Name))
+	} else if t.Arity > 0 {
+		return e.AddFactsIn(ctx, t.module, t.Functor, table.Facts)
 	}
 	// An empty file, of which Souffle's folders have many, does not tell its width.
 	const widest = 32
-	for p := (term.Functor{Name: term.Atom(name), Arity: 1}); p.Arity <= widest && err == nil; p.Arity++ {
+	for p := (term.Functor{Name: t.Name, Arity: 1}); p.Arity <= widest && err == nil; p.Arity++ {
 		if !syntax.Protected(p) {
-			err = e.AddFacts(ctx, p, table.Facts)
+			err = e.AddFactsIn(ctx, t.module, p, table.Facts)
 		}
 	}
 	return err
+}
+
+// CheckTables looks for a predicate of the program that seems meant for a table's rows and does not have
+// them, since its calls would fail without a word.
+func CheckTables(ctx context.Context, e *engine.Engine, tables []Table, warn func(syntax.Pos, string)) error {
+	type predicate struct {
+		Module, Name term.Atom
+		Arity        int
+		Empty        bool
+	}
+	const goal = `current_predicate(Module:Name/Arity), functor(_Head, Name, Arity), ( \+ clause(Module:_Head, _) -> Empty = true ; Empty = false )`
+	for p, err := range engine.All[predicate](e.Ask(ctx, goal)) {
+		if err != nil {
+			return err
+		}
+		f := term.Functor{Name: p.Name, Arity: p.Arity}
+		if slices.ContainsFunc(tables, func(t Table) bool { return t.gives(p.Module, f) }) {
+			continue
+		}
+		for _, t := range tables {
+			if t.Functor == f && t.module == "" {
+				return fmt.Errorf("%s: module %s has its own %s, so it would not see these rows: give --facts %[2]s:%[4]s=%[1]s, or %[2]s:=FOLDER; with user: they stay apart",
+					t.path, string(p.Module), syntax.Format(f.Indicator()), string(f.Name))
+			}
+			if p.Empty && t.Arity > 0 && t.module != syntax.User && strings.EqualFold(string(t.Name), string(f.Name)) {
+				warn(syntax.Pos{File: t.path, Line: 1, Column: 1}, fmt.Sprintf("these rows are facts of %s, and the program's %s has none",
+					indicatorIn(t.module, t.Functor), indicatorIn(p.Module, f)))
+			}
+		}
+	}
+	return nil
+}
+
+// gives reports whether the table is for a module's predicate. An empty one is for any of its name.
+func (t *Table) gives(module term.Atom, f term.Functor) bool {
+	return t.Name == f.Name && (t.Arity == 0 || t.Arity == f.Arity && cmp.Or(t.module, syntax.User) == module)
+}
+
+func indicatorIn(module term.Atom, f term.Functor) string {
+	return syntax.Format(syntax.Qualified(cmp.Or(module, syntax.User), f.Indicator()))
 }

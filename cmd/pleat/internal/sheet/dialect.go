@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -45,12 +46,25 @@ func (s *Sheet) dialectOf(extension string, head []byte, whole bool) (dialect, e
 	}
 	// Programs write tab-separated text without quoting, and spreadsheets with.
 	if d.separator == '\t' {
-		r := d.reader(bytes.NewReader(head))
-		_, err := r.ReadAll()
-		bad, _ := errors.AsType[*csv.ParseError](err)
-		d.unquoted = bad != nil && bad.Line == bad.StartLine && (whole || r.InputOffset() < int64(len(head)))
+		d.unquoted = d.quotesAreText(head, whole)
 	}
 	return d, nil
+}
+
+// quotesAreText reports whether a quote is out of place, or would make one cell of lines that are each a whole row.
+func (d dialect) quotesAreText(head []byte, whole bool) bool {
+	r := d.reader(bytes.NewReader(head))
+	rows, err := r.ReadAll()
+	if bad, ok := errors.AsType[*csv.ParseError](err); ok && bad.Line == bad.StartLine {
+		return whole || r.InputOffset() < int64(len(head))
+	}
+	lines := bytes.FieldsFunc(head, func(r rune) bool { return r == '\r' || r == '\n' })
+	if len(lines) <= len(rows) || len(lines) < 2 {
+		return false
+	}
+	tabs := func(line []byte) int { return bytes.Count(line, []byte("\t")) }
+	n := tabs(lines[0])
+	return n > 0 && (err != nil || len(rows[0]) == n+1) && !slices.ContainsFunc(lines, func(line []byte) bool { return tabs(line) != n })
 }
 
 // divides reports whether a separator splits each of the first rows into the same number of cells, and more than one.

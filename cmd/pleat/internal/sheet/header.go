@@ -37,6 +37,8 @@ func (s *Sheet) settleHeader() error {
 	switch {
 	case s.souffle:
 		s.Header = HeaderNever
+	case s.Header == HeaderIfEvident && hasYears(names) && len(rest) > 0 && !hasYears(rest[0].cells):
+		s.warnOfFact(first)
 	case s.Header == HeaderNever || slices.ContainsFunc(names, looksNumeric) || s.recurs(names, rest):
 	case s.isTitle(first, rest):
 		return s.faultIn(first, s.left, fmt.Sprintf("the row %s looks like a title: remove it, or load it as a fact with --no-header", s.quote(names)))
@@ -45,9 +47,20 @@ func (s *Sheet) settleHeader() error {
 		s.Header = HeaderAlways
 		s.Warn(s.pos(first, s.left), fmt.Sprintf("the row %s is taken to name the columns, and is not loaded: say so with --header, or load it with --no-header", s.quote(names)))
 	default:
-		s.Warn(s.pos(first, s.left), fmt.Sprintf("the row %s is loaded as a fact: say so with --no-header, or skip it with --header", s.quote(names)))
+		s.warnOfFact(first)
 	}
 	return nil
+}
+
+func (s *Sheet) warnOfFact(r row) {
+	s.Warn(s.pos(r, s.left), fmt.Sprintf("the row %s is loaded as a fact: say so with --no-header, or skip it with --header", s.quote(r.cells[s.left:s.right])))
+}
+
+// hasYears reports whether a row has a word and a year, as a header such as country,2023,2024 does.
+func hasYears(cells []string) bool {
+	return slices.ContainsFunc(cells, isWord) && slices.ContainsFunc(cells, func(cell string) bool {
+		return len(cell) == 4 && "1900" <= cell && cell < "2100" && looksNumeric(cell)
+	})
 }
 
 // isTitle reports whether a row has text only in its first cell, and the next has in all.

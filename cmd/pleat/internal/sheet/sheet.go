@@ -70,7 +70,7 @@ func Open(name string, data io.Reader, options Options) (*Sheet, error) {
 	switch {
 	case bytes.HasPrefix(head, []byte("PK\x03\x04")), bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0")):
 		return nil, s.fault(1, 1, "this is a workbook, not text: save it as CSV")
-	case bytes.ContainsRune(head, '\r') && !bytes.ContainsRune(head, '\n'):
+	case hasMacLines(head):
 		head, text = bytes.ReplaceAll(head, []byte("\r"), []byte("\n")), bufio.NewReader(macLines{text})
 	}
 	if err == nil { // leave out the line that is cut short
@@ -81,6 +81,12 @@ func Open(name string, data io.Reader, options Options) (*Sheet, error) {
 	}
 	s.next = s.rows(text)
 	return s, s.survey()
+}
+
+// hasMacLines allows for line feeds within cells.
+func hasMacLines(head []byte) bool {
+	i := bytes.IndexAny(head, "\r\n")
+	return i >= 0 && head[i] == '\r' && !bytes.Contains(head, []byte("\r\n"))
 }
 
 // macLines reads text whose lines end in a carriage return alone, as Excel's "Macintosh" files do.
@@ -124,7 +130,7 @@ func (s *Sheet) quoteFault(bad *csv.ParseError) error {
 	if bad.Line > bad.StartLine {
 		return s.fault(bad.StartLine, 1, "a quote that opens in this row is not closed where its cell ends")
 	}
-	return s.fault(bad.Line, bad.Column, `this quote is out of place: put the whole cell in quotes, and write "" for each one inside it`)
+	return s.fault(bad.Line, bad.Column, `this quote is out of place: put the whole cell in quotes, with no space after them, and write "" for each one inside it`)
 }
 
 // survey reads the sample. It goes on while an outer column is empty, since a spreadsheet saves those too.

@@ -61,6 +61,13 @@ func TestReadings(t *testing.T) {
 		{"f.csv", "1;1.200;1,200\n", Options{Numbers: DecimalComma}, "[1,1200,1.2]", ""},
 		{"f.csv", "1,1.10\n", Options{Numbers: NoNumbers}, "['1','1.10']", ""},
 		{"f.csv", "", Options{}, "", ""},
+		{"f.csv", ".5,-.25,.5.1,.\n", Options{}, "[0.5,-0.25,'.5.1','.']", ""},
+		{"f.csv", "1,a\r2,\"b\nc\"\r", Options{}, `[1,a] [2,'b\nc']`, ""},
+		{"f.tsv", "1\t\"a\n2\tb\n3\tc\"\n", Options{}, `[1,'"a'] [2,b] [3,'c"']`, ""},
+		{"f.tsv", "1\t\"a\n2\tb\n", Options{}, `[1,'"a'] [2,b]`, ""},
+		{"f.tsv", "1\t\"a\nb\"\t2\n", Options{}, `[1,'a\nb',2]`, ""},
+		{"f.csv", "land,2023,2024\nno,5,6\n", Options{}, "[land,2023,2024] [no,5,6]", "is loaded as a fact"},
+		{"f.csv", "ann,1980\nbob,1991\n", Options{}, "[ann,1980] [bob,1991]", ""},
 
 		{"f.csv", "name,age\nann,30\n", Options{}, "[ann,30]", "f.csv:1:1: warning: the row \"name,age\" is taken to name"},
 		{"f.csv", "X,Y\na,b\n", Options{}, "[a,b]", "is taken to name"},

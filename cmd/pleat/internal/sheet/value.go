@@ -26,7 +26,7 @@ const (
 // A number has no leading zero and no plus sign, since those belong to codes and telephones.
 // For the same reason 12E5 is none.
 var patterns = sync.OnceValue(func() (p struct{ decimal, grouped, doubtful *regexp.Regexp }) {
-	p.decimal = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+([eE][-+]?\d+)?|[eE][-+]\d+)$`)
+	p.decimal = regexp.MustCompile(`^-?((0|[1-9]\d*)?\.\d+([eE][-+]?\d+)?|(0|[1-9]\d*)[eE][-+]\d+)$`)
 	p.grouped = regexp.MustCompile(`^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$`)
 	p.doubtful = regexp.MustCompile(`^-?[1-9]\d{0,2}[.,]\d{3}$`)
 	return p
@@ -37,7 +37,7 @@ const maxDigits = 10_000
 
 // looksNumeric reports whether a cell is a number in some country.
 func looksNumeric(cell string) bool {
-	digits := strings.TrimPrefix(cell, "-")
+	digits := strings.TrimPrefix(strings.TrimPrefix(cell, "-"), ".")
 	if digits == "" || digits[0] < '0' || digits[0] > '9' || len(digits) > maxDigits {
 		return false
 	}
