@@ -159,6 +159,14 @@ func TestExportedAtomsOutlastTheirProgram(t *testing.T) {
 	}
 }
 
+func TestModesRunInConstantSpace(t *testing.T) {
+	s := consulted(t, 1<<20, ":- table total(_, sum), best(max). total(K, N) :- between(1, 60000, N), K is N mod 2. best(f(N)) :- between(1, 60000, N).")
+	defer s.Close()
+	if got, want := s.ask("[S, B] - (findall(K-N, total(K, N), L), msort(L, S), best(B))"), "[[0-900030000,1-900000000],f(60000)]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestAggregatesRunInConstantSpace(t *testing.T) {
 	s := consulted(t, 1<<20, "n(X) :- between(1, 60000, N), X is N * 7919 mod 60001.")
 	defer s.Close()

@@ -8,6 +8,7 @@ import (
 
 // A mode-directed subgoal keeps one answer for each value of its other variables.
 // A better answer is appended, so that consumers meet it, and the old one removed.
+// While there is no consumer it is overwritten, so that a sum or a maximum needs no room for each step.
 
 type modedArg struct {
 	index int
@@ -82,7 +83,11 @@ func (m *Machine) prefers(mode term.Atom, now, was word) bool {
 }
 
 func (m *Machine) replaceAnswer(s *subgoal, i int, place answerPlace) {
-	if !sameWords(s.row(i), m.row) {
+	switch {
+	case sameWords(s.row(i), m.row):
+	case m.journal == nil && m.pending.At(int(s.depth)).consumers.Len() == 0:
+		copy(s.row(i).cells(len(m.row)), m.row)
+	default:
 		s.setMark(m.pool, i, markRemoved)
 		m.appendAnswer(s, place)
 	}
