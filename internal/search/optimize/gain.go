@@ -47,7 +47,8 @@ func (p *plan) useless() (useless []*definition) {
 		}
 		if reaches(d, func(e *definition) bool { return e == d }) {
 			hides := slices.Contains(occurrences(d.Head, term.Var(terms.Span(d.Body)))[:terms.Span(d.Body)], 0)
-			gains[d] = d.saves || hides || len(d.Body) > 1
+			// A shield may stop the fusion of some cases, which then go on as the source does.
+			gains[d] = (d.saves || hides || len(d.Body) > 1) && !(len(d.Body) > 1 && relapses[d] && p.shields(d.Body...))
 		} else {
 			gains[d] = d.saves && !relapses[d] && !reaches(d, func(e *definition) bool { return relapses[e] })
 		}

@@ -53,6 +53,9 @@ func TestWhyNothingChanges(t *testing.T) {
 		"p(X) :- var(X).":                         "the outcome of none of its goals is known",
 		"p(L) :- member(a, L).":                   "a copy of member/2 for its known arguments would save no step",
 		"p(L) :- copy(L, M), nl, copy(M, _), nl.": "",
+		"p(X) :- '$q'(X). '$q'(a).":               "the call of '$q'/1 stays",
+		"p(L-K) :- include(q, L, M), copy(M, K).": "copy/2 walks what include/3 gives",
+		`p(L-K) :- r(L, M), copy(M, K). r([], []). r([X|L], [X|M]) :- X \== a, r(L, M). r([a|L], M) :- r(L, M).`:     "cannot run in step",
 		`p(L) :- r(L, M), r(M, M). r([X|L], [X|M]) :- var(X), r(L, M). r([_|L], [a|M]) :- var(L), r(L, M). r(L, L).`: "var/1 depends on what is bound",
 	} {
 		if got := optimized(t, text+lists, "p", 1).Unchanged; !strings.Contains(got, want) || (got == "") != (want == "") {

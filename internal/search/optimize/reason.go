@@ -51,6 +51,9 @@ func (p *plan) obstacle(body []term.Term) string {
 		return "the call of " + name + " stays, since " + why
 	}
 	for at, earlier := range slices.Backward(body[:last]) {
+		if isGoal(earlier) && p.shields(earlier) && p.copyable(atom) && share(earlier, p.frontier(atom)...) {
+			return name + " walks what " + describe(earlier) + " gives, but that stays, since it depends on what is bound when it runs"
+		}
 		if !p.linked(atom, body[at:at+1]) {
 			continue
 		}
@@ -110,5 +113,8 @@ func describe(atom term.Term) string {
 		return "a condition"
 	}
 	p := terms.Functor(goal)
-	return syntax.Format(term.Functor{Name: ownerOf(p), Arity: p.Arity}.Indicator())
+	if !isGoal(atom) { // or else a $ is the user's own
+		p.Name = ownerOf(p)
+	}
+	return syntax.Format(p.Indicator())
 }
