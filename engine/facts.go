@@ -21,8 +21,13 @@ type Fact struct {
 // AddFacts adds many facts to a predicate, which becomes dynamic. It does not keep
 // their Args, so facts may use the same slice again. After an error, none has been added.
 func (e *Engine) AddFacts(ctx context.Context, p term.Functor, facts iter.Seq2[Fact, error]) error {
+	return e.AddFactsIn(ctx, "", p, facts)
+}
+
+// AddFactsIn is AddFacts for a module's own predicate. The module may be loaded later.
+func (e *Engine) AddFactsIn(ctx context.Context, module term.Atom, p term.Functor, facts iter.Seq2[Fact, error]) error {
 	return e.write(ctx, func(r *replica, m *machine.Machine) error {
-		add, err := m.FactAdder(p)
+		add, err := m.FactAdder(module, p)
 		if err != nil {
 			return err
 		}
@@ -49,7 +54,7 @@ func (tx *Tx) AddFacts(ctx context.Context, p term.Functor, facts iter.Seq2[Fact
 	}()
 	return inBatches(p, facts, func(args []term.Term, places []syntax.Pos) error {
 		return tx.with(ctx, func(_ *replica, m *machine.Machine) error {
-			add, err := m.FactAdder(p)
+			add, err := m.FactAdder("", p)
 			if err != nil {
 				return err
 			}

@@ -11,13 +11,15 @@ import (
 )
 
 // FactAdder makes a predicate dynamic, and returns a function that adds ground facts to it: one for
-// each of places, with their arguments in a row.
-func (m *Machine) FactAdder(f term.Functor) (add func(args []term.Term, places []syntax.Pos) error, err error) {
+// each of places, with their arguments in a row. With no module, it is the predicate that a query would mean.
+func (m *Machine) FactAdder(module term.Atom, f term.Functor) (add func(args []term.Term, places []syntax.Pos) error, err error) {
 	var p *pred
 	m.at = 0
 	err = m.protect(func() {
 		named, found := m.Ops.ResolveQuery(syntax.Predicate{Module: syntax.User, Functor: f}, m.defines)
-		if found {
+		if module != "" {
+			f = flat(syntax.Predicate{Module: module, Functor: f})
+		} else if found {
 			f = flat(named)
 		}
 		p = m.definable(m.atoms.functor(f))
