@@ -13,7 +13,7 @@ import (
 // workers. It is what a model checker needs to explore states on every core.
 //
 // It has its own copy of its engine's clauses, as they were when it was made,
-// and its own tables. [Changes], [Chance] and [Order] are forbidden to it, so what it has been
+// and its own tables. [Changes], [Chance], [Order] and [Truncation] are forbidden to it, so what it has been
 // asked before does not change a relation. It shares the engine's memory limit. Terms go in and out
 // packed: as a few bytes, which are equal exactly when the terms are, and which
 // any worker of the same engine can read. A Worker is not safe for concurrent use.
@@ -36,6 +36,9 @@ const (
 	Order   = machine.Order   // tabled subgoals that depend on each other, whose answers are in an order that earlier calls affect
 	// Inspection is treating a variable with constraints as anything but a value that is not yet known.
 	Inspection = machine.Inspection
+	// Truncation is a table's leaving out answers, by max_answers or answer_abstract. If it is
+	// forbidden, the query ends instead with a resource error that Prolog cannot catch.
+	Truncation = machine.Truncation
 )
 
 // An EffectError ends a query that was about to have a forbidden effect. Prolog cannot catch it.

@@ -32,6 +32,7 @@ func (m *model) load(ctx context.Context, e *engine.Engine, claims *claimSet) er
 		m.claims = append(m.claims, c.Claim)
 	}
 	e.Ops().Adopt(m.file.Ops)
+	e.Forbid(engine.Truncation) // already, since a directive may fill a table
 	if err := e.Load(ctx, m.file.Clauses); err != nil {
 		return err
 	}

@@ -22,6 +22,8 @@ const (
 	// Inspection is treating a variable with constraints as anything but a value that is not yet
 	// known. Without it, the answers of a goal are exactly those of its ground instances.
 	Inspection
+	// Truncation is a restraint's leaving answers out of a table.
+	Truncation
 )
 
 // A Forbidden is the end of a query that was about to have a forbidden effect.

@@ -12,7 +12,7 @@ func (m *Machine) Fork() (*Program, error) {
 	q.origins, q.tracksReads, q.recentCells = slices.Clone(m.origins), m.tracksReads, new(recentCells)
 	q.environment = m.environment.fork()
 	q.Untrack()
-	q.Forbid(Changes | Chance | Order)
+	q.Forbid(Changes | Chance | Order | Truncation)
 	err := m.protect(func() {
 		for _, p := range m.preds {
 			if p.defined() {

@@ -133,7 +133,7 @@ func restrain(m *Machine, _ *instr) *instr {
 	}
 	if reason == "" {
 		return m.proceed()
-	} else if m.forbidden&Changes != 0 { // a model checker needs every answer
+	} else if m.forbidden&Truncation != 0 {
 		panic(raised{
 			formal:  resourceError(reason),
 			message: syntax.Format(m.goalOf(s)) + " has answers beyond the limit in its table declaration: raise that, or remove it",
