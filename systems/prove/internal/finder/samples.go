@@ -92,7 +92,7 @@ func (p *Finder) compare(ctx context.Context, claim *statement.Problem, found Fi
 // leaves returns the state predicates of a formula that prove takes.
 func leaves(formula term.Term) (found []term.Term) {
 	f := terms.Functor(formula)
-	if !slices.Contains([]string{"ag/1", "ef/1", "eu/2", "implies/2", "and/2", "or/2", "not/1", "true/0", "false/0"}, fmt.Sprint(f.Name, "/", f.Arity)) {
+	if !slices.Contains([]string{"ag/1", "ef/1", "eu/2", "implies/2", "and/2", "or/2", "not/1", "true/0", "false/0"}, fmt.Sprint(string(f.Name), "/", f.Arity)) {
 		return []term.Term{formula}
 	}
 	for _, part := range term.Args(formula) {

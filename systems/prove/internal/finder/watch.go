@@ -74,7 +74,7 @@ func (p *Finder) newWatch(ctx context.Context, strict bool) *watch {
 func (w *watch) wrap(goal term.Term, text syntax.Clause) term.Term {
 	p, args := terms.Functor(goal), term.Args(goal)
 	var operands term.Term
-	switch fmt.Sprint(p.Name, "/", p.Arity) {
+	switch fmt.Sprint(string(p.Name), "/", p.Arity) {
 	case ",/2", ";/2", "|/2", "->/2", `\+/1`, "not/1", "once/1", "forall/2":
 		for i, arg := range args {
 			args[i] = w.wrap(arg, text)
