@@ -57,7 +57,9 @@ type File struct {
 	open       error // why the text may not show all the clauses
 	hook       error // of the first clause of term_expansion or goal_expansion
 	fault      error
-	accessed   func() map[term.Functor]syntax.Pos
+
+	accessed        map[term.Functor]syntax.Pos
+	findingAccessed sync.Once
 
 	logic           *Logic // nil for Prolog
 	program, former Reading
@@ -144,7 +146,6 @@ func New(name string, clauses []syntax.Clause, ops *syntax.Ops) (*File, error) {
 		Name: name, Ops: ops, Clauses: clauses,
 		homes: map[syntax.Predicate]*predicate{}, predicates: map[term.Functor]*predicate{}, claimed: map[string]syntax.Pos{},
 	}
-	f.accessed = sync.OnceValue(f.findAccessed)
 	var errs []error
 	var directives []syntax.Clause
 	for _, c := range clauses {
