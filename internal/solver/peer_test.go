@@ -91,7 +91,7 @@ func (g generator) namePositively(p *problem, f formula) term.Term {
 func (l logic) smt(t term.Term) string {
 	switch t := t.(type) {
 	case term.Var:
-		return fmt.Sprint("x", t)
+		return fmt.Sprint("x", int(t))
 	case term.Int:
 		if t < 0 {
 			return fmt.Sprintf("(- %d)", -t)
