@@ -11,6 +11,7 @@ import (
 	"github.com/pleat/pleat/cmd/pleat/internal/sheet"
 	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/engine/syntax"
+	"github.com/pleat/pleat/internal/budget"
 )
 
 // tableFlags are those by which a query takes and gives rows.
@@ -61,6 +62,7 @@ func (t *tableFlags) loadFacts(ctx context.Context, e *engine.Engine, warn func(
 		options.Header = sheet.HeaderNever
 	}
 	for _, operand := range t.facts {
+		budget.CollectSeldom() // each row is garbage at once
 		tables, err := input.LoadFacts(ctx, e, operand, options)
 		if err != nil {
 			return err

@@ -124,7 +124,9 @@ func (d dialect) plainRows(text *bufio.Reader) func() (row, error) {
 			return row{}, err
 		}
 		r.cells, r.line = r.cells[:0], r.line+1
-		for cell := range strings.SplitSeq(strings.TrimSuffix(strings.TrimSuffix(whole, "\n"), "\r"), "\t") {
+		for rest, more := strings.TrimSuffix(strings.TrimSuffix(whole, "\n"), "\r"), true; more; { // as SplitSeq, which would allocate
+			var cell string
+			cell, rest, more = strings.Cut(rest, "\t")
 			r.cells = append(r.cells, cell)
 		}
 		return r, nil

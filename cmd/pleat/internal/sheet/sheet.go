@@ -62,7 +62,7 @@ const (
 // Open begins to read a table. The name gives its kind, and is for positions.
 func Open(name string, data io.Reader, options Options) (*Sheet, error) {
 	s := &Sheet{name: name, Options: options}
-	text := bufio.NewReaderSize(transform.NewReader(data, unicode.BOMOverride(transform.Nop)), headBytes)
+	text := bufio.NewReaderSize(transform.NewReader(bufio.NewReaderSize(data, 1<<16), unicode.BOMOverride(transform.Nop)), headBytes)
 	head, err := text.Peek(headBytes)
 	if err != nil && err != io.EOF {
 		return nil, err
@@ -104,10 +104,8 @@ func (s *Sheet) Width() int { return s.right - s.left }
 func (s *Sheet) nextFilled() (row, error) {
 	for {
 		r, err := s.next()
-		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
-			return r, s.quoteFault(bad)
-		} else if err != nil {
-			return r, err
+		if err != nil {
+			return r, s.located(err)
 		}
 		filled := false
 		for i, cell := range r.cells {
@@ -126,7 +124,12 @@ func (s *Sheet) nextFilled() (row, error) {
 	}
 }
 
-func (s *Sheet) quoteFault(bad *csv.ParseError) error {
+// located puts a fault of quoting in the words and the form of the others.
+func (s *Sheet) located(err error) error {
+	bad, ok := errors.AsType[*csv.ParseError](err)
+	if !ok {
+		return err
+	}
 	if bad.Line > bad.StartLine {
 		return s.fault(bad.StartLine, 1, "a quote that opens in this row is not closed where its cell ends")
 	}
