@@ -448,16 +448,16 @@ func allShort(a, b, c word) bool {
 	return ((a+offset)|(b+offset)|(c+offset))&(high|tagMask) == 0
 }
 
-// orderOf compares two small integers.
+// orderOf compares two small integers without a branch, which the processor would often guess wrongly.
 func orderOf(a, b word) uint8 {
-	result := equal
-	if int64(a) < int64(b) {
-		result = less
+	return less + oneIf(int64(a) >= int64(b))*(equal-less) + oneIf(int64(a) > int64(b))*(greater-equal)
+}
+
+func oneIf(b bool) uint8 {
+	if b {
+		return 1
 	}
-	if int64(a) > int64(b) {
-		result = greater
-	}
-	return result
+	return 0
 }
 
 // second returns "b or w".
