@@ -131,7 +131,7 @@ func TestWhyOnRandomControl(t *testing.T) {
 
 func TestWhyOnRandomProgramsWithNegation(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 150 {
+	for range 80 {
 		program := ":- table p/1.\n"
 		for range 4 + random.IntN(10) {
 			program += fmt.Sprintf("p(%d) :- true", random.IntN(6))

@@ -13,23 +13,25 @@ var changers = []term.Atom{
 
 // Accessed returns the first clause or directive that is seen to change the clauses of p, in any module.
 func (f *File) Accessed(p term.Functor) (at syntax.Pos, found bool) {
-	f.findingAccessed.Do(f.findAccessed)
-	at, found = f.accessed[p]
+	if f.accessed != nil { // only Prolog text can
+		at, found = f.accessed()[p]
+	}
 	return at, found
 }
 
-func (f *File) findAccessed() {
-	f.accessed = map[term.Functor]syntax.Pos{}
+func (f *File) findAccessed() map[term.Functor]syntax.Pos {
+	first := map[term.Functor]syntax.Pos{}
 	for _, c := range slices.Backward(f.Clauses) {
 		_, isDirective := term.As(c.Term, ":-", 1)
 		eachPart(c.Term, func(part term.Term) {
 			if call, _ := term.FunctorOf(part); call.Name != "dynamic" || !isDirective {
 				for _, p := range Changed(part) {
-					f.accessed[p] = c.Pos
+					first[p] = c.Pos
 				}
 			}
 		})
 	}
+	return first
 }
 
 // Changed returns the predicates, of any module, that a goal is seen to change or to make dynamic.

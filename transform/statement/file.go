@@ -57,9 +57,7 @@ type File struct {
 	open       error // why the text may not show all the clauses
 	hook       error // of the first clause of term_expansion or goal_expansion
 	fault      error
-
-	accessed        map[term.Functor]syntax.Pos
-	findingAccessed sync.Once
+	accessed   func() map[term.Functor]syntax.Pos
 
 	logic           *Logic // nil for Prolog
 	program, former Reading
@@ -146,6 +144,7 @@ func New(name string, clauses []syntax.Clause, ops *syntax.Ops) (*File, error) {
 		Name: name, Ops: ops, Clauses: clauses,
 		homes: map[syntax.Predicate]*predicate{}, predicates: map[term.Functor]*predicate{}, claimed: map[string]syntax.Pos{},
 	}
+	f.accessed = sync.OnceValue(f.findAccessed)
 	var errs []error
 	var directives []syntax.Clause
 	for _, c := range clauses {
