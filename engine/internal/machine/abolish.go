@@ -62,7 +62,7 @@ func (p *Program) dropSubgoals(dropped []word) {
 	var constrained map[*table][]word
 	for _, w := range dropped {
 		s := at[subgoal](w)
-		if t := s.tableOf(); !s.constrained {
+		if t := s.tableOf(); !s.is(constrainedGoal) {
 			t.remove(s)
 		} else if constrained == nil {
 			constrained = map[*table][]word{t: {w}}
@@ -74,7 +74,7 @@ func (p *Program) dropSubgoals(dropped []word) {
 		p.forgetCalls(t, subgoals)
 		for i := t.subgoals.Len() - 1; i >= 0; i-- {
 			s := at[subgoal](*t.subgoals.At(i))
-			if _, kept := t.calls.goals[s]; s.constrained && !kept {
+			if _, kept := t.calls.goals[s]; s.is(constrainedGoal) && !kept {
 				t.removeAt(i)
 			}
 		}
@@ -105,7 +105,7 @@ func (t *table) remove(s *subgoal) {
 // removeAt puts the last subgoal in the place of one that is not in the index.
 func (t *table) removeAt(i int) {
 	last := t.subgoals.Len() - 1
-	if s := at[subgoal](*t.subgoals.At(last)); i < last && !s.constrained {
+	if s := at[subgoal](*t.subgoals.At(last)); i < last && !s.is(constrainedGoal) {
 		t.slotOf(s).Replace(i)
 	}
 	*t.subgoals.At(i) = *t.subgoals.At(last)

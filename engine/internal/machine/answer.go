@@ -1,7 +1,5 @@
 package machine
 
-import "github.com/pleat/pleat/engine/internal/memory"
-
 // addAnswer is where a subgoal's clauses end. It records the answer, and fails.
 func addAnswer(m *Machine, _ *instr) *instr {
 	s := at[subgoal](m.e.slot(0).address())
@@ -33,13 +31,14 @@ func addAnswer(m *Machine, _ *instr) *instr {
 		}
 	}
 	if limits != nil && limits.goals != atomNil {
-		m.row[0], s.general = m.storeStruct([]word{constrainedFunctor, m.row[0], m.intern(limits.goals)}), true
+		m.row[0] = m.storeStruct([]word{constrainedFunctor, m.row[0], m.intern(limits.goals)})
+		s.traits |= unifying
 	}
 	if len(m.numbered) > 0 {
-		s.general = true
+		s.traits |= unifying
 		m.unnumber()
 	}
-	if s.general && s.tableOf().moded != nil {
+	if s.is(unifying) && s.tableOf().moded != nil {
 		return m.addModed(s)
 	}
 	if m.staysPlain(s) {
@@ -59,8 +58,8 @@ func addAnswer(m *Machine, _ *instr) *instr {
 		m.addCondition(s, i, isNew)
 		return nil
 	}
-	if s.marks.Len() > 0 {
-		*s.marks.At(i) = markTrue
+	if s.is(marked) {
+		s.marks()[i] = markTrue
 	}
 	if limits != nil && limits.zone != nil && isNew {
 		m.noteZone(s, i, *limits)
@@ -95,17 +94,14 @@ func (m *Machine) isDuplicate(s *subgoal) bool {
 // staysPlain reports whether s has variables, its answers are all true and ground,
 // and the running branch has no condition to add to them.
 func (m *Machine) staysPlain(s *subgoal) bool {
-	return !s.general && s.width > 0 && s.marks.Len() == 0 && (!m.careful || !m.constrained && m.delays.Len() == m.delayBase())
+	return !s.is(unifying|marked) && s.width > 0 && (!m.careful || !m.constrained && m.delays.Len() == m.delayBase())
 }
 
 // appendAnswer adds m.row as a true answer.
 func (m *Machine) appendAnswer(s *subgoal, place answerPlace) int {
 	i, p := int(s.count), m.pending.At(int(s.depth))
-	s.rows.Append(m.pool, m.row)
-	if s.marks.Len() > 0 {
-		s.marks.Push(m.pool, markTrue)
-	}
-	switch s.count++; {
+	s.addRow(m.pool, m.row)
+	switch {
 	case place.slot == nil:
 	case place.slot.Empty():
 		p.answers.index.Fill(place.slot, place.hash, i)
@@ -122,23 +118,5 @@ func (m *Machine) enqueue(s *subgoal) {
 	if p := m.pending.At(int(s.depth)); !p.queued {
 		p.queued = true
 		m.work.Push(m.pool, s.depth)
-	}
-}
-
-// compact drops a complete subgoal's removed answers, and its marks if all the rest are true.
-func (s *subgoal) compact(pool *memory.Pool) {
-	n, allTrue := 0, true
-	for i, mark := range s.marks.Slice() {
-		if mark != markRemoved {
-			copy(s.row(n).cells(int(s.width)), s.row(i).cells(int(s.width)))
-			*s.marks.At(n), allTrue = mark, allTrue && mark == markTrue
-			n++
-		}
-	}
-	s.count = uint32(n)
-	s.rows.SetLen(n * int(s.width))
-	s.marks.SetLen(n)
-	if allTrue {
-		s.marks.Free(pool)
 	}
 }

@@ -101,12 +101,8 @@ func (m *Machine) complete(g *generator) {
 	for i := depth; i < m.pending.Len(); i++ {
 		s := m.retire(m.pending.At(i))
 		s.status = complete
-		if s.marks.Len() > 0 {
-			s.compact(m.pool)
-		}
-		if before := s.rows.Bytes(); before >= minNarrowed*cellSize {
-			m.shrinkRows(s)
-			freed += before - s.rows.Bytes()
+		if s.is(spilled | marked) {
+			freed += m.fitRows(s)
 		}
 	}
 	// Subgoals that grew side by side leave blocks of every size behind, which few later ones would use.

@@ -89,7 +89,7 @@ type callZones struct {
 }
 
 // inspected reports whether the call has constraints, and its evaluation has had the effect [Inspection].
-func (s *subgoal) inspected() bool { return s.constrained && s.tableOf().calls.inspected[s] }
+func (s *subgoal) inspected() bool { return s.is(constrainedGoal) && s.tableOf().calls.inspected[s] }
 
 // findEntailed is findSubgoal for a call that may have constraints, or may fall under a subgoal that has.
 func (m *Machine) findEntailed(t *table) *subgoal {
@@ -188,7 +188,8 @@ func (m *Machine) ownSubgoal(plain *subgoal, sh *shape, view *outlook) *subgoal 
 		t.calls.byShape[string(sh.key)] = new(zones[constrainedCall])
 	}
 	call.subgoal = m.newSubgoal(t, plain.key().cells(t.pred.clauses.arity))
-	call.subgoal.general, call.subgoal.constrained, t.calls.goals[call.subgoal] = true, true, goals
+	call.subgoal.traits |= unifying | constrainedGoal
+	t.calls.goals[call.subgoal] = goals
 	t.calls.byShape[string(sh.key)].add(zone, call)
 	return call.subgoal
 }

@@ -83,7 +83,7 @@ func (p *Program) bytesOf(s *subgoal) int64 {
 }
 
 func (s *subgoal) bytes() uintptr {
-	return s.tableOf().recordSize() + s.rows.Bytes() + s.marks.Bytes()
+	return s.tableOf().recordSize() + s.spilledBytes()
 }
 
 // tableBytes is what the subgoals take, with their indexes and records.
@@ -113,7 +113,7 @@ func (p *Program) filterSubgoals(t *table, keep func(*subgoal) bool) {
 			return false
 		}
 		p.forgetRecord(s)
-		if s.constrained {
+		if s.is(constrainedGoal) {
 			constrained = append(constrained, w)
 		} else {
 			p.freeSubgoal(s)
@@ -132,7 +132,7 @@ func (p *Program) filterSubgoals(t *table, keep func(*subgoal) bool) {
 
 	fill := func(index *memory.Hash) {
 		for i, w := range t.subgoals.Slice() {
-			if s := at[subgoal](w); !s.constrained {
+			if s := at[subgoal](w); !s.is(constrainedGoal) {
 				index.Add(p.pool, s.hash(), i)
 			}
 		}

@@ -107,7 +107,7 @@ func (m *Machine) generate(s *subgoal, negative bool) *instr {
 	if p.table.limitsAnswers() {
 		m.watchAnswers(s)
 	}
-	if s.constrained {
+	if s.is(constrainedGoal) {
 		delete(p.table.calls.inspected, s)
 		m.uninspected = append(m.uninspected, s)
 		if !m.postGoals(m.load(p.table.calls.goals[s])) {
@@ -187,7 +187,7 @@ func (m *Machine) deliver(s *subgoal, i int, template word) *instr {
 	if s.isNarrow() {
 		row = m.widenRows(s, i, 1)
 	}
-	if s.general || m.constrained {
+	if s.is(unifying) || m.constrained {
 		if !m.unifyAnswer(row.cells(int(s.width)), template) {
 			return nil
 		} else if m.journal != nil && m.constrained {

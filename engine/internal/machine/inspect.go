@@ -61,7 +61,7 @@ func (p *Program) TableSizes() []TableSize {
 		for _, w := range t.subgoals.Slice() {
 			s := at[subgoal](w)
 			size.Answers += int64(s.count)
-			bytes += t.recordSize() + s.rows.Bytes() + s.marks.Bytes()
+			bytes += s.bytes()
 		}
 		size.Bytes = int64(bytes)
 		if size.Subgoals > 0 {

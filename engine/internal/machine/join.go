@@ -112,7 +112,7 @@ func (m *Machine) endJoin() *instr {
 
 // joinsAnswers is startJoin for a call of s, whose variables are in m.template.
 func (m *Machine) joinsAnswers(s *subgoal) bool {
-	return m.endsInAnswer() && !s.general && s.marks.Len() == 0 && m.startJoin(m.template)
+	return m.endsInAnswer() && !s.is(unifying|marked) && m.startJoin(m.template)
 }
 
 // joinComplete joins all the answers of a complete subgoal, and ends the join.

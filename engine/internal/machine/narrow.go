@@ -1,32 +1,32 @@
 package machine
 
 import (
-	"slices"
+	"unsafe"
 
 	"github.com/pleat/pleat/engine/internal/memory"
 )
 
-// A complete subgoal's rows are only read, so if all their words fit in half the space they are kept so.
+// A complete subgoal's rows are only read, so if all their words fit in a half or a quarter of the space they are kept so.
 
-// A narrowWord is a canonical word in 32 bits: two of its tag, below the
+// A narrowWord is a canonical word in few bits: two of its tag, below the
 // integer, the number of the atom, or the place of the compound in the store.
-type narrowWord int32
+type narrowWord interface{ int16 | int32 }
 
 // minNarrowed is the number of words from which narrowing is worth a move.
 const minNarrowed = 64
 
 // narrowed returns what widens to w, if anything does.
-func (w word) narrowed(store word) narrowWord {
+func (w word) narrowed(store word) int32 {
 	ordinal := w >> 3
 	if w.isAtom() {
 		ordinal = w >> 32
 	} else if !w.isSmall() {
 		ordinal = (w - store) >> 3
 	}
-	return narrowWord(ordinal<<2 | w>>1&3)
+	return int32(ordinal<<2 | w>>1&3)
 }
 
-func (n narrowWord) widened(store word) word {
+func widened(n int32, store word) word {
 	w := word(n>>2)<<3 | word(n&3)<<1 | canonicalBit
 	if w.isAtom() {
 		return word(n>>2)<<32 | tagAtom
@@ -36,43 +36,101 @@ func (n narrowWord) widened(store word) word {
 	return w
 }
 
-func (s *subgoal) words() int     { return int(s.count) * int(s.width) }
-func (s *subgoal) isNarrow() bool { return s.rows.Len() < s.words() }
+func (s *subgoal) isNarrow() bool { return s.is(halved | quartered) }
 
-func (s *subgoal) narrowRows() []narrowWord {
-	return memory.Slice[narrowWord](memory.Address(s.rows.At(0)), s.words())
+// wordSize returns the bytes that a word of the rows takes.
+func (s *subgoal) wordSize() uintptr { return cellSize >> (s.traits & (halved | quartered)) }
+
+// narrowest returns halved or quartered, if all the words allow it.
+func narrowest(words []word, store word) traits {
+	form := quartered
+	for _, w := range words {
+		if n := w.narrowed(store); widened(n, store) != w {
+			return 0
+		} else if n != int32(int16(n)) {
+			form = halved
+		}
+	}
+	return form
 }
 
-// shrinkRows makes the rows of a subgoal that has just been completed as small as it can.
-// Those of a subsumptive table stay wide, since its instances search them in place.
-func (m *Machine) shrinkRows(s *subgoal) {
-	wide, store := s.rows.Slice(), m.packing.store
-	tooWide := func(w word) bool { return w.narrowed(store).widened(store) != w }
-	if len(wide) >= minNarrowed && !s.tableOf().subsumptive && !slices.ContainsFunc(wide, tooWide) {
-		narrow := s.narrowRows()
-		for i, w := range wide {
-			narrow[i] = w.narrowed(store)
+// fitRows makes the answers of a subgoal that has just been completed as small as it can, and returns the
+// bytes that this frees. The rows of a subsumptive table stay wide, since its instances search them in place.
+func (m *Machine) fitRows(s *subgoal) (freed uintptr) {
+	allTrue := s.is(marked) && s.dropRemoved()
+	if !s.is(spilled) {
+		if allTrue {
+			s.traits &^= marked
 		}
-		s.rows.SetLen((len(wide) + 1) / 2)
+		return 0
 	}
-	s.rows.Shrink(m.pool)
+	before, next := s.blockBytes(), *s
+	if before < minNarrowed*cellSize && !allTrue {
+		return 0
+	}
+	if s.words() == 0 && allTrue {
+		m.pool.Free(uintptr(s.answers), before)
+		s.traits, s.growths = s.traits&^(spilled|marked), 1
+		return before
+	}
+	if next.traits |= fitted; allTrue {
+		next.traits &^= marked
+	}
+	wide, store := s.block().cells(s.words()), m.packing.store
+	if len(wide) >= minNarrowed && !s.tableOf().subsumptive {
+		next.traits |= narrowest(wide, store)
+	}
+	m.pool.Shrink(uintptr(s.answers), before, next.blockBytes(), func(to uintptr) {
+		switch next.answers = word(to); {
+		case next.is(quartered):
+			narrowInto[int16](to, wide, store)
+		case next.is(halved):
+			narrowInto[int32](to, wide, store)
+		default:
+			copy(next.answers.cells(len(wide)), wide)
+		}
+		copy(next.marks(), s.marks())
+		*s = next
+	})
+	return before - s.blockBytes()
+}
+
+func narrowInto[N narrowWord](to uintptr, wide []word, store word) {
+	narrow := memory.Slice[N](to, len(wide))
+	for i, w := range wide {
+		narrow[i] = N(w.narrowed(store))
+	}
+}
+
+// appendWidened appends n words of narrow rows, from word first on.
+func (s *subgoal) appendWidened(to []word, first, n int, store word) []word {
+	if s.is(quartered) {
+		return appendWidened[int16](to, s.answers, first, n, store)
+	}
+	return appendWidened[int32](to, s.answers, first, n, store)
+}
+
+func appendWidened[N narrowWord](to []word, block word, first, n int, store word) []word {
+	for _, w := range memory.Slice[N](uintptr(block)+uintptr(first)*unsafe.Sizeof(N(0)), n) {
+		to = append(to, widened(int32(w), store))
+	}
+	return to
 }
 
 // widenRows returns the address of a copy of n narrow rows from first on, which lasts until the next.
 func (m *Machine) widenRows(s *subgoal, first, n int) word {
-	m.widened = m.widened[:0]
-	for _, w := range s.narrowRows()[first*int(s.width) : (first+n)*int(s.width)] {
-		m.widened = append(m.widened, w.widened(m.packing.store))
-	}
+	m.widened = s.appendWidened(m.widened[:0], first*int(s.width), n*int(s.width), m.packing.store)
 	return addressOf(&m.widened[0])
 }
 
 // markNarrow marks the words that a look at the pool would miss.
 func (k *marker) markNarrow(subgoals []word) {
+	var batch [256]word
 	for _, w := range subgoals {
-		if s := at[subgoal](w); s.isNarrow() {
-			for _, n := range s.narrowRows() {
-				k.mark(n.widened(k.base))
+		s := at[subgoal](w)
+		for first := 0; s.isNarrow() && first < s.words(); first += len(batch) {
+			for _, w := range s.appendWidened(batch[:0], first, min(len(batch), s.words()-first), k.base) {
+				k.mark(w)
 			}
 		}
 	}

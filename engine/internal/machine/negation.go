@@ -135,10 +135,11 @@ func (m *Machine) solveResidual(depth, start int) {
 	var marks []*answerMark
 	for _, p := range m.pending.Slice()[depth:] {
 		s := at[subgoal](p.subgoal)
-		for i, mark := range s.marks.Slice() {
+		own := s.marks()
+		for i, mark := range own {
 			if mark == markConditional {
-				*s.marks.At(i) = firstAtomMark + answerMark(len(marks))
-				marks = append(marks, s.marks.At(i))
+				own[i] = firstAtomMark + answerMark(len(marks))
+				marks = append(marks, &own[i])
 			}
 		}
 	}

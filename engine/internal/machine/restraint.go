@@ -100,7 +100,7 @@ func (m *Machine) abstractCall(t *table) {
 
 // watchAnswers makes the clauses of a subgoal, whose frame is the current one, return through restrain.
 func (m *Machine) watchAnswers(s *subgoal) {
-	s.general = true
+	s.traits |= unifying
 	m.pushFrame(0)
 	m.cp = addressOf(&restraining[0])
 }

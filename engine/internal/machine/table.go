@@ -25,23 +25,32 @@ type table struct {
 // A subgoal is a call up to the names of its variables, with its answers. Its
 // stored arguments follow it in memory.
 type subgoal struct {
-	// rows has the answers in the order of their arrival: for each, the stored
-	// value of each of the subgoal's variables. The first is paired with the answer's constraints, if it has any.
-	// Once it is complete they may be narrow: see narrow.go.
-	rows memory.Vec[word]
-	// marks has an answerMark for each answer, or is empty if all are true.
-	marks  memory.Vec[answerMark]
-	table  word
-	count  uint32
-	width  uint32
-	depth  uint32 // its place on the completion stack, while it is there; then see recordOf
-	status status
-	// general says that returning an answer takes more than binding variables.
-	general bool
-	// constrained says that the call has constraints, which its table keeps.
-	constrained bool
-	idle        idleness
+	answers word // the address of their block, or the block itself: see rows.go
+	table   word
+	count   uint32 // of the answers
+	width   uint32 // the number of its variables
+	depth   uint32 // its place on the completion stack, while it is there; then see recordOf
+	status  status
+	idle    idleness
+	growths uint8 // the block has room for one answer after the first, and twice as many after each other
+	traits  traits
 }
+
+// traits are bits, since there may be millions of subgoals.
+type traits uint8
+
+const (
+	halved          traits = 1 << iota // the words of the rows have 32 bits: see narrow.go
+	quartered                          // or 16
+	spilled                            // the block lies in the pool
+	fitted                             // it has no room to spare
+	marked                             // it has marks
+	unifying                           // returning an answer takes more than binding variables
+	constrainedGoal                    // the call has constraints, which its table keeps
+)
+
+// is reports whether s has any of these traits.
+func (s *subgoal) is(t traits) bool { return s.traits&t != 0 }
 
 type status uint8
 
@@ -53,41 +62,10 @@ const (
 	complete
 )
 
-type answerMark uint32
-
-const (
-	markTrue answerMark = iota
-	markRemoved
-	markConditional // and once the subgoal is complete, undefined
-	firstAtomMark   // from here on, an atom of the residual program being solved
-)
-
 const subgoalSize = unsafe.Sizeof(subgoal{})
 
 func (s *subgoal) tableOf() *table { return at[table](s.table) }
 func (s *subgoal) key() word       { return addressOf(s) + word(subgoalSize) }
-func (s *subgoal) row(i int) word  { return addressOf(s.rows.At(i * int(s.width))) }
-
-func (s *subgoal) mark(i int) answerMark {
-	if s.marks.Len() == 0 {
-		return markTrue
-	}
-	return *s.marks.At(i)
-}
-
-func (s *subgoal) setMark(pool *memory.Pool, i int, mark answerMark) {
-	if s.marks.Len() == 0 {
-		s.marks.Reserve(pool, int(s.count))
-		s.marks.SetLen(int(s.count))
-	}
-	*s.marks.At(i) = mark
-}
-
-func (s *subgoal) clear(pool *memory.Pool) {
-	s.rows.Free(pool)
-	s.marks.Free(pool)
-	s.count, s.status = 0, unevaluated
-}
 
 func (t *table) recordSize() uintptr { return subgoalSize + uintptr(t.pred.clauses.arity)*cellSize }
 
@@ -155,7 +133,10 @@ func (m *Machine) findSubgoal(t *table) *subgoal {
 // newSubgoal adds one whose variables are those of m.template.
 func (m *Machine) newSubgoal(t *table, key []word) *subgoal {
 	s := memory.At[subgoal](m.pool.Alloc(t.recordSize()))
-	s.table, s.width, s.general = addressOf(t), uint32(len(m.template)), t.moded != nil
+	s.table, s.width = addressOf(t), uint32(len(m.template))
+	if t.moded != nil {
+		s.traits = unifying
+	}
 	for i, w := range key {
 		*s.key().cell(i) = w
 	}

@@ -65,8 +65,8 @@ func (p *Pool) Free(block, n uintptr) {
 	}
 }
 
-// enlarge moves a block of size old to one of size n.
-func (p *Pool) enlarge(block, old, n uintptr) uintptr {
+// Enlarge moves a block of size old to one of size n.
+func (p *Pool) Enlarge(block, old, n uintptr) uintptr {
 	if old >= largeBlock {
 		from, to := p.mappings[block], roundUp(n, granule)
 		p.budget.chargeMapping(to - from)

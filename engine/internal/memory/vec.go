@@ -76,7 +76,7 @@ func (v *Vec[T]) grow(p *Pool, more int) {
 	if room > math.MaxUint32 {
 		panic(Exhausted{})
 	}
-	v.base = p.enlarge(v.base, v.Bytes(), uintptr(room)*sizeOf[T]())
+	v.base = p.Enlarge(v.base, v.Bytes(), uintptr(room)*sizeOf[T]())
 	v.room = uint32(room)
 }
 
