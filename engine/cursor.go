@@ -171,6 +171,10 @@ func (r *Rows) step(on *replica) (found bool, err error) {
 
 func (r *Rows) advance(on *replica) (bool, error) {
 	m := r.cursor.machine
+	if r.closing {
+		r.over = true
+		return false, public(m.Prune())
+	}
 	found, err := m.Next()
 	if found {
 		r.answer, err = m.Answer()
@@ -179,7 +183,7 @@ func (r *Rows) advance(on *replica) (bool, error) {
 		r.answer = machine.Answer{}
 		return false, on.text().atCall(public(r.inquiry.Locate(err)), r.goal)
 	}
-	r.over = !found || !m.HasChoices()
+	r.over, r.owes = !found || !m.HasChoices(), m.MayOweCleanup()
 	return found, nil
 }
 

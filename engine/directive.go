@@ -87,7 +87,11 @@ func (l *loader) holds(goal term.Term) (bool, error) {
 	if err := l.machine.StartDirective(l.module, goal); err != nil {
 		return false, err
 	}
-	return l.machine.Next()
+	found, err := l.machine.Next()
+	if found {
+		err = l.machine.Prune()
+	}
+	return found, err
 }
 
 func (l *loader) run(pos syntax.Pos, goal term.Term) error {

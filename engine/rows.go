@@ -29,6 +29,8 @@ type Rows struct {
 	cleanup runtime.Cleanup
 	setback setback // what an error of the last step would be
 	over    bool    // there is no further answer
+	owes    bool    // setup_call_cleanup/3 may have a cleanup still to run
+	closing bool    // the next step only runs that
 	answer  machine.Answer
 	err     error
 }
@@ -45,6 +47,7 @@ func (r *Rows) Next() bool {
 		found, err = r.restart(attempts.access)
 	}
 	if r.err = err; err != nil {
+		r.owes = false
 		r.Close()
 	}
 	return found
@@ -54,8 +57,13 @@ func (r *Rows) Next() bool {
 // or the failure of [Options.Output].
 func (r *Rows) Err() error { return r.err }
 
-// Close ends the query. It may be called more than once, and never waits for another query.
-func (r *Rows) Close() error {
+// Close ends the query. It may be called more than once, and never waits for another query,
+// unless setup_call_cleanup/3 has a cleanup still to run. Only that can give an error.
+func (r *Rows) Close() (err error) {
+	if r.owes && r.cursor != nil {
+		r.owes, r.closing = false, true
+		_, err = r.resume()
+	}
 	c := r.cursor
 	r.letGo()
 	switch {
@@ -65,7 +73,7 @@ func (r *Rows) Close() error {
 	default:
 		r.tx.abandon(c)
 	}
-	return nil
+	return err
 }
 
 // Columns returns the names of the variables that each answer gives a value.

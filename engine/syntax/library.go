@@ -106,7 +106,7 @@ var libraries = map[string]string{
 	"samsort":    `samsort/2`,
 	"sets":       `intersection/3 is_set/1 list_to_set/2 subset/2 subtract/3 union/3`,
 	"standard":   ``,
-	"time":       `time/1`,
+	"time":       `call_with_time_limit/2 time/1`,
 	"types":      `must_be/2`,
 }
 
@@ -134,7 +134,8 @@ const system = `context_module/1 current_module/1 module_property/2 dcg_translat
 	functor/4 garbage_collect_atoms/0 get_string_code/3 is_stream/1 nonground/2 notrace/1
 	nth_integer_root_and_remainder/4 numbervars/4 print_message_lines/3 put/1 radial_restraint/0 sub_atom_icasechk/3
 	tabled_call/1 term_attvars/2 term_singletons/2 term_string/3 thread_self/1 trim_stacks/0 unifiable/3 untable/1
-	var_number/2 variant_hash/2 with_mutex/2 write_length/3`
+	var_number/2 variant_hash/2 with_mutex/2 write_length/3
+	assert/2 asserta/2 assertz/2 clause/3 current_key/1 erase/1 instance/2 nth_clause/3 recorda/2,3 recorded/2,3 recordz/2,3`
 
 // otherNames gives the usual name of a library that has several.
 var otherNames = map[string]string{

@@ -28,7 +28,8 @@ func remedy(p term.Functor) string {
 		return "a proof does not know what is bound, so give each way of calling a predicate of its own"
 	case "atom/1", "atomic/1", "compound/1", "callable/1", "is_list/1", "=../2", "functor/3", "arg/3":
 		return "match the term's shape in the head of a clause"
-	case "assert/1", "asserta/1", "assertz/1", "retract/1", "retractall/1", "nb_setval/2", "nb_getval/2", "b_setval/2", "b_getval/2":
+	case "assert/1", "asserta/1", "assertz/1", "retract/1", "retractall/1", "nb_setval/2", "nb_getval/2", "b_setval/2", "b_getval/2",
+		"asserta/2", "assertz/2", "erase/1", "recorda/2", "recordz/2", "recorded/2":
 		return "keep what changes in an argument"
 	case "freeze/2", "when/2":
 		return "a goal that waits may never run, so call it where its variables are bound, or use dif/2 or a constraint"

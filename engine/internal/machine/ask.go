@@ -21,15 +21,21 @@ func (m *Machine) Supply(variables []term.Var, values []any) error {
 // HasChoices reports whether the query, which has just found an answer, may have another.
 func (m *Machine) HasChoices() bool { return m.b != word(m.choices.Base) }
 
-// NextTrue is [Machine.Next], but passes over the answers that are undefined or have constraints.
+// NextTrue is [Machine.Next], but passes over the answers that are undefined or have constraints, and ends the query at any other.
 func (m *Machine) NextTrue() (bool, error) {
 	for {
 		found, err := m.Next()
-		if !found || !m.constrained && m.delays.Len() == 0 {
-			return found, err
+		if !found {
+			return false, err
 		}
-		if a, err := m.Answer(); err != nil || !a.Undefined && len(a.Constraints) == 0 {
-			return err == nil, err
+		if m.constrained || m.delays.Len() > 0 {
+			if a, err := m.Answer(); err != nil {
+				return false, err
+			} else if a.Undefined || len(a.Constraints) > 0 {
+				continue
+			}
 		}
+		err = m.Prune()
+		return err == nil, err
 	}
 }

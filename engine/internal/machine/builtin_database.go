@@ -7,7 +7,7 @@ import (
 
 func init() {
 	for name, front := range map[term.Atom]bool{"assert": false, "assertz": false, "asserta": true} {
-		define(name, 1, func(m *Machine, a []word) bool { return m.assert(a[0], front) })
+		define(name, 1, func(m *Machine, a []word) bool { return m.assert(a[0], front) != nil })
 	}
 	defineControl("retract", 1, func(m *Machine, _ *instr) *instr {
 		module, head := m.unqualify(0, m.x[0])
@@ -125,10 +125,11 @@ func (m *Machine) makeDynamic(p *pred) {
 	}
 }
 
-func (m *Machine) assert(w word, front bool) bool {
+// assert returns the predicate that has the new clause, or nil if the constraints have no solution.
+func (m *Machine) assert(w word, front bool) *pred {
 	goals, possible := m.lastingGoals(w)
 	if !possible {
-		return false
+		return nil
 	}
 	if f, args := m.changeable(0, w); f != functor(atomNeck, 2) && goals == atomNil && m.ground(w) {
 		p := m.dynamicPred(f)
@@ -138,7 +139,7 @@ func (m *Machine) assert(w word, front bool) bool {
 		}
 		m.changing(p, m.row)
 		m.addRow(p, nil, clauseInfo{origin: m.asserted, front: front})
-		return true
+		return p
 	}
 	e := exporter{m: m}
 	head, body := m.homeClause(e.term(w), true)
@@ -152,5 +153,5 @@ func (m *Machine) assert(w word, front bool) bool {
 	f, _ := term.FunctorOf(head)
 	p := m.dynamicPred(m.atoms.functor(f))
 	m.addClause(p, head, body, syntax.Pos{}, front)
-	return true
+	return p
 }

@@ -33,8 +33,6 @@ var refusals = []struct {
 	{"unsupported_procedure", "it is not among the parts of library(clpfd) and library(clpq) that pleat has",
 		" automaton/3 automaton/8 circuit/1 cumulative/1 cumulative/2 disjoint2/1 global_cardinality/2 global_cardinality/3" +
 			" lex_chain/1 serialized/2 tuples_in/2 zcompare/3 bb_inf/3 bb_inf/4 inf/4 sup/4 "},
-	{"unsupported_procedure", "there are no clause references and no recorded database: use assertz/1 and retract/1",
-		" assert/2 asserta/2 assertz/2 clause/3 erase/1 recorda/2 recorda/3 recordz/2 recordz/3 recorded/2 recorded/3 nth_clause/3 "},
 	{"unsupported_procedure", "there are no threads, engines or delimited continuations",
 		" thread_create/2 thread_create/3 engine_create/3 reset/3 shift/1 thread_join/1 thread_join/2 thread_send_message/2 thread_get_message/1 mutex_create/1 message_queue_create/1 sleep/1 "},
 	{"unsupported_procedure", "a table has no handle: call its subgoal, or use current_table/2 or get_residual/2",
@@ -47,8 +45,8 @@ var refusals = []struct {
 		" trace/0 spy/1 break/0 prolog_current_frame/1 prolog_current_choice/1 prolog_cut_to/1 "},
 	{"unsupported_procedure", "characters are read as they are written",
 		" char_conversion/2 "},
-	{"unsupported_procedure", "a limit applies to a whole query: use --timeout",
-		" call_with_time_limit/2 call_with_depth_limit/3 call_with_inference_limit/3 timed_call/2 "},
+	{"unsupported_procedure", "use call_with_time_limit/2, or --timeout",
+		" call_with_depth_limit/3 call_with_inference_limit/3 timed_call/2 "},
 }
 
 // refusal returns code that raises the error for f, or nil if f is not refused.

@@ -4,8 +4,6 @@ import "github.com/pleat/pleat/engine/internal/clp"
 
 func init() {
 	defineControl("catch", 3, catch)
-	// '$choice'(B) names the newest choice point, so that setup_call_cleanup/3 can tell whether its goal left one.
-	define("$choice", 1, func(m *Machine, a []word) bool { return m.unify(a[0], m.b|tagInt) })
 	define("throw", 1, func(m *Machine, a []word) bool {
 		if a[0].isRef() {
 			throw(instantiationError)
@@ -64,9 +62,13 @@ func (m *Machine) unwind(t *Thrown) *instr {
 		m.constraints.changing = false
 	}
 	if t.spoils {
+		for leader := m.generators.At(m.newestLeader()).choice; m.b > leader; m.popChoice() {
+			m.passCleaner()
+		}
 		m.leaveComponent()
 	}
 	for ; m.choice().prev != 0; m.popChoice() {
+		m.passCleaner()
 		c := m.choice()
 		if c.alt != addressOf(&routines.catcher) || !c.saved()[2].deref().isRef() {
 			continue
@@ -87,11 +89,13 @@ func (m *Machine) unwind(t *Thrown) *instr {
 				m.noteInspection("catches an exception")
 			}
 			m.popChoice()
-			m.x[0] = m.afterDue(c.saved()[1])
+			if m.x[0] = m.afterDue(c.saved()[1]); m.owed != nil {
+				return m.cleanUp(m.takeOwed(), m.x[0])
+			}
 			return &routines.callGoal
 		}
 	}
-	panic(t)
+	return m.giveUp(t)
 }
 
 func (m *Machine) catches(catcher word, t *Thrown) bool {

@@ -31,15 +31,16 @@ type clauseSet struct {
 	arity int
 	// keys has a row for each clause, and there a word for each argument of its
 	// head: the stored term, or 0 for a variable.
-	keys    memory.Vec[word]
-	info    memory.Vec[clauseInfo]
-	rules   []*rule // nil, or beyond the end, for a ground fact
-	columns []column
-	indexes []*index
-	erased  uint32
-	serial  uint32 // the last that a clause has been given
-	sweepAt uint32
-	skipped int // erased clauses that calls have had to pass over
+	keys     memory.Vec[word]
+	info     memory.Vec[clauseInfo]
+	rules    []*rule // nil, or beyond the end, for a ground fact
+	columns  []column
+	indexes  []*index
+	erased   uint32
+	serial   uint32 // the last that a clause has been given
+	reserved uint32 // the last that a reference has needed before its commit, or 0
+	sweepAt  uint32
+	skipped  int // erased clauses that calls have had to pass over
 }
 
 // clauseInfo gives the logical update view: a call sees the clauses that had
@@ -50,7 +51,10 @@ type clauseInfo struct {
 	serial       uint32 // see [transaction]
 	origin       uint16
 	front        bool // it was added before the others
+	reserved     bool // it has its serial number, but is not committed
 }
+
+func (c clauseInfo) isCommitted() bool { return c.serial != 0 && !c.reserved }
 
 // A column counts the kinds of key that an argument has.
 type column struct {

@@ -30,4 +30,5 @@ type queryState struct {
 	sets     int       // made for distinct/2 so far
 	seen     map[global]struct{}
 	guard    thrashGuard
+	cleanups
 }

@@ -103,8 +103,7 @@ func (m *Machine) throwType(expected term.Atom, w word) {
 }
 
 func (m *Machine) throwUnknown(f word) {
-	name := m.atoms.indicator(f)
-	panic(raised{formal: term.New("existence_error", term.Atom("procedure"), name.Indicator()), message: m.Suggest(Unflat(name))})
+	throw(term.New("existence_error", term.Atom("procedure"), m.atoms.indicator(f).Indicator()))
 }
 
 // describe returns a term as a message shows it.

@@ -103,6 +103,9 @@ func (m *Machine) attend(n int, site word) bool {
 		if m.polls++; m.polls >= firstCycleCheck && m.polls&(m.polls-1) == 0 {
 			m.refuseCycles(n, site)
 		}
+		if m.deadline != 0 {
+			m.ringAlarm()
+		}
 	}
 	if m.h >= m.collectAt+minHeap && !m.postponed {
 		// One built-in made all that, as findall/3 does, and it is about to be used.

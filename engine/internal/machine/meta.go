@@ -60,7 +60,8 @@ func libraryPositions(f term.Functor) (positions []int, extra int) {
 		"call_residual_program", "get_residual", "initialization", "reduced", "countall", "notrace", "tabled_call",
 		"with_output_to_codes", "with_output_to_chars":
 		return []int{0}, 0
-	case "findall", "tfindall", "bagof", "setof", "^", "limit", "offset", "order_by", "with_output_to", "freeze", "when", "with_mutex":
+	case "findall", "tfindall", "bagof", "setof", "^", "limit", "offset", "order_by", "with_output_to", "freeze", "when", "with_mutex",
+		"call_with_time_limit":
 		return []int{1}, 0
 	case "findnsols", "group_by":
 		return []int{2}, 0
@@ -95,7 +96,7 @@ func libraryPositions(f term.Functor) (positions []int, extra int) {
 	case "phrase", "call_dcg":
 		return []int{0}, aGrammarBody
 	case "assert", "asserta", "assertz", "retract", "retractall", "incr_assert", "incr_asserta", "incr_assertz", "incr_retract", "incr_retractall",
-		"clause", "predicate_property", "current_table", "abolish_table_call", "abolish_table_subgoals":
+		"clause", "nth_clause", "predicate_property", "current_table", "abolish_table_call", "abolish_table_subgoals":
 		return []int{0}, aClause
 	case "dynamic", "discontiguous", "multifile", "thread_local", "table", "untable", "abolish", "abolish_table_pred", "listing",
 		"apply", "strip_module", "context_module", "delays_residual_program":

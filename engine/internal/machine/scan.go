@@ -145,7 +145,7 @@ func (m *Machine) useClause(p *pred, id int, why purpose) *instr {
 			}
 		}
 		written := r.body
-		if m.journal != nil && why == toInspect && m.x[s.arity+1].deref() != atomNil { // the interpreter asks for the position
+		if m.journal != nil && why == toInspect && m.x[s.arity+1].deref().isRef() { // the interpreter asks for the position
 			written = wrapVariableGoals(written)
 		}
 		body = m.build(written)
@@ -166,10 +166,12 @@ func (m *Machine) useClause(p *pred, id int, why purpose) *instr {
 	return m.proceed()
 }
 
-// unifyPosition unifies w with pos(File, Line, Column), unless it is the atom [].
+// unifyPosition unifies w with pos(File, Line, Column), unless it is the atom [], or has the form of a reference.
 func (m *Machine) unifyPosition(w word, p *pred, id int) bool {
-	if w.deref() == atomNil {
+	if w = w.deref(); w == atomNil {
 		return true
+	} else if w.principal() == functor(m.atoms.word(referenceName), 2) {
+		return m.unify(w, m.reference(p, id))
 	}
 	pos := m.posOf(p, id)
 	return m.unify(w, m.build(term.New("pos", term.Atom(pos.File), term.Int(pos.Line), term.Int(pos.Column))))

@@ -55,6 +55,28 @@ func (m *Machine) Suggest(unknown syntax.Predicate) string {
 	return "did you mean " + syntax.Format(best.Indicator()) + "?"
 }
 
+// withHint adds a suggestion to the error for an unknown predicate. That is slow, so it waits until nothing has caught the error.
+func (m *Machine) withHint(ball term.Term) term.Term {
+	e, isError := term.As(ball, "error", 2)
+	if !isError {
+		return ball
+	}
+	formal, isMissing := term.As(e.Arg(0), "existence_error", 2)
+	context, hasContext := term.As(e.Arg(1), "context", 2)
+	if !isMissing || !hasContext || formal.Arg(0) != term.Atom("procedure") || term.Ground(context.Arg(1)) {
+		return ball
+	}
+	syntax.EachSpecified(syntax.User, formal.Arg(1), func(module term.Term, f term.Functor) {
+		in, _ := module.(term.Atom)
+		if p := (syntax.Predicate{Module: in, Functor: f}); !m.defines(p) {
+			if hint := m.Suggest(p); hint != "" {
+				ball = term.New("error", formal, term.New("context", context.Arg(0), term.Atom(hint)))
+			}
+		}
+	})
+	return ball
+}
+
 // systemPredicates lists the built-in and library predicates that a program may call.
 var systemPredicates = sync.OnceValue(func() []term.Functor {
 	all := slices.Concat(slices.Collect(maps.Keys(builtins)), slices.Collect(maps.Keys(tests)),

@@ -17,7 +17,7 @@ func (m *Machine) markErased(p *pred, id int) {
 	info := s.info.At(id)
 	s.erased++
 	info.erased = s.erased
-	if p.committed != nil && info.serial != 0 {
+	if p.committed != nil && info.isCommitted() {
 		p.committed.gone = append(p.committed.gone, info.serial)
 	}
 }
@@ -71,7 +71,7 @@ func (m *Machine) setAside(p *pred) bool {
 
 // has reports whether a clause was there when the transaction began.
 func (c *committed) has(info clauseInfo) bool {
-	return info.serial != 0 && (info.erased == 0 || info.erased > c.erased)
+	return info.isCommitted() && (info.erased == 0 || info.erased > c.erased)
 }
 
 // compact removes the erased clauses in place, so it works when memory has run out.

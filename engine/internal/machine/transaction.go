@@ -13,7 +13,7 @@ import (
 // transaction has done, whatever the size of the program.
 //
 // A committed clause has a serial number, which is the same in every replica. So
-// the clauses that the transaction has added are those at the end that have none.
+// the clauses that the transaction has added are those at the end that have none, or only a reserved one.
 type transaction struct {
 	touched []*pred
 	globals map[global]word // their committed values, with 0 for none
@@ -158,7 +158,8 @@ func (m *Machine) Commit(limit int) *Log {
 	for _, p := range tx.touched {
 		s, was := &p.clauses, p.committed
 		first := s.firstUncommitted()
-		if s.serial > math.MaxUint32-2-uint32(s.len()-first) {
+		if max(s.serial, s.reserved) > math.MaxUint32-2-uint32(s.len()-first) {
+			s.releaseSerials()
 			s.serial, first, log = 0, 0, nil
 		}
 		if s.number(first); tx.reshaped || len(s.rules) > first {
@@ -182,7 +183,7 @@ func (m *Machine) Commit(limit int) *Log {
 
 func (s *clauseSet) firstUncommitted() int {
 	id := s.len()
-	for id > 0 && s.info.At(id-1).serial == 0 {
+	for id > 0 && !s.info.At(id-1).isCommitted() {
 		id--
 	}
 	return id
@@ -191,17 +192,20 @@ func (s *clauseSet) firstUncommitted() int {
 // number gives serial numbers to the clauses from first on. No other replica hears of
 // one that is erased already, so that repeats the number before it.
 func (s *clauseSet) number(first int) {
-	s.serial = max(s.serial, 1)
+	s.serial, s.reserved = max(s.serial, s.reserved, 1), 0
 	for id := first; id < s.len(); id++ {
 		info := s.info.At(id)
-		if info.erased == 0 {
+		if info.reserved {
+			info.reserved = false
+			continue
+		} else if info.erased == 0 {
 			s.serial++
 		}
 		info.serial = s.serial
 	}
 }
 
-// from returns the first clause that is not committed, or whose serial number is at least this one.
+// from returns the first clause that has no serial number, or whose number is at least this one.
 func (s *clauseSet) from(serial uint32) int {
 	return sort.Search(s.len(), func(id int) bool { return s.info.At(id).serial-1 >= serial-1 })
 }

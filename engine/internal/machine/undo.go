@@ -62,6 +62,7 @@ func (m *Machine) restoreClauses(p *pred, was *committed) {
 
 // discardUncommitted erases the clauses that are not committed, as if they were the only ones erased since so many had been.
 func (s *clauseSet) discardUncommitted(erased uint32) {
+	s.releaseSerials()
 	first := s.firstUncommitted()
 	for id := first; id < s.len(); id++ {
 		erased++

@@ -12,19 +12,17 @@ foreach(Generator, Goal) :-
 '$call_each'([], _).
 '$call_each'([Shared-Goal|Goals], Shared) :- call(Goal), '$call_each'(Goals, Shared).
 
-% No cut runs code, so a goal that leaves a choice point could miss its cleanup. That is an error.
-setup_call_cleanup(Setup, Goal, Cleanup) :-
-    once(Setup), must_be(callable, Cleanup),
-    (   '$choice'(Before), catch(Goal, Ball, true), '$choice'(After)
-    ->  (   nonvar(Ball) -> ignore(catch(Cleanup, _, true)), throw(Ball)
-        ;   ignore(Cleanup),
-            (   Before == After -> true
-            ;   throw(error(permission_error(clean_up_after, nondeterministic_goal, Goal),
-                            context(setup_call_cleanup/3, 'it left a choice point: wrap it in once/1')))
-            )
-        )
-    ;   ignore(Cleanup), fail
-    ).
+% See cleanup.go.
+setup_call_cleanup(Setup, Goal, Cleanup) :- '$mask', once(Setup), must_be(callable, Cleanup), '$guard'(Goal, Cleanup).
+
+'$clean_up'(Cleanup, Then) :- ignore(Cleanup), '$unmask', call(Then).
+
+'$give_up'(Cleanups) :- '$clean_up'(Cleanups, true), '$throw_uncaught'.
+
+'$prune' :- !, fail.
+
+call_with_time_limit(Seconds, Goal) :-
+    must_be(number, Seconds), ( Seconds > 0 -> once(('$alarm'(Seconds), Goal)) ; throw(time_limit_exceeded) ).
 
 call_cleanup(Goal, Cleanup) :- setup_call_cleanup(true, Goal, Cleanup).
 
