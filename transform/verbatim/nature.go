@@ -14,7 +14,6 @@ type Nature int
 const (
 	Pure       Nature = iota
 	Arithmetic        // it needs numbers, and once it has them does the same whatever else is bound
-	Partial           // likewise, but it raises an error on some, as a division does
 	Sensitive         // it does something else when more is bound, as var/1, \==, a cut and a table do
 	Effect            // it matters how often it runs, and in which order
 )
@@ -211,41 +210,27 @@ func formatsGoal(goal term.Term) bool {
 func refined(goal term.Term, nature Nature) Nature {
 	switch p, args := functor(goal), term.Args(goal); {
 	case p.Name == "->" || p.Name == "once" || p.Name == `\+`:
-		if nature == Sensitive && !slices.ContainsFunc(term.Flatten(",", args[0]), func(test term.Term) bool { return !isComparison(test) }) {
+		if nature == Sensitive && !slices.ContainsFunc(term.Flatten(",", args[0]), func(test term.Term) bool { return !IsComparison(test) }) {
 			return Pure
 		}
-	case nature == Arithmetic && p.Name == "is":
-		return operations(args[1])
-	case isComparison(goal):
-		return max(operations(args[0]), operations(args[1]))
+	case nature == Arithmetic && p.Name != "dif":
+		return operations(goal)
 	}
 	return nature
 }
 
-func isComparison(goal term.Term) bool {
+// IsComparison reports whether a goal compares numbers.
+func IsComparison(goal term.Term) bool {
 	return slices.Contains([]string{"=:=/2", `=\=/2`, "</2", "=</2", ">/2", ">=/2"}, indicator(functor(goal)))
 }
 
-// operations returns the nature of evaluating an expression.
-func operations(expression term.Term) Nature {
-	nature := Arithmetic
-	for todo := []term.Term{expression}; len(todo) > 0; todo = todo[1:] {
-		p, callable := term.FunctorOf(todo[0])
-		args := term.Args(todo[0])
-		switch indicator(p) {
-		case "random/1", "random/0", "random_float/0", "cputime/0", "realtime/0":
+// operations returns the nature of evaluating the arguments of a goal.
+func operations(goal term.Term) Nature {
+	for todo := term.Args(goal); len(todo) > 0; todo = todo[1:] {
+		if slices.Contains([]term.Atom{"random", "random_float", "cputime", "realtime"}, functor(todo[0]).Name) {
 			return Effect
-		case "+/2", "-/2", "*/2", "-/1", "min/2", "max/2", "abs/1":
-		case "///2", "mod/2", "rem/2", "div/2":
-			if divisor, _ := args[1].(term.Int); divisor == 0 {
-				nature = Partial
-			}
-		default:
-			if callable {
-				nature = Partial
-			}
 		}
-		todo = append(todo, args...)
+		todo = append(todo, term.Args(todo[0])...)
 	}
-	return nature
+	return Arithmetic
 }

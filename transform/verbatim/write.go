@@ -170,7 +170,7 @@ func conjunction(atoms []term.Term) term.Term {
 func goals(atoms []term.Term) (goals []term.Term) {
 	for _, atom := range atoms {
 		goal := Unwrapped(atom)
-		if once, ok := term.As(goal, "once", 1); ok && isComparison(once.Arg(0)) {
+		if once, ok := term.As(goal, "once", 1); ok && IsComparison(once.Arg(0)) {
 			goal = once.Arg(0)
 		} else if goal == transform.False {
 			goal = term.Atom("fail")

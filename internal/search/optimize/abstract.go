@@ -18,12 +18,16 @@ const (
 
 // abstract turns the body of each leaf into calls.
 func (p *plan) abstract(tree *node, parent *definition) {
+	var given []value
+	if parent != nil {
+		given = p.given[parent.key]
+	}
 	for _, n := range tree.leaves() {
 		if p.upkeep.Spend(size(n.Clause)) != nil {
 			return
 		}
-		a := abstraction{p, n.Body, occurrences(terms.Atoms(n.Clause)...), parent}
-		for _, places := range p.group(n.Body) {
+		a := abstraction{p, n.Body, occurrences(terms.Atoms(n.Clause)...), parent, entering(n.Head, given)}
+		for _, places := range a.group() {
 			if len(n.Body) > maxAtoms {
 				n.calls = append(n.calls, a.plain(places[0])...)
 			} else {
@@ -37,6 +41,7 @@ func (p *plan) abstract(tree *node, parent *definition) {
 		if len(n.calls) == len(n.Body) { // nothing was joined, so nothing need move
 			slices.SortFunc(n.calls, func(a, b call) int { return cmp.Compare(a.places[0], b.places[0]) })
 		}
+		p.admit(n, a.known)
 	}
 }
 
@@ -92,13 +97,13 @@ func (p *plan) connected(atoms []term.Term) int {
 	return n
 }
 
-// group partitions a body into conjunctions of linked atoms, in the order in which
+// group partitions the body into conjunctions of linked atoms, in the order in which
 // they are to run.
-func (p *plan) group(body []term.Term) (groups [][]int) {
-	for at := range body {
+func (a abstraction) group() (groups [][]int) {
+	for at := range a.body {
 		var joined [][]int
-		for i := len(groups) - 1; i >= 0 && joined == nil && len(body) <= maxGrouped; i-- {
-			joined = p.join(body, groups, i, at)
+		for i := len(groups) - 1; i >= 0 && joined == nil && len(a.body) <= maxGrouped; i-- {
+			joined = a.join(groups, i, at)
 		}
 		if joined == nil {
 			joined = append(groups, []int{at})
@@ -111,9 +116,10 @@ func (p *plan) group(body []term.Term) (groups [][]int) {
 // join returns the groups with the atom at added to group i, or nil if that cannot be.
 // Each group in between must make way. It goes first if it can, so that tests precede
 // recursion, and otherwise the atom passes it.
-func (p *plan) join(body []term.Term, groups [][]int, i, at int) [][]int {
+func (a abstraction) join(groups [][]int, i, at int) [][]int {
+	body := a.body
 	atom, held := body[at], pick(body, groups[i])
-	if p.upkeep.Spend(term.Size(term.List(body...))) != nil || len(held) == maxConjunction || !p.linked(atom, held) {
+	if a.upkeep.Spend(term.Size(term.List(body...))) != nil || len(held) == maxConjunction || !a.linked(atom, held) {
 		return nil
 	}
 	front := slices.Clone(groups[:i])
@@ -121,13 +127,13 @@ func (p *plan) join(body []term.Term, groups [][]int, i, at int) [][]int {
 	var passed []term.Term // the atoms of back
 	for _, between := range groups[i+1:] {
 		atoms := pick(body, between)
-		if (len(between) == 1 || share(atom, atoms...)) && p.mayPass(atoms, slices.Concat(held, passed), pick(body, slices.Concat(front...))) {
+		if (len(between) == 1 || share(atom, atoms...)) && a.mayMove(atoms, slices.Concat(held, passed), pick(body, slices.Concat(front...))) {
 			front = append(front, between)
 		} else {
 			back, passed = append(back, between), append(passed, atoms...)
 		}
 	}
-	if passed != nil && !p.mayPass(body[at:at+1], passed, append(pick(body, slices.Concat(front...)), held...)) {
+	if passed != nil && !a.mayMove(body[at:at+1], passed, append(pick(body, slices.Concat(front...)), held...)) {
 		return nil
 	}
 	return slices.Concat(front, [][]int{append(groups[i], at)}, back)
@@ -136,15 +142,26 @@ func (p *plan) join(body []term.Term, groups [][]int, i, at int) [][]int {
 // mayPass reports whether some atoms may run ahead of others, after the atoms before.
 // They must share no variable with those, lest they repeat work, and must be sure to end.
 func (p *plan) mayPass(atoms, others, before []term.Term) bool {
-	if p.upkeep.Spend(term.Size(term.List(others...))) != nil || !p.mayOvertake(others...) || share(term.List(atoms...), others...) {
+	return p.upkeep.Spend(term.Size(term.List(others...))) == nil && p.mayOvertake(others...) && !share(term.List(atoms...), others...) && p.ends(atoms, before)
+}
+
+// mayMove is like [plan.mayPass], and also requires that the atoms raise no new error.
+func (a abstraction) mayMove(atoms, others, before []term.Term) bool {
+	if !a.mayPass(atoms, others, before) {
 		return false
 	}
-	computes := p.nature(atoms...) > verbatim.Pure
-	if computes && p.holdsArithmetic || !p.ends(atoms, before) {
-		return false
+	if a.nature(atoms...) == verbatim.Pure {
+		return true
 	}
-	p.movesArithmetic = p.movesArithmetic || computes
-	return true
+	known, _ := a.after(a.known, before...)
+	if _, safe := a.after(known, atoms...); safe || cannotFail(known, others) {
+		a.movesArithmetic = true
+		return true
+	}
+	if a.parent != nil {
+		a.parent.held = true
+	}
+	return false
 }
 
 // mayOvertake reports whether anything may run, or make a choice, ahead of the atoms.
@@ -176,6 +193,12 @@ func (p *plan) choosesFirst(body []term.Term, at int) bool {
 	return ok && apart(slices.DeleteFunc(cases, func(c goal) bool {
 		return len(cases) > 1 && len(c.Body) >= len(body) && p.testsFirst(c.Body, at, p.of(body[at]).component)
 	}))
+}
+
+// switchesOnItem reports whether the item that an atom is fed tells its cases apart.
+func (p *plan) switchesOnItem(body []term.Term, at int) bool {
+	cases, ok := p.casesOf(transform.Clause{Head: term.List(p.inputs(body, at)...), Body: body}, at)
+	return ok && apart(cases)
 }
 
 // inputs returns the variables in what an atom is fed that the atoms before it do not produce.
@@ -222,6 +245,7 @@ type abstraction struct {
 	body   []term.Term
 	counts []int // of each variable in the whole clause
 	parent *definition
+	known  facts // before the body runs
 }
 
 // cover returns calls that stand for the atoms of each part.

@@ -27,8 +27,8 @@ import (
 // An atom is sure to end if it recurses on a structure whose shape is known, such
 // as a list that an earlier atom has walked to its end.
 
-// maxAnalysis bounds the steps that go into showing that atoms end. Past it, none
-// that recurses is moved.
+// maxAnalysis bounds the steps that go into showing that atoms end, or raise no error.
+// Past it, none that needs that is moved.
 const maxAnalysis = 5_000_000
 
 // A norm measures a term by the constructors along some slots: a list by its length,
@@ -45,7 +45,7 @@ type summary struct {
 	bounds []bool // that a call ends if it is rigid
 }
 
-// ends reports whether the atoms, in turn, are sure to end, with no error or effect, once all those before have succeeded.
+// ends reports whether the atoms, in turn, are sure to end, with no effect, once all those before have succeeded.
 func (s *source) ends(atoms, before []term.Term) bool {
 	for i, atom := range atoms {
 		if s.nature(atom) > verbatim.Arithmetic {

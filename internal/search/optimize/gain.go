@@ -47,14 +47,16 @@ func (p *plan) useless() (useless []*definition) {
 		}
 		if reaches(d, func(e *definition) bool { return e == d }) {
 			hides := slices.Contains(occurrences(d.Head, term.Var(terms.Span(d.Body)))[:terms.Span(d.Body)], 0)
-			// A shield may stop the fusion of some cases, which then go on as the source does.
-			gains[d] = (d.saves || hides || len(d.Body) > 1) && !(len(d.Body) > 1 && relapses[d] && p.shields(d.Body...))
+			// A shield or arithmetic may stop the fusion of some cases, which then go on as the source does.
+			gains[d] = (d.saves || hides || len(d.Body) > 1) && !(len(d.Body) > 1 && relapses[d] && (d.held || p.shields(d.Body...)))
 		} else {
 			gains[d] = d.saves && !relapses[d] && !reaches(d, func(e *definition) bool { return relapses[e] })
 		}
 	}
 	for _, d := range p.definitions {
-		if !d.needed && !gains[d] && !reaches(d, func(e *definition) bool { return gains[e] && len(e.Body) >= min(2, len(d.Body)) }) {
+		// The cases of a consumer whose tests could not go first would each run the producer again.
+		repeats := d.held && d.selected > 0 && len(d.tree.children) > 1 && !p.switchesOnItem(d.Body, d.selected)
+		if repeats || !d.needed && !gains[d] && !reaches(d, func(e *definition) bool { return gains[e] && len(e.Body) >= min(2, len(d.Body)) }) {
 			useless = append(useless, d)
 		}
 	}

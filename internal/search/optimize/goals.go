@@ -19,7 +19,7 @@ import (
 //     It does not move itself, and no answer is dropped for being an instance of another.
 //   - If there is an effect, answers keep their order and number too ([source.ordered]),
 //     and a later failure does not remove what comes before it.
-//   - Arithmetic that cannot divide by zero may move, if it still has its values ([source.keepsModes]).
+//   - Arithmetic moves only where it raises no new error (numbers.go).
 
 var goalPredicate = term.Functor{Name: verbatim.Goal, Arity: 1}
 

@@ -12,7 +12,7 @@
 //
 // The kernel checks only that the answers stay. That a query still ends is up to the
 // plan, which keeps to the conditions in ending.go, and for goals that it cannot unfold
-// to those in goals.go.
+// to those in goals.go and numbers.go.
 //
 // Then the kernel takes every step of the plan (apply.go), and of the tidying that
 // follows (tidy.go). Nothing here is trusted: the result is read from the kernel.
@@ -87,26 +87,20 @@ func Predicate(ctx context.Context, in Input, p term.Functor) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	for left, holdsArithmetic := efforts, false; ; {
-		e, last := left[0], len(left) == 1
-		e.holdsArithmetic = holdsArithmetic
-		plan, err := makePlan(ctx, source, e)
+	for left := efforts; ; left = left[1:] {
+		last := len(left) == 1
+		plan, err := makePlan(ctx, source, left[0])
 		if err != nil {
 			return nil, err
 		}
 		if plan.bloated() && !last {
-			left = left[1:]
 			continue
 		}
 		result, bloated, err := plan.result(ctx, in, names)
-		switch {
-		case err != nil:
+		if err != nil {
 			return nil, err
-		case bloated && !last:
-			left = left[1:]
-		case plan.movesArithmetic && !plan.idle() && !source.keepsModes(budget.NewMeter(ctx), result.Theorem.Clauses()):
-			holdsArithmetic = true
-		default:
+		}
+		if !bloated || last {
 			return result, budget.Err(ctx)
 		}
 	}

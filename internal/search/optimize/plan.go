@@ -18,8 +18,6 @@ type effort struct {
 	// left stays as it is. Unlike time, it is the same on every run.
 	maxWork           int
 	unfolds, branches bool
-	// holdsArithmetic keeps arithmetic from running earlier than it does in the source.
-	holdsArithmetic bool
 }
 
 // efforts are tried in turn until the result is small enough.
@@ -31,7 +29,7 @@ var efforts = []effort{
 }
 
 const (
-	// maxRounds bounds how often definitions are banned.
+	// maxRounds bounds how often definitions are banned, and how often less is assumed of them.
 	maxRounds = 12
 	// maxClauses bounds the predicates that are rewritten or copied, since the kernel
 	// keeps a version of the predicate for each step.
@@ -49,6 +47,11 @@ type plan struct {
 	// work counts towards maxWork. upkeep counts all else, only so that it stops.
 	work, upkeep *budget.Meter
 	banned       map[string]bool // keys of definitions
+
+	// If the plan assumes, given holds what every call so far gives the arguments of a definition, by its key.
+	// It is misled if a later call gave less than a definition was planned for.
+	assumes, misled bool
+	given           map[string][]value
 
 	planned         int // symbols in the heads and the folded calls of the leaves
 	movesArithmetic bool
@@ -69,6 +72,7 @@ type definition struct {
 	needed   bool        // it only gives a helper a name
 	tree     *node
 	saves    bool // unfolding it ruled out a clause or saved a step
+	held     bool // an atom of a leaf could not move, lest it raise an error
 }
 
 // A node is a clause and what becomes of it: it is unfolded at an atom, or it is a
@@ -102,8 +106,9 @@ func (n *node) leaves() (leaves []*node) {
 
 func makePlan(ctx context.Context, s *source, e effort) (*plan, error) {
 	p := &plan{source: s, effort: e, work: budget.NewMeter(ctx), upkeep: budget.NewMeter(ctx), banned: map[string]bool{}}
+	p.assumes, p.given = s.file != nil, map[string][]value{}
 	for round := 1; ; round++ {
-		if err := p.build(); err != nil {
+		if err := p.settle(); err != nil {
 			return nil, err
 		}
 		useless := p.useless()
@@ -127,9 +132,21 @@ func (p *plan) exhausted() bool {
 // bloated reports whether the plan is too large for tidying to save it.
 func (p *plan) bloated() bool { return p.planned > 2*p.allowance() }
 
+// settle builds the plan until no arithmetic has moved on a false assumption.
+func (p *plan) settle() error {
+	for round := 1; ; round++ {
+		if err := p.build(); err != nil || !p.misled || !p.movesArithmetic {
+			return err
+		}
+		if round == maxRounds {
+			p.assumes, p.given = false, nil
+		}
+	}
+}
+
 // build plans the root and all that it comes to call.
 func (p *plan) build() error {
-	p.definitions, p.kept, p.planned = nil, nil, 0
+	p.definitions, p.kept, p.planned, p.misled, p.movesArithmetic = nil, nil, 0, false, false
 	p.byKey, p.rewritten = map[string]*definition{}, map[term.Functor][]*node{}
 	if !p.defineRoot() {
 		p.keep(p.root)

@@ -31,7 +31,7 @@ func (p *plan) whyIdle() string {
 		}
 		for _, c := range p.predicates[q].Clauses {
 			for at := range c.Body {
-				if why := p.obstacle(c.Body[:at+1]); why != "" {
+				if why := p.obstacle(c.Head, c.Body[:at+1]); why != "" {
 					return "in " + indicator(q) + ", " + why
 				}
 			}
@@ -44,7 +44,7 @@ func (p *plan) whyIdle() string {
 }
 
 // obstacle says why nothing came of the last atom of a body, or returns "" if nothing was to be expected.
-func (p *plan) obstacle(body []term.Term) string {
+func (p *plan) obstacle(head term.Term, body []term.Term) string {
 	last := len(body) - 1
 	atom, name := body[last], describe(body[last])
 	if why := p.whyOpaque(atom); why != "" {
@@ -63,9 +63,9 @@ func (p *plan) obstacle(body []term.Term) string {
 			return both + "a goal may have an effect, so no call can be moved to join them"
 		case nature == verbatim.Sensitive:
 			return both + "cannot run in step: " + p.culprit(body[at:], nature) + " depends on what is bound when it runs"
-		case len(p.group(body)) == len(body):
+		case len(abstraction{plan: p, body: body, known: entering(head, nil)}.group()) == len(body):
 			return both + describe(body[at+1]) + " must run between them"
-		case nature == verbatim.Partial || nature == verbatim.Arithmetic && p.holdsArithmetic:
+		case nature == verbatim.Arithmetic:
 			return both + "cannot run in step: " + p.culprit(body[at:], nature) + " might come too early, and raise an error"
 		}
 		return both + "joining them gives no single loop that repeats no work, and is sure to end where they do"

@@ -27,6 +27,10 @@ type source struct {
 
 	analysis *budget.Meter // for ending.go
 	norms    map[int]*norm // by component
+
+	interpreting *budget.Meter // for numbers.go
+	behaviours   map[callPattern]*behaviour
+	unsettled    []*behaviour
 }
 
 type predicate struct {
@@ -56,6 +60,7 @@ func analyse(ctx context.Context, clauses []transform.Clause, root term.Functor,
 	}
 	prog.Predicate(root)
 	s.analysis, s.norms = budget.NewMeter(ctx).Sub(maxAnalysis), map[int]*norm{}
+	s.interpreting, s.behaviours = budget.NewMeter(ctx).Sub(maxAnalysis), map[callPattern]*behaviour{}
 	for i, k := range prog.Components() {
 		if m.Spend(1) != nil {
 			break
