@@ -19,8 +19,6 @@ type reading struct {
 	unreadable bool // it is no expression
 }
 
-var minusOne = linear.Int(-1)
-
 // difference reads the right side of a comparison less the left, and returns the constant.
 func (s *Solver) difference(comparison *term.Compound, f frame) linear.Number {
 	r := &s.reading
@@ -68,7 +66,7 @@ func (s *Solver) readSum(left, right term.Term, f frame, subtract bool) linear.N
 	if !subtract {
 		return a.Add(b)
 	}
-	scale(s.reading.terms[middle:], minusOne)
+	scale(s.reading.terms[middle:], linear.Int(-1))
 	return a.Sub(b)
 }
 

@@ -20,10 +20,11 @@ import (
 // arithmetic reports whether a given literal is a comparison of numbers, or a type test that is not negated.
 func arithmetic(literal term.Term) bool {
 	atom, negated := transform.AtomOf(literal)
+	tests := madeUp.Get()
 	switch terms.Functor(atom) {
-	case comparisons[linear.NonNegative].Functor, comparisons[linear.Zero].Functor:
+	case tests.comparisons[linear.NonNegative].Functor, tests.comparisons[linear.Zero].Functor:
 		return true
-	case integerTest.Functor, rationalTest.Functor:
+	case tests.integer.Functor, tests.rational.Functor:
 		return !negated
 	}
 	return false

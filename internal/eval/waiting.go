@@ -2,6 +2,7 @@ package eval
 
 import (
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/lazy"
 	"github.com/pleat/pleat/internal/linear"
 	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/transform"
@@ -224,30 +225,37 @@ func (s *Solver) instance(g given) term.Term {
 	return term.Map(g.Term, func(v term.Var) term.Term { return s.Apply(s.values[int(g.frame)-1+int(v)]) })
 }
 
-// The predicates of the literals that a solver makes up.
-var (
-	noClauses    = program.New(program.FromClauses(nil))
-	integerTest  = noClauses.Of(term.New(transform.Integer, term.Nil))
-	rationalTest = noClauses.Of(term.New(transform.Rational, term.Nil))
-	comparisons  = [...]*program.Predicate{
-		linear.NonNegative: noClauses.Of(term.New(transform.AtMost, term.Nil, term.Nil)),
-		linear.Positive:    noClauses.Of(transform.Negate(term.New(transform.AtMost, term.Nil, term.Nil))),
-		linear.Zero:        noClauses.Of(term.New(transform.SameValue, term.Nil, term.Nil)),
+// madeUp has the predicates of the literals that a solver makes up.
+var madeUp = lazy.Value[*numberTests]{Make: func() *numberTests {
+	of := program.New(program.FromClauses(nil)).Of
+	return &numberTests{
+		integer:  of(term.New(transform.Integer, term.Nil)),
+		rational: of(term.New(transform.Rational, term.Nil)),
+		comparisons: [...]*program.Predicate{
+			linear.NonNegative: of(term.New(transform.AtMost, term.Nil, term.Nil)),
+			linear.Positive:    of(transform.Negate(term.New(transform.AtMost, term.Nil, term.Nil))),
+			linear.Zero:        of(term.New(transform.SameValue, term.Nil, term.Nil)),
+		},
 	}
-)
+}}
+
+type numberTests struct {
+	integer, rational *program.Predicate
+	comparisons       [3]*program.Predicate
+}
 
 // assumeConstraint is [Solver.assume] for a constraint on the solver's variables.
 func (s *Solver) assumeConstraint(c linear.Constraint) bool {
-	return s.assume(given{Atom: program.Atom{Pred: comparisons[c.Relation], Term: c.Literal(variable)}})
+	return s.assume(given{Atom: program.Atom{Pred: madeUp.Get().comparisons[c.Relation], Term: c.Literal(variable)}})
 }
 
 func variable(x linear.Var) term.Term { return term.Var(x) }
 
 // typeTest returns the literal that makes a variable a number.
 func typeTest(v term.Var, integer bool) given {
-	pred := rationalTest
+	pred := madeUp.Get().rational
 	if integer {
-		pred = integerTest
+		pred = madeUp.Get().integer
 	}
 	return given{Atom: program.Atom{Pred: pred, Term: term.New(pred.Name, v)}}
 }

@@ -101,7 +101,7 @@ func (s *Solver) solveEquations(sys *system, constraints []linear.Constraint, fi
 			continue
 		}
 		last := c.Terms[len(c.Terms)-1]
-		value := c.AddScaled(last.Times.Neg(), linear.Variable(last.Var)).Scale(minusOne.Div(last.Times))
+		value := c.AddScaled(last.Times.Neg(), linear.Variable(last.Var)).Scale(linear.Int(-1).Div(last.Times))
 		v := sys.variables[last.Var]
 		switch {
 		case int(last.Var) >= first:

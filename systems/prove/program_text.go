@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/lazy"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
 )
@@ -84,13 +84,13 @@ func helperNames(rules []statement.Rule) func(goal term.Term) term.Term {
 	}
 }
 
-var operators = sync.OnceValue(func() map[term.Atom]bool {
+var operators = lazy.Value[map[term.Atom]bool]{Make: func() map[term.Atom]bool {
 	names := map[term.Atom]bool{}
 	for op := range syntax.NewOps().All() {
 		names[op.Name] = true
 	}
 	return names
-})
+}}
 
 func writeClause(c transform.Clause, suggested map[term.Var]string, ops *syntax.Ops) string {
 	atoms, variables := term.Renumber(append([]term.Term{c.Head}, c.Body...)...)
@@ -138,13 +138,13 @@ func writeGoal(goal term.Term, style syntax.Style) string {
 func writeAtom(atom term.Term, style syntax.Style) string {
 	text := style.Format(atom)
 	// Brackets keep a symbol apart from the full stop, and an operator from its neighbours.
-	if name, _ := atom.(term.Atom); operators()[name] || strings.ContainsAny(text[len(text)-1:], `+-*/\^<>=~:.?@#&$`) {
+	if name, _ := atom.(term.Atom); operators.Get()[name] || strings.ContainsAny(text[len(text)-1:], `+-*/\^<>=~:.?@#&$`) {
 		return "(" + text + ")"
 	}
 	return text
 }
 
-var variableName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Z][A-Za-z0-9]*$`) })
+var variableName = lazy.Value[*regexp.Regexp]{Make: func() *regexp.Regexp { return regexp.MustCompile(`^[A-Z][A-Za-z0-9]*$`) }}
 
 // variableNames gives each variable a name of its own, or _ if it occurs once. old has the
 // numbers by which the suggestions know them.
@@ -159,7 +159,7 @@ func variableNames(atoms []term.Term, old []term.Var, suggested map[term.Var]str
 		switch name := suggested[old[v]]; {
 		case uses[v] == 1:
 			names[v] = "_"
-		case variableName().MatchString(name) && !taken[name]:
+		case variableName.Get().MatchString(name) && !taken[name]:
 			names[v], taken[name] = name, true
 		default:
 			names[v] = fmt.Sprint("V_", v)

@@ -86,7 +86,7 @@ func (d *diver) consequences(fixed []fixing) []linear.Constraint {
 	last := fixed[len(fixed)-1]
 	equations := []linear.Constraint{linear.Equal(linear.Variable(last.x), linear.Constant(last.value))}
 	for _, m := range d.monomials {
-		times, rest, free := one, unit, 0
+		times, rest, free := linear.Int(1), unit(), 0
 		for _, x := range d.reader.Factors(m) {
 			if at := slices.IndexFunc(fixed, func(f fixing) bool { return f.x == x }); at >= 0 {
 				times = times.Mul(fixed[at].value)

@@ -119,7 +119,7 @@ func (p *prover) leaf(multiples []multiple) *plan {
 		if tight := loose.Normal(p.simplex.IsInteger); !tight.Const.Equal(loose.Const) {
 			holds, fails := p.splitPremises(tight)
 			multiples[i] = multiple{holds, m.times.Div(scale)}
-			otherwise := sumPlan(p.sumOf([]multiple{{m.id, scale}, {fails, one}}))
+			otherwise := sumPlan(p.sumOf([]multiple{{m.id, scale}, {fails, linear.Int(1)}}))
 			return casesPlan(branch{holds, p.leaf(multiples)}, branch{fails, otherwise}, nil)
 		}
 	}
@@ -139,7 +139,7 @@ func (p *prover) sumOf(multiples []multiple) (sum []part) {
 		divisor = linear.GCD(divisor, linear.GCD(q.times.Content(), q.times.Const))
 	}
 	for i := range sum {
-		sum[i].times = sum[i].times.Scale(one.Div(divisor))
+		sum[i].times = sum[i].times.Scale(linear.Int(1).Div(divisor))
 	}
 	return sum
 }

@@ -25,10 +25,7 @@ type part struct {
 	square  linear.Expr // what is squared, or 0 for nothing
 }
 
-var (
-	one  = linear.Int(1)
-	unit = linear.Constant(one)
-)
+func unit() linear.Expr { return linear.Constant(linear.Int(1)) }
 
 // literalSteps is about what it costs to read or write one symbol of a literal.
 const literalSteps = 400
@@ -129,7 +126,7 @@ func (p *prover) partsOf(id linear.Tag) []part {
 	if parts := p.premises[id].parts; parts != nil {
 		return parts
 	}
-	return []part{{factors: []linear.Tag{id}, times: unit}}
+	return []part{{factors: []linear.Tag{id}, times: unit()}}
 }
 
 // addParts adds to a sum, in place, and keeps one part for each single fact.

@@ -135,7 +135,7 @@ func (ps *products) pairs(monomials []linear.Var) (pairs []premise) {
 			}
 			e, f := ps.premises[a].Constraint, ps.premises[b].Constraint
 			if product, ok := ps.times(e.Expr, f.Expr); ok {
-				pairs = append(pairs, ps.rewritten(product, min(e.Relation, f.Relation), part{factors: []linear.Tag{a, b}, times: unit}))
+				pairs = append(pairs, ps.rewritten(product, min(e.Relation, f.Relation), part{factors: []linear.Tag{a, b}, times: unit()}))
 			}
 		}
 	}
@@ -174,7 +174,7 @@ func (ps *products) squares(monomials []linear.Var) (squares []premise) {
 	for _, root := range append(roots, sums...) {
 		for _, e := range [...]linear.Expr{root, root.Plus(nearby(ps.simplex.Eval(root)).Neg())} {
 			if square, ok := ps.times(e, e); ok {
-				squares = append(squares, ps.rewritten(square, linear.NonNegative, part{times: unit, square: e}))
+				squares = append(squares, ps.rewritten(square, linear.NonNegative, part{times: unit(), square: e}))
 			}
 		}
 	}

@@ -110,7 +110,7 @@ func (p *prover) isBrokenDenial(id linear.Tag) bool {
 
 // trueValue is the simplex's value of a variable, and for a monomial the product of its factors'.
 func (p *prover) trueValue(x linear.Var) linear.Number {
-	product := one
+	product := linear.Int(1)
 	for _, y := range p.reader.Factors(x) {
 		product = product.Mul(p.simplex.Value(y))
 	}

@@ -29,7 +29,7 @@ func (p *prover) degree(x linear.Var) int { return len(p.reader.Factors(x)) }
 // quotient returns the monomial m/d, if d divides m.
 func (ps *products) quotient(m, d linear.Var) (linear.Expr, bool) {
 	if m == d {
-		return unit, true
+		return unit(), true
 	}
 	if ps.degree(m) <= ps.degree(d) {
 		return linear.Expr{}, false
@@ -117,9 +117,9 @@ func (ps *products) orient(id linear.Tag) {
 	lead := slices.MaxFunc(e.Terms, func(a, b linear.Term) int {
 		return cmp.Or(rank(a)-rank(b), slices.Compare(ps.reader.Factors(a.Var), ps.reader.Factors(b.Var)))
 	})
-	r := rule{e.Scale(one.Div(lead.Times)), slices.Clone(parts), lead.Var}
+	r := rule{e.Scale(linear.Int(1).Div(lead.Times)), slices.Clone(parts), lead.Var}
 	for i := range r.parts {
-		r.parts[i].times = r.parts[i].times.Scale(one.Div(lead.Times))
+		r.parts[i].times = r.parts[i].times.Scale(linear.Int(1).Div(lead.Times))
 	}
 	// With D = 2 tried before Q*D = 3, the second is rewritten too, and gives 2*Q = 3.
 	ps.rules = append(ps.rules, r)

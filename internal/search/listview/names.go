@@ -212,28 +212,20 @@ func (w *wording) parameter(p part) string {
 // condition writes a literal of the kernel.
 func (w *wording) condition(literal term.Term) string {
 	atom, negated := transform.AtomOf(literal)
-	if _, known := relations[terms.Functor(atom).Name]; known {
+	if terms.RelationSign(terms.Functor(atom).Name, false, false) != "" {
 		return w.comparison(atom, negated)
 	}
 	return w.write(literal)
 }
 
-// relations has the words for each relation of a test: as it is, negated, turned round, and both.
-var relations = map[term.Atom][4]string{
-	"=<": {"=<", ">", ">=", "<"}, "<": {"<", ">=", ">", "=<"},
-	"=:=": {"=", `\=`, "=", `\=`}, "=": {"=", `\=`, "=", `\=`}, `=\=`: {`\=`, "=", `\=`, "="},
-}
-
 // comparison writes a test or its negation. The simpler side is on the right.
 func (w *wording) comparison(test term.Term, negated bool) string {
-	a, b, form := term.Args(test)[0], term.Args(test)[1], 0
-	if negated {
-		form = 1
+	a, b := term.Args(test)[0], term.Args(test)[1]
+	swapped := len(terms.Variables(a)) < len(terms.Variables(b))
+	if swapped {
+		a, b = b, a
 	}
-	if len(terms.Variables(a)) < len(terms.Variables(b)) {
-		a, b, form = b, a, form+2
-	}
-	relation := relations[terms.Functor(test).Name][form]
+	relation := terms.RelationSign(terms.Functor(test).Name, negated, swapped)
 	if n, whole := b.(term.Int); whole && w.numbers == transform.Integer { // X > -1 says less than X >= 0
 		switch {
 		case relation == ">" && n < 0:

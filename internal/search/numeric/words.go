@@ -61,26 +61,14 @@ func (c Choice) words(style syntax.Style) string {
 	return style.Format(c.Var) + verb + words[0]
 }
 
-// relations has the words for each relation of a test: as it is and turned round, and then the same for its negation.
-var relations = map[term.Atom][2][2]string{
-	"=<":  {{"=<", ">="}, {">", "<"}},
-	"<":   {{"<", ">"}, {">=", "=<"}},
-	"=:=": {{"=", "="}, {`\=`, `\=`}},
-	`=\=`: {{`\=`, `\=`}, {"=", "="}},
-}
-
 // comparison writes a test or its negation, with a constant side on the right.
 func comparison(style syntax.Style, test term.Term, negated bool) string {
 	c := test.(*term.Compound)
-	words := relations[c.Name()][0]
-	if negated {
-		words = relations[c.Name()][1]
-	}
 	left, right := strings.ReplaceAll(style.Format(c.Arg(0)), ")mod ", ") mod "), style.Format(c.Arg(1))
 	if term.Ground(c.Arg(0)) {
-		return right + " " + words[1] + " " + left
+		return right + " " + terms.RelationSign(c.Name(), negated, true) + " " + left
 	}
-	return left + " " + words[0] + " " + right
+	return left + " " + terms.RelationSign(c.Name(), negated, false) + " " + right
 }
 
 // describe writes a line for each pattern, of which show picks the part to be seen. The

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/lazy"
 )
 
 // An Op is the outermost operator of a formula.
@@ -45,20 +46,22 @@ const (
 	Release
 )
 
-var operators = map[term.Functor]Op{
-	{Name: "true"}: True, {Name: "false"}: False, {Name: "deadlock"}: Deadlock,
-	{Name: "not", Arity: 1}: Not, {Name: "and", Arity: 2}: And, {Name: "or", Arity: 2}: Or, {Name: "implies", Arity: 2}: Implies,
-	{Name: "ex", Arity: 1}: EX, {Name: "ax", Arity: 1}: AX, {Name: "ef", Arity: 1}: EF, {Name: "af", Arity: 1}: AF,
-	{Name: "eg", Arity: 1}: EG, {Name: "ag", Arity: 1}: AG, {Name: "eu", Arity: 2}: EU, {Name: "au", Arity: 2}: AU,
-	{Name: "ltl", Arity: 1}: LTL, {Name: "mu", Arity: 2}: Mu, {Name: "nu", Arity: 2}: Nu,
-	{Name: "box", Arity: 2}: Box, {Name: "dia", Arity: 2}: Dia,
-	{Name: "x", Arity: 1}: Next, {Name: "f", Arity: 1}: Finally, {Name: "g", Arity: 1}: Globally,
-	{Name: "u", Arity: 2}: Until, {Name: "r", Arity: 2}: Release,
-}
+var operators = lazy.Value[map[term.Functor]Op]{Make: func() map[term.Functor]Op {
+	return map[term.Functor]Op{
+		{Name: "true"}: True, {Name: "false"}: False, {Name: "deadlock"}: Deadlock,
+		{Name: "not", Arity: 1}: Not, {Name: "and", Arity: 2}: And, {Name: "or", Arity: 2}: Or, {Name: "implies", Arity: 2}: Implies,
+		{Name: "ex", Arity: 1}: EX, {Name: "ax", Arity: 1}: AX, {Name: "ef", Arity: 1}: EF, {Name: "af", Arity: 1}: AF,
+		{Name: "eg", Arity: 1}: EG, {Name: "ag", Arity: 1}: AG, {Name: "eu", Arity: 2}: EU, {Name: "au", Arity: 2}: AU,
+		{Name: "ltl", Arity: 1}: LTL, {Name: "mu", Arity: 2}: Mu, {Name: "nu", Arity: 2}: Nu,
+		{Name: "box", Arity: 2}: Box, {Name: "dia", Arity: 2}: Dia,
+		{Name: "x", Arity: 1}: Next, {Name: "f", Arity: 1}: Finally, {Name: "g", Arity: 1}: Globally,
+		{Name: "u", Arity: 2}: Until, {Name: "r", Arity: 2}: Release,
+	}
+}}
 
 // Operator returns what a functor stands for, within or outside the path formula of an ltl/1.
 func Operator(f term.Functor, inPath bool) Op {
-	op, known := operators[f]
+	op, known := operators.Get()[f]
 	if !known || op >= Next && !inPath {
 		return Atom
 	}

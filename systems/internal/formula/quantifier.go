@@ -25,7 +25,7 @@ func (op Op) Quantifier() bool { return op == Forall || op == Exists }
 func Outermost(file *statement.File, t term.Term) Op {
 	name, _ := term.FunctorOf(t)
 	own := term.Functor{Name: name.Name, Arity: 3}
-	op, ok := quantifiers[name]
+	op, ok := quantifierOf(name)
 	if !ok {
 		return Operator(name, false)
 	}
@@ -35,7 +35,15 @@ func Outermost(file *statement.File, t term.Term) Op {
 	return op
 }
 
-var quantifiers = map[term.Functor]Op{{Name: "forall", Arity: 2}: Forall, {Name: "exists", Arity: 2}: Exists}
+func quantifierOf(f term.Functor) (op Op, ok bool) {
+	switch f {
+	case term.Functor{Name: "forall", Arity: 2}:
+		return Forall, true
+	case term.Functor{Name: "exists", Arity: 2}:
+		return Exists, true
+	}
+	return 0, false
+}
 
 // Template returns the tree of a property that starts with a quantifier. The vocabulary does not change.
 func (v Vocabulary) Template(file *statement.File, t term.Term) (*Formula, error) {

@@ -45,10 +45,10 @@ func Misuse(atom term.Functor) string {
 	if form, ok := habits[atom]; ok {
 		return fmt.Sprintf("%s is not an operator of formulas: write %s", atom.Name, form)
 	}
-	if _, ok := quantifiers[atom]; ok {
+	if _, ok := quantifierOf(atom); ok {
 		return fmt.Sprintf("%s/2 stands only at the top of a property, or just inside another forall or exists", atom.Name)
 	}
-	for known := range operators {
+	for known := range operators.Get() {
 		switch {
 		case known == atom:
 			return fmt.Sprintf("%s/%d is an LTL operator: it needs ltl/1 around it, with no CTL or mu-calculus operator between", atom.Name, atom.Arity)

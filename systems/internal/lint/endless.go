@@ -2,10 +2,10 @@ package lint
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/lazy"
 	"github.com/pleat/pleat/systems/internal/written"
 	"github.com/pleat/pleat/transform/statement"
 )
@@ -169,12 +169,12 @@ func (p *pump) rules(goal term.Term) []*syntax.Clause {
 			return nil
 		}
 	}
-	return generators().clauses[f]
+	return generators.Get().clauses[f]
 }
 
 // generators has the library's predicates with which initial states are commonly
 // described.
-var generators = sync.OnceValue(func() *Text {
+var generators = lazy.Value[*Text]{Make: func() *Text {
 	return Read(&statement.File{Clauses: parse(`
 		X = X.
 		','(A, B) :- A, B.
@@ -193,4 +193,4 @@ var generators = sync.OnceValue(func() *Text {
 		maplist(_, [], []).
 		maplist(G, [X|Xs], [Y|Ys]) :- call(G, X, Y), maplist(G, Xs, Ys).
 	`)})
-})
+}}

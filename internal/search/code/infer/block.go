@@ -183,7 +183,7 @@ func (b *blocker) doubt(p *point, f *logic.Expr) int {
 	}
 	excess := b.forms.Difference(positive(b.forms.Unwrapped(f)))
 	if f.Op == logic.OpNot {
-		excess = excess.Neg().Plus(one)
+		excess = excess.Neg().Plus(linear.Int(1))
 	}
 	if len(excess.Terms) == 1 && excess.Terms[0].Times.Sign() > 0 {
 		return incredible

@@ -3,6 +3,7 @@ package infer
 import (
 	"slices"
 
+	"github.com/pleat/pleat/internal/linear"
 	"github.com/pleat/pleat/internal/search/code/hoare"
 	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/transform/golang/logic"
@@ -60,7 +61,7 @@ func (s *Search) inverse(way *edge, p *point, how pull) logic.Subst {
 		if len(unknown) == 1 && unknown[0].Op == logic.OpVar && (test.Op != logic.OpNot || test.Not().Op == logic.OpLe) {
 			gap := s.forms.Difference(positive(test))
 			if test.Op == logic.OpNot {
-				gap = gap.Plus(one.Neg())
+				gap = gap.Plus(linear.Int(-1))
 			}
 			if bound := s.forms.Solve(gap, unknown[0]); bound != nil && p.knows(bound) {
 				subst[unknown[0]] = bound

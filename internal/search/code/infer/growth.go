@@ -77,9 +77,9 @@ func (s *Search) strides(v *vocabulary) (formulas []*logic.Expr) {
 		}
 		gone := s.gone(v, x)
 		formulas = append(formulas, s.forms.Expr(gone).Mod(s.forms.Int(step.Const.Abs())).Eq(s.builder.Int(0)))
-		laps = append(laps, gone.Scale(one.Div(step.Const)))
+		laps = append(laps, gone.Scale(linear.Int(1).Div(step.Const)))
 		if gap := laps[len(laps)-1].Sub(laps[0]); !gap.IsConstant() {
-			formulas = append(formulas, s.forms.Zero(gap.Scale(one.Div(linear.GCD(gap.Content(), gap.Const)))))
+			formulas = append(formulas, s.forms.Zero(gap.Scale(linear.Int(1).Div(linear.GCD(gap.Content(), gap.Const)))))
 		}
 	}
 	return formulas

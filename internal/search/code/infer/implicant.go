@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/pleat/pleat/internal/linear"
 	"github.com/pleat/pleat/internal/search/code/normal"
 	"github.com/pleat/pleat/internal/search/code/smt"
 	"github.com/pleat/pleat/transform/golang/logic"
@@ -103,7 +104,7 @@ func (b *blocker) pin(model *smt.Query, literals, vars []*logic.Expr) []*logic.E
 			}
 			gap := b.forms.Difference(positive(literal))
 			if literal.Op == logic.OpNot {
-				gap = gap.Plus(one.Neg())
+				gap = gap.Plus(linear.Int(-1))
 			}
 			bound := b.forms.Solve(gap, v)
 			if bound == nil || mentions(bound, v) || bound.Op == logic.OpInt {

@@ -24,7 +24,6 @@ import (
 	"slices"
 
 	"github.com/pleat/pleat/internal/budget"
-	"github.com/pleat/pleat/internal/linear"
 	"github.com/pleat/pleat/internal/search/code/facts"
 	"github.com/pleat/pleat/internal/search/code/hoare"
 	"github.com/pleat/pleat/internal/search/code/normal"
@@ -36,8 +35,6 @@ import (
 
 // exprTime is about how many nanoseconds go into each expression that a round makes.
 const exprTime = 3000
-
-var one = linear.Int(1)
 
 // A Search guesses for one proof.
 type Search struct {

@@ -142,7 +142,7 @@ func (s *Search) abstract(v *vocabulary, f *logic.Expr) (properties []*logic.Exp
 				continue
 			}
 			value := s.index
-			if t.Times.Equal(one) {
+			if t.Times.Equal(linear.Int(1)) {
 				value = value.Sub(s.forms.Int(index.Const))
 			}
 			properties = append(properties, s.forms.Of(logic.Subst{counter: value}.Apply(f)))

@@ -3,9 +3,9 @@ package axiom
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/pleat/pleat/engine/term"
+	"github.com/pleat/pleat/internal/lazy"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/horn/array"
 )
@@ -41,9 +41,9 @@ V = W :- '$at'(A,I,V), '$at'(A,I,W).
 `
 
 // Laws returns their clauses, which are not to be changed.
-func Laws() []transform.Clause { return readLaws() }
+func Laws() []transform.Clause { return readLaws.Get() }
 
-var readLaws = sync.OnceValue(func() []transform.Clause { return array.Read(laws, nil) })
+var readLaws = lazy.Value[[]transform.Clause]{Make: func() []transform.Clause { return array.Read(laws, nil) }}
 
 // A Sort has two definitions and four lemmas for one sort of arrays.
 type Sort struct {

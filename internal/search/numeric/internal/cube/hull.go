@@ -8,7 +8,7 @@ import (
 )
 
 // maxModulus bounds the congruences that are worth a guess.
-var maxModulus = linear.Int(1 << 16)
+const maxModulus = 1 << 16
 
 // A Hull keeps the affine equations of the samples that meet a guard, as Karr does, and their
 // congruences, as Granger does. It must not outlive a [Space.Forget].
@@ -49,7 +49,7 @@ func (h *Hull) write() (laws []linear.Constraint) {
 		laws = append(laws, linear.Constraint{Expr: e, Relation: linear.Zero})
 	}
 	for _, e := range h.wholes {
-		if law := h.congruence(e); law.Modulus.Cmp(maxModulus) <= 0 {
+		if law := h.congruence(e); law.Modulus.Cmp(linear.Int(maxModulus)) <= 0 {
 			laws = append(laws, law)
 		}
 	}
