@@ -68,7 +68,7 @@ func addAnswer(m *Machine, _ *instr) *instr {
 		// There can be no other answer, and all that runs above the newest generator works for s.
 		s.status = settled
 		if g := m.generators.Last(); g.owner == addressOf(s) { // rather than for a router
-			m.cutTo(g.choice)
+			m.dropAlternatives(g.choice)
 		}
 	}
 	return nil

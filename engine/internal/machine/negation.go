@@ -192,7 +192,7 @@ func (m *Machine) beforeCut(in *instr, b word) bool {
 	if m.constrained && !m.beforeCommit(in, oldest) {
 		return false
 	} else if m.delays.Len() == m.delayBase() {
-		return true
+		return m.cleanBeforeCut(in, b)
 	}
 	m.at = addressOf(in)
 	if m.delays.Len() > int(oldest.delays) {
@@ -201,5 +201,5 @@ func (m *Machine) beforeCut(in *instr, b word) bool {
 			m.delays.SetLen(int(oldest.delays))
 		}
 	}
-	return true
+	return m.cleanBeforeCut(in, b)
 }

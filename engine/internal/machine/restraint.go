@@ -127,7 +127,7 @@ func restrain(m *Machine, _ *instr) *instr {
 			values[i] = m.newVar()
 		}
 		if g := m.generators.Last(); g.owner == addressOf(s) { // all that runs above it works for s, which needs no more
-			m.cutTo(g.choice)
+			m.dropAlternatives(g.choice)
 		}
 		m.pushChoice(&settling, nil).a = addressOf(s)
 	}
