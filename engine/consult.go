@@ -18,7 +18,8 @@ import (
 //
 // A source with the name of an earlier one replaces it: that one's clauses, declarations and
 // what its directives asserted are removed, with those of the files that only it has loaded.
-// Clauses that queries asserted stay, and so do operators, flags and global variables. A source with no name only adds.
+// Clauses that queries asserted stay, and so do operators, flags and global variables. An empty source leaves nothing
+// of its name, and one with no name only adds.
 //
 // It is a transaction. It reads on after a faulty clause, and returns the faults joined, each a
 // *[syntax.Error]; or else a *[LimitError] or a *[HaltError]. After any error, nothing has changed.
@@ -45,10 +46,17 @@ func (l *loader) consult(src syntax.Source) error {
 	if err := l.forget(src.Name); err != nil {
 		return err
 	}
-	return l.read(src)
+	err := l.read(src)
+	if len(src.Data) == 0 && src.Name != "" {
+		l.ops.Forget(src.Name)
+	}
+	return err
 }
 
 func (l *loader) read(src syntax.Source) error {
+	if src.Name == "" { // the positions in such sources cannot be told apart
+		l.dropTexts(func(r ruleText) bool { return r.pos.File == "" })
+	}
 	l.ops, l.fromText = l.machine.OwnOps(), true
 	clauses := syntax.ReadWith(src, l.ops, syntax.Hooks{Reading: l.isReading, Expand: l.expand})
 	if l.options.Rewrite != nil {
@@ -66,7 +74,7 @@ func (l *loader) forget(name string) error {
 	if sources == nil {
 		return nil
 	}
-	l.replica.texts = slices.DeleteFunc(slices.Clone(l.replica.texts), func(r ruleText) bool { return slices.Contains(sources, r.source) })
+	l.dropTexts(func(r ruleText) bool { return slices.Contains(sources, r.source) })
 	return l.machine.Forget(sources)
 }
 

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -8,6 +9,7 @@ import (
 	"math/big"
 	"runtime"
 	"testing"
+	"testing/fstest"
 
 	"github.com/pleat/pleat/engine"
 	"github.com/pleat/pleat/engine/syntax"
@@ -62,6 +64,12 @@ var requests = map[string]func(ctx context.Context, e *engine.Engine, name strin
 		text := fmt.Sprintf(":- table t_%s/1.\n:- dynamic d_%[1]s/1.\nd_%[1]s(1).\nt_%[1]s(X) :- d_%[1]s(X).\n%[1]s :- t_%[1]s(_).", name)
 		return errors.Join(e.Consult(ctx, syntax.Source{Name: "tenant.pl", Data: []byte(text)}), e.Exec(ctx, name))
 	},
+	"removals": func(ctx context.Context, e *engine.Engine, name string) error {
+		text := fmt.Sprintf(":- module(%s, [%[1]s/0]).\n:- include(%[1]s_part).", name)
+		files := fstest.MapFS{name + "_part.pl": {Data: []byte(name + ".")}}
+		return errors.Join(e.Consult(ctx, syntax.Source{Name: name + ".pl", Data: []byte(text), FS: files}), e.Exec(ctx, name),
+			e.Consult(ctx, syntax.Source{Name: name + ".pl"}), e.Exec(ctx, "\\+ current_module(?)", name), noFiles(e))
+	},
 	"files": func(ctx context.Context, e *engine.Engine, name string) error {
 		fact := engine.Fact{Args: []term.Term{term.Atom(name)}, Pos: syntax.Pos{File: name + ".csv", Line: 1, Column: 1}}
 		return errors.Join(e.Exec(ctx, "retractall(row(_))"),
@@ -80,6 +88,13 @@ var requests = map[string]func(ctx context.Context, e *engine.Engine, name strin
 		}
 		return err
 	},
+}
+
+func noFiles(e *engine.Engine) error {
+	if files := e.Ops().Files(); files != nil {
+		return fmt.Errorf("the engine still knows of %v", files)
+	}
+	return nil
 }
 
 // shrunk returns what an engine is charged once a query has reached its limit, and the size of Go's heap.
@@ -115,6 +130,51 @@ func leavesNothing(t *testing.T, kind string, why bool) {
 	// Memory is charged 64 KiB at a time, and the goals that were read lately are kept.
 	if c, g := run(30, 30+*requestCount); c > charged+140<<10 || g > onGoHeap+400<<10 {
 		t.Errorf("charges went from %d to %d, and Go's heap from %d to %d", charged, c, onGoHeap, g)
+	}
+}
+
+const passingNames = "forall(between(1, 6000, N), (atom_concat(name, N, A), G =.. [A, 1], assertz(G), abolish(A/1), nb_setval(A, 1), nb_delete(A)))"
+
+func TestNamesComeAndGoWithinATransaction(t *testing.T) {
+	e := loadedEngine(t, engine.Options{Memory: 1 << 20}, ":- dynamic old/1.\nold(1).")
+	const changes = "abolish(old/1), assertz(new(1)), assertz(new(2)), findall(X, (new(X), abolish(new/1), " + passingNames + "), [1, 2])"
+	err := e.Update(t.Context(), func(tx *engine.Tx) error { return cmp.Or(tx.Exec(t.Context(), changes), errGivenUp) })
+	if err != errGivenUp {
+		t.Fatal(err)
+	}
+	expectAnswer(t, e, "findall(_P, current_predicate(_P), L), old(X)", "[[old/1],1]")
+}
+
+func TestAReferenceNeverMeansALaterClause(t *testing.T) {
+	e := loadedEngine(t, engine.Options{Memory: 1 << 20}, "")
+	succeed(t, e.Exec(t.Context(), "atom_concat(p, 1, P), G =.. [P, old], assertz(G, R), nb_setval(stale, R), abolish(P/1)"))
+	succeed(t, e.Exec(t.Context(), passingNames))
+	succeed(t, e.Exec(t.Context(), "assertz(p1(new), _), nb_getval(stale, R), \\+ erase(R), p1(new)"))
+}
+
+func TestCollectionResumesAfterWorkers(t *testing.T) {
+	e := loadedEngine(t, engine.Options{Memory: 2 << 20}, "")
+	state := term.List(term.New("a", term.New("b", term.New("c", term.New("d", term.Atom("only packed"))))))
+	w, err := e.NewWorker()
+	succeed(t, err)
+	packed, err := w.Pack(state)
+	succeed(t, errors.Join(err, w.Close()))
+	succeed(t, e.Exec(t.Context(), "forall(between(1, 60000, N), (atom_concat(name, N, A), nb_setval(last, f(A))))"))
+	w, err = e.NewWorker()
+	succeed(t, err)
+	defer w.Close()
+	if got, err := w.Unpack(packed); err != nil || !term.Equal(got, state) {
+		t.Errorf("got %v and %v", got, err)
+	}
+}
+
+func TestAffordIsAskedOfIncludedFiles(t *testing.T) {
+	e := loadedEngine(t, engine.Options{}, "")
+	files := fstest.MapFS{"part.pl": {Data: []byte(":- ensure_loaded(large).")}, "large.pl": {}}
+	err := e.Consult(t.Context(), syntax.Source{Name: "main.pl", Data: []byte(":- include(part).\n:- halt."), FS: files,
+		Afford: func(path string) error { return map[string]error{"large.pl": errGivenUp}[path] }})
+	if err != errGivenUp {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -28,6 +28,10 @@ func (l *loader) keepText(c syntax.Clause) {
 	}
 }
 
+func (l *loader) dropTexts(gone func(ruleText) bool) {
+	l.replica.texts = slices.DeleteFunc(slices.Clone(l.replica.texts), gone) // the committed ones never change
+}
+
 // callIn returns where the clause that begins at pos calls f, or pos if its text does not show that.
 func (p *programText) callIn(pos syntax.Pos, f term.Functor) syntax.Pos {
 	if i := slices.IndexFunc(p.rules, func(r ruleText) bool { return r.pos == pos }); i >= 0 {

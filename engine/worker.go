@@ -16,7 +16,8 @@ import (
 // and its own tables. [Changes], [Chance], [Order] and [Truncation] are forbidden to it, so what it has been
 // asked before does not change a relation. It shares the engine's memory limit. Terms go in and out
 // packed: as a few bytes, which are equal exactly when the terms are, and which
-// any worker of the same engine can read. A Worker is not safe for concurrent use.
+// any worker of the same engine can read. So the engine frees no atom or term while it has
+// a worker, and later only those that came after. A Worker is not safe for concurrent use.
 type Worker struct {
 	machine *machine.Machine // nil once closed
 	cleanup runtime.Cleanup

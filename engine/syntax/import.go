@@ -120,7 +120,9 @@ func (r *reader) importOne(p, from Predicate, listed bool) error {
 			Format(p.Functor.Indicator()), Format(earlier.Module), Format(from.Module))
 	}
 	s.update(p.Module, func(*module) {})
-	s.imports[p], s.divided = append(s.imports[p], origin{from, r.ops.unit, listed}), true
+	if o := (origin{from, r.ops.unit, listed}); !slices.Contains(s.imports[p], o) {
+		s.imports[p], s.divided = append(s.imports[p], o), true
+	}
 	return nil
 }
 

@@ -90,14 +90,20 @@ func (o *Ops) importOperators(from term.Atom) error {
 }
 
 func (r *reader) readFile(path string) error {
+	if r.afford != nil {
+		if err := r.afford(path); err != nil {
+			r.report(err)
+			r.done = true
+			return nil
+		}
+	}
 	src, err := OpenFS(r.files, path)
 	if err != nil {
 		return err
 	}
-	if r.ops.opened == nil {
-		r.ops.opened = map[string]bool{}
+	if l := (load{r.ops.unit, path}); !slices.Contains(r.ops.opened, l) {
+		r.ops.opened = append(r.ops.opened, l)
 	}
-	r.ops.opened[path] = true
 	r.read(src)
 	return nil
 }

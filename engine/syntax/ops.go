@@ -33,7 +33,7 @@ type Ops struct {
 	outer      []notation        // of the modules that are loading this one, user's first
 	main       term.Atom         // the last source, if it is a module: its notation is still in force
 	loaded     []string          // the files that are not to be loaded again
-	opened     map[string]bool   // the files that directives named
+	opened     []load            // the files that directives named, by their paths
 	sources    map[string]uint64 // a hash of the text of each file that was given to Read, by its identity
 	identities map[string]string // by path
 	loads      []load
@@ -70,7 +70,12 @@ func (o *Ops) Files() []string {
 	if o == nil {
 		return nil
 	}
-	return slices.Sorted(maps.Keys(o.opened))
+	var paths []string
+	for _, l := range o.opened {
+		paths = append(paths, l.file)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
 // NewOps returns the default operators, with double quotes read as strings.
@@ -188,7 +193,9 @@ func (n *notation) define(priority int, kind, name term.Atom) error {
 	if n.changed == nil {
 		n.changed = map[term.Atom]roles{}
 	}
-	n.changed[name] = r
+	if n.changed[name] = r; r == defaultOps()[name] {
+		delete(n.changed, name)
+	}
 	return nil
 }
 

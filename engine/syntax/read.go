@@ -46,7 +46,7 @@ type Hooks struct {
 // ReadWith is [Read] with hooks.
 func ReadWith(src Source, ops *Ops, hooks Hooks) iter.Seq2[Clause, error] {
 	return func(yield func(Clause, error) bool) {
-		r := reader{ops: ops, files: src.FS, yield: yield, Hooks: hooks}
+		r := reader{ops: ops, files: src.FS, afford: src.Afford, yield: yield, Hooks: hooks}
 		if ops == nil {
 			r.ops = NewOps()
 		}
@@ -67,7 +67,9 @@ func (r *reader) readSource(src Source) {
 	o.unit = o.identity(src.Name)
 	r.unit = &unit{path: src.Name, module: User}
 	if o.isNew(src) {
-		o.loaded = append(o.loaded, src.Name)
+		if src.Name != "" {
+			o.loaded = append(o.loaded, src.Name)
+		}
 		r.read(src)
 	}
 	if r.unit.scoped {
@@ -87,7 +89,7 @@ func (o *Ops) isNew(src Source) bool {
 		return true
 	case o.isRepeated(src):
 		return false
-	case slices.Contains(o.loaded, src.Name) && !o.opened[src.Name]:
+	case slices.Contains(o.loaded, src.Name) && !slices.Contains(o.Files(), src.Name):
 		o.loaded = nil // the program is being read anew
 		return true
 	}
@@ -115,9 +117,10 @@ func (o *Ops) isRepeated(src Source) bool {
 
 // A reader is one run of Read.
 type reader struct {
-	ops   *Ops
-	files fs.FS // nil for the disk
-	yield func(Clause, error) bool
+	ops    *Ops
+	files  fs.FS // nil for the disk
+	afford func(path string) error
+	yield  func(Clause, error) bool
 	Hooks
 	done   bool // nothing more may be yielded
 	errors int

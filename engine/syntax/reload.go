@@ -1,8 +1,11 @@
 package syntax
 
 import (
+	"iter"
 	"maps"
 	"slices"
+
+	"github.com/pleat/pleat/engine/term"
 )
 
 // Clone returns a copy of o. Reading with either leaves the other as it is.
@@ -12,7 +15,7 @@ func (o *Ops) Clone() *Ops {
 	for i := range c.outer {
 		c.outer[i].changed = maps.Clone(c.outer[i].changed)
 	}
-	c.loaded, c.opened, c.sources = slices.Clone(o.loaded), maps.Clone(o.opened), maps.Clone(o.sources)
+	c.loaded, c.opened, c.sources = slices.Clone(o.loaded), slices.Clone(o.opened), maps.Clone(o.sources)
 	c.identities, c.loads, c.space = maps.Clone(o.identities), slices.Clone(o.loads), o.space.clone()
 	return &c
 }
@@ -45,7 +48,8 @@ func (o *Ops) Forget(name string) (units []string) {
 	}
 	o.loads = slices.DeleteFunc(o.loads, func(l load) bool { return !needed[l.by] || l == load{"", source} })
 	o.loaded = slices.DeleteFunc(o.loaded, func(path string) bool { return slices.Contains(units, o.identity(path)) })
-	maps.DeleteFunc(o.identities, func(_, id string) bool { return slices.Contains(units, id) })
+	o.opened = slices.DeleteFunc(o.opened, func(l load) bool { return !needed[l.by] && !needed[o.identity(l.file)] })
+	maps.DeleteFunc(o.identities, func(_, id string) bool { return !needed[id] })
 	for _, unit := range units {
 		delete(o.sources, unit)
 		o.space.forget(unit)
@@ -81,9 +85,24 @@ func (s *namespace) forget(unit string) {
 		})
 	}
 	for p, origins := range s.imports {
-		s.imports[p] = slices.DeleteFunc(origins, func(o origin) bool { return o.unit == unit })
+		if s.imports[p] = slices.DeleteFunc(origins, func(o origin) bool { return o.unit == unit }); len(s.imports[p]) == 0 {
+			delete(s.imports, p)
+		}
 	}
 	delete(s.byFile, unit)
+	s.merged = nil // they have been reported
 	maps.DeleteFunc(s.homes, func(_ Predicate, h home) bool { return h.unit == unit })
 	maps.DeleteFunc(s.metas, func(_ Predicate, m meta) bool { return m.unit == unit })
+	s.forgetEmptyModules()
+}
+
+// forgetEmptyModules removes those of which no text says anything any more.
+func (s *namespace) forgetEmptyModules() {
+	used := map[term.Atom]bool{User: true}
+	for _, predicates := range []iter.Seq[Predicate]{maps.Keys(s.homes), maps.Keys(s.imports), maps.Keys(s.metas)} {
+		for p := range predicates {
+			used[p.Module] = true
+		}
+	}
+	maps.DeleteFunc(s.modules, func(name term.Atom, m module) bool { return !used[name] && !m.declared && len(m.libraries) == 0 })
 }

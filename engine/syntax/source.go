@@ -23,6 +23,8 @@ type Source struct {
 	Data []byte
 	// FS, if not nil, holds the files that it includes or loads. They are then never looked for on the disk.
 	FS fs.FS
+	// Afford, if not nil, is asked before each of those files is opened. Its error ends the reading.
+	Afford func(path string) error
 }
 
 // Open reads the file at path.
@@ -57,7 +59,7 @@ func OpenFS(files fs.FS, path string) (Source, error) {
 	if data.Len() > MaxSize {
 		return Source{}, tooLarge
 	}
-	return Source{path, data.Bytes(), files}, nil
+	return Source{Name: path, Data: data.Bytes(), FS: files}, nil
 }
 
 // Text decodes the source as UTF-8, or as UTF-16 if a byte-order mark says so.

@@ -14,18 +14,19 @@ func (m *Machine) definable(f word) *pred {
 		m.refuseForeign(p, "modify", "static_procedure")
 		return p
 	}
-	if name := m.predicateOf(f).Functor; syntax.Protected(name) {
+	name := m.predicateOf(f).Functor
+	if syntax.Protected(name) {
 		throw(permissionError("modify", "static_procedure", name.Indicator()))
 	}
 	m.reshape(p)
+	plain := m.userPred(m.atoms.functor(name))
 	// Tables may rest on the library's predicate of this name, or on another module's.
-	if p.inlined || p.entry != &p.prepare || m.relayed && m.generators.Len() == 0 {
+	if plain.inlined || p.entry != &p.prepare || m.relayed && m.generators.Len() == 0 {
 		m.allStale = m.evaluated
 	}
-	p.abolished = false
 	p.forgetCode()
-	if p.inlined {
-		p.inlined = false
+	if plain.inlined {
+		plain.inlined = false
 		m.forgetAllCode()
 	}
 	return p

@@ -1,5 +1,7 @@
 package machine
 
+import "maps"
+
 // The variables of b_setval/2 are kept with the constraints, whose levels take assignments back.
 
 // An assignment is a value that a variable was given at a level.
@@ -20,6 +22,9 @@ func init() {
 			}
 			if c.assignmentsOf == nil {
 				c.assignmentsOf = map[word][]int{}
+			}
+			if len(c.assignmentsOf) > 2*c.assignments.Len()+64 {
+				maps.DeleteFunc(c.assignmentsOf, func(key word, _ []int) bool { return c.assignmentOf(key) == nil })
 			}
 			c.assignmentsOf[a[0]] = append(c.assignmentsOf[a[0]], c.assignments.Append(assignment{a[0], a[1], m.level}))
 			return true

@@ -51,8 +51,10 @@ func init() {
 		p := m.userPred(f)
 		m.changeOfPred(p)
 		m.invalidateAllOn(m.watchOf(p).source)
-		p.abolished = p.table == nil
-		p.forgetCode()
+		m.noteSource(catalogSource) // for the table in progress, since p's watch may now be freed
+		if p.table == nil {
+			m.setDefinition(p, definition{})
+		}
 		return true
 	})
 	define("$properties", 2, func(m *Machine, a []word) bool {
@@ -107,9 +109,6 @@ func (m *Machine) dynamicPred(f word) *pred {
 	if !p.dynamic {
 		m.refuseStatic(p)
 		m.makeDynamic(m.definable(f))
-	} else if p.abolished {
-		m.changeOfPred(p)
-		m.definable(f)
 	}
 	return p
 }

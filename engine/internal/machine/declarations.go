@@ -13,7 +13,6 @@ type declarations struct {
 	dynamic     bool
 	declared    bool // it may have no clause
 	scattered   bool // its clauses need not be together
-	abolished   bool // it is dynamic, but unknown until it is declared or given a clause again
 	incremental bool
 	foreign     *Foreign // nil unless it is written in Go
 	declarers   []string // the sources that made these, with "" for a query

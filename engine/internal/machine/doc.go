@@ -33,7 +33,7 @@
 // # Garbage
 //
 // The heap has a sliding collector (collect.go). Atoms, stored terms, code and
-// predicates that were only mentioned never move, and are marked conservatively and
+// predicates that are not defined never move, and are marked conservatively and
 // swept (reclaim.go). That happens only at a safe point: a call or a return,
 // [Program.Acquire], [Machine.Release], and between two clauses of a load. So a
 // built-in may keep words in Go's variables.
@@ -43,7 +43,8 @@
 // and maps, if its type is word. It is not safe in a closure, behind a foreign
 // interface or outside this package. A struct that keeps words in another form must
 // be a [hider]. A map keeps its keys alive, so a cache must be bounded, or be emptied
-// by [Program.reclaim]. A store that has had a fork is never collected.
+// by [Program.reclaim]. A store is not collected while it has a fork, and keeps for good what it
+// held by then.
 //
 // # Transactions
 //

@@ -35,6 +35,10 @@ var garbageGoals = map[string]string{
 	"properties": "\\+ predicate_property(A, defined), \\+ catch(_ is A, _, fail), Y = A",
 	"globals":    "nb_setval(last, v(A, _)), nb_getval(last, v(Y, _))",
 	"tables":     "abolish_all_tables, path(A, g(Y))",
+	"abolished":  "G =.. [A, X], assertz((G :- X = A)), assertz(G, R), call(A, Y), !, abolish(A/1), \\+ erase(R)",
+	"untabled":   "G =.. [A, A], table(A/1), assertz(G), call(A, Y), untable(A/1), abolish(A/1)",
+	"modules":    "assertz(A:(p(X) :- atom_length(A, _), X = A)), A:p(Y), A:append([], [], _), abolish(A:p/1)",
+	"variables":  "nb_setval(A, A), nb_getval(A, Y), nb_delete(A), \\+ \\+ b_setval(A, 1), flag(A, _, 1), flag(A, _, 0)",
 	"sets":       "once(distinct(X, member(X, [f(A), f(A)]))), X = f(Y)",
 }
 

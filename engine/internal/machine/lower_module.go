@@ -57,7 +57,7 @@ func (m *Machine) meansLibrary(p syntax.Predicate) bool {
 		return false
 	}
 	for _, q := range path {
-		m.predFor(q).inlined = true
+		m.userPred(m.atoms.functor(q.Functor)).inlined = true
 	}
 	return true
 }

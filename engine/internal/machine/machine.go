@@ -83,6 +83,7 @@ func init() {
 // Acquire returns a machine that stops when ctx does.
 func (p *Program) Acquire(ctx context.Context) (m *Machine, err error) {
 	if p.store != nil {
+		p.unshareStore()
 		if p.watchMemory(); p.alarmed {
 			p.tidy(nil, 0)
 		}

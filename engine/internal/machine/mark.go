@@ -49,6 +49,8 @@ func (p *Program) newMarker() *marker {
 		rule: layoutOf(reflect.TypeFor[rule]()), instr: layoutOf(reflect.TypeFor[instr]()), pred: layoutOf(reflect.TypeFor[pred]()),
 	}
 	k.atoms, k.terms = newBitmap(k.atomsSize), newBitmap(k.storeSize)
+	copy(k.atoms, p.store.pinnedAtoms)
+	copy(k.terms, p.store.pinnedTerms)
 	add := func(in *instr, n, block int) {
 		k.code = append(k.code, codeRange{addressOf(in), addressOf(in) + word(n)*instrSize, block})
 	}

@@ -16,7 +16,7 @@ type pred struct {
 	committed   *committed // nil unless the open transaction has changed it
 	formerTable *table     // that it had before, to which abolished subgoals may still refer
 
-	inlined bool    // some code has the built-in of this name in line
+	inlined bool    // some code, in any module, has the built-in of this name in line
 	readers []*pred // the tabled predicates whose tables depend on it
 	watch   *watch  // nil until a table reads or changes it
 
@@ -34,7 +34,7 @@ func newPred(f word) *pred {
 	return p
 }
 
-func (p *pred) defined() bool { return !p.abolished && (p.declared || p.clauses.alive() > 0) }
+func (p *pred) defined() bool { return p.declared || p.clauses.alive() > 0 }
 
 func (p *pred) forgetCode() { p.entry, p.resolver, p.relay = &p.prepare, nil, nil }
 
@@ -49,6 +49,7 @@ func (m *Machine) userPred(f word) *pred {
 		}
 		m.budget.Charge(predCost)
 		p = newPred(f)
+		p.clauses.serial = m.freedSerial
 		m.user[f], m.preds = p, append(m.preds, p)
 	}
 	m.recent[f>>32%word(len(m.recent))] = p

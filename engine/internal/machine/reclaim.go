@@ -2,9 +2,6 @@ package machine
 
 import (
 	"maps"
-	"reflect"
-	"slices"
-	"unsafe"
 )
 
 // reclaim frees the atoms, stored terms, code and predicates that nothing refers to.
@@ -12,11 +9,10 @@ import (
 func (p *Program) reclaim(running *Machine, n int) {
 	p.events.Collections++
 	p.freeIdle()
-	p.skeletons, p.operators = map[string]*pred{}, map[word]*operator{}
+	p.sweepDebt = 0
+	p.sweepRetired()
+	p.skeletons, p.operators, p.flatNames = map[string]*pred{}, map[word]*operator{}, nil
 	maps.DeleteFunc(p.library, func(_ word, known *pred) bool { return known == nil })
-	if len(p.open) == 0 && len(p.retired) == 0 {
-		p.stripUndefined()
-	}
 
 	k := p.newMarker()
 	for i := range knownAtoms {
@@ -30,11 +26,7 @@ func (p *Program) reclaim(running *Machine, n int) {
 			k.markMachine(m, m.x[:])
 		}
 	}
-	for _, pr := range p.preds {
-		if !pr.onlyMentioned() {
-			k.follow(object{unsafe.Pointer(pr), k.pred})
-		}
-	}
+	p.markPreds(k)
 	for _, t := range p.tables {
 		k.markNarrow(t.subgoals.Slice())
 	}
@@ -54,19 +46,6 @@ func (p *Program) reclaim(running *Machine, n int) {
 	p.atoms.sweep(k)
 }
 
-// stripUndefined frees what is left of the predicates that a reload or a rollback has
-// removed, so that they count as only mentioned. No query or table may be reading them.
-func (p *Program) stripUndefined() {
-	isGone := func(pr *pred) bool { return !pr.defined() && !pr.abolished && pr.committed == nil }
-	for _, pr := range p.preds {
-		if pr.readers = slices.DeleteFunc(pr.readers, isGone); isGone(pr) {
-			p.freeClauses(&pr.clauses)
-			pr.clauses, pr.readers, pr.watch, pr.formerTable = clauseSet{arity: pr.clauses.arity}, nil, nil, nil
-		}
-	}
-	p.tables = slices.DeleteFunc(p.tables, func(t *table) bool { return t != t.pred.table && t != t.pred.formerTable })
-}
-
 // keepSets marks and returns the members of the sets that distinct/2 still refers to.
 func (k *marker) keepSets(members map[global]struct{}) map[global]struct{} {
 	kept := map[global]struct{}{}
@@ -78,27 +57,6 @@ func (k *marker) keepSets(members map[global]struct{}) map[global]struct{} {
 	}
 	k.readTerms()
 	return kept
-}
-
-// onlyMentioned reports whether p could be made again by newPred.
-func (p *pred) onlyMentioned() bool {
-	if p.entry != &p.prepare || p.defined() {
-		return false
-	}
-	rest := *p
-	rest.entry, rest.functor, rest.prepare, rest.clauses.arity = nil, 0, instr{}, 0
-	return reflect.ValueOf(&rest).Elem().IsZero()
-}
-
-func (p *Program) sweepPreds(k *marker, all []*pred) {
-	p.user = map[word]*pred{} // since a map never shrinks
-	for _, pr := range all {
-		if k.seen[object{unsafe.Pointer(pr), k.pred}] {
-			p.user[pr.functor], p.preds = pr, append(p.preds, pr)
-		} else {
-			p.budget.Refund(predCost)
-		}
-	}
 }
 
 func (p *Program) sweepCode(k *marker) {

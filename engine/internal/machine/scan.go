@@ -29,10 +29,12 @@ type scanState struct {
 	view
 }
 
-// scans reports whether a choice point belongs to a scan or a lookup of p.
-func (c *choice) scans(p *pred) bool {
-	alt := at[instr](c.alt)
-	return alt.pred == p || alt == &routines.nextClause && at[index](c.a).pred == p
+// scanned returns the predicate to whose scan or lookup a choice point belongs, or nil.
+func (c *choice) scanned() *pred {
+	if c.alt == addressOf(&routines.nextClause) {
+		return at[index](c.a).pred
+	}
+	return at[instr](c.alt).pred
 }
 
 func (m *Machine) scan(p *pred, why purpose) *instr {

@@ -21,7 +21,9 @@ type store struct {
 
 	mu     sync.Mutex
 	forks  int
-	shared bool // there has been a fork, so nothing is collected any more
+	shared bool // there may be a fork, so nothing is collected
+	// These are all that the store held when it was last shared. Packed terms may refer to any of it.
+	pinnedTerms, pinnedAtoms bitmap
 }
 
 // recentCells are addresses in the store, by the hash of their cells.
@@ -107,6 +109,31 @@ func (s *store) share() *store {
 		s.shared, s.atoms.shared = true, true
 	}
 	return s
+}
+
+// unshareStore lets the program that made the store collect it again, if its forks are gone.
+func (p *Program) unshareStore() {
+	s := p.store
+	if !s.shared || p.recentCells != nil {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.forks > 0 {
+		return
+	}
+	s.shared, s.atoms.shared = false, false
+	s.pinnedTerms, s.pinnedAtoms = entriesOf(&s.index, &s.cells), entriesOf(&s.atoms.index, &s.atoms.entries)
+	p.survived = p.holdings()
+}
+
+// entriesOf returns the cells of an arena that an index leads to.
+func entriesOf(index *memory.Hash, arena *memory.Arena) bitmap {
+	entries := newBitmap(word(arena.Top() - arena.Base()))
+	for entry := range index.Entries {
+		entries.set(word(entry) * cellSize)
+	}
+	return entries
 }
 
 // release frees the store once the program and all its forks have released it.

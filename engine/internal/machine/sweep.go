@@ -33,7 +33,7 @@ func (m *Machine) sweep(p *pred) {
 	s, scanned := &p.clauses, uint32(0)
 	for c := range m.eachOpenChoice {
 		scanned++
-		if c.scans(p) {
+		if c.scanned() == p {
 			s.sweepAt = s.erased + scanned
 			return
 		}

@@ -46,6 +46,9 @@ type transactions struct {
 	// evaluation of a table keeps for itself do not count as changes.
 	globalsChanged bool
 	harmless       map[term.Functor]bool // see [Program.MayChange]
+	// The serial numbers of a new predicate come after this one, so that a
+	// reference to a clause of one that has been freed never means another.
+	freedSerial uint32
 }
 
 // Begin opens a transaction, which ends with [Machine.Commit] or [Machine.Rollback].

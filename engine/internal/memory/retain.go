@@ -25,3 +25,12 @@ func (h *Hash) Retain(p *Pool, keep func(entry int) bool) {
 		Try(func() { h.resize(p, uint32(size)) })
 	}
 }
+
+// Entries iterates over the entries, in no particular order.
+func (h *Hash) Entries(yield func(entry int) bool) {
+	for _, s := range Slice[Slot](h.base, int(h.size)) {
+		if !s.Empty() && !yield(s.Entry()) {
+			return
+		}
+	}
+}

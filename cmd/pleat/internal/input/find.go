@@ -45,15 +45,23 @@ func Open(name string) (syntax.Source, error) {
 	return syntax.Source{}, fmt.Errorf("%s: no such file or bundled protocol%s", name, statement.Suggest(name, append(entries(filepath.Dir(name)), protocols.Names()...)))
 }
 
-// OpenFile is [syntax.Open], but does not begin on a file that the limit on memory has no room for.
+// OpenFile is [syntax.Open], but does not begin on a file that the limit on memory has no room for,
+// nor on one that it includes or loads.
 func OpenFile(path string) (syntax.Source, error) {
+	if err := affordFile(path); err != nil {
+		return syntax.Source{}, err
+	}
+	src, err := syntax.Open(path)
+	src.Afford = affordFile
+	return src, err
+}
+
+func affordFile(path string) error {
 	const copies = 2 // its bytes and its text
 	if info, err := os.Stat(path); err == nil && info.Size() <= syntax.MaxSize {
-		if err := budget.Afford(copies * info.Size()); err != nil {
-			return syntax.Source{}, err
-		}
+		return budget.Afford(copies * info.Size())
 	}
-	return syntax.Open(path)
+	return nil
 }
 
 // OpenTrace reads the trace with that path.

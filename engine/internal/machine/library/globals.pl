@@ -20,7 +20,7 @@ flag(Key, Old, New) :- get_flag(Key, Old), ( atom(New) -> Value = New ; Value is
 
 get_flag(Key, Value) :- functor(Key, Name, Arity), ( '$get'(Arity, Name, Found) -> Value = Found ; Value = 0 ).
 
-set_flag(Key, Value) :- functor(Key, Name, Arity), '$set'(Arity, Name, Value).
+set_flag(Key, Value) :- functor(Key, Name, Arity), ( Value == 0 -> '$unset'(Arity, Name) ; '$set'(Arity, Name, Value) ).
 
 gensym(Base, Atom) :-
     must_be(atomic, Base),
