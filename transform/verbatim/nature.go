@@ -44,11 +44,23 @@ func builtIns() map[string]Nature {
 	return natures
 }
 
-// closures has a digit for each argument that a built-in calls: how many arguments it adds.
-var closures = map[string]string{
-	",/2": "00", ";/2": "00", "|/2": "00", "->/2": "00", "*->/2": "00", `\+/1`: "0", "not/1": "0", "tnot/1": "0", "once/1": "0", "ignore/1": "0",
-	"forall/2": "00", "findall/3": "?0", "findall/4": "?0", "aggregate_all/3": "?0", "bagof/3": "?0", "setof/3": "?0", "^/2": "?0",
-	"include/3": "1", "exclude/3": "1", "partition/4": "1", "phrase/2": "2", "phrase/3": "2", "catch/3": "0?0",
+// closures returns a digit for each argument that a built-in calls: how many arguments it adds.
+func closures(p term.Functor) string {
+	switch indicator(p) {
+	case `\+/1`, "not/1", "tnot/1", "once/1", "ignore/1":
+		return "0"
+	case ",/2", ";/2", "|/2", "->/2", "*->/2", "forall/2":
+		return "00"
+	case "findall/3", "findall/4", "aggregate_all/3", "bagof/3", "setof/3", "^/2":
+		return "?0"
+	case "include/3", "exclude/3", "partition/4":
+		return "1"
+	case "phrase/2", "phrase/3":
+		return "2"
+	case "catch/3":
+		return "0?0"
+	}
+	return ""
 }
 
 // A Survey is what a goal may lead to.
@@ -146,7 +158,7 @@ func subgoals(goal term.Term) (goals []term.Term) {
 	if p.Name == "call" && p.Arity > 0 {
 		return []term.Term{extended(args[0], args[1:])}
 	}
-	for i, added := range closures[indicator(p)] {
+	for i, added := range closures(p) {
 		if added != '?' {
 			goals = append(goals, extended(args[i], fresh(term.Span(goal), int(added-'0'))))
 		}

@@ -27,7 +27,7 @@ func Unwrapped(atom term.Term) term.Term {
 
 // Write turns the kernel's clauses for p into Prolog. A predicate is copied from the file if its
 // clauses have not changed, or if a goal that stays leads to it: that goal may depend on the
-// order of its answers. If such a goal is open, so is all the rest of the file.
+// order of its answers. If such a goal is open, so is all the rest of the file, and p too if it is [File.Unsettled].
 func (f *File) Write(p term.Functor, clauses []transform.Clause) (Program, error) {
 	current := map[term.Functor][]transform.Clause{}
 	for _, c := range clauses {
@@ -37,7 +37,9 @@ func (f *File) Write(p term.Functor, clauses []transform.Clause) (Program, error
 	if err != nil {
 		return Program{}, err
 	}
-	if left.Reached[p] {
+	if f.Unsettled(p) != nil {
+		left = Survey{Nature: Effect, Reached: map[term.Functor]bool{p: true}, Open: true}
+	} else if left.Reached[p] {
 		left = f.Survey(term.New(p.Name, fresh(0, p.Arity)...))
 	}
 	copied := map[term.Functor]bool{}
@@ -185,6 +187,7 @@ func (program *Program) copy(c syntax.Clause, copied map[term.Functor]bool, left
 	if directives(c.Term) == nil && copied[functor(ruleOf(c.Term).head)] {
 		program.Copied = append(program.Copied, c)
 	}
+	var kept []term.Term // in one directive, since they may share variables
 	for _, goal := range directives(c.Term) {
 		c.Term = term.New(":-", goal)
 		needed := left.Open
@@ -201,7 +204,11 @@ func (program *Program) copy(c syntax.Clause, copied map[term.Functor]bool, left
 			needed = false
 		}
 		if needed {
-			program.Copied = append(program.Copied, c)
+			kept = append(kept, goal)
 		}
+	}
+	if n := len(kept) - 1; n >= 0 {
+		c.Term = term.New(":-", term.Chain(",", kept[:n], kept[n]))
+		program.Copied = append(program.Copied, c)
 	}
 }

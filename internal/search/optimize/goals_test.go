@@ -64,6 +64,31 @@ func TestWhyNothingChanges(t *testing.T) {
 	}
 }
 
+func TestChangesThatTheTextDoesNotShow(t *testing.T) {
+	const add = "add(F) :- assertz(F). "
+	for text, unsettled := range map[string]bool{
+		add + ":- add(q(c)). p(X) :- q(X). q(a).":                                                                    true,
+		add + "p(X) :- add(last(a, b)), last(a, X).":                                                                 true,
+		add + ":- initialization(add(last(a, b))). p(X) :- last(a, X).":                                              true,
+		":- maplist(assertz, [q(c)]). p(X) :- q(X). q(a).":                                                           true,
+		"how(assertz). :- how(N), G =.. [N, q(c)], G. p(X) :- q(X). q(a).":                                           true,
+		"open_up(P) :- dynamic(P). :- open_up(q/1). q(a). q(b). p(X) :- F = q(a), retract(F), q(X).":                 true,
+		add + "p(X) :- last([a, b], X).":                                                                             false,
+		add + ":- initialization(add(r(c))). p(X) :- q(X). q(a).":                                                    false,
+		add + "q(a). p(X) :- q(X). :- add(r(c)).":                                                                    false,
+		"p(X) :- run(assert(_), X), X \\== b. run(assert(_), dynamic).":                                              false,
+		":- dynamic d/1. :- assertz(d((a :- r(a)))), assertz((d(X) :- r(X))). r(b). e(X, X). p(X) :- e(X, Y), d(Y).": false,
+	} {
+		result := optimized(t, text, "p", 1)
+		if strings.Contains(result.Unchanged, "the text does not show") != unsettled || !unsettled && result.Unchanged != "" {
+			t.Errorf("%s: unchanged is %q", text, result.Unchanged)
+		}
+		if want, got := answers(t, load(t, text), "p(X)"), answers(t, load(t, result.Text), "p(X)"); want == nil || !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v from\n%s", text, got, want, result.Text)
+		}
+	}
+}
+
 func TestATraceCannotSayWhatAGoalMeans(t *testing.T) {
 	const text, header = `p(X) :- X \== a. q(X) :- \+ X = f(_).`, "pleat trace 3 verbatim p/1\n"
 	for steps, want := range map[string]string{

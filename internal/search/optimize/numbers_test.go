@@ -130,6 +130,7 @@ func agree(t *testing.T, source, result string, queries ...string) (compared uin
 	defer before.Close()
 	defer after.Close()
 	for _, goal := range queries {
+		goal = "G = " + goal + ", G, acyclic_term(G)"
 		if out, err := runsOut(t, before, goal, sourceFuel); out || err != nil {
 			continue
 		}

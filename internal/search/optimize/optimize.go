@@ -87,7 +87,11 @@ func Predicate(ctx context.Context, in Input, p term.Functor) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	for left := efforts; ; left = left[1:] {
+	left := efforts
+	if in.Verbatim != nil && in.Verbatim.Unsettled(p) != nil {
+		left = efforts[len(efforts)-1:]
+	}
+	for ; ; left = left[1:] {
 		last := len(left) == 1
 		plan, err := makePlan(ctx, source, left[0])
 		if err != nil {
@@ -133,7 +137,9 @@ func (p *plan) result(ctx context.Context, in Input, names namer) (_ *Result, bl
 			total += size(c.Clause())
 		}
 	}
-	if p.idle() && !out.dropped {
+	if p.file != nil && p.file.Unsettled(p.root) != nil {
+		result.Unchanged = p.file.Unsettled(p.root).Error() + ", so the file stays as it is"
+	} else if p.idle() && !out.dropped {
 		result.Unchanged = p.whyIdle()
 	} else if p.file != nil {
 		if written, err := p.file.Write(p.root, result.Theorem.Clauses()); err == nil && written.Rewritten == nil {

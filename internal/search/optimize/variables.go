@@ -19,7 +19,7 @@ const (
 	list
 )
 
-var variableNames = map[kind][]string{
+var variableNames = [...][]string{
 	anything: {"X", "Y", "Z", "U", "V", "W"},
 	numeral:  {"N", "M", "K", "J", "I"},
 	list:     {"Xs", "Ys", "Zs", "Us", "Vs", "Ws"},
