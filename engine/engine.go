@@ -33,6 +33,9 @@ type Options struct {
 	// Rewrite, if not nil, is given each clause and directive that [Engine.Consult] reads,
 	// in order, and returns those to take in its place.
 	Rewrite func(syntax.Clause) []syntax.Clause
+	// Defining, if not nil, is asked before a predicate gets its first clause or declaration. Its error
+	// ends the load or the query, and Prolog cannot catch it. It must not use the engine.
+	Defining func(syntax.Predicate) error
 	// Memory limits the engine's clauses, tables and stacks, in bytes. The
 	// default is three quarters of the machine's memory, or of its cgroup's.
 	Memory int64
@@ -76,7 +79,7 @@ func New(options Options) *Engine {
 
 // setUp prepares the program of a new replica.
 func (o Options) setUp(p *machine.Program) {
-	p.MaxZones, p.Record = o.Zones, o.Why
+	p.MaxZones, p.Record, p.Defining = o.Zones, o.Why, o.Defining
 	if o.Output != nil {
 		p.Output = o.Output
 	}

@@ -74,7 +74,7 @@ func (q *query) run(ctx context.Context, operands []string) (exit.Status, error)
 	if q.profile && (q.why || q.residual) {
 		return exit.BadInput, errors.New("pleat query: with --why or --residual, --profile would measure the interpreter that explains")
 	}
-	if err := q.checkTables(files); err != nil {
+	if err := q.checkTableFlags(files); err != nil {
 		return exit.BadInput, err
 	}
 	ctx, release := budget.Watch(ctx, q.limits())
@@ -89,6 +89,7 @@ func (q *query) run(ctx context.Context, operands []string) (exit.Status, error)
 	if progress.Visible() {
 		options.Progress = progress.Tables
 	}
+	options.Defining = func(p syntax.Predicate) error { return q.tables.RefuseHiding(p) }
 	options.Warn = func(at syntax.Pos, message string) { progress.Clear(); screen.Warn(at, message) }
 	options.ErrorOutput = progress.Above(screen.WriterFunc(func(text []byte) (int, error) {
 		buffer.Flush() // to keep the two streams in order; the last Flush reports a failure
@@ -108,7 +109,10 @@ func (q *query) run(ctx context.Context, operands []string) (exit.Status, error)
 	done := guard.Time(time.Duration(q.timeout))
 	s, err := exit.BadInput, q.loadFacts(ctx, e, options.Warn) // first, so that directives see them
 	if err == nil {
-		s, err = q.answer(ctx, e, answers, files, goal)
+		err = q.loadPrograms(ctx, e, files, options.Warn)
+	}
+	if err == nil {
+		s, err = q.answer(ctx, e, answers, goal)
 	}
 	done()
 	if halt, ok := errors.AsType[*engine.HaltError](err); ok {
@@ -117,20 +121,22 @@ func (q *query) run(ctx context.Context, operands []string) (exit.Status, error)
 	return s, cmp.Or(err, buffer.Flush())
 }
 
-func (q *query) answer(ctx context.Context, e *engine.Engine, out io.Writer, files []string, goal string) (exit.Status, error) {
+func (q *query) loadPrograms(ctx context.Context, e *engine.Engine, files []string, warn func(syntax.Pos, string)) error {
 	for _, name := range files {
-		if err := input.Consult(ctx, e, name); err != nil {
-			return exit.BadInput, err
+		err := input.Consult(ctx, e, name)
+		if _, halted := errors.AsType[*engine.HaltError](err); halted { // a script is owed the warnings too
+			return cmp.Or(q.tables.WarnOfNearMisses(ctx, e, warn), err)
+		} else if err != nil {
+			return err
 		}
 	}
-	if err := q.defines.Unused(cmp.Or(strings.Join(files, " or "), "the empty program")); err != nil {
-		return exit.BadInput, err
+	if err := q.defines.Unused(cmp.Or(strings.Join(files, " or "), "the empty program")); err != nil || len(files) == 0 {
+		return err
 	}
-	if q.tables != nil && len(files) > 0 {
-		if err := input.CheckTables(ctx, e, q.tables, screen.Warn); err != nil {
-			return exit.BadInput, err
-		}
-	}
+	return q.tables.WarnOfNearMisses(ctx, e, warn)
+}
+
+func (q *query) answer(ctx context.Context, e *engine.Engine, out io.Writer, goal string) (exit.Status, error) {
 	e.Untrack()
 	rows, err := e.Ask(ctx, goal)
 	if err != nil {

@@ -119,7 +119,7 @@ func (c *console) ask(ctx context.Context, goal string) error {
 	}
 	var answers uint64
 	counter := screen.WriterFunc(func(line []byte) (int, error) { answers++; return os.Stdout.Write(line) })
-	s, err := c.query.answer(ctx, c.engine, counter, nil, goal)
+	s, err := c.query.answer(ctx, c.engine, counter, goal)
 	if _, halted := errors.AsType[*engine.HaltError](err); halted {
 		return shell.ErrQuit
 	}

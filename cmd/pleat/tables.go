@@ -19,8 +19,8 @@ type tableFlags struct {
 	facts            names
 	header, noHeader bool
 	numbers          sheet.Numbers
-	separator        rune // of the answers, or 0 if they are no table
-	tables           []input.Table
+	separator        rune         // of the answers, or 0 if they are no table
+	tables           input.Tables // nil until all have been loaded
 }
 
 func (t *tableFlags) declareTables(flags *pflag.FlagSet) {
@@ -42,7 +42,7 @@ func (t *tableFlags) declareTables(flags *pflag.FlagSet) {
 	})
 }
 
-func (t *tableFlags) checkTables(files []string) error {
+func (t *tableFlags) checkTableFlags(files []string) error {
 	if t.header && t.noHeader {
 		return errors.New("pleat query: give --header or --no-header, not both")
 	}
@@ -61,13 +61,15 @@ func (t *tableFlags) loadFacts(ctx context.Context, e *engine.Engine, warn func(
 	} else if t.noHeader {
 		options.Header = sheet.HeaderNever
 	}
+	var all input.Tables
 	for _, operand := range t.facts {
 		budget.CollectSeldom() // each row is garbage at once
 		tables, err := input.LoadFacts(ctx, e, operand, options)
 		if err != nil {
 			return err
 		}
-		t.tables = append(t.tables, tables...)
+		all = append(all, tables...)
 	}
+	t.tables = all
 	return nil
 }

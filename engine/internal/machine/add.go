@@ -18,6 +18,9 @@ func (m *Machine) definable(f word) *pred {
 	if syntax.Protected(name) {
 		throw(permissionError("modify", "static_procedure", name.Indicator()))
 	}
+	if m.Defining != nil {
+		stopOn(m.Defining(m.predicateOf(f)))
+	}
 	m.reshape(p)
 	plain := m.userPred(m.atoms.functor(name))
 	// Tables may rest on the library's predicate of this name, or on another module's.

@@ -40,6 +40,8 @@ type committed struct {
 type transactions struct {
 	// Host, if not nil, is consulted before changes and at other times.
 	Host Host
+	// Defining, if not nil, may refuse a predicate's first clause or declaration.
+	Defining func(syntax.Predicate) error
 
 	tx *transaction // nil unless one is open
 	// A table that reads one global rests on them all. The notes that the

@@ -25,7 +25,7 @@ func IsTable(path string) bool {
 
 // LoadFacts adds the rows of a file, or of each table in a folder, to the predicate that
 // the file is named for. The operand may also be NAME=PATH, MODULE:NAME=PATH or MODULE:=PATH.
-func LoadFacts(ctx context.Context, e *engine.Engine, operand string, options sheet.Options) ([]Table, error) {
+func LoadFacts(ctx context.Context, e *engine.Engine, operand string, options sheet.Options) (Tables, error) {
 	name, path, named := strings.Cut(operand, "=")
 	if _, err := os.Stat(operand); !named || err == nil {
 		name, path = "", operand
@@ -43,7 +43,7 @@ func LoadFacts(ctx context.Context, e *engine.Engine, operand string, options sh
 	if !qualified {
 		module, name = "", module
 	}
-	tables := make([]Table, len(paths))
+	tables := make(Tables, len(paths))
 	for i, path := range paths {
 		tables[i] = Table{path: path, module: term.Atom(module)}
 		tables[i].Name = term.Atom(cmp.Or(name, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))))
@@ -93,29 +93,37 @@ func (t *Table) load(ctx context.Context, e *engine.Engine, options sheet.Option
 	return err
 }
 
-// CheckTables looks for a predicate of the program that seems meant for a table's rows and does not have
-// them, since its calls would fail without a word.
-func CheckTables(ctx context.Context, e *engine.Engine, tables []Table, warn func(syntax.Pos, string)) error {
+// Tables are those that a query has loaded. A call that misses their rows would fail without a word.
+type Tables []Table
+
+// RefuseHiding returns an error if defining p would hide a table's rows from p's module.
+func (tables Tables) RefuseHiding(p syntax.Predicate) error {
+	for _, t := range tables {
+		if t.Functor == p.Functor && t.module == "" && !tables.give(p.Module, p.Functor) {
+			return fmt.Errorf("%s: module %s has its own %s, so it would not see these rows: give --facts %[2]s:%[4]s=%[1]s, or %[2]s:=FOLDER; with user: they stay apart",
+				t.path, string(p.Module), syntax.Format(p.Functor.Indicator()), string(p.Name))
+		}
+	}
+	return nil
+}
+
+// WarnOfNearMisses looks for a predicate of the program that has no clause, and seems meant for a table's rows.
+func (tables Tables) WarnOfNearMisses(ctx context.Context, e *engine.Engine, warn func(syntax.Pos, string)) error {
+	if tables == nil {
+		return nil
+	}
 	type predicate struct {
 		Module, Name term.Atom
 		Arity        int
-		Empty        bool
 	}
-	const goal = `current_predicate(Module:Name/Arity), functor(_Head, Name, Arity), ( \+ clause(Module:_Head, _) -> Empty = true ; Empty = false )`
+	const goal = `current_predicate(Module:Name/Arity), functor(_Head, Name, Arity), \+ clause(Module:_Head, _)`
 	for p, err := range engine.All[predicate](e.Ask(ctx, goal)) {
 		if err != nil {
 			return err
 		}
 		f := term.Functor{Name: p.Name, Arity: p.Arity}
-		if slices.ContainsFunc(tables, func(t Table) bool { return t.gives(p.Module, f) }) {
-			continue
-		}
 		for _, t := range tables {
-			if t.Functor == f && t.module == "" {
-				return fmt.Errorf("%s: module %s has its own %s, so it would not see these rows: give --facts %[2]s:%[4]s=%[1]s, or %[2]s:=FOLDER; with user: they stay apart",
-					t.path, string(p.Module), syntax.Format(f.Indicator()), string(f.Name))
-			}
-			if p.Empty && t.Arity > 0 && t.module != syntax.User && strings.EqualFold(string(t.Name), string(f.Name)) {
+			if t.Arity > 0 && t.module != syntax.User && strings.EqualFold(string(t.Name), string(f.Name)) && !tables.give(p.Module, f) {
 				warn(syntax.Pos{File: t.path, Line: 1, Column: 1}, fmt.Sprintf("these rows are facts of %s, and the program's %s has none",
 					indicatorIn(t.module, t.Functor), indicatorIn(p.Module, f)))
 			}
@@ -124,9 +132,11 @@ func CheckTables(ctx context.Context, e *engine.Engine, tables []Table, warn fun
 	return nil
 }
 
-// gives reports whether the table is for a module's predicate. An empty one is for any of its name.
-func (t *Table) gives(module term.Atom, f term.Functor) bool {
-	return t.Name == f.Name && (t.Arity == 0 || t.Arity == f.Arity && cmp.Or(t.module, syntax.User) == module)
+// give reports whether some table is for a module's predicate. An empty one is for any of its name.
+func (tables Tables) give(module term.Atom, f term.Functor) bool {
+	return slices.ContainsFunc(tables, func(t Table) bool {
+		return t.Name == f.Name && (t.Arity == 0 || t.Arity == f.Arity && cmp.Or(t.module, syntax.User) == module)
+	})
 }
 
 func indicatorIn(module term.Atom, f term.Functor) string {
