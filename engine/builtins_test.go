@@ -112,10 +112,10 @@ func TestFailedWriteCannotBeCaught(t *testing.T) {
 func TestRefusalsGiveTheirReason(t *testing.T) {
 	e := builtinsEngine(t, engine.Options{})
 	for goal, want := range map[string]string{
-		"get_call(p, _, _)":  "a table has no handle",
-		"shell(true)":        "no permission to call shell/1: a program cannot run commands",
-		"open(f, write, _)":  "no permission to call open/3: a program cannot touch files",
-		"setarg(1, f(a), b)": "setarg/3 is not supported: terms cannot be changed in place",
+		"get_returns(p, _, _)": "an answer has no handle",
+		"shell(true)":          "no permission to call shell/1: a program cannot run commands",
+		"open(f, write, _)":    "no permission to call open/3: a program cannot touch files",
+		"setarg(1, f(a), b)":   "setarg/3 is not supported: terms cannot be changed in place",
 	} {
 		if err := firstAnswer(t, e, goal); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", goal, err, want)

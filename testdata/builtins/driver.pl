@@ -49,3 +49,18 @@ move(b, a).
 move(b, e).
 move(e, e).
 move(c, d).
+
+% A variable that may only be one of some values.
+one_of(X, Values) :- put_attr(Y, user, Values), X = Y.
+
+attr_unify_hook(Values, Other) :-
+    (   get_attr(Other, user, More)
+    ->  intersection(Values, More, Both), ( Both = [One] -> Other = One ; Both \== [], put_attr(Other, user, Both) )
+    ;   var(Other) -> put_attr(Other, user, Values)
+    ;   memberchk(Other, Values)
+    ).
+
+attribute_goals(X, [one_of(X, Values)|Rest], Rest) :- get_attr(X, user, Values).
+
+:- table tidied/0.
+tidied :- setup_call_cleanup(true, member(_, [1,2]), write(c)).

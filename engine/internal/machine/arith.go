@@ -44,6 +44,9 @@ func (m *Machine) evaluate(w word, p path) word {
 		return small(int64(m.charArg(w)))
 	}
 	fn, args := m.evaluable(w), [2]word{tagInt, tagInt}
+	if fn == &modularPower {
+		return m.powerModulo(w, m.step(p)+nested)
+	}
 	for i := range fn.name.Arity {
 		args[i] = m.evaluate(w.arg(i), m.step(p)+nested)
 	}
@@ -61,7 +64,9 @@ func (m *Machine) evaluable(w word) *function {
 	fn := m.evaluables[f]
 	if fn == nil {
 		name := m.atoms.indicator(f)
-		if fn = functions[name]; fn == nil {
+		if name == modularPower.name {
+			fn = &modularPower
+		} else if fn = functions[name]; fn == nil {
 			throw(typeError("evaluable", name.Indicator()))
 		}
 		m.evaluables[f] = fn

@@ -108,6 +108,38 @@ func bigPower(z, a, b *big.Int) *big.Int {
 	return z.Exp(a, new(big.Int).Abs(b), nil)
 }
 
+// modularPower is the only function of three arguments. No instruction applies it, so it is not among [functions].
+var modularPower = function{name: term.Functor{Name: "powm", Arity: 3}}
+
+// powerModulo squares and multiplies, since big.Int.Exp cannot be interrupted.
+func (m *Machine) powerModulo(w word, p path) word {
+	operand := func(i, least int) *big.Int {
+		n := m.evaluate(w.arg(i), p)
+		if !n.is(classInteger) {
+			m.throwType("integer", n)
+		}
+		return atLeast(least, n.big())
+	}
+	base, exponent, modulus := operand(0, 0), operand(1, 0), operand(2, 1)
+	z := big.NewInt(1)
+	for i := exponent.BitLen(); i >= 0; i-- {
+		if z.Mul(z, z); exponent.Bit(i) != 0 {
+			z.Mul(z, base)
+		}
+		z.Mod(z, modulus)
+		m.poll()
+	}
+	return m.newBig(z)
+}
+
+// atLeast returns n, unless it is below least, which is 0 or 1.
+func atLeast(least int, n *big.Int) *big.Int {
+	if n.Sign() < least {
+		throw(domainError([...]term.Atom{"not_less_than_zero", "not_less_than_one"}[least], term.Integer(n)))
+	}
+	return n
+}
+
 func total(f func(a, b int64) int64, large func(z, a, b *big.Int) *big.Int) integerOp {
 	return integerOp{func(a, b int64) (int64, bool) { return f(a, b), true }, large}
 }
@@ -152,10 +184,7 @@ func init() {
 	unary("succ", total(func(a, _ int64) int64 { return a + 1 }, func(z, a, _ *big.Int) *big.Int { return z.Add(a, big.NewInt(1)) }))
 	ofBits := func(name term.Atom, least int, count func(*big.Int) int) {
 		unary(name, integerOp{big: func(z, a, _ *big.Int) *big.Int {
-			if a.Sign() < least {
-				throw(domainError([...]term.Atom{"not_less_than_zero", "not_less_than_one"}[least], term.Integer(a)))
-			}
-			return z.SetInt64(int64(count(a)))
+			return z.SetInt64(int64(count(atLeast(least, a))))
 		}})
 	}
 	ofBits("msb", 1, func(a *big.Int) int { return a.BitLen() - 1 })

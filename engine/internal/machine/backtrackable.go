@@ -10,25 +10,14 @@ type assignment struct {
 	level      word
 }
 
+const assignName = "$assign"
+
 func init() {
 	// '$assign'(Key, Value), with an atom as the key.
-	define("$assign", 2, func(m *Machine, a []word) bool {
+	define(assignName, 2, func(m *Machine, a []word) bool {
 		m.changeOf("the global variable", a[0])
 		m.startAssigning()
-		return m.change(func(c *constraints) bool {
-			if last := c.assignmentOf(a[0]); last != nil && last.level == m.level {
-				last.value = a[1]
-				return true
-			}
-			if c.assignmentsOf == nil {
-				c.assignmentsOf = map[word][]int{}
-			}
-			if len(c.assignmentsOf) > 2*c.assignments.Len()+64 {
-				maps.DeleteFunc(c.assignmentsOf, func(key word, _ []int) bool { return c.assignmentOf(key) == nil })
-			}
-			c.assignmentsOf[a[0]] = append(c.assignmentsOf[a[0]], c.assignments.Append(assignment{a[0], a[1], m.level}))
-			return true
-		})
+		return m.assign(a[0], a[1])
 	})
 	define("$assigned", 2, func(m *Machine, a []word) bool {
 		if m.assigns {
@@ -40,6 +29,35 @@ func init() {
 		last := m.current().assignmentOf(a[0])
 		return last != nil && m.unify(a[1], last.value)
 	})
+}
+
+func (m *Machine) assign(key, value word) bool {
+	return m.change(func(c *constraints) bool {
+		if last := c.assignmentOf(key); last != nil && last.level == m.level {
+			last.value = value
+			return true
+		}
+		if c.assignmentsOf == nil {
+			c.assignmentsOf = map[word][]int{}
+		}
+		if len(c.assignmentsOf) > 2*c.assignments.Len()+64 {
+			maps.DeleteFunc(c.assignmentsOf, func(key word, _ []int) bool { return c.assignmentOf(key) == nil })
+		}
+		c.assignmentsOf[key] = append(c.assignmentsOf[key], c.assignments.Append(assignment{key, value, m.level}))
+		return true
+	})
+}
+
+// assignmentGoals returns goals that give the variables their present values again, when a consumer
+// resumes. Those that were assigned before the oldest generator began will still have theirs.
+func (m *Machine) assignmentGoals() (goals []word) {
+	c, kept := m.current(), at[choice](m.generators.At(0).choice).level
+	for i := c.assignments.Len() - 1; i >= 0 && c.assignments.At(i).level > kept; i-- {
+		if a := c.assignments.At(i); a == c.assignmentOf(a.key) {
+			goals = append(goals, m.newTerm(m.atoms.word(assignName), a.key, a.value))
+		}
+	}
+	return goals
 }
 
 // startAssigning is called before an assignment. Once a program has made one, a variable

@@ -1,6 +1,8 @@
 package machine
 
 import (
+	"slices"
+
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 )
@@ -129,6 +131,8 @@ func (m *Machine) assert(w word, front bool) *pred {
 	goals, possible := m.lastingGoals(w)
 	if !possible {
 		return nil
+	} else if goals != atomNil { // a clause could not call put_attr/3 on what it is given
+		goals = m.newList(slices.DeleteFunc(m.listArg(goals), m.isNamed), atomNil)
 	}
 	if f, args := m.changeable(0, w); f != functor(atomNeck, 2) && goals == atomNil && m.ground(w) {
 		p := m.dynamicPred(f)

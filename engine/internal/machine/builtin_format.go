@@ -40,7 +40,11 @@ func (m *Machine) unifySink(sink word, text string) bool {
 
 // format writes to a stream or a sink. If goals must be called for some of the text, it leaves that to the library, which comes back with their texts.
 func (m *Machine) format(output, control, args word, texts []word) bool {
-	f, isSink := formatter{m: m, args: []word{args}, texts: texts, buf: m.line[:0]}, output.is(classCompound)
+	var module word
+	if args.isStruct() && args.principal() == m.relayedArguments() {
+		module, args = args.arg(0), args.arg(1)
+	}
+	f, isSink := formatter{m: m, module: module, args: []word{args}, texts: texts, buf: m.line[:0]}, output.is(classCompound)
 	if _, tail := m.skipList(args); tail == atomNil {
 		f.args = m.listArg(args)
 	}
@@ -59,13 +63,18 @@ func (m *Machine) format(output, control, args word, texts []word) bool {
 	return m.put(m.streamArg(output), f.buf)
 }
 
+// relayedArguments is the functor that pairs the caller's module with the arguments of format, when a relay passes the call on.
+// Module:Arguments would not do, since that may be the one term to write.
+func (m *Machine) relayedArguments() word { return functor(m.atoms.word("$arguments_in"), 2) }
+
 // A formatter is one run of format/2.
 type formatter struct {
-	m     *Machine
-	args  []word
-	buf   []byte
-	goals []word // that ~@ and ~p call
-	texts []word // what they wrote, once they have been called
+	m      *Machine
+	module word // of the caller, or 0 for that of the running clause
+	args   []word
+	buf    []byte
+	goals  []word // that ~@ and ~p call
+	texts  []word // what they wrote, once they have been called
 	// The text since the last column stop begins at buf[start], in column startColumn.
 	start, startColumn int
 	lastStop           int
@@ -126,10 +135,13 @@ func (f *formatter) run(rest string) {
 
 // call inserts what a goal writes.
 func (f *formatter) call(goal word) {
-	if len(f.texts) == 0 {
-		f.goals = append(f.goals, f.m.inRunningModule(goal))
-	} else {
+	switch {
+	case len(f.texts) > 0:
 		f.buf, f.texts = append(f.buf, f.texts[0].string()...), f.texts[1:]
+	case f.module != 0:
+		f.goals = append(f.goals, f.m.newTerm(atomColon, f.module, goal))
+	default:
+		f.goals = append(f.goals, f.m.inRunningModule(goal))
 	}
 }
 

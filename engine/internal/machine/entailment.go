@@ -392,7 +392,8 @@ func (m *Machine) consumerGoals() (goals word, ok bool) {
 	} else if !m.solvable(m.branchLevel(), clp.Undecided) {
 		return 0, false
 	}
-	terms := append(m.frozenSince(m.branchLevel()), m.template...)
+	assignments := m.assignmentGoals()
+	terms := slices.Concat(m.frozenSince(m.branchLevel()), m.template, assignments)
 	for e, site := m.e, at[instr](m.cp); site.flags != barrier; e, site = e.callerFrame(), at[instr](e.callerSite()) {
 		for _, i := range site.list {
 			terms = append(terms, *e.slot(int(i)))
@@ -401,5 +402,5 @@ func (m *Machine) consumerGoals() (goals word, ok bool) {
 			break
 		}
 	}
-	return m.goalsOn(m.constraints.doubtful, terms...), true
+	return m.newList(assignments, m.goalsOn(m.constraints.doubtful, terms...)), true
 }

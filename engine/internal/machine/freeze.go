@@ -149,8 +149,8 @@ func (m *Machine) cannotUnify(a, b word) bool {
 	return !possible
 }
 
-// frozenSince returns the goals of freeze/2 and when/2 that began to wait above a level, and still do.
-func (m *Machine) frozenSince(level word) (goals []word) {
+// waitingSince returns the goals other than dif/2 that began to wait above a level, and still do.
+func (m *Machine) waitingSince(level word) (goals []word) {
 	c := m.current()
 	if !c.hasFrozen {
 		return nil
@@ -163,9 +163,14 @@ func (m *Machine) frozenSince(level word) (goals []word) {
 	return goals
 }
 
-// refuseFrozen raises an error if such a goal still waits, since what is about to be taken as an answer may be none.
+// frozenSince returns those of freeze/2 and when/2.
+func (m *Machine) frozenSince(level word) []word {
+	return slices.DeleteFunc(m.waitingSince(level), m.isNamed)
+}
+
+// refuseFrozen raises an error if any such goal still waits, since what is about to be taken as an answer may be none.
 func (m *Machine) refuseFrozen(level word, where string) {
-	if goals := m.frozenSince(level); goals != nil {
+	if goals := m.waitingSince(level); goals != nil {
 		panic(raised{formal: instantiationError, message: "floundering: " + m.describe(goals[0]) + " still waits " + where})
 	}
 }
@@ -178,7 +183,7 @@ func (m *Machine) seeFrozen(view *outlook, terms []word) {
 		m.eachVar(todo[0], 0, func(v word) bool {
 			if a := m.attributeOf(v); a != nil && !visited[v] {
 				visited[v] = true
-				for _, i := range a.goals {
+				for _, i := range slices.Concat(a.goals, a.named) {
 					if goal := *c.goals.At(i); !*c.resumed.At(i) && !isDif(goal) && !found[i] {
 						found[i], todo = true, append(todo, goal)
 					}

@@ -96,7 +96,7 @@ func libraryPositions(f term.Functor) (positions []int, extra int) {
 	case "phrase", "call_dcg":
 		return []int{0}, aGrammarBody
 	case "assert", "asserta", "assertz", "retract", "retractall", "incr_assert", "incr_asserta", "incr_assertz", "incr_retract", "incr_retractall",
-		"clause", "nth_clause", "predicate_property", "current_table", "abolish_table_call", "abolish_table_subgoals":
+		"clause", "nth_clause", "predicate_property", "current_table", "get_call", "get_calls", "get_returns_for_call", "abolish_table_call", "abolish_table_subgoals":
 		return []int{0}, aClause
 	case "dynamic", "discontiguous", "multifile", "thread_local", "table", "untable", "abolish", "abolish_table_pred", "listing",
 		"apply", "strip_module", "context_module", "delays_residual_program":

@@ -20,6 +20,7 @@ type candidate struct {
 	pred        *pred
 	sensitive   []goalArgument // the arguments that are given the caller's module
 	transparent bool
+	formats     bool // it is format/2 or format/3
 }
 
 // relayOf returns nil if a call of p needs no relay: it means p, or in user the library's predicate.
@@ -46,7 +47,7 @@ func (m *Machine) makeRelay(p *pred) *relay {
 		r := &relay{module: m.atoms.word(name.Module)}
 		for _, q := range m.Ops.Path(name) {
 			modes := m.Ops.Meta(name.Module, q)
-			r.path = append(r.path, candidate{m.predFor(q), declaredArguments(modes), modes == syntax.Transparent})
+			r.path = append(r.path, candidate{pred: m.predFor(q), sensitive: declaredArguments(modes), transparent: modes == syntax.Transparent})
 		}
 		p.relay, m.relayed = r, true
 	}
@@ -70,7 +71,8 @@ func (m *Machine) target(r *relay) *candidate {
 	}
 	if r.library.pred == nil {
 		name := m.predicateOf(r.path[len(r.path)-1].pred.functor).Functor
-		if r.library = (candidate{pred: m.publicPred(name), sensitive: libraryArguments(name)}); r.library.pred == nil {
+		r.library = candidate{pred: m.publicPred(name), sensitive: libraryArguments(name), formats: name.Name == "format" && name.Arity > 1}
+		if r.library.pred == nil {
 			return nil
 		}
 	}
@@ -85,6 +87,9 @@ func (m *Machine) follow(p *pred, r *relay, context word) *instr {
 		m.throwUnknown(p.functor)
 	}
 	m.giveModule(context, c.sensitive, m.x[:])
+	if last := p.clauses.arity - 1; c.formats {
+		m.x[last] = m.newTerm(m.relayedArguments().name(), context, m.x[last])
+	}
 	if c.transparent && m.atoms.text(context) != m.predicateOf(c.pred.functor).Module {
 		return m.inContext(c.pred, context)
 	}

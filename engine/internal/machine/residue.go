@@ -29,7 +29,7 @@ type outlook struct {
 	numeric []word
 	numbers []linear.Var // of those
 	difs    []word
-	frozen  []word       // the goals of freeze/2 and when/2
+	frozen  []word       // the goals of freeze/2, when/2 and put_attr/3
 	hidden  []linear.Var // those of numbers that only difs have
 }
 
@@ -119,6 +119,10 @@ func (m *Machine) postGoals(goals word) (holds bool) {
 			_, holds = m.postRationals(goal.arg(0), 0)
 		case functor(atomDif, 2), functor(m.atoms.word("freeze"), 2), functor(m.atoms.word("when"), 2):
 			holds = m.change(func(*constraints) bool { return m.postSuspended(goal) })
+		case functor(m.atoms.word(putAttr), 3):
+			holds = m.change(func(*constraints) bool { return m.postNamed(goal) })
+		case functor(m.atoms.word(assignName), 2):
+			holds = m.assign(goal.arg(0), goal.arg(1))
 		case functor(atomIn, 2):
 			holds = m.postDomain(goal.arg(0), goal.arg(1))
 		case functor(m.atoms.word("#<==>"), 2):

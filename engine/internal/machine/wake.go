@@ -45,6 +45,7 @@ type attribute struct {
 	numeric bool
 	number  linear.Var
 	goals   []int // to resume when it is bound, or becomes numeric
+	named   []int // the goals that hold what put_attr/3 has given it
 }
 
 // trailEverything, as a bit of hb, puts every cell below it.
@@ -156,7 +157,9 @@ func (m *Machine) propagate(c *constraints) bool {
 
 // bound is the hook on binding: a watched variable has become value.
 func (m *Machine) bound(a attribute, value word) bool {
-	m.constraints.unbound--
+	if m.constraints.unbound--; len(a.named) > 0 {
+		m.boundNamed(a.named, value)
+	}
 	return (!a.numeric || m.boundNumeric(a.number, value)) && m.resume(a.goals)
 }
 

@@ -22,7 +22,25 @@ dump(Variables, Names, Constraints) :-
 '$dumped'([], _, []).
 '$dumped'([Names-C|Pairs], Names, [C|Cs]) :- '$dumped'(Pairs, Names, Cs).
 
-copy_term(Term, Copy, Goals) :- '$residue'(Term, Found), '$bare_copy'(Term-Found, Copy-Goals).
+copy_term(Term, Copy, Goals) :- '$residue'(Term, Found),
+    (   memberchk(put_attr(_, _, _), Found)
+    ->  findall(Bare, ('$attribute_goals'(Found, Said, []), '$bare_copy'(Term-Said, Bare)), [Copy-Goals|_])
+    ;   '$bare_copy'(Term-Found, Copy-Goals)
+    ).
+
+'$attribute_goals'([], Rest, Rest).
+'$attribute_goals'([Goal|Goals], Said, Rest) :-
+    (   Goal = put_attr(X, Module, _), '$home'(Module:attribute_goals(_, _, _), _), call(Module:attribute_goals(X), Said, More) -> true
+    ;   Said = [Goal|More]
+    ),
+    '$attribute_goals'(Goals, More, Rest).
+
+put_attrs(X, Attributes) :- del_attrs(X), '$put_attrs'(Attributes, X).
+
+'$put_attrs'([], _).
+'$put_attrs'(att(Module, Value, Rest), X) :- put_attr(X, Module, Value), '$put_attrs'(Rest, X).
+
+del_attrs(X) :- ( get_attrs(X, att(Module, _, _)) -> del_attr(X, Module), del_attrs(X) ; true ).
 
 copy_term_nat(Term, Copy) :- '$bare_copy'(Term, Copy).
 

@@ -37,15 +37,26 @@ sformat(String, Format, Args) :- format(string(String), Format, Args).
 ansi_format(_, Format, Args) :- format(Format, Args).
 
 print_message(Kind, Message) :-
-    (   Kind == error -> '$print_message'('ERROR: ', Message)
-    ;   Kind == warning -> '$print_message'('Warning: ', Message)
+    must_be(nonvar, Message), '$message_lines'(Message, Lines),
+    (   '$home'(user:message_hook(_, _, _), _), call(user:message_hook(Message, Kind, Lines)) -> true
+    ;   memberchk(Kind-Prefix, [error-'ERROR: ', warning-'Warning: ', informational-'% ', information-'% ', banner-'', help-''])
+    ->  write(user_error, Prefix), forall(member(Line, Lines), '$print_line'(Line, Prefix)), nl(user_error)
     ;   true
     ).
 
-'$print_message'(Prefix, Message) :-
-    write(user_error, Prefix),
-    ( subsumes_term(format(_, _), Message) -> Message = format(Format, Args) ; Format = '~q', Args = [Message] ),
-    format(user_error, Format, Args), nl(user_error).
+'$message_lines'(Message, Lines) :-
+    (   '$home'(prolog:message(_, _, _), prolog:_), call(prolog:message(Message, Lines, [])) -> true
+    ;   Message = format(Format, Args) -> Lines = [Format-Args]
+    ;   Lines = ['~q'-[Message]]
+    ).
+
+'$print_line'(Line, Prefix) :-
+    (   Line == nl -> format(user_error, '~n~w', [Prefix])
+    ;   ( Line == flush ; Line == at_same_line ) -> true
+    ;   ( Line = Format-Args ; Line = ansi(_, Format, Args) ) -> format(user_error, Format, Args)
+    ;   Line = url(Place) -> write(user_error, Place)
+    ;   format(user_error, Line, [])
+    ).
 
 debug(_).
 debug(_, _, _).

@@ -115,10 +115,13 @@ string_lines(String, Lines) :-
 '$ended_lines'([], []).
 '$ended_lines'([Line|Lines], [Line, '\n'|Parts]) :- '$ended_lines'(Lines, Parts).
 
-% No character is converted, since the flag char_conversion is false.
+% Conversions are only remembered, since the flag char_conversion is false.
+char_conversion(From, To) :- must_be(char, From), must_be(char, To), '$set'(char_conversion, From, To).
+
 current_char_conversion(From, To) :-
-    forall((member(C, [From, To]), nonvar(C)), char_code(C, _)), From = To,
-    ( var(From) -> between(0, 255, Code), char_code(From, Code) ; true ).
+    forall((member(C, [From, To]), nonvar(C)), char_code(C, _)),
+    ( var(From) -> between(0, 255, Code), char_code(From, Code) ; true ),
+    ( '$get'(char_conversion, From, Other) -> To = Other ; To = From ).
 
 is_alpha(C) :- code_type(C, alpha).
 is_alnum(C) :- code_type(C, alnum).

@@ -12,13 +12,28 @@ abolish_module_tables(Module) :-
     must_be(atom, Module), forall((current_predicate(_, Home:Head), Home == Module), abolish_table_subgoals(Home:Head)).
 abolish_private_tables :- abolish_all_tables.
 
-% A table has no handle, so its subgoal stands for it.
+% The handle of a table is a copy of its subgoal.
 current_table(Qualified, Handle) :-
     '$unqualified'(user, Qualified, Module, Goal),
     (   nonvar(Module), nonvar(Goal) -> '$has_table'(Module:Goal)
     ;   '$subgoals'(Goals), member(Found, Goals), strip_module(Found, Module, Goal)
     ),
-    copy_term(Goal, Handle).
+    ( Module == user -> copy_term(Goal, Handle) ; copy_term(Module:Goal, Handle) ).
+
+get_call(Goal, Handle, Return) :- must_be(callable, Goal), '$reach'(Goal, Home), current_table(Home, Handle), '$return'(Goal, Return).
+
+get_calls(Goal, Handle, Return) :-
+    '$subgoals'(Subgoals), ( var(Goal) -> Home = Goal ; '$reach'(Goal, Home) ),
+    member(Subgoal, Subgoals), copy_term(Subgoal, Handle), '$return'(Subgoal, Return), Subgoal = Home.
+
+get_returns(Handle, Return) :-
+    must_be(callable, Handle), copy_term(Handle, Goal), '$return'(Goal, Values),
+    findall(Values, distinct(Values, get_residual(Goal, _)), All), member(Return, All).
+
+get_returns_for_call(Goal, Answer) :-
+    copy_term(Goal, Copy), get_call(Copy, Handle, Return), get_returns(Handle, Return), strip_module(Copy, _, Answer).
+
+'$return'(Goal, Return) :- term_variables(Goal, Vars), Return =.. [ret|Vars].
 
 call_delays(Goal, Condition) :-
     '$delay_count'(Before), call(Goal), '$delays_since'(Before, Literals),
