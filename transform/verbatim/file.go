@@ -12,6 +12,7 @@
 package verbatim
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -54,6 +55,7 @@ type predicate struct {
 	rules    []rule
 	clauses  []transform.Clause
 	opaque   error          // why its clauses do not say all that it does
+	cut      error          // where it first has one; see cut.go
 	dynamic  bool           // the text may not show them all
 	closures []int          // the arguments that it calls
 	helpers  []term.Functor // for its disjunctions
@@ -138,7 +140,13 @@ func (f *File) add(c syntax.Clause) error {
 	}
 	own := f.declare(p)
 	own.rules = append(own.rules, rule{r.head, explicit(r.body)})
-	if why := obstacle(r.body, 0); why != "" {
+	guard, rest, cuts := r.split()
+	if cuts && own.cut == nil {
+		own.cut = errorAt(c.Pos, "%s has a cut", syntax.Format(p.Indicator()))
+	}
+	if own.cut != nil && len(own.rules) > maxCutRules {
+		own.opaque = cmp.Or(own.opaque, own.cut)
+	} else if why := obstacle(sequence(append(guard, rest...)), 0); why != "" {
 		own.leave(c.Pos, p, why)
 	} else if strings.HasPrefix(string(p.Name), "$") {
 		own.leave(c.Pos, p, "has a name that starts with $")
@@ -244,10 +252,10 @@ func isControl(goal term.Term) bool {
 	return slices.Contains([]string{",/2", ";/2", "|/2", "->/2", "*->/2", `\+/1`}, indicator(functor(goal)))
 }
 
-// Opaque returns why the calls of p, a predicate of the file, stay as they are, or nil.
+// Opaque returns why the clauses of p, a predicate of the file, stay as they are, or nil.
 func (f *File) Opaque(p term.Functor) error {
 	if own := f.predicates[p]; own != nil {
-		return own.opaque
+		return cmp.Or(own.opaque, own.cut)
 	}
 	return nil
 }
@@ -261,8 +269,8 @@ func (f *File) translate(p term.Functor) {
 		}
 		return
 	}
-	for _, r := range own.rules {
-		own.clauses = append(own.clauses, f.clause(p, r.head, r.body))
+	for i, r := range own.rules {
+		own.clauses = append(own.clauses, f.clause(p, r.head, f.withoutCut(r, i)))
 	}
 }
 

@@ -39,7 +39,7 @@ func (f *File) Write(p term.Functor, clauses []transform.Clause) (Program, error
 	}
 	if f.Unsettled(p) != nil {
 		left = Survey{Nature: Effect, Reached: map[term.Functor]bool{p: true}, Open: true}
-	} else if left.Reached[p] {
+	} else if left.Reached[p] || f.cuts(p) {
 		left = f.Survey(term.New(p.Name, fresh(0, p.Arity)...))
 	}
 	copied := map[term.Functor]bool{}
@@ -77,7 +77,7 @@ func (f *File) follow(p term.Functor, current map[term.Functor][]transform.Claus
 			}
 			for _, atom := range c.Body {
 				switch q, goal := functor(atom), Unwrapped(atom); {
-				case q == term.Functor{Name: Goal, Arity: 1} && !isVar(goal):
+				case q == term.Functor{Name: Goal, Arity: 1} && !isVar(goal) || f.cuts(q):
 					s := f.Survey(goal)
 					maps.Copy(left.Reached, s.Reached)
 					left.Open, left.Nature = left.Open || s.Open, max(left.Nature, s.Nature)
@@ -152,21 +152,13 @@ func (f *File) ifThenElse(first, second transform.Clause) term.Term {
 	front, span := term.List(second.Head, not.Arg(0)), term.Span(term.List(first.Head, term.List(first.Body...)))
 	values := term.Subst(make([]term.Term, term.Span(front)))
 	values.Match(front, term.List(first.Head, once.Arg(0)))
-	otherwise := term.Map(conjunction(second.Body[1:]), func(v term.Var) term.Term {
+	otherwise := term.Map(sequence(goals(second.Body[1:])), func(v term.Var) term.Term {
 		if int(v) < len(values) && values[v] != nil {
 			return values[v]
 		}
 		return v + term.Var(span)
 	})
-	return term.New(";", term.New("->", once.Arg(0), conjunction(first.Body[1:])), otherwise)
-}
-
-func conjunction(atoms []term.Term) term.Term {
-	if len(atoms) == 0 {
-		return term.Atom("true")
-	}
-	all := goals(atoms)
-	return term.Chain(",", all[:len(all)-1], all[len(all)-1])
+	return term.New(";", term.New("->", once.Arg(0), sequence(goals(first.Body[1:]))), otherwise)
 }
 
 func goals(atoms []term.Term) (goals []term.Term) {
@@ -207,8 +199,8 @@ func (program *Program) copy(c syntax.Clause, copied map[term.Functor]bool, left
 			kept = append(kept, goal)
 		}
 	}
-	if n := len(kept) - 1; n >= 0 {
-		c.Term = term.New(":-", term.Chain(",", kept[:n], kept[n]))
+	if kept != nil {
+		c.Term = term.New(":-", sequence(kept))
 		program.Copied = append(program.Copied, c)
 	}
 }

@@ -65,6 +65,26 @@ func (s *source) bindsPastShield(g, next goal, at int) bool {
 	return !slices.EqualFunc(before, after, term.Equal)
 }
 
+// commits reports whether the text shows which of its predicate's cuts an atom reaches. The last
+// clause that matches cuts off no other, so its cut need not be known unless it prunes a guard.
+func (p *plan) commits(atom term.Term) bool {
+	own := p.of(atom)
+	if !own.cuts {
+		return true
+	}
+	conditions, cases := p.file.Conditions(atom), slices.Collect(p.matching(new(term.Unifier), atom, term.Span(atom)))
+	guarded := func(atom term.Term) bool {
+		return isCondition(atom) && terms.Functor(verbatim.Unwrapped(atom)).Name == "once"
+	}
+	for i, c := range cases {
+		condition := conditions[slices.Index(own.Clauses, c)]
+		if condition != nil && (i < len(cases)-1 || slices.ContainsFunc(c.Body, guarded)) && !p.decision(condition).known {
+			return false
+		}
+	}
+	return true
+}
+
 // A decision is what is known of a goal from its text.
 type decision struct {
 	goal     term.Term

@@ -18,14 +18,17 @@ func TestGoalsStayOrAreDecided(t *testing.T) {
 		`p(X) :- T =.. [f, 1, X], functor(T, _, N), arg(N, T, Y), M is N * 2, Y = M.`:       `p(4).`,
 		`p(X) :- G = q(a), call(G, X). q(a, 1). q(b, 2).`:                                   `p(1).`,
 		`p(X) :- \+ member(c, [a, b]), memberchk(b-X, [a-1, b-2]), f(X) \== g(X), atom(a).`: `p(2).`,
-		`p(X) :- f(X) \= f(_).`:                                                                    `p(_) :- fail.`,
-		`p(X) :- e(X, Y), Y \== a, e(X, a). e(X, X).`:                                              `p(X) :- X\==a, e(X, a).`,
-		`p(X) :- e(X, Y), write(Y), e(a, b). e(X, X).`:                                             "p(X) :- write(X), e_1.\n\ne_1 :- fail.",
-		`p(X) :- e(X, Y), first(Y). e(X, X). first(X) :- q(X), !. q(_). q(a).`:                     "p(X) :- first(X).\n\nfirst(X) :- q(X), !.\n\nq(_).\nq(a).",
-		`:- initialization(main). main :- nl. '$note'(1). p(X) :- q(X). q(a).`:                     `p(a).`,
-		`:- dynamic(d/1). :- assertz(d(1)). p(X) :- e(X, Y), d(Y). e(X, X).`:                       "p(X) :- d(X).\n\n:- dynamic d/1.\n:- assertz(d(1)).",
-		`p(X) :- e(X, Y), t(Y), X > 1. e(X, X). :- table t/1. t(X) :- t(X). t(2).`:                 "p(X) :- t(X), X>1.\n\n:- table t/1.",
-		`p(L) :- odds(L, M), all(M). all([]). all([X|M]) :- X > 0, all(M).` + odds + ` unused(1).`: `p([]).`,
+		`p(X) :- f(X) \= f(_).`:                                                                     `p(_) :- fail.`,
+		`p(X) :- e(X, Y), Y \== a, e(X, a). e(X, X).`:                                               `p(X) :- X\==a, e(X, a).`,
+		`p(X) :- e(X, Y), write(Y), e(a, b). e(X, X).`:                                              "p(X) :- write(X), e_1.\n\ne_1 :- fail.",
+		`p(X) :- e(X, Y), first(Y). e(X, X). first(X) :- q(X), !. q(b). q(a).`:                      "p(X) :- first(X).\n\nfirst(X) :- q(X), !.\n\nq(b).\nq(a).",
+		`p(Y) :- sign(3, Y). sign(X, S) :- X < 0, !, S = minus. sign(0, zero) :- !. sign(_, plus).`: `p(plus).`,
+		`p(Y) :- e(0, X), sign(X, Y). e(X, X). sign(0, zero) :- !. sign(_, plus).`:                  `p(X) :- sign(0, X).`,
+		`p(a) :- q(b, _). q(a, X) :- q(X). q(b, _).`:                                                `p(a).`,
+		`:- initialization(main). main :- nl. '$note'(1). p(X) :- q(X). q(a).`:                      `p(a).`,
+		`:- dynamic(d/1). :- assertz(d(1)). p(X) :- e(X, Y), d(Y). e(X, X).`:                        "p(X) :- d(X).\n\n:- dynamic d/1.\n:- assertz(d(1)).",
+		`p(X) :- e(X, Y), t(Y), X > 1. e(X, X). :- table t/1. t(X) :- t(X). t(2).`:                  "p(X) :- t(X), X>1.\n\n:- table t/1.",
+		`p(L) :- odds(L, M), all(M). all([]). all([X|M]) :- X > 0, all(M).` + odds + ` unused(1).`:  `p([]).`,
 	} {
 		if got := optimized(t, text, "p", 1).Text; !strings.HasPrefix(got, want+"\n") {
 			t.Errorf("%s: got\n%swant\n%s", text, got, want)
@@ -167,6 +170,30 @@ func (g generator) layers() string {
 	return text.String() + "p3(_, 0).\n"
 }
 
+// cutting writes predicates with cuts, and a p0 whose calls may show which of those they reach.
+func (g generator) cutting() string {
+	var text strings.Builder
+	text.WriteString("e(X, X).\nf(a, _).\nh(s(X), X).\nh(a, 0).\n")
+	known := func() string { return g.one("a", "0", "s(a)", "s(0)", "s(s(X))", "s(X)", "X", "Y") }
+	for p := 1; p <= 2; p++ {
+		for range 2 + g.IntN(3) {
+			first, body := g.one("a", "0", "s(X)", "s(X)", "X", "X"), []string{"true"}
+			for range g.IntN(3) {
+				body = append(body, g.one(g.goal(0), "h(X, Y)", "h(Z, _)", "Y = X", "Y = Z", fmt.Sprintf("p%d(X, Y)", p+1)))
+			}
+			if first == "s(X)" && g.IntN(2) == 0 {
+				body = append(body, fmt.Sprintf("p%d(X, %s)", p, g.one("Y", "Z")))
+			}
+			if g.IntN(4) > 0 {
+				body = slices.Insert(body, g.IntN(len(body)+1), "!")
+			}
+			fmt.Fprintf(&text, "p%d(%s, %s) :- %s.\n", p, first, g.one("Y", "Y", "Y", "a", "s(Y)", "X"), strings.Join(body, ", "))
+		}
+	}
+	body := g.sprinkle([]string{g.one("true", "true", "h(X, Z)"), "p1(" + known() + ", " + g.one("Y", "Z", known()) + ")", g.one("true", "p2(Z, Y)", "e(X, a)")})
+	return text.String() + "p3(_, 0).\np3(a, a).\np0(X, Y) :- " + strings.Join(body, ", ") + ".\n"
+}
+
 const impureHelpers = `
 	first(G, X, Y) :- call(G, X, Y), !.
 	show(X) :- var(X), write(v).
@@ -185,6 +212,7 @@ func TestRandomGoalsKeepTheirMeaning(t *testing.T) {
 	}{
 		"pipelines": {generator.pipeline, list, []string{"bit", "bit", "w1", "w2"}},
 		"layers":    {generator.layers, func(g generator) string { return g.one("X", "X", "Y", "a", "s(X)") }, []string{"e", "f", "h"}},
+		"cuts":      {generator.cutting, func(g generator) string { return g.one("X", "X", "Y", "a", "0", "s(X)") }, []string{"e", "f", "h"}},
 		"any":       {generator.program, smallTerm, []string{"p1", "p2", "p3"}},
 	} {
 		t.Run(name, func(t *testing.T) {

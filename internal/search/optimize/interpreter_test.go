@@ -27,6 +27,8 @@ func TestInterpretersDisappear(t *testing.T) {
 			run(true). run((A, B)) :- run(A), run(B). run(G) :- G \= true, G \= (_, _), body(G, B), run(B).`,
 		"branches": `top(T, L, _) :- run(obj(leaves(T, L))).
 			run(G) :- ( G == true -> true ; G = (A, B) -> run(A), run(B) ; body(G, B), run(B) ).`,
+		"cuts": `top(T, L, _) :- run(obj(leaves(T, L))).
+			run(true) :- !. run((A, B)) :- !, run(A), run(B). run(G) :- atom(G), !, fail. run(G) :- body(G, B), run(B).`,
 		"a threaded numeral": `top(T, L, N) :- run([obj(leaves(T, L))], 0, N).
 			run([], N, N). run([G|Gs], A, C) :- rule(G, Body), run(Body, s(A), B), run(Gs, B, C).`,
 		"a threaded integer": `top(T, L, N) :- run([obj(leaves(T, L))], 0, N).

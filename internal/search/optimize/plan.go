@@ -178,7 +178,7 @@ func (p *plan) build() error {
 
 // keep has a source predicate rewritten under its own name.
 func (p *plan) keep(q term.Functor) {
-	if _, ok := p.rewritten[q]; !ok {
+	if _, ok := p.rewritten[q]; !ok && !p.predicates[q].cuts {
 		p.rewritten[q], p.kept = nil, append(p.kept, q)
 	}
 }
@@ -188,7 +188,7 @@ func (p *plan) keep(q term.Functor) {
 func (p *plan) defineRoot() bool {
 	own := p.predicates[p.root]
 	c := own.Clauses[0]
-	if len(own.Clauses) > 1 || own.large || p.reentered || own.Recursive() || own.table != untabled || len(c.Body) == 0 || p.effort.definitions == 0 {
+	if len(own.Clauses) > 1 || own.large || own.cuts || p.reentered || own.Recursive() || own.table != untabled || len(c.Body) == 0 || p.effort.definitions == 0 {
 		return false
 	}
 	atoms, _ := term.Renumber(append(slices.Clone(c.Body), c.Head)...)
@@ -218,9 +218,9 @@ func (p *plan) define(d *definition) {
 }
 
 // defineIfModest defines d, unless the unfolding that d cannot do without would
-// lose a cyclic term, or blow d up, as one unifier can.
+// lose a cyclic term or a cut, or blow d up, as one unifier can.
 func (p *plan) defineIfModest(d *definition) bool {
-	if p.needsCycle(d.Body[d.selected]) {
+	if p.needsCycle(d.Body[d.selected]) || !p.commits(d.Body[d.selected]) {
 		return false
 	}
 	opened := 0

@@ -39,6 +39,7 @@ type predicate struct {
 	loops        bool          // it is recursive, or leads to a predicate that is
 	leadsToTable bool          // it is tabled, or leads to a predicate that is
 	large        bool          // it is left as it is
+	cuts         bool          // it is left as it is too, but a call may be unfolded: see [plan.commits]
 	inductive    []bool        // the arguments that the recursion builds or takes apart
 	spine        map[slot]bool // the arguments of constructors along which it does so
 	table        tabling
@@ -69,6 +70,7 @@ func analyse(ctx context.Context, clauses []transform.Clause, root term.Functor,
 		for _, p := range k.Members {
 			own := &predicate{Predicate: p, component: component, inductive: make([]bool, p.Arity), spine: map[slot]bool{}, table: tablingOf(p.Functor, tabled)}
 			own.large = len(p.Clauses) > maxClauses || slices.ContainsFunc(p.Clauses, func(c *program.Clause) bool { return len(c.Body) > maxAtoms })
+			own.cuts = file != nil && file.Conditions(terms.MostGeneral(p.Functor)) != nil
 			s.predicates[p.Functor], s.members[component] = own, append(s.members[component], own)
 			s.size += p.Size
 		}

@@ -126,7 +126,7 @@ func (u *unfolder) known(atom term.Term) bool {
 	if isGoal(atom) {
 		return u.decision(atom).known
 	}
-	return (u.of(atom).component < u.frozen || len(u.of(atom).Clauses) == 0 || terms.Functor(atom) == terms.Equals) && !u.needsCycle(atom)
+	return (u.of(atom).component < u.frozen || len(u.of(atom).Clauses) == 0 || terms.Functor(atom) == terms.Equals) && !u.needsCycle(atom) && u.commits(atom)
 }
 
 // grow unfolds g as far as is safe and useful.

@@ -85,6 +85,9 @@ func (job Job) optimize(ctx context.Context, file *verbatim.File, p term.Functor
 		in.Root = func([]term.Term) (transform.Root, error) { return job.Theory.Root(), nil }
 	}
 	result, err := optimize.Predicate(ctx, in, p)
+	if err == nil && file != nil { // only now, since a call that can never run does no harm
+		err = job.misspelt(ctx, file, result.Theorem.Clauses())
+	}
 	if err != nil {
 		return Program{}, optimize.Result{}, cmp.Or(budget.Err(ctx), err)
 	}

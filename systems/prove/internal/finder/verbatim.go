@@ -15,6 +15,7 @@ import (
 	"github.com/pleat/pleat/internal/program"
 	"github.com/pleat/pleat/internal/proof"
 	"github.com/pleat/pleat/internal/terms"
+	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
 	"github.com/pleat/pleat/transform/verbatim"
 )
@@ -45,7 +46,7 @@ func (job Job) reading(ctx context.Context, p term.Functor) (*verbatim.File, err
 	if job.Theory != nil && (!survey.Reached[p] || survey.Definite && job.Theory.Root().Source().Refused[p] == nil) {
 		return nil, nil
 	}
-	return file, job.misspelt(ctx, p, survey)
+	return file, nil
 }
 
 func (job Job) isDefinite(p term.Functor) bool {
@@ -78,9 +79,17 @@ func withKernelsTables(file *statement.File) []syntax.Clause {
 	return text
 }
 
-// misspelt refuses a call of what Prolog does not know, if the file has a predicate of a similar name.
-func (job Job) misspelt(ctx context.Context, p term.Functor, survey verbatim.Survey) error {
-	if !survey.Reached[p] || survey.Unknown == nil || job.Theory == nil {
+// misspelt refuses clauses that call what Prolog does not know, if the file has a predicate of a similar name.
+func (job Job) misspelt(ctx context.Context, file *verbatim.File, clauses []transform.Clause) error {
+	var unknown []term.Functor
+	for _, c := range clauses {
+		for _, atom := range c.Body {
+			if goal := verbatim.Unwrapped(atom); goal != atom {
+				unknown = append(unknown, file.Survey(goal).Unknown...)
+			}
+		}
+	}
+	if unknown == nil || job.Theory == nil {
 		return nil
 	}
 	var names []string
@@ -89,21 +98,36 @@ func (job Job) misspelt(ctx context.Context, p term.Functor, survey verbatim.Sur
 	}
 	e := engine.New(engine.Options{})
 	defer e.Close()
-	undefined := func(q term.Functor) bool {
-		if _, changed := job.File.Accessed(q); changed || statement.Suggest(syntax.Format(q.Indicator()), names) == "" {
-			return false
+	seen := map[term.Functor]bool{}
+	for _, q := range unknown {
+		if _, changed := job.File.Accessed(q); changed || seen[q] {
+			continue
 		}
-		rows, err := e.Query(ctx, "predicate_property(?, defined)", terms.MostGeneral(q))
-		if err != nil {
-			return false
+		seen[q] = true
+		name := syntax.Format(q.Indicator())
+		hint := statement.Suggest(name, names)
+		if hint == "" {
+			continue
 		}
-		defer rows.Close()
-		return !rows.Next() && rows.Err() == nil
-	}
-	if slices.ContainsFunc(survey.Unknown, undefined) {
-		return job.Theory.Root().Source().Refused[p]
+		if defined, err := e.Holds(ctx, "predicate_property(?, defined)", terms.MostGeneral(q)); err == nil && !defined {
+			return &syntax.Error{Pos: job.firstCall(q), Msg: "this clause calls " + name + ", which is not defined" + hint}
+		}
 	}
 	return nil
+}
+
+// firstCall finds the clause with a call of q or, failing that, with the longest closure for it.
+func (job Job) firstCall(q term.Functor) syntax.Pos {
+	for ; q.Arity >= 0; q.Arity-- {
+		for _, c := range job.File.Clauses {
+			for todo := []term.Term{c.Term}; len(todo) > 0; todo = append(todo[1:], term.Args(todo[0])...) {
+				if terms.Functor(todo[0]) == q {
+					return c.Pos
+				}
+			}
+		}
+	}
+	return syntax.Pos{File: job.File.Name}
 }
 
 // Verbatim reports whether a trace is about the reading of package verbatim.
