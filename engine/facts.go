@@ -89,4 +89,10 @@ func inBatches(p term.Functor, facts iter.Seq2[Fact, error], add func(args []ter
 	return add(args, places)
 }
 
-func isNotGround(t term.Term) bool { return new(termCheck).check(t) != nil || !term.Ground(t) }
+func isNotGround(t term.Term) bool {
+	switch t.(type) {
+	case term.Atom, term.Int: // nearly all cells
+		return false
+	}
+	return new(termCheck).check(t) != nil || !term.Ground(t)
+}

@@ -60,12 +60,15 @@ func (t *atomTable) free() {
 	t.pool.Close()
 }
 
-func (t *atomTable) word(a term.Atom) word {
+func (t *atomTable) word(a term.Atom) word { return t.find(a, t.hashOf(a)) }
+
+func (t *atomTable) hashOf(a term.Atom) uint32 { return uint32(maphash.String(t.seed, string(a))) }
+
+func (t *atomTable) find(a term.Atom, hash uint32) word {
 	if t.shared {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 	}
-	hash := uint32(maphash.String(t.seed, string(a)))
 	t.index.Reserve(t.pool)
 	slot := t.index.First(hash)
 	for ; !slot.Empty(); slot = t.index.Next(slot) {

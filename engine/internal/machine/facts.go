@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"hash/maphash"
 	"runtime"
 	"slices"
 
@@ -25,56 +24,70 @@ func (m *Machine) FactAdder(module term.Atom, f term.Functor) (add func(args []t
 		p = m.definable(m.atoms.functor(f))
 		m.makeDynamic(p)
 	})
+	isFirstLoad := m.survived == 0
+	var hashes []uint32
 	return func(args []term.Term, places []syntax.Pos) error {
 		return m.protect(func() {
 			m.poll()
-			m.atoms.warm(args)
+			hashes = hashes[:0]
+			for _, arg := range args {
+				if a, ok := arg.(term.Atom); ok {
+					hashes = append(hashes, m.atoms.hashOf(a))
+				}
+			}
+			m.atoms.warm(hashes)
+			left := hashes
 			for i, pos := range places {
 				m.makeRoom()
 				m.row = m.row[:0]
-				for _, a := range args[i*f.Arity:][:f.Arity] {
-					m.row = append(m.row, m.constant(a))
+				for _, arg := range args[i*f.Arity:][:f.Arity] {
+					if a, ok := arg.(term.Atom); ok {
+						m.row, left = append(m.row, m.atoms.find(a, left[0])), left[1:]
+					} else if n, ok := arg.(term.Int); ok && fitsSmall(int64(n)) {
+						m.row = append(m.row, small(int64(n)))
+					} else {
+						m.row = append(m.row, m.constant(arg))
+					}
 				}
 				m.changing(p, m.row)
 				m.addRow(p, nil, m.infoAt(pos))
+			}
+			if isFirstLoad {
+				m.presumeLive()
 			}
 		})
 	}, err
 }
 
-// warm brings into the processor's cache what looking up these terms will read, if they are atoms. A lookup
+// warm brings into the processor's cache what finding the atoms with these hashes will read. A lookup
 // misses the cache three times in a row, but here the misses of one atom do not wait for those of another.
-func (t *atomTable) warm(terms []term.Term) {
+func (t *atomTable) warm(hashes []uint32) {
 	if t.shared {
 		return
 	}
-	var hashes [256]uint32
-	var numbers [256]int
-	var blocks [256]uintptr
-	for some := range slices.Chunk(terms, len(hashes)) {
-		n, sum := 0, byte(0)
-		for _, a := range some {
-			if a, ok := a.(term.Atom); ok {
-				hashes[n] = uint32(maphash.String(t.seed, string(a)))
-				n++
-			}
+	var found [256]uintptr // numbers, and then blocks
+	sum := 0               // Go has no prefetch, so the loads must seem to be used
+	for some := range slices.Chunk(hashes, len(found)) {
+		// This pass only fetches the slots. The next branches on them, which would keep the misses apart.
+		for _, hash := range some {
+			sum += t.index.First(hash).Entry()
 		}
-		for i, hash := range hashes[:n] {
-			numbers[i] = t.index.First(hash).Entry()
-		}
-		for i, hash := range hashes[:n] {
+		for i, hash := range some {
 			slot := t.index.First(hash)
 			for !slot.Empty() && !slot.Has(hash) {
 				slot = t.index.Next(slot)
 			}
-			numbers[i] = max(slot.Entry(), 0)
+			found[i] = uintptr(max(slot.Entry(), 0))
 		}
-		for i, number := range numbers[:n] {
-			blocks[i] = *t.entry(atomNumbered(number))
+		for i := range some {
+			found[i] = *t.entry(atomNumbered(int(found[i])))
 		}
-		for _, block := range blocks[:n] {
-			sum += *memory.At[byte](block + lengthBytes - 1 + uintptr(*memory.At[uint32](block)))
+		for _, block := range found[:len(some)] {
+			sum += int(*memory.At[byte](block))
 		}
-		runtime.KeepAlive(sum)
+		for _, block := range found[:len(some)] { // a text may end in the next line of the cache
+			sum += int(*memory.At[byte](block + lengthBytes - 1 + uintptr(*memory.At[uint32](block))))
+		}
 	}
+	runtime.KeepAlive(sum)
 }

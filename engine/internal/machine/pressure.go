@@ -104,6 +104,12 @@ func (p *Program) collectGarbage(running *Machine, n int) {
 	}
 }
 
+// presumeLive stands for a collection that would find nothing.
+func (p *Program) presumeLive() {
+	p.survived = p.holdings()
+	p.allowance = 2 * p.survived
+}
+
 // relieve frees garbage, then tables until there is some room, and last the memory of other programs.
 func (p *Program) relieve(running *Machine, n int) {
 	before := p.budget.Used()

@@ -112,7 +112,7 @@ func (d dialect) rows(text *bufio.Reader) func() (row, error) {
 
 func (d dialect) plainRows(text *bufio.Reader) func() (row, error) {
 	var r row
-	var whole string
+	var whole, ahead string
 	r.place = func(cell int) (line, column int) {
 		for _, before := range strings.SplitN(whole, "\t", cell+1)[:cell] {
 			column += len(before) + 1
@@ -120,15 +120,29 @@ func (d dialect) plainRows(text *bufio.Reader) func() (row, error) {
 		return r.line, column + 1
 	}
 	return func() (_ row, err error) {
-		if whole, err = text.ReadString('\n'); err != nil && (err != io.EOF || whole == "") {
-			return row{}, err
+		if ahead == "" {
+			if ahead, err = someLines(text); err != nil && (err != io.EOF || ahead == "") {
+				return row{}, err
+			}
 		}
+		whole, ahead, _ = strings.Cut(ahead, "\n")
 		r.cells, r.line = r.cells[:0], r.line+1
-		for rest, more := strings.TrimSuffix(strings.TrimSuffix(whole, "\n"), "\r"), true; more; { // as SplitSeq, which would allocate
+		for rest, more := strings.TrimSuffix(whole, "\r"), true; more; { // as SplitSeq, which would allocate
 			var cell string
 			cell, rest, more = strings.Cut(rest, "\t")
 			r.cells = append(r.cells, cell)
 		}
 		return r, nil
 	}
+}
+
+// someLines reads at least one whole line. One string for many is cheaper than one for each.
+func someLines(text *bufio.Reader) (string, error) {
+	buffered, _ := text.Peek(min(text.Buffered(), 1<<14))
+	lines := string(buffered[:bytes.LastIndexByte(buffered, '\n')+1])
+	if lines == "" {
+		return text.ReadString('\n')
+	}
+	_, err := text.Discard(len(lines))
+	return lines, err
 }

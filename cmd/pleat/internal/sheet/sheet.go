@@ -9,6 +9,7 @@ package sheet
 import (
 	"bufio"
 	"bytes"
+	"encoding/binary"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -62,7 +63,12 @@ const (
 // Open begins to read a table. The name gives its kind, and is for positions.
 func Open(name string, data io.Reader, options Options) (*Sheet, error) {
 	s := &Sheet{name: name, Options: options}
-	text := bufio.NewReaderSize(transform.NewReader(bufio.NewReaderSize(data, 1<<16), unicode.BOMOverride(transform.Nop)), headBytes)
+	text := bufio.NewReaderSize(data, headBytes)
+	if first, err := text.Peek(1); err != nil && err != io.EOF {
+		return nil, err
+	} else if err == nil && first[0] >= 0xef { // it may be a byte-order mark; other text is spared two copies
+		text = bufio.NewReaderSize(transform.NewReader(text, unicode.BOMOverride(transform.Nop)), headBytes)
+	}
 	head, err := text.Peek(headBytes)
 	if err != nil && err != io.EOF {
 		return nil, err
@@ -109,7 +115,7 @@ func (s *Sheet) nextFilled() (row, error) {
 		}
 		filled := false
 		for i, cell := range r.cells {
-			if !utf8.ValidString(cell) || strings.IndexByte(cell, 0) >= 0 {
+			if !isText(cell) {
 				return r, s.faultIn(r, i, "this is not UTF-8 text: save the file as CSV UTF-8")
 			}
 			if !s.souffle {
@@ -122,6 +128,22 @@ func (s *Sheet) nextFilled() (row, error) {
 			return r, nil
 		}
 	}
+}
+
+// isText reports whether a cell is UTF-8 without a zero byte.
+func isText(cell string) bool {
+	const ones, highBits = 0x0101010101010101, 0x8080808080808080
+	for ; len(cell) >= 8; cell = cell[8:] { // eight bytes at a time, while each is from 1 to 127
+		if w := binary.LittleEndian.Uint64([]byte(cell[:8])); (w|(w-ones))&highBits != 0 {
+			break
+		}
+	}
+	for i := range len(cell) {
+		if cell[i] == 0 || cell[i] >= utf8.RuneSelf {
+			return utf8.ValidString(cell) && strings.IndexByte(cell, 0) < 0
+		}
+	}
+	return true
 }
 
 // located puts a fault of quoting in the words and the form of the others.

@@ -87,6 +87,8 @@ func TestReadings(t *testing.T) {
 		{"f.csv", "1,\"a\n2,b\n", Options{}, "", "f.csv:1:1: a quote that opens in this row is not closed"},
 		{"f.csv", "1,5\" nail\n", Options{}, "", "f.csv:1:4: this quote is out of place"},
 		{"f.csv", "1,caf\xe9\n", Options{}, "", "f.csv:1:3: this is not UTF-8"},
+		{"f.csv", "1,some long\x00name of a thing\n", Options{}, "", "f.csv:1:3: this is not UTF-8"},
+		{"f.csv", "1,some long\xe9name of a thing\n", Options{}, "", "f.csv:1:3: this is not UTF-8"},
 		{"f.csv", "a;1.200\n", Options{}, "", "f.csv:1:3: 1.200 may be read in several ways"},
 		{"f.csv", "Lee, Ann;1\nOh, Bo;2\n", Options{}, "", "both commas and semicolons"},
 		{"f.csv", "PK\x03\x04", Options{}, "", "workbook"},
