@@ -96,11 +96,18 @@ func (g *callGraph) visit(c callSite) error {
 	if slices.Contains([]term.Atom{"assert", "asserta", "assertz", "retractall"}, f.Name) {
 		g.asserted = append(g.asserted, predicateOf(syntax.Clause{Term: args[0]}).Functor)
 	}
-	goals, extra := machine.GoalArguments(d.Home.Functor)
+	g.todo = append(g.todo, c.inner(d.Home.Functor)...)
+	return nil
+}
+
+// inner returns the calls that are written in a call of a built-in.
+func (c callSite) inner(builtin term.Functor) (sites []callSite) {
+	args := term.Args(c.goal)
+	goals, extra := machine.GoalArguments(builtin)
 	for _, i := range goals {
 		if i < len(args) {
-			g.todo = append(g.todo, callSite{args[i], extra, c.pos, c.module})
+			sites = append(sites, callSite{args[i], extra, c.pos, c.module})
 		}
 	}
-	return nil
+	return sites
 }

@@ -58,7 +58,7 @@ func (l *loader) read(src syntax.Source) error {
 		l.dropTexts(func(r ruleText) bool { return r.pos.File == "" })
 	}
 	l.ops, l.fromText = l.machine.OwnOps(), true
-	clauses := syntax.ReadWith(src, l.ops, syntax.Hooks{Reading: l.isReading, Expand: l.expand})
+	clauses := syntax.ReadWith(src, l.ops, syntax.Hooks{Reading: l.isReading, Expand: l.expand, Tests: l.options.Tests})
 	if l.options.Rewrite != nil {
 		clauses = rewritten(clauses, l.options.Rewrite)
 	}
@@ -124,10 +124,11 @@ type loader struct {
 	matching matching
 	pure     bool // see [Expand]
 
-	branches []branch        // the open :- if directives
-	later    []syntax.Clause // the goals of initialization/1
-	imported []syntax.Clause // the predicates that import names
-	passed   []syntax.Clause // the directives that a predicate of the same name would make goals
+	branches   []branch        // the open :- if directives
+	later      []syntax.Clause // the goals of initialization/1
+	imported   []syntax.Clause // the predicates that import names
+	passed     []syntax.Clause // the directives that a predicate of the same name would make goals
+	autoTabled []string        // the files that have the directive auto_table
 	layout
 }
 
@@ -192,6 +193,9 @@ func (l *loader) all(clauses iter.Seq2[syntax.Clause, error]) error {
 			return l.note(before, err)
 		}
 	}
+	if err := l.note(before, l.settleTables()); err != nil {
+		return err
+	}
 	for _, c := range l.later {
 		if l.faults != nil || l.pure {
 			break
@@ -202,6 +206,16 @@ func (l *loader) all(clauses iter.Seq2[syntax.Clause, error]) error {
 		}
 	}
 	return nil
+}
+
+// settleTables is for the declarations that depend on the clauses that follow them.
+func (l *loader) settleTables() error {
+	if l.autoTabled != nil {
+		if err := l.tableRecursions(); err != nil {
+			return err
+		}
+	}
+	return l.machine.DropHidingTables()
 }
 
 // note records a fault of the clause at pos. It returns an error that must end the load.

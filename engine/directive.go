@@ -66,7 +66,8 @@ func (l *loader) handler(goal term.Term) func(syntax.Pos, []term.Term) error {
 		return l.styleCheck
 	case is("auto_table", 0):
 		return func(pos syntax.Pos, _ []term.Term) error {
-			return refusal(pos, "auto_table is not supported: name the predicates, as in :- table path/2")
+			l.autoTabled = append(l.autoTabled, pos.File)
+			return nil
 		}
 	}
 	return nil
@@ -84,6 +85,11 @@ func (l *loader) checkPassed(c syntax.Clause) error {
 }
 
 func (l *loader) holds(goal term.Term) (bool, error) {
+	if l.autoTabled != nil && !isDeclaration(goal) {
+		if err := l.tableRecursions(); err != nil {
+			return false, err
+		}
+	}
 	if err := l.machine.StartDirective(l.module, goal); err != nil {
 		return false, err
 	}

@@ -33,6 +33,8 @@ type Options struct {
 	// Rewrite, if not nil, is given each clause and directive that [Engine.Consult] reads,
 	// in order, and returns those to take in its place.
 	Rewrite func(syntax.Clause) []syntax.Clause
+	// Tests makes [Engine.Consult] load the blocks of plunit tests, for run_tests/0,1. It otherwise passes over them.
+	Tests bool
 	// Defining, if not nil, is asked before a predicate gets its first clause or declaration. Its error
 	// ends the load or the query, and Prolog cannot catch it. It must not use the engine.
 	Defining func(syntax.Predicate) error

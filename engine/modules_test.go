@@ -36,6 +36,10 @@ func TestModules(t *testing.T) {
 		other   = ":- module(n, [q/1]). q(n)."
 	)
 	for _, c := range []loadCase{
+		{m: ":- module(m, [q/1]). :- table r/1. q(X) :- r(X).", main: use + "r(2).", goal: "q(2)"},
+		{m: ":- module(m, [q/1]). :- table r/1. q(X) :- r(X).", main: use, goal: "\\+ q(_)"},
+		{m: ":- module(m, [q/1]). q(A) :- G = format(atom(A), '~@~w'), call(G, [p, a:b]). p :- write(m).", main: use + "p.", goal: "q('ma:b'), m:call(format, atom('a:b'), '~w', a:b)"},
+
 		// Modules that a head or a goal names.
 		{main: "a:p(1). b:p(2). a:(r(X) :- p(X)). p(3). b:r(X) :- p(X).", goal: "findall(X, (a:p(X) ; b:p(X) ; c:p(X) ; a:r(X) ; b:r(X)), [1, 2, 3, 1, 3])"},
 		{main: "a:p --> [a]. b:p --> [b]. s --> a:(p, b:p), a:p.", goal: "phrase(s, [a, b, a]), phrase(b:(p, p), [b, b])"},

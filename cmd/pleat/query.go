@@ -83,6 +83,7 @@ func (q *query) run(ctx context.Context, operands []string) (exit.Status, error)
 	defer progress.Clear()
 	buffer := bufio.NewWriterSize(os.Stdout, 1<<16)
 	options := engine.Options{Output: buffer, Memory: int64(q.memory), Why: q.why || q.residual, Profile: q.profile, Rewrite: q.defines.Rewriter()}
+	options.Tests = strings.Contains(goal, "run_tests")
 	if terminal.IsTerminal(int(os.Stdout.Fd())) {
 		options.Output = progress.Above(os.Stdout)
 	}

@@ -37,6 +37,7 @@ type module struct {
 	exports   []term.Functor
 	operators []*term.Compound // those that it exports
 	libraries []libraryImport
+	host      term.Atom // of a block of tests: the module that it falls back on
 }
 
 // A unit is one reading of a file, with the files that it includes.

@@ -2,18 +2,73 @@ package syntax
 
 import (
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
 )
 
 // A file's unit tests are passed over, as SWI-Prolog does when it is told not to load them.
+// Under [Hooks.Tests] each block is read instead, as a module that falls back on the one around it.
 
 // unitTests is the state of one file's blocks of tests.
 type unitTests struct {
 	open  term.Term // the name of the block being passed over, or nil
 	start int       // the offset of its begin_tests
 	seen  bool
+}
+
+// passesOver reports whether the reader is done with a clause, which is nil if it has a syntax error.
+func (r *reader) passesOver(u *unitTests, c Clause, offset int) (bool, error) {
+	wasOpen := u.open != nil
+	skipped, err := u.skips(c.Term, offset)
+	switch isOpen := u.open != nil; {
+	case !r.Tests:
+	case isOpen && !wasOpen:
+		return true, r.beginTests(c)
+	case wasOpen && !isOpen:
+		r.ops.leaveModule()
+		r.unit.module = r.ops.space.modules[r.unit.module].host
+	case isOpen && !begins(c.Term):
+		return false, nil
+	}
+	return skipped, err
+}
+
+func begins(clause term.Term) bool {
+	directive, ok := term.As(clause, ":-", 1)
+	if !ok {
+		return false
+	}
+	f, _ := term.FunctorOf(directive.Arg(0))
+	return f.Name == "begin_tests"
+}
+
+// beginTests enters the module of a block, and gives it the fact 'unit options'(Name, Options).
+func (r *reader) beginTests(c Clause) error {
+	args := append(term.Args(term.Args(c.Term)[0]), term.Nil)
+	name, host := term.Atom("plunit_"+Format(args[0])), r.unit.module
+	r.ops.outer = append(r.ops.outer, r.ops.notation)
+	r.ops.changed = maps.Clone(r.ops.changed)
+	r.ops.space.update(name, func(m *module) { m.host = host })
+	r.unit.module = name
+	tests := term.Functor{Name: unitTest, Arity: 3}.Indicator()
+	return errors.Join(r.pass(term.New("discontiguous", tests), c), r.take(c.with(term.New("unit options", args[0], args[1]))))
+}
+
+const unitTest = term.Atom("unit test")
+
+// asTest makes a block's clause for test/1 or test/2 the fact 'unit test'(Name, Options, Body).
+func (r *reader) asTest(c Clause) Clause {
+	head, body := c.Term, term.Term(term.Atom("true"))
+	if rule, ok := term.As(head, ":-", 2); ok {
+		head, body = rule.Arg(0), rule.Arg(1)
+	}
+	if f, _ := term.FunctorOf(head); f.Name != "test" || f.Arity != 1 && f.Arity != 2 || r.ops.space.modules[r.unit.module].host == "" {
+		return c
+	}
+	args := append(term.Args(head), term.Nil)
+	return c.with(term.New(unitTest, args[0], args[1], body))
 }
 
 // skips reports whether a clause at an offset is part of the tests. It is nil if it has a syntax error.

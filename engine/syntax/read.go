@@ -41,6 +41,8 @@ type Hooks struct {
 	// Expand, if not nil, is given each term as it was written, and end_of_file at the end
 	// of a file that is not included. If it changes one, the reader takes its clauses instead.
 	Expand func(Clause) (clauses []Clause, changed bool, err error)
+	// Tests has the blocks of plunit tests read, each as a module of its own.
+	Tests bool
 }
 
 // ReadWith is [Read] with hooks.
@@ -178,7 +180,7 @@ func (r *reader) read(src Source) {
 			if _, isDirective := term.As(c.Term, ":-", 1); isDirective && bad == nil {
 				r.emit(c)
 			}
-		} else if skipped, err := tests.skips(c.Term, start); err != nil {
+		} else if skipped, err := r.passesOver(&tests, c, start); err != nil {
 			r.report(p.at.errorAt(start, err.Error()))
 		} else if skipped {
 			if bad != nil {
@@ -239,6 +241,9 @@ func (r *reader) take(c Clause) error {
 			}
 			c = c.with(rule)
 		}
+	}
+	if r.Tests {
+		c = r.asTest(c)
 	}
 	err := r.noteClause(c)
 	if err == nil {

@@ -67,7 +67,7 @@ func (s namespace) clone() namespace {
 	s.modules, s.byFile, s.homes = maps.Clone(s.modules), maps.Clone(s.byFile), maps.Clone(s.homes)
 	s.imports, s.metas, s.merged = maps.Clone(s.imports), maps.Clone(s.metas), slices.Clone(s.merged)
 	for name, m := range s.modules {
-		s.modules[name] = module{m.declared, slices.Clone(m.exports), slices.Clone(m.operators), slices.Clone(m.libraries)}
+		s.modules[name] = module{m.declared, slices.Clone(m.exports), slices.Clone(m.operators), slices.Clone(m.libraries), m.host}
 	}
 	for p, origins := range s.imports {
 		s.imports[p] = slices.Clone(origins)

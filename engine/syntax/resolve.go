@@ -42,7 +42,7 @@ func (o *Ops) Path(p Predicate) (path []Predicate) {
 		} else if o == nil || o.space.fromLibrary(p) {
 			break
 		} else if p.Module != User {
-			p.Module = User
+			p.Module = cmp.Or(o.space.modules[p.Module].host, User)
 		} else if _, named := o.space.modules[System]; named {
 			p.Module = System
 		}

@@ -60,7 +60,7 @@ func (m *Machine) reach(goal word) word {
 	p := m.userPred(m.inModule(module, f))
 	if r := m.relayOf(p); r != nil {
 		c := m.target(r)
-		if c == nil || c.transparent {
+		if c == nil || c.transparent || c.formats {
 			return goal
 		}
 		p, args = c.pred, slices.Clone(args)

@@ -36,8 +36,6 @@ var refusals = []struct {
 		" thread_create/2 thread_create/3 engine_create/3 reset/3 shift/1 thread_join/1 thread_join/2 thread_send_message/2 thread_get_message/1 mutex_create/1 message_queue_create/1 sleep/1 "},
 	{"unsupported_procedure", "an answer has no handle: use get_returns/2 or get_residual/2",
 		" get_returns/3 answer_residual/2 "},
-	{"unsupported_procedure", "blocks of unit tests are passed over: run them with SWI-Prolog",
-		" run_tests/0 run_tests/1 "},
 	{"unsupported_procedure", "there are no dicts or tries: use library(assoc)",
 		" get_dict/3 put_dict/3 put_dict/4 dict_pairs/3 dict_create/3 is_dict/1 trie_new/1 "},
 	{"unsupported_procedure", "there is no debugger: use --why",

@@ -66,7 +66,7 @@ func makesChanges(builtin term.Atom) bool {
 	switch builtin {
 	case "assert", "asserta", "assertz", "retract", "retractall", "abolish", "dynamic", "discontiguous", "multifile", "table", "untable",
 		"abolish_all_tables", "abolish_table_subgoals", "op", "set_prolog_flag",
-		"nb_setval", "nb_delete", "flag", "set_flag", "gensym", "reset_gensym", "erase", "recorda", "recordz":
+		"nb_setval", "nb_delete", "flag", "set_flag", "gensym", "reset_gensym", "erase", "recorda", "recordz", "char_conversion":
 		return true
 	}
 	return false

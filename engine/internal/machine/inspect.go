@@ -10,12 +10,13 @@ import (
 
 // A Description says what a call of a predicate means.
 type Description struct {
-	Home      syntax.Predicate // the one that it reaches
-	Own       bool             // the user has given that a clause or a declaration
-	Private   bool             // it is not Own, but would be in a query
-	Known     bool             // it can be called: it is the user's, or built in
-	Scattered bool             // it was declared discontiguous, multifile or dynamic
-	Clauses   int
+	Home            syntax.Predicate // the one that it reaches
+	Own             bool             // the user has given that a clause or a declaration
+	Private         bool             // it is not Own, but would be in a query
+	Known           bool             // it can be called: it is the user's, or built in
+	Scattered       bool             // it was declared discontiguous, multifile or dynamic
+	Dynamic, Tabled bool
+	Clauses         int
 }
 
 // Describe looks a predicate up.
@@ -24,7 +25,7 @@ func (m *Machine) Describe(name syntax.Predicate) (d Description, err error) {
 		home, own := m.Ops.Resolve(name, m.defines)
 		_, named := m.Ops.ResolveQuery(name, m.defines)
 		p := m.predFor(home)
-		d = Description{home, own, named && !own, own || m.publicPred(home.Functor) != nil, p.scattered || p.dynamic, p.clauses.alive()}
+		d = Description{home, own, named && !own, own || m.publicPred(home.Functor) != nil, p.scattered || p.dynamic, p.dynamic, p.table != nil, p.clauses.alive()}
 	})
 	return d, err
 }

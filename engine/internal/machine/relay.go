@@ -1,6 +1,8 @@
 package machine
 
 import (
+	"slices"
+
 	"github.com/pleat/pleat/engine/syntax"
 )
 
@@ -125,4 +127,25 @@ func (m *Machine) callIn(extra int) *instr {
 		return m.callControl(m.newTerm(atomColon, module, m.newTerm(f.name(), m.x[:f.arity()]...)))
 	}
 	return m.userPred(m.inModule(module, f)).entry
+}
+
+// DropHidingTables undoes each table declaration that has come with no clauses, and would hide
+// the predicate that its module falls back on. SWI-Prolog calls that one.
+func (m *Machine) DropHidingTables() error {
+	if !m.Ops.Divided() {
+		return nil
+	}
+	return m.protect(func() {
+		for _, t := range m.tables {
+			p := t.pred
+			if p.table != t || p.dynamic || p.scattered || p.foreign != nil || p.clauses.alive() > 0 ||
+				!slices.ContainsFunc(m.Ops.Path(m.predicateOf(p.functor))[1:], m.defines) {
+				continue
+			}
+			m.changeOfTabling(p)
+			m.abolish(t)
+			m.setDefinition(p, definition{})
+			m.forgetAllCode()
+		}
+	})
 }

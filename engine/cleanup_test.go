@@ -1,0 +1,39 @@
+package engine_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/pleat/pleat/engine"
+)
+
+// testdata/builtins/cleanup.txt has the cleanups that run within a query.
+func TestCleanupRunsHoweverAQueryEnds(t *testing.T) {
+	const open = "call_cleanup(member(X, [1, 2]), write(X))"
+	var out strings.Builder
+	e := loadedEngine(t, engine.Options{Output: &out}, ":- "+open+".\n:- table p/0.\np :- call_cleanup(member(_, [1, 2]), write(c)), p, !.")
+	expect := func(how, want string) {
+		t.Helper()
+		if out.String() != want {
+			t.Errorf("%s wrote %q, not %q", how, &out, want)
+		}
+		out.Reset()
+	}
+	expect("a directive", "1")
+	succeed(t, e.Exec(t.Context(), open))
+	expect("Exec", "1")
+	succeed(t, firstAnswer(t, e, open))
+	expect("Close", "1")
+	succeed(t, firstAnswer(t, e, "call_cleanup(member(_, [1, 2]), assertz(closed))"))
+	succeed(t, firstAnswer(t, e, "closed"))
+	for goal, fault := range map[string]string{
+		"call_cleanup(member(_, [1, 2]), write(c)), lenght(_, _)": "did you mean length/2?",
+		"call_cleanup(throw(first), (write(c), throw(second)))":   "first",
+		"p": "incomplete table",
+	} {
+		if err := firstAnswer(t, e, goal); err == nil || !strings.Contains(err.Error(), fault) {
+			t.Errorf("%s: got %v, want %s", goal, err, fault)
+		}
+		expect(goal, "c")
+	}
+}
