@@ -34,18 +34,20 @@ func (l *loader) matchingRule(c syntax.Clause) (syntax.Clause, error) {
 	if err := l.closeRules(); err != nil {
 		return c, err
 	}
-	mixed := l.matching.closed[p]
-	if isRule && !mixed {
-		d, err := l.machine.Describe(p)
-		if err != nil {
-			return c, err
-		}
-		if mixed = d.Home == p && d.Clauses > 0; !mixed && p.Name != "" && !syntax.Protected(p.Functor) {
-			l.matching.open = new(c)
-		}
+	if !isRule && !l.matching.closed[p] {
+		return c, nil
 	}
-	if mixed {
-		return c, refusal(c.Pos, "the => rules of "+brief(p.Indicator())+" must be together, and it can have no other clauses")
+	d, err := l.machine.Describe(p)
+	switch {
+	case err != nil:
+		return c, err
+	case isRule && l.matching.closed[p] && !d.Dynamic && d.Clauses > 0: // its rules are apart
+		l.matching.open = new(c)
+		return c, l.machine.RemoveLastClause(p)
+	case l.matching.closed[p] || d.Home == p && d.Clauses > 0:
+		return c, refusal(c.Pos, brief(p.Indicator())+" has => rules, so it can have no other clauses, and if it is dynamic they must be together")
+	case p.Name != "" && !syntax.Protected(p.Functor):
+		l.matching.open = new(c)
 	}
 	return c, nil
 }

@@ -17,8 +17,10 @@ func TestMatchingRules(t *testing.T) {
 		{main: rules, goal: "len([a|_], _)", fault: "no => rule matches len("},
 		{m: ":- module(m, [p/1]). p(a) => true.", main: ":- use_module(m). q(a) => true.",
 			goal: "p(a), q(a), catch((p(b), fail), error(existence_error(matching_rule, m:p(b)), _), true)"},
-		{main: "p(a) => true.\np(b).", fault: "main.pl:2:1: the => rules of p/1 must be together"},
-		{main: "p(a).\np(b) => true.", fault: "main.pl:2:1: the => rules of p/1 must be together"},
+		{main: "p(a) => true.\np(b).", fault: "main.pl:2:1: p/1 has => rules, so it can have no other clauses"},
+		{main: "p(a).\np(b) => true.", fault: "main.pl:2:1: p/1 has => rules, so it can have no other clauses"},
+		{main: ":- discontiguous p/1.\np(a) => true.\nq => true.\n:- p(a).\np(b) => true.\nr.\np(c) => fail.", goal: "p(a), p(b), \\+ p(c), q, p(d)", fault: "no => rule matches p(d)"},
+		{goal: "assertz((p(a) => true))", fault: "a => rule cannot be asserted"},
 		{main: "1 => true.", fault: "main.pl:1:1: type error"},
 	} {
 		c.run(t)

@@ -141,3 +141,12 @@ func (m *Machine) AddClause(c syntax.Clause) error {
 		m.addClause(p, head, body, c.Pos, false)
 	})
 }
+
+// RemoveLastClause undoes the latest [Machine.AddClause] of a predicate that is not dynamic.
+func (m *Machine) RemoveLastClause(name syntax.Predicate) error {
+	return m.protect(func() {
+		p := m.predFor(name)
+		m.erase(p, p.clauses.len()-1)
+		p.forgetCode()
+	})
+}

@@ -128,6 +128,9 @@ func (m *Machine) makeDynamic(p *pred) {
 
 // assert returns the predicate that has the new clause, or nil if the constraints have no solution.
 func (m *Machine) assert(w word, front bool) *pred {
+	if _, clause := m.unqualify(0, w); clause.isStruct() && clause.principal().arity() == 2 && m.atoms.text(clause.principal()) == "=>" {
+		panic(raised{formal: permissionError("assert", "rule", m.export(clause)), message: "a => rule cannot be asserted: write Head :- Guard, !, Body"})
+	}
 	goals, possible := m.lastingGoals(w)
 	if !possible {
 		return nil

@@ -67,7 +67,7 @@ func appendConstrained(line []byte, ops *syntax.Ops, names []string, values, goa
 func appendConstraint(line []byte, style syntax.Style, goal term.Term) []byte {
 	f, _ := term.FunctorOf(goal)
 	switch args := term.Args(goal); f.Name {
-	case "dif", "freeze", "when":
+	case "dif", "freeze", "when", "put_attr":
 		return style.Append(line, goal)
 	case "{}":
 		return append(appendConstraint(append(line, '{'), style, args[0]), '}')
