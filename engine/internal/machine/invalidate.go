@@ -46,7 +46,7 @@ func (m *Machine) changing(p *pred, keys []word) {
 
 // noteChange is the part of [Machine.changing] that concerns tables. It cannot fail.
 func (m *Machine) noteChange(p *pred, keys []word) {
-	if m.generators.Len() == 0 || p.clauses.rules != nil {
+	if m.generators.Len() == 0 || p.clauses.rules != nil || m.restsOnFacts(p) {
 		m.recursions = nil
 	}
 	if m.untracked {

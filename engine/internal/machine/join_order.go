@@ -23,56 +23,74 @@ const (
 
 // bottomUpCode returns the code of a table's clauses for its most general subgoal.
 func (m *Machine) bottomUpCode(t *table) *instr {
-	p, r := t.pred, m.recursionOf(t)
-	if !r.isDatalog || !r.mayWait || p.dynamic || p.clauses.alive() == 0 || p.clauses.alive() > maxSelected {
+	p, d := t.pred, m.bottomUpRules(t)
+	if d == nil || p.dynamic || p.clauses.alive() == 0 || p.clauses.alive() > maxSelected {
 		return m.resolverOf(p)
 	}
-	if r.bottomUp == nil {
-		plan := &planner{fanOuts: map[factCall]float64{}, largest: 1}
-		for q := range r.reaches {
+	if risky := d.riskyPreds(); d.bottomUp == nil {
+		plan := &planner{fanOuts: map[factCall]float64{}, largest: 1, risky: risky}
+		for _, q := range d.order {
 			plan.largest = max(plan.largest, float64(q.clauses.alive()))
 		}
 		var rules []*rule
 		for _, id := range p.clauses.ordered() {
-			rules = append(rules, m.reordered(m.ruleOf(p, id), plan))
+			r := m.ruleOf(p, id)
+			rules = append(rules, plan.reordered(r, d.preds[p].bodies[r]))
 		}
-		r.bottomUp = m.selectAmong(rules, p.clauses.arity)
+		d.bottomUp = m.selectAmong(rules, p.clauses.arity)
 	}
-	return r.bottomUp
+	return d.bottomUp
 }
 
-func (m *Machine) reordered(r *rule, plan *planner) *rule {
-	goals, _ := m.datalogBody(r)
-	if len(goals) > maxOrderedGoals {
+// reordered is given the alternatives of a rule's body.
+func (p *planner) reordered(r *rule, bodies [][]datalogGoal) *rule {
+	var ways []term.Term
+	improved := false
+	for _, goals := range bodies {
+		if best := p.betterOrder(goals); best != nil {
+			goals, improved = best, true
+		}
+		body := term.Term(trueAtom) // lest a lone if-then take the next alternative for its else
+		for _, g := range slices.Backward(goals) {
+			if body == trueAtom && !isBranch(g.goal) {
+				body = g.goal
+			} else {
+				body = term.New(",", g.goal, body)
+			}
+		}
+		ways = append(ways, body)
+	}
+	if !improved {
 		return r
 	}
-	var best []datalogGoal
-	least := plan.cost(goals) / worthReordering
+	other := *r
+	other.body, other.code = term.New(":", syntax.User, term.Chain(";", ways[:len(ways)-1], ways[len(ways)-1])), nil
+	return &other
+}
+
+// betterOrder returns nil if the written order stands.
+func (p *planner) betterOrder(goals []datalogGoal) (best []datalogGoal) {
+	if len(goals) > maxOrderedGoals {
+		return nil
+	}
+	least := p.cost(goals) / worthReordering
 	for first, g := range goals {
-		if g.pred == nil {
+		if g.pred == nil || !p.mayComeNext(goals, first, nil) {
 			continue
 		}
-		order := plan.greedyOrder(goals, first)
-		if cost := plan.cost(order); cost < least {
+		order := p.greedyOrder(goals, first)
+		if cost := p.cost(order); cost < least {
 			best, least = order, cost
 		}
 	}
-	if best == nil {
-		return r
-	}
-	var body []term.Term
-	for _, g := range best {
-		body = append(body, g.goal)
-	}
-	other := *r
-	other.body, other.code = term.New(":", syntax.User, term.Chain(",", body[:len(body)-1], body[len(body)-1])), nil
-	return &other
+	return best
 }
 
 // A planner estimates the cost of the orders of a body.
 type planner struct {
 	largest float64 // the most clauses of any predicate
 	fanOuts map[factCall]float64
+	risky   map[*pred]bool
 }
 
 // A factCall has a bit for each argument that is bound.
@@ -83,24 +101,27 @@ type factCall struct {
 
 // cost is the number of partial results, over all the goals.
 func (p *planner) cost(order []datalogGoal) (cost float64) {
-	bound, results := boundVars{}, 1.0
+	bound, results := knowns{}, 1.0
 	for _, g := range order {
 		cost += results
 		results *= p.fanOut(g, bound)
-		g.bind(bound)
+		bound.add(g.gives)
 	}
 	return cost + results
 }
 
 // greedyOrder always goes on with the goal that has the fewest answers.
 func (p *planner) greedyOrder(goals []datalogGoal, next int) (order []datalogGoal) {
-	bound, left := boundVars{}, slices.Clone(goals)
+	bound, left := knowns{}, slices.Clone(goals)
 	for len(left) > 0 {
 		order = append(order, left[next])
-		left[next].bind(bound)
+		bound.add(left[next].gives)
 		left = slices.Delete(left, next, next+1)
 		least := math.Inf(1)
 		for i, g := range left {
+			if !p.mayComeNext(left, i, bound) {
+				continue
+			}
 			if n := p.fanOut(g, bound); n < least {
 				next, least = i, n
 			}
@@ -109,12 +130,16 @@ func (p *planner) greedyOrder(goals []datalogGoal, next int) (order []datalogGoa
 	return order
 }
 
-// fanOut estimates the answers of a goal. It is infinite for a test that cannot be made yet.
-func (p *planner) fanOut(g datalogGoal, bound boundVars) float64 {
-	if !g.isReady(bound) {
-		return math.Inf(1)
-	} else if g.pred == nil {
-		return 1
+// mayComeNext is given the goals that are left, in their written order. The first always may.
+func (p *planner) mayComeNext(left []datalogGoal, i int, bound knowns) bool {
+	g := left[i]
+	return i == 0 || g.isReady(bound) && !g.raises && !anyIn(g.callees, p.risky)
+}
+
+// fanOut estimates the answers of a goal.
+func (p *planner) fanOut(g datalogGoal, bound knowns) float64 {
+	if g.pred == nil {
+		return p.compoundFanOut(g, bound)
 	}
 	call, free := factCall{pred: g.pred}, 0
 	for i, arg := range term.Args(g.goal) {
@@ -134,6 +159,22 @@ func (p *planner) fanOut(g datalogGoal, bound boundVars) float64 {
 		return p.fanOuts[call]
 	case call.bound == 0:
 		return p.largest * derivedFanOut * float64(max(free-1, 1))
+	}
+	return derivedFanOut * float64(free)
+}
+
+func (p *planner) compoundFanOut(g datalogGoal, bound knowns) float64 {
+	free := 0
+	for v, what := range g.gives {
+		if what > maybeFree && !bound.has(v) {
+			free++
+		}
+	}
+	switch {
+	case g.callees == nil || free == 0:
+		return 1
+	case free == len(g.gives):
+		return p.largest * derivedFanOut
 	}
 	return derivedFanOut * float64(free)
 }

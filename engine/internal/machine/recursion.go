@@ -12,9 +12,8 @@ type recursion struct {
 	// mayWait says that a call may wait for an incomplete general subgoal. That joins their
 	// components, so no cut, negation, aggregate or mode may lie on a cycle through the table.
 	mayWait bool
-	// isDatalog says that the rules give the same answers however they are called, in any order of goals.
-	isDatalog bool
-	bottomUp  *instr // see bottomUpCode
+	datalog *datalog
+	unread  []*pred // all that it reaches, until [Machine.bottomUpRules] has looked at them
 }
 
 // recursionOf keeps its result until the program changes, other than by the facts that an evaluation keeps for itself.
@@ -31,12 +30,34 @@ func (m *Machine) recursionOf(t *table) *recursion {
 			}
 		}
 	}
-	r := &recursion{reaches: g.reached, mayWait: !g.callsUnknown && !g.commitsTo(t.pred), isDatalog: m.isDatalog(g.todo)}
+	r := &recursion{reaches: g.reached, mayWait: !g.callsUnknown && !g.commitsTo(t.pred), unread: g.todo}
 	if m.recursions == nil {
 		m.recursions = map[*table]*recursion{}
 	}
 	m.recursions[t] = r
 	return r
+}
+
+// bottomUpRules returns nil unless a table may be evaluated from the facts up.
+func (m *Machine) bottomUpRules(t *table) *datalog {
+	r := m.recursionOf(t)
+	if r.mayWait && r.unread != nil {
+		if d := m.datalogOf(r.unread); d != nil && !slices.Contains(d.preds[t.pred].inputs, true) {
+			r.datalog = d
+		}
+		r.unread = nil
+	}
+	return r.datalog
+}
+
+// restsOnFacts reports whether the order of some body may rest on p's facts being numbers.
+func (m *Machine) restsOnFacts(p *pred) bool {
+	for _, r := range m.recursions {
+		if r.datalog != nil && r.datalog.compares && r.reaches[p] {
+			return true
+		}
+	}
+	return false
 }
 
 // choosesAnswers reports whether what p's table keeps depends on the order in which answers come.

@@ -64,8 +64,8 @@ func (m *Machine) isCalledBottomUp(t *table) bool {
 	if !caller.tableOf().subsumptive || !caller.isMostGeneral() {
 		return false
 	}
-	r := m.recursionOf(t)
-	return r.isDatalog && r.mayWait && r.reaches[caller.tableOf().pred]
+	d := m.bottomUpRules(t)
+	return d != nil && d.preds[caller.tableOf().pred] != nil && !d.riskyPreds()[t.pred]
 }
 
 // beforeDetour prepares a call whose answers are ignored. Then the subgoal begins again.
@@ -207,6 +207,14 @@ func (s *subgoal) isMostGeneral() bool {
 // A callShape is the key of a subgoal with 0 for each ground argument.
 type callShape []word
 
+func mostGeneralShape(arity int) callShape {
+	shape := make(callShape, arity)
+	for i := range shape {
+		shape[i] = storedVar(i)
+	}
+	return shape
+}
+
 // maxShapes bounds the search for a general subgoal. Datalog needs few.
 const maxShapes = 64
 
@@ -235,10 +243,7 @@ func (t *table) noteShape(s *subgoal) {
 func (m *Machine) findGeneral(s *subgoal) (general *subgoal) {
 	t := s.tableOf()
 	if t.shapes == nil { // the first is that of the most general subgoal
-		t.shapes = []callShape{nil}
-		for i := range s.args() {
-			t.shapes[0] = append(t.shapes[0], storedVar(i))
-		}
+		t.shapes = []callShape{mostGeneralShape(len(s.args()))}
 	}
 	for _, shape := range t.shapes {
 		key := append(m.row[:0], shape...)

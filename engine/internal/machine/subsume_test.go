@@ -61,6 +61,60 @@ func TestDatalogAgainstVariantTables(t *testing.T) {
 	})
 }
 
+// randomFilters has arithmetic, which raises an error on some of the facts unless the goals before it leave them out.
+func randomFilters(r *rand.Rand) string {
+	text := `:- table (p/2, q/2, r/2) as subsumptive.
+		:- discontiguous p/2, q/2, r/2.
+		p(0,1). q(1,2). r(2,0). f(a,1). f(2,b).
+		small(X) :- X < 4.
+		next(X,Y) :- X < 6, Y is X + 1.
+		share(X,Y) :- e(X,Z), Y is Z // X.
+		apart(X,Y) :- X \= Y, \+ e(X,Y).
+		`
+	for _, facts := range []string{"f", "e"} {
+		for range 1 + r.IntN(30) {
+			text += fmt.Sprintf("%s(%d,%d).\n", facts, r.IntN(7), r.IntN(7))
+		}
+	}
+	tests := []string{`\+ e(%s,%s)`, `\+ (e(%s,L), L > %s)`, "apart(%s,%s)", "number(%s), %s \\== 0", "memberchk(%s,[1,2,a])%.0s", "%s =< %s",
+		"( %s = 1 ; %s @> 2 )", "( e(%s,_) -> f(%s,_) ; true )", "( %s == %s -> true )", "small(%s)%.0s", "%s + 1 > %s", "tnot(r(%s,%s))"}
+	steps := []string{"e(%s,%s)", "f(%s,%s)", "p(%s,%s)", "q(%s,%s)", "r(%s,%s)", "( e(%s,%s) ; q(%[2]s,%[1]s) )", "member(%s,[0,3]), e(%[1]s,%s)", "share(%s,%s)"}
+	makers := []string{"next(%s,%s)", "%[2]s is 6 mod %[1]s", "( %s @< 3 -> %s = 1 ; f(%[1]s,%[2]s) )", "%s = %s"}
+	tests, steps = tests[:1+r.IntN(len(tests))], steps[:5+r.IntN(4)]
+	for range 2 + r.IntN(4) {
+		var body, bound []string
+		for range 1 + r.IntN(4) {
+			x, y := pick(r, "A", "B", "C", "D"), pick(r, "A", "B", "C", "D")
+			step := pick(r, steps...)
+			if bound != nil && r.IntN(8) == 0 {
+				x, step = pick(r, bound...), pick(r, makers...)
+			}
+			body, bound = append(body, fmt.Sprintf(step, x, y)), append(bound, x, y)
+			if r.IntN(3) == 0 {
+				body = append(body, fmt.Sprintf(pick(r, tests...), pick(r, bound...), pick(r, bound...)))
+			}
+		}
+		text += fmt.Sprintf("%s(%s,%s) :- %s.\n", pick(r, "p", "q", "r"), pick(r, bound...), pick(r, bound...), strings.Join(body, ", "))
+	}
+	return text
+}
+
+func TestReorderingRaisesNoNewError(t *testing.T) {
+	eachSeed(t, *programCount/4, func(r *rand.Rand) {
+		text := randomFilters(r)
+		s, variant := consulted(t, 0, text), consulted(t, 0, strings.Replace(text, "subsumptive", "variant", 1))
+		defer s.Close()
+		defer variant.Close()
+		for range 3 {
+			query := pick(r, "p", "q", "r") + pick(r, "(X,Y)", "(X,Y)", "(X,Y)", "(1,Y)")
+			query = "catch(" + query + ",error(_,_),X=raised)"
+			if got, want := s.sortedAnswers(query), variant.sortedAnswers(query); got != want && !strings.Contains(want, "raised") {
+				t.Fatalf("%s gives %s, want %s, in\n%s", query, got, want, text)
+			}
+		}
+	})
+}
+
 func TestSubsumption(t *testing.T) {
 	const p = ":- use_module(library(clpfd)).\n:- table p/1 as subsumptive.\n"
 	const counted = ":- dynamic ran/0.\nruns(N) :- aggregate_all(count,ran,N).\n"
@@ -74,6 +128,8 @@ func TestSubsumption(t *testing.T) {
 		{"nor one inside a library's goal", p + ":- use_module(library(reif)).\np(a).\np(X) :- X = b, if_(a = a, \\+ p(z), true).", []string{"X-p(X)", "a b"}},
 		{"nor a cut in a branch", p + "p(a).\np(X) :- X = b, p(a), (fail | !).", []string{"X-p(X)", "a b"}},
 		{"nor does a mode", p + ":- table best(min).\np(3). p(1).\np(r(X)) :- best(X).\nbest(X) :- member(X,[3,1]), p(X).", []string{"X-p(X)", "3 1 r(1)"}},
+		{"a rule that counts is called as it is written", ":- table (p/1, n/2) as subsumptive.\np(a).\np(X) :- p(Y), n(Y,X).\n" +
+			"n(a,0) :- p(a).\nn(b,0).\nn(K,N) :- n(K,M), K == b, N is M + 1.", []string{"X-p(X)", "a 0"}},
 		{"a moded table is by variant", ":- table d(_,min) as subsumptive.\nd(a,2). d(a,1). d(b,3).", []string{"K/V-d(K,V)", "a/1 b/3", "V-d(a,V)", "1"}},
 		{"an answer has constraints", p + "p(X) :- X #> 3.", []string{"y-p(_)", "y", "y-p(4)", "y", "y-p(3)", ""}},
 		{"one that comes later has", p + "p(a) :- p(4).\np(b) :- p(3).\np(n(X)) :- X #> 3.\np(c) :- p(n(2)).\np(d) :- p(n(7)).\np(4) :- p(n(9)).",
@@ -85,21 +141,21 @@ func TestSubsumption(t *testing.T) {
 func TestBodiesInAnyOrder(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	var facts strings.Builder
-	for _, format := range []string{"new(%d,o%d).%.0s\n", "copy(%d,%d).%.0s\n", "load(%d,%d,%s).\n", "store(%d,%d,%s).\n"} {
+	for _, format := range []string{"line(%d,%d).%.0s\n", "new(%d,o%d).%.0s\n", "copy(%d,%d).%.0s\n", "load(%d,%d,%s).\n", "store(%d,%d,%s).\n"} {
 		for range 60 {
 			fmt.Fprintf(&facts, format, r.IntN(200), r.IntN(200), pick(r, "f", "g", "h"))
 		}
 	}
 	var subgoals []int64
 	for range 6 {
-		text := ":- table (pt/2, heap/3) as subsumptive.\npt(V,O) :- new(V,O).\n"
+		text := ":- table (pt/2, heap/3) as subsumptive.\nother(X,Y) :- X \\== Y.\npt(V,O) :- new(V,O), line(V,L), L * 2 > 3.\npt(V,O) :- new(V,O).\n"
 		for _, rule := range [][]string{
-			{"pt(V,O)", "copy(V,W)", "pt(W,O)"},
-			{"pt(V,O)", "load(V,B,F)", "pt(B,P)", "heap(P,F,O)"},
-			{"heap(P,F,O)", "store(B,W,F)", "pt(B,P)", "pt(W,O)"},
+			{"pt(V,O)", "( copy(V,W) ; copy(W,V), W < 9 )", "pt(W,O)", "other(V,W)"},
+			{"pt(V,O)", "load(V,B,F)", "pt(B,P)", "heap(P,F,O)", "\\+ ( line(V,L), L > 190 )"},
+			{"heap(P,F,O)", "store(B,W,F)", "pt(B,P)", "pt(W,O)", "B =\\= W"},
 		} {
 			body := rule[1:]
-			r.Shuffle(len(body), func(i, j int) { body[i], body[j] = body[j], body[i] })
+			r.Shuffle(len(body)-1, func(i, j int) { body[i], body[j] = body[j], body[i] })
 			text += rule[0] + " :- " + strings.Join(body, ", ") + ".\n"
 		}
 		s := consulted(t, 0, text+facts.String())
