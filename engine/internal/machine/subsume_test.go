@@ -130,6 +130,8 @@ func TestSubsumption(t *testing.T) {
 		{"nor does a mode", p + ":- table best(min).\np(3). p(1).\np(r(X)) :- best(X).\nbest(X) :- member(X,[3,1]), p(X).", []string{"X-p(X)", "3 1 r(1)"}},
 		{"a rule that counts is called as it is written", ":- table (p/1, n/2) as subsumptive.\np(a).\np(X) :- p(Y), n(Y,X).\n" +
 			"n(a,0) :- p(a).\nn(b,0).\nn(K,N) :- n(K,M), K == b, N is M + 1.", []string{"X-p(X)", "a 0"}},
+		{"a comparison waits for its numbers", ":- table p/2 as subsumptive.\n:- forall((between(1,20,I), between(1,3,J)), assertz(n(I,J))).\n" +
+			"m(a,b). m(1,2).\np(X,Y) :- n(X,_), n(Y,_), X < Y, m(X,Y).", []string{"X/Y-p(X,Y)", "1/2"}},
 		{"a moded table is by variant", ":- table d(_,min) as subsumptive.\nd(a,2). d(a,1). d(b,3).", []string{"K/V-d(K,V)", "a/1 b/3", "V-d(a,V)", "1"}},
 		{"an answer has constraints", p + "p(X) :- X #> 3.", []string{"y-p(_)", "y", "y-p(4)", "y", "y-p(3)", ""}},
 		{"one that comes later has", p + "p(a) :- p(4).\np(b) :- p(3).\np(n(X)) :- X #> 3.\np(c) :- p(n(2)).\np(d) :- p(n(7)).\np(4) :- p(n(9)).",
