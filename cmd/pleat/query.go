@@ -161,6 +161,9 @@ func (q *query) answer(ctx context.Context, e *engine.Engine, out io.Writer, goa
 	if answers == 0 {
 		return exit.Falsified, printer.End(ctx, answers)
 	}
+	if err := rows.Close(); err != nil { // of a cleanup that --limit has brought forward
+		return exit.BadInput, err
+	}
 	return exit.Success, printer.End(ctx, answers)
 }
 

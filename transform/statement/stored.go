@@ -22,6 +22,7 @@ var evaluable = [][]string{
 		ceiling floor round sqrt exp log log2 log10 sin cos tan cot asin acos atan acot sinh cosh tanh asinh acosh atanh msb lsb popcount random ? #
 		erf erfc eval lgamma`),
 	strings.Fields(`+ - * / // div mod rem min max ** ^ >> << /\ \/ xor getbit gcd lcm rdiv log atan atan2 copysign nexttoward pow exp`),
+	{"powm"},
 }
 
 // computable reports whether t could have a value in Prolog's arithmetic, and has none in a proof.

@@ -90,7 +90,7 @@ func (m *Machine) unwind(t *Thrown) *instr {
 			}
 			m.popChoice()
 			if m.x[0] = m.afterDue(c.saved()[1]); m.owed != nil {
-				return m.cleanUp(m.takeOwed(), m.x[0])
+				return m.payOwed(m.newList(m.x[:1], atomNil))
 			}
 			return &routines.callGoal
 		}

@@ -110,15 +110,15 @@ func (m *Machine) passCleaner() {
 	}
 }
 
-// takeOwed pushes a mask, and returns a goal that runs the cleanups that are owed. The exception in hand outranks any of theirs.
-func (m *Machine) takeOwed() word {
+// payOwed runs the cleanups that are owed, and then the recovery in a list, or for [] throws the uncaught exception on.
+func (m *Machine) payOwed(recovery word) *instr {
 	goals := make([]word, len(m.owed))
 	for i, cleanup := range m.owed {
-		goals[i] = m.buildFresh(ifThenElse(term.New("catch", cleanup, term.Var(term.Span(cleanup)), trueAtom), trueAtom, trueAtom))
+		goals[i] = m.buildFresh(cleanup)
 	}
-	m.owed = nil
 	m.pushChoice(&cleaning.mask, nil)
-	return m.conjunction(goals)
+	m.owed, m.x[0], m.x[1], m.b0 = nil, m.newList(goals, atomNil), recovery, m.b
+	return m.libraryPred(functor(m.atoms.word("$clean_up_all"), 2)).entry
 }
 
 // giveUp ends the query with an exception that nothing has caught, after the cleanups that it has passed.
@@ -130,8 +130,8 @@ func (m *Machine) giveUp(t *Thrown) *instr {
 	m.restore()
 	m.truncateBags(0)
 	m.dropCaptures()
-	m.uncaught, m.x[0], m.b0 = t, m.takeOwed(), m.b
-	return m.libraryPred(functor(m.atoms.word("$give_up"), 1)).entry
+	m.uncaught = t
+	return m.payOwed(atomNil)
 }
 
 // MayOweCleanup is false if [Machine.Prune] has nothing to do.

@@ -28,6 +28,7 @@ type constraints struct {
 
 	due           []word // the goals that have been woken, and have yet to run: see freeze.go
 	hasFrozen     bool   // some goal other than dif/2 may have been suspended
+	hasDifs       bool   // and likewise some dif/2
 	assignments   trailed.Slice[assignment]
 	assignmentsOf map[word][]int // it may also have some that were taken back
 
@@ -181,6 +182,7 @@ func (m *Machine) resume(goals []int) bool {
 func (m *Machine) suspendOn(goal word, variables ...word) {
 	c := m.constraints
 	c.goals.Append(goal)
+	c.hasDifs = c.hasDifs || isDif(goal)
 	i := c.resumed.Append(false)
 	for _, v := range variables {
 		a := c.attributes.Edit(m.watch(v))
@@ -190,7 +192,7 @@ func (m *Machine) suspendOn(goal word, variables ...word) {
 
 // eachDif iterates over the dif/2 goals that are still waiting.
 func (c *constraints) eachDif(yield func(goal word) bool) {
-	for i := range c.goals.Len() {
+	for i := 0; c.hasDifs && i < c.goals.Len(); i++ {
 		if !*c.resumed.At(i) && isDif(*c.goals.At(i)) && !yield(*c.goals.At(i)) {
 			return
 		}

@@ -17,7 +17,10 @@ setup_call_cleanup(Setup, Goal, Cleanup) :- '$mask', once(Setup), must_be(callab
 
 '$clean_up'(Cleanup, Then) :- ignore(Cleanup), '$unmask', call(Then).
 
-'$give_up'(Cleanups) :- '$clean_up'(Cleanups, true), '$throw_uncaught'.
+% The exception in hand outranks any of theirs.
+'$clean_up_all'(Cleanups, Then) :-
+    forall(member(Cleanup, Cleanups), ignore(catch(Cleanup, _, true))), '$unmask',
+    ( Then = [Recovery] -> call(Recovery) ; '$throw_uncaught' ).
 
 '$prune' :- !, fail.
 
