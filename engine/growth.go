@@ -27,7 +27,7 @@ const (
 	tickLength = 2 * time.Millisecond
 	// patience is how long waiters go unserved before they are taken to be stuck behind those who have the replicas.
 	patience tick = 3
-	// despair is how long they are stuck behind idle rows, with no room for a copy, before they are told so.
+	// despair is how long they are stuck behind idle rows or their own callers, with no room for a copy, before they are told so.
 	despair tick = 500
 	// The replicas are inspected every second. These say how many times in a row
 	// a replica is found idle before it is dropped, and one too many is found.
@@ -93,12 +93,17 @@ func (p *pool) considerGrowth(now time.Time) {
 			p.copying = true
 			go p.grow(needed)
 			return
-		case needed && unserved > despair && idle:
+		case needed && unserved > despair && (idle || p.holdsUpQuery(w)):
 			w.ready <- nil
 			p.setWaiters(slices.Delete(p.waiters, i, i+1))
 			return
 		}
 	}
+}
+
+// holdsUpQuery reports whether some query cannot give up its replica until w has been served.
+func (p *pool) holdsUpQuery(w *waiter) bool {
+	return w.nested || w.access == writing && p.nestedWriters.Load() > 0
 }
 
 // ahead counts the queries that are running on replicas which would suit a waiter.

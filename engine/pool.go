@@ -26,6 +26,7 @@ type pool struct {
 	closed    atomic.Bool
 	// These say whether waiters has any member, and whether it has the writer.
 	waiting, writerWaiting atomic.Bool
+	nestedWriters          atomic.Int32 // the Go predicates that are waiting to write
 
 	recent  sync.Pool // the replica that each processor used last, which its caches hold
 	turn    turn      // the writer's
@@ -138,6 +139,10 @@ func (p *pool) claim(ctx context.Context, n need) (*replica, error) {
 	if p.isCalledByWriter(ctx) {
 		return nil, ErrNestedWrite
 	}
+	if p.isNested(ctx) {
+		p.nestedWriters.Add(1)
+		defer p.nestedWriters.Add(-1)
+	}
 	if err := p.turn.take(ctx, p.closing); err != nil {
 		return nil, err
 	}
@@ -216,12 +221,13 @@ func (p *pool) try(r *replica, n need) bool {
 // A waiter is a goroutine that has found no replica.
 type waiter struct {
 	need
-	since tick
-	ready chan *replica // is given a claimed one, or nil if there is no room for one
+	since  tick
+	nested bool          // see [pool.isNested]
+	ready  chan *replica // is given a claimed one, or nil if there is no room for one
 }
 
 func (p *pool) await(ctx context.Context, n need) (*replica, error) {
-	w := &waiter{need: n, ready: make(chan *replica, 1)}
+	w := &waiter{need: n, nested: p.isNested(ctx), ready: make(chan *replica, 1)}
 	p.mu.Lock()
 	w.since = p.now
 	if n.access == writing { // other writers wait behind it

@@ -20,7 +20,8 @@ import (
 // again, the query's error wraps it. A panic ends the query with a *[PanicError].
 //
 // It may use the engine, and should pass ctx on: see [ErrNestedWrite]. Such a query is
-// like any other, and does not see changes that its caller has yet to commit.
+// like any other, and does not see changes that its caller has yet to commit. It needs
+// another copy of the program, and ends with [ErrMemory] if there is no room for one.
 type Predicate func(ctx context.Context, args Args) (Answers, error)
 
 // Args are the arguments of a call. Their unbound variables are numbered from 0.
@@ -102,8 +103,16 @@ func (e *PanicError) Unwrap() error {
 // when its caller is making changes: each would wait for the other. It is known by the predicate's context.
 var ErrNestedWrite = errors.New("a Go predicate cannot change the program while its caller does")
 
-// A writerKey marks the context of a Go predicate that the writer of a pool has called.
-type writerKey struct{ *pool }
+// These mark the context of a Go predicate that the writer of a pool has called, and of one that another query has.
+type (
+	writerKey struct{ *pool }
+	readerKey struct{ *pool }
+)
+
+// isNested reports whether ctx is that of a Go predicate, whose caller holds a replica until it returns.
+func (p *pool) isNested(ctx context.Context) bool {
+	return ctx.Value(readerKey{p}) != nil || p.isCalledByWriter(ctx)
+}
 
 func (p *pool) isCalledByWriter(ctx context.Context) bool { return ctx.Value(writerKey{p}) != nil }
 
@@ -141,6 +150,8 @@ func (g *goPredicate) call(ctx context.Context, args []term.Term, writing bool) 
 	defer g.catchPanic(&err)
 	if writing {
 		ctx = context.WithValue(ctx, writerKey{g.pool}, true)
+	} else {
+		ctx = context.WithValue(ctx, readerKey{g.pool}, true)
 	}
 	answers, err := g.run(ctx, slices.Clone(args)) // the machine compares the answer with its own
 	if err != nil {

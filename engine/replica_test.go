@@ -69,6 +69,18 @@ func TestTightMemoryKeepsOneReplica(t *testing.T) {
 	}
 }
 
+func TestANestedQueryWithNoRoomEnds(t *testing.T) {
+	t.Parallel() // it mostly waits
+	e := loadedEngine(t, engine.Options{Memory: 2 << 20}, ":- format(atom(A), '~*c', [9000, 0'x]), forall(between(1, 60, I), (atom_concat(A, I, B), assertz(blob(B)))).")
+	succeed(t, e.Define("nested", 0, func(ctx context.Context, _ engine.Args) (engine.Answers, error) {
+		holds, err := e.Holds(ctx, "blob(_)")
+		return engine.If(holds), err
+	}))
+	if _, err := e.Holds(t.Context(), "nested"); !errors.Is(err, engine.ErrMemory) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestTheEngineOutlivesItsMemoryLimit(t *testing.T) {
 	e, ctx := loadedEngine(t, engine.Options{Memory: 8 << 20}, ":- dynamic p/1.\n:- table nat/1.\nnat(0).\nnat(s(X)) :- nat(X).\n"), t.Context()
 	for i, goal := range []string{"nat(_), fail", "numlist(1, 100000000, L)", "findall(A, (between(1, inf, I), atom_concat(a, I, A)), _)"} {
