@@ -89,25 +89,24 @@ func (m *Machine) handOver(g *generator) {
 	}
 }
 
-// minTrimmed is the number of bytes that a component must free for them to go back to the operating system.
-const minTrimmed = 1 << 20
-
 func (m *Machine) complete(g *generator) {
 	depth := int(at[subgoal](g.subgoal).depth)
 	if m.residual.Len() > int(g.residual) {
 		m.solveResidual(depth, int(g.residual))
 	}
-	dependent, freed := m.reserveRecords(depth), uintptr(0)
-	for i := depth; i < m.pending.Len(); i++ {
-		s := m.retire(m.pending.At(i))
+	dependent, component := m.reserveRecords(depth), m.pending.Slice()[depth:]
+	bytes := uintptr(0) // of their answers
+	for i := range component {
+		s := m.retire(&component[i])
 		s.status = complete
-		if s.is(spilled | marked) {
-			freed += m.fitRows(s)
+		if s.is(spilled) {
+			bytes += s.blockBytes()
+		} else if s.is(marked) {
+			m.fitRows(s)
 		}
 	}
-	// Subgoals that grew side by side leave blocks of every size behind, which few later ones would use.
-	if freed >= minTrimmed && int64(freed) >= m.budget.Used()/8 {
-		m.pool.Trim()
+	if bytes > 0 {
+		m.fitComponent(component, bytes)
 	}
 	if dependent {
 		m.recordComponent(depth)

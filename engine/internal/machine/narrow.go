@@ -54,24 +54,44 @@ func narrowest(words []word, store word) traits {
 	return form
 }
 
-// fitRows makes the answers of a subgoal that has just been completed as small as it can, and returns the
-// bytes that this frees. The rows of a subsumptive table stay wide, since its instances search them in place.
-func (m *Machine) fitRows(s *subgoal) (freed uintptr) {
+// minCompacted is the size of a component's answers from which what they leave goes back to the operating system.
+const minCompacted = 1 << 20
+
+// fitComponent fits the spilled rows of a component, which take so many bytes.
+func (m *Machine) fitComponent(component []pending, bytes uintptr) {
+	fitAll := func() {
+		for i := range component {
+			if s := at[subgoal](component[i].subgoal); s.is(spilled) {
+				m.fitRows(s)
+			}
+		}
+	}
+	// Subgoals that grew side by side leave blocks of every size behind, which few later ones would use.
+	if bytes >= minCompacted && int64(bytes) >= m.budget.Used()/8 {
+		m.pool.Compact(fitAll)
+	} else {
+		fitAll()
+	}
+}
+
+// fitRows makes the answers of a subgoal that has just been completed as small as it can.
+// The rows of a subsumptive table stay wide, since its instances search them in place.
+func (m *Machine) fitRows(s *subgoal) {
 	allTrue := s.is(marked) && s.dropRemoved()
 	if !s.is(spilled) {
 		if allTrue {
 			s.traits &^= marked
 		}
-		return 0
+		return
 	}
 	before, next := s.blockBytes(), *s
 	if before < minNarrowed*cellSize && !allTrue {
-		return 0
+		return
 	}
 	if s.words() == 0 && allTrue {
 		m.pool.Free(uintptr(s.answers), before)
 		s.traits, s.growths = s.traits&^(spilled|marked), 1
-		return before
+		return
 	}
 	if next.traits |= fitted; allTrue {
 		next.traits &^= marked
@@ -92,7 +112,6 @@ func (m *Machine) fitRows(s *subgoal) (freed uintptr) {
 		copy(next.marks(), s.marks())
 		*s = next
 	})
-	return before - s.blockBytes()
 }
 
 func narrowInto[N narrowWord](to uintptr, wide []word, store word) {

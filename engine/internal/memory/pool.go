@@ -13,12 +13,13 @@ const (
 // A Pool hands out blocks that are freed one by one, or all together.
 // It is not safe for concurrent use.
 type Pool struct {
-	budget    *Budget
-	free      [classes]uintptr // lists linked through the blocks' first words
-	next, end uintptr          // the unused part of a chunk
-	chunks    []chunk
-	vacant    int                 // the chunks before this one have given nothing back
-	mappings  map[uintptr]uintptr // the sizes of the large blocks
+	budget     *Budget
+	free       [classes]uintptr // lists linked through the blocks' first words
+	next, end  uintptr          // the unused part of a chunk
+	chunks     []chunk
+	vacant     int                 // the chunks before this one have given nothing back
+	mappings   map[uintptr]uintptr // the sizes of the large blocks
+	compacting bool                // see [Pool.Compact]
 }
 
 // NewPool returns an empty pool that charges b.
@@ -46,6 +47,11 @@ func (p *Pool) Alloc(n uintptr) uintptr {
 		clear(Slice[byte](block, int(size)))
 		return block
 	}
+	return p.cut(class, size)
+}
+
+// cut takes a new block from a chunk, or from a free block whose class is above the given one.
+func (p *Pool) cut(class int, size uintptr) uintptr {
 	for p.end-p.next < size {
 		p.refill(class)
 	}

@@ -11,11 +11,30 @@ func (p *Pool) Shrink(block, old, n uintptr, move func(to uintptr)) {
 		}
 		return
 	}
+	_, size := classOf(n)
+	if _, before := classOf(old); size == before && old < largeBlock {
+		move(block)
+		return
+	}
 	var to uintptr
-	if Try(func() { to = p.Alloc(n) }) {
+	alloc := func() { to = p.Alloc(n) }
+	if p.compacting {
+		alloc = func() { to = p.cut(classes-1, size) }
+	}
+	if Try(alloc) {
 		move(to)
 		p.Free(block, old)
 	}
+}
+
+// Compact runs shrinkAll, and gives what that frees back to the operating system. The blocks that
+// it shrinks go side by side, not into the gaps, where each would keep a granule from going back.
+func (p *Pool) Compact(shrinkAll func()) {
+	p.Trim()
+	p.compacting = true
+	shrinkAll()
+	p.compacting = false
+	p.Trim()
 }
 
 // Shrink gives back the room that v does not use, if that is worth a move. It may move the elements, and cannot fail.

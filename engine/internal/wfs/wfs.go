@@ -31,9 +31,21 @@ func (l Literal) atom() int32 { return int32(max(l, ^l)) }
 
 // A Program is a list of ground rules. The zero value has none.
 type Program struct {
-	rules  []rule
 	bodies []Literal
+	solver
 }
+
+// Reset removes the rules. It keeps their memory for the next ones, unless that is much.
+func (p *Program) Reset() {
+	const maxKept = 1 << 14
+	if max(cap(p.rules), cap(p.bodies), cap(p.truth)) > maxKept {
+		*p = Program{}
+	}
+	p.rules, p.bodies = p.rules[:0], p.bodies[:0]
+}
+
+// zeroed returns n zero elements, in the memory of s if they fit.
+func zeroed[T Truth | int32](s []T, n int) []T { return append(s[:0], make([]T, n)...) }
 
 type rule struct {
 	head     int32
@@ -70,13 +82,15 @@ type solver struct {
 	defining  lists // for each atom, the rules with it as head
 	decided   []int32
 	unsourced []int32
+	killed    []int32
 	work      []int32
 }
 
-// Solve returns the value of atoms 0 to atoms-1. It uses up the program.
+// Solve returns the value of atoms 0 to atoms-1. It uses up the program, and the result lasts until the next.
 func (p *Program) Solve(atoms int) []Truth {
-	s := solver{rules: p.rules, truth: make([]Truth, atoms), source: make([]int32, atoms)}
-	s.uses = newLists(atoms, func(add func(list, item int32)) {
+	s := &p.solver
+	s.truth, s.source = zeroed(s.truth, atoms), zeroed(s.source, atoms)
+	s.uses.fill(atoms, func(add func(list, item int32)) {
 		start := int32(0)
 		for i, r := range p.rules {
 			for _, l := range p.bodies[start:r.end] {
@@ -89,7 +103,7 @@ func (p *Program) Solve(atoms int) []Truth {
 			start = r.end
 		}
 	})
-	s.defining = newLists(atoms, func(add func(list, item int32)) {
+	s.defining.fill(atoms, func(add func(list, item int32)) {
 		for i, r := range p.rules {
 			add(r.head, int32(i))
 		}
@@ -120,7 +134,7 @@ func (s *solver) decide(atom int32, value Truth) {
 
 // simplify passes decided atoms on to the rules that use them.
 func (s *solver) simplify() {
-	var killed []int32
+	s.killed = s.killed[:0]
 	for len(s.decided) > 0 {
 		atom := pop(&s.decided)
 		for _, use := range s.uses.of(atom) {
@@ -128,13 +142,13 @@ func (s *solver) simplify() {
 			r := &s.rules[i]
 			if (use >= 0) != (s.truth[atom] == True) {
 				r.dead = true
-				killed = append(killed, i)
+				s.killed = append(s.killed, i)
 			} else if r.unproved--; r.unproved == 0 {
 				s.decide(r.head, True)
 			}
 		}
 	}
-	for _, i := range killed {
+	for _, i := range s.killed {
 		s.withdraw(i)
 	}
 }
@@ -194,19 +208,18 @@ func pop(stack *[]int32) int32 {
 // lists holds many short lists in one array.
 type lists struct{ start, items []int32 }
 
-// newLists calls each twice: to count, and to fill.
-func newLists(n int, each func(add func(list, item int32))) lists {
-	l := lists{start: make([]int32, n+1)}
+// fill makes n lists. It calls each twice: to count, and to fill.
+func (l *lists) fill(n int, each func(add func(list, item int32))) {
+	l.start = zeroed(l.start, n+1)
 	each(func(list, _ int32) { l.start[list]++ })
 	for i := range n {
 		l.start[i+1] += l.start[i]
 	}
-	l.items = make([]int32, l.start[n])
+	l.items = zeroed(l.items, int(l.start[n]))
 	each(func(list, item int32) {
 		l.start[list]--
 		l.items[l.start[list]] = item
 	})
-	return l
 }
 
 func (l lists) of(list int32) []int32 { return l.items[l.start[list]:l.start[list+1]] }
