@@ -64,9 +64,10 @@ func fuseSum(sum, test *instr) {
 		}
 	}
 	if sum.op == opSubtract {
-		sum.flags = 1
+		sum.op = opCompareDifference
+	} else {
+		sum.op = opCompareSum
 	}
-	sum.op = opCompareSum
 }
 
 func (e *emitter) mark(label int) { e.labels[label], e.fence = len(e.code), len(e.code) }
@@ -155,6 +156,8 @@ func (e *emitter) step(s *step, b *block) {
 	}
 	if s.y != 0 {
 		in.b = e.fetch(s.y, s.index)
+	} else if s.w != 0 {
+		in.b = zeroRegister
 	}
 	if s.list != nil {
 		in.list = e.operands(s)

@@ -5,7 +5,7 @@ import "unsafe"
 type opcode uint8
 
 // In the comments a, b, c and d are registers. Where an instruction takes "b or
-// w", it uses the constant w unless that is 0.
+// w", either w is 0, or it is a constant and b is the zeroRegister.
 const (
 	opMove    opcode = iota // a = b
 	opMove2                 // a = b, c = d
@@ -33,9 +33,10 @@ const (
 	opMultiply
 	opDivide // the integer division //
 	opModulo
-	opCompareSum // opAdd, or with flags opSubtract, which also does the opCompare with its result that follows
-	opFunction   // c = function(a, b or w)
-	opEvaluate   // c = the value of a
+	opCompareSum        // opAdd, which also does the opCompare with its result that follows
+	opCompareDifference // the same for opSubtract
+	opFunction          // c = function(a, b or w)
+	opEvaluate          // c = the value of a
 
 	// A test whose result is not in flags goes to jump, or fails if that is 0.
 	opCompare   // a with (b or w), as numbers

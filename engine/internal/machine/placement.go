@@ -8,6 +8,9 @@ import (
 // maxRegisters bounds a clause's registers, and the slots of its frame.
 const maxRegisters = math.MaxUint16
 
+// The zeroRegister is beyond them, so it is never written.
+const zeroRegister = maxRegisters
+
 // A placement says where the values are, at one point of one path.
 type placement struct {
 	registers []word // the value in each, or 0

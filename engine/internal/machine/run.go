@@ -9,7 +9,8 @@ import "math/bits"
 // measurable. Anything rare or long is a method, or an opControl.
 func (m *Machine) run(pc *instr) bool {
 	x := &m.x
-	var cell word // of the list that is being taken apart
+	var cell word   // of the list that is being taken apart
+	var addend word // of the sum that is being compared
 	if pc == nil {
 		goto fail
 	}
@@ -140,40 +141,29 @@ dispatch:
 		x[pc.a] = h | tagList
 
 	case opCompareSum:
-		a, b, test := x[pc.a].deref(), m.second(pc).deref(), pc.plus(1)
-		other := x[test.a].deref()
-		if !allShort(a, b, other) {
-			goto function
-		}
-		if pc.flags != 0 {
-			b = 2*tagInt - b
-		}
-		sum := a + b - tagInt
-		x[test.a] = other
-		x[pc.c], pc = sum, test
-		if orderOf(other, sum)&test.flags == 0 {
-			goto branch
-		}
-		pc = pc.plus(1)
-		goto dispatch
+		addend = m.second(pc).deref()
+		goto compareSum
+	case opCompareDifference:
+		addend = 2*tagInt - m.second(pc).deref()
+		goto compareSum
 	case opAdd:
-		a, b := x[pc.a].deref(), m.second(pc).deref()
-		sum := int64(a) + int64(b-tagInt)
-		if !bothSmall(a, b) || (int64(a)^sum)&(int64(b)^sum) < 0 {
-			goto function
+		a, b := x[pc.a], m.second(pc)
+		if !bothShort(a, b) {
+			if a, b = a.deref(), b.deref(); !bothShort(a, b) {
+				goto function
+			}
 		}
-		x[pc.c] = word(sum)
-		if pc = pc.plus(1); pc.op == opTailCall && pc.flags == 0 {
-			goto call
-		}
-		goto dispatch
+		x[pc.c] = a + b - tagInt
+		goto nextOrCall
 	case opSubtract:
-		a, b := x[pc.a].deref(), m.second(pc).deref()
-		difference := int64(a) - int64(b-tagInt)
-		if !bothSmall(a, b) || (int64(a)^int64(b))&(int64(a)^difference) < 0 {
-			goto function
+		a, b := x[pc.a], m.second(pc)
+		if !bothShort(a, b) {
+			if a, b = a.deref(), b.deref(); !bothShort(a, b) {
+				goto function
+			}
 		}
-		x[pc.c] = word(difference)
+		x[pc.c] = a - b + tagInt
+		goto nextOrCall
 	case opMultiply:
 		a, b := x[pc.a].deref(), m.second(pc).deref()
 		high, low := bits.Mul64(uint64(a.int()), uint64(b.int()))
@@ -281,19 +271,7 @@ dispatch:
 	case opSelect:
 		goto choose
 	case opRetry:
-		c := m.choice()
-		saved := m.b + choiceSize
-		x[0], x[1], x[2], x[3], x[4], x[5] = *saved.cell(0), *saved.cell(1), *saved.cell(2), *saved.cell(3), *saved.cell(4), *saved.cell(5)
-		for i := fewArguments; i < int(c.n); i++ {
-			x[uint16(i)] = *saved.cell(i)
-		}
-		candidates := uint64(c.a)
-		m.b0 = c.prev
-		if c.a &= c.a - 1; c.a == 0 {
-			m.cutTo(c.prev)
-		}
-		pc = pc.selector.clauses[bits.TrailingZeros64(candidates)].code
-		goto dispatch
+		goto retry
 	case opMark:
 		x[pc.a] = m.b0 | tagInt
 	case opNeckCut:
@@ -342,10 +320,27 @@ copyHead:
 		if to := x[then.a].deref(); to.isRef() {
 			*h.cell(0), *h.cell(1), x[then.c], m.h = head, h+cellSize, h+cellSize, h+2*cellSize
 			m.bind(to, h|tagList)
-			if pc = pc.plus(1); pc.op == opTailCall && pc.flags == 0 {
-				goto call
-			}
+			goto nextOrCall
 		}
+		goto dispatch
+	}
+
+compareSum:
+	{
+		test := pc.plus(1)
+		a, other := x[pc.a], x[test.a]
+		if !allShort(a, addend, other) {
+			if a, other = a.deref(), other.deref(); !allShort(a, addend, other) {
+				goto function
+			}
+			x[test.a] = other
+		}
+		sum := a + addend - tagInt
+		x[pc.c], pc = sum, test
+		if orderOf(other, sum)&test.flags == 0 {
+			goto branch
+		}
+		pc = pc.plus(1)
 		goto dispatch
 	}
 
@@ -357,6 +352,10 @@ function:
 	m.applyFunction(pc)
 	goto next
 
+nextOrCall:
+	if pc = pc.plus(1); pc.op != opTailCall || pc.flags != 0 {
+		goto dispatch
+	}
 call:
 	m.at = addressOf(pc)
 	if m.fuel--; m.fuel < 0 || m.h >= m.limit {
@@ -407,7 +406,7 @@ choose:
 			}
 		}
 		for rest := candidates & (candidates - 1); rest != 0; candidates, rest = rest, rest&(rest-1) {
-			if t := &s.clauses[bits.TrailingZeros64(candidates)]; t.hasTwins {
+			if t := s.firstOf(candidates); t.hasTwins {
 				a := t.twins[0].in(x[t.twins[0].arg].deref()).deref()
 				b := t.twins[1].in(x[t.twins[1].arg].deref()).deref()
 				if a.isCanonical() {
@@ -420,7 +419,7 @@ choose:
 			m.pushRetry(s, rest)
 			break
 		}
-		pc = s.clauses[bits.TrailingZeros64(candidates)].code
+		pc = s.firstOf(candidates).code
 	}
 	goto dispatch
 
@@ -435,37 +434,26 @@ fail:
 		m.undo(c.tr)
 		m.h, m.e, m.cp, m.level, m.scanned = c.h, c.e, c.cp, c.level, c.tr
 		m.delays.SetLen(int(c.delays))
-		pc = at[instr](c.alt)
+		if pc = at[instr](c.alt); pc.op != opRetry {
+			goto dispatch
+		}
+	}
+retry:
+	{
+		c := m.choice()
+		saved := m.b + choiceSize
+		x[0], x[1], x[2], x[3], x[4], x[5] = *saved.cell(0), *saved.cell(1), *saved.cell(2), *saved.cell(3), *saved.cell(4), *saved.cell(5)
+		for i := fewArguments; i < int(c.n); i++ {
+			x[uint16(i)] = *saved.cell(i)
+		}
+		candidates := uint64(c.a)
+		m.b0 = c.prev
+		if c.a &= c.a - 1; c.a == 0 {
+			m.cutTo(c.prev)
+		}
+		pc = pc.selector.firstOf(candidates).code
 	}
 	goto dispatch
-}
-
-func bothSmall(a, b word) bool { return ((a^tagInt)|(b^tagInt))&tagMask == 0 }
-
-// allShort reports whether three words are integers so small that no sum of two overflows.
-func allShort(a, b, c word) bool {
-	const offset, high = 1<<61 - tagInt, 3 << 62
-	return ((a+offset)|(b+offset)|(c+offset))&(high|tagMask) == 0
-}
-
-// orderOf compares two small integers without a branch, which the processor would often guess wrongly.
-func orderOf(a, b word) uint8 {
-	return less + oneIf(int64(a) >= int64(b))*(equal-less) + oneIf(int64(a) > int64(b))*(greater-equal)
-}
-
-func oneIf(b bool) uint8 {
-	if b {
-		return 1
-	}
-	return 0
-}
-
-// second returns "b or w".
-func (m *Machine) second(in *instr) word {
-	if in.w != 0 {
-		return in.w
-	}
-	return m.x[in.b]
 }
 
 func (m *Machine) try(in *instr) {

@@ -3,6 +3,7 @@ package machine
 import (
 	"math/bits"
 	"slices"
+	"unsafe"
 
 	"github.com/pleat/pleat/engine/term"
 )
@@ -32,6 +33,12 @@ type alternative struct {
 	// The twins are two places at which the head has the same variable. See twins.go.
 	twins    [2]spot
 	hasTwins bool
+}
+
+// firstOf returns the first of some clauses, of which there is at least one.
+func (s *selector) firstOf(clauses uint64) *alternative {
+	i := uintptr(bits.TrailingZeros64(clauses | 1<<63)) // the extra bit saves the test for none
+	return (*alternative)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(s.clauses)), i*unsafe.Sizeof(alternative{})))
 }
 
 type directCase struct {

@@ -57,12 +57,13 @@ func (w word) cells(n int) []word { return unsafe.Slice(w.cell(0), n) }
 
 // deref follows references to a term or an unbound variable.
 func (w word) deref() word {
-	for w.isRef() {
-		next := *w.cell(0)
-		if next == w {
-			break
+	if w&tagMask == tagRef {
+	again:
+		if next := *(*word)(unsafe.Add(nil, w)); next != w {
+			if w = next; w&tagMask == tagRef {
+				goto again
+			}
 		}
-		w = next
 	}
 	return w
 }
