@@ -23,12 +23,15 @@ func schedule(m *Machine, _ *instr) *instr {
 	} else {
 		m.handOver(g)
 	}
-	negative := g.negative
+	c := m.choice()
 	m.generators.SetLen(m.generators.Len() - 1)
-	m.template = append(m.template[:0], m.choice().saved()...)
 	m.at = m.cp
 	m.popChoice()
-	if negative {
+	if !g.negative && s.status == complete && s.count == 1 { // as consume would, with no copy of the template
+		m.noteUse(s)
+		return m.deliver(s, 0, addressOf(c)+choiceSize)
+	}
+	if m.template = append(m.template[:0], c.saved()...); g.negative {
 		return m.negate(s)
 	}
 	return m.consume(s)
@@ -118,11 +121,15 @@ func (m *Machine) complete(g *generator) {
 // retire frees what a subgoal needed while it was incomplete.
 func (m *Machine) retire(p *pending) *subgoal {
 	s := at[subgoal](p.subgoal)
-	for _, c := range p.consumers.Slice() {
-		m.freeConsumer(at[consumer](c))
+	if p.consumers.Bytes() > 0 {
+		for _, c := range p.consumers.Slice() {
+			m.freeConsumer(at[consumer](c))
+		}
+		p.consumers.Free(m.pool)
 	}
-	p.consumers.Free(m.pool)
-	p.answers.free(m.pool)
+	if s.count >= maxScanned {
+		p.answers.free(m.pool)
+	}
 	s.tableOf().pending--
 	for n := len(m.uninspected); n > 0 && m.uninspected[n-1].depth >= s.depth; n-- {
 		m.uninspected = m.uninspected[:n-1]

@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/pleat/pleat/engine/internal/memory"
+	"github.com/pleat/pleat/engine/internal/wfs"
 )
 
 // tabling is the state of an SLG evaluation. All of it is stacks, so what
@@ -23,6 +24,10 @@ type tabling struct {
 	answerZones map[*subgoal]*answerZones
 	uninspected []*subgoal // the constrained subgoals on the completion stack that are not inspected, oldest first
 	readStacks
+
+	// These keep their capacity from one component to the next.
+	residualProgram wfs.Program
+	conditional     []uintptr // the addresses of its atoms' marks
 }
 
 func (t *tabling) free(pool *memory.Pool) {
@@ -93,15 +98,22 @@ func (m *Machine) generate(s *subgoal, negative bool) *instr {
 	g.work, g.nextWork, g.waiting = uint32(m.work.Len()), uint32(m.work.Len()), uint32(m.waiting.Len())
 	g.delays, g.residual = uint32(m.delays.Len()), uint32(m.residual.Len())
 
-	m.fresh = m.fresh[:0]
-	for i := range p.clauses.arity {
-		m.x[uint16(i)] = m.load(*s.key().cell(i))
-	}
-	m.e = 0
+	m.e, m.fresh = 0, m.fresh[:0]
 	m.pushFrame(1 + int(s.width))
 	*m.e.slot(0) = addressOf(s) | tagInt
-	for i, v := range m.fresh {
-		*m.e.slot(1 + i) = v
+	variables := m.alloc(int(s.width))
+	for i := range int(s.width) {
+		v := variables + word(i)*cellSize
+		*v.cell(0), *m.e.slot(1 + i), m.fresh = v, v, append(m.fresh, v)
+	}
+	for i := range p.clauses.arity {
+		w := *s.key().cell(i)
+		if w.kind() == kindVariable {
+			w = variables + word(w.varNumber())*cellSize
+		} else if !w.isCanonical() {
+			w = m.load(w)
+		}
+		m.x[uint16(i)] = w
 	}
 	m.cp, m.b0 = addressOf(site), m.b
 	if p.table.limitsAnswers() {
@@ -183,18 +195,21 @@ func nextAnswer(m *Machine, _ *instr) *instr {
 
 // deliver unifies answer i with the terms at template, and proceeds.
 func (m *Machine) deliver(s *subgoal, i int, template word) *instr {
-	row := s.row(i)
-	if s.isNarrow() {
-		row = m.widenRows(s, i, 1)
-	}
-	if s.is(unifying) || m.constrained {
-		if !m.unifyAnswer(row.cells(int(s.width)), template) {
+	switch width := int(s.width); {
+	case s.is(unifying) || m.constrained:
+		row := m.wideRow(s, i)
+		if !m.unifyAnswer(row, template) {
 			return nil
 		} else if m.journal != nil && m.constrained {
-			m.journal.noteDelivery(s, row.cells(int(s.width)))
+			m.journal.noteDelivery(s, row)
 		}
-	} else {
-		for j := range int(s.width) {
+	case s.isNarrow():
+		for j := range width {
+			m.bind(*template.cell(j), widened(s.narrowWord(i*width+j), m.packing.store))
+		}
+	default:
+		row := s.row(i)
+		for j := range width {
 			m.bind(*template.cell(j), *row.cell(j))
 		}
 	}

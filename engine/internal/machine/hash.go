@@ -1,7 +1,5 @@
 package machine
 
-import "slices"
-
 // mix folds a word into a hash whose high bits are the good ones.
 func mix(hash uint64, w word) uint64 {
 	hash = (hash ^ uint64(w)) * 0x9e3779b97f4a7c15
@@ -23,7 +21,8 @@ func hashWords(ws []word) uint32 {
 func hashCall(args []word) uint32 {
 	var hash uint64
 	low, mask := word(0), word(3<<3)
-	for _, w := range slices.Backward(args) {
+	for i := len(args) - 1; i >= 0; i-- {
+		w := args[i]
 		if w.isSmall() {
 			low, w, mask = low|w&mask, w&^mask, 0
 		}

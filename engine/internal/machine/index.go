@@ -82,12 +82,20 @@ func (m *Machine) smallAndGround(w word, budget *int, depth int) bool {
 	return true
 }
 
-func (m *Machine) indexFor(p *pred, pat pattern) *index {
-	s := &p.clauses
+// indexBy returns nil if the index has not been built.
+func (s *clauseSet) indexBy(pat pattern) *index {
 	for _, ix := range s.indexes {
 		if ix.pattern == pat {
 			return ix
 		}
+	}
+	return nil
+}
+
+func (m *Machine) indexFor(p *pred, pat pattern) *index {
+	s := &p.clauses
+	if ix := s.indexBy(pat); ix != nil {
+		return ix
 	}
 	ix := &index{pred: p, pattern: pat, retry: instr{op: opControl, control: nextFact, pred: p}}
 	if !memory.Try(func() { ix.reserve(m.pool) }) {

@@ -35,11 +35,18 @@ func (m *Machine) internSmall(w word, level int) word {
 }
 
 func (m *Machine) internSlow(w word, p path) word {
-	// The compounds along the last arguments wait in m.scratch: each one's
-	// functor, its other arguments, a place for the last, and its functor again.
+	// The compounds along the last arguments wait in m.scratch. A list cell has its head there, and a structure
+	// its functor, its other arguments and a place for the last. Then comes the functor of either.
 	base := len(m.scratch)
 	for w.hasCells() && !w.isCanonical() {
-		p = m.step(p)
+		if p = m.step(p); w.isList() {
+			head := w.address().cell(0).deref()
+			if !head.isCanonical() {
+				head = m.internSlow(head, p+nested)
+			}
+			m.scratch, w = append(m.scratch, head, consFunctor), w.address().cell(1).deref()
+			continue
+		}
 		f, args := w.principal(), w.args()
 		m.scratch = append(m.scratch, f)
 		for _, a := range args[:len(args)-1] {
@@ -54,16 +61,15 @@ func (m *Machine) internSlow(w word, p path) word {
 	if w.isRef() {
 		w = m.number(w)
 	}
-	for end := len(m.scratch) - 1; end > base; {
-		f := m.scratch[end]
-		cells := m.scratch[end-f.arity()-1 : end]
-		if f == consFunctor {
-			w = m.storeCons(cells[1], w)
+	for waiting := m.scratch[base:]; len(waiting) >= 2; {
+		end := len(waiting) - 1
+		if f := waiting[end]; f == consFunctor {
+			w, waiting = m.storeCons(waiting[end-1], w), waiting[:end-1]
 		} else {
-			cells[len(cells)-1] = w
-			w = m.storeStruct(cells)
+			start := end - f.arity() - 1
+			waiting[end-1] = w
+			w, waiting = m.storeStruct(waiting[start:end]), waiting[:start]
 		}
-		end -= len(cells) + 1
 	}
 	m.scratch = m.scratch[:base]
 	return w

@@ -13,31 +13,45 @@ func callLookup(m *Machine, in *instr) *instr {
 	}
 	var pat pattern
 	var hash uint64
-	args, keys := m.x[:s.arity], 0
+	args, keys, column := m.x[:s.arity], 0, 0 // of the last key
 	for i, w := range args {
 		w = w.deref()
-		args[i] = w
-		switch {
-		case w.isRef():
-		case !w.isCanonical():
+		if args[i] = w; w.isRef() {
+			continue
+		} else if !w.isCanonical() {
 			return m.scan(p, toCall)
-		case keys < maxIndexedArgs && i < 32 && s.len() >= minIndexed:
+		}
+		if keys, column = keys+1, i; keys <= maxIndexedArgs && i < 32 {
 			how := byPrincipal
 			if w.hasCells() {
 				how = byWhole
 			}
-			pat, hash, keys = pat|how<<(2*i&63), spread(hash, w), keys+1
+			pat, hash = pat|how<<(2*i&63), spread(hash, w)
 		}
+	}
+	if s.len() < minIndexed {
+		pat, hash = 0, 0
 	}
 	if p.dynamic && m.tracking() {
 		m.noteScan(p)
 	}
-	ix, v := m.indexFor(p, pat), view{link(s.len()), s.erased}
-	first := ix.matching(ix.start(ix.bucket(hash)), v, args)
-	if first == 0 {
-		return nil
+	ix, v := s.indexBy(pat), view{link(s.len()), s.erased}
+	if ix == nil {
+		ix = m.indexFor(p, pat)
 	}
-	second := ix.matching(ix.after(first), v, args)
+	var first, second link
+	if keys == 1 && s.erased == 0 {
+		cells, stride, key := s.row(0)+word(column)*cellSize, word(s.arity)*cellSize, args[column]
+		if first = ix.withKey(ix.bucket(hash).first, cells, stride, key); first == 0 {
+			return nil
+		}
+		second = ix.withKey(ix.after(first), cells, stride, key)
+	} else {
+		if first = ix.matching(ix.start(ix.bucket(hash)), v, args); first == 0 {
+			return nil
+		}
+		second = ix.matching(ix.after(first), v, args)
+	}
 	if second != 0 && m.endsInAnswer() && m.joinsFacts(args) {
 		if first, second = m.joinFacts(ix, first, second, v, args); first == 0 {
 			return m.endJoin()
@@ -79,6 +93,15 @@ facts:
 		return l
 	}
 	return 0
+}
+
+// withKey is matching for a new call with one ground argument, when no fact has been erased.
+// The facts have that argument in cells that are stride bytes apart.
+func (ix *index) withKey(l link, cells, stride, key word) link {
+	for l != 0 && *(cells + word(l-1)*stride).cell(0) != key {
+		l = ix.after(l)
+	}
+	return l
 }
 
 // useFact binds the variables among the arguments, of which two may be the same, and proceeds.

@@ -1,21 +1,18 @@
 package machine
 
 import (
-	"unsafe"
+	"slices"
 
 	"github.com/pleat/pleat/engine/internal/memory"
 )
 
 // A complete subgoal's rows are only read, so if all their words fit in a half or a quarter of the space they are kept so.
 
-// A narrowWord is a canonical word in few bits: two of its tag, below the
-// integer, the number of the atom, or the place of the compound in the store.
-type narrowWord interface{ int16 | int32 }
-
 // minNarrowed is the number of words from which narrowing is worth a move.
 const minNarrowed = 64
 
-// narrowed returns what widens to w, if anything does.
+// narrowed returns what widens to w, if anything does: two bits of its tag, below
+// the integer, the number of the atom, or the place of the compound in the store.
 func (w word) narrowed(store word) int32 {
 	ordinal := w >> 3
 	if w.isAtom() {
@@ -27,13 +24,15 @@ func (w word) narrowed(store word) int32 {
 }
 
 func widened(n int32, store word) word {
-	w := word(n>>2)<<3 | word(n&3)<<1 | canonicalBit
-	if w.isAtom() {
-		return word(n>>2)<<32 | tagAtom
-	} else if !w.isSmall() {
-		return w + store
+	ordinal := word(n >> 2)
+	switch tag := word(n&3)<<1 | canonicalBit; tag {
+	case tagInt:
+		return ordinal<<3 | tagInt
+	case tagAtom:
+		return ordinal<<32 | tagAtom
+	default:
+		return store + ordinal<<3 + tag
 	}
-	return w
 }
 
 func (s *subgoal) isNarrow() bool { return s.is(halved | quartered) }
@@ -114,42 +113,46 @@ func (m *Machine) fitRows(s *subgoal) {
 	})
 }
 
-func narrowInto[N narrowWord](to uintptr, wide []word, store word) {
+func narrowInto[N int16 | int32](to uintptr, wide []word, store word) {
 	narrow := memory.Slice[N](to, len(wide))
 	for i, w := range wide {
 		narrow[i] = N(w.narrowed(store))
 	}
 }
 
-// appendWidened appends n words of narrow rows, from word first on.
-func (s *subgoal) appendWidened(to []word, first, n int, store word) []word {
+// narrowWord returns word i of narrow rows.
+func (s *subgoal) narrowWord(i int) int32 {
 	if s.is(quartered) {
-		return appendWidened[int16](to, s.answers, first, n, store)
+		return int32(*at[int16](s.answers + word(i)*2))
 	}
-	return appendWidened[int32](to, s.answers, first, n, store)
-}
-
-func appendWidened[N narrowWord](to []word, block word, first, n int, store word) []word {
-	for _, w := range memory.Slice[N](uintptr(block)+uintptr(first)*unsafe.Sizeof(N(0)), n) {
-		to = append(to, widened(int32(w), store))
-	}
-	return to
+	return *at[int32](s.answers + word(i)*4)
 }
 
 // widenRows returns the address of a copy of n narrow rows from first on, which lasts until the next.
 func (m *Machine) widenRows(s *subgoal, first, n int) word {
-	m.widened = s.appendWidened(m.widened[:0], first*int(s.width), n*int(s.width), m.packing.store)
-	return addressOf(&m.widened[0])
+	first, n = first*int(s.width), n*int(s.width)
+	m.widened = slices.Grow(m.widened[:0], n)[:n]
+	rows, store := m.widened, m.packing.store
+	for i := range rows {
+		rows[i] = widened(s.narrowWord(first+i), store)
+	}
+	return addressOf(&rows[0])
+}
+
+// wideRow returns answer i, in place or as widenRows does.
+func (m *Machine) wideRow(s *subgoal, i int) []word {
+	if s.isNarrow() {
+		return m.widenRows(s, i, 1).cells(int(s.width))
+	}
+	return s.row(i).cells(int(s.width))
 }
 
 // markNarrow marks the words that a look at the pool would miss.
 func (k *marker) markNarrow(subgoals []word) {
-	var batch [256]word
 	for _, w := range subgoals {
-		s := at[subgoal](w)
-		for first := 0; s.isNarrow() && first < s.words(); first += len(batch) {
-			for _, w := range s.appendWidened(batch[:0], first, min(len(batch), s.words()-first), k.base) {
-				k.mark(w)
+		if s := at[subgoal](w); s.isNarrow() {
+			for i := range s.words() {
+				k.mark(widened(s.narrowWord(i), k.base))
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"github.com/pleat/pleat/engine/internal/memory"
 	"github.com/pleat/pleat/engine/internal/wfs"
 	"github.com/pleat/pleat/engine/term"
 )
@@ -132,19 +133,18 @@ func (m *Machine) addCondition(s *subgoal, i int, isNew bool) {
 // solveResidual decides the conditional answers of the component that begins at
 // depth, whose rules begin at start.
 func (m *Machine) solveResidual(depth, start int) {
-	var marks []*answerMark
+	marks, program := m.conditional[:0], &m.residualProgram
 	for _, p := range m.pending.Slice()[depth:] {
 		s := at[subgoal](p.subgoal)
 		own := s.marks()
 		for i, mark := range own {
 			if mark == markConditional {
 				own[i] = firstAtomMark + answerMark(len(marks))
-				marks = append(marks, &own[i])
+				marks = append(marks, memory.Address(&own[i]))
 			}
 		}
 	}
-	var program wfs.Program
-	var body []wfs.Literal
+	body := make([]wfs.Literal, 0, 16)
 	for rules := m.residual.Slice()[start:]; len(rules) > 0; rules = rules[1+rules[0].body:] {
 		head, doubtful := at[subgoal](rules[0].subgoal).mark(int(rules[0].answer)), false
 		body = body[:0]
@@ -170,9 +170,12 @@ func (m *Machine) solveResidual(depth, start int) {
 		}
 	}
 	for i, truth := range program.Solve(len(marks)) {
-		*marks[i] = [...]answerMark{wfs.True: markTrue, wfs.False: markRemoved, wfs.Undefined: markConditional}[truth]
+		*memory.At[answerMark](marks[i]) = [...]answerMark{wfs.True: markTrue, wfs.False: markRemoved, wfs.Undefined: markConditional}[truth]
 	}
 	m.residual.SetLen(start)
+	if program.Reset(); cap(marks) <= wfs.MaxKept {
+		m.conditional = marks
+	}
 }
 
 // beforeCut prepares a careful machine for a cut to b. It returns false if the

@@ -77,6 +77,9 @@ func (s *subgoal) mark(i int) answerMark {
 	return markTrue
 }
 
+// storedMark is apart from mark, so that the common case is inlined.
+//
+//go:noinline
 func (s *subgoal) storedMark(i int) answerMark { return s.marks()[i] }
 
 func (s *subgoal) setMark(pool *memory.Pool, i int, mark answerMark) {

@@ -37,6 +37,7 @@ func (p *Program) createStore() {
 			s.release()
 		}
 	}()
+	s.index.Reserve(s.pool)
 	s.atoms.init(p.budget)
 	s.cells = memory.NewArena(p.budget)
 	p.store, p.atoms, p.pressAt, p.budget.OnCharge = s, &s.atoms, p.highWater(), p.watchMemory
@@ -44,8 +45,17 @@ func (p *Program) createStore() {
 
 // storeCons returns the stored list cell with a stored head and tail.
 func (p *Program) storeCons(head, tail word) word {
-	cells := [2]word{head, tail}
-	return p.storeCells(cells[:]) | tagList | head&tail&canonicalBit
+	hash, tag := finish(mix(mix(0, head), tail)), tagList|head&tail&canonicalBit
+	if s := p.store; p.recentCells == nil && !s.shared { // as find does, but lists are most of the work
+		base := word(s.cells.Base())
+		for slot := s.index.First(hash); !slot.Empty(); slot = s.index.Next(slot) {
+			if c := base + word(slot.Entry())*cellSize; slot.Has(hash) && *c.cell(0) == head && *c.cell(1) == tail {
+				return c | tag
+			}
+		}
+		return s.add([]word{head, tail}, hash) | tag
+	}
+	return p.storeCells([]word{head, tail}) | tag
 }
 
 // storeStruct returns the stored structure with these cells: a functor, then stored arguments.
@@ -82,17 +92,22 @@ func (s *store) findShared(cells []word, hash uint32) word {
 
 func (s *store) find(cells []word, hash uint32) word {
 	base := word(s.cells.Base())
-	s.index.Reserve(s.pool)
-	slot := s.index.First(hash)
-	for ; !slot.Empty(); slot = s.index.Next(slot) {
+	for slot := s.index.First(hash); !slot.Empty(); slot = s.index.Next(slot) {
 		if p := base + word(slot.Entry())*cellSize; slot.Has(hash) && sameWords(p, cells) {
 			return p
 		}
 	}
+	return s.add(cells, hash)
+}
+
+func (s *store) add(cells []word, hash uint32) word {
+	s.index.Reserve(s.pool) // before anything has changed
 	p := word(s.cells.Alloc(len(cells)))
-	copy(p.cells(len(cells)), cells)
+	for i, w := range cells {
+		*p.cell(i) = w
+	}
 	s.used += len(cells)
-	s.index.Fill(slot, hash, int(p-base)/cellSize)
+	s.index.Add(s.pool, hash, int(uintptr(p)-s.cells.Base())/cellSize)
 	return p
 }
 

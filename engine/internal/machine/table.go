@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/pleat/pleat/engine/internal/memory"
@@ -91,24 +92,10 @@ func (m *Machine) DeclareTables(specs term.Term) error {
 // overwrites. It sets m.template to the terms that an answer's row goes to.
 func (m *Machine) findSubgoal(t *table) *subgoal {
 	key := m.x[:t.pred.clauses.arity]
-	m.row = m.row[:0]
-	for _, a := range t.moded {
-		m.row, key[a.index] = append(m.row, key[a.index]), atomNil
-	}
-	for i, w := range key {
-		if w = w.deref(); w.isRef() {
-			w = m.number(w)
-		} else if !w.isCanonical() {
-			w = m.internSlow(w, 0)
-		}
-		key[i] = w
-	}
-	m.template, m.numbered = m.numbered, m.template[:0]
-	for _, v := range m.template { // as unnumber would
-		*v.cell(0) = v
-	}
-	for i, a := range t.moded { // whatever the caller has there, the subgoal has a new variable
-		key[a.index], m.template = storedVar(len(m.template)), append(m.template, m.row[i])
+	if t.moded != nil {
+		m.numberModed(t, key)
+	} else {
+		m.numberCall(key)
 	}
 	if m.tracksReads {
 		m.noteReader(t.pred)
@@ -116,18 +103,60 @@ func (m *Machine) findSubgoal(t *table) *subgoal {
 
 	hash := hashCall(key)
 	t.index.Reserve(m.pool)
-	slot := t.index.First(hash)
-	for ; !slot.Empty(); slot = t.index.Next(slot) {
-		if slot.Has(hash) {
-			if s := at[subgoal](*t.subgoals.At(slot.Entry())); sameWords(s.key(), key) {
-				s.idle = calledAgain
-				return s
-			}
+	slot := t.index.Find(hash, t.index.First(hash))
+	for ; !slot.Empty(); slot = t.index.Find(hash, t.index.Next(slot)) {
+		if s := at[subgoal](*t.subgoals.At(slot.Entry())); sameWords(s.key(), key) {
+			s.idle = calledAgain
+			return s
 		}
 	}
 	s := m.newSubgoal(t, key)
 	t.index.Fill(slot, hash, t.subgoals.Len()-1)
 	return s
+}
+
+// numberCall replaces a call's arguments by their stored forms, and lists its variables in m.template.
+func (m *Machine) numberCall(args []word) {
+	m.template = m.template[:0]
+	for i, w := range args {
+		if w = w.deref(); w.isRef() && i < fewArguments { // so the search is short
+			n := slices.Index(m.template, w)
+			if n < 0 {
+				n, m.template = len(m.template), append(m.template, w)
+			}
+			w = storedVar(n)
+		} else if !w.isCanonical() {
+			m.numberRest(args[i:])
+			return
+		}
+		args[i] = w
+	}
+}
+
+// numberRest goes on for numberCall in the general way, which marks each variable.
+func (m *Machine) numberRest(args []word) {
+	for _, v := range m.template {
+		m.number(v)
+	}
+	for i, w := range args {
+		args[i] = m.intern(w)
+	}
+	m.template, m.numbered = m.numbered, m.template[:0]
+	for _, v := range m.template { // as unnumber would
+		*v.cell(0) = v
+	}
+}
+
+// numberModed is numberCall, but whatever the caller has for a moded argument, the subgoal has a new variable.
+func (m *Machine) numberModed(t *table, args []word) {
+	m.row = m.row[:0]
+	for _, a := range t.moded {
+		m.row, args[a.index] = append(m.row, args[a.index]), atomNil
+	}
+	m.numberCall(args)
+	for i, a := range t.moded {
+		args[a.index], m.template = storedVar(len(m.template)), append(m.template, m.row[i])
+	}
 }
 
 // newSubgoal adds one whose variables are those of m.template.

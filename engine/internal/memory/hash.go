@@ -1,5 +1,7 @@
 package memory
 
+import "unsafe"
+
 // A Hash is an open-addressing index from 32-bit hashes to the numbers of
 // entries that are kept elsewhere. The caller compares the entries:
 //
@@ -38,10 +40,19 @@ func (h *Hash) First(hash uint32) *Slot {
 
 // Next returns the slot to try after s.
 func (h *Hash) Next(s *Slot) *Slot {
-	if next := Address(s) + 8; next < h.base+h.Bytes() {
-		return At[Slot](next)
+	next := uintptr(unsafe.Pointer(s)) + 8
+	if next == h.base+uintptr(h.size)*8 {
+		next = h.base
 	}
-	return At[Slot](h.base)
+	return (*Slot)(unsafe.Add(nil, next))
+}
+
+// Find returns the first slot from s on that has hash or is empty.
+func (h *Hash) Find(hash uint32, s *Slot) *Slot {
+	for s.hash != hash && !s.Empty() {
+		s = h.Next(s)
+	}
+	return s
 }
 
 // Fill puts an entry in the empty slot that ended a search. There must have been
@@ -67,7 +78,7 @@ func (h *Hash) vacancy(hash uint32) *Slot {
 
 // Reserve makes room for one more entry. It may move the slots.
 func (h *Hash) Reserve(p *Pool) {
-	if h.n >= h.size-h.size/4 {
+	if h.n >= h.size/4*3 {
 		h.grow(p)
 	}
 }

@@ -35,10 +35,12 @@ type Program struct {
 	solver
 }
 
-// Reset removes the rules. It keeps their memory for the next ones, unless that is much.
+// MaxKept is the most rules, literals or atoms whose memory is kept for the next program.
+const MaxKept = 1 << 13
+
+// Reset removes the rules.
 func (p *Program) Reset() {
-	const maxKept = 1 << 14
-	if max(cap(p.rules), cap(p.bodies), cap(p.truth)) > maxKept {
+	if max(cap(p.rules), cap(p.bodies), cap(p.truth)) > MaxKept {
 		*p = Program{}
 	}
 	p.rules, p.bodies = p.rules[:0], p.bodies[:0]
