@@ -110,7 +110,9 @@ func init() {
 	defineFunction("**", 2, power)
 	for name, keepsFirst := range map[term.Atom]outcome{"min": less | equal, "max": greater | equal} {
 		defineFunction(name, 2, func(_ *Machine, a, b word) word {
-			if compareNumbers(a, b)&keepsFirst != 0 || math.IsNaN(a.real()) {
+			if bothSmall(a, b) {
+				return [2]word{b, a}[oneIf(orderOf(a, b)&keepsFirst != 0)&1] // with no branch to guess
+			} else if compareNumbers(a, b)&keepsFirst != 0 || math.IsNaN(a.real()) {
 				return a
 			}
 			return b

@@ -130,14 +130,14 @@ func (p *Program) filterSubgoals(t *table, keep func(*subgoal) bool) {
 	t.subgoals.SetLen(len(kept))
 	t.subgoals.Shrink(p.pool)
 
-	fill := func(index *memory.Hash) {
+	fill := func(index *memory.GroupedHash) {
 		for i, w := range t.subgoals.Slice() {
 			if s := at[subgoal](w); !s.is(constrainedGoal) {
 				index.Add(p.pool, s.hash(), i)
 			}
 		}
 	}
-	var index memory.Hash
+	var index memory.GroupedHash
 	if isSparse := uintptr(len(kept))*4*cellSize < t.index.Bytes(); isSparse && memory.Try(func() { fill(&index) }) {
 		t.index, index = index, t.index
 	} else {

@@ -1,5 +1,7 @@
 package machine
 
+import "github.com/pleat/pleat/engine/internal/memory"
+
 // mix folds a word into a hash whose high bits are the good ones.
 func mix(hash uint64, w word) uint64 {
 	hash = (hash ^ uint64(w)) * 0x9e3779b97f4a7c15
@@ -16,11 +18,11 @@ func hashWords(ws []word) uint32 {
 	return finish(hash)
 }
 
-// hashCall hashes a subgoal's arguments. A recursion on an integer calls its
-// neighbours, so four that differ only there get one place in the index, and share a cache miss.
+// hashCall hashes a subgoal's arguments. A recursion on an integer calls the next ones, so
+// those that differ only in the low bits of their last integer are neighbours in the index, and share a cache miss.
 func hashCall(args []word) uint32 {
 	var hash uint64
-	low, mask := word(0), word(3<<3)
+	low, mask := word(0), word(memory.Neighbours-1)<<3
 	for i := len(args) - 1; i >= 0; i-- {
 		w := args[i]
 		if w.isSmall() {

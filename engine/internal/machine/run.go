@@ -373,11 +373,10 @@ call:
 choose:
 	{
 		s := pc.selector
-		var candidates uint64
-		if s.probes == nil {
-			candidates = s.all
-		} else {
-			if w := x[s.first].deref(); w.isList() {
+		candidates := s.all
+		if s.probes != nil {
+			w, next := x[s.first].deref(), s.onVariable
+			if w.isList() {
 				if code := s.onList.code; code != nil {
 					pc, cell = code, w.address()
 					if s.opening == opGetListNN {
@@ -388,19 +387,17 @@ choose:
 					}
 					goto dispatch
 				}
-				candidates = s.onList.clauses
-			} else if w.isRef() {
-				candidates = s.onVariable
-			} else {
+				candidates, next = s.onList.clauses, s.onList.next
+			} else if !w.isRef() {
 				c := s.lookUp(w.principal())
 				if c.code != nil {
 					pc = c.code
 					goto dispatch
 				}
-				candidates = c.clauses
+				candidates, next = c.clauses, c.next
 			}
-			if candidates == 0 {
-				if candidates = narrow(s.probes, addressOf(&x[0]), s.all); candidates == 0 {
+			if next != nil {
+				if candidates = narrow(next, addressOf(&x[0]), w, candidates); candidates == 0 {
 					goto fail
 				}
 			}

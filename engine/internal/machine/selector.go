@@ -19,7 +19,7 @@ type selector struct {
 	onList     directCase
 	direct     []directCase
 	otherwise  directCase
-	onVariable uint64 // all the clauses, unless another probe could narrow them
+	onVariable *probe // the next
 
 	all     uint64
 	probes  []probe
@@ -44,7 +44,8 @@ func (s *selector) firstOf(clauses uint64) *alternative {
 type directCase struct {
 	key     word
 	code    *instr // where to go, if one clause is left or none
-	clauses uint64 // or else those that are left, if no other probe could narrow them
+	clauses uint64 // or else those that are left
+	next    *probe // which may narrow them
 }
 
 func (s *selector) lookUp(key word) *directCase {
@@ -62,10 +63,8 @@ func (s *selector) newCase(c probeCase) directCase {
 		return directCase{key: c.key, code: &routines.fail}
 	case n == 1:
 		return directCase{key: c.key, code: s.clauses[bits.TrailingZeros64(c.clauses)].code}
-	case c.inner == nil && len(s.probes) == 1:
-		return directCase{key: c.key, clauses: c.clauses}
 	}
-	return directCase{key: c.key}
+	return directCase{key: c.key, clauses: c.clauses, next: c.next}
 }
 
 const (
@@ -77,7 +76,8 @@ const (
 // A probe looks at one argument of a term.
 type probe struct {
 	arg   int
-	other uint64 // the clauses with a variable there
+	depth uint8     // of the term, where the call has 0
+	other probeCase // of the clauses with a variable there
 	cases []probeCase
 }
 
@@ -85,30 +85,42 @@ type probeCase struct {
 	key     word // a principal functor or a constant
 	clauses uint64
 	inner   []probe
+	next    *probe // the first of those, or else the one that follows them
 }
 
-// narrow removes from candidates the clauses that clash with the arguments at args.
-func narrow(probes []probe, args word, candidates uint64) uint64 {
-	for i := range probes {
+// linkProbes says what follows each case of some probes. After the last comes then.
+func linkProbes(probes []probe, depth uint8, then *probe) *probe {
+	for i := range slices.Backward(probes) {
 		p := &probes[i]
-		w := args.cell(p.arg).deref()
-		if w.isRef() {
-			continue
-		}
-		key, matching := w.principal(), p.other
-		var inner []probe
+		p.depth, p.other.next = depth, then
 		for j := range p.cases {
-			if c := &p.cases[j]; c.key == key {
-				matching, inner = c.clauses, c.inner
+			p.cases[j].next = linkProbes(p.cases[j].inner, depth+1, then)
+		}
+		then = p
+	}
+	return then
+}
+
+// narrow removes from candidates the clauses that clash with the arguments at args,
+// by the probes from p on. first is what the first probe of all has found.
+func narrow(p *probe, args, first word, candidates uint64) uint64 {
+	var terms [2 * maxProbeDepth]word // the arguments of the last at each depth
+	for terms[0], terms[1] = args, first.argsAddress(); p != nil; {
+		w, c := terms[p.depth%uint8(len(terms))].cell(p.arg).deref(), &p.other
+		if !w.isRef() {
+			key := w.principal()
+			for i := range p.cases {
+				if p.cases[i].key == key {
+					c = &p.cases[i]
+					break
+				}
+			}
+			if candidates &= c.clauses; candidates&(candidates-1) == 0 {
 				break
 			}
+			terms[(p.depth+1)%uint8(len(terms))] = w.argsAddress()
 		}
-		if candidates &= matching; inner != nil && candidates&(candidates-1) != 0 {
-			candidates = narrow(inner, w.address()+w&tagStruct*2, candidates) // past the functor, if any
-		}
-		if candidates&(candidates-1) == 0 {
-			break
-		}
+		p = c.next
 	}
 	return candidates
 }
@@ -149,15 +161,13 @@ func (m *Machine) selectAmong(rules []*rule, arity int) *instr {
 		s.clauses = append(s.clauses, alternative{m.codeOf(r), twins, ok})
 	}
 	s.probes = m.probes(heads, arity, 1)
-	if s.probes != nil {
+	if linkProbes(s.probes, 0, nil) != nil {
 		s.first = uint16(s.probes[0].arg)
 		for _, c := range s.probes[0].cases {
 			s.direct = append(s.direct, s.newCase(c))
 		}
-		s.otherwise = s.newCase(probeCase{clauses: s.probes[0].other})
-		if len(s.probes) == 1 {
-			s.onVariable = s.all
-		}
+		s.otherwise = s.newCase(s.probes[0].other)
+		s.onVariable = s.probes[0].other.next
 		s.onList = *s.lookUp(consFunctor)
 		if code := s.onList.code; code != nil && code.a == s.first {
 			s.opening = code.op
@@ -179,7 +189,7 @@ func (m *Machine) probes(terms []term.Term, arity, depth int) []probe {
 				present++
 			}
 			if keys[i] == 0 {
-				p.other |= 1 << i
+				p.other.clauses |= 1 << i
 			}
 		}
 		useful := false
@@ -187,7 +197,7 @@ func (m *Machine) probes(terms []term.Term, arity, depth int) []probe {
 			if key == 0 || slices.Index(keys, key) < i {
 				continue
 			}
-			c, parts, count := probeCase{key: key, clauses: p.other}, make([]term.Term, len(terms)), 0
+			c, parts, count := probeCase{key: key, clauses: p.other.clauses}, make([]term.Term, len(terms)), 0
 			for j, k := range keys {
 				if k == key {
 					c.clauses |= 1 << j

@@ -13,7 +13,7 @@ import (
 type table struct {
 	pred     *pred
 	call     instr
-	index    memory.Hash
+	index    memory.GroupedHash
 	subgoals memory.Vec[word]
 	pending  int // how many of them are on a completion stack
 	tableOptions

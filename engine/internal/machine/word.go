@@ -105,6 +105,9 @@ func (w word) args() []word {
 	return (*[maxArity + 1]word)(p)[:n:n]
 }
 
+// argsAddress returns the address of the first of them, which is past the functor if there is one.
+func (w word) argsAddress() word { return w.address() + w&tagStruct*2 }
+
 // arg returns argument i, dereferenced.
 func (w word) arg(i int) word { return w.args()[i].deref() }
 

@@ -2,7 +2,7 @@ package memory
 
 import "unsafe"
 
-// A Hash is an open-addressing index from 32-bit hashes to the numbers of
+// An Index is an open-addressing index from 32-bit hashes to the numbers of
 // entries that are kept elsewhere. The caller compares the entries:
 //
 //	for slot := h.First(hash); !slot.Empty(); slot = h.Next(slot) {
@@ -10,14 +10,26 @@ import "unsafe"
 //	}
 //
 // A slot holds its entry's whole hash, so that growth never visits the entries
-// and a miss seldom does. The zero Hash needs [Hash.Reserve] before a search.
-type Hash struct {
+// and a miss seldom does. The zero Index needs [Index.Reserve] before a search.
+//
+// A search advances by the size of S. That is an odd number of slots, so it can reach them all.
+type Index[S Slot | [Neighbours + 1]Slot] struct {
 	base uintptr
 	n    uint32
 	size uint32
 }
 
-// A Slot is a place in a [Hash].
+// A Hash tries adjacent slots, which suits hashes that are unrelated.
+type Hash = Index[Slot]
+
+// A GroupedHash suits hashes that are sought one after another and differ only modulo
+// [Neighbours]. They start in one cache line, and step past an obstacle together.
+type GroupedHash = Index[[Neighbours + 1]Slot]
+
+// Neighbours is the number of slots in a cache line.
+const Neighbours = 8
+
+// A Slot is a place in an [Index].
 type Slot struct{ hash, entryPlusOne uint32 }
 
 // Empty reports whether the slot ends a search.
@@ -33,22 +45,18 @@ func (s *Slot) Entry() int { return int(s.entryPlusOne) - 1 }
 func (s *Slot) Replace(entry int) { s.entryPlusOne = uint32(entry) + 1 }
 
 // First returns the slot where the search for hash starts. The high bits choose
-// it, so growth reads and writes the slots in order.
-func (h *Hash) First(hash uint32) *Slot {
-	return At[Slot](h.base + uintptr(uint64(hash)*uint64(h.size)>>32)*8)
+// its line, so growth reads and writes the slots nearly in order.
+func (h *Index[S]) First(hash uint32) *Slot {
+	return (*Slot)(unsafe.Add(nil, h.base+uintptr(uint32(uint64(hash)*uint64(h.size)>>32)^hash%Neighbours)*8))
 }
 
 // Next returns the slot to try after s.
-func (h *Hash) Next(s *Slot) *Slot {
-	next := uintptr(unsafe.Pointer(s)) + 8
-	if next == h.base+uintptr(h.size)*8 {
-		next = h.base
-	}
-	return (*Slot)(unsafe.Add(nil, next))
+func (h *Index[S]) Next(s *Slot) *Slot {
+	return (*Slot)(unsafe.Add(nil, h.base+(uintptr(unsafe.Pointer(s))-h.base+unsafe.Sizeof(*(*S)(nil)))&(uintptr(h.size)*8-1)))
 }
 
 // Find returns the first slot from s on that has hash or is empty.
-func (h *Hash) Find(hash uint32, s *Slot) *Slot {
+func (h *Index[S]) Find(hash uint32, s *Slot) *Slot {
 	for s.hash != hash && !s.Empty() {
 		s = h.Next(s)
 	}
@@ -56,19 +64,19 @@ func (h *Hash) Find(hash uint32, s *Slot) *Slot {
 }
 
 // Fill puts an entry in the empty slot that ended a search. There must have been
-// a call of [Hash.Reserve] before that search.
-func (h *Hash) Fill(s *Slot, hash uint32, entry int) {
+// a call of [Index.Reserve] before that search.
+func (h *Index[S]) Fill(s *Slot, hash uint32, entry int) {
 	*s = Slot{hash, uint32(entry) + 1}
 	h.n++
 }
 
 // Add adds an entry that is known to be absent.
-func (h *Hash) Add(p *Pool, hash uint32, entry int) {
+func (h *Index[S]) Add(p *Pool, hash uint32, entry int) {
 	h.Reserve(p)
 	h.Fill(h.vacancy(hash), hash, entry)
 }
 
-func (h *Hash) vacancy(hash uint32) *Slot {
+func (h *Index[S]) vacancy(hash uint32) *Slot {
 	s := h.First(hash)
 	for !s.Empty() {
 		s = h.Next(s)
@@ -77,20 +85,20 @@ func (h *Hash) vacancy(hash uint32) *Slot {
 }
 
 // Reserve makes room for one more entry. It may move the slots.
-func (h *Hash) Reserve(p *Pool) {
+func (h *Index[S]) Reserve(p *Pool) {
 	if h.n >= h.size/4*3 {
 		h.grow(p)
 	}
 }
 
-func (h *Hash) grow(p *Pool) {
+func (h *Index[S]) grow(p *Pool) {
 	if h.size >= 1<<31 {
 		panic(Exhausted{})
 	}
 	h.resize(p, max(2*h.size, 16))
 }
 
-func (h *Hash) resize(p *Pool, size uint32) {
+func (h *Index[S]) resize(p *Pool, size uint32) {
 	old := *h
 	h.base, h.size = p.Alloc(uintptr(size)*8), size
 	for _, s := range Slice[Slot](old.base, int(old.size)) {
@@ -102,10 +110,10 @@ func (h *Hash) resize(p *Pool, size uint32) {
 }
 
 // Bytes returns the memory that h occupies.
-func (h *Hash) Bytes() uintptr { return uintptr(h.size) * 8 }
+func (h *Index[S]) Bytes() uintptr { return uintptr(h.size) * 8 }
 
 // Free empties h and returns its memory to the pool.
-func (h *Hash) Free(p *Pool) {
+func (h *Index[S]) Free(p *Pool) {
 	p.Free(h.base, h.Bytes())
-	*h = Hash{}
+	*h = Index[S]{}
 }

@@ -93,3 +93,34 @@ func TestRegionGrowsInPlace(t *testing.T) {
 		t.Errorf("%d bytes are still charged", b.Used())
 	}
 }
+
+func TestRemoveKeepsCollidingEntries(t *testing.T) {
+	t.Run("adjacent", testRemove[Slot])
+	t.Run("grouped", testRemove[[Neighbours + 1]Slot])
+}
+
+func testRemove[S Slot | [Neighbours + 1]Slot](t *testing.T) {
+	p := NewPool(NewBudget(0))
+	defer p.Close()
+	hashOf := func(entry int) uint32 { return ^(uint32(entry/20) * 2654435761) ^ uint32(entry%Neighbours) }
+	var h Index[S]
+	find := func(entry int) *Slot {
+		slot := h.Find(hashOf(entry), h.First(hashOf(entry)))
+		for !slot.Empty() && slot.Entry() != entry {
+			slot = h.Find(hashOf(entry), h.Next(slot))
+		}
+		return slot
+	}
+	const n = 3000
+	for entry := range n {
+		h.Add(p, hashOf(entry), entry)
+	}
+	for entry := 0; entry < n; entry += 3 {
+		h.Remove(find(entry))
+	}
+	for entry := range n {
+		if find(entry).Empty() != (entry%3 == 0) {
+			t.Fatalf("entry %d: empty is %v", entry, find(entry).Empty())
+		}
+	}
+}

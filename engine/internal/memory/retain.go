@@ -3,7 +3,7 @@ package memory
 import "math/bits"
 
 // Retain drops the entries that keep rejects, and shrinks h if it then can. It never runs out of memory.
-func (h *Hash) Retain(p *Pool, keep func(entry int) bool) {
+func (h *Index[S]) Retain(p *Pool, keep func(entry int) bool) {
 	if h.n == 0 {
 		return
 	}
@@ -27,7 +27,7 @@ func (h *Hash) Retain(p *Pool, keep func(entry int) bool) {
 }
 
 // Entries iterates over the entries, in no particular order.
-func (h *Hash) Entries(yield func(entry int) bool) {
+func (h *Index[S]) Entries(yield func(entry int) bool) {
 	for _, s := range Slice[Slot](h.base, int(h.size)) {
 		if !s.Empty() && !yield(s.Entry()) {
 			return
