@@ -3,6 +3,7 @@ package syntax
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/pleat/pleat/engine/term"
@@ -163,7 +164,10 @@ func (r *reader) useLibrary(how term.Atom, args []term.Term) error {
 
 func (r *reader) importLibrary(library string, s selection, again bool) {
 	r.ops.space.update(r.unit.module, func(m *module) {
-		m.libraries = append(m.libraries, libraryImport{library, s, r.ops.unit, again})
+		l := libraryImport{library, s, r.ops.unit, again}
+		if !slices.ContainsFunc(m.libraries, func(earlier libraryImport) bool { return reflect.DeepEqual(earlier, l) }) {
+			m.libraries = append(m.libraries, l)
+		}
 	})
 }
 

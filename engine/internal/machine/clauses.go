@@ -39,8 +39,10 @@ type clauseSet struct {
 	erased   uint32
 	serial   uint32 // the last that a clause has been given
 	reserved uint32 // the last that a reference has needed before its commit, or 0
-	sweepAt  uint32
-	skipped  int // erased clauses that calls have had to pass over
+	// blocker is the oldest choice point that stood in the way of the last sweep, or 0.
+	blocker uintptr
+	sweepAt uint32
+	skipped int // erased clauses that calls have had to pass over
 }
 
 // clauseInfo gives the logical update view: a call sees the clauses that had

@@ -51,7 +51,7 @@ func (p *Program) setDefinition(pr *pred, d definition) {
 	} else if pr.table != nil {
 		pr.table, pr.formerTable = nil, pr.table
 	}
-	pr.declarations = d.declarations
+	pr.declarations, p.meanings = d.declarations, nil
 	pr.forgetCode()
 }
 

@@ -163,6 +163,24 @@ func TestExportedAtomsOutlastTheirProgram(t *testing.T) {
 	}
 }
 
+func TestQueuesRunInConstantSpace(t *testing.T) {
+	for _, step := range []string{
+		"once(retract(job(_))), assertz(job(N))",
+		"retract(job(_)), assertz(job(N))",
+		"clause(job(_), true, R), erase(R), assertz(job(N))",
+		"job(X), retract(job(X)), job(_), assertz(job(N))",
+	} {
+		s := consulted(t, 1<<20, ":- dynamic job/1.\njob(a). job(b). job(c). job(d).")
+		if got := s.ask("X - (forall(between(1, 1000, N), (" + step + ")), job(X))"); got != "997 998 999 1000" {
+			t.Errorf("%s: got %s", step, got)
+		}
+		if kept := s.user[functor(s.atoms.word("job"), 1)].clauses.len(); kept > 50 {
+			t.Errorf("%s: %d clauses are kept", step, kept)
+		}
+		s.Close()
+	}
+}
+
 func TestModesRunInConstantSpace(t *testing.T) {
 	s := consulted(t, 1<<20, ":- table total(_, sum), best(max). total(K, N) :- between(1, 60000, N), K is N mod 2. best(f(N)) :- between(1, 60000, N).")
 	defer s.Close()

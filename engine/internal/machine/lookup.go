@@ -10,6 +10,8 @@ func callLookup(m *Machine, in *instr) *instr {
 	s := &p.clauses
 	if s.rules != nil {
 		return m.scan(p, toCall)
+	} else if s.blocker != 0 {
+		m.resumeSweep(p)
 	}
 	var pat pattern
 	var hash uint64

@@ -156,7 +156,7 @@ func (p *Program) named(module term.Atom, goal term.Term, extra int) term.Term {
 		f.Arity += extra
 	}
 	name := syntax.Predicate{Module: module, Functor: f}
-	home, found := p.Ops.ResolveQuery(name, p.defines)
+	home, found := p.resolveQuery(name)
 	if !found && extra != aClause {
 		for _, a := range libraryArguments(home.Functor) {
 			if home.Name == ">>" && len(args) == 2 {
@@ -177,6 +177,28 @@ func (p *Program) named(module term.Atom, goal term.Term, extra int) term.Term {
 		}
 	}
 	return term.New(":", home.Module, term.New(f.Name, args...))
+}
+
+// A meaning is what [syntax.Ops.ResolveQuery] has found.
+type meaning struct {
+	home     syntax.Predicate
+	found    bool
+	revision int64
+}
+
+// resolveQuery keeps its results until some definition changes, since finding one may take a look at every module.
+func (p *Program) resolveQuery(name syntax.Predicate) (home syntax.Predicate, found bool) {
+	const maxMeanings, maxName = 1 << 10, 1 << 8
+	if known, ok := p.meanings[name]; ok && known.revision == p.Ops.Revision() {
+		return known.home, known.found
+	}
+	if p.meanings == nil || len(p.meanings) == maxMeanings {
+		p.meanings = map[syntax.Predicate]meaning{}
+	}
+	if home, found = p.Ops.ResolveQuery(name, p.defines); len(name.Name) < maxName {
+		p.meanings[name] = meaning{home, found, p.Ops.Revision()}
+	}
+	return home, found
 }
 
 // linkedBody is for those who look through rules. It returns the body as a goal in user, which calls by their flat

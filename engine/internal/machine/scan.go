@@ -39,6 +39,9 @@ func (c *choice) scanned() *pred {
 
 func (m *Machine) scan(p *pred, why purpose) *instr {
 	s := &p.clauses
+	if s.blocker != 0 {
+		m.resumeSweep(p)
+	}
 	if p.dynamic && m.tracking() {
 		m.noteScan(p)
 	}

@@ -28,15 +28,27 @@ func (m *Machine) sweepIfDue(p *pred) {
 	}
 }
 
+// resumeSweep is for the start of a call of p, whose last sweep had to wait. A clause is
+// often erased only in the midst of a call, as by once(retract(job(_))), so this is the one chance.
+func (m *Machine) resumeSweep(p *pred) {
+	if s := &p.clauses; s.blocker < m.choices.Base || s.blocker > uintptr(m.b) {
+		m.sweep(p)
+		s.blocker = 0 // one try for each that erasing has paid for
+	}
+}
+
 // sweep renumbers the live clauses, unless a call is in the midst of them.
 func (m *Machine) sweep(p *pred) {
 	s, scanned := &p.clauses, uint32(0)
+	s.blocker = 0
 	for c := range m.eachOpenChoice {
-		scanned++
-		if c.scanned() == p {
-			s.sweepAt = s.erased + scanned
-			return
+		if scanned++; c.scanned() == p {
+			s.blocker = uintptr(addressOf(c))
 		}
+	}
+	if s.blocker != 0 {
+		s.sweepAt = s.erased + scanned
+		return
 	}
 	if was := p.committed; was != nil && was.clauses == nil {
 		if len(was.gone) > 0 && !m.setAside(p) {

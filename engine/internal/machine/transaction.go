@@ -47,7 +47,8 @@ type transactions struct {
 	// A table that reads one global rests on them all. The notes that the
 	// evaluation of a table keeps for itself do not count as changes.
 	globalsChanged bool
-	harmless       map[term.Functor]bool // see [Program.MayChange]
+	harmless       map[term.Functor]bool        // see [Program.MayChange]
+	meanings       map[syntax.Predicate]meaning // see [Program.resolveQuery]
 	// The serial numbers of a new predicate come after this one, so that a
 	// reference to a clause of one that has been freed never means another.
 	freedSerial uint32
@@ -85,6 +86,7 @@ func (m *Machine) reshape(p *pred) {
 	if m.touch(p); m.tx != nil {
 		m.tx.reshaped = true
 	}
+	m.meanings = nil
 	m.changingCatalog()
 }
 
