@@ -161,7 +161,7 @@ func (m *Machine) numberModed(t *table, args []word) {
 
 // newSubgoal adds one whose variables are those of m.template.
 func (m *Machine) newSubgoal(t *table, key []word) *subgoal {
-	s := memory.At[subgoal](m.pool.Alloc(t.recordSize()))
+	s := memory.At[subgoal](m.pool.AllocLasting(t.recordSize()))
 	s.table, s.width = addressOf(t), uint32(len(m.template))
 	if t.moded != nil {
 		s.traits = unifying

@@ -76,6 +76,8 @@ func (p *Pool) scatter(start, end uintptr) {
 // Trim joins free blocks that are neighbours, wipes them, and gives whole granules
 // back to the operating system. It takes time for each free block.
 func (p *Pool) Trim() {
+	p.scatter(p.slabNext, p.slabEnd)
+	p.slabNext, p.slabEnd = 0, 0
 	slices.SortFunc(p.chunks, func(a, b chunk) int { return cmp.Compare(a.base, b.base) })
 	free := make([]cellSet, len(p.chunks))
 	for i, c := range p.chunks {

@@ -13,13 +13,14 @@ const (
 // A Pool hands out blocks that are freed one by one, or all together.
 // It is not safe for concurrent use.
 type Pool struct {
-	budget     *Budget
-	free       [classes]uintptr // lists linked through the blocks' first words
-	next, end  uintptr          // the unused part of a chunk
-	chunks     []chunk
-	vacant     int                 // the chunks before this one have given nothing back
-	mappings   map[uintptr]uintptr // the sizes of the large blocks
-	compacting bool                // see [Pool.Compact]
+	budget            *Budget
+	free              [classes]uintptr // lists linked through the blocks' first words
+	next, end         uintptr          // the unused part of a chunk
+	slabNext, slabEnd uintptr          // that of a slab: see [Pool.AllocLasting]
+	chunks            []chunk
+	vacant            int                 // the chunks before this one have given nothing back
+	mappings          map[uintptr]uintptr // the sizes of the large blocks
+	compacting        bool                // see [Pool.Compact]
 }
 
 // NewPool returns an empty pool that charges b.
@@ -48,6 +49,23 @@ func (p *Pool) Alloc(n uintptr) uintptr {
 		return block
 	}
 	return p.cut(class, size)
+}
+
+// AllocLasting is Alloc for a small block that will outlast those around it. Such blocks are cut
+// many at a time, since one alone would keep a granule from going back to the operating system.
+func (p *Pool) AllocLasting(n uintptr) uintptr {
+	const slab = 8 << 10
+	class, size := classOf(n)
+	if n > exactLimit || p.free[class] != 0 {
+		return p.Alloc(n)
+	}
+	if p.slabEnd-p.slabNext < size {
+		block := p.Alloc(slab)
+		p.scatter(p.slabNext, p.slabEnd)
+		p.slabNext, p.slabEnd = block, block+slab
+	}
+	p.slabNext += size
+	return p.slabNext - size
 }
 
 // cut takes a new block from a chunk, or from a free block whose class is above the given one.
