@@ -61,7 +61,7 @@ func optimize(ctx context.Context, file *statement.File, p term.Functor, opts Op
 	if err != nil {
 		return Program{}, err
 	}
-	j.allowVerbatim(ctx, &job)
+	j.allowVerbatim(ctx, &job, finder.CutRules)
 	found, err := find(ctx, job, p)
 	if err != nil {
 		return Program{}, err

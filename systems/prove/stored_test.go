@@ -113,7 +113,7 @@ func TestEveryVersionStillReplays(t *testing.T) {
 			t.Errorf("%s: %+v, %v, %v", s.input, results, rejections, err)
 		}
 	}
-	for name, clauses := range map[string]int{"v1/optimized": 4, "v2/optimized": 3} {
+	for name, clauses := range map[string]int{"v1/optimized": 4, "v2/optimized": 3, "verbatim/goals": 6, "verbatim/cuts": 2} {
 		report, err := ReplayAll(t.Context(), storedFile(t, storedSource(t, name+".pl")), storedSource(t, name+".trace"), nil, Options{})
 		if err != nil || len(report.Rejections) > 0 || len(report.Programs) != 1 || len(report.Programs[0].Clauses) != clauses {
 			t.Errorf("%s: %+v, %v", name, report, err)

@@ -18,10 +18,10 @@ import (
 
 // allowVerbatim lets a job have the file sealed in the reading of package verbatim.
 // From then on j takes only theorems about the latest such root.
-func (j *judge) allowVerbatim(ctx context.Context, job *finder.Job) {
+func (j *judge) allowVerbatim(ctx context.Context, job *finder.Job, cutRules int) {
 	job.Seal = func(decided []term.Term) (root transform.Root, err error) {
 		if j.verbatim == nil {
-			j.verbatim, err = verbatim.Read(j.file.Clauses, finder.Spender(ctx))
+			j.verbatim, err = verbatim.Read(j.file.Clauses, cutRules, finder.Spender(ctx))
 		}
 		if err == nil {
 			root, err = j.verbatim.Root(slices.Clone(decided))
@@ -34,7 +34,7 @@ func (j *judge) allowVerbatim(ctx context.Context, job *finder.Job) {
 // replayVerbatim checks a trace that holds one program, and so leaves the claims missing.
 func replayVerbatim(ctx context.Context, file *statement.File, claims []statement.Claim, text syntax.Source, show io.Writer, start time.Time) (Replayed, error) {
 	j, job := judge{file: file}, finder.Job{File: lend(file)}
-	j.allowVerbatim(ctx, &job)
+	j.allowVerbatim(ctx, &job, finder.CutRulesOf(text))
 	report, err := finder.ReplayVerbatim(ctx, job, text, show)
 	if err != nil {
 		return Replayed{}, err

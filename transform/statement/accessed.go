@@ -37,7 +37,7 @@ func (f *File) findAccessed() map[term.Functor]syntax.Pos {
 // Changed returns the predicates, of any module, that a goal is seen to change or to make dynamic.
 func Changed(goal term.Term) (changed []term.Functor) {
 	switch call, _ := term.FunctorOf(goal); {
-	case (call.Arity == 1 || call.Arity == 2) && slices.Contains(changers, call.Name):
+	case call.Arity == 1 && slices.Contains(changers, call.Name), call.Arity == 2 && slices.Contains(changers[:3], call.Name): // with a reference
 		_, head := syntax.HeadOf(nil, term.Args(goal)[0])
 		if p, ok := term.FunctorOf(head); ok {
 			changed = append(changed, p)

@@ -10,9 +10,6 @@ import (
 // by denying that it applies. That is what Prolog does for a call whose [File.Conditions] are known
 // before its head is unified. A search must unfold no other, and the predicate itself is copied.
 
-// maxCutRules bounds the rules of a predicate that is read so.
-const maxCutRules = 100
-
 // split returns the goals of a rule before its first cut and after it, or false and all of them.
 func (r rule) split() (guard, rest []term.Term, cuts bool) {
 	goals := term.Flatten(",", r.body)

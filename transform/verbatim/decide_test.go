@@ -56,7 +56,7 @@ func TestDecisionsHoldForEveryInstance(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	file, err := verbatim.Read(text.Clauses, func(int) error { return nil })
+	file, err := verbatim.Read(text.Clauses, 100, func(int) error { return nil })
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -47,6 +47,7 @@ type File struct {
 	mark       term.Atom          // see local.go
 	builtIns   map[string]Nature
 	surveys    map[string]Survey
+	cutRules   int
 	spend      func(steps int) error
 	stopped    error // the first that spend returned
 }
@@ -73,8 +74,9 @@ func ruleOf(clause term.Term) rule {
 
 // Read translates the clauses and directives of a file. It fails if they might not be the ones
 // that Prolog would run, and with the first error of spend, which later work is charged to too.
-func Read(text []syntax.Clause, spend func(steps int) error) (*File, error) {
-	f := &File{text: text, predicates: map[term.Functor]*predicate{}, names: map[term.Atom]bool{}, builtIns: builtIns(), surveys: map[string]Survey{}, spend: spend}
+// A predicate with a cut is opaque if it has more than cutRules rules.
+func Read(text []syntax.Clause, cutRules int, spend func(steps int) error) (*File, error) {
+	f := &File{text: text, predicates: map[term.Functor]*predicate{}, names: map[term.Atom]bool{}, builtIns: builtIns(), surveys: map[string]Survey{}, cutRules: cutRules, spend: spend}
 	for _, c := range text {
 		if !f.work(term.Size(c.Term)) {
 			return nil, f.stopped
@@ -144,7 +146,7 @@ func (f *File) add(c syntax.Clause) error {
 	if cuts && own.cut == nil {
 		own.cut = errorAt(c.Pos, "%s has a cut", syntax.Format(p.Indicator()))
 	}
-	if own.cut != nil && len(own.rules) > maxCutRules {
+	if own.cut != nil && len(own.rules) > f.cutRules {
 		own.opaque = cmp.Or(own.opaque, own.cut)
 	} else if why := obstacle(sequence(append(guard, rest...)), 0); why != "" {
 		own.leave(c.Pos, p, why)

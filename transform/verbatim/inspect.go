@@ -18,7 +18,8 @@ func (f *File) inspect(c syntax.Clause) error {
 			if syntax.IsHook(p) {
 				return errorAt(c.Pos, "a clause of %s could change any predicate: write out the clauses that it stands for", indicator(p))
 			}
-			if own := f.predicates[p]; own != nil {
+			// A file may have an assert/2 of its own, which changes nothing.
+			if own := f.predicates[p]; own != nil && (indicator(functor(part)) != "assert/2" || f.predicates[functor(part)] == nil) {
 				own.leave(c.Pos, p, "may be changed as the program runs")
 				own.dynamic = true
 			}

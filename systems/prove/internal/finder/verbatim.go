@@ -21,11 +21,25 @@ import (
 )
 
 // A trace of the verbatim reading has this word and its predicate at the end of its first line, so that
-// nothing takes it for one of the logical reading. A line for each decided goal follows.
+// nothing takes it for one of the logical reading. The line cutsLine follows if a predicate with
+// cuts is read as clauses, and then a line for each decided goal.
 const (
 	verbatimMark = " verbatim "
+	cutsLine     = "cuts"
 	decideVerb   = "decide "
 )
+
+// CutRules bounds the rules of a predicate with cuts that is read as clauses. Stored traces depend on it.
+const CutRules = 100
+
+// CutRulesOf returns that bound for a trace, which is 0 unless the trace asks for cuts to be read.
+func CutRulesOf(src syntax.Source) int {
+	text, _ := src.Text() // replay reports text that cannot be read
+	if lines := strings.SplitN(text, "\n", 3); len(lines) > 1 && strings.TrimSpace(lines[1]) == cutsLine {
+		return CutRules
+	}
+	return 0
+}
 
 // reading returns the verbatim reading of the file, or nil if the logical one serves p. That one is
 // exact for definite clauses, and its traces can hold proofs too.
@@ -36,7 +50,7 @@ func (job Job) reading(ctx context.Context, p term.Functor) (*verbatim.File, err
 		}
 		return nil, nil
 	}
-	file, err := verbatim.Read(job.File.Clauses, Spender(ctx))
+	file, err := verbatim.Read(job.File.Clauses, CutRules, Spender(ctx))
 	if errors.Is(err, verbatim.ErrModules) && job.isDefinite(p) {
 		return nil, nil
 	} else if err != nil {
@@ -175,6 +189,9 @@ func (job Job) optimizeWhole(ctx context.Context, file *verbatim.File, p term.Fu
 	}
 	version, rest, _ := strings.Cut(steps.String(), "\n")
 	fmt.Fprintln(&text, version+verbatimMark+subject)
+	if slices.ContainsFunc(file.Clauses(), func(c transform.Clause) bool { return file.Conditions(c.Head) != nil }) {
+		fmt.Fprintln(&text, cutsLine)
+	}
 	for _, goal := range result.Decided {
 		fmt.Fprintln(&text, decideVerb+syntax.Format(goal))
 	}
@@ -190,15 +207,19 @@ func ReplayVerbatim(ctx context.Context, job Job, src syntax.Source, show io.Wri
 	}
 	lines := strings.Split(text, "\n")
 	lines[0], _, _ = strings.Cut(lines[0], verbatimMark)
+	first, cutRules := 1, CutRulesOf(src)
+	if cutRules > 0 {
+		first, lines[1] = 2, ""
+	}
 	var decided []term.Term
-	for i := 1; i < len(lines) && strings.HasPrefix(lines[i], decideVerb); i++ {
+	for i := first; i < len(lines) && strings.HasPrefix(lines[i], decideVerb); i++ {
 		goal, err := syntax.Parse(syntax.Pos{File: src.Name, Line: i + 1, Column: len(decideVerb) + 1}, lines[i][len(decideVerb):], nil)
 		if err != nil {
 			return Report{}, err
 		}
 		decided, lines[i] = append(decided, goal.Term), ""
 	}
-	file, err := verbatim.Read(job.File.Clauses, Spender(ctx))
+	file, err := verbatim.Read(job.File.Clauses, cutRules, Spender(ctx))
 	if err != nil {
 		return Report{}, err
 	}
