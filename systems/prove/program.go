@@ -88,7 +88,7 @@ func (j judge) program(p term.Functor, found finder.Program) Program {
 		if err != nil {
 			return Program{Predicate: p, Verdict: trace.Rejected, Reason: "program: " + err.Error()}
 		}
-		program.Clauses, program.Text = writeVerbatim(written, found.Names)
+		program.Clauses, program.Text = writeVerbatim(written, found.Names, j.file.Ops)
 		return program
 	}
 	program.Basis = found.Theorem.Basis()

@@ -46,8 +46,19 @@ func replayVerbatim(ctx context.Context, file *statement.File, claims []statemen
 	return r, nil
 }
 
+// changedOps returns the declarations that make one table of operators another.
+func changedOps(from, to *syntax.Ops) (changes []syntax.Op) {
+	before, after := slices.Collect(from.All()), slices.Collect(to.All())
+	for _, op := range before {
+		if !slices.Contains(after, op) {
+			changes = append(changes, syntax.Op{Kind: op.Kind, Name: op.Name})
+		}
+	}
+	return append(changes, slices.DeleteFunc(after, func(op syntax.Op) bool { return slices.Contains(before, op) })...)
+}
+
 // writeVerbatim returns the text of each clause, and a file of them and of the directives that they need.
-func writeVerbatim(program verbatim.Program, names [][]string) (lines []string, file string) {
+func writeVerbatim(program verbatim.Program, names [][]string, declared *syntax.Ops) (lines []string, file string) {
 	var text strings.Builder
 	var last term.Functor
 	ops := syntax.NewOps()
@@ -83,6 +94,11 @@ func writeVerbatim(program verbatim.Program, names [][]string) (lines []string, 
 			write(transform.Clause{Head: rule.Arg(0), Body: []term.Term{rule.Arg(1)}}, c.Names)
 		} else {
 			write(transform.Clause{Head: c.Term}, c.Names)
+		}
+	}
+	if program.Prints {
+		for _, op := range changedOps(ops, declared) {
+			write(transform.Clause{Head: term.New(":-", term.New("op", term.Int(op.Priority), op.Kind, op.Name))}, nil)
 		}
 	}
 	return lines, strings.TrimPrefix(text.String(), "\n")

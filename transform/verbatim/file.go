@@ -159,10 +159,12 @@ func (f *File) add(c syntax.Clause) error {
 func (f *File) directive(goal term.Term, at syntax.Pos) error {
 	switch p := functor(goal); indicator(p) {
 	case "table/1", "dynamic/1", "multifile/1", "thread_local/1":
+		calls := joins(goal)
 		for _, q := range declared(term.Args(goal)[0]) {
 			own := f.declare(q)
 			if p.Name == "table" {
 				own.leave(at, q, "is tabled")
+				own.rules = append(own.rules, rule{term.New(q.Name, fresh(0, q.Arity)...), calls}) // which only a survey reads
 			} else {
 				own.leave(at, q, "is "+string(p.Name))
 				own.dynamic = true
@@ -183,6 +185,18 @@ func (f *File) directive(goal term.Term, at syntax.Pos) error {
 		}
 	}
 	return nil
+}
+
+// joins returns calls of the predicates with which the tables of a declaration join or order their answers.
+func joins(declaration term.Term) term.Term {
+	var calls []term.Term
+	for todo := []term.Term{declaration}; len(todo) > 0; todo = append(todo[1:], term.Args(todo[0])...) {
+		if i := slices.Index([]string{"po/1", "lattice/1"}, indicator(functor(todo[0]))); i >= 0 {
+			_, name := syntax.Unqualified(nil, term.Flatten("/", term.Args(todo[0])[0])[0])
+			calls = append(calls, term.New(functor(name).Name, fresh(0, 2+i)...))
+		}
+	}
+	return sequence(calls)
 }
 
 // directives returns the goals of a clause that is a directive, and otherwise nil.

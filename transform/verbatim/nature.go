@@ -70,6 +70,7 @@ type Survey struct {
 	Unknown  []term.Functor        // called, but neither the file's nor in [builtIns]
 	Open     bool                  // it may call what the text does not show
 	Definite bool                  // it leads to nothing but clauses, equations and closures
+	library  bool                  // see [File.isLibrary]
 }
 
 // Limits on following closures, past which they count as unknown.
@@ -96,8 +97,8 @@ func (f *File) Survey(goal term.Term) Survey {
 			if !known {
 				s.Unknown = append(s.Unknown, p)
 			}
-			s.Open, s.Definite = s.Open || !known || formatsGoal(todo[0]), s.Definite && nature == Pure
-			s.Nature = max(s.Nature, refined(todo[0], nature))
+			s.Open, s.Definite = s.Open || !known || f.formatsGoal(todo[0]), s.Definite && nature == Pure
+			s.Nature, s.library = max(s.Nature, refined(todo[0], nature)), s.library || f.isLibrary(p)
 		}
 		if own == nil {
 			todo = append(todo, subgoals(todo[0])...)
@@ -203,11 +204,11 @@ func (f *File) markClosures(own *predicate) (changed bool) {
 	return changed
 }
 
-// formatsGoal reports whether a goal is a call of format/2 that could meet ~@, which calls its argument.
-func formatsGoal(goal term.Term) bool {
+// formatsGoal reports whether a goal is a call of format/2 that could meet ~@, which calls its argument, or call portray/1.
+func (f *File) formatsGoal(goal term.Term) bool {
 	format, ok := term.As(goal, "format", 2)
-	if !ok {
-		return false
+	if !ok || f.names["portray"] {
+		return ok
 	}
 	switch text := format.Arg(0).(type) {
 	case term.Atom:

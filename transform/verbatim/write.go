@@ -15,6 +15,7 @@ type Program struct {
 	Imports   []syntax.Clause    // the file's directives that load libraries
 	Rewritten []transform.Clause // with goals for literals
 	Copied    []syntax.Clause    // the file's own clauses and directives, in its order
+	Prints    bool               // it may, and so needs the file's operators
 }
 
 // Unwrapped returns the goal that an atom stands for.
@@ -48,7 +49,7 @@ func (f *File) Write(p term.Functor, clauses []transform.Clause) (Program, error
 	}
 	order, _, _ := f.follow(p, current, func(q term.Functor) bool { return copied[q] })
 
-	var program Program
+	program := Program{Prints: left.Nature == Effect}
 	helpers := map[term.Functor]bool{}
 	for _, q := range order {
 		copied[q] = copied[q] || f.unchanged(q, current)
@@ -189,7 +190,7 @@ func (program *Program) copy(c syntax.Clause, copied map[term.Functor]bool, left
 		case "table/1", "dynamic/1", "multifile/1", "thread_local/1", "discontiguous/1", "meta_predicate/1":
 			needed = needed || slices.ContainsFunc(declared(args[0]), func(q term.Functor) bool { return copied[q] })
 		case "op/3": // for what is printed
-			needed = left.Nature == Effect
+			needed = program.Prints
 		case "set_prolog_flag/2": // the quotes have been read already
 			needed = args[0] != term.Atom("double_quotes") && args[0] != term.Atom("back_quotes")
 		case "module/2", "export/1", "property/2", "theorem/2", "assume/2", "fair/1", "weak_fair/1", "strong_fair/1", "symmetric/1":

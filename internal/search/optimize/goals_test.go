@@ -76,6 +76,12 @@ func TestChangesThatTheTextDoesNotShow(t *testing.T) {
 		":- maplist(assertz, [q(c)]). p(X) :- q(X). q(a).":                                                           true,
 		"how(assertz). :- how(N), G =.. [N, q(c)], G. p(X) :- q(X). q(a).":                                           true,
 		"open_up(P) :- dynamic(P). :- open_up(q/1). q(a). q(b). p(X) :- F = q(a), retract(F), q(X).":                 true,
+		":- assertz(subset(a, b)). p(X) :- subset(a, X).":                                                            true,
+		"p(X) :- subset(a, X). :- F = subset(a, b), assertz(F).":                                                     true,
+		":- auto_table. p(X) :- q(X). q(X) :- q(X). q(a).":                                                           true,
+		":- F = q/1, dynamic(F). p(X) :- q(X). q(a).":                                                                true,
+		"p(X) :- T = f(a), catch(setarg(1, T, b), _, true), T = f(X).":                                               true,
+		"p(X) :- q(X), X \\== b. q(a). assert(G, _) :- G. r :- assert(q(a), oops), retract(q(a), _).":                false,
 		add + "p(X) :- last([a, b], X).":                                                                             false,
 		add + ":- initialization(add(r(c))). p(X) :- q(X). q(a).":                                                    false,
 		add + "q(a). p(X) :- q(X). :- add(r(c)).":                                                                    false,
@@ -88,6 +94,23 @@ func TestChangesThatTheTextDoesNotShow(t *testing.T) {
 		}
 		if want, got := answers(t, load(t, text), "p(X)"), answers(t, load(t, result.Text), "p(X)"); want == nil || !slices.Equal(got, want) {
 			t.Errorf("%s: got %v, want %v from\n%s", text, got, want, result.Text)
+		}
+	}
+}
+
+func TestTheResultHasWhatItsGoalsNeed(t *testing.T) {
+	const rest = " e(X, X). d(a, 3). d(a, 1). p(X) :- e(a, Y), "
+	for _, text := range []string{
+		":- table d(_, lattice(least/3)). least(A, B, C) :- C is min(A, B)." + rest + "d(Y, X).",
+		":- table d(_, po(user:less/2)). less(A, B) :- A < B." + rest + "d(Y, X).",
+		"portray(a) :- write(first)." + rest + `format("~p", [Y]), X = Y.`,
+		":- op(700, xfx, to), op(0, yfx, mod)." + rest + "write(mod(1, 2) to Y), X = Y.",
+	} {
+		var wanted, written strings.Builder
+		result := optimized(t, text, "p", 1)
+		want, got := answers(t, loadWriting(t, text, &wanted), "p(X)"), answers(t, loadWriting(t, result.Text, &written), "p(X)")
+		if result.Unchanged != "" || want == nil || !slices.Equal(got, want) || written.String() != wanted.String() {
+			t.Errorf("%s: got %v and %q, want %v and %q from\n%s", text, got, &written, want, &wanted, result.Text)
 		}
 	}
 }
