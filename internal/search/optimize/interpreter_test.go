@@ -63,3 +63,15 @@ func TestInterpretersDisappear(t *testing.T) {
 		}
 	}
 }
+
+// No clause has an equation or a failure as a goal of its own, and q/1 is no misspelling of p/1.
+func TestAnInterpreterMayCallBuiltIns(t *testing.T) {
+	const interpreter = `run(G) :- known(G), !, call(G). run(G) :- body(G, B), run(B).
+		known(_ = _). known(fail). known(\+ _). body(q(X), X = a). body(q(_), fail). body(r(X), \+ run(q(X))). `
+	for _, root := range []string{"p(X) :- run(q(X)).", "p(b) :- run(r(b)).", "p(X) :- member(X, [a, b]), once(run(q(X)))."} {
+		text := interpreter + root
+		if agree(t, text, optimized(t, text, "p", 1).Text, "p(X)") == 0 {
+			t.Errorf("%s: the source does not answer", root)
+		}
+	}
+}

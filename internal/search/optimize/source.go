@@ -55,6 +55,8 @@ func analyse(ctx context.Context, clauses []transform.Clause, root term.Functor,
 	prog := program.New(program.FromClauses(clauses)).View(m.Spend)
 	if file != nil {
 		s.ordered = s.nature(terms.MostGeneral(root)) == verbatim.Effect
+		prog.Predicate(terms.Equals) // a call/N may turn out to be one of these two
+		prog.Predicate(term.Functor{Name: transform.False})
 		for _, p := range s.mentioned(m, clauses) {
 			prog.Predicate(p)
 		}

@@ -107,12 +107,17 @@ func (job Job) misspelt(ctx context.Context, file *verbatim.File, clauses []tran
 		return nil
 	}
 	var names []string
+	seen := map[term.Functor]bool{}
 	for _, c := range job.File.Clauses {
-		names = append(names, syntax.Format(terms.Functor(term.Flatten(":-", c.Term)[0]).Indicator()))
+		head := term.Flatten(":-", c.Term)[0]
+		names = append(names, syntax.Format(terms.Functor(head).Indicator()))
+		// What a head mentions may be a goal of an interpreted program, which only seems to be called.
+		for todo := term.Args(head); len(todo) > 0 && terms.Functor(head).Name != ":-"; todo = append(todo[1:], term.Args(todo[0])...) {
+			seen[terms.Functor(todo[0])] = true
+		}
 	}
 	e := engine.New(engine.Options{})
 	defer e.Close()
-	seen := map[term.Functor]bool{}
 	for _, q := range unknown {
 		if _, changed := job.File.Accessed(q); changed || seen[q] {
 			continue
