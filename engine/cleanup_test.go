@@ -37,3 +37,16 @@ func TestCleanupRunsHoweverAQueryEnds(t *testing.T) {
 		expect(goal, "c")
 	}
 }
+
+func TestCopiesKeepDomainsWhateverInMeans(t *testing.T) {
+	for _, text := range []string{"", "in(_, _) :- fail."} {
+		e := loadedEngine(t, engine.Options{}, text)
+		succeed(t, firstAnswer(t, e, `#>(X, 3), assertz(p(X)), recordz(k, X), catch(call_cleanup(throw(e), (X \= 3, assertz(q))), e, true),
+			p(4), \+ p(3), recorded(k, 4), \+ recorded(k, 3), q`))
+	}
+}
+
+func TestReplacingAnAttributeNeedsNoMemory(t *testing.T) {
+	e := loadedEngine(t, engine.Options{Memory: 8 << 20}, "loop(N, X) :- ( N =:= 0 -> true ; put_attr(X, m, N), M is N - 1, loop(M, X) ).")
+	succeed(t, firstAnswer(t, e, "loop(100000, _)"))
+}

@@ -68,10 +68,16 @@ func (m *Machine) indexOfNamed(named []int, module word) int {
 func (m *Machine) postNamed(goal word) bool {
 	c := m.constraints
 	c.hasFrozen = true
+	a := c.attributes.Edit(m.watch(goal.arg(0)))
+	i := m.indexOfNamed(a.named, goal.arg(1))
+	if i >= 0 && c.goals.IsNew(a.named[i]) { // no backtracking needs the old value, so a loop need not keep it
+		*c.goals.At(a.named[i]) = goal
+		return true
+	}
 	c.goals.Append(goal)
-	latest, a := c.resumed.Append(false), c.attributes.Edit(m.watch(goal.arg(0)))
+	latest := c.resumed.Append(false)
 	a.named = slices.Clone(a.named) // an earlier level may share it
-	if i := m.indexOfNamed(a.named, goal.arg(1)); i >= 0 {
+	if i >= 0 {
 		*c.resumed.Edit(a.named[i]), a.named[i] = true, latest
 	} else {
 		a.named = append(a.named, latest)

@@ -134,8 +134,8 @@ func (m *Machine) assert(w word, front bool) *pred {
 	goals, possible := m.lastingGoals(w)
 	if !possible {
 		return nil
-	} else if goals != atomNil { // a clause could not call put_attr/3 on what it is given
-		goals = m.newList(slices.DeleteFunc(m.listArg(goals), m.isNamed), atomNil)
+	} else if goals != atomNil {
+		goals = m.newList(m.forBody(m.listArg(goals)), atomNil)
 	}
 	if f, args := m.changeable(0, w); f != functor(atomNeck, 2) && goals == atomNil && m.ground(w) {
 		p := m.dynamicPred(f)
@@ -160,4 +160,15 @@ func (m *Machine) assert(w word, front bool) *pred {
 	p := m.dynamicPred(m.atoms.functor(f))
 	m.addClause(p, head, body, syntax.Pos{}, front)
 	return p
+}
+
+// forBody makes the goals of a residue fit to be called by a clause, which could not call put_attr/3 on what it is given.
+func (m *Machine) forBody(goals []word) []word {
+	in := term.Functor{Name: "in", Arity: 2}
+	for i, goal := range goals {
+		if goal.principal() == functor(atomIn, 2) && (m.publicPred(in) == nil || m.defines(syntax.Predicate{Module: syntax.User, Functor: in})) {
+			goals[i] = m.newTerm(m.atoms.word("#<==>"), goal, small(1)) // that is always there
+		}
+	}
+	return slices.DeleteFunc(goals, m.isNamed)
 }

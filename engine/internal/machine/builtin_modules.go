@@ -20,7 +20,7 @@ func init() {
 		m.noteSource(catalogSource)
 		var all []term.Term
 		for _, p := range m.preds {
-			if name := m.predicateOf(p.functor); p.defined() && name.Name != "$record" {
+			if name := m.predicateOf(p.functor); p.defined() && name.Name != recordName {
 				all = append(all, term.New(":", name.Module, name.Functor.Indicator()))
 			}
 		}

@@ -103,10 +103,12 @@ func (m *Machine) dropAlternatives(b word) {
 }
 
 // passCleaner is called for each choice point that an exception removes, when that is the newest.
+// The cleanup runs later on a copy, so it is kept with the constraints on its variables, as Goals-Cleanup.
 func (m *Machine) passCleaner() {
 	if c := m.choice(); c.isCleaner() {
 		m.restore()
-		m.owed = append(m.owed, m.export(m.disarm(c)))
+		cleanup := m.disarm(c)
+		m.owed = append(m.owed, m.export(m.newTerm(m.atoms.word("-"), m.goalsOn(nil, cleanup), cleanup)))
 	}
 }
 

@@ -51,7 +51,7 @@ func (m *Machine) suspend(s *subgoal) *consumer {
 			m.unnumber()
 			panic(raised{
 				formal:  permissionError("suspend", "incomplete_table", m.goalOf(s)),
-				message: `it depends on its own caller, which waits on it with a cut, a condition, \+, findall/3 or catch/3; use tnot/1 for negation, or a table mode to aggregate`,
+				message: `it depends on its own caller, which waits on it with a cut, a condition, \+, findall/3, catch/3, a cleanup or a time limit; use tnot/1 for negation, or a table mode to aggregate`,
 				spoils:  true,
 			})
 		case answerSite:

@@ -65,7 +65,11 @@ func (m *Machine) changeOfPred(p *pred) {
 
 func (m *Machine) changeOfClauses(p *pred) {
 	if m.forbidden&Changes != 0 {
-		m.effect(Changes, "changes the predicate "+syntax.Format(m.predicateOf(p.functor).Indicator()))
+		name := m.predicateOf(p.functor)
+		if name.Name == recordName {
+			m.effect(Changes, "changes the recorded database")
+		}
+		m.effect(Changes, "changes the predicate "+syntax.Format(name.Indicator()))
 	}
 	m.touch(p)
 }

@@ -10,7 +10,10 @@ import (
 // A clause reference is '<clause>'(Module:Name/Arity, Serial). A clause's serial number is the same in every
 // replica and outlasts sweeps, so a reference is an ordinary term, and clauses carry nothing for it.
 
-const referenceName = term.Atom("<clause>")
+const (
+	referenceName = term.Atom("<clause>")
+	recordName    = term.Atom("$record") // its clauses are the recorded database
+)
 
 func init() {
 	for name, front := range map[term.Atom]bool{"assert": false, "assertz": false, "asserta": true} {

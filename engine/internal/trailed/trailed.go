@@ -52,6 +52,11 @@ func (s *Slice[T]) Append(value T) int {
 	return len(s.items) - 1
 }
 
+// IsNew reports whether an item was appended at the current level.
+func (s *Slice[T]) IsNew(i int) bool {
+	return len(s.levels) == 0 || i >= s.levels[len(s.levels)-1].items
+}
+
 // Level returns the current level.
 func (s *Slice[T]) Level() int { return len(s.levels) }
 

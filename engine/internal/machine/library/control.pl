@@ -19,7 +19,7 @@ setup_call_cleanup(Setup, Goal, Cleanup) :- '$mask', once(Setup), must_be(callab
 
 % The exception in hand outranks any of theirs.
 '$clean_up_all'(Cleanups, Then) :-
-    forall(member(Cleanup, Cleanups), ignore(catch(Cleanup, _, true))), '$unmask',
+    forall((member(Goals-Cleanup, Cleanups), '$post'(Goals)), ignore(catch(Cleanup, _, true))), '$unmask',
     ( Then = [Recovery] -> call(Recovery) ; '$throw_uncaught' ).
 
 '$prune' :- !, fail.

@@ -12,4 +12,13 @@ frozen(Term, Goal) :-
 
 '$wake'([Goal|Goals]) :- ( Goals == [] -> call(Goal) ; call(Goal), '$wake'(Goals) ).
 
+% Posts what '$residue' gave, whatever the program has loaded or has defined under those names.
+'$post'([]).
+'$post'([Goal|Goals]) :-
+    (   Goal = in(X, Domain) -> in(X, Domain)
+    ;   ( Goal = freeze(_, _) ; Goal = when(_, _) ) -> '$wait'(Goal)
+    ;   call(system:Goal)
+    ),
+    '$post'(Goals).
+
 '$cannot_unify'(A, B) :- \+ A = B.
