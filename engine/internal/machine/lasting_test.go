@@ -181,6 +181,14 @@ func TestQueuesRunInConstantSpace(t *testing.T) {
 	}
 }
 
+func TestErasedClausesMakeWay(t *testing.T) {
+	s := consulted(t, 4<<20, ":- forall(between(1, 100, N), assertz(setting(N, N))).")
+	defer s.Close()
+	if got := s.ask("done - forall(between(1, 80, N), (numlist(1, 4000, L), reverse([N|L], R), retractall(setting(k, _)), assertz(setting(k, R))))"); got != "done" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestModesRunInConstantSpace(t *testing.T) {
 	s := consulted(t, 1<<20, ":- table total(_, sum), best(max). total(K, N) :- between(1, 60000, N), K is N mod 2. best(f(N)) :- between(1, 60000, N).")
 	defer s.Close()

@@ -127,6 +127,9 @@ func (p *Program) relieve(running *Machine, n int) {
 	for p.budget.Used() > enough && evict() >= p.budget.Limit()/256 {
 		p.collectGarbage(running, n)
 	}
+	if p.budget.Used() > enough && p.sweepEarly() {
+		p.collectGarbage(running, n)
+	}
 	if p.budget.Used() > p.highWater() && p.Relieve != nil {
 		p.Relieve()
 	}

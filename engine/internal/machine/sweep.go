@@ -37,12 +37,25 @@ func (m *Machine) resumeSweep(p *pred) {
 	}
 }
 
+// sweepEarly is for when memory is short, since a few erased clauses may hold large terms. It passes
+// over a predicate whose indexes would cost too much to build again, and reports whether it has swept any.
+func (p *Program) sweepEarly() (swept bool) {
+	const few = 1 << 14
+	for _, pr := range p.preds {
+		if s := &pr.clauses; s.erased > 0 && s.alive() < few+4*int(s.erased) {
+			p.sweep(pr)
+			swept = swept || s.erased == 0
+		}
+	}
+	return swept
+}
+
 // sweep renumbers the live clauses, unless a call is in the midst of them.
-func (m *Machine) sweep(p *pred) {
-	s, scanned := &p.clauses, uint32(0)
+func (p *Program) sweep(pr *pred) {
+	s, scanned := &pr.clauses, uint32(0)
 	s.blocker = 0
-	for c := range m.eachOpenChoice {
-		if scanned++; c.scanned() == p {
+	for c := range p.eachOpenChoice {
+		if scanned++; c.scanned() == pr {
 			s.blocker = uintptr(addressOf(c))
 		}
 	}
@@ -50,34 +63,34 @@ func (m *Machine) sweep(p *pred) {
 		s.sweepAt = s.erased + scanned
 		return
 	}
-	if was := p.committed; was != nil && was.clauses == nil {
-		if len(was.gone) > 0 && !m.setAside(p) {
+	if was := pr.committed; was != nil && was.clauses == nil {
+		if len(was.gone) > 0 && !p.setAside(pr) {
 			s.sweepAt = 2 * s.erased
 			return
 		}
 		was.erased = 0
 	}
-	m.compact(s)
+	p.compact(s)
 	s.sweepAt = scanned
 }
 
-// setAside copies p's committed clauses for a rollback, if there is room.
-func (m *Machine) setAside(p *pred) bool {
-	s := &p.clauses
+// setAside copies pr's committed clauses for a rollback, if there is room.
+func (p *Program) setAside(pr *pred) bool {
+	s := &pr.clauses
 	kept := &clauseSet{arity: s.arity, serial: s.serial}
 	copied := memory.Try(func() {
 		for id, info := range s.info.Slice() {
-			if p.committed.has(info) {
+			if pr.committed.has(info) {
 				info.erased = 0
-				m.addCopy(kept, s.keysOf(id), s.rule(id), info)
+				p.addCopy(kept, s.keysOf(id), s.rule(id), info)
 			}
 		}
 	})
 	if !copied {
-		m.freeClauses(kept)
+		p.freeClauses(kept)
 		return false
 	}
-	p.committed.clauses = kept
+	pr.committed.clauses = kept
 	return true
 }
 
@@ -87,8 +100,8 @@ func (c *committed) has(info clauseInfo) bool {
 }
 
 // compact removes the erased clauses in place, so it works when memory has run out.
-func (m *Machine) compact(s *clauseSet) {
-	m.dropIndexes(s)
+func (p *Program) compact(s *clauseSet) {
+	p.dropIndexes(s)
 	clear(s.columns)
 	n, rules := 0, s.rules
 	s.rules = nil
@@ -98,7 +111,7 @@ func (m *Machine) compact(s *clauseSet) {
 			r = rules[id]
 		}
 		if info.erased != 0 {
-			m.dropRule(r)
+			p.dropRule(r)
 			continue
 		}
 		copy(s.keysOf(n), s.keysOf(id))
@@ -106,11 +119,12 @@ func (m *Machine) compact(s *clauseSet) {
 		s.note(n, r)
 		n++
 	}
+	clear(s.keys.Slice()[n*s.arity:]) // or the collector would find them in the pool
 	s.keys.SetLen(n * s.arity)
 	s.info.SetLen(n)
 	s.erased, s.skipped = 0, 0
-	s.keys.Shrink(m.pool)
-	s.info.Shrink(m.pool)
+	s.keys.Shrink(p.pool)
+	s.info.Shrink(p.pool)
 }
 
 // addCopy adds a clause of another set, whose rule it does not share.
