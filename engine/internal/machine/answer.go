@@ -3,7 +3,7 @@ package machine
 // addAnswer is where a subgoal's clauses end. It records the answer, and fails.
 func addAnswer(m *Machine, _ *instr) *instr {
 	s := at[subgoal](m.e.slot(0).address())
-	if s.status != incomplete {
+	if s.status != incomplete || s.is(batched) && m.postpone(s) {
 		return nil
 	}
 	var limits *constrainedAnswer
@@ -107,6 +107,9 @@ func (m *Machine) appendAnswer(s *subgoal, place answerPlace) int {
 		p.answers.index.Fill(place.slot, place.hash, i)
 	default:
 		place.slot.Replace(i)
+	}
+	if s.count%batchedAskedEvery == 0 {
+		m.considerBatching(s, &p.answers)
 	}
 	if p.consumers.Len() > 0 && !p.queued {
 		m.enqueue(s)

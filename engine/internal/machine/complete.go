@@ -6,6 +6,7 @@ import "sort"
 // consumer with something to do, and completes its component if there is none.
 // Any other generator leaves that to its leader.
 func schedule(m *Machine, _ *instr) *instr {
+	m.addBatch()
 	g := m.generators.Last()
 	s := at[subgoal](g.subgoal)
 	if *m.leaders.Last() == s.depth {
@@ -161,6 +162,7 @@ func (m *Machine) abandonFrom(i int) {
 	for m.leaders.Len() > 0 && int(*m.leaders.Last()) >= depth {
 		m.leaders.SetLen(m.leaders.Len() - 1)
 	}
+	m.batch.clear()
 	m.pending.SetLen(depth)
 	m.dropReadSets(depth)
 	m.generators.SetLen(i)

@@ -20,6 +20,7 @@ type tabling struct {
 	template    []word
 	widened     []word
 	join        join
+	batch       batch
 	prefetched  uint32 // keeps the compiler from dropping the reads of prefetch
 	answerZones map[*subgoal]*answerZones
 	uninspected []*subgoal // the constrained subgoals on the completion stack that are not inspected, oldest first
@@ -85,6 +86,7 @@ func callTabled(m *Machine, in *instr) *instr {
 // generate starts a subgoal's clauses. They work on a copy of the call, and
 // return to a frame that holds its variables.
 func (m *Machine) generate(s *subgoal, negative bool) *instr {
+	m.addBatch()
 	p := s.tableOf().pred
 	clauses, site := m.resolverOf(p), m.answerSite(int(s.width))
 	m.pushChoice(&routines.schedule, m.template)

@@ -35,16 +35,29 @@ func (m *Machine) internSmall(w word, level int) word {
 }
 
 func (m *Machine) internSlow(w word, p path) word {
-	// The compounds along the last arguments wait in m.scratch. A list cell has its head there, and a structure
-	// its functor, its other arguments and a place for the last. Then comes the functor of either.
 	base := len(m.scratch)
-	for w.hasCells() && !w.isCanonical() {
+	w, _ = m.descend(w, p)
+	for waiting := m.scratch[base:]; len(waiting) > 0; {
+		if n := len(waiting); waiting[n-1] == consFunctor { // as storeInnermost would
+			w, waiting = m.storeCons(waiting[n-3], w), waiting[:n-3]
+		} else {
+			w, waiting = m.storeInnermost(waiting, w)
+		}
+	}
+	m.scratch = m.scratch[:base]
+	return w
+}
+
+// descend follows the last arguments of w to their end, which it returns in stored form. The compounds on the
+// way wait in m.scratch: each one's cells, with the others stored and a place for the last, and then its functor.
+func (m *Machine) descend(w word, p path) (end word, compounds int) {
+	for ; w.hasCells() && !w.isCanonical(); compounds++ {
 		if p = m.step(p); w.isList() {
 			head := w.address().cell(0).deref()
 			if !head.isCanonical() {
 				head = m.internSlow(head, p+nested)
 			}
-			m.scratch, w = append(m.scratch, head, consFunctor), w.address().cell(1).deref()
+			m.scratch, w = append(m.scratch, head, 0, consFunctor), w.address().cell(1).deref()
 			continue
 		}
 		f, args := w.principal(), w.args()
@@ -61,18 +74,23 @@ func (m *Machine) internSlow(w word, p path) word {
 	if w.isRef() {
 		w = m.number(w)
 	}
-	for waiting := m.scratch[base:]; len(waiting) >= 2; {
-		end := len(waiting) - 1
-		if f := waiting[end]; f == consFunctor {
-			w, waiting = m.storeCons(waiting[end-1], w), waiting[:end-1]
-		} else {
-			start := end - f.arity() - 1
-			waiting[end-1] = w
-			w, waiting = m.storeStruct(waiting[start:end]), waiting[:start]
-		}
+	return w, compounds
+}
+
+// innermost gives the last of the waiting compounds its last argument. It returns its cells, and the other compounds.
+func innermost(waiting []word, last word) (cells, rest []word) {
+	end := len(waiting) - 1
+	start := end - waiting[end].arity() - int(oneIf(waiting[end] != consFunctor))
+	waiting[end-1] = last
+	return waiting[start:end], waiting[:start]
+}
+
+func (p *Program) storeInnermost(waiting []word, last word) (stored word, rest []word) {
+	cells, rest := innermost(waiting, last)
+	if waiting[len(waiting)-1] == consFunctor {
+		return p.storeCons(cells[0], last), rest
 	}
-	m.scratch = m.scratch[:base]
-	return w
+	return p.storeStruct(cells), rest
 }
 
 func (m *Machine) number(v word) word {

@@ -48,6 +48,7 @@ const (
 	marked                             // it has marks
 	unifying                           // returning an answer takes more than binding variables
 	constrainedGoal                    // the call has constraints, which its table keeps
+	batched                            // new answers wait for others: see batch.go
 )
 
 // is reports whether s has any of these traits.

@@ -1,5 +1,7 @@
 package memory
 
+import "unsafe"
+
 // MemberBits is the size of the numbers that a [BitSet] can hold.
 const MemberBits = 64 - blockSize + blockLog
 
@@ -26,15 +28,27 @@ func (b *BitSet) Empty() bool { return b.n == 0 }
 // slot returns the block with this prefix, or the vacancy for it. Eight consecutive
 // blocks get consecutive slots, a cache line's worth, and step past an obstacle together.
 func (b *BitSet) slot(prefix uint64) *uint64 {
-	for i := uint32(prefix/8*0x9e3779b97f4a7c15>>32*uint64(b.size)>>32 + prefix%8); ; i += 9 {
-		if s := At[uint64](b.base + uintptr(i&(b.size-1))*8); *s>>blockSize == prefix || *s == 0 {
+	for i := b.home(prefix); ; i += 9 {
+		if s := (*uint64)(unsafe.Add(nil, b.base+uintptr(uint32(i)&(b.size-1))*8)); *s>>blockSize == prefix || *s == 0 {
 			return s
 		}
 	}
 }
 
+func (b *BitSet) home(prefix uint64) uint64 {
+	return prefix/8*0x9e3779b97f4a7c15>>32*uint64(b.size)>>32 + prefix%8
+}
+
 // Has reports whether n is in a set that is not empty.
 func (b *BitSet) Has(n uint64) bool { return *b.slot(n >> blockLog)>>(n%blockSize)&1 != 0 }
+
+// Touch reads the slot where a search for n starts, to bring it into the cache. The result means nothing.
+func (b *BitSet) Touch(n uint64) uint32 {
+	return *At[uint32](b.base + uintptr(uint32(b.home(n>>blockLog))&(b.size-1))*8)
+}
+
+// Bytes returns the memory that b occupies.
+func (b *BitSet) Bytes() uintptr { return uintptr(b.size) * 8 }
 
 // Add adds n, and reports whether it was new.
 func (b *BitSet) Add(p *Pool, n uint64) bool {
@@ -66,6 +80,6 @@ func (b *BitSet) grow(p *Pool) {
 
 // Free empties b and returns its memory to the pool.
 func (b *BitSet) Free(p *Pool) {
-	p.Free(b.base, uintptr(b.size)*8)
+	p.Free(b.base, b.Bytes())
 	*b = BitSet{}
 }
