@@ -29,7 +29,11 @@ func (t *table) setModes(head term.Term) {
 			continue
 		case term.Functor{Name: "min"}, term.Functor{Name: "max"}, term.Functor{Name: "first"}, term.Functor{Name: "-"}, term.Functor{Name: "last"}:
 			moded = append(moded, modedArg{i, f.Name})
-		case term.Functor{Name: "lattice", Arity: 1}, term.Functor{Name: "po", Arity: 1}, term.Functor{Name: "sum"}:
+		case term.Functor{Name: "lattice", Arity: 1}:
+			moded, inProlog, spec = append(moded, modedArg{i, f.Name}), true, term.New(f.Name, closureOf(term.Args(spec)[0], 3))
+		case term.Functor{Name: "po", Arity: 1}:
+			moded, inProlog, spec = append(moded, modedArg{i, f.Name}), true, term.New(f.Name, closureOf(term.Args(spec)[0], 2))
+		case term.Functor{Name: "sum"}:
 			moded, inProlog = append(moded, modedArg{i, f.Name}), true
 		default:
 			throw(domainError("table_mode", spec))
@@ -40,6 +44,21 @@ func (t *table) setModes(head term.Term) {
 	if inProlog {
 		t.joinSpec = term.List(specs...)
 	}
+}
+
+// closureOf returns what to call for a predicate that a mode gives by its indicator, its head or its name.
+func closureOf(spec term.Term, arity int) term.Term {
+	c, ok := spec.(*term.Compound)
+	switch {
+	case !ok:
+	case c.Name() == ":" && c.Arity() == 2:
+		return term.New(":", c.Arg(0), closureOf(c.Arg(1), arity))
+	case c.Name() == "/" && c.Arity() == 2 && c.Arg(1) == term.Int(arity):
+		return c.Arg(0)
+	case c.Arity() == arity:
+		return c.Name()
+	}
+	return spec
 }
 
 // addModed records the answer in m.row.
@@ -95,17 +114,9 @@ func (m *Machine) replaceAnswer(s *subgoal, i int, place answerPlace) {
 
 // combine has the library combine an old answer with the one in the current frame.
 func (m *Machine) combine(s *subgoal, old []word, keyWidth int) *instr {
-	t := s.tableOf()
-	spec := t.joinSpec
-	if spec == nil {
-		var modes []term.Term
-		for _, a := range t.moded {
-			modes = append(modes, a.mode)
-		}
-		spec = term.List(modes...)
-	}
-	entry := m.libraryPred(m.atoms.functor(term.Functor{Name: "$join", Arity: 4})).entry
-	m.x[0], m.x[1], m.x[2], m.x[3] = m.buildFresh(spec), atomNil, atomNil, m.newVar()
+	c := m.combinerOf(s.tableOf())
+	m.fresh = m.fresh[:0]
+	m.x[0], m.x[1], m.x[2], m.x[3] = m.load(c.modes), atomNil, atomNil, m.newVar()
 	m.fresh = m.fresh[:0]
 	for j := range keyWidth { // the two answers share the variables of their key
 		m.unify(m.load(old[j]), *m.e.slot(1 + j))
@@ -116,7 +127,31 @@ func (m *Machine) combine(s *subgoal, old []word, keyWidth int) *instr {
 	}
 	m.pushFrame(1)
 	*m.e.slot(0), m.cp, m.b0 = m.x[3], addressOf(&routines.joined[0]), m.b
-	return entry
+	return c.join.entry
+}
+
+// A combiner is what combine needs of a table, in the machine's form.
+type combiner struct {
+	spec  term.Term // the table's joinSpec when it was made
+	modes word
+	join  *pred
+}
+
+func (m *Machine) combinerOf(t *table) *combiner {
+	c, spec := &t.combiner, t.joinSpec
+	if spec != nil && spec == c.spec {
+		return c
+	} else if spec == nil {
+		var modes []term.Term
+		for _, a := range t.moded {
+			modes = append(modes, a.mode)
+		}
+		spec = term.List(modes...)
+	}
+	join := m.libraryPred(m.atoms.functor(term.Functor{Name: "$join", Arity: 4}))
+	*c = combiner{spec, m.intern(m.buildFresh(spec)), join}
+	m.unnumber()
+	return c
 }
 
 // joined records the result of combine.

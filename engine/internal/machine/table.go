@@ -17,7 +17,8 @@ type table struct {
 	subgoals memory.Vec[word]
 	pending  int // how many of them are on a completion stack
 	tableOptions
-	calls *callZones // nil until a call has constraints
+	combiner combiner
+	calls    *callZones // nil until a call has constraints
 
 	feedsIncremental bool        // an incremental table has read it
 	shapes           []callShape // of the subgoals that may be general, if it is subsumptive

@@ -1,0 +1,39 @@
+package machine
+
+import (
+	"fmt"
+	"testing"
+)
+
+// Answers that wait in a batch must reach their consumers, also when other subgoals, other kinds of answer and errors come between.
+func TestBatchedAnswers(t *testing.T) {
+	const n = 30_000 // each makes four or five stored terms, so the table is batched from less than half way
+	s := consulted(t, 0, fmt.Sprintf(`:- table reach/2, twice/2, broken/1.
+		state(I, [f(I), I, g(I, [I])|I]).
+		next(I, J) :- ( J is (2 * I + 1) mod %[1]d ; J is (2 * I + 2) mod %[1]d ).
+		twice(I, J) :- J is 2 * I.
+		reach(_, S) :- state(0, S).
+		reach(Then, T) :- reach(Then, [_, I|_]), next(I, J), state(J, S), ( J mod 1000 =:= 999 -> call(Then, J, S, T) ; T = S ).
+		same(_, S, S).
+		nested(J, S, S) :- twice(J, _), catch(broken(J), _, true).
+		broken(_) :- throw(oops).
+		unbound(J, S, T) :- ( J > 25000 -> ( T = S ; T = [_, J] ) ; T = S ).
+		doubtful(J, S, T) :- ( J > 25000 -> ( T = S ; T = [u, J], undefined ; T = S, undefined ) ; T = S ).
+		fatal(J, S, S) :- ( J > 25000, \+ flag(thrown, 1, 1) -> flag(thrown, _, 1), throw(oops) ; true ).`, n))
+	defer s.Close()
+	for _, c := range []struct {
+		then string
+		want int
+	}{{"same", n}, {"nested", n}, {"unbound", n + 5}, {"doubtful", n + 5}, {"fatal", n}} {
+		query := fmt.Sprintf("N-(catch(reach(%[1]s, _), oops, true) -> aggregate_all(count, call_delays(reach(%[1]s, _), _), N))", c.then)
+		if got := s.ask(query); got != fmt.Sprint(c.want) {
+			t.Errorf("%s gives %s answers, want %d", c.then, got, c.want)
+		}
+	}
+	if got := s.ask("N-aggregate_all(count, (call_delays(reach(doubtful, _), D), D \\== true), N)"); got != "5" {
+		t.Errorf("%s answers are undefined, want 5", got)
+	}
+	if g := at[subgoal](*s.tables[0].subgoals.At(0)); !g.is(batched) {
+		t.Error("no answer was batched")
+	}
+}
