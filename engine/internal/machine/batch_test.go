@@ -10,21 +10,21 @@ func TestBatchedAnswers(t *testing.T) {
 	const n = 30_000 // each makes four or five stored terms, so the table is batched from less than half way
 	s := consulted(t, 0, fmt.Sprintf(`:- table reach/2, twice/2, broken/1.
 		state(I, [f(I), I, g(I, [I])|I]).
-		next(I, J) :- ( J is (2 * I + 1) mod %[1]d ; J is (2 * I + 2) mod %[1]d ).
+		next(I, J) :- ( J is 2 * I + 1 ; J is 2 * I + 2 ; J is I // 3 ), J < %[1]d.
 		twice(I, J) :- J is 2 * I.
 		reach(_, S) :- state(0, S).
-		reach(Then, T) :- reach(Then, [_, I|_]), next(I, J), state(J, S), ( J mod 1000 =:= 999 -> call(Then, J, S, T) ; T = S ).
+		reach(Then, T) :- flag(thrown, 0, 0), reach(Then, [_, I|_]), next(I, J), state(J, S), ( J mod 1000 =:= 999 -> call(Then, J, S, T) ; T = S ).
 		same(_, S, S).
 		nested(J, S, S) :- twice(J, _), catch(broken(J), _, true).
 		broken(_) :- throw(oops).
 		unbound(J, S, T) :- ( J > 25000 -> ( T = S ; T = [_, J] ) ; T = S ).
 		doubtful(J, S, T) :- ( J > 25000 -> ( T = S ; T = [u, J], undefined ; T = S, undefined ) ; T = S ).
-		fatal(J, S, S) :- ( J > 25000, \+ flag(thrown, 1, 1) -> flag(thrown, _, 1), throw(oops) ; true ).`, n))
+		fatal(J, S, S) :- ( J > 25000 -> flag(thrown, _, 1), throw(oops) ; true ).`, n))
 	defer s.Close()
 	for _, c := range []struct {
 		then string
 		want int
-	}{{"same", n}, {"nested", n}, {"unbound", n + 5}, {"doubtful", n + 5}, {"fatal", n}} {
+	}{{"same", n}, {"nested", n}, {"unbound", n + 5}, {"doubtful", n + 5}, {"fatal", 1}} {
 		query := fmt.Sprintf("N-(catch(reach(%[1]s, _), oops, true) -> aggregate_all(count, call_delays(reach(%[1]s, _), _), N))", c.then)
 		if got := s.ask(query); got != fmt.Sprint(c.want) {
 			t.Errorf("%s gives %s answers, want %d", c.then, got, c.want)

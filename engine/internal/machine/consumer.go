@@ -129,7 +129,11 @@ func (m *Machine) startFeeding(c *consumer) *instr {
 // subgoal is often done in one pass.
 func feed(m *Machine, _ *instr) *instr {
 	c := at[consumer](m.choice().a)
-	for s := at[subgoal](c.subgoal); c.position < s.count; {
+	s := at[subgoal](c.subgoal)
+	if c.position == s.count {
+		m.addBatch()
+	}
+	for c.position < s.count {
 		i := int(c.position)
 		c.position++
 		if s.mark(i) != markRemoved {
