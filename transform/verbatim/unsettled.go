@@ -22,8 +22,10 @@ func (f *File) Unsettled(p term.Functor) (why error) {
 	delete(named, ":-")
 	// An assertion cannot change a static predicate once the file has given it a clause.
 	exposed := len(needs.Reached)
+	// A built-in calls these, though the text does not name them there.
+	hooks := term.List(term.Atom("attr_unify_hook"), term.Atom("attribute_goals"), term.Atom("message_hook"), term.Atom("portray"))
 	search := func(goal term.Term, at syntax.Pos) {
-		for todo := []syntax.Clause{{Term: goal, Pos: at}}; len(todo) > 0 && f.work(1); todo = todo[1:] {
+		for todo := []syntax.Clause{{Term: term.List(goal, hooks), Pos: at}}; len(todo) > 0 && f.work(1); todo = todo[1:] {
 			part, name := todo[0], functor(todo[0].Term).Name
 			if asserts, alters := f.changesUnseen(part.Term); alters || asserts && (needs.Open || needs.library || exposed > 0) {
 				why = cmp.Or(why, errorAt(part.Pos, "the text does not show what %s changes", syntax.Format(name)))

@@ -82,6 +82,7 @@ func TestChangesThatTheTextDoesNotShow(t *testing.T) {
 		":- F = q/1, dynamic(F). p(X) :- q(X). q(a).":                                                                true,
 		"p(X) :- T = f(a), catch(setarg(1, T, b), _, true), T = f(X).":                                               true,
 		"p(X) :- q(X), X \\== b. q(a). assert(G, _) :- G. r :- assert(q(a), oops), retract(q(a), _).":                false,
+		add + "p(X) :- put_attr(V, user, a), V = b, last(a, X). attr_unify_hook(A, B) :- add(last(A, B)).":           true,
 		add + "p(X) :- last([a, b], X).":                                                                             false,
 		add + ":- initialization(add(r(c))). p(X) :- q(X). q(a).":                                                    false,
 		add + "q(a). p(X) :- q(X). :- add(r(c)).":                                                                    false,
