@@ -18,10 +18,9 @@ const (
 // false unless Prolog does just that for every instance of the goal, with no effect. The only error that
 // is lost is that of functor/3 or =../2 on a result of the wrong type, which becomes a failure.
 func (f *File) Decide(goal term.Term) (outcomes []transform.Clause, decided bool) {
-	if f.hasStrayMark(term.New(Goal, goal)) {
-		return nil, false
+	if !f.hasStrayMark(term.New(Goal, goal)) {
+		outcomes, decided = (&decider{f, maxSteps}).decide(goal)
 	}
-	outcomes, decided = (&decider{f, maxSteps}).decide(goal)
 	if !decided {
 		return nil, false
 	}

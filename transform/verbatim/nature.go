@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
 )
 
@@ -207,26 +208,16 @@ func (f *File) markClosures(own *predicate) (changed bool) {
 // formatsGoal reports whether a goal is a call of format/2 that could meet ~@, which calls its argument, or call portray/1.
 func (f *File) formatsGoal(goal term.Term) bool {
 	format, ok := term.As(goal, "format", 2)
-	if !ok || f.names["portray"] {
-		return ok
-	}
-	switch text := format.Arg(0).(type) {
-	case term.Atom:
-		return strings.Contains(string(text), "@")
-	case term.String:
-		return strings.Contains(string(text), "@")
-	}
-	return true
+	return ok && (f.names["portray"] || isVar(format.Arg(0)) || kindOf(format.Arg(0)) == "compound" || strings.Contains(syntax.Format(format.Arg(0)), "@"))
 }
 
 // refined returns the nature of a call to a built-in, without that of its subgoals.
 func refined(goal term.Term, nature Nature) Nature {
-	switch p, args := functor(goal), term.Args(goal); {
-	case p.Name == "->" || p.Name == "once" || p.Name == `\+`:
-		if nature == Sensitive && !slices.ContainsFunc(term.Flatten(",", args[0]), func(test term.Term) bool { return !IsComparison(test) }) {
-			return Pure
-		}
-	case nature == Arithmetic && p.Name != "dif":
+	switch name := functor(goal).Name; {
+	case nature == Sensitive && (name == "->" || name == "once" || name == `\+`) &&
+		!slices.ContainsFunc(term.Flatten(",", term.Args(goal)[0]), func(test term.Term) bool { return !IsComparison(test) }):
+		return Pure
+	case nature == Arithmetic && name != "dif":
 		return operations(goal)
 	}
 	return nature
