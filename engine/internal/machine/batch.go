@@ -73,10 +73,7 @@ func (m *Machine) postpone(s *subgoal) bool {
 			if len(left) > 0 {
 				spines = append(spines, spine{at: int32(len(rows)), start: int32(len(waiting)), end: int32(len(waiting) + len(left))})
 			}
-			for _, cell := range left {
-				waiting = append(waiting, cell)
-			}
-			m.scratch = m.scratch[:base]
+			waiting, m.scratch = append(waiting, left...), m.scratch[:base]
 		}
 		rows = append(rows, w)
 	}
