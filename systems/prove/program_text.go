@@ -2,12 +2,11 @@ package prove
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
-	"github.com/pleat/pleat/internal/lazy"
 	"github.com/pleat/pleat/transform"
 	"github.com/pleat/pleat/transform/statement"
 )
@@ -84,13 +83,20 @@ func helperNames(rules []statement.Rule) func(goal term.Term) term.Term {
 	}
 }
 
-var operators = lazy.Value[map[term.Atom]bool]{Make: func() map[term.Atom]bool {
-	names := map[term.Atom]bool{}
-	for op := range syntax.NewOps().All() {
-		names[op.Name] = true
-	}
-	return names
-}}
+var operators struct {
+	sync.Once
+	names map[term.Atom]bool
+}
+
+func isOperator(name term.Atom) bool {
+	operators.Do(func() {
+		operators.names = map[term.Atom]bool{}
+		for op := range syntax.NewOps().All() {
+			operators.names[op.Name] = true
+		}
+	})
+	return operators.names[name]
+}
 
 func writeClause(c transform.Clause, suggested map[term.Var]string, ops *syntax.Ops) string {
 	atoms, variables := term.Renumber(append([]term.Term{c.Head}, c.Body...)...)
@@ -138,13 +144,16 @@ func writeGoal(goal term.Term, style syntax.Style) string {
 func writeAtom(atom term.Term, style syntax.Style) string {
 	text := style.Format(atom)
 	// Brackets keep a symbol apart from the full stop, and an operator from its neighbours.
-	if name, _ := atom.(term.Atom); operators.Get()[name] || strings.ContainsAny(text[len(text)-1:], `+-*/\^<>=~:.?@#&$`) {
+	if name, _ := atom.(term.Atom); isOperator(name) || strings.ContainsAny(text[len(text)-1:], `+-*/\^<>=~:.?@#&$`) {
 		return "(" + text + ")"
 	}
 	return text
 }
 
-var variableName = lazy.Value[*regexp.Regexp]{Make: func() *regexp.Regexp { return regexp.MustCompile(`^[A-Z][A-Za-z0-9]*$`) }}
+func isVariableName(name string) bool {
+	const capitals = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	return strings.IndexAny(name, capitals) == 0 && strings.Trim(name, capitals+"abcdefghijklmnopqrstuvwxyz0123456789") == ""
+}
 
 // variableNames gives each variable a name of its own, or _ if it occurs once. old has the
 // numbers by which the suggestions know them.
@@ -159,7 +168,7 @@ func variableNames(atoms []term.Term, old []term.Var, suggested map[term.Var]str
 		switch name := suggested[old[v]]; {
 		case uses[v] == 1:
 			names[v] = "_"
-		case variableName.Get().MatchString(name) && !taken[name]:
+		case isVariableName(name) && !taken[name]:
 			names[v], taken[name] = name, true
 		default:
 			names[v] = fmt.Sprint("V_", v)
