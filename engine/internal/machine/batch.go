@@ -43,7 +43,8 @@ func (m *Machine) considerBatching(s *subgoal, a *answerSet) {
 	for _, w := range m.row {
 		large = large || w.hasCells() && !m.store.shared && m.store.index.Bytes() >= minBatchedIndex
 	}
-	if large && m.journal == nil && !s.tableOf().subsumptive {
+	// A join overtakes the batch. The order of answers then depends on the size of the store, and the checker's results may not.
+	if large && m.forbidden&Chance == 0 && m.journal == nil && !s.tableOf().subsumptive {
 		s.traits |= batched
 	}
 }

@@ -37,3 +37,28 @@ func TestBatchedAnswers(t *testing.T) {
 		t.Error("no answer was batched")
 	}
 }
+
+// The error comes while answers wait, and the subgoal is then evaluated afresh, to other answers.
+func TestBatchIsGivenUpWithItsSubgoal(t *testing.T) {
+	s := consulted(t, 0, `:- table p/1.
+		p(X) :- flag(tries, N, N + 1), N = 0, between(1, inf, I), ( I > 20_000 + 5 -> throw(oops) ; X = [f(I), g(I), h(I)] ).
+		p(again).`)
+	defer s.Close()
+	if got := s.ask("Xs-(catch(p(_), oops, true), findall(X, p(X), Xs))"); got != "[again]" {
+		t.Errorf("the answers are %s, want [again]", got)
+	}
+}
+
+// A checker's jobs have stores of other sizes, and must all get the answers in one order.
+func TestOrderIsKeptWithoutChance(t *testing.T) {
+	s := consulted(t, 0, `:- table p/1, pair/1.
+		pair(a). pair(b).
+		p(X) :- between(1, 20_000, I), X = [f(I), g(I), h(I)].
+		p(last_but_two).
+		p(X) :- pair(X).`)
+	defer s.Close()
+	s.Forbid(Chance)
+	if got := s.ask("X-(once(pair(_)), offset(20_000, p(X)))"); got != s.ask("X-member(X, [last_but_two, a, b])") {
+		t.Errorf("the last answers are %s", got)
+	}
+}
