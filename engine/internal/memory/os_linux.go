@@ -6,7 +6,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// remap enlarges a mapping without copying it. It returns 0 if it cannot.
+const canRemap = true
+
+// remap resizes a mapping without copying it. It returns 0 if it cannot.
 func remap(address, from, to uintptr) uintptr {
 	p, err := unix.MremapPtr(unsafe.Add(nil, address), from, nil, to, unix.MREMAP_MAYMOVE)
 	if err != nil {

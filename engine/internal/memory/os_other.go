@@ -2,6 +2,8 @@
 
 package memory
 
+const canRemap = false
+
 func remap(address, from, to uintptr) uintptr { return 0 }
 
 func preferHugePages(address, n uintptr) {}

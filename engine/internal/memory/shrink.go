@@ -3,7 +3,7 @@ package memory
 // Shrink makes a block of size old one of size n > 0. It has move write what is kept at the block's
 // new address, which may be the old one. If there is no room for that it does nothing, so it cannot fail.
 func (p *Pool) Shrink(block, old, n uintptr, move func(to uintptr)) {
-	if n >= largeBlock {
+	if n >= largeBlock && (canRemap || n > old/2) {
 		move(block)
 		if from, to := p.mappings[block], roundUp(n, granule); to < from && remap(block, from, to) != 0 { // in place
 			p.budget.refundMapping(from - to)
@@ -18,7 +18,7 @@ func (p *Pool) Shrink(block, old, n uintptr, move func(to uintptr)) {
 	}
 	var to uintptr
 	alloc := func() { to = p.Alloc(n) }
-	if p.compacting {
+	if p.compacting && n < largeBlock {
 		alloc = func() { to = p.cut(classes-1, size) }
 	}
 	if Try(alloc) {
