@@ -136,7 +136,7 @@ const system = `context_module/1 current_module/1 module_property/2 dcg_translat
 	tabled_call/1 term_attvars/2 term_singletons/2 term_string/3 thread_self/1 trim_stacks/0 unifiable/3 untable/1
 	var_number/2 variant_hash/2 with_mutex/2 write_length/3
 	assert/2 asserta/2 assertz/2 clause/3 current_key/1 erase/1 instance/2 nth_clause/3 recorda/2,3 recorded/2,3 recordz/2,3
-	char_conversion/2 del_attr/2 del_attrs/1 get_attr/3 get_attrs/2 put_attr/3 put_attrs/2`
+	char_conversion/2 del_attr/2 del_attrs/1 get_attr/3 get_attrs/2 put_attr/3 put_attrs/2 setup_call_catcher_cleanup/4`
 
 // otherNames gives the usual name of a library that has several.
 var otherNames = map[string]string{

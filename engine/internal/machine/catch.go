@@ -63,14 +63,14 @@ func (m *Machine) unwind(t *Thrown) *instr {
 	}
 	if t.spoils {
 		for leader := m.generators.At(m.newestLeader()).choice; m.b > leader; m.popChoice() {
-			m.passCleaner()
+			m.passCleaner(t)
 		}
 		m.leaveComponent()
 	}
 	for ; m.choice().prev != 0; m.popChoice() {
-		m.passCleaner()
+		m.passCleaner(t)
 		c := m.choice()
-		if c.alt != addressOf(&routines.catcher) || !c.saved()[2].deref().isRef() {
+		if c.alt != addressOf(&routines.catcher) || c.hasExited() {
 			continue
 		}
 		splits := !m.abandonAbove(m.b)

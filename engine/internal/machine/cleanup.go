@@ -9,6 +9,7 @@ import (
 // setup_call_cleanup/3 and call_with_time_limit/2 keep their state in choice points, so that it ends with their goals.
 //
 // A cleaner holds a cleanup, which runs when that choice point goes: by an exit, a failure, a cut or an exception.
+// It also holds a variable for which of those it was, or [], and one that is bound while its goal has exited.
 // An alarm holds a deadline. A mask puts off the older alarms while a setup or a cleanup runs.
 
 // cleanups are a query's part of this.
@@ -28,29 +29,32 @@ func init() {
 	discard := control(func(m *Machine, _ *instr) *instr { m.popChoice(); return nil })
 	cleaning.alarm, cleaning.mask = discard, discard
 	cleaning.cleaner = control(func(m *Machine, _ *instr) *instr {
-		return m.cleanUp(m.disarm(m.choice()), m.atoms.word(failAtom))
+		fail := m.atoms.word(failAtom)
+		return m.cleanUp(m.disarm(m.choice(), fail), fail)
 	})
 	cleaning.prune = control(func(m *Machine, _ *instr) *instr {
 		m.b0 = word(m.choices.Base) // so that its cut removes all
 		return m.libraryPred(functor(m.atoms.word("$prune"), 0)).entry
 	})
-	cleaning.exit = [2]instr{{op: opSite, flags: barrier, w: 1, list: []word{0}}, control(func(m *Machine, _ *instr) *instr {
-		last := m.e.slot(0).address() == m.b
+	cleaning.exit = [2]instr{{op: opSite, flags: barrier, w: 2, list: []word{0, 1}}, control(func(m *Machine, _ *instr) *instr {
+		last, exited := m.e.slot(0).address() == m.b, *m.e.slot(1)
 		if m.popFrame(); last {
-			return m.cleanUp(m.disarm(m.choice()), atomTrue)
+			return m.cleanUp(m.disarm(m.choice(), m.atoms.word("exit")), atomTrue)
 		}
+		m.bind(exited, atomTrue)
 		m.careful, m.lingers = true, true
 		return m.proceed()
 	})}
 
 	defineControl("$mask", 0, func(m *Machine, _ *instr) *instr { m.pushChoice(&cleaning.mask, nil); return m.proceed() })
 	defineControl("$unmask", 0, func(m *Machine, _ *instr) *instr { m.popChoice(); return m.proceed() })
-	// '$guard'(Goal, Cleanup) puts a cleaner in the place of the newest choice point, which is a mask.
-	defineControl("$guard", 2, func(m *Machine, _ *instr) *instr {
+	// '$guard'(Goal, Cleanup, How) puts a cleaner in the place of the newest choice point, which is a mask.
+	defineControl("$guard", 3, func(m *Machine, _ *instr) *instr {
 		m.popChoice()
-		m.pushChoice(&cleaning.cleaner, m.x[1:2])
-		m.pushFrame(1)
-		*m.e.slot(0), m.cp = m.b|tagInt, addressOf(&cleaning.exit[0])
+		m.x[3] = m.newVar()
+		m.pushChoice(&cleaning.cleaner, m.x[1:4]).a = 0
+		m.pushFrame(2)
+		*m.e.slot(0), *m.e.slot(1), m.cp = m.b|tagInt, m.x[3], addressOf(&cleaning.exit[0])
 		return m.call(0)
 	})
 	define("$throw_uncaught", 0, func(m *Machine, _ []word) bool { panic(m.uncaught) })
@@ -67,8 +71,17 @@ func init() {
 
 func (c *choice) isCleaner() bool { return c.alt == addressOf(&cleaning.cleaner) }
 
+// hasExited reports whether the goal of a cleaner or a catcher has exited, and not been resumed.
+func (c *choice) hasExited() bool { return !c.saved()[2].deref().isRef() }
+
+// asksHow reports whether a cleaner's cleanup depends on how its goal ends.
+func (c *choice) asksHow() bool { return c.saved()[1].deref().isRef() }
+
 // disarm makes a cleaner a mask, and returns its cleanup.
-func (m *Machine) disarm(c *choice) word {
+func (m *Machine) disarm(c *choice, how word) word {
+	if c.asksHow() {
+		m.bind(c.saved()[1].deref(), how)
+	}
 	c.alt = addressOf(&cleaning.mask)
 	return c.saved()[0]
 }
@@ -84,7 +97,7 @@ func (m *Machine) cleanBeforeCut(in *instr, b word) bool {
 	for c := m.choice(); m.lingers && addressOf(c) > b; c = at[choice](c.prev) {
 		if c.isCleaner() {
 			m.cutTo(addressOf(c))
-			return m.interrupt(in, 0, "$clean_up", m.disarm(c), atomTrue)
+			return m.interrupt(in, 0, "$clean_up", m.disarm(c, m.atoms.word("!")), atomTrue)
 		}
 	}
 	return true
@@ -104,11 +117,39 @@ func (m *Machine) dropAlternatives(b word) {
 
 // passCleaner is called for each choice point that an exception removes, when that is the newest.
 // The cleanup runs later on a copy, so it is kept with the constraints on its variables, as Goals-Cleanup.
-func (m *Machine) passCleaner() {
-	if c := m.choice(); c.isCleaner() {
-		m.restore()
-		cleanup := m.disarm(c)
-		m.owed = append(m.owed, m.export(m.newTerm(m.atoms.word("-"), m.goalsOn(nil, cleanup), cleanup)))
+func (m *Machine) passCleaner(t *Thrown) {
+	c := m.choice()
+	if !c.isCleaner() {
+		return
+	} else if c.a != exitedBeforeThrow {
+		m.noteExits()
+	}
+	m.restore()
+	how := atomNil
+	if c.asksHow() && c.a == exitedBeforeThrow {
+		how = m.buildFresh(term.New("external_exception", t.Ball))
+	} else if c.asksHow() {
+		how = m.buildFresh(term.New("exception", t.Ball))
+	}
+	cleanup := m.disarm(c, how)
+	m.owed = append(m.owed, m.export(m.newTerm(m.atoms.word("-"), m.goalsOn(nil, cleanup), cleanup)))
+}
+
+const exitedBeforeThrow = 1
+
+// noteExits keeps the exits that going back to a cleaner would undo, so that a catch/3 that
+// has exited catches nothing. Those behind a goal that is still running are not undone.
+func (m *Machine) noteExits() {
+	for c := range m.eachChoice {
+		switch {
+		case !c.isCleaner() && c.alt != addressOf(&routines.catcher):
+		case !c.hasExited():
+			return
+		case c.isCleaner():
+			c.a = exitedBeforeThrow
+		default:
+			c.alt = addressOf(&routines.discard)
+		}
 	}
 }
 

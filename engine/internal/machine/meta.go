@@ -73,6 +73,8 @@ func libraryPositions(f term.Functor) (positions []int, extra int) {
 		return []int{f.Arity - 1}, 0
 	case "setup_call_cleanup":
 		return []int{0, 1, 2}, 0
+	case "setup_call_catcher_cleanup":
+		return []int{0, 1, 3}, 0
 	case "catch", "catch_with_backtrace":
 		return []int{0, 2}, 0
 	case "call", "maplist", "foldl", "scanl", "convlist", "map_assoc", "rb_fold":

@@ -13,7 +13,10 @@ foreach(Generator, Goal) :-
 '$call_each'([Shared-Goal|Goals], Shared) :- call(Goal), '$call_each'(Goals, Shared).
 
 % See cleanup.go.
-setup_call_cleanup(Setup, Goal, Cleanup) :- '$mask', once(Setup), must_be(callable, Cleanup), '$guard'(Goal, Cleanup).
+setup_call_cleanup(Setup, Goal, Cleanup) :- '$mask', once(Setup), must_be(callable, Cleanup), '$guard'(Goal, Cleanup, []).
+
+setup_call_catcher_cleanup(Setup, Goal, Catcher, Cleanup) :-
+    '$mask', once(Setup), must_be(callable, Cleanup), '$guard'(Goal, (How = Catcher -> Cleanup), How).
 
 '$clean_up'(Cleanup, Then) :- ignore(Cleanup), '$unmask', call(Then).
 
