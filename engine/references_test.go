@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/pleat/pleat/engine"
+	"github.com/pleat/pleat/engine/term"
 )
 
 // A list is the oracle for which clause a reference means, through commits, rollbacks, sweeps and replicas.
@@ -53,5 +54,42 @@ agrees(Ns) :- findall(N, p(N), Ns), forall(noted(N, R), ( memberchk(N, Ns) -> cl
 		}
 		snapshot.Close()
 		succeed(t, firstAnswer(t, e, "agrees(?)", committed))
+	}
+}
+
+func TestAReferenceThatWasRolledBackMeansNoClause(t *testing.T) {
+	for _, adding := range []string{"assertz(p(new))", "assertz(p(new), _)"} {
+		for _, elsewhere := range []bool{false, true} {
+			e := loadedEngine(t, engine.Options{}, ":- dynamic p/1.\np(old).")
+			var stale term.Term
+			undone := errors.New("undone")
+			if err := e.Update(t.Context(), func(tx *engine.Tx) error {
+				rows, err := tx.Query(t.Context(), "assertz(p(undone), R)")
+				succeed(t, err)
+				defer rows.Close()
+				rows.Next()
+				succeed(t, rows.Scan(&stale))
+				return undone
+			}); !errors.Is(err, undone) {
+				t.Fatal(err)
+			}
+			snapshot, err := e.Query(t.Context(), "between(1, 2, _)")
+			succeed(t, err)
+			if snapshot.Next(); !elsewhere { // while it is open, it keeps that replica from the writer
+				snapshot.Close()
+			}
+			succeed(t, e.Exec(t.Context(), adding))
+			succeed(t, e.Exec(t.Context(), `\+ erase(?), p(old), p(new)`, stale))
+			snapshot.Close()
+		}
+	}
+}
+
+func TestAProgramMayAssertANewerBuiltInAndCallIt(t *testing.T) {
+	for _, head := range []string{"erase(X)", "assert(X, X)", "asserta(X, X)", "assertz(X, X)", "put_attr(X, X, X)", "get_attr(X, X, X)", "del_attr(X, X)", "get_attrs(X, X)"} {
+		for _, module := range []string{"", ":- module(m, [run/0]).\n"} {
+			e := loadedEngine(t, engine.Options{}, fmt.Sprintf("%sadd :- X = own, assertz(%s).\nrun :- add, %[2]s, X == own.", module, head))
+			succeed(t, e.Exec(t.Context(), "run"))
+		}
 	}
 }

@@ -12,19 +12,19 @@ import (
 const putAttr = term.Atom("put_attr")
 
 func init() {
-	define(putAttr, 3, func(m *Machine, a []word) bool {
+	defineCalled(putAttr, 3, func(m *Machine, a []word) bool {
 		if !a[0].isRef() {
 			throw(term.New("uninstantiation_error", m.export(a[0])))
 		}
 		m.atomArg(a[1])
 		return m.change(func(*constraints) bool { return m.postNamed(m.newTerm(m.atoms.word(putAttr), a...)) })
 	})
-	define("get_attr", 3, func(m *Machine, a []word) bool {
+	defineCalled("get_attr", 3, func(m *Machine, a []word) bool {
 		named := m.namedOn(a[0])
 		i := m.indexOfNamed(named, a[1])
 		return i >= 0 && m.unify(a[2], m.constraints.goals.At(named[i]).arg(2))
 	})
-	define("del_attr", 2, func(m *Machine, a []word) bool {
+	defineCalled("del_attr", 2, func(m *Machine, a []word) bool {
 		i := m.indexOfNamed(m.namedOn(a[0]), a[1])
 		return i < 0 || m.change(func(c *constraints) bool {
 			attr := c.attributes.Edit(m.indexOf(a[0]))
@@ -33,7 +33,7 @@ func init() {
 			return true
 		})
 	})
-	define("get_attrs", 2, func(m *Machine, a []word) bool {
+	defineCalled("get_attrs", 2, func(m *Machine, a []word) bool {
 		all := atomNil
 		for _, i := range slices.Backward(m.namedOn(a[0])) {
 			goal := *m.constraints.goals.At(i)

@@ -3,6 +3,7 @@ package machine
 import (
 	"io"
 	"slices"
+	"sync/atomic"
 	"time"
 	"unsafe"
 
@@ -73,8 +74,9 @@ func newProgram(b *memory.Budget, ops *syntax.Ops) *Program {
 		budget: b, pool: memory.NewPool(b),
 		user: map[word]*pred{}, library: map[word]*pred{}, provenance: newProvenance(),
 		skeletons: map[string]*pred{}, evaluables: map[word]*function{}, operators: map[word]*operator{},
-		environment: environment{globals: map[global]word{}},
-		started:     time.Now(),
+		environment:  environment{globals: map[global]word{}},
+		started:      time.Now(),
+		transactions: transactions{promisedSerial: new(atomic.Uint32)},
 	}
 }
 

@@ -17,7 +17,7 @@ const (
 
 func init() {
 	for name, front := range map[term.Atom]bool{"assert": false, "assertz": false, "asserta": true} {
-		define(name, 2, func(m *Machine, a []word) bool {
+		defineCalled(name, 2, func(m *Machine, a []word) bool {
 			if !a[1].isRef() {
 				throw(term.New("uninstantiation_error", m.export(a[1])))
 			}
@@ -25,7 +25,7 @@ func init() {
 			return p != nil && m.unify(reference, m.reference(p, p.clauses.len()-1))
 		})
 	}
-	define("erase", 1, func(m *Machine, a []word) bool {
+	defineCalled("erase", 1, func(m *Machine, a []word) bool {
 		p, id, alive := m.referenced(a[0])
 		if alive && !p.dynamic {
 			m.refuseStatic(p)
@@ -49,7 +49,13 @@ func init() {
 
 func (m *Machine) reference(p *pred, id int) word {
 	s, name := &p.clauses, m.predicateOf(p.functor)
-	s.reserveSerials(id)
+	if m.tx == nil {
+		s.reserveSerials(id)
+	} else if !s.info.At(id).isCommitted() {
+		s.reserved = max(s.reserved, m.promisedSerial.Load())
+		s.reserveSerials(id)
+		m.promisedSerial.Store(s.reserved % (math.MaxUint32 / 2)) // which leaves half for any predicate
+	}
 	return m.build(term.New(referenceName, name.Indicator(), term.Int(s.info.At(id).serial)))
 }
 

@@ -30,7 +30,7 @@ func (p *Program) Replicate() (*Program, *Log, *Copy) {
 		maps.Copy(globals, p.tx.globals)
 	}
 	q, k, c := newProgram(p.budget, ops), p.newPacker(), &Copy{from: p}
-	q.origins, q.freedSerial = slices.Clone(origins), p.freedSerial
+	q.origins, q.freedSerial, q.promisedSerial = slices.Clone(origins), p.freedSerial, p.promisedSerial
 	q.random.Seed(rand.Uint64(), rand.Uint64()) // or it would repeat the numbers that p has drawn
 	for g, value := range globals {
 		k.global(g, value)

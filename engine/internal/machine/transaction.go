@@ -3,6 +3,7 @@ package machine
 import (
 	"math"
 	"sort"
+	"sync/atomic"
 
 	"github.com/pleat/pleat/engine/syntax"
 	"github.com/pleat/pleat/engine/term"
@@ -52,6 +53,9 @@ type transactions struct {
 	// The serial numbers of a new predicate come after this one, so that a
 	// reference to a clause of one that has been freed never means another.
 	freedSerial uint32
+	// Those that a transaction gives come after this one, the last that a reference has had before
+	// its commit. The replicas share it, since they hear nothing of a transaction that is rolled back.
+	promisedSerial *atomic.Uint32
 }
 
 // Begin opens a transaction, which ends with [Machine.Commit] or [Machine.Rollback].
@@ -165,6 +169,7 @@ func (m *Machine) Commit(limit int) *Log {
 	for _, p := range tx.touched {
 		s, was := &p.clauses, p.committed
 		first := s.firstUncommitted()
+		s.reserved = max(s.reserved, m.promisedSerial.Load())
 		if max(s.serial, s.reserved) > math.MaxUint32-2-uint32(s.len()-first) {
 			s.releaseSerials()
 			s.serial, first, log = 0, 0, nil
