@@ -17,8 +17,6 @@ type builtin struct {
 	control func(*Machine, *instr) *instr
 	// logical says that run treats a variable with constraints as a value that is not yet known.
 	logical bool
-	// called says that only the library has it in line.
-	called bool
 }
 
 var builtins = make(map[term.Functor]*builtin, 256)
@@ -36,11 +34,17 @@ func defineLogical(name term.Atom, arity int, run func(m *Machine, a []word) boo
 // defineCalled is for a name that older programs may have taken for their own. They
 // may assert it while a clause that calls it is running, which code in line would not see.
 func defineCalled(name term.Atom, arity int, run func(m *Machine, a []word) bool) {
-	define(name, arity, run)
-	builtins[term.Functor{Name: name, Arity: arity}].called = true
+	defineControl(name, arity, func(m *Machine, _ *instr) *instr {
+		args := m.args[:arity]
+		for i := range args {
+			args[i] = m.x[i].deref()
+		}
+		if m.constrained {
+			m.inspect(args...)
+		}
+		return m.proceedIf(run(m, args))
+	})
 }
-
-func isCalled(f term.Functor) bool { return builtins[f] != nil && builtins[f].called }
 
 func defineControl(name term.Atom, arity int, control func(*Machine, *instr) *instr) {
 	f := term.Functor{Name: name, Arity: arity}

@@ -108,7 +108,7 @@ func (l *lowerer) goal(g *goal) (rest *goal, ended bool) {
 			return nil, true
 		}
 	}
-	if b := builtins[f]; b != nil && b.run != nil && (l.rule.library || !isCalled(f)) && l.native(f) {
+	if b := builtins[f]; b != nil && b.run != nil && l.native(f) {
 		l.builtin(f, l.terms(a)...)
 		return g.next, false
 	}

@@ -27,7 +27,7 @@ func (m *Machine) expose(module term.Atom, goal term.Term) term.Term {
 		return term.New("call", term.New(":", module, goal))
 	case module == syntax.User:
 		return goal
-	case isCalled(f), !syntax.Protected(f) && !(inLine(f) && m.meansLibrary(name) && m.meansLibrary(syntax.Predicate{Module: syntax.User, Functor: f})):
+	case !syntax.Protected(f) && !(inLine(f) && m.meansLibrary(name) && m.meansLibrary(syntax.Predicate{Module: syntax.User, Functor: f})):
 		return term.New(flat(name).Name, args...)
 	}
 	wasBranch := len(args) > 0 && isBranch(args[0])
