@@ -222,6 +222,20 @@ func TestTablesMakeWayForOneLargeRequest(t *testing.T) {
 	}
 }
 
+// A subgoal's rows and its set of answers double at one stroke. However full the memory is by then, complete subgoals must have made way.
+func TestTablesMakeWayForOneThatGrows(t *testing.T) {
+	const tables = `:- table small/2, large/1.
+		small(X, X).
+		large(X) :- between(1, 132000, Y), X is Y * 1000003.`
+	for n := 10_000; n <= 60_000; n += 5000 {
+		e := loadedEngine(t, engine.Options{Memory: 7 << 20}, tables)
+		e.Untrack()
+		if err := e.Exec(t.Context(), "forall(between(1, ?, I), small(I, _)), large(_)", n); err != nil {
+			t.Errorf("after %d small subgoals: %v", n, err)
+		}
+	}
+}
+
 func TestAnIndexThatDoesNotFitLeavesNothing(t *testing.T) {
 	e := loadedEngine(t, engine.Options{Memory: 3 << 20}, ":- forall(between(1, 65536, I), assertz(row(I))).")
 	before, _ := shrunk(t, e)

@@ -82,7 +82,7 @@ func (q *query) run(ctx context.Context, operands []string) (exit.Status, error)
 	progress := screen.NewProgress()
 	defer progress.Clear()
 	buffer := bufio.NewWriterSize(os.Stdout, 1<<16)
-	options := engine.Options{Output: buffer, Memory: int64(q.memory), Why: q.why || q.residual, Profile: q.profile, Rewrite: q.defines.Rewriter()}
+	options := engine.Options{Output: buffer, Memory: engineShare(int64(q.memory)), Why: q.why || q.residual, Profile: q.profile, Rewrite: q.defines.Rewriter()}
 	options.Tests = strings.Contains(goal, "run_tests")
 	if terminal.IsTerminal(int(os.Stdout.Fd())) {
 		options.Output = progress.Above(os.Stdout)
@@ -175,3 +175,6 @@ func (q *query) writeProfile(out io.Writer, e *engine.Engine) {
 	}
 	_ = write(out, e.Profile())
 }
+
+// engineShare leaves some of a limit on the process to the command itself, so that the engine makes room before the limit is reached.
+func engineShare(limit int64) int64 { return limit - min(limit/4, 4<<20) }

@@ -97,6 +97,9 @@ func (m *Machine) staysPlain(s *subgoal) bool {
 	return !s.is(unifying|marked) && s.width > 0 && (!m.careful || !m.constrained && m.delays.Len() == m.delayBase())
 }
 
+// reviewedEvery is the number of answers after which a subgoal is looked at as a large one.
+const reviewedEvery = 4096
+
 // appendAnswer adds m.row as a true answer.
 func (m *Machine) appendAnswer(s *subgoal, place answerPlace) int {
 	i, p := int(s.count), m.pending.At(int(s.depth))
@@ -108,8 +111,11 @@ func (m *Machine) appendAnswer(s *subgoal, place answerPlace) int {
 	default:
 		place.slot.Replace(i)
 	}
-	if s.count%batchedAskedEvery == 0 {
+	if s.count%reviewedEvery == 0 {
 		m.considerBatching(s, &p.answers)
+		if uintptr(s.count)%(s.capacity()/8) == 0 { // a few times before each doubling
+			m.expectCharge(s.blockBytes() + 2*p.answers.bytes())
+		}
 	}
 	if p.consumers.Len() > 0 && !p.queued {
 		m.enqueue(s)

@@ -16,6 +16,8 @@ type answerSet struct {
 	index  memory.Hash
 }
 
+func (a *answerSet) bytes() uintptr { return a.packed.Bytes() + a.index.Bytes() }
+
 func (a *answerSet) free(pool *memory.Pool) {
 	a.packed.Free(pool)
 	a.index.Free(pool)

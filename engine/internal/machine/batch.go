@@ -12,8 +12,6 @@ const (
 
 	// A subgoal is batched if its set of answers, or the store that they are in, has an index of so many bytes.
 	minBatchedIndex = 512 << 10
-	// That is asked whenever it has gained so many answers.
-	batchedAskedEvery = 4096
 )
 
 // A batch holds answers of one subgoal, all true and ground.
@@ -39,7 +37,7 @@ func (b *batch) clear() {
 
 // considerBatching is for a subgoal whose newest answer is in m.row.
 func (m *Machine) considerBatching(s *subgoal, a *answerSet) {
-	large := a.packed.Bytes()+a.index.Bytes() >= minBatchedIndex
+	large := a.bytes() >= minBatchedIndex
 	for _, w := range m.row {
 		large = large || w.hasCells() && !m.store.shared && m.store.index.Bytes() >= minBatchedIndex
 	}

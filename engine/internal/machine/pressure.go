@@ -75,6 +75,14 @@ func (p *Program) watchMemory() {
 	}
 }
 
+// expectCharge asks for relief now if so many bytes, which may soon be needed at one stroke, would not fit.
+func (p *Program) expectCharge(bytes uintptr) {
+	if limit := p.budget.Limit(); p.budget.Used()+int64(bytes) > limit-limit/8 {
+		p.pressAt = 0
+		p.watchMemory()
+	}
+}
+
 // tidy answers the alarm. If a machine is running, its first n registers are live.
 func (p *Program) tidy(running *Machine, n int) {
 	switch {
