@@ -69,7 +69,7 @@ func (b *BitSet) grow(p *Pool) {
 		panic(Exhausted{})
 	}
 	old, size := *b, max(2*b.size, 16)
-	b.base, b.size = p.Alloc(uintptr(size)*8), size
+	b.base, b.size = p.allocWhole(uintptr(size)*8), size
 	for _, block := range Slice[uint64](old.base, int(old.size)) {
 		if block != 0 {
 			*b.slot(block >> blockSize) = block

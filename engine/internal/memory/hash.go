@@ -100,7 +100,7 @@ func (h *Index[S]) grow(p *Pool) {
 
 func (h *Index[S]) resize(p *Pool, size uint32) {
 	old := *h
-	h.base, h.size = p.Alloc(uintptr(size)*8), size
+	h.base, h.size = p.allocWhole(uintptr(size)*8), size
 	for _, s := range Slice[Slot](old.base, int(old.size)) {
 		if !s.Empty() {
 			*h.vacancy(s.hash) = s

@@ -20,3 +20,8 @@ func remap(address, from, to uintptr) uintptr {
 func preferHugePages(address, n uintptr) {
 	_ = unix.Madvise(Slice[byte](address, int(n)), unix.MADV_HUGEPAGE) // only advice
 }
+
+// populate has the system supply a range's pages at once, which costs far less than a fault for each.
+func populate(address, n uintptr) {
+	_ = unix.Madvise(Slice[byte](address, int(n)), unix.MADV_POPULATE_WRITE) // only advice
+}

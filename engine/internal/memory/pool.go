@@ -51,6 +51,15 @@ func (p *Pool) Alloc(n uintptr) uintptr {
 	return p.cut(class, size)
 }
 
+// allocWhole is Alloc for a block that will be used all over at once.
+func (p *Pool) allocWhole(n uintptr) uintptr {
+	block := p.Alloc(n)
+	if n >= largeBlock {
+		populate(block, n)
+	}
+	return block
+}
+
 // AllocLasting is Alloc for a small block that will outlast those around it. Such blocks are cut
 // many at a time, since one alone would keep a granule from going back to the operating system.
 func (p *Pool) AllocLasting(n uintptr) uintptr {
