@@ -9,7 +9,11 @@ func schedule(m *Machine, _ *instr) *instr {
 	m.addBatch()
 	g := m.generators.Last()
 	s := at[subgoal](g.subgoal)
-	if *m.leaders.Last() == s.depth {
+	if *m.leaders.Last() != s.depth {
+		m.handOver(g)
+	} else if m.work.Len() == int(g.work) && g.unfed == 0 && m.waiting.Len() == int(g.waiting) { // as in any recursion that has no cycle
+		m.complete(g)
+	} else {
 		if c := m.nextHungry(g); c != nil {
 			if !m.restoreConsumer(c) {
 				c.position = at[subgoal](c.subgoal).count
@@ -21,8 +25,6 @@ func schedule(m *Machine, _ *instr) *instr {
 			return m.proceed()
 		}
 		m.complete(g)
-	} else {
-		m.handOver(g)
 	}
 	c := m.choice()
 	m.generators.SetLen(m.generators.Len() - 1)
@@ -98,7 +100,7 @@ func (m *Machine) complete(g *generator) {
 	if m.residual.Len() > int(g.residual) {
 		m.solveResidual(depth, int(g.residual))
 	}
-	dependent, component := m.reserveRecords(depth), m.pending.Slice()[depth:]
+	dependent, component := m.readSets.Len() > 0 && m.reserveRecords(depth), m.pending.Slice()[depth:]
 	bytes := uintptr(0) // of their answers
 	for i := range component {
 		s := m.retire(&component[i])

@@ -88,7 +88,11 @@ func callTabled(m *Machine, in *instr) *instr {
 func (m *Machine) generate(s *subgoal, negative bool) *instr {
 	m.addBatch()
 	p := s.tableOf().pred
-	clauses, site := m.resolverOf(p), m.answerSite(int(s.width))
+	if p.resolver == nil || int(s.width) >= len(m.answerSites) || m.answerSites[s.width] == nil {
+		m.resolverOf(p)
+		m.answerSite(int(s.width))
+	}
+	clauses, site := p.resolver, m.answerSites[s.width]
 	m.pushChoice(&routines.schedule, m.template)
 	s.depth = uint32(m.pending.Len())
 	m.pending.Extend(m.pool).subgoal = addressOf(s)

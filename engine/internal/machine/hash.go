@@ -18,19 +18,31 @@ func hashWords(ws []word) uint32 {
 	return finish(hash)
 }
 
-// hashCall hashes a subgoal's arguments. A recursion on an integer calls the next ones, so
-// those that differ only in the low bits of their last integer are neighbours in the index, and share a cache miss.
-func hashCall(args []word) uint32 {
-	var hash uint64
-	low, mask := word(0), word(memory.Neighbours-1)<<3
-	for i := len(args) - 1; i >= 0; i-- {
-		w := args[i]
-		if w.isSmall() {
-			low, w, mask = low|w&mask, w&^mask, 0
-		}
-		hash = mix(hash, w)
+// A callHash hashes a subgoal's arguments. A recursion on an integer calls the next ones, so those that
+// differ only in the low bits of their last integer are neighbours in the index, and share a cache miss.
+type callHash struct {
+	hash    uint64
+	integer word // the last so far, which is not yet in hash
+}
+
+func (h callHash) with(w word) callHash {
+	if w.isSmall() {
+		w, h.integer = h.integer, w
 	}
-	return finish(hash) ^ uint32(low>>3)
+	return callHash{mix(h.hash, w), h.integer}
+}
+
+func (h callHash) sum() uint32 {
+	n := h.integer >> 3
+	return finish(mix(h.hash, n/memory.Neighbours)) ^ uint32(n%memory.Neighbours)
+}
+
+func hashCall(args []word) uint32 {
+	var h callHash
+	for _, w := range args {
+		h = h.with(w)
+	}
+	return h.sum()
 }
 
 // sameWords reports whether the cells at p begin with ws.

@@ -15,6 +15,8 @@ type index struct {
 	wild    chain // the clauses with no key for one of the arguments
 	next    memory.Vec[link]
 	retry   instr // of a lookup
+	use     indexUse
+	column  uint16 // of the key, if it is used as a map
 }
 
 // A pattern has two bits for each of the first 32 arguments, one of these or none.

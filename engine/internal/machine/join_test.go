@@ -251,3 +251,19 @@ func TestDelaysOnNarrowRows(t *testing.T) {
 	runScripts(t, []script{{"call_delays", ":- table u/1.\nu(f(X)) :- between(1, 100, X), undefined.",
 		[]string{"D-(call_delays(u(X), D), X = f(99))", "u(f(99))?"}}})
 }
+
+// A predicate that has been a map so far is looked up by a short cut, which must notice when it is none.
+func TestLookupsInAMap(t *testing.T) {
+	runScripts(t, []script{{"map", `:- dynamic m/3.
+		fill :- forall(between(1, 20, I), ( J is I mod 3, assertz(m(I, J, f(I, a))) )), assertz(m(k, 7, 7)), m(1, _, _).
+		all(T, G, L) :- findall(T, G, L).`, []string{
+		"L-(fill, all(J-F, m(5, J, F), L))", "[2-f(5,a)]",
+		"L-all(X, m(5, 2, f(X, _)), L)", "[5]",
+		"L-all(X, m(5, X, f(X, _)), L)", "[]",
+		"L-all(x, ( m(5, 1, _) ; m(21, _, _) ; m(f(1), _, _) ; m(5, X, X) ), L)", "[]",
+		"L-all(X, m(k, X, X), L)", "[7]",
+		"L-all(I, m(I, 7, _), L)", "[k]",
+		"L-(m(1, _, _), assertz(m(5, 9, g)), all(J, m(5, J, _), L))", "[2,9]",
+		"L-(retract(m(6, _, _)), all(J, m(6, J, _), L))", "[]",
+	}}})
+}

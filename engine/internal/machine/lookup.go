@@ -1,12 +1,70 @@
 package machine
 
+import "slices"
+
 // A lookup is the scan that data needs: the predicate has only ground facts, and
 // each argument of the call is a variable or canonical. Matching is then
 // comparing words, and the index has no wild chain.
 
-// callLookup is the code of a large or dynamic predicate.
+// callLookup is the code of a large or dynamic predicate. Many are maps, in which
+// one argument finds one fact at most. It settles such a call itself, by the first index.
 func callLookup(m *Machine, in *instr) *instr {
 	p := in.pred
+	s := &p.clauses
+	if len(s.indexes) == 0 || s.indexes[0].use != asMap || s.rules != nil || s.erased != 0 || s.blocker != 0 || p.dynamic && m.tracking() {
+		return m.lookUp(p)
+	}
+	ix, stride := s.indexes[0], word(s.arity)*cellSize
+	key, cells := m.x[ix.column].deref(), s.row(0)+word(ix.column)*cellSize
+	if !key.isSmall() && !key.isAtom() {
+		return m.lookUp(p)
+	}
+	l := ix.withKey(ix.bucket(spread(0, key)).first, cells, stride, key)
+	if l == 0 {
+		return nil
+	} else if ix.withKey(ix.after(l), cells, stride, key) != 0 {
+		ix.use = asRelation
+		return m.lookUp(p)
+	}
+	row := s.row(int(l - 1))
+	for i := range s.arity {
+		if a, k := m.x[uint16(i)].deref(), *row.cell(i); a.isRef() {
+			m.bind(a, k)
+		} else if !a.isCanonical() {
+			return m.unifyFact(row, i, s.arity)
+		} else if a != k {
+			return nil
+		}
+	}
+	return m.proceed()
+}
+
+// unifyFact unifies the arguments from first on with a row, and proceeds.
+func (m *Machine) unifyFact(row word, first, arity int) *instr {
+	for i := first; i < arity; i++ {
+		if !m.unify(m.x[uint16(i)], *row.cell(i)) {
+			return nil
+		}
+	}
+	return m.proceed()
+}
+
+// An indexUse says what the lookups by an index have found.
+type indexUse uint8
+
+const (
+	notByOneKey indexUse = iota
+	asMap                // by one atom or small integer, never more than one fact
+	asRelation           // or else more
+)
+
+// promote makes ix, which is by one column, the first index.
+func (s *clauseSet) promote(ix *index, column int) {
+	ix.use, ix.column = asMap, uint16(column)
+	s.indexes[slices.Index(s.indexes, ix)], s.indexes[0] = s.indexes[0], ix
+}
+
+func (m *Machine) lookUp(p *pred) *instr {
 	s := &p.clauses
 	if s.rules != nil {
 		return m.scan(p, toCall)
@@ -44,6 +102,9 @@ func callLookup(m *Machine, in *instr) *instr {
 	var first, second link
 	if keys == 1 && s.erased == 0 {
 		cells, stride, key := s.row(0)+word(column)*cellSize, word(s.arity)*cellSize, args[column]
+		if ix.use == notByOneKey && pat != 0 && !key.hasCells() {
+			s.promote(ix, column)
+		}
 		if first = ix.withKey(ix.bucket(hash).first, cells, stride, key); first == 0 {
 			return nil
 		}

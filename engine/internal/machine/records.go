@@ -58,10 +58,10 @@ func (d *dependencies) recordBytes(s *subgoal) uintptr {
 	return unsafe.Sizeof(record{}) + uintptr(len(d.readsOf(int(s.depth))))*unsafe.Sizeof(read(0))
 }
 
-// reserveRecords reports whether the component at a depth has read anything, and
-// if so makes sure that [Machine.recordComponent] will not run out of memory.
+// reserveRecords reports, given that something has been read, whether the component at a depth has
+// read it. If so it makes sure that [Machine.recordComponent] will not run out of memory.
 func (m *Machine) reserveRecords(depth int) bool {
-	if m.readSets.Len() == 0 || int(m.readSets.Last().depth) < depth {
+	if int(m.readSets.Last().depth) < depth {
 		return false
 	}
 	r, subgoals := m.readSetFrom(uint32(depth)), m.pending.Len()-depth

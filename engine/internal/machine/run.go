@@ -238,8 +238,10 @@ dispatch:
 	case opControl:
 		if pc = pc.control(m, pc); pc == nil {
 			goto fail
+		} else if pc.op != opSite || m.fuel <= 0 || m.h >= m.limit {
+			goto dispatch
 		}
-		goto dispatch
+		m.fuel-- // which is all that the site would do
 	case opCall:
 		m.cp = addressOf(pc.plus(1))
 		goto call

@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"slices"
 	"unsafe"
 
 	"github.com/pleat/pleat/engine/internal/memory"
@@ -94,17 +93,20 @@ func (m *Machine) DeclareTables(specs term.Term) error {
 // overwrites. It sets m.template to the terms that an answer's row goes to.
 func (m *Machine) findSubgoal(t *table) *subgoal {
 	key := m.x[:t.pred.clauses.arity]
+	var hash uint32
 	if t.moded != nil {
 		m.numberModed(t, key)
+		hash = hashCall(key)
 	} else {
-		m.numberCall(key)
+		hash = m.numberCall(key)
 	}
 	if m.tracksReads {
 		m.noteReader(t.pred)
 	}
 
-	hash := hashCall(key)
-	t.index.Reserve(m.pool)
+	if t.index.IsFull() {
+		t.index.Reserve(m.pool)
+	}
 	slot := t.index.Find(hash, t.index.First(hash))
 	for ; !slot.Empty(); slot = t.index.Find(hash, t.index.Next(slot)) {
 		if s := at[subgoal](*t.subgoals.At(slot.Entry())); sameWords(s.key(), key) {
@@ -117,22 +119,31 @@ func (m *Machine) findSubgoal(t *table) *subgoal {
 	return s
 }
 
-// numberCall replaces a call's arguments by their stored forms, and lists its variables in m.template.
-func (m *Machine) numberCall(args []word) {
-	m.template = m.template[:0]
-	for i, w := range args {
-		if w = w.deref(); w.isRef() && i < fewArguments { // so the search is short
-			n := slices.Index(m.template, w)
-			if n < 0 {
-				n, m.template = len(m.template), append(m.template, w)
-			}
-			w = storedVar(n)
-		} else if !w.isCanonical() {
-			m.numberRest(args[i:])
-			return
-		}
-		args[i] = w
+// numberCall replaces a call's arguments by their stored forms, and lists its variables in m.template. It returns their hash.
+func (m *Machine) numberCall(args []word) uint32 {
+	const few = 8 // variables, which are found by a search, with no call in the loop
+	if cap(m.template) < few {
+		m.template = make([]word, few)
 	}
+	var h callHash
+	variables, count := (*[few]word)(m.template[:few]), uint(0)
+	for i, w := range args {
+		if w = w.deref(); !w.isCanonical() {
+			if !w.isRef() || count >= few {
+				m.template = m.template[:count]
+				m.numberRest(args[i:])
+				return hashCall(args)
+			}
+			n := uint(0)
+			for variables[count] = w; variables[n%few] != w; {
+				n++
+			}
+			w, count = storedVar(int(n)), max(count, n+1)
+		}
+		args[i], h = w, h.with(w)
+	}
+	m.template = m.template[:count]
+	return h.sum()
 }
 
 // numberRest goes on for numberCall in the general way, which marks each variable.

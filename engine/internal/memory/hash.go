@@ -86,10 +86,13 @@ func (h *Index[S]) vacancy(hash uint32) *Slot {
 
 // Reserve makes room for one more entry. It may move the slots.
 func (h *Index[S]) Reserve(p *Pool) {
-	if h.n >= h.size/4*3 {
+	if h.IsFull() {
 		h.grow(p)
 	}
 }
+
+// IsFull reports whether [Index.Reserve] has anything to do. Unlike that, it is inlined.
+func (h *Index[S]) IsFull() bool { return h.n >= h.size/4*3 }
 
 func (h *Index[S]) grow(p *Pool) {
 	if h.size >= 1<<31 {
