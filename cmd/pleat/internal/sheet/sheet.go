@@ -9,7 +9,6 @@ package sheet
 import (
 	"bufio"
 	"bytes"
-	"encoding/binary"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -131,20 +130,7 @@ func (s *Sheet) nextFilled() (row, error) {
 }
 
 // isText reports whether a cell is UTF-8 without a zero byte.
-func isText(cell string) bool {
-	const ones, highBits = 0x0101010101010101, 0x8080808080808080
-	for ; len(cell) >= 8; cell = cell[8:] { // eight bytes at a time, while each is from 1 to 127
-		if w := binary.LittleEndian.Uint64([]byte(cell[:8])); (w|(w-ones))&highBits != 0 {
-			break
-		}
-	}
-	for i := range len(cell) {
-		if cell[i] == 0 || cell[i] >= utf8.RuneSelf {
-			return utf8.ValidString(cell) && strings.IndexByte(cell, 0) < 0
-		}
-	}
-	return true
-}
+func isText(cell string) bool { return utf8.ValidString(cell) && strings.IndexByte(cell, 0) < 0 }
 
 // located puts a fault of quoting in the words and the form of the others.
 func (s *Sheet) located(err error) error {
