@@ -14,7 +14,7 @@ var confinement atomic.Int64
 
 // Confine is for a program that owns its process. From now on it has Go's
 // collector keep the process within limit bytes, so that garbage does not count.
-// It calls overrun whenever the process is a fifth past the limit all the same.
+// It calls overrun whenever the process is a fifth, and some megabytes at least, past the limit all the same.
 func Confine(limit int64, overrun func()) {
 	confinement.Store(limit)
 	go confine(limit, overrun)
@@ -30,14 +30,15 @@ func Afford(bytes int64) error {
 }
 
 func confine(limit int64, overrun func()) {
-	const runtimeOwn = 16 << 20 // what Go needs for itself, however small the limit
+	const runtimeOwn = 16 << 20  // what Go needs for itself, however small the limit
+	const leastMargin = 12 << 20 // its heap grows by 4 MB at a time, and passes its goal while it is collected
 	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	allowed := int64(0)
 	for room := int64(0); ; time.Sleep(pause(room)) {
 		outside := mapped.Load()
 		metrics.Read(samples)
 		held := int64(samples[0].Value.Uint64()-samples[1].Value.Uint64()) + outside - runtimeOwn
-		if room = limit - held; -room > limit/5 {
+		if room = limit - held; -room > max(limit/5, leastMargin) {
 			overrun()
 		}
 		// Each change stops the world, so small ones are put off.
