@@ -332,11 +332,7 @@ func (m *Machine) zonesOf(s *subgoal) *answerZones {
 // loadAnswer builds the values and the goals of answer i, with new variables.
 func (m *Machine) loadAnswer(s *subgoal, i int) (values []word, goals word) {
 	m.fresh, goals = m.fresh[:0], atomNil
-	row := s.row(i)
-	if s.isNarrow() {
-		row = m.widenRows(s, i, 1)
-	}
-	for j, w := range row.cells(int(s.width)) {
+	for j, w := range m.wideRow(s, i) {
 		if j == 0 {
 			w, goals = splitGoals(w)
 		}

@@ -169,11 +169,7 @@ func (n subgoalName) exists() bool {
 	if n.table.index.Bytes() == 0 {
 		return false
 	}
-	slot := n.table.index.First(n.hash)
-	for !slot.Empty() && !slot.Has(n.hash) {
-		slot = n.table.index.Next(slot)
-	}
-	return !slot.Empty()
+	return !n.table.index.Find(n.hash, n.table.index.First(n.hash)).Empty()
 }
 
 // thrashGuard returns that of the evaluation in progress, or nil.

@@ -73,11 +73,7 @@ func (t *atomTable) warm(hashes []uint32) {
 			sum += t.index.First(hash).Entry()
 		}
 		for i, hash := range some {
-			slot := t.index.First(hash)
-			for !slot.Empty() && !slot.Has(hash) {
-				slot = t.index.Next(slot)
-			}
-			found[i] = uintptr(max(slot.Entry(), 0))
+			found[i] = uintptr(max(t.index.Find(hash, t.index.First(hash)).Entry(), 0))
 		}
 		for i := range some {
 			found[i] = *t.entry(atomNumbered(int(found[i])))

@@ -28,10 +28,7 @@ func (m *Machine) putCompound(in *instr) word {
 // matchArgs unifies the arguments of w with an instruction's operands. Like run,
 // it settles the cases without a compound itself, to save the call of unify.
 func (m *Machine) matchArgs(in *instr, w word) bool {
-	p := w.address()
-	if !w.isList() {
-		p += cellSize
-	}
+	p := w.argsAddress()
 	for i, o := range in.list {
 		a := *p.cell(i)
 		switch o & tagMask {

@@ -55,7 +55,8 @@ func (w word) cell(i int) *word { return (*word)(unsafe.Add(nil, int(w)+i*cellSi
 // cells returns n cells from an untagged address.
 func (w word) cells(n int) []word { return unsafe.Slice(w.cell(0), n) }
 
-// deref follows references to a term or an unbound variable.
+// deref follows references to a term or an unbound variable. A for loop
+// would compile to two jumps for a word that is no reference, which is the common case.
 func (w word) deref() word {
 	if w&tagMask == tagRef {
 	again:

@@ -62,12 +62,7 @@ const (
 // Open begins to read a table. The name gives its kind, and is for positions.
 func Open(name string, data io.Reader, options Options) (*Sheet, error) {
 	s := &Sheet{name: name, Options: options}
-	text := bufio.NewReaderSize(data, headBytes)
-	if first, err := text.Peek(1); err != nil && err != io.EOF {
-		return nil, err
-	} else if err == nil && first[0] >= 0xef { // it may be a byte-order mark; other text is spared two copies
-		text = bufio.NewReaderSize(transform.NewReader(text, unicode.BOMOverride(transform.Nop)), headBytes)
-	}
+	text := bufio.NewReaderSize(transform.NewReader(data, unicode.BOMOverride(transform.Nop)), headBytes)
 	head, err := text.Peek(headBytes)
 	if err != nil && err != io.EOF {
 		return nil, err
